@@ -1,0 +1,9 @@
+//! Reading what people type and save: text in any usual encoding, names in any case, numbers in any spelling.
+
+mod names;
+mod text;
+mod value;
+
+pub use names::{choose, fold, listing, position, same_name};
+pub use text::read_text;
+pub use value::{Value, split_assignment, split_list};

@@ -1,0 +1,150 @@
+//! A value from a file or the command line, before we know what kind it should be.
+
+use std::fmt::{self, Display};
+use std::ops::RangeInclusive;
+
+use super::names::{choose, position};
+use crate::error::{Error, Result};
+
+/// Above this a real no longer holds every whole number.
+const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
+
+/// A word or a list, as it was written. Each reader takes the name of the key, for its error.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Value {
+    Word(String),
+    List(Vec<Value>),
+}
+
+impl Value {
+    pub fn word(text: impl Display) -> Self {
+        Self::Word(text.to_string())
+    }
+
+    /// A value from the command line, where `[a, b]` is a list and quotes are optional.
+    pub fn typed(text: &str) -> Self {
+        let unquoted = |word: &str| Self::word(word.trim().trim_matches(['"', '\'']));
+        match text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+            Some(items) => Self::List(split_list(items).map(unquoted).collect()),
+            None => unquoted(text),
+        }
+    }
+
+    pub fn text(&self, key: &str) -> Result<&str> {
+        match self {
+            Self::Word(word) => Ok(word.trim()),
+            Self::List(items) if items.len() == 1 => items[0].text(key),
+            Self::List(_) => Err(Error::input(format!("`{key}` is {self}, but it takes one value"))),
+        }
+    }
+
+    /// A list, or one word with commas between its items.
+    pub fn texts(&self, key: &str) -> Result<Vec<&str>> {
+        match self {
+            Self::Word(word) => Ok(split_list(word).collect()),
+            Self::List(items) => items.iter().map(|item| item.text(key)).collect(),
+        }
+    }
+
+    pub fn real(&self, key: &str, bounds: RangeInclusive<f64>) -> Result<f64> {
+        let word = self.text(key)?;
+        let number = word.parse::<f64>().ok().filter(|number| bounds.contains(number));
+        // Adding zero turns -0 into 0.
+        number.map(|number| number + 0.0).ok_or_else(|| refusal(key, word, "a number", &bounds))
+    }
+
+    /// A whole number, which may be spelled `4.0` or `1e4`.
+    pub fn whole(&self, key: &str, bounds: RangeInclusive<u64>) -> Result<u64> {
+        let word = self.text(key)?;
+        let exact = |real: &f64| real.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(real);
+        let number = word.parse().ok().or_else(|| word.parse().ok().filter(exact).map(|real| real as u64));
+        number
+            .filter(|number| bounds.contains(number))
+            .ok_or_else(|| refusal(key, word, "a whole number", &bounds))
+    }
+
+    pub fn switch(&self, key: &str) -> Result<bool> {
+        let word = self.text(key)?;
+        position(word, ["false", "true", "off", "on", "no", "yes", "0", "1"])
+            .map(|place| place % 2 == 1)
+            .ok_or_else(|| Error::input(format!("`{key}` is `{word}`; use `true` or `false`")))
+    }
+
+    /// The place of the word among `choices`.
+    pub fn choice<'a>(&self, key: &str, choices: impl IntoIterator<Item = &'a str>) -> Result<usize> {
+        choose(self.text(key)?, choices, key, "")
+    }
+}
+
+impl Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Word(word) => f.write_str(word),
+            Self::List(items) => {
+                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
+            }
+        }
+    }
+}
+
+fn refusal(key: &str, word: &str, kind: &str, bounds: &RangeInclusive<impl Display>) -> Error {
+    let shown = if word.is_empty() { "empty".to_owned() } else { format!("`{word}`") };
+    let has_comma = word.contains(',') && word.replace(',', "").parse::<f64>().is_ok();
+    let hint = if has_comma { ", with a point for decimals and no comma" } else { "" };
+    Error::input(format!("`{key}` is {shown}; use {kind} from {} to {}{hint}", bounds.start(), bounds.end()))
+}
+
+/// The items of `a, b`, without the empty ones.
+pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
+    text.split(',').map(str::trim).filter(|item| !item.is_empty())
+}
+
+/// The two halves of `KEY=VALUE`.
+pub fn split_assignment(text: &str) -> Result<(&str, &str)> {
+    text.split_once('=')
+        .map(|(key, value)| (key.trim(), value.trim()))
+        .ok_or_else(|| Error::input(format!("`{text}` has no `=`; write it as KEY=VALUE")))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_whole_number_may_be_spelled_as_a_real() {
+        for word in ["10000", "1e4", "10000.0", " +10000 "] {
+            assert_eq!(Value::word(word).whole("steps", 1..=20_000).unwrap(), 10_000);
+        }
+    }
+
+    #[test]
+    fn a_large_seed_keeps_every_digit() {
+        let seed = Value::word("9007199254740993").whole("seed", 0..=u64::MAX).unwrap();
+        assert_eq!(seed, 9_007_199_254_740_993);
+    }
+
+    #[test]
+    fn what_is_no_number_within_bounds_is_refused() {
+        for word in ["nan", "inf", "-1", "11", "", "four", "1e999"] {
+            assert!(Value::word(word).real("x", 0.0..=10.0).is_err(), "{word}");
+            assert!(Value::word(word).whole("x", 0..=10).is_err(), "{word}");
+        }
+        assert!(Value::word("2.5").whole("x", 0..=10).is_err());
+    }
+
+    #[test]
+    fn a_decimal_comma_is_named_as_the_cause() {
+        let error = Value::word("0,8").real("pace", 0.0..=2.0).unwrap_err().to_string();
+        assert_eq!(
+            error,
+            "`pace` is `0,8`; use a number from 0 to 2, with a point for decimals and no comma"
+        );
+    }
+
+    #[test]
+    fn a_list_may_be_typed_with_or_without_brackets() {
+        for text in ["a,b", "a, b,", r#"["a", 'b']"#] {
+            assert_eq!(Value::typed(text).texts("against").unwrap(), ["a", "b"]);
+        }
+    }
+}

@@ -1,0 +1,308 @@
+//! Vectors of reals, whole numbers and truth values, at the CPU's own width.
+
+use std::ops::{
+    Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign, Mul,
+    MulAssign, Neg, Not, Shl, Shr, Sub, SubAssign,
+};
+
+use fearless_simd::prelude::*;
+
+/// A real in each lane.
+#[derive(Clone, Copy)]
+pub struct F32<S: Simd>(S::f32s);
+
+/// A whole number in each lane. Arithmetic wraps.
+#[derive(Clone, Copy)]
+pub struct U32<S: Simd>(S::u32s);
+
+/// A truth value in each lane.
+#[derive(Clone, Copy)]
+pub struct Mask<S: Simd>(S::mask32s);
+
+/// A vector, or a scalar that stands for itself in every lane.
+pub trait Operand<S: Simd, V>: Copy {
+    fn spread(self, simd: S) -> V;
+}
+
+/// A value that a [`Mask`] can choose lane by lane.
+pub trait Choose<S: Simd>: Copy {
+    fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self;
+}
+
+macro_rules! common {
+    ($vector:ident, $raw:ident, $scalar:ty) => {
+        impl<S: Simd> $vector<S> {
+            #[inline(always)]
+            pub fn splat(simd: S, value: $scalar) -> Self {
+                Self(S::$raw::splat(simd, value))
+            }
+
+            #[inline(always)]
+            pub fn simd(self) -> S {
+                self.0.token()
+            }
+
+            /// Blends the value in. A store to one lane would stall the next load of the vector.
+            #[inline(always)]
+            pub fn set(&mut self, lane: usize, value: $scalar) {
+                *self = Mask::only(self.simd(), lane).select(Self::splat(self.simd(), value), *self);
+            }
+        }
+
+        impl<S: Simd> Operand<S, $vector<S>> for $vector<S> {
+            #[inline(always)]
+            fn spread(self, _: S) -> Self {
+                self
+            }
+        }
+
+        impl<S: Simd> Operand<S, $vector<S>> for $scalar {
+            #[inline(always)]
+            fn spread(self, simd: S) -> $vector<S> {
+                $vector::splat(simd, self)
+            }
+        }
+
+        impl<S: Simd> Choose<S> for $vector<S> {
+            #[inline(always)]
+            fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self {
+                Self(mask.0.select(yes.0, no.0))
+            }
+        }
+    };
+}
+
+macro_rules! operators {
+    ($vector:ident: $($op:ident $method:ident $assign_op:ident $assign:ident),*) => {$(
+        impl<S: Simd, R: Operand<S, $vector<S>>> $op<R> for $vector<S> {
+            type Output = Self;
+
+            #[inline(always)]
+            fn $method(self, other: R) -> Self {
+                Self(self.0.$method(other.spread(self.simd()).0))
+            }
+        }
+
+        impl<S: Simd, R: Operand<S, $vector<S>>> $assign_op<R> for $vector<S> {
+            #[inline(always)]
+            fn $assign(&mut self, other: R) {
+                *self = (*self).$method(other);
+            }
+        }
+    )*};
+}
+
+macro_rules! comparisons {
+    ($vector:ident: $($method:ident $raw:ident),*) => {
+        impl<S: Simd> $vector<S> {$(
+            #[inline(always)]
+            pub fn $method(self, other: impl Operand<S, Self>) -> Mask<S> {
+                Mask(self.0.$raw(other.spread(self.simd()).0))
+            }
+        )*}
+    };
+}
+
+macro_rules! scalar_on_the_left {
+    ($($op:ident $method:ident),*) => {$(
+        impl<S: Simd> $op<F32<S>> for f32 {
+            type Output = F32<S>;
+
+            #[inline(always)]
+            fn $method(self, other: F32<S>) -> F32<S> {
+                F32::splat(other.simd(), self).$method(other)
+            }
+        }
+    )*};
+}
+
+common!(F32, f32s, f32);
+common!(U32, u32s, u32);
+common!(Mask, mask32s, bool);
+operators!(F32: Add add AddAssign add_assign, Sub sub SubAssign sub_assign);
+operators!(F32: Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
+operators!(U32: Add add AddAssign add_assign, Mul mul MulAssign mul_assign);
+operators!(U32: BitAnd bitand BitAndAssign bitand_assign, BitXor bitxor BitXorAssign bitxor_assign);
+operators!(Mask: BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
+comparisons!(F32: lt simd_lt, le simd_le, gt simd_gt, ge simd_ge);
+comparisons!(U32: lt simd_lt, eq simd_eq);
+scalar_on_the_left!(Add add, Sub sub, Mul mul, Div div);
+
+impl<S: Simd> F32<S> {
+    /// The number of lanes. No result may depend on it.
+    pub const WIDTH: usize = S::f32s::LEN;
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> f32 {
+        self.0.as_slice()[lane % Self::WIDTH]
+    }
+
+    #[inline(always)]
+    pub fn sqrt(self) -> Self {
+        Self(self.0.sqrt())
+    }
+
+    #[inline(always)]
+    pub fn abs(self) -> Self {
+        Self(self.0.abs())
+    }
+
+    /// CPUs differ on NaN and on the sign of a zero, so pass no NaN, and never read a zero's sign.
+    #[inline(always)]
+    pub fn min(self, other: impl Operand<S, Self>) -> Self {
+        Self(self.0.min(other.spread(self.simd()).0))
+    }
+
+    /// With the same caution as [`F32::min`].
+    #[inline(always)]
+    pub fn max(self, other: impl Operand<S, Self>) -> Self {
+        Self(self.0.max(other.spread(self.simd()).0))
+    }
+
+    #[inline(always)]
+    pub fn clamp(self, low: f32, high: f32) -> Self {
+        self.max(low).min(high)
+    }
+
+    /// This in the lanes of `mask`, and zero in the rest.
+    #[inline(always)]
+    pub fn only(self, mask: Mask<S>) -> Self {
+        mask.select(self, Self::splat(self.simd(), 0.0))
+    }
+
+    /// The whole part, of a value from 0 to 2³¹.
+    #[inline(always)]
+    pub fn to_whole(self) -> U32<S> {
+        U32(self.0.to_int::<S::i32s>().cast_unsigned())
+    }
+
+    #[inline(always)]
+    pub(super) fn to_bits(self) -> U32<S> {
+        U32(self.0.to_bits())
+    }
+
+    #[inline(always)]
+    pub(super) fn from_bits(bits: U32<S>) -> Self {
+        Self(S::f32s::from_bits(bits.0))
+    }
+}
+
+impl<S: Simd> Neg for F32<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn neg(self) -> Self {
+        Self(-self.0)
+    }
+}
+
+impl<S: Simd> U32<S> {
+    /// 0, 1, 2, ...
+    #[inline(always)]
+    pub fn lane_numbers(simd: S) -> Self {
+        const NUMBERS: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
+        Self(S::u32s::from_slice(simd, &NUMBERS[..S::u32s::LEN]))
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> u32 {
+        self.0.as_slice()[lane % S::u32s::LEN]
+    }
+
+    #[inline(always)]
+    pub fn is_odd(self) -> Mask<S> {
+        (self & 1).eq(1)
+    }
+
+    /// The nearest real, of a value below 2³¹.
+    #[inline(always)]
+    pub fn to_real(self) -> F32<S> {
+        F32(self.0.cast_signed().to_float())
+    }
+}
+
+impl<S: Simd> Shl<u32> for U32<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shl(self, bits: u32) -> Self {
+        Self(self.0 << bits)
+    }
+}
+
+impl<S: Simd> Shr<u32> for U32<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn shr(self, bits: u32) -> Self {
+        Self(self.0 >> bits)
+    }
+}
+
+impl<S: Simd> Mask<S> {
+    /// True in one lane.
+    #[inline(always)]
+    pub fn only(simd: S, lane: usize) -> Self {
+        U32::lane_numbers(simd).eq(lane as u32)
+    }
+
+    #[inline(always)]
+    pub fn get(&self, lane: usize) -> bool {
+        self.0.to_bitmask() >> lane & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn any(self) -> bool {
+        self.0.any_true()
+    }
+
+    /// The true lanes, lowest first.
+    #[inline(always)]
+    pub fn lanes(self) -> TrueLanes {
+        TrueLanes(self.0.to_bitmask())
+    }
+
+    /// `yes` in the true lanes and `no` in the rest.
+    #[inline(always)]
+    pub fn select<V: Choose<S>>(self, yes: V, no: V) -> V {
+        V::choose(self, yes, no)
+    }
+
+    /// [`Mask::select`] for reals, either of which may be a scalar.
+    #[inline(always)]
+    pub fn pick(self, yes: impl Operand<S, F32<S>>, no: impl Operand<S, F32<S>>) -> F32<S> {
+        self.select(yes.spread(self.simd()), no.spread(self.simd()))
+    }
+}
+
+impl<S: Simd> Not for Mask<S> {
+    type Output = Self;
+
+    #[inline(always)]
+    fn not(self) -> Self {
+        Self(!self.0)
+    }
+}
+
+/// The iterator of [`Mask::lanes`].
+pub struct TrueLanes(u64);
+
+impl Iterator for TrueLanes {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
+        self.0 &= self.0.wrapping_sub(1);
+        lane
+    }
+}
+
+impl DoubleEndedIterator for TrueLanes {
+    #[inline(always)]
+    fn next_back(&mut self) -> Option<usize> {
+        let lane = self.0.checked_ilog2()?;
+        self.0 ^= 1 << lane;
+        Some(lane as usize)
+    }
+}
