@@ -1,0 +1,43 @@
+//! What goes into a batch of episodes, and what comes out.
+
+use ndarray::{Array2, Array3, ArrayView1, s};
+
+use crate::policy::Policy;
+use crate::world::Settings;
+
+/// The most episodes of one pairing.
+pub const MAX_EPISODES: u64 = 1_000_000;
+/// The most episodes whose metrics are held at once, which takes some 600 MB.
+pub const MAX_BATCH: u64 = 5_000_000;
+
+/// Two policies in a world.
+#[derive(Clone, Copy)]
+pub struct Pairing<'a> {
+    pub settings: &'a Settings,
+    pub prey: &'a Policy,
+    pub predator: &'a Policy,
+    /// The prey and predator for which any rehearsal is held. A run puts its `start` in place of the evolving
+    /// side, so that one rehearsal serves every genome.
+    pub rehearsed_as: (&'a Policy, &'a Policy),
+}
+
+impl<'a> Pairing<'a> {
+    pub fn new(settings: &'a Settings, prey: &'a Policy, predator: &'a Policy) -> Self {
+        Self { settings, prey, predator, rehearsed_as: (prey, predator) }
+    }
+}
+
+/// The outcomes of a batch.
+pub struct Played {
+    /// By pairing, episode and metric. NaN is a metric that the episode lacks.
+    pub metrics: Array3<f64>,
+    /// By pairing and episode.
+    pub agent_steps: Array2<u64>,
+}
+
+impl Played {
+    /// One metric of one pairing, by episode.
+    pub fn series(&self, pairing: usize, metric: usize) -> ArrayView1<'_, f64> {
+        self.metrics.slice(s![pairing, .., metric])
+    }
+}

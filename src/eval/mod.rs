@@ -1,0 +1,11 @@
+//! Playing batches of episodes on threads.
+
+mod batch;
+mod evaluator;
+mod progress;
+mod seeds;
+
+pub(crate) use batch::{MAX_BATCH, MAX_EPISODES, Pairing, Played};
+pub use evaluator::Evaluator;
+pub(crate) use progress::{Goal, Progress};
+pub(crate) use seeds::{MAX_SEED, Purpose, Seeds};

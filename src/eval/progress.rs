@@ -1,0 +1,32 @@
+//! How long work tells the user where it stands.
+
+use std::time::Duration;
+
+/// What ends a task.
+#[derive(Clone, Copy)]
+pub enum Goal {
+    Episodes(u64),
+    Time(Duration),
+}
+
+/// Listens to long work. The default methods ignore everything.
+pub trait Progress: Send + Sync {
+    /// A task begins, and replaces the one before.
+    fn begin(&self, _task: &str, _goal: Goal) {}
+
+    /// More episodes of the task are done. Any thread may call it.
+    fn advance(&self, _episodes: u64) {}
+
+    /// A few words on where the task stands, which replace the last.
+    fn status(&self, _words: String) {}
+
+    /// Something that the user should read.
+    fn note(&self, _message: &str) {}
+
+    /// The task is over, and results are about to be printed.
+    fn end(&self) {}
+}
+
+pub struct Silent;
+
+impl Progress for Silent {}

@@ -1,0 +1,67 @@
+//! The seed of each episode.
+
+use crate::simd::mix;
+
+/// The largest seed that a user can give: TOML holds no larger whole number.
+pub const MAX_SEED: u64 = i64::MAX as u64;
+/// The top bits of an episode's seed hold its purpose, so two purposes can never share a seed.
+const PURPOSE_BITS: u32 = 4;
+
+/// What episodes are played for. Changing a number here changes every result.
+#[derive(Clone, Copy, Debug)]
+pub enum Purpose {
+    /// Scoring a generation.
+    Training = 0,
+    /// The plotted validation curve.
+    Curve = 1,
+    /// Choosing the champion from the shortlist.
+    Validation = 2,
+    /// The champion's final test.
+    Test = 3,
+    /// Comparisons outside a run.
+    Study = 4,
+    /// What a pairing must learn beforehand.
+    Rehearsal = 5,
+    /// The optimiser's own draws.
+    Search = 6,
+}
+
+/// The seeds of a number of episodes.
+#[derive(Clone, Copy, Debug)]
+pub struct Seeds {
+    purpose: Purpose,
+    stream: u64,
+    pub count: usize,
+}
+
+impl Seeds {
+    pub fn new(seed: u64, purpose: Purpose, generation: u64, count: usize) -> Self {
+        Self { purpose, stream: mix(mix(mix(seed, 0), purpose as u64), generation), count }
+    }
+
+    /// The seed of an episode, counted from 0. It does not depend on `count`.
+    pub fn get(&self, episode: usize) -> u64 {
+        (self.purpose as u64) << (u64::BITS - PURPOSE_BITS) | mix(self.stream, episode as u64) >> PURPOSE_BITS
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::HashSet;
+
+    use super::*;
+
+    #[test]
+    fn no_two_runs_purposes_generations_or_episodes_share_a_seed() {
+        let mut seen = HashSet::new();
+        for purpose in [Purpose::Training, Purpose::Curve, Purpose::Validation, Purpose::Test, Purpose::Study]
+        {
+            for (seed, generation) in
+                (0..20).flat_map(|seed| (0..20).map(move |generation| (seed, generation)))
+            {
+                let seeds = Seeds::new(seed, purpose, generation, 20);
+                assert!((0..seeds.count).all(|episode| seen.insert(seeds.get(episode))));
+            }
+        }
+    }
+}

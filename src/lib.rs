@@ -1,0 +1,19 @@
+//! Evolve predator and prey strategies in published simulations, and compare them with the papers' own.
+
+mod error;
+mod eval;
+mod files;
+mod input;
+mod policy;
+mod run;
+mod simd;
+mod stats;
+mod study;
+mod world;
+
+pub use error::{Error, ErrorKind, Result};
+pub use eval::Evaluator;
+pub use policy::{Gene, Origin, Policy, Preset, Role, Side, Species};
+pub use stats::{Difference, Estimate};
+pub use study::{Cell, Comparison, Contrast, Tournament};
+pub use world::{Episode, Metric, Outcome, Registry, Setting, Settings, Spec, World};

@@ -1,0 +1,149 @@
+//! Policies as JSON files.
+
+use std::collections::HashSet;
+use std::fmt;
+use std::path::{Path, PathBuf};
+
+use serde::de::{MapAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::value::RawValue;
+
+use super::{Policy, Role, Side};
+use crate::error::{At, Error, Result};
+use crate::input::{Value, choose, fold, read_text, same_name};
+
+const FORMAT: u64 = 1;
+const CONTROLLER: &str = "factors";
+const KEYS: [&str; 6] = ["format", "world", "side", "controller", "base", "genes"];
+
+/// A policy as we write it, with every gene listed.
+#[derive(Serialize)]
+pub struct PolicyFile {
+    format: u64,
+    world: &'static str,
+    side: Side,
+    controller: &'static str,
+    base: &'static str,
+    genes: serde_json::Map<String, serde_json::Value>,
+}
+
+impl From<&Policy> for PolicyFile {
+    fn from(policy: &Policy) -> Self {
+        let Role { world, side, species } = policy.role;
+        let named = species.genes.iter().zip(&policy.genes);
+        let genes = named.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect();
+        Self { format: FORMAT, world, side, controller: CONTROLLER, base: policy.base.name, genes }
+    }
+}
+
+/// Where a run folder keeps its champion.
+pub fn champion_file(folder: &Path) -> PathBuf {
+    folder.join("champion.json")
+}
+
+pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
+    let path = champion_file(folder);
+    if !path.exists() {
+        let why = "this folder has no champion.json; if it holds a run, finish that with `redqueen resume`";
+        return Err(Error::input(why).at(folder.display()));
+    }
+    read(role, &path)
+}
+
+pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {
+    Source { path, text: &read_text(path)? }.policy(role)
+}
+
+struct Source<'a> {
+    path: &'a Path,
+    text: &'a str,
+}
+
+impl<'a> Source<'a> {
+    fn policy(&self, role: Role) -> Result<Policy> {
+        let members = self.members(self.text)?;
+        let member =
+            |key: &str| members.iter().find(|(name, _)| same_name(name, key)).map(|(_, raw)| raw.get());
+        // First, because a later format may have keys that this one lacks.
+        if let Some(raw) = member("format") {
+            let format = value(raw).whole("format", 1..=u32::MAX.into()).at(self.place(raw))?;
+            if format > FORMAT {
+                let why = format!("format {format} is newer than this program's {FORMAT}; update redqueen");
+                return Err(Error::input(why).at(self.place(raw)));
+            }
+        }
+        for (name, raw) in &members {
+            choose(name, KEYS, "key", "in a policy").at(self.place(raw.get()))?;
+        }
+        for (key, wanted) in [("world", role.world), ("side", role.side.name()), ("controller", CONTROLLER)] {
+            if let Some(raw) = member(key).filter(|raw| !same_name(&value(raw).to_string(), wanted)) {
+                let why = format!("`{key}` is `{}`; give a policy whose `{key}` is `{wanted}`", value(raw));
+                return Err(Error::input(why).at(self.place(raw)));
+            }
+        }
+        let mut policy = match member("base") {
+            Some(raw) => role.preset(&value(raw).to_string()).at(self.place(raw))?,
+            None => role.first_preset(),
+        };
+        for (name, raw) in member("genes").map_or(Ok(Vec::new()), |genes| self.members(genes))? {
+            policy.assign(&name, &value(raw.get())).at(self.place(raw.get()))?;
+        }
+        Ok(policy)
+    }
+
+    /// The members of the JSON object in `part` of the text.
+    fn members(&self, part: &'a str) -> Result<Vec<(String, &'a RawValue)>> {
+        let Members(members) = serde_json::from_str(part).map_err(|cause| {
+            let line = self.line(part) + cause.line().saturating_sub(1);
+            let why = cause.to_string();
+            let why = why.split(" at line ").next().unwrap_or_default();
+            let example = r#"{"base": "NAME", "genes": {"GENE": 1.5}}"#;
+            Error::input(format!("{why}; a policy is JSON such as {example}, with finite numbers"))
+                .at(format_args!("{}:{line}", self.path.display()))
+        })?;
+        let mut seen = HashSet::new();
+        match members.iter().find(|(name, _)| !seen.insert(fold(name))) {
+            Some((name, raw)) => {
+                Err(Error::input(format!("`{name}` is given twice; keep one")).at(self.place(raw.get())))
+            }
+            None => Ok(members),
+        }
+    }
+
+    fn line(&self, part: &str) -> usize {
+        let offset = part.as_ptr() as usize - self.text.as_ptr() as usize;
+        1 + self.text[..offset].matches('\n').count()
+    }
+
+    fn place(&self, part: &str) -> String {
+        format!("{}:{}", self.path.display(), self.line(part))
+    }
+}
+
+fn value(raw: &str) -> Value {
+    Value::Word(serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned()))
+}
+
+/// An object's members in order. Unlike a map, it keeps repeated keys, and each value's place in the text.
+struct Members<'a>(Vec<(String, &'a RawValue)>);
+
+impl<'a> Deserialize<'a> for Members<'a> {
+    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self(Vec::new()))
+    }
+}
+
+impl<'a> Visitor<'a> for Members<'a> {
+    type Value = Self;
+
+    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("an object in { }")
+    }
+
+    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
+        while let Some(member) = map.next_entry()? {
+            self.0.push(member);
+        }
+        Ok(self)
+    }
+}

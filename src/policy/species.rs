@@ -1,0 +1,118 @@
+//! What a world declares about each of its sides.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use super::Gene;
+
+/// One of a world's two sides.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    /// The hunted.
+    Prey,
+    /// The hunters.
+    Predator,
+}
+
+impl Side {
+    pub(crate) const BOTH: [Self; 2] = [Self::Prey, Self::Predator];
+
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Prey => "prey",
+            Self::Predator => "predator",
+        }
+    }
+
+    pub(crate) fn other(self) -> Self {
+        match self {
+            Self::Prey => Self::Predator,
+            Self::Predator => Self::Prey,
+        }
+    }
+
+    /// Puts a thing of this side and a thing of the other in the order (prey, predator).
+    pub(crate) fn arrange<T>(self, own: T, other: T) -> (T, T) {
+        match self {
+            Self::Prey => (own, other),
+            Self::Predator => (other, own),
+        }
+    }
+}
+
+impl Display for Side {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(self.name())
+    }
+}
+
+/// Where a value, a gene or a preset comes from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Origin {
+    /// The paper, or its authors' program.
+    Paper,
+    /// Our choice.
+    Ours,
+    /// Chosen so that the world matches the paper's results.
+    Fitted,
+}
+
+impl Origin {
+    pub(crate) fn name(self) -> &'static str {
+        match self {
+            Self::Paper => "paper",
+            Self::Ours => "ours",
+            Self::Fitted => "fitted",
+        }
+    }
+}
+
+/// The genes, presets and goal of one side.
+#[derive(Clone, Copy, Debug)]
+pub struct Species {
+    pub(crate) genes: &'static [Gene],
+    pub(crate) presets: &'static [Preset],
+    pub(crate) fitness: &'static str,
+}
+
+impl Species {
+    /// The first preset is the side's default. `fitness` is a metric, or `-metric` to minimise it.
+    pub const fn new(genes: &'static [Gene], presets: &'static [Preset], fitness: &'static str) -> Self {
+        Self { genes, presets, fitness }
+    }
+}
+
+/// A named policy.
+#[derive(Clone, Copy, Debug)]
+pub struct Preset {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) origin: Origin,
+    pub(crate) senses: &'static str,
+    pub(crate) changes: &'static [(&'static str, f64)],
+}
+
+impl Preset {
+    /// A policy of the paper's, whose genes have their defaults apart from `changes`.
+    pub const fn new(name: &'static str, changes: &'static [(&'static str, f64)]) -> Self {
+        Self { name, about: "", origin: Origin::Paper, senses: "", changes }
+    }
+
+    /// Describes it, for `redqueen list`.
+    pub const fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+
+    /// Says whose it is, if not the paper's.
+    pub const fn origin(self, origin: Origin) -> Self {
+        Self { origin, ..self }
+    }
+
+    /// Names its senses, in a world that has several kinds. Evolution keeps them.
+    pub const fn senses(self, senses: &'static str) -> Self {
+        Self { senses, ..self }
+    }
+}

@@ -1,0 +1,75 @@
+//! Paired differences, and Holm's correction for making several.
+
+use serde::{Deserialize, Serialize};
+
+use super::Estimate;
+
+/// The chance of calling any two equal things in a table different.
+const LEVEL: f64 = 0.05;
+
+/// The mean difference between two samples that are paired by seed.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Difference {
+    /// The difference, over the seeds on which both have a value. Its interval is not corrected.
+    #[serde(flatten)]
+    pub estimate: Estimate,
+    /// The p-value of the paired t-test.
+    pub p: Option<f64>,
+    /// `p` after Holm's correction across its table.
+    pub p_holm: Option<f64>,
+    /// Whether `p_holm` is below 0.05.
+    pub significant: bool,
+}
+
+impl Difference {
+    /// `a` − `b`, as if it were alone in its table.
+    pub(crate) fn paired(a: impl IntoIterator<Item = f64>, b: impl IntoIterator<Item = f64>) -> Self {
+        let estimate = Estimate::of(a.into_iter().zip(b).map(|(a, b)| a - b));
+        let p = estimate.p_value();
+        Self { estimate, p, p_holm: p, significant: p.is_some_and(|p| p < LEVEL) }
+    }
+}
+
+/// Corrects the differences of one table, by Holm's step-down method.
+pub fn holm<'a>(table: impl IntoIterator<Item = &'a mut Difference>) {
+    let mut tested: Vec<_> =
+        table.into_iter().filter_map(|difference| Some((difference.p?, difference))).collect();
+    tested.sort_by(|a, b| a.0.total_cmp(&b.0));
+    let (count, mut highest) = (tested.len(), 0.0_f64);
+    for (rank, (p, difference)) in tested.into_iter().enumerate() {
+        highest = highest.max(p * (count - rank) as f64).min(1.0);
+        difference.p_holm = Some(highest);
+        difference.significant = highest < LEVEL;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn students_sleep_data_give_the_published_t_test() {
+        let first = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0];
+        let second = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4];
+        let difference = Difference::paired(second, first);
+        let [low, high] = difference.estimate.ci95.unwrap();
+        assert!((difference.p.unwrap() - 0.002_833).abs() < 1e-6);
+        assert!((low - 0.700_114).abs() < 1e-5 && (high - 2.459_886).abs() < 1e-5);
+    }
+
+    #[test]
+    fn holm_steps_down_and_never_falls() {
+        let none = Difference::paired([], []);
+        let mut table =
+            [Some(0.04), Some(0.01), None, Some(0.03), Some(0.005)].map(|p| Difference { p, ..none });
+        holm(&mut table);
+        assert_eq!(table.map(|row| row.p_holm), [Some(0.06), Some(0.03), None, Some(0.06), Some(0.02)]);
+        assert_eq!(table.map(|row| row.significant), [false, true, false, false, true]);
+    }
+
+    #[test]
+    fn equal_samples_are_not_different() {
+        assert_eq!(Difference::paired([1.0, 2.0], [1.0, 2.0]).p, Some(1.0));
+    }
+}

@@ -1,0 +1,83 @@
+//! A mean and its uncertainty.
+
+use serde::{Deserialize, Serialize};
+use statrs::distribution::{ContinuousCDF, StudentsT};
+
+/// The mean of a sample, with its standard error and Student's 95% interval.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Estimate {
+    /// `None` for an empty sample.
+    pub mean: Option<f64>,
+    /// `None` for fewer than two values.
+    pub se: Option<f64>,
+    /// `None` for fewer than two values.
+    pub ci95: Option<[f64; 2]>,
+    /// The number of values.
+    pub n: usize,
+}
+
+impl Estimate {
+    pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Self {
+        let values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
+        let (n, mean) = (values.len(), mean(values.iter().copied()));
+        let se = standard_deviation(&values).map(|sd| sd / (n as f64).sqrt());
+        let half_width = se.zip(student(n)).map(|(se, student)| se * student.inverse_cdf(0.975));
+        Self { mean, se, ci95: mean.zip(half_width).map(|(mean, half)| [mean - half, mean + half]), n }
+    }
+
+    /// The two-sided p-value of the hypothesis that the true mean is zero.
+    pub(super) fn p_value(&self) -> Option<f64> {
+        let (mean, se, student) = (self.mean?, self.se?, student(self.n)?);
+        Some(if se > 0.0 { 2.0 * student.sf((mean / se).abs()) } else { f64::from(mean == 0.0) })
+    }
+}
+
+fn student(n: usize) -> Option<StudentsT> {
+    // Beyond this the distribution is as good as normal, and statrs's quantile loses its accuracy.
+    const MOST_FREEDOM: f64 = 50_000.0;
+    StudentsT::new(0.0, 1.0, (n as f64 - 1.0).min(MOST_FREEDOM)).ok()
+}
+
+/// The mean of the values that are present, summed in the order given.
+pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
+    let present = values.into_iter().filter(|value| !value.is_nan());
+    let (sum, count) = present.fold((0.0, 0_u64), |(sum, count), value| (sum + value, count + 1));
+    (count > 0).then(|| sum / count as f64)
+}
+
+/// The sample standard deviation of two or more values, none of them missing.
+pub fn standard_deviation(values: &[f64]) -> Option<f64> {
+    // Measured from the first value, so that equal values give exactly zero.
+    let shifted = values.iter().map(|value| value - values[0]);
+    let centre = mean(shifted.clone()).filter(|_| values.len() > 1)?;
+    let squares: f64 = shifted.map(|value| (value - centre) * (value - centre)).sum();
+    Some((squares / (values.len() - 1) as f64).sqrt())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_interval_uses_students_t() {
+        // Mean 3 and sd √2.5. Tables give t = 2.7764 for four degrees of freedom.
+        let estimate = Estimate::of([1.0, 2.0, f64::NAN, 3.0, 4.0, 5.0]);
+        let [low, high] = estimate.ci95.unwrap();
+        assert_eq!((estimate.mean, estimate.n), (Some(3.0), 5));
+        assert!((low - 1.0368).abs() < 1e-4 && (high - 4.9632).abs() < 1e-4);
+    }
+
+    #[test]
+    fn the_quantile_holds_from_the_smallest_sample_to_the_largest() {
+        for (n, from_tables) in [(2, 12.7062), (31, 2.0423), (1001, 1.9623), (5_000_000, 1.96)] {
+            assert!((student(n).unwrap().inverse_cdf(0.975) - from_tables).abs() < 1e-4, "{n}");
+        }
+    }
+
+    #[test]
+    fn too_few_values_give_none_and_never_nan() {
+        assert_eq!(Estimate::of([f64::NAN]), Estimate { mean: None, se: None, ci95: None, n: 0 });
+        assert_eq!(Estimate::of([2.0]), Estimate { mean: Some(2.0), se: None, ci95: None, n: 1 });
+    }
+}

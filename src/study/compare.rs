@@ -1,0 +1,132 @@
+//! Every prey against every predator, on the same seeds.
+
+use super::{Cell, Contrast, Tournament};
+use crate::error::{Error, Result};
+use crate::eval::{Evaluator, Goal, MAX_BATCH, MAX_EPISODES, Pairing, Played, Purpose, Seeds};
+use crate::input::Value;
+use crate::policy::{Policy, Side};
+use crate::stats::{Difference, holm};
+use crate::world::{Objective, Settings};
+
+/// A tournament to be played.
+#[derive(Clone, Debug)]
+pub struct Comparison {
+    settings: Settings,
+    prey: Vec<Policy>,
+    predators: Vec<Policy>,
+    episodes: usize,
+    seed: u64,
+    metric: Option<String>,
+    all_pairs: bool,
+}
+
+impl Comparison {
+    pub(crate) const DEFAULT_EPISODES: usize = 200;
+
+    /// Each of `prey` against each of `predators`, for 200 episodes from seed 1.
+    pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
+        Self {
+            settings,
+            prey,
+            predators,
+            episodes: Self::DEFAULT_EPISODES,
+            seed: 1,
+            metric: None,
+            all_pairs: false,
+        }
+    }
+
+    /// Sets the number of episodes that each pair plays.
+    pub fn episodes(self, episodes: usize) -> Self {
+        Self { episodes, ..self }
+    }
+
+    /// Sets the seed. Whatever it is, no episode is one that a run has played.
+    pub fn seed(self, seed: u64) -> Self {
+        Self { seed, ..self }
+    }
+
+    /// Takes differences in this metric, instead of each side's default fitness.
+    pub(crate) fn metric(self, metric: Option<String>) -> Self {
+        Self { metric, ..self }
+    }
+
+    /// Sets each policy against every other of its side, instead of against the first.
+    pub(crate) fn all_pairs(self, all_pairs: bool) -> Self {
+        Self { all_pairs, ..self }
+    }
+
+    /// Plays it.
+    pub fn run(&self, evaluator: &Evaluator) -> Result<Tournament> {
+        self.check()?;
+        let pairings: Vec<_> = (self.prey.iter())
+            .flat_map(|prey| {
+                self.predators.iter().map(|predator| Pairing::new(&self.settings, prey, predator))
+            })
+            .collect();
+        evaluator.progress().begin("comparing", Goal::Episodes((pairings.len() * self.episodes) as u64));
+        let played = evaluator.play(&pairings, Seeds::new(self.seed, Purpose::Study, 0, self.episodes))?;
+        let mut differences = Vec::new();
+        for side in Side::BOTH {
+            differences.extend(self.contrasts(side, self.objective(side)?, &played));
+        }
+        holm(differences.iter_mut().map(|contrast| &mut contrast.difference));
+        Ok(Tournament {
+            world: self.settings.world().spec().name,
+            seed: self.seed,
+            settings: self.settings.shown(),
+            cells: pairings
+                .iter()
+                .enumerate()
+                .map(|(index, pairing)| Cell::new(pairing, &played, index))
+                .collect(),
+            differences,
+            played,
+        })
+    }
+
+    pub(crate) fn objective(&self, side: Side) -> Result<Objective> {
+        let spec = self.settings.world().spec();
+        self.metric.as_ref().map_or_else(|| spec.fitness(side), |metric| spec.objective(metric))
+    }
+
+    fn check(&self) -> Result<()> {
+        self.settings.check()?;
+        Value::word(self.episodes).whole("episodes", 1..=MAX_EPISODES)?;
+        for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
+            self.objective(side)?;
+            self.settings.world().spec().role(side).check_cast(policies)?;
+        }
+        let pairs = self.prey.len() * self.predators.len();
+        if (pairs as u64).saturating_mul(self.episodes as u64) > MAX_BATCH {
+            return Err(Error::input(format!(
+                "{pairs} pairs × {} episodes is above the limit of {MAX_BATCH}; ask for fewer of either",
+                self.episodes
+            )));
+        }
+        Ok(())
+    }
+
+    /// The differences between the policies of one side, against each opponent in turn.
+    fn contrasts(&self, side: Side, objective: Objective, played: &Played) -> Vec<Contrast> {
+        let (own, opponents) = side.arrange(&self.prey, &self.predators);
+        let series = |policy: usize, opponent: usize| {
+            let (prey, predator) = side.arrange(policy, opponent);
+            played.series(prey * self.predators.len() + predator, objective.place).into_iter().copied()
+        };
+        let mut contrasts = Vec::new();
+        for (opponent, against) in opponents.iter().enumerate() {
+            for baseline in 0..if self.all_pairs { own.len() } else { 1 } {
+                contrasts.extend((baseline + 1..own.len()).map(|policy| Contrast {
+                    side,
+                    policy: own[policy].name().to_owned(),
+                    baseline: own[baseline].name().to_owned(),
+                    against: against.name().to_owned(),
+                    metric: objective.metric.name,
+                    difference: Difference::paired(series(policy, opponent), series(baseline, opponent)),
+                }));
+            }
+        }
+        contrasts
+    }
+}

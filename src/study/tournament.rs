@@ -1,0 +1,82 @@
+//! The results of a comparison.
+
+use serde::{Serialize, Serializer};
+
+use crate::eval::{Pairing, Played};
+use crate::policy::Side;
+use crate::stats::{Difference, Estimate};
+
+/// What a [`Comparison`](super::Comparison) found. It serialises as `compare --format json` prints it.
+#[derive(Serialize)]
+pub struct Tournament {
+    pub(crate) world: &'static str,
+    pub(crate) seed: u64,
+    pub(crate) settings: serde_json::Map<String, serde_json::Value>,
+    /// One for each pair: the first prey against each predator, then the second, and so on.
+    pub cells: Vec<Cell>,
+    /// Between policies of one side, with Holm's correction across them all.
+    pub differences: Vec<Contrast>,
+    /// Every episode, with pairings in the order of `cells`.
+    #[serde(skip)]
+    pub(crate) played: Played,
+}
+
+/// One prey against one predator.
+#[derive(Clone, Debug, Serialize)]
+pub struct Cell {
+    /// The prey's name.
+    pub prey: String,
+    /// The predator's name.
+    pub predator: String,
+    /// Episodes played.
+    pub episodes: usize,
+    /// Agent-steps played, over all the episodes.
+    pub agent_steps: u64,
+    #[serde(serialize_with = "as_map")]
+    pub(crate) metrics: Vec<(&'static str, Estimate)>,
+}
+
+impl Cell {
+    pub(super) fn new(pairing: &Pairing<'_>, played: &Played, index: usize) -> Self {
+        let metrics = pairing.settings.world().spec().metrics.iter().enumerate();
+        Self {
+            prey: pairing.prey.name().to_owned(),
+            predator: pairing.predator.name().to_owned(),
+            episodes: played.agent_steps.ncols(),
+            agent_steps: played.agent_steps.row(index).sum(),
+            metrics: metrics
+                .map(|(place, metric)| {
+                    (metric.name, Estimate::of(played.series(index, place).iter().copied()))
+                })
+                .collect(),
+        }
+    }
+
+    /// The metric of this name, over the episodes that have it.
+    pub fn metric(&self, name: &str) -> Option<Estimate> {
+        self.metrics.iter().find(|(known, _)| *known == name).map(|(_, estimate)| *estimate)
+    }
+}
+
+fn as_map<S: Serializer>(metrics: &[(&'static str, Estimate)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(metrics.iter().copied())
+}
+
+/// A metric of one policy minus that of another, both against one opponent.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Contrast {
+    /// The side of `policy` and `baseline`.
+    pub side: Side,
+    /// The policy in question.
+    pub policy: String,
+    /// The policy whose metric is subtracted.
+    pub baseline: String,
+    /// The opponent of both.
+    pub against: String,
+    /// The metric's name.
+    pub metric: &'static str,
+    /// The difference and its test.
+    #[serde(flatten)]
+    pub difference: Difference,
+}

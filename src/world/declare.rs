@@ -1,0 +1,80 @@
+//! Declaring a table for the harness and a struct for the kernel in one place, so that they cannot drift apart.
+
+/// A type that a stored setting or gene converts to.
+pub trait FromStored {
+    fn from_stored(value: f64) -> Self;
+}
+
+macro_rules! cast_from_stored {
+    ($($kind:ty),*) => {$(
+        impl FromStored for $kind {
+            fn from_stored(value: f64) -> Self {
+                value as Self
+            }
+        }
+    )*};
+}
+
+cast_from_stored!(f32, u32, usize);
+
+impl FromStored for bool {
+    fn from_stored(value: f64) -> Self {
+        value != 0.0
+    }
+}
+
+/// Declares a struct of settings or genes, with `TABLE` to describe them and `read` to fill it.
+///
+/// Each field is `name: type = constructor(arguments).options()`, and its doc comment is its description.
+macro_rules! parameters {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident: $entry:ty {
+        $($(#[doc = $about:literal])* $field:ident: $kind:ty
+            = $make:ident($($argument:expr),*) $(.$option:ident($($setting:expr),*))*,)*
+    }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy)]
+        $vis struct $name {
+            $($(#[doc = $about])* pub $field: $kind,)*
+        }
+
+        impl $name {
+            pub const TABLE: &[$entry] = &[$(
+                <$entry>::$make(stringify!($field), $($argument),*)
+                    $(.$option($($setting),*))*
+                    .about(concat!($($about),*).trim_ascii())
+            ),*];
+
+            /// From values in the order of `TABLE`.
+            pub fn read(values: &[f64]) -> Self {
+                let &[$($field),*] = values else { unreachable!("the values come from this table") };
+                Self { $($field: $crate::world::declare::FromStored::from_stored($field),)* }
+            }
+        }
+    };
+}
+
+/// Declares a struct of metrics, with `TABLE` to describe them and `outcome` to hand them over.
+///
+/// Each field is `name: type = "unit"`. The type is `f64`, or `Option<f64>` if an episode can lack it.
+macro_rules! metrics {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident {
+        $($(#[doc = $about:literal])* $field:ident: $kind:ty = $unit:literal,)*
+    }) => {
+        $(#[$meta])*
+        $vis struct $name {
+            $($(#[doc = $about])* pub $field: $kind,)*
+        }
+
+        impl $name {
+            pub const TABLE: &[$crate::world::Metric] = &[$(
+                $crate::world::Metric::new(stringify!($field), $unit).about(concat!($($about),*).trim_ascii())
+            ),*];
+
+            pub fn outcome(self, agent_steps: u64) -> $crate::world::Outcome {
+                $crate::world::Outcome::new([$(Option::<f64>::from(self.$field)),*], agent_steps)
+            }
+        }
+    };
+}
+
+pub(super) use {metrics, parameters};

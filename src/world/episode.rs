@@ -1,0 +1,87 @@
+//! What a world is given to play, and what it gives back.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use super::{Settings, Tally};
+use crate::error::{Error, Result};
+use crate::policy::Policy;
+use crate::simd::InstructionSet;
+
+/// One play of a world: its settings, two policies and a seed.
+pub struct Episode<'a> {
+    pub(crate) settings: &'a Settings,
+    pub(crate) prey: &'a Policy,
+    pub(crate) predator: &'a Policy,
+    pub(crate) seed: u64,
+    pub(crate) instruction_set: InstructionSet,
+    /// The result of the [`Rehearsal`] that the world asked for.
+    pub(crate) briefing: Option<&'a Briefing>,
+    pub(crate) recorder: Option<&'a mut Tally>,
+    pub(crate) stop: &'a AtomicBool,
+}
+
+impl Episode<'_> {
+    /// The world's settings.
+    pub fn settings(&self) -> &Settings {
+        self.settings
+    }
+
+    /// The prey's policy.
+    pub fn prey(&self) -> &Policy {
+        self.prey
+    }
+
+    /// The predators' policy.
+    pub fn predator(&self) -> &Policy {
+        self.predator
+    }
+
+    /// The source of every random draw. Use all 64 bits.
+    pub fn seed(&self) -> u64 {
+        self.seed
+    }
+
+    /// Fails once the user has asked the program to stop. Call it at each step, and return its error.
+    #[inline]
+    pub fn keep_going(&self) -> Result<()> {
+        if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+    }
+
+    /// Adds to the recorder's [`Tally`], if there is one.
+    #[inline]
+    pub(crate) fn record(&mut self, series: &'static str, bin: u32, amount: f64) {
+        if let Some(tally) = &mut self.recorder {
+            tally.add(series, bin, amount);
+        }
+    }
+}
+
+/// What came of an episode.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outcome {
+    pub(crate) metrics: Vec<Option<f64>>,
+    pub(crate) agent_steps: u64,
+}
+
+impl Outcome {
+    /// `metrics` are in the order in which the world declares them, with `None` for one that this episode
+    /// lacks. An agent-step is one agent present at the start of one step.
+    pub fn new(metrics: impl IntoIterator<Item = Option<f64>>, agent_steps: u64) -> Self {
+        Self { metrics: metrics.into_iter().collect(), agent_steps }
+    }
+}
+
+/// Episodes, on fixed seeds, that a pairing must learn from before it can play.
+#[derive(Clone, PartialEq)]
+pub struct Rehearsal {
+    pub prey: Policy,
+    pub predator: Policy,
+    pub episodes: usize,
+}
+
+/// What a recorder saw over several episodes.
+pub struct Briefing {
+    /// The mean of each metric, over the episodes that have it.
+    pub means: Vec<Option<f64>>,
+    pub tally: Tally,
+}

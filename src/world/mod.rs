@@ -1,0 +1,37 @@
+//! Worlds: simulations with two sides, which declare all else about themselves as data.
+
+mod declare;
+mod episode;
+mod registry;
+mod settings;
+mod spec;
+mod tally;
+
+mod savanna;
+
+pub(crate) use episode::{Briefing, Rehearsal};
+pub use episode::{Episode, Outcome};
+pub use registry::Registry;
+pub(crate) use settings::Kind;
+pub use settings::{Setting, Settings};
+pub(crate) use spec::Objective;
+pub use spec::{Metric, Spec};
+pub(crate) use tally::Tally;
+
+use crate::error::Result;
+
+const BUILT_IN: &[&dyn World] = &[&savanna::Savanna];
+
+/// A simulation with prey and predators.
+pub trait World: Sync {
+    /// Its name, settings, genes, presets and metrics.
+    fn spec(&self) -> &'static Spec;
+
+    /// Plays one episode. The outcome must depend on nothing but `episode`.
+    fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome>;
+
+    /// Refuses settings that are each within bounds but cannot work together.
+    fn check(&self, _settings: &Settings) -> Result<()> {
+        Ok(())
+    }
+}

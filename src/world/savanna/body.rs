@@ -1,0 +1,156 @@
+//! What prey and predators have in common: stamina, speed, delayed movement and solidity.
+
+use super::luck::{Now, Purpose};
+use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Stream, Vec2, block};
+
+/// Everything is placed within this distance of the centre.
+pub const HOME_RADIUS: f32 = 36.75;
+/// The walls are this far from the centre.
+const WALL: f32 = 125.0;
+/// † The share of its speed that the authors' physics engine left to a body.
+pub const GRIP: f32 = 0.703;
+/// Stamina gained in a step at rest.
+const RECOVERY: f32 = 0.01;
+/// Stamina lost in a step at twice the easy speed.
+const EXERTION: f32 = 0.0025;
+/// An agent tires at this stamina.
+const EXHAUSTED: f32 = 0.2;
+/// Ours. An offset shorter than this has no direction.
+pub const TINY: f32 = 1e-6;
+
+/// The fixed measures of one kind of agent.
+#[derive(Clone, Copy)]
+pub struct Build {
+    pub radius: f32,
+    pub top_speed: f32,
+    /// † Distance lost in each step.
+    drag: f32,
+    full_stamina: f32,
+}
+
+impl Build {
+    pub const PREY: Self = Self { radius: 0.5, top_speed: 0.3125, drag: 0.0085, full_stamina: 1.5 };
+
+    pub fn predator(speed_fraction: f32) -> Self {
+        Self {
+            radius: 1.0,
+            top_speed: speed_fraction * Self::PREY.top_speed,
+            drag: 0.0043,
+            full_stamina: 1.0,
+        }
+    }
+}
+
+block! {
+    pub struct Body<S> {
+        pub present: Mask<S>,
+        pub position: Vec2<S>,
+        pub heading: Vec2<S>,
+        pub speed: F32<S>,
+        /// The displacement that it is committed to in this step.
+        pub stride: Vec2<S>,
+        pub stamina: F32<S>,
+        pub tired: Mask<S>,
+        pub dice: Dice<S>,
+        /// How far its neighbours are about to push it.
+        shove: Vec2<S>,
+    }
+}
+
+/// A block of agents, each of which has a [`Body`].
+pub trait Embodied<S: Simd>: Lanes<S> {
+    fn body(&self) -> &Body<S>;
+    fn body_mut(&mut self) -> &mut Body<S>;
+}
+
+impl<S: Simd> Body<S> {
+    #[inline(always)]
+    pub fn enter(&mut self, lane: usize, position: Point, build: Build, stream: &mut Stream) {
+        self.present.set(lane, true);
+        self.position.set(lane, position);
+        self.heading.set(lane, stream.direction());
+        self.stamina.set(lane, build.full_stamina);
+        self.dice.issue(lane, stream);
+    }
+
+    /// Stamina rises below `easy_speed` and falls above it.
+    #[inline(always)]
+    pub fn breathe(&mut self, build: Build, easy_speed: F32<S>) {
+        let ease = 1.0 - self.speed / easy_speed;
+        let change = ease * ease.ge(0.0).pick(RECOVERY, EXERTION);
+        self.stamina = (self.stamina + change).clamp(0.0, build.full_stamina);
+        self.tired = (self.tired | self.stamina.le(EXHAUSTED)) & self.stamina.lt(build.full_stamina);
+    }
+
+    /// † Fixes this step's movement, so that a decision takes effect one step later.
+    #[inline(always)]
+    pub fn commit(&mut self, build: Build) {
+        self.stride = self.heading * (self.speed * GRIP - build.drag).max(0.0);
+    }
+
+    /// The share of the top speed that it may use.
+    #[inline(always)]
+    pub fn vigour(&self) -> F32<S> {
+        self.tired.pick(1.0 / 3.0, 1.0)
+    }
+
+    /// A noisy speed halfway from the present one to `resolve` × the top speed.
+    #[inline(always)]
+    pub fn ordinary_speed(&self, build: Build, resolve: F32<S>, now: Now) -> F32<S> {
+        let mean = (resolve * build.top_speed + self.speed) * 0.5;
+        let noise = self.dice.normal(now.occasion(Purpose::Speed)) * (build.top_speed / 6.0);
+        (mean + noise).abs().min(self.vigour() * build.top_speed)
+    }
+
+    /// The strength of the centre's pull, for each unit of the `center` gene.
+    #[inline(always)]
+    pub fn homesickness(&self) -> F32<S> {
+        let square = self.position.length_squared() * (1.0 / (HOME_RADIUS * HOME_RADIUS));
+        square * square
+    }
+
+    /// The lanes whose agent is within `range` of `point`.
+    #[inline(always)]
+    pub fn within(&self, range: f32, point: Point) -> Mask<S> {
+        self.present & self.position.to(point).length_squared().le(range * range)
+    }
+}
+
+/// The place of the first agent within `range` of `point`.
+#[inline(always)]
+pub fn first_within<S: Simd, B: Embodied<S>>(crowd: &Crowd<S, B>, range: f32, point: Point) -> Option<usize> {
+    for (index, block) in crowd.iter().enumerate() {
+        if let Some(lane) = block.body().within(range, point).lanes().next() {
+            return Some(crowd.place(index, lane));
+        }
+    }
+    None
+}
+
+/// Moves a crowd, † pushes each overlapping pair apart by half of the overlap each, and clamps to the walls.
+#[inline(always)]
+pub fn advance<S: Simd, B: Embodied<S>>(simd: S, crowd: &mut Crowd<S, B>, build: Build) {
+    for block in crowd.iter_mut() {
+        let body = block.body_mut();
+        body.position += body.stride;
+    }
+    let diameter = 2.0 * build.radius;
+    for index in 0..crowd.len() {
+        let Body { position, present, .. } = *crowd[index].body();
+        let mut shove = Vec2::zero(simd);
+        for (other, lane) in crowd.agents() {
+            let offset = position.to(other.body().position.get(lane));
+            let square = offset.length_squared();
+            let overlaps = present & square.lt(diameter * diameter) & square.gt(TINY * TINY);
+            if overlaps.any() {
+                shove.add_where(overlaps, offset * (0.5 - build.radius / square.sqrt()));
+            }
+        }
+        crowd[index].body_mut().shove = shove;
+    }
+    for block in crowd.iter_mut() {
+        let body = block.body_mut();
+        let Vec2 { x, y } = body.position + body.shove;
+        body.position = Vec2 { x: x.clamp(-WALL, WALL), y: y.clamp(-WALL, WALL) };
+    }
+}

@@ -1,0 +1,64 @@
+//! Food: where it appears, who eats it, and who starves.
+
+use super::body::first_within;
+use super::luck::Purpose;
+use super::plain::Plain;
+use crate::error::Result;
+use crate::simd::Simd;
+
+pub const RADIUS: f32 = 0.25;
+/// Steps between new items.
+const INTERVAL: u32 = 70;
+/// † A prey eats an item this near.
+const REACH: f32 = 0.72;
+/// Satiety that an item gives. Full is 1.
+const MEAL: f32 = 0.5;
+/// Satiety lost in a step.
+pub const HUNGER: f32 = 0.0005;
+
+impl<S: Simd> Plain<S> {
+    #[inline(always)]
+    pub fn spawn_food(&mut self) -> Result<()> {
+        if self.now.step.is_multiple_of(INTERVAL) && self.food.len() < self.config.prey() {
+            let spot = self.free_spot(RADIUS, &mut self.now.stream(Purpose::Food, 0))?;
+            self.food.push(spot);
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    pub fn starve(&mut self) {
+        let Some(too_long_ago) = self.now.step.checked_sub(self.config.mfi) else { return };
+        // Backward, so that a removal moves no prey that is yet to be looked at.
+        for index in (0..self.herd.len()).rev() {
+            let prey = &mut self.herd[index];
+            let starving = prey.body.present & !prey.starved & prey.last_meal.lt(too_long_ago);
+            prey.starved |= starving;
+            for lane in starving.lanes().rev() {
+                let prey = &self.herd[index];
+                let number = prey.number.get(lane);
+                self.ledger.starved(number, prey.last_meal.get(lane));
+                if self.config.remove_starved {
+                    self.ledger.removed(number, self.now.step);
+                    self.remove_prey(self.herd.place(index, lane));
+                }
+            }
+        }
+    }
+
+    /// Each item goes to the first prey that can reach it.
+    #[inline(always)]
+    pub fn graze(&mut self) {
+        for item in (0..self.food.len()).rev() {
+            let Some(place) = first_within(&self.herd, REACH, self.food[item]) else { continue };
+            self.food.swap_remove(item);
+            let (prey, lane) = self.herd.at_mut(place);
+            self.ledger.fed(prey.number.get(lane), prey.last_meal.get(lane), self.now.step);
+            prey.last_meal.set(lane, self.now.step);
+            prey.satiety.set(lane, (prey.satiety.get(lane) + MEAL).min(1.0));
+        }
+        for prey in self.herd.iter_mut() {
+            prey.satiety -= HUNGER;
+        }
+    }
+}

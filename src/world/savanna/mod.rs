@@ -1,0 +1,54 @@
+//! Prey graze on a plain while predators pick targets and chase them. `docs/savanna.md` gives the rules.
+//!
+//! From Maina-Kilaas, Hom, Ginta and Montañez, "The Predator's Purpose: Intention Perception in Simulated Agent
+//! Environments". Lengths are in prey diameters and times in steps. A constant is the paper's unless it says
+//! otherwise; † marks one that only the authors' program has.
+
+mod body;
+mod compass;
+mod flock;
+mod food;
+mod imagination;
+mod ledger;
+mod luck;
+mod parameters;
+mod plain;
+mod predators;
+mod prey;
+mod sight;
+
+use self::ledger::Metrics;
+use self::parameters::{Config, PREDATOR, PREY};
+use super::{Episode, Outcome, Settings, Spec, World};
+use crate::error::{Error, Result};
+
+/// Ours. With this many prey and the most predators, there is still room to place every body.
+const MAX_PREY: usize = 1000;
+
+static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
+    .about("Grazing prey that may know when a predator has picked them (Maina-Kilaas et al.)")
+    .rehearse(imagination::rehearsal);
+
+pub struct Savanna;
+
+impl World for Savanna {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
+        episode.instruction_set.run(plain::Play(episode))
+    }
+
+    fn check(&self, settings: &Settings) -> Result<()> {
+        let config = Config::read(settings.values());
+        let (Config { ratio, predators, .. }, prey) = (config, config.prey());
+        if prey > MAX_PREY {
+            return Err(Error::input(format!(
+                "`ratio` {ratio} × `predators` {predators} makes {prey} prey, and the plain holds {MAX_PREY}; \
+                 lower one of them"
+            )));
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,69 @@
+//! What a predator's cone holds, and what bodies hide.
+
+use super::body::{Body, Build, Embodied};
+use super::parameters::Config;
+use crate::simd::{Mask, Point, Simd, Vec2};
+
+/// † How one kind of body hides one kind of thing.
+#[derive(Clone, Copy)]
+pub struct Cover {
+    thing_radius: f32,
+    half_width: f32,
+}
+
+impl Cover {
+    pub const FOOD_BY_PREY: Self = Self { thing_radius: 0.25, half_width: 0.5 };
+    pub const PREY_BY_PREY: Self = Self { thing_radius: 0.5, half_width: 0.4 };
+    pub const PREY_BY_PREDATOR: Self = Self { thing_radius: 0.5, half_width: 0.95 };
+
+    /// Whether any of `bodies` hides `thing` from `looker`.
+    #[inline(always)]
+    pub fn hides<S: Simd, B: Embodied<S>>(self, simd: S, bodies: &[B], looker: Point, thing: Point) -> bool {
+        // Both offsets below are scaled by the distance. `along` is exactly 0 for the looker itself and exactly
+        // `square` for the thing, so neither needs leaving out.
+        let square = (thing - looker).length_squared();
+        let distance = square.sqrt();
+        let (taper, width) = (self.thing_radius / distance, self.half_width * distance);
+        let (line, looker) = (Vec2::splat(simd, thing - looker), Vec2::splat(simd, looker));
+        let mut hiders = Mask::splat(simd, false);
+        for block in bodies {
+            let offset = block.body().position - looker;
+            let (along, across) = (offset.dot(line), offset.cross(line).abs());
+            hiders |=
+                block.body().present & along.gt(0.0) & along.lt(square) & (across + along * taper).lt(width);
+        }
+        hiders.any()
+    }
+}
+
+/// A predator's field of view. † A prey is in it if any part of its body is.
+#[derive(Clone, Copy)]
+pub struct Cone {
+    range_squared: f32,
+    /// The cosine and sine of half of the cone's angle.
+    edge: Point,
+    /// A cone wider than a half turn catches some part of a prey this near, whatever its bearing.
+    all_round_squared: f32,
+}
+
+impl Cone {
+    const RADIUS: f32 = Build::PREY.radius;
+
+    pub fn new(config: &Config) -> Self {
+        let range = config.predator_sight + Self::RADIUS;
+        let edge = Point::at_radians((config.predator_angle / 2.0).to_radians());
+        let all_round = if edge.x < 0.0 { Self::RADIUS / edge.y } else { 0.0 };
+        Self { range_squared: range * range, edge, all_round_squared: all_round * all_round }
+    }
+
+    /// The `prey` in view from `looker`. None may be as near as its own radius: it would have been eaten.
+    #[inline(always)]
+    pub fn holds<S: Simd>(&self, simd: S, prey: &Body<S>, looker: Point, heading: Point) -> Mask<S> {
+        let offset = prey.position - Vec2::splat(simd, looker);
+        let square = offset.length_squared();
+        // distance × cos(half angle + asin(radius / distance)), by the cosine of a sum.
+        let least = (square - Self::RADIUS * Self::RADIUS).sqrt() * self.edge.x - Self::RADIUS * self.edge.y;
+        let ahead = offset.dot(Vec2::splat(simd, heading)).ge(least) | square.le(self.all_round_squared);
+        prey.present & square.le(self.range_squared) & ahead
+    }
+}

@@ -1,0 +1,127 @@
+//! What a world declares about itself.
+
+use std::fmt::{self, Display};
+
+use super::{Rehearsal, Setting};
+use crate::error::{At, Result};
+use crate::input::choose;
+use crate::policy::{Policy, Role, Side, Species};
+
+/// Says which episodes must be played before a prey and a predator can meet, if any.
+type Rehearse = fn(prey: &Policy, predator: &Policy) -> Option<Rehearsal>;
+
+/// A world as data. Commands, search and plots know a world only through this.
+#[derive(Debug)]
+pub struct Spec {
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+    pub(crate) results_version: u32,
+    pub(crate) settings: &'static [Setting],
+    pub(crate) metrics: &'static [Metric],
+    pub(crate) rehearse: Rehearse,
+    prey: Species,
+    predator: Species,
+}
+
+impl Spec {
+    /// A world at results version 1.
+    pub const fn new(
+        name: &'static str,
+        settings: &'static [Setting],
+        prey: Species,
+        predator: Species,
+        metrics: &'static [Metric],
+    ) -> Self {
+        Self { name, about: "", results_version: 1, settings, metrics, rehearse: |_, _| None, prey, predator }
+    }
+
+    /// Describes it, for `redqueen list`.
+    pub const fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+
+    /// Raise this whenever a change alters the outcome of any episode. Runs record it.
+    pub const fn results_version(self, results_version: u32) -> Self {
+        Self { results_version, ..self }
+    }
+
+    pub(crate) const fn rehearse(self, rehearse: Rehearse) -> Self {
+        Self { rehearse, ..self }
+    }
+
+    /// The name by which experiments and commands choose it.
+    pub fn name(&self) -> &'static str {
+        self.name
+    }
+
+    /// One of its sides.
+    pub fn role(&'static self, side: Side) -> Role {
+        Role { world: self.name, side, species: side.arrange(&self.prey, &self.predator).0 }
+    }
+
+    pub(crate) fn metric_place(&self, name: &str) -> Result<usize> {
+        choose(name, self.metrics.iter().map(|metric| metric.name), "metric", &format!("in {}", self.name))
+    }
+
+    /// Reads `metric` or `-metric`.
+    pub(crate) fn objective(&self, text: &str) -> Result<Objective> {
+        let minimised = text.trim().strip_prefix(['-', '−']);
+        let place = self.metric_place(minimised.unwrap_or(text))?;
+        Ok(Objective { place, metric: self.metrics[place], minimise: minimised.is_some() })
+    }
+
+    /// The side's default fitness.
+    pub(crate) fn fitness(&'static self, side: Side) -> Result<Objective> {
+        self.objective(self.role(side).species.fitness)
+    }
+
+    pub(super) fn check(&'static self) -> Result<()> {
+        for side in Side::BOTH {
+            self.role(side).check()?;
+            self.fitness(side)?;
+        }
+        self.settings.iter().try_for_each(Setting::check).at(self.name)
+    }
+}
+
+/// A number that an episode gives.
+#[derive(Clone, Copy, Debug)]
+pub struct Metric {
+    pub(crate) name: &'static str,
+    pub(crate) unit: &'static str,
+    pub(crate) about: &'static str,
+}
+
+impl Metric {
+    /// A metric. `unit` labels axes, and may be empty.
+    pub const fn new(name: &'static str, unit: &'static str) -> Self {
+        Self { name, unit, about: "" }
+    }
+
+    /// Describes it, for `redqueen list`.
+    pub const fn about(self, about: &'static str) -> Self {
+        Self { about, ..self }
+    }
+}
+
+/// A metric, and whether less of it is better.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    pub place: usize,
+    pub metric: Metric,
+    minimise: bool,
+}
+
+impl Objective {
+    /// The fitness of this value of the metric. Higher is always better.
+    pub fn fitness(&self, value: f64) -> f64 {
+        // Not `-value`, which would turn 0 into -0.
+        if self.minimise { 0.0 - value } else { value }
+    }
+}
+
+impl Display for Objective {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.minimise { "-" } else { "" }, self.metric.name)
+    }
+}
