@@ -5,6 +5,7 @@ mod eval;
 mod files;
 mod input;
 mod policy;
+mod report;
 mod run;
 mod simd;
 mod stats;

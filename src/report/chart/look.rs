@@ -1,0 +1,75 @@
+//! The one look of all charts. Lengths are in pixels.
+
+pub type Colour = plotters::style::RGBColor;
+
+const fn hex(rgb: u32) -> Colour {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    plotters::style::RGBColor(red, green, blue)
+}
+
+pub const INK: Colour = hex(0x222222);
+pub const GREY: Colour = hex(0x6E6E6E);
+pub const GRID: Colour = hex(0xEAEAEA);
+pub const BLUE: Colour = hex(0x0072B2);
+pub const ORANGE: Colour = hex(0xE69F00);
+
+/// Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white.
+const PALETTE: [Colour; 7] = [BLUE, ORANGE, hex(0x009E73), hex(0xCC79A7), hex(0x56B4E9), hex(0xD55E00), INK];
+
+/// The lengths of a dash and of the gap after it, for each round of the palette.
+const DASHES: [Option<[f64; 2]>; 3] = [None, Some([7.0, 6.0]), Some([1.0, 5.0])];
+
+pub const BAND_OPACITY: f64 = 0.18;
+
+pub const TITLE_SIZE: f64 = 16.0;
+pub const LABEL_SIZE: f64 = 14.0;
+pub const SMALL_SIZE: f64 = 12.0;
+/// The space between a label and the thing that it names.
+pub const GAP: f64 = 8.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Weight {
+    Hair,
+    Thin,
+    Bold,
+}
+
+impl Weight {
+    pub(super) fn width(self) -> f64 {
+        match self {
+            Self::Hair => 1.0,
+            Self::Thin => 1.5,
+            Self::Bold => 2.75,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Pen {
+    pub colour: Colour,
+    pub weight: Weight,
+    pub(super) dash: Option<[f64; 2]>,
+}
+
+impl Pen {
+    /// The pen of reference lines.
+    pub const RULE: Self = Self { colour: GREY, weight: Weight::Hair, dash: Some([6.0, 6.0]) };
+
+    pub const fn solid(colour: Colour, weight: Weight) -> Self {
+        Self { colour, weight, dash: None }
+    }
+
+    /// The pen for one of several like things. When the colours run out, they come again with dashes.
+    pub fn nth(index: usize) -> Self {
+        let dash = DASHES[index / PALETTE.len() % DASHES.len()];
+        Self { colour: PALETTE[index % PALETTE.len()], weight: Weight::Bold, dash }
+    }
+
+    /// A pale hairline of the same hue, for a curve that belongs with this one and matters less.
+    pub fn faint(self) -> Self {
+        let pale = |channel: u8| channel + (u8::MAX - channel) / 3;
+        let plotters::style::RGBColor(red, green, blue) = self.colour;
+        let colour = plotters::style::RGBColor(pale(red), pale(green), pale(blue));
+        Self { colour, weight: Weight::Hair, ..self }
+    }
+}

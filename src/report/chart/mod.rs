@@ -1,0 +1,97 @@
+//! Charts as plain data.
+//!
+//! A [`Chart`] is laid out once, as a scene of shapes in pixels, and plotters paints that scene as SVG or PNG. So a
+//! new kind of mark only has to turn itself into shapes, and the layout can be tested without reading a picture.
+
+mod axis;
+mod layout;
+mod legend;
+mod look;
+mod paint;
+mod picture;
+mod rules;
+mod scene;
+mod series;
+#[cfg(test)]
+mod tests;
+mod text;
+mod thin;
+
+pub use look::{BLUE, Colour, GREY, INK, ORANGE, Pen, Weight};
+pub use picture::Picture;
+pub use text::shorten;
+
+use crate::error::Result;
+
+/// One panel with its title and legend. Any text is safe, and a number that is not finite counts as missing.
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    /// Later ones are drawn over earlier ones.
+    pub series: Vec<Series>,
+    pub rules: Vec<Rule>,
+    pub legend: Vec<Key>,
+}
+
+impl Chart {
+    pub fn save(&self, picture: &Picture) -> Result<()> {
+        picture.save(&layout::lay_out(self))
+    }
+}
+
+/// An axis takes its range from the data.
+#[derive(Clone, Debug, Default)]
+pub struct Axis {
+    pub label: String,
+    /// May be empty.
+    pub unit: String,
+    /// Ticks fall on whole numbers only.
+    pub whole: bool,
+}
+
+/// A line, broken where a value is missing. A sample with no neighbour shows as a dot.
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub pen: Pen,
+    /// Each value holds until the next sample.
+    pub steps: bool,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub x: f64,
+    pub y: Option<f64>,
+    /// The two edges of the shade around the line.
+    pub band: Option<[f64; 2]>,
+}
+
+/// A horizontal reference line, labelled in the right margin.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub label: String,
+    pub y: f64,
+    pub band: Option<[f64; 2]>,
+}
+
+/// An entry of the legend.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub label: String,
+    pub pen: Pen,
+    pub band: bool,
+}
+
+/// Far enough below `f64::MAX` that the width of a padded range is finite.
+const LARGEST_VALUE: f64 = 1e300;
+
+fn drawable(value: f64) -> Option<f64> {
+    value.is_finite().then(|| value.clamp(-LARGEST_VALUE, LARGEST_VALUE))
+}
+
+fn drawable_band(band: Option<[f64; 2]>) -> Option<[f64; 2]> {
+    let [one, other] = band?;
+    Some([drawable(one)?, drawable(other)?])
+}

@@ -1,0 +1,120 @@
+//! Picture files: SVG and PNG.
+
+use std::path::{Path, PathBuf};
+
+use plotters::prelude::{BitMapBackend, SVGBackend};
+
+use super::paint::{self, Quirks, UNITS_PER_PIXEL};
+use super::scene::Scene;
+use crate::error::{Error, Result};
+use crate::files;
+
+/// A PNG's dot is the mean of a square of this many units a side, as plotters does not smooth wide lines.
+const UNITS_PER_DOT: usize = 2;
+const CHANNELS: usize = 3;
+
+type Encoded<T> = Result<T, Box<dyn std::error::Error>>;
+
+/// Where a chart goes, and in which format.
+#[derive(Clone, Debug)]
+pub struct Picture {
+    path: PathBuf,
+    format: Format,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Format {
+    Svg,
+    Png,
+}
+
+impl Picture {
+    /// The extension chooses the format.
+    pub fn at(path: &Path) -> Result<Self> {
+        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Format::Svg,
+            Some("png") => Format::Png,
+            _ => {
+                let why = "cannot tell the picture's format; give a file name that ends in .svg or .png";
+                return Err(Error::input(why).at(path.display()));
+            }
+        };
+        Ok(Self { path: path.to_owned(), format })
+    }
+
+    pub(super) fn save(&self, scene: &Scene) -> Result<()> {
+        let bytes = match self.format {
+            Format::Svg => svg(scene).map(String::into_bytes),
+            Format::Png => png(scene),
+        };
+        let failed = |cause| Error::failure(format!("cannot draw {}: {cause}", self.path.display()));
+        files::write(&self.path, bytes.map_err(failed)?)
+    }
+}
+
+pub(super) fn svg(scene: &Scene) -> Encoded<String> {
+    let (width, height) = paint::size(scene);
+    let mut svg = String::new();
+    paint::paint(scene, SVGBackend::with_string(&mut svg, (width, height)), &Quirks::SVG)?;
+    // The view box stays in units. Plotters has no way to set the shown size or the line ends.
+    let shown = format!(
+        r#"<svg width="{}" height="{}" stroke-linejoin="round" stroke-linecap="round""#,
+        scene.width, scene.height
+    );
+    Ok(svg.replacen(&format!(r#"<svg width="{width}" height="{height}""#), &shown, 1))
+}
+
+pub(super) fn png(scene: &Scene) -> Encoded<Vec<u8>> {
+    const { assert!((UNITS_PER_PIXEL as usize).is_multiple_of(UNITS_PER_DOT)) };
+    let (width, height) = paint::size(scene);
+    let mut units = vec![0; width as usize * height as usize * CHANNELS];
+    paint::paint(scene, BitMapBackend::with_buffer(&mut units, (width, height)), &Quirks::BITMAP)?;
+    let dots = shrink(&units, width as usize);
+    drop(units);
+
+    let mut bytes = Vec::new();
+    let mut encoder =
+        png::Encoder::new(&mut bytes, width / UNITS_PER_DOT as u32, height / UNITS_PER_DOT as u32);
+    encoder.set_color(png::ColorType::Rgb);
+    let mut writer = encoder.write_header()?;
+    writer.write_image_data(&dots)?;
+    writer.finish()?;
+    Ok(bytes)
+}
+
+fn shrink(units: &[u8], width: usize) -> Vec<u8> {
+    const SQUARE: usize = UNITS_PER_DOT * UNITS_PER_DOT;
+    let row = width * CHANNELS;
+    let mut dots = Vec::with_capacity(units.len() / SQUARE);
+    for rows in units.chunks_exact(row * UNITS_PER_DOT) {
+        for left in (0..row).step_by(UNITS_PER_DOT * CHANNELS) {
+            for corner in left..left + CHANNELS {
+                let unit =
+                    |index| rows[corner + index / UNITS_PER_DOT * row + index % UNITS_PER_DOT * CHANNELS];
+                dots.push(((0..SQUARE).map(|index| usize::from(unit(index))).sum::<usize>() / SQUARE) as u8);
+            }
+        }
+    }
+    dots
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::error::ErrorKind;
+
+    #[test]
+    fn the_extension_chooses_the_format_in_any_case() {
+        assert_eq!(Picture::at(Path::new("a.png.SVG")).unwrap().format, Format::Svg);
+        assert_eq!(Picture::at(Path::new("a.svg/b.Png")).unwrap().format, Format::Png);
+    }
+
+    #[test]
+    fn another_extension_is_refused_with_the_mend() {
+        for name in ["curves.pdf", "svg"] {
+            let error = Picture::at(Path::new(name)).unwrap_err();
+            assert_eq!(error.kind(), ErrorKind::Input);
+            assert!(error.to_string().starts_with(name) && error.to_string().ends_with(".svg or .png"));
+        }
+    }
+}

@@ -1,0 +1,133 @@
+//! Whole charts of awkward runs.
+
+use super::layout::lay_out;
+use super::scene::{Anchor, Shape, Text};
+use super::*;
+use crate::report::fitness::{fitness_chart, tests::run};
+use crate::run::{History, Reference};
+
+const MARKUP: &str = "</script><b>x\u{0}\u{1b}\n&\u{FFFF}";
+
+fn changed(mut run: History, change: impl Fn(u64, f64) -> Option<f64>) -> History {
+    for row in &mut run.rows {
+        let edge = row.mean.zip(row.sd).and_then(|(mean, sd)| change(row.generation, mean + sd));
+        for value in [&mut row.best, &mut row.mean, &mut row.best_so_far] {
+            *value = value.and_then(|value| change(row.generation, value));
+        }
+        row.sd = edge.zip(row.mean).map(|(edge, mean)| (edge - mean).abs());
+    }
+    for policy in &mut run.references.policies {
+        policy.fitness = policy.fitness.and_then(|value| change(0, value));
+    }
+    run
+}
+
+fn cases() -> Vec<(&'static str, Chart)> {
+    let one = |change: fn(u64, f64) -> Option<f64>| vec![changed(run("night", 30, 0), change)];
+    let mut crowded = run(&format!("{MARKUP}{}", "long-".repeat(500)), 30, 0);
+    let close = |i: usize| Reference {
+        name: format!("{i}-{}", "name".repeat(i * i)),
+        fitness: Some(385.0 + (i / 4) as f64),
+    };
+    crowded.references.policies.extend((0..8).map(close));
+    let mut three = vec![run("night", 30, 0), run("night", 50, 5), run(MARKUP, 1, 9)];
+    three[1].references.policies[0].fitness = Some(3800.0);
+    let cases = [
+        ("usual", vec![run("savanna-prey", 30, 0)]),
+        ("single", vec![run("night", 1, 0)]),
+        ("flat", one(|_, _| Some(1e6))),
+        ("negative", one(|_, value| Some(value - 7800.0))),
+        ("gaps", one(|at, value| (![1, 7, 9, 15, 16].contains(&at)).then_some(value * 1e-6))),
+        ("empty", one(|_, _| None)),
+        ("extreme", one(|at, _| Some([f64::MAX, f64::NAN, f64::MIN, f64::INFINITY, 0.0][at as usize % 5]))),
+        ("tiny", one(|_, value| Some(value * 5e-324))),
+        ("narrow", one(|_, value| Some(1e9 + value * 1e-3))),
+        ("long", vec![run("night", 100_000, 0)]),
+        ("crowded", vec![crowded]),
+        ("three", three),
+        ("twelve", (0..12).map(|seed| run(&format!("seed-{seed}"), 60, seed)).collect()),
+        ("hundred", (0..100).map(|seed| run("night", 10, seed)).collect()),
+    ];
+    let charts = cases.into_iter().map(|(name, runs)| (name, fitness_chart(&runs).unwrap()));
+    charts.chain([("blank", Chart::default())]).collect()
+}
+
+fn svg_of(runs: &[History]) -> String {
+    picture::svg(&lay_out(&fitness_chart(runs).unwrap())).unwrap()
+}
+
+/// Left, top, right and bottom.
+fn bounds(text: &Text) -> [f64; 4] {
+    let ((x, y), long, high) = (text.at, text::width(&text.words, text.size), text.size / 2.0);
+    match text.anchor {
+        Anchor::Start => [x, y - high, x + long, y + high],
+        Anchor::Middle => [x - long / 2.0, y - high, x + long / 2.0, y + high],
+        Anchor::End => [x - long, y - high, x, y + high],
+        Anchor::Upright => [x - high, y - long / 2.0, x + high, y + long / 2.0],
+    }
+}
+
+#[test]
+fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
+    for (name, chart) in cases() {
+        let scene = lay_out(&chart);
+        let inside =
+            |&(x, y): &(f64, f64)| (0.0..=scene.width).contains(&x) && (0.0..=scene.height).contains(&y);
+        let mut labels: Vec<[f64; 4]> = Vec::new();
+        for shape in &scene.shapes {
+            let points = match shape {
+                Shape::Line(points, _) | Shape::Shade(points, _) => points.clone(),
+                Shape::Dot { centre, .. } => vec![*centre],
+                Shape::Text(text) => {
+                    let a = bounds(text);
+                    let apart = |b: &[f64; 4]| a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1];
+                    assert!(labels.iter().all(apart), "{name}: {text:?}");
+                    labels.push(a);
+                    vec![(a[0], a[1]), (a[2], a[3])]
+                }
+            };
+            assert!(points.iter().all(inside), "{name}: {shape:?}");
+        }
+    }
+}
+
+#[test]
+fn every_case_paints_in_both_formats() {
+    for (name, chart) in cases() {
+        let scene = lay_out(&chart);
+        assert!(picture::svg(&scene).unwrap().ends_with("</svg>\n"), "{name}");
+        assert!(picture::png(&scene).unwrap().starts_with(b"\x89PNG"), "{name}");
+    }
+}
+
+#[test]
+fn a_saved_png_shows_the_curves_on_white() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("fitness.png");
+    fitness_chart(&[run("night", 30, 0)]).unwrap().save(&Picture::at(&path).unwrap()).unwrap();
+    let mut reader =
+        png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
+    let mut dots = vec![0; reader.output_buffer_size().unwrap()];
+    assert_eq!(reader.next_frame(&mut dots).unwrap().width, 1680);
+    assert_eq!(dots[..3], [255; 3]);
+    for colour in [INK, ORANGE, BLUE] {
+        assert!(dots.chunks(3).filter(|dot| *dot == [colour.0, colour.1, colour.2]).count() > 1500);
+    }
+}
+
+#[test]
+fn one_generation_shows_as_dots() {
+    assert_eq!(svg_of(&[run("night", 1, 0)]).matches("<circle").count(), 3);
+}
+
+#[test]
+fn a_hundred_thousand_generations_make_a_small_svg() {
+    assert!(svg_of(&[run("night", 100_000, 0)]).len() < 100_000);
+}
+
+#[test]
+fn a_name_stays_text_in_the_svg() {
+    let svg = svg_of(&[run(MARKUP, 3, 0)]);
+    assert!(svg.contains("&lt;/script&gt;&lt;b&gt;x\u{FFFD}\u{FFFD}\u{FFFD}&amp;\u{FFFD}"));
+    assert!(svg.starts_with(r#"<svg width="840" "#) && svg.contains(", sans-serif\""));
+}

@@ -1,0 +1,74 @@
+//! The embedded font, and making any string fit to draw.
+
+use std::sync::Once;
+
+use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
+
+use super::scene::{Anchor, Text};
+
+/// Plotters copies the name into the SVG, so it lists the fallbacks. None is wider than DejaVu Sans.
+const FAMILY: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
+/// DejaVu Sans's ascent plus descent, which is what plotters' rasteriser calls the size.
+pub const HEIGHT_EMS: f64 = 1.164;
+/// Plotters measures in whole pixels, so a large size is more exact.
+const MEASURING_SIZE: f64 = 100.0;
+/// More than fit across a chart. It bounds the work, and the text whose characters have no width.
+const MAX_CHARACTERS: usize = 200;
+
+pub fn font(size: f64) -> FontDesc<'static> {
+    static REGISTER: Once = Once::new();
+    // Without the font, painting a PNG reports the error.
+    REGISTER.call_once(|| drop(register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular())));
+    FontDesc::new(FontFamily::Name(FAMILY), size, FontStyle::Normal)
+}
+
+pub fn width(words: &str, size: f64) -> f64 {
+    let measured = font(MEASURING_SIZE * HEIGHT_EMS).box_size(words).map_or(0, |(width, _)| width);
+    // DejaVu lacks the East Asian scripts, which an SVG viewer draws wider than the box that stands in for them.
+    let wide =
+        words.chars().filter(|&letter| unicode_width::UnicodeWidthChar::width(letter) > Some(1)).count();
+    (f64::from(measured) / MEASURING_SIZE + wide as f64 / 2.0) * size
+}
+
+/// One line that is legal in XML and no wider than `room`.
+pub fn fit(words: &str, size: f64, room: f64) -> Text {
+    let legal: String = shorten(words, MAX_CHARACTERS).chars().map(printable).collect();
+    let mut shorter = (1..=legal.chars().count()).rev().map(|most| shorten(&legal, most));
+    let words = shorter.find(|words| width(words, size) <= room).unwrap_or_default();
+    Text { words, at: (0.0, 0.0), size, anchor: Anchor::Start }
+}
+
+/// Cuts out the middle, as names in a family tend to differ at their ends.
+pub fn shorten(words: &str, most_characters: usize) -> String {
+    let count = words.chars().count();
+    if count <= most_characters {
+        return words.to_owned();
+    }
+    let kept = most_characters.saturating_sub(1);
+    let head = words.chars().take(kept.div_ceil(2));
+    head.chain(['…']).chain(words.chars().skip(count - kept / 2)).collect()
+}
+
+fn printable(letter: char) -> char {
+    let turns_text_round = matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    let outside_xml = matches!(letter, '\u{FFFE}' | '\u{FFFF}');
+    if letter.is_control() || turns_text_round || outside_xml { char::REPLACEMENT_CHARACTER } else { letter }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn long_text_keeps_both_ends_and_fits() {
+        let text = fit(&format!("night-{}-seed7", "W".repeat(10_000)), 12.0, 200.0);
+        assert!(text.words.starts_with("night-") && text.words.ends_with("-seed7"), "{}", text.words);
+        assert!((180.0..=200.0).contains(&width(&text.words, 12.0)));
+    }
+
+    #[test]
+    fn widths_are_those_of_the_font() {
+        // A digit of DejaVu Sans advances 1303 of the em's 2048 units.
+        assert!((width("0000", 10.0) - 40.0 * 1303.0 / 2048.0).abs() < 0.2);
+    }
+}
