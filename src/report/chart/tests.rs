@@ -43,6 +43,7 @@ fn cases() -> Vec<(&'static str, Chart)> {
         ("tiny", one(|_, value| Some(value * 5e-324))),
         ("narrow", one(|_, value| Some(1e9 + value * 1e-3))),
         ("long", vec![run("night", 100_000, 0)]),
+        ("two-long", vec![run("night", 100_000, 0), run("day", 3000, 5)]),
         ("crowded", vec![crowded]),
         ("three", three),
         ("twelve", (0..12).map(|seed| run(&format!("seed-{seed}"), 60, seed)).collect()),

@@ -14,7 +14,9 @@ pub fn line(slots: &[Slot<f64>]) -> Vec<Vec<Point>> {
             let extremes = [column.iter().min_by(by_height), column.iter().max_by(by_height)];
             let mut extremes: Vec<Point> = extremes.into_iter().flatten().copied().collect();
             extremes.sort_by(|a, b| a.0.total_cmp(&b.0));
-            kept.extend(extremes);
+            // Evenly spaced strokes fill a noisy curve's envelope without white streaks.
+            let crowded = column.len() > extremes.len();
+            kept.extend(extremes.into_iter().map(|(x, y)| (if crowded { column[0].0 } else { x }, y)));
         }
         kept.extend(columns.last().and_then(|column| column.last()));
         kept.dedup();
@@ -55,8 +57,8 @@ mod tests {
         slots[60_500].1 = None;
         let [kept] = &line(&slots)[..] else { panic!("a gap narrower than a pixel broke the line") };
         assert!(kept.len() <= 202);
-        assert!(kept.contains(&(54.321, 99.0)) && kept.contains(&(54.4, -99.0)));
-        assert!(kept.is_sorted_by(|a, b| a.0 < b.0));
+        assert!(kept.contains(&(54.0, 99.0)) && kept.contains(&(54.0, -99.0)));
+        assert!(kept.is_sorted_by(|a, b| a.0 <= b.0));
     }
 
     #[test]
