@@ -11,6 +11,8 @@ const FLAT_REACH: f64 = 0.1;
 /// Labels are written in full when the largest is in this range, and with an exponent otherwise.
 const PLAIN: std::ops::Range<f64> = 1e-4..1e8;
 const GROUPED_FROM: f64 = 1e4;
+/// The share by which a tick at a power of ten may fall short of it.
+const ROUNDING: f64 = 1e-14;
 
 /// A finite range of values that has a width.
 #[derive(Clone, Copy, Debug)]
@@ -82,7 +84,7 @@ fn label(value: f64, largest: f64, step_power: f64) -> String {
     let digits = if size == 0.0 {
         "0".to_owned()
     } else if !PLAIN.contains(&largest) {
-        let power = libm::floor(libm::log10(size * (1.0 + FLAT * FLAT.sqrt())));
+        let power = libm::floor(libm::log10(size * (1.0 + ROUNDING)));
         format!("{size:.*e}", (power - step_power) as usize)
     } else if largest >= GROUPED_FROM && step_power >= 0.0 {
         grouped(size.round() as u64)

@@ -17,7 +17,7 @@ pub const ORANGE: Colour = hex(0xE69F00);
 const PALETTE: [Colour; 7] = [BLUE, ORANGE, hex(0x009E73), hex(0xCC79A7), hex(0x56B4E9), hex(0xD55E00), INK];
 
 /// The lengths of a dash and of the gap after it, for each round of the palette.
-const DASHES: [Option<[f64; 2]>; 3] = [None, Some([7.0, 6.0]), Some([1.0, 5.0])];
+const DASHES: [Option<[f64; 2]>; 3] = [None, Some([6.0, 4.0]), Some([1.0, 3.5])];
 
 pub const BAND_OPACITY: f64 = 0.18;
 
@@ -60,9 +60,9 @@ impl Pen {
     }
 
     /// The pen for one of several like things. When the colours run out, they come again with dashes.
-    pub fn nth(index: usize) -> Self {
+    pub fn nth(index: usize, weight: Weight) -> Self {
         let dash = DASHES[index / PALETTE.len() % DASHES.len()];
-        Self { colour: PALETTE[index % PALETTE.len()], weight: Weight::Bold, dash }
+        Self { colour: PALETTE[index % PALETTE.len()], weight, dash }
     }
 
     /// A pale hairline of the same hue, for a curve that belongs with this one and matters less.

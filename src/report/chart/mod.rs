@@ -17,7 +17,7 @@ mod tests;
 mod text;
 mod thin;
 
-pub use look::{BLUE, Colour, GREY, INK, ORANGE, Pen, Weight};
+pub use look::{BLUE, GREY, INK, ORANGE, Pen, Weight};
 pub use picture::Picture;
 pub use text::shorten;
 

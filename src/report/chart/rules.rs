@@ -1,5 +1,7 @@
 //! Reference lines, and their labels in the right margin.
 
+use std::ops::Range;
+
 use super::axis::Scale;
 use super::look::{GAP, GREY, Pen, SMALL_SIZE, Weight};
 use super::scene::{Anchor, Shape};
@@ -7,8 +9,9 @@ use super::{Rule, drawable, drawable_band, text};
 
 /// The distance between neighbouring labels, in pixels.
 const PITCH: f64 = 16.0;
-/// The width that a line has to reach its label in, in pixels.
-const LEADER: f64 = 20.0;
+/// The width that a line has to reach its label in, in pixels. More labels fan out further, and need more.
+const LEADER: Range<f64> = 20.0..60.0;
+const LEADER_PER_LABEL: f64 = 5.0;
 const MAX_LABEL_WIDTH: f64 = 150.0;
 /// The panel grows to hold the labels, so lines after these go without.
 const MAX_LABELS: usize = 64;
@@ -31,7 +34,7 @@ impl Rules {
     pub fn margin_width(&self) -> f64 {
         let width =
             |rule: &Rule| text::width(&text::fit(&rule.label, SMALL_SIZE, MAX_LABEL_WIDTH).words, SMALL_SIZE);
-        self.labelled().map(|rule| LEADER + GAP / 2.0 + width(rule)).fold(0.0, f64::max)
+        self.labelled().map(|rule| self.leader() + GAP / 2.0 + width(rule)).fold(0.0, f64::max)
     }
 
     pub fn margin_height(&self) -> f64 {
@@ -50,13 +53,17 @@ impl Rules {
         downwards.sort_by(|a, b| b.y.total_cmp(&a.y));
         let levels: Vec<f64> = downwards.iter().map(|rule| y.pixel(rule.y)).collect();
         for ((rule, &level), place) in downwards.iter().zip(&levels).zip(spread(&levels, y.to, y.from)) {
-            let end = x.to + LEADER;
+            let end = x.to + self.leader();
             let leader = vec![(x.to, level), (end - GAP / 2.0, place), (end, place)];
             shapes.push(Shape::Line(leader, Pen::solid(GREY, Weight::Hair)));
             let label = text::fit(&rule.label, SMALL_SIZE, MAX_LABEL_WIDTH);
             shapes.push(label.at((end + GAP / 2.0, place), Anchor::Start));
         }
         shapes
+    }
+
+    fn leader(&self) -> f64 {
+        (self.labelled().count() as f64 * LEADER_PER_LABEL).clamp(LEADER.start, LEADER.end)
     }
 
     fn labelled(&self) -> impl Iterator<Item = &Rule> {

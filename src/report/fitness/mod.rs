@@ -6,8 +6,8 @@ use super::chart::{Axis, BLUE, Chart, GREY, INK, Key, ORANGE, Pen, Rule, Sample,
 use crate::error::{Error, Result};
 use crate::run::{History, References, Row};
 
-/// With more runs than this, their populations' means would hide the curves that matter.
-const MOST_RUNS_WITH_MEANS: usize = 4;
+/// With more runs than this, bold lines and the populations' means would hide the curves that matter.
+const FEW_RUNS: usize = 4;
 const MOST_NAME_CHARACTERS: usize = 40;
 const BEST_SO_FAR: &str = "best so far (validation seeds)";
 
@@ -37,9 +37,9 @@ pub fn fitness_chart(runs: &[History]) -> Result<Chart> {
 
 fn common_measure(runs: &[History]) -> Result<&References> {
     let first = runs.first().ok_or_else(|| Error::input("there is no run to plot; give a run folder"))?;
-    let (ours, differs) = (&first.references, |run: &&History| {
-        run.references.world != first.references.world || run.references.fitness != first.references.fitness
-    });
+    let ours = &first.references;
+    let differs =
+        |run: &&History| run.references.world != ours.world || run.references.fitness != ours.fitness;
     let Some(other) = runs.iter().find(differs) else { return Ok(ours) };
     Err(Error::input(format!(
         "cannot plot `{}` ({} in {}) with `{}` ({} in {}); give runs of one world and fitness, or plot them apart",
@@ -64,9 +64,10 @@ fn draw_one(chart: &mut Chart, run: &History) {
 }
 
 fn draw_several(chart: &mut Chart, runs: &[History]) {
-    let pens = || (0..runs.len()).map(Pen::nth);
+    let few = runs.len() <= FEW_RUNS;
+    let pens = || (0..runs.len()).map(|index| Pen::nth(index, if few { Weight::Bold } else { Weight::Thin }));
     chart.legend = distinct_names(runs).iter().zip(pens()).map(|(name, pen)| key(name, pen, false)).collect();
-    if runs.len() <= MOST_RUNS_WITH_MEANS {
+    if few {
         chart
             .series
             .extend(runs.iter().zip(pens()).map(|(run, pen)| curve(run, pen.faint(), |row| row.mean)));
