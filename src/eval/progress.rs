@@ -17,8 +17,8 @@ pub trait Progress: Send + Sync {
     /// More episodes of the task are done. Any thread may call it.
     fn advance(&self, _episodes: u64) {}
 
-    /// A few words on where the task stands, which replace the last.
-    fn status(&self, _words: String) {}
+    /// A generation has finished, of `total` if a number ends the run.
+    fn generation(&self, _number: u64, _total: Option<u64>, _best_so_far: Option<f64>) {}
 
     /// Something that the user should read.
     fn note(&self, _message: &str) {}

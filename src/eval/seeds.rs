@@ -31,17 +31,24 @@ pub enum Purpose {
 pub struct Seeds {
     purpose: Purpose,
     stream: u64,
+    first: usize,
     pub count: usize,
 }
 
 impl Seeds {
     pub fn new(seed: u64, purpose: Purpose, generation: u64, count: usize) -> Self {
-        Self { purpose, stream: mix(mix(mix(seed, 0), purpose as u64), generation), count }
+        Self { purpose, stream: mix(mix(mix(seed, 0), purpose as u64), generation), first: 0, count }
+    }
+
+    /// At most `count` of these seeds, from the one numbered `first`.
+    pub fn part(self, first: usize, count: usize) -> Self {
+        Self { first: self.first + first, count: count.min(self.count - first), ..self }
     }
 
     /// The seed of an episode, counted from 0. It does not depend on `count`.
     pub fn get(&self, episode: usize) -> u64 {
-        (self.purpose as u64) << (u64::BITS - PURPOSE_BITS) | mix(self.stream, episode as u64) >> PURPOSE_BITS
+        (self.purpose as u64) << (u64::BITS - PURPOSE_BITS)
+            | mix(self.stream, (self.first + episode) as u64) >> PURPOSE_BITS
     }
 }
 

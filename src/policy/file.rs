@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 use std::fmt;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
@@ -13,7 +13,10 @@ use crate::error::{At, Error, Result};
 use crate::input::{Value, choose, fold, read_text, same_name};
 
 const FORMAT: u64 = 1;
-const CONTROLLER: &str = "factors";
+/// The one kind of controller: genes that weigh the paper's own rules.
+pub const CONTROLLER: &str = "factors";
+/// The file in which a run folder keeps its champion.
+pub const CHAMPION: &str = "champion.json";
 const KEYS: [&str; 6] = ["format", "world", "side", "controller", "base", "genes"];
 
 /// A policy as we write it, with every gene listed.
@@ -36,13 +39,8 @@ impl From<&Policy> for PolicyFile {
     }
 }
 
-/// Where a run folder keeps its champion.
-pub fn champion_file(folder: &Path) -> PathBuf {
-    folder.join("champion.json")
-}
-
 pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
-    let path = champion_file(folder);
+    let path = folder.join(CHAMPION);
     if !path.exists() {
         let why = "this folder has no champion.json; if it holds a run, finish that with `redqueen resume`";
         return Err(Error::input(why).at(folder.display()));

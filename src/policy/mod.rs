@@ -5,7 +5,7 @@ mod gene;
 mod role;
 mod species;
 
-pub(crate) use file::{PolicyFile, champion_file};
+pub(crate) use file::{CHAMPION, CONTROLLER, PolicyFile};
 pub use gene::Gene;
 pub use role::Role;
 pub use species::{Origin, Preset, Side, Species};

@@ -15,7 +15,7 @@ macro_rules! cast_from_stored {
     )*};
 }
 
-cast_from_stored!(f32, u32, usize);
+cast_from_stored!(f32, f64, u32, u64, usize);
 
 impl FromStored for bool {
     fn from_stored(value: f64) -> Self {
@@ -41,7 +41,7 @@ macro_rules! parameters {
             pub const TABLE: &[$entry] = &[$(
                 <$entry>::$make(stringify!($field), $($argument),*)
                     $(.$option($($setting),*))*
-                    .about(concat!($($about),*).trim_ascii())
+                    .about(concat!("" $(, $about)*).trim_ascii())
             ),*];
 
             /// From values in the order of `TABLE`.
@@ -77,4 +77,4 @@ macro_rules! metrics {
     };
 }
 
-pub(super) use {metrics, parameters};
+pub(crate) use {metrics, parameters};

@@ -1,6 +1,6 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
-mod declare;
+pub(crate) mod declare;
 mod episode;
 mod registry;
 mod settings;
@@ -12,7 +12,7 @@ mod savanna;
 pub(crate) use episode::{Briefing, Rehearsal};
 pub use episode::{Episode, Outcome};
 pub use registry::Registry;
-pub(crate) use settings::Kind;
+pub(crate) use settings::{Kind, show_all};
 pub use settings::{Setting, Settings};
 pub(crate) use spec::Objective;
 pub use spec::{Metric, Spec};

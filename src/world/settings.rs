@@ -86,6 +86,15 @@ impl Setting {
     }
 }
 
+/// The name and value of each of `settings`, as they are written in files.
+pub fn show_all(settings: &[Setting], values: &[f64]) -> serde_json::Map<String, serde_json::Value> {
+    settings
+        .iter()
+        .zip(values)
+        .map(|(setting, &value)| (setting.name.to_owned(), setting.show(value)))
+        .collect()
+}
+
 /// A world, with a value for each of its settings.
 #[derive(Clone)]
 pub struct Settings {
@@ -138,8 +147,7 @@ impl Settings {
 
     /// Each name and value, as they are written in files.
     pub(crate) fn shown(&self) -> serde_json::Map<String, serde_json::Value> {
-        let named = self.world.spec().settings.iter().zip(&self.values);
-        named.map(|(setting, &value)| (setting.name.to_owned(), setting.show(value))).collect()
+        show_all(self.world.spec().settings, &self.values)
     }
 }
 

@@ -1,0 +1,189 @@
+//! A generational genetic algorithm on real-valued genomes.
+
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayView3};
+use serde::{Deserialize, Serialize};
+
+use super::{Algorithm, Optimiser, Task, fitnesses, ranking};
+use crate::simd::{Stream, mix};
+use crate::world::Setting;
+use crate::world::declare::parameters;
+
+/// How far past its parents a blended gene may land, as a share of the gap between them: the α of Eshelman and
+/// Schaffer's BLX-α. Near this value blending neither shrinks nor widens the population.
+const BLEND_OVERSHOOT: f64 = 0.35;
+/// The chance that a gene of a founder is drawn anew, instead of being the start's.
+const FOUNDER_NOVELTY: f64 = 0.4;
+
+pub const ALGORITHM: Algorithm = Algorithm {
+    name: "ga",
+    options: Options::TABLE,
+    begin: |task| Box::new(Ga::new(task)),
+    restore: |task, saved| Ok(Box::new(Ga::with_state(task, serde_json::from_value(saved)?))),
+};
+
+parameters! {
+    struct Options: Setting {
+        /// Genomes drawn for each parent, of which the fittest wins
+        tournament: u32 = whole(3, 1, 1000),
+        /// Fittest genomes that pass on unchanged, to be scored again
+        elites: usize = whole(2, 0, 10_000),
+        /// Chance that a child blends two parents, instead of copying one
+        crossover_rate: f64 = real(0.9, 0.0, 1.0),
+        /// Chance that each gene of a child mutates
+        mutation_rate: f64 = real(0.15, 0.0, 1.0),
+        /// Standard deviation of a mutation, as a share of the gene's search scale
+        mutation_size: f64 = real(0.15, 0.0, 1.0),
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    /// The number of generations bred, which keys the random stream.
+    generation: u64,
+    population: Array2<f64>,
+}
+
+struct Ga {
+    options: Options,
+    seed: u64,
+    state: State,
+}
+
+impl Ga {
+    fn new(task: &Task<'_>) -> Self {
+        let mut stream = Stream::new(mix(task.seed, 0));
+        let population = Array2::from_shape_fn((task.population, task.start.len()), |(genome, gene)| {
+            let novel = genome > 0 && chance(&mut stream, FOUNDER_NOVELTY);
+            if novel { stream.uniform().into() } else { task.start[gene] }
+        });
+        Self::with_state(task, State { generation: 0, population })
+    }
+
+    fn with_state(task: &Task<'_>, state: State) -> Self {
+        Self { options: Options::read(task.options), seed: task.seed, state }
+    }
+
+    /// The winner of a tournament: the best of several ranks drawn with replacement.
+    fn select(&self, ranking: &[usize], stream: &mut Stream) -> ArrayView1<'_, f64> {
+        let rank =
+            (0..self.options.tournament).map(|_| stream.below(ranking.len() as u64)).min().unwrap_or(0);
+        self.state.population.row(ranking[rank as usize])
+    }
+
+    fn breed(&self, ranking: &[usize], stream: &mut Stream) -> Array1<f64> {
+        let mut child = self.select(ranking, stream).to_owned();
+        if chance(stream, self.options.crossover_rate) {
+            for (gene, other) in child.iter_mut().zip(self.select(ranking, stream)) {
+                let share = f64::from(stream.uniform()) * (1.0 + 2.0 * BLEND_OVERSHOOT) - BLEND_OVERSHOOT;
+                *gene += share * (other - *gene);
+            }
+        }
+        for gene in &mut child {
+            if chance(stream, self.options.mutation_rate) {
+                *gene += self.options.mutation_size * f64::from(stream.normal());
+            }
+            // Clamping, unlike reflecting, lands on the bound itself, so a gene can switch off altogether.
+            *gene = gene.clamp(0.0, 1.0);
+        }
+        child
+    }
+}
+
+impl Optimiser for Ga {
+    fn ask(&self) -> ArrayView2<'_, f64> {
+        self.state.population.view()
+    }
+
+    fn tell(&mut self, scores: ArrayView3<'_, f64>) {
+        let ranking = ranking(&fitnesses(scores));
+        let generation = self.state.generation + 1;
+        let mut stream = Stream::new(mix(self.seed, generation));
+        let elites = self.options.elites.min(ranking.len() - 1);
+        let mut population = Array2::zeros(self.state.population.raw_dim());
+        for (place, mut genome) in population.rows_mut().into_iter().enumerate() {
+            if place < elites {
+                genome.assign(&self.state.population.row(ranking[place]));
+            } else {
+                genome.assign(&self.breed(&ranking, &mut stream));
+            }
+        }
+        self.state = State { generation, population };
+    }
+
+    fn save(&self) -> serde_json::Result<serde_json::Value> {
+        serde_json::to_value(&self.state)
+    }
+}
+
+fn chance(stream: &mut Stream, probability: f64) -> bool {
+    f64::from(stream.uniform()) < probability
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::{Array3, array};
+
+    use super::*;
+
+    /// Two of the best genes lie on a bound.
+    const OPTIMUM: [f64; 6] = [0.0, 1.0, 0.2, 0.9, 0.35, 0.7];
+
+    fn with_task<T>(action: impl FnOnce(&Task<'_>) -> T) -> T {
+        let options: Vec<f64> = Options::TABLE.iter().map(|option| option.default).collect();
+        action(&Task {
+            start: array![0.5, 0.5, 0.5, 0.5, 0.5, 0.5],
+            population: 32,
+            options: &options,
+            seed: 1,
+        })
+    }
+
+    fn error(genome: ArrayView1<'_, f64>) -> f64 {
+        genome.iter().zip(OPTIMUM).map(|(gene, best)| (gene - best).abs()).sum()
+    }
+
+    fn generation(ga: &mut dyn Optimiser) {
+        let scores = Array3::from_shape_fn((32, 1, 1), |(genome, ..)| -error(ga.ask().row(genome)));
+        ga.tell(scores.view());
+    }
+
+    #[test]
+    fn the_first_generation_holds_the_start() {
+        with_task(|task| assert_eq!(Ga::new(task).ask().row(0), task.start));
+    }
+
+    #[test]
+    fn it_finds_a_known_optimum_and_lands_exactly_on_bounds() {
+        let mut ga = with_task(Ga::new);
+        for _ in 0..60 {
+            generation(&mut ga);
+            assert!(ga.ask().iter().all(|gene| (0.0..=1.0).contains(gene)));
+        }
+        let best = ga.state.population.row(0);
+        assert!(error(best) < 0.01, "{best}");
+        assert_eq!([best[0], best[1]], [0.0, 1.0]);
+    }
+
+    #[test]
+    fn a_lucky_elite_is_dropped_once_it_scores_badly() {
+        let mut ga = with_task(Ga::new);
+        let lucky = ga.ask().row(7).to_owned();
+        ga.tell(Array3::from_shape_fn((32, 1, 1), |(genome, ..)| if genome == 7 { 1e9 } else { 0.0 }).view());
+        assert_eq!(ga.ask().row(0), lucky);
+        ga.tell(
+            Array3::from_shape_fn((32, 1, 1), |(genome, ..)| f64::from(ga.ask().row(genome) != lucky)).view(),
+        );
+        assert!(ga.ask().row(0) != lucky && ga.ask().row(1) != lucky);
+    }
+
+    #[test]
+    fn a_search_restored_from_text_goes_on_alike() {
+        let mut ga = with_task(Ga::new);
+        generation(&mut ga);
+        let saved = serde_json::from_str(&ga.save().unwrap().to_string()).unwrap();
+        let mut restored = with_task(|task| (ALGORITHM.restore)(task, saved)).unwrap();
+        generation(&mut ga);
+        generation(&mut *restored);
+        assert_eq!(ga.ask(), restored.ask());
+    }
+}

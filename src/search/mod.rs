@@ -1,0 +1,73 @@
+//! Optimisers. Each proposes points of the unit cube and hears their scores, and knows nothing else.
+
+mod ga;
+mod space;
+
+use ndarray::{Array1, ArrayView2, ArrayView3, Axis};
+
+pub use space::Space;
+
+use crate::stats::mean;
+use crate::world::Setting;
+
+pub const ALGORITHMS: &[Algorithm] = &[ga::ALGORITHM];
+
+/// A search in progress.
+pub trait Optimiser {
+    /// The genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
+    fn ask(&self) -> ArrayView2<'_, f64>;
+
+    /// Their scores, by genome, episode and objective. Higher is better, and NaN is a missing score.
+    fn tell(&mut self, scores: ArrayView3<'_, f64>);
+
+    /// All that [`Algorithm::restore`] needs to go on with the same bytes.
+    fn save(&self) -> serde_json::Result<serde_json::Value>;
+}
+
+/// An entry of the registry.
+#[derive(Debug)]
+pub struct Algorithm {
+    pub name: &'static str,
+    /// Its own keys in an experiment's `[search]`.
+    pub options: &'static [Setting],
+    pub begin: fn(&Task<'_>) -> Box<dyn Optimiser>,
+    pub restore: fn(&Task<'_>, serde_json::Value) -> serde_json::Result<Box<dyn Optimiser>>,
+}
+
+/// What an optimiser is told at the start.
+pub struct Task<'a> {
+    /// The first generation must hold this point.
+    pub start: Array1<f64>,
+    pub population: usize,
+    /// In the order of [`Algorithm::options`].
+    pub options: &'a [f64],
+    pub seed: u64,
+}
+
+/// Each genome's mean of the first objective, over the episodes that have it.
+pub fn fitnesses(scores: ArrayView3<'_, f64>) -> Vec<Option<f64>> {
+    scores.index_axis(Axis(2), 0).rows().into_iter().map(|episodes| mean(episodes.iter().copied())).collect()
+}
+
+/// Places, from the fittest down. A missing fitness comes last, and of equals the earlier comes first.
+pub fn ranking(fitnesses: &[Option<f64>]) -> Vec<usize> {
+    let key = |place: usize| fitnesses[place].unwrap_or(f64::NEG_INFINITY);
+    let mut places: Vec<usize> = (0..fitnesses.len()).collect();
+    places.sort_by(|&a, &b| key(b).total_cmp(&key(a)));
+    places
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn a_missing_fitness_never_ranks_above_a_real_one() {
+        let nan = f64::NAN;
+        let scores = array![[[nan], [nan]], [[-9e99], [nan]], [[1.0], [3.0]], [[2.0], [2.0]]];
+        assert_eq!(fitnesses(scores.view()), [None, Some(-9e99), Some(2.0), Some(2.0)]);
+        assert_eq!(ranking(&fitnesses(scores.view())), [2, 3, 1, 0]);
+    }
+}
