@@ -30,7 +30,14 @@ pub struct Row {
 
 impl Row {
     pub(super) const HEADER: &str =
-        "generation,episodes,best,mean,sd,validation,best_so_far,validation_episodes\n";
+        "generation,episodes,best,mean,sd,validation,best_so_far,validation_episodes";
+
+    /// Its fields in the order of the header, with the fewest digits that read back exactly.
+    pub(super) fn line(&self) -> String {
+        let figures = [self.best, self.mean, self.sd, self.validation, self.best_so_far];
+        let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| figure.to_string()));
+        format!("{},{},{},{}", self.generation, self.episodes, figures.join(","), self.validation_episodes)
+    }
 }
 
 /// What the curves measure, and the levels to read them against: the content of `references.json`.

@@ -1,5 +1,28 @@
 //! An evolutionary run: its experiment, its folder and its generation loop.
 
+mod arena;
+mod checkpoint;
+mod clock;
+mod entries;
+mod evolution;
+mod experiment;
+mod final_test;
+mod finale;
+mod folder;
+mod forecast;
+mod generation_loop;
 mod history;
+mod journal;
+mod reader;
+mod shortlist;
+mod summary;
 
+pub(crate) use clock::Limits;
+pub(crate) use entries::Entry;
+pub use experiment::Experiment;
+pub(crate) use experiment::MAX_GENERATIONS;
+pub(crate) use folder::{PLOTS, check_unused, unused_path};
+pub(crate) use forecast::Forecast;
+pub use generation_loop::Run;
 pub(crate) use history::{History, Reference, References, Row};
+pub use summary::{Standing, Summary};

@@ -1,0 +1,150 @@
+//! Saving all that a run needs to go on, and reading it back.
+
+use std::fs;
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::evolution::Lineage;
+use super::folder::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT};
+use super::history::GENERATIONS;
+use super::journal::Mark;
+use crate::error::{Error, Result};
+use crate::files::Draft;
+
+const FORMAT: u64 = 1;
+
+/// The results version of the world from one generation on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Era {
+    pub version: u32,
+    pub from_generation: u64,
+}
+
+/// A run between two generations. It holds no time, path or host.
+#[derive(Serialize, Deserialize)]
+pub struct Checkpoint {
+    pub fingerprint: Map<String, Value>,
+    pub eras: Vec<Era>,
+    pub lineage: Lineage,
+    pub optimiser: Value,
+    pub generations_csv: Mark,
+    pub best_genomes: Mark,
+}
+
+/// The file. The checksum is of the exact text of `state`.
+#[derive(Serialize, Deserialize)]
+struct Envelope<'a> {
+    format: u64,
+    crc32: u32,
+    #[serde(borrow)]
+    state: &'a RawValue,
+}
+
+/// The part of the file that every format has.
+#[derive(Deserialize)]
+struct Header {
+    format: u64,
+}
+
+/// A checkpoint that was found, if any, and what the user should know about it.
+pub struct Found {
+    pub checkpoint: Option<Checkpoint>,
+    pub note: Option<String>,
+}
+
+impl Checkpoint {
+    /// At every moment of this, one of the two files is whole.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(CHECKPOINT);
+        let text = self.to_text().map_err(|cause| Error::cannot_write(&path, cause))?;
+        let draft = Draft::write(&path, text.as_bytes())?;
+        if path.exists() {
+            let previous = folder.join(PREVIOUS_CHECKPOINT);
+            fs::rename(&path, &previous).map_err(|cause| Error::cannot_write(&previous, cause))?;
+        }
+        draft.publish()
+    }
+
+    fn to_text(&self) -> serde_json::Result<String> {
+        let state = serde_json::value::to_raw_value(self)?;
+        let crc32 = crc32fast::hash(state.get().as_bytes());
+        Ok(serde_json::to_string(&Envelope { format: FORMAT, crc32, state: &state })? + "\n")
+    }
+
+    /// The newest checkpoint that is whole and that the journals bear out.
+    pub fn find(folder: &Path) -> Result<Found> {
+        let mut faults = Vec::new();
+        for name in [CHECKPOINT, PREVIOUS_CHECKPOINT].into_iter().filter(|name| folder.join(name).exists()) {
+            match Self::read(folder, name) {
+                Ok(checkpoint) => {
+                    // Left in place, a bad newest file would displace this good one at the next save.
+                    if name != CHECKPOINT {
+                        let _ = fs::rename(folder.join(CHECKPOINT), folder.join(DAMAGED_CHECKPOINT));
+                    }
+                    let note = faults.pop().map(|fault| format!("{fault}, so the run goes on from {name}"));
+                    return Ok(Found { checkpoint: Some(checkpoint), note });
+                }
+                Err(fault) => faults.push(fault),
+            }
+            if let Some(format) = format_of(&folder.join(name)).filter(|format| *format > FORMAT) {
+                let why =
+                    format!("{name} has format {format}, and this program knows {FORMAT}; update redqueen");
+                return Err(Error::input(why).at(folder.display()));
+            }
+        }
+        if faults.is_empty() {
+            let note = Some("there is no checkpoint, so the run starts from its first generation".to_owned());
+            return Ok(Found { checkpoint: None, note });
+        }
+        faults.dedup();
+        Err(Error::input(format!(
+            "{}; restore the folder from a copy, or delete its checkpoint files to play the same run again from \
+             the start",
+            faults.join(", and ")
+        ))
+        .at(folder.display()))
+    }
+
+    /// The checkpoint in one file, or what is wrong with it.
+    fn read(folder: &Path, name: &str) -> Result<Self, String> {
+        let bytes =
+            fs::read(folder.join(name)).map_err(|cause| format!("{name} cannot be read ({cause})"))?;
+        let checkpoint: Self = serde_json::from_slice::<Envelope<'_>>(&bytes)
+            .ok()
+            .filter(|file| {
+                file.format == FORMAT && crc32fast::hash(file.state.get().as_bytes()) == file.crc32
+            })
+            .and_then(|file| serde_json::from_str(file.state.get()).ok())
+            .ok_or_else(|| format!("{name} is damaged"))?;
+        let journals = [(GENERATIONS, checkpoint.generations_csv), (BEST_GENOMES, checkpoint.best_genomes)];
+        match journals.into_iter().find(|(journal, mark)| !mark.holds(&folder.join(journal))) {
+            Some((journal, _)) => Err(format!("{journal} has been cut or changed")),
+            None => Ok(checkpoint),
+        }
+    }
+
+    /// Refuses to go on with an experiment other than the one that was begun. A key that an older program did
+    /// not record is no change.
+    pub fn check_unchanged(&self, now: &Map<String, Value>) -> Result<()> {
+        const MOST_SHOWN: usize = 5;
+        let change = |(key, then): (&String, &Value)| {
+            now.get(key).filter(|now| *now != then).map(|now| format!("`{key}` was {then} and is now {now}"))
+        };
+        let changes: Vec<String> = self.fingerprint.iter().filter_map(change).take(MOST_SHOWN).collect();
+        if changes.is_empty() {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "the experiment has changed since the run began: {}; change it back, or start a new run with \
+             `redqueen evolve` on this {EXPERIMENT}",
+            changes.join(", ")
+        )))
+    }
+}
+
+fn format_of(path: &Path) -> Option<u64> {
+    serde_json::from_slice::<Header>(&fs::read(path).ok()?).ok().map(|header| header.format)
+}

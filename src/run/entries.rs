@@ -1,0 +1,122 @@
+//! The keys and values of an experiment, each with the place where it was written.
+
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+
+use toml::de::{DeTable, DeValue};
+
+use crate::error::{At, Error, Result};
+use crate::input::{Value, choose, fold, position, split_assignment};
+
+pub const SETTINGS: &str = "settings";
+pub const SECTIONS: [&str; 3] = [SETTINGS, "evolve", "search"];
+/// The keys that stand above every section.
+pub const TOP_KEYS: [&str; 2] = ["world", "seed"];
+
+/// One `key = value`.
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// One of [`SECTIONS`], or empty at the top.
+    pub(super) section: &'static str,
+    pub(super) key: String,
+    pub(super) value: Value,
+    /// Such as `night.toml:12` or `--set ratio=2`.
+    pub(super) place: String,
+    /// Where a path in the value starts from.
+    pub(super) folder: PathBuf,
+}
+
+impl Entry {
+    /// From `KEY=VALUE` on the command line. A key without a dot is a setting, unless it is one of [`TOP_KEYS`].
+    pub fn typed(assignment: &str, place: String) -> Result<Self> {
+        let (key, value) = split_assignment(assignment).at(&place)?;
+        let (section, key) = match key.split_once('.') {
+            Some((section, key)) => (section_named(section).at(&place)?, key),
+            None if position(key, TOP_KEYS).is_some() => ("", key),
+            None => (SETTINGS, key),
+        };
+        Ok(Self { section, key: key.to_owned(), value: Value::typed(value), place, folder: PathBuf::new() })
+    }
+
+    /// Every entry of the TOML `text`, which was read from `path`.
+    pub(super) fn all_in(text: &str, path: &Path) -> Result<Vec<Self>> {
+        let line_starts: Vec<usize> = text.match_indices('\n').map(|(end, _)| end + 1).collect();
+        let line = |offset: usize| line_starts.partition_point(|&start| start <= offset);
+        let place = |offset: usize| format!("{}:{}", path.display(), line(offset) + 1);
+        let table = DeTable::parse(text).map_err(|cause| {
+            let offset = cause.span().map_or(0, |span| span.start);
+            syntax_error(cause.message(), text.lines().nth(line(offset)).unwrap_or_default())
+                .at(place(offset))
+        })?;
+        let mut entries = Vec::new();
+        let mut add = |section, key: &toml::Spanned<_>, value: &DeValue<'_>| {
+            let (place, key) = (place(key.span().start), ToString::to_string(key.get_ref()));
+            let value = convert(&key, value).at(&place)?;
+            let folder = path.parent().unwrap_or(Path::new("")).to_owned();
+            entries.push(Self { section, key, value, place, folder });
+            Ok(())
+        };
+        for (key, value) in table.get_ref() {
+            match value.get_ref() {
+                DeValue::Table(members) => {
+                    let section = section_named(key.get_ref()).at(place(key.span().start))?;
+                    members.iter().try_for_each(|(key, value)| add(section, key, value.get_ref()))?;
+                }
+                value => add("", key, value)?,
+            }
+        }
+        refuse_repeats(&entries)?;
+        Ok(entries)
+    }
+}
+
+fn section_named(name: &str) -> Result<&'static str> {
+    Ok(SECTIONS[choose(name, SECTIONS, "section", "")?])
+}
+
+fn convert(key: &str, value: &DeValue<'_>) -> Result<Value> {
+    Ok(match value {
+        DeValue::String(text) => Value::word(text),
+        DeValue::Integer(whole) => i128::from_str_radix(whole.as_str(), whole.radix())
+            .map_or_else(|_| Value::word(whole), Value::word),
+        DeValue::Float(real) => Value::word(real),
+        DeValue::Boolean(switch) => Value::word(switch),
+        DeValue::Datetime(moment) => Value::word(moment),
+        DeValue::Array(items) => {
+            Value::List(items.iter().map(|item| convert(key, item.get_ref())).collect::<Result<_>>()?)
+        }
+        DeValue::Table(_) => {
+            return Err(Error::input(format!("`{key}` holds a table; write it as `key = value`")));
+        }
+    })
+}
+
+/// TOML refuses a repeated key itself, but not one repeated in another spelling.
+fn refuse_repeats(entries: &[Entry]) -> Result<()> {
+    let mut seen = HashMap::new();
+    for entry in entries {
+        if let Some(first) = seen.insert((entry.section, fold(&entry.key)), &entry.place) {
+            return Err(
+                Error::input(format!("`{}` is also set at {first}; keep one", entry.key)).at(&entry.place)
+            );
+        }
+    }
+    Ok(())
+}
+
+fn syntax_error(message: &str, line: &str) -> Error {
+    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
+    let mend = if line.contains(['“', '”', '‘', '’']) {
+        "use straight quotes"
+    } else if line.contains('\u{A0}') {
+        "replace the no-break space with a plain one"
+    } else if value.starts_with(|c: char| c.is_ascii_digit()) && value.contains(',') {
+        "write a number with a point for decimals and no comma"
+    } else if value.contains('\\') {
+        "write a path with / or in 'single quotes'"
+    } else {
+        "write each key once, as `key = value`, with text in \"quotes\""
+    };
+    let shown: String = line.trim().chars().take(80).collect();
+    Error::input(format!("{} in `{shown}`; {mend}", message.trim()))
+}

@@ -1,0 +1,145 @@
+//! A run's folder: the names of its files, and its lock.
+
+use std::fs::{self, File, TryLockError};
+use std::io;
+use std::path::{Path, PathBuf};
+
+use super::Experiment;
+use super::history::{GENERATIONS, REFERENCES};
+use crate::error::{Error, Result};
+use crate::files;
+use crate::policy::{CHAMPION, PolicyFile};
+
+pub const EXPERIMENT: &str = "experiment.toml";
+pub const BEST_GENOMES: &str = "best.jsonl";
+pub const CHECKPOINT: &str = "checkpoint.json";
+pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.json";
+pub const DAMAGED_CHECKPOINT: &str = "checkpoint.damaged.json";
+pub const CLOCK: &str = "clock.json";
+pub const SUMMARY: &str = "summary.json";
+pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
+const POLICIES: &str = "policies";
+const LOCK: &str = "lock";
+
+/// A folder that this process has to itself, until the value is dropped or the process ends.
+pub struct Folder {
+    path: PathBuf,
+    _lock: File,
+}
+
+impl Folder {
+    /// Makes the folder, and keeps in it the experiment and a copy of each policy file that it names.
+    pub fn create(path: &Path, experiment: &mut Experiment) -> Result<Self> {
+        check_unused(path)?;
+        fs::create_dir_all(path).map_err(|cause| unusable(path, &cause))?;
+        let folder = Self::lock(path)?;
+        // Again, since another run may have begun and ended before we had the lock.
+        check_unused(path)?;
+        let mut copies = Vec::new();
+        for policy in experiment.policies_mut() {
+            let name = match policy.as_preset() {
+                Some(preset) => preset.name.to_owned(),
+                None => {
+                    let name = copy_name(policy.name(), &copies);
+                    files::write_json(&path.join(&name), &PolicyFile::from(&*policy))?;
+                    copies.push(name.clone());
+                    name
+                }
+            };
+            *policy = policy.clone().named(name);
+        }
+        folder.write_experiment(experiment)?;
+        Ok(folder)
+    }
+
+    pub fn open(path: &Path) -> Result<Self> {
+        let begun = [LOCK, CHECKPOINT, GENERATIONS].iter().any(|name| path.join(name).exists());
+        if !(begun && path.join(EXPERIMENT).exists()) {
+            let found = if path.exists() { "this is not a run's folder" } else { "no such folder" };
+            return Err(
+                Error::input(format!("{found}; give one that `redqueen evolve` made")).at(path.display())
+            );
+        }
+        Self::lock(path)
+    }
+
+    fn lock(path: &Path) -> Result<Self> {
+        let lock = File::create(path.join(LOCK)).map_err(|cause| unusable(path, &cause))?;
+        // Any other error is a file system without locks, as on some clusters, where a run should still work.
+        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            let why = "another redqueen is working in this folder; wait for it, or stop it";
+            return Err(Error::input(why).at(path.display()));
+        }
+        Ok(Self { path: path.to_owned(), _lock: lock })
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    pub fn file(&self, name: &str) -> PathBuf {
+        self.path.join(name)
+    }
+
+    pub fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
+        files::write(&self.file(EXPERIMENT), experiment.to_toml())
+    }
+
+    /// A JSON file of the run that can be made again, or `None` if it is missing or damaged.
+    pub fn read_json<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
+        serde_json::from_slice(&fs::read(self.file(name)).ok()?).ok()
+    }
+}
+
+/// Refuses a path at which a new run would write over anything.
+pub fn check_unused(path: &Path) -> Result<()> {
+    let refuse = |why: String| Err(Error::input(why).at(path.display()));
+    let holds = |name: &&str| path.join(name).exists();
+    let others =
+        [EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, SUMMARY, CHAMPION, REFERENCES, POLICIES];
+    if path.is_file() {
+        refuse("this is a file; give --out a folder".to_owned())
+    } else if [CHECKPOINT, GENERATIONS].iter().any(holds) {
+        refuse(
+            "this folder holds a run; go on with it by `redqueen resume`, or choose another --out".to_owned(),
+        )
+    } else if let Some(name) = others.into_iter().chain(PLOTS).find(holds) {
+        refuse(format!("a run would write over this folder's `{name}`; choose another --out"))
+    } else {
+        Ok(())
+    }
+}
+
+/// Makes the first of `parent/name`, `parent/name-2`, ... that does not exist, even if others are doing the same.
+pub fn unused_path(parent: &Path, name: &str) -> Result<PathBuf> {
+    fs::create_dir_all(parent).map_err(|cause| unusable(parent, &cause))?;
+    let mut number = 1;
+    loop {
+        let path = parent.join(numbered(name, number));
+        match fs::create_dir(&path) {
+            Ok(()) => return Ok(path),
+            Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
+            Err(cause) => return Err(unusable(&path, &cause)),
+        }
+    }
+}
+
+fn numbered(name: &str, number: usize) -> String {
+    if number == 1 { name.to_owned() } else { format!("{name}-{number}") }
+}
+
+/// A path within the folder for the copy of a policy file, unlike those `taken` even where case does not count.
+fn copy_name(original: &str, taken: &[String]) -> String {
+    let stem = Path::new(original).file_stem().unwrap_or("policy".as_ref()).to_string_lossy();
+    let stem: String =
+        stem.chars().take(50).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
+    let is_free = |name: &String| taken.iter().all(|other| other.to_lowercase() != name.to_lowercase());
+    (1..=taken.len() + 1)
+        .map(|number| format!("{POLICIES}/{}.json", numbered(&stem, number)))
+        .find(is_free)
+        .unwrap_or_default()
+}
+
+fn unusable(path: &Path, cause: &io::Error) -> Error {
+    Error::input(format!("cannot write here: {cause}; check the path and its permissions")).at(path.display())
+}
