@@ -8,6 +8,8 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 
+const DRAFT_EXTENSION: &str = "redqueen-draft";
+
 /// Replaces the file at `path` in one step, and makes its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
     // A rename would replace a device or a pipe, such as /dev/stdout, instead of writing to it.
@@ -34,6 +36,14 @@ pub fn check_writable(path: &Path) -> Result<()> {
     }
 }
 
+/// Deletes the drafts that a killed process left in a folder.
+pub fn remove_drafts(folder: &Path) {
+    let paths = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    for path in paths.filter(|path| path.extension().is_some_and(|extension| extension == DRAFT_EXTENSION)) {
+        let _ = fs::remove_file(path);
+    }
+}
+
 /// A file that is whole on the disk beside its place. Dropped unpublished, it is deleted.
 pub struct Draft {
     draft: PathBuf,
@@ -43,7 +53,7 @@ pub struct Draft {
 impl Draft {
     pub fn write(place: &Path, bytes: &[u8]) -> Result<Self> {
         let mut name = place.as_os_str().to_owned();
-        name.push(".partial");
+        name.push(format!(".{}.{DRAFT_EXTENSION}", std::process::id()));
         let this = Self { draft: name.into(), place: place.to_owned() };
         this.fill(bytes).map_err(|cause| Error::cannot_write(place, cause))?;
         Ok(this)

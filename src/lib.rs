@@ -1,5 +1,6 @@
 //! Evolve predator and prey strategies in published simulations, and compare them with the papers' own.
 
+mod cli;
 mod error;
 mod eval;
 mod files;
@@ -13,6 +14,7 @@ mod stats;
 mod study;
 mod world;
 
+pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use eval::Evaluator;
 pub use policy::{Gene, Origin, Policy, Preset, Role, Side, Species};

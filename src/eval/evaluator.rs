@@ -13,7 +13,7 @@ use crate::simd::InstructionSet;
 use crate::stats::mean;
 use crate::world::{Briefing, Episode, Outcome, Rehearsal, Settings, Tally};
 
-const MAX_THREADS: usize = 1024;
+pub const MAX_THREADS: usize = 1024;
 /// Episodes differ in length, so a batch is cut into about this many jobs for each thread.
 const JOBS_PER_THREAD: usize = 256;
 /// The most briefings kept. The oldest goes first.

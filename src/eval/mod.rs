@@ -7,5 +7,6 @@ mod seeds;
 
 pub(crate) use batch::{MAX_BATCH, MAX_EPISODES, Pairing, Played};
 pub use evaluator::Evaluator;
+pub(crate) use evaluator::MAX_THREADS;
 pub(crate) use progress::{Goal, Progress};
 pub(crate) use seeds::{MAX_SEED, Purpose, Seeds};

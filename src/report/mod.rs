@@ -1,7 +1,25 @@
 //! Showing results to people. It reads results and computes none.
 
+mod catalogue;
 mod chart;
 mod fitness;
+mod presentation;
+mod summary;
+pub(crate) mod table;
+mod tournament;
 
-pub(crate) use chart::Picture;
-pub(crate) use fitness::fitness_chart;
+use std::path::{Path, PathBuf};
+
+pub(crate) use catalogue::{Catalogue, Index};
+pub(crate) use presentation::Presentable;
+
+use crate::error::Result;
+use crate::run::History;
+
+/// Draws the fitness curves of the runs in `folders` to each of `pictures`.
+pub(crate) fn draw_fitness(folders: &[impl AsRef<Path>], pictures: &[PathBuf]) -> Result<()> {
+    let pictures = pictures.iter().map(|path| chart::Picture::at(path)).collect::<Result<Vec<_>>>()?;
+    let runs = folders.iter().map(|folder| History::read(folder.as_ref())).collect::<Result<Vec<_>>>()?;
+    let chart = fitness::fitness_chart(&runs)?;
+    pictures.iter().try_for_each(|picture| chart.save(picture))
+}

@@ -60,7 +60,7 @@ impl Folder {
                 Error::input(format!("{found}; give one that `redqueen evolve` made")).at(path.display())
             );
         }
-        Self::lock(path)
+        Self::lock(path).inspect(|_| files::remove_drafts(path))
     }
 
     fn lock(path: &Path) -> Result<Self> {

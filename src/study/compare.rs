@@ -85,12 +85,12 @@ impl Comparison {
         })
     }
 
-    pub(crate) fn objective(&self, side: Side) -> Result<Objective> {
+    fn objective(&self, side: Side) -> Result<Objective> {
         let spec = self.settings.world().spec();
         self.metric.as_ref().map_or_else(|| spec.fitness(side), |metric| spec.objective(metric))
     }
 
-    fn check(&self) -> Result<()> {
+    pub(crate) fn check(&self) -> Result<()> {
         self.settings.check()?;
         Value::word(self.episodes).whole("episodes", 1..=MAX_EPISODES)?;
         for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {

@@ -1,0 +1,77 @@
+//! `redqueen evolve`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::{Length, Threads, seed};
+use super::output::{Output, tell};
+use super::sitting;
+use crate::error::Result;
+use crate::run::{Entry, Experiment, Forecast, Run, check_unused, unused_path};
+use crate::world::Registry;
+
+const RUNS: &str = "runs";
+
+/// Evolve one side of a world, and test the champion against the paper's policies
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  redqueen evolve experiments/savanna-prey.toml
+  redqueen evolve experiments/savanna-prey.toml --for 8h --set search.population=128 --out runs/night"
+)]
+pub struct Evolve {
+    /// The experiment file
+    #[arg(value_name = "EXPERIMENT.toml")]
+    experiment: PathBuf,
+    /// The run's folder, which must not hold a run [default: runs/EXPERIMENT, then runs/EXPERIMENT-2, ...]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    length: Length,
+    /// The seed [default: the experiment's]
+    #[arg(long, value_name = "N", value_parser = seed)]
+    seed: Option<u64>,
+    /// Change a setting of the world, or any other field by a dotted key; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// Check the experiment and estimate its time, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Evolve {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let changes = self.set.iter().map(|change| Entry::typed(change, format!("--set {change}")));
+        let limits = self.length.limits();
+        let flags =
+            [("--seed", "seed", self.seed), ("--generations", "search.generations", limits.generations)];
+        let flags = flags.into_iter().filter_map(|(flag, key, value)| {
+            Some(Entry::typed(&format!("{key}={}", value?), flag.to_owned()))
+        });
+        let experiment =
+            Experiment::read_with(&self.experiment, changes.chain(flags).collect::<Result<_>>()?, registry)?;
+        let evaluator = self.threads.evaluator()?;
+        if self.dry_run {
+            self.out.as_deref().map(check_unused).transpose()?;
+            let forecast = Forecast::measure(&experiment, limits, &evaluator)?;
+            evaluator.progress().end();
+            return self.output.print(&forecast);
+        }
+        let name = self.experiment.file_stem().unwrap_or_default().to_string_lossy();
+        let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &name), Ok)?;
+        let run = Run::create(experiment, &folder)?;
+        tell(&format!(
+            "Evolving in {} (threads: {}, SIMD: {})",
+            folder.display(),
+            evaluator.threads(),
+            evaluator.instruction_set()
+        ));
+        sitting::play(run, &folder, limits, &evaluator, &self.output)
+    }
+}

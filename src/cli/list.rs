@@ -1,0 +1,29 @@
+//! `redqueen list`
+
+use clap::Args;
+
+use super::output::Output;
+use crate::error::Result;
+use crate::report::{Catalogue, Index};
+use crate::world::Registry;
+
+/// Show the worlds, or one world's settings, genes, policies and metrics
+#[derive(Args)]
+#[command(after_help = "Examples:
+  redqueen list
+  redqueen list savanna")]
+pub struct List {
+    /// The world to show in full
+    world: Option<String>,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl List {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        match self.world {
+            Some(name) => self.output.print(&Catalogue::new(registry.find(&name)?.spec())),
+            None => self.output.print(&Index::new(registry.worlds().map(|world| world.spec()))),
+        }
+    }
+}

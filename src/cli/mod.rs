@@ -1,0 +1,58 @@
+//! The commands. Each parses its arguments, calls the library and prints.
+
+mod compare;
+mod evolve;
+mod list;
+mod options;
+mod output;
+mod plot;
+mod progress;
+mod resume;
+mod sitting;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use crate::error::ErrorKind;
+use crate::world::Registry;
+
+/// Evolve predator and prey strategies in published simulations, and compare them with the papers' own
+#[derive(Parser)]
+#[command(
+    name = "redqueen",
+    version,
+    after_help = "Example:\n  redqueen evolve experiments/savanna-prey.toml"
+)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    Evolve(evolve::Evolve),
+    Resume(resume::Resume),
+    Compare(compare::Compare),
+    Plot(plot::Plot),
+    List(list::List),
+}
+
+/// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
+pub fn command_line(registry: &Registry) -> ExitCode {
+    let result = match Cli::parse().command {
+        Command::Evolve(command) => command.run(registry),
+        Command::Resume(command) => command.run(registry),
+        Command::Compare(command) => command.run(registry),
+        Command::Plot(command) => command.run(),
+        Command::List(command) => command.run(registry),
+    };
+    let Err(error) = result else { return ExitCode::SUCCESS };
+    let (label, status) = match error.kind() {
+        ErrorKind::Input => ("error: ", 2),
+        ErrorKind::Failure => ("error: ", 1),
+        ErrorKind::Interrupted => ("", 130),
+    };
+    output::tell(&format!("{label}{error}"));
+    ExitCode::from(status)
+}

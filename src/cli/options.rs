@@ -1,0 +1,136 @@
+//! Flags that several commands share.
+
+use std::path::Path;
+use std::time::Duration;
+
+use clap::Args;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+use super::progress::Terminal;
+use crate::error::{At, Error, Result};
+use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
+use crate::input::{Value, split_assignment, split_list};
+use crate::policy::{Policy, Side};
+use crate::run::{Limits, MAX_GENERATIONS};
+use crate::world::{Registry, Settings};
+
+const LONGEST_RUN: Duration = Duration::from_secs(366 * 24 * 3600);
+
+#[derive(Args)]
+pub struct Threads {
+    /// Threads to play episodes on [default: one for each core]
+    #[arg(long, value_name = "N", value_parser = threads)]
+    threads: Option<usize>,
+}
+
+impl Threads {
+    /// An evaluator that shows progress and stops on SIGINT or SIGTERM. SIGHUP is left alone, for `nohup`.
+    pub fn evaluator(&self) -> Result<Evaluator> {
+        let evaluator = Evaluator::new(self.threads)?.reporting_to(Terminal::default());
+        for signal in [SIGINT, SIGTERM] {
+            signal_hook::flag::register(signal, evaluator.stop_flag())
+                .map_err(|cause| Error::failure(format!("cannot listen for signals: {cause}")))?;
+        }
+        Ok(evaluator)
+    }
+}
+
+#[derive(Args)]
+pub struct Length {
+    /// Generations to reach in all [default: the experiment's]
+    #[arg(long, value_name = "N", value_parser = generations)]
+    generations: Option<u64>,
+    /// End within this time, such as 90s, 20m or 8h, with a tested champion; without --generations, use all of it
+    #[arg(long = "for", value_name = "TIME", value_parser = duration)]
+    duration: Option<Duration>,
+}
+
+impl Length {
+    pub fn limits(&self) -> Limits {
+        Limits { generations: self.generations, duration: self.duration }
+    }
+}
+
+/// A world, its settings, and who plays in it.
+#[derive(Args)]
+pub struct Contest {
+    /// The world to play; `redqueen list` names them
+    #[arg(long, value_name = "WORLD")]
+    world: String,
+    /// Prey policies: presets, policy files or run folders [default: every preset]
+    #[arg(long, value_name = "A,B", num_args = 1..)]
+    prey: Vec<String>,
+    /// Predator policies, likewise [default: every preset]
+    #[arg(long, value_name = "X,Y", num_args = 1.., alias = "predators")]
+    predator: Vec<String>,
+    /// Change a setting of the world; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Contest {
+    pub fn settings(&self, registry: &Registry) -> Result<Settings> {
+        let mut settings = Settings::new(registry.find(&self.world).at("--world")?);
+        for assignment in &self.set {
+            split_assignment(assignment)
+                .and_then(|(key, value)| {
+                    settings.assign(key.strip_prefix("settings.").unwrap_or(key), &Value::typed(value))
+                })
+                .at(format_args!("--set {assignment}"))?;
+        }
+        Ok(settings)
+    }
+
+    pub fn policies(&self, settings: &Settings, side: Side) -> Result<Vec<Policy>> {
+        let (role, lists) = (settings.world().spec().role(side), side.arrange(&self.prey, &self.predator).0);
+        if lists.is_empty() {
+            return Ok(role.presets().collect());
+        }
+        // A path may itself hold a comma.
+        let names = lists.iter().flat_map(|list| {
+            if Path::new(list).exists() { vec![&**list] } else { split_list(list).collect() }
+        });
+        names.map(|name| role.find(name, Path::new("")).at(format_args!("--{side}"))).collect()
+    }
+}
+
+pub fn seed(text: &str) -> Result<u64> {
+    Value::word(text).whole("seed", 0..=MAX_SEED)
+}
+
+pub fn episodes(text: &str) -> Result<usize> {
+    Ok(Value::word(text).whole("episodes", 1..=MAX_EPISODES)? as usize)
+}
+
+fn threads(text: &str) -> Result<usize> {
+    Ok(Value::word(text).whole("threads", 1..=MAX_THREADS as u64)? as usize)
+}
+
+fn generations(text: &str) -> Result<u64> {
+    Value::word(text).whole("generations", 1..=MAX_GENERATIONS.into())
+}
+
+fn duration(text: &str) -> Result<Duration> {
+    // In lower case, since the parser would read `30M` as months.
+    let duration = humantime::parse_duration(&text.trim().to_lowercase()).ok();
+    duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST_RUN).ok_or_else(|| {
+        Error::input(
+            "give a time above zero and up to a year, with its unit, such as 90s, 20m, 1.5h or 1h30m",
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_time_needs_a_unit_and_may_have_several() {
+        for text in ["90m", "1h30m", "1.5h", "90M", " 5400 s", "1 hour 30 min"] {
+            assert_eq!(duration(text).unwrap(), Duration::from_secs(5400), "{text}");
+        }
+        for text in ["8", "0s", "-1h", "1,5h", "", "nan", "2y", "99999999999999999999h"] {
+            assert!(duration(text).is_err(), "{text}");
+        }
+    }
+}

@@ -1,0 +1,52 @@
+//! Results to standard output, and everything else to standard error.
+
+use std::io::{self, Write};
+use std::path::Path;
+
+use clap::{Args, ValueEnum};
+
+use crate::error::{Error, Result};
+use crate::report::Presentable;
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Format {
+    Table,
+    Json,
+    Csv,
+}
+
+#[derive(Args)]
+pub struct Output {
+    /// How to print the result
+    #[arg(long, value_enum, default_value_t = Format::Table, ignore_case = true)]
+    format: Format,
+}
+
+impl Output {
+    pub fn print(&self, result: &impl Presentable) -> Result<()> {
+        let failure =
+            |cause: &dyn std::fmt::Display| Error::failure(format!("cannot print the result: {cause}"));
+        let text = match self.format {
+            Format::Table => result.text(),
+            Format::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
+            Format::Csv => result.tidy().into_csv(),
+        };
+        match io::stdout().write_all(text.as_bytes()) {
+            // A reader such as `head` may leave early.
+            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(failure(&cause)),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// Unlike `eprintln!`, this does not panic when the terminal has gone, as it may overnight.
+pub fn tell(message: &str) {
+    let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// A path as it can be pasted into a shell.
+pub fn shell_word(path: &Path) -> String {
+    let text = path.display().to_string();
+    let is_plain = text.chars().all(|c| c.is_alphanumeric() || "/._-".contains(c));
+    if is_plain { text } else { format!("'{}'", text.replace('\'', r"'\''")) }
+}

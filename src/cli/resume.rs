@@ -1,0 +1,41 @@
+//! `redqueen resume`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{Length, Threads};
+use super::output::{Output, tell};
+use super::sitting;
+use crate::error::Result;
+use crate::run::Run;
+use crate::world::Registry;
+
+/// Go on with a run that was stopped, or extend a finished one
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  redqueen resume runs/night
+  redqueen resume runs/night --generations 200"
+)]
+pub struct Resume {
+    /// The run's folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    #[command(flatten)]
+    length: Length,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Resume {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let evaluator = self.threads.evaluator()?;
+        let run = Run::open(&self.folder, registry)?;
+        tell(&format!("Resuming {} after generation {}", self.folder.display(), run.generation()));
+        sitting::play(run, &self.folder, self.length.limits(), &evaluator, &self.output)
+    }
+}

@@ -1,0 +1,5 @@
+//! The `redqueen` program.
+
+fn main() -> std::process::ExitCode {
+    redqueen::command_line(&redqueen::Registry::default())
+}

@@ -1,0 +1,24 @@
+//! The forms in which a result can be printed.
+
+use serde::Serialize;
+
+use super::table::{Field, Table, row};
+use crate::stats::Estimate;
+
+/// A result that a command prints. Its JSON is its serialisation.
+pub trait Presentable: Serialize {
+    /// For reading in a terminal.
+    fn text(&self) -> String;
+
+    /// One tidy table, with every digit.
+    fn tidy(&self) -> Table;
+}
+
+/// The columns that an [`Estimate`] takes in a tidy table.
+pub const ESTIMATE_COLUMNS: [&str; 5] = ["n", "mean", "se", "ci95_low", "ci95_high"];
+
+/// The fields of [`ESTIMATE_COLUMNS`].
+pub fn estimate_fields(estimate: &Estimate) -> Vec<Field> {
+    let end = |side: usize| estimate.ci95.map(|ends| ends[side]);
+    row![estimate.n, estimate.mean, estimate.se, end(0), end(1)]
+}
