@@ -40,6 +40,11 @@ impl Policy {
         &self.genes
     }
 
+    /// The value of the gene of this name.
+    pub fn gene(&self, name: &str) -> Option<f64> {
+        self.role.gene_place(name).ok().map(|place| self.genes[place])
+    }
+
     /// The same policy under another name.
     pub fn named(self, name: impl Into<String>) -> Self {
         Self { name: name.into(), ..self }

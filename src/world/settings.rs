@@ -119,6 +119,11 @@ impl Settings {
         &self.values
     }
 
+    /// The value of the setting of this name.
+    pub fn get(&self, name: &str) -> Option<f64> {
+        self.place(name).ok().map(|place| self.values[place])
+    }
+
     /// The world that they belong to.
     pub fn world(&self) -> &'static dyn World {
         self.world
