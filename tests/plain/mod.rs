@@ -1,0 +1,17 @@
+//! Each world a second time, in scalar code written for reading.
+//!
+//! They share nothing with the tuned worlds but the declarations, so they serve as the oracles of the
+//! differential tests and as the benchmark's baselines.
+
+mod chance;
+mod savanna;
+mod vector;
+
+pub use savanna::Savanna;
+
+use redqueen::{Registry, World};
+
+/// The built-in world that a plain one stands in for.
+pub fn tuned(name: &str) -> &'static dyn World {
+    Registry::default().find(name).expect("a built-in world")
+}
