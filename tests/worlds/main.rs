@@ -1,0 +1,6 @@
+//! Each world against its plain version, its paper, and its own past results.
+
+#[path = "../plain/mod.rs"]
+mod plain;
+mod savanna;
+mod support;
