@@ -1,0 +1,99 @@
+//! Agent-steps a second of each tuned world, beside its plain version and on two threads.
+//!
+//! `cargo bench --bench speed [FILTER]` runs the rows whose names contain FILTER. The three timings of a row take
+//! turns, so that a busy spell of the machine falls on all of them, and each figure is the best of its rounds.
+
+#[path = "../tests/plain/mod.rs"]
+mod plain;
+
+use std::time::Instant;
+
+use redqueen::{Comparison, Evaluator, Policy, Result, Role, Settings, Side, World};
+
+const ROUNDS: usize = 7;
+
+struct Row {
+    name: &'static str,
+    plain: &'static dyn World,
+    prey: fn(Role) -> Result<Policy>,
+    predator: &'static str,
+    /// For each timing on one thread of the tuned world. The slower plain one plays a quarter of them.
+    episodes: usize,
+}
+
+const ROWS: &[Row] = &[
+    Row {
+        name: "savanna/intention",
+        plain: &plain::Savanna,
+        prey: |role| role.preset("intention"),
+        predator: "chaser",
+        episodes: 48,
+    },
+    Row {
+        name: "savanna/every-gene",
+        plain: &plain::Savanna,
+        prey: every_gene,
+        predator: "chaser",
+        episodes: 48,
+    },
+];
+
+fn every_gene(role: Role) -> Result<Policy> {
+    let genes = [
+        ("predator", 4.0),
+        ("targeting", 30.0),
+        ("food", 10.0),
+        ("center", 4.0),
+        ("heading", 20.0),
+        ("sidestep", 20.0),
+        ("sprint", 0.9),
+        ("panic_distance", 3.0),
+        ("appetite", 0.8),
+        ("cruise", 0.2),
+        ("cohesion", 1.0),
+        ("alignment", 1.0),
+        ("separation", 3.0),
+        ("split", 1.0),
+        ("explode", 3.0),
+        ("distract", 0.5),
+        ("turn_back", 8.0),
+    ];
+    genes
+        .into_iter()
+        .try_fold(role.preset("intention")?, |policy, (name, value)| policy.with_gene(name, value))
+}
+
+impl Row {
+    /// Millions of agent-steps a second.
+    fn time(&self, world: &'static dyn World, episodes: usize, evaluator: &Evaluator) -> Result<f64> {
+        let prey = (self.prey)(world.spec().role(Side::Prey))?;
+        let predator = world.spec().role(Side::Predator).preset(self.predator)?;
+        let comparison = Comparison::new(Settings::new(world), vec![prey], vec![predator]).episodes(episodes);
+        let start = Instant::now();
+        let agent_steps = comparison.run(evaluator)?.cells[0].agent_steps;
+        Ok(agent_steps as f64 / start.elapsed().as_secs_f64() / 1e6)
+    }
+}
+
+fn main() -> Result<()> {
+    // Cargo adds `--bench` to the arguments.
+    let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
+    let (one_thread, two_threads) = (Evaluator::new(Some(1))?, Evaluator::new(Some(2))?);
+    println!("Millions of agent-steps a second, best of {ROUNDS} rounds");
+    println!(
+        "{:24}{:>8}{:>8}{:>13}{:>11}{:>13}",
+        "", "plain", "tuned", "tuned/plain", "2 threads", "2 threads/1"
+    );
+    for row in ROWS.iter().filter(|row| row.name.contains(&filter)) {
+        let world = plain::tuned(row.plain.spec().name());
+        let [mut plain, mut tuned, mut both] = [0.0_f64; 3];
+        for _ in 0..ROUNDS {
+            plain = plain.max(row.time(row.plain, row.episodes / 4, &one_thread)?);
+            tuned = tuned.max(row.time(world, row.episodes, &one_thread)?);
+            both = both.max(row.time(world, row.episodes * 2, &two_threads)?);
+        }
+        let (gain, scaling) = (tuned / plain, both / tuned);
+        println!("{:24}{plain:8.2}{tuned:8.2}{gain:13.2}{both:11.2}{scaling:13.2}", row.name);
+    }
+    Ok(())
+}

@@ -1,0 +1,46 @@
+//! A step allocates nothing.
+//!
+//! The counts are those of the whole process, so this binary holds one test.
+
+use std::alloc::System;
+
+use redqueen::{Comparison, Evaluator, Registry, Settings, Side};
+use stats_alloc::{INSTRUMENTED_SYSTEM, Region, StatsAlloc};
+
+#[global_allocator]
+static ALLOCATOR: &StatsAlloc<System> = &INSTRUMENTED_SYSTEM;
+
+/// The allocations and reallocations of a comparison. It takes the least of a few runs, because the first
+/// fills caches and the pool's queue allocates now and then.
+fn count(comparison: &Comparison, evaluator: &Evaluator) -> (usize, usize) {
+    let once = |_| {
+        let region = Region::new(ALLOCATOR);
+        comparison.run(evaluator).unwrap();
+        let change = region.change();
+        (change.allocations, change.reallocations)
+    };
+    (0..3).map(once).min().unwrap()
+}
+
+#[test]
+fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
+    let evaluator = Evaluator::new(Some(1)).unwrap();
+    let world = Registry::default().find("savanna").unwrap();
+    let predators: Vec<_> = world.spec().role(Side::Predator).presets().collect();
+    for (prey, predator) in world.spec().role(Side::Prey).presets().zip(predators.iter().cycle()) {
+        let [short, long] = [1, 2000].map(|steps| {
+            let settings = Settings::new(world).with("steps", steps).unwrap().with("mfi", 1000).unwrap();
+            count(
+                &Comparison::new(settings, vec![prey.clone()], vec![predator.clone()]).episodes(2),
+                &evaluator,
+            )
+        });
+        assert!(short.0 > 0, "the allocator is not counting");
+        if prey.senses() == "cautious" {
+            // Before the first step it lists the recorded lock lengths, of which long episodes have more.
+            assert!(long.0 <= short.0 + 2 && long.1 <= short.1 + 20, "cautious: {short:?} and {long:?}");
+        } else {
+            assert_eq!(short, long, "{} against {}", prey.name(), predator.name());
+        }
+    }
+}
