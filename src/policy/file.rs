@@ -96,8 +96,12 @@ impl<'a> Source<'a> {
             let why = cause.to_string();
             let why = why.split(" at line ").next().unwrap_or_default();
             let example = r#"{"base": "NAME", "genes": {"GENE": 1.5}}"#;
-            Error::input(format!("{why}; a policy is JSON such as {example}, with finite numbers"))
-                .at(format_args!("{}:{line}", self.path.display()))
+            let near =
+                excerpt(part.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default(), cause.column());
+            Error::input(format!(
+                "{why} near `{near}`; a policy is JSON such as {example}, with finite numbers and no comments"
+            ))
+            .at(format_args!("{}:{line}", self.path.display()))
         })?;
         let mut seen = HashSet::new();
         match members.iter().find(|(name, _)| !seen.insert(fold(name))) {
@@ -116,6 +120,13 @@ impl<'a> Source<'a> {
     fn place(&self, part: &str) -> String {
         format!("{}:{}", self.path.display(), self.line(part))
     }
+}
+
+/// A few characters on each side of a byte `column`.
+fn excerpt(line: &str, column: usize) -> String {
+    const REACH: usize = 20;
+    let near = line.char_indices().filter(|(offset, _)| offset.abs_diff(column) <= REACH);
+    near.map(|(_, character)| character).collect::<String>().trim().to_owned()
 }
 
 fn value(raw: &str) -> Value {

@@ -130,3 +130,27 @@ impl Comparison {
         contrasts
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Registry;
+
+    #[test]
+    fn a_policy_is_called_different_from_itself_on_other_seeds_about_one_time_in_twenty() {
+        let world = Registry::default().find("savanna").unwrap();
+        let settings = Settings::new(world).with("ratio", 1).unwrap().with("steps", 200).unwrap();
+        let prey = world.spec().role(Side::Prey).preset("unaware").unwrap();
+        let predator = world.spec().role(Side::Predator).first_preset();
+        let (pairing, evaluator) =
+            ([Pairing::new(&settings, &prey, &predator)], Evaluator::new(None).unwrap());
+        let lifespans = |seed| {
+            evaluator.play(&pairing, Seeds::new(seed, Purpose::Study, 0, 20)).unwrap().series(0, 0).to_vec()
+        };
+        let differs =
+            |seed: &u64| Difference::paired(lifespans(2 * seed), lifespans(2 * seed + 1)).significant;
+        // 30 of 600 are expected, with a standard deviation of 5.3.
+        let alarms = (0..600).filter(differs).count();
+        assert!((15..=45).contains(&alarms), "{alarms}");
+    }
+}

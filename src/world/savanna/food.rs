@@ -2,7 +2,7 @@
 
 use super::body::first_within;
 use super::luck::Purpose;
-use super::plain::Plain;
+use super::simulation::Simulation;
 use crate::error::Result;
 use crate::simd::Simd;
 
@@ -16,7 +16,7 @@ const MEAL: f32 = 0.5;
 /// Satiety lost in a step.
 pub const HUNGER: f32 = 0.0005;
 
-impl<S: Simd> Plain<S> {
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn spawn_food(&mut self) -> Result<()> {
         if self.now.step.is_multiple_of(INTERVAL) && self.food.len() < self.config.prey() {

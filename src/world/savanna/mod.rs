@@ -12,10 +12,10 @@ mod imagination;
 mod ledger;
 mod luck;
 mod parameters;
-mod plain;
 mod predators;
 mod prey;
 mod sight;
+mod simulation;
 
 use self::ledger::Metrics;
 use self::parameters::{Config, PREDATOR, PREY};
@@ -37,7 +37,7 @@ impl World for Savanna {
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        episode.instruction_set.run(plain::Play(episode))
+        episode.instruction_set.run(simulation::Play(episode))
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

@@ -2,8 +2,8 @@
 
 use super::body::{Body, Embodied, GRIP, TINY, first_within};
 use super::luck::Purpose;
-use super::plain::Plain;
 use super::sight::Cover;
+use super::simulation::Simulation;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2, block};
 use crate::world::Episode;
 
@@ -60,7 +60,7 @@ struct Eye {
     heading: Point,
 }
 
-impl<S: Simd> Plain<S> {
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn hunt(&mut self) {
         for prey in self.herd.iter_mut() {

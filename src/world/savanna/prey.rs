@@ -3,8 +3,8 @@
 use super::body::{Body, Build, Embodied, TINY};
 use super::food;
 use super::parameters::{PreyGenes, Senses};
-use super::plain::Plain;
 use super::sight::Cover;
+use super::simulation::Simulation;
 use crate::simd::{F32, Mask, Point, Simd, U32, Vec2, block};
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
@@ -89,7 +89,7 @@ struct Danger<S: Simd> {
     urgent: Mask<S>,
 }
 
-impl<S: Simd> Plain<S> {
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_commit(&mut self) {
         for prey in self.herd.iter_mut() {

@@ -28,23 +28,23 @@ impl Kernel for Play<'_, '_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
         let episode = self.0;
-        let mut plain = Plain::new(simd, episode);
-        plain.populate()?;
+        let mut savanna = Simulation::new(simd, episode);
+        savanna.populate()?;
         let mut agent_steps = 0;
-        while plain.now.step < plain.config.steps && plain.herd.count() > 0 {
+        while savanna.now.step < savanna.config.steps && savanna.herd.count() > 0 {
             episode.keep_going()?;
-            agent_steps += (plain.herd.count() + plain.pride.count()) as u64;
-            plain.step(episode)?;
+            agent_steps += (savanna.herd.count() + savanna.pride.count()) as u64;
+            savanna.step(episode)?;
         }
-        for predator in 0..plain.pride.count() {
-            plain.release(predator, episode);
+        for predator in 0..savanna.pride.count() {
+            savanna.release(predator, episode);
         }
-        Ok(plain.ledger.metrics(plain.now.step).outcome(agent_steps))
+        Ok(savanna.ledger.metrics(savanna.now.step).outcome(agent_steps))
     }
 }
 
 /// Every list has its full capacity from the start, so a step allocates nothing.
-pub struct Plain<S: Simd> {
+pub struct Simulation<S: Simd> {
     pub simd: S,
     pub now: Now,
     pub config: Config,
@@ -68,7 +68,7 @@ pub struct Plain<S: Simd> {
     pub sightings: Vec<Sighting>,
 }
 
-impl<S: Simd> Plain<S> {
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn step(&mut self, episode: &mut Episode<'_>) -> Result<()> {
         self.spawn_food()?;

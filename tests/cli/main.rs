@@ -1,0 +1,12 @@
+//! The program, run as a user runs it.
+
+mod bad_input;
+mod compare;
+mod evolve;
+mod list;
+#[cfg(unix)]
+mod overnight;
+mod plot;
+mod same_bytes;
+mod saved_files;
+mod support;

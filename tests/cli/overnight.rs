@@ -1,0 +1,153 @@
+//! A night's work is never lost.
+
+use std::fs;
+use std::process::{Child, Command, Stdio};
+use std::thread::sleep;
+use std::time::Duration;
+
+use crate::support::{Desk, succeeded, texts};
+
+const ENDLESS: &str = "evolve small.toml --generations 1000000 --out night";
+
+/// Kills the program if a test fails while it runs.
+struct Running(Option<Child>);
+
+impl Running {
+    fn start(mut command: Command) -> Self {
+        Self(Some(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
+    }
+
+    fn signal(&self, name: &str) {
+        let id = self.0.as_ref().unwrap().id();
+        succeeded(Command::new("sh").args(["-c", &format!("kill -{name} {id}")]));
+    }
+
+    /// Its exit status and standard error.
+    fn end_with(mut self, signal: &str) -> (Option<i32>, String) {
+        self.signal(signal);
+        let output = self.0.take().unwrap().wait_with_output().unwrap();
+        (output.status.code(), texts(&output).1)
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        if let Some(mut child) = self.0.take() {
+            let _ = child.kill().and_then(|()| child.wait());
+        }
+    }
+}
+
+fn generations(desk: &Desk) -> usize {
+    fs::read_to_string(desk.path("night/generations.csv"))
+        .map_or(0, |text| text.lines().count().saturating_sub(1))
+}
+
+fn wait_until(condition: impl Fn() -> bool) {
+    let came_true = (0..60_000).any(|_| {
+        sleep(Duration::from_millis(1));
+        condition()
+    });
+    assert!(came_true, "the run made no progress");
+}
+
+/// Resumes `night` a little past where it stands, and checks it against a run that was never stopped.
+fn assert_resumes_to_the_same_bytes(desk: &Desk) -> String {
+    let total = generations(desk) + 2;
+    let (_, notes) = succeeded(&mut desk.command(&format!("resume night --generations {total}")));
+    desk.run(&format!("evolve small.toml --generations {total} --out unbroken"));
+    assert_eq!(desk.results("night"), desk.results("unbroken"));
+    notes
+}
+
+#[test]
+fn a_run_killed_again_and_again_resumes_to_the_same_bytes() {
+    let desk = Desk::new();
+    let first = Running::start(desk.command(ENDLESS));
+    wait_until(|| generations(&desk) >= 2);
+    first.end_with("KILL");
+    // This one lives past a checkpoint, and the rest die at different points of starting up.
+    let second = Running::start(desk.command("resume night"));
+    wait_until(|| desk.path("night/checkpoint.previous.json").exists());
+    second.end_with("KILL");
+    for milliseconds in [0, 2, 5, 11, 40] {
+        let next = Running::start(desk.command("resume night"));
+        sleep(Duration::from_millis(milliseconds));
+        next.end_with("KILL");
+    }
+    assert!(!assert_resumes_to_the_same_bytes(&desk).contains("after generation 0"));
+}
+
+#[test]
+fn sigint_and_sigterm_save_every_generation_and_say_how_to_resume() {
+    for signal in ["INT", "TERM"] {
+        let desk = Desk::new();
+        let run = Running::start(desk.command(ENDLESS));
+        wait_until(|| generations(&desk) >= 2);
+        let (status, message) = run.end_with(signal);
+        assert_eq!(status, Some(130));
+        assert!(message.contains("redqueen resume night"), "{message}");
+        let resumed_at = format!("after generation {}\n", generations(&desk));
+        assert!(assert_resumes_to_the_same_bytes(&desk).contains(&resumed_at));
+    }
+}
+
+#[test]
+fn a_signal_stops_a_run_in_the_middle_of_an_episode() {
+    let desk = Desk::new();
+    let hours_long = "--set steps=1e7 --set ratio=200 --set speed_fraction=0.01";
+    let run = Running::start(desk.command(&format!("{ENDLESS} {hours_long}")));
+    wait_until(|| desk.path("night/clock.json").exists());
+    assert_eq!(run.end_with("INT").0, Some(130));
+}
+
+#[test]
+fn a_run_under_nohup_survives_a_hangup_and_keeps_its_folder_to_itself() {
+    let desk = Desk::new();
+    let mut nohup = Command::new("nohup");
+    nohup.arg(env!("CARGO_BIN_EXE_redqueen")).args(ENDLESS.split(' ')).current_dir(desk.path(""));
+    let run = Running::start(nohup);
+    wait_until(|| generations(&desk) >= 1);
+    run.signal("HUP");
+    let before = generations(&desk);
+    wait_until(|| generations(&desk) > before + 2);
+    desk.refuses("resume night", &["night", "another redqueen"]);
+    desk.run("plot night --out going.svg");
+    assert_eq!(run.end_with("TERM").0, Some(130));
+}
+
+#[test]
+fn a_damaged_checkpoint_gives_way_to_the_previous_one() {
+    let cut: fn(String) -> String = |text| text[..text.len() / 2].to_owned();
+    for damage in [cut, |text| text.replace("\"training_episodes\":", "\"training_episodes\":1")] {
+        let desk = Desk::new();
+        desk.run("evolve small.toml --out night");
+        desk.write("night/checkpoint.json", damage(desk.read("night/checkpoint.json")));
+        assert!(assert_resumes_to_the_same_bytes(&desk).contains("checkpoint.json is damaged"));
+    }
+}
+
+#[test]
+fn a_half_written_row_is_dropped() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out night");
+    desk.write("night/generations.csv", desk.read("night/generations.csv") + "5,60,27");
+    desk.run("plot night");
+    assert_resumes_to_the_same_bytes(&desk);
+}
+
+#[test]
+fn an_edited_experiment_or_a_newer_checkpoint_is_refused_and_the_run_is_kept() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out night");
+    for (file, old, new, words) in [
+        ("night/experiment.toml", "ratio = 4", "ratio = 5", "`settings.ratio` was 4 and is now 5"),
+        ("night/checkpoint.json", "\"format\":1", "\"format\":2", "update redqueen"),
+    ] {
+        let original = desk.read(file);
+        desk.write(file, original.replace(old, new));
+        desk.refuses("resume night --generations 9", &[words]);
+        desk.write(file, original);
+    }
+    assert_resumes_to_the_same_bytes(&desk);
+}
