@@ -30,38 +30,13 @@ const ROWS: &[Row] = &[
         episodes: 48,
     },
     Row {
-        name: "savanna/every-gene",
+        name: "savanna/champion",
         plain: &plain::Savanna,
-        prey: every_gene,
+        prey: |role| role.find("results/savanna-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
         predator: "chaser",
         episodes: 48,
     },
 ];
-
-fn every_gene(role: Role) -> Result<Policy> {
-    let genes = [
-        ("predator", 4.0),
-        ("targeting", 30.0),
-        ("food", 10.0),
-        ("center", 4.0),
-        ("heading", 20.0),
-        ("sidestep", 20.0),
-        ("sprint", 0.9),
-        ("panic_distance", 3.0),
-        ("appetite", 0.8),
-        ("cruise", 0.2),
-        ("cohesion", 1.0),
-        ("alignment", 1.0),
-        ("separation", 3.0),
-        ("split", 1.0),
-        ("explode", 3.0),
-        ("distract", 0.5),
-        ("turn_back", 8.0),
-    ];
-    genes
-        .into_iter()
-        .try_fold(role.preset("intention")?, |policy, (name, value)| policy.with_gene(name, value))
-}
 
 impl Row {
     /// Millions of agent-steps a second.
