@@ -2,6 +2,7 @@
 
 mod compare;
 mod tournament;
+mod trial;
 
 pub use compare::Comparison;
 pub use tournament::{Cell, Contrast, Tournament};
