@@ -3,49 +3,99 @@
 use super::axis::{Range, Scale, Tick};
 use super::look::{GAP, GREY, GRID, LABEL_SIZE, Pen, SMALL_SIZE, TITLE_SIZE, Weight};
 use super::rules::Rules;
-use super::scene::{Anchor, Scene, Shape, Text};
-use super::{Axis, Chart, Series, legend, text};
+use super::scene::{Anchor, Point, Scene, Shape, Text};
+use super::{Axis, Chart, Key, Series, legend, text};
 
-const WIDTH: f64 = 840.0;
-const PANEL_HEIGHT: f64 = 380.0;
-const MARGIN: f64 = 16.0;
+pub const MARGIN: f64 = 16.0;
+pub const GRID_PEN: Pen = Pen::solid(GRID, Weight::Hair);
+pub const AXIS_PEN: Pen = Pen::solid(GREY, Weight::Hair);
 const TICK_LENGTH: f64 = 4.0;
 const MOST_TICKS: usize = 9;
-const GRID_PEN: Pen = Pen::solid(GRID, Weight::Hair);
-const AXIS_PEN: Pen = Pen::solid(GREY, Weight::Hair);
+/// The least distance between the ticks of a y axis.
+const TICK_PITCH: f64 = 36.0;
+const LINE_PITCH_EMS: f64 = 1.35;
+const MOST_TITLE_LINES: usize = 6;
 
-pub fn lay_out(chart: &Chart) -> Scene {
+/// The room that a panel is given.
+#[derive(Clone, Copy)]
+pub struct Frame {
+    pub width: f64,
+    /// That of the plotting area, unless the panel's content decides it.
+    pub height: f64,
+    pub title_size: f64,
+    /// Room is kept for this many lines of title, so that panels side by side are level.
+    pub title_lines: usize,
+}
+
+/// The frame of a chart that is a picture by itself.
+pub const WHOLE: Frame = Frame { width: 840.0, height: 380.0, title_size: TITLE_SIZE, title_lines: 0 };
+
+impl Frame {
+    pub fn wrap(self, title: &str) -> Vec<Text> {
+        text::wrap(title, self.title_size, self.width - 2.0 * MARGIN, MOST_TITLE_LINES)
+    }
+
+    /// The title, and the level at which it ends.
+    pub fn heading(self, title: &str) -> (Vec<Shape>, f64) {
+        let lines = self.wrap(title);
+        let level = |line: usize| MARGIN + line as f64 * self.title_size * LINE_PITCH_EMS;
+        let end = level(lines.len().max(self.title_lines));
+        let place = |(index, line): (usize, Text)| {
+            line.at((MARGIN, level(index) + self.title_size / 2.0), Anchor::Start)
+        };
+        (lines.into_iter().enumerate().map(place).collect(), end)
+    }
+
+    /// Ends a panel with its legend, whose corner is given.
+    pub fn close(self, mut shapes: Vec<Shape>, keys: &[Key], (left, top): Point) -> Scene {
+        let (legend, height) = legend::lay_out(keys, (left, top), self.width - MARGIN - left);
+        shapes.extend(legend);
+        Scene { width: self.width, height: (top + height + GAP).ceil(), shapes }
+    }
+}
+
+pub fn lay_out(chart: &Chart, frame: Frame) -> Scene {
     let rules = Rules::new(&chart.rules);
-    let top = MARGIN + TITLE_SIZE + 2.0 * GAP;
-    let bottom = top + PANEL_HEIGHT.max(rules.margin_height());
+    let (mut shapes, title_end) = frame.heading(&chart.title);
+    let top = title_end + GAP;
+    let bottom = top + frame.height.max(rules.margin_height());
     let y_range = Range::around(chart.series.iter().flat_map(Series::ys).chain(rules.ys()), chart.y.whole);
-    let (y, y_ticks) = (y_range.onto(bottom, top), y_range.ticks(MOST_TICKS));
+    let y = y_range.onto(bottom, top);
+    let y_ticks = y_range.ticks(MOST_TICKS.min((frame.height / TICK_PITCH) as usize));
 
     let x_range = Range::around(chart.series.iter().flat_map(Series::xs), chart.x.whole);
-    let overhang = widest(&x_range.ticks(MOST_TICKS)) / 2.0;
-    let left = MARGIN + (LABEL_SIZE + widest(&y_ticks) + 2.5 * GAP).max(overhang);
-    let right = WIDTH - MARGIN - rules.margin_width().max(overhang);
+    let left = MARGIN + (LABEL_SIZE + widest(&y_ticks) + 2.5 * GAP).max(overhang(x_range));
+    let right = frame.width - MARGIN - rules.margin_width().max(overhang(x_range));
     let x = x_range.onto(left, right);
 
-    let title = text::fit(&chart.title, TITLE_SIZE, WIDTH - MARGIN - left);
-    let mut shapes = vec![title.at((left, MARGIN + TITLE_SIZE / 2.0), Anchor::Start)];
-    shapes.extend(grid(x, &uncrowded_ticks(x_range, x), y, &y_ticks));
-    shapes.extend(chart.series.iter().flat_map(|series| series.bands(x, y)));
+    shapes.extend(x_grid(x_range, x, [top, bottom]));
+    shapes.extend(y_grid(&y_ticks, x, y));
+    shapes.extend(chart.series.iter().flat_map(|series| series.shades(x, y)));
     shapes.extend(rules.shapes(x, y));
-    shapes.extend(chart.series.iter().flat_map(|series| series.lines(x, y)));
-
-    let centre = ((left + right) / 2.0, (top + bottom) / 2.0);
+    shapes.extend(chart.series.iter().flat_map(|series| series.ink(x, y)));
     if chart.series.iter().flat_map(Series::ys).next().is_none() {
+        let centre = ((left + right) / 2.0, (top + bottom) / 2.0);
         shapes.push(text::fit("no values to draw", LABEL_SIZE, right - left).at(centre, Anchor::Middle));
     }
-    let caption_level = bottom + SMALL_SIZE + 2.0 * GAP + LABEL_SIZE / 2.0;
-    shapes.push(caption(&chart.x, right - left).at((centre.0, caption_level), Anchor::Middle));
-    shapes.push(caption(&chart.y, bottom - top).at((MARGIN + LABEL_SIZE / 2.0, centre.1), Anchor::Upright));
+    let (x_caption, end) = x_caption(&chart.x, [left, right], bottom);
+    shapes.extend([x_caption, y_caption(&chart.y, MARGIN, [top, bottom])]);
+    frame.close(shapes, &chart.legend, (left, end))
+}
 
-    let legend_top = caption_level + LABEL_SIZE / 2.0 + GAP;
-    let (legend, legend_height) = legend::lay_out(&chart.legend, (left, legend_top), WIDTH - MARGIN - left);
-    shapes.extend(legend);
-    Scene { width: WIDTH, height: (legend_top + legend_height + GAP).ceil(), shapes }
+/// The caption under the tick labels, and the level below it at which a legend may begin.
+pub fn x_caption(axis: &Axis, [left, right]: [f64; 2], bottom: f64) -> (Shape, f64) {
+    let level = bottom + SMALL_SIZE + 2.0 * GAP + LABEL_SIZE / 2.0;
+    let shape = caption(axis, right - left).at(((left + right) / 2.0, level), Anchor::Middle);
+    (shape, level + LABEL_SIZE / 2.0 + GAP)
+}
+
+pub fn y_caption(axis: &Axis, left: f64, [top, bottom]: [f64; 2]) -> Shape {
+    caption(axis, bottom - top).at((left + LABEL_SIZE / 2.0, (top + bottom) / 2.0), Anchor::Upright)
+}
+
+/// How far a tick's label may reach beyond the end of an x axis.
+pub fn overhang(range: Range) -> f64 {
+    widest(&range.ticks(MOST_TICKS)) / 2.0
 }
 
 fn caption(axis: &Axis, room: f64) -> Text {
@@ -53,7 +103,7 @@ fn caption(axis: &Axis, room: f64) -> Text {
     text::fit(&format!("{}{unit}", axis.label), LABEL_SIZE, room)
 }
 
-fn widest(ticks: &[Tick]) -> f64 {
+pub fn widest(ticks: &[Tick]) -> f64 {
     ticks.iter().map(|tick| text::width(&tick.label, SMALL_SIZE)).fold(0.0, f64::max)
 }
 
@@ -66,22 +116,37 @@ fn uncrowded_ticks(range: Range, x: Scale) -> Vec<Tick> {
     (1..=MOST_TICKS).rev().map(|most| range.ticks(most)).find(roomy).unwrap_or_default()
 }
 
-fn grid(x: Scale, x_ticks: &[Tick], y: Scale, y_ticks: &[Tick]) -> Vec<Shape> {
-    let (left, right, top, bottom) = (x.from, x.to, y.to, y.from);
-    let label = |tick: &Tick| text::fit(&tick.label, SMALL_SIZE, WIDTH);
+pub fn x_grid(range: Range, x: Scale, [top, bottom]: [f64; 2]) -> Vec<Shape> {
     let mut shapes = Vec::new();
-    for tick in x_ticks {
+    for tick in uncrowded_ticks(range, x) {
         let at = x.pixel(tick.value);
         shapes.push(Shape::Line(vec![(at, top), (at, bottom)], GRID_PEN));
-        shapes.push(Shape::Line(vec![(at, bottom), (at, bottom + TICK_LENGTH)], AXIS_PEN));
-        shapes.push(label(tick).at((at, bottom + GAP + SMALL_SIZE / 2.0), Anchor::Middle));
+        shapes.extend(x_tick(small(&tick.label), (at, bottom)));
     }
-    for tick in y_ticks {
-        let at = y.pixel(tick.value);
-        shapes.push(Shape::Line(vec![(left, at), (right, at)], GRID_PEN));
-        shapes.push(Shape::Line(vec![(left - TICK_LENGTH, at), (left, at)], AXIS_PEN));
-        shapes.push(label(tick).at((left - GAP, at), Anchor::End));
-    }
-    shapes.push(Shape::Line(vec![(left, top), (left, bottom), (right, bottom)], AXIS_PEN));
     shapes
+}
+
+fn y_grid(ticks: &[Tick], x: Scale, y: Scale) -> Vec<Shape> {
+    let mut shapes = Vec::new();
+    for tick in ticks {
+        let at = y.pixel(tick.value);
+        shapes.push(Shape::Line(vec![(x.from, at), (x.to, at)], GRID_PEN));
+        shapes.extend(y_tick(small(&tick.label), (x.from, at)));
+    }
+    shapes.push(Shape::Line(vec![(x.from, y.to), (x.from, y.from), (x.to, y.from)], AXIS_PEN));
+    shapes
+}
+
+pub fn x_tick(label: Text, (x, y): Point) -> [Shape; 2] {
+    let mark = Shape::Line(vec![(x, y), (x, y + TICK_LENGTH)], AXIS_PEN);
+    [mark, label.at((x, y + GAP + SMALL_SIZE / 2.0), Anchor::Middle)]
+}
+
+pub fn y_tick(label: Text, (x, y): Point) -> [Shape; 2] {
+    [Shape::Line(vec![(x - TICK_LENGTH, y), (x, y)], AXIS_PEN), label.at((x - GAP, y), Anchor::End)]
+}
+
+/// A tick's label, which is never cut.
+pub fn small(label: &str) -> Text {
+    text::fit(label, SMALL_SIZE, f64::INFINITY)
 }

@@ -2,7 +2,7 @@
 
 use super::look::{GAP, SMALL_SIZE};
 use super::scene::{Anchor, Point, Shape};
-use super::{Key, text};
+use super::{Key, Style, marker, text};
 
 /// Lengths in pixels.
 const ROW_HEIGHT: f64 = 20.0;
@@ -28,11 +28,7 @@ pub fn lay_out(keys: &[Key], (left, top): Point, width: f64) -> (Vec<Shape>, f64
     for (index, (key, label)) in keys.iter().zip(labels).enumerate() {
         let x = left + widths.chunks(rows).take(index / rows).map(column_width).sum::<f64>();
         let y = middle(index % rows);
-        if key.band {
-            let corners = ((x, y - SWATCH_BAND_REACH), (x + SWATCH_WIDTH, y + SWATCH_BAND_REACH));
-            shapes.push(Shape::shaded_box(corners.0, corners.1, key.pen.colour));
-        }
-        shapes.push(Shape::Line(vec![(x, y), (x + SWATCH_WIDTH, y)], key.pen));
+        shapes.extend(swatch(key, (x, y)));
         shapes.push(label.at((x + indent, y), Anchor::Start));
     }
     if !left_out.is_empty() {
@@ -41,4 +37,21 @@ pub fn lay_out(keys: &[Key], (left, top): Point, width: f64) -> (Vec<Shape>, f64
         rows += 1;
     }
     (shapes, rows as f64 * ROW_HEIGHT)
+}
+
+fn swatch(key: &Key, (x, y): Point) -> Vec<Shape> {
+    let ends = [(x, y), (x + SWATCH_WIDTH, y)];
+    let corners = ((x, y - SWATCH_BAND_REACH), (x + SWATCH_WIDTH, y + SWATCH_BAND_REACH));
+    match key.style {
+        Style::Line | Style::Steps => {
+            let band = key.band.then(|| Shape::shaded_box(corners.0, corners.1, key.pen.colour));
+            band.into_iter().chain([Shape::Line(ends.to_vec(), key.pen)]).collect()
+        }
+        Style::Histogram => Shape::outlined_box(corners.0, corners.1, key.pen).into(),
+        Style::Filled | Style::Hollow => {
+            let bar = key.band.then(|| marker::error_bar(ends, key.pen));
+            let dot = marker::dot((x + SWATCH_WIDTH / 2.0, y), key.pen, key.style);
+            bar.into_iter().flatten().chain([dot]).collect()
+        }
+    }
 }

@@ -1,12 +1,16 @@
 //! Charts as plain data.
 //!
-//! A [`Chart`] is laid out once, as a scene of shapes in pixels, and plotters paints that scene as SVG or PNG. So a
-//! new kind of mark only has to turn itself into shapes, and the layout can be tested without reading a picture.
+//! A [`Chart`], or a [`Figure`] of several panels, is laid out once, as a scene of shapes in pixels, and plotters paints
+//! that scene as SVG or PNG. So a new kind of mark only has to turn itself into shapes, and the layout can be tested
+//! without reading a picture.
 
 mod axis;
+mod figure;
+mod forest;
 mod layout;
 mod legend;
 mod look;
+mod marker;
 mod paint;
 mod picture;
 mod rules;
@@ -17,6 +21,8 @@ mod tests;
 mod text;
 mod thin;
 
+pub use figure::{Figure, Panel};
+pub use forest::{Forest, ForestRow, Marker};
 pub use look::{BLUE, GREY, INK, ORANGE, Pen, Weight};
 pub use picture::Picture;
 pub use text::shorten;
@@ -37,7 +43,7 @@ pub struct Chart {
 
 impl Chart {
     pub fn save(&self, picture: &Picture) -> Result<()> {
-        picture.save(&layout::lay_out(self))
+        picture.save(&layout::lay_out(self, layout::WHOLE))
     }
 }
 
@@ -51,20 +57,32 @@ pub struct Axis {
     pub whole: bool,
 }
 
-/// A line, broken where a value is missing. A sample with no neighbour shows as a dot.
 #[derive(Clone, Debug)]
 pub struct Series {
     pub pen: Pen,
-    /// Each value holds until the next sample.
-    pub steps: bool,
+    pub style: Style,
     pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Style {
+    /// A line, broken where a value is missing. A sample with no neighbour shows as a dot.
+    Line,
+    /// A line on which each value holds until the next sample.
+    Steps,
+    /// Steps that are filled down to zero. A sample is a bin's left edge, and the last bin is as wide as the one before.
+    Histogram,
+    /// Dots that are not joined.
+    Filled,
+    /// Rings, each wide enough to show around a filled dot.
+    Hollow,
 }
 
 #[derive(Clone, Copy, Debug)]
 pub struct Sample {
     pub x: f64,
     pub y: Option<f64>,
-    /// The two edges of the shade around the line.
+    /// The two edges of the shade around a line, or the ends of a marker's error bar.
     pub band: Option<[f64; 2]>,
 }
 
@@ -81,7 +99,24 @@ pub struct Rule {
 pub struct Key {
     pub label: String,
     pub pen: Pen,
+    pub style: Style,
     pub band: bool,
+}
+
+impl Key {
+    pub fn new(label: impl Into<String>, pen: Pen, style: Style) -> Self {
+        Self { label: label.into(), pen, style, band: false }
+    }
+
+    /// The key of a [`ForestRow`]'s range.
+    pub fn range(label: impl Into<String>) -> Self {
+        Self::new(label, forest::RANGE_PEN, Style::Histogram)
+    }
+
+    /// With a shade behind the line, or an error bar on the marker.
+    pub fn banded(self) -> Self {
+        Self { band: true, ..self }
+    }
 }
 
 /// Far enough below `f64::MAX` that the width of a padded range is finite.

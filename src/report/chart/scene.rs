@@ -28,6 +28,23 @@ impl Shape {
     pub fn shaded_box((left, top): Point, (right, bottom): Point, colour: Colour) -> Self {
         Self::Shade(vec![(left, top), (right, top), (right, bottom), (left, bottom)], colour)
     }
+
+    /// A shaded box with an edge.
+    pub fn outlined_box((left, top): Point, (right, bottom): Point, pen: Pen) -> [Self; 2] {
+        let edge = vec![(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
+        [Self::shaded_box((left, top), (right, bottom), pen.colour), Self::Line(edge, pen)]
+    }
+
+    pub fn moved(mut self, (right, down): Point) -> Self {
+        let points = match &mut self {
+            Self::Line(points, _) | Self::Shade(points, _) => &mut points[..],
+            Self::Dot { centre: at, .. } | Self::Text(Text { at, .. }) => std::slice::from_mut(at),
+        };
+        for (x, y) in points {
+            (*x, *y) = (*x + right, *y + down);
+        }
+        self
+    }
 }
 
 /// One line of text, made by [`super::text::fit`].

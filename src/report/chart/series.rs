@@ -2,7 +2,7 @@
 
 use super::axis::Scale;
 use super::scene::{Point, Shape};
-use super::{Sample, Series, drawable, drawable_band, thin};
+use super::{Sample, Series, Style, drawable, drawable_band, marker, thin};
 
 /// How far a dot reaches beyond its line's width, in pixels.
 const DOT_REACH: f64 = 2.0;
@@ -11,16 +11,68 @@ const LONE_BAND_REACH: f64 = 6.0;
 
 impl Series {
     pub(super) fn xs(&self) -> impl Iterator<Item = f64> {
-        self.samples.iter().filter_map(|sample| drawable(sample.x))
+        self.samples.iter().filter_map(|sample| drawable(sample.x)).chain(self.last_edge())
     }
 
     pub(super) fn ys(&self) -> impl Iterator<Item = f64> {
-        self.samples.iter().flat_map(|sample| {
+        let values = self.samples.iter().flat_map(|sample| {
             sample.y.and_then(drawable).into_iter().chain(drawable_band(sample.band).into_iter().flatten())
-        })
+        });
+        values.chain(self.last_edge().map(|_| 0.0))
     }
 
-    pub(super) fn bands(&self, x: Scale, y: Scale) -> impl Iterator<Item = Shape> {
+    /// What lies under every series' ink.
+    pub(super) fn shades(&self, x: Scale, y: Scale) -> Vec<Shape> {
+        match self.style {
+            Style::Line | Style::Steps => self.bands(x, y).collect(),
+            Style::Histogram => {
+                self.skyline(x, y).map(|outline| Shape::Shade(outline, self.pen.colour)).into_iter().collect()
+            }
+            Style::Filled | Style::Hollow => Vec::new(),
+        }
+    }
+
+    pub(super) fn ink(&self, x: Scale, y: Scale) -> Vec<Shape> {
+        match self.style {
+            Style::Line | Style::Steps => self.lines(x, y).collect(),
+            Style::Histogram => {
+                self.skyline(x, y).map(|outline| Shape::Line(outline, self.pen)).into_iter().collect()
+            }
+            Style::Filled | Style::Hollow => self.markers(x, y),
+        }
+    }
+
+    fn markers(&self, x: Scale, y: Scale) -> Vec<Shape> {
+        let mut shapes = Vec::new();
+        for sample in &self.samples {
+            let Some(at) = drawable(sample.x).map(|value| x.pixel(value)) else { continue };
+            if let Some(ends) = drawable_band(sample.band) {
+                shapes.extend(marker::error_bar(ends.map(|end| (at, y.pixel(end))), self.pen));
+            }
+            let centre = sample.y.and_then(drawable).map(|value| (at, y.pixel(value)));
+            shapes.extend(centre.map(|centre| marker::dot(centre, self.pen, self.style)));
+        }
+        shapes
+    }
+
+    /// Where a histogram's last bin ends. A lone bin is one unit wide.
+    fn last_edge(&self) -> Option<f64> {
+        let edges = || self.samples.iter().filter_map(|sample| drawable(sample.x));
+        let last = edges().reduce(f64::max).filter(|_| self.style == Style::Histogram)?;
+        let before = edges().filter(|&edge| edge < last).reduce(f64::max);
+        Some(last + before.map_or(1.0, |before| last - before))
+    }
+
+    /// A histogram's outline, from zero to zero. A missing bin is empty.
+    fn skyline(&self, x: Scale, y: Scale) -> Option<Vec<Point>> {
+        let (end, floor) = (x.pixel(self.last_edge()?), y.pixel(0.0));
+        let bins = self.slots(x, |sample| Some(y.pixel(drawable(sample.y?)?)));
+        let start = (bins.first()?.0, floor);
+        let tops = bins.into_iter().map(|(edge, top)| (edge, top.unwrap_or(floor)));
+        Some(staircase(&[start].into_iter().chain(tops).chain([(end, floor)]).collect::<Vec<_>>()))
+    }
+
+    fn bands(&self, x: Scale, y: Scale) -> impl Iterator<Item = Shape> {
         let slots = self.slots(x, |sample| Some(drawable_band(sample.band)?.map(|edge| y.pixel(edge))));
         thin::band(&slots).into_iter().map(|stretch| {
             if let [(x, [top, bottom])] = stretch[..] {
@@ -33,13 +85,13 @@ impl Series {
         })
     }
 
-    pub(super) fn lines(&self, x: Scale, y: Scale) -> impl Iterator<Item = Shape> {
+    fn lines(&self, x: Scale, y: Scale) -> impl Iterator<Item = Shape> {
         let slots = self.slots(x, |sample| Some(y.pixel(drawable(sample.y?)?)));
         thin::line(&slots).into_iter().map(|stretch| match stretch[..] {
             [centre] => {
                 Shape::Dot { centre, radius: self.pen.weight.width() + DOT_REACH, colour: self.pen.colour }
             }
-            _ if self.steps => Shape::Line(staircase(&stretch), self.pen),
+            _ if self.style == Style::Steps => Shape::Line(staircase(&stretch), self.pen),
             _ => Shape::Line(stretch, self.pen),
         })
     }
@@ -64,6 +116,15 @@ fn staircase(points: &[Point]) -> Vec<Point> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::report::chart::Pen;
+
+    #[test]
+    fn a_histogram_reaches_zero_and_the_end_of_its_last_bin() {
+        let samples = [10.0, 15.0].map(|x| Sample { x, y: Some(3.0), band: None }).to_vec();
+        let series = Series { pen: Pen::RULE, style: Style::Histogram, samples };
+        assert_eq!(series.xs().collect::<Vec<_>>(), [10.0, 15.0, 20.0]);
+        assert_eq!(series.ys().collect::<Vec<_>>(), [3.0, 3.0, 0.0]);
+    }
 
     #[test]
     fn a_step_rises_at_the_sample_that_changed() {

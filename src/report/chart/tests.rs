@@ -1,7 +1,7 @@
-//! Whole charts of awkward runs.
+//! Whole pictures of awkward data.
 
-use super::layout::lay_out;
-use super::scene::{Anchor, Shape, Text};
+use super::layout::{WHOLE, lay_out};
+use super::scene::{Anchor, Scene, Shape, Text};
 use super::*;
 use crate::report::fitness::{fitness_chart, tests::run};
 use crate::run::{History, Reference};
@@ -22,7 +22,7 @@ fn changed(mut run: History, change: impl Fn(u64, f64) -> Option<f64>) -> Histor
     run
 }
 
-fn cases() -> Vec<(&'static str, Chart)> {
+fn fitness_cases() -> Vec<(&'static str, Chart)> {
     let one = |change: fn(u64, f64) -> Option<f64>| vec![changed(run("night", 30, 0), change)];
     let mut crowded = run(&format!("{MARKUP}{}", "long-".repeat(500)), 30, 0);
     let close = |i: usize| Reference {
@@ -53,8 +53,66 @@ fn cases() -> Vec<(&'static str, Chart)> {
     charts.chain([("blank", Chart::default())]).collect()
 }
 
+fn axis(label: &str) -> Axis {
+    Axis { label: label.to_owned(), ..Axis::default() }
+}
+
+fn keys() -> Vec<Key> {
+    let pen = Pen::nth(0, Weight::Thin);
+    let ours = Key::new("ours", pen, Style::Filled).banded();
+    vec![ours, Key::new("published", pen, Style::Hollow), Key::range("claimed")]
+}
+
+fn chart_of(styles: &[Style], title: &str) -> Panel {
+    let sample = |x: f64| Sample { x, y: (x != 3.0).then_some(x * x), band: Some([x * x - x, x * x + x]) };
+    let samples: Vec<_> = (1..8).map(f64::from).map(sample).collect();
+    let series = |&style| Series { pen: Pen::nth(0, Weight::Thin), style, samples: samples.clone() };
+    let series = styles.iter().map(series).collect();
+    Panel::Chart(Chart {
+        title: title.to_owned(),
+        x: axis("ratio"),
+        y: axis("life"),
+        series,
+        ..Chart::default()
+    })
+}
+
+fn forest(rows: usize) -> Panel {
+    let row = |index: usize| {
+        let value = [0.2, 0.5, f64::NAN, 0.9][index % 4];
+        let interval = Some([value - 0.05, value + 0.05]);
+        let marker = |style| Marker { pen: Pen::nth(0, Weight::Thin), style, value: Some(value), interval };
+        ForestRow {
+            label: format!("{index} {}", "a long label ".repeat(index)),
+            range: [None, Some([0.1, 0.3]), Some([0.6, f64::INFINITY])][index % 3],
+            markers: [Style::Filled, Style::Hollow][..index % 3].iter().copied().map(marker).collect(),
+        }
+    };
+    Panel::Forest(Forest { x: axis("share"), rows: (0..rows).map(row).collect(), ..Forest::default() })
+}
+
+fn cases() -> Vec<(&'static str, Scene)> {
+    let title = "A title that goes on for far longer than one line can hold. ".repeat(3);
+    let charts = [
+        chart_of(&[Style::Filled, Style::Hollow], &title[..60]),
+        chart_of(&[Style::Histogram], "histogram"),
+        chart_of(&[Style::Line, Style::Hollow], MARKUP),
+        chart_of(&[], ""),
+    ];
+    let figures = [
+        ("no-panel", vec![]),
+        ("one-panel", charts[..1].to_vec()),
+        ("three-panels", charts[..3].to_vec()),
+        ("four-panels", charts.to_vec()),
+        ("forests", vec![forest(12), forest(0)]),
+    ];
+    let figures = figures
+        .map(|(name, panels)| (name, Figure { title: title.clone(), panels, legend: keys() }.lay_out()));
+    fitness_cases().into_iter().map(|(name, chart)| (name, lay_out(&chart, WHOLE))).chain(figures).collect()
+}
+
 fn svg_of(runs: &[History]) -> String {
-    picture::svg(&lay_out(&fitness_chart(runs).unwrap())).unwrap()
+    picture::svg(&lay_out(&fitness_chart(runs).unwrap(), WHOLE)).unwrap()
 }
 
 /// Left, top, right and bottom.
@@ -70,8 +128,7 @@ fn bounds(text: &Text) -> [f64; 4] {
 
 #[test]
 fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
-    for (name, chart) in cases() {
-        let scene = lay_out(&chart);
+    for (name, scene) in cases() {
         let inside =
             |&(x, y): &(f64, f64)| (0.0..=scene.width).contains(&x) && (0.0..=scene.height).contains(&y);
         let mut labels: Vec<[f64; 4]> = Vec::new();
@@ -94,8 +151,7 @@ fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
 
 #[test]
 fn every_case_paints_in_both_formats() {
-    for (name, chart) in cases() {
-        let scene = lay_out(&chart);
+    for (name, scene) in cases() {
         assert!(picture::svg(&scene).unwrap().ends_with("</svg>\n"), "{name}");
         assert!(picture::png(&scene).unwrap().starts_with(b"\x89PNG"), "{name}");
     }

@@ -38,6 +38,21 @@ pub fn fit(words: &str, size: f64, room: f64) -> Text {
     Text { words, at: (0.0, 0.0), size, anchor: Anchor::Start }
 }
 
+/// As many lines as the words need. Only a word wider than `room`, or what overflows `most_lines`, is cut.
+pub fn wrap(words: &str, size: f64, room: f64, most_lines: usize) -> Vec<Text> {
+    let mut lines: Vec<String> = Vec::new();
+    for word in words.split(' ').filter(|word| !word.is_empty()) {
+        let is_last = lines.len() == most_lines;
+        match lines.last_mut() {
+            Some(line) if is_last || width(&format!("{line} {word}"), size) <= room => {
+                *line += &format!(" {word}")
+            }
+            _ => lines.push(word.to_owned()),
+        }
+    }
+    lines.iter().map(|line| fit(line, size, room)).collect()
+}
+
 /// Cuts out the middle, as names in a family tend to differ at their ends.
 pub fn shorten(words: &str, most_characters: usize) -> String {
     let count = words.chars().count();
@@ -64,6 +79,12 @@ mod tests {
         let text = fit(&format!("night-{}-seed7", "W".repeat(10_000)), 12.0, 200.0);
         assert!(text.words.starts_with("night-") && text.words.ends_with("-seed7"), "{}", text.words);
         assert!((180.0..=200.0).contains(&width(&text.words, 12.0)));
+    }
+
+    #[test]
+    fn wrapping_keeps_every_word() {
+        let lines = wrap("000 000 000 000 000", 10.0, 45.0, 5);
+        assert_eq!(lines.iter().map(|line| &line.words).collect::<Vec<_>>(), ["000 000", "000 000", "000"]);
     }
 
     #[test]

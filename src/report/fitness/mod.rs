@@ -2,7 +2,9 @@
 
 use std::collections::HashSet;
 
-use super::chart::{Axis, BLUE, Chart, GREY, INK, Key, ORANGE, Pen, Rule, Sample, Series, Weight, shorten};
+use super::chart::{
+    Axis, BLUE, Chart, GREY, INK, Key, ORANGE, Pen, Rule, Sample, Series, Style, Weight, shorten,
+};
 use crate::error::{Error, Result};
 use crate::run::{History, References, Row};
 
@@ -78,15 +80,15 @@ fn draw_several(chart: &mut Chart, runs: &[History]) {
 
 fn curve(run: &History, pen: Pen, value: fn(&Row) -> Option<f64>) -> Series {
     let sample = |row: &Row| Sample { x: row.generation as f64, y: value(row), band: None };
-    Series { pen, steps: false, samples: run.rows.iter().map(sample).collect() }
+    Series { pen, style: Style::Line, samples: run.rows.iter().map(sample).collect() }
 }
 
 fn best_so_far(run: &History, pen: Pen) -> Series {
-    Series { steps: true, ..curve(run, pen, |row| row.best_so_far) }
+    Series { style: Style::Steps, ..curve(run, pen, |row| row.best_so_far) }
 }
 
 fn key(label: &str, pen: Pen, band: bool) -> Key {
-    Key { label: label.to_owned(), pen, band }
+    Key { band, ..Key::new(label, pen, Style::Line) }
 }
 
 /// Runs that would show the same name get their place in the list after it.

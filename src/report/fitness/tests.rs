@@ -40,7 +40,10 @@ fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
     let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
     assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
     assert_eq!((best.samples[2].x, best.samples[2].y), (3.0, row.best));
-    assert_eq!((steady.samples[2].y, steady.steps, steady.pen.weight), (row.best_so_far, true, Weight::Bold));
+    assert_eq!(
+        (steady.samples[2].y, steady.style, steady.pen.weight),
+        (row.best_so_far, Style::Steps, Weight::Bold)
+    );
 }
 
 #[test]
