@@ -4,14 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{Length, Threads, seed};
+use super::options::{Length, RUNS, Threads, seed};
 use super::output::{Output, tell};
 use super::sitting;
 use crate::error::Result;
 use crate::run::{Entry, Experiment, Forecast, Run, check_unused, unused_path};
 use crate::world::Registry;
-
-const RUNS: &str = "runs";
 
 /// Evolve one side of a world, and test the champion against the paper's policies
 #[derive(Args)]

@@ -7,6 +7,7 @@ mod options;
 mod output;
 mod plot;
 mod progress;
+mod reproduce;
 mod resume;
 mod sitting;
 
@@ -34,6 +35,7 @@ enum Command {
     Evolve(evolve::Evolve),
     Resume(resume::Resume),
     Compare(compare::Compare),
+    Reproduce(reproduce::Reproduce),
     Plot(plot::Plot),
     List(list::List),
 }
@@ -44,6 +46,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Evolve(command) => command.run(registry),
         Command::Resume(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
+        Command::Reproduce(command) => command.run(registry),
         Command::Plot(command) => command.run(),
         Command::List(command) => command.run(registry),
     };

@@ -1,6 +1,6 @@
 //! Flags that several commands share.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
@@ -9,11 +9,14 @@ use signal_hook::consts::{SIGINT, SIGTERM};
 use super::progress::Terminal;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
+use crate::files;
 use crate::input::{Value, split_assignment, split_list};
 use crate::policy::{Policy, Side};
-use crate::run::{Limits, MAX_GENERATIONS};
+use crate::run::{Limits, MAX_GENERATIONS, unused_path};
 use crate::world::{Registry, Settings};
 
+/// Where folders go that the user has not named.
+pub const RUNS: &str = "runs";
 const LONGEST_RUN: Duration = Duration::from_secs(366 * 24 * 3600);
 
 #[derive(Args)]
@@ -91,6 +94,14 @@ impl Contest {
             if Path::new(list).exists() { vec![&**list] } else { split_list(list).collect() }
         });
         names.map(|name| role.find(name, Path::new("")).at(format_args!("--{side}"))).collect()
+    }
+}
+
+/// The folder for a study's files, checked before the work: `--out`, or else a new one in [`RUNS`].
+pub fn results_folder(out: Option<PathBuf>, name: &str) -> Result<PathBuf> {
+    match out {
+        Some(folder) => files::check_writable(&folder.join(name)).at("--out").map(|()| folder),
+        None => unused_path(Path::new(RUNS), name),
     }
 }
 

@@ -4,6 +4,7 @@ mod catalogue;
 mod chart;
 mod fitness;
 mod presentation;
+mod reproduction;
 mod summary;
 pub(crate) mod table;
 mod tournament;
@@ -12,6 +13,7 @@ use std::path::{Path, PathBuf};
 
 pub(crate) use catalogue::{Catalogue, Index};
 pub(crate) use presentation::Presentable;
+pub(crate) use reproduction::Reproductions;
 
 use crate::error::Result;
 use crate::run::History;

@@ -46,6 +46,12 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / count as f64)
 }
 
+/// The middle of values, none of them missing.
+pub fn median(mut values: Vec<f64>) -> Option<f64> {
+    values.sort_by(f64::total_cmp);
+    Some((values.get(values.len().checked_sub(1)? / 2)? + values[values.len() / 2]) / 2.0)
+}
+
 /// The sample standard deviation of two or more values, none of them missing.
 pub fn standard_deviation(values: &[f64]) -> Option<f64> {
     // Measured from the first value, so that equal values give exactly zero.
@@ -73,6 +79,14 @@ mod tests {
         for (n, from_tables) in [(2, 12.7062), (31, 2.0423), (1001, 1.9623), (5_000_000, 1.96)] {
             assert!((student(n).unwrap().inverse_cdf(0.975) - from_tables).abs() < 1e-4, "{n}");
         }
+    }
+
+    #[test]
+    fn the_median_of_an_even_count_lies_between_the_middle_two() {
+        assert_eq!(
+            [median(vec![9.0, 1.0, 2.0]), median(vec![9.0, 1.0, 2.0, 4.0]), median(vec![])],
+            [Some(2.0), Some(3.0), None]
+        );
     }
 
     #[test]

@@ -6,4 +6,4 @@ mod estimate;
 pub use difference::Difference;
 pub(crate) use difference::holm;
 pub use estimate::Estimate;
-pub(crate) use estimate::{mean, standard_deviation};
+pub(crate) use estimate::{mean, median, standard_deviation};

@@ -1,6 +1,7 @@
 //! Questions about fixed policies.
 
 mod compare;
+pub(crate) mod reproduce;
 mod tournament;
 mod trial;
 

@@ -14,8 +14,8 @@ pub use episode::{Episode, Outcome};
 pub use registry::Registry;
 pub(crate) use settings::{Kind, show_all};
 pub use settings::{Setting, Settings};
-pub(crate) use spec::Objective;
 pub use spec::{Metric, Spec};
+pub(crate) use spec::{Objective, Paper};
 pub(crate) use tally::Tally;
 
 use crate::error::Result;

@@ -19,6 +19,7 @@ pub struct Spec {
     pub(crate) settings: &'static [Setting],
     pub(crate) metrics: &'static [Metric],
     pub(crate) rehearse: Rehearse,
+    pub(crate) paper: Option<Paper>,
     prey: Species,
     predator: Species,
 }
@@ -32,7 +33,17 @@ impl Spec {
         predator: Species,
         metrics: &'static [Metric],
     ) -> Self {
-        Self { name, about: "", results_version: 1, settings, metrics, rehearse: |_, _| None, prey, predator }
+        Self {
+            name,
+            about: "",
+            results_version: 1,
+            settings,
+            metrics,
+            rehearse: |_, _| None,
+            paper: None,
+            prey,
+            predator,
+        }
     }
 
     /// Describes it, for `redqueen list`.
@@ -47,6 +58,10 @@ impl Spec {
 
     pub(crate) const fn rehearse(self, rehearse: Rehearse) -> Self {
         Self { rehearse, ..self }
+    }
+
+    pub(crate) const fn paper(self, toml: &'static str, figures_csv: &'static str) -> Self {
+        Self { paper: Some(Paper { toml, figures_csv }), ..self }
     }
 
     /// The name by which experiments and commands choose it.
@@ -82,6 +97,13 @@ impl Spec {
         }
         self.settings.iter().try_for_each(Setting::check).at(self.name)
     }
+}
+
+/// What `reproduce` checks and draws: the texts of a world's `paper.toml` and `figures.csv`.
+#[derive(Clone, Copy, Debug)]
+pub struct Paper {
+    pub toml: &'static str,
+    pub figures_csv: &'static str,
 }
 
 /// A number that an episode gives.

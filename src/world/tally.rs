@@ -18,7 +18,10 @@ impl Tally {
     }
 
     /// The bins in use, in order, with their amounts.
-    pub fn series(&self, name: &'static str) -> impl Iterator<Item = (u32, f64)> {
-        self.0.range((name, 0)..=(name, u32::MAX)).map(|(&(_, bin), &amount)| (bin, amount))
+    pub fn series(&self, name: &str) -> impl Iterator<Item = (u32, f64)> {
+        self.0
+            .iter()
+            .filter(move |((series, _), _)| *series == name)
+            .map(|(&(_, bin), &amount)| (bin, amount))
     }
 }

@@ -7,6 +7,7 @@ mod list;
 #[cfg(unix)]
 mod overnight;
 mod plot;
+mod reproduce;
 mod same_bytes;
 mod saved_files;
 mod support;

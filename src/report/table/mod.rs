@@ -4,11 +4,17 @@ mod numbers;
 
 use unicode_width::UnicodeWidthStr;
 
-pub use numbers::{duration, interval, p_value, plus_minus, significant};
+pub use numbers::{duration, interval, p_value, plus_minus, rounded, significant};
 
 /// A table wider than this many characters is printed in several blocks.
 const PAGE_WIDTH: usize = 118;
 const GAP: &str = "  ";
+
+/// Our own prose, in lines that leave room for a column beside them.
+pub fn wrap(prose: &str) -> String {
+    const LINE_WIDTH: usize = 96;
+    textwrap::fill(prose.trim(), LINE_WIDTH) + "\n"
+}
 
 /// One cell.
 #[derive(Clone)]

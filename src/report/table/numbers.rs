@@ -15,7 +15,12 @@ fn decimals(value: f64, digits: u32) -> usize {
 
 /// Four significant digits, or all those before the point.
 pub fn significant(value: Option<f64>) -> String {
-    value.map_or_else(|| ABSENT.to_owned(), |value| format!("{value:.*}", decimals(value, 4)))
+    value.map_or_else(|| ABSENT.to_owned(), |value| rounded(value, 4))
+}
+
+/// This many significant digits, or all those before the point.
+pub fn rounded(value: f64, digits: u32) -> String {
+    format!("{value:.*}", decimals(value, digits))
 }
 
 /// The mean, the half-width of its 95% interval, and the decimal places that show two digits of that.

@@ -86,6 +86,19 @@ impl Ledger {
         episode.record(LOCK_LENGTHS, length, 1.0);
     }
 
+    /// Tells the recorder by how much the shares alive, starved and eaten changed in each step.
+    pub fn record_fates(&self, episode: &mut Episode<'_>) {
+        let share = 1.0 / self.fates.len() as f64;
+        episode.record("alive", 0, 1.0);
+        for fate in &self.fates {
+            let starved = fate.starved_at.map(|step| ("starved", step));
+            if let Some((cause, step)) = starved.or(fate.left_at.map(|step| ("eaten", step))) {
+                episode.record(cause, step, share);
+                episode.record("alive", step, -share);
+            }
+        }
+    }
+
     /// The metrics of an episode that lasted `steps`.
     pub fn metrics(&self, steps: u32) -> Metrics {
         let prey = self.fates.len() as f64;

@@ -39,6 +39,7 @@ impl Kernel for Play<'_, '_> {
         for predator in 0..savanna.pride.count() {
             savanna.release(predator, episode);
         }
+        savanna.ledger.record_fates(episode);
         Ok(savanna.ledger.metrics(savanna.now.step).outcome(agent_steps))
     }
 }

@@ -1,0 +1,71 @@
+//! `redqueen reproduce`
+
+use std::path::PathBuf;
+
+use clap::Args;
+
+use super::options::{Threads, episodes, results_folder, seed};
+use super::output::{Output, tell};
+use crate::error::{Error, Result};
+use crate::input::same_name;
+use crate::report::Reproductions;
+use crate::study::reproduce::Plan;
+use crate::world::Registry;
+
+/// Set a paper's figures and claims beside ours, and draw its figures again
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  redqueen reproduce savanna
+  redqueen reproduce all --out figures"
+)]
+pub struct Reproduce {
+    /// A world, or `all`
+    #[arg(value_name = "WORLD|all")]
+    world: String,
+    /// Episodes for every trial [default: enough for the tolerances]
+    #[arg(long, value_name = "N", value_parser = episodes)]
+    episodes: Option<usize>,
+    /// The seed
+    #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
+    seed: u64,
+    /// The folder for the tables and pictures [default: a new one in runs/]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Reproduce {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let (name, worlds) = if same_name(&self.world, "all") {
+            ("all", registry.worlds().filter(|world| world.spec().paper.is_some()).collect())
+        } else {
+            let world = registry.find(&self.world)?;
+            (world.spec().name, vec![world])
+        };
+        let plans = worlds
+            .into_iter()
+            .map(|world| Plan::new(world, self.episodes, self.seed))
+            .collect::<Result<Vec<_>>>()?;
+        let evaluator = self.threads.evaluator()?;
+        let folder = results_folder(self.out, &format!("reproduce-{name}"))?;
+        let worlds = plans.into_iter().map(|plan| plan.run(&evaluator)).collect::<Result<_>>()?;
+        let reproductions = Reproductions { worlds };
+        evaluator.progress().end();
+        self.output.print(&reproductions)?;
+        reproductions.save(&folder)?;
+        tell(&format!("\nThe tables and pictures are in {}", folder.display()));
+        match reproductions.worlds.iter().map(|world| world.out_of_tolerance).sum() {
+            0 => Ok(()),
+            count @ 1_usize.. => {
+                let hint =
+                    if self.episodes.is_some() { "; with few --episodes that can be chance" } else { "" };
+                Err(Error::failure(format!("figures out of tolerance: {count}{hint}")))
+            }
+        }
+    }
+}

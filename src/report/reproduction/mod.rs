@@ -1,0 +1,39 @@
+//! The tables and pictures of `reproduce`.
+
+mod pictures;
+mod tables;
+
+use std::path::Path;
+
+use serde::Serialize;
+
+use super::Presentable;
+use super::chart::Picture;
+use crate::error::Result;
+use crate::files;
+use crate::study::reproduce::Reproduction;
+
+/// One world's reproduction, or every world's.
+#[derive(Default, Serialize)]
+pub struct Reproductions {
+    pub worlds: Vec<Reproduction>,
+}
+
+impl Reproductions {
+    /// Writes the tables as text, CSV and JSON, and each picture as SVG and PNG.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        files::write(&folder.join("reproduce.txt"), self.text())?;
+        files::write(&folder.join("reproduce.csv"), self.tidy().into_csv())?;
+        files::write_json(&folder.join("reproduce.json"), self)?;
+        for Reproduction { world, drawings, .. } in &self.worlds {
+            for drawing in drawings {
+                let figure = pictures::figure(world, drawing);
+                for extension in ["svg", "png"] {
+                    figure
+                        .save(&Picture::at(&folder.join(format!("{world}-{}.{extension}", drawing.name)))?)?;
+                }
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,121 @@
+//! Each reference beside our figure, and each claim with its verdict.
+
+use super::Reproductions;
+use crate::report::Presentable;
+use crate::report::presentation::{ESTIMATE_COLUMNS, estimate_fields};
+use crate::report::table::{Field, Table, plus_minus, rounded, row, wrap};
+use crate::stats::Estimate;
+use crate::study::reproduce::{Finding, Findings, Judgement, Reproduction, Source};
+
+impl Presentable for Reproductions {
+    fn text(&self) -> String {
+        self.worlds.iter().map(world_text).collect::<Vec<_>>().join("\n")
+    }
+
+    fn tidy(&self) -> Table {
+        let absent =
+            || estimate_fields(&Estimate::of([])).into_iter().map(|_| Field::from("")).collect::<Vec<_>>();
+        let mut rows = Vec::new();
+        for Reproduction { world, tables, claims, .. } in &self.worlds {
+            for table in tables {
+                let start = |kind| row![*world, kind, &table.name, table.origin.name(), table.fitted];
+                rows.extend(table.figures.iter().map(|figure| {
+                    let reference =
+                        row![&figure.trial, &figure.metric, figure.reference, figure.reference_se];
+                    let end = row![figure.difference, figure.tolerance, verdict(figure.within)];
+                    [start("figure"), reference, estimate_fields(&figure.ours), end].concat()
+                }));
+                rows.extend(table.medians.iter().map(|median| {
+                    let end = row![median.error, median.tolerance, verdict(Some(median.within))];
+                    [start("median"), row!["", &median.metric, "", ""], absent(), end].concat()
+                }));
+            }
+            rows.extend(claims.iter().map(|claim| {
+                let origin = if claim.ours { "ours" } else { "paper" };
+                let start = row![*world, "claim", &claim.name, origin, claim.fitted, &claim.says, "", "", ""];
+                [start, absent(), row!["", "", claim.verdict()]].concat()
+            }));
+        }
+        let start =
+            ["world", "kind", "name", "origin", "fitted", "subject", "metric", "reference", "reference_se"];
+        Table::new([&start[..], &ESTIMATE_COLUMNS, &["difference", "tolerance", "verdict"]].concat(), rows)
+    }
+}
+
+fn verdict(within: Option<bool>) -> &'static str {
+    within.map_or("", |within| if within { "within" } else { "OUT" })
+}
+
+fn world_text(Reproduction { world, source, out_of_tolerance, tables, claims, .. }: &Reproduction) -> String {
+    let mut text = wrap(&format!("{world}: {source}"));
+    for table in tables {
+        text += &format!("\n{}", table_text(table));
+    }
+    text += &format!("\nClaims\n\n{}", claims_text(claims));
+    let judged = tables.iter().flat_map(Findings::verdicts).count();
+    let held = claims.iter().filter(|claim| claim.holds).count();
+    let known = claims.iter().filter(|claim| !claim.holds && claim.known_to_fail).count();
+    let (within, all) = (judged - out_of_tolerance, claims.len());
+    let known = if known > 0 { format!(" Known to fail: {known}.") } else { String::new() };
+    text + &format!(
+        "\n{world}: figures within tolerance: {within} of {judged}. Claims that hold: {held} of {all}.{known}\n"
+    )
+}
+
+fn table_text(table: &Findings) -> String {
+    let mut about = vec![format!("{}.", table.title), table.note.clone()];
+    if table.origin == Source::Independent {
+        about.push("The references are an independent implementation's, not the paper's.".to_owned());
+    }
+    if table.fitted {
+        about.push(
+            "Constants were fitted to the paper's results: a match is a calibration, not a reproduction."
+                .to_owned(),
+        );
+    }
+    let line = |figure: &Finding| {
+        let relative =
+            figure.relative().map_or_else(String::new, |share| format!(" ({:+.1}%)", 100.0 * share));
+        let difference = figure
+            .difference
+            .map(|gap| format!("{}{}{relative}", if gap > 0.0 { "+" } else { "" }, rounded(gap, 2)));
+        row![
+            &figure.trial,
+            &figure.metric,
+            figure.reference,
+            plus_minus(&figure.ours, figure.episodes),
+            figure.episodes,
+            difference.map(Field::Figure),
+            figure.tolerance.map(|width| Field::Figure(rounded(width, 2))),
+            verdict(figure.within),
+        ]
+    };
+    let reference = if table.origin == Source::Paper { "published" } else { "reference" };
+    let header =
+        ["trial", "metric", reference, "ours ± 95%", "episodes", "difference", "tolerance", "verdict"];
+    let mut text = format!(
+        "{}\n{}",
+        wrap(&about.join(" ")),
+        Table::new(header, table.figures.iter().map(line)).to_text()
+    );
+    for median in &table.medians {
+        let error = median.error.map_or_else(|| "n/a".to_owned(), |error| format!("{:.1}%", 100.0 * error));
+        let (metric, most, verdict) =
+            (&median.metric, 100.0 * median.tolerance, verdict(Some(median.within)));
+        text +=
+            &format!("\nMedian error in {metric}: {error}, against a tolerance of {most:.1}%: {verdict}\n");
+    }
+    text
+}
+
+fn claims_text(claims: &[Judgement]) -> String {
+    let lines = claims.iter().flat_map(|claim| {
+        let says = format!("{}{}. {}", if claim.ours { "(Our claim) " } else { "" }, claim.says, claim.note);
+        let lines: Vec<String> = wrap(&says).lines().map(str::to_owned).collect();
+        lines
+            .into_iter()
+            .enumerate()
+            .map(|(number, line)| row![if number == 0 { claim.verdict() } else { "" }, line])
+    });
+    Table::new(["verdict", "claim"], lines).to_text()
+}

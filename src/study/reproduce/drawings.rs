@@ -1,0 +1,197 @@
+//! The numbers behind each picture of a reproduction.
+
+use std::num::NonZeroU32;
+
+use super::checks::Test;
+use super::dossier::{Claim, Content, Panel, Plot, Source};
+use super::findings::{Findings, Judgement};
+use super::label;
+use super::roster::Roster;
+use crate::error::Result;
+use crate::eval::{Evaluator, Seeds};
+use crate::stats::Estimate;
+use crate::study::trial::Trial;
+use crate::world::{Metric, Tally};
+
+/// One picture.
+pub struct Drawing {
+    /// Its file's name, without an extension.
+    pub name: String,
+    pub title: String,
+    /// Each with a heading, which may be empty.
+    pub panels: Vec<(String, Data)>,
+}
+
+pub enum Data {
+    /// For each trial, a reading at each value of `key`.
+    Sweep { metric: Metric, key: String, lines: Vec<(String, Vec<(f64, Reading)>)> },
+    /// A reading for each trial, and the range in which a claim puts them.
+    Rows { metric: Metric, rows: Vec<(String, Reading)>, range: Option<[f64; 2]> },
+    /// For each trial, a level that holds from each x to the next.
+    Tally { x: String, y: String, histogram: bool, lines: Vec<(String, Vec<[f64; 2]>)> },
+}
+
+/// Our figure, and any references for it.
+pub struct Reading {
+    pub ours: Estimate,
+    pub references: Vec<Reference>,
+}
+
+pub struct Reference {
+    pub source: Source,
+    pub mean: f64,
+    pub se: Option<f64>,
+}
+
+impl Reference {
+    /// By the normal approximation, since references rest on many episodes.
+    pub fn ci95(&self) -> Option<[f64; 2]> {
+        self.se.map(|se| [-1.96, 1.96].map(|z| self.mean + z * se))
+    }
+}
+
+/// Gathers drawings from trials that have been played.
+pub struct Easel<'a> {
+    pub roster: &'a Roster,
+    pub tables: &'a [Findings],
+    pub evaluator: &'a Evaluator,
+    /// Several panels may draw series of one recording.
+    pub recordings: Vec<(Trial, Tally)>,
+}
+
+impl Easel<'_> {
+    pub fn plot(&mut self, plot: &Plot) -> Result<Drawing> {
+        let panels = plot.panels.iter().map(|panel| Ok((panel.with.clone(), self.panel(panel)?)));
+        Ok(Drawing {
+            name: plot.name.clone(),
+            title: plot.title.clone(),
+            panels: panels.collect::<Result<_>>()?,
+        })
+    }
+
+    pub fn claim(&self, claim: &Claim, judgement: &Judgement) -> Result<Drawing> {
+        let panels = claim.checks.iter().map(|check| {
+            let range = if let Test::Between(range) = check.test { Some(range) } else { None };
+            Ok((check.with.clone(), self.rows(&check.with, &check.trials, &check.metric, range)?))
+        });
+        Ok(Drawing {
+            name: format!("claim-{}", claim.name),
+            title: format!("{}: {}", claim.says.replace('`', ""), judgement.verdict()),
+            panels: panels.collect::<Result<_>>()?,
+        })
+    }
+
+    fn panel(&mut self, Panel { with, trials, content }: &Panel) -> Result<Data> {
+        match content {
+            Content::Rows { metric } => self.rows(with, trials, metric, None),
+            Content::Sweep { metric, vary, values } => {
+                let point = |trial, value: f64| {
+                    Ok((value, self.reading(&format!("{with} {trial} {vary}={value}"), metric)?))
+                };
+                let line = |trial| {
+                    Ok((
+                        label(trial),
+                        values.iter().map(|&value| point(trial, value)).collect::<Result<_>>()?,
+                    ))
+                };
+                let lines = trials.iter().map(String::as_str).map(line).collect::<Result<_>>()?;
+                Ok(Data::Sweep { metric: self.metric(metric)?, key: vary.clone(), lines })
+            }
+            Content::Tally { tally, x, y, until, bin } => {
+                let mut lines = Vec::new();
+                for text in trials {
+                    let (trial, seeds) = self.roster.trial(&format!("{with} {text}"))?;
+                    let counts = self.record(trial, seeds, tally)?;
+                    let levels = bin.map_or_else(
+                        || running_sum(&counts, seeds.count, *until),
+                        |bin| histogram(&counts, bin, *until),
+                    );
+                    lines.push((label(text), levels));
+                }
+                Ok(Data::Tally { x: x.clone(), y: y.clone(), histogram: bin.is_some(), lines })
+            }
+        }
+    }
+
+    fn rows(&self, with: &str, trials: &[String], metric: &str, range: Option<[f64; 2]>) -> Result<Data> {
+        let row = |trial: &String| Ok((label(trial), self.reading(&format!("{with} {trial}"), metric)?));
+        Ok(Data::Rows {
+            metric: self.metric(metric)?,
+            rows: trials.iter().map(row).collect::<Result<_>>()?,
+            range,
+        })
+    }
+
+    fn reading(&self, text: &str, metric: &str) -> Result<Reading> {
+        let (trial, _) = self.roster.trial(text)?;
+        let references = self.tables.iter().flat_map(|table| {
+            let same =
+                table.figures.iter().filter(|figure| figure.metric == metric && figure.played == *trial);
+            same.map(|figure| Reference {
+                source: table.origin,
+                mean: figure.reference,
+                se: figure.reference_se,
+            })
+        });
+        Ok(Reading { ours: self.roster.estimate(text, metric)?, references: references.collect() })
+    }
+
+    fn metric(&self, name: &str) -> Result<Metric> {
+        let spec = self.roster.world.spec();
+        Ok(spec.metrics[spec.metric_place(name)?])
+    }
+
+    fn record(&mut self, trial: &Trial, seeds: Seeds, series: &str) -> Result<Vec<(u32, f64)>> {
+        if self.recordings.iter().all(|(recorded, _)| recorded != trial) {
+            self.recordings.push((trial.clone(), self.evaluator.record(&trial.pairing(), seeds)?.tally));
+        }
+        let tallies = self.recordings.iter().filter(|(recorded, _)| recorded == trial);
+        Ok(tallies.flat_map(|(_, tally)| tally.series(series)).collect())
+    }
+}
+
+/// The sum so far at each change, for one episode on average, from 0 to `until`.
+fn running_sum(counts: &[(u32, f64)], episodes: usize, until: u32) -> Vec<[f64; 2]> {
+    let mut sum = 0.0;
+    let origin = counts.first().is_none_or(|&(x, _)| x > 0).then_some((0, 0.0));
+    let changes =
+        origin.into_iter().chain(counts.iter().copied().filter(|&(x, _)| x <= until)).chain([(until, 0.0)]);
+    changes
+        .map(|(x, amount)| {
+            sum += amount;
+            [x.into(), sum / episodes as f64]
+        })
+        .collect()
+}
+
+/// Each bin's share of all the counts, those past `until` included, and then a point to close the last bin.
+fn histogram(counts: &[(u32, f64)], width: NonZeroU32, until: u32) -> Vec<[f64; 2]> {
+    let total: f64 = counts.iter().map(|(_, amount)| amount).sum();
+    let share =
+        |bin: u32| counts.iter().filter(|&&(x, _)| x / width == bin).map(|(_, amount)| amount / total).sum();
+    let bins = until / width;
+    (0..=bins).map(|bin| [(bin * width.get()).into(), share(bin.min(bins.saturating_sub(1)))]).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const COUNTS: [(u32, f64); 4] = [(1, 2.0), (4, 2.0), (5, 1.0), (12, 3.0)];
+
+    #[test]
+    fn a_running_sum_spans_the_whole_axis() {
+        assert_eq!(
+            running_sum(&COUNTS, 2, 10),
+            [[0.0, 0.0], [1.0, 1.0], [4.0, 2.0], [5.0, 2.5], [10.0, 2.5]]
+        );
+    }
+
+    #[test]
+    fn a_histograms_shares_count_what_lies_past_its_end() {
+        assert_eq!(
+            histogram(&COUNTS, NonZeroU32::new(5).unwrap(), 10),
+            [[0.0, 0.5], [5.0, 0.125], [10.0, 0.125]]
+        );
+    }
+}

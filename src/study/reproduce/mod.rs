@@ -1,0 +1,115 @@
+//! A paper's figures and claims, beside what our world gives.
+
+mod checks;
+mod dossier;
+mod drawings;
+mod findings;
+mod roster;
+mod tolerance;
+
+use serde::Serialize;
+
+use self::dossier::Dossier;
+pub use self::dossier::Source;
+use self::drawings::Easel;
+pub use self::drawings::{Data, Drawing, Reading, Reference};
+pub use self::findings::{Finding, Findings, Judgement};
+use self::roster::Roster;
+use crate::error::{At, Result};
+use crate::eval::Evaluator;
+use crate::world::World;
+
+/// A world's paper, checked and ready to be played.
+pub struct Plan {
+    dossier: Dossier,
+    roster: Roster,
+}
+
+impl Plan {
+    /// `episodes` is for each trial, in place of the numbers that the world declares.
+    pub fn new(world: &'static dyn World, episodes: Option<usize>, seed: u64) -> Result<Self> {
+        let dossier = Dossier::of(world.spec())?;
+        let roster = Roster::new(world, &dossier, episodes, seed).at(world.spec().name)?;
+        Ok(Self { dossier, roster })
+    }
+
+    pub fn run(self, evaluator: &Evaluator) -> Result<Reproduction> {
+        let Self { dossier, mut roster } = self;
+        roster.play(evaluator)?;
+        let tables = dossier.tables.iter().map(|table| Findings::new(table, &dossier, &roster));
+        let tables = tables.collect::<Result<Vec<_>>>()?;
+        let claims =
+            dossier.claims.iter().map(|claim| Judgement::new(claim, &roster)).collect::<Result<Vec<_>>>()?;
+        let mut easel = Easel { roster: &roster, tables: &tables, evaluator, recordings: Vec::new() };
+        let mut drawings = dossier.plots.iter().map(|plot| easel.plot(plot)).collect::<Result<Vec<_>>>()?;
+        for (claim, judgement) in dossier.claims.iter().zip(&claims) {
+            drawings.push(easel.claim(claim, judgement)?);
+        }
+        let out_of_tolerance = tables.iter().flat_map(Findings::verdicts).filter(|within| !within).count();
+        Ok(Reproduction {
+            world: roster.world.spec().name,
+            source: dossier.source,
+            out_of_tolerance,
+            tables,
+            claims,
+            drawings,
+        })
+    }
+}
+
+/// What came of a [`Plan`].
+#[derive(Serialize)]
+pub struct Reproduction {
+    pub world: &'static str,
+    pub source: String,
+    pub out_of_tolerance: usize,
+    pub tables: Vec<Findings>,
+    pub claims: Vec<Judgement>,
+    #[serde(skip)]
+    pub drawings: Vec<Drawing>,
+}
+
+/// What tables and plots call a trial.
+fn label(trial: &str) -> String {
+    if trial.is_empty() { "defaults".to_owned() } else { trial.to_owned() }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::{Paper, Registry};
+
+    #[test]
+    fn every_built_in_paper_names_only_what_its_world_has() {
+        for world in Registry::default().worlds() {
+            let Plan { dossier, .. } = Plan::new(world, None, 1).unwrap_or_else(|error| panic!("{error}"));
+            assert!(!dossier.figures.is_empty() && !dossier.claims.is_empty());
+        }
+    }
+
+    #[test]
+    fn a_figure_or_a_claim_that_the_world_contradicts_is_reported() {
+        let toml = r#"
+            source = ""
+            episodes = 20
+            table = [{ name = "t", title = "", origin = "paper", median = { kills = 0.1 } }]
+            claim = [
+                { name = "", says = "", checks = [{ metric = "lifespan", test = "falling", trials = ["steps=9", "steps=8"] }] },
+                { name = "", says = "", checks = [{ metric = "lifespan", test = "rising", trials = ["steps=9", "steps=8"] }] },
+            ]
+        "#;
+        // In one step no prey can be eaten, so each lives exactly that step.
+        let figures_csv = "table,trial,metric,mean,se,tolerance
+t,steps=1,lifespan,1.1,,10%
+t,steps=1,lifespan,1.2,,10%
+t,steps=1,kills,0.5,,
+";
+        let world = Registry::default().find("savanna").unwrap();
+        let dossier = Dossier::read(Paper { toml, figures_csv }).unwrap();
+        let plan = Plan { roster: Roster::new(world, &dossier, None, 1).unwrap(), dossier };
+        let found = plan.run(&Evaluator::new(None).unwrap()).unwrap();
+        let verdicts: Vec<_> = found.tables[0].figures.iter().map(|figure| figure.within).collect();
+        assert_eq!((verdicts, found.out_of_tolerance), (vec![Some(true), Some(false), None], 2));
+        assert_eq!([0, 1].map(|claim| found.claims[claim].verdict()), ["holds", "NOT SHOWN"]);
+    }
+}
