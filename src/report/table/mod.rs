@@ -2,6 +2,7 @@
 
 mod numbers;
 
+use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
 pub use numbers::{duration, interval, p_value, plus_minus, rounded, significant};
@@ -13,7 +14,7 @@ const GAP: &str = "  ";
 /// Our own prose, in lines that leave room for a column beside them.
 pub fn wrap(prose: &str) -> String {
     const LINE_WIDTH: usize = 96;
-    textwrap::fill(prose.trim(), LINE_WIDTH) + "\n"
+    textwrap::fill(prose.trim(), Options::new(LINE_WIDTH).word_splitter(WordSplitter::NoHyphenation)) + "\n"
 }
 
 /// One cell.

@@ -164,13 +164,12 @@ fn running_sum(counts: &[(u32, f64)], episodes: usize, until: u32) -> Vec<[f64; 
         .collect()
 }
 
-/// Each bin's share of all the counts, those past `until` included, and then a point to close the last bin.
+/// Each bin's share of all the counts, those past `until` included.
 fn histogram(counts: &[(u32, f64)], width: NonZeroU32, until: u32) -> Vec<[f64; 2]> {
     let total: f64 = counts.iter().map(|(_, amount)| amount).sum();
     let share =
         |bin: u32| counts.iter().filter(|&&(x, _)| x / width == bin).map(|(_, amount)| amount / total).sum();
-    let bins = until / width;
-    (0..=bins).map(|bin| [(bin * width.get()).into(), share(bin.min(bins.saturating_sub(1)))]).collect()
+    (0..until / width).map(|bin| [(bin * width.get()).into(), share(bin)]).collect()
 }
 
 #[cfg(test)]
@@ -189,9 +188,6 @@ mod tests {
 
     #[test]
     fn a_histograms_shares_count_what_lies_past_its_end() {
-        assert_eq!(
-            histogram(&COUNTS, NonZeroU32::new(5).unwrap(), 10),
-            [[0.0, 0.5], [5.0, 0.125], [10.0, 0.125]]
-        );
+        assert_eq!(histogram(&COUNTS, NonZeroU32::new(5).unwrap(), 10), [[0.0, 0.5], [5.0, 0.125]]);
     }
 }
