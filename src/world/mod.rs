@@ -8,6 +8,7 @@ mod spec;
 mod tally;
 
 mod savanna;
+mod swarm;
 
 pub(crate) use episode::{Briefing, Rehearsal};
 pub use episode::{Episode, Outcome};
@@ -20,7 +21,7 @@ pub(crate) use tally::Tally;
 
 use crate::error::Result;
 
-const BUILT_IN: &[&dyn World] = &[&savanna::Savanna];
+const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm];
 
 /// A simulation with prey and predators.
 pub trait World: Sync {

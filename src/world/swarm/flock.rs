@@ -1,0 +1,207 @@
+//! What prey and predators have in common: flocking, moving and leaving.
+
+use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
+
+pub const PREY_RADIUS: f32 = 0.5;
+pub const PREDATOR_RADIUS: f32 = 0.25;
+/// Ours. An offset shorter than this has no direction.
+pub const TINY: f32 = 1e-6;
+/// Of both sides.
+const TOP_SPEED: f32 = 1.0;
+/// Neighbours within this distance repel.
+const PERSONAL_SPACE: f32 = 3.0;
+
+block! {
+    pub struct Boid<S> {
+        pub present: Mask<S>,
+        pub position: Vec2<S>,
+        pub velocity: Vec2<S>,
+        /// The velocity that it has chosen. The others see the old one until all have chosen.
+        pub course: Vec2<S>,
+        /// It flocks only with its own team.
+        pub team: U32<S>,
+        /// Whether it is about to leave the world.
+        pub leaving: Mask<S>,
+    }
+}
+
+/// One agent, as the others see it.
+#[derive(Clone, Copy)]
+pub struct Member {
+    pub number: u32,
+    pub team: u32,
+    pub position: Point,
+    pub velocity: Point,
+}
+
+impl Member {
+    pub fn new(number: u32, position: Point, velocity: Point) -> Self {
+        Self { number, team: 0, position, velocity }
+    }
+}
+
+/// One side, held twice: a rule about pairs takes a vector of `boids` and meets the `members` one by one.
+pub struct Flock<S: Simd> {
+    /// Every agent, at the place of its number, even after it has left.
+    pub boids: Crowd<S, Boid<S>>,
+    /// Those present, in order.
+    pub members: Vec<Member>,
+    teams: u32,
+}
+
+/// What each boid senses of its neighbours. With none, all is zero†.
+pub struct Neighbours<S: Simd> {
+    mean_offset: Vec2<S>,
+    mean_velocity: Vec2<S>,
+    /// The sum of the offsets to those in its personal space.
+    crowding: Vec2<S>,
+}
+
+impl<S: Simd> Boid<S> {
+    /// The lanes whose agent is within `range` of `point`.
+    #[inline(always)]
+    pub fn within(&self, range: f32, point: Point) -> Mask<S> {
+        self.present & self.position.to(point).length_squared().le(range * range)
+    }
+
+    /// Its velocity with Reynolds's three terms added.
+    #[inline(always)]
+    pub fn flocking(
+        &self,
+        neighbours: &Neighbours<S>,
+        cohesion: f32,
+        alignment: f32,
+        separation: f32,
+    ) -> Vec2<S> {
+        self.velocity
+            + neighbours.mean_offset * cohesion
+            + (neighbours.mean_velocity - self.velocity) * alignment
+            - neighbours.crowding * separation
+    }
+}
+
+impl<S: Simd> Flock<S> {
+    /// `members` are numbered from 0.
+    #[inline(always)]
+    pub fn new(simd: S, members: Vec<Member>) -> Self {
+        let mut boids = Crowd::<S, Boid<S>>::with_capacity(members.len());
+        for member in &members {
+            let (boid, lane) = boids.push(simd);
+            boid.present.set(lane, true);
+            boid.position.set(lane, member.position);
+            boid.velocity.set(lane, member.velocity);
+        }
+        Self { boids, members, teams: 1 }
+    }
+
+    /// Puts agent i in team i mod `teams`.
+    #[inline(always)]
+    pub fn form_teams(&mut self, teams: u32) {
+        if std::mem::replace(&mut self.teams, teams) == teams {
+            return;
+        }
+        for member in &mut self.members {
+            member.team = member.number % teams;
+            let (boid, lane) = self.boids.at_mut(member.number as usize);
+            boid.team.set(lane, member.team);
+        }
+    }
+
+    #[inline(always)]
+    pub fn neighbours(&self, simd: S, boid: &Boid<S>, sight: f32) -> Neighbours<S> {
+        let close = PERSONAL_SPACE.min(sight);
+        let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
+        // A boid meets itself too, so these start by taking it off.
+        let (mut velocities, mut count) = (-boid.velocity, F32::splat(simd, -1.0));
+        for other in &self.members {
+            let offset = boid.position.to(other.position);
+            let mut square = offset.length_squared();
+            if self.teams > 1 {
+                // One of another team is as good as out of sight.
+                square = boid.team.eq(other.team).pick(square, f32::INFINITY);
+            }
+            let in_sight = square.le(sight * sight);
+            offsets.add_where(in_sight, offset);
+            velocities.add_where(in_sight, Vec2::splat(simd, other.velocity));
+            count = in_sight.select(count + 1.0, count);
+            crowding.add_where(square.le(close * close), offset);
+        }
+        let share = 1.0 / count.max(1.0);
+        Neighbours { mean_offset: offsets * share, mean_velocity: velocities * share, crowding }
+    }
+
+    /// Moves every agent along its course.
+    #[inline(always)]
+    pub fn advance(&mut self) {
+        for boid in self.boids.iter_mut() {
+            boid.velocity = boid.course.only(boid.present);
+            boid.position += boid.velocity;
+        }
+        for member in &mut self.members {
+            let (boid, lane) = self.boids.at(member.number as usize);
+            (member.position, member.velocity) = (boid.position.get(lane), boid.velocity.get(lane));
+        }
+    }
+
+    /// Marks as leaving those within `range` of `point`.
+    #[inline(always)]
+    pub fn mark_within(&mut self, range: f32, point: Point) {
+        for boid in self.boids.iter_mut() {
+            boid.leaving |= boid.within(range, point);
+        }
+    }
+
+    /// Marks as leaving those that touch one of the other side, and says whether any does.
+    #[inline(always)]
+    pub fn mark_touching(&mut self, simd: S, enemies: &[Member]) -> bool {
+        const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
+        let mut any = false;
+        for boid in self.boids.iter_mut() {
+            let mut nearest = F32::splat(simd, f32::INFINITY);
+            for enemy in enemies {
+                nearest = nearest.min(boid.position.to(enemy.position).length_squared());
+            }
+            let touches = boid.present & nearest.lt(TOUCH * TOUCH);
+            boid.leaving |= touches;
+            any |= touches.any();
+        }
+        any
+    }
+
+    /// Removes those marked as leaving, and returns their number.
+    #[inline(always)]
+    pub fn remove_marked(&mut self, simd: S) -> u32 {
+        let before = self.members.len();
+        for index in 0..self.boids.len() {
+            let boid = &mut self.boids[index];
+            let leaving = std::mem::replace(&mut boid.leaving, Mask::zero(simd));
+            boid.present &= !leaving;
+            for lane in leaving.lanes() {
+                strike_off(&mut self.members, self.boids.place(index, lane));
+            }
+        }
+        (before - self.members.len()) as u32
+    }
+}
+
+#[cold]
+fn strike_off(members: &mut Vec<Member>, number: usize) {
+    members.retain(|member| member.number as usize != number);
+}
+
+/// The mean of one or more points.
+#[inline(always)]
+pub fn mean(points: impl Iterator<Item = Point>) -> Point {
+    let (sum, count) = points.fold((Point::ZERO, 0_u32), |(sum, count), point| (sum + point, count + 1));
+    sum * (1.0 / count as f32)
+}
+
+#[inline(always)]
+pub fn limit_speed<S: Simd>(velocity: Vec2<S>) -> Vec2<S> {
+    velocity * (TOP_SPEED / velocity.length().max(TOP_SPEED))
+}
+
+#[inline(always)]
+pub fn unit<S: Simd>(offset: Vec2<S>) -> Vec2<S> {
+    offset * (1.0 / offset.length().max(TINY))
+}

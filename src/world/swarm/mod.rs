@@ -1,0 +1,38 @@
+//! A small flock flies to a target through obstacles while a larger one tries to ram it. `docs/swarm.md` gives
+//! the rules.
+//!
+//! From Lupau, "Target-oriented predator and prey swarm control in obstacle-filled environments". Lengths are in
+//! prey diameters and times in steps. A constant is the poster's or its program's unless it says otherwise; †
+//! marks a rule that only the program has.
+
+mod clusters;
+mod flock;
+mod obstacles;
+mod parameters;
+mod predators;
+mod prey;
+mod scene;
+mod simulation;
+#[cfg(test)]
+mod tests;
+
+use self::parameters::{Config, PREDATOR, PREY};
+use self::simulation::Metrics;
+use super::{Episode, Outcome, Spec, World};
+use crate::error::Result;
+
+static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
+    .about("A flock that must reach a target through obstacles and ramming predators (Lupau)")
+    .paper(include_str!("paper.toml"), include_str!("figures.csv"));
+
+pub struct Swarm;
+
+impl World for Swarm {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
+        episode.instruction_set.run(simulation::Play(episode))
+    }
+}

@@ -1,0 +1,96 @@
+//! What predators sense, and how they steer.
+
+use super::clusters::{Cluster, Clustering};
+use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, unit};
+use super::obstacles::{self, Obstacle};
+use super::parameters::{ON, PredatorGenes};
+use super::scene::TARGET;
+use crate::simd::{F32, Simd, Vec2};
+
+/// How the prey that each predator hunts lie and move.
+struct Quarry<S: Simd> {
+    /// To their middle.
+    offset: Vec2<S>,
+    line_of_sight: Vec2<S>,
+    /// Their speed across the line of sight, were they to fly straight to the target.
+    drift: F32<S>,
+}
+
+impl<S: Simd> Quarry<S> {
+    /// Team i hunts cluster i.
+    #[inline(always)]
+    fn of(simd: S, boid: &Boid<S>, clusters: &[Cluster]) -> Self {
+        let mut middle = Vec2::splat(simd, clusters[0].middle);
+        let mut velocity = Vec2::splat(simd, clusters[0].velocity);
+        for (team, cluster) in (1..).zip(&clusters[1..]) {
+            let hunts = boid.team.eq(team);
+            middle = hunts.select(Vec2::splat(simd, cluster.middle), middle);
+            velocity = hunts.select(Vec2::splat(simd, cluster.velocity), velocity);
+        }
+        let offset = middle - boid.position;
+        let (line_of_sight, homeward) = (unit(offset), unit(middle.to(TARGET)));
+        Self { offset, line_of_sight, drift: velocity.dot(homeward) * line_of_sight.cross(homeward) }
+    }
+}
+
+/// What each predator senses.
+struct Senses<S: Simd> {
+    neighbours: Neighbours<S>,
+    quarry: Quarry<S>,
+    repulsion: Vec2<S>,
+}
+
+pub struct Predators<S: Simd> {
+    pub flock: Flock<S>,
+    genes: PredatorGenes,
+    sight: f32,
+    clustering: Clustering<S>,
+}
+
+impl<S: Simd> Predators<S> {
+    #[inline(always)]
+    pub fn new(simd: S, members: Vec<Member>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
+        let clustering = Clustering::new(simd, genes.clusters.round() as usize, prey);
+        Self { flock: Flock::new(simd, members), genes, sight, clustering }
+    }
+
+    /// Sets every predator's course. There must be some `prey`.
+    #[inline(always)]
+    pub fn steer(&mut self, simd: S, prey: &[Member], obstacles: &[Obstacle]) {
+        if self.flock.members.is_empty() {
+            return;
+        }
+        let clusters = self.clustering.split(simd, prey);
+        self.flock.form_teams(clusters.len() as u32);
+        for index in 0..self.flock.boids.len() {
+            let boid = &self.flock.boids[index];
+            let senses = Senses {
+                quarry: Quarry::of(simd, boid, clusters),
+                neighbours: self.flock.neighbours(simd, boid, self.sight),
+                repulsion: obstacles::repulsion(simd, obstacles, boid),
+            };
+            self.flock.boids[index].course = limit_speed(wish(&self.genes, boid, &senses));
+        }
+    }
+}
+
+/// Its velocity with every pull and push added.
+#[inline(always)]
+fn wish<S: Simd>(genes: &PredatorGenes, boid: &Boid<S>, senses: &Senses<S>) -> Vec2<S> {
+    let wish = boid.flocking(&senses.neighbours, genes.cohesion, genes.alignment, genes.separation)
+        + senses.repulsion * genes.avoid
+        + senses.quarry.offset * genes.pursuit;
+    if genes.navigation == 0.0 {
+        return wish;
+    }
+    wish + navigate(genes, &senses.quarry) * genes.navigation
+}
+
+/// Proportional navigation: the line of sight, turned to meet a quarry that flies straight to the target.
+#[inline(always)]
+fn navigate<S: Simd>(genes: &PredatorGenes, quarry: &Quarry<S>) -> Vec2<S> {
+    let lead = genes.lead * quarry.drift;
+    // † The author's lead has no sign.
+    let sin = if genes.lead_signed >= ON { lead } else { lead.abs() }.clamp(-1.0, 1.0);
+    quarry.line_of_sight.turned((1.0 - sin * sin).sqrt(), sin)
+}

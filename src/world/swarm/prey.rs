@@ -1,0 +1,161 @@
+//! What prey sense, and how they steer.
+
+use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, mean, unit};
+use super::obstacles::{self, Fields, Obstacle};
+use super::parameters::{ON, PreyGenes};
+use super::scene::{Purpose, TARGET};
+use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Vec2, block};
+
+/// Added to the squared distance from the middle, so that an explosion is finite there.
+const SOFTENING: f32 = 0.05;
+/// The halves of a split flock repel each other within this distance.
+const SPLIT_RANGE: f32 = 50.0;
+/// † Prey numbered below this do not repel the other half.
+const FIRST_REPELLENT: u32 = 2;
+
+block! {
+    struct Memory<S> {
+        saw_predator: Mask<S>,
+        /// Steps since it first saw a predator, or 0 if it has not.
+        alarmed_for: F32<S>,
+        dice: Dice<S>,
+    }
+}
+
+/// What each prey senses. A part that its genes would ignore is left at zero.
+struct Senses<S: Simd> {
+    neighbours: Neighbours<S>,
+    to_target: Vec2<S>,
+    sees_predator: Mask<S>,
+    /// The sum of the offsets to the predators in sight.
+    to_predators: Vec2<S>,
+    to_middle: Vec2<S>,
+    to_other_half: Vec2<S>,
+    fields: Fields<S>,
+}
+
+pub struct Prey<S: Simd> {
+    pub flock: Flock<S>,
+    /// In the same lanes as the boids.
+    memories: Crowd<S, Memory<S>>,
+    genes: PreyGenes,
+    sight: f32,
+    /// The cosine and sine of `steer_away`.
+    swerve: Point,
+    seed: u64,
+}
+
+impl<S: Simd> Prey<S> {
+    #[inline(always)]
+    pub fn new(simd: S, members: Vec<Member>, genes: PreyGenes, sight: f32, seed: u64) -> Self {
+        let mut memories = Crowd::<S, Memory<S>>::with_capacity(members.len());
+        let mut stream = Purpose::Dice.stream(seed);
+        for _ in &members {
+            let (memory, lane) = memories.push(simd);
+            memory.dice.issue(lane, &mut stream);
+        }
+        let mut flock = Flock::new(simd, members);
+        if genes.split > 0.0 {
+            flock.form_teams(2);
+        }
+        Self { flock, memories, genes, sight, swerve: Point::at_radians(genes.steer_away.to_radians()), seed }
+    }
+
+    /// Sets every prey's course.
+    #[inline(always)]
+    pub fn steer(&mut self, simd: S, predators: &[Member], obstacles: &[Obstacle], step: u32) {
+        let middle = mean(self.flock.members.iter().map(|member| member.position));
+        for index in 0..self.flock.boids.len() {
+            let (boid, memory) = (&self.flock.boids[index], &self.memories[index]);
+            let (sees_predator, to_predators) = self.watch(simd, boid, predators);
+            let senses = Senses {
+                neighbours: self.flock.neighbours(simd, boid, self.sight),
+                to_target: boid.position.to(TARGET),
+                sees_predator,
+                to_predators,
+                to_middle: boid.position.to(middle),
+                to_other_half: self.other_half(simd, boid, step),
+                fields: obstacles::fields(simd, obstacles, boid, self.genes.directed >= ON),
+            };
+            let wish = self.wish(boid, memory, &senses);
+            let course = limit_speed(self.steer_away(simd, boid, wish, obstacles));
+            self.flock.boids[index].course = self.jump(course, memory, senses.sees_predator, step);
+            self.memories[index].note(senses.sees_predator);
+        }
+    }
+
+    /// Which prey see a predator, and the sum of the offsets to those that they see.
+    #[inline(always)]
+    fn watch(&self, simd: S, boid: &Boid<S>, predators: &[Member]) -> (Mask<S>, Vec2<S>) {
+        let (mut sees_any, mut offsets) = (Mask::zero(simd), Vec2::zero(simd));
+        if self.genes.evasive + self.genes.explode + self.genes.jump > 0.0 {
+            for predator in predators {
+                let offset = boid.position.to(predator.position);
+                let sees = offset.length_squared().le(self.sight * self.sight);
+                sees_any |= sees;
+                offsets.add_where(sees, offset);
+            }
+        }
+        (sees_any & boid.present, offsets)
+    }
+
+    /// The mean offset to the prey of the other half, while the halves push apart.
+    #[inline(always)]
+    fn other_half(&self, simd: S, boid: &Boid<S>, step: u32) -> Vec2<S> {
+        let (mut offsets, mut count) = (Vec2::zero(simd), F32::zero(simd));
+        if self.genes.split == 0.0 || step as f32 > self.genes.split_steps {
+            return offsets;
+        }
+        for other in self.flock.members.iter().filter(|other| other.number >= FIRST_REPELLENT) {
+            let repels = !boid.team.eq(other.team) & boid.within(SPLIT_RANGE, other.position);
+            offsets += boid.position.to(other.position).only(repels);
+            count += repels.pick(1.0, 0.0);
+        }
+        offsets * (1.0 / count.max(1.0))
+    }
+
+    /// Its velocity with every pull and push added.
+    #[inline(always)]
+    fn wish(&self, boid: &Boid<S>, memory: &Memory<S>, senses: &Senses<S>) -> Vec2<S> {
+        let genes = &self.genes;
+        let explodes = memory.alarmed_for.gt(0.0) & memory.alarmed_for.le(genes.explode_steps);
+        let explosion = (genes.explode / (senses.to_middle.length_squared() + SOFTENING)).only(explodes);
+        let errands = senses.to_target * genes.target
+            - senses.to_middle * explosion
+            - senses.to_other_half * genes.split;
+        let dangers = senses.fields.outward * genes.outward + senses.fields.spiral * genes.spiral
+            - senses.to_predators * genes.evasive;
+        boid.flocking(&senses.neighbours, genes.cohesion, genes.alignment, genes.separation)
+            + errands
+            + dangers
+    }
+
+    #[inline(always)]
+    fn steer_away(&self, simd: S, boid: &Boid<S>, course: Vec2<S>, obstacles: &[Obstacle]) -> Vec2<S> {
+        if obstacles.is_empty() || self.genes.steer_away == 0.0 {
+            return course;
+        }
+        let in_line = obstacles::in_line(simd, obstacles, boid, course);
+        in_line.select(course.turned(self.swerve.x, self.swerve.y), course)
+    }
+
+    /// † A jump always goes toward higher x and y. It may break the speed limit.
+    #[inline(always)]
+    fn jump(&self, mut course: Vec2<S>, memory: &Memory<S>, sees_predator: Mask<S>, step: u32) -> Vec2<S> {
+        let startled = sees_predator & !memory.saw_predator;
+        if self.genes.jump > 0.0 && startled.any() {
+            let x = memory.dice.uniform(Purpose::JumpX.occasion(self.seed, step));
+            let y = memory.dice.uniform(Purpose::JumpY.occasion(self.seed, step));
+            course.add_where(startled, unit(Vec2 { x, y }) * self.genes.jump);
+        }
+        course
+    }
+}
+
+impl<S: Simd> Memory<S> {
+    #[inline(always)]
+    fn note(&mut self, sees_predator: Mask<S>) {
+        self.saw_predator = sees_predator;
+        self.alarmed_for = (self.alarmed_for + 1.0).only(sees_predator | self.alarmed_for.gt(0.0));
+    }
+}

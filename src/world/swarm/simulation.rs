@@ -1,0 +1,129 @@
+//! The state of an episode, the order of a step, and the metrics.
+
+use super::flock::{PREDATOR_RADIUS, PREY_RADIUS};
+use super::obstacles::{Obstacle, mark_crashes};
+use super::parameters::{Config, PredatorGenes, PreyGenes};
+use super::predators::Predators;
+use super::prey::Prey;
+use super::scene::{Scene, TARGET};
+use crate::error::Result;
+use crate::simd::{Kernel, Simd};
+use crate::world::declare::metrics;
+use crate::world::{Episode, Outcome};
+
+/// A predator this near to the target's centre is destroyed, and a prey is home once it is wholly inside.
+const TARGET_RADIUS: f32 = 4.0;
+
+metrics! {
+    pub struct Metrics {
+        /// Share of the prey that got home
+        success: f64 = "share",
+        /// Steps played, until no prey is left or time is up
+        duration: f64 = "steps",
+        /// Share of the prey destroyed by a predator
+        caught: f64 = "share",
+        /// Share of the prey destroyed by an obstacle
+        crashed: f64 = "share",
+    }
+}
+
+pub struct Play<'a, 'b>(pub &'a Episode<'b>);
+
+impl Kernel for Play<'_, '_> {
+    type Output = Result<Outcome>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
+        let episode = self.0;
+        let config = Config::read(episode.settings.values());
+        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let mut swarm =
+            Simulation::new(simd, Scene::draw(&config, episode.seed), &config, genes, episode.seed);
+        let mut agent_steps = 0;
+        while swarm.step < config.steps && !swarm.prey.flock.members.is_empty() {
+            episode.keep_going()?;
+            agent_steps += (swarm.prey.flock.members.len() + swarm.predators.flock.members.len()) as u64;
+            swarm.step();
+        }
+        let Fates { home, caught, crashed } = swarm.fates;
+        let [success, caught, crashed] =
+            [home, caught, crashed].map(|n| f64::from(n) / f64::from(config.prey));
+        Ok(Metrics { success, duration: swarm.step.into(), caught, crashed }.outcome(agent_steps))
+    }
+}
+
+/// How many prey have left, by cause.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Fates {
+    pub home: u32,
+    pub caught: u32,
+    pub crashed: u32,
+}
+
+pub struct Simulation<S: Simd> {
+    simd: S,
+    step: u32,
+    obstacles: Vec<Obstacle>,
+    pub prey: Prey<S>,
+    pub predators: Predators<S>,
+    pub fates: Fates,
+}
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn new(simd: S, scene: Scene, config: &Config, genes: (PreyGenes, PredatorGenes), seed: u64) -> Self {
+        Self {
+            simd,
+            step: 0,
+            obstacles: scene.obstacles,
+            predators: Predators::new(
+                simd,
+                scene.predators,
+                genes.1,
+                config.predator_sight,
+                scene.prey.len(),
+            ),
+            prey: Prey::new(simd, scene.prey, genes.0, config.prey_sight, seed),
+            fates: Fates::default(),
+        }
+    }
+
+    /// There must be a prey left.
+    #[inline(always)]
+    pub fn step(&mut self) {
+        self.prey.steer(self.simd, &self.predators.flock.members, &self.obstacles, self.step);
+        self.prey.flock.advance();
+        self.predators.steer(self.simd, &self.prey.flock.members, &self.obstacles);
+        self.predators.flock.advance();
+        self.crash();
+        self.ram();
+        self.arrive();
+        self.step += 1;
+    }
+
+    #[inline(always)]
+    fn crash(&mut self) {
+        let (prey, predators) = (&mut self.prey.flock, &mut self.predators.flock);
+        mark_crashes(self.simd, &self.obstacles, prey, PREY_RADIUS);
+        mark_crashes(self.simd, &self.obstacles, predators, PREDATOR_RADIUS);
+        predators.mark_within(TARGET_RADIUS, TARGET);
+        self.fates.crashed += prey.remove_marked(self.simd);
+        predators.remove_marked(self.simd);
+    }
+
+    #[inline(always)]
+    fn ram(&mut self) {
+        let (prey, predators) = (&mut self.prey.flock, &mut self.predators.flock);
+        if predators.mark_touching(self.simd, &prey.members) {
+            prey.mark_touching(self.simd, &predators.members);
+            self.fates.caught += prey.remove_marked(self.simd);
+            predators.remove_marked(self.simd);
+        }
+    }
+
+    #[inline(always)]
+    fn arrive(&mut self) {
+        self.prey.flock.mark_within(TARGET_RADIUS - PREY_RADIUS, TARGET);
+        self.fates.home += self.prey.flock.remove_marked(self.simd);
+    }
+}
