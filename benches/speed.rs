@@ -17,6 +17,8 @@ struct Row {
     plain: &'static dyn World,
     prey: fn(Role) -> Result<Policy>,
     predator: &'static str,
+    /// Those that differ from the defaults.
+    settings: &'static [(&'static str, u32)],
     /// For each timing on one thread of the tuned world. The slower plain one plays a quarter of them.
     episodes: usize,
 }
@@ -27,6 +29,7 @@ const ROWS: &[Row] = &[
         plain: &plain::Savanna,
         prey: |role| role.preset("intention"),
         predator: "chaser",
+        settings: &[],
         episodes: 48,
     },
     Row {
@@ -34,7 +37,48 @@ const ROWS: &[Row] = &[
         plain: &plain::Savanna,
         prey: |role| role.find("results/savanna-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
         predator: "chaser",
+        settings: &[],
         episodes: 48,
+    },
+    Row {
+        name: "swarm/baseline",
+        plain: &plain::Swarm,
+        prey: |role| role.preset("baseline"),
+        predator: "center",
+        settings: &[],
+        episodes: 4000,
+    },
+    Row {
+        name: "swarm/obstacles",
+        plain: &plain::Swarm,
+        prey: |role| role.preset("explode"),
+        predator: "png",
+        settings: &[("obstacles", 10)],
+        episodes: 2000,
+    },
+    Row {
+        name: "swarm/cluster",
+        plain: &plain::Swarm,
+        prey: |role| role.preset("explode"),
+        predator: "cluster",
+        settings: &[],
+        episodes: 1000,
+    },
+    Row {
+        name: "swarm/champion",
+        plain: &plain::Swarm,
+        prey: |role| role.find("results/swarm-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        predator: "png",
+        settings: &[("obstacles", 10)],
+        episodes: 2000,
+    },
+    Row {
+        name: "swarm/600-prey",
+        plain: &plain::Swarm,
+        prey: |role| role.preset("baseline"),
+        predator: "center",
+        settings: &[("prey", 600)],
+        episodes: 4,
     },
 ];
 
@@ -43,7 +87,11 @@ impl Row {
     fn time(&self, world: &'static dyn World, episodes: usize, evaluator: &Evaluator) -> Result<f64> {
         let prey = (self.prey)(world.spec().role(Side::Prey))?;
         let predator = world.spec().role(Side::Predator).preset(self.predator)?;
-        let comparison = Comparison::new(Settings::new(world), vec![prey], vec![predator]).episodes(episodes);
+        let settings = self
+            .settings
+            .iter()
+            .try_fold(Settings::new(world), |all, (name, value)| all.with(name, value))?;
+        let comparison = Comparison::new(settings, vec![prey], vec![predator]).episodes(episodes);
         let start = Instant::now();
         let agent_steps = comparison.run(evaluator)?.cells[0].agent_steps;
         Ok(agent_steps as f64 / start.elapsed().as_secs_f64() / 1e6)

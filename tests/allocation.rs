@@ -25,14 +25,21 @@ fn count(comparison: &Comparison, evaluator: &Evaluator) -> (usize, usize) {
 #[test]
 fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
     let evaluator = Evaluator::new(Some(1)).unwrap();
-    let world = Registry::default().find("savanna").unwrap();
+    assert_steps_allocate_nothing("savanna", &[("mfi", 1000)], &evaluator);
+    assert_steps_allocate_nothing("swarm", &[("obstacles", 10)], &evaluator);
+}
+
+fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator: &Evaluator) {
+    let world = Registry::default().find(world).unwrap();
+    let settings =
+        changes.iter().fold(Settings::new(world), |all, (name, value)| all.with(name, value).unwrap());
     let predators: Vec<_> = world.spec().role(Side::Predator).presets().collect();
     for (prey, predator) in world.spec().role(Side::Prey).presets().zip(predators.iter().cycle()) {
         let [short, long] = [1, 2000].map(|steps| {
-            let settings = Settings::new(world).with("steps", steps).unwrap().with("mfi", 1000).unwrap();
+            let settings = settings.clone().with("steps", steps).unwrap();
             count(
                 &Comparison::new(settings, vec![prey.clone()], vec![predator.clone()]).episodes(2),
-                &evaluator,
+                evaluator,
             )
         });
         assert!(short.0 > 0, "the allocator is not counting");

@@ -5,9 +5,11 @@
 
 mod chance;
 mod savanna;
+mod swarm;
 mod vector;
 
 pub use savanna::Savanna;
+pub use swarm::Swarm;
 
 use redqueen::{Registry, World};
 

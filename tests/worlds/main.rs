@@ -4,3 +4,4 @@
 mod plain;
 mod savanna;
 mod support;
+mod swarm;
