@@ -1,7 +1,7 @@
 //! The tables of `list`.
 
 use serde::Serialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::presentation::Presentable;
 use super::table::{Field, Table, row};
@@ -59,6 +59,8 @@ struct Item {
     #[serde(skip_serializing_if = "Option::is_none")]
     default: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
+    follows: Option<Following>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     min: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     max: Option<f64>,
@@ -69,8 +71,31 @@ struct Item {
     about: &'static str,
 }
 
+/// The choice on which a setting's default depends, and the default for each of its words.
+#[derive(Serialize)]
+struct Following {
+    setting: &'static str,
+    defaults: Map<String, Value>,
+}
+
+impl Following {
+    fn of(setting: &Setting, all: &[Setting]) -> Option<Self> {
+        let defaults = setting.defaults_by_word(all)?.into_iter();
+        Some(Self {
+            setting: setting.follows?.leader,
+            defaults: defaults.map(|(word, default)| (word.to_owned(), setting.show(default))).collect(),
+        })
+    }
+
+    fn sentence(&self) -> String {
+        let defaults: Vec<_> =
+            self.defaults.iter().map(|(word, default)| format!("{word} {default}")).collect();
+        format!(". Its default follows `{}`: {}", self.setting, defaults.join(", "))
+    }
+}
+
 impl Item {
-    fn setting(setting: &Setting) -> Self {
+    fn setting(setting: &Setting, all: &[Setting]) -> Self {
         let (detail, bounds) = match setting.kind {
             Kind::Whole { min, max } => ("whole".to_owned(), Some((min.into(), max.into()))),
             Kind::Real { min, max } => ("real".to_owned(), Some((min, max))),
@@ -81,6 +106,7 @@ impl Item {
         Self {
             name,
             default: Some(setting.show(setting.default)),
+            follows: Following::of(setting, all),
             min,
             max,
             detail,
@@ -99,6 +125,7 @@ impl Item {
             detail,
             origin: Some(origin.name()),
             about,
+            ..Self::default()
         }
     }
 
@@ -120,7 +147,9 @@ impl Item {
             Value::String(word) => Field::from(word),
             other => other.as_f64().map_or_else(|| Field::Figure(other.to_string()), Field::from),
         });
-        row![default, self.min, self.max, &self.detail, self.origin, self.about]
+        let about =
+            self.about.to_owned() + &self.follows.as_ref().map(Following::sentence).unwrap_or_default();
+        row![default, self.min, self.max, &self.detail, self.origin, &about]
     }
 }
 
@@ -136,7 +165,7 @@ impl Catalogue {
             name: spec.name,
             about: spec.about,
             results_version: spec.results_version,
-            settings: spec.settings.iter().map(Item::setting).collect(),
+            settings: spec.settings.iter().map(|setting| Item::setting(setting, spec.settings)).collect(),
             prey,
             predator,
             metrics: metrics

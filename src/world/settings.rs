@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 
 use super::World;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::input::{Value, choose};
 use crate::policy::Origin;
 
@@ -16,6 +16,15 @@ pub enum Kind {
     Choice(&'static [&'static str]),
 }
 
+/// A default that depends on a choice.
+#[derive(Clone, Copy, Debug)]
+pub struct Follows {
+    /// The name of the setting that is the choice.
+    pub leader: &'static str,
+    /// One for each of its words.
+    pub defaults: &'static [f64],
+}
+
 /// Something about a world that the user may set.
 #[derive(Clone, Copy, Debug)]
 pub struct Setting {
@@ -24,11 +33,12 @@ pub struct Setting {
     pub(crate) origin: Origin,
     pub(crate) kind: Kind,
     pub(crate) default: f64,
+    pub(crate) follows: Option<Follows>,
 }
 
 impl Setting {
     const fn new(name: &'static str, kind: Kind, default: f64) -> Self {
-        Self { name, about: "", origin: Origin::Paper, kind, default }
+        Self { name, about: "", origin: Origin::Paper, kind, default, follows: None }
     }
 
     /// A whole number.
@@ -61,6 +71,20 @@ impl Setting {
         Self { origin, ..self }
     }
 
+    /// Makes its default depend on the choice `leader`, with one of `defaults` for each word. The first is its
+    /// own default. A value that the user gives wins, whether before the choice or after.
+    pub const fn follows(self, leader: &'static str, defaults: &'static [f64]) -> Self {
+        Self { follows: Some(Follows { leader, defaults }), ..self }
+    }
+
+    /// Each word of the choice that it follows among `all`, with the default that the word gives.
+    pub(crate) fn defaults_by_word(&self, all: &[Self]) -> Option<Vec<(&'static str, f64)>> {
+        let Follows { leader, defaults } = self.follows?;
+        let leader = all.iter().find(|other| other.name == leader && other.follows.is_none())?;
+        let Kind::Choice(words) = leader.kind else { return None };
+        (words.len() == defaults.len()).then(|| words.iter().copied().zip(defaults.iter().copied()).collect())
+    }
+
     pub(crate) fn read(&self, value: &Value) -> Result<f64> {
         Ok(match self.kind {
             Kind::Whole { min, max } => value.whole(self.name, min.into()..=max.into())? as f64,
@@ -80,9 +104,18 @@ impl Setting {
         }
     }
 
-    /// Refuses a default that the user could not have given.
-    pub(super) fn check(&self) -> Result<()> {
-        self.read(&Value::typed(&self.show(self.default).to_string())).map(drop)
+    /// Refuses a default that the user could not have given. `all` are the settings of its world.
+    pub(super) fn check(&self, all: &[Self]) -> Result<()> {
+        let allow = |default| self.read(&Value::typed(&self.show(default).to_string())).map(drop);
+        let Some(Follows { leader, defaults }) = self.follows else { return allow(self.default) };
+        if self.defaults_by_word(all).is_none() || defaults.first() != Some(&self.default) {
+            return Err(Error::input(format!(
+                "`{}` cannot follow `{leader}`; name a choice that follows no other, and give a default for \
+                 each of its words, beginning with the setting's own",
+                self.name
+            )));
+        }
+        defaults.iter().copied().try_for_each(allow)
     }
 }
 
@@ -95,17 +128,20 @@ pub fn show_all(settings: &[Setting], values: &[f64]) -> serde_json::Map<String,
         .collect()
 }
 
-/// A world, with a value for each of its settings.
+/// A world, with a value for each of its settings. Two are equal if their values are, however they were reached.
 #[derive(Clone)]
 pub struct Settings {
     world: &'static dyn World,
     values: Vec<f64>,
+    /// Whether each value was assigned, and so no longer follows a choice.
+    given: Vec<bool>,
 }
 
 impl Settings {
     /// The world's defaults.
     pub fn new(world: &'static dyn World) -> Self {
-        Self { world, values: world.spec().settings.iter().map(|setting| setting.default).collect() }
+        let values: Vec<f64> = world.spec().settings.iter().map(|setting| setting.default).collect();
+        Self { world, given: vec![false; values.len()], values }
     }
 
     /// The same with one setting changed, as `--set name=value` would.
@@ -140,8 +176,14 @@ impl Settings {
     }
 
     pub(crate) fn assign(&mut self, name: &str, value: &Value) -> Result<()> {
-        let place = self.place(name)?;
-        self.values[place] = self.world.spec().settings[place].read(value)?;
+        let (place, all) = (self.place(name)?, self.world.spec().settings);
+        let value = all[place].read(value)?;
+        (self.values[place], self.given[place]) = (value, true);
+        for (other, setting) in all.iter().enumerate().filter(|&(other, _)| !self.given[other]) {
+            if let Some(follows) = setting.follows.filter(|follows| follows.leader == all[place].name) {
+                self.values[other] = follows.defaults[value as usize];
+            }
+        }
         Ok(())
     }
 
@@ -165,5 +207,62 @@ impl PartialEq for Settings {
 impl Debug for Settings {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{} {}", self.world.spec().name, serde_json::Value::from(self.shown()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::Species;
+    use crate::world::{Episode, Outcome, Spec};
+
+    const SEASON: Setting = Setting::choice("season", &["summer", "winter"]);
+    const HERD: Setting = Setting::whole("herd", 8, 0, 10);
+
+    struct Tundra;
+
+    impl World for Tundra {
+        fn spec(&self) -> &'static Spec {
+            const NOBODY: Species = Species::new(&[], &[], "");
+            static SPEC: Spec =
+                Spec::new("tundra", &[HERD.follows("season", &[8.0, 2.0]), SEASON], NOBODY, NOBODY, &[]);
+            &SPEC
+        }
+
+        fn play(&self, _: &mut Episode<'_>) -> Result<Outcome> {
+            unreachable!("only its settings are used")
+        }
+    }
+
+    fn after(changes: &[(&str, &str)]) -> Settings {
+        changes
+            .iter()
+            .fold(Settings::new(&Tundra), |settings, (name, value)| settings.with(name, value).unwrap())
+    }
+
+    #[test]
+    fn a_default_follows_its_choice_there_and_back() {
+        assert_eq!(after(&[("Season", "winter")]).get("herd"), Some(2.0));
+        assert_eq!(after(&[("season", "winter"), ("season", "summer")]).get("herd"), Some(8.0));
+    }
+
+    #[test]
+    fn a_given_value_wins_in_either_order_even_if_it_is_the_default() {
+        assert_eq!(after(&[("herd", "8"), ("season", "winter")]).get("herd"), Some(8.0));
+        assert_eq!(after(&[("season", "winter"), ("herd", "8")]).get("herd"), Some(8.0));
+    }
+
+    #[test]
+    fn settings_with_the_same_values_are_equal() {
+        assert_eq!(after(&[("season", "winter")]), after(&[("herd", "2"), ("season", "winter")]));
+    }
+
+    #[test]
+    fn a_follower_needs_a_choice_and_an_allowed_default_for_each_word() {
+        let is_sound = |leader, defaults| HERD.follows(leader, defaults).check(&[SEASON, HERD]).is_ok();
+        assert!(is_sound("season", &[8.0, 2.0]));
+        assert!(!is_sound("month", &[8.0, 2.0]) && !is_sound("herd", &[8.0, 2.0]));
+        assert!(!is_sound("season", &[8.0]) && !is_sound("season", &[7.0, 2.0]));
+        assert!(!is_sound("season", &[8.0, 11.0]));
     }
 }

@@ -95,7 +95,7 @@ impl Spec {
             self.role(side).check()?;
             self.fitness(side)?;
         }
-        self.settings.iter().try_for_each(Setting::check).at(self.name)
+        self.settings.iter().try_for_each(|setting| setting.check(self.settings)).at(self.name)
     }
 }
 
