@@ -5,6 +5,9 @@ use std::ops::{Add, AddAssign, Mul, Neg, Sub, SubAssign};
 use super::lanes::{Choose, Operand};
 use super::{F32, Mask, Simd};
 
+/// An offset shorter than this has no direction.
+const SHORTEST: f32 = 1e-6;
+
 /// One point or offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Point {
@@ -129,6 +132,18 @@ impl<S: Simd> Vec2<S> {
     #[inline(always)]
     pub fn to(self, point: Point) -> Self {
         Self { x: point.x - self.x, y: point.y - self.y }
+    }
+
+    /// Scaled to length 1. Zero stays zero.
+    #[inline(always)]
+    pub fn unit(self) -> Self {
+        self * (1.0 / self.length().max(SHORTEST))
+    }
+
+    /// Shortened to at most `longest`, which must be positive.
+    #[inline(always)]
+    pub fn limit(self, longest: f32) -> Self {
+        self * (longest / self.length().max(longest))
     }
 
     /// Positive where `other` lies anticlockwise of this.

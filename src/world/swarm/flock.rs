@@ -198,10 +198,5 @@ pub fn mean(points: impl Iterator<Item = Point>) -> Point {
 
 #[inline(always)]
 pub fn limit_speed<S: Simd>(velocity: Vec2<S>) -> Vec2<S> {
-    velocity * (TOP_SPEED / velocity.length().max(TOP_SPEED))
-}
-
-#[inline(always)]
-pub fn unit<S: Simd>(offset: Vec2<S>) -> Vec2<S> {
-    offset * (1.0 / offset.length().max(TINY))
+    velocity.limit(TOP_SPEED)
 }

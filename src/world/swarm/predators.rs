@@ -1,7 +1,7 @@
 //! What predators sense, and how they steer.
 
 use super::clusters::{Cluster, Clustering};
-use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, unit};
+use super::flock::{Boid, Flock, Member, Neighbours, limit_speed};
 use super::obstacles::{self, Obstacle};
 use super::parameters::{ON, PredatorGenes};
 use super::scene::TARGET;
@@ -28,7 +28,7 @@ impl<S: Simd> Quarry<S> {
             velocity = hunts.select(Vec2::splat(simd, cluster.velocity), velocity);
         }
         let offset = middle - boid.position;
-        let (line_of_sight, homeward) = (unit(offset), unit(middle.to(TARGET)));
+        let (line_of_sight, homeward) = (offset.unit(), middle.to(TARGET).unit());
         Self { offset, line_of_sight, drift: velocity.dot(homeward) * line_of_sight.cross(homeward) }
     }
 }

@@ -1,6 +1,6 @@
 //! What prey sense, and how they steer.
 
-use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, mean, unit};
+use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, mean};
 use super::obstacles::{self, Fields, Obstacle};
 use super::parameters::{ON, PreyGenes};
 use super::scene::{Purpose, TARGET};
@@ -146,7 +146,7 @@ impl<S: Simd> Prey<S> {
         if self.genes.jump > 0.0 && startled.any() {
             let x = memory.dice.uniform(Purpose::JumpX.occasion(self.seed, step));
             let y = memory.dice.uniform(Purpose::JumpY.occasion(self.seed, step));
-            course.add_where(startled, unit(Vec2 { x, y }) * self.genes.jump);
+            course.add_where(startled, Vec2 { x, y }.unit() * self.genes.jump);
         }
         course
     }
