@@ -30,7 +30,7 @@ pub struct Compare {
     #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
     seed: u64,
     /// Take the differences in this metric [default: that of each side's fitness]
-    #[arg(long, value_name = "METRIC")]
+    #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
     /// Take the difference between every two policies of a side, not only from the first
     #[arg(long)]

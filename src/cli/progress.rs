@@ -78,8 +78,11 @@ impl Progress for Terminal {
             style.map(|style| ProgressBar::new(BAR_LENGTH).with_style(style).with_prefix(name.to_owned()));
         let bar = bar.filter(|bar| io::stderr().is_terminal() && !bar.is_hidden());
         let (name, now) = (name.to_owned(), Instant::now());
-        *self.task() =
-            Some(Task { name, goal, episodes: 0, status: String::new(), began: now, shown: now, bar });
+        let mut task = Task { name, goal, episodes: 0, status: String::new(), began: now, shown: now, bar };
+        if task.bar.is_some() {
+            task.show();
+        }
+        *self.task() = Some(task);
     }
 
     fn advance(&self, episodes: u64) {

@@ -23,7 +23,7 @@ pub fn play(
         Ok(summary) => {
             let drawn = draw();
             output.print(&summary)?;
-            drawn?;
+            drawn.map_err(|error| Error::failure(error.to_string()))?;
             tell(&format!("\nThe champion, curves and summary are in {}", folder.display()));
             Ok(())
         }

@@ -4,6 +4,6 @@ mod names;
 mod text;
 mod value;
 
-pub use names::{choose, fold, listing, position, same_name};
+pub use names::{choose, fold, listing, nearest, position, same_name};
 pub use text::read_text;
 pub use value::{Value, split_assignment, split_list};

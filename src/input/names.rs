@@ -50,7 +50,8 @@ pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
+/// The known name that `typed` is most likely a slip for.
+pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
     let typed: String = fold(typed).chars().take(100).collect();
     known
         .iter()

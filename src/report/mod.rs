@@ -18,10 +18,11 @@ pub(crate) use reproduction::Reproductions;
 use crate::error::Result;
 use crate::run::History;
 
-/// Draws the fitness curves of the runs in `folders` to each of `pictures`.
-pub(crate) fn draw_fitness(folders: &[impl AsRef<Path>], pictures: &[PathBuf]) -> Result<()> {
-    let pictures = pictures.iter().map(|path| chart::Picture::at(path)).collect::<Result<Vec<_>>>()?;
+/// Draws the fitness curves of the runs in `folders` to each of `paths`.
+pub(crate) fn draw_fitness(folders: &[impl AsRef<Path>], paths: &[PathBuf]) -> Result<()> {
+    let pictures = paths.iter().map(|path| chart::Picture::at(path)).collect::<Result<Vec<_>>>()?;
     let runs = folders.iter().map(|folder| History::read(folder.as_ref())).collect::<Result<Vec<_>>>()?;
     let chart = fitness::fitness_chart(&runs)?;
+    paths.iter().try_for_each(|path| crate::files::check_writable(path))?;
     pictures.iter().try_for_each(|picture| chart.save(picture))
 }

@@ -8,9 +8,8 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::evolution::Lineage;
-use super::folder::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT};
-use super::history::GENERATIONS;
-use super::journal::Mark;
+use super::folder::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
+use super::logs::Marks;
 use crate::error::{Error, Result};
 use crate::files::Draft;
 
@@ -30,8 +29,7 @@ pub struct Checkpoint {
     pub eras: Vec<Era>,
     pub lineage: Lineage,
     pub optimiser: Value,
-    pub generations_csv: Mark,
-    pub best_genomes: Mark,
+    pub logs: Marks,
 }
 
 /// The file. The checksum is of the exact text of `state`.
@@ -74,7 +72,7 @@ impl Checkpoint {
         Ok(serde_json::to_string(&Envelope { format: FORMAT, crc32, state: &state })? + "\n")
     }
 
-    /// The newest checkpoint that is whole and that the journals bear out.
+    /// The newest checkpoint that is whole and that the log bears out.
     pub fn find(folder: &Path) -> Result<Found> {
         let mut faults = Vec::new();
         for name in [CHECKPOINT, PREVIOUS_CHECKPOINT].into_iter().filter(|name| folder.join(name).exists()) {
@@ -96,13 +94,19 @@ impl Checkpoint {
             }
         }
         if faults.is_empty() {
-            let note = Some("there is no checkpoint, so the run starts from its first generation".to_owned());
-            return Ok(Found { checkpoint: None, note });
+            let has_results = [BEST_GENOMES, SUMMARY]
+                .iter()
+                .any(|name| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0));
+            if !has_results {
+                // It was killed before its first checkpoint.
+                return Ok(Found { checkpoint: None, note: None });
+            }
+            faults.push(format!("{CHECKPOINT} is missing"));
         }
         faults.dedup();
         Err(Error::input(format!(
-            "{}; restore the folder from a copy, or delete its checkpoint files to play the same run again from \
-             the start",
+            "{}; restore the folder from a copy, or play the same run again with `redqueen evolve` on its \
+             {EXPERIMENT}",
             faults.join(", and ")
         ))
         .at(folder.display()))
@@ -119,10 +123,10 @@ impl Checkpoint {
             })
             .and_then(|file| serde_json::from_str(file.state.get()).ok())
             .ok_or_else(|| format!("{name} is damaged"))?;
-        let journals = [(GENERATIONS, checkpoint.generations_csv), (BEST_GENOMES, checkpoint.best_genomes)];
-        match journals.into_iter().find(|(journal, mark)| !mark.holds(&folder.join(journal))) {
-            Some((journal, _)) => Err(format!("{journal} has been cut or changed")),
-            None => Ok(checkpoint),
+        if checkpoint.logs.hold(folder) {
+            Ok(checkpoint)
+        } else {
+            Err(format!("{BEST_GENOMES} has been cut or changed"))
         }
     }
 

@@ -8,6 +8,8 @@ use serde::{Deserialize, Serialize};
 const WRAP_UP: Duration = Duration::from_millis(500);
 /// A generation or the final test may take this many times as long as expected.
 const CAUTION: f64 = 1.5;
+/// The share of the expected pace that is kept after a quicker generation.
+const MEMORY: f64 = 0.9;
 /// The least and most of a sitting that is kept for choosing and testing the champion.
 const RESERVE: [f64; 2] = [0.005, 0.5];
 
@@ -28,12 +30,16 @@ pub struct Reading {
     pub seconds_left: Option<f64>,
     /// Whether only time ends the run.
     pub open_ended: bool,
+    /// How long a generation has lately taken.
+    pub pace: f64,
 }
 
 pub struct Clock {
     began: Instant,
     earlier_seconds: f64,
     duration: Option<Duration>,
+    /// In seconds.
+    pace: f64,
     pub open_ended: bool,
 }
 
@@ -48,7 +54,13 @@ impl Clock {
         };
         let began = Instant::now();
         let duration = duration.filter(|&duration| began.checked_add(duration).is_some());
-        Self { began, earlier_seconds: last.seconds, duration, open_ended: open_ended && duration.is_some() }
+        Self {
+            began,
+            earlier_seconds: last.seconds,
+            pace: last.pace,
+            duration,
+            open_ended: open_ended && duration.is_some(),
+        }
     }
 
     pub fn time_left(&self) -> Option<Duration> {
@@ -60,13 +72,23 @@ impl Clock {
         Some(self.began + self.duration?.saturating_sub(WRAP_UP))
     }
 
-    /// Whether there is time for one more `generation` and then a `finale`, if they take about this long.
-    pub fn allows(&self, generation: Duration, finale: Duration) -> bool {
-        self.duration.is_none_or(|duration| {
-            let reserve =
-                finale.mul_f64(CAUTION).clamp(duration.mul_f64(RESERVE[0]), duration.mul_f64(RESERVE[1]));
-            self.began.elapsed() + generation.mul_f64(CAUTION) + reserve + WRAP_UP < duration
+    /// Learns from a generation that took this long. One quick generation does not make the next look cheap.
+    pub fn lap(&mut self, generation: Duration) {
+        self.pace = generation.as_secs_f64().max(MEMORY * self.pace);
+    }
+
+    /// Whether there is time for one more generation, and then a finale as costly as `finale` generations.
+    pub fn allows(&self, finale: f64) -> bool {
+        self.duration.map(|duration| duration.as_secs_f64()).is_none_or(|seconds| {
+            let generation = CAUTION * self.pace;
+            let reserve = (finale * generation).clamp(RESERVE[0] * seconds, RESERVE[1] * seconds);
+            (self.began.elapsed() + WRAP_UP).as_secs_f64() + generation + reserve < seconds
         })
+    }
+
+    /// The reading of a run that has ended, and has no time left to take up.
+    pub fn last_reading(&self) -> Reading {
+        Reading { seconds_left: None, open_ended: false, ..self.reading() }
     }
 
     pub fn reading(&self) -> Reading {
@@ -74,6 +96,7 @@ impl Clock {
             seconds: self.earlier_seconds + self.began.elapsed().as_secs_f64(),
             seconds_left: self.time_left().map(|left| left.as_secs_f64()),
             open_ended: self.open_ended,
+            pace: self.pace,
         }
     }
 }
@@ -86,14 +109,16 @@ mod tests {
 
     #[test]
     fn time_is_kept_for_the_final_test() {
-        let clock = Clock::start(Reading::default(), Limits { generations: None, duration: Some(8 * HOUR) });
-        assert!(clock.open_ended && clock.allows(2 * HOUR, 2 * HOUR));
-        assert!(!clock.allows(4 * HOUR, 2 * HOUR));
+        let last = Reading { pace: 7200.0, ..Reading::default() };
+        let mut clock = Clock::start(last, Limits { generations: None, duration: Some(8 * HOUR) });
+        assert!(clock.open_ended && clock.allows(1.0));
+        clock.lap(3 * HOUR);
+        assert!(clock.allows(0.5) && !clock.allows(1.0));
     }
 
     #[test]
     fn a_sitting_without_limits_takes_up_the_time_that_was_left() {
-        let last = Reading { seconds: 1.0, seconds_left: Some(3600.0), open_ended: true };
+        let last = Reading { seconds: 1.0, seconds_left: Some(3600.0), open_ended: true, pace: 0.0 };
         let resumed = Clock::start(last, Limits::default());
         assert_eq!((resumed.duration, resumed.open_ended), (Some(HOUR), true));
         let counted = Clock::start(last, Limits { generations: Some(9), duration: None });

@@ -118,5 +118,5 @@ pub fn references(arena: Arena<'_>) -> Result<References> {
         });
     }
     let (world, unit) = (start.role().world.to_owned(), objective.metric.unit.to_owned());
-    Ok(References { world, fitness: objective.to_string(), unit, policies })
+    Ok(References { world, side: start.role().side, fitness: objective.to_string(), unit, policies })
 }

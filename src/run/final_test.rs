@@ -99,6 +99,8 @@ pub fn run(
     let seeds = arena.experiment.seeds(Purpose::Test, generation, arena.experiment.budget().test_episodes);
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));
     let mut fitness = Array2::zeros((cast.matches().count(), seeds.count));
+    // Any rehearsals, which would otherwise make the first round look slow.
+    arena.play(cast.matches(), None, seeds.part(0, 0))?;
     let mut played = 0;
     while played < seeds.count {
         let (began, part) = (Instant::now(), seeds.part(played, round));

@@ -1,12 +1,13 @@
 //! The end of a run: its champion and its summary.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::arena::Arena;
 use super::checkpoint::Era;
 use super::clock::Clock;
 use super::evolution::Evolution;
-use super::folder::{Folder, SUMMARY};
+use super::folder::{Folder, SUMMARY, TESTED};
 use super::summary::{FORMAT, Timings};
 use super::{Summary, final_test};
 use crate::error::Result;
@@ -24,13 +25,14 @@ pub fn conclude(
 ) -> Result<Summary> {
     let Arena { experiment, evaluator } = arena;
     let (lineage, progress) = (&evolution.lineage, evaluator.progress());
-    let earlier = folder.read_json::<Summary>(SUMMARY);
-    let (tests, wanted) =
-        (earlier.as_ref().map_or(0, |summary| summary.tests), experiment.budget().test_episodes);
-    let stands =
-        |summary: &Summary| summary.generations == lineage.generation && summary.test_episodes == wanted;
-    if let Some(summary) = earlier.filter(stands).filter(|_| folder.file(CHAMPION).exists()) {
-        progress.note("this run is finished; to extend it, give --generations or --for");
+    let (generation, wanted) = (lineage.generation, experiment.budget().test_episodes);
+    // A hurried sitting could only replace a short test with another.
+    let suffices = |summary: &Summary| summary.test_episodes == wanted || clock.deadline().is_some();
+    let stands = |summary: &Summary| summary.generations == generation && suffices(summary);
+    let earlier = folder.read_json::<Summary>(SUMMARY).filter(stands);
+    if let Some(summary) = earlier.filter(|_| folder.file(CHAMPION).exists()) {
+        progress
+            .note(&format!("generation {generation} has been tested already, so this is the stored result"));
         return Ok(summary);
     }
 
@@ -38,11 +40,16 @@ pub fn conclude(
     progress.begin("choosing a champion", Goal::Episodes(experiment.selection_episodes()));
     let champion = evolution.champion(arena)?;
     progress.begin("testing the champion", Goal::Episodes(experiment.test_episodes()));
-    let (test, test_episodes) =
-        final_test::run(arena, &champion.policy, lineage.generation, clock.deadline())?;
+    let (test, test_episodes) = final_test::run(arena, &champion.policy, generation, clock.deadline())?;
     if test_episodes < wanted {
-        progress.note(&format!("there was time for {test_episodes} of the {wanted} test episodes; `redqueen resume` plays them all"));
+        progress.note(&format!(
+            "there was time for {test_episodes} of the {wanted} test episodes; `redqueen resume` with \
+             --generations {generation} plays them all"
+        ));
     }
+    let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
+    tested.insert(generation);
+    files::write_json(&folder.file(TESTED), &tested)?;
     let summary = Summary {
         format: FORMAT,
         version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -51,11 +58,11 @@ pub fn conclude(
         seed: experiment.seed,
         side: experiment.side(),
         fitness: experiment.objective.to_string(),
-        generations: lineage.generation,
+        generations: generation,
         training_episodes: lineage.training_episodes,
         curve_episodes: lineage.curve_episodes,
         champion_generation: champion.generation,
-        tests: tests.saturating_add(1),
+        tests: tested.len() as u64,
         test_episodes,
         test,
         timings: Timings {

@@ -15,6 +15,8 @@ pub const BEST_GENOMES: &str = "best.jsonl";
 pub const CHECKPOINT: &str = "checkpoint.json";
 pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.json";
 pub const DAMAGED_CHECKPOINT: &str = "checkpoint.damaged.json";
+pub const CHANGED_GENERATIONS: &str = "generations.changed.csv";
+pub const TESTED: &str = "tested.json";
 pub const CLOCK: &str = "clock.json";
 pub const SUMMARY: &str = "summary.json";
 pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
@@ -95,10 +97,19 @@ impl Folder {
 pub fn check_unused(path: &Path) -> Result<()> {
     let refuse = |why: String| Err(Error::input(why).at(path.display()));
     let holds = |name: &&str| path.join(name).exists();
-    let others =
-        [EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, SUMMARY, CHAMPION, REFERENCES, POLICIES];
-    if path.is_file() {
-        refuse("this is a file; give --out a folder".to_owned())
+    let others = [
+        EXPERIMENT,
+        BEST_GENOMES,
+        PREVIOUS_CHECKPOINT,
+        CLOCK,
+        TESTED,
+        SUMMARY,
+        CHAMPION,
+        REFERENCES,
+        POLICIES,
+    ];
+    if let Some(file) = path.ancestors().find(|part| part.exists() && !part.is_dir()) {
+        refuse(format!("{} is a file; give --out a folder", file.display()))
     } else if [CHECKPOINT, GENERATIONS].iter().any(holds) {
         refuse(
             "this folder holds a run; go on with it by `redqueen resume`, or choose another --out".to_owned(),

@@ -3,22 +3,19 @@
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use serde_json::json;
-
 use super::arena::Arena;
 use super::checkpoint::{Checkpoint, Era, Found};
-use super::clock::{Clock, Limits, Reading};
+use super::clock::{Clock, Limits};
 use super::evolution::{Evolution, references};
 use super::finale::conclude;
-use super::folder::{BEST_GENOMES, CHECKPOINT, CLOCK, EXPERIMENT, Folder};
-use super::history::{GENERATIONS, REFERENCES};
-use super::journal::{Journal, Mark};
-use super::{Experiment, MAX_GENERATIONS, References, Row, Summary};
+use super::folder::{CHECKPOINT, CLOCK, EXPERIMENT, Folder};
+use super::history::REFERENCES;
+use super::logs::{Logs, Marks};
+use super::{Experiment, MAX_GENERATIONS, References, Summary};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal};
 use crate::files;
-use crate::policy::PolicyFile;
-use crate::world::Registry;
+use crate::world::{Registry, Spec};
 
 /// A generation that ends this long after the last checkpoint is followed by another.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
@@ -29,8 +26,7 @@ pub struct Run {
     experiment: Experiment,
     evolution: Evolution,
     eras: Vec<Era>,
-    generations_csv: Journal,
-    best_genomes: Journal,
+    logs: Logs,
     /// The generation of the newest checkpoint.
     saved: Option<u64>,
     /// For the user, once there is someone to tell.
@@ -56,32 +52,31 @@ impl Run {
         let mut notes = Vec::from_iter(found.note);
         let saved = found.checkpoint.as_ref().map(|checkpoint| checkpoint.lineage.generation);
         let (evolution, mut eras, marks) = match found.checkpoint {
-            None => (Evolution::new(&experiment), Vec::new(), [Mark::default(); 2]),
+            None => (Evolution::new(&experiment), Vec::new(), Marks::default()),
             Some(checkpoint) => {
                 checkpoint
                     .check_unchanged(&experiment.fingerprint())
                     .at(folder.file(EXPERIMENT).display())?;
-                let Checkpoint { eras, lineage, optimiser, generations_csv, best_genomes, .. } = checkpoint;
+                let Checkpoint { eras, lineage, optimiser, logs, .. } = checkpoint;
                 let optimiser = (experiment.algorithm.restore)(&experiment.task(), optimiser)
                     .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")))
                     .at(folder.file(CHECKPOINT).display())?;
-                (Evolution { optimiser, lineage }, eras, [generations_csv, best_genomes])
+                (Evolution { optimiser, lineage }, eras, logs)
             }
         };
-        let (spec, from_generation) = (experiment.settings.world().spec(), evolution.lineage.generation + 1);
-        if eras.last().is_none_or(|era| era.version != spec.results_version) {
-            notes.extend(eras.last().map(|era| {
-                let (world, old, new) = (spec.name, era.version, spec.results_version);
-                format!("this run began on results version {old} of {world}; version {new} applies from generation {from_generation}")
+        let Spec { name: world, results_version: version, .. } = *experiment.settings.world().spec();
+        let from_generation = evolution.lineage.generation + 1;
+        if eras.last().is_none_or(|era| era.version != version) {
+            notes.extend(eras.last().map(|Era { version: old, .. }| {
+                format!(
+                    "this run has used results version {old} of {world}; version {version} applies from \
+                     generation {from_generation}"
+                )
             }));
-            eras.push(Era { version: spec.results_version, from_generation });
+            eras.push(Era { version, from_generation });
         }
-        let mut generations_csv = Journal::open(folder.file(GENERATIONS), marks[0])?;
-        if generations_csv.is_empty() {
-            generations_csv.append(Row::HEADER)?;
-        }
-        let best_genomes = Journal::open(folder.file(BEST_GENOMES), marks[1])?;
-        Ok(Self { folder, experiment, evolution, eras, generations_csv, best_genomes, saved, notes })
+        let logs = Logs::open(folder.path(), marks, &mut notes)?;
+        Ok(Self { folder, experiment, evolution, eras, logs, saved, notes })
     }
 
     /// Plays the generations that are left, chooses a champion, tests it, and writes both to the folder.
@@ -91,26 +86,22 @@ impl Run {
 
     pub(crate) fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Summary> {
         self.notes.drain(..).for_each(|note| evaluator.progress().note(&note));
-        let clock = Clock::start(self.folder.read_json(CLOCK).unwrap_or_default(), limits);
-        if let Some(generations) = limits.generations {
-            self.aim_for(generations)?;
+        let mut clock = Clock::start(self.folder.read_json(CLOCK).unwrap_or_default(), limits);
+        if !clock.open_ended {
+            self.aim_for(limits.generations.unwrap_or(self.experiment.budget().generations))?;
         }
         self.save(&clock)?;
-        let evolved = self.evolve(&clock, evaluator);
-        // After any other failure, such as a full disk, the journals may lag behind the optimiser.
-        if evolved.as_ref().err().is_none_or(|error| error.kind() == ErrorKind::Interrupted) {
-            self.save(&clock)?;
+        match self.evolve(&mut clock, evaluator) {
+            // After a failure, such as a full disk, the logs may lag behind the optimiser.
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            ended => self.save(&clock).and(ended)?,
         }
-        evolved?;
         if clock.open_ended {
             self.aim_for(self.generation())?;
         }
         let arena = Arena { experiment: &self.experiment, evaluator };
         let summary = conclude(arena, &self.evolution, &self.eras, &self.folder, &clock)?;
-        files::write_json(
-            &self.folder.file(CLOCK),
-            &Reading { seconds: clock.reading().seconds, ..Reading::default() },
-        )?;
+        files::write_json(&self.folder.file(CLOCK), &clock.last_reading())?;
         Ok(summary)
     }
 
@@ -121,51 +112,57 @@ impl Run {
 
     /// Makes the folder's experiment one that ends at `generations`.
     fn aim_for(&mut self, generations: u64) -> Result<()> {
-        if generations < self.generation() {
-            let reached = self.generation();
-            let why = format!(
-                "--generations {generations} is the total to reach, and this run has {reached}; give {reached} or more"
-            );
-            return Err(Error::input(why).at(self.folder.path().display()));
+        let reached = self.generation();
+        if generations < reached {
+            return Err(Error::input(format!(
+                "`generations` is the total to reach, and is {generations}, but this run has {reached}; give \
+                 --generations {reached} or more"
+            ))
+            .at(self.folder.path().display()));
+        }
+        if generations == self.experiment.budget().generations {
+            return Ok(());
         }
         self.experiment.set_generations(generations);
         self.folder.write_experiment(&self.experiment)
     }
 
-    fn evolve(&mut self, clock: &Clock, evaluator: &Evaluator) -> Result<()> {
+    fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<()> {
+        let (progress, first) = (evaluator.progress(), self.generation());
         if self.folder.read_json::<References>(REFERENCES).is_none() {
             let references = references(Arena { experiment: &self.experiment, evaluator })?;
             files::write_json(&self.folder.file(REFERENCES), &references)?;
         }
-        let target =
-            if clock.open_ended { MAX_GENERATIONS.into() } else { self.experiment.budget().generations };
+        let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
+        let target = total.unwrap_or(MAX_GENERATIONS.into());
         let episodes = self.experiment.generation_episodes();
         let finale =
             (self.experiment.selection_episodes() + self.experiment.test_episodes()) as f64 / episodes as f64;
-        let by_count = Goal::Episodes(target.saturating_sub(self.generation()) * episodes);
-        let goal = clock.time_left().filter(|_| clock.open_ended).map_or(by_count, Goal::Time);
-        evaluator.progress().begin("evolving", goal);
+        let by_time = clock.time_left().filter(|_| clock.open_ended).map(Goal::Time);
+        progress.begin("evolving", by_time.unwrap_or(Goal::Episodes((target - first) * episodes)));
 
-        let (mut last_save, mut pace) = (Instant::now(), Duration::ZERO);
-        while self.generation() < target
-            && (self.generation() == 0 || clock.allows(pace, pace.mul_f64(finale)))
-        {
+        let mut last_save = Instant::now();
+        while self.generation() < target && (self.generation() == 0 || clock.allows(finale)) {
             let began = Instant::now();
             let (row, best) = self.evolution.advance(Arena { experiment: &self.experiment, evaluator })?;
-            let line = json!({ "generation": row.generation, "fitness": row.best, "policy": PolicyFile::from(&best) });
-            self.best_genomes.append(&line.to_string())?;
-            self.generations_csv.append(&row.line())?;
+            self.logs.append(&row, &best)?;
+            clock.lap(began.elapsed());
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
                 last_save = Instant::now();
             }
-            evaluator.progress().generation(
-                row.generation,
-                (!clock.open_ended).then_some(target),
-                row.best_so_far,
-            );
-            // One quick generation must not make the next look cheap.
-            pace = began.elapsed().max(pace.mul_f64(0.9));
+            progress.generation(row.generation, total, row.best_so_far);
+        }
+        match (self.generation(), total) {
+            (reached, Some(total)) if reached < total => {
+                progress.note(&format!(
+                    "time ran out after generation {reached} of {total}; `redqueen resume` goes on"
+                ));
+            }
+            (reached, None) if reached == first => {
+                progress.note("there is no time for another generation and a test")
+            }
+            _ => {}
         }
         Ok(())
     }
@@ -179,8 +176,7 @@ impl Run {
                 lineage: self.evolution.lineage.clone(),
                 optimiser: optimiser
                     .map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
-                generations_csv: self.generations_csv.sync()?,
-                best_genomes: self.best_genomes.sync()?,
+                logs: self.logs.sync()?,
             };
             checkpoint.save(self.folder.path())?;
             self.saved = Some(self.generation());

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::policy::Side;
 
 pub const GENERATIONS: &str = "generations.csv";
 pub const REFERENCES: &str = "references.json";
@@ -44,6 +45,7 @@ impl Row {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct References {
     pub world: String,
+    pub side: Side,
     /// Such as `lifespan` or `-time_uneaten`.
     pub fitness: String,
     /// The metric's unit, which may be empty.

@@ -13,6 +13,7 @@ mod forecast;
 mod generation_loop;
 mod history;
 mod journal;
+mod logs;
 mod reader;
 mod shortlist;
 mod summary;

@@ -8,7 +8,7 @@ use super::experiment::{Budget, Experiment};
 use super::final_test;
 use crate::error::{At, Error, Result};
 use crate::eval::{MAX_BATCH, MAX_SEED};
-use crate::input::{choose, fold, listing, position, same_name};
+use crate::input::{choose, fold, listing, nearest, same_name};
 use crate::policy::{CONTROLLER, Policy, Role, Side};
 use crate::search::{ALGORITHMS, Algorithm};
 use crate::world::{Objective, Registry, Setting, Settings, Spec};
@@ -93,16 +93,18 @@ impl Reader<'_> {
             if section.is_empty() { "at the top of the file".to_owned() } else { format!("in [{section}]") }
         };
         for Entry { section, key, place, .. } in self.0 {
-            let homes = || sections.iter().filter(|(_, keys)| position(key, keys.iter().copied()).is_some());
-            if homes().any(|(home, _)| home == section) {
-                continue;
-            }
-            if let Some((home, _)) = homes().next() {
-                let dotted = format!("{home}.{key}");
-                let (found, wanted, dotted) = (within(section), within(home), dotted.trim_start_matches('.'));
-                let why =
-                    format!("unknown key `{key}` {found}; put it {wanted}, or use --set {dotted}=VALUE");
-                return Err(Error::input(why).at(place));
+            let everywhere: Vec<&str> = sections.iter().flat_map(|(_, keys)| keys).copied().collect();
+            let meant = nearest(key, &everywhere).unwrap_or(key);
+            let mut homes = sections.iter().filter(|(_, keys)| keys.contains(&meant)).map(|(home, _)| home);
+            if let Some(home) = homes.clone().next().filter(|_| homes.all(|home| home != section)) {
+                let dotted = format!("{home}.{meant}");
+                return Err(Error::input(format!(
+                    "unknown key `{key}` {}; put `{meant}` {}, or use --set {}=VALUE",
+                    within(section),
+                    within(home),
+                    dotted.trim_start_matches('.')
+                ))
+                .at(place));
             }
             // Without a world the settings are not known, and the missing world is the error to report.
             if spec.is_some() || *section != SETTINGS {

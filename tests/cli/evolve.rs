@@ -83,7 +83,8 @@ fn a_run_with_no_time_still_gives_a_champion_and_resume_completes_its_test() {
     let hurried = desk.json("evolve small.toml --for 1ms --out run");
     assert_eq!([&hurried["generations"], &hurried["test_episodes"]], [1, 2]);
     let completed = desk.json("resume run");
-    assert_eq!([&completed["generations"], &completed["test_episodes"]], [1, 6]);
+    assert_eq!([&completed["generations"], &completed["test_episodes"], &completed["tests"]], [1, 6, 1]);
+    assert_eq!(desk.json("resume run --for 1ms"), completed);
 }
 
 #[test]

@@ -137,6 +137,28 @@ fn a_half_written_row_is_dropped() {
 }
 
 #[test]
+fn a_csv_that_a_spreadsheet_has_saved_is_kept_aside_and_written_again() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out night");
+    let resaved = desk.read("night/generations.csv").replace('\n', "\r\n");
+    desk.write("night/generations.csv", &resaved);
+    assert!(assert_resumes_to_the_same_bytes(&desk).contains("after generation 4"));
+    assert_eq!(desk.read("night/generations.changed.csv"), resaved);
+}
+
+#[test]
+fn a_run_without_its_checkpoints_is_refused_and_keeps_its_logs() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out night");
+    let before = desk.results("night");
+    for name in ["night/checkpoint.json", "night/checkpoint.previous.json"] {
+        fs::remove_file(desk.path(name)).unwrap();
+    }
+    desk.refuses("resume night", &["checkpoint.json is missing"]);
+    assert_eq!(desk.results("night"), before);
+}
+
+#[test]
 fn an_edited_experiment_or_a_newer_checkpoint_is_refused_and_the_run_is_kept() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out night");

@@ -19,5 +19,8 @@ fn runs_with_different_fitnesses_are_not_drawn_together() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out a");
     desk.run("evolve small.toml --set evolve.fitness=meals --out b");
+    desk.run("evolve small.toml --set evolve.fitness=meals --set evolve.side=predator --out c");
     desk.refuses("plot a b", &["lifespan", "meals"]);
+    desk.refuses("plot b c", &["prey", "predator"]);
+    desk.refuses("plot a --out small.toml/a.svg", &["cannot write"]);
 }

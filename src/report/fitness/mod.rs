@@ -39,14 +39,15 @@ pub fn fitness_chart(runs: &[History]) -> Result<Chart> {
 
 fn common_measure(runs: &[History]) -> Result<&References> {
     let first = runs.first().ok_or_else(|| Error::input("there is no run to plot; give a run folder"))?;
-    let ours = &first.references;
-    let differs =
-        |run: &&History| run.references.world != ours.world || run.references.fitness != ours.fitness;
-    let Some(other) = runs.iter().find(differs) else { return Ok(ours) };
-    Err(Error::input(format!(
-        "cannot plot `{}` ({} in {}) with `{}` ({} in {}); give runs of one world and fitness, or plot them apart",
-        first.name, ours.fitness, ours.world, other.name, other.references.fitness, other.references.world
-    )))
+    let measure = |run: &History| {
+        let References { world, side, fitness, .. } = &run.references;
+        format!("{fitness} of {world} {side}")
+    };
+    let Some(other) = runs.iter().find(|run| measure(run) != measure(first)) else {
+        return Ok(&first.references);
+    };
+    let [first, other] = [first, other].map(|run| format!("`{}` ({})", run.name, measure(run)));
+    Err(Error::input(format!("cannot plot {first} with {other}; give runs of one world, side and fitness")))
 }
 
 fn draw_one(chart: &mut Chart, run: &History) {

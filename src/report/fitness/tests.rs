@@ -22,6 +22,7 @@ pub fn run(name: &str, generations: u64, seed: u64) -> History {
     let policies = [("intention", 4080.0), ("cautious", 810.0), ("proximity", 630.0), ("unaware", 385.0)];
     let references = References {
         world: "savanna".to_owned(),
+        side: crate::policy::Side::Prey,
         fitness: "lifespan".to_owned(),
         unit: "steps".to_owned(),
         policies: policies
@@ -81,7 +82,7 @@ fn runs_that_measure_different_things_are_refused_by_name() {
         (other.references.world, other.references.fitness) = (world.to_owned(), fitness.to_owned());
         let error = fitness_chart(&[run("night", 3, 0), other]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Input);
-        let named = format!("`night` (lifespan in savanna) with `day` ({fitness} in {world})");
+        let named = format!("`night` (lifespan of savanna prey) with `day` ({fitness} of {world} prey)");
         assert!(error.to_string().contains(&named), "{error}");
     }
     assert_eq!(fitness_chart(&[]).unwrap_err().kind(), ErrorKind::Input);
