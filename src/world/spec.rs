@@ -3,8 +3,8 @@
 use std::fmt::{self, Display};
 
 use super::{Rehearsal, Setting};
-use crate::error::{At, Result};
-use crate::input::choose;
+use crate::error::{At, Error, Result};
+use crate::input::{choose, same_name};
 use crate::policy::{Policy, Role, Side, Species};
 
 /// Says which episodes must be played before a prey and a predator can meet, if any.
@@ -94,8 +94,27 @@ impl Spec {
         for side in Side::BOTH {
             self.role(side).check()?;
             self.fitness(side)?;
+            let Species { genes, presets, .. } = self.role(side).species;
+            self.check_distinct(&format!("{side} genes"), genes.iter().map(|gene| gene.name))?;
+            self.check_distinct(&format!("{side} presets"), presets.iter().map(|preset| preset.name))?;
         }
+        self.check_distinct("settings", self.settings.iter().map(|setting| setting.name))?;
+        self.check_distinct("metrics", self.metrics.iter().map(|metric| metric.name))?;
         self.settings.iter().try_for_each(|setting| setting.check(self.settings)).at(self.name)
+    }
+
+    /// Of two things with one name, a user could reach only the first.
+    fn check_distinct(
+        &self,
+        what: &str,
+        mut names: impl Iterator<Item = &'static str> + Clone,
+    ) -> Result<()> {
+        while let Some(name) = names.next() {
+            if names.clone().any(|other| same_name(name, other)) {
+                return Err(Error::input(format!("two {what} are called `{name}`; rename one")).at(self.name));
+            }
+        }
+        Ok(())
     }
 }
 
