@@ -10,6 +10,7 @@ mod progress;
 mod reproduce;
 mod resume;
 mod sitting;
+mod sweep;
 
 use std::process::ExitCode;
 
@@ -35,6 +36,7 @@ enum Command {
     Evolve(evolve::Evolve),
     Resume(resume::Resume),
     Compare(compare::Compare),
+    Sweep(sweep::Sweep),
     Reproduce(reproduce::Reproduce),
     Plot(plot::Plot),
     List(list::List),
@@ -46,6 +48,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Evolve(command) => command.run(registry),
         Command::Resume(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
+        Command::Sweep(command) => command.run(registry),
         Command::Reproduce(command) => command.run(registry),
         Command::Plot(command) => command.run(),
         Command::List(command) => command.run(registry),

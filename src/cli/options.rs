@@ -76,12 +76,15 @@ impl Contest {
         let mut settings = Settings::new(registry.find(&self.world).at("--world")?);
         for assignment in &self.set {
             split_assignment(assignment)
-                .and_then(|(key, value)| {
-                    settings.assign(key.strip_prefix("settings.").unwrap_or(key), &Value::typed(value))
-                })
+                .and_then(|(key, value)| settings.assign(setting_name(key), &Value::typed(value)))
                 .at(format_args!("--set {assignment}"))?;
         }
         Ok(settings)
+    }
+
+    /// The names of the settings that `--set` changes, as they were typed.
+    pub fn keys_set(&self) -> impl Iterator<Item = &str> {
+        self.set.iter().filter_map(|assignment| Some(setting_name(split_assignment(assignment).ok()?.0)))
     }
 
     pub fn policies(&self, settings: &Settings, side: Side) -> Result<Vec<Policy>> {
@@ -100,9 +103,18 @@ impl Contest {
 /// The folder for a study's files, checked before the work: `--out`, or else a new one in [`RUNS`].
 pub fn results_folder(out: Option<PathBuf>, name: &str) -> Result<PathBuf> {
     match out {
-        Some(folder) => files::check_writable(&folder.join(name)).at("--out").map(|()| folder),
+        Some(file) if file.exists() && !file.is_dir() => {
+            Err(Error::input(format!("{} is a file; give a folder", file.display())).at("--out"))
+        }
+        Some(folder) => {
+            files::check_writable(&folder.join(format!("{name}.csv"))).at("--out").map(|()| folder)
+        }
         None => unused_path(Path::new(RUNS), name),
     }
+}
+
+fn setting_name(key: &str) -> &str {
+    key.strip_prefix("settings.").unwrap_or(key)
 }
 
 pub fn seed(text: &str) -> Result<u64> {

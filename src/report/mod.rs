@@ -6,6 +6,7 @@ mod fitness;
 mod presentation;
 mod reproduction;
 mod summary;
+mod sweep;
 pub(crate) mod table;
 mod tournament;
 

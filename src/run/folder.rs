@@ -42,9 +42,10 @@ impl Folder {
             let name = match policy.as_preset() {
                 Some(preset) => preset.name.to_owned(),
                 None => {
-                    let name = copy_name(policy.name(), &copies);
+                    let stem = files::distinct_name(&files::safe_stem(policy.name()), &copies);
+                    let name = format!("{POLICIES}/{stem}.json");
                     files::write_json(&path.join(&name), &PolicyFile::from(&*policy))?;
-                    copies.push(name.clone());
+                    copies.push(stem);
                     name
                 }
             };
@@ -126,29 +127,13 @@ pub fn unused_path(parent: &Path, name: &str) -> Result<PathBuf> {
     fs::create_dir_all(parent).map_err(|cause| unusable(parent, &cause))?;
     let mut number = 1;
     loop {
-        let path = parent.join(numbered(name, number));
+        let path = parent.join(files::numbered(name, number));
         match fs::create_dir(&path) {
             Ok(()) => return Ok(path),
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => number += 1,
             Err(cause) => return Err(unusable(&path, &cause)),
         }
     }
-}
-
-fn numbered(name: &str, number: usize) -> String {
-    if number == 1 { name.to_owned() } else { format!("{name}-{number}") }
-}
-
-/// A path within the folder for the copy of a policy file, unlike those `taken` even where case does not count.
-fn copy_name(original: &str, taken: &[String]) -> String {
-    let stem = Path::new(original).file_stem().unwrap_or("policy".as_ref()).to_string_lossy();
-    let stem: String =
-        stem.chars().take(50).map(|c| if c.is_alphanumeric() || c == '_' { c } else { '-' }).collect();
-    let is_free = |name: &String| taken.iter().all(|other| other.to_lowercase() != name.to_lowercase());
-    (1..=taken.len() + 1)
-        .map(|number| format!("{POLICIES}/{}.json", numbered(&stem, number)))
-        .find(is_free)
-        .unwrap_or_default()
 }
 
 fn unusable(path: &Path, cause: &io::Error) -> Error {

@@ -2,8 +2,10 @@
 
 mod compare;
 pub(crate) mod reproduce;
+mod sweep;
 mod tournament;
 mod trial;
 
 pub use compare::Comparison;
+pub(crate) use sweep::{Level, Point, Survey, Sweep, Variation, spell};
 pub use tournament::{Cell, Contrast, Tournament};

@@ -11,3 +11,4 @@ mod reproduce;
 mod same_bytes;
 mod saved_files;
 mod support;
+mod sweep;

@@ -24,6 +24,6 @@ fn a_bad_request_makes_no_folder() {
     let desk = Desk::new();
     desk.refuses("reproduce savana", &["did you mean `savanna`?"]);
     desk.refuses("reproduce all --episodes 1e6", &["lower --episodes"]);
-    desk.refuses("reproduce all --out small.toml", &["--out", "cannot write"]);
+    desk.refuses("reproduce all --out small.toml", &["--out", "is a file"]);
     assert!(!desk.path("runs").exists());
 }

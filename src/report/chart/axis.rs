@@ -58,6 +58,12 @@ impl Range {
         values.into_iter().map(|value| Tick { value, label: label(value, largest, power) }).collect()
     }
 
+    /// A value in the notation of the ticks, to about a hundredth of the range.
+    pub fn figure(self, value: f64) -> String {
+        let power = libm::floor(libm::log10((self.high - self.low) / 100.0));
+        label(value, self.low.abs().max(self.high.abs()), power)
+    }
+
     /// Puts the low end at the pixel `from` and the high end at `to`.
     pub fn onto(self, from: f64, to: f64) -> Scale {
         Scale { range: self, from, to }

@@ -8,6 +8,7 @@ const fn hex(rgb: u32) -> Colour {
 }
 
 pub const INK: Colour = hex(0x222222);
+pub const WHITE: Colour = hex(0xFFFFFF);
 pub const GREY: Colour = hex(0x6E6E6E);
 pub const GRID: Colour = hex(0xEAEAEA);
 pub const BLUE: Colour = hex(0x0072B2);
@@ -15,6 +16,19 @@ pub const ORANGE: Colour = hex(0xE69F00);
 
 /// Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white.
 const PALETTE: [Colour; 7] = [BLUE, ORANGE, hex(0x009E73), hex(0xCC79A7), hex(0x56B4E9), hex(0xD55E00), INK];
+
+/// Evenly spaced colours of van der Walt and Smith's viridis, which grows lighter for colour-blind readers too.
+const VIRIDIS: [u32; 9] =
+    [0x440154, 0x472D7B, 0x3B528B, 0x2C728E, 0x21908C, 0x27AD81, 0x5DC863, 0xAADC32, 0xFDE725];
+
+/// The colour of a value that lies this share of the way up a heat map's scale.
+pub fn heat(share: f64) -> Colour {
+    let place = share.clamp(0.0, 1.0) * (VIRIDIS.len() - 1) as f64;
+    let below = (place as usize).min(VIRIDIS.len() - 2);
+    let (from, to, onward) = (hex(VIRIDIS[below]), hex(VIRIDIS[below + 1]), place - below as f64);
+    let blend = |from: u8, to: u8| (f64::from(from) * (1.0 - onward) + f64::from(to) * onward).round() as u8;
+    plotters::style::RGBColor(blend(from.0, to.0), blend(from.1, to.1), blend(from.2, to.2))
+}
 
 /// The lengths of a dash and of the gap after it, for each round of the palette.
 const DASHES: [Option<[f64; 2]>; 3] = [None, Some([6.0, 4.0]), Some([1.0, 3.5])];

@@ -7,6 +7,7 @@
 mod axis;
 mod figure;
 mod forest;
+mod heat;
 mod layout;
 mod legend;
 mod look;
@@ -23,6 +24,7 @@ mod thin;
 
 pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
+pub use heat::HeatMap;
 pub use look::{BLUE, GREY, INK, ORANGE, Pen, Weight};
 pub use picture::Picture;
 pub use text::shorten;

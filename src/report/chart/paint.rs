@@ -1,9 +1,9 @@
 //! Painting a scene on a plotters backend.
 
-use plotters::prelude::{Color, DrawingBackend, FontTransform, TextStyle, WHITE};
+use plotters::prelude::{Color, DrawingBackend, FontTransform, TextStyle};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::look::{BAND_OPACITY, INK, Pen};
+use super::look::{BAND_OPACITY, Pen, WHITE};
 use super::scene::{Anchor, Point, Scene, Shape, Text};
 use super::text;
 
@@ -54,6 +54,9 @@ pub fn paint(
             Shape::Shade(points, colour) => {
                 backend.fill_polygon(points.iter().copied().map(place), &colour.mix(BAND_OPACITY))?;
             }
+            Shape::Tile([corner, opposite], colour) => {
+                backend.draw_rect(place(*corner), place(*opposite), colour, true)?
+            }
             Shape::Dot { centre, radius, colour } => {
                 backend.draw_circle(place(*centre), units(*radius) as u32, colour, true)?;
             }
@@ -102,7 +105,7 @@ fn write(backend: &mut impl DrawingBackend<ErrorType: 'static>, text: &Text, qui
         Anchor::Upright => ((x + drop, y), HPos::Center, FontTransform::Rotate270),
     };
     let font = text::font(f64::from(units(text.size)) * quirks.size_per_em).transform(turn);
-    let style = TextStyle::from(font).color(&INK).pos(Pos::new(side, VPos::Top));
+    let style = TextStyle::from(font).color(&text.colour).pos(Pos::new(side, VPos::Top));
     Ok(backend.draw_text(&text.words, &style, place(at))?)
 }
 

@@ -61,6 +61,8 @@ pub(super) fn svg(scene: &Scene) -> Encoded<String> {
         r#"<svg width="{}" height="{}" stroke-linejoin="round" stroke-linecap="round""#,
         scene.width, scene.height
     );
+    // Smoothed edges would show as seams between a heat map's cells.
+    let svg = svg.replace("<rect ", r#"<rect shape-rendering="crispEdges" "#);
     Ok(svg.replacen(&format!(r#"<svg width="{width}" height="{height}""#), &shown, 1))
 }
 

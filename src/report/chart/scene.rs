@@ -16,6 +16,8 @@ pub enum Shape {
     Line(Vec<Point>, Pen),
     /// A translucent polygon.
     Shade(Vec<Point>, Colour),
+    /// A solid box, by its top left and bottom right corners.
+    Tile([Point; 2], Colour),
     Dot {
         centre: Point,
         radius: f64,
@@ -29,15 +31,19 @@ impl Shape {
         Self::Shade(vec![(left, top), (right, top), (right, bottom), (left, bottom)], colour)
     }
 
+    pub fn outline((left, top): Point, (right, bottom): Point, pen: Pen) -> Self {
+        Self::Line(vec![(left, top), (right, top), (right, bottom), (left, bottom), (left, top)], pen)
+    }
+
     /// A shaded box with an edge.
-    pub fn outlined_box((left, top): Point, (right, bottom): Point, pen: Pen) -> [Self; 2] {
-        let edge = vec![(left, top), (right, top), (right, bottom), (left, bottom), (left, top)];
-        [Self::shaded_box((left, top), (right, bottom), pen.colour), Self::Line(edge, pen)]
+    pub fn outlined_box(corner: Point, opposite: Point, pen: Pen) -> [Self; 2] {
+        [Self::shaded_box(corner, opposite, pen.colour), Self::outline(corner, opposite, pen)]
     }
 
     pub fn moved(mut self, (right, down): Point) -> Self {
         let points = match &mut self {
             Self::Line(points, _) | Self::Shade(points, _) => &mut points[..],
+            Self::Tile(corners, _) => corners,
             Self::Dot { centre: at, .. } | Self::Text(Text { at, .. }) => std::slice::from_mut(at),
         };
         for (x, y) in points {
@@ -55,6 +61,7 @@ pub struct Text {
     pub at: Point,
     pub size: f64,
     pub anchor: Anchor,
+    pub colour: Colour,
 }
 
 /// Which part of a text is at its point.

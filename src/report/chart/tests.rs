@@ -91,6 +91,22 @@ fn forest(rows: usize) -> Panel {
     Panel::Forest(Forest { x: axis("share"), rows: (0..rows).map(row).collect(), ..Forest::default() })
 }
 
+fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>) -> HeatMap {
+    let values = ndarray::Array2::from_shape_fn((columns, rows), |(x, y)| value(x, y));
+    let end = |pick| values.iter().flatten().copied().reduce(pick);
+    let labels = |count: usize| (0..count).map(|index| (index * 50).to_string()).collect();
+    HeatMap {
+        title: MARKUP.to_owned(),
+        x: axis("across"),
+        y: axis("up"),
+        colour: axis("life"),
+        columns: labels(columns),
+        rows: labels(rows),
+        scale: end(f64::min as fn(f64, f64) -> f64).zip(end(f64::max)).map(Into::into),
+        values,
+    }
+}
+
 fn cases() -> Vec<(&'static str, Scene)> {
     let title = "A title that goes on for far longer than one line can hold. ".repeat(3);
     let charts = [
@@ -108,7 +124,19 @@ fn cases() -> Vec<(&'static str, Scene)> {
     ];
     let figures = figures
         .map(|(name, panels)| (name, Figure { title: title.clone(), panels, legend: keys() }.lay_out()));
-    fitness_cases().into_iter().map(|(name, chart)| (name, lay_out(&chart, WHOLE))).chain(figures).collect()
+    let maps = [
+        ("one-cell", heat_map(1, 1, |_, _| Some(0.0))),
+        ("no-cell-known", heat_map(3, 2, |_, _| None)),
+        ("holes", heat_map(20, 9, |x, y| (x != y).then_some((x * y) as f64 * 1e-3 - 0.02))),
+        ("fine", heat_map(150, 60, |x, y| Some((x * y) as f64 * 1e9))),
+    ];
+    let maps = maps.map(|(name, map)| (name, map.lay_out()));
+    fitness_cases()
+        .into_iter()
+        .map(|(name, chart)| (name, lay_out(&chart, WHOLE)))
+        .chain(figures)
+        .chain(maps)
+        .collect()
 }
 
 fn svg_of(runs: &[History]) -> String {
@@ -135,6 +163,7 @@ fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
         for shape in &scene.shapes {
             let points = match shape {
                 Shape::Line(points, _) | Shape::Shade(points, _) => points.clone(),
+                Shape::Tile(corners, _) => corners.to_vec(),
                 Shape::Dot { centre, .. } => vec![*centre],
                 Shape::Text(text) => {
                     let a = bounds(text);
@@ -170,6 +199,18 @@ fn a_saved_png_shows_the_curves_on_white() {
     for colour in [INK, ORANGE, BLUE] {
         assert!(dots.chunks(3).filter(|dot| *dot == [colour.0, colour.1, colour.2]).count() > 1500);
     }
+}
+
+#[test]
+fn a_heat_maps_first_row_is_at_the_bottom_and_its_colours_follow_the_shared_scale() {
+    let map = HeatMap { scale: Some([0.0, 2.0]), ..heat_map(1, 2, |_, row| Some(row as f64)) };
+    let tile = |shape: &Shape| {
+        if let Shape::Tile([(_, top), _], colour) = shape { Some((*top, *colour)) } else { None }
+    };
+    let tiles: Vec<_> = map.lay_out().shapes.iter().filter_map(tile).collect();
+    assert!(tiles[0].0 > tiles[1].0);
+    // The middle of viridis.
+    assert_eq!(tiles[1].1, plotters::style::RGBColor(0x21, 0x90, 0x8C));
 }
 
 #[test]

@@ -4,6 +4,7 @@ use std::sync::Once;
 
 use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
 
+use super::look::INK;
 use super::scene::{Anchor, Text};
 
 /// Plotters copies the name into the SVG, so it lists the fallbacks. None is wider than DejaVu Sans.
@@ -35,7 +36,7 @@ pub fn fit(words: &str, size: f64, room: f64) -> Text {
     let legal: String = shorten(words, MAX_CHARACTERS).chars().map(printable).collect();
     let mut shorter = (1..=legal.chars().count()).rev().map(|most| shorten(&legal, most));
     let words = shorter.find(|words| width(words, size) <= room).unwrap_or_default();
-    Text { words, at: (0.0, 0.0), size, anchor: Anchor::Start }
+    Text { words, at: (0.0, 0.0), size, anchor: Anchor::Start, colour: INK }
 }
 
 /// As many lines as the words need. Only a word wider than `room`, or what overflows `most_lines`, is cut.

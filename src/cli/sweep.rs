@@ -1,0 +1,106 @@
+//! `redqueen sweep`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::Ordering;
+
+use clap::Args;
+
+use super::options::{Contest, Threads, episodes, results_folder, seed};
+use super::output::{Output, tell};
+use crate::error::{At, Error, Result};
+use crate::eval::Evaluator;
+use crate::files;
+use crate::policy::Side;
+use crate::study::{self, Comparison, Survey, Variation};
+use crate::world::{Registry, Settings};
+
+const TABLE: &str = "sweep.csv";
+
+/// Vary a setting or a gene, and draw curves for one key or heat maps for two
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  redqueen sweep --world savanna --prey intention,unaware --predator chaser --vary ratio=1..10
+  redqueen sweep --world savanna --prey intention --predator chaser --vary speed_fraction=0.1..2:0.1
+  redqueen sweep --world savanna --prey intention --predator chaser --vary prey.food=0,1,3 --vary ratio=1,2,4"
+)]
+pub struct Sweep {
+    #[command(flatten)]
+    contest: Contest,
+    /// A setting, prey.GENE or predator.GENE, over a list (1,2,4) or a range with both ends (1..10, 0.1..2:0.1);
+    /// may be given twice
+    #[arg(long, value_name = "KEY=VALUES", required = true)]
+    vary: Vec<String>,
+    /// Episodes for each pair at each point
+    #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
+    episodes: usize,
+    /// The seed; every point plays the episodes that `compare` would
+    #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
+    seed: u64,
+    /// The metric to draw [default: that of the prey's fitness, or the predators' if only their genes vary]
+    #[arg(long, value_name = "METRIC")]
+    metric: Option<String>,
+    /// The folder for sweep.csv and the pictures [default: runs/sweep-WORLD, then runs/sweep-WORLD-2, ...]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Sweep {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let settings = self.contest.settings(registry)?;
+        let [prey, predators] = Side::BOTH.map(|side| self.contest.policies(&settings, side));
+        let variation = |text: &String| self.variation(text, &settings).at(format_args!("--vary {text}"));
+        let sweep = study::Sweep {
+            prey: prey?,
+            predators: predators?,
+            variations: self.vary.iter().map(variation).collect::<Result<_>>()?,
+            settings,
+            episodes: self.episodes,
+            seed: self.seed,
+            metric: self.metric,
+        };
+        sweep.check()?;
+        let evaluator = self.threads.evaluator()?;
+
+        let is_new = self.out.as_ref().is_none_or(|folder| !folder.exists());
+        let name = format!("sweep-{}", sweep.settings.world().spec().name);
+        let folder = results_folder(self.out, &name)?;
+        let survey = sweep.run(&evaluator);
+        evaluator.progress().end();
+        if survey.is_err() && is_new {
+            let _ = fs::remove_dir(&folder);
+        }
+        let survey = survey?;
+        // If one of these fails, the other still keeps the work.
+        let printed = self.output.print(&survey);
+        save(&survey, &folder, &evaluator).and(printed)
+    }
+
+    fn variation(&self, text: &str, settings: &Settings) -> Result<Variation> {
+        let variation = Variation::parse(text, settings)?;
+        if self.contest.keys_set().any(|name| variation.key.is_setting(name)) {
+            return Err(Error::input(format!(
+                "`{}` is also given to --set; either set it or vary it",
+                variation.key
+            )));
+        }
+        Ok(variation)
+    }
+}
+
+fn save(survey: &Survey, folder: &Path, evaluator: &Evaluator) -> Result<()> {
+    let wrote = |path: PathBuf| {
+        tell(&format!("Wrote {}", path.display()));
+        let stopped = evaluator.stop_flag().load(Ordering::Relaxed);
+        if stopped { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+    };
+    files::write(&folder.join(TABLE), survey.to_csv())?;
+    wrote(folder.join(TABLE))?;
+    survey.draw(folder, wrote)
+}

@@ -1,0 +1,134 @@
+//! Lists of values that may hold ranges, such as `1,2,5..8` or `0.1..2:0.1`.
+
+use super::Value;
+use crate::error::{Error, Result};
+
+/// The items of a list, with each range written out. There are from one to `most` of them.
+pub fn expand_list(text: &str, most: usize) -> Result<Vec<Value>> {
+    let mut values = Vec::new();
+    for item in Value::typed(text).texts("values")? {
+        match item.split_once("..") {
+            Some((start, rest)) => values.extend(range(start, rest, most)?.into_iter().map(Value::word)),
+            None => values.push(Value::typed(item)),
+        }
+        if values.len() > most {
+            return Err(Error::input(format!("there are more than {most} values; give fewer")));
+        }
+    }
+    if values.is_empty() {
+        return Err(Error::input(
+            "there are no values; give a list such as 1,2,4 or a range such as 0.1..2:0.1",
+        ));
+    }
+    Ok(values)
+}
+
+/// Counts in whole units of the last decimal place, so that 0.1 + 2 × 0.1 is the 0.3 that a user would type.
+fn range(start: &str, rest: &str, most: usize) -> Result<Vec<f64>> {
+    let refuse = |why: String| Err(Error::input(why));
+    if rest.starts_with('.') {
+        return refuse("a range has two dots; write it as START..END or START..END:STEP".to_owned());
+    }
+    let rest = rest.strip_prefix('=').unwrap_or(rest);
+    let (end, step) = rest.split_once(':').unwrap_or((rest, "1"));
+    let (start, end, step) = (number(start, "start")?, number(end, "end")?, number(step, "step")?);
+    if start > end {
+        return refuse("the range is reversed; put its lower end first".to_owned());
+    }
+    if step <= 0.0 {
+        return refuse("the range's step must be above zero".to_owned());
+    }
+    let too_many =
+        || refuse(format!("the range has more than {most} values; narrow it, or give a larger :STEP"));
+    if (end - start) / step > most as f64 {
+        return too_many();
+    }
+    let places = [start, end, step].map(|number| digits(number).1.len()).into_iter().max().unwrap_or(0);
+    let [Some(first), Some(last), Some(stride)] = [start, end, step].map(|number| units(number, places))
+    else {
+        return refuse("the range needs more than 18 digits; round its ends and its step".to_owned());
+    };
+    match (last - first) / stride {
+        0 if first < last => {
+            refuse(format!("a step of {step} is longer than the range; end it with a smaller :STEP"))
+        }
+        strides if strides >= most as i128 => too_many(),
+        strides => {
+            let real =
+                |index| format!("{}e-{places}", first + index * stride).parse().expect("written as a number");
+            Ok((0..=strides).map(real).collect())
+        }
+    }
+}
+
+fn number(word: &str, part: &str) -> Result<f64> {
+    word.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+        let found = if word.trim().is_empty() { "missing".to_owned() } else { format!("`{}`", word.trim()) };
+        Error::input(format!(
+            "the range's {part} is {found}; give a finite number, as in 1..10 or 0.1..2:0.1"
+        ))
+    })
+}
+
+/// The digits before and after the point, in the shortest decimal that reads back as `number`.
+fn digits(number: f64) -> (String, String) {
+    let text = number.to_string();
+    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
+    (whole.to_owned(), fraction.to_owned())
+}
+
+/// `number` times ten to the `places`. It is kept within 64 bits, so that sums of such cannot overflow.
+fn units(number: f64, places: usize) -> Option<i128> {
+    let (whole, fraction) = digits(number);
+    format!("{whole}{fraction:0<places$}").parse::<i64>().ok().map(i128::from)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn expanded(text: &str) -> String {
+        expand_list(text, 10).map_or_else(|error| error.to_string(), |values| Value::List(values).to_string())
+    }
+
+    #[test]
+    fn a_range_holds_both_ends_and_exact_decimals() {
+        assert_eq!(expanded("0.1..0.7:0.1"), "[0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7]");
+        assert_eq!(expanded("-0.3 .. 0.3 : 0.15"), "[-0.3, -0.15, 0, 0.15, 0.3]");
+        assert_eq!(expanded("1e3..=2e3:5e2"), "[1000, 1500, 2000]");
+        assert_eq!(expanded("3..3"), "[3]");
+    }
+
+    #[test]
+    fn a_range_stops_short_of_an_end_that_its_step_misses() {
+        assert_eq!(expanded("1..10:4"), "[1, 5, 9]");
+    }
+
+    #[test]
+    fn a_list_may_mix_words_and_ranges() {
+        assert_eq!(expanded("[on, 2..4, 8,]"), "[on, 2, 3, 4, 8]");
+    }
+
+    #[test]
+    fn a_faulty_range_is_refused_with_its_reason() {
+        assert!(expand_list("1..10", 10).is_ok());
+        for (text, reason) in [
+            (" , ", "no values"),
+            ("5..1", "reversed"),
+            ("1..5:0", "above zero"),
+            ("1..5:-1", "above zero"),
+            ("1..", "end is missing"),
+            ("1..inf", "end is `inf`"),
+            ("nan..1", "start is `nan`"),
+            ("0...5", "two dots"),
+            ("0.1..0.9", "smaller :STEP"),
+            ("0..10", "more than 10"),
+            ("1..6,1..6", "more than 10"),
+            ("-1e308..1e308", "more than 10"),
+            ("0..1:1e-300", "more than 10"),
+            ("1e-300..1", "18 digits"),
+        ] {
+            assert!(expanded(text).contains(reason), "{text}: {}", expanded(text));
+        }
+    }
+}

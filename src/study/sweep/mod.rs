@@ -1,0 +1,164 @@
+//! Every pair of policies at every value of one or two keys, on the same seeds.
+
+mod survey;
+#[cfg(test)]
+mod tests;
+mod variation;
+
+pub use survey::{Point, Survey};
+pub use variation::{Level, Variation, spell};
+
+use super::Cell;
+use super::trial::{Key, Trial};
+use crate::error::{At, Error, Result};
+use crate::eval::{Evaluator, Goal, Purpose, Seeds};
+use crate::policy::{Policy, Side};
+use crate::world::{Metric, Settings};
+
+const MAX_KEYS: usize = 2;
+/// Each pair has a curve or a picture of its own.
+const MAX_PAIRS: usize = 150;
+/// The most points, over all the pairs. Their means are held until the end.
+const MAX_POINTS: usize = 40_000;
+/// Points are played in batches of about this many episodes for each thread, so that few threads wait for the last
+/// episode of a batch.
+const EPISODES_PER_THREAD: usize = 512;
+/// A batch has at most this many points for each thread, since its rehearsals come first and show no progress.
+const POINTS_PER_THREAD: usize = 32;
+
+/// A sweep to be played.
+pub struct Sweep {
+    pub settings: Settings,
+    pub prey: Vec<Policy>,
+    pub predators: Vec<Policy>,
+    pub variations: Vec<Variation>,
+    pub episodes: usize,
+    pub seed: u64,
+    /// The one to show, if not that of the subject's default fitness.
+    pub metric: Option<String>,
+}
+
+impl Sweep {
+    /// Refuses a sweep any point of which could not be played.
+    pub fn check(&self) -> Result<()> {
+        self.shown_metric()?;
+        for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
+            self.settings.world().spec().role(side).check_cast(policies)?;
+        }
+        self.check_size()?;
+        (0..self.points_per_pair()).try_for_each(|index| {
+            let place = self.levels(index).map(|(key, level)| format!("{key}={}", spell(level)));
+            self.trial(index)?
+                .settings
+                .check()
+                .at(format_args!("at {}", place.collect::<Vec<_>>().join(", ")))
+        })
+    }
+
+    fn check_size(&self) -> Result<()> {
+        let (keys, pairs) = (self.variations.len(), self.pairs());
+        let why = match &self.variations[..] {
+            _ if !(1..=MAX_KEYS).contains(&keys) => {
+                format!("{keys} keys are varied; vary one or two, and fix any others with --set")
+            }
+            [one, other] if one.key == other.key => {
+                format!("`{}` is varied twice; give all of its values in one list", one.key)
+            }
+            _ if pairs > MAX_PAIRS => {
+                format!("{pairs} pairs is above the limit of {MAX_PAIRS}; name fewer policies")
+            }
+            _ if pairs * self.points_per_pair() > MAX_POINTS => format!(
+                "{pairs} pairs × {} points is above the limit of {MAX_POINTS}; ask for fewer of either",
+                self.points_per_pair()
+            ),
+            _ => return Ok(()),
+        };
+        Err(Error::input(why))
+    }
+
+    /// Plays it. Each point has the seeds that a [`Comparison`](super::Comparison) would have.
+    pub fn run(&self, evaluator: &Evaluator) -> Result<Survey> {
+        self.check()?;
+        let total = self.pairs() * self.points_per_pair();
+        evaluator.progress().begin("sweeping", Goal::Episodes(total as u64 * self.episodes as u64));
+        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
+        let threads = evaluator.threads();
+        let batch = (threads * EPISODES_PER_THREAD).div_ceil(self.episodes).min(threads * POINTS_PER_THREAD);
+        let mut points = Vec::with_capacity(total);
+        for first in (0..total).step_by(batch) {
+            let trials = (first..total.min(first + batch))
+                .map(|index| self.trial(index))
+                .collect::<Result<Vec<_>>>()?;
+            let pairings: Vec<_> = trials.iter().map(Trial::pairing).collect();
+            let played = evaluator.play(&pairings, seeds)?;
+            points.extend(pairings.iter().enumerate().map(|(index, pairing)| Point {
+                at: self.levels(first + index).map(|(key, level)| (key.to_string(), level.clone())).collect(),
+                cell: Cell::new(pairing, &played, index),
+            }));
+        }
+        Ok(Survey {
+            world: self.settings.world().spec().name,
+            seed: self.seed,
+            settings: self.fixed_settings()?,
+            variations: self.variations.clone(),
+            points,
+            metric: self.shown_metric()?,
+            subject: self.subject(),
+            predators: self.predators.len(),
+        })
+    }
+
+    /// Those that neither vary nor follow a choice that does.
+    fn fixed_settings(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
+        let mut fixed = self.trial(0)?.settings.shown();
+        fixed.retain(|name, _| !self.variations.iter().any(|varied| varied.key.is_setting(name)));
+        for index in 1..self.points_per_pair() {
+            let there = self.trial(index)?.settings.shown();
+            fixed.retain(|name, value| there[name] == *value);
+        }
+        Ok(fixed)
+    }
+
+    /// The side that the sweep is about: the predators if nothing but their genes varies.
+    fn subject(&self) -> Side {
+        let is_theirs = |variation: &Variation| matches!(variation.key, Key::Gene(Side::Predator, _));
+        if self.variations.iter().all(is_theirs) { Side::Predator } else { Side::Prey }
+    }
+
+    fn shown_metric(&self) -> Result<Metric> {
+        let spec = self.settings.world().spec();
+        Ok(self
+            .metric
+            .as_ref()
+            .map_or_else(|| spec.fitness(self.subject()), |name| spec.objective(name))?
+            .metric)
+    }
+
+    fn pairs(&self) -> usize {
+        self.prey.len() * self.predators.len()
+    }
+
+    fn points_per_pair(&self) -> usize {
+        self.variations.iter().map(|variation| variation.levels.len()).product()
+    }
+
+    /// Where the point of this number lies. Points are numbered in the order of [`Survey::points`].
+    fn levels(&self, index: usize) -> impl Iterator<Item = (Key, &Level)> {
+        let mut stride = self.points_per_pair();
+        self.variations.iter().map(move |Variation { key, levels }| {
+            stride /= levels.len();
+            (*key, &levels[index / stride % levels.len()])
+        })
+    }
+
+    fn trial(&self, index: usize) -> Result<Trial> {
+        let pair = index / self.points_per_pair();
+        let mut trial = Trial {
+            settings: self.settings.clone(),
+            prey: self.prey[pair / self.predators.len()].clone(),
+            predator: self.predators[pair % self.predators.len()].clone(),
+        };
+        self.levels(index).try_for_each(|(key, level)| trial.assign(key, &spell(level)))?;
+        Ok(trial)
+    }
+}

@@ -1,0 +1,57 @@
+//! The results of a sweep.
+
+use serde::{Serialize, Serializer};
+use serde_json::Map;
+
+use super::{Level, Variation};
+use crate::policy::Side;
+use crate::stats::Estimate;
+use crate::study::Cell;
+use crate::world::Metric;
+
+/// What a [`Sweep`](super::Sweep) found. It serialises as `sweep --format json` prints it.
+#[derive(Serialize)]
+pub struct Survey {
+    pub world: &'static str,
+    pub seed: u64,
+    /// Those that do not vary.
+    pub settings: Map<String, serde_json::Value>,
+    #[serde(rename = "vary", serialize_with = "as_map")]
+    pub variations: Vec<Variation>,
+    /// By prey, predator, first key and second key, of which the last changes fastest.
+    #[serde(rename = "cells")]
+    pub points: Vec<Point>,
+    /// The one to show.
+    #[serde(skip)]
+    pub metric: Metric,
+    /// The side whose policies are best seen together.
+    #[serde(skip)]
+    pub subject: Side,
+    /// How many predator policies played.
+    #[serde(skip)]
+    pub predators: usize,
+}
+
+/// One pair at one value of each key.
+#[derive(Serialize)]
+pub struct Point {
+    pub at: Map<String, Level>,
+    #[serde(flatten)]
+    pub cell: Cell,
+}
+
+impl Survey {
+    /// The points of each pair in turn.
+    pub fn pairs(&self) -> impl Iterator<Item = &[Point]> {
+        self.points.chunks(self.variations.iter().map(|variation| variation.levels.len()).product())
+    }
+
+    /// The metric to show, at one of the points.
+    pub fn shown(&self, point: &Point) -> Estimate {
+        point.cell.metric(self.metric.name).expect("a cell has each metric of its world")
+    }
+}
+
+fn as_map<S: Serializer>(variations: &[Variation], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(variations.iter().map(|variation| (variation.key.to_string(), &variation.levels)))
+}
