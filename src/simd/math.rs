@@ -1,6 +1,6 @@
 //! Elementary functions as polynomials in plain multiplies and adds, good to about one part in a million.
 
-use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2};
+use std::f32::consts::{FRAC_1_SQRT_2, FRAC_PI_2, LN_2, LOG2_E};
 
 use super::{F32, Simd, Vec2};
 
@@ -18,6 +18,19 @@ impl<S: Simd> F32<S> {
         let m = Self::from_bits((shifted & ((1 << MANTISSA_BITS) - 1)) + low);
         let s = (m - 1.0) / (m + 1.0);
         exponent * LN_2 + s * (s * s).polynomial([2.0, 2.0 / 3.0, 2.0 / 5.0, 2.0 / 7.0])
+    }
+
+    /// e to this power, which is first held to ±87 so that the result is a normal value.
+    #[inline(always)]
+    pub fn exp(self) -> Self {
+        // Split into n ln 2 + r, with r within ±½ ln 2. ln 2 comes in two parts, so that n × the first is exact.
+        const LN_2_PARTS: [f32; 2] = [355.0 / 512.0, -2.121_944_4e-4];
+        let x = self.clamp(-87.0, 87.0);
+        let biased = (x * LOG2_E + (EXPONENT_BIAS as f32 + 0.5)).to_whole();
+        let n = biased.to_real() - EXPONENT_BIAS as f32;
+        let r = x - n * LN_2_PARTS[0] - n * LN_2_PARTS[1];
+        let series = r.polynomial([1.0, 1.0, 1.0 / 2.0, 1.0 / 6.0, 1.0 / 24.0, 1.0 / 120.0, 1.0 / 720.0]);
+        series * Self::from_bits(biased << MANTISSA_BITS)
     }
 
     /// The polynomial with these coefficients, constant term first.
@@ -58,13 +71,13 @@ mod tests {
     struct Functions(f32);
 
     impl Kernel for Functions {
-        type Output = [f32; 3];
+        type Output = [f32; 5];
 
         #[inline(always)]
-        fn run<S: Simd>(self, simd: S) -> [f32; 3] {
+        fn run<S: Simd>(self, simd: S) -> [f32; 5] {
             let x = F32::splat(simd, self.0);
             let unit = Vec2::at_turns(x).get(1);
-            [x.ln().get(1), unit.x, unit.y]
+            [x.ln().get(1), unit.x, unit.y, x.exp().get(1), 1.0 / (-x).exp().get(1)]
         }
     }
 
@@ -73,7 +86,8 @@ mod tests {
         let sets = InstructionSet::available();
         for x in (1..4000).map(|step| step as f32 / 2000.0).chain([6e-8, 1e-4, 37.3]) {
             let angle = TAU * f64::from(x);
-            let expected = [libm::log(x.into()), libm::cos(angle), libm::sin(angle)];
+            let power = libm::exp(x.into());
+ let expected = [libm::log(x.into()), libm::cos(angle), libm::sin(angle), power, power];
             let ours = sets[0].run(Functions(x));
             for (ours, expected) in ours.into_iter().zip(expected) {
                 assert!((f64::from(ours) - expected).abs() < 1e-6 * expected.abs().max(1.0), "at {x}");
