@@ -19,7 +19,8 @@ pub struct Estimate {
 
 impl Estimate {
     pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Self {
-        let values: Vec<f64> = values.into_iter().filter(|value| !value.is_nan()).collect();
+        let mut values: Vec<f64> = values.into_iter().collect();
+        values.retain(|value| !value.is_nan());
         let (n, mean) = (values.len(), mean(values.iter().copied()));
         let se = standard_deviation(&values).map(|sd| sd / (n as f64).sqrt());
         let half_width = se.zip(student(n)).map(|(se, student)| se * student.inverse_cdf(0.975));
