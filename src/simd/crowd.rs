@@ -113,6 +113,12 @@ impl<S: Simd, B: Lanes<S>> Crowd<S, B> {
         (block, lane)
     }
 
+    /// Removes every agent, and keeps the memory.
+    pub fn clear(&mut self) {
+        self.blocks.clear();
+        self.count = 0;
+    }
+
     /// Removes the agent at `place`. Those after it each move up one place.
     #[inline(always)]
     pub fn remove(&mut self, simd: S, place: usize) {

@@ -159,6 +159,12 @@ impl<S: Simd> F32<S> {
         Self(self.0.max(other.spread(self.simd()).0))
     }
 
+    /// The least of the lanes, with the same caution. Unlike a sum, it is the same in any order.
+    #[inline(always)]
+    pub fn least(self) -> f32 {
+        self.0.reduce_min()
+    }
+
     #[inline(always)]
     pub fn clamp(self, low: f32, high: f32) -> Self {
         self.max(low).min(high)

@@ -8,6 +8,7 @@ mod spec;
 mod tally;
 
 mod savanna;
+mod shoal;
 mod swarm;
 
 pub(crate) use episode::{Briefing, Rehearsal};
@@ -21,7 +22,7 @@ pub(crate) use tally::Tally;
 
 use crate::error::Result;
 
-const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm];
+const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal];
 
 /// A simulation with prey and predators.
 pub trait World: Sync {

@@ -1,0 +1,115 @@
+//! What prey and predators have in common: a body that swims, ages and comes to breed.
+
+use super::life::Life;
+use super::parameters::Config;
+use crate::simd::{Mask, Point, Simd, Stream, U32, Vec2, block};
+
+/// In pixels a step. The ratio of the two is the thesis's.
+pub const PREY_SPEED: f32 = 2.0;
+pub const PREDATOR_SPEED: f32 = 2.5;
+/// Ours. In pixels a step², at full steering.
+const ACCELERATION: f32 = 0.2;
+/// Ours. The acceleration for each pixel that a fish is outside the square.
+const WALL_PULL: f32 = 0.002;
+/// Ours. How far from its parent a child appears.
+const BIRTH_DISTANCE: f32 = 5.0;
+
+block! {
+    pub struct Body<S> {
+        pub alive: Mask<S>,
+        pub position: Vec2<S>,
+        pub velocity: Vec2<S>,
+        /// What it decided in this step. A length of 1 or more is full effort.
+        pub steering: Vec2<S>,
+        pub age: U32<S>,
+        /// The age at which it has its next child.
+        next_birth: U32<S>,
+        ancestors: U32<S>,
+    }
+}
+
+/// A fish that is about to enter the world.
+#[derive(Clone, Copy)]
+pub struct Newcomer {
+    pub position: Point,
+    pub velocity: Point,
+    pub age: u32,
+    pub ancestors: u32,
+}
+
+/// How one kind of fish moves and lives, at the episode's pace.
+#[derive(Clone, Copy)]
+pub struct Build {
+    pub top_speed: f32,
+    pub life: Life,
+    acceleration: f32,
+    wall_pull: f32,
+    side: f32,
+}
+
+impl Build {
+    pub fn new(config: &Config, top_speed: f32, life: Life) -> Self {
+        let pace = config.pace as f32;
+        Self {
+            top_speed: top_speed * pace,
+            life,
+            acceleration: ACCELERATION * pace * pace,
+            wall_pull: WALL_PULL * pace * pace,
+            side: config.side,
+        }
+    }
+
+    pub fn founder(&self, founder_age: f64, stream: &mut Stream) -> Newcomer {
+        Newcomer {
+            position: Point::new(stream.uniform(), stream.uniform()) * self.side,
+            velocity: stream.direction() * self.top_speed,
+            age: (f64::from(stream.uniform()) * founder_age * f64::from(self.life.lifespan)) as u32,
+            ancestors: 0,
+        }
+    }
+}
+
+impl<S: Simd> Body<S> {
+    #[inline(always)]
+    pub fn enter(&mut self, lane: usize, fish: Newcomer, life: &Life) {
+        self.alive.set(lane, true);
+        self.position.set(lane, fish.position);
+        self.velocity.set(lane, fish.velocity);
+        self.age.set(lane, fish.age);
+        self.next_birth.set(lane, life.birth_after(fish.age));
+        self.ancestors.set(lane, fish.ancestors);
+    }
+
+    #[inline(always)]
+    pub fn swim(&mut self, build: &Build) {
+        let Vec2 { x, y } = self.position;
+        let inside = Vec2 { x: x.clamp(0.0, build.side), y: y.clamp(0.0, build.side) };
+        let change =
+            self.steering.limit(1.0) * build.acceleration + (inside - self.position) * build.wall_pull;
+        self.velocity = (self.velocity + change).limit(build.top_speed);
+        self.position += self.velocity;
+        self.age += 1;
+    }
+
+    #[inline(always)]
+    pub fn at_lifespan(&self, life: &Life) -> Mask<S> {
+        self.alive & !self.age.lt(life.lifespan)
+    }
+
+    #[inline(always)]
+    pub fn due_to_breed(&self) -> Mask<S> {
+        self.alive & self.age.eq(self.next_birth)
+    }
+
+    /// The child of the fish in `lane`.
+    #[inline(always)]
+    pub fn breed(&mut self, lane: usize, life: &Life, stream: &mut Stream) -> Newcomer {
+        self.next_birth.set(lane, life.birth_after(self.age.get(lane)));
+        Newcomer {
+            position: self.position.get(lane) + stream.direction() * BIRTH_DISTANCE,
+            velocity: self.velocity.get(lane),
+            age: 0,
+            ancestors: self.ancestors.get(lane) + 1,
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Where an episode's random numbers come from.
+
+use crate::simd::{Occasion, Stream};
+
+/// What a draw is for. Two policies that play one seed get the same founders, which wander alike.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Prey,
+    Predators,
+    Dice,
+    Wander,
+    Answers,
+    Births,
+    Famine,
+}
+
+/// The streams that last a whole episode.
+pub struct Luck {
+    pub seed: u64,
+    pub dice: Stream,
+    pub answers: Stream,
+    pub births: Stream,
+    pub famine: Stream,
+}
+
+impl Luck {
+    pub fn new(seed: u64) -> Self {
+        let [dice, answers, births, famine] =
+            [Purpose::Dice, Purpose::Answers, Purpose::Births, Purpose::Famine]
+                .map(|purpose| purpose.stream(seed));
+        Self { seed, dice, answers, births, famine }
+    }
+}
+
+impl Purpose {
+    pub fn stream(self, seed: u64) -> Stream {
+        Stream::new(Occasion::new(seed, 0, self as u8).seed())
+    }
+}

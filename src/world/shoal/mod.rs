@@ -1,0 +1,53 @@
+//! Flocks of prey and lone predators are born, breed and die, and a prey may draw a predator off its neighbour.
+//! `docs/shoal.md` gives the rules.
+//!
+//! From Daniel Palmer, "Measuring the Effects of Altruism on Game Agent Survivability and Player Perceptions".
+//! Lengths are in pixels and times in steps. The thesis gives few constants, so each says whose it is.
+
+mod body;
+mod bounds;
+mod family;
+mod hunt;
+mod ledger;
+mod life;
+mod luck;
+mod parameters;
+mod predators;
+mod prey;
+mod school;
+mod simulation;
+#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod tests;
+mod turnover;
+
+use self::ledger::Metrics;
+use self::parameters::{Config, PREDATOR, PREY};
+use super::{Episode, Outcome, Settings, Spec, World};
+use crate::error::{Error, Result};
+
+static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
+    .about("Breeding flocks in which a fish may draw a predator off its neighbour (Palmer)")
+    .paper(include_str!("paper.toml"), include_str!("figures.csv"));
+
+pub struct Shoal;
+
+impl World for Shoal {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
+        episode.instruction_set.run(simulation::Play(episode))
+    }
+
+    fn check(&self, settings: &Settings) -> Result<()> {
+        let config = Config::read(settings.values());
+        match config.durations().into_iter().find(|&(_, steps)| config.paced(steps) == 0) {
+            Some((name, steps)) => Err(Error::input(format!(
+                "`{name}` {steps} ÷ `pace` {} is less than one step; raise `{name}` or lower `pace`",
+                config.pace
+            ))),
+            None => Ok(()),
+        }
+    }
+}

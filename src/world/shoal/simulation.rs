@@ -1,0 +1,164 @@
+//! The state of an episode, and the order of a step.
+
+use super::body::{Build, PREDATOR_SPEED, PREY_SPEED};
+use super::hunt::{HUNGRY_BELOW, Hunter, Roll};
+use super::ledger::{Ledger, Metrics};
+use super::life::Life;
+use super::luck::{Luck, Purpose};
+use super::parameters::{Config, PredatorGenes, PreyGenes};
+use super::predators::Predator;
+use super::school::School;
+use crate::error::Result;
+use crate::simd::{Crowd, Kernel, Simd};
+use crate::world::{Episode, Outcome};
+
+/// The fish that there is room for from the start, in multiples of the founders. The lists double beyond that.
+const ROOM: usize = 4;
+
+pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
+
+impl Kernel for Play<'_, '_> {
+    type Output = Result<Outcome>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
+        let episode = self.0;
+        let config = Config::read(episode.settings.values());
+        let (instincts, tactics) =
+            (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let mut shoal = Simulation::new(simd, config, instincts, tactics, episode.seed);
+        shoal.populate();
+        let mut recorded = [0; 2];
+        shoal.record_changes(&mut recorded, episode);
+        while !shoal.is_over() {
+            episode.keep_going()?;
+            shoal.step()?;
+            shoal.record_changes(&mut recorded, episode);
+        }
+        let agent_steps = shoal.ledger.prey.steps + shoal.ledger.predators.steps;
+        Ok(shoal.finish().outcome(agent_steps))
+    }
+}
+
+/// A step allocates only when a population outgrows its lists.
+pub struct Simulation<S: Simd> {
+    pub simd: S,
+    pub step: u32,
+    last_step: u32,
+    pub config: Config,
+    pub luck: Luck,
+    pub ledger: Ledger,
+
+    pub school: School<S>,
+    pub prey_build: Build,
+    pub instincts: PreyGenes,
+    pub roll: Roll,
+
+    /// In the order of birth, with no gaps.
+    pub predators: Crowd<S, Predator<S>>,
+    /// In the same order.
+    pub hunters: Vec<Hunter>,
+    pub predator_build: Build,
+    pub tactics: PredatorGenes,
+}
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn step(&mut self) -> Result<()> {
+        self.count_heads();
+        self.school.keep_sorted(self.simd, self.step);
+        self.lock();
+        self.call();
+        self.prey_steer();
+        self.distract();
+        self.predators_steer();
+        self.move_all();
+        self.eat();
+        self.prey_die_and_breed();
+        self.predators_die();
+        self.predators_breed();
+        self.famine();
+        self.end_hunts();
+        self.step += 1;
+        self.refuse_runaway_growth()
+    }
+
+    /// An empty sea.
+    pub fn new(simd: S, config: Config, instincts: PreyGenes, tactics: PredatorGenes, seed: u64) -> Self {
+        let (prey, predators) = (ROOM * config.prey, ROOM * config.predators);
+        Self {
+            simd,
+            step: 0,
+            last_step: config.paced(config.steps),
+            config,
+            luck: Luck::new(seed),
+            ledger: Ledger::default(),
+            school: School::new(prey, config.vision),
+            prey_build: Build::new(&config, PREY_SPEED, Life::of_prey(&config)),
+            instincts,
+            roll: Roll::with_capacity(prey, predators),
+            predators: Crowd::with_capacity(predators),
+            hunters: Vec::with_capacity(predators),
+            predator_build: Build::new(&config, PREDATOR_SPEED, Life::of_predators(&config)),
+            tactics,
+        }
+    }
+
+    #[inline(always)]
+    fn populate(&mut self) {
+        let mut stream = Purpose::Prey.stream(self.luck.seed);
+        for _ in 0..self.config.prey {
+            self.add_prey(self.prey_build.founder(self.config.founder_age, &mut stream), None);
+        }
+        let mut stream = Purpose::Predators.stream(self.luck.seed);
+        for _ in 0..self.config.predators {
+            let food = HUNGRY_BELOW + (1.0 - HUNGRY_BELOW) * f64::from(stream.uniform());
+            self.add_predator(self.predator_build.founder(self.config.founder_age, &mut stream), food);
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.step == self.last_step || self.school.living() == 0 || self.hunters.is_empty()
+    }
+
+    fn count_heads(&mut self) {
+        self.ledger.prey.steps += self.school.living() as u64;
+        self.ledger.predators.steps += self.hunters.len() as u64;
+    }
+
+    #[inline(always)]
+    fn move_all(&mut self) {
+        for prey in self.school.fish.iter_mut() {
+            prey.body.swim(&self.prey_build);
+        }
+        for predator in self.predators.iter_mut() {
+            predator.body.swim(&self.predator_build);
+        }
+    }
+
+    /// Tells the recorder by how much each population differs from what it was last told.
+    #[inline(always)]
+    fn record_changes(&self, recorded: &mut [usize; 2], episode: &mut Episode<'_>) {
+        let counts = [("prey", self.school.living()), ("predators", self.hunters.len())];
+        for ((series, count), before) in counts.into_iter().zip(recorded) {
+            if count != *before {
+                episode.record(series, self.step, count as f64 - *before as f64);
+                *before = count;
+            }
+        }
+    }
+
+    /// Call it once, at the end.
+    #[inline(always)]
+    pub fn finish(&mut self) -> Metrics {
+        for prey in self.school.fish.iter() {
+            for lane in prey.body.alive.lanes() {
+                self.ledger.prey.left(prey.body.age.get(lane));
+            }
+        }
+        for (predator, lane) in self.predators.agents() {
+            self.ledger.predators.left(predator.body.age.get(lane));
+        }
+        self.ledger.metrics(&self.config, self.step, self.school.living())
+    }
+}
