@@ -23,6 +23,8 @@ struct Row {
     episodes: usize,
 }
 
+const SMALL_SHOAL: &[(&str, u32)] = &[("prey", 50), ("predators", 5), ("side", 1500), ("pace", 4)];
+
 const ROWS: &[Row] = &[
     Row {
         name: "savanna/intention",
@@ -79,6 +81,30 @@ const ROWS: &[Row] = &[
         predator: "center",
         settings: &[("prey", 600)],
         episodes: 4,
+    },
+    Row {
+        name: "shoal/selfish",
+        plain: &plain::Shoal,
+        prey: |role| role.preset("selfish"),
+        predator: "nearest-hunter",
+        settings: &[],
+        episodes: 4,
+    },
+    Row {
+        name: "shoal/small",
+        plain: &plain::Shoal,
+        prey: |role| role.preset("altruistic"),
+        predator: "nearest-hunter",
+        settings: SMALL_SHOAL,
+        episodes: 48,
+    },
+    Row {
+        name: "shoal/champion",
+        plain: &plain::Shoal,
+        prey: |role| role.find("results/shoal-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        predator: "nearest-hunter",
+        settings: SMALL_SHOAL,
+        episodes: 48,
     },
 ];
 

@@ -27,6 +27,8 @@ fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
     let evaluator = Evaluator::new(Some(1)).unwrap();
     assert_steps_allocate_nothing("savanna", &[("mfi", 1000)], &evaluator);
     assert_steps_allocate_nothing("swarm", &[("obstacles", 10)], &evaluator);
+    let brisk = [("prey", 40), ("hunger_steps", 1000), ("prey_maturity", 600), ("predator_maturity", 1500)];
+    assert_steps_allocate_nothing("shoal", &brisk, &evaluator);
 }
 
 fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator: &Evaluator) {

@@ -5,10 +5,12 @@
 
 mod chance;
 mod savanna;
+mod shoal;
 mod swarm;
 mod vector;
 
 pub use savanna::Savanna;
+pub use shoal::Shoal;
 pub use swarm::Swarm;
 
 use redqueen::{Registry, World};

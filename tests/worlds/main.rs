@@ -3,5 +3,6 @@
 #[path = "../plain/mod.rs"]
 mod plain;
 mod savanna;
+mod shoal;
 mod support;
 mod swarm;
