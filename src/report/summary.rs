@@ -59,7 +59,13 @@ impl Presentable for Summary {
 impl Summary {
     /// The champion against the best of the paper's policies, in a sentence.
     fn verdict(&self) -> Option<String> {
-        let panel = &self.test.first()?.against;
+        let Standing { against: panel, fitness, .. } = self.test.first()?;
+        if fitness.mean.is_none() {
+            return Some(format!(
+                "The champion has no result: none of its test episodes had `{}`.",
+                self.fitness
+            ));
+        }
         let papers =
             self.test.iter().filter(|standing| standing.origin == "paper" && standing.against == *panel);
         let (mean, rival) = papers

@@ -146,6 +146,14 @@ impl Run {
             let began = Instant::now();
             let (row, best) = self.evolution.advance(Arena { experiment: &self.experiment, evaluator })?;
             self.logs.append(&row, &best)?;
+            // Not an error: a later genome may bring about what the metric measures.
+            if row.generation == first + 1 && row.best.is_none() {
+                progress.note(&format!(
+                    "no episode of generation {} had `{}`, so there is nothing to select on; if these \
+                     settings rule it out, stop, and change them or `fitness`",
+                    row.generation, self.experiment.objective.metric.name
+                ));
+            }
             clock.lap(began.elapsed());
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
