@@ -87,7 +87,7 @@ mod tests {
         for x in (1..4000).map(|step| step as f32 / 2000.0).chain([6e-8, 1e-4, 37.3]) {
             let angle = TAU * f64::from(x);
             let power = libm::exp(x.into());
- let expected = [libm::log(x.into()), libm::cos(angle), libm::sin(angle), power, power];
+            let expected = [libm::log(x.into()), libm::cos(angle), libm::sin(angle), power, power];
             let ours = sets[0].run(Functions(x));
             for (ours, expected) in ours.into_iter().zip(expected) {
                 assert!((f64::from(ours) - expected).abs() < 1e-6 * expected.abs().max(1.0), "at {x}");

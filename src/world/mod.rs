@@ -7,6 +7,7 @@ mod settings;
 mod spec;
 mod tally;
 
+mod pack;
 mod savanna;
 mod shoal;
 mod swarm;
@@ -22,7 +23,7 @@ pub(crate) use tally::Tally;
 
 use crate::error::Result;
 
-const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal];
+const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &pack::Pack];
 
 /// A simulation with prey and predators.
 pub trait World: Sync {

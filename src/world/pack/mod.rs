@@ -1,0 +1,42 @@
+//! Wolves hunt in formation, among obstacles, after prey that carry food to a nest. `docs/pack.md` gives the rules.
+//!
+//! From Vallesa Sánchez and Weitzenfeld, "Multi-Agent Formations in a Herd of Wolves Hunting Model". Lengths are
+//! in metres and times in seconds. The paper gives almost no numbers, so a constant is ours unless it says
+//! otherwise.
+
+mod agent;
+mod layout;
+mod ledger;
+mod motion;
+mod parameters;
+mod prey;
+mod simulation;
+mod terrain;
+#[cfg(test)]
+mod tests;
+mod wolves;
+
+use self::ledger::Metrics;
+use self::parameters::{Config, PREDATOR, PREY};
+use super::{Episode, Outcome, Settings, Spec, World};
+use crate::error::Result;
+
+static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
+    .about("Wolves that hunt foraging prey in formation (Vallesa Sánchez and Weitzenfeld)")
+    .paper(include_str!("paper.toml"), include_str!("figures.csv"));
+
+pub struct Pack;
+
+impl World for Pack {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
+        episode.instruction_set.run(simulation::Play(episode))
+    }
+
+    fn check(&self, settings: &Settings) -> Result<()> {
+        layout::check_room(&Config::read(settings.values()))
+    }
+}

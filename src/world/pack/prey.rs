@@ -1,0 +1,141 @@
+//! What prey see, which state that puts them in, and where they steer.
+
+use super::agent::State::{Collect, Escape, Store, Wander};
+use super::agent::{Agent, Agents, across};
+use super::layout::free_spot;
+use super::parameters::PreyGenes;
+use super::simulation::Simulation;
+use super::terrain::{Caution, Terrain};
+use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
+
+/// A prey stores its food when it is nearer than this to the nest.
+const NEST_REACH: f32 = 0.3;
+/// It takes an item that is nearer than this.
+const FOOD_REACH: f32 = 0.2;
+
+block! {
+    /// The wolves that a prey sees.
+    struct Threat<S> {
+        /// To the nearest, or infinite.
+        distance: F32<S>,
+        /// The sum of their pushes.
+        push: Vec2<S>,
+    }
+}
+
+block! {
+    /// The nearest food item that a prey sees.
+    struct Morsel<S> {
+        item: U32<S>,
+        /// Of the distance, or infinite.
+        square: F32<S>,
+        offset: Vec2<S>,
+    }
+}
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn prey_decide(&mut self) {
+        for block in 0..self.prey.len() {
+            let (prey, genes) = (&mut self.prey[block], &self.prey_genes);
+            let threat = prey.find_threat(&self.wolves, &self.terrain, self.config.prey_sight, genes.falloff);
+            let to_nest = prey.position.to(self.nest);
+
+            let (escaping, carrying) = (prey.is(Escape), prey.is(Store));
+            let alarmed = !escaping & threat.distance.le(carrying.pick(genes.carry_alarm, genes.alarm));
+            let calmed = escaping & threat.distance.gt(genes.calm.max(genes.alarm));
+            let home = carrying & !alarmed & to_nest.length_squared().lt(NEST_REACH * NEST_REACH);
+            let foraging = prey.present & !(escaping | carrying | alarmed);
+            prey.enter(alarmed, Escape);
+            prey.enter(calmed | home, Wander);
+            self.ledger.note_stored(home);
+            let to_food = self.forage(block, foraging);
+
+            let prey = &mut self.prey[block];
+            let errand = prey.is(Store).select(to_nest, to_food).unit();
+            prey.steer(errand, &threat, &self.terrain, &self.prey_genes);
+        }
+    }
+
+    /// Sends the `foragers` of a block after food, and gives the offset of the item that each is to collect.
+    ///
+    /// An item that is taken moves at once, so the prey after its taker must look again.
+    #[inline(always)]
+    fn forage(&mut self, block: usize, mut foragers: Mask<S>) -> Vec2<S> {
+        let prey = &mut self.prey[block];
+        let collecting = prey.is(Collect);
+        let mut to_food = Vec2::zero(self.simd);
+        while foragers.any() {
+            let morsel = prey.find_food(foragers, &self.food, &self.terrain, self.config.prey_sight);
+            to_food = foragers.select(morsel.offset, to_food);
+            prey.enter(foragers, Wander);
+            prey.enter(morsel.square.lt(f32::INFINITY), Collect);
+            let takers = collecting & morsel.square.lt(FOOD_REACH * FOOD_REACH);
+            let Some(taker) = takers.lanes().next() else { break };
+            prey.enter(Mask::only(self.simd, taker), Store);
+            let item = &mut self.food[morsel.item.get(taker) as usize];
+            *item = free_spot(&self.terrain.obstacles, &mut self.regrowth).unwrap_or(*item);
+            foragers &= !U32::lane_numbers(self.simd).lt(taker as u32 + 1);
+        }
+        to_food
+    }
+}
+
+impl<S: Simd> Agent<S> {
+    #[inline(always)]
+    fn find_threat(&self, wolves: &Agents<S>, terrain: &Terrain, sight: f32, falloff: f32) -> Threat<S> {
+        let simd = self.present.simd();
+        let (mut push, mut least) = (Vec2::zero(simd), F32::splat(simd, f32::INFINITY));
+        for (wolf, lane) in wolves.agents() {
+            let spot = wolf.position.get(lane);
+            let offset = self.position.to(spot);
+            let square = offset.length_squared();
+            let in_range = self.present & square.le(sight * sight);
+            if in_range.any() {
+                let seen = terrain.in_view(in_range, self.position, spot);
+                least = seen.select(least.min(square), least);
+                push.add_where(seen, -offset * (square.ln() * (-0.5 * (falloff + 1.0))).exp());
+            }
+        }
+        Threat { distance: least.sqrt(), push }
+    }
+
+    #[inline(always)]
+    fn find_food(&self, lookers: Mask<S>, food: &[Point], terrain: &Terrain, sight: f32) -> Morsel<S> {
+        let simd = lookers.simd();
+        let mut nearest = Morsel { square: F32::splat(simd, f32::INFINITY), ..Morsel::zero(simd) };
+        for (item, &spot) in food.iter().enumerate() {
+            let offset = self.position.to(spot);
+            let square = offset.length_squared();
+            let in_range = lookers & square.le(sight * sight);
+            if in_range.any() {
+                let nearer = terrain.in_view(in_range, self.position, spot) & square.lt(nearest.square);
+                nearest.item = nearer.select(U32::splat(simd, item as u32), nearest.item);
+                nearest.square = nearer.select(square, nearest.square);
+                nearest.offset = nearer.select(offset, nearest.offset);
+            }
+        }
+        nearest
+    }
+
+    /// `errand` is the direction of the food or the nest, for a prey that is bound for one.
+    #[inline(always)]
+    fn steer(&mut self, errand: Vec2<S>, threat: &Threat<S>, terrain: &Terrain, genes: &PreyGenes) {
+        let escaping = self.is(Escape);
+        let mut drive = self.is(Wander).select(self.wander, errand);
+        let mut caution = Caution::ordinary(escaping.simd());
+        if escaping.any() {
+            let away = threat.push.unit();
+            self.wander = (escaping & away.length_squared().gt(0.0)).select(away, self.wander);
+            let flight =
+                away + across(away, self.velocity) * genes.dodge + self.velocity.unit() * genes.inertia;
+            drive = escaping.select(flight.unit(), drive);
+            caution = Caution {
+                wall_range: escaping.pick(genes.wall_range, caution.wall_range),
+                wall_gain: escaping.pick(genes.wall_gain, caution.wall_gain),
+                swirl: escaping.pick(genes.swirl, caution.swirl),
+            };
+        }
+        self.command = terrain.avoid(self, drive, caution).unit() * escaping.pick(1.0, genes.forage_speed);
+    }
+}

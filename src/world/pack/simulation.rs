@@ -1,0 +1,117 @@
+//! The state of an episode, and the order of a step.
+
+use super::agent::{Agent, Agents};
+use super::layout::Layout;
+use super::ledger::Ledger;
+use super::parameters::{Config, PreyGenes, WolfGenes};
+use super::terrain::Terrain;
+use crate::error::Result;
+use crate::simd::{Kernel, Occasion, Point, Simd, Stream};
+use crate::world::{Episode, Outcome};
+
+/// What a draw is for. Each use has its own source, so two policies that play one seed share their luck.
+#[derive(Clone, Copy)]
+enum Purpose {
+    Layout,
+    Agents,
+    Regrowth,
+    Turn,
+    Direction,
+}
+
+impl Purpose {
+    fn stream(self, seed: u64) -> Stream {
+        Stream::new(Occasion::new(seed, 0, self as u8).seed())
+    }
+}
+
+pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
+
+impl Kernel for Play<'_, '_> {
+    type Output = Result<Outcome>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
+        let episode = self.0;
+        let config = Config::read(episode.settings.values());
+        let genes = (PreyGenes::read(episode.prey.genes()), WolfGenes::read(episode.predator.genes()));
+        let layout = Layout::draw(&config, &mut Purpose::Layout.stream(episode.seed))?;
+        let mut pack = Simulation::new(simd, config, genes, layout, episode.seed);
+        let mut agent_steps = 0;
+        while !pack.is_over() {
+            episode.keep_going()?;
+            agent_steps += (pack.wolves.count() + pack.prey.count()) as u64;
+            pack.step();
+        }
+        pack.ledger.record_deaths(&config, episode);
+        Ok(pack.ledger.metrics(&config).outcome(agent_steps))
+    }
+}
+
+/// Every list has its full capacity from the start, so a step allocates nothing.
+pub struct Simulation<S: Simd> {
+    pub simd: S,
+    seed: u64,
+    pub config: Config,
+    pub ledger: Ledger,
+
+    pub terrain: Terrain,
+    pub nest: Point,
+    pub food: Vec<Point>,
+    /// Where the items that are taken go.
+    pub regrowth: Stream,
+
+    /// The alpha first.
+    pub wolves: Agents<S>,
+    pub wolf_genes: WolfGenes,
+    /// The living.
+    pub prey: Agents<S>,
+    pub prey_genes: PreyGenes,
+}
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn step(&mut self) {
+        self.turn_at_random();
+        self.wolves_decide();
+        self.prey_decide();
+        self.move_wolves();
+        self.move_prey();
+        self.bite();
+        self.ledger.note_formation(&self.wolves, self.wolf_genes.ring);
+        self.ledger.end_step();
+    }
+
+    #[inline(always)]
+    pub fn new(simd: S, config: Config, genes: (PreyGenes, WolfGenes), layout: Layout, seed: u64) -> Self {
+        let mut stream = Purpose::Agents.stream(seed);
+        Self {
+            simd,
+            seed,
+            config,
+            ledger: Ledger::new(&config),
+            terrain: Terrain { obstacles: layout.obstacles },
+            nest: layout.nest,
+            food: layout.food,
+            regrowth: Purpose::Regrowth.stream(seed),
+            wolves: Agent::crowd(simd, &layout.wolves, &mut stream),
+            wolf_genes: genes.1,
+            prey: Agent::crowd(simd, &layout.prey, &mut stream),
+            prey_genes: genes.0,
+        }
+    }
+
+    #[inline(always)]
+    pub fn is_over(&self) -> bool {
+        self.ledger.steps() == self.config.steps || (self.config.prey > 0 && self.prey.count() == 0)
+    }
+
+    #[inline(always)]
+    fn turn_at_random(&mut self) {
+        let whether = Occasion::new(self.seed, self.ledger.steps(), Purpose::Turn as u8);
+        let whither = Occasion::new(self.seed, self.ledger.steps(), Purpose::Direction as u8);
+        for agent in self.wolves.iter_mut().chain(self.prey.iter_mut()) {
+            agent.turn_at_random(self.config.turn_chance, whether, whither);
+        }
+    }
+}
