@@ -106,6 +106,30 @@ const ROWS: &[Row] = &[
         settings: SMALL_SHOAL,
         episodes: 48,
     },
+    Row {
+        name: "pack/paper",
+        plain: &plain::Pack,
+        prey: |role| role.preset("paper"),
+        predator: "paper",
+        settings: &[],
+        episodes: 1000,
+    },
+    Row {
+        name: "pack/flankers",
+        plain: &plain::Pack,
+        prey: |role| role.preset("wary"),
+        predator: "flankers",
+        settings: &[],
+        episodes: 1000,
+    },
+    Row {
+        name: "pack/crowded",
+        plain: &plain::Pack,
+        prey: |role| role.preset("paper"),
+        predator: "paper",
+        settings: &[("betas", 11), ("prey", 16), ("obstacles", 10)],
+        episodes: 400,
+    },
 ];
 
 impl Row {

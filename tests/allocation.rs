@@ -29,6 +29,7 @@ fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
     assert_steps_allocate_nothing("swarm", &[("obstacles", 10)], &evaluator);
     let brisk = [("prey", 40), ("hunger_steps", 1000), ("prey_maturity", 600), ("predator_maturity", 1500)];
     assert_steps_allocate_nothing("shoal", &brisk, &evaluator);
+    assert_steps_allocate_nothing("pack", &[("betas", 8)], &evaluator);
 }
 
 fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator: &Evaluator) {

@@ -10,5 +10,6 @@ mod plot;
 mod reproduce;
 mod same_bytes;
 mod saved_files;
+mod scenarios;
 mod support;
 mod sweep;

@@ -4,11 +4,13 @@
 //! differential tests and as the benchmark's baselines.
 
 mod chance;
+mod pack;
 mod savanna;
 mod shoal;
 mod swarm;
 mod vector;
 
+pub use pack::Pack;
 pub use savanna::Savanna;
 pub use shoal::Shoal;
 pub use swarm::Swarm;
