@@ -8,6 +8,7 @@ mod spec;
 mod tally;
 
 mod pack;
+mod reef;
 mod savanna;
 mod shoal;
 mod swarm;
@@ -23,7 +24,7 @@ pub(crate) use tally::Tally;
 
 use crate::error::Result;
 
-const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &pack::Pack];
+const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &reef::Reef, &pack::Pack];
 
 /// A simulation with prey and predators.
 pub trait World: Sync {

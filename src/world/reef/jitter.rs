@@ -1,0 +1,40 @@
+//! The noise in a predator's wandering.
+
+use crate::simd::{Dice, F32, Lanes, Occasion, Point3, Simd, Stream};
+
+/// Normals drawn at once: a multiple of three, and of every vector's width.
+const BATCH: usize = 48;
+
+/// Triples of standard normals. They are drawn ahead, because one triple would leave most of a vector idle.
+pub struct Jitter<S: Simd> {
+    dice: Vec<Dice<S>>,
+    normals: [f32; BATCH],
+    used: usize,
+}
+
+impl<S: Simd> Jitter<S> {
+    #[inline(always)]
+    pub fn new(simd: S, stream: &mut Stream) -> Self {
+        let mut dice = vec![Dice::zero(simd); BATCH / F32::<S>::WIDTH];
+        for place in 0..BATCH {
+            dice[place / F32::<S>::WIDTH].issue(place % F32::<S>::WIDTH, stream);
+        }
+        Self { dice, normals: [0.0; BATCH], used: BATCH }
+    }
+
+    /// Call it at most once in a step.
+    #[inline(always)]
+    pub fn draw(&mut self, now: Occasion) -> Point3 {
+        if self.used == BATCH {
+            for (dice, normals) in self.dice.iter().zip(self.normals.chunks_exact_mut(F32::<S>::WIDTH)) {
+                let drawn = dice.normal(now);
+                for (lane, normal) in normals.iter_mut().enumerate() {
+                    *normal = drawn.get(lane);
+                }
+            }
+            self.used = 0;
+        }
+        self.used += 3;
+        Point3::from_fn(|axis, _| self.normals[self.used - 3 + axis])
+    }
+}

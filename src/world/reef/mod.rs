@@ -1,0 +1,62 @@
+//! Prey cross a cylinder of water while a predator stalks them. `docs/reef.md` gives the rules.
+//!
+//! From Conti, "Prey and predator: synthetic senses in a simulated marine environment". Lengths are in metres and
+//! times in seconds, and z points up. The paper gives mechanisms but no numbers, so every constant is ours.
+//!
+//! Prey sit one in each lane, and so do both tracks between a prey and a predator. Predators are few and their
+//! rules branch, so they are scalar.
+
+mod body;
+mod jitter;
+mod ledger;
+mod parameters;
+mod predator;
+mod prey;
+mod sea;
+mod senses;
+mod simulation;
+#[cfg(test)]
+mod tests;
+mod tracks;
+
+use self::ledger::Metrics;
+use self::parameters::{Config, PREDATOR, PREY};
+use super::{Episode, Outcome, Settings, Spec, World};
+use crate::error::{Error, Result};
+
+/// Each pair of a prey and a predator keeps two tracks. This many take about 12 MB on each thread.
+const MAX_PAIRS: usize = 100_000;
+
+static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
+    .about("Stalking and flight in three dimensions, by sight and lateral line (Conti)")
+    .paper(include_str!("paper.toml"), include_str!("figures.csv"));
+
+pub struct Reef;
+
+impl World for Reef {
+    fn spec(&self) -> &'static Spec {
+        &SPEC
+    }
+
+    fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
+        episode.instruction_set.run(simulation::Play(episode))
+    }
+
+    fn check(&self, settings: &Settings) -> Result<()> {
+        let Config { prey, predators, radius, goal_radius, .. } = Config::read(settings.values());
+        let pairs = prey * predators;
+        if pairs > MAX_PAIRS {
+            return Err(Error::input(format!(
+                "`prey` {prey} × `predators` {predators} makes {pairs} pairs that track each other, and the \
+                 reef holds {MAX_PAIRS}; lower one of them"
+            )));
+        }
+        if goal_radius > radius {
+            return Err(Error::input(format!(
+                "with `goal_radius` {goal_radius} and `radius` {radius}, a prey would have crossed before it \
+                 was halfway; lower `goal_radius` or raise `radius`"
+            )));
+        }
+        Ok(())
+    }
+}

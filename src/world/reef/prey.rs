@@ -1,0 +1,167 @@
+//! The prey: what they decide, and how they leave.
+
+use super::body::Bodies;
+use super::ledger::History;
+use super::parameters::{Boundary, Config, PreyGenes};
+use super::sea::FOREST_RADIUS;
+use super::tracks::{Kind, Tracks};
+use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
+
+/// `forest_avoid` acts within this distance of the axis.
+const FOREST_SURROUNDS: f32 = FOREST_RADIUS + 8.0;
+
+/// A prey in each lane. One that leaves keeps its lane, so that its tracks need not move.
+pub struct Prey<S: Simd> {
+    pub in_play: Mask<S>,
+    pub body: Bodies<S>,
+    pub goal: Vec3<S>,
+    /// Of each predator.
+    pub tracks: Vec<Tracks<S>>,
+    pub history: History<S>,
+}
+
+/// What each prey has decided.
+#[derive(Clone, Copy)]
+pub struct Intents<S: Simd> {
+    pub velocity: Vec3<S>,
+    pub fleeing: Mask<S>,
+}
+
+/// The nearest of each prey's tracks.
+#[derive(Clone, Copy)]
+struct Threat<S: Simd> {
+    /// From the track to the prey.
+    away: Vec3<S>,
+    /// The square of its distance, which is infinite without a track.
+    square: F32<S>,
+    velocity: Vec3<S>,
+}
+
+impl<S: Simd> Threat<S> {
+    #[inline(always)]
+    fn within(&self, range: f32) -> Mask<S> {
+        self.square.lt(range * range)
+    }
+
+    #[inline(always)]
+    fn replace(&mut self, lanes: Mask<S>, other: Self) {
+        self.away = lanes.select(other.away, self.away);
+        self.square = lanes.select(other.square, self.square);
+        self.velocity = lanes.select(other.velocity, self.velocity);
+    }
+}
+
+impl<S: Simd> Prey<S> {
+    /// With every lane empty.
+    #[inline(always)]
+    pub fn new(simd: S, predators: usize) -> Self {
+        Self {
+            in_play: Mask::zero(simd),
+            body: Bodies::zero(simd),
+            goal: Vec3::zero(simd),
+            tracks: vec![Tracks::zero(simd); predators],
+            history: History::zero(simd),
+        }
+    }
+
+    #[inline(always)]
+    pub fn enter(&mut self, lane: usize, position: Point3, goal: Point3) {
+        self.in_play.set(lane, true);
+        self.body.position.set(lane, position);
+        self.body.heading.set(lane, unit(goal - position));
+        self.goal.set(lane, goal);
+    }
+
+    /// Flee, else back away, else make for the goal. Each rule overrides the one before it here.
+    #[inline(always)]
+    pub fn decide(&self, simd: S, genes: &PreyGenes, config: &Config) -> Intents<S> {
+        let goalward = (self.goal - self.body.position).unit();
+        let mut course = goalward;
+        if genes.forest_avoid > 0.0 {
+            let near = self.body.position.radius_squared().lt(FOREST_SURROUNDS * FOREST_SURROUNDS);
+            course = course + self.outward() * near.pick(genes.forest_avoid, 0.0);
+        }
+
+        let mut threat = self.nearest(simd, Kind::Any);
+        let aware = threat.within(genes.aware_range);
+        if aware.any() {
+            course = aware.select(threat.away.unit() + goalward * genes.aware_goal, course);
+        }
+
+        let known = self.nearest(simd, Kind::Identified);
+        let alarmed = known.within(genes.flee_range);
+        let fleeing = alarmed | threat.within(genes.panic_range);
+        if fleeing.any() {
+            threat.replace(alarmed, known);
+            course = fleeing.select(self.flight(&threat, fleeing, genes, config), course);
+        }
+
+        let speed = fleeing.pick(genes.flee_speed, aware.pick(genes.aware_speed, genes.cruise_speed));
+        Intents { velocity: course.unit() * speed.only(self.in_play), fleeing }
+    }
+
+    #[inline(always)]
+    fn nearest(&self, simd: S, kind: Kind) -> Threat<S> {
+        let zero = Vec3::zero(simd);
+        let mut nearest = Threat { away: zero, square: F32::splat(simd, f32::INFINITY), velocity: zero };
+        for track in &self.tracks {
+            if track.of_kind(kind).any() {
+                let away = self.body.position - track.position;
+                let square = away.length_squared();
+                let nearer = track.of_kind(kind) & square.lt(nearest.square);
+                nearest.replace(nearer, Threat { away, square, velocity: track.velocity });
+            }
+        }
+        nearest
+    }
+
+    /// Away from where the threat will be, toward an open wall, and to the side that the prey faces.
+    #[inline(always)]
+    fn flight(&self, threat: &Threat<S>, lanes: Mask<S>, genes: &PreyGenes, config: &Config) -> Vec3<S> {
+        let lead_time = threat.square.only(lanes).sqrt() * (genes.flee_lead / config.sprint_speed);
+        let away = threat.away - threat.velocity * lead_time;
+        let mut course = away.unit();
+        if config.boundary == Boundary::Open {
+            course = course + self.outward() * genes.exit_weight;
+        }
+        if genes.dodge > 0.0 {
+            let left = Vec3 { x: -away.y, y: away.x, ..away }.flat().unit();
+            course = course + left * left.dot(self.body.heading).lt(0.0).pick(-genes.dodge, genes.dodge);
+        }
+        course
+    }
+
+    #[inline(always)]
+    fn outward(&self) -> Vec3<S> {
+        self.body.position.flat().unit()
+    }
+
+    /// Returns the prey that have crossed. Between closed walls they turn back instead.
+    #[inline(always)]
+    pub fn reach_goals(&mut self, fleeing: Mask<S>, config: &Config) -> Mask<S> {
+        let square = (self.goal - self.body.position).length_squared();
+        let arrived = self.in_play & square.lt(config.goal_radius * config.goal_radius);
+        match config.boundary {
+            Boundary::Open => arrived,
+            Boundary::None => arrived & !fleeing,
+            Boundary::Closed => {
+                if arrived.any() {
+                    let opposite = Vec3 { x: -self.goal.x, y: -self.goal.y, ..self.goal };
+                    self.goal = arrived.select(opposite, self.goal);
+                }
+                Mask::zero(arrived.simd())
+            }
+        }
+    }
+
+    /// Returns the prey that have escaped through the wall, and holds the rest inside it.
+    #[inline(always)]
+    pub fn meet_wall(&mut self, fleeing: Mask<S>, config: &Config) -> Mask<S> {
+        let outside = self.in_play & self.body.are_outside(config);
+        if config.boundary == Boundary::None || !outside.any() {
+            return Mask::zero(outside.simd());
+        }
+        self.body.meet_wall(outside, config);
+        outside & fleeing & (config.boundary == Boundary::Open)
+    }
+}

@@ -1,0 +1,213 @@
+//! The state of an episode, and the order of a step.
+
+use super::ledger::{Ledger, Metrics};
+use super::parameters::{Config, PredatorGenes, PreyGenes};
+use super::predator::Predator;
+use super::prey::Prey;
+use super::sea;
+use super::senses::Senses;
+use crate::error::Result;
+use crate::simd::{F32, Kernel, Lanes, Mask, Occasion, Simd, Stream, Vec3, mix};
+use crate::world::{Episode, Outcome};
+
+/// Each fish draws from a stream of its own, so it starts alike however many others there are.
+enum Source {
+    Prey,
+    Predators,
+    Dice,
+}
+
+pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
+
+impl Kernel for Play<'_, '_> {
+    type Output = Result<Outcome>;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
+        let episode = self.0;
+        let config = Config::read(episode.settings.values());
+        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let mut reef = Simulation::new(simd, config, genes, episode.seed);
+        let mut agent_steps = 0;
+        while reef.steps < config.steps && reef.prey_in_play > 0 {
+            episode.keep_going()?;
+            agent_steps += (reef.prey_in_play + config.predators) as u64;
+            reef.step();
+        }
+        Ok(reef.metrics().outcome(agent_steps))
+    }
+}
+
+/// No list changes its length, so a step allocates nothing.
+pub struct Simulation<S: Simd> {
+    pub simd: S,
+    pub config: Config,
+    dice_seed: u64,
+    steps: u32,
+    pub ledger: Ledger,
+
+    pub prey: Vec<Prey<S>>,
+    prey_in_play: usize,
+    pub prey_genes: PreyGenes,
+    prey_senses: Senses,
+
+    pub predators: Vec<Predator<S>>,
+    pub predator_genes: PredatorGenes,
+    predator_senses: Senses,
+}
+
+impl<S: Simd> Simulation<S> {
+    /// Decisions rest on tracks alone, so a fish can move before the next one has decided.
+    #[inline(always)]
+    pub fn step(&mut self) {
+        let now = Occasion::new(self.dice_seed, self.steps, 0);
+        self.predators_sense(now);
+        self.prey_sense(now);
+        self.predators_decide_and_move(now);
+        self.prey_decide_and_move();
+        self.steps += 1;
+    }
+
+    #[inline(always)]
+    pub fn new(simd: S, config: Config, genes: (PreyGenes, PredatorGenes), seed: u64) -> Self {
+        let stream = |source: Source, fish: usize| Stream::new(mix(mix(seed, source as u64), fish as u64));
+        let mut predators = Vec::with_capacity(config.predators);
+        for number in 0..config.predators {
+            let mut stream = stream(Source::Predators, number);
+            predators.push(Predator::new(simd, sea::predator_start(&config, &mut stream), &config, stream));
+        }
+        let mut prey = Vec::with_capacity(config.prey.div_ceil(F32::<S>::WIDTH));
+        for number in 0..config.prey {
+            let (block, lane) = (number / F32::<S>::WIDTH, number % F32::<S>::WIDTH);
+            if lane == 0 {
+                prey.push(Prey::new(simd, config.predators));
+            }
+            let mut stream = stream(Source::Prey, number);
+            let (start, goal) = sea::crossing(&config, &mut stream);
+            prey[block].enter(lane, start, goal);
+            for (tracks, predator) in prey[block].tracks.iter_mut().zip(&mut predators) {
+                tracks.issue_dice(lane, &mut stream);
+                predator.tracks[block].issue_dice(lane, &mut stream);
+            }
+        }
+        Self {
+            simd,
+            config,
+            dice_seed: mix(seed, Source::Dice as u64),
+            steps: 0,
+            ledger: Ledger::default(),
+            prey,
+            prey_in_play: config.prey,
+            prey_genes: genes.0,
+            prey_senses: Senses::of_prey(&config),
+            predators,
+            predator_genes: genes.1,
+            predator_senses: Senses::of_predator(&config),
+        }
+    }
+
+    pub fn metrics(&self) -> Metrics {
+        let histories: Vec<_> = self.prey.iter().map(|prey| prey.history).collect();
+        self.ledger.metrics(&histories, self.steps, &self.config)
+    }
+
+    #[inline(always)]
+    fn predators_sense(&mut self, now: Occasion) {
+        let (config, nobody) = (&self.config, Mask::zero(self.simd));
+        for (block, prey) in self.prey.iter_mut().enumerate() {
+            let (mut noticed_by_any, mut seen_by_any) = (nobody, nobody);
+            for predator in &mut self.predators {
+                let body = predator.body.spread(self.simd);
+                let mut noticed = nobody;
+                if let Some(percept) = self.predator_senses.perceive(prey.in_play, &body, &prey.body, config)
+                {
+                    noticed = percept.stimulus.noticed;
+                    predator.misjudge(block, noticed & !predator.tracks[block].live, config);
+                    predator.tracks[block].refresh(percept.stimulus, &prey.body, now);
+                    noticed_by_any |= noticed;
+                    seen_by_any |= percept.sight.noticed;
+                    prey.history.identified |= percept.stimulus.identified;
+                }
+                predator.tracks[block].fade(noticed, self.predator_genes.forget, config.dt);
+            }
+            prey.history.felt_first |= noticed_by_any & !seen_by_any & !prey.history.noticed;
+            prey.history.noticed |= noticed_by_any;
+        }
+    }
+
+    #[inline(always)]
+    fn prey_sense(&mut self, now: Occasion) {
+        let config = &self.config;
+        for prey in &mut self.prey {
+            for (tracks, predator) in prey.tracks.iter_mut().zip(&self.predators) {
+                let body = predator.body.spread(self.simd);
+                let mut noticed = Mask::zero(self.simd);
+                if let Some(percept) = self.prey_senses.perceive(prey.in_play, &prey.body, &body, config) {
+                    noticed = percept.stimulus.noticed;
+                    tracks.refresh(percept.stimulus, &body, now);
+                }
+                tracks.fade(noticed, self.prey_genes.forget, config.dt);
+            }
+        }
+    }
+
+    #[inline(always)]
+    fn predators_decide_and_move(&mut self, now: Occasion) {
+        for predator in &mut self.predators {
+            let intent = predator.decide(&self.predator_genes, &self.config, now, &mut self.ledger);
+            predator.breathe(&self.config);
+            predator.act(intent, &self.config);
+        }
+    }
+
+    #[inline(always)]
+    fn prey_decide_and_move(&mut self) {
+        for block in 0..self.prey.len() {
+            let (prey, config) = (&mut self.prey[block], &self.config);
+            if !prey.in_play.any() {
+                continue;
+            }
+            let intents = prey.decide(self.simd, &self.prey_genes, config);
+            prey.body.swim(intents.velocity, config);
+            let crossed = prey.reach_goals(intents.fleeing, config);
+            let escaped = prey.meet_wall(intents.fleeing, config) & !crossed;
+            prey.body.face_forward();
+            prey.history.fled |= intents.fleeing;
+            let eaten = self.bite(block, crossed | escaped);
+            if (crossed | escaped | eaten).any() {
+                self.retire(block, crossed, escaped, eaten);
+            }
+        }
+    }
+
+    /// Returns the prey of a `block` that are eaten, sparing those that have `left`. A bite ends a chase.
+    #[inline(always)]
+    fn bite(&mut self, block: usize, left: Mask<S>) -> Mask<S> {
+        let (prey, reach) = (&self.prey[block], self.config.bite_radius);
+        let mut eaten = Mask::zero(self.simd);
+        for predator in &mut self.predators {
+            let offset = prey.body.position - Vec3::splat(self.simd, predator.body.position);
+            let bitten = prey.in_play & !left & offset.length_squared().le(reach * reach);
+            if bitten.any() {
+                predator.chasing = false;
+                eaten |= bitten;
+            }
+        }
+        eaten
+    }
+
+    /// Takes prey out of play, with every track that they keep or that is kept of them.
+    #[inline(always)]
+    fn retire(&mut self, block: usize, crossed: Mask<S>, escaped: Mask<S>, eaten: Mask<S>) {
+        let (prey, gone) = (&mut self.prey[block], crossed | escaped | eaten);
+        prey.history.crossed |= crossed;
+        prey.history.escaped |= escaped;
+        prey.history.eaten |= eaten;
+        prey.in_play &= !gone;
+        self.prey_in_play -= gone.lanes().count();
+        for (tracks, predator) in prey.tracks.iter_mut().zip(&mut self.predators) {
+            tracks.delete(gone);
+            predator.tracks[block].delete(gone);
+        }
+    }
+}

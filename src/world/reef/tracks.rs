@@ -1,0 +1,99 @@
+//! What a fish remembers of an opponent. Decisions rest on these alone.
+
+use super::body::Bodies;
+use super::senses::Level;
+use crate::simd::{Dice, F32, Mask, Occasion, Simd, Stream, Vec3, block};
+
+/// A vague stimulus misplaces its source by up to this on each axis.
+const BLUR: f32 = 1.0;
+/// The uncertainty after a vague stimulus.
+const VAGUE_UNCERTAINTY: f32 = 2.0;
+/// Without a stimulus, uncertainty grows by this, in m/s, and by `DOUBT_PER_METRE` of the way swum.
+const DOUBT_PER_SECOND: f32 = 0.5;
+const DOUBT_PER_METRE: f32 = 0.5;
+
+block! {
+    /// One fish's memory of one opponent, in each lane.
+    pub struct Tracks<S> {
+        /// Whether there is a track. Where there is none, `identified` is false and the rest means nothing.
+        pub live: Mask<S>,
+        pub identified: Mask<S>,
+        pub position: Vec3<S>,
+        /// Zero unless identified.
+        pub velocity: Vec3<S>,
+        speed: F32<S>,
+        pub uncertainty: F32<S>,
+        blur_x: Dice<S>,
+        blur_y: Dice<S>,
+        blur_z: Dice<S>,
+    }
+}
+
+impl<S: Simd> Tracks<S> {
+    #[inline(always)]
+    pub fn issue_dice(&mut self, lane: usize, stream: &mut Stream) {
+        for dice in [&mut self.blur_x, &mut self.blur_y, &mut self.blur_z] {
+            dice.issue(lane, stream);
+        }
+    }
+
+    /// Starts or corrects the track in each lane that has a `stimulus` from its `target`.
+    #[inline(always)]
+    pub fn refresh(&mut self, stimulus: Level<S>, target: &Bodies<S>, now: Occasion) {
+        let Level { noticed, identified } = stimulus;
+        if !noticed.any() {
+            return;
+        }
+        let mut position = target.position;
+        if (noticed & !identified).any() {
+            position = identified.select(position, position + self.blur(now));
+        }
+        self.position = noticed.select(position, self.position);
+        self.velocity = identified.select(target.velocity, self.velocity.only(self.identified));
+        self.speed = identified.select(target.speed, self.speed.only(self.identified));
+        self.uncertainty = noticed.select(identified.pick(0.0, VAGUE_UNCERTAINTY), self.uncertainty);
+        self.live |= noticed;
+        self.identified |= identified;
+    }
+
+    /// Carries the tracks outside `noticed` along their velocities, and drops those more uncertain than `forget`.
+    #[inline(always)]
+    pub fn fade(&mut self, noticed: Mask<S>, forget: f32, dt: f32) {
+        let lost = self.live & !noticed;
+        if lost.any() {
+            self.position = lost.select(self.position + self.velocity * dt, self.position);
+            self.uncertainty += ((DOUBT_PER_SECOND + DOUBT_PER_METRE * self.speed) * dt).only(lost);
+            self.delete(lost & self.uncertainty.gt(forget));
+        }
+    }
+
+    #[inline(always)]
+    pub fn delete(&mut self, lanes: Mask<S>) {
+        self.live &= !lanes;
+        self.identified &= !lanes;
+    }
+
+    #[inline(always)]
+    pub fn of_kind(&self, kind: Kind) -> Mask<S> {
+        match kind {
+            Kind::Any => self.live,
+            Kind::Identified => self.identified,
+        }
+    }
+
+    #[inline(always)]
+    fn blur(&self, now: Occasion) -> Vec3<S> {
+        Vec3 {
+            x: self.blur_x.uniform(now) * (2.0 * BLUR) - BLUR,
+            y: self.blur_y.uniform(now) * (2.0 * BLUR) - BLUR,
+            z: self.blur_z.uniform(now) * (2.0 * BLUR) - BLUR,
+        }
+    }
+}
+
+/// The tracks among which to look for the nearest.
+#[derive(Clone, Copy)]
+pub enum Kind {
+    Any,
+    Identified,
+}
