@@ -130,6 +130,38 @@ const ROWS: &[Row] = &[
         settings: &[("betas", 11), ("prey", 16), ("obstacles", 10)],
         episodes: 400,
     },
+    Row {
+        name: "reef/paper",
+        plain: &plain::Reef,
+        prey: |role| role.preset("paper"),
+        predator: "paper",
+        settings: &[],
+        episodes: 4000,
+    },
+    Row {
+        name: "reef/champion",
+        plain: &plain::Reef,
+        prey: |role| role.find("results/reef-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        predator: "paper",
+        settings: &[],
+        episodes: 4000,
+    },
+    Row {
+        name: "reef/1-prey",
+        plain: &plain::Reef,
+        prey: |role| role.preset("paper"),
+        predator: "paper",
+        settings: &[("prey", 1)],
+        episodes: 8000,
+    },
+    Row {
+        name: "reef/100-prey",
+        plain: &plain::Reef,
+        prey: |role| role.preset("paper"),
+        predator: "paper",
+        settings: &[("prey", 100)],
+        episodes: 400,
+    },
 ];
 
 impl Row {

@@ -30,6 +30,7 @@ fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
     let brisk = [("prey", 40), ("hunger_steps", 1000), ("prey_maturity", 600), ("predator_maturity", 1500)];
     assert_steps_allocate_nothing("shoal", &brisk, &evaluator);
     assert_steps_allocate_nothing("pack", &[("betas", 8)], &evaluator);
+    assert_steps_allocate_nothing("reef", &[("predators", 2), ("prey", 20)], &evaluator);
 }
 
 fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator: &Evaluator) {

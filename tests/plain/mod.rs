@@ -5,12 +5,14 @@
 
 mod chance;
 mod pack;
+mod reef;
 mod savanna;
 mod shoal;
 mod swarm;
 mod vector;
 
 pub use pack::Pack;
+pub use reef::Reef;
 pub use savanna::Savanna;
 pub use shoal::Shoal;
 pub use swarm::Swarm;

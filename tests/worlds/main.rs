@@ -3,6 +3,7 @@
 mod pack;
 #[path = "../plain/mod.rs"]
 mod plain;
+mod reef;
 mod savanna;
 mod shoal;
 mod support;
