@@ -96,6 +96,7 @@ impl Experiment {
         let seed = self.seeds(Purpose::Search, 0, 1).get(0);
         Task {
             start: self.space().start(),
+            reach: 1.0,
             population: self.budget().population,
             options: &self.options,
             seed,

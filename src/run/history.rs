@@ -69,6 +69,25 @@ pub struct History {
     pub references: References,
     /// At least one.
     pub rows: Vec<Row>,
+    /// The champion's mean fitness in the final test, if the last of `rows` has been tested.
+    pub test: Option<f64>,
+}
+
+/// The runs of one folder for one side: a single run, or its replicates.
+#[derive(Clone, Debug)]
+pub struct Group {
+    /// The folder's name.
+    pub name: String,
+    /// At least one.
+    pub runs: Vec<History>,
+}
+
+impl Group {
+    /// One group, or after coevolution the prey's and then the predators'.
+    pub fn read(folder: &Path) -> Result<Vec<Self>> {
+        let history = History::read(folder)?;
+        Ok(vec![Self { name: history.name.clone(), runs: vec![history] }])
+    }
 }
 
 impl History {
@@ -93,7 +112,7 @@ impl History {
         let references = serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))?;
         let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
         let name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, references, rows })
+        Ok(Self { name, references, rows, test: None })
     }
 }
 

@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
-use super::{Algorithm, Optimiser, Task, fitnesses, ranking};
+use super::{Algorithm, Columns, Optimiser, Task, fitnesses, ranking};
 use crate::simd::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -16,6 +16,7 @@ const FOUNDER_NOVELTY: f64 = 0.4;
 
 pub const ALGORITHM: Algorithm = Algorithm {
     name: "ga",
+    columns: Columns::OneObjective,
     options: Options::TABLE,
     begin: |task| Box::new(Ga::new(task)),
     restore: |task, saved| Ok(Box::new(Ga::with_state(task, serde_json::from_value(saved)?))),
@@ -54,13 +55,16 @@ impl Ga {
         let mut stream = Stream::new(mix(task.seed, 0));
         let population = Array2::from_shape_fn((task.population, task.start.len()), |(genome, gene)| {
             let novel = genome > 0 && chance(&mut stream, FOUNDER_NOVELTY);
-            if novel { stream.uniform().into() } else { task.start[gene] }
+            let start = task.start[gene];
+            if novel { f64::from(stream.uniform()) * task.reach + start * (1.0 - task.reach) } else { start }
         });
         Self::with_state(task, State { generation: 0, population })
     }
 
     fn with_state(task: &Task<'_>, state: State) -> Self {
-        Self { options: Options::read(task.options), seed: task.seed, state }
+        let mut options = Options::read(task.options);
+        options.mutation_size *= task.reach;
+        Self { options, seed: task.seed, state }
     }
 
     /// The winner of a tournament: the best of several ranks drawn with replacement.
@@ -132,6 +136,7 @@ mod tests {
         let options: Vec<f64> = Options::TABLE.iter().map(|option| option.default).collect();
         action(&Task {
             start: array![0.5, 0.5, 0.5, 0.5, 0.5, 0.5],
+            reach: 1.0,
             population: 32,
             options: &options,
             seed: 1,

@@ -3,7 +3,7 @@
 mod ga;
 mod space;
 
-use ndarray::{Array1, ArrayView2, ArrayView3, Axis};
+use ndarray::{Array1, Array2, ArrayView2, ArrayView3, Axis};
 
 pub use space::Space;
 
@@ -14,20 +14,62 @@ pub const ALGORITHMS: &[Algorithm] = &[ga::ALGORITHM];
 
 /// A search in progress.
 pub trait Optimiser {
-    /// The genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
+    /// The [`Task::population`] genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
     fn ask(&self) -> ArrayView2<'_, f64>;
 
-    /// Their scores, by genome, episode and objective. Higher is better, and NaN is a missing score.
+    /// Their scores, by genome, episode and column. The columns are the objectives, in which higher is better, and
+    /// then the descriptors. NaN is a missing score.
     fn tell(&mut self, scores: ArrayView3<'_, f64>);
+
+    /// The row of [`Optimiser::ask`] that it believes in most before hearing any score, if it has one.
+    fn favourite(&self) -> Option<usize> {
+        None
+    }
+
+    /// What it has gathered besides a single best genome.
+    fn harvest(&self) -> Option<Harvest> {
+        None
+    }
 
     /// All that [`Algorithm::restore`] needs to go on with the same bytes.
     fn save(&self) -> serde_json::Result<serde_json::Value>;
+}
+
+/// Many genomes that are each the best in some way.
+pub enum Harvest {
+    /// Genomes that no other beats in every objective, one a row.
+    Front(Array2<f64>),
+    Archive {
+        /// For each descriptor, the edges of its bins, ascending.
+        edges: [Vec<f64>; 2],
+        elites: Vec<Elite>,
+    },
+}
+
+/// The holder of one cell of an archive.
+pub struct Elite {
+    pub cell: [usize; 2],
+    pub point: Array1<f64>,
+    /// Its mean fitness and descriptors, over all the episodes that it has played.
+    pub fitness: f64,
+    pub descriptors: [f64; 2],
+    pub episodes: u64,
+}
+
+/// The columns of scores that an algorithm takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Columns {
+    OneObjective,
+    SeveralObjectives,
+    /// One objective and two descriptors.
+    Mapped,
 }
 
 /// An entry of the registry.
 #[derive(Debug)]
 pub struct Algorithm {
     pub name: &'static str,
+    pub columns: Columns,
     /// Its own keys in an experiment's `[search]`.
     pub options: &'static [Setting],
     pub begin: fn(&Task<'_>) -> Box<dyn Optimiser>,
@@ -38,6 +80,10 @@ pub struct Algorithm {
 pub struct Task<'a> {
     /// The first generation must hold this point.
     pub start: Array1<f64>,
+    /// The share of each axis within which good points are likely to lie around `start`, up to 1. It scales
+    /// every step size.
+    pub reach: f64,
+    /// Two or more.
     pub population: usize,
     /// In the order of [`Algorithm::options`].
     pub options: &'a [f64],

@@ -29,7 +29,7 @@ pub fn run(name: &str, generations: u64, seed: u64) -> History {
             .map(|(name, fitness)| Reference { name: name.to_owned(), fitness: Some(fitness) })
             .into(),
     };
-    History { name: name.to_owned(), references, rows: (1..=generations).map(row).collect() }
+    History { test: None, name: name.to_owned(), references, rows: (1..=generations).map(row).collect() }
 }
 
 #[test]
