@@ -1,23 +1,18 @@
 //! A generational genetic algorithm on real-valued genomes.
 
-use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayView3};
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
+use super::variation::{Variation, founders, tournament};
 use super::{Algorithm, Columns, Optimiser, Task, fitnesses, ranking};
 use crate::simd::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
-/// How far past its parents a blended gene may land, as a share of the gap between them: the α of Eshelman and
-/// Schaffer's BLX-α. Near this value blending neither shrinks nor widens the population.
-const BLEND_OVERSHOOT: f64 = 0.35;
-/// The chance that a gene of a founder is drawn anew, instead of being the start's.
-const FOUNDER_NOVELTY: f64 = 0.4;
-
 pub const ALGORITHM: Algorithm = Algorithm {
     name: "ga",
     columns: Columns::OneObjective,
-    options: Options::TABLE,
+    options: &Variation::after::<5>(Options::TABLE),
     begin: |task| Box::new(Ga::new(task)),
     restore: |task, saved| Ok(Box::new(Ga::with_state(task, serde_json::from_value(saved)?))),
 };
@@ -28,12 +23,6 @@ parameters! {
         tournament: u32 = whole(3, 1, 1000),
         /// Fittest genomes that pass on unchanged, to be scored again
         elites: usize = whole(2, 0, 10_000),
-        /// Chance that a child blends two parents, instead of copying one
-        crossover_rate: f64 = real(0.9, 0.0, 1.0),
-        /// Chance that each gene of a child mutates
-        mutation_rate: f64 = real(0.15, 0.0, 1.0),
-        /// Standard deviation of a mutation, as a share of the gene's search scale
-        mutation_size: f64 = real(0.15, 0.0, 1.0),
     }
 }
 
@@ -46,50 +35,24 @@ struct State {
 
 struct Ga {
     options: Options,
+    variation: Variation,
     seed: u64,
     state: State,
 }
 
 impl Ga {
     fn new(task: &Task<'_>) -> Self {
-        let mut stream = Stream::new(mix(task.seed, 0));
-        let population = Array2::from_shape_fn((task.population, task.start.len()), |(genome, gene)| {
-            let novel = genome > 0 && chance(&mut stream, FOUNDER_NOVELTY);
-            let start = task.start[gene];
-            if novel { f64::from(stream.uniform()) * task.reach + start * (1.0 - task.reach) } else { start }
-        });
+        let population = founders(task, &mut Stream::new(mix(task.seed, 0)));
         Self::with_state(task, State { generation: 0, population })
     }
 
     fn with_state(task: &Task<'_>, state: State) -> Self {
-        let mut options = Options::read(task.options);
-        options.mutation_size *= task.reach;
-        Self { options, seed: task.seed, state }
+        let (variation, own) = Variation::split_from(task);
+        Self { options: Options::read(own), variation, seed: task.seed, state }
     }
 
-    /// The winner of a tournament: the best of several ranks drawn with replacement.
     fn select(&self, ranking: &[usize], stream: &mut Stream) -> ArrayView1<'_, f64> {
-        let rank =
-            (0..self.options.tournament).map(|_| stream.below(ranking.len() as u64)).min().unwrap_or(0);
-        self.state.population.row(ranking[rank as usize])
-    }
-
-    fn breed(&self, ranking: &[usize], stream: &mut Stream) -> Array1<f64> {
-        let mut child = self.select(ranking, stream).to_owned();
-        if chance(stream, self.options.crossover_rate) {
-            for (gene, other) in child.iter_mut().zip(self.select(ranking, stream)) {
-                let share = f64::from(stream.uniform()) * (1.0 + 2.0 * BLEND_OVERSHOOT) - BLEND_OVERSHOOT;
-                *gene += share * (other - *gene);
-            }
-        }
-        for gene in &mut child {
-            if chance(stream, self.options.mutation_rate) {
-                *gene += self.options.mutation_size * f64::from(stream.normal());
-            }
-            // Clamping, unlike reflecting, lands on the bound itself, so a gene can switch off altogether.
-            *gene = gene.clamp(0.0, 1.0);
-        }
-        child
+        self.state.population.row(ranking[tournament(self.options.tournament, ranking.len(), stream)])
     }
 }
 
@@ -108,7 +71,7 @@ impl Optimiser for Ga {
             if place < elites {
                 genome.assign(&self.state.population.row(ranking[place]));
             } else {
-                genome.assign(&self.breed(&ranking, &mut stream));
+                genome.assign(&self.variation.breed(&mut stream, |stream| self.select(&ranking, stream)));
             }
         }
         self.state = State { generation, population };
@@ -117,10 +80,6 @@ impl Optimiser for Ga {
     fn save(&self) -> serde_json::Result<serde_json::Value> {
         serde_json::to_value(&self.state)
     }
-}
-
-fn chance(stream: &mut Stream, probability: f64) -> bool {
-    f64::from(stream.uniform()) < probability
 }
 
 #[cfg(test)]
@@ -133,7 +92,7 @@ mod tests {
     const OPTIMUM: [f64; 6] = [0.0, 1.0, 0.2, 0.9, 0.35, 0.7];
 
     fn with_task<T>(action: impl FnOnce(&Task<'_>) -> T) -> T {
-        let options: Vec<f64> = Options::TABLE.iter().map(|option| option.default).collect();
+        let options: Vec<f64> = ALGORITHM.options.iter().map(|option| option.default).collect();
         action(&Task {
             start: array![0.5, 0.5, 0.5, 0.5, 0.5, 0.5],
             reach: 1.0,

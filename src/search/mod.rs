@@ -1,7 +1,13 @@
 //! Optimisers. Each proposes points of the unit cube and hears their scores, and knows nothing else.
 
+mod cmaes;
+mod covariance;
 mod ga;
+mod random;
 mod space;
+#[cfg(test)]
+mod trials;
+mod variation;
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayView3, Axis};
 
@@ -10,7 +16,7 @@ pub use space::Space;
 use crate::stats::mean;
 use crate::world::Setting;
 
-pub const ALGORITHMS: &[Algorithm] = &[ga::ALGORITHM];
+pub const ALGORITHMS: &[Algorithm] = &[ga::ALGORITHM, cmaes::ALGORITHM, random::ALGORITHM];
 
 /// A search in progress.
 pub trait Optimiser {

@@ -1,0 +1,134 @@
+//! The optimisers on problems with known answers, and the rules that all of them keep.
+
+mod cmaes;
+
+use ndarray::{Array1, Array3, ArrayView1};
+
+use super::{ALGORITHMS, Algorithm, Columns, Optimiser, Task};
+use crate::simd::Stream;
+
+/// A [`Task`] that owns its options, and starts in the middle of the cube.
+struct Trial {
+    algorithm: &'static Algorithm,
+    start: Array1<f64>,
+    reach: f64,
+    population: usize,
+    options: Vec<f64>,
+    seed: u64,
+}
+
+impl Trial {
+    fn new(name: &str, genes: usize, population: usize) -> Self {
+        let algorithm = ALGORITHMS.iter().find(|algorithm| algorithm.name == name).unwrap();
+        let options = algorithm.options.iter().map(|option| option.default).collect();
+        Self { algorithm, start: Array1::from_elem(genes, 0.5), reach: 1.0, population, options, seed: 1 }
+    }
+
+    fn with(mut self, name: &str, value: f64) -> Self {
+        self.options[self.algorithm.options.iter().position(|option| option.name == name).unwrap()] = value;
+        self
+    }
+
+    fn task(&self) -> Task<'_> {
+        let &Self { reach, population, seed, .. } = self;
+        Task { start: self.start.clone(), reach, population, options: &self.options, seed }
+    }
+
+    fn begin(&self) -> Box<dyn Optimiser> {
+        (self.algorithm.begin)(&self.task())
+    }
+
+    /// Through text, in which a NaN or an infinity would turn into `null`.
+    fn restore(&self, search: &dyn Optimiser) -> Box<dyn Optimiser> {
+        let text = search.save().unwrap().to_string();
+        assert!(!text.contains("null"), "{text}");
+        (self.algorithm.restore)(&self.task(), serde_json::from_str(&text).unwrap()).unwrap()
+    }
+}
+
+/// Scores one episode for each genome, and tells it.
+fn generation<const COLUMNS: usize>(
+    search: &mut dyn Optimiser,
+    score: impl FnMut(ArrayView1<'_, f64>) -> [f64; COLUMNS],
+) {
+    let asked = search.ask();
+    assert!(asked.iter().all(|gene| (0.0..=1.0).contains(gene)), "{asked}");
+    let scores = asked.rows().into_iter().flat_map(score).collect();
+    search.tell(Array3::from_shape_vec((asked.nrows(), 1, COLUMNS), scores).unwrap().view());
+}
+
+fn squared_distance(genome: ArrayView1<'_, f64>, from: f64) -> f64 {
+    genome.iter().map(|gene| (gene - from) * (gene - from)).sum()
+}
+
+/// Two episodes of noise with gaps, except that some generations are all missing and some are flat.
+fn awkward_scores(trial: &Trial, generation: u64) -> Array3<f64> {
+    let columns = if trial.algorithm.columns == Columns::OneObjective { 1 } else { 3 };
+    let mut stream = Stream::new(generation);
+    Array3::from_shape_simple_fn((trial.population, 2, columns), || match generation % 7 {
+        0 => f64::NAN,
+        1 => 4.0,
+        _ if stream.below(3) == 0 => f64::NAN,
+        _ => f64::from(stream.normal()),
+    })
+}
+
+#[test]
+fn every_algorithm_begins_at_the_start_stays_in_the_cube_and_resumes_to_the_same_bits() {
+    for algorithm in ALGORITHMS {
+        for (genes, population) in [(1, 2), (1, 40), (2, 3), (7, 4), (40, 9), (101, 2), (101, 6)] {
+            let mut trial = Trial::new(algorithm.name, genes, population);
+            trial.start = (0..genes).map(|gene| [0.0, 0.3, 1.0][gene % 3]).collect();
+            let (mut search, mut resumed) = (trial.begin(), trial.begin());
+            assert_eq!(search.ask().row(0), trial.start);
+            for generation in 0..30 {
+                search.tell(awkward_scores(&trial, generation).view());
+                resumed.tell(awkward_scores(&trial, generation).view());
+                resumed = trial.restore(&*resumed);
+                assert_eq!(search.ask().dim(), (population, genes));
+                assert!(search.ask().iter().all(|gene| (0.0..=1.0).contains(gene)), "{}", algorithm.name);
+                assert_eq!(search.ask(), resumed.ask(), "{}", algorithm.name);
+            }
+        }
+    }
+}
+
+#[test]
+fn no_state_grows_with_the_generations() {
+    for algorithm in ALGORITHMS {
+        let trial = Trial::new(algorithm.name, 3, 16);
+        let mut search = trial.begin();
+        let [early, late] = [0..300, 300..1500].map(|generations| {
+            generations.for_each(|generation| search.tell(awkward_scores(&trial, generation).view()));
+            search.save().unwrap().to_string().len()
+        });
+        assert!(late < 2 * early, "{}: {early} bytes, then {late}", algorithm.name);
+    }
+}
+
+#[test]
+fn every_step_scales_with_the_reach() {
+    for algorithm in ALGORITHMS {
+        let [near, far] = [0.001, 0.01].map(|reach| {
+            let trial = Trial { reach, ..Trial::new(algorithm.name, 5, 8) };
+            let mut search = trial.begin();
+            (2..6).for_each(|generation| search.tell(awkward_scores(&trial, generation).view()));
+            (&search.ask() - 0.5) / reach
+        });
+        assert!(near.iter().any(|step| step.abs() > 0.05), "{}", algorithm.name);
+        assert!(near.iter().zip(&far).all(|(near, far)| (near - far).abs() < 1e-6), "{}", algorithm.name);
+    }
+}
+
+#[test]
+fn random_search_fills_the_cube_evenly() {
+    let (mut search, mut quarters) = (Trial::new("random", 2, 40).begin(), [[0_u32; 4]; 4]);
+    for _ in 0..400 {
+        generation(&mut *search, |genome| {
+            quarters[(genome[0] * 4.0) as usize][(genome[1] * 4.0) as usize] += 1;
+            [genome[0]]
+        });
+    }
+    // Each count is binomial, with a mean of 1,000 and a standard deviation of 31.
+    assert!(quarters.as_flattened().iter().all(|count| count.abs_diff(1000) < 120), "{quarters:?}");
+}
