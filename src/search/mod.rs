@@ -3,6 +3,8 @@
 mod cmaes;
 mod covariance;
 mod ga;
+mod map_elites;
+mod nsga2;
 mod random;
 mod space;
 #[cfg(test)]
@@ -16,7 +18,8 @@ pub use space::Space;
 use crate::stats::mean;
 use crate::world::Setting;
 
-pub const ALGORITHMS: &[Algorithm] = &[ga::ALGORITHM, cmaes::ALGORITHM, random::ALGORITHM];
+pub const ALGORITHMS: &[Algorithm] =
+    &[ga::ALGORITHM, cmaes::ALGORITHM, nsga2::ALGORITHM, map_elites::ALGORITHM, random::ALGORITHM];
 
 /// A search in progress.
 pub trait Optimiser {
@@ -56,7 +59,7 @@ pub enum Harvest {
 pub struct Elite {
     pub cell: [usize; 2],
     pub point: Array1<f64>,
-    /// Its mean fitness and descriptors, over all the episodes that it has played.
+    /// Its mean fitness and descriptors, over `episodes`. Its first scoring counts only until it has a second.
     pub fitness: f64,
     pub descriptors: [f64; 2],
     pub episodes: u64,

@@ -1,6 +1,8 @@
 //! The optimisers on problems with known answers, and the rules that all of them keep.
 
 mod cmaes;
+mod map_elites;
+mod nsga2;
 
 use ndarray::{Array1, Array3, ArrayView1};
 

@@ -1,0 +1,167 @@
+//! Deb, Pratap, Agarwal and Meyarivan's NSGA-II, for several objectives.
+//!
+//! Half of each generation is the survivors, which are scored again beside their children, so no lucky score lasts.
+
+use std::cmp::Ordering;
+
+use ndarray::{Array2, ArrayView1, ArrayView2, ArrayView3, Axis};
+use serde::{Deserialize, Serialize};
+
+use super::variation::{Variation, founders, tournament};
+use super::{Algorithm, Columns, Harvest, Optimiser, Task};
+use crate::simd::{Stream, mix};
+use crate::stats::mean;
+
+/// Survivors drawn for each parent: the paper's binary tournament.
+const TOURNAMENT: u32 = 2;
+
+pub const ALGORITHM: Algorithm = Algorithm {
+    name: "nsga2",
+    columns: Columns::SeveralObjectives,
+    options: Variation::TABLE,
+    begin: |task| Box::new(Nsga2::new(task)),
+    restore: |task, saved| Ok(Box::new(Nsga2::with_state(task, serde_json::from_value(saved)?))),
+};
+
+#[derive(Serialize, Deserialize)]
+struct State {
+    /// The number of generations bred, which keys the random stream.
+    generation: u64,
+    /// The survivors, the best first, and then their children.
+    population: Array2<f64>,
+    /// How many of the survivors no genome dominated.
+    front: usize,
+}
+
+struct Nsga2 {
+    variation: Variation,
+    seed: u64,
+    state: State,
+}
+
+impl Nsga2 {
+    fn new(task: &Task<'_>) -> Self {
+        let population = founders(task, &mut Stream::new(mix(task.seed, 0)));
+        Self::with_state(task, State { generation: 0, population, front: 0 })
+    }
+
+    fn with_state(task: &Task<'_>, state: State) -> Self {
+        Self { variation: Variation::split_from(task).0, seed: task.seed, state }
+    }
+}
+
+impl Optimiser for Nsga2 {
+    fn ask(&self) -> ArrayView2<'_, f64> {
+        self.state.population.view()
+    }
+
+    fn tell(&mut self, scores: ArrayView3<'_, f64>) {
+        let objectives = scores.map_axis(Axis(1), |episodes| mean(episodes.iter().copied()));
+        let State { generation, population, front } = &mut self.state;
+        let survivors = population.nrows().div_ceil(2);
+        let mut ranking = Vec::new();
+        // A generation without a score says nothing, so the survivors stay as they were.
+        if objectives.iter().all(Option::is_none) {
+            ranking.extend(0..survivors);
+        } else {
+            let fronts = fronts(objectives.view());
+            *front = fronts[0].len().min(survivors);
+            ranking.extend(fronts.iter().flat_map(|front| loneliest_first(front, objectives.view())));
+        }
+        let parents = population.select(Axis(0), &ranking[..survivors]);
+
+        *generation += 1;
+        let mut stream = Stream::new(mix(self.seed, *generation));
+        let select = |stream: &mut Stream| parents.row(tournament(TOURNAMENT, survivors, stream));
+        for (place, mut genome) in population.rows_mut().into_iter().enumerate() {
+            if place < survivors {
+                genome.assign(&parents.row(place));
+            } else {
+                genome.assign(&self.variation.breed(&mut stream, select));
+            }
+        }
+    }
+
+    fn harvest(&self) -> Option<Harvest> {
+        let State { population, front, .. } = &self.state;
+        let is_first =
+            |&place: &usize| (0..place).all(|other| population.row(other) != population.row(place));
+        let distinct: Vec<usize> = (0..*front).filter(is_first).collect();
+        (*front > 0).then(|| Harvest::Front(population.select(Axis(0), &distinct)))
+    }
+
+    fn save(&self) -> serde_json::Result<serde_json::Value> {
+        serde_json::to_value(&self.state)
+    }
+}
+
+/// Whether `a` lacks fewer objectives than `b`, or as many and is better in one and worse in none.
+fn dominates(a: ArrayView1<'_, Option<f64>>, b: ArrayView1<'_, Option<f64>>) -> bool {
+    match a.iter().flatten().count().cmp(&b.iter().flatten().count()) {
+        Ordering::Equal => a != b && a.iter().zip(b).all(|(a, b)| a >= b),
+        order => order.is_gt(),
+    }
+}
+
+/// The rows that none dominates, then those that only these dominate, and so on.
+fn fronts(objectives: ArrayView2<'_, Option<f64>>) -> Vec<Vec<usize>> {
+    let beaters = |among: &[usize], place: usize| {
+        among.iter().filter(|&&other| dominates(objectives.row(other), objectives.row(place))).count()
+    };
+    let mut rest: Vec<usize> = (0..objectives.nrows()).collect();
+    let mut beaten: Vec<usize> = rest.iter().map(|&place| beaters(&rest, place)).collect();
+    let mut fronts = Vec::new();
+    while !rest.is_empty() {
+        let front: Vec<usize> = rest.extract_if(.., |place| beaten[*place] == 0).collect();
+        for &place in &rest {
+            beaten[place] -= beaters(&front, place);
+        }
+        fronts.push(front);
+    }
+    fronts
+}
+
+/// A front by falling crowding distance: the sum over objectives of the gap between a member's two neighbours,
+/// as a share of the front's extent. The ends count as infinitely far.
+fn loneliest_first(front: &[usize], objectives: ArrayView2<'_, Option<f64>>) -> Vec<usize> {
+    let mut members: Vec<(usize, f64)> = front.iter().map(|&place| (place, 0.0)).collect();
+    for objective in objectives.columns() {
+        let mut line: Vec<(usize, f64)> = front
+            .iter()
+            .enumerate()
+            .filter_map(|(member, &place)| Some((member, objective[place]?)))
+            .collect();
+        line.sort_by(|a, b| a.1.total_cmp(&b.1));
+        if let [(first, low), .., (last, high)] = line[..]
+            && low < high
+        {
+            (members[first].1, members[last].1) = (f64::INFINITY, f64::INFINITY);
+            for three in line.windows(3) {
+                members[three[1].0].1 += (three[2].1 - three[0].1) / (high - low);
+            }
+        }
+    }
+    members.sort_by(|a, b| b.1.total_cmp(&a.1));
+    members.into_iter().map(|(place, _)| place).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn fronts_peel_in_order_and_a_missing_objective_comes_after_all_others() {
+        let objectives = array![[99.0, f64::NAN], [1.0, 1.0], [3.0, 1.0], [1.0, 3.0], [0.0, 0.0], [3.0, 1.0]]
+            .mapv(|score| mean([score]));
+        assert_eq!(fronts(objectives.view()), [vec![2, 3, 5], vec![1], vec![4], vec![0]]);
+    }
+
+    #[test]
+    fn the_ends_of_a_front_come_first_and_the_most_crowded_last() {
+        // The distances of the middle three are 0.4, 1.0 and 1.6.
+        let objectives = array![[0.0, 100.0], [1.0, 90.0], [2.0, 80.0], [6.0, 40.0], [10.0, 0.0]].mapv(Some);
+        assert_eq!(loneliest_first(&[0, 1, 2, 3, 4], objectives.view()), [0, 4, 3, 2, 1]);
+    }
+}
