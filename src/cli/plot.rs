@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::output::tell;
 use crate::error::Result;
-use crate::report::draw_fitness;
+use crate::report::{draw_exhibits, draw_fitness};
 use crate::run::PLOTS;
 
 /// Draw the fitness curves of one run or several, even while they are going
@@ -25,7 +25,7 @@ pub struct Plot {
 
 impl Plot {
     pub fn run(self) -> Result<()> {
-        let pictures = match (self.out, &self.folders[..]) {
+        let pictures = match (self.out.clone(), &self.folders[..]) {
             (Some(path), _) => vec![path],
             (None, [folder]) => PLOTS.map(|name| folder.join(name)).to_vec(),
             (None, _) => vec![PLOTS[0].into()],
@@ -33,6 +33,9 @@ impl Plot {
         draw_fitness(&self.folders, &pictures)?;
         for path in pictures {
             tell(&format!("Wrote {}", path.display()));
+        }
+        if let (None, [folder]) = (&self.out, &self.folders[..]) {
+            draw_exhibits(folder)?.iter().for_each(|path| tell(&format!("Wrote {}", path.display())));
         }
         Ok(())
     }

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod chart;
+mod exhibits;
 mod fitness;
 mod presentation;
 mod reproduction;
@@ -13,11 +14,18 @@ mod tournament;
 use std::path::{Path, PathBuf};
 
 pub(crate) use catalogue::{Catalogue, Index};
+pub(crate) use exhibits::draw_exhibits;
 pub(crate) use presentation::Presentable;
 pub(crate) use reproduction::Reproductions;
 
 use crate::error::Result;
-use crate::run::History;
+use crate::run::{History, PLOTS};
+
+/// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.
+pub(crate) fn draw_run(folder: &Path) -> Result<()> {
+    let curves = draw_fitness(&[folder], &PLOTS.map(|name| folder.join(name)));
+    curves.and(draw_exhibits(folder).map(drop))
+}
 
 /// Draws the fitness curves of the runs in `folders` to each of `paths`.
 pub(crate) fn draw_fitness(folders: &[impl AsRef<Path>], paths: &[PathBuf]) -> Result<()> {

@@ -8,6 +8,8 @@ use crate::error::Result;
 
 const ONE_COLUMN: Frame = Frame { title_size: LABEL_SIZE, ..WHOLE };
 const SIDE_BY_SIDE: Frame = Frame { width: 440.0, height: 280.0, ..ONE_COLUMN };
+/// Side by side, with room for the names of rules or spots.
+const LABELLED: Frame = Frame { width: 560.0, height: 320.0, ..ONE_COLUMN };
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -31,7 +33,11 @@ impl Figure {
 
     pub(super) fn lay_out(&self) -> Scene {
         let columns = self.columns();
-        let frame = if columns == 1 { ONE_COLUMN } else { SIDE_BY_SIDE };
+        let frame = match columns {
+            1 => ONE_COLUMN,
+            _ if self.panels.iter().any(Panel::is_labelled) => LABELLED,
+            _ => SIDE_BY_SIDE,
+        };
         let whole = Frame { width: frame.width * columns as f64, ..WHOLE };
         let (mut shapes, title_end) = whole.heading(&self.title);
         // Each panel brings a margin of its own.
@@ -65,6 +71,10 @@ impl Panel {
         match self {
             Self::Chart(Chart { title, .. }) | Self::Forest(Forest { title, .. }) => title,
         }
+    }
+
+    fn is_labelled(&self) -> bool {
+        matches!(self, Self::Chart(chart) if !chart.rules.is_empty() || !chart.spots.is_empty())
     }
 
     fn lay_out(&self, frame: Frame) -> Scene {

@@ -4,7 +4,7 @@ use super::axis::{Range, Scale, Tick};
 use super::look::{GAP, GREY, GRID, LABEL_SIZE, Pen, SMALL_SIZE, TITLE_SIZE, Weight};
 use super::rules::Rules;
 use super::scene::{Anchor, Point, Scene, Shape, Text};
-use super::{Axis, Chart, Key, Series, legend, text};
+use super::{Axis, Chart, Key, Series, legend, spots, text};
 
 pub const MARGIN: f64 = 16.0;
 pub const GRID_PEN: Pen = Pen::solid(GRID, Weight::Hair);
@@ -59,11 +59,13 @@ pub fn lay_out(chart: &Chart, frame: Frame) -> Scene {
     let (mut shapes, title_end) = frame.heading(&chart.title);
     let top = title_end + GAP;
     let bottom = top + frame.height.max(rules.margin_height());
-    let y_range = Range::around(chart.series.iter().flat_map(Series::ys).chain(rules.ys()), chart.y.whole);
+    let spots = |axis| chart.spots.iter().flat_map(move |spot| spot.values(axis));
+    let ys = || chart.series.iter().flat_map(Series::ys).chain(spots(1));
+    let y_range = Range::around(ys().chain(rules.ys()), chart.y.whole);
     let y = y_range.onto(bottom, top);
     let y_ticks = y_range.ticks(MOST_TICKS.min((frame.height / TICK_PITCH) as usize));
 
-    let x_range = Range::around(chart.series.iter().flat_map(Series::xs), chart.x.whole);
+    let x_range = Range::around(chart.series.iter().flat_map(Series::xs).chain(spots(0)), chart.x.whole);
     let left = MARGIN + (LABEL_SIZE + widest(&y_ticks) + 2.5 * GAP).max(overhang(x_range));
     let right = frame.width - MARGIN - rules.margin_width().max(overhang(x_range));
     let x = x_range.onto(left, right);
@@ -73,7 +75,8 @@ pub fn lay_out(chart: &Chart, frame: Frame) -> Scene {
     shapes.extend(chart.series.iter().flat_map(|series| series.shades(x, y)));
     shapes.extend(rules.shapes(x, y));
     shapes.extend(chart.series.iter().flat_map(|series| series.ink(x, y)));
-    if chart.series.iter().flat_map(Series::ys).next().is_none() {
+    shapes.extend(spots::shapes(&chart.spots, x, y));
+    if ys().next().is_none() {
         let centre = ((left + right) / 2.0, (top + bottom) / 2.0);
         shapes.push(text::fit("no values to draw", LABEL_SIZE, right - left).at(centre, Anchor::Middle));
     }

@@ -17,6 +17,7 @@ mod picture;
 mod rules;
 mod scene;
 mod series;
+mod spots;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -27,6 +28,7 @@ pub use forest::{Forest, ForestRow, Marker};
 pub use heat::HeatMap;
 pub use look::{BLUE, GREY, INK, ORANGE, Pen, Weight};
 pub use picture::Picture;
+pub use spots::Spot;
 pub use text::shorten;
 
 use crate::error::Result;
@@ -39,6 +41,8 @@ pub struct Chart {
     pub y: Axis,
     /// Later ones are drawn over earlier ones.
     pub series: Vec<Series>,
+    /// Drawn over the series.
+    pub spots: Vec<Spot>,
     pub rules: Vec<Rule>,
     pub legend: Vec<Key>,
 }

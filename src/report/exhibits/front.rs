@@ -1,0 +1,64 @@
+//! The front: the first objective against each of the others.
+
+use super::{Exhibit, goal_axis};
+use crate::error::Result;
+use crate::report::chart::{BLUE, Chart, Figure, Key, ORANGE, Panel, Pen, Picture, Spot, Style, Weight};
+use crate::report::presentation::{ESTIMATE_COLUMNS, estimate_fields};
+use crate::report::table::{Table, row};
+use crate::run::exhibits::{Front, Scored};
+
+const MOST_OBJECTIVES: usize = 64;
+const EVOLVED: (Pen, Style) = (Pen::solid(BLUE, Weight::Thin), Style::Filled);
+const FIXED: (Pen, Style) = (Pen::solid(ORANGE, Weight::Thin), Style::Hollow);
+
+impl Exhibit for Front {
+    fn flaw(&self) -> Option<String> {
+        let count = self.objectives.len();
+        if !(2..=MOST_OBJECTIVES).contains(&count) {
+            return Some(format!("a front has 2 to {MOST_OBJECTIVES} objectives, and this has {count}"));
+        }
+        let odd = self.members.iter().chain(&self.references).find(|scored| scored.scores.len() != count)?;
+        Some(format!("`{}` does not have one score for each of the {count} objectives", odd.policy))
+    }
+
+    fn table(&self) -> Table {
+        let mut rows = Vec::new();
+        for (kind, policies) in [("evolved", &self.members), ("reference", &self.references)] {
+            for Scored { policy, scores } in policies {
+                rows.extend(self.objectives.iter().zip(scores).map(|(measure, score)| {
+                    [row![kind, policy, &measure.metric, measure.minimise], estimate_fields(score)].concat()
+                }));
+            }
+        }
+        Table::new([&["kind", "policy", "metric", "minimise"][..], &ESTIMATE_COLUMNS].concat(), rows)
+    }
+
+    fn draw(&self, picture: &Picture) -> Result<()> {
+        let key = |label, (pen, style)| Key::new(label, pen, style).banded();
+        let figure = Figure {
+            title: format!(
+                "{}: the front of {}, with 95% intervals on validation seeds",
+                self.world,
+                self.members.len()
+            ),
+            panels: (1..self.objectives.len()).map(|other| Panel::Chart(panel(self, other))).collect(),
+            legend: vec![key("evolved", EVOLVED), key("fixed policy", FIXED)],
+        };
+        figure.save(picture)
+    }
+}
+
+fn panel(front: &Front, other: usize) -> Chart {
+    let spot = |scored: &Scored, (pen, style), label| {
+        let [x, y] = [scored.scores[0], scored.scores[other]];
+        Some(Spot { pen, style, at: [x.mean?, y.mean?], intervals: [x.ci95, y.ci95], label })
+    };
+    let members = front.members.iter().filter_map(|member| spot(member, EVOLVED, None));
+    let references = front.references.iter().filter_map(|one| spot(one, FIXED, Some(one.policy.clone())));
+    Chart {
+        x: goal_axis(&front.objectives[0], ""),
+        y: goal_axis(&front.objectives[other], ""),
+        spots: members.chain(references).collect(),
+        ..Chart::default()
+    }
+}
