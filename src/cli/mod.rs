@@ -2,6 +2,7 @@
 
 mod compare;
 mod evolve;
+mod explain;
 mod list;
 mod options;
 mod output;
@@ -37,6 +38,7 @@ enum Command {
     Resume(resume::Resume),
     Compare(compare::Compare),
     Sweep(sweep::Sweep),
+    Explain(explain::Explain),
     Reproduce(reproduce::Reproduce),
     Plot(plot::Plot),
     List(list::List),
@@ -49,6 +51,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Resume(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
         Command::Sweep(command) => command.run(registry),
+        Command::Explain(command) => command.run(registry),
         Command::Reproduce(command) => command.run(registry),
         Command::Plot(command) => command.run(),
         Command::List(command) => command.run(registry),

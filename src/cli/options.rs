@@ -11,7 +11,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
 use crate::files;
 use crate::input::{Value, split_assignment, split_list};
-use crate::policy::{Policy, Side};
+use crate::policy::{Policy, Role, Side};
 use crate::run::{Limits, MAX_GENERATIONS, unused_path};
 use crate::world::{Registry, Settings};
 
@@ -74,11 +74,7 @@ pub struct Contest {
 impl Contest {
     pub fn settings(&self, registry: &Registry) -> Result<Settings> {
         let mut settings = Settings::new(registry.find(&self.world).at("--world")?);
-        for assignment in &self.set {
-            split_assignment(assignment)
-                .and_then(|(key, value)| settings.assign(setting_name(key), &Value::typed(value)))
-                .at(format_args!("--set {assignment}"))?;
-        }
+        apply_settings(&mut settings, &self.set)?;
         Ok(settings)
     }
 
@@ -92,12 +88,27 @@ impl Contest {
         if lists.is_empty() {
             return Ok(role.presets().collect());
         }
-        // A path may itself hold a comma.
-        let names = lists.iter().flat_map(|list| {
-            if Path::new(list).exists() { vec![&**list] } else { split_list(list).collect() }
-        });
-        names.map(|name| role.find(name, Path::new("")).at(format_args!("--{side}"))).collect()
+        find_policies(role, lists).at(format_args!("--{side}"))
     }
+}
+
+/// Makes the changes that `--set` asks for.
+pub fn apply_settings(settings: &mut Settings, assignments: &[String]) -> Result<()> {
+    for assignment in assignments {
+        split_assignment(assignment)
+            .and_then(|(key, value)| settings.assign(setting_name(key), &Value::typed(value)))
+            .at(format_args!("--set {assignment}"))?;
+    }
+    Ok(())
+}
+
+/// The policies that lists such as `A,B` name.
+pub fn find_policies(role: Role, lists: &[String]) -> Result<Vec<Policy>> {
+    // A path may itself hold a comma.
+    let names = lists
+        .iter()
+        .flat_map(|list| if Path::new(list).exists() { vec![&**list] } else { split_list(list).collect() });
+    names.map(|name| role.find(name, Path::new(""))).collect()
 }
 
 /// The folder for a study's files, checked before the work: `--out`, or else a new one in [`RUNS`].

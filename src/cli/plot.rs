@@ -1,42 +1,71 @@
 //! `redqueen plot`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 
-use super::output::tell;
+use super::output::{Output, tell};
 use crate::error::Result;
-use crate::report::{draw_exhibits, draw_fitness};
-use crate::run::PLOTS;
+use crate::files;
+use crate::report::{Curves, Picture, Progress, draw_exhibits};
+use crate::run::{Group, PLOTS};
+use crate::study::Ranking;
 
-/// Draw the fitness curves of one run or several, even while they are going
+/// Draw the fitness curves of one run or several, even while they are going, and rank their replicates
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen plot runs/night
-  redqueen plot runs/night runs/night-2 --out nights.png")]
+  redqueen plot runs/night runs/night-2 --out nights.png
+  redqueen plot runs/ga runs/cmaes runs/random --x episodes --format csv")]
 pub struct Plot {
     /// Run folders
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
-    /// The picture to write [default: DIR/fitness.svg and .png for one run, ./fitness.svg for several]
+    /// The picture to write [default: all of one folder's own pictures, or ./fitness.svg for several]
     #[arg(long, value_name = "FILE.svg|FILE.png")]
     out: Option<PathBuf>,
+    /// What the x axis counts [default: training episodes if there are replicates or generations differ in cost]
+    #[arg(long, value_enum, ignore_case = true, value_name = "COUNT")]
+    x: Option<Count>,
+    #[command(flatten)]
+    output: Output,
+}
+
+#[derive(Clone, Copy, ValueEnum)]
+enum Count {
+    #[value(alias = "generation")]
+    Generations,
+    Episodes,
 }
 
 impl Plot {
     pub fn run(self) -> Result<()> {
-        let pictures = match (self.out.clone(), &self.folders[..]) {
-            (Some(path), _) => vec![path],
-            (None, [folder]) => PLOTS.map(|name| folder.join(name)).to_vec(),
-            (None, _) => vec![PLOTS[0].into()],
+        let (paths, home) = match (self.out, &self.folders[..]) {
+            (Some(path), _) => (vec![path], None),
+            (None, [folder]) => (PLOTS.map(|name| folder.join(name)).to_vec(), Some(folder)),
+            (None, _) => (vec![PLOTS[0].into()], None),
         };
-        draw_fitness(&self.folders, &pictures)?;
-        for path in pictures {
-            tell(&format!("Wrote {}", path.display()));
+        let pictures = paths.iter().map(|path| Picture::at(path)).collect::<Result<Vec<_>>>()?;
+        let folders = self.folders.iter().map(|folder| Group::read(folder)).collect::<Result<Vec<_>>>()?;
+        let x = self.x.map(|count| match count {
+            Count::Generations => Progress::Generations,
+            Count::Episodes => Progress::Episodes,
+        });
+        let curves = Curves::new(&folders, x)?;
+        paths.iter().try_for_each(|path| files::check_writable(path))?;
+        for (picture, path) in pictures.iter().zip(&paths) {
+            curves.save(picture)?;
+            wrote(path);
         }
-        if let (None, [folder]) = (&self.out, &self.folders[..]) {
-            draw_exhibits(folder)?.iter().for_each(|path| tell(&format!("Wrote {}", path.display())));
+        if let Some(folder) = home {
+            draw_exhibits(folder)?.iter().for_each(|path| wrote(path));
         }
-        Ok(())
+        let named = (self.folders.iter().zip(&folders))
+            .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));
+        Ranking::of(named).map_or(Ok(()), |ranking| self.output.print(&ranking))
     }
+}
+
+fn wrote(path: &Path) {
+    tell(&format!("Wrote {}", path.display()));
 }

@@ -3,8 +3,10 @@
 mod catalogue;
 mod chart;
 mod exhibits;
+mod explanation;
 mod fitness;
 mod presentation;
+mod ranking;
 mod reproduction;
 mod summary;
 mod sweep;
@@ -14,12 +16,14 @@ mod tournament;
 use std::path::{Path, PathBuf};
 
 pub(crate) use catalogue::{Catalogue, Index};
+pub(crate) use chart::Picture;
 pub(crate) use exhibits::draw_exhibits;
+pub(crate) use fitness::{Curves, Progress};
 pub(crate) use presentation::Presentable;
 pub(crate) use reproduction::Reproductions;
 
 use crate::error::Result;
-use crate::run::{History, PLOTS};
+use crate::run::{Group, PLOTS};
 
 /// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.
 pub(crate) fn draw_run(folder: &Path) -> Result<()> {
@@ -29,9 +33,7 @@ pub(crate) fn draw_run(folder: &Path) -> Result<()> {
 
 /// Draws the fitness curves of the runs in `folders` to each of `paths`.
 pub(crate) fn draw_fitness(folders: &[impl AsRef<Path>], paths: &[PathBuf]) -> Result<()> {
-    let pictures = paths.iter().map(|path| chart::Picture::at(path)).collect::<Result<Vec<_>>>()?;
-    let runs = folders.iter().map(|folder| History::read(folder.as_ref())).collect::<Result<Vec<_>>>()?;
-    let chart = fitness::fitness_chart(&runs)?;
-    paths.iter().try_for_each(|path| crate::files::check_writable(path))?;
-    pictures.iter().try_for_each(|picture| chart.save(picture))
+    let folders = folders.iter().map(|folder| Group::read(folder.as_ref())).collect::<Result<Vec<_>>>()?;
+    let curves = Curves::new(&folders, None)?;
+    paths.iter().try_for_each(|path| curves.save(&Picture::at(path)?))
 }

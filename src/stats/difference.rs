@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Estimate;
 
 /// The chance of calling any two equal things in a table different.
-const LEVEL: f64 = 0.05;
+pub const LEVEL: f64 = 0.05;
 
 /// The mean difference between two samples that are paired by seed.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -33,15 +33,24 @@ impl Difference {
 
 /// Corrects the differences of one table, by Holm's step-down method.
 pub fn holm<'a>(table: impl IntoIterator<Item = &'a mut Difference>) {
-    let mut tested: Vec<_> =
-        table.into_iter().filter_map(|difference| Some((difference.p?, difference))).collect();
-    tested.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (count, mut highest) = (tested.len(), 0.0_f64);
-    for (rank, (p, difference)) in tested.into_iter().enumerate() {
-        highest = highest.max(p * (count - rank) as f64).min(1.0);
-        difference.p_holm = Some(highest);
-        difference.significant = highest < LEVEL;
+    let (ps, tested): (Vec<_>, Vec<_>) =
+        table.into_iter().filter_map(|difference| Some((difference.p?, difference))).unzip();
+    for (difference, p_holm) in tested.into_iter().zip(holm_adjusted(&ps)) {
+        difference.p_holm = Some(p_holm);
+        difference.significant = p_holm < LEVEL;
     }
+}
+
+/// The p-values of one table after Holm's correction, in the order given.
+pub fn holm_adjusted(ps: &[f64]) -> Vec<f64> {
+    let mut ascending: Vec<_> = (0..ps.len()).collect();
+    ascending.sort_by(|&a, &b| ps[a].total_cmp(&ps[b]));
+    let (mut adjusted, mut highest) = (ps.to_vec(), 0.0_f64);
+    for (rank, place) in ascending.into_iter().enumerate() {
+        highest = highest.max(ps[place] * (ps.len() - rank) as f64).min(1.0);
+        adjusted[place] = highest;
+    }
+    adjusted
 }
 
 #[cfg(test)]

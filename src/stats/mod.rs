@@ -2,8 +2,10 @@
 
 mod difference;
 mod estimate;
+mod rank;
 
 pub use difference::Difference;
-pub(crate) use difference::holm;
+pub(crate) use difference::{LEVEL, holm, holm_adjusted};
 pub use estimate::Estimate;
 pub(crate) use estimate::{mean, median, standard_deviation};
+pub(crate) use rank::{RankTest, quartiles};

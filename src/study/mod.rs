@@ -1,11 +1,15 @@
 //! Questions about fixed policies.
 
 mod compare;
+mod explain;
+mod ranking;
 pub(crate) mod reproduce;
 mod sweep;
 mod tournament;
 mod trial;
 
 pub use compare::Comparison;
+pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
+pub(crate) use ranking::{Ranking, Scores, Verdict};
 pub(crate) use sweep::{Level, Point, Survey, Sweep, Variation, spell};
 pub use tournament::{Cell, Contrast, Tournament};

@@ -3,6 +3,7 @@
 mod bad_input;
 mod compare;
 mod evolve;
+mod explain;
 mod list;
 #[cfg(unix)]
 mod overnight;

@@ -10,10 +10,10 @@ use crate::support::{Desk, succeeded, texts};
 const ENDLESS: &str = "evolve small.toml --generations 1000000 --out night";
 
 /// Kills the program if a test fails while it runs.
-struct Running(Option<Child>);
+pub struct Running(Option<Child>);
 
 impl Running {
-    fn start(mut command: Command) -> Self {
+    pub fn start(mut command: Command) -> Self {
         Self(Some(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
     }
 
@@ -23,7 +23,7 @@ impl Running {
     }
 
     /// Its exit status and standard error.
-    fn end_with(mut self, signal: &str) -> (Option<i32>, String) {
+    pub fn end_with(mut self, signal: &str) -> (Option<i32>, String) {
         self.signal(signal);
         let output = self.0.take().unwrap().wait_with_output().unwrap();
         (output.status.code(), texts(&output).1)
@@ -43,7 +43,7 @@ fn generations(desk: &Desk) -> usize {
         .map_or(0, |text| text.lines().count().saturating_sub(1))
 }
 
-fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(condition: impl Fn() -> bool) {
     let came_true = (0..60_000).any(|_| {
         sleep(Duration::from_millis(1));
         condition()

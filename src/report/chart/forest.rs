@@ -22,6 +22,8 @@ pub struct Forest {
     pub x: Axis,
     /// From the top down.
     pub rows: Vec<ForestRow>,
+    /// A value that is marked by a dashed line through all rows.
+    pub baseline: Option<f64>,
     pub legend: Vec<Key>,
 }
 
@@ -52,7 +54,8 @@ impl Forest {
         let labels: Vec<_> = self.rows.iter().map(wrap).collect();
         let widest =
             labels.iter().flatten().map(|line| text::width(&line.words, SMALL_SIZE)).fold(0.0, f64::max);
-        let range = Range::around(self.rows.iter().flat_map(ForestRow::values), self.x.whole);
+        let baseline = self.baseline.and_then(drawable);
+        let range = Range::around(self.rows.iter().flat_map(ForestRow::values).chain(baseline), self.x.whole);
         let left = MARGIN + (widest + GAP).max(overhang(range));
         let x = range.onto(left, frame.width - MARGIN - overhang(range));
 
@@ -69,6 +72,8 @@ impl Forest {
             bottom += height;
         }
         shapes.extend(x_grid(range, x, [top, bottom]));
+        let upright = |value| [top, bottom].map(|y| (x.pixel(value), y)).to_vec();
+        shapes.extend(baseline.map(|value| Shape::Line(upright(value), Pen::RULE)));
         shapes.extend(rows);
         shapes.push(Shape::Line(vec![(x.from, top), (x.from, bottom), (x.to, bottom)], AXIS_PEN));
         let (caption, end) = x_caption(&self.x, [x.from, x.to], bottom);

@@ -13,9 +13,10 @@ pub const GREY: Colour = hex(0x6E6E6E);
 pub const GRID: Colour = hex(0xEAEAEA);
 pub const BLUE: Colour = hex(0x0072B2);
 pub const ORANGE: Colour = hex(0xE69F00);
+pub const GREEN: Colour = hex(0x009E73);
 
 /// Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white.
-const PALETTE: [Colour; 7] = [BLUE, ORANGE, hex(0x009E73), hex(0xCC79A7), hex(0x56B4E9), hex(0xD55E00), INK];
+const PALETTE: [Colour; 7] = [BLUE, ORANGE, GREEN, hex(0xCC79A7), hex(0x56B4E9), hex(0xD55E00), INK];
 
 /// Evenly spaced colours of van der Walt and Smith's viridis, which grows lighter for colour-blind readers too.
 const VIRIDIS: [u32; 9] =

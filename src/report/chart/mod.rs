@@ -26,7 +26,7 @@ mod thin;
 pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
 pub use heat::HeatMap;
-pub use look::{BLUE, GREY, INK, ORANGE, Pen, Weight};
+pub use look::{BLUE, GREEN, GREY, INK, ORANGE, Pen, Weight};
 pub use picture::Picture;
 pub use spots::Spot;
 pub use text::shorten;

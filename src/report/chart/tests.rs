@@ -3,7 +3,7 @@
 use super::layout::{WHOLE, lay_out};
 use super::scene::{Anchor, Scene, Shape, Text};
 use super::*;
-use crate::report::fitness::{fitness_chart, tests::run};
+use crate::report::fitness::tests::{fitness_chart, run};
 use crate::run::{History, Reference};
 
 const MARKUP: &str = "</script><b>x\u{0}\u{1b}\n&\u{FFFF}";

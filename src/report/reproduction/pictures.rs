@@ -108,5 +108,5 @@ fn forest(
         ForestRow { label: label.clone(), range, markers }
     };
     let rows = rows.iter().map(row).collect();
-    Forest { title: heading.to_owned(), x: axis(metric.name, metric.unit), rows, legend: Vec::new() }
+    Forest { title: heading.to_owned(), x: axis(metric.name, metric.unit), rows, ..Forest::default() }
 }

@@ -1,0 +1,123 @@
+//! `redqueen explain`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::{Threads, apply_settings, episodes, find_policies, results_folder, seed};
+use super::output::{Output, tell};
+use crate::error::{At, Result};
+use crate::files;
+use crate::input::choose;
+use crate::policy::Side;
+use crate::report::{Picture, Presentable};
+use crate::study::{Ablation, Comparison, Explanation, Subject};
+use crate::world::Registry;
+
+/// Put each evolved gene back to the paper's value in turn, and rank the genes by the fitness lost
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  redqueen explain runs/night
+  redqueen explain runs/night --against png,center --set ratio=2 --episodes 1000
+  redqueen explain runs/arms-race --side predator
+  redqueen explain mine.json --world savanna --side prey --metric meals"
+)]
+pub struct Explain {
+    /// A policy file of the factors controller, or a run folder for its champion
+    #[arg(value_name = "POLICY")]
+    policy: PathBuf,
+    /// Opponents: presets, policy files or run folders [default: the run's, or the other side's first preset]
+    #[arg(long, value_name = "X,Y")]
+    against: Vec<String>,
+    /// The preset whose values the genes go back to [default: the policy's base]
+    #[arg(long, value_name = "PRESET")]
+    base: Option<String>,
+    /// The fitness: a metric, or -metric if less is better [default: the run's, or the side's]
+    #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
+    metric: Option<String>,
+    /// Change a setting from the run's, or from the world's default; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The world, for a file that names none
+    #[arg(long, value_name = "WORLD")]
+    world: Option<String>,
+    /// The side, for a file that names none or a folder in which both evolved
+    #[arg(long, value_name = "prey|predator", value_parser = side)]
+    side: Option<Side>,
+    /// Episodes for each gene and opponent
+    #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
+    episodes: usize,
+    /// The seed; every gene plays the episodes that `compare` would
+    #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
+    seed: u64,
+    /// The folder for explain.csv, .svg and .png [default: runs/explain-WORLD, then runs/explain-WORLD-2, ...]
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Explain {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let subject = Subject::read(&self.policy, self.world.as_deref(), self.side, registry)?;
+        let is_across = subject.is_across;
+        let ablation = self.ablation(subject)?;
+        ablation.check()?;
+        let evaluator = self.threads.evaluator()?;
+
+        let is_new = self.out.as_ref().is_none_or(|folder| !folder.exists());
+        let folder = results_folder(self.out, &format!("explain-{}", ablation.settings.world().spec().name))?;
+        if is_across {
+            evaluator.progress().note(
+                "the run trained `across` several sets of settings; only its base settings are used here",
+            );
+        }
+        let explanation = ablation.run(&evaluator);
+        evaluator.progress().end();
+        if explanation.is_err() && is_new {
+            let _ = fs::remove_dir(&folder);
+        }
+        let explanation = explanation?;
+        // If one of these fails, the other still keeps the work.
+        let printed = self.output.print(&explanation);
+        save(&explanation, &folder).and(printed)
+    }
+
+    /// The subject's conditions, with the flags in their place.
+    fn ablation(&self, subject: Subject) -> Result<Ablation> {
+        let Subject { policy, mut base, mut settings, mut against, mut objective, .. } = subject;
+        let (spec, role) = (settings.world().spec(), policy.role());
+        apply_settings(&mut settings, &self.set)?;
+        if let Some(name) = &self.base {
+            base = role.preset(name).at("--base")?;
+        }
+        if !self.against.is_empty() {
+            against = find_policies(spec.role(role.side.other()), &self.against).at("--against")?;
+        }
+        if let Some(metric) = &self.metric {
+            objective = spec.objective(metric).at("--metric")?;
+        }
+        Ok(Ablation { settings, policy, base, against, objective, episodes: self.episodes, seed: self.seed })
+    }
+}
+
+fn side(text: &str) -> Result<Side> {
+    Ok(Side::BOTH[choose(text, Side::BOTH.map(Side::name), "side", "")?])
+}
+
+fn save(explanation: &Explanation, folder: &Path) -> Result<()> {
+    let [table, pictures @ ..] =
+        ["csv", "svg", "png"].map(|extension| folder.join("explain").with_extension(extension));
+    files::write(&table, explanation.tidy().into_csv())?;
+    tell(&format!("Wrote {}", table.display()));
+    for path in pictures {
+        explanation.draw(&Picture::at(&path)?)?;
+        tell(&format!("Wrote {}", path.display()));
+    }
+    Ok(())
+}

@@ -1,0 +1,144 @@
+//! Order statistics, for the few and skewed scores of whole runs.
+
+use serde::Serialize;
+
+/// Up to this many values in both samples together, the rank test's p-value is exact.
+const MOST_EXACT: usize = 60;
+
+/// The lower quartile, the median and the upper quartile, interpolated as R and NumPy do by default.
+pub fn quartiles(mut values: Vec<f64>) -> Option<[f64; 3]> {
+    values.sort_by(f64::total_cmp);
+    let last = values.len().checked_sub(1)?;
+    Some([0.25, 0.5, 0.75].map(|share| {
+        let place = share * last as f64;
+        let (below, above) = (values[place.floor() as usize], values[place.ceil() as usize]);
+        below + (above - below) * place.fract()
+    }))
+}
+
+/// Mann and Whitney's test of two independent samples.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct RankTest {
+    /// The pairs in which the first sample's value is the higher, with a tie as a half.
+    pub u: f64,
+    /// Vargha and Delaney's A: `u` as a share of all pairs.
+    pub a: f64,
+    /// Two-sided.
+    pub p: f64,
+    /// Whether `p` was counted, and not taken from the normal approximation.
+    pub exact: bool,
+}
+
+impl RankTest {
+    /// `None` if a sample is empty. No value may be missing.
+    pub fn of(first: &[f64], second: &[f64]) -> Option<Self> {
+        let pairs = Some((first.len() * second.len()) as f64).filter(|&pairs| pairs > 0.0)?;
+        let ranks = doubled_ranks(&[first, second].concat());
+        let own = first.len();
+        let u = (ranks[..own].iter().sum::<usize>() - own * (own + 1)) as f64 / 2.0;
+        let exact = ranks.len() <= MOST_EXACT;
+        let p = if exact { exact_p(&ranks, own) } else { normal_p(&ranks, own) };
+        Some(Self { u, a: u / pairs, p, exact })
+    }
+}
+
+/// Twice each value's rank from 1. Tied values share their mean rank, which doubling keeps whole.
+fn doubled_ranks(values: &[f64]) -> Vec<usize> {
+    let mut sorted = values.to_vec();
+    sorted.sort_by(f64::total_cmp);
+    let rank = |&value: &f64| {
+        sorted.partition_point(|&other| other < value) + sorted.partition_point(|&other| other <= value) + 1
+    };
+    values.iter().map(rank).collect()
+}
+
+/// How far the sum of the first `own` ranks lies from what chance would give.
+fn departure(sum: usize, own: usize, all: usize) -> usize {
+    sum.abs_diff(own * (all + 1))
+}
+
+/// The share of all ways to deal `own` of the ranks that depart from chance as far as the first `own` do.
+fn exact_p(ranks: &[usize], own: usize) -> f64 {
+    // By the number of ranks dealt, and their sum. The largest count, C(60, 30), is below 2^57.
+    let mut ways = vec![vec![0_u64; 2 * own * ranks.len() + 1]; own + 1];
+    ways[0][0] = 1;
+    for &rank in ranks {
+        for dealt in (1..=own).rev() {
+            let (fewer, these) = ways.split_at_mut(dealt);
+            these[0][rank..].iter_mut().zip(&fewer[dealt - 1]).for_each(|(ways, more)| *ways += more);
+        }
+    }
+    let seen = departure(ranks[..own].iter().sum(), own, ranks.len());
+    let as_far = ways[own].iter().enumerate().filter(|&(sum, _)| departure(sum, own, ranks.len()) >= seen);
+    as_far.map(|(_, ways)| ways).sum::<u64>() as f64 / ways[own].iter().sum::<u64>() as f64
+}
+
+/// With the continuity correction. The variance is that of the ranks as they are, which allows for ties.
+fn normal_p(ranks: &[usize], own: usize) -> f64 {
+    let all = ranks.len();
+    let squares: f64 = ranks.iter().map(|&rank| departure(rank, 1, all).pow(2) as f64).sum();
+    let variance = squares * (own * (all - own)) as f64 / (all * (all - 1)) as f64;
+    let excess = departure(ranks[..own].iter().sum(), own, all).saturating_sub(1);
+    if excess == 0 { 1.0 } else { libm::erfc(excess as f64 / (2.0 * variance).sqrt()) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn quartiles_are_interpolated() {
+        assert_eq!(quartiles(vec![4.0, 1.0, 3.0, 2.0]), Some([1.75, 2.5, 3.25]));
+        assert_eq!([quartiles(vec![7.0]), quartiles(vec![])], [Some([7.0; 3]), None]);
+    }
+
+    #[test]
+    fn hollander_and_wolfes_membranes_give_the_published_test() {
+        // The example of R's `wilcox.test`: W = 35, and p = 0.1272 for one side.
+        let term = [0.80, 0.83, 1.89, 1.04, 1.45, 1.38, 1.91, 1.64, 0.73, 1.46];
+        let test = RankTest::of(&term, &[1.15, 0.88, 0.90, 0.74, 1.21]).unwrap();
+        assert_eq!((test.u, test.a, test.exact), (35.0, 0.7, true));
+        assert!((test.p / 2.0 - 0.1272).abs() < 5e-5, "{test:?}");
+    }
+
+    #[test]
+    fn the_approximation_allows_for_ties_as_r_does() {
+        // `wilcox.test(mpg ~ am, mtcars)` gives W = 42 and p = 0.001871.
+        let automatic = [
+            21.4, 18.7, 18.1, 14.3, 24.4, 22.8, 19.2, 17.8, 16.4, 17.3, 15.2, 10.4, 10.4, 14.7, 21.5, 15.5,
+            15.2, 13.3, 19.2,
+        ];
+        let manual = [21.0, 21.0, 22.8, 32.4, 30.4, 33.9, 27.3, 26.0, 30.4, 15.8, 19.7, 15.0, 21.4];
+        assert_eq!(RankTest::of(&automatic, &manual).unwrap().u, 42.0);
+        let p = normal_p(&doubled_ranks(&[&automatic[..], &manual].concat()), automatic.len());
+        assert!((p - 0.001_871).abs() < 5e-7, "{p}");
+    }
+
+    #[test]
+    fn with_ties_the_exact_p_is_that_of_trying_every_deal() {
+        let values = [1.0, 2.0, 2.0, 5.0, 2.0, 3.0, 5.0, 5.0, 5.0, 8.0];
+        let lead = |deal: u32| {
+            let side = |bit: u32| (0..10).filter(move |at| deal >> at & 1 == bit).map(|at| values[at]);
+            let signs = side(1).flat_map(|a: f64| side(0).map(move |b| a.total_cmp(&b) as i32));
+            signs.sum::<i32>().abs()
+        };
+        let as_far = (0..1024_u32).filter(|&deal| deal.count_ones() == 4 && lead(deal) >= lead(0b1111));
+        assert_eq!(RankTest::of(&values[..4], &values[4..]).unwrap().p, as_far.count() as f64 / 210.0);
+    }
+
+    #[test]
+    fn samples_that_do_not_overlap_have_the_least_p_of_their_size() {
+        let values: Vec<_> = (0..60).map(f64::from).collect();
+        let test = RankTest::of(&values[..30], &values[30..]).unwrap();
+        assert_eq!((test.a, test.p), (0.0, 2.0 / 118_264_581_564_861_424.0));
+    }
+
+    #[test]
+    fn equal_values_are_not_different_at_any_size() {
+        for size in [1, 5, 100] {
+            let test = RankTest::of(&vec![0.0; size], &vec![-0.0; size]).unwrap();
+            assert_eq!((test.a, test.p, test.exact), (0.5, 1.0, size < 100));
+        }
+        assert!(RankTest::of(&[], &[1.0]).is_none());
+    }
+}

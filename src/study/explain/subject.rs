@@ -1,0 +1,134 @@
+//! Finding the policy to explain, and the conditions in which it evolved.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{At, Error, Result};
+use crate::input::{Value, choose, read_text, same_name};
+use crate::policy::{Policy, Side};
+use crate::world::{Objective, Registry, Settings};
+
+const EXPERIMENT: &str = "experiment.toml";
+
+/// A policy, with its run's conditions if it is a folder's champion, and otherwise its world's defaults.
+pub struct Subject {
+    pub policy: Policy,
+    pub base: Policy,
+    pub settings: Settings,
+    pub against: Vec<Policy>,
+    pub objective: Objective,
+    /// Whether the run trained across several sets of settings, of which `settings` is only the base.
+    pub is_across: bool,
+}
+
+impl Subject {
+    /// Reads a policy file or a run folder. `world` and `side` stand in for what a file leaves out.
+    pub fn read(path: &Path, world: Option<&str>, side: Option<Side>, registry: &Registry) -> Result<Self> {
+        let file = if path.is_dir() { champion(path, side)? } else { path.to_owned() };
+        let header = Header::read(&file)?;
+        if header.get("controller").is_some_and(|controller| same_name(controller, "neural")) {
+            let why = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
+                       give a `factors` policy, or measure this one with `redqueen compare`";
+            return Err(Error::input(why).at(file.display()));
+        }
+        let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
+        let world = match world {
+            Some(name) => registry.find(name).at("--world")?,
+            None => registry.find(header.get("world").ok_or_else(|| unnamed("world"))?).at(file.display())?,
+        };
+        let side = match (side, header.get("side")) {
+            (Some(side), _) => side,
+            (None, Some(name)) => {
+                Side::BOTH[choose(name, Side::BOTH.map(Side::name), "side", "").at(file.display())?]
+            }
+            (None, None) => return Err(unnamed("side")),
+        };
+        let (spec, role) = (world.spec(), world.spec().role(side));
+        // With a folder before it, a file that has a preset's name is still read as a file.
+        let is_bare = file.components().count() == 1 && file.extension().is_none();
+        let name = if is_bare { Path::new(".").join(&file) } else { file };
+        let mut subject = Self {
+            policy: role.find(&name.to_string_lossy(), Path::new(""))?.named(path.display().to_string()),
+            base: header.get("base").map_or_else(|| Ok(role.first_preset()), |name| role.preset(name))?,
+            settings: Settings::new(world),
+            against: vec![spec.role(side.other()).first_preset()],
+            objective: spec.fitness(side)?,
+            is_across: false,
+        };
+        if path.is_dir() {
+            let experiment = path.join(EXPERIMENT);
+            subject.follow(&read_text(&experiment)?, path).at(experiment.display())?;
+        }
+        Ok(subject)
+    }
+
+    /// Takes the conditions from the text of a run's experiment, in which every default is filled in.
+    fn follow(&mut self, experiment: &str, folder: &Path) -> Result<()> {
+        let experiment: toml::Table = experiment.parse().map_err(|cause: toml::de::Error| {
+            Error::input(format!("{}; restore the file as redqueen wrote it", cause.message().trim()))
+        })?;
+        for (key, setting) in experiment.get("settings").and_then(toml::Value::as_table).into_iter().flatten()
+        {
+            self.settings.assign(key, &value(setting))?;
+        }
+        let evolve = |key| experiment.get("evolve").and_then(|evolve| evolve.get(key));
+        self.is_across =
+            evolve("across").and_then(toml::Value::as_array).is_some_and(|sets| !sets.is_empty());
+
+        let (spec, side) = (self.settings.world().spec(), self.policy.role().side);
+        let opponents = spec.role(side.other());
+        if evolve("side").and_then(toml::Value::as_str) == Some("both") {
+            return Ok(());
+        }
+        if let Some(names) = evolve("against").map(value) {
+            let names = names.texts("against")?.into_iter();
+            self.against = names.map(|name| opponents.find(name, folder)).collect::<Result<_>>()?;
+        }
+        if let Some(metrics) = evolve("fitness").map(value) {
+            // Of several objectives, the first chose the champion.
+            self.objective = spec.objective(metrics.texts("fitness")?.first().unwrap_or(&""))?;
+        }
+        Ok(())
+    }
+}
+
+/// The champion's file in a run's folder.
+fn champion(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
+    let of_side = |side: Side| folder.join(format!("champion-{side}.json"));
+    let found =
+        side.map(of_side).into_iter().chain([folder.join("champion.json")]).find(|path| path.exists());
+    found.ok_or_else(|| {
+        let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
+            "both sides evolved here; give --side prey or --side predator"
+        } else {
+            "this folder has no champion; finish its run with `redqueen resume`, or give one replicate's folder"
+        };
+        Error::input(why).at(folder.display())
+    })
+}
+
+/// The keys of a policy file that say how to read the rest.
+struct Header(serde_json::Map<String, serde_json::Value>);
+
+impl Header {
+    fn read(path: &Path) -> Result<Self> {
+        if !path.exists() {
+            return Err(Error::input("no such file; give a policy file or a run folder").at(path.display()));
+        }
+        serde_json::from_str(&read_text(path)?).map(Self).map_err(|cause| {
+            let example = r#"{"world": "NAME", "side": "prey", "genes": {"GENE": 1.5}}"#;
+            Error::input(format!("{cause}; a policy is JSON such as {example}")).at(path.display())
+        })
+    }
+
+    fn get(&self, key: &str) -> Option<&str> {
+        self.0.iter().find(|(name, _)| same_name(name, key))?.1.as_str()
+    }
+}
+
+fn value(toml: &toml::Value) -> Value {
+    match toml {
+        toml::Value::String(text) => Value::word(text),
+        toml::Value::Array(items) => Value::List(items.iter().map(value).collect()),
+        other => Value::word(other),
+    }
+}
