@@ -82,20 +82,20 @@ impl Explanation {
             },
             rows: genes.chain([row(ALL.to_owned(), &self.all)]).collect(),
             baseline: Some(0.0),
+            title: format!("mean and 95% interval over {} episodes, paired by seed", self.episodes),
             ..Forest::default()
         };
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();
-        let Self { world, side, policy, base, episodes, .. } = self;
+        let Self { world, side, policy, base, .. } = self;
         let figure = Figure {
             title: format!(
-                "{world}: {side} {policy} with each gene put back to {base}, against {}; 95% intervals over \
-                 {episodes} episodes",
+                "{world}: {side} {policy} with each gene put back to {base}, against {}",
                 self.against.join(", ")
             ),
             panels: vec![Panel::Forest(forest)],
             legend: vec![
                 key("differs from zero, after Holm's correction", SHOWN),
-                key("not shown to", NOT_SHOWN),
+                key("no difference shown", NOT_SHOWN),
             ],
         };
         figure.save(picture)

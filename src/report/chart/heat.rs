@@ -4,7 +4,7 @@ use ndarray::Array2;
 
 use super::axis::Range;
 use super::layout::{self, AXIS_PEN, MARGIN, WHOLE, small, widest};
-use super::look::{GAP, INK, LABEL_SIZE, SMALL_SIZE, WHITE, heat};
+use super::look::{GAP, INK, LABEL_SIZE, PALE, Pen, SMALL_SIZE, WHITE, Weight, heat};
 use super::scene::{Anchor, Point, Scene, Shape, Text};
 use super::{Axis, Picture, drawable, drawable_band, text};
 use crate::error::Result;
@@ -20,6 +20,8 @@ const VALUE_SIZES: [f64; 2] = [SMALL_SIZE, 9.0];
 const VALUE_MARGIN: f64 = 4.0;
 /// Below this share of the scale a cell is dark, and its value is written in white.
 const DARK_BELOW: f64 = 0.5;
+/// Pale, since most of an archive may be empty.
+const CROSS_PEN: Pen = Pen::solid(PALE, Weight::Hair);
 const MISSING: &str = "no value";
 
 #[derive(Clone, Debug)]
@@ -135,7 +137,7 @@ fn widest_label(labels: &[String]) -> f64 {
 }
 
 fn cross((left, top): Point, (right, bottom): Point) -> [Shape; 2] {
-    [(top, bottom), (bottom, top)].map(|(from, to)| Shape::Line(vec![(left, from), (right, to)], AXIS_PEN))
+    [(top, bottom), (bottom, top)].map(|(from, to)| Shape::Line(vec![(left, from), (right, to)], CROSS_PEN))
 }
 
 fn colour_bar(range: Range, left: f64, [top, bottom]: [f64; 2]) -> Vec<Shape> {

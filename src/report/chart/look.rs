@@ -10,6 +10,7 @@ const fn hex(rgb: u32) -> Colour {
 pub const INK: Colour = hex(0x222222);
 pub const WHITE: Colour = hex(0xFFFFFF);
 pub const GREY: Colour = hex(0x6E6E6E);
+pub const PALE: Colour = hex(0xD2D2D2);
 pub const GRID: Colour = hex(0xEAEAEA);
 pub const BLUE: Colour = hex(0x0072B2);
 pub const ORANGE: Colour = hex(0xE69F00);

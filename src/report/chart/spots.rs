@@ -16,9 +16,9 @@ const LABEL_ROOM: f64 = 2.0;
 const DIRECTIONS: u32 = 16;
 const DISTANCES: u32 = 12;
 const STEP: f64 = 11.0;
-/// How many steps further out a name will go to keep clear of a dot, and of an error bar or a leader.
+/// How many steps further out a name will go to keep clear of a dot or another name's line, and of an error bar.
 const DOT_COST: usize = 8;
-const LINE_COST: usize = 2;
+const BAR_COST: usize = 2;
 
 /// A point with an error bar each way.
 #[derive(Clone, Debug)]
@@ -73,8 +73,10 @@ struct Room {
 }
 
 impl Room {
-    /// Takes the cheapest place for a name of this reach, and gives the line to it if it is not beside its dot.
-    fn take(&mut self, dot: Point, reach: (f64, f64)) -> Option<(Point, Option<[Point; 2]>)> {
+    /// Takes the cheapest place for a name of this reach, and gives its centre and the line to it.
+    ///
+    /// The line starts in the middle of the dot, since dots may overlap.
+    fn take(&mut self, dot: Point, reach: (f64, f64)) -> Option<(Point, [Point; 2])> {
         let candidate = |(steps, direction): (u32, u32)| {
             let (sin, cos) = libm::sincos(TAU * f64::from(direction) / f64::from(DIRECTIONS));
             let along = |distance: f64| (dot.0 + distance * cos, dot.1 - distance * sin);
@@ -82,21 +84,21 @@ impl Room {
             // The line ends at the middle of a side of the name, or at a corner.
             let outwards = |share: f64| (2.0 * share).round().clamp(-1.0, 1.0);
             let centre = (end.0 + outwards(cos) * reach.0, end.1 - outwards(sin) * reach.1);
-            (steps, Area { centre, reach }, [along(DOT_ROOM), end])
+            (steps, Area { centre, reach }, [dot, end])
         };
         let cost = |&(steps, area, leader): &(u32, Area, [Point; 2])| {
             let covered = self.marks.iter().filter(|(mark, _)| mark.touches(area)).map(|(_, cost)| cost);
             let crossed = self.labels.iter().filter(|label| label.touches(Area::spanning(leader)));
             steps as usize + covered.sum::<usize>() + crossed.count() * DOT_COST
         };
-        let (steps, area, leader) = (1..=DISTANCES)
+        let (_, area, leader) = (1..=DISTANCES)
             .flat_map(|steps| (0..DIRECTIONS).map(move |direction| (steps, direction)))
             .map(candidate)
             .filter(|&(_, area, _)| self.panel.holds(area) && !self.labels.iter().any(|at| at.touches(area)))
             .min_by_key(cost)?;
         self.labels.push(area);
-        self.marks.push((Area::spanning(leader), LINE_COST));
-        Some((area.centre, (steps > 1).then_some(leader)))
+        self.marks.push((Area::spanning(leader), DOT_COST));
+        Some((area.centre, leader))
     }
 }
 
@@ -110,7 +112,7 @@ pub(super) fn shapes(spots: &[Spot], x: Scale, y: Scale) -> Vec<Shape> {
         let across = across.map(|ends| ends.map(|end| (x.pixel(end), centre.1)));
         for bar in across.into_iter().chain(up.map(|ends| ends.map(|end| (centre.0, y.pixel(end))))) {
             shapes.extend(marker::error_bar(bar, spot.pen.faint()));
-            room.marks.push((Area::spanning(bar), LINE_COST));
+            room.marks.push((Area::spanning(bar), BAR_COST));
         }
         room.marks.push((Area { centre, reach: (DOT_ROOM, DOT_ROOM) }, DOT_COST));
     }
@@ -119,7 +121,7 @@ pub(super) fn shapes(spots: &[Spot], x: Scale, y: Scale) -> Vec<Shape> {
         let label = text::fit(words, SMALL_SIZE, MAX_LABEL_WIDTH);
         let reach = (text::width(&label.words, SMALL_SIZE) / 2.0 + LABEL_ROOM, SMALL_SIZE / 2.0 + LABEL_ROOM);
         if let Some((centre, leader)) = room.take(dot, reach) {
-            shapes.extend(leader.map(|ends| Shape::Line(ends.to_vec(), AXIS_PEN)));
+            shapes.push(Shape::Line(leader.to_vec(), AXIS_PEN));
             shapes.push(label.at(centre, Anchor::Middle));
         }
     }

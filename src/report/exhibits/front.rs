@@ -37,7 +37,7 @@ impl Exhibit for Front {
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();
         let figure = Figure {
             title: format!(
-                "{}: the front of {}, with 95% intervals on validation seeds",
+                "{}: the front of {} evolved policies, with 95% intervals on validation seeds",
                 self.world,
                 self.members.len()
             ),
