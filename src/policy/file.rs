@@ -8,16 +8,20 @@ use serde::de::{MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::value::RawValue;
 
-use super::{Policy, Role, Side};
+use super::network::NetworkFile;
+use super::{Network, Policy, Role, Side};
 use crate::error::{At, Error, Result};
 use crate::input::{Value, choose, fold, read_text, same_name};
 
 const FORMAT: u64 = 1;
-/// The one kind of controller: genes that weigh the paper's own rules.
-pub const CONTROLLER: &str = "factors";
-/// The file in which a run folder keeps its champion.
-pub const CHAMPION: &str = "champion.json";
-const KEYS: [&str; 6] = ["format", "world", "side", "controller", "base", "genes"];
+/// Genes that weigh the paper's own rules, and the same with a network that corrects them.
+pub const CONTROLLERS: [&str; 2] = ["factors", "neural"];
+const KEYS: [&str; 7] = ["format", "world", "side", "controller", "base", "genes", "network"];
+
+/// The file in which a run folder keeps its champion, or that of one `side` if both evolved.
+pub fn champion_file(side: Option<Side>) -> String {
+    side.map_or_else(|| "champion.json".to_owned(), |side| format!("champion-{side}.json"))
+}
 
 /// A policy as we write it, with every gene listed.
 #[derive(Serialize)]
@@ -28,6 +32,8 @@ pub struct PolicyFile {
     controller: &'static str,
     base: &'static str,
     genes: serde_json::Map<String, serde_json::Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    network: Option<NetworkFile>,
 }
 
 impl From<&Policy> for PolicyFile {
@@ -35,17 +41,27 @@ impl From<&Policy> for PolicyFile {
         let Role { world, side, species } = policy.role;
         let named = species.genes.iter().zip(&policy.genes);
         let genes = named.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect();
-        Self { format: FORMAT, world, side, controller: CONTROLLER, base: policy.base.name, genes }
+        let network =
+            policy.network().zip(species.wiring).map(|(network, wiring)| NetworkFile::new(network, wiring));
+        Self {
+            format: FORMAT,
+            world,
+            side,
+            controller: policy.controller(),
+            base: policy.base.name,
+            genes,
+            network,
+        }
     }
 }
 
 pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
-    let path = folder.join(CHAMPION);
-    if !path.exists() {
-        let why = "this folder has no champion.json; if it holds a run, finish that with `redqueen resume`";
-        return Err(Error::input(why).at(folder.display()));
-    }
-    read(role, &path)
+    let paths = [Some(role.side), None].map(|side| folder.join(champion_file(side)));
+    let path = paths.iter().find(|path| path.exists()).ok_or_else(|| {
+        let mend = "finish its run with `redqueen resume`, or name one of its replicates";
+        Error::input(format!("this folder has no champion.json; {mend}")).at(folder.display())
+    })?;
+    read(role, path)
 }
 
 pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {
@@ -73,7 +89,7 @@ impl<'a> Source<'a> {
         for (name, raw) in &members {
             choose(name, KEYS, "key", "in a policy").at(self.place(raw.get()))?;
         }
-        for (key, wanted) in [("world", role.world), ("side", role.side.name()), ("controller", CONTROLLER)] {
+        for (key, wanted) in [("world", role.world), ("side", role.side.name())] {
             if let Some(raw) = member(key).filter(|raw| !same_name(&value(raw).to_string(), wanted)) {
                 let why = format!("`{key}` is `{}`; give a policy whose `{key}` is `{wanted}`", value(raw));
                 return Err(Error::input(why).at(self.place(raw)));
@@ -85,6 +101,18 @@ impl<'a> Source<'a> {
         };
         for (name, raw) in member("genes").map_or(Ok(Vec::new()), |genes| self.members(genes))? {
             policy.assign(&name, &value(raw.get())).at(self.place(raw.get()))?;
+        }
+        if let Some(raw) = member("network") {
+            policy = policy.with_network(network(raw, role).at(self.place(raw))?);
+        }
+        if let Some(raw) = member("controller") {
+            let named = CONTROLLERS[value(raw).choice("controller", CONTROLLERS).at(self.place(raw))?];
+            if named != policy.controller() {
+                let why = format!(
+                    "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
+                );
+                return Err(Error::input(why).at(self.place(raw)));
+            }
         }
         Ok(policy)
     }
@@ -120,6 +148,13 @@ impl<'a> Source<'a> {
     fn place(&self, part: &str) -> String {
         format!("{}:{}", self.path.display(), self.line(part))
     }
+}
+
+fn network(raw: &str, role: Role) -> Result<Network> {
+    let file: NetworkFile = serde_json::from_str(raw).map_err(|cause| {
+        Error::input(format!("{cause} of `network`; copy it whole from a champion's file"))
+    })?;
+    file.into_network(role.wiring()?)
 }
 
 /// A few characters on each side of a byte `column`.

@@ -1,19 +1,23 @@
 //! Genes, genomes and policies: what decides how one side behaves.
 
+mod brain;
 mod file;
 mod gene;
+mod network;
 mod role;
 mod species;
 
-pub(crate) use file::{CHAMPION, CONTROLLER, PolicyFile};
+pub(crate) use brain::{Brain, Signals, gain, signals};
+pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file};
 pub use gene::Gene;
+pub(crate) use network::{MAX_UNITS, Network, Signal, Wiring};
 pub use role::Role;
 pub use species::{Origin, Preset, Side, Species};
 
 use crate::error::Result;
 use crate::input::Value;
 
-/// How one side behaves: the senses of a preset, and a value for each gene.
+/// How one side behaves: the senses of a preset, a value for each gene, and perhaps a network that corrects them.
 ///
 /// A paper's policy and an evolved one are the same kind of thing, and the same code runs both.
 #[derive(Clone, Debug)]
@@ -22,6 +26,7 @@ pub struct Policy {
     role: Role,
     base: &'static Preset,
     genes: Vec<f64>,
+    network: Option<Network>,
 }
 
 impl Policy {
@@ -35,7 +40,7 @@ impl Policy {
         self.base.senses
     }
 
-    /// The genome, in the order in which the world declares its genes.
+    /// The genes, in the order in which the world declares its genes.
     pub fn genes(&self) -> &[f64] {
         &self.genes
     }
@@ -63,9 +68,34 @@ impl Policy {
         Ok(())
     }
 
-    /// The same senses with a genome that the caller has kept within bounds.
-    pub(crate) fn with_genome(&self, genes: Vec<f64>) -> Self {
-        Self { name: self.name.clone(), genes, ..*self }
+    pub(crate) fn network(&self) -> Option<&Network> {
+        self.network.as_ref()
+    }
+
+    pub(crate) fn with_network(self, network: Network) -> Self {
+        Self { network: Some(network), ..self }
+    }
+
+    pub(crate) fn controller(&self) -> &'static str {
+        CONTROLLERS[usize::from(self.network.is_some())]
+    }
+
+    /// What evolves: the network's weights if it has one, and otherwise the genes.
+    pub(crate) fn genome(&self) -> &[f64] {
+        self.network.as_ref().map_or(&self.genes, |network| &network.weights)
+    }
+
+    /// The bounds and scale of each part of the genome.
+    pub(crate) fn genome_layout(&self) -> Vec<Gene> {
+        let weights = |network: &Network| vec![network::WEIGHT; network.weights.len()];
+        self.network.as_ref().map_or_else(|| self.role.species.genes.to_vec(), weights)
+    }
+
+    /// The same with a genome that the caller has kept within bounds.
+    pub(crate) fn with_genome(&self, genome: Vec<f64>) -> Self {
+        let mut policy = self.clone();
+        *policy.network.as_mut().map_or(&mut policy.genes, |network| &mut network.weights) = genome;
+        policy
     }
 
     pub(crate) fn role(&self) -> Role {
@@ -83,6 +113,6 @@ impl PartialEq for Policy {
     fn eq(&self, other: &Self) -> bool {
         (self.role.world, self.role.side, self.senses())
             == (other.role.world, other.role.side, other.senses())
-            && self.genes == other.genes
+            && (&self.genes, &self.network) == (&other.genes, &other.network)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Gene, Policy, Preset, Side, Species, file};
+use super::{Gene, Policy, Preset, Side, Species, Wiring, file};
 use crate::error::{Error, Result};
 use crate::input::{choose, listing, position};
 
@@ -50,6 +50,13 @@ impl Role {
         choose(name, self.species.genes.iter().map(|gene| gene.name), "gene", &within)
     }
 
+    pub(crate) fn wiring(self) -> Result<Wiring> {
+        let Self { world, side, species } = self;
+        species
+            .wiring
+            .ok_or_else(|| Error::input(format!("the {side} of {world} cannot be `neural`; use `factors`")))
+    }
+
     /// Refuses an empty list, and a policy of another world or side.
     pub(crate) fn check_cast(self, policies: &[Policy]) -> Result<()> {
         let Self { world, side, .. } = self;
@@ -94,6 +101,6 @@ impl Role {
             base.changes.iter().find(|(name, _)| *name == gene.name).map_or(gene.default, |(_, value)| *value)
         };
         let genes = self.species.genes.iter().map(value).collect();
-        Policy { name: base.name.to_owned(), role: self, base, genes }
+        Policy { name: base.name.to_owned(), role: self, base, genes, network: None }
     }
 }

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::Gene;
+use super::{Gene, Wiring};
 
 /// One of a world's two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -76,12 +76,18 @@ pub struct Species {
     pub(crate) genes: &'static [Gene],
     pub(crate) presets: &'static [Preset],
     pub(crate) fitness: &'static str,
+    pub(crate) wiring: Option<Wiring>,
 }
 
 impl Species {
     /// The first preset is the side's default. `fitness` is a metric, or `-metric` to minimise it.
     pub const fn new(genes: &'static [Gene], presets: &'static [Preset], fitness: &'static str) -> Self {
-        Self { genes, presets, fitness }
+        Self { genes, presets, fitness, wiring: None }
+    }
+
+    /// Lets the side have a neural controller.
+    pub(crate) const fn wiring(self, wiring: Wiring) -> Self {
+        Self { wiring: Some(wiring), ..self }
     }
 }
 

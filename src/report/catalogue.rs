@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::presentation::Presentable;
 use super::table::{Field, Table, row};
-use crate::policy::{Gene, Preset, Side};
+use crate::policy::{Gene, Preset, Side, Signal};
 use crate::world::{Kind, Setting, Spec};
 
 /// Every world, a line each.
@@ -50,6 +50,9 @@ struct SideCatalogue {
     fitness: &'static str,
     genes: Vec<Item>,
     policies: Vec<Item>,
+    /// Of the neural controller.
+    observations: Vec<Item>,
+    actions: Vec<Item>,
 }
 
 /// A setting, gene, policy or metric. Each fills the fields that apply to it.
@@ -141,6 +144,10 @@ impl Item {
         }
     }
 
+    fn signal(&Signal { name, about }: &Signal) -> Self {
+        Self { name, about, ..Self::default() }
+    }
+
     /// Its default, min, max, detail, origin and description.
     fn fields(&self) -> Vec<Field> {
         let default = self.default.as_ref().map(|default| match default {
@@ -159,6 +166,13 @@ impl Catalogue {
             fitness: species.fitness,
             genes: species.genes.iter().map(Item::gene).collect(),
             policies: species.presets.iter().map(Item::preset).collect(),
+            observations: species
+                .wiring
+                .iter()
+                .flat_map(|wiring| wiring.observations)
+                .map(Item::signal)
+                .collect(),
+            actions: species.wiring.iter().flat_map(|wiring| wiring.actions).map(Item::signal).collect(),
         });
         let metrics = spec.metrics.iter();
         Self {
@@ -187,6 +201,10 @@ impl Catalogue {
             sections.push(Section { side, kind: "gene", headings: ranged("scale"), items: &lists.genes });
             let headings = ["", "", "", "sets", "origin", "about"];
             sections.push(Section { side, kind: "policy", headings, items: &lists.policies });
+            for (kind, items) in [("observation", &lists.observations), ("action", &lists.actions)] {
+                let headings = ["", "", "", "", "", "about"];
+                sections.extend((!items.is_empty()).then_some(Section { side, kind, headings, items }));
+            }
         }
         let headings = ["", "", "", "unit", "", "about"];
         sections.push(Section { side: None, kind: "metric", headings, items: &self.metrics });

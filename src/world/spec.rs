@@ -150,7 +150,7 @@ impl Metric {
 pub struct Objective {
     pub place: usize,
     pub metric: Metric,
-    minimise: bool,
+    pub minimise: bool,
 }
 
 impl Objective {

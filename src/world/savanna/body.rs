@@ -25,7 +25,7 @@ pub struct Build {
     pub top_speed: f32,
     /// † Distance lost in each step.
     drag: f32,
-    full_stamina: f32,
+    pub full_stamina: f32,
 }
 
 impl Build {

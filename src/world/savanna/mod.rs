@@ -11,6 +11,7 @@ mod food;
 mod imagination;
 mod ledger;
 mod luck;
+mod neural;
 mod parameters;
 mod predators;
 mod prey;

@@ -1,5 +1,6 @@
 //! The settings, genes and presets.
 
+use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::Ours;
 use crate::policy::{Gene, Policy, Preset, Species};
 use crate::world::Setting;
@@ -145,7 +146,8 @@ pub const PREY: Species = Species::new(
         borrowed("altruistic", &[("distract", 6.0)]).about("Runs at a predator that has picked another"),
     ],
     "lifespan",
-);
+)
+.wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -158,4 +160,5 @@ pub const PREDATOR: Species = Species::new(
         Preset::new("center", &[("herd_aim", 1.0)]).origin(Ours).about("Aims at the middle of the herd"),
     ],
     "-time_uneaten",
-);
+)
+.wiring(PREDATOR_WIRING);

@@ -12,7 +12,7 @@ const REACH: f32 = 1.42;
 /// A predator this far from the centre sees nothing, and so turns back.
 const RANGE: f32 = 52.5;
 /// The chasing speed, as a share of the top speed.
-const CHASE: f32 = 2.0 / 3.0;
+pub const CHASE: f32 = 2.0 / 3.0;
 /// Ours. The sine of the widest angle by which a predator leads its target.
 const MAX_LEAD: f32 = 0.7;
 
@@ -20,7 +20,7 @@ block! {
     pub struct Predator<S> {
         pub body: Body<S>,
         /// Whether it has a [`Lock`].
-        locked: Mask<S>,
+        pub locked: Mask<S>,
     }
 }
 
@@ -120,6 +120,7 @@ impl<S: Simd> Simulation<S> {
             self.pride[index].locked = locked;
             self.wander(index, present & !locked);
             self.chase(index, aim, drift);
+            self.correct_predators(index, aim, drift);
         }
     }
 

@@ -2,13 +2,15 @@
 
 use super::body::{Body, Build, Embodied, TINY};
 use super::food;
+use super::neural::PreyAction;
 use super::parameters::{PreyGenes, Senses};
 use super::sight::Cover;
 use super::simulation::Simulation;
-use crate::simd::{F32, Mask, Point, Simd, U32, Vec2, block};
+use crate::policy::gain;
+use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
-const PREDATOR_MARGIN: f32 = 0.66;
+pub const PREDATOR_MARGIN: f32 = 0.66;
 /// Ours. Steps for which a flock explodes.
 const BURST: f32 = 50.0;
 
@@ -47,7 +49,7 @@ impl<S: Simd> Embodied<S> for Prey<S> {
 /// The policy that all prey share.
 pub struct Instincts {
     pub genes: PreyGenes,
-    senses: Senses,
+    pub senses: Senses,
     /// The cosine and sine of `sidestep`.
     sidestep: Point,
 }
@@ -104,17 +106,40 @@ impl<S: Simd> Simulation<S> {
             flock.muster(&self.herd);
         }
         for index in 0..self.herd.len() {
-            let mut danger = self.watch_predators(index);
-            danger.urgent |= self.imagine_locks(index);
-            self.seek_center(index, danger.seen);
-            self.seek_food(index);
+            let imagining = self.imagine(index);
+            let action = self.consult_network(index, imagining);
+            let danger = self.watch_predators(index, gain(action.flight));
+            self.flee_imagined_locks(index, gain(action.flight));
+            self.seek_center(index, danger.seen, gain(action.center));
+            self.seek_food(index, &action);
             self.follow_mates(index, danger.seen);
-            self.set_course(index, danger.urgent);
+            self.set_course(index, danger.urgent | imagining, &action);
         }
     }
 
+    /// Returns the prey that imagine a lock.
     #[inline(always)]
-    fn watch_predators(&mut self, index: usize) -> Danger<S> {
+    fn imagine(&mut self, index: usize) -> Mask<S> {
+        if let Some(imagination) = &self.imagination {
+            imagination.update(&mut self.herd[index], self.pride.count(), self.now);
+        }
+        self.herd[index].imagining
+    }
+
+    /// The corrections to the rules below, which are all zero without a network.
+    #[inline(always)]
+    fn consult_network(&mut self, index: usize, imagining: Mask<S>) -> PreyAction<S> {
+        if self.prey_brain.is_some() {
+            let observation = self.observe_as_prey(index, imagining);
+            if let Some(brain) = &mut self.prey_brain {
+                return brain.think(self.simd, &observation);
+            }
+        }
+        PreyAction::zero(self.simd)
+    }
+
+    #[inline(always)]
+    fn watch_predators(&mut self, index: usize, gain: F32<S>) -> Danger<S> {
         let (prey, Instincts { genes, senses, .. }) = (&self.herd[index], &self.instincts);
         let nobody = Mask::splat(self.simd, false);
         let knows_locks = *senses == Senses::Intention;
@@ -141,55 +166,62 @@ impl<S: Simd> Simulation<S> {
                 direction = distracts.select(toward, direction);
                 strength = hunted.pick(genes.targeting, distracts.pick(genes.distract, strength));
             }
-            self.compass.add(sees, direction, strength * nearness);
+            self.compass.add(sees, direction, strength * nearness * gain);
         }
         danger
     }
 
-    /// Returns the prey that imagine a lock.
     #[inline(always)]
-    fn imagine_locks(&mut self, index: usize) -> Mask<S> {
-        let prey = &mut self.herd[index];
-        if let Some(imagination) = &self.imagination {
-            imagination.update(prey, self.pride.count(), self.now);
-            for (number, (predator, lane)) in self.pride.agents().enumerate() {
-                let fears = prey.imagining & prey.imagined_hunter.eq(number as u32);
-                if fears.any() {
-                    let position = prey.body.position;
-                    let bearing =
-                        Bearing::new(position, predator.body.position.get(lane), self.config.prey_sight);
-                    let strength = bearing.nearness * self.instincts.genes.targeting;
-                    self.compass.add(fears, self.instincts.flight(position, bearing.toward), strength);
-                }
+    fn flee_imagined_locks(&mut self, index: usize, gain: F32<S>) {
+        let prey = &self.herd[index];
+        if !prey.imagining.any() {
+            return;
+        }
+        for (number, (predator, lane)) in self.pride.agents().enumerate() {
+            let (fears, position) =
+                (prey.imagining & prey.imagined_hunter.eq(number as u32), prey.body.position);
+            if fears.any() {
+                let bearing =
+                    Bearing::new(position, predator.body.position.get(lane), self.config.prey_sight);
+                let strength = bearing.nearness * self.instincts.genes.targeting * gain;
+                self.compass.add(fears, self.instincts.flight(position, bearing.toward), strength);
             }
         }
-        prey.imagining
     }
 
     #[inline(always)]
-    fn seek_center(&mut self, index: usize, sees_predator: Mask<S>) {
+    fn seek_center(&mut self, index: usize, sees_predator: Mask<S>, gain: F32<S>) {
         let body = &self.herd[index].body;
-        let strength = body.homesickness() * self.instincts.genes.center;
+        let strength = body.homesickness() * self.instincts.genes.center * gain;
         self.compass.pull(body.present & !sees_predator, -body.position, strength);
     }
 
     #[inline(always)]
-    fn seek_food(&mut self, index: usize) {
+    fn seek_food(&mut self, index: usize, action: &PreyAction<S>) {
         let (prey, genes) = (&self.herd[index], &self.instincts.genes);
-        let hungry = prey.satiety.le(genes.appetite);
-        let craving = genes.food / prey.satiety.max(food::HUNGER);
+        let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
+        let craving = genes.food / prey.satiety.max(food::HUNGER) * gain(action.food);
+        let strength = hungry.select(craving, action.shun * genes.food);
         for &item in &self.food {
-            let mut sees = hungry & prey.body.within(self.config.prey_sight + food::RADIUS, item);
-            for lane in sees.lanes() {
-                if Cover::FOOD_BY_PREY.hides(self.simd, &self.herd, prey.body.position.get(lane), item) {
-                    sees.set(lane, false);
-                }
-            }
+            let sees = self.sees_food(&prey.body, strength.gt(0.0), item);
             if sees.any() {
-                let bearing = Bearing::new(prey.body.position, item, self.config.prey_sight);
-                self.compass.add(sees, bearing.toward, craving * bearing.nearness);
+                let Bearing { toward, nearness, .. } =
+                    Bearing::new(prey.body.position, item, self.config.prey_sight);
+                self.compass.add(sees, hungry.select(toward, -toward), strength * nearness);
             }
         }
+    }
+
+    /// Those of the prey `looking` that see an item.
+    #[inline(always)]
+    pub fn sees_food(&self, body: &Body<S>, looking: Mask<S>, item: Point) -> Mask<S> {
+        let mut sees = looking & body.within(self.config.prey_sight + food::RADIUS, item);
+        for lane in sees.lanes() {
+            if Cover::FOOD_BY_PREY.hides(self.simd, &self.herd, body.position.get(lane), item) {
+                sees.set(lane, false);
+            }
+        }
+        sees
     }
 
     #[inline(always)]
@@ -203,12 +235,18 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn set_course(&mut self, index: usize, sprints: Mask<S>) {
+    fn set_course(&mut self, index: usize, sprints: Mask<S>, action: &PreyAction<S>) {
         let (body, genes) = (&mut self.herd[index].body, &self.instincts.genes);
         self.compass.add(body.present, body.heading, F32::splat(self.simd, genes.heading));
+        if self.prey_brain.is_some() {
+            let push = body.heading.turned(action.ahead, action.left);
+            self.compass.pull(body.present, push, push.length() * genes.heading);
+        }
         let choice = self.compass.choose(self.simd, body.dice, self.now);
+        let (top_speed, vigour) = (Build::PREY.top_speed, body.vigour());
         let ordinary = body.ordinary_speed(Build::PREY, choice.share.max(genes.cruise), self.now);
-        body.speed = sprints.select(body.vigour().min(genes.sprint) * Build::PREY.top_speed, ordinary);
+        let speed = sprints.select(vigour.min(genes.sprint) * top_speed, ordinary);
+        body.speed = (speed + action.pace * top_speed).max(0.0).min(vigour * top_speed);
         body.heading = choice.heading;
     }
 }

@@ -12,13 +12,15 @@ use super::predators::{Lock, Predator, Sighting};
 use super::prey::{Instincts, Prey};
 use super::sight::Cone;
 use crate::error::{Error, Result};
+use crate::policy::Brain;
 use crate::simd::{Crowd, Kernel, Point, Simd, Stream};
 use crate::world::{Episode, Outcome};
 
 /// Ours. Draws after which a spot is taken not to exist.
 const PLACEMENT_TRIES: usize = 100_000;
-/// Stimuli besides those of predators and food: an imagined lock, the centre, the heading and five from mates.
-const OTHER_STIMULI: usize = 8;
+/// Stimuli besides those of predators and food: an imagined lock, the centre, the heading, five from mates and
+/// a network's own.
+const OTHER_STIMULI: usize = 9;
 
 pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
 
@@ -59,10 +61,12 @@ pub struct Simulation<S: Simd> {
     pub instincts: Instincts,
     pub flock: Option<Flock>,
     pub imagination: Option<Imagination>,
+    pub prey_brain: Option<Brain<S>>,
 
     pub pride: Crowd<S, Predator<S>>,
     pub predator_build: Build,
     pub tactics: PredatorGenes,
+    pub predator_brain: Option<Brain<S>>,
     pub cone: Cone,
     pub locks: Vec<Option<Lock>>,
     /// What the predator that last looked around saw.
@@ -85,7 +89,7 @@ impl<S: Simd> Simulation<S> {
         Ok(())
     }
 
-    fn new(simd: S, episode: &Episode<'_>) -> Self {
+    pub fn new(simd: S, episode: &Episode<'_>) -> Self {
         let config = Config::read(episode.settings.values());
         let (prey, predators) = (config.prey(), config.predators);
         let genes = PreyGenes::read(episode.prey.genes());
@@ -104,6 +108,8 @@ impl<S: Simd> Simulation<S> {
             pride: Crowd::with_capacity(predators),
             predator_build: Build::predator(config.speed_fraction),
             tactics: PredatorGenes::read(episode.predator.genes()),
+            prey_brain: Brain::of(simd, episode.prey),
+            predator_brain: Brain::of(simd, episode.predator),
             cone: Cone::new(&config),
             locks: vec![None; predators],
             sightings: Vec::with_capacity(prey),
@@ -111,7 +117,7 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn populate(&mut self) -> Result<()> {
+    pub fn populate(&mut self) -> Result<()> {
         let mut stream = self.now.stream(Purpose::Start, 0);
         for number in 0..self.config.prey() {
             let spot = self.free_spot(Build::PREY.radius, &mut stream)?;

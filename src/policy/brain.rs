@@ -1,0 +1,126 @@
+//! Running a network for a whole vector of agents at once.
+
+use super::Policy;
+use crate::simd::{F32, Lanes, Simd};
+
+/// A struct of observations or actions. Declare one with [`signals!`].
+pub trait Signals<S: Simd> {
+    fn write(&self, units: &mut [F32<S>]);
+    fn read(units: &[F32<S>]) -> Self;
+}
+
+/// Declares a struct with an [`F32`] for each signal, and a table that describes them by their doc comments.
+macro_rules! signals {
+    ($(#[$meta:meta])* $vis:vis struct $name:ident<S> in $table:ident { $($(#[doc = $about:literal])* $field:ident,)* }) => {
+        $crate::simd::block! {
+            $(#[$meta])*
+            $vis struct $name<S> { $($(#[doc = $about])* pub $field: $crate::simd::F32<S>,)* }
+        }
+
+        const $table: &[$crate::policy::Signal] = &[$(
+            $crate::policy::Signal { name: stringify!($field), about: concat!($($about),*).trim_ascii() }
+        ),*];
+
+        impl<S: $crate::simd::Simd> $crate::policy::Signals<S> for $name<S> {
+            #[inline(always)]
+            fn write(&self, units: &mut [$crate::simd::F32<S>]) {
+                units[..$table.len()].copy_from_slice(&[$(self.$field),*]);
+            }
+
+            #[inline(always)]
+            fn read(units: &[$crate::simd::F32<S>]) -> Self {
+                let &[$($field),*, ..] = units else { unreachable!("a brain has room for its widest layer") };
+                Self { $($field),* }
+            }
+        }
+    };
+}
+pub(crate) use signals;
+
+/// A policy's network, ready to run without allocating.
+pub struct Brain<S: Simd> {
+    sizes: Vec<usize>,
+    weights: Vec<f32>,
+    /// The units of one layer and of the next.
+    layers: [Vec<F32<S>>; 2],
+}
+
+impl<S: Simd> Brain<S> {
+    /// `None` unless the policy is neural.
+    pub fn of(simd: S, policy: &Policy) -> Option<Self> {
+        let network = policy.network.as_ref()?;
+        let units = vec![F32::zero(simd); network.sizes.iter().copied().max()?];
+        let weights = network.weights.iter().map(|&weight| weight as f32).collect();
+        Some(Self { sizes: network.sizes.clone(), weights, layers: [units.clone(), units] })
+    }
+
+    /// Each lane's actions, from −1 to 1. Observations should be finite, and of about that size.
+    #[inline(always)]
+    pub fn think<A: Signals<S>>(&mut self, simd: S, observation: &impl Signals<S>) -> A {
+        let [below, above] = &mut self.layers;
+        let (mut below, mut above, mut weights) = (&mut below[..], &mut above[..], &self.weights[..]);
+        observation.write(below);
+        for pair in self.sizes.windows(2) {
+            let (layer, rest) = weights.split_at((pair[0] + 1) * pair[1]);
+            for (unit, row) in above.iter_mut().zip(layer.chunks_exact(pair[0] + 1)) {
+                let mut sum = F32::splat(simd, row[0]);
+                for (&input, &weight) in below.iter().zip(&row[1..]) {
+                    sum += input * weight;
+                }
+                *unit = sum.clamp(-1.0, 1.0);
+            }
+            (below, above, weights) = (above, below, rest);
+        }
+        A::read(below)
+    }
+}
+
+/// An action as a factor: 0 at −1, exactly 1 at 0, and 16 at 1.
+#[inline(always)]
+pub fn gain<S: Simd>(action: F32<S>) -> F32<S> {
+    let square = (action + 1.0) * (action + 1.0);
+    square * square
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::{Network, Preset, Role, Side, Species};
+    use crate::simd::{InstructionSet, Kernel};
+
+    signals! {
+        struct Pair<S> in PAIR {
+            /// One
+            a,
+            /// The other
+            b,
+        }
+    }
+
+    struct Think(Policy);
+
+    impl Kernel for Think {
+        type Output = [f32; 2];
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> [f32; 2] {
+            let seen = Pair { a: F32::splat(simd, 0.5), b: F32::splat(simd, -1.0) };
+            let Pair { a, b } = Brain::of(simd, &self.0).unwrap().think(simd, &seen);
+            [a.get(1), b.get(1)]
+        }
+    }
+
+    #[test]
+    fn a_small_network_matches_a_hand_calculation() {
+        static SPECIES: Species = Species::new(&[], &[Preset::new("", &[])], "");
+        // The hidden units are 0.25 + 0.5 − 0.5 = 0.25, 0 + 2 + 0 clamped to 1, and −0.5.
+        let hidden = [0.25, 1.0, 0.5, 0.0, 4.0, 0.0, 0.0, 0.0, 0.5];
+        let outputs = [0.0, 1.0, 0.5, 1.0, -3.0, 0.0, 1.0, 0.0];
+        let network = Network { sizes: vec![PAIR.len(), 3, 2], weights: [&hidden[..], &outputs].concat() };
+        let policy =
+            Role { world: "", side: Side::Prey, species: &SPECIES }.first_preset().with_network(network);
+        for set in InstructionSet::available() {
+            assert_eq!(set.run(Think(policy.clone())), [0.25, -1.0]);
+        }
+    }
+}

@@ -1,0 +1,128 @@
+//! The neural controller's genome: a small network that corrects what a policy's genes would do.
+
+use serde::{Deserialize, Serialize};
+
+use super::Gene;
+use crate::error::{Error, Result};
+use crate::simd::Stream;
+
+pub const MAX_LAYERS: usize = 4;
+pub const MAX_UNITS: usize = 256;
+/// This many fit in a policy file.
+const MAX_WEIGHTS: usize = 20_000;
+/// The bounds and search scale of every weight.
+pub const WEIGHT: Gene = Gene::linear("weight", 0.0, -4.0, 4.0);
+
+/// One input or output of a network.
+#[derive(Clone, Copy, Debug)]
+pub struct Signal {
+    pub name: &'static str,
+    pub about: &'static str,
+}
+
+/// What a side's network is told, and what it can change.
+#[derive(Clone, Copy, Debug)]
+pub struct Wiring {
+    pub observations: &'static [Signal],
+    pub actions: &'static [Signal],
+}
+
+impl Wiring {
+    fn names(signals: &[Signal]) -> Vec<String> {
+        signals.iter().map(|signal| signal.name.to_owned()).collect()
+    }
+}
+
+/// Fully connected layers. Each unit clamps its weighted sum to ±1.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Network {
+    /// The inputs, each hidden layer, and the outputs.
+    pub(super) sizes: Vec<usize>,
+    /// For each unit in turn, its bias and then a weight for each unit of the layer before.
+    pub(super) weights: Vec<f64>,
+}
+
+impl Network {
+    /// One whose outputs are all zero, so that it corrects nothing yet. The hidden weights are random, so that
+    /// the units differ.
+    pub fn silent(wiring: Wiring, hidden: &[usize], seed: u64) -> Result<Self> {
+        let sizes = sizes(wiring, hidden)?;
+        let (mut stream, mut weights) = (Stream::new(seed), Vec::new());
+        for (layer, pair) in sizes.windows(2).enumerate() {
+            let spread = if layer == hidden.len() { 0.0 } else { 1.0 / (pair[0] as f64).sqrt() };
+            let draw = || (spread * f64::from(stream.normal()) + 0.0).clamp(WEIGHT.min, WEIGHT.max);
+            weights.extend(std::iter::repeat_with(draw).take((pair[0] + 1) * pair[1]));
+        }
+        Ok(Self { sizes, weights })
+    }
+
+    pub fn hidden(&self) -> &[usize] {
+        &self.sizes[1..self.sizes.len() - 1]
+    }
+}
+
+fn sizes(wiring: Wiring, hidden: &[usize]) -> Result<Vec<usize>> {
+    if hidden.len() > MAX_LAYERS || hidden.iter().any(|units| !(1..=MAX_UNITS).contains(units)) {
+        let why =
+            format!("`hidden` is {hidden:?}; use at most {MAX_LAYERS} layers of 1 to {MAX_UNITS} units");
+        return Err(Error::input(why));
+    }
+    let sizes = [&[wiring.observations.len()], hidden, &[wiring.actions.len()]].concat();
+    match weight_count(&sizes) {
+        ..=MAX_WEIGHTS => Ok(sizes),
+        count => Err(Error::input(format!(
+            "`hidden` {hidden:?} makes {count} weights, and the limit is {MAX_WEIGHTS}; use smaller layers"
+        ))),
+    }
+}
+
+fn weight_count(sizes: &[usize]) -> usize {
+    sizes.windows(2).map(|pair| (pair[0] + 1) * pair[1]).sum()
+}
+
+/// A network in a policy file. It names its signals, so that it is never read with other ones.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct NetworkFile {
+    observations: Vec<String>,
+    hidden: Vec<usize>,
+    actions: Vec<String>,
+    weights: Vec<f64>,
+}
+
+impl NetworkFile {
+    pub fn new(network: &Network, wiring: Wiring) -> Self {
+        Self {
+            observations: Wiring::names(wiring.observations),
+            hidden: network.hidden().to_vec(),
+            actions: Wiring::names(wiring.actions),
+            weights: network.weights.clone(),
+        }
+    }
+
+    pub fn into_network(self, wiring: Wiring) -> Result<Network> {
+        for (key, found, signals) in [
+            ("observations", &self.observations, wiring.observations),
+            ("actions", &self.actions, wiring.actions),
+        ] {
+            if *found != Wiring::names(signals) {
+                return Err(Error::input(format!(
+                    "`{key}` is {found:?}; this side has {:?}",
+                    Wiring::names(signals)
+                )));
+            }
+        }
+        let (sizes, found) = (sizes(wiring, &self.hidden)?, self.weights.len());
+        if found != weight_count(&sizes) {
+            let why =
+                format!("there are {found} `weights`; layers of {sizes:?} take {}", weight_count(&sizes));
+            return Err(Error::input(why));
+        }
+        match self.weights.iter().find(|weight| !WEIGHT.bounds().contains(weight)) {
+            Some(weight) => {
+                Err(Error::input(format!("a weight is {weight}; use {} to {}", WEIGHT.min, WEIGHT.max)))
+            }
+            None => Ok(Network { sizes, weights: self.weights }),
+        }
+    }
+}
