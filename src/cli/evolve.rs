@@ -8,10 +8,10 @@ use super::options::{Length, RUNS, Threads, seed};
 use super::output::{Output, tell};
 use super::sitting;
 use crate::error::Result;
-use crate::run::{Entry, Experiment, Forecast, Run, check_unused, unused_path};
+use crate::run::{Entry, Experiment, Forecast, Job, check_unused, unused_path};
 use crate::world::Registry;
 
-/// Evolve one side of a world, and test the champion against the paper's policies
+/// Evolve one side of a world, or both, and test the champion against the paper's policies
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
@@ -34,6 +34,9 @@ pub struct Evolve {
     /// Change a setting of the world, or any other field by a dotted key; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
+    /// Make this many independent runs in the one folder [default: the experiment's]
+    #[arg(long, value_name = "N")]
+    replicates: Option<String>,
     /// Check the experiment and estimate its time, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -47,8 +50,11 @@ impl Evolve {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let changes = self.set.iter().map(|change| Entry::typed(change, format!("--set {change}")));
         let limits = self.length.limits();
-        let flags =
-            [("--seed", "seed", self.seed), ("--generations", "search.generations", limits.generations)];
+        let flags = [
+            ("--seed", "seed", self.seed.map(|seed| seed.to_string())),
+            ("--generations", "search.generations", limits.generations.map(|count| count.to_string())),
+            ("--replicates", "search.replicates", self.replicates),
+        ];
         let flags = flags.into_iter().filter_map(|(flag, key, value)| {
             Some(Entry::typed(&format!("{key}={}", value?), flag.to_owned()))
         });
@@ -63,13 +69,13 @@ impl Evolve {
         }
         let name = self.experiment.file_stem().unwrap_or_default().to_string_lossy();
         let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &name), Ok)?;
-        let run = Run::create(experiment, &folder)?;
+        let job = Job::create(experiment, &folder, registry)?;
         tell(&format!(
             "Evolving in {} (threads: {}, SIMD: {})",
             folder.display(),
             evaluator.threads(),
             evaluator.instruction_set()
         ));
-        sitting::play(run, &folder, limits, &evaluator, &self.output)
+        sitting::play(job, &folder, limits, &evaluator, &self.output)
     }
 }

@@ -8,7 +8,7 @@ use super::options::{Length, Threads};
 use super::output::{Output, tell};
 use super::sitting;
 use crate::error::Result;
-use crate::run::Run;
+use crate::run::Job;
 use crate::world::Registry;
 
 /// Go on with a run that was stopped, or extend a finished one
@@ -34,8 +34,8 @@ pub struct Resume {
 impl Resume {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let evaluator = self.threads.evaluator()?;
-        let run = Run::open(&self.folder, registry)?;
-        tell(&format!("Resuming {} after generation {}", self.folder.display(), run.generation()));
-        sitting::play(run, &self.folder, self.length.limits(), &evaluator, &self.output)
+        let job = Job::open(&self.folder, registry)?;
+        tell(&format!("Resuming {} {}", self.folder.display(), job.position()));
+        sitting::play(job, &self.folder, self.length.limits(), &evaluator, &self.output)
     }
 }

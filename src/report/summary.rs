@@ -1,12 +1,59 @@
 //! The closing table of a run, and the forecast of a dry run.
 
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use super::table::{Table, duration, interval, p_value, plus_minus, row};
-use crate::run::{Forecast, Standing, Summary};
-use crate::stats::Estimate;
+use super::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
+use crate::run::{Forecast, Replicated, Standing, Summary};
+use crate::stats::{Estimate, median};
 
 impl Presentable for Summary {
     fn text(&self) -> String {
+        self.sides().map(Self::side_text).collect::<Vec<_>>().join("\n")
+    }
+
+    fn tidy(&self) -> Table {
+        Table::new(Self::tidy_header(), self.tidy_rows())
+    }
+}
+
+impl Presentable for Replicated {
+    fn text(&self) -> String {
+        let side_text = |side: usize| {
+            let runs: Vec<&Summary> =
+                self.replicates.iter().filter_map(|summary| summary.sides().nth(side)).collect();
+            let Summary { world, side, fitness, test, .. } = runs.first()?;
+            let line = |(place, run): (usize, &&Summary)| {
+                let (champion, lead) = (run.test.first()?, run.test.get(1)?.champion_lead?);
+                let episodes = run.test_episodes;
+                Some(row![
+                    place + 1,
+                    run.generations,
+                    plus_minus(&champion.fitness, episodes),
+                    interval(&lead.estimate, episodes)
+                ])
+            };
+            let header =
+                ["replicate", "generations", fitness, &format!("lead over {} [95%]", test.get(1)?.policy)];
+            let table = Table::new(header, runs.iter().enumerate().filter_map(line)).to_text();
+            let middle =
+                significant(median(runs.iter().filter_map(|run| run.test.first()?.fitness.mean).collect()));
+            Some(format!(
+                "{world} {side}: each replicate's champion, on seeds that it never saw. Mean ± 95% interval; higher is \
+                 better.\n\n{table}\nMedian: {middle}\n"
+            ))
+        };
+        (0..2).filter_map(side_text).collect::<Vec<_>>().join("\n")
+    }
+
+    fn tidy(&self) -> Table {
+        let rows = self.replicates.iter().enumerate().flat_map(|(place, summary)| {
+            summary.tidy_rows().map(move |fields| [row![place + 1, summary.seed], fields].concat())
+        });
+        Table::new(["replicate", "seed"].map(str::to_owned).into_iter().chain(Summary::tidy_header()), rows)
+    }
+}
+
+impl Summary {
+    fn side_text(&self) -> String {
         let Self { world, side, fitness, generations, champion_generation, test_episodes, tests, .. } = self;
         let mut text = format!(
             "{world} {side}: the champion is from generation {champion_generation} of {generations}.\n\
@@ -17,6 +64,10 @@ impl Presentable for Summary {
                 [one] => one.clone(),
                 panel => format!("panel of {}", panel.len()),
             };
+            let against = standing
+                .settings
+                .iter()
+                .fold(against, |against, settings| format!("{against} at {settings}"));
             let lead = standing.champion_lead.as_ref();
             row![
                 &standing.policy,
@@ -40,23 +91,33 @@ impl Presentable for Summary {
         text
     }
 
-    fn tidy(&self) -> Table {
-        let line = |standing: &Standing| {
-            let Standing { policy, origin, against, trained_against, fitness, champion_lead } = standing;
-            let lead = champion_lead.map_or_else(|| Estimate::of([]), |lead| lead.estimate);
-            let who = row![policy, origin, against.join(" "), *trained_against, &self.fitness];
-            let test =
-                row![champion_lead.and_then(|lead| lead.p), champion_lead.and_then(|lead| lead.p_holm)];
-            [who, estimate_fields(fitness), estimate_fields(&lead), test].concat()
-        };
-        let plain =
-            ["policy", "origin", "against", "trained_against", "fitness"].into_iter().chain(ESTIMATE_COLUMNS);
+    fn tidy_header() -> impl Iterator<Item = String> {
+        let plain = ["side", "policy", "origin", "against", "trained_against", "settings", "fitness"];
         let lead = ESTIMATE_COLUMNS.into_iter().chain(["p", "p_holm"]).map(|column| format!("lead_{column}"));
-        Table::new(plain.map(str::to_owned).chain(lead), self.test.iter().map(line))
+        plain.into_iter().chain(ESTIMATE_COLUMNS).map(str::to_owned).chain(lead)
     }
-}
 
-impl Summary {
+    fn tidy_rows(&self) -> impl Iterator<Item = Vec<Field>> {
+        self.sides().flat_map(|summary| {
+            summary.test.iter().map(|standing| {
+                let Standing { policy, origin, against, trained_against, settings, fitness, champion_lead } =
+                    standing;
+                let lead = champion_lead.map_or_else(|| Estimate::of([]), |lead| lead.estimate);
+                let who = row![
+                    summary.side.name(),
+                    policy,
+                    origin,
+                    against.join(" "),
+                    *trained_against,
+                    settings.as_ref()
+                ];
+                let test =
+                    row![champion_lead.and_then(|lead| lead.p), champion_lead.and_then(|lead| lead.p_holm)];
+                [who, row![&summary.fitness], estimate_fields(fitness), estimate_fields(&lead), test].concat()
+            })
+        })
+    }
+
     /// The champion against the best of the paper's policies, in a sentence.
     fn verdict(&self) -> Option<String> {
         let Standing { against: panel, fitness, .. } = self.test.first()?;

@@ -27,8 +27,8 @@ pub struct Era {
 pub struct Checkpoint {
     pub fingerprint: Map<String, Value>,
     pub eras: Vec<Era>,
-    pub lineage: Lineage,
-    pub optimiser: Value,
+    /// For each side that evolves, its lineage and its optimiser's state.
+    pub camps: Vec<(Lineage, Value)>,
     pub logs: Marks,
 }
 
@@ -128,24 +128,6 @@ impl Checkpoint {
         } else {
             Err(format!("{BEST_GENOMES} has been cut or changed"))
         }
-    }
-
-    /// Refuses to go on with an experiment other than the one that was begun. A key that an older program did
-    /// not record is no change.
-    pub fn check_unchanged(&self, now: &Map<String, Value>) -> Result<()> {
-        const MOST_SHOWN: usize = 5;
-        let change = |(key, then): (&String, &Value)| {
-            now.get(key).filter(|now| *now != then).map(|now| format!("`{key}` was {then} and is now {now}"))
-        };
-        let changes: Vec<String> = self.fingerprint.iter().filter_map(change).take(MOST_SHOWN).collect();
-        if changes.is_empty() {
-            return Ok(());
-        }
-        Err(Error::input(format!(
-            "the experiment has changed since the run began: {}; change it back, or start a new run with \
-             `redqueen evolve` on this {EXPERIMENT}",
-            changes.join(", ")
-        )))
     }
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{At, Error, Result};
-use crate::input::{Value, choose, fold, position, split_assignment};
+use crate::input::{Value, choose, fold, position, same_name, split_assignment};
 
 pub const SETTINGS: &str = "settings";
 pub const SECTIONS: [&str; 3] = [SETTINGS, "evolve", "search"];
@@ -51,18 +51,20 @@ impl Entry {
         let mut entries = Vec::new();
         let mut add = |section, key: &toml::Spanned<_>, value: &DeValue<'_>| {
             let (place, key) = (place(key.span().start), ToString::to_string(key.get_ref()));
-            let value = convert(&key, value).at(&place)?;
             let folder = path.parent().unwrap_or(Path::new("")).to_owned();
-            entries.push(Self { section, key, value, place, folder });
-            Ok(())
+            entries.push(Self { section, key, value: convert(value), place, folder });
         };
         for (key, value) in table.get_ref() {
             match value.get_ref() {
                 DeValue::Table(members) => {
                     let section = section_named(key.get_ref()).at(place(key.span().start))?;
-                    members.iter().try_for_each(|(key, value)| add(section, key, value.get_ref()))?;
+                    members.iter().for_each(|(key, value)| add(section, key, value.get_ref()));
                 }
-                value => add("", key, value)?,
+                DeValue::Array(_) if same_name(key.get_ref(), SETTINGS) => {
+                    let why = "there is one [settings]; list several sets in [evolve], as `across = [{ KEY = VALUE }, ...]`";
+                    return Err(Error::input(why).at(place(key.span().start)));
+                }
+                value => add("", key, value),
             }
         }
         refuse_repeats(&entries)?;
@@ -74,21 +76,22 @@ fn section_named(name: &str) -> Result<&'static str> {
     Ok(SECTIONS[choose(name, SECTIONS, "section", "")?])
 }
 
-fn convert(key: &str, value: &DeValue<'_>) -> Result<Value> {
-    Ok(match value {
+fn convert(value: &DeValue<'_>) -> Value {
+    match value {
         DeValue::String(text) => Value::word(text),
         DeValue::Integer(whole) => i128::from_str_radix(whole.as_str(), whole.radix())
             .map_or_else(|_| Value::word(whole), Value::word),
         DeValue::Float(real) => Value::word(real),
         DeValue::Boolean(switch) => Value::word(switch),
         DeValue::Datetime(moment) => Value::word(moment),
-        DeValue::Array(items) => {
-            Value::List(items.iter().map(|item| convert(key, item.get_ref())).collect::<Result<_>>()?)
+        DeValue::Array(items) => Value::List(items.iter().map(|item| convert(item.get_ref())).collect()),
+        // In the form of an item of `across`. Any other key will refuse it.
+        DeValue::Table(members) => {
+            let changes =
+                members.iter().map(|(key, value)| format!("{}={}", key.get_ref(), convert(value.get_ref())));
+            Value::Word(changes.collect::<Vec<_>>().join(" "))
         }
-        DeValue::Table(_) => {
-            return Err(Error::input(format!("`{key}` holds a table; write it as `key = value`")));
-        }
-    })
+    }
 }
 
 /// TOML refuses a repeated key itself, but not one repeated in another spelling.

@@ -1,13 +1,16 @@
-//! One generation, from asking the optimiser to telling it.
+//! One generation of one side, from asking the optimiser to telling it.
 
+use ndarray::Array3;
 use serde::{Deserialize, Serialize};
 
-use super::arena::{Arena, over_opponents};
+use super::arena::{Arena, Rehearsed};
+use super::camp::Camp;
+use super::hall::Hall;
 use super::shortlist::{Candidate, Shortlist};
 use super::{Experiment, Reference, References, Row};
 use crate::error::Result;
 use crate::eval::{Purpose, Seeds};
-use crate::policy::{Origin, Policy};
+use crate::policy::Policy;
 use crate::search::{Optimiser, fitnesses, ranking};
 use crate::stats::{mean, standard_deviation};
 
@@ -19,11 +22,21 @@ pub struct Lineage {
     pub training_episodes: u64,
     pub curve_episodes: u64,
     shortlist: Shortlist,
+    /// Empty unless both sides evolve.
+    pub hall: Hall,
 }
 
 pub struct Evolution {
     pub optimiser: Box<dyn Optimiser>,
     pub lineage: Lineage,
+}
+
+/// A generation that has been played, and that has changed nothing yet.
+pub struct Round {
+    scores: Array3<f64>,
+    /// The generation's winner, and then the fittest of the rest.
+    leaders: Vec<Candidate>,
+    row: Row,
 }
 
 /// The winner of the shortlist.
@@ -33,62 +46,94 @@ pub struct Champion {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment) -> Self {
-        Self { optimiser: (experiment.algorithm.begin)(&experiment.task()), lineage: Lineage::default() }
+    pub fn new(experiment: &Experiment, camp: &Camp) -> Self {
+        Self { optimiser: (experiment.algorithm.begin)(&experiment.task(camp)), lineage: Lineage::default() }
     }
 
-    /// Plays a generation, and returns its row and its best genome. An error leaves everything as it was.
-    pub fn advance(&mut self, arena: Arena<'_>) -> Result<(Row, Policy)> {
-        let (experiment, lineage) = (arena.experiment, &mut self.lineage);
-        let (budget, space, panel) = (experiment.budget(), experiment.space(), experiment.against.len());
-        let generation = lineage.generation + 1;
-        let asked = self.optimiser.ask();
+    /// Plays the next generation against `opponents`, and its winner against the fixed ones on the curve's seeds.
+    pub fn play(&self, arena: Arena<'_>, opponents: &[Policy]) -> Result<Round> {
+        let (Arena { experiment, camp, evaluator }, lineage) = (arena, &self.lineage);
+        let (budget, space, stages) = (experiment.budget(), camp.space(), experiment.stages().len());
+        let (generation, asked) = (lineage.generation + 1, self.optimiser.ask());
         let genomes: Vec<Policy> =
-            asked.rows().into_iter().map(|point| experiment.start.with_genome(space.genome(point))).collect();
-        let scores =
-            arena.score(&genomes, experiment.seeds(Purpose::Training, generation, budget.episodes))?;
+            asked.rows().into_iter().map(|point| camp.ancestor.with_genome(space.genome(point))).collect();
+        let seeds = experiment.seeds(Purpose::Training, generation, budget.episodes);
+        let scores = arena.score(&genomes, opponents, Rehearsed::AsStarts, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
-        let best = &genomes[ranking[0]];
-        let validation = if let Some(known) = lineage.shortlist.known_fitness(best.genes()) {
-            arena.evaluator.progress().advance((panel * budget.curve_episodes) as u64);
-            known
-        } else {
-            let fitness = arena.fitness(std::slice::from_ref(best), curve_seeds(experiment))?[0];
-            lineage.curve_episodes += (panel * budget.curve_episodes) as u64;
-            fitness
-        };
+        let winner = self.optimiser.favourite().unwrap_or(ranking[0]);
 
-        self.optimiser.tell(scores.view());
-        let leaders = ranking.iter().take(budget.shortlist);
-        let leaders = leaders.map(|&place| Candidate { generation, genes: genomes[place].genes().to_vec() });
-        lineage.shortlist.update(leaders.collect(), validation, budget.shortlist);
-        lineage.generation = generation;
-        lineage.training_episodes += (genomes.len() * panel * budget.episodes) as u64;
+        let curve = (camp.against.len() * stages * budget.curve_episodes) as u64;
+        let (validation, spent) =
+            if let Some(known) = lineage.shortlist.known_fitness(genomes[winner].genome()) {
+                evaluator.progress().advance(curve);
+                (known, 0)
+            } else {
+                (
+                    arena.fitness(
+                        &genomes[winner..=winner],
+                        &camp.against,
+                        Rehearsed::AsStarts,
+                        curve_seeds(experiment),
+                    )?[0],
+                    curve,
+                )
+            };
         let present: Vec<f64> = fitness.iter().copied().flatten().collect();
         let row = Row {
             generation,
-            episodes: lineage.training_episodes,
+            episodes: lineage.training_episodes
+                + (genomes.len() * opponents.len() * stages * budget.episodes) as u64,
             best: fitness[ranking[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
             validation,
-            best_so_far: lineage.shortlist.best_fitness(),
-            validation_episodes: lineage.curve_episodes,
+            best_so_far: lineage
+                .shortlist
+                .best_fitness()
+                .into_iter()
+                .chain(validation)
+                .max_by(f64::total_cmp),
+            validation_episodes: lineage.curve_episodes + spent,
         };
-        Ok((row, best.clone()))
+        let leaders = std::iter::once(winner).chain(ranking.into_iter().filter(|&place| place != winner));
+        let leaders = leaders.map(|place| Candidate { generation, genes: genomes[place].genome().to_vec() });
+        Ok(Round { scores, leaders: leaders.take(budget.shortlist).collect(), row })
+    }
+
+    /// Moves on to the next generation, and returns the round's row and winner.
+    pub fn absorb(
+        &mut self,
+        Round { scores, leaders, row }: Round,
+        experiment: &Experiment,
+        camp: &Camp,
+    ) -> (Row, Policy) {
+        let (lineage, budget, winner) = (&mut self.lineage, experiment.budget(), leaders[0].policy(camp));
+        self.optimiser.tell(scores.view());
+        if experiment.is_coevolution() {
+            lineage.hall.admit(leaders[0].clone(), budget.hall_of_fame);
+        }
+        lineage.shortlist.update(leaders, row.validation, budget.shortlist);
+        (lineage.generation, lineage.training_episodes, lineage.curve_episodes) =
+            (row.generation, row.episodes, row.validation_episodes);
+        (row, winner)
     }
 
     /// The best of the shortlist, on seeds that neither training nor the curve has used. Needs a generation.
-    pub fn champion(&self, arena: Arena<'_>) -> Result<Champion> {
-        let (experiment, budget) = (arena.experiment, arena.experiment.budget());
+    ///
+    /// The other side's `hall` of fame, if there is one, counts as much as the fixed opponents.
+    pub fn champion(&self, arena: Arena<'_>, hall: &[Policy]) -> Result<Champion> {
+        let (Arena { experiment, camp, .. }, budget) = (arena, arena.experiment.budget());
         let candidates = self.lineage.shortlist.candidates(budget.shortlist);
-        let mut policies: Vec<Policy> = candidates
-            .iter()
-            .map(|candidate| experiment.start.with_genome(candidate.genes.clone()))
-            .collect();
-        let seeds = experiment.seeds(Purpose::Validation, 0, budget.validation_episodes);
-        let winner = ranking(&arena.fitness(&policies, seeds)?)[0];
+        let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(camp)).collect();
+        let mut judgements = Vec::new();
+        for opponents in [&camp.against, hall].into_iter().filter(|opponents| !opponents.is_empty()) {
+            let episodes = (budget.validation_episodes * camp.against.len()).div_ceil(opponents.len());
+            let seeds = experiment.seeds(Purpose::Validation, 0, episodes);
+            judgements.push(arena.fitness(&policies, opponents, Rehearsed::AsStarts, seeds)?);
+        }
+        let overall = |place: usize| mean(judgements.iter().filter_map(|fitness| fitness[place]));
+        let winner = ranking(&(0..policies.len()).map(overall).collect::<Vec<_>>())[0];
         Ok(Champion {
             policy: policies.swap_remove(winner).named("champion"),
             generation: candidates[winner].generation,
@@ -102,21 +147,18 @@ fn curve_seeds(experiment: &Experiment) -> Seeds {
 
 /// Scores the start and the paper's policies on the curve's seeds.
 pub fn references(arena: Arena<'_>) -> Result<References> {
-    let Experiment { start, objective, against, .. } = arena.experiment;
-    let is_papers = |policy: &Policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper);
-    let papers = start.role().presets().filter(|preset| is_papers(preset) && preset != start);
-    let mut policies = Vec::new();
-    for policy in std::iter::once(start.clone()).chain(papers) {
-        let by_opponent = arena.play(
-            against.iter().map(|opponent| (&policy, opponent)),
-            None,
-            curve_seeds(arena.experiment),
-        )?;
-        policies.push(Reference {
-            name: policy.name().to_owned(),
-            fitness: mean(over_opponents(by_opponent.view())),
-        });
-    }
-    let (world, unit) = (start.role().world.to_owned(), objective.metric.unit.to_owned());
-    Ok(References { world, side: start.role().side, fitness: objective.to_string(), unit, policies })
+    let (camp, benchmarks) = (arena.camp, arena.camp.benchmarks());
+    let fitness =
+        arena.fitness(&benchmarks, &camp.against, Rehearsed::Exactly, curve_seeds(arena.experiment))?;
+    let named = benchmarks
+        .iter()
+        .zip(fitness)
+        .map(|(policy, fitness)| Reference { name: policy.name().to_owned(), fitness });
+    Ok(References {
+        world: camp.role().world.to_owned(),
+        side: camp.side(),
+        fitness: camp.fitness().to_string(),
+        unit: camp.fitness().metric.unit.to_owned(),
+        policies: named.collect(),
+    })
 }

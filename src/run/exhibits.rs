@@ -50,7 +50,8 @@ pub struct Archive {
     pub cells: Vec<Niche>,
 }
 
-/// A filled cell. Its figures are means over all the training episodes of its holder.
+/// A filled cell. Its descriptors are its holder's means in training. Its objective was scored afresh, on `episodes`
+/// validation seeds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Niche {
     /// Its bin along each descriptor, from 0.

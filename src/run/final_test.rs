@@ -2,9 +2,10 @@
 
 use std::time::Instant;
 
-use ndarray::{Array2, Axis, s};
+use ndarray::{Array3, ArrayView3, Axis, s};
 
-use super::arena::{Arena, over_opponents};
+use super::arena::{Arena, Match, Rehearsed, pool};
+use super::camp::Camp;
 use super::{Experiment, Standing};
 use crate::error::Result;
 use crate::eval::Purpose;
@@ -13,79 +14,116 @@ use crate::stats::{Difference, Estimate, holm};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
 const ROUNDS: usize = 40;
+/// The champion and the start.
+const PRINCIPALS: usize = 2;
+
+/// Rows of the table: the first few policies, each pooled over some opponents and sets of settings.
+struct Block {
+    policies: usize,
+    opponents: Vec<usize>,
+    stages: Vec<usize>,
+}
+
+impl Block {
+    /// The places of (policy, opponent, stage) behind one row.
+    fn meetings(&self, policy: usize) -> impl Iterator<Item = [usize; 3]> {
+        self.opponents
+            .iter()
+            .flat_map(move |&opponent| self.stages.iter().map(move |&stage| [policy, opponent, stage]))
+    }
+}
 
 /// Who meets whom in the test.
 pub struct Cast<'a> {
-    /// The champion, the start, and then every other preset of their side. They all meet the panel.
+    experiment: &'a Experiment,
+    /// The champion, the start, and then every other preset of their side.
     policies: Vec<Policy>,
-    panel: &'a [Policy],
-    /// The other side's presets that are not on the panel. The champion and the start meet them.
-    strangers: Vec<Policy>,
+    /// The camp's fixed opponents, and then the other presets of their side.
+    opponents: Vec<Policy>,
+    trained_against: usize,
+    blocks: Vec<Block>,
+    /// Those of all the blocks, each once, in order.
+    meetings: Vec<[usize; 3]>,
 }
 
 impl<'a> Cast<'a> {
-    pub fn new(experiment: &'a Experiment, champion: &Policy) -> Self {
-        let Experiment { start, against, .. } = experiment;
+    pub fn new(experiment: &'a Experiment, Camp { start, against, .. }: &Camp, champion: &Policy) -> Self {
         let others = start.role().presets().filter(|preset| preset != start);
-        Self {
-            policies: [champion.clone(), start.clone()].into_iter().chain(others).collect(),
-            panel: against,
-            strangers: against[0].role().presets().filter(|preset| !against.contains(preset)).collect(),
-        }
+        let policies: Vec<_> = [champion.clone(), start.clone()].into_iter().chain(others).collect();
+        let strangers = against[0].role().presets().filter(|preset| !against.contains(preset));
+        let opponents: Vec<_> = against.iter().cloned().chain(strangers).collect();
+
+        let (panel, stages) =
+            (Vec::from_iter(0..against.len()), Vec::from_iter(0..experiment.stages().len()));
+        let mut blocks =
+            vec![Block { policies: policies.len(), opponents: panel.clone(), stages: stages.clone() }];
+        let principals = |opponents, stages| Block { policies: PRINCIPALS, opponents, stages };
+        blocks.extend(
+            stages.iter().filter(|_| stages.len() > 1).map(|&stage| principals(panel.clone(), vec![stage])),
+        );
+        // A panel of one has its rows already.
+        let singles = usize::from(panel.len() == 1)..opponents.len();
+        blocks.extend(singles.map(|opponent| principals(vec![opponent], stages.clone())));
+
+        let rows =
+            blocks.iter().flat_map(|block| (0..block.policies).flat_map(|policy| block.meetings(policy)));
+        let mut meetings: Vec<_> = rows.collect();
+        meetings.sort_unstable();
+        meetings.dedup();
+        Self { experiment, policies, opponents, trained_against: panel.len(), blocks, meetings }
     }
 
-    /// Each policy against the panel, and then the champion and the start against each stranger.
-    pub fn matches(&self) -> impl Iterator<Item = (&Policy, &Policy)> {
-        let known =
-            self.policies.iter().flat_map(|policy| self.panel.iter().map(move |opponent| (policy, opponent)));
-        let pair = &self.policies[..2];
-        known.chain(
-            self.strangers.iter().flat_map(|stranger| pair.iter().map(move |policy| (policy, stranger))),
-        )
+    pub fn matches(&self) -> Vec<Match<'_>> {
+        let resolve = |&[policy, opponent, stage]: &[usize; 3]| Match {
+            policy: &self.policies[policy],
+            opponent: &self.opponents[opponent],
+            settings: &self.experiment.stages()[stage],
+        };
+        self.meetings.iter().map(resolve).collect()
     }
 
-    /// The table, from the fitness of each of [`Cast::matches`] on each seed.
-    fn standings(&self, fitness: &Array2<f64>) -> Vec<Standing> {
-        let panel = self.panel.len();
-        let by_policy = fitness.axis_chunks_iter(Axis(0), panel).take(self.policies.len());
-        let mut standings = self.group(self.panel, true, by_policy.map(over_opponents).collect());
-        let pair =
-            |first: usize, second: usize| vec![fitness.row(first).to_vec(), fitness.row(second).to_vec()];
-        if panel > 1 {
-            for (place, opponent) in self.panel.chunks(1).enumerate() {
-                standings.extend(self.group(opponent, true, pair(place, panel + place)));
-            }
-        }
-        for (place, stranger) in self.strangers.chunks(1).enumerate() {
-            let first = self.policies.len() * panel + 2 * place;
-            standings.extend(self.group(stranger, false, pair(first, first + 1)));
+    /// The table, from the scores of [`Cast::matches`].
+    fn standings(&self, scores: ArrayView3<'_, f64>) -> Vec<Standing> {
+        let mut standings = Vec::new();
+        for block in &self.blocks {
+            let by_seed = |policy| {
+                let places: Vec<_> = block
+                    .meetings(policy)
+                    .filter_map(|meeting| self.meetings.binary_search(&meeting).ok())
+                    .collect();
+                pool(scores.select(Axis(0), &places).view()).column(0).to_vec()
+            };
+            let champion = by_seed(0);
+            standings.extend(self.policies[..block.policies].iter().enumerate().map(|(place, policy)| {
+                Standing {
+                    policy: policy.name().to_owned(),
+                    origin: String::from(match policy.as_preset() {
+                        _ if place == 0 => "evolved",
+                        Some(preset) => preset.origin.name(),
+                        None => "file",
+                    }),
+                    against: block
+                        .opponents
+                        .iter()
+                        .map(|&opponent| self.opponents[opponent].name().to_owned())
+                        .collect(),
+                    trained_against: block.opponents[0] < self.trained_against,
+                    settings: (block.stages.len() < self.experiment.stages().len())
+                        .then(|| self.experiment.stage_name(block.stages[0])),
+                    fitness: Estimate::of(by_seed(place)),
+                    champion_lead: (place > 0)
+                        .then(|| Difference::paired(champion.iter().copied(), by_seed(place))),
+                }
+            }));
         }
         holm(standings.iter_mut().filter_map(|standing| standing.champion_lead.as_mut()));
         standings
     }
-
-    /// Rows for the first few policies, whose fitness on each seed is in `series`.
-    fn group(&self, opponents: &[Policy], trained_against: bool, series: Vec<Vec<f64>>) -> Vec<Standing> {
-        let row = |(place, (policy, own)): (usize, (&Policy, &Vec<f64>))| Standing {
-            policy: policy.name().to_owned(),
-            origin: String::from(match policy.as_preset() {
-                _ if place == 0 => "evolved",
-                Some(preset) => preset.origin.name(),
-                None => "file",
-            }),
-            against: opponents.iter().map(|opponent| opponent.name().to_owned()).collect(),
-            trained_against,
-            fitness: Estimate::of(own.iter().copied()),
-            champion_lead: (place > 0)
-                .then(|| Difference::paired(series[0].iter().copied(), own.iter().copied())),
-        };
-        self.policies.iter().zip(&series).enumerate().map(row).collect()
-    }
 }
 
-/// The number of pairings that the test plays on each seed.
-pub fn pairing_count(experiment: &Experiment) -> usize {
-    Cast::new(experiment, &experiment.start).matches().count()
+/// The number of pairings that the test of one side plays on each seed.
+pub fn pairing_count(experiment: &Experiment, camp: &Camp) -> usize {
+    Cast::new(experiment, camp, &camp.start).meetings.len()
 }
 
 /// The table, and the number of seeds behind it, which is less than `test_episodes` only to meet the `deadline`.
@@ -95,18 +133,21 @@ pub fn run(
     generation: u64,
     deadline: Option<Instant>,
 ) -> Result<(Vec<Standing>, usize)> {
-    let cast = Cast::new(arena.experiment, champion);
-    let seeds = arena.experiment.seeds(Purpose::Test, generation, arena.experiment.budget().test_episodes);
+    let cast = Cast::new(arena.experiment, arena.camp, champion);
+    let (matches, seeds) = (
+        cast.matches(),
+        arena.experiment.seeds(Purpose::Test, generation, arena.experiment.budget().test_episodes),
+    );
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));
-    let mut fitness = Array2::zeros((cast.matches().count(), seeds.count));
+    let mut scores = Array3::zeros((matches.len(), seeds.count, arena.camp.columns().len()));
     // Any rehearsals, which would otherwise make the first round look slow.
-    arena.play(cast.matches(), None, seeds.part(0, 0))?;
+    arena.play(&matches, Rehearsed::Exactly, seeds.part(0, 0))?;
     let mut played = 0;
     while played < seeds.count {
         let (began, part) = (Instant::now(), seeds.part(played, round));
-        fitness.slice_mut(s![.., played..played + part.count]).assign(&arena.play(
-            cast.matches(),
-            None,
+        scores.slice_mut(s![.., played..played + part.count, ..]).assign(&arena.play(
+            &matches,
+            Rehearsed::Exactly,
             part,
         )?);
         played += part.count;
@@ -114,5 +155,5 @@ pub fn run(
             break;
         }
     }
-    Ok((cast.standings(&fitness.slice(s![.., ..played]).to_owned()), played))
+    Ok((cast.standings(scores.slice(s![.., ..played, ..])), played))
 }

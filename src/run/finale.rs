@@ -1,4 +1,4 @@
-//! The end of a run: its champion and its summary.
+//! The end of a run: its champions, its exhibits and its summary.
 
 use std::collections::BTreeSet;
 use std::time::Instant;
@@ -9,70 +9,129 @@ use super::clock::Clock;
 use super::evolution::Evolution;
 use super::folder::{Folder, SUMMARY, TESTED};
 use super::summary::{FORMAT, Timings};
-use super::{Summary, final_test};
+use super::{Experiment, Summary, final_test, harvest};
 use crate::error::Result;
-use crate::eval::Goal;
+use crate::eval::{Evaluator, Goal};
 use crate::files;
-use crate::policy::{CHAMPION, PolicyFile};
+use crate::policy::{Policy, PolicyFile};
 
-/// Chooses and tests a champion, unless that has been done for this generation.
-pub fn conclude(
-    arena: Arena<'_>,
-    evolution: &Evolution,
-    eras: &[Era],
-    folder: &Folder,
-    clock: &Clock,
-) -> Result<Summary> {
-    let Arena { experiment, evaluator } = arena;
-    let (lineage, progress) = (&evolution.lineage, evaluator.progress());
-    let (generation, wanted) = (lineage.generation, experiment.budget().test_episodes);
-    // A hurried sitting could only replace a short test with another.
-    let suffices = |summary: &Summary| summary.test_episodes == wanted || clock.deadline().is_some();
-    let stands = |summary: &Summary| summary.generations == generation && suffices(summary);
-    let earlier = folder.read_json::<Summary>(SUMMARY).filter(stands);
-    if let Some(summary) = earlier.filter(|_| folder.file(CHAMPION).exists()) {
-        progress
-            .note(&format!("generation {generation} has been tested already, so this is the stored result"));
-        return Ok(summary);
+/// A run that has played its generations.
+pub struct Finale<'a> {
+    pub experiment: &'a Experiment,
+    /// One for each camp.
+    pub evolutions: &'a [Evolution],
+    pub eras: &'a [Era],
+    pub folder: &'a Folder,
+    pub clock: &'a Clock,
+    pub evaluator: &'a Evaluator,
+}
+
+impl Finale<'_> {
+    /// Chooses and tests each side's champion, unless that has been done for this generation.
+    pub fn conclude(&self) -> Result<Summary> {
+        let Self { experiment, folder, evaluator, .. } = *self;
+        let (generation, began) = (self.evolutions[0].lineage.generation, Instant::now());
+        if let Some(summary) = self.stored_result() {
+            evaluator.progress().note(&format!(
+                "generation {generation} has been tested already, so this is the stored result"
+            ));
+            return Ok(summary);
+        }
+        let timeline = |camp: usize| self.evolutions[camp].lineage.hall.timeline(&experiment.camps[camp]);
+        let timelines = experiment.is_coevolution().then(|| [timeline(0), timeline(1)]);
+        if let Some([prey, predators]) = &timelines {
+            harvest::write_ciao([prey, predators], self.arena(0), folder)?;
+        }
+        if let Some(harvest) = self.evolutions[0].optimiser.harvest() {
+            harvest::write(harvest, self.arena(0), folder)?;
+        }
+        let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
+        tested.insert(generation);
+        let mut results = Vec::new();
+        for camp in 0..experiment.camps.len() {
+            let hall =
+                timelines.iter().flat_map(|both| &both[1 - camp][1..]).map(|(_, policy)| policy.clone());
+            results.push(self.test_champion(camp, &hall.collect::<Vec<_>>(), tested.len() as u64, began)?);
+        }
+
+        files::write_json(&folder.file(TESTED), &tested)?;
+        for (camp, (champion, _)) in experiment.camps.iter().zip(&results) {
+            files::write_json(&folder.file(&experiment.champion_file(camp)), &PolicyFile::from(champion))?;
+        }
+        let mut summary = results.remove(0).1;
+        summary.predator = results.pop().map(|(_, predators)| Box::new(predators));
+        summary.timings = self.timings(began);
+        let (played, wanted) = (summary.fewest_test_episodes(), experiment.budget().test_episodes);
+        if played < wanted {
+            evaluator.progress().note(&format!(
+                "there was time for {played} of the {wanted} test episodes; `redqueen resume` with --generations \
+                 {generation} plays them all"
+            ));
+        }
+        files::write_json(&folder.file(SUMMARY), &summary)?;
+        Ok(summary)
     }
 
-    let began = Instant::now();
-    progress.begin("choosing a champion", Goal::Episodes(experiment.selection_episodes()));
-    let champion = evolution.champion(arena)?;
-    progress.begin("testing the champion", Goal::Episodes(experiment.test_episodes()));
-    let (test, test_episodes) = final_test::run(arena, &champion.policy, generation, clock.deadline())?;
-    if test_episodes < wanted {
-        progress.note(&format!(
-            "there was time for {test_episodes} of the {wanted} test episodes; `redqueen resume` with \
-             --generations {generation} plays them all"
-        ));
+    fn arena(&self, camp: usize) -> Arena<'_> {
+        Arena { experiment: self.experiment, camp: &self.experiment.camps[camp], evaluator: self.evaluator }
     }
-    let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
-    tested.insert(generation);
-    files::write_json(&folder.file(TESTED), &tested)?;
-    let summary = Summary {
-        format: FORMAT,
-        version: env!("CARGO_PKG_VERSION").to_owned(),
-        world: experiment.role().world.to_owned(),
-        results_versions: eras.to_vec(),
-        seed: experiment.seed,
-        side: experiment.side(),
-        fitness: experiment.objective.to_string(),
-        generations: generation,
-        training_episodes: lineage.training_episodes,
-        curve_episodes: lineage.curve_episodes,
-        champion_generation: champion.generation,
-        tests: tested.len() as u64,
-        test_episodes,
-        test,
-        timings: Timings {
-            seconds: clock.reading().seconds,
+
+    fn stored_result(&self) -> Option<Summary> {
+        let (experiment, summary) = (self.experiment, self.folder.read_json::<Summary>(SUMMARY)?);
+        // A hurried sitting could only replace a short test with another.
+        let suffices = summary.fewest_test_episodes() == experiment.budget().test_episodes
+            || self.clock.deadline().is_some();
+        let has_champions =
+            experiment.camps.iter().all(|camp| self.folder.file(&experiment.champion_file(camp)).exists());
+        (summary.generations == self.evolutions[0].lineage.generation && suffices && has_champions)
+            .then_some(summary)
+    }
+
+    fn test_champion(
+        &self,
+        number: usize,
+        hall: &[Policy],
+        tests: u64,
+        began: Instant,
+    ) -> Result<(Policy, Summary)> {
+        let (arena, evolution, progress) =
+            (self.arena(number), &self.evolutions[number], self.evaluator.progress());
+        let (Arena { experiment, camp, .. }, lineage) = (arena, &evolution.lineage);
+        progress.begin("choosing a champion", Goal::Episodes(experiment.selection_episodes(camp)));
+        let champion = evolution.champion(arena, hall)?;
+        progress.begin("testing the champion", Goal::Episodes(experiment.test_episodes(camp)));
+        // The sides that are still to be tested share the time that is left.
+        let (now, sides) = (Instant::now(), (experiment.camps.len() - number) as u32);
+        let deadline =
+            self.clock.deadline().map(|deadline| now + deadline.saturating_duration_since(now) / sides);
+        let (test, test_episodes) = final_test::run(arena, &champion.policy, lineage.generation, deadline)?;
+        let summary = Summary {
+            format: FORMAT,
+            version: env!("CARGO_PKG_VERSION").to_owned(),
+            world: camp.role().world.to_owned(),
+            results_versions: self.eras.to_vec(),
+            seed: experiment.seed,
+            side: camp.side(),
+            fitness: camp.fitness().to_string(),
+            generations: lineage.generation,
+            training_episodes: lineage.training_episodes,
+            curve_episodes: lineage.curve_episodes,
+            champion_generation: champion.generation,
+            tests,
+            test_episodes,
+            test,
+            timings: self.timings(began),
+            predator: None,
+        };
+        Ok((champion.policy, summary))
+    }
+
+    fn timings(&self, began: Instant) -> Timings {
+        Timings {
+            seconds: self.clock.reading().seconds,
             final_seconds: began.elapsed().as_secs_f64(),
-            threads: evaluator.threads(),
-            instruction_set: evaluator.instruction_set().to_owned(),
-        },
-    };
-    files::write_json(&folder.file(CHAMPION), &PolicyFile::from(&champion.policy))?;
-    files::write_json(&folder.file(SUMMARY), &summary)?;
-    Ok(summary)
+            threads: self.evaluator.threads(),
+            instruction_set: self.evaluator.instruction_set().to_owned(),
+        }
+    }
 }

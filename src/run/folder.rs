@@ -5,10 +5,11 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::Experiment;
+use super::exhibits::{ARCHIVE, CIAO, FRONT};
 use super::history::{GENERATIONS, REFERENCES};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::policy::{CHAMPION, PolicyFile};
+use crate::policy::{Policy, PolicyFile, Side, champion_file};
 
 pub const EXPERIMENT: &str = "experiment.toml";
 pub const BEST_GENOMES: &str = "best.jsonl";
@@ -20,6 +21,11 @@ pub const TESTED: &str = "tested.json";
 pub const CLOCK: &str = "clock.json";
 pub const SUMMARY: &str = "summary.json";
 pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
+pub const SCHEDULE: &str = "schedule.json";
+/// A replicate's folder is this and its number.
+pub const REPLICATE: &str = "replicate-";
+pub const FRONT_POLICIES: &str = "front";
+pub const ARCHIVE_POLICIES: &str = "archive";
 const POLICIES: &str = "policies";
 const LOCK: &str = "lock";
 
@@ -37,17 +43,19 @@ impl Folder {
         let folder = Self::lock(path)?;
         // Again, since another run may have begun and ended before we had the lock.
         check_unused(path)?;
-        let mut copies = Vec::new();
+        let mut copies: Vec<(Policy, String)> = Vec::new();
         for policy in experiment.policies_mut() {
-            let name = match policy.as_preset() {
-                Some(preset) => preset.name.to_owned(),
-                None => {
-                    let stem = files::distinct_name(&files::safe_stem(policy.name()), &copies);
-                    let name = format!("{POLICIES}/{stem}.json");
-                    files::write_json(&path.join(&name), &PolicyFile::from(&*policy))?;
-                    copies.push(stem);
-                    name
-                }
+            let name = if let Some(preset) = policy.as_preset() {
+                preset.name.to_owned()
+            } else if let Some((_, stem)) = copies.iter().find(|(copied, _)| copied == policy) {
+                format!("{POLICIES}/{stem}.json")
+            } else {
+                let taken: Vec<String> = copies.iter().map(|(_, stem)| stem.clone()).collect();
+                let stem = files::distinct_name(&files::safe_stem(policy.name()), &taken);
+                let name = format!("{POLICIES}/{stem}.json");
+                files::write_json(&path.join(&name), &PolicyFile::from(&*policy))?;
+                copies.push((policy.clone(), stem));
+                name
             };
             *policy = policy.clone().named(name);
         }
@@ -64,6 +72,13 @@ impl Folder {
             );
         }
         Self::lock(path).inspect(|_| files::remove_drafts(path))
+    }
+
+    /// Clears what [`Folder::create`] had written of a run before its experiment.
+    pub fn discard_unbegun(path: &Path) {
+        if !path.join(GENERATIONS).exists() {
+            let _ = fs::remove_dir_all(path.join(POLICIES));
+        }
     }
 
     fn lock(path: &Path) -> Result<Self> {
@@ -98,24 +113,21 @@ impl Folder {
 pub fn check_unused(path: &Path) -> Result<()> {
     let refuse = |why: String| Err(Error::input(why).at(path.display()));
     let holds = |name: &&str| path.join(name).exists();
+    let champions = [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file);
     let others = [
-        EXPERIMENT,
-        BEST_GENOMES,
-        PREVIOUS_CHECKPOINT,
-        CLOCK,
-        TESTED,
-        SUMMARY,
-        CHAMPION,
-        REFERENCES,
-        POLICIES,
+        &[EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY][..],
+        &[POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES, FRONT, ARCHIVE, CIAO],
+        &champions.each_ref().map(String::as_str),
+        &REFERENCES,
+        &PLOTS,
     ];
     if let Some(file) = path.ancestors().find(|part| part.exists() && !part.is_dir()) {
         refuse(format!("{} is a file; give --out a folder", file.display()))
-    } else if [CHECKPOINT, GENERATIONS].iter().any(holds) {
+    } else if [CHECKPOINT, GENERATIONS].iter().any(holds) || [LOCK, EXPERIMENT].iter().all(holds) {
         refuse(
             "this folder holds a run; go on with it by `redqueen resume`, or choose another --out".to_owned(),
         )
-    } else if let Some(name) = others.into_iter().chain(PLOTS).find(holds) {
+    } else if let Some(name) = others.concat().into_iter().find(holds) {
         refuse(format!("a run would write over this folder's `{name}`; choose another --out"))
     } else {
         Ok(())

@@ -5,16 +5,17 @@ use std::time::{Duration, Instant};
 
 use super::arena::Arena;
 use super::checkpoint::{Checkpoint, Era, Found};
-use super::clock::{Clock, Limits};
+use super::clock::{Clock, Limits, Reading};
 use super::evolution::{Evolution, references};
-use super::finale::conclude;
+use super::finale::Finale;
 use super::folder::{CHECKPOINT, CLOCK, EXPERIMENT, Folder};
-use super::history::REFERENCES;
+use super::history::{GENERATIONS, REFERENCES};
 use super::logs::{Logs, Marks};
-use super::{Experiment, MAX_GENERATIONS, References, Summary};
+use super::{Experiment, MAX_GENERATIONS, References, Row, Summary};
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::eval::{Evaluator, Goal};
+use crate::eval::{Evaluator, Goal, Purpose};
 use crate::files;
+use crate::policy::Policy;
 use crate::world::{Registry, Spec};
 
 /// A generation that ends this long after the last checkpoint is followed by another.
@@ -24,7 +25,8 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 pub struct Run {
     folder: Folder,
     experiment: Experiment,
-    evolution: Evolution,
+    /// One for each of the experiment's camps.
+    evolutions: Vec<Evolution>,
     eras: Vec<Era>,
     logs: Logs,
     /// The generation of the newest checkpoint.
@@ -36,36 +38,44 @@ pub struct Run {
 impl Run {
     /// Begins a run in a folder that holds none.
     pub fn create(mut experiment: Experiment, folder: &Path) -> Result<Self> {
-        let folder = Folder::create(folder, &mut experiment)?;
-        Self::assemble(folder, experiment, Found { checkpoint: None, note: None })
+        refuse_replicates(&experiment)?;
+        Self::take_up(Folder::create(folder, &mut experiment)?, experiment)
     }
 
     /// Takes up a run from its last checkpoint.
     pub fn open(folder: &Path, registry: &Registry) -> Result<Self> {
         let folder = Folder::open(folder)?;
         let experiment = Experiment::read(&folder.file(EXPERIMENT), registry)?;
-        let found = Checkpoint::find(folder.path())?;
-        Self::assemble(folder, experiment, found)
+        refuse_replicates(&experiment)?;
+        Self::take_up(folder, experiment)
     }
 
-    fn assemble(folder: Folder, experiment: Experiment, found: Found) -> Result<Self> {
-        let mut notes = Vec::from_iter(found.note);
-        let saved = found.checkpoint.as_ref().map(|checkpoint| checkpoint.lineage.generation);
-        let (evolution, mut eras, marks) = match found.checkpoint {
-            None => (Evolution::new(&experiment), Vec::new(), Marks::default()),
-            Some(checkpoint) => {
-                checkpoint
-                    .check_unchanged(&experiment.fingerprint())
-                    .at(folder.file(EXPERIMENT).display())?;
-                let Checkpoint { eras, lineage, optimiser, logs, .. } = checkpoint;
-                let optimiser = (experiment.algorithm.restore)(&experiment.task(), optimiser)
-                    .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")))
-                    .at(folder.file(CHECKPOINT).display())?;
-                (Evolution { optimiser, lineage }, eras, logs)
+    pub(super) fn has_begun(folder: &Folder) -> bool {
+        folder.file(GENERATIONS).exists()
+    }
+
+    pub(super) fn take_up(folder: Folder, experiment: Experiment) -> Result<Self> {
+        let Found { checkpoint, note } = Checkpoint::find(folder.path())?;
+        let mut notes = Vec::from_iter(note);
+        let is_saved = checkpoint.is_some();
+        let (evolutions, mut eras, marks): (Vec<_>, _, _) = match checkpoint {
+            None => {
+                let evolutions = experiment.camps.iter().map(|camp| Evolution::new(&experiment, camp));
+                (evolutions.collect(), Vec::new(), Marks::default())
+            }
+            Some(Checkpoint { fingerprint, eras, camps, logs }) => {
+                experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
+                let restore = |(camp, (lineage, state))| {
+                    let optimiser = (experiment.algorithm.restore)(&experiment.task(camp), state)
+                        .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")));
+                    Ok(Evolution { optimiser: optimiser.at(folder.file(CHECKPOINT).display())?, lineage })
+                };
+                (experiment.camps.iter().zip(camps).map(restore).collect::<Result<_>>()?, eras, logs)
             }
         };
+        let generation = evolutions[0].lineage.generation;
         let Spec { name: world, results_version: version, .. } = *experiment.settings.world().spec();
-        let from_generation = evolution.lineage.generation + 1;
+        let from_generation = generation + 1;
         if eras.last().is_none_or(|era| era.version != version) {
             notes.extend(eras.last().map(|Era { version: old, .. }| {
                 format!(
@@ -75,8 +85,8 @@ impl Run {
             }));
             eras.push(Era { version, from_generation });
         }
-        let logs = Logs::open(folder.path(), marks, &mut notes)?;
-        Ok(Self { folder, experiment, evolution, eras, logs, saved, notes })
+        let logs = Logs::open(folder.path(), marks, evolutions.len(), &mut notes)?;
+        Ok(Self { folder, experiment, evolutions, eras, logs, saved: is_saved.then_some(generation), notes })
     }
 
     /// Plays the generations that are left, chooses a champion, tests it, and writes both to the folder.
@@ -99,19 +109,28 @@ impl Run {
         if clock.open_ended {
             self.aim_for(self.generation())?;
         }
-        let arena = Arena { experiment: &self.experiment, evaluator };
-        let summary = conclude(arena, &self.evolution, &self.eras, &self.folder, &clock)?;
+        let Self { folder, experiment, evolutions, eras, .. } = &*self;
+        let summary = Finale { experiment, evolutions, eras, folder, clock: &clock, evaluator }.conclude()?;
         files::write_json(&self.folder.file(CLOCK), &clock.last_reading())?;
         Ok(summary)
     }
 
     /// Generations finished.
     pub(crate) fn generation(&self) -> u64 {
-        self.evolution.lineage.generation
+        self.evolutions[0].lineage.generation
+    }
+
+    pub(super) fn experiment(&self) -> &Experiment {
+        &self.experiment
+    }
+
+    /// Whether a `--for` was cut short.
+    pub(super) fn has_time_left(&self) -> bool {
+        self.folder.read_json::<Reading>(CLOCK).is_some_and(|reading| reading.seconds_left.is_some())
     }
 
     /// Makes the folder's experiment one that ends at `generations`.
-    fn aim_for(&mut self, generations: u64) -> Result<()> {
+    pub(super) fn aim_for(&mut self, generations: u64) -> Result<()> {
         let reached = self.generation();
         if generations < reached {
             return Err(Error::input(format!(
@@ -123,43 +142,47 @@ impl Run {
         if generations == self.experiment.budget().generations {
             return Ok(());
         }
-        self.experiment.set_generations(generations);
+        self.experiment.set_budget("generations", generations);
         self.folder.write_experiment(&self.experiment)
     }
 
     fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<()> {
         let (progress, first) = (evaluator.progress(), self.generation());
-        if self.folder.read_json::<References>(REFERENCES).is_none() {
-            let references = references(Arena { experiment: &self.experiment, evaluator })?;
-            files::write_json(&self.folder.file(REFERENCES), &references)?;
+        for (camp, name) in self.experiment.camps.iter().zip(REFERENCES) {
+            if self.folder.read_json::<References>(name).is_none() {
+                let references = references(Arena { experiment: &self.experiment, camp, evaluator })?;
+                files::write_json(&self.folder.file(name), &references)?;
+            }
         }
         let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
         let target = total.unwrap_or(MAX_GENERATIONS.into());
         let episodes = self.experiment.generation_episodes();
-        let finale =
-            (self.experiment.selection_episodes() + self.experiment.test_episodes()) as f64 / episodes as f64;
+        let finale = self.experiment.finale_episodes() as f64 / episodes as f64;
         let by_time = clock.time_left().filter(|_| clock.open_ended).map(Goal::Time);
         progress.begin("evolving", by_time.unwrap_or(Goal::Episodes((target - first) * episodes)));
 
         let mut last_save = Instant::now();
         while self.generation() < target && (self.generation() == 0 || clock.allows(finale)) {
             let began = Instant::now();
-            let (row, best) = self.evolution.advance(Arena { experiment: &self.experiment, evaluator })?;
-            self.logs.append(&row, &best)?;
-            // Not an error: a later genome may bring about what the metric measures.
-            if row.generation == first + 1 && row.best.is_none() {
-                progress.note(&format!(
-                    "no episode of generation {} had `{}`, so there is nothing to select on; if these \
-                     settings rule it out, stop, and change them or `fitness`",
-                    row.generation, self.experiment.objective.metric.name
-                ));
+            let sides = self.advance(evaluator)?;
+            self.logs.append(&sides)?;
+            for ((row, _), camp) in sides.iter().zip(&self.experiment.camps) {
+                // Not an error: a later genome may bring about what the metric measures.
+                if row.generation == first + 1 && row.best.is_none() {
+                    progress.note(&format!(
+                        "no episode of generation {} had `{}`, so there is nothing to select on; if these \
+                         settings rule it out, stop, and change them or `fitness`",
+                        row.generation,
+                        camp.fitness().metric.name
+                    ));
+                }
             }
             clock.lap(began.elapsed());
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
                 last_save = Instant::now();
             }
-            progress.generation(row.generation, total, row.best_so_far);
+            progress.generation(self.generation(), total, sides[0].0.best_so_far);
         }
         match (self.generation(), total) {
             (reached, Some(total)) if reached < total => {
@@ -175,20 +198,46 @@ impl Run {
         Ok(())
     }
 
+    /// Plays a generation of each side, and returns their rows and winners. An error changes nothing.
+    fn advance(&mut self, evaluator: &Evaluator) -> Result<Vec<(Row, Policy)>> {
+        let experiment = &self.experiment;
+        let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.camps.len());
+        let mut rounds = Vec::new();
+        for (side, (camp, evolution)) in experiment.camps.iter().zip(&self.evolutions).enumerate() {
+            let opponents = if experiment.is_coevolution() {
+                let (hall, rival) = (&self.evolutions[1 - side].lineage.hall, &experiment.camps[1 - side]);
+                hall.opponents(rival, &camp.against, experiment.budget().opponents, draws.get(side))
+            } else {
+                camp.against.clone()
+            };
+            rounds.push(evolution.play(Arena { experiment, camp, evaluator }, &opponents)?);
+        }
+        let sides = self.evolutions.iter_mut().zip(&experiment.camps).zip(rounds);
+        Ok(sides.map(|((evolution, camp), round)| evolution.absorb(round, experiment, camp)).collect())
+    }
+
     fn save(&mut self, clock: &Clock) -> Result<()> {
         if self.saved != Some(self.generation()) {
-            let optimiser = self.evolution.optimiser.save();
+            let state = |evolution: &Evolution| Ok((evolution.lineage.clone(), evolution.optimiser.save()?));
+            let camps: serde_json::Result<_> = self.evolutions.iter().map(state).collect();
             let checkpoint = Checkpoint {
                 fingerprint: self.experiment.fingerprint(),
                 eras: self.eras.clone(),
-                lineage: self.evolution.lineage.clone(),
-                optimiser: optimiser
-                    .map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
+                camps: camps.map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
                 logs: self.logs.sync()?,
             };
             checkpoint.save(self.folder.path())?;
             self.saved = Some(self.generation());
         }
         files::write_json(&self.folder.file(CLOCK), &clock.reading())
+    }
+}
+
+fn refuse_replicates(experiment: &Experiment) -> Result<()> {
+    match experiment.budget().replicates {
+        1 => Ok(()),
+        count => Err(Error::input(format!(
+            "`replicates` is {count}, and this is one run; use 1, or the command line"
+        ))),
     }
 }

@@ -1,14 +1,20 @@
 //! A run's fitness curves, as they are written to its folder and read back.
 
-use std::path::Path;
+use std::fs;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::Summary;
+use super::folder::{REPLICATE, SUMMARY};
 use crate::error::{Error, Result};
 use crate::policy::Side;
 
 pub const GENERATIONS: &str = "generations.csv";
-pub const REFERENCES: &str = "references.json";
+/// For the first side that evolves, and for the predators if both do.
+pub const REFERENCES: [&str; 2] = ["references.json", "references-predator.json"];
+/// What begins the names of each one's columns.
+const PREFIXES: [&str; 2] = ["", "predator_"];
 
 /// One line of `generations.csv`. Every figure is a fitness, so higher is better; `None` is a missing one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -30,14 +36,24 @@ pub struct Row {
 }
 
 impl Row {
-    pub(super) const HEADER: &str =
-        "generation,episodes,best,mean,sd,validation,best_so_far,validation_episodes";
+    /// After `generation`, in the order of [`Row::line`].
+    const COLUMNS: [&str; 7] =
+        ["episodes", "best", "mean", "sd", "validation", "best_so_far", "validation_episodes"];
 
-    /// Its fields in the order of the header, with the fewest digits that read back exactly.
-    pub(super) fn line(&self) -> String {
-        let figures = [self.best, self.mean, self.sd, self.validation, self.best_so_far];
-        let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| figure.to_string()));
-        format!("{},{},{},{}", self.generation, self.episodes, figures.join(","), self.validation_episodes)
+    pub(super) fn header(sides: usize) -> String {
+        let columns =
+            PREFIXES[..sides].iter().flat_map(|prefix| Self::COLUMNS.map(|name| format!(",{prefix}{name}")));
+        std::iter::once("generation".to_owned()).chain(columns).collect()
+    }
+
+    /// Each side's row of one generation, with the fewest digits that read back exactly.
+    pub(super) fn line(sides: &[Self]) -> String {
+        let fields = sides.iter().map(|row| {
+            let figures = [row.best, row.mean, row.sd, row.validation, row.best_so_far];
+            let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| figure.to_string()));
+            format!(",{},{},{}", row.episodes, figures.join(","), row.validation_episodes)
+        });
+        std::iter::once(sides[0].generation.to_string()).chain(fields).collect()
     }
 }
 
@@ -85,16 +101,38 @@ pub struct Group {
 impl Group {
     /// One group, or after coevolution the prey's and then the predators'.
     pub fn read(folder: &Path) -> Result<Vec<Self>> {
-        let history = History::read(folder)?;
-        Ok(vec![Self { name: history.name.clone(), runs: vec![history] }])
+        let is_replicate = |path: &PathBuf| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(REPLICATE))
+        };
+        let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut runs: Vec<PathBuf> =
+            inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
+        runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+        if runs.is_empty() {
+            runs.push(folder.to_owned());
+        }
+        let mut groups: Vec<Self> = Vec::new();
+        for run in &runs {
+            for (side, history) in History::read(run)?.into_iter().enumerate() {
+                if side == groups.len() {
+                    groups.push(Self { name: name_of(folder), runs: Vec::new() });
+                }
+                groups[side].runs.push(history);
+            }
+        }
+        if groups.is_empty() {
+            return Err(Error::input("no generation has finished yet; try again later").at(folder.display()));
+        }
+        Ok(groups)
     }
 }
 
 impl History {
-    /// Takes no lock, so it works while the run is going.
-    pub fn read(folder: &Path) -> Result<Self> {
+    /// One for each side that evolves, or none before the first generation. It takes no lock, so it works while
+    /// the run is going.
+    fn read(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(GENERATIONS);
-        let text = std::fs::read(&path).map_err(|cause| {
+        let text = fs::read(&path).map_err(|cause| {
             Error::input(format!(
                 "cannot read {GENERATIONS}: {cause}; give a folder that `redqueen evolve` made"
             ))
@@ -102,18 +140,44 @@ impl History {
         })?;
         // The last line may be half written.
         let whole_lines = &text[..text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)];
-        let rows = csv::Reader::from_reader(whole_lines).deserialize().collect::<Result<Vec<Row>, _>>();
-        let rows = rows.map_err(|cause| damaged(&path, cause))?;
-        if rows.is_empty() {
-            return Err(Error::input("no generation has finished yet; try again later").at(folder.display()));
+        let summary = fs::read(folder.join(SUMMARY))
+            .ok()
+            .and_then(|text| serde_json::from_slice::<Summary>(&text).ok());
+        let mut histories = Vec::new();
+        for (side, prefix) in PREFIXES.into_iter().enumerate() {
+            let rows = rows(whole_lines, prefix).map_err(|cause| damaged(&path, cause))?;
+            let Some(last) = rows.last() else { break };
+            let tested = summary
+                .iter()
+                .filter(|summary| summary.generations == last.generation)
+                .flat_map(Summary::sides)
+                .nth(side);
+            let test = tested.and_then(|summary| summary.test.first()?.fitness.mean);
+            let path = folder.join(REFERENCES[side]);
+            let text = fs::read(&path).map_err(|cause| damaged(&path, cause))?;
+            let references = serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))?;
+            histories.push(Self { name: name_of(folder), references, rows, test });
         }
-        let path = folder.join(REFERENCES);
-        let text = std::fs::read(&path).map_err(|cause| damaged(&path, cause))?;
-        let references = serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))?;
-        let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-        let name = absolute.file_name().unwrap_or_default().to_string_lossy().into_owned();
-        Ok(Self { name, references, rows, test: None })
+        Ok(histories)
     }
+}
+
+/// The rows of the side whose columns begin with `prefix`.
+fn rows(csv: &[u8], prefix: &str) -> csv::Result<Vec<Row>> {
+    let mut reader = csv::Reader::from_reader(csv);
+    let written = reader.headers()?.clone();
+    if !written.iter().any(|name| name.starts_with(prefix)) {
+        return Ok(Vec::new());
+    }
+    let own =
+        |name| if name == "generation" { name } else { str::strip_prefix(name, prefix).unwrap_or_default() };
+    let header: csv::StringRecord = written.iter().map(own).collect();
+    reader.records().map(|record| record?.deserialize(Some(&header))).collect()
+}
+
+fn name_of(folder: &Path) -> String {
+    let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
 fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {

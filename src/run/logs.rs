@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
+use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::Row;
@@ -27,12 +28,21 @@ impl Marks {
     }
 }
 
-/// One line of `best.jsonl`.
-#[derive(Serialize)]
-struct Line<'a> {
+/// One line of `best.jsonl`. Reading it back for its rows skips the policies.
+#[derive(Serialize, Deserialize)]
+struct Line<P> {
     #[serde(flatten)]
-    row: &'a Row,
-    policy: PolicyFile,
+    row: Row,
+    policy: P,
+    /// The same for the predators, when both sides evolve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    predator: Option<Box<Self>>,
+}
+
+impl<P> Line<P> {
+    fn rows(&self) -> Vec<Row> {
+        std::iter::once(self.row).chain(self.predator.as_ref().map(|line| line.row)).collect()
+    }
 }
 
 pub struct Logs {
@@ -43,7 +53,7 @@ pub struct Logs {
 impl Logs {
     /// Cuts both logs back to `marks`, which must [hold](Marks::hold). A `generations.csv` that has changed, as
     /// it does when a spreadsheet saves it, is set aside and written again, with a line added to `notes`.
-    pub fn open(folder: &Path, marks: Marks, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn open(folder: &Path, marks: Marks, sides: usize, notes: &mut Vec<String>) -> Result<Self> {
         let (csv, record) = (folder.join(GENERATIONS), folder.join(BEST_GENOMES));
         let best_genomes = Journal::open(record.clone(), marks.best_genomes)?;
         let intact = marks.generations.holds(&csv);
@@ -59,24 +69,31 @@ impl Logs {
         }
         let mut generations = Journal::open(csv, if intact { marks.generations } else { Mark::default() })?;
         if generations.is_empty() {
-            generations.append(Row::HEADER)?;
+            generations.append(&Row::header(sides))?;
             let unreadable =
                 |cause: &dyn std::fmt::Display| Error::failure(cause.to_string()).at(record.display());
             for line in BufReader::new(File::open(&record).map_err(|cause| unreadable(&cause))?).lines() {
                 let line = line.map_err(|cause| unreadable(&cause))?;
-                generations.append(
-                    &serde_json::from_str::<Row>(&line).map_err(|cause| unreadable(&cause))?.line(),
-                )?;
+                let line: Line<IgnoredAny> =
+                    serde_json::from_str(&line).map_err(|cause| unreadable(&cause))?;
+                generations.append(&Row::line(&line.rows()))?;
             }
         }
         Ok(Self { generations, best_genomes })
     }
 
-    pub fn append(&mut self, row: &Row, best: &Policy) -> Result<()> {
-        let line = serde_json::to_string(&Line { row, policy: best.into() });
-        self.best_genomes
-            .append(&line.map_err(|cause| Error::cannot_write(BEST_GENOMES.as_ref(), cause))?)?;
-        self.generations.append(&row.line())
+    /// Takes each side's row and winner.
+    pub fn append(&mut self, sides: &[(Row, Policy)]) -> Result<()> {
+        let line = |(row, winner): &(Row, Policy), predator| Line {
+            row: *row,
+            policy: PolicyFile::from(winner),
+            predator,
+        };
+        let line = line(&sides[0], sides.get(1).map(|predators| Box::new(line(predators, None))));
+        let text = serde_json::to_string(&line)
+            .map_err(|cause| Error::cannot_write(BEST_GENOMES.as_ref(), cause))?;
+        self.best_genomes.append(&text)?;
+        self.generations.append(&Row::line(&line.rows()))
     }
 
     pub fn sync(&self) -> Result<Marks> {

@@ -1,6 +1,8 @@
 //! An evolutionary run: its experiment, its folder and its generation loop.
 
 mod arena;
+mod camp;
+mod camp_reader;
 mod checkpoint;
 mod clock;
 mod entries;
@@ -12,10 +14,14 @@ mod finale;
 mod folder;
 mod forecast;
 mod generation_loop;
+mod hall;
+mod harvest;
 mod history;
 mod journal;
 mod logs;
 mod reader;
+mod replicates;
+mod resolved;
 mod shortlist;
 mod summary;
 
@@ -27,4 +33,5 @@ pub(crate) use folder::{PLOTS, check_unused, unused_path};
 pub(crate) use forecast::Forecast;
 pub use generation_loop::Run;
 pub(crate) use history::{Group, History, Reference, References, Row};
+pub(crate) use replicates::{Job, Replicated};
 pub use summary::{Standing, Summary};

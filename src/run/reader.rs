@@ -3,18 +3,31 @@
 use std::collections::HashSet;
 use std::path::Path;
 
+use super::camp_reader::CampReader;
 use super::entries::{Entry, SETTINGS, TOP_KEYS};
 use super::experiment::{Budget, Experiment};
 use super::final_test;
 use crate::error::{At, Error, Result};
 use crate::eval::{MAX_BATCH, MAX_SEED};
-use crate::input::{choose, fold, listing, nearest, same_name};
-use crate::policy::{CONTROLLER, Policy, Role, Side};
+use crate::input::{Value, choose, fold, listing, nearest, same_name, split_assignment};
 use crate::search::{ALGORITHMS, Algorithm};
-use crate::world::{Objective, Registry, Setting, Settings, Spec};
+use crate::world::{Registry, Setting, Settings, Spec};
 
-const EVOLVE_KEYS: [&str; 6] = ["side", "controller", "start", "against", "fitness", "frozen"];
-const MAX_OPPONENTS: usize = 100;
+const EVOLVE_KEYS: [&str; 10] = [
+    "side",
+    "controller",
+    "hidden",
+    "start",
+    "against",
+    "across",
+    "fitness",
+    "frozen",
+    "predator_fitness",
+    "predator_frozen",
+];
+const MAX_STAGES: usize = 100;
+/// The most numbers in one population, which keeps a checkpoint to some tens of megabytes.
+const MAX_POPULATION_SIZE: usize = 2_000_000;
 
 /// Of two entries for one key, the later holds. `path` is the place of errors that belong to no one entry.
 pub fn read(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Experiment> {
@@ -38,22 +51,12 @@ pub fn read(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Exper
     changes.try_for_each(|entry| settings.assign(&entry.key, &entry.value).at(&entry.place))?;
     settings.check().at(last_change)?;
 
-    let side =
-        reader.get("evolve", "side", |entry| entry.value.choice("side", Side::BOTH.map(Side::name)))?;
-    let side = Side::BOTH[side.unwrap_or(0)];
-    let (role, other) = (spec.role(side), spec.role(side.other()));
-    reader.get("evolve", "controller", |entry| entry.value.choice("controller", [CONTROLLER]))?;
-    let start =
-        reader.get("evolve", "start", |entry| role.find(entry.value.text("start")?, &entry.folder))?;
-    let against = reader.get("evolve", "against", |entry| opponents(entry, other))?;
-    let objective = reader.get("evolve", "fitness", |entry| objective(entry, spec, algorithm))?;
+    let seed = reader.get("", "seed", |entry| entry.value.whole("seed", 0..=MAX_SEED))?.unwrap_or(1);
     let experiment = Experiment {
-        seed: reader.get("", "seed", |entry| entry.value.whole("seed", 0..=MAX_SEED))?.unwrap_or(1),
+        seed,
+        across: reader.get("evolve", "across", |entry| stages(entry, &settings))?.unwrap_or_default(),
         settings,
-        start: start.unwrap_or_else(|| role.first_preset()),
-        against: against.unwrap_or_else(|| vec![other.first_preset()]),
-        objective: objective.map_or_else(|| spec.fitness(side), Ok)?,
-        frozen: reader.get("evolve", "frozen", |entry| frozen(entry, role))?.unwrap_or_default(),
+        camps: CampReader { reader: &reader, spec, algorithm, seed }.camps()?,
         algorithm,
         budget: reader.search_values(Budget::TABLE)?,
         options: reader.search_values(algorithm.options)?,
@@ -62,7 +65,7 @@ pub fn read(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Exper
     Ok(experiment)
 }
 
-struct Reader<'a>(&'a [Entry]);
+pub struct Reader<'a>(&'a [Entry]);
 
 impl Reader<'_> {
     /// The entries of a section that no later one overrides, last first.
@@ -71,9 +74,19 @@ impl Reader<'_> {
         self.0.iter().rev().filter(move |entry| entry.section == section && seen.insert(fold(&entry.key)))
     }
 
-    fn get<T>(&self, section: &str, key: &str, read: impl FnOnce(&Entry) -> Result<T>) -> Result<Option<T>> {
+    pub fn get<T>(
+        &self,
+        section: &str,
+        key: &str,
+        read: impl FnOnce(&Entry) -> Result<T>,
+    ) -> Result<Option<T>> {
         let entry = self.latest(section).find(|entry| same_name(&entry.key, key));
         entry.map(|entry| read(entry).at(&entry.place)).transpose()
+    }
+
+    /// Fails, at its place, if the key is given. `why` follows its name in the error.
+    pub fn refuse(&self, section: &str, key: &str, why: &str) -> Result<()> {
+        self.get(section, key, |_| Err::<(), _>(Error::input(format!("`{key}` {why}")))).map(drop)
     }
 
     fn search_values(&self, keys: &[Setting]) -> Result<Vec<f64>> {
@@ -87,7 +100,10 @@ impl Reader<'_> {
             ("", TOP_KEYS.to_vec()),
             (SETTINGS, spec.map_or_else(Vec::new, |spec| names(spec.settings))),
             ("evolve", EVOLVE_KEYS.to_vec()),
-            ("search", [vec!["algorithm"], names(Budget::TABLE), names(algorithm.options)].concat()),
+            (
+                "search",
+                [vec!["algorithm", "descriptors"], names(Budget::TABLE), names(algorithm.options)].concat(),
+            ),
         ];
         let within = |section: &str| {
             if section.is_empty() { "at the top of the file".to_owned() } else { format!("in [{section}]") }
@@ -116,54 +132,53 @@ impl Reader<'_> {
     }
 }
 
-fn opponents(entry: &Entry, role: Role) -> Result<Vec<Policy>> {
-    let names = entry.value.texts("against")?;
-    if names.len() > MAX_OPPONENTS {
+/// Each item is `key=value key=value`, which changes `base`.
+fn stages(entry: &Entry, base: &Settings) -> Result<Vec<Settings>> {
+    let items = entry.value.texts("across")?;
+    if items.len() > MAX_STAGES {
         return Err(Error::input(format!(
-            "`against` has {} policies; list at most {MAX_OPPONENTS}",
-            names.len()
+            "`across` has {} sets of settings; list at most {MAX_STAGES}",
+            items.len()
         )));
     }
-    let policies =
-        names.into_iter().map(|name| role.find(name, &entry.folder)).collect::<Result<Vec<_>>>()?;
-    role.check_cast(&policies)?;
-    Ok(policies)
-}
-
-fn objective(entry: &Entry, spec: &Spec, algorithm: &Algorithm) -> Result<Objective> {
-    match entry.value.texts("fitness")?[..] {
-        [metric] => spec.objective(metric),
-        ref several => Err(Error::input(format!(
-            "`fitness` names {} metrics, and `{}` takes one; give one, or `-metric` to minimise it",
-            several.len(),
-            algorithm.name
-        ))),
-    }
-}
-
-fn frozen(entry: &Entry, role: Role) -> Result<Vec<usize>> {
-    let names = entry.value.texts("frozen")?;
-    let mut places = names.into_iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()?;
-    places.sort_unstable();
-    places.dedup();
-    if places.len() == role.species.genes.len() {
-        return Err(Error::input("`frozen` names every gene, so nothing can evolve; leave at least one out"));
-    }
-    Ok(places)
+    let stage = |item: &str| {
+        let (mut settings, tight) =
+            (base.clone(), item.split('=').map(str::trim).collect::<Vec<_>>().join("="));
+        for change in tight.split([' ', '\t', ',']).filter(|change| !change.is_empty()) {
+            let (key, value) = split_assignment(change)?;
+            settings.assign(key, &Value::word(value))?;
+        }
+        settings.check().map(|()| settings)
+    };
+    items.into_iter().map(|item| stage(item).at(format_args!("`{item}` in `across`"))).collect()
 }
 
 fn check_batches(experiment: &Experiment) -> Result<()> {
-    let (budget, panel) = (experiment.budget(), experiment.against.len());
-    let tested = final_test::pairing_count(experiment);
-    for (keys, pairings, episodes) in [
-        ("`population` or `episodes`", budget.population * panel, budget.episodes),
-        ("`shortlist` or `validation_episodes`", budget.shortlist * panel, budget.validation_episodes),
-        ("`curve_episodes`", tested, budget.curve_episodes),
-        ("`test_episodes`", tested, budget.test_episodes),
-    ] {
-        if pairings as u64 * episodes as u64 > MAX_BATCH {
+    let (budget, stages) = (experiment.budget(), experiment.stages().len());
+    for camp in &experiment.camps {
+        let (fixed, tested) = (camp.against.len() * stages, final_test::pairing_count(experiment, camp));
+        let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * stages } else { 0 };
+        for (keys, pairings, episodes) in [
+            (
+                "`population` or `episodes`",
+                budget.population * experiment.training_pairings(camp),
+                budget.episodes,
+            ),
+            ("`shortlist` or `validation_episodes`", budget.shortlist * fixed, budget.validation_episodes),
+            ("`curve_episodes`", tested.max(sampled), budget.curve_episodes),
+            ("`test_episodes`", tested, budget.test_episodes),
+        ] {
+            if pairings as u64 * episodes as u64 > MAX_BATCH {
+                return Err(Error::input(format!(
+                    "{pairings} pairings × {episodes} episodes is above the limit of {MAX_BATCH} at once; lower {keys}"
+                )));
+            }
+        }
+        let (population, length) = (budget.population, camp.ancestor.genome().len());
+        if population * length > MAX_POPULATION_SIZE {
             return Err(Error::input(format!(
-                "{pairings} pairings × {episodes} episodes is above the limit of {MAX_BATCH} at once; lower {keys}"
+                "{population} genomes of {length} numbers is above the limit of {MAX_POPULATION_SIZE}; lower \
+                 `population` or `hidden`"
             )));
         }
     }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::camp::Camp;
+use crate::policy::Policy;
 use crate::search::ranking;
 
 /// A genome, and the generation in which it was listed.
@@ -9,6 +11,12 @@ use crate::search::ranking;
 pub struct Candidate {
     pub generation: u64,
     pub genes: Vec<f64>,
+}
+
+impl Candidate {
+    pub fn policy(&self, camp: &Camp) -> Policy {
+        camp.ancestor.with_genome(self.genes.clone())
+    }
 }
 
 /// Two lists of bounded length, which hedge each other: an old genome may owe its place to the curve's few seeds,

@@ -16,7 +16,7 @@ pub struct Summary {
     pub(super) version: String,
     pub(crate) world: String,
     pub(super) results_versions: Vec<Era>,
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
     pub(crate) side: Side,
     pub(crate) fitness: String,
     /// Generations played.
@@ -30,6 +30,20 @@ pub struct Summary {
     /// The final test. Its first row is the champion against the panel, and its second the start policy.
     pub test: Vec<Standing>,
     pub(super) timings: Timings,
+    /// After coevolution the fields above are the prey's, and this holds the same for the predators.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) predator: Option<Box<Summary>>,
+}
+
+impl Summary {
+    /// Itself, and then the predators' if both sides evolved.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.predator.as_deref())
+    }
+
+    pub(super) fn fewest_test_episodes(&self) -> usize {
+        self.sides().map(|side| side.test_episodes).min().unwrap_or(0)
+    }
 }
 
 /// One row of the final test.
@@ -44,6 +58,8 @@ pub struct Standing {
     pub against: Vec<String>,
     /// Whether the champion was evolved against them.
     pub trained_against: bool,
+    /// One set of the experiment's `across`. `None` if `fitness` is the mean over them all.
+    pub settings: Option<String>,
     /// On the test seeds.
     pub fitness: Estimate,
     /// The champion's fitness minus this policy's. `None` in the champion's own rows.

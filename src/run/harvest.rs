@@ -1,0 +1,144 @@
+//! Making a run's [exhibits](super::exhibits) once it has ended.
+
+use std::fs;
+
+use ndarray::{Array2, ArrayView1};
+
+use super::arena::{Arena, Rehearsed};
+use super::exhibits::{ARCHIVE, Archive, CIAO, Ciao, FRONT, Front, Measure, Niche, Scored};
+use super::folder::{ARCHIVE_POLICIES, FRONT_POLICIES, Folder};
+use crate::error::Result;
+use crate::eval::{Goal, Purpose};
+use crate::files;
+use crate::policy::{Policy, PolicyFile};
+use crate::search::{Elite, Harvest, ranking};
+use crate::stats::Estimate;
+use crate::world::Objective;
+
+/// Validation seeds are numbered as if by generation. The champion is chosen on those of 0.
+const EXHIBIT_SEEDS: u64 = 1;
+
+pub fn write(harvest: Harvest, arena: Arena<'_>, folder: &Folder) -> Result<()> {
+    match harvest {
+        Harvest::Front(points) => write_front(&points, arena, folder),
+        Harvest::Archive { edges, elites } => write_archive(edges, &elites, arena, folder),
+    }
+}
+
+/// The optimiser's front rests on a few noisy episodes, so it is scored again and sifted again.
+fn write_front(points: &Array2<f64>, arena: Arena<'_>, folder: &Folder) -> Result<()> {
+    let Arena { experiment, camp, evaluator } = arena;
+    let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().validation_episodes);
+    let mut evolved: Vec<Policy> = Vec::new();
+    for policy in points.rows().into_iter().map(|point| policy_at(point, arena)) {
+        if !evolved.contains(&policy) {
+            evolved.push(policy);
+        }
+    }
+    let benchmarks = camp.benchmarks();
+    let pairings = (evolved.len() + benchmarks.len()) * camp.against.len() * experiment.stages().len();
+    evaluator.progress().begin("scoring the front", Goal::Episodes((pairings * seeds.count) as u64));
+    let score = |policy: &Policy, rehearsed| {
+        let scores = arena.score(std::slice::from_ref(policy), &camp.against, rehearsed, seeds)?;
+        // Turning a fitness back into its metric is the same change of sign.
+        let column = |(place, objective): (usize, &Objective)| {
+            Estimate::of((0..seeds.count).map(|episode| objective.fitness(scores[[0, episode, place]])))
+        };
+        Ok(Scored {
+            policy: policy.name().to_owned(),
+            scores: camp.objectives.iter().enumerate().map(column).collect(),
+        })
+    };
+    let scored =
+        evolved.iter().map(|policy| score(policy, Rehearsed::AsStarts)).collect::<Result<Vec<_>>>()?;
+    let references =
+        benchmarks.iter().map(|policy| score(policy, Rehearsed::Exactly)).collect::<Result<_>>()?;
+
+    let fitness = |member: &Scored| -> Vec<Option<f64>> {
+        member
+            .scores
+            .iter()
+            .zip(&camp.objectives)
+            .map(|(score, objective)| Some(objective.fitness(score.mean?)))
+            .collect()
+    };
+    let all: Vec<_> = scored.iter().map(fitness).collect();
+    let is_beaten = |own: &Vec<_>| {
+        all.iter().any(|other| other != own && other.iter().zip(own).all(|(other, own)| other >= own))
+    };
+    let order = ranking(&all.iter().map(|fitness| fitness[0]).collect::<Vec<_>>());
+    let _ = fs::remove_dir_all(folder.file(FRONT_POLICIES));
+    let mut members = Vec::new();
+    for place in order.into_iter().filter(|&place| !is_beaten(&all[place])) {
+        let policy = format!("{FRONT_POLICIES}/{:03}.json", members.len() + 1);
+        files::write_json(&folder.file(&policy), &PolicyFile::from(&evolved[place]))?;
+        members.push(Scored { policy, scores: scored[place].scores.clone() });
+    }
+    let (world, objectives) = (camp.role().world.to_owned(), camp.objectives.iter().map(measure).collect());
+    files::write_json(&folder.file(FRONT), &Front { world, objectives, members, references })
+}
+
+/// A holder's own mean is partly why it holds its cell, so its objective is scored again.
+fn write_archive(edges: [Vec<f64>; 2], elites: &[Elite], arena: Arena<'_>, folder: &Folder) -> Result<()> {
+    let Arena { experiment, camp, evaluator } = arena;
+    let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().curve_episodes);
+    let episodes = elites.len() * experiment.training_pairings(camp) * seeds.count;
+    evaluator.progress().begin("scoring the archive", Goal::Episodes(episodes as u64));
+    let (mut cells, mut policies) = (Vec::new(), Vec::new());
+    for &Elite { cell, ref point, descriptors, .. } in elites {
+        let policy = [policy_at(point.view(), arena)];
+        if let [Some(fitness)] = arena.fitness(&policy, &camp.against, Rehearsed::AsStarts, seeds)?[..] {
+            let name = format!("{ARCHIVE_POLICIES}/{:02}-{:02}.json", cell[0], cell[1]);
+            let objective = camp.fitness().fitness(fitness);
+            cells.push(Niche { cell, policy: name, objective, descriptors, episodes: seeds.count as u64 });
+            policies.extend(policy);
+        }
+    }
+    let _ = fs::remove_dir_all(folder.file(ARCHIVE_POLICIES));
+    for (niche, policy) in cells.iter().zip(&policies) {
+        files::write_json(&folder.file(&niche.policy), &PolicyFile::from(policy))?;
+    }
+    let archive = Archive {
+        world: camp.role().world.to_owned(),
+        objective: measure(&camp.fitness()),
+        descriptors: [0, 1].map(|place| measure(&camp.descriptors[place])),
+        edges,
+        cells,
+    };
+    files::write_json(&folder.file(ARCHIVE), &archive)
+}
+
+/// Plays each of the prey's timeline against each of the predators'. `arena` is the prey's.
+pub fn write_ciao([prey, predators]: [&[(u64, Policy)]; 2], arena: Arena<'_>, folder: &Folder) -> Result<()> {
+    let Arena { experiment, camp, evaluator } = arena;
+    let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().curve_episodes);
+    let pairings = prey.len() * predators.len() * experiment.stages().len();
+    evaluator
+        .progress()
+        .begin("playing the generations against each other", Goal::Episodes((pairings * seeds.count) as u64));
+    let (generations, policies): (Vec<u64>, Vec<Policy>) = prey.iter().cloned().unzip();
+    let mut values = vec![Vec::new(); prey.len()];
+    for (_, predator) in predators {
+        let column = arena.fitness(&policies, std::slice::from_ref(predator), Rehearsed::AsStarts, seeds)?;
+        for (row, fitness) in values.iter_mut().zip(column) {
+            row.push(fitness.map(|fitness| camp.fitness().fitness(fitness)));
+        }
+    }
+    let (world, measure) = (camp.role().world.to_owned(), measure(&camp.fitness()));
+    files::write_json(
+        &folder.file(CIAO),
+        &Ciao { world, measure, generations, episodes: seeds.count, values },
+    )
+}
+
+fn policy_at(point: ArrayView1<'_, f64>, Arena { camp, .. }: Arena<'_>) -> Policy {
+    camp.ancestor.with_genome(camp.space().genome(point))
+}
+
+fn measure(objective: &Objective) -> Measure {
+    Measure {
+        metric: objective.metric.name.to_owned(),
+        unit: objective.metric.unit.to_owned(),
+        minimise: objective.minimise,
+    }
+}
