@@ -61,6 +61,11 @@ pub struct Niche {
     pub objective: f64,
     pub descriptors: [f64; 2],
     pub episodes: u64,
+    /// The mean by which it won the cell, and the episodes behind that.
+    #[serde(default)]
+    pub training_objective: f64,
+    #[serde(default)]
+    pub training_episodes: u64,
 }
 
 /// The content of `ciao.json`: each sampled generation's best prey against each one's best predator.

@@ -85,12 +85,20 @@ fn write_archive(edges: [Vec<f64>; 2], elites: &[Elite], arena: Arena<'_>, folde
     let episodes = elites.len() * experiment.training_pairings(camp) * seeds.count;
     evaluator.progress().begin("scoring the archive", Goal::Episodes(episodes as u64));
     let (mut cells, mut policies) = (Vec::new(), Vec::new());
-    for &Elite { cell, ref point, descriptors, .. } in elites {
+    for elite @ &Elite { cell, ref point, descriptors, .. } in elites {
         let policy = [policy_at(point.view(), arena)];
         if let [Some(fitness)] = arena.fitness(&policy, &camp.against, Rehearsed::AsStarts, seeds)?[..] {
             let name = format!("{ARCHIVE_POLICIES}/{:02}-{:02}.json", cell[0], cell[1]);
             let objective = camp.fitness().fitness(fitness);
-            cells.push(Niche { cell, policy: name, objective, descriptors, episodes: seeds.count as u64 });
+            cells.push(Niche {
+                cell,
+                policy: name,
+                objective,
+                descriptors,
+                episodes: seeds.count as u64,
+                training_objective: camp.fitness().fitness(elite.fitness),
+                training_episodes: elite.episodes,
+            });
             policies.extend(policy);
         }
     }

@@ -9,7 +9,7 @@ fn a_faulty_experiment_is_refused_at_its_line() {
         ("[search]", "popluation = 8", "unknown key `popluation` in [search]; did you mean `population`?"),
         ("[search]", "episodes = 0", "`episodes` is `0`; use a whole number from 1 to"),
         ("[search]", "population = 2.5", "`population` is `2.5`"),
-        ("[search]", "algorithm = 'hill'", "unknown algorithm `hill`; use `ga`"),
+        ("[search]", "algorithm = 'hill'", "unknown algorithm `hill`; use `ga`, "),
         ("[search]", "ratio = 2", "put `ratio` in [settings]"),
         ("[settings]", "prey_sight = nan", "`prey_sight` is `nan`; use a number from 0 to 400"),
         ("[settings]", "prey_sight = 1,5", "a point for decimals"),
@@ -55,6 +55,11 @@ fn a_faulty_policy_file_is_refused_at_its_line() {
         (r#""base": "chaser""#, "unknown policy `chaser`"),
         (r#""side": "predator""#, "whose `side` is `prey`"),
         (r#""world": "reef""#, "whose `world` is `savanna`"),
+        (r#""controller": "neural""#, "if it has a `network`"),
+        (
+            r#""network": {"observations": [], "hidden": [], "actions": [], "weights": []}"#,
+            "`observations` is []",
+        ),
         (r#""format": 2"#, "update redqueen"),
     ] {
         desk.write("bad.json", format!("{{\n{member}\n}}"));

@@ -1,6 +1,6 @@
 //! What `evolve` and `resume` make.
 
-use crate::support::{Desk, column, numbers};
+use crate::support::{Desk, column, numbers, succeeded};
 
 #[test]
 fn a_run_leaves_its_files_and_a_second_run_takes_the_next_folder() {
@@ -103,10 +103,9 @@ fn every_shipped_experiment_runs() {
         ["population=2", "episodes=1", "curve_episodes=1", "validation_episodes=1", "test_episodes=1"];
     let brief = brief.map(|change| format!("--set search.{change}")).join(" ");
     for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap() {
-        std::fs::copy(file.unwrap().path(), desk.path("shipped.toml")).unwrap();
-        assert_eq!(
-            desk.json(&format!("evolve shipped.toml --generations 1 --set steps=100 {brief}"))["generations"],
-            1
-        );
+        let mut command =
+            desk.command(&format!("evolve --generations 1 --set steps=100 {brief} --format csv"));
+        let (table, _) = succeeded(command.arg(file.unwrap().path()));
+        assert_eq!(column(&table, "policy")[0], "champion");
     }
 }

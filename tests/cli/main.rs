@@ -12,5 +12,6 @@ mod reproduce;
 mod same_bytes;
 mod saved_files;
 mod scenarios;
+mod search;
 mod support;
 mod sweep;

@@ -53,7 +53,7 @@ impl Exhibit for Archive {
         }
         let map = HeatMap {
             title: format!(
-                "{}: the archive, with {} of {} cells filled; means over training episodes",
+                "{}: the archive, with {} of {} cells filled; scored again on fresh seeds",
                 self.world,
                 self.cells.len(),
                 values.len()
