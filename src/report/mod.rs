@@ -13,7 +13,7 @@ mod sweep;
 pub(crate) mod table;
 mod tournament;
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 pub(crate) use catalogue::{Catalogue, Index};
 pub(crate) use chart::Picture;
@@ -27,13 +27,8 @@ use crate::run::{Group, PLOTS};
 
 /// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.
 pub(crate) fn draw_run(folder: &Path) -> Result<()> {
-    let curves = draw_fitness(&[folder], &PLOTS.map(|name| folder.join(name)));
-    curves.and(draw_exhibits(folder).map(drop))
-}
-
-/// Draws the fitness curves of the runs in `folders` to each of `paths`.
-pub(crate) fn draw_fitness(folders: &[impl AsRef<Path>], paths: &[PathBuf]) -> Result<()> {
-    let folders = folders.iter().map(|folder| Group::read(folder.as_ref())).collect::<Result<Vec<_>>>()?;
-    let curves = Curves::new(&folders, None)?;
-    paths.iter().try_for_each(|path| curves.save(&Picture::at(path)?))
+    let groups = [Group::read(folder)?];
+    let curves = Curves::new(&groups, None)?;
+    let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
+    drawn.and(draw_exhibits(folder).map(drop))
 }

@@ -37,11 +37,11 @@ parameters! {
 #[derive(Clone, Debug)]
 pub struct Experiment {
     pub(super) seed: u64,
-    pub(super) settings: Settings,
+    pub(crate) settings: Settings,
     /// Other sets of settings to play in its place, if any.
-    pub(super) across: Vec<Settings>,
+    pub(crate) across: Vec<Settings>,
     /// The side that evolves, or else the prey and then the predators.
-    pub(super) camps: Vec<Camp>,
+    pub(crate) camps: Vec<Camp>,
     pub(super) algorithm: &'static Algorithm,
     /// The values of [`Budget::TABLE`].
     pub(super) budget: Vec<f64>,

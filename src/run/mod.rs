@@ -29,7 +29,7 @@ pub(crate) use clock::Limits;
 pub(crate) use entries::Entry;
 pub use experiment::Experiment;
 pub(crate) use experiment::MAX_GENERATIONS;
-pub(crate) use folder::{PLOTS, check_unused, unused_path};
+pub(crate) use folder::{EXPERIMENT, PLOTS, check_unused, unused_path};
 pub(crate) use forecast::Forecast;
 pub use generation_loop::Run;
 pub(crate) use history::{Group, History, Reference, References, Row};

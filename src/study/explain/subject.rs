@@ -3,11 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Error, Result};
-use crate::input::{Value, choose, read_text, same_name};
-use crate::policy::{Policy, Side};
+use crate::input::{choose, read_text, same_name};
+use crate::policy::{Policy, Side, champion_file};
+use crate::run::{EXPERIMENT, Experiment};
 use crate::world::{Objective, Registry, Settings};
-
-const EXPERIMENT: &str = "experiment.toml";
 
 /// A policy, with its run's conditions if it is a folder's champion, and otherwise its world's defaults.
 pub struct Subject {
@@ -55,47 +54,23 @@ impl Subject {
             is_across: false,
         };
         if path.is_dir() {
-            let experiment = path.join(EXPERIMENT);
-            subject.follow(&read_text(&experiment)?, path).at(experiment.display())?;
+            let experiment = Experiment::read(&path.join(EXPERIMENT), registry)?;
+            if let Some(camp) =
+                experiment.camps.iter().find(|camp| camp.side() == side && camp.role().world == spec.name)
+            {
+                (subject.against, subject.objective) = (camp.against.clone(), camp.fitness());
+                (subject.settings, subject.is_across) = (experiment.settings, !experiment.across.is_empty());
+            }
         }
         Ok(subject)
-    }
-
-    /// Takes the conditions from the text of a run's experiment, in which every default is filled in.
-    fn follow(&mut self, experiment: &str, folder: &Path) -> Result<()> {
-        let experiment: toml::Table = experiment.parse().map_err(|cause: toml::de::Error| {
-            Error::input(format!("{}; restore the file as redqueen wrote it", cause.message().trim()))
-        })?;
-        for (key, setting) in experiment.get("settings").and_then(toml::Value::as_table).into_iter().flatten()
-        {
-            self.settings.assign(key, &value(setting))?;
-        }
-        let evolve = |key| experiment.get("evolve").and_then(|evolve| evolve.get(key));
-        self.is_across =
-            evolve("across").and_then(toml::Value::as_array).is_some_and(|sets| !sets.is_empty());
-
-        let (spec, side) = (self.settings.world().spec(), self.policy.role().side);
-        let opponents = spec.role(side.other());
-        if evolve("side").and_then(toml::Value::as_str) == Some("both") {
-            return Ok(());
-        }
-        if let Some(names) = evolve("against").map(value) {
-            let names = names.texts("against")?.into_iter();
-            self.against = names.map(|name| opponents.find(name, folder)).collect::<Result<_>>()?;
-        }
-        if let Some(metrics) = evolve("fitness").map(value) {
-            // Of several objectives, the first chose the champion.
-            self.objective = spec.objective(metrics.texts("fitness")?.first().unwrap_or(&""))?;
-        }
-        Ok(())
     }
 }
 
 /// The champion's file in a run's folder.
 fn champion(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
-    let of_side = |side: Side| folder.join(format!("champion-{side}.json"));
+    let of_side = |side: Side| folder.join(champion_file(Some(side)));
     let found =
-        side.map(of_side).into_iter().chain([folder.join("champion.json")]).find(|path| path.exists());
+        side.map(of_side).into_iter().chain([folder.join(champion_file(None))]).find(|path| path.exists());
     found.ok_or_else(|| {
         let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
             "both sides evolved here; give --side prey or --side predator"
@@ -122,13 +97,5 @@ impl Header {
 
     fn get(&self, key: &str) -> Option<&str> {
         self.0.iter().find(|(name, _)| same_name(name, key))?.1.as_str()
-    }
-}
-
-fn value(toml: &toml::Value) -> Value {
-    match toml {
-        toml::Value::String(text) => Value::word(text),
-        toml::Value::Array(items) => Value::List(items.iter().map(value).collect()),
-        other => Value::word(other),
     }
 }
