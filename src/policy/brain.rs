@@ -75,6 +75,23 @@ impl<S: Simd> Brain<S> {
     }
 }
 
+#[cfg(test)]
+impl<S: Simd> Brain<S> {
+    /// One that corrects nothing. It has no hidden layer, so its inputs outlast a thought.
+    pub fn spy(simd: S, wiring: super::Wiring) -> Self {
+        let (inputs, outputs) = (wiring.observations.len(), wiring.actions.len());
+        let layers = [inputs, outputs].map(|units| vec![F32::zero(simd); units]);
+        Self { sizes: vec![inputs, outputs], weights: vec![0.0; (inputs + 1) * outputs], layers }
+    }
+
+    /// What a [`Brain::spy`] was last told in a lane.
+    pub fn told(&self, lane: usize) -> Vec<f32> {
+        let inputs = Vec::from_iter(self.layers[0].iter().map(|unit| unit.get(lane)));
+        assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
+        inputs
+    }
+}
+
 /// An action as a factor: 0 at −1, exactly 1 at 0, and 16 at 1.
 #[inline(always)]
 pub fn gain<S: Simd>(action: F32<S>) -> F32<S> {

@@ -1,6 +1,7 @@
 //! Genes, genomes and policies: what decides how one side behaves.
 
 mod brain;
+mod egocentric;
 mod file;
 mod gene;
 mod network;
@@ -8,6 +9,7 @@ mod role;
 mod species;
 
 pub(crate) use brain::{Brain, Signals, gain, signals};
+pub(crate) use egocentric::{Frame, Glimpse, nearness};
 pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file};
 pub use gene::Gene;
 pub(crate) use network::{MAX_UNITS, Network, Signal, Wiring};

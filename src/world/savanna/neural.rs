@@ -8,8 +8,8 @@ use super::parameters::Senses;
 use super::predators::CHASE;
 use super::prey::PREDATOR_MARGIN;
 use super::simulation::Simulation;
-use crate::policy::{Wiring, signals};
-use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
+use crate::policy::{Glimpse, Wiring, signals};
+use crate::simd::{F32, Lanes, Mask, Simd, Vec2};
 
 pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
 pub const PREDATOR_WIRING: Wiring = Wiring { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
@@ -108,30 +108,6 @@ signals! {
     }
 }
 
-/// Some things that each agent sees: how near the nearest is, and their directions weighted by nearness.
-struct Glimpse<S: Simd> {
-    nearest: F32<S>,
-    directions: Vec2<S>,
-}
-
-impl<S: Simd> Glimpse<S> {
-    #[inline(always)]
-    fn new(simd: S) -> Self {
-        Self { nearest: F32::zero(simd), directions: Vec2::zero(simd) }
-    }
-
-    #[inline(always)]
-    fn add(&mut self, sees: Mask<S>, body: &Body<S>, thing: Point, range: f32) {
-        if sees.any() {
-            let offset = body.position.to(thing);
-            let distance = offset.length().max(TINY);
-            let nearness = 1.0 - distance * (1.0 / range);
-            self.nearest = self.nearest.max(nearness.only(sees));
-            self.directions.add_where(sees, offset * (nearness / distance));
-        }
-    }
-}
-
 impl<S: Simd> Body<S> {
     /// The parts of a vector that lie ahead and to the left.
     #[inline(always)]
@@ -156,13 +132,13 @@ impl<S: Simd> Simulation<S> {
         for ((predator, lane), lock) in self.pride.agents().zip(&self.locks) {
             let (position, range) = (predator.body.position.get(lane), sight + PREDATOR_MARGIN);
             let sees = body.within(range, position) & (senses != Senses::Unaware);
-            threats.add(sees, body, position, range);
+            threats.add(sees, body.position.to(position), range);
             if let Some(lock) = lock.filter(|_| knows_locks) {
-                hunters.add(sees & prey.number.eq(lock.prey), body, position, range);
+                hunters.add(sees & prey.number.eq(lock.prey), body.position.to(position), range);
             }
         }
         for &item in &self.food {
-            foods.add(self.sees_food(body, body.present, item), body, item, sight + food::RADIUS);
+            foods.add(self.sees_food(body, body.present, item), body.position.to(item), sight + food::RADIUS);
         }
         let (center_ahead, center_left) = body.frame(body.position * (-1.0 / HOME_RADIUS));
         let (threat_ahead, threat_left) = body.frame(threats.directions);
@@ -240,7 +216,7 @@ mod tests {
 
     use super::*;
     use crate::policy::{Side, Signals};
-    use crate::simd::{InstructionSet, Kernel};
+    use crate::simd::{InstructionSet, Kernel, Point};
     use crate::world::savanna::Savanna;
     use crate::world::savanna::predators::Lock;
     use crate::world::{Episode, Settings, World};
