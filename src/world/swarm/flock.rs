@@ -51,10 +51,10 @@ pub struct Flock<S: Simd> {
 
 /// What each boid senses of its neighbours. With none, all is zero†.
 pub struct Neighbours<S: Simd> {
-    mean_offset: Vec2<S>,
+    pub mean_offset: Vec2<S>,
     mean_velocity: Vec2<S>,
     /// The sum of the offsets to those in its personal space.
-    crowding: Vec2<S>,
+    pub crowding: Vec2<S>,
 }
 
 impl<S: Simd> Boid<S> {

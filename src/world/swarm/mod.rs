@@ -7,6 +7,7 @@
 
 mod clusters;
 mod flock;
+mod neural;
 mod obstacles;
 mod parameters;
 mod predators;

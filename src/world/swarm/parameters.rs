@@ -1,5 +1,6 @@
 //! The settings, genes and presets.
 
+use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::Ours;
 use crate::policy::{Gene, Preset, Species};
 use crate::world::Setting;
@@ -105,7 +106,8 @@ pub const PREY: Species = Species::new(
             .about("Avoids obstacles by steering away"),
     ],
     "success",
-);
+)
+.wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -119,4 +121,5 @@ pub const PREDATOR: Species = Species::new(
         Preset::new("cluster", &[("clusters", 5.0)]).about("Sends a team at each cluster of prey"),
     ],
     "-success",
-);
+)
+.wiring(PREDATOR_WIRING);

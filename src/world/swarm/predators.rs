@@ -2,16 +2,18 @@
 
 use super::clusters::{Cluster, Clustering};
 use super::flock::{Boid, Flock, Member, Neighbours, limit_speed};
+use super::neural::{PredatorAction, PredatorObservation};
 use super::obstacles::{self, Obstacle};
 use super::parameters::{ON, PredatorGenes};
 use super::scene::TARGET;
+use crate::policy::Brain;
 use crate::simd::{F32, Simd, Vec2};
 
 /// How the prey that each predator hunts lie and move.
-struct Quarry<S: Simd> {
+pub struct Quarry<S: Simd> {
     /// To their middle.
-    offset: Vec2<S>,
-    line_of_sight: Vec2<S>,
+    pub offset: Vec2<S>,
+    pub line_of_sight: Vec2<S>,
     /// Their speed across the line of sight, were they to fly straight to the target.
     drift: F32<S>,
 }
@@ -34,15 +36,16 @@ impl<S: Simd> Quarry<S> {
 }
 
 /// What each predator senses.
-struct Senses<S: Simd> {
-    neighbours: Neighbours<S>,
-    quarry: Quarry<S>,
-    repulsion: Vec2<S>,
+pub struct Senses<S: Simd> {
+    pub neighbours: Neighbours<S>,
+    pub quarry: Quarry<S>,
+    pub repulsion: Vec2<S>,
 }
 
 pub struct Predators<S: Simd> {
     pub flock: Flock<S>,
     genes: PredatorGenes,
+    pub brain: Option<Brain<S>>,
     sight: f32,
     clustering: Clustering<S>,
 }
@@ -51,7 +54,7 @@ impl<S: Simd> Predators<S> {
     #[inline(always)]
     pub fn new(simd: S, members: Vec<Member>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
         let clustering = Clustering::new(simd, genes.clusters.round() as usize, prey);
-        Self { flock: Flock::new(simd, members), genes, sight, clustering }
+        Self { flock: Flock::new(simd, members), genes, brain: None, sight, clustering }
     }
 
     /// Sets every predator's course. There must be some `prey`.
@@ -69,7 +72,13 @@ impl<S: Simd> Predators<S> {
                 neighbours: self.flock.neighbours(simd, boid, self.sight),
                 repulsion: obstacles::repulsion(simd, obstacles, boid),
             };
-            self.flock.boids[index].course = limit_speed(wish(&self.genes, boid, &senses));
+            let mut wish = wish(&self.genes, boid, &senses);
+            if let Some(brain) = &mut self.brain {
+                let action: PredatorAction<S> =
+                    brain.think(simd, &PredatorObservation::of(simd, boid, &senses, prey, self.sight));
+                wish = action.correct(wish, boid, &senses, &self.genes);
+            }
+            self.flock.boids[index].course = limit_speed(wish);
         }
     }
 }

@@ -1,9 +1,11 @@
 //! What prey sense, and how they steer.
 
 use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, mean};
+use super::neural::{PreyAction, PreyObservation};
 use super::obstacles::{self, Fields, Obstacle};
 use super::parameters::{ON, PreyGenes};
 use super::scene::{Purpose, TARGET};
+use crate::policy::Brain;
 use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Vec2, block};
 
 /// Added to the squared distance from the middle, so that an explosion is finite there.
@@ -23,15 +25,15 @@ block! {
 }
 
 /// What each prey senses. A part that its genes would ignore is left at zero.
-struct Senses<S: Simd> {
-    neighbours: Neighbours<S>,
-    to_target: Vec2<S>,
+pub struct Senses<S: Simd> {
+    pub neighbours: Neighbours<S>,
+    pub to_target: Vec2<S>,
     sees_predator: Mask<S>,
     /// The sum of the offsets to the predators in sight.
     to_predators: Vec2<S>,
     to_middle: Vec2<S>,
     to_other_half: Vec2<S>,
-    fields: Fields<S>,
+    pub fields: Fields<S>,
 }
 
 pub struct Prey<S: Simd> {
@@ -39,6 +41,7 @@ pub struct Prey<S: Simd> {
     /// In the same lanes as the boids.
     memories: Crowd<S, Memory<S>>,
     genes: PreyGenes,
+    pub brain: Option<Brain<S>>,
     sight: f32,
     /// The cosine and sine of `steer_away`.
     swerve: Point,
@@ -58,7 +61,8 @@ impl<S: Simd> Prey<S> {
         if genes.split > 0.0 {
             flock.form_teams(2);
         }
-        Self { flock, memories, genes, sight, swerve: Point::at_radians(genes.steer_away.to_radians()), seed }
+        let swerve = Point::at_radians(genes.steer_away.to_radians());
+        Self { flock, memories, genes, brain: None, sight, swerve, seed }
     }
 
     /// Sets every prey's course.
@@ -77,7 +81,12 @@ impl<S: Simd> Prey<S> {
                 to_other_half: self.other_half(simd, boid, step),
                 fields: obstacles::fields(simd, obstacles, boid, self.genes.directed >= ON),
             };
-            let wish = self.wish(boid, memory, &senses);
+            let mut wish = self.wish(boid, memory, &senses);
+            if let Some(brain) = &mut self.brain {
+                let action: PreyAction<S> =
+                    brain.think(simd, &PreyObservation::of(simd, boid, &senses, predators, self.sight));
+                wish = action.correct(wish, boid, &senses, &self.genes);
+            }
             let course = limit_speed(self.steer_away(simd, boid, wish, obstacles));
             self.flock.boids[index].course = self.jump(course, memory, senses.sees_predator, step);
             self.memories[index].note(senses.sees_predator);

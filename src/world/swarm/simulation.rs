@@ -7,6 +7,7 @@ use super::predators::Predators;
 use super::prey::Prey;
 use super::scene::{Scene, TARGET};
 use crate::error::Result;
+use crate::policy::Brain;
 use crate::simd::{Kernel, Simd};
 use crate::world::declare::metrics;
 use crate::world::{Episode, Outcome};
@@ -39,6 +40,8 @@ impl Kernel for Play<'_, '_> {
         let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut swarm =
             Simulation::new(simd, Scene::draw(&config, episode.seed), &config, genes, episode.seed);
+        swarm.prey.brain = Brain::of(simd, episode.prey);
+        swarm.predators.brain = Brain::of(simd, episode.predator);
         let mut agent_steps = 0;
         while swarm.step < config.steps && !swarm.prey.flock.members.is_empty() {
             episode.keep_going()?;

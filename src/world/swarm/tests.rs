@@ -3,11 +3,12 @@
 use super::Swarm;
 use super::clusters::{Clustering, elbow};
 use super::flock::Member;
+use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use super::obstacles::Obstacle;
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::scene::Scene;
 use super::simulation::{Fates, Simulation};
-use crate::policy::Gene;
+use crate::policy::{Brain, Gene};
 use crate::simd::{InstructionSet, Kernel, Point, Simd};
 use crate::world::Settings;
 
@@ -22,12 +23,16 @@ struct Stage<'a> {
     obstacles: &'a [[f32; 3]],
     prey_genes: Genes<'a>,
     predator_genes: Genes<'a>,
+    /// Whether both sides have a network that corrects nothing.
+    spied: bool,
 }
 
 struct After {
     prey: Vec<Member>,
     predators: Vec<Member>,
     fates: Fates,
+    /// The last inputs of the first prey's network, and of the first predator's.
+    told: [Option<Vec<f32>>; 2],
 }
 
 fn members(agents: &[[f32; 4]]) -> Vec<Member> {
@@ -57,10 +62,18 @@ impl Kernel for (Stage<'_>, u32) {
             PredatorGenes::read(&genome(PredatorGenes::TABLE, stage.predator_genes)),
         );
         let mut swarm = Simulation::new(simd, scene, &config, genes, 1);
+        swarm.prey.brain = stage.spied.then_some(Brain::spy(simd, PREY_WIRING));
+        swarm.predators.brain = stage.spied.then_some(Brain::spy(simd, PREDATOR_WIRING));
         for _ in 0..steps {
             swarm.step();
         }
-        After { prey: swarm.prey.flock.members, predators: swarm.predators.flock.members, fates: swarm.fates }
+        let told = [swarm.prey.brain, swarm.predators.brain].map(|brain| Some(brain?.told(0)));
+        After {
+            prey: swarm.prey.flock.members,
+            predators: swarm.predators.flock.members,
+            fates: swarm.fates,
+            told,
+        }
     }
 }
 
@@ -218,7 +231,7 @@ fn crashes_come_before_ramming_and_ramming_before_arrival() {
         obstacles: &[[50.0, 0.0, 1.0]],
         ..Stage::default()
     };
-    let After { prey, predators, fates } = stage.after(1);
+    let After { prey, predators, fates, .. } = stage.after(1);
     assert_eq!(fates, Fates { home: 1, caught: 3, crashed: 1 });
     let numbers = |side: Vec<Member>| side.iter().map(|agent| agent.number).collect::<Vec<_>>();
     assert_eq!([numbers(prey), numbers(predators)], [[5], [0]]);
@@ -275,4 +288,23 @@ fn the_elbow_is_the_point_farthest_below_the_line_between_the_ends() {
     assert_eq!(elbow(&[100.0, 70.0, 40.0, 2.0, 0.0]), 4);
     assert_eq!(elbow(&[100.0, 75.0, 50.0, 25.0, 0.0]), 1);
     assert_eq!(elbow(&[100.0, 90.0, 0.0]), 1);
+}
+
+#[test]
+fn a_network_notices_just_what_its_senses_allow() {
+    let told = |prey: &[_], predators: &[_]| {
+        Stage { prey, predators, spied: true, ..Stage::default() }.after(1).told
+    };
+    let (me, at) = (still(50.0, 0.0), |gap: f32| still(50.0 + gap, 0.0));
+    let prey_sees_predator = |gap| told(&[me], &[at(gap)])[0].clone();
+    let prey_sees_mate = |gap| told(&[me, at(gap)], &[])[0].clone();
+    let predator_sees_mate = |gap| told(&[at(-20.0)], &[me, at(gap)])[1].clone();
+    let predator_sees_prey = |gap| told(&[at(gap)], &[me])[1].clone();
+    assert_ne!(prey_sees_predator(28.0), prey_sees_predator(29.0));
+    assert_eq!(prey_sees_predator(31.0), prey_sees_predator(32.0));
+    assert_ne!(prey_sees_mate(28.0), prey_sees_mate(29.0));
+    assert_eq!(prey_sees_mate(31.0), prey_sees_mate(32.0));
+    assert_ne!(predator_sees_mate(3.0), predator_sees_mate(4.0));
+    assert_eq!(predator_sees_mate(6.0), predator_sees_mate(7.0));
+    assert_ne!(predator_sees_prey(100.0), predator_sees_prey(101.0));
 }
