@@ -11,6 +11,7 @@ mod hunt;
 mod ledger;
 mod life;
 mod luck;
+mod neural;
 mod parameters;
 mod predators;
 mod prey;

@@ -1,5 +1,6 @@
 //! The settings, genes and presets.
 
+use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species};
 use crate::world::Setting;
@@ -122,10 +123,12 @@ pub const PREY: Species = Species::new(
             .about("Answers a call with a chance equal to its kinship with the caller"),
     ],
     "prey_fitness",
-);
+)
+.wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
     &[Preset::new("nearest-hunter", &[]).about("Wanders until it is hungry, then chases the nearest prey")],
     "predator_total",
-);
+)
+.wiring(PREDATOR_WIRING);

@@ -16,16 +16,16 @@ block! {
     pub struct Predator<S> {
         pub body: Body<S>,
         /// In turns, from 0 to 1.
-        wander_angle: F32<S>,
+        pub wander_angle: F32<S>,
         dice: Dice<S>,
     }
 }
 
 /// The prey that a predator attends to: its target, or else the nearest.
-struct Quarry<S: Simd> {
-    is_target: Mask<S>,
-    offset: Vec2<S>,
-    velocity: Vec2<S>,
+pub struct Quarry<S: Simd> {
+    pub is_target: Mask<S>,
+    pub offset: Vec2<S>,
+    pub velocity: Vec2<S>,
 }
 
 /// The fractional part of an angle of more than −1 turns.
@@ -71,6 +71,7 @@ impl<S: Simd> Simulation<S> {
             predator.wander_angle = wrap(predator.wander_angle + turn);
             predator.body.steering =
                 steering(&self.tactics, predator, &quarry, self.predator_build.top_speed);
+            self.correct_predators(index, &quarry);
         }
     }
 

@@ -10,10 +10,10 @@ use crate::simd::{Lanes, Simd, Vec2};
 const PERSONAL_SPACE: f32 = 15.0;
 
 /// Sums over the other prey in sight.
-struct Mates<S: Simd> {
-    offsets: Vec2<S>,
-    velocities: Vec2<S>,
-    close_offsets: Vec2<S>,
+pub struct Mates<S: Simd> {
+    pub offsets: Vec2<S>,
+    pub velocities: Vec2<S>,
+    pub close_offsets: Vec2<S>,
 }
 
 /// `danger` is the sum of the unit vectors toward the predators in range.
@@ -32,6 +32,7 @@ impl<S: Simd> Simulation<S> {
             let bounds = Bounds::of(self.simd, body);
             let (mates, danger) = (self.sense_mates(body, bounds), self.sense_danger(body, bounds));
             self.school.fish[index].body.steering = steering(&self.instincts, &mates, danger);
+            self.correct_prey(index, bounds, &mates, danger);
         }
     }
 

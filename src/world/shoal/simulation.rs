@@ -9,6 +9,7 @@ use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::predators::Predator;
 use super::school::School;
 use crate::error::Result;
+use crate::policy::Brain;
 use crate::simd::{Crowd, Kernel, Simd};
 use crate::world::{Episode, Outcome};
 
@@ -27,6 +28,8 @@ impl Kernel for Play<'_, '_> {
         let (instincts, tactics) =
             (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut shoal = Simulation::new(simd, config, instincts, tactics, episode.seed);
+        shoal.prey_brain = Brain::of(simd, episode.prey);
+        shoal.predator_brain = Brain::of(simd, episode.predator);
         shoal.populate();
         let mut recorded = [0; 2];
         shoal.record_changes(&mut recorded, episode);
@@ -52,6 +55,7 @@ pub struct Simulation<S: Simd> {
     pub school: School<S>,
     pub prey_build: Build,
     pub instincts: PreyGenes,
+    pub prey_brain: Option<Brain<S>>,
     pub roll: Roll,
 
     /// In the order of birth, with no gaps.
@@ -60,6 +64,7 @@ pub struct Simulation<S: Simd> {
     pub hunters: Vec<Hunter>,
     pub predator_build: Build,
     pub tactics: PredatorGenes,
+    pub predator_brain: Option<Brain<S>>,
 }
 
 impl<S: Simd> Simulation<S> {
@@ -96,11 +101,13 @@ impl<S: Simd> Simulation<S> {
             school: School::new(prey, config.vision),
             prey_build: Build::new(&config, PREY_SPEED, Life::of_prey(&config)),
             instincts,
+            prey_brain: None,
             roll: Roll::with_capacity(prey, predators),
             predators: Crowd::with_capacity(predators),
             hunters: Vec::with_capacity(predators),
             predator_build: Build::new(&config, PREDATOR_SPEED, Life::of_predators(&config)),
             tactics,
+            predator_brain: None,
         }
     }
 

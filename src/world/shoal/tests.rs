@@ -7,9 +7,10 @@ use fearless_simd::Level;
 use super::Shoal;
 use super::body::Newcomer;
 use super::family::Name;
+use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::simulation::Simulation;
-use crate::policy::{Gene, Side};
+use crate::policy::{Brain, Gene, Side};
 use crate::simd::{InstructionSet, Point, Simd};
 use crate::world::{Episode, Settings, World};
 
@@ -309,4 +310,33 @@ fn births_famines_and_hunts_give_the_same_bits_on_every_instruction_set() {
     };
     let outcomes: Vec<_> = InstructionSet::available().into_iter().map(play).collect();
     assert!(outcomes.iter().all(|outcome| *outcome == outcomes[0]), "{outcomes:?}");
+}
+
+/// The inputs of the networks of a prey at the origin and of a predator, with a second prey on the same axis.
+fn told(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
+    let mut sea = sea(&[("stalk", 1.0)]);
+    sea.prey_brain = Some(Brain::spy(sea.simd, PREY_WIRING));
+    sea.predator_brain = Some(Brain::spy(sea.simd, PREDATOR_WIRING));
+    sea.add_founders([still(0.0, 0.0, 0), still(mate, 0.0, 0)]);
+    sea.add_predator(still(predator, 0.0, 0), food);
+    sea.lock();
+    sea.prey_steer();
+    sea.predators_steer();
+    [sea.prey_brain, sea.predator_brain].map(|brain| brain.unwrap().told(0))
+}
+
+#[test]
+fn a_preys_network_notices_just_what_is_within_vision_and_never_a_lock() {
+    assert_ne!(told(-500.0, 140.0, FED)[0], told(-500.0, 149.0, FED)[0]);
+    assert_eq!(told(-500.0, 151.0, FED)[0], told(-500.0, 160.0, FED)[0]);
+    assert_ne!(told(149.0, 500.0, FED)[0], told(-149.0, 500.0, FED)[0]);
+    assert_eq!(told(151.0, 500.0, FED)[0], told(-151.0, 500.0, FED)[0]);
+    assert_eq!(told(-500.0, 50.0, FED)[0], told(-500.0, 50.0, HUNGRY)[0]);
+}
+
+#[test]
+fn a_predators_network_notices_no_prey_but_its_target() {
+    assert_ne!(told(80.0, 100.0, HUNGRY)[1], told(70.0, 100.0, HUNGRY)[1]);
+    assert_eq!(told(-10.0, 100.0, HUNGRY)[1], told(-20.0, 100.0, HUNGRY)[1]);
+    assert_eq!(told(80.0, 100.0, FED)[1], told(70.0, 100.0, FED)[1]);
 }
