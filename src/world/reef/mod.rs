@@ -9,6 +9,7 @@
 mod body;
 mod jitter;
 mod ledger;
+mod neural;
 mod parameters;
 mod predator;
 mod prey;

@@ -2,6 +2,7 @@
 //!
 //! `Fitted` marks a number that was tuned so that the behaviours which the paper describes can occur.
 
+use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species};
 use crate::world::Setting;
@@ -139,7 +140,8 @@ pub const PREY: Species = Species::new(
         Preset::new("heedless", &[("aware_range", 0.0)]).origin(Ours).about("Ignores vague signs"),
     ],
     "prey_fitness",
-);
+)
+.wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -156,4 +158,5 @@ pub const PREDATOR: Species = Species::new(
             .about("Chases a prey as soon as it identifies one"),
     ],
     "capture_rate",
-);
+)
+.wiring(PREDATOR_WIRING);

@@ -40,10 +40,10 @@ pub struct Predator<S: Simd> {
 }
 
 /// One track, out of its lane.
-struct Quarry {
+pub struct Quarry {
     /// From the predator to the track.
-    offset: Point3,
-    velocity: Point3,
+    pub offset: Point3,
+    pub velocity: Point3,
     misjudgement: f32,
 }
 
@@ -102,7 +102,7 @@ impl<S: Simd> Predator<S> {
 
     /// Of two that are equally near, it takes the first.
     #[inline(always)]
-    fn nearest(&self, kind: Kind) -> Option<Quarry> {
+    pub fn nearest(&self, kind: Kind) -> Option<Quarry> {
         let (mut nearest, mut least) = (None, f32::INFINITY);
         for (block, tracks) in self.tracks.iter().enumerate() {
             let lanes = tracks.of_kind(kind);
@@ -126,9 +126,13 @@ impl<S: Simd> Predator<S> {
 
     #[inline(always)]
     fn chase(&self, quarry: &Quarry, genes: &PredatorGenes, config: &Config) -> Intent {
-        let speed = if self.stamina >= config.dt / 2.0 { config.sprint_speed } else { config.run_speed };
         let lead_time = genes.lead * (quarry.offset.norm() / config.sprint_speed).min(LONGEST_LEAD);
-        Intent::Swim(unit(quarry.offset + quarry.velocity * lead_time) * speed)
+        Intent::Swim(unit(quarry.offset + quarry.velocity * lead_time) * self.chase_speed(config))
+    }
+
+    #[inline(always)]
+    pub fn chase_speed(&self, config: &Config) -> f32 {
+        if self.stamina >= config.dt / 2.0 { config.sprint_speed } else { config.run_speed }
     }
 
     /// Whether it spends this step in the wait that begins when it finds itself in the forest.
@@ -180,9 +184,15 @@ impl<S: Simd> Predator<S> {
 }
 
 impl Quarry {
+    /// How far off it seems.
+    #[inline(always)]
+    pub fn estimate(&self) -> f32 {
+        self.misjudgement * self.offset.norm()
+    }
+
     #[inline(always)]
     fn is_worth_chasing(&self, was_chasing: bool, genes: &PredatorGenes) -> bool {
-        let estimate = self.misjudgement * self.offset.norm();
+        let estimate = self.estimate();
         let recedes = self.velocity.dot(&unit(self.offset)) > genes.recede_speed;
         estimate < genes.give_up
             && (was_chasing || estimate < genes.strike_distance || (recedes && estimate < genes.recede_range))

@@ -29,12 +29,12 @@ pub struct Intents<S: Simd> {
 
 /// The nearest of each prey's tracks.
 #[derive(Clone, Copy)]
-struct Threat<S: Simd> {
+pub struct Threat<S: Simd> {
     /// From the track to the prey.
-    away: Vec3<S>,
+    pub away: Vec3<S>,
     /// The square of its distance, which is infinite without a track.
-    square: F32<S>,
-    velocity: Vec3<S>,
+    pub square: F32<S>,
+    pub velocity: Vec3<S>,
 }
 
 impl<S: Simd> Threat<S> {
@@ -101,7 +101,7 @@ impl<S: Simd> Prey<S> {
     }
 
     #[inline(always)]
-    fn nearest(&self, simd: S, kind: Kind) -> Threat<S> {
+    pub fn nearest(&self, simd: S, kind: Kind) -> Threat<S> {
         let zero = Vec3::zero(simd);
         let mut nearest = Threat { away: zero, square: F32::splat(simd, f32::INFINITY), velocity: zero };
         for track in &self.tracks {

@@ -1,12 +1,14 @@
 //! The state of an episode, and the order of a step.
 
 use super::ledger::{Ledger, Metrics};
+use super::neural::PredatorAction;
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::predator::Predator;
 use super::prey::Prey;
 use super::sea;
 use super::senses::Senses;
 use crate::error::Result;
+use crate::policy::Brain;
 use crate::simd::{F32, Kernel, Lanes, Mask, Occasion, Simd, Stream, Vec3, mix};
 use crate::world::{Episode, Outcome};
 
@@ -28,6 +30,8 @@ impl Kernel for Play<'_, '_> {
         let config = Config::read(episode.settings.values());
         let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut reef = Simulation::new(simd, config, genes, episode.seed);
+        reef.prey_brain = Brain::of(simd, episode.prey);
+        reef.predator_brain = Brain::of(simd, episode.predator);
         let mut agent_steps = 0;
         while reef.steps < config.steps && reef.prey_in_play > 0 {
             episode.keep_going()?;
@@ -49,10 +53,12 @@ pub struct Simulation<S: Simd> {
     pub prey: Vec<Prey<S>>,
     prey_in_play: usize,
     pub prey_genes: PreyGenes,
+    pub prey_brain: Option<Brain<S>>,
     prey_senses: Senses,
 
     pub predators: Vec<Predator<S>>,
     pub predator_genes: PredatorGenes,
+    pub predator_brain: Option<Brain<S>>,
     predator_senses: Senses,
 }
 
@@ -99,9 +105,11 @@ impl<S: Simd> Simulation<S> {
             prey,
             prey_in_play: config.prey,
             prey_genes: genes.0,
+            prey_brain: None,
             prey_senses: Senses::of_prey(&config),
             predators,
             predator_genes: genes.1,
+            predator_brain: None,
             predator_senses: Senses::of_predator(&config),
         }
     }
@@ -153,10 +161,17 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn predators_decide_and_move(&mut self, now: Occasion) {
+        let (genes, config) = (&self.predator_genes, &self.config);
         for predator in &mut self.predators {
-            let intent = predator.decide(&self.predator_genes, &self.config, now, &mut self.ledger);
-            predator.breathe(&self.config);
-            predator.act(intent, &self.config);
+            let intent = if let Some(brain) = &mut self.predator_brain {
+                let action: PredatorAction<S> = brain.think(self.simd, &predator.observe(self.simd, config));
+                let intent = predator.decide(&action.temper(genes), config, now, &mut self.ledger);
+                action.correct(self.simd, predator, intent, config)
+            } else {
+                predator.decide(genes, config, now, &mut self.ledger)
+            };
+            predator.breathe(config);
+            predator.act(intent, config);
         }
     }
 
@@ -167,7 +182,10 @@ impl<S: Simd> Simulation<S> {
             if !prey.in_play.any() {
                 continue;
             }
-            let intents = prey.decide(self.simd, &self.prey_genes, config);
+            let mut intents = prey.decide(self.simd, &self.prey_genes, config);
+            if let Some(brain) = &mut self.prey_brain {
+                intents.velocity = prey.consult(self.simd, brain, intents, config);
+            }
             prey.body.swim(intents.velocity, config);
             let crossed = prey.reach_goals(intents.fleeing, config);
             let escaped = prey.meet_wall(intents.fleeing, config) & !crossed;

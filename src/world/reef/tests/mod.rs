@@ -2,6 +2,7 @@
 
 mod decisions;
 mod movement;
+mod networks;
 mod sensing;
 
 use fearless_simd::Level;
