@@ -8,6 +8,7 @@ mod agent;
 mod layout;
 mod ledger;
 mod motion;
+mod neural;
 mod parameters;
 mod prey;
 mod simulation;

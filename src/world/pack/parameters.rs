@@ -1,5 +1,6 @@
 //! The settings, genes and presets.
 
+use super::neural::{PREY_WIRING, WOLF_WIRING};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species};
 use crate::world::Setting;
@@ -109,7 +110,8 @@ pub const PREY: Species = Species::new(
             .about("Turns from the wall sooner"),
     ],
     "prey_fitness",
-);
+)
+.wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
     WolfGenes::TABLE,
@@ -126,4 +128,5 @@ pub const PREDATOR: Species = Species::new(
             .about("The paper's formula as printed: a distant prey has no pull"),
     ],
     "predator_fitness",
-);
+)
+.wiring(WOLF_WIRING);

@@ -3,9 +3,11 @@
 use super::agent::State::{Collect, Escape, Store, Wander};
 use super::agent::{Agent, Agents, across};
 use super::layout::free_spot;
+use super::neural::{PreyAction, PreyObservation};
 use super::parameters::PreyGenes;
 use super::simulation::Simulation;
 use super::terrain::{Caution, Terrain};
+use crate::policy::gain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
 /// A prey stores its food when it is nearer than this to the nest.
@@ -53,7 +55,13 @@ impl<S: Simd> Simulation<S> {
 
             let prey = &mut self.prey[block];
             let errand = prey.is(Store).select(to_nest, to_food).unit();
-            prey.steer(errand, &threat, &self.terrain, &self.prey_genes);
+            let mut action = None;
+            if let Some(brain) = &mut self.prey_brain {
+                let observation =
+                    PreyObservation::of(prey, errand, &self.wolves, &self.terrain, self.config.prey_sight);
+                action = Some(brain.think(self.simd, &observation));
+            }
+            prey.steer(errand, &threat, action, &self.terrain, &self.prey_genes);
         }
     }
 
@@ -120,7 +128,14 @@ impl<S: Simd> Agent<S> {
 
     /// `errand` is the direction of the food or the nest, for a prey that is bound for one.
     #[inline(always)]
-    fn steer(&mut self, errand: Vec2<S>, threat: &Threat<S>, terrain: &Terrain, genes: &PreyGenes) {
+    fn steer(
+        &mut self,
+        errand: Vec2<S>,
+        threat: &Threat<S>,
+        action: Option<PreyAction<S>>,
+        terrain: &Terrain,
+        genes: &PreyGenes,
+    ) {
         let escaping = self.is(Escape);
         let mut drive = self.is(Wander).select(self.wander, errand);
         let mut caution = Caution::ordinary(escaping.simd());
@@ -136,6 +151,13 @@ impl<S: Simd> Agent<S> {
                 swirl: escaping.pick(genes.swirl, caution.swirl),
             };
         }
-        self.command = terrain.avoid(self, drive, caution).unit() * escaping.pick(1.0, genes.forage_speed);
+        let mut pace = escaping.pick(1.0, genes.forage_speed);
+        if let Some(action) = action {
+            drive += self.own_pull(action.ahead, action.left);
+            caution.wall_gain *= gain(action.wall);
+            caution.swirl *= gain(action.swirl);
+            pace = (pace + action.pace).clamp(0.0, 1.0);
+        }
+        self.command = terrain.avoid(self, drive, caution).unit() * pace;
     }
 }

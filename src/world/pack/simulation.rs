@@ -6,6 +6,7 @@ use super::ledger::Ledger;
 use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::terrain::Terrain;
 use crate::error::Result;
+use crate::policy::Brain;
 use crate::simd::{Kernel, Occasion, Point, Simd, Stream};
 use crate::world::{Episode, Outcome};
 
@@ -37,6 +38,8 @@ impl Kernel for Play<'_, '_> {
         let genes = (PreyGenes::read(episode.prey.genes()), WolfGenes::read(episode.predator.genes()));
         let layout = Layout::draw(&config, &mut Purpose::Layout.stream(episode.seed))?;
         let mut pack = Simulation::new(simd, config, genes, layout, episode.seed);
+        pack.prey_brain = Brain::of(simd, episode.prey);
+        pack.wolf_brain = Brain::of(simd, episode.predator);
         let mut agent_steps = 0;
         while !pack.is_over() {
             episode.keep_going()?;
@@ -64,9 +67,11 @@ pub struct Simulation<S: Simd> {
     /// The alpha first.
     pub wolves: Agents<S>,
     pub wolf_genes: WolfGenes,
+    pub wolf_brain: Option<Brain<S>>,
     /// The living.
     pub prey: Agents<S>,
     pub prey_genes: PreyGenes,
+    pub prey_brain: Option<Brain<S>>,
 }
 
 impl<S: Simd> Simulation<S> {
@@ -96,8 +101,10 @@ impl<S: Simd> Simulation<S> {
             regrowth: Purpose::Regrowth.stream(seed),
             wolves: Agent::crowd(simd, &layout.wolves, &mut stream),
             wolf_genes: genes.1,
+            wolf_brain: None,
             prey: Agent::crowd(simd, &layout.prey, &mut stream),
             prey_genes: genes.0,
+            prey_brain: None,
         }
     }
 

@@ -2,9 +2,11 @@
 
 use super::agent::State::{Eat, Formation, Hunt, Stalk, Wander};
 use super::agent::{Agent, Agents, TOUCHING, across};
+use super::neural::{WolfAction, WolfObservation};
 use super::parameters::{Config, WolfGenes};
 use super::simulation::Simulation;
 use super::terrain::{Caution, Terrain};
+use crate::policy::gain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
 block! {
@@ -14,8 +16,8 @@ block! {
         pub number: U32<S>,
         /// Infinite without a target.
         pub distance: F32<S>,
-        offset: Vec2<S>,
-        velocity: Vec2<S>,
+        pub offset: Vec2<S>,
+        pub velocity: Vec2<S>,
     }
 }
 
@@ -23,7 +25,7 @@ block! {
     /// The alpha, as a beta sees it.
     pub struct Leader<S> {
         pub seen: Mask<S>,
-        offset: Vec2<S>,
+        pub offset: Vec2<S>,
     }
 }
 
@@ -36,13 +38,22 @@ impl<S: Simd> Simulation<S> {
             let wolf = &self.wolves[block];
             let target = wolf.find_target(&self.prey, terrain, config.wolf_sight);
             let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
-            let spacing = wolf.spacing(&self.wolves, genes);
+            let mut push = wolf.spacing(&self.wolves, genes);
+
+            self.wolves[block].change_wolf_state(&target, &leader, genes);
+            let (mut ring, mut chase) =
+                (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
+            if let Some(brain) = &mut self.wolf_brain {
+                let wolf = &self.wolves[block];
+                let observation = WolfObservation::of(wolf, &target, &leader, &self.wolves, terrain, config);
+                let action: WolfAction<S> = brain.think(self.simd, &observation);
+                (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
+                push += wolf.own_pull(action.ahead, action.left);
+            }
 
             let wolf = &mut self.wolves[block];
-            wolf.change_wolf_state(&target, &leader, genes);
-            let drive =
-                wolf.drive(ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config), genes);
-            let command = terrain.avoid(wolf, drive + spacing, Caution::ordinary(self.simd));
+            let drive = wolf.drive(ring, chase, genes);
+            let command = terrain.avoid(wolf, drive + push, Caution::ordinary(self.simd));
             wolf.command = command.only(wolf.present & !wolf.is(Eat));
             self.ledger.note_sight(wolf, &target, &leader);
         }

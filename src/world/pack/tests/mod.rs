@@ -2,14 +2,16 @@
 
 mod bodies;
 mod minds;
+mod networks;
 
 use super::Pack;
 use super::agent::State::{self, Collect, Eat, Escape, Formation, Hunt, Stalk, Store, Wander};
 use super::layout::Layout;
 use super::ledger::Metrics;
+use super::neural::{PREY_WIRING, WOLF_WIRING};
 use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::simulation::Simulation;
-use crate::policy::Side;
+use crate::policy::{Brain, Side};
 use crate::simd::{InstructionSet, Kernel, Mask, Point, Simd};
 use crate::world::{Settings, World};
 
@@ -28,6 +30,8 @@ struct Scene {
     /// Settings and genes, by name.
     changes: Vec<(&'static str, f64)>,
     steps: u32,
+    /// Whether both sides have a network that corrects nothing.
+    spied: bool,
 }
 
 #[derive(Debug)]
@@ -43,6 +47,8 @@ struct Aftermath {
     prey: Vec<Snapshot>,
     food: Vec<Point>,
     metrics: Metrics,
+    /// The last inputs of the alpha's network, and of the first prey's.
+    told: [Option<Vec<f32>>; 2],
 }
 
 fn scene(wolves: &[(Spot, State)], prey: &[(Spot, State)]) -> Scene {
@@ -107,6 +113,8 @@ impl Kernel for Scene {
                 agent.wander.set(lane, Point::new(1.0, 0.0));
             }
         }
+        pack.wolf_brain = self.spied.then_some(Brain::spy(simd, WOLF_WIRING));
+        pack.prey_brain = self.spied.then_some(Brain::spy(simd, PREY_WIRING));
         while !pack.is_over() {
             pack.step();
         }
@@ -120,6 +128,7 @@ impl Kernel for Scene {
             });
             snapshots.collect()
         });
-        Aftermath { wolves, prey, food: pack.food, metrics: pack.ledger.metrics(&config) }
+        let told = [pack.wolf_brain, pack.prey_brain].map(|brain| Some(brain?.told(0)));
+        Aftermath { wolves, prey, food: pack.food, metrics: pack.ledger.metrics(&config), told }
     }
 }
