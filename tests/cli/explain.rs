@@ -75,11 +75,13 @@ fn a_run_folder_brings_its_own_settings_opponents_and_fitness() {
 #[test]
 fn a_coevolved_folder_needs_a_side_and_training_across_settings_is_noted() {
     let desk = Desk::new();
-    let experiment = "world = 'savanna'\n[settings]\nsteps = 50\n[evolve]\nside = \"both\"\nacross = [{ratio = 1}]\n";
+    let experiment =
+        "world = 'savanna'\n[settings]\nsteps = 50\n[evolve]\nside = \"both\"\nacross = [{ratio = 1}]\n";
     desk.write("race/experiment.toml", experiment);
     desk.write("race/champion-predator.json", r#"{"world": "savanna", "genes": {"lead": 1}}"#);
     desk.refuses("explain race", &["--side"]);
-    let (table, notes) = succeeded(&mut desk.command("explain race --side predator --against unaware --episodes 2"));
+    let (table, notes) =
+        succeeded(&mut desk.command("explain race --side predator --against unaware --episodes 2"));
     assert!(table.starts_with("savanna predator") && table.contains("\nlead "), "{table}");
     assert!(notes.contains("only its base settings"), "{notes}");
 }
