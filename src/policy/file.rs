@@ -58,7 +58,7 @@ impl From<&Policy> for PolicyFile {
 pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
     let paths = [Some(role.side), None].map(|side| folder.join(champion_file(side)));
     let path = paths.iter().find(|path| path.exists()).ok_or_else(|| {
-        let mend = "finish its run with `redqueen resume`, or name one of its replicates";
+        let mend = "name one of its replicates if it has them, or else finish its run with `redqueen resume`";
         Error::input(format!("this folder has no champion.json; {mend}")).at(folder.display())
     })?;
     read(role, path)

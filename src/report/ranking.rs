@@ -9,11 +9,23 @@ impl Presentable for Ranking {
         let line = |group: &Scores| {
             let Scores { n, runs, .. } = group;
             let count = if n < runs { format!("{n} of {runs}") } else { n.to_string() };
+            let [fewest, most] = group.episodes;
+            let spent = if fewest < most { format!("{fewest} to {most}") } else { most.to_string() };
             let figures = [group.median, group.q1, group.q3].map(|figure| Field::Figure(significant(figure)));
-            [row![&group.group, group.side.name(), &group.fitness, Field::Figure(count)], figures.into()]
-                .concat()
+            [
+                row![
+                    &group.group,
+                    group.side.name(),
+                    &group.fitness,
+                    Field::Figure(count),
+                    Field::Figure(spent)
+                ],
+                figures.into(),
+            ]
+            .concat()
         };
-        let header = ["group", "side", "fitness", "n", "median", "lower quartile", "upper quartile"];
+        let header =
+            ["group", "side", "fitness", "n", "episodes", "median", "lower quartile", "upper quartile"];
         let groups = Table::new(header, self.groups.iter().map(line)).to_text();
         let mut text = format!("Final test scores, one for each run:\n\n{groups}");
         if !self.tests.is_empty() {
@@ -26,6 +38,11 @@ impl Presentable for Ranking {
                 "Mann-Whitney rank tests. A is the chance that a run of the group beats one of the other:",
             );
             text += &format!("\n{key}\n{}", Table::new(header, self.tests.iter().map(line)).to_text());
+            let spent = self.groups[0].episodes[0];
+            if self.groups.iter().any(|group| group.episodes != [spent; 2]) {
+                text +=
+                    "\nThe runs spent different numbers of episodes, which alone can explain a difference.\n";
+            }
         }
         text
     }

@@ -12,17 +12,37 @@ use crate::world::{Objective, Spec};
 
 const MAX_OPPONENTS: usize = 100;
 const DEFAULT_HIDDEN: [usize; 1] = [16];
+/// A new network is the same in every run, as the genes of the start are.
+const NETWORK_SEED: u64 = 1;
 const SIDES: [&str; 3] = ["prey", "predator", "both"];
 
 pub struct CampReader<'a> {
     pub reader: &'a Reader<'a>,
     pub spec: &'static Spec,
     pub algorithm: &'static Algorithm,
-    pub seed: u64,
 }
 
 impl CampReader<'_> {
     pub fn camps(&self) -> Result<Vec<Camp>> {
+        let camps = self.sides()?;
+        // `hidden` shapes each new network, and a start that has a network keeps it.
+        self.get("hidden", |entry| {
+            let (hidden, mut networks) =
+                (hidden(entry)?, camps.iter().filter_map(|camp| camp.ancestor.network()));
+            match networks.clone().next() {
+                _ if networks.any(|network| network.hidden() == hidden) => Ok(()),
+                Some(network) => {
+                    Err(Error::input(format!("`hidden` must be {:?}, as in the start", network.hidden())))
+                }
+                None => Err(Error::input(
+                    "`hidden` is for a network; set `controller = \"neural\"`, or remove it",
+                )),
+            }
+        })?;
+        Ok(camps)
+    }
+
+    fn sides(&self) -> Result<Vec<Camp>> {
         let chosen = self.get("side", |entry| entry.value.choice("side", SIDES))?.unwrap_or(0);
         let (side, both) = Side::BOTH.get(chosen).map_or((Side::Prey, true), |&side| (side, false));
         let (role, other) = (self.spec.role(side), self.spec.role(side.other()));
@@ -100,22 +120,9 @@ impl CampReader<'_> {
                 )))
             }
         })?;
-        let Some(wiring) = controller.flatten() else {
-            self.get("hidden", |entry| match start.network() {
-                Some(network) if network.hidden() == hidden(entry)? => Ok(()),
-                Some(network) => Err(Error::input(format!(
-                    "`hidden` must be {:?}, as in `{}`",
-                    network.hidden(),
-                    start.name()
-                ))),
-                None => Err(Error::input(
-                    "`hidden` is for a network; set `controller = \"neural\"`, or remove it",
-                )),
-            })?;
-            return Ok(start.clone());
-        };
+        let Some(wiring) = controller.flatten() else { return Ok(start.clone()) };
         let silent =
-            |hidden: &[usize]| Network::silent(wiring, hidden, mix(self.seed, start.role().side as u64));
+            |hidden: &[usize]| Network::silent(wiring, hidden, mix(NETWORK_SEED, start.role().side as u64));
         let network = self.get("hidden", |entry| silent(&hidden(entry)?))?;
         Ok(start.clone().with_network(network.map_or_else(|| silent(&DEFAULT_HIDDEN), Ok)?))
     }

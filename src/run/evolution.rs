@@ -121,24 +121,42 @@ impl Evolution {
 
     /// The best of the shortlist, on seeds that neither training nor the curve has used. Needs a generation.
     ///
-    /// The other side's `hall` of fame, if there is one, counts as much as the fixed opponents.
+    /// With the other side's `hall` of fame, it is the one whose worse showing, against the fixed opponents or
+    /// against the hall, is best. A mean would let a specialist against one of them win.
     pub fn champion(&self, arena: Arena<'_>, hall: &[Policy]) -> Result<Champion> {
         let (Arena { experiment, camp, .. }, budget) = (arena, arena.experiment.budget());
         let candidates = self.lineage.shortlist.candidates(budget.shortlist);
         let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(camp)).collect();
-        let mut judgements = Vec::new();
-        for opponents in [&camp.against, hall].into_iter().filter(|opponents| !opponents.is_empty()) {
+        let judge = |policies: &[Policy], opponents: &[Policy]| {
             let episodes = (budget.validation_episodes * camp.against.len()).div_ceil(opponents.len());
-            let seeds = experiment.seeds(Purpose::Validation, 0, episodes);
-            judgements.push(arena.fitness(&policies, opponents, Rehearsed::AsStarts, seeds)?);
-        }
-        let overall = |place: usize| mean(judgements.iter().filter_map(|fitness| fitness[place]));
-        let winner = ranking(&(0..policies.len()).map(overall).collect::<Vec<_>>())[0];
+            arena.fitness(
+                policies,
+                opponents,
+                Rehearsed::AsStarts,
+                experiment.seeds(Purpose::Validation, 0, episodes),
+            )
+        };
+        let merits = if hall.is_empty() {
+            judge(&policies, &camp.against)?
+        } else {
+            let field = [std::slice::from_ref(&camp.start), &policies].concat();
+            let (fixed, past) = (leads(&judge(&field, &camp.against)?), leads(&judge(&field, hall)?));
+            fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
+        };
+        let winner = ranking(&merits)[0];
         Ok(Champion {
             policy: policies.swap_remove(winner).named("champion"),
             generation: candidates[winner].generation,
         })
     }
+}
+
+/// How far each of the others is above the first, in standard deviations of them all.
+fn leads(fitness: &[Option<f64>]) -> Vec<Option<f64>> {
+    let present: Vec<f64> = fitness.iter().copied().flatten().collect();
+    let spread = standard_deviation(&present).filter(|spread| *spread > 0.0).unwrap_or(1.0);
+    let base = fitness[0].or(mean(present));
+    fitness[1..].iter().map(|&own| Some((own? - base?) / spread)).collect()
 }
 
 fn curve_seeds(experiment: &Experiment) -> Seeds {
@@ -161,4 +179,15 @@ pub fn references(arena: Arena<'_>) -> Result<References> {
         unit: camp.fitness().metric.unit.to_owned(),
         policies: named.collect(),
     })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lead_is_in_standard_deviations_and_a_missing_fitness_has_none() {
+        assert_eq!(leads(&[Some(30.0), Some(10.0), None, Some(50.0)]), [Some(-1.0), None, Some(1.0)]);
+        assert_eq!(leads(&[Some(2.0), Some(2.0)]), [Some(0.0)]);
+    }
 }

@@ -130,14 +130,10 @@ impl Run {
     }
 
     /// Makes the folder's experiment one that ends at `generations`.
-    pub(super) fn aim_for(&mut self, generations: u64) -> Result<()> {
+    fn aim_for(&mut self, generations: u64) -> Result<()> {
         let reached = self.generation();
         if generations < reached {
-            return Err(Error::input(format!(
-                "`generations` is the total to reach, and is {generations}, but this run has {reached}; give \
-                 --generations {reached} or more"
-            ))
-            .at(self.folder.path().display()));
+            return Err(too_few_generations(generations, reached).at(self.folder.path().display()));
         }
         if generations == self.experiment.budget().generations {
             return Ok(());
@@ -231,6 +227,13 @@ impl Run {
         }
         files::write_json(&self.folder.file(CLOCK), &clock.reading())
     }
+}
+
+pub fn too_few_generations(asked: u64, reached: u64) -> Error {
+    Error::input(format!(
+        "`generations` is the total to reach, and is {asked}, but this run has {reached}; give --generations \
+         {reached} or more"
+    ))
 }
 
 fn refuse_replicates(experiment: &Experiment) -> Result<()> {

@@ -56,7 +56,7 @@ pub fn read(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Exper
         seed,
         across: reader.get("evolve", "across", |entry| stages(entry, &settings))?.unwrap_or_default(),
         settings,
-        camps: CampReader { reader: &reader, spec, algorithm, seed }.camps()?,
+        camps: CampReader { reader: &reader, spec, algorithm }.camps()?,
         algorithm,
         budget: reader.search_values(Budget::TABLE)?,
         options: reader.search_values(algorithm.options)?,

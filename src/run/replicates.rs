@@ -1,12 +1,13 @@
 //! Independent runs of one experiment, each in a folder of its own within one folder.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
 use super::folder::{EXPERIMENT, Folder, REPLICATE, SCHEDULE, SUMMARY};
+use super::generation_loop::too_few_generations;
 use super::summary::FORMAT;
 use super::{Experiment, Limits, Run, Summary};
 use crate::error::{At, Result};
@@ -33,7 +34,8 @@ impl Job {
     }
 
     fn new(folder: Folder, experiment: Experiment, registry: &Registry) -> Result<Self> {
-        Ok(if experiment.budget().replicates == 1 || Run::has_begun(&folder) {
+        let is_single = experiment.budget().replicates == 1 && !replicate_path(&folder, 1).exists();
+        Ok(if is_single || Run::has_begun(&folder) {
             Self::Single(Box::new(Run::take_up(folder, experiment)?))
         } else {
             Self::Replicates(Box::new(Replicates {
@@ -84,29 +86,31 @@ impl Replicates {
     /// Plays them in turn. Time is shared equally.
     pub fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Replicated> {
         let (count, began) = (self.experiment.budget().replicates, Instant::now());
-        let is_new = limits.generations.is_some() || limits.duration.is_some();
-        let time_for_each = limits.duration.map(|duration| duration / count as u32);
-        let asked = Schedule { next: 1, generations: limits.generations, time_for_each };
-        let schedule = self.folder.read_json(SCHEDULE).filter(|_| !is_new).unwrap_or(asked);
+        let is_asked = limits.generations.is_some() || limits.duration.is_some();
+        let unfinished: Option<Schedule> = self.folder.read_json(SCHEDULE).filter(|_| !is_asked);
+        let schedule = unfinished.map_or_else(|| self.schedule(limits), Ok)?;
         let mut replicates = Vec::new();
         for number in 1..=count {
             self.current = number;
             let mut run = self.replicate(number)?;
-            // One that was cut short knows what is left of its own time.
-            let is_due = number >= schedule.next && (is_new || !run.has_time_left());
-            let left = limits
-                .duration
-                .map(|duration| duration.saturating_sub(began.elapsed()) / (count - number + 1) as u32);
-            let own = Limits { generations: schedule.generations, duration: left.or(schedule.time_for_each) };
-            own.generations.filter(|_| is_due).map(|generations| run.aim_for(generations)).transpose()?;
+            // The one that was cut short knows what is left of its own time.
+            let was_cut_short = unfinished.is_some() && number == schedule.next && run.has_time_left();
+            let left =
+                limits.duration.map(|all| all.saturating_sub(began.elapsed()) / (count - number + 1) as u32);
+            let own = if number < schedule.next || was_cut_short {
+                Limits::default()
+            } else {
+                Limits { generations: schedule.generations, duration: left.or(schedule.time_for_each) }
+            };
             files::write_json(
                 &self.folder.file(SCHEDULE),
                 &Schedule { next: number.max(schedule.next), ..schedule },
             )?;
             evaluator.progress().note(&format!("replicate {number} of {count}"));
-            replicates.push(run.finish_within(if is_due { own } else { Limits::default() }, evaluator)?);
+            replicates.push(run.finish_within(own, evaluator)?);
         }
-        if let Some(generations) = schedule.generations {
+        if let Some(generations) = schedule.generations.or(replicates.iter().map(|run| run.generations).min())
+        {
             self.experiment.set_budget("generations", generations);
             self.folder.write_experiment(&self.experiment)?;
         }
@@ -116,9 +120,33 @@ impl Replicates {
         Ok(replicated)
     }
 
+    /// What `limits` ask of every replicate. Without limits, that is the experiment's `generations`, unless time
+    /// has taken some replicate past them.
+    fn schedule(&self, limits: Limits) -> Result<Schedule> {
+        let budget = self.experiment.budget();
+        let mut furthest = 0;
+        for number in (1..=budget.replicates).filter(|&number| self.path(number).join(EXPERIMENT).exists()) {
+            furthest = self.replicate(number)?.generation().max(furthest);
+        }
+        let generations = match limits {
+            Limits { generations: Some(asked), .. } if asked < furthest => {
+                return Err(too_few_generations(asked, furthest).at(self.folder.path().display()));
+            }
+            Limits { generations: None, duration: None } => {
+                Some(budget.generations).filter(|&total| total >= furthest)
+            }
+            _ => limits.generations,
+        };
+        let time_for_each = limits.duration.map(|duration| duration / budget.replicates as u32);
+        Ok(Schedule { next: 1, generations, time_for_each })
+    }
+
+    fn path(&self, number: usize) -> PathBuf {
+        replicate_path(&self.folder, number)
+    }
+
     fn replicate(&self, number: usize) -> Result<Run> {
-        let (path, experiment) =
-            (self.folder.file(&format!("{REPLICATE}{number:02}")), self.experiment.replicate(number));
+        let (path, experiment) = (self.path(number), self.experiment.replicate(number));
         if !path.join(EXPERIMENT).exists() {
             // A kill can leave one half made, with nothing in it that was played.
             Folder::discard_unbegun(&path);
@@ -130,4 +158,8 @@ impl Replicates {
             .at(self.folder.file(EXPERIMENT).display())?;
         Ok(run)
     }
+}
+
+fn replicate_path(folder: &Folder, number: usize) -> PathBuf {
+    folder.file(&format!("{REPLICATE}{number:02}"))
 }

@@ -87,7 +87,12 @@ impl Experiment {
             "against": against.iter().map(Policy::name).collect::<Vec<_>>(),
             "across": (0..self.across.len()).map(|stage| self.stage_name(stage)).collect::<Vec<_>>(),
         }));
-        evolve.extend(camp.ancestor.network().map(|network| ("hidden".to_owned(), network.hidden().into())));
+        let mut new_networks = self.camps.iter().filter(|camp| camp.start.network().is_none());
+        evolve.extend(
+            new_networks
+                .find_map(|camp| camp.ancestor.network())
+                .map(|network| ("hidden".to_owned(), network.hidden().into())),
+        );
         evolve.extend(goals(camp, ""));
         evolve.extend(rival.into_iter().flat_map(|rival| goals(rival, "predator_")));
         let mut search = table(json!({ "algorithm": self.algorithm.name }));

@@ -23,6 +23,8 @@ pub struct Scores {
     pub runs: usize,
     /// The runs that have been tested.
     pub n: usize,
+    /// The fewest and most training episodes of its runs. Unequal budgets make a test unfair.
+    pub episodes: [u64; 2],
     pub median: Option<f64>,
     pub q1: Option<f64>,
     pub q3: Option<f64>,
@@ -72,6 +74,19 @@ impl Scores {
         let [q1, median, q3] = quartiles(scores.clone()).map_or([None; 3], |three| three.map(Some));
         let references = &group.runs[0].references;
         let (side, fitness) = (references.side, references.fitness.clone());
-        Self { group: name, side, fitness, runs: group.runs.len(), n: scores.len(), median, q1, q3, scores }
+        let spent = group.runs.iter().filter_map(|run| run.rows.last()).map(|row| row.episodes);
+        let episodes = [spent.clone().min(), spent.max()].map(Option::unwrap_or_default);
+        Self {
+            group: name,
+            episodes,
+            side,
+            fitness,
+            runs: group.runs.len(),
+            n: scores.len(),
+            median,
+            q1,
+            q3,
+            scores,
+        }
     }
 }

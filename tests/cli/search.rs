@@ -148,8 +148,9 @@ fn fitness_across_settings_is_the_mean_over_them() {
 #[test]
 fn replicates_differ_from_each_other_and_resume_as_one() {
     let desk = Desk::new();
-    desk.run("evolve small.toml --replicates 3 --out at-once");
-    desk.run("evolve small.toml --replicates 3 --generations 2 --out extended");
+    let evolve = evolve("evolve.controller=neural evolve.hidden=2") + " --replicates 3";
+    desk.run(&format!("{evolve} --out at-once"));
+    desk.run(&format!("{evolve} --generations 2 --out extended"));
     // As if the run had been killed before its last replicate began.
     std::fs::remove_dir_all(desk.path("extended/replicate-03")).unwrap();
     let summary = desk.json("resume extended --generations 4");
@@ -161,8 +162,31 @@ fn replicates_differ_from_each_other_and_resume_as_one() {
     }
     assert_ne!(desk.results("at-once/replicate-01"), desk.results("at-once/replicate-02"));
     assert_eq!(desk.json("resume extended"), summary);
+    desk.run("resume extended/replicate-02 --generations 6");
+    desk.refuses("resume extended --generations 5", &["--generations 6 or more"]);
+    assert_eq!(desk.results("extended/replicate-01"), desk.results("at-once/replicate-01"));
+    desk.write(
+        "extended/experiment.toml",
+        desk.read("extended/experiment.toml").replace("generations = 4", "generations = 7"),
+    );
+    assert_eq!(desk.json("resume extended")["replicates"][2]["generations"], 7);
     desk.refuses("evolve small.toml --out extended", &["holds a run"]);
     assert!(desk.run("plot at-once extended --out both.svg").contains("at-once"));
+}
+
+#[test]
+fn coevolution_from_one_neural_start_resumes_with_each_sides_own_layers() {
+    let desk = Desk::new();
+    desk.run(&format!("{} --out net", evolve("evolve.controller=neural evolve.hidden=3")));
+    let both = evolve("evolve.controller=neural evolve.side=both evolve.start=net");
+    desk.run(&format!("{both} --out at-once"));
+    desk.run(&format!("{both} --generations 2 --out extended"));
+    desk.run("resume extended --generations 4");
+    for (side, units) in [("prey", 3), ("predator", 16)] {
+        let champion = desk.read_json(&format!("extended/champion-{side}.json"));
+        assert_eq!(champion, desk.read_json(&format!("at-once/champion-{side}.json")));
+        assert_eq!(champion["network"]["hidden"][0], units);
+    }
 }
 
 #[test]

@@ -75,7 +75,7 @@ fn champion(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
         let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
             "both sides evolved here; give --side prey or --side predator"
         } else {
-            "this folder has no champion; finish its run with `redqueen resume`, or give one replicate's folder"
+            "this folder has no champion; give one replicate's folder if it has them, or else finish its run with `redqueen resume`"
         };
         Error::input(why).at(folder.display())
     })
