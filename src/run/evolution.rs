@@ -1,6 +1,6 @@
 //! One generation of one side, from asking the optimiser to telling it.
 
-use ndarray::Array3;
+use ndarray::{Array3, ArrayView1, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::arena::{Arena, Rehearsed};
@@ -12,7 +12,7 @@ use crate::error::Result;
 use crate::eval::{Purpose, Seeds};
 use crate::policy::Policy;
 use crate::search::{Optimiser, fitnesses, ranking};
-use crate::stats::{mean, standard_deviation};
+use crate::stats::{Estimate, mean, standard_deviation};
 
 /// What one generation hands to the next, apart from the optimiser's own state.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -121,15 +121,15 @@ impl Evolution {
 
     /// The best of the shortlist, on seeds that neither training nor the curve has used. Needs a generation.
     ///
-    /// With the other side's `hall` of fame, it is the one whose worse showing, against the fixed opponents or
-    /// against the hall, is best. A mean would let a specialist against one of them win.
+    /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
+    /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
     pub fn champion(&self, arena: Arena<'_>, hall: &[Policy]) -> Result<Champion> {
         let (Arena { experiment, camp, .. }, budget) = (arena, arena.experiment.budget());
         let candidates = self.lineage.shortlist.candidates(budget.shortlist);
         let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(camp)).collect();
         let judge = |policies: &[Policy], opponents: &[Policy]| {
             let episodes = (budget.validation_episodes * camp.against.len()).div_ceil(opponents.len());
-            arena.fitness(
+            arena.score(
                 policies,
                 opponents,
                 Rehearsed::AsStarts,
@@ -137,7 +137,7 @@ impl Evolution {
             )
         };
         let merits = if hall.is_empty() {
-            judge(&policies, &camp.against)?
+            fitnesses(judge(&policies, &camp.against)?.view())
         } else {
             let field = [std::slice::from_ref(&camp.start), &policies].concat();
             let (fixed, past) = (leads(&judge(&field, &camp.against)?), leads(&judge(&field, hall)?));
@@ -151,12 +151,15 @@ impl Evolution {
     }
 }
 
-/// How far each of the others is above the first, in standard deviations of them all.
-fn leads(fitness: &[Option<f64>]) -> Vec<Option<f64>> {
-    let present: Vec<f64> = fitness.iter().copied().flatten().collect();
-    let spread = standard_deviation(&present).filter(|spread| *spread > 0.0).unwrap_or(1.0);
-    let base = fitness[0].or(mean(present));
-    fitness[1..].iter().map(|&own| Some((own? - base?) / spread)).collect()
+/// How far each of the other genomes leads the first, seed by seed, in standard errors. With too few seeds for
+/// an error, it is the lead itself.
+fn leads(scores: &Array3<f64>) -> Vec<Option<f64>> {
+    let fitness = scores.index_axis(Axis(2), 0);
+    let lead = |own: ArrayView1<'_, f64>| {
+        let Estimate { mean, se, .. } = Estimate::of(&own - &fitness.row(0));
+        Some(mean? / se.map_or(1.0, |se| se.max(f64::MIN_POSITIVE)))
+    };
+    fitness.rows().into_iter().skip(1).map(lead).collect()
 }
 
 fn curve_seeds(experiment: &Experiment) -> Seeds {
@@ -186,8 +189,10 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_lead_is_in_standard_deviations_and_a_missing_fitness_has_none() {
-        assert_eq!(leads(&[Some(30.0), Some(10.0), None, Some(50.0)]), [Some(-1.0), None, Some(1.0)]);
-        assert_eq!(leads(&[Some(2.0), Some(2.0)]), [Some(0.0)]);
+    fn a_lead_is_in_standard_errors_of_the_paired_difference() {
+        // The first lead is 1 and 3: a mean of 2 with a standard error of 1.
+        let scores =
+            ndarray::array![[[10.0], [50.0]], [[11.0], [53.0]], [[f64::NAN], [f64::NAN]], [[10.0], [50.0]]];
+        assert_eq!(leads(&scores), [Some(2.0), None, Some(0.0)]);
     }
 }
