@@ -3,6 +3,9 @@
 use super::Policy;
 use crate::simd::{F32, Lanes, Simd};
 
+/// Units that are summed side by side, since each addition of one sum must wait for the one before.
+const TEAM: usize = 8;
+
 /// A struct of observations or actions. Declare one with [`signals!`].
 pub trait Signals<S: Simd> {
     fn write(&self, units: &mut [F32<S>]);
@@ -62,12 +65,14 @@ impl<S: Simd> Brain<S> {
         observation.write(below);
         for pair in self.sizes.windows(2) {
             let (layer, rest) = weights.split_at((pair[0] + 1) * pair[1]);
-            for (unit, row) in above.iter_mut().zip(layer.chunks_exact(pair[0] + 1)) {
-                let mut sum = F32::splat(simd, row[0]);
-                for (&input, &weight) in below.iter().zip(&row[1..]) {
-                    sum += input * weight;
-                }
-                *unit = sum.clamp(-1.0, 1.0);
+            let (inputs, row) = (&below[..pair[0]], pair[0] + 1);
+            let (teams, odd_units) = above[..pair[1]].as_chunks_mut::<TEAM>();
+            let (team_rows, odd_rows) = layer.split_at(teams.len() * TEAM * row);
+            for (units, rows) in teams.iter_mut().zip(team_rows.chunks_exact(TEAM * row)) {
+                *units = activate(simd, inputs, rows);
+            }
+            for (unit, row) in odd_units.iter_mut().zip(odd_rows.chunks_exact(row)) {
+                [*unit] = activate(simd, inputs, row);
             }
             (below, above, weights) = (above, below, rest);
         }
@@ -90,6 +95,25 @@ impl<S: Simd> Brain<S> {
         assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
         inputs
     }
+}
+
+/// `N` units, whose `rows` of weights lie end to end.
+#[inline(always)]
+fn activate<S: Simd, const N: usize>(simd: S, inputs: &[F32<S>], rows: &[f32]) -> [F32<S>; N] {
+    let (mut sums, mut weights) = ([F32::zero(simd); N], [rows; N]);
+    for unit in 0..N {
+        let row = &rows[unit * (inputs.len() + 1)..];
+        (sums[unit], weights[unit]) = (F32::splat(simd, row[0]), &row[1..][..inputs.len()]);
+    }
+    for (place, &input) in inputs.iter().enumerate() {
+        for unit in 0..N {
+            sums[unit] += input * weights[unit][place];
+        }
+    }
+    for sum in &mut sums {
+        *sum = sum.clamp(-1.0, 1.0);
+    }
+    sums
 }
 
 /// An action as a factor: 0 at −1, exactly 1 at 0, and 16 at 1.
