@@ -124,7 +124,7 @@ impl<S: Simd> Body<S> {
 impl<S: Simd> Simulation<S> {
     /// `imagining` marks the prey that imagine a lock.
     #[inline(always)]
-    pub fn observe_as_prey(&self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
+    pub fn observe_as_prey(&mut self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
         let (prey, senses, sight) = (&self.herd[index], self.instincts.senses, self.config.prey_sight);
         let (body, knows_locks) = (&prey.body, senses == Senses::Intention);
         let (mut threats, mut hunters, mut foods) =
@@ -137,8 +137,11 @@ impl<S: Simd> Simulation<S> {
                 hunters.add(sees & prey.number.eq(lock.prey), body.position.to(position), range);
             }
         }
+        self.food_seen.clear();
         for &item in &self.food {
-            foods.add(self.sees_food(body, body.present, item), body.position.to(item), sight + food::RADIUS);
+            let sees = self.sees_food(body, body.present, item);
+            foods.add(sees, body.position.to(item), sight + food::RADIUS);
+            self.food_seen.push(sees);
         }
         let (center_ahead, center_left) = body.frame(body.position * (-1.0 / HOME_RADIUS));
         let (threat_ahead, threat_left) = body.frame(threats.directions);

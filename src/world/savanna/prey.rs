@@ -202,8 +202,11 @@ impl<S: Simd> Simulation<S> {
         let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
         let craving = genes.food / prey.satiety.max(food::HUNGER) * gain(action.food);
         let strength = hungry.select(craving, action.shun * genes.food);
-        for &item in &self.food {
-            let sees = self.sees_food(&prey.body, strength.gt(0.0), item);
+        for (number, &item) in self.food.iter().enumerate() {
+            let sees = match self.food_seen.get(number) {
+                Some(&seen) => seen & strength.gt(0.0),
+                None => self.sees_food(&prey.body, strength.gt(0.0), item),
+            };
             if sees.any() {
                 let Bearing { toward, nearness, .. } =
                     Bearing::new(prey.body.position, item, self.config.prey_sight);

@@ -13,7 +13,7 @@ use super::prey::{Instincts, Prey};
 use super::sight::Cone;
 use crate::error::{Error, Result};
 use crate::policy::Brain;
-use crate::simd::{Crowd, Kernel, Point, Simd, Stream};
+use crate::simd::{Crowd, Kernel, Mask, Point, Simd, Stream};
 use crate::world::{Episode, Outcome};
 
 /// Ours. Draws after which a spot is taken not to exist.
@@ -62,6 +62,8 @@ pub struct Simulation<S: Simd> {
     pub flock: Option<Flock>,
     pub imagination: Option<Imagination>,
     pub prey_brain: Option<Brain<S>>,
+    /// For each item, which prey see it, of the block that a network last observed for.
+    pub food_seen: Vec<Mask<S>>,
 
     pub pride: Crowd<S, Predator<S>>,
     pub predator_build: Build,
@@ -109,6 +111,7 @@ impl<S: Simd> Simulation<S> {
             predator_build: Build::predator(config.speed_fraction),
             tactics: PredatorGenes::read(episode.predator.genes()),
             prey_brain: Brain::of(simd, episode.prey),
+            food_seen: Vec::with_capacity(prey),
             predator_brain: Brain::of(simd, episode.predator),
             cone: Cone::new(&config),
             locks: vec![None; predators],
