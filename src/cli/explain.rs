@@ -1,11 +1,10 @@
 //! `redqueen explain`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{Threads, apply_settings, episodes, find_policies, results_folder, seed};
+use super::options::{Threads, apply_settings, episodes, find_policies, seed, study_into};
 use super::output::{Output, tell};
 use crate::error::{At, Result};
 use crate::files;
@@ -70,19 +69,15 @@ impl Explain {
         ablation.check()?;
         let evaluator = self.threads.evaluator()?;
 
-        let is_new = self.out.as_ref().is_none_or(|folder| !folder.exists());
-        let folder = results_folder(self.out, &format!("explain-{}", ablation.settings.world().spec().name))?;
-        if is_across {
-            evaluator.progress().note(
-                "the run trained `across` several sets of settings; only its base settings are used here",
-            );
-        }
-        let explanation = ablation.run(&evaluator);
-        evaluator.progress().end();
-        if explanation.is_err() && is_new {
-            let _ = fs::remove_dir(&folder);
-        }
-        let explanation = explanation?;
+        let name = format!("explain-{}", ablation.settings.world().spec().name);
+        let (explanation, folder) = study_into(self.out, &name, &evaluator, || {
+            if is_across {
+                evaluator.progress().note(
+                    "the run trained `across` several sets of settings; only its base settings are used here",
+                );
+            }
+            ablation.run(&evaluator)
+        })?;
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&explanation);
         save(&explanation, &folder).and(printed)

@@ -1,5 +1,6 @@
 //! Flags that several commands share.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -126,6 +127,23 @@ pub fn results_folder(out: Option<PathBuf>, name: &str) -> Result<PathBuf> {
 
 fn setting_name(key: &str) -> &str {
     key.strip_prefix("settings.").unwrap_or(key)
+}
+
+/// Does `work` for a [`results_folder`], and returns both. If the work fails, a folder made for it is removed.
+pub fn study_into<T>(
+    out: Option<PathBuf>,
+    name: &str,
+    evaluator: &Evaluator,
+    work: impl FnOnce() -> Result<T>,
+) -> Result<(T, PathBuf)> {
+    let is_new = out.as_ref().is_none_or(|folder| !folder.exists());
+    let folder = results_folder(out, name)?;
+    let result = work();
+    evaluator.progress().end();
+    if result.is_err() && is_new {
+        let _ = fs::remove_dir(&folder);
+    }
+    Ok((result?, folder))
 }
 
 pub fn seed(text: &str) -> Result<u64> {

@@ -1,12 +1,11 @@
 //! `redqueen sweep`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::Ordering;
 
 use clap::Args;
 
-use super::options::{Contest, Threads, episodes, results_folder, seed};
+use super::options::{Contest, Threads, episodes, seed, study_into};
 use super::output::{Output, tell};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
@@ -68,15 +67,8 @@ impl Sweep {
         sweep.check()?;
         let evaluator = self.threads.evaluator()?;
 
-        let is_new = self.out.as_ref().is_none_or(|folder| !folder.exists());
         let name = format!("sweep-{}", sweep.settings.world().spec().name);
-        let folder = results_folder(self.out, &name)?;
-        let survey = sweep.run(&evaluator);
-        evaluator.progress().end();
-        if survey.is_err() && is_new {
-            let _ = fs::remove_dir(&folder);
-        }
-        let survey = survey?;
+        let (survey, folder) = study_into(self.out, &name, &evaluator, || sweep.run(&evaluator))?;
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&survey);
         save(&survey, &folder, &evaluator).and(printed)
