@@ -5,6 +5,7 @@ mod chart;
 mod exhibits;
 mod explanation;
 mod fitness;
+mod page;
 mod presentation;
 mod ranking;
 mod reproduction;
