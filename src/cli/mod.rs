@@ -53,7 +53,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Sweep(command) => command.run(registry),
         Command::Explain(command) => command.run(registry),
         Command::Reproduce(command) => command.run(registry),
-        Command::Plot(command) => command.run(),
+        Command::Plot(command) => command.run(registry),
         Command::List(command) => command.run(registry),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

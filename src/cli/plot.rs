@@ -10,6 +10,7 @@ use crate::files;
 use crate::report::{Curves, Picture, Progress, draw_exhibits};
 use crate::run::{Group, PLOTS};
 use crate::study::Ranking;
+use crate::world::Registry;
 
 /// Draw the fitness curves of one run or several, even while they are going, and rank their replicates
 #[derive(Args)]
@@ -39,7 +40,7 @@ enum Count {
 }
 
 impl Plot {
-    pub fn run(self) -> Result<()> {
+    pub fn run(self, registry: &Registry) -> Result<()> {
         let (paths, home) = match (self.out, &self.folders[..]) {
             (Some(path), _) => (vec![path], None),
             (None, [folder]) => (PLOTS.map(|name| folder.join(name)).to_vec(), Some(folder)),
@@ -51,14 +52,14 @@ impl Plot {
             Count::Generations => Progress::Generations,
             Count::Episodes => Progress::Episodes,
         });
-        let curves = Curves::new(&folders, x)?;
+        let curves = Curves::new(&folders, x)?.draw(registry);
         paths.iter().try_for_each(|path| files::check_writable(path))?;
         for (picture, path) in pictures.iter().zip(&paths) {
             curves.save(picture)?;
             wrote(path);
         }
         if let Some(folder) = home {
-            draw_exhibits(folder)?.iter().for_each(|path| wrote(path));
+            draw_exhibits(folder, registry)?.iter().for_each(|path| wrote(path));
         }
         let named = (self.folders.iter().zip(&folders))
             .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));

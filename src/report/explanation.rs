@@ -98,7 +98,7 @@ impl Explanation {
                 key("no difference shown", NOT_SHOWN),
             ],
         };
-        figure.save(picture)
+        figure.draw().save(picture)
     }
 }
 

@@ -6,6 +6,7 @@ mod exhibits;
 mod explanation;
 mod fitness;
 mod page;
+mod pens;
 mod presentation;
 mod ranking;
 mod reproduction;
@@ -25,11 +26,13 @@ pub(crate) use reproduction::Reproductions;
 
 use crate::error::Result;
 use crate::run::{Group, PLOTS};
+use crate::world::Registry;
 
 /// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.
 pub(crate) fn draw_run(folder: &Path) -> Result<()> {
     let groups = [Group::read(folder)?];
-    let curves = Curves::new(&groups, None)?;
+    let registry = &Registry::default();
+    let curves = Curves::new(&groups, None)?.draw(registry);
     let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
-    drawn.and(draw_exhibits(folder).map(drop))
+    drawn.and(draw_exhibits(folder, registry).map(drop))
 }

@@ -3,8 +3,7 @@
 use super::layout::{self, Frame, MARGIN, WHOLE};
 use super::look::{GAP, LABEL_SIZE};
 use super::scene::Scene;
-use super::{Chart, Forest, Key, Picture};
-use crate::error::Result;
+use super::{Chart, Drawing, Forest, Key};
 
 const ONE_COLUMN: Frame = Frame { title_size: LABEL_SIZE, ..WHOLE };
 const SIDE_BY_SIDE: Frame = Frame { width: 440.0, height: 280.0, ..ONE_COLUMN };
@@ -27,8 +26,8 @@ pub enum Panel {
 }
 
 impl Figure {
-    pub fn save(&self, picture: &Picture) -> Result<()> {
-        picture.save(&self.lay_out())
+    pub fn draw(&self) -> Drawing {
+        Drawing { title: self.title.clone(), scene: self.lay_out() }
     }
 
     pub(super) fn lay_out(&self) -> Scene {

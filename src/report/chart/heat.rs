@@ -6,8 +6,7 @@ use super::axis::Range;
 use super::layout::{self, AXIS_PEN, MARGIN, WHOLE, small, widest};
 use super::look::{GAP, INK, LABEL_SIZE, PALE, Pen, SMALL_SIZE, WHITE, Weight, heat};
 use super::scene::{Anchor, Point, Scene, Shape, Text};
-use super::{Axis, Picture, drawable, drawable_band, text};
-use crate::error::Result;
+use super::{Axis, Drawing, drawable, drawable_band, text};
 
 const HEIGHT: f64 = 440.0;
 const MAX_LABEL_WIDTH: f64 = 140.0;
@@ -55,8 +54,8 @@ impl Grid {
 }
 
 impl HeatMap {
-    pub fn save(&self, picture: &Picture) -> Result<()> {
-        picture.save(&self.lay_out())
+    pub fn draw(&self) -> Drawing {
+        Drawing { title: self.title.clone(), scene: self.lay_out() }
     }
 
     pub(super) fn lay_out(&self) -> Scene {

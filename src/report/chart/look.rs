@@ -15,9 +15,16 @@ pub const GRID: Colour = hex(0xEAEAEA);
 pub const BLUE: Colour = hex(0x0072B2);
 pub const ORANGE: Colour = hex(0xE69F00);
 pub const GREEN: Colour = hex(0x009E73);
+pub const PINK: Colour = hex(0xCC79A7);
+pub const SKY: Colour = hex(0x56B4E9);
+pub const VERMILION: Colour = hex(0xD55E00);
+/// The colour of the evolved policy, which no preset has.
+pub const CHAMPION: Colour = VERMILION;
 
 /// Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white.
-const PALETTE: [Colour; 7] = [BLUE, ORANGE, GREEN, hex(0xCC79A7), hex(0x56B4E9), hex(0xD55E00), INK];
+const PALETTE: [Colour; 7] = [BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INK];
+const PRESETS: [Colour; 5] = [BLUE, ORANGE, GREEN, PINK, SKY];
+const EVOLVED: [Colour; 3] = [CHAMPION, INK, hex(0x882255)];
 
 /// Evenly spaced colours of van der Walt and Smith's viridis, which grows lighter for colour-blind readers too.
 const VIRIDIS: [u32; 9] =
@@ -79,6 +86,19 @@ impl Pen {
     pub fn nth(index: usize, weight: Weight) -> Self {
         let dash = DASHES[index / PALETTE.len() % DASHES.len()];
         Self { colour: PALETTE[index % PALETTE.len()], weight, dash }
+    }
+
+    /// The pen of the preset at this place among its side's. Predators start one colour on, so that the two sides'
+    /// defaults differ.
+    pub fn preset(place: usize, is_predator: bool) -> Self {
+        let colour = PRESETS[(place + usize::from(is_predator)) % PRESETS.len()];
+        Self { colour, weight: Weight::Thin, dash: DASHES[place / PRESETS.len() % DASHES.len()] }
+    }
+
+    /// The pen of one of several evolved policies.
+    pub fn evolved(place: usize) -> Self {
+        let dash = DASHES[place / EVOLVED.len() % DASHES.len()];
+        Self { colour: EVOLVED[place % EVOLVED.len()], weight: Weight::Thin, dash }
     }
 
     /// A pale hairline of the same hue, for a curve that belongs with this one and matters less.

@@ -5,6 +5,7 @@
 //! without reading a picture.
 
 mod axis;
+mod drawing;
 mod figure;
 mod forest;
 mod heat;
@@ -23,15 +24,16 @@ mod tests;
 mod text;
 mod thin;
 
+pub use drawing::Drawing;
 pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
 pub use heat::HeatMap;
-pub use look::{BLUE, GREEN, GREY, INK, ORANGE, Pen, Weight};
+pub use look::{
+    BLUE, CHAMPION, Colour, GREEN, GREY, GRID, INK, ORANGE, PALE, PINK, Pen, SKY, VERMILION, WHITE, Weight,
+};
 pub use picture::Picture;
 pub use spots::Spot;
-pub use text::shorten;
-
-use crate::error::Result;
+pub use text::{font_bytes, shorten};
 
 /// One panel with its title and legend. Any text is safe, and a number that is not finite counts as missing.
 #[derive(Clone, Debug, Default)]
@@ -48,8 +50,8 @@ pub struct Chart {
 }
 
 impl Chart {
-    pub fn save(&self, picture: &Picture) -> Result<()> {
-        picture.save(&layout::lay_out(self, layout::WHOLE))
+    pub fn draw(&self) -> Drawing {
+        Drawing { title: self.title.clone(), scene: layout::lay_out(self, layout::WHOLE) }
     }
 }
 

@@ -190,7 +190,7 @@ fn every_case_paints_in_both_formats() {
 fn a_saved_png_shows_the_curves_on_white() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fitness.png");
-    fitness_chart(&[run("night", 30, 0)]).unwrap().save(&Picture::at(&path).unwrap()).unwrap();
+    fitness_chart(&[run("night", 30, 0)]).unwrap().draw().save(&Picture::at(&path).unwrap()).unwrap();
     let mut reader =
         png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
     let mut dots = vec![0; reader.output_buffer_size().unwrap()];

@@ -16,10 +16,15 @@ const MEASURING_SIZE: f64 = 100.0;
 /// More than fit across a chart. It bounds the work, and the text whose characters have no width.
 const MAX_CHARACTERS: usize = 200;
 
+/// DejaVu Sans, as a TrueType file.
+pub fn font_bytes() -> &'static [u8] {
+    dejavu::sans::regular()
+}
+
 pub fn font(size: f64) -> FontDesc<'static> {
     static REGISTER: Once = Once::new();
     // Without the font, painting a PNG reports the error.
-    REGISTER.call_once(|| drop(register_font(FAMILY, FontStyle::Normal, dejavu::sans::regular())));
+    REGISTER.call_once(|| drop(register_font(FAMILY, FontStyle::Normal, font_bytes())));
     FontDesc::new(FontFamily::Name(FAMILY), size, FontStyle::Normal)
 }
 

@@ -1,14 +1,15 @@
 //! The archive: the objective in each cell of two descriptors.
 
 use std::collections::HashSet;
+use std::path::Path;
 
 use ndarray::Array2;
 
 use super::{Exhibit, axis, goal_axis, span};
-use crate::error::Result;
-use crate::report::chart::{HeatMap, Picture};
+use crate::report::chart::{Drawing, HeatMap};
 use crate::report::table::{Table, rounded, row};
 use crate::run::exhibits::{Archive, Niche};
+use crate::world::Registry;
 
 const MOST_CELLS: usize = 1_000_000;
 /// The significant digits that a bin's label may have.
@@ -46,7 +47,7 @@ impl Exhibit for Archive {
         Table::new([&held[..], &along("x"), &along("y")].concat(), self.cells.iter().map(line))
     }
 
-    fn draw(&self, picture: &Picture) -> Result<()> {
+    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
         let mut values = Array2::from_elem(bins(self), None);
         for niche in &self.cells {
             values[niche.cell] = Some(niche.objective);
@@ -66,7 +67,7 @@ impl Exhibit for Archive {
             values,
             scale: span(self.cells.iter().map(|niche| niche.objective)),
         };
-        map.save(picture)
+        map.draw()
     }
 }
 

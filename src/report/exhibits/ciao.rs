@@ -1,12 +1,14 @@
 //! The CIAO matrix: each sampled generation's prey against each one's predators.
 
+use std::path::Path;
+
 use ndarray::Array2;
 
 use super::{Exhibit, goal_axis, span};
-use crate::error::Result;
-use crate::report::chart::{Axis, HeatMap, Picture};
+use crate::report::chart::{Axis, Drawing, HeatMap};
 use crate::report::table::{Table, row};
 use crate::run::exhibits::Ciao;
+use crate::world::Registry;
 
 impl Exhibit for Ciao {
     fn flaw(&self) -> Option<String> {
@@ -28,7 +30,7 @@ impl Exhibit for Ciao {
         Table::new(["prey_generation", "predator_generation", "metric", "episodes", "mean"], rows)
     }
 
-    fn draw(&self, picture: &Picture) -> Result<()> {
+    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
         let labels: Vec<_> = self.generations.iter().map(u64::to_string).collect();
         let axis = |side| Axis { label: format!("{side} generation"), ..Axis::default() };
         let values = Array2::from_shape_fn([labels.len(); 2], |(predator, prey)| self.values[prey][predator]);
@@ -45,6 +47,6 @@ impl Exhibit for Ciao {
             scale: span(values.iter().flatten().copied()),
             values,
         };
-        map.save(picture)
+        map.draw()
     }
 }

@@ -1,11 +1,13 @@
 //! The front: the first objective against each of the others.
 
+use std::path::Path;
+
 use super::{Exhibit, goal_axis};
-use crate::error::Result;
-use crate::report::chart::{BLUE, Chart, Figure, Key, ORANGE, Panel, Pen, Picture, Spot, Style, Weight};
+use crate::report::chart::{BLUE, Chart, Drawing, Figure, Key, ORANGE, Panel, Pen, Spot, Style, Weight};
 use crate::report::presentation::{ESTIMATE_COLUMNS, estimate_fields};
 use crate::report::table::{Table, row};
 use crate::run::exhibits::{Front, Scored};
+use crate::world::Registry;
 
 const MOST_OBJECTIVES: usize = 64;
 const EVOLVED: (Pen, Style) = (Pen::solid(BLUE, Weight::Thin), Style::Filled);
@@ -33,7 +35,7 @@ impl Exhibit for Front {
         Table::new([&["kind", "policy", "metric", "minimise"][..], &ESTIMATE_COLUMNS].concat(), rows)
     }
 
-    fn draw(&self, picture: &Picture) -> Result<()> {
+    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();
         let figure = Figure {
             title: format!(
@@ -44,7 +46,7 @@ impl Exhibit for Front {
             panels: (1..self.objectives.len()).map(|other| Panel::Chart(panel(self, other))).collect(),
             legend: vec![key("evolved", EVOLVED), key("fixed policy", FIXED)],
         };
-        figure.save(picture)
+        figure.draw()
     }
 }
 

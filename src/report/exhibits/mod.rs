@@ -11,49 +11,88 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::chart::{Axis, Picture};
+use super::chart::{Axis, Drawing};
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::run::exhibits::{ARCHIVE, Archive, CIAO, Ciao, FRONT, Front, Measure};
+use crate::world::Registry;
 
 /// The content of a JSON file of a run.
-trait Exhibit: DeserializeOwned {
+trait Exhibit {
     /// How its parts fail to fit each other, if they do. The other methods rely on there being no flaw.
     fn flaw(&self) -> Option<String>;
 
     fn table(&self) -> Table;
 
-    fn draw(&self, picture: &Picture) -> Result<()>;
+    /// `folder` is the run's.
+    fn draw(&self, folder: &Path, registry: &Registry) -> Drawing;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExhibitKind {
+    Front,
+    Archive,
+    Ciao,
+}
+
+impl ExhibitKind {
+    const ALL: [Self; 3] = [Self::Front, Self::Archive, Self::Ciao];
+
+    fn file(self) -> &'static str {
+        match self {
+            Self::Front => FRONT,
+            Self::Archive => ARCHIVE,
+            Self::Ciao => CIAO,
+        }
+    }
+
+    /// `None` if the folder holds no such exhibit.
+    fn read(self, folder: &Path) -> Result<Option<Box<dyn Exhibit>>> {
+        let path = folder.join(self.file());
+        let damaged = |why: String| {
+            Error::input(format!("{why}; restore the file as redqueen wrote it, or delete it"))
+                .at(path.display())
+        };
+        let bytes = match std::fs::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|cause| damaged(cause.to_string()))?,
+        };
+        let parsed = match self {
+            Self::Front => parse::<Front>(&bytes),
+            Self::Archive => parse::<Archive>(&bytes),
+            Self::Ciao => parse::<Ciao>(&bytes),
+        };
+        let exhibit = parsed.map_err(|cause| damaged(cause.to_string()))?;
+        exhibit.flaw().map_or(Ok(Some(exhibit)), |flaw| Err(damaged(flaw)))
+    }
+}
+
+fn parse<E: Exhibit + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::Result<Box<dyn Exhibit>> {
+    Ok(Box::new(serde_json::from_slice::<E>(bytes)?))
+}
+
+/// The picture of each exhibit that `folder` holds. Nothing is written.
+pub fn exhibit_drawings(folder: &Path, registry: &Registry) -> Result<Vec<(ExhibitKind, Drawing)>> {
+    let mut drawings = Vec::new();
+    for kind in ExhibitKind::ALL {
+        drawings.extend(kind.read(folder)?.map(|exhibit| (kind, exhibit.draw(folder, registry))));
+    }
+    Ok(drawings)
 }
 
 /// Writes an SVG, a PNG and a CSV beside each exhibit that `folder` holds, and gives their paths.
-pub fn draw_exhibits(folder: &Path) -> Result<Vec<PathBuf>> {
+pub fn draw_exhibits(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>> {
+    let write = |kind: ExhibitKind| {
+        let Some(exhibit) = kind.read(folder)? else { return Ok(Vec::new()) };
+        let csv = folder.join(kind.file()).with_extension("csv");
+        files::write(&csv, exhibit.table().into_csv())?;
+        let stem = kind.file().trim_end_matches(".json");
+        let [svg, png] = exhibit.draw(folder, registry).save_both(folder, stem)?;
+        Ok(vec![svg, png, csv])
+    };
     // All are tried, so that a damaged one does not cost the others their pictures.
-    let written = [
-        draw::<Front>(&folder.join(FRONT)),
-        draw::<Archive>(&folder.join(ARCHIVE)),
-        draw::<Ciao>(&folder.join(CIAO)),
-    ];
-    Ok(written.into_iter().collect::<Result<Vec<_>>>()?.concat())
-}
-
-fn draw<E: Exhibit>(path: &Path) -> Result<Vec<PathBuf>> {
-    let damaged = |why: String| {
-        Error::input(format!("{why}; restore the file as redqueen wrote it, or delete it")).at(path.display())
-    };
-    let bytes = match std::fs::read(path) {
-        Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(Vec::new()),
-        read => read.map_err(|cause| damaged(cause.to_string()))?,
-    };
-    let exhibit: E = serde_json::from_slice(&bytes).map_err(|cause| damaged(cause.to_string()))?;
-    if let Some(flaw) = exhibit.flaw() {
-        return Err(damaged(flaw));
-    }
-    let [svg, png, csv] = ["svg", "png", "csv"].map(|extension| path.with_extension(extension));
-    files::write(&csv, exhibit.table().into_csv())?;
-    [&svg, &png].into_iter().try_for_each(|path| exhibit.draw(&Picture::at(path)?))?;
-    Ok(vec![svg, png, csv])
+    Ok(ExhibitKind::ALL.map(write).into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn axis(measure: &Measure) -> Axis {

@@ -39,7 +39,7 @@ fn ciao() -> Value {
 fn drawn(name: &str, content: impl ToString) -> Result<[String; 2]> {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join(name), content.to_string()).unwrap();
-    let paths = draw_exhibits(folder.path())?;
+    let paths = draw_exhibits(folder.path(), &Registry::default())?;
     assert!(paths.len() == 3 && std::fs::read(&paths[1]).unwrap().starts_with(b"\x89PNG"));
     Ok([0, 2].map(|place| std::fs::read_to_string(&paths[place]).unwrap()))
 }

@@ -4,9 +4,10 @@ mod labels;
 mod lines;
 mod panels;
 
-use super::chart::{Figure, Key, Panel, Picture};
+use super::chart::{Drawing, Figure, Key, Panel};
 use crate::error::{Error, Result};
 use crate::run::{Group, History, References, Row};
+use crate::world::Registry;
 use panels::Panels;
 
 /// What the x axis counts.
@@ -61,10 +62,11 @@ impl<'a> Curves<'a> {
         Ok(Self(sides.into_iter().map(|groups| Panels { groups, x }).collect()))
     }
 
-    pub fn save(&self, picture: &Picture) -> Result<()> {
+    /// The registry gives the presets their colours.
+    pub fn draw(&self, _registry: &Registry) -> Drawing {
         match &self.0[..] {
-            [prey, predators] => coevolution(prey, predators).save(picture),
-            sides => sides[0].evolved().save(picture),
+            [prey, predators] => coevolution(prey, predators).draw(),
+            sides => sides[0].evolved().draw(),
         }
     }
 }

@@ -8,7 +8,6 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::Presentable;
-use super::chart::Picture;
 use crate::error::Result;
 use crate::files;
 use crate::study::reproduce::Reproduction;
@@ -27,11 +26,9 @@ impl Reproductions {
         files::write_json(&folder.join("reproduce.json"), self)?;
         for Reproduction { world, drawings, .. } in &self.worlds {
             for drawing in drawings {
-                let figure = pictures::figure(world, drawing);
-                for extension in ["svg", "png"] {
-                    figure
-                        .save(&Picture::at(&folder.join(format!("{world}-{}.{extension}", drawing.name)))?)?;
-                }
+                pictures::figure(world, drawing)
+                    .draw()
+                    .save_both(folder, &format!("{world}-{}", drawing.name))?;
             }
         }
         Ok(())

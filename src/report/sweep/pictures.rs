@@ -32,14 +32,14 @@ impl Survey {
         };
         let [across, up] = &self.variations[..] else {
             let figure = self.figure(&self.variations[0]);
-            return save(STEM, &|picture| figure.save(picture));
+            return save(STEM, &|picture| figure.draw().save(picture));
         };
         let mut stems = Vec::new();
         for pair in self.pairs() {
             let [prey, predator] = Side::BOTH.map(|side| files::safe_stem(policy(pair, side)));
             let stem = files::distinct_name(&format!("{STEM}-{prey}-vs-{predator}"), &stems);
             let map = self.heat_map(pair, across, up);
-            save(&stem, &|picture| map.save(picture))?;
+            save(&stem, &|picture| map.draw().save(picture))?;
             stems.push(stem);
         }
         Ok(())

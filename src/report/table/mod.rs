@@ -2,6 +2,7 @@
 
 mod numbers;
 
+use maud::{Markup, html};
 use textwrap::{Options, WordSplitter};
 use unicode_width::UnicodeWidthStr;
 
@@ -136,16 +137,37 @@ impl Table {
         pages.iter().map(|page| self.block(page)).collect::<Vec<_>>().join("\n")
     }
 
+    /// A `<table>`. The cells of a column that is set flush right have the class `figure`.
+    pub fn to_html(&self) -> Markup {
+        let classes: Vec<_> =
+            (0..self.lines[0].len()).map(|column| self.has_figures(column).then_some("figure")).collect();
+        html! {
+            table {
+                thead { tr {
+                    @for (field, class) in self.lines[0].iter().zip(&classes) {
+                        th scope="col" class=[class] { (field.for_terminal()) }
+                    }
+                } }
+                tbody {
+                    @for line in &self.lines[1..] {
+                        tr { @for (field, class) in line.iter().zip(&classes) { td class=[class] { (field.for_terminal()) } } }
+                    }
+                }
+            }
+        }
+    }
+
+    fn has_figures(&self, column: usize) -> bool {
+        self.lines.iter().any(|line| matches!(&line[column], Field::Figure(figure) if !figure.is_empty()))
+    }
+
     fn width(&self, column: usize) -> usize {
         self.lines.iter().map(|line| line[column].for_terminal().width()).max().unwrap_or(0)
     }
 
     fn block(&self, columns: &[usize]) -> String {
-        let has_figures = |column: usize| {
-            self.lines.iter().any(|line| matches!(&line[column], Field::Figure(figure) if !figure.is_empty()))
-        };
         let layout: Vec<_> =
-            columns.iter().map(|&column| (column, self.width(column), has_figures(column))).collect();
+            columns.iter().map(|&column| (column, self.width(column), self.has_figures(column))).collect();
         let mut text = String::new();
         for line in &self.lines {
             let padded = layout.iter().map(|&(column, width, flush_right)| {
