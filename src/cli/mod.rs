@@ -8,6 +8,7 @@ mod options;
 mod output;
 mod plot;
 mod progress;
+mod report;
 mod reproduce;
 mod resume;
 mod sitting;
@@ -41,6 +42,7 @@ enum Command {
     Explain(explain::Explain),
     Reproduce(reproduce::Reproduce),
     Plot(plot::Plot),
+    Report(report::Report),
     List(list::List),
 }
 
@@ -54,6 +56,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Explain(command) => command.run(registry),
         Command::Reproduce(command) => command.run(registry),
         Command::Plot(command) => command.run(registry),
+        Command::Report(command) => command.run(registry),
         Command::List(command) => command.run(registry),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

@@ -5,6 +5,7 @@ mod chart;
 mod exhibits;
 mod explanation;
 mod fitness;
+mod html;
 mod page;
 mod pens;
 mod presentation;
@@ -21,6 +22,7 @@ pub(crate) use catalogue::{Catalogue, Index};
 pub(crate) use chart::Picture;
 pub(crate) use exhibits::draw_exhibits;
 pub(crate) use fitness::{Curves, Progress};
+pub(crate) use html::report;
 pub(crate) use presentation::Presentable;
 pub(crate) use reproduction::Reproductions;
 

@@ -36,13 +36,13 @@ parameters! {
 /// What to evolve, against whom, and with how much effort. `docs/files.md` lists its keys.
 #[derive(Clone, Debug)]
 pub struct Experiment {
-    pub(super) seed: u64,
+    pub(crate) seed: u64,
     pub(crate) settings: Settings,
     /// Other sets of settings to play in its place, if any.
     pub(crate) across: Vec<Settings>,
     /// The side that evolves, or else the prey and then the predators.
     pub(crate) camps: Vec<Camp>,
-    pub(super) algorithm: &'static Algorithm,
+    pub(crate) algorithm: &'static Algorithm,
     /// The values of [`Budget::TABLE`].
     pub(super) budget: Vec<f64>,
     /// The values of the algorithm's options.
@@ -68,16 +68,16 @@ impl Experiment {
         reader::read(&entries, path, registry)
     }
 
-    pub(super) fn is_coevolution(&self) -> bool {
+    pub(crate) fn is_coevolution(&self) -> bool {
         self.camps.len() > 1
     }
 
     /// Each set of settings that is played.
-    pub(super) fn stages(&self) -> &[Settings] {
+    pub(crate) fn stages(&self) -> &[Settings] {
         if self.across.is_empty() { std::slice::from_ref(&self.settings) } else { &self.across }
     }
 
-    pub(super) fn budget(&self) -> Budget {
+    pub(crate) fn budget(&self) -> Budget {
         Budget::read(&self.budget)
     }
 
@@ -108,7 +108,7 @@ impl Experiment {
         }
     }
 
-    pub(super) fn champion_file(&self, camp: &Camp) -> String {
+    pub(crate) fn champion_file(&self, camp: &Camp) -> String {
         champion_file(self.is_coevolution().then(|| camp.side()))
     }
 

@@ -3,6 +3,7 @@
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::Experiment;
 use super::exhibits::{ARCHIVE, CIAO, FRONT};
@@ -21,6 +22,7 @@ pub const TESTED: &str = "tested.json";
 pub const CLOCK: &str = "clock.json";
 pub const SUMMARY: &str = "summary.json";
 pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
+pub const REPORT: &str = "report.html";
 pub const SCHEDULE: &str = "schedule.json";
 /// A replicate's folder is this and its number.
 pub const REPLICATE: &str = "replicate-";
@@ -28,6 +30,8 @@ pub const FRONT_POLICIES: &str = "front";
 pub const ARCHIVE_POLICIES: &str = "archive";
 const POLICIES: &str = "policies";
 const LOCK: &str = "lock";
+/// How often, and how long each time, a run waits for [`is_in_use`] to let go of its lock.
+const PATIENCE: (u32, Duration) = (1000, Duration::from_millis(5));
 
 /// A folder that this process has to itself, until the value is dropped or the process ends.
 pub struct Folder {
@@ -84,9 +88,14 @@ impl Folder {
     fn lock(path: &Path) -> Result<Self> {
         let lock = File::create(path.join(LOCK)).map_err(|cause| unusable(path, &cause))?;
         // Any other error is a file system without locks, as on some clusters, where a run should still work.
-        if let Err(TryLockError::WouldBlock) = lock.try_lock() {
-            let why = "another redqueen is working in this folder; wait for it, or stop it";
-            return Err(Error::input(why).at(path.display()));
+        let mut waits = 0;
+        while let Err(TryLockError::WouldBlock) = lock.try_lock() {
+            if waits == PATIENCE.0 || is_in_use(path) {
+                let why = "another redqueen is working in this folder; wait for it, or stop it";
+                return Err(Error::input(why).at(path.display()));
+            }
+            waits += 1;
+            std::thread::sleep(PATIENCE.1);
         }
         Ok(Self { path: path.to_owned(), _lock: lock })
     }
@@ -109,13 +118,19 @@ impl Folder {
     }
 }
 
+/// Whether a run holds the folder's lock. Asking shares the lock for an instant, which a run that is starting
+/// waits out.
+pub fn is_in_use(path: &Path) -> bool {
+    File::open(path.join(LOCK)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+}
+
 /// Refuses a path at which a new run would write over anything.
 pub fn check_unused(path: &Path) -> Result<()> {
     let refuse = |why: String| Err(Error::input(why).at(path.display()));
     let holds = |name: &&str| path.join(name).exists();
     let champions = [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file);
     let others = [
-        &[EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY][..],
+        &[EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY, REPORT][..],
         &[POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES, FRONT, ARCHIVE, CIAO],
         &champions.each_ref().map(String::as_str),
         &REFERENCES,
@@ -150,4 +165,23 @@ pub fn unused_path(parent: &Path, name: &str) -> Result<PathBuf> {
 
 fn unusable(path: &Path, cause: &io::Error) -> Error {
     Error::input(format!("cannot write here: {cause}; check the path and its permissions")).at(path.display())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_run_waits_for_a_reader_of_its_lock_and_refuses_another_run() {
+        let folder = tempfile::tempdir().unwrap();
+        let reader = File::create(folder.path().join(LOCK)).unwrap();
+        reader.lock_shared().unwrap();
+        assert!(!is_in_use(folder.path()));
+        std::thread::spawn(move || {
+            std::thread::sleep(10 * PATIENCE.1);
+            drop(reader);
+        });
+        let _run = Folder::lock(folder.path()).unwrap();
+        assert!(is_in_use(folder.path()) && Folder::lock(folder.path()).is_err());
+    }
 }

@@ -101,18 +101,8 @@ pub struct Group {
 impl Group {
     /// One group, or after coevolution the prey's and then the predators'.
     pub fn read(folder: &Path) -> Result<Vec<Self>> {
-        let is_replicate = |path: &PathBuf| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(REPLICATE))
-        };
-        let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut runs: Vec<PathBuf> =
-            inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
-        runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
-        if runs.is_empty() {
-            runs.push(folder.to_owned());
-        }
         let mut groups: Vec<Self> = Vec::new();
-        for run in &runs {
+        for run in &run_folders(folder) {
             for (side, history) in History::read(run)?.into_iter().enumerate() {
                 if side == groups.len() {
                     groups.push(Self { name: name_of(folder), runs: Vec::new() });
@@ -162,6 +152,21 @@ impl History {
     }
 }
 
+/// The folders of the replicates that have begun, in order, or else `folder` itself.
+pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
+        let is_replicate = |path: &PathBuf| {
+            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(REPLICATE))
+        };
+        let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+        let mut runs: Vec<PathBuf> =
+            inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
+        runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+        if runs.is_empty() {
+            runs.push(folder.to_owned());
+        }
+runs
+}
+
 /// The rows of the side whose columns begin with `prefix`.
 fn rows(csv: &[u8], prefix: &str) -> csv::Result<Vec<Row>> {
     let mut reader = csv::Reader::from_reader(csv);
@@ -175,11 +180,11 @@ fn rows(csv: &[u8], prefix: &str) -> csv::Result<Vec<Row>> {
     reader.records().map(|record| record?.deserialize(Some(&header))).collect()
 }
 
-fn name_of(folder: &Path) -> String {
+pub(super) fn name_of(folder: &Path) -> String {
     let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }
 
-fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
+pub(super) fn damaged(path: &Path, cause: impl std::fmt::Display) -> Error {
     Error::input(format!("{cause}; restore the file as redqueen wrote it")).at(path.display())
 }

@@ -15,7 +15,7 @@ type Table = Map<String, Value>;
 
 impl Experiment {
     /// A file that reads back as this experiment.
-    pub(super) fn to_toml(&self) -> String {
+    pub(crate) fn to_toml(&self) -> String {
         let mut text = String::new();
         for (section, table) in [None].into_iter().chain(SECTIONS.map(Some)).zip(self.tables()) {
             text.extend(section.map(|section| format!("\n[{section}]\n")));
@@ -28,7 +28,7 @@ impl Experiment {
     }
 
     /// All that the generations depend on, by dotted key. A run's length is not part of it.
-    pub(super) fn fingerprint(&self) -> Table {
+    pub(crate) fn fingerprint(&self) -> Table {
         let mut all = Map::new();
         for (section, table) in [""].into_iter().chain(SECTIONS).zip(self.tables()) {
             let dot = if section.is_empty() { "" } else { "." };
@@ -69,7 +69,7 @@ impl Experiment {
     }
 
     /// How one of the [stages](Self::stages) differs from `[settings]`, as `key=value key=value`.
-    pub(super) fn stage_name(&self, stage: usize) -> String {
+    pub(crate) fn stage_name(&self, stage: usize) -> String {
         let (own, base) = (self.stages()[stage].shown(), self.settings.shown());
         let varies = |key: &String| self.across.iter().any(|other| other.shown().get(key) != base.get(key));
         let words = own.iter().filter(|(key, _)| varies(key)).map(|(key, value)| format!("{key}={value}"));

@@ -13,15 +13,15 @@ pub const FORMAT: u32 = 1;
 pub struct Summary {
     pub(super) format: u32,
     /// Of the program.
-    pub(super) version: String,
+    pub(crate) version: String,
     pub(crate) world: String,
-    pub(super) results_versions: Vec<Era>,
+    pub(crate) results_versions: Vec<Era>,
     pub(crate) seed: u64,
     pub(crate) side: Side,
     pub(crate) fitness: String,
     /// Generations played.
     pub generations: u64,
-    pub(super) training_episodes: u64,
+    pub(crate) training_episodes: u64,
     pub(super) curve_episodes: u64,
     pub(crate) champion_generation: u64,
     /// How many champions this run has tested. Each look is another chance to be lucky.
@@ -29,7 +29,7 @@ pub struct Summary {
     pub(crate) test_episodes: usize,
     /// The final test. Its first row is the champion against the panel, and its second the start policy.
     pub test: Vec<Standing>,
-    pub(super) timings: Timings,
+    pub(crate) timings: Timings,
     /// After coevolution the fields above are the prey's, and this holds the same for the predators.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) predator: Option<Box<Summary>>,
@@ -39,6 +39,17 @@ impl Summary {
     /// Itself, and then the predators' if both sides evolved.
     pub(crate) fn sides(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(self.predator.as_deref())
+    }
+
+    /// The test's blocks of rows, each of which begins with the champion's. The first has every policy against the
+    /// whole panel. Each of the others has the start, against one opponent or in one set of settings.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Standing]> {
+        self.test.chunk_by(|_, next| next.champion_lead.is_some())
+    }
+
+    /// The first of the [blocks](Self::blocks).
+    pub(crate) fn panel(&self) -> &[Standing] {
+        self.blocks().next().unwrap_or_default()
     }
 
     pub(super) fn fewest_test_episodes(&self) -> usize {

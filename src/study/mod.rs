@@ -1,6 +1,7 @@
 //! Questions about fixed policies.
 
 mod compare;
+pub(crate) mod digest;
 mod explain;
 mod ranking;
 pub(crate) mod reproduce;

@@ -8,6 +8,7 @@ mod list;
 #[cfg(unix)]
 mod overnight;
 mod plot;
+mod report;
 mod reproduce;
 mod same_bytes;
 mod saved_files;
