@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::{Length, RUNS, Threads, seed};
 use super::output::{Output, tell};
-use super::sitting;
+use super::sitting::Sitting;
 use crate::error::Result;
 use crate::run::{Entry, Experiment, Forecast, Job, check_unused, unused_path};
 use crate::world::Registry;
@@ -76,6 +76,6 @@ impl Evolve {
             evaluator.threads(),
             evaluator.instruction_set()
         ));
-        sitting::play(job, &folder, limits, &evaluator, &self.output)
+        Sitting { folder: &folder, limits, evaluator: &evaluator, output: &self.output, registry }.play(job)
     }
 }

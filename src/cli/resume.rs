@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::options::{Length, Threads};
 use super::output::{Output, tell};
-use super::sitting;
+use super::sitting::Sitting;
 use crate::error::Result;
 use crate::run::Job;
 use crate::world::Registry;
@@ -36,6 +36,7 @@ impl Resume {
         let evaluator = self.threads.evaluator()?;
         let job = Job::open(&self.folder, registry)?;
         tell(&format!("Resuming {} {}", self.folder.display(), job.position()));
-        sitting::play(job, &self.folder, self.length.limits(), &evaluator, &self.output)
+        let (folder, limits) = (&self.folder, self.length.limits());
+        Sitting { folder, limits, evaluator: &evaluator, output: &self.output, registry }.play(job)
     }
 }

@@ -121,7 +121,8 @@ impl Folder {
 /// Whether a run holds the folder's lock. Asking shares the lock for an instant, which a run that is starting
 /// waits out.
 pub fn is_in_use(path: &Path) -> bool {
-    File::open(path.join(LOCK)).is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
+    File::open(path.join(LOCK))
+        .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
 /// Refuses a path at which a new run would write over anything.

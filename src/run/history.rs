@@ -154,17 +154,16 @@ impl History {
 
 /// The folders of the replicates that have begun, in order, or else `folder` itself.
 pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
-        let is_replicate = |path: &PathBuf| {
-            path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(REPLICATE))
-        };
-        let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-        let mut runs: Vec<PathBuf> =
-            inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
-        runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
-        if runs.is_empty() {
-            runs.push(folder.to_owned());
-        }
-runs
+    let is_replicate =
+        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(REPLICATE));
+    let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut runs: Vec<PathBuf> =
+        inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
+    runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    if runs.is_empty() {
+        runs.push(folder.to_owned());
+    }
+    runs
 }
 
 /// The rows of the side whose columns begin with `prefix`.

@@ -111,7 +111,10 @@ impl Course {
                 .at(path.display())
         })?;
         if summary.generations > self.generations {
-            let why = format!("it is of generation {}, and the log ends at {}", summary.generations, self.generations);
+            let why = format!(
+                "it is of generation {}, and the log ends at {}",
+                summary.generations, self.generations
+            );
             return Err(damaged(&path, why));
         }
         Ok((summary.generations == self.generations).then_some(summary))
@@ -123,7 +126,8 @@ impl Course {
             let fits = |test: &&Summary| test.fitness == camp.fitness().to_string() && test.panel().len() > 1;
             let misfit = || damaged(&self.folder.join(SUMMARY), "its test does not fit the experiment");
             let test = tests.next().filter(fits).ok_or_else(misfit)?;
-            leader.policy = camp.role().find(&experiment.champion_file(camp), &self.folder)?.named("champion");
+            leader.policy =
+                camp.role().find(&experiment.champion_file(camp), &self.folder)?.named("champion");
             leader.generation = test.champion_generation;
             leader.test = Some(test.clone());
         }

@@ -58,15 +58,17 @@ impl Genome {
 pub fn sample(folder: &Path, camps: &[Camp], earlier: u64) -> Result<Vec<Winners>> {
     let path = folder.join(BEST_GENOMES);
     let parse = |bytes: &Vec<u8>| {
-        let line: Line =
-            serde_json::from_slice(bytes).map_err(|cause| damaged(&path, format!("a line is damaged ({cause})")))?;
+        let line: Line = serde_json::from_slice(bytes)
+            .map_err(|cause| damaged(&path, format!("a line is damaged ({cause})")))?;
         let sides = [Some(&line), line.predator.as_deref()].into_iter().zip(camps);
         let policies = sides.map(|(side, camp)| side?.policy.policy(camp)).collect::<Option<_>>();
         let generation = line.generation;
-        let misfit = || damaged(&path, format!("generation {generation}'s genome does not fit the experiment"));
+        let misfit =
+            || damaged(&path, format!("generation {generation}'s genome does not fit the experiment"));
         Ok(Winners { generation, policies: policies.ok_or_else(misfit)? })
     };
-    let lines = File::open(&path).and_then(|file| lines(file, earlier)).map_err(|cause| damaged(&path, cause))?;
+    let lines =
+        File::open(&path).and_then(|file| lines(file, earlier)).map_err(|cause| damaged(&path, cause))?;
     lines.iter().map(parse).collect()
 }
 

@@ -21,14 +21,17 @@ impl Finding {
     pub fn of(tests: &[&Summary]) -> Option<Self> {
         let row = |test: &'_ Summary, place: usize| test.panel().get(place).cloned();
         let column = |place: usize| {
-            tests.iter().map(move |test| row(test, place).and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
+            tests
+                .iter()
+                .map(move |test| row(test, place).and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
         };
         let is_papers = |(_, row): &(usize, &Standing)| row.origin == Origin::Paper.name();
         let papers = tests.first()?.panel().iter().enumerate().filter(is_papers);
         let (level, place, rival) = papers
             .filter_map(|(place, row)| Some((mean(column(place))?, place, row)))
             .reduce(|best, other| if other.0 > best.0 { other } else { best })?;
-        let leads: Vec<_> = tests.iter().map(|test| row(test, place)?.champion_lead).collect::<Option<_>>()?;
+        let leads: Vec<_> =
+            tests.iter().map(|test| row(test, place)?.champion_lead).collect::<Option<_>>()?;
         let lead = if let [only] = leads[..] { only } else { Difference::paired(column(0), column(place)) };
         let means = [mean(column(0))?, level];
         lead.estimate.mean.map(|_| Self { rival: rival.policy.clone(), means, lead, leads })

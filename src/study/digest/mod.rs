@@ -69,7 +69,8 @@ impl Digest {
                 group.name.clone_from(&entry.name);
                 group.runs.iter_mut().for_each(|run| run.name.clone_from(&entry.name));
             }
-            match leagues.iter_mut().find(|league| folders[league.members[0]].measures() == entry.measures()) {
+            match leagues.iter_mut().find(|league| folders[league.members[0]].measures() == entry.measures())
+            {
                 Some(league) => {
                     league.is_level &= folders[league.members[0]].has_conditions_of(&entry);
                     league.members.push(folders.len());
@@ -85,7 +86,8 @@ impl Digest {
             folders.push(entry);
         }
         for league in &mut leagues {
-            league.ranking = Ranking::of(league.curves.iter().flatten().map(|group| (group.name.clone(), group)));
+            league.ranking =
+                Ranking::of(league.curves.iter().flatten().map(|group| (group.name.clone(), group)));
         }
         Ok(Self { differences: differences(&folders), folders, leagues })
     }
@@ -141,7 +143,8 @@ impl Entry {
 
     fn has_conditions_of(&self, other: &Self) -> bool {
         let (own, other) = (&self.experiment, &other.experiment);
-        own.stages() == other.stages() && own.camps.iter().zip(&other.camps).all(|(a, b)| a.against == b.against)
+        own.stages() == other.stages()
+            && own.camps.iter().zip(&other.camps).all(|(a, b)| a.against == b.against)
     }
 }
 
@@ -166,7 +169,8 @@ fn differences(folders: &[Entry]) -> Vec<(String, Vec<Option<Value>>)> {
     let mut differences: Vec<(String, Vec<_>)> = Vec::new();
     for (key, value) in all.iter().flatten() {
         let values = || all.iter().map(|keys| keys.get(key));
-        if values().flatten().any(|other| other != value) && differences.iter().all(|(known, _)| known != key) {
+        if values().flatten().any(|other| other != value) && differences.iter().all(|(known, _)| known != key)
+        {
             differences.push((key.clone(), values().map(Option::<&Value>::cloned).collect()));
         }
     }

@@ -1,0 +1,53 @@
+//! `redqueen report`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::output::tell;
+use crate::error::{At, Error, Result};
+use crate::files;
+use crate::report::report;
+use crate::run::REPORT;
+use crate::study::digest::Digest;
+use crate::world::Registry;
+
+/// Write one HTML file on a run, or a comparison of several, even while they are going
+#[derive(Args)]
+#[command(after_help = "Examples:
+  redqueen report runs/night
+  redqueen report runs/cmaes runs/random --out algorithms.html")]
+pub struct Report {
+    /// Run folders
+    #[arg(value_name = "DIR", required = true)]
+    folders: Vec<PathBuf>,
+    /// The file to write [default: DIR/report.html, or ./report.html for several]
+    #[arg(long, value_name = "FILE.html")]
+    out: Option<PathBuf>,
+}
+
+impl Report {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        self.out.as_deref().map(check_name).transpose().at("--out")?;
+        let path = self.out.unwrap_or_else(|| match &self.folders[..] {
+            [folder] => folder.join(REPORT),
+            _ => REPORT.into(),
+        });
+        let digest = Digest::read(&self.folders, registry)?;
+        files::check_writable(&path)?;
+        files::write(&path, report(&digest, registry)?)?;
+        tell(&format!("Wrote {}", path.display()));
+        Ok(())
+    }
+}
+
+/// No run keeps data in an HTML file, so this one rule guards every run, and not only those that were named.
+fn check_name(path: &Path) -> Result<()> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") => Ok(()),
+        _ => Err(Error::input(format!(
+            "`{}` could be a run's own data; give a file name that ends in .html",
+            path.display()
+        ))),
+    }
+}

@@ -1,0 +1,83 @@
+//! What the sections are built from.
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+use maud::{Markup, PreEscaped, html};
+
+use crate::error::Result;
+use crate::report::chart::{Colour, Drawing};
+use crate::report::table::Table;
+use crate::study::digest::{Digest, Part};
+
+/// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame.
+const LEAST_SCALE: f64 = 0.75;
+
+pub fn figure(drawing: &Drawing, caption: &Markup) -> Result<Markup> {
+    let [width, _] = drawing.size();
+    Ok(html! {
+        figure {
+            .scroll tabindex="0" {
+                .plot style={ "--least:" ((width * LEAST_SCALE).round()) "px;max-width:" (width) "px" } {
+                    (PreEscaped(drawing.svg()?))
+                }
+            }
+            figcaption { (caption) }
+        }
+    })
+}
+
+pub fn table(table: &Table) -> Markup {
+    html! { .scroll tabindex="0" { (table.to_html()) } }
+}
+
+/// A file that the reader can save, or open and copy.
+pub fn file(path: &str, about: &str, text: &str) -> Markup {
+    let name = path.rsplit('/').next().unwrap_or(path);
+    html! {
+        details.file {
+            summary {
+                code { (path) } " " span.quiet { (about) } " "
+                a download=(name) href={ "data:application/octet-stream;base64," (BASE64_STANDARD.encode(text)) } {
+                    "download"
+                }
+            }
+            pre { (text) }
+        }
+    }
+}
+
+/// What tells one side of one folder from the report's others. It is empty if there are none.
+pub fn label(digest: &Digest, part: Part<'_>) -> String {
+    let name = (digest.folders.len() > 1).then_some(&*part.entry.name);
+    let side = part.entry.experiment.is_coevolution().then(|| part.camp.side().name());
+    name.into_iter().chain(side).collect::<Vec<_>>().join(": ")
+}
+
+/// Nothing, if `text` is empty.
+pub fn subheading(text: &str) -> Markup {
+    html! { @if !text.is_empty() { h3 { (text) } } }
+}
+
+/// `a`, `b` and `c`.
+pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
+    let names: Vec<_> = names.into_iter().collect();
+    html! {
+        @for (place, name) in names.iter().enumerate() {
+            @if place > 0 { @if place + 1 == names.len() { " and " } @else { ", " } }
+            code { (name) }
+        }
+    }
+}
+
+/// `1 seed` or `2 seeds`.
+pub fn count(number: u64, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
+/// `3 to 5 seeds`, or a [`count`] if the ends are equal.
+pub fn span([fewest, most]: [u64; 2], thing: &str) -> String {
+    if fewest < most { format!("{fewest} to {}", count(most, thing)) } else { count(most, thing) }
+}
+
+pub fn css(colour: Colour) -> String {
+    format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2)
+}

@@ -1,0 +1,35 @@
+//! What differs between the experiments of several folders.
+
+use maud::{Markup, html};
+use serde_json::Value;
+
+use super::blocks::table;
+use crate::report::table::{Field, Table};
+use crate::study::digest::Digest;
+
+pub fn section(digest: &Digest) -> Option<Markup> {
+    let header = std::iter::once("key").chain(digest.folders.iter().map(|entry| &*entry.name));
+    let rows = digest.differences.iter().map(|(key, values)| {
+        let values = values.iter().map(|value| value.as_ref().map_or_else(String::new, words));
+        std::iter::once(key.clone()).chain(values).map(Field::from).collect()
+    });
+    (digest.folders.len() > 1).then(|| {
+        html! {
+            @if digest.differences.is_empty() {
+                p { "The experiments are the same in every key." }
+            } @else {
+                p { "The experiments agree in every other key that they share." }
+                (table(&Table::new(header, rows)))
+            }
+        }
+    })
+}
+
+fn words(value: &Value) -> String {
+    match value {
+        Value::String(text) => text.clone(),
+        Value::Array(items) if items.is_empty() => "none".to_owned(),
+        Value::Array(items) => items.iter().map(words).collect::<Vec<_>>().join(", "),
+        other => other.to_string(),
+    }
+}

@@ -1,0 +1,183 @@
+//! The stored final test: the champion against every policy of its side, and against every opponent.
+
+use maud::{Markup, html};
+
+use super::blocks::{count, figure, label, names, subheading, table};
+use super::reading::Reading;
+use crate::error::Result;
+use crate::report::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
+use crate::report::pens::Pens;
+use crate::report::table::{Field, Table, interval, p_value, plus_minus, row};
+use crate::run::{Course, Standing, Summary};
+use crate::stats::Difference;
+use crate::study::digest::{Digest, Finding, Part};
+
+const DIFFERENCE: &str = "difference [95%]";
+
+pub fn section(digest: &Digest) -> Result<Option<Markup>> {
+    let tested: Vec<_> = digest.parts().filter_map(|part| Some((part, part.leader.test.as_ref()?))).collect();
+    let body = html! {
+        p {
+            "Each champion played once on seeds that neither its training nor its choice had used. A mean comes with \
+             its 95% interval. A difference is the champion's figure minus the other policy's, seed by seed, and its p \
+             has Holm's correction over the whole test."
+        }
+        @for &(part, test) in &tested {
+            @let sheet = Sheet::new(part, test);
+            (subheading(&label(digest, part)))
+            @if let Some(finding) = part.finding.filter(|_| part.entry.has_replicates()) { (sheet.replicates(finding)?) }
+            (sheet.policies())
+            (sheet.opponents())
+            (sheet.forests()?)
+        }
+    };
+    Ok((!tested.is_empty()).then_some(body))
+}
+
+/// The test of one side.
+struct Sheet<'a> {
+    part: Part<'a>,
+    test: &'a Summary,
+    reading: Reading,
+    pens: Pens,
+}
+
+impl<'a> Sheet<'a> {
+    fn new(part: Part<'a>, test: &'a Summary) -> Self {
+        Self { part, test, reading: Reading(part.camp.fitness()), pens: Pens::new(part.camp.role(), []) }
+    }
+
+    fn replicates(&self, finding: &Finding) -> Result<Markup> {
+        let Part { entry, place, .. } = self.part;
+        let runs = || entry.runs.iter().zip(&finding.leads);
+        let line = |(run, lead): (&Course, &Difference)| {
+            let champion = run.sides[place].test.as_ref()?.test.first()?;
+            Some([row![&run.name, run.generations, self.mean(champion)], self.lead(Some(lead))].concat())
+        };
+        let header = ["champion of", "generations", self.reading.metric(), DIFFERENCE, "p (Holm)", "it is"];
+        let pen = self.pens.of(&finding.rival);
+        let rows = runs().map(|(run, lead)| self.forest_row(run.name.clone(), lead, pen));
+        let rows = rows.chain([self.forest_row("mean of the replicates".to_owned(), &finding.lead, pen)]);
+        let title = format!("each replicate's champion minus {}", finding.rival);
+        Ok(html! {
+            h4 { "Each replicate against " code { (finding.rival) } }
+            (table(&Table::new(header, runs().filter_map(line))))
+            (self.figure(title, vec![self.forest(String::new(), rows.collect())])?)
+            p {
+                "The rest is of " code { (entry.typical().name) } ", whose "
+                @if entry.experiment.is_coevolution() { "prey " } "champion has the median score."
+            }
+        })
+    }
+
+    fn policies(&self) -> Markup {
+        let Self { test, reading, part, .. } = self;
+        let line = |row: &Standing| {
+            [row![&row.policy, &row.origin, self.mean(row)], self.lead(row.champion_lead.as_ref())].concat()
+        };
+        let header = ["policy", "origin", reading.metric(), DIFFERENCE, "p (Holm)", "champion is"];
+        let about = part.camp.fitness().metric.about;
+        html! {
+            h4 { "Beside every " (test.side) " policy" }
+            p {
+                "The champion is from generation " (test.champion_generation) " of " (test.generations) ". All met "
+                (names(test.test[0].against.iter().map(String::as_str))) " on the same "
+                (count(test.test_episodes as u64, "seed")) ". In " code { (reading.metric()) } ", " (reading.goal()) "."
+                @if !about.is_empty() { " " span.quiet { "(" (about) ".)" } }
+            }
+            (table(&Table::new(header, test.panel().iter().map(line))))
+        }
+    }
+
+    /// The champion's row and the start's, for each opponent and each set of settings.
+    fn meetings(&self) -> impl Iterator<Item = [&Standing; 2]> {
+        self.test.blocks().filter_map(|block| Some([block.first()?, block.get(1)?]))
+    }
+
+    fn opponents(&self) -> Markup {
+        let start = &*self.test.panel()[1].policy;
+        let line = |[champion, start]: [&Standing; 2]| {
+            let met = if champion.trained_against { "yes" } else { "no" };
+            let means = row![conditions(champion), met, self.mean(champion), self.mean(start)];
+            [means, self.lead(start.champion_lead.as_ref())].concat()
+        };
+        let header = ["against", "trained on", "champion", start, DIFFERENCE, "p (Holm)", "champion is"];
+        html! {
+            @if self.meetings().count() > 1 {
+                h4 { "Against every opponent" }
+                p {
+                    "The champion beside its start, " code { (start) } ", on those seeds. A lead that is lost against \
+                     opponents that it never trained on marks a specialist."
+                }
+                (table(&Table::new(header, self.meetings().map(line))))
+            }
+        }
+    }
+
+    fn forests(&self) -> Result<Markup> {
+        let of = |label: String, row: &Standing| {
+            Some(self.forest_row(label, row.champion_lead.as_ref()?, self.pens.of(&row.policy)))
+        };
+        let policies =
+            self.test.panel().iter().filter_map(|row| of(format!("{} ({})", row.policy, row.origin), row));
+        let mut panels = vec![self.forest("the champion minus each policy".to_owned(), policies.collect())];
+        if self.meetings().count() > 1 {
+            let title = format!("the champion minus {}, against each opponent", self.test.panel()[1].policy);
+            let opponents = self.meetings().filter_map(|[_, start]| of(conditions(start), start));
+            panels.push(self.forest(title, opponents.collect()));
+        }
+        self.figure(format!("{} {}: the final test", self.test.world, self.test.side), panels)
+    }
+
+    fn figure(&self, title: String, panels: Vec<Panel>) -> Result<Markup> {
+        let way = if self.part.camp.fitness().minimise { "Left" } else { "Right" };
+        let caption = html! {
+            (way) " of the dashed line, the champion is ahead. Bars are 95% intervals, and a ring is a difference that \
+            the test does not show."
+        };
+        figure(&Figure { title, panels, legend: Vec::new() }.draw(), &caption)
+    }
+
+    fn forest(&self, title: String, rows: Vec<ForestRow>) -> Panel {
+        Panel::Forest(Forest {
+            title,
+            x: self.reading.difference_axis(),
+            rows,
+            baseline: Some(0.0),
+            ..Forest::default()
+        })
+    }
+
+    fn forest_row(&self, label: String, lead: &Difference, pen: Pen) -> ForestRow {
+        let estimate = self.reading.estimate(&lead.estimate);
+        let style = if lead.significant { Style::Filled } else { Style::Hollow };
+        ForestRow {
+            label,
+            range: None,
+            markers: vec![Marker { pen, style, value: estimate.mean, interval: estimate.ci95 }],
+        }
+    }
+
+    fn mean(&self, row: &Standing) -> Field {
+        plus_minus(&self.reading.estimate(&row.fitness), self.test.test_episodes)
+    }
+
+    /// The difference, its p and what it shows.
+    fn lead(&self, lead: Option<&Difference>) -> Vec<Field> {
+        let word = |lead: &Difference| match (lead.significant, lead.estimate.mean > Some(0.0)) {
+            (true, true) => "better",
+            (true, false) => "worse",
+            (false, _) => "not shown",
+        };
+        row![
+            lead.map(|lead| interval(&self.reading.estimate(&lead.estimate), self.test.test_episodes)),
+            lead.map(|lead| p_value(lead.p_holm)),
+            lead.map(word),
+        ]
+    }
+}
+
+fn conditions(Standing { against, settings, .. }: &Standing) -> String {
+    let against = if let [one] = &against[..] { one.clone() } else { format!("panel of {}", against.len()) };
+    settings.iter().fold(against, |against, settings| format!("{against} at {settings}"))
+}

@@ -1,0 +1,97 @@
+//! The evolved genes beside the paper's. Folders that evolved the same side of a world share a table.
+
+use maud::{Markup, html};
+
+use super::blocks::{names, table};
+use super::{network, trails};
+use crate::policy::{Gene, Origin, Policy, Role};
+use crate::report::table::{Field, Table, rounded, row};
+use crate::study::digest::{Digest, Part};
+
+pub fn section(digest: &Digest) -> Markup {
+    let mut kinds: Vec<Vec<Part<'_>>> = Vec::new();
+    let kind = |part: Part<'_>| (part.camp.role().world, part.camp.side());
+    for part in digest.parts() {
+        match kinds.iter_mut().find(|parts| kind(parts[0]) == kind(part)) {
+            Some(parts) => parts.push(part),
+            None => kinds.push(vec![part]),
+        }
+    }
+    html! {
+        @for parts in &kinds {
+            @let role = parts[0].camp.role();
+            @if kinds.len() > 1 { h3 { (role.world) " " (role.side) } }
+            (network::part(digest, parts))
+            (values(digest, role, parts))
+            (trails::part(digest, parts))
+        }
+    }
+}
+
+/// The paper's presets, with those that have the same genes together.
+pub fn papers(role: Role) -> Vec<Vec<Policy>> {
+    let is_papers = |policy: &Policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper);
+    let mut kinds: Vec<Vec<Policy>> = Vec::new();
+    for preset in role.presets().filter(is_papers) {
+        match kinds.iter_mut().find(|kind| kind[0].genes() == preset.genes()) {
+            Some(kind) => kind.push(preset),
+            None => kinds.push(vec![preset]),
+        }
+    }
+    kinds
+}
+
+/// Three significant digits, without zeros at the end.
+pub fn number(value: f64) -> String {
+    let digits = rounded(value, 3);
+    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.').to_owned() } else { digits }
+}
+
+/// What one folder's evolved policy is called.
+pub fn title(digest: &Digest, Part { entry, leader, .. }: Part<'_>) -> String {
+    match (digest.folders.len(), &leader.test) {
+        (1, _) => leader.policy.name().to_owned(),
+        (_, Some(_)) => entry.name.clone(),
+        (_, None) => format!("{} ({})", entry.name, leader.policy.name()),
+    }
+}
+
+fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
+    let papers = papers(role);
+    let mut fixed: Vec<&Policy> = Vec::new();
+    for policy in papers.iter().map(|kind| &kind[0]).chain(parts.iter().map(|part| &part.camp.start)) {
+        if fixed.iter().all(|known| known.genes() != policy.genes()) {
+            fixed.push(policy);
+        }
+    }
+    let line = |(place, gene): (usize, &Gene)| {
+        let own = parts.iter().map(|part| {
+            let is_frozen = part.leader.policy.network().is_none() && part.camp.frozen.contains(&place);
+            format!(
+                "{}{}",
+                if is_frozen { "frozen at " } else { "" },
+                number(part.leader.policy.genes()[place])
+            )
+        });
+        let values = own.chain(fixed.iter().map(|policy| number(policy.genes()[place])));
+        let bounds = Field::Figure(format!("{} to {}", number(gene.min), number(gene.max)));
+        [row![gene.name], values.map(Field::Figure).collect(), row![bounds, gene.origin.name(), gene.about]]
+            .concat()
+    };
+    let titles: Vec<_> = parts.iter().map(|&part| title(digest, part)).collect();
+    let columns = titles.iter().map(String::as_str).chain(fixed.iter().map(|policy| policy.name()));
+    let header = ["gene"].into_iter().chain(columns).chain(["bounds", "origin", "what it does"]);
+    html! {
+        p {
+            @for (part, title) in parts.iter().zip(&titles) {
+                code { (title) } " is from generation " (part.leader.generation)
+                @if part.entry.has_replicates() { " of " code { (part.entry.typical().name) } }
+                ", and descends from " code { (part.camp.start.name()) } ". "
+            }
+            @for kind in papers.iter().filter(|kind| kind.len() > 1) {
+                (names(kind.iter().map(Policy::name))) " differ only in their senses, and share a column. "
+            }
+        }
+        .described { (table(&Table::new(header, role.species.genes.iter().enumerate().map(line)))) }
+    }
+}

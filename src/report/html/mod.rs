@@ -1,0 +1,50 @@
+//! The report on one run folder or several: a page with a section for each question.
+
+mod blocks;
+mod curves;
+mod differences;
+mod exhibits;
+mod final_test;
+mod genes;
+mod network;
+mod reading;
+mod recipe;
+mod trails;
+mod verdict;
+
+use maud::html;
+
+use super::page::page;
+use crate::error::Result;
+use crate::study::digest::Digest;
+use crate::world::Registry;
+
+/// The whole page.
+pub fn report(digest: &Digest, registry: &Registry) -> Result<String> {
+    let title = match &digest.folders[..] {
+        [only] => only.name.clone(),
+        [one, other] => format!("{} and {}", one.name, other.name),
+        several => format!("{} folders compared", several.len()),
+    };
+    let sections = [
+        ("curves", "Fitness curves", Some(curves::section(digest, registry)?)),
+        ("differences", "What differs", differences::section(digest)),
+        ("test", "Final test", final_test::section(digest)?),
+        ("genes", "Genes", Some(genes::section(digest))),
+        ("exhibits", "Beyond the champion", exhibits::section(digest, registry)?),
+        ("recipe", "Make it again", Some(recipe::section(digest)?)),
+    ];
+    let sections = || sections.iter().filter_map(|(id, heading, body)| Some((id, heading, body.as_ref()?)));
+    let body = html! {
+        header {
+            p.kicker { "redqueen report" }
+            h1 { (title) }
+        }
+        section #verdict { (verdict::section(digest)) }
+        nav { @for (id, heading, _) in sections() { a href={ "#" (id) } { (heading) } " " } }
+        @for (id, heading, body) in sections() {
+            section id=(id) { h2 { (heading) } (body) }
+        }
+    };
+    Ok(page(&format!("{title}: redqueen report"), &body))
+}

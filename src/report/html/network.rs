@@ -1,0 +1,35 @@
+//! What a neural policy's network is. Its weights would tell a reader nothing.
+
+use maud::{Markup, html};
+
+use super::blocks::{count, table};
+use super::genes::title;
+use crate::policy::Signal;
+use crate::report::table::{Table, row};
+use crate::study::digest::{Digest, Part};
+
+/// For those of one side's `parts` that are neural.
+pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
+    let neural: Vec<_> =
+        parts.iter().filter_map(|&part| Some((part, part.leader.policy.network()?))).collect();
+    let wiring = parts[0].camp.role().species.wiring.filter(|_| !neural.is_empty());
+    let signals = |kind: &str, signals: &[Signal]| {
+        table(&Table::new([kind, "what it is"], signals.iter().map(|signal| row![signal.name, signal.about])))
+    };
+    html! {
+        @if let Some(wiring) = wiring {
+            h4 { "The network" }
+            @for (part, network) in neural {
+                p {
+                    code { (title(digest, part)) } " is a network of " (count(part.leader.policy.genome().len() as u64, "weight"))
+                    " that corrects, at every step, what the genes below would do. It has "
+                    (count(wiring.observations.len() as u64, "input")) ", "
+                    @for &units in network.hidden() { "a hidden layer of " (count(units as u64, "unit")) ", " }
+                    "and " (count(wiring.actions.len() as u64, "output")) ". Only the weights evolved."
+                }
+            }
+            .described { (signals("input", wiring.observations)) (signals("output", wiring.actions)) }
+            h4 { "The genes" }
+        }
+    }
+}

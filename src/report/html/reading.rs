@@ -1,0 +1,81 @@
+//! Fitnesses as the metric that they stand for, so that a reader never meets a negated one.
+
+use crate::report::chart::Axis;
+use crate::report::table::rounded;
+use crate::stats::Estimate;
+use crate::world::Objective;
+
+#[derive(Clone, Copy)]
+pub struct Reading(pub Objective);
+
+impl Reading {
+    pub fn metric(self) -> &'static str {
+        self.0.metric.name
+    }
+
+    /// Of a fitness, or of a difference between two.
+    pub fn value(self, fitness: f64) -> f64 {
+        self.0.fitness(fitness)
+    }
+
+    pub fn estimate(self, fitness: &Estimate) -> Estimate {
+        let ends = |[low, high]: [f64; 2]| if self.0.minimise { [high, low] } else { [low, high] };
+        Estimate {
+            mean: fitness.mean.map(|mean| self.value(mean)),
+            ci95: fitness.ci95.map(|both| ends(both).map(|end| self.value(end))),
+            ..*fitness
+        }
+    }
+
+    pub fn goal(self) -> &'static str {
+        if self.0.minimise { "less is better" } else { "more is better" }
+    }
+
+    /// To follow a number in a sentence. A share is a plain number.
+    pub fn unit(self) -> String {
+        match self.0.metric.unit {
+            "" | "share" => String::new(),
+            unit => format!(" {unit}"),
+        }
+    }
+
+    pub fn difference_axis(self) -> Axis {
+        let unit = [self.0.metric.unit, self.goal()].join("; ").trim_start_matches("; ").to_owned();
+        Axis { label: format!("difference in {}", self.metric()), unit, whole: false }
+    }
+
+    /// Such as `higher by 1816 steps (95% interval 1730 to 1902)`.
+    pub fn lead(self, lead: &Estimate) -> String {
+        let Estimate { mean, ci95, .. } = self.estimate(lead);
+        let mean = mean.unwrap_or_default();
+        let way = if mean < 0.0 { "lower" } else { "higher" };
+        let size = |size: &str| {
+            if mean == 0.0 { "the same".to_owned() } else { format!("{way} by {size}{}", self.unit()) }
+        };
+        let Some([low, high]) = ci95 else {
+            return format!("{} (too few values for an interval)", size(&rounded(mean.abs(), 3)));
+        };
+        let half = (high - low) / 2.0;
+        let finest = if half > 0.0 { rounded(half, 2) } else { rounded(mean, 4) };
+        let places = finest.split_once('.').map_or(0, |(_, decimals)| decimals.len());
+        let [size_of_lead, low, high] =
+            [0.0, -half, half].map(|offset| format!("{:.places$}", mean.abs() + offset).replace('-', "−"));
+        format!("{} (95% interval {low} to {high})", size(&size_of_lead))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Metric;
+
+    #[test]
+    fn a_gain_in_a_minimised_metric_reads_as_lower() {
+        let reading =
+            |minimise| Reading(Objective { place: 0, metric: Metric::new("time", "steps"), minimise });
+        let gain = Estimate { mean: Some(3.0), se: Some(2.0), ci95: Some([-1.5, 7.5]), n: 9 };
+        assert_eq!(reading(false).lead(&gain), "higher by 3.0 steps (95% interval −1.5 to 7.5)");
+        assert_eq!(reading(true).lead(&gain), "lower by 3.0 steps (95% interval −1.5 to 7.5)");
+        assert_eq!(reading(true).estimate(&gain).ci95, Some([-7.5, 1.5]));
+    }
+}

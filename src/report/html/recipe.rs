@@ -1,0 +1,91 @@
+//! All that it takes to make a run again, and its champion's file.
+
+use std::path::Path;
+
+use maud::{Markup, html};
+
+use super::blocks::{file, span, subheading};
+use crate::error::{Error, Result};
+use crate::policy::{Policy, PolicyFile};
+use crate::report::table::duration;
+use crate::run::{EXPERIMENT, Summary};
+use crate::study::digest::{Digest, Entry, Part};
+
+const VERSION: &str = env!("CARGO_PKG_VERSION");
+
+pub fn section(digest: &Digest) -> Result<Markup> {
+    Ok(html! {
+        @for entry in &digest.folders {
+            (subheading(if digest.folders.len() > 1 { &entry.name } else { "" }))
+            (recipe(entry)?)
+        }
+        footer.quiet { "Written by redqueen " (VERSION) ". This file needs no network." }
+    })
+}
+
+fn recipe(entry: &Entry) -> Result<Markup> {
+    let (experiment, [fewest, most]) = (&entry.experiment, entry.generations());
+    let mut needed: Vec<&Policy> = Vec::new();
+    for policy in experiment.camps.iter().flat_map(|camp| std::iter::once(&camp.start).chain(&camp.against)) {
+        if policy.as_preset().is_none() && needed.iter().all(|known| known.name() != policy.name()) {
+            needed.push(policy);
+        }
+    }
+    Ok(html! {
+        p {
+            "Save " code { (EXPERIMENT) }
+            @if !needed.is_empty() { ", and the policies that it needs at the paths shown," }
+            " and run this. It gives the same genomes on any machine."
+            @if fewest < most {
+                " The replicates reached " (span([fewest, most], "generation")) ", and this takes them all to the most."
+            }
+        }
+        pre.command { "redqueen evolve " (EXPERIMENT) " --generations " (most) }
+        (versions(entry))
+        .experiment { (file(EXPERIMENT, "with every default filled in", &experiment.to_toml())) }
+        @for policy in needed { (file(policy.name(), "which the experiment needs", &json(policy)?)) }
+        @for part in entry.parts() { (result(part)?) }
+    })
+}
+
+fn versions(entry: &Entry) -> Markup {
+    let tests: Vec<&Summary> = entry.runs.iter().filter_map(|run| run.sides[0].test.as_ref()).collect();
+    let Some(Summary { version, world, results_versions: eras, timings, .. }) =
+        &entry.typical().sides[0].test
+    else {
+        return html! {};
+    };
+    let present = entry.experiment.settings.world().spec().results_version;
+    html! {
+        p {
+            "It was made by redqueen " (version) ", with " (world) "'s results version "
+            @for (place, era) in eras.iter().enumerate() {
+                @if place > 0 { ", and from generation " (era.from_generation) " version " } (era.version)
+            }
+            ". Its " (tests.iter().map(|test| u128::from(test.training_episodes)).sum::<u128>())
+            " training episodes and its test took " (duration(tests.iter().map(|test| test.timings.seconds).sum()))
+            " (threads: " (timings.threads) ", SIMD: " (timings.instruction_set) ")."
+        }
+        @if eras.iter().any(|era| era.version != present) {
+            p.caution {
+                "The program that wrote this report has results version " (present) ", whose episodes differ. It would \
+                 not make the same run."
+            }
+        }
+    }
+}
+
+fn result(Part { entry, camp, leader, .. }: Part<'_>) -> Result<Markup> {
+    let champion = entry.experiment.champion_file(camp);
+    let (name, what) = match leader.test {
+        Some(_) => (champion, "champion"),
+        None => (champion.replace("champion", "latest-best"), "untested latest best"),
+    };
+    let whose = if entry.has_replicates() { format!(" of {}", entry.typical().name) } else { String::new() };
+    Ok(file(&name, &format!("the {what}{whose}, to give to --{}", camp.side()), &json(&leader.policy)?))
+}
+
+fn json(policy: &Policy) -> Result<String> {
+    let text = serde_json::to_string_pretty(&PolicyFile::from(policy));
+    Ok(text.map_err(|cause| Error::cannot_write(Path::new(policy.name()), cause))? + "\n")
+}

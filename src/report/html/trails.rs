@@ -1,0 +1,91 @@
+//! How each gene moved over the generations: small plots in a grid that reflows to the screen.
+
+use maud::{Markup, html};
+
+use super::blocks::css;
+use super::genes::{number, papers};
+use crate::policy::Gene;
+use crate::report::pens::Pens;
+use crate::study::digest::{Digest, Part};
+
+/// The side of a plot's view box, which the page stretches.
+const SIDE: f64 = 1000.0;
+/// More lines than this from one folder would only blur.
+const MOST_REPLICATES: usize = 10;
+
+/// For those of one side's `parts` whose genes evolve.
+pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
+    let parts: Vec<_> = parts.iter().copied().filter(|part| part.leader.policy.network().is_none()).collect();
+    let Some(last) = parts.iter().map(|part| part.entry.generations()[1].max(1)).max() else {
+        return html! {};
+    };
+    let role = parts[0].camp.role();
+    let moves = |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.camp.frozen.contains(&place));
+    let pens = Pens::evolved(parts.iter().map(|part| &*part.entry.name));
+    let (papers, colour) = (papers(role), |part: &Part<'_>| css(pens.of(&part.entry.name).colour));
+    html! {
+        h4 { "How the genes moved" }
+        p {
+            "Each generation's best genome, from the start to generation " (last) ". A gene's plot spans its bounds, on \
+             the scale of the search. Dashes are the paper's values, and a dot is the value in the table. "
+            @if parts.iter().any(|part| part.entry.has_replicates()) {
+                "Each line is a replicate, up to " (MOST_REPLICATES) " for a folder. "
+            }
+            "A gene that moved may only have drifted: " code { "redqueen explain" } " measures what each is worth."
+        }
+        @if digest.folders.len() > 1 {
+            p.keys { @for part in &parts { span style={ "border-color:" (colour(part)) } { (part.entry.name) } " " } }
+        }
+        .trails {
+            @for (place, gene) in role.species.genes.iter().enumerate().filter(moves) {
+                @let plot = Plot { gene, place, last };
+                .trail {
+                    b { (gene.name) @if gene.knee.is_some() { " " span.quiet { "log" } } }
+                    .ends.up { span { (number(gene.max)) } span { (number(gene.min)) } }
+                    svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" role="img"
+                        aria-label={ (gene.name) " by generation" } {
+                        @for kind in &papers {
+                            polyline.paper points=(plot.points([0, last].map(|at| (at, kind[0].genes())))) {}
+                        }
+                        @for part in &parts { g stroke=(colour(part)) { (plot.lines(*part)) } }
+                    }
+                    .ends { span { "0" } span { (last) } }
+                }
+            }
+        }
+    }
+}
+
+struct Plot<'a> {
+    gene: &'a Gene,
+    place: usize,
+    /// The generation at the right edge.
+    last: u64,
+}
+
+impl Plot<'_> {
+    fn lines(&self, Part { entry, camp, leader, place, .. }: Part<'_>) -> Markup {
+        let others = entry.runs.iter().filter(|run| run.folder != entry.typical().folder);
+        let trail = |trail: &[(u64, Vec<f64>)]| {
+            self.points(
+                [(0, camp.start.genes())]
+                    .into_iter()
+                    .chain(trail.iter().map(|(at, genes)| (*at, &genes[..]))),
+            )
+        };
+        html! {
+            @for run in others.take(MOST_REPLICATES - 1) { polyline.faint points=(trail(&run.sides[place].trail)) {} }
+            polyline points=(trail(&leader.trail)) {}
+            // A round line of no length stays a circle when the plot is stretched.
+            polyline.dot points=(self.points([(leader.generation, leader.policy.genes()); 2])) {}
+        }
+    }
+
+    fn points<'g>(&self, genomes: impl IntoIterator<Item = (u64, &'g [f64])>) -> String {
+        let point = |(generation, genes): (u64, &[f64])| {
+            let (x, y) = (generation as f64 / self.last as f64, 1.0 - self.gene.to_unit(genes[self.place]));
+            format!("{:.0},{:.0} ", x * SIDE, y * SIDE)
+        };
+        genomes.into_iter().map(point).collect()
+    }
+}

@@ -1,0 +1,143 @@
+//! Did it work? A sentence for each side of each folder.
+
+use maud::{Markup, html};
+
+use super::blocks::{count, names, span};
+use super::reading::Reading;
+use crate::policy::Policy;
+use crate::report::table::significant;
+use crate::run::{State, Summary};
+use crate::study::digest::{Digest, Entry, Finding, Part};
+
+pub fn section(digest: &Digest) -> Markup {
+    html! {
+        .verdicts {
+            @for entry in &digest.folders {
+                div {
+                    @if digest.folders.len() > 1 { h3 { (entry.name) } }
+                    p.quiet { (outline(entry)) }
+                    @if entry.state == State::Finished {
+                        @for part in entry.parts() { (verdict(part)) }
+                    } @else {
+                        (unfinished(entry))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn outline(entry: &Entry) -> String {
+    let (experiment, budget) = (&entry.experiment, entry.experiment.budget());
+    let camp = &experiment.camps[0];
+    let side = if experiment.is_coevolution() { "coevolution" } else { camp.side().name() };
+    let mut facts = vec![camp.role().world.to_owned(), side.to_owned()];
+    facts.extend(camp.ancestor.network().map(|_| "neural".to_owned()));
+    facts.push(format!("{}, population {}", experiment.algorithm.name, budget.population));
+    facts.push(span(entry.generations(), "generation"));
+    facts.extend(entry.has_replicates().then(|| count(budget.replicates as u64, "replicate")));
+    facts.push(format!("seed {}", experiment.seed));
+    facts.join(" · ")
+}
+
+fn unfinished(entry: &Entry) -> Markup {
+    let place = if entry.has_replicates() {
+        format!("with {} of {} replicates begun", entry.runs.len(), entry.experiment.budget().replicates)
+    } else {
+        format!("after generation {}", entry.typical().generations)
+    };
+    html! {
+        .verdict {
+            p {
+                "This run " strong { @if entry.state == State::Going { "is still going" } @else { "was interrupted" } }
+                ", " (place) ", so it has no verdict yet."
+            }
+            p.quiet {
+                "A verdict comes from the final test, at the run's end. Until then the best genome of the latest \
+                 generation stands in for the champion, and is called " code { "latest best" } ". "
+                @if entry.state == State::Going {
+                    "This page does not refresh itself."
+                } @else {
+                    code { "redqueen resume" } " goes on with the run."
+                }
+            }
+        }
+    }
+}
+
+fn verdict(part: Part<'_>) -> Markup {
+    let (reading, side) = (Reading(part.camp.fitness()), part.camp.side());
+    let Some(finding) = part.finding else {
+        return html! {
+            .verdict { p {
+                "There is " strong { "no verdict" } " on the " (side) " champion: no test seed gave a value of "
+                code { (reading.metric()) } " to both it and a policy of the paper's."
+            } }
+        };
+    };
+    let Finding { rival, means, lead, leads } = finding;
+    let (class, words, link) = match (lead.significant, lead.estimate.mean > Some(0.0)) {
+        (true, true) => ("better", "better", "than"),
+        (true, false) => ("worse", "worse", "than"),
+        (false, _) => ("level", "not shown to differ", "from"),
+    };
+    let counts = leads.iter().map(|lead| lead.estimate.n as u64);
+    let seeds = span([counts.clone().min(), counts.max()].map(Option::unwrap_or_default), "fresh test seed");
+    let [own, rivals] = means.map(|mean| significant(Some(reading.value(mean))));
+    html! {
+        .verdict.(class) {
+            p {
+                "The " (side) @if leads.len() > 1 { " champions are " } @else { " champion is " }
+                strong { (words) } " " (link) " the paper's best, " code { (rival) } ": mean "
+                code { (reading.metric()) } " is " (reading.lead(&lead.estimate))
+                @if leads.len() > 1 {
+                    " over " (count(lead.estimate.n as u64, "replicate")) " of " (seeds) " each."
+                } @else {
+                    " on " (seeds) "."
+                }
+            }
+            p.quiet {
+                "That is " (own) " to " (rivals) (reading.unit()) ", against "
+                (names(part.camp.against.iter().map(Policy::name))) "; " (reading.goal()) "."
+                @for remark in remarks(part, finding) { " " (remark) }
+            }
+        }
+    }
+}
+
+/// What a reader must know before quoting the verdict.
+fn remarks(part: Part<'_>, finding: &Finding) -> Vec<String> {
+    let Part { entry, camp, place, .. } = part;
+    let tests: Vec<&Summary> = entry.runs.iter().filter_map(|run| run.sides[place].test.as_ref()).collect();
+    let (budget, lead, mut remarks) = (entry.experiment.budget(), finding.lead, Vec::new());
+    if tests.len() > 1 {
+        let [better, worse] = finding.score();
+        let level = tests.len() - better - worse;
+        remarks.push(format!(
+            "Replicate by replicate: {better} better, {worse} worse, {level} not shown to differ."
+        ));
+    }
+    if !lead.significant && lead.estimate.ci95.is_some_and(|[low, high]| low > 0.0 || high < 0.0) {
+        remarks.push("The interval leaves out zero, but it is not corrected for the test's other comparisons, and the verdict is.".to_owned());
+    }
+    if entry.experiment.stages().len() > 1 {
+        remarks.push(format!("Figures are means over {} sets of settings.", entry.experiment.stages().len()));
+    }
+    if camp.objectives.len() > 1 {
+        remarks.push(format!(
+            "This is the first of {} objectives, which chose the champion.",
+            camp.objectives.len()
+        ));
+    }
+    if tests.iter().any(|test| test.test_episodes < budget.test_episodes) {
+        remarks.push(format!("Time ran out before all {} test seeds were played.", budget.test_episodes));
+    }
+    if entry.generations()[0] < budget.generations {
+        remarks.push(format!("The run stopped short of the {} generations asked for.", budget.generations));
+    }
+    if let Some(number) = tests.iter().map(|test| test.tests).max().filter(|&number| number > 1) {
+        remarks
+            .push(format!("This is the run's test number {number}, and each is another chance to be lucky."));
+    }
+    remarks
+}
