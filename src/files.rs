@@ -1,7 +1,7 @@
 //! Writing a file so that a kill or a power cut leaves the old one or the new one, never a part; and naming files.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 
 use serde::Serialize;
@@ -14,11 +14,25 @@ const MAX_STEM_BYTES: usize = 80;
 
 /// Replaces the file at `path` in one step, and makes its folder if need be.
 pub fn write(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    stream(path, &mut |file| file.write_all(bytes.as_ref()).map_err(|cause| Error::cannot_write(path, cause)))
+}
+
+/// What [`stream`] calls for the content of a file.
+type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
+
+/// [`write`] for what is too large to hold. If `fill` fails, the old file stays.
+pub fn stream(path: &Path, fill: Fill<'_>) -> Result<()> {
     // A rename would replace a device or a pipe, such as /dev/stdout, instead of writing to it.
     if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-        return fs::write(path, bytes).map_err(|cause| Error::cannot_write(path, cause));
+        return pour(File::create(path), path, fill).map(drop);
     }
-    Draft::write(path, bytes.as_ref())?.publish()
+    Draft::stream(path, fill)?.publish()
+}
+
+fn pour(file: io::Result<File>, place: &Path, fill: Fill<'_>) -> Result<File> {
+    let mut writer = BufWriter::new(file.map_err(|cause| Error::cannot_write(place, cause))?);
+    fill(&mut writer)?;
+    writer.into_inner().map_err(|cause| Error::cannot_write(place, cause.error()))
 }
 
 /// [`write`] for indented JSON.
@@ -72,10 +86,17 @@ pub struct Draft {
 
 impl Draft {
     pub fn write(place: &Path, bytes: &[u8]) -> Result<Self> {
+        Self::stream(place, &mut |file| {
+            file.write_all(bytes).map_err(|cause| Error::cannot_write(place, cause))
+        })
+    }
+
+    fn stream(place: &Path, fill: Fill<'_>) -> Result<Self> {
         let mut name = place.as_os_str().to_owned();
         name.push(format!(".{}.{DRAFT_EXTENSION}", std::process::id()));
         let this = Self { draft: name.into(), place: place.to_owned() };
-        this.fill(bytes).map_err(|cause| Error::cannot_write(place, cause))?;
+        let file = fs::create_dir_all(this.folder()).and_then(|()| File::create(&this.draft));
+        pour(file, place, fill)?.sync_all().map_err(|cause| Error::cannot_write(place, cause))?;
         Ok(this)
     }
 
@@ -84,13 +105,6 @@ impl Draft {
         // This makes the rename itself last. Windows and some network file systems cannot sync a folder.
         let _ = File::open(self.folder()).and_then(|folder| folder.sync_all());
         Ok(())
-    }
-
-    fn fill(&self, bytes: &[u8]) -> io::Result<()> {
-        fs::create_dir_all(self.folder())?;
-        let mut file = File::create(&self.draft)?;
-        file.write_all(bytes)?;
-        file.sync_all()
     }
 
     fn folder(&self) -> &Path {

@@ -11,6 +11,7 @@ use super::{Pairing, Played, Progress, Purpose, Seeds};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::stats::mean;
+use crate::world::scene::Viewer;
 use crate::world::{Briefing, Episode, Outcome, Rehearsal, Settings, Tally};
 
 pub const MAX_THREADS: usize = 1024;
@@ -83,7 +84,8 @@ impl Evaluator {
                 (number * job..).zip(metrics.chunks_mut(width).zip(&mut *agent_steps))
             {
                 let (pairing, seed) = (index / seeds.count, seeds.get(index % seeds.count));
-                let outcome = self.play_one(&pairings[pairing], briefings[pairing].as_deref(), seed, None)?;
+                let outcome =
+                    self.play_one(&pairings[pairing], briefings[pairing].as_deref(), seed, None, None)?;
                 fill(row, &outcome);
                 *steps = outcome.agent_steps;
             }
@@ -105,7 +107,7 @@ impl Evaluator {
         let record_one = |episode| {
             let mut tally = Tally::default();
             let outcome =
-                self.play_one(pairing, briefing.as_deref(), seeds.get(episode), Some(&mut tally))?;
+                self.play_one(pairing, briefing.as_deref(), seeds.get(episode), Some(&mut tally), None)?;
             Ok((outcome, tally))
         };
         let mut metrics = Array2::zeros((seeds.count, pairing.settings.world().spec().metrics.len()));
@@ -125,17 +127,23 @@ impl Evaluator {
         Ok(Briefing { means, tally: sum })
     }
 
-    fn play_one(
-        &self,
-        pairing: &Pairing<'_>,
-        briefing: Option<&Briefing>,
+    /// Plays one episode on this thread, before a viewer.
+    pub(crate) fn show(&self, pairing: &Pairing<'_>, seed: u64, viewer: &mut dyn Viewer) -> Result<Outcome> {
+        self.play_one(pairing, self.briefing(pairing)?.as_deref(), seed, None, Some(viewer))
+    }
+
+    fn play_one<'a>(
+        &'a self,
+        pairing: &Pairing<'a>,
+        briefing: Option<&'a Briefing>,
         seed: u64,
-        recorder: Option<&mut Tally>,
+        recorder: Option<&'a mut Tally>,
+        viewer: Option<&'a mut dyn Viewer>,
     ) -> Result<Outcome> {
         let Pairing { settings, prey, predator, .. } = *pairing;
         let (instruction_set, stop) = (self.instruction_set, &*self.stop);
         let mut episode =
-            Episode { settings, prey, predator, seed, instruction_set, briefing, recorder, stop };
+            Episode { settings, prey, predator, seed, instruction_set, briefing, recorder, viewer, stop };
         episode.keep_going()?;
         let outcome = settings.world().play(&mut episode)?;
         let spec = settings.world().spec();

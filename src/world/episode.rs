@@ -2,6 +2,7 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use super::scene::{Viewer, Visible};
 use super::{Settings, Tally};
 use crate::error::{Error, Result};
 use crate::policy::Policy;
@@ -17,6 +18,7 @@ pub struct Episode<'a> {
     /// The result of the [`Rehearsal`] that the world asked for.
     pub(crate) briefing: Option<&'a Briefing>,
     pub(crate) recorder: Option<&'a mut Tally>,
+    pub(crate) viewer: Option<&'a mut dyn Viewer>,
     pub(crate) stop: &'a AtomicBool,
 }
 
@@ -45,6 +47,12 @@ impl Episode<'_> {
     #[inline]
     pub fn keep_going(&self) -> Result<()> {
         if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+    }
+
+    /// Shows the simulation to the viewer, if there is one. Call it before the first step, and after each.
+    #[inline(always)]
+    pub(crate) fn show(&mut self, simulation: &impl Visible) -> Result<()> {
+        self.viewer.as_mut().map_or(Ok(()), |viewer| viewer.see(simulation))
     }
 
     /// Adds to the recorder's [`Tally`], if there is one.

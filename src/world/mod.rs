@@ -3,6 +3,7 @@
 pub(crate) mod declare;
 mod episode;
 mod registry;
+pub(crate) mod scene;
 mod settings;
 mod spec;
 mod tally;

@@ -11,6 +11,7 @@ mod motion;
 mod neural;
 mod parameters;
 mod prey;
+mod scene;
 mod simulation;
 mod terrain;
 #[cfg(test)]

@@ -11,7 +11,7 @@ use crate::policy::gain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
 /// A prey stores its food when it is nearer than this to the nest.
-const NEST_REACH: f32 = 0.3;
+pub const NEST_REACH: f32 = 0.3;
 /// It takes an item that is nearer than this.
 const FOOD_REACH: f32 = 0.2;
 

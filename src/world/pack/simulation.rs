@@ -40,11 +40,13 @@ impl Kernel for Play<'_, '_> {
         let mut pack = Simulation::new(simd, config, genes, layout, episode.seed);
         pack.prey_brain = Brain::of(simd, episode.prey);
         pack.wolf_brain = Brain::of(simd, episode.predator);
+        episode.show(&pack)?;
         let mut agent_steps = 0;
         while !pack.is_over() {
             episode.keep_going()?;
             agent_steps += (pack.wolves.count() + pack.prey.count()) as u64;
             pack.step();
+            episode.show(&pack)?;
         }
         pack.ledger.record_deaths(&config, episode);
         Ok(pack.ledger.metrics(&config).outcome(agent_steps))

@@ -5,7 +5,7 @@ use crate::simd::{F32, Mask, Point, Simd, Vec2};
 
 /// The arena is a disc, because in a corner a lone wolf could trap a prey.
 pub const ARENA_RADIUS: f32 = 5.0;
-const OBSTACLE_RADIUS: f32 = 0.35;
+pub const OBSTACLE_RADIUS: f32 = 0.35;
 /// The farthest that an agent's centre gets from the arena's.
 const WALL: f32 = ARENA_RADIUS - BODY_RADIUS;
 /// The nearest that an agent's centre gets to an obstacle's.

@@ -93,7 +93,7 @@ impl<S: Simd> Agent<S> {
     }
 
     #[inline(always)]
-    fn find_target(&self, prey: &Agents<S>, terrain: &Terrain, sight: f32) -> Target<S> {
+    pub fn find_target(&self, prey: &Agents<S>, terrain: &Terrain, sight: f32) -> Target<S> {
         let simd = self.present.simd();
         let (mut target, mut least) = (Target::zero(simd), F32::splat(simd, f32::INFINITY));
         for (prey, lane) in prey.agents() {

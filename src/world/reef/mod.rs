@@ -13,6 +13,7 @@ mod neural;
 mod parameters;
 mod predator;
 mod prey;
+mod scene;
 mod sea;
 mod senses;
 mod simulation;

@@ -41,6 +41,8 @@ pub struct Predator<S: Simd> {
 
 /// One track, out of its lane.
 pub struct Quarry {
+    /// Of the prey that it follows.
+    pub number: usize,
     /// From the predator to the track.
     pub offset: Point3,
     pub velocity: Point3,
@@ -117,10 +119,12 @@ impl<S: Simd> Predator<S> {
             }
         }
         let (block, lane) = nearest?;
+        let number = block * F32::<S>::WIDTH + lane;
         Some(Quarry {
+            number,
             offset: self.tracks[block].position.get(lane) - self.body.position,
             velocity: self.tracks[block].velocity.get(lane),
-            misjudgement: self.misjudgements[block * F32::<S>::WIDTH + lane],
+            misjudgement: self.misjudgements[number],
         })
     }
 

@@ -15,6 +15,9 @@ pub struct Prey<S: Simd> {
     pub in_play: Mask<S>,
     pub body: Bodies<S>,
     pub goal: Vec3<S>,
+    /// As of its last [`Intents`].
+    pub fleeing: Mask<S>,
+    pub aware: Mask<S>,
     /// Of each predator.
     pub tracks: Vec<Tracks<S>>,
     pub history: History<S>,
@@ -25,6 +28,8 @@ pub struct Prey<S: Simd> {
 pub struct Intents<S: Simd> {
     pub velocity: Vec3<S>,
     pub fleeing: Mask<S>,
+    /// Those with a track near enough to back away from.
+    pub aware: Mask<S>,
 }
 
 /// The nearest of each prey's tracks.
@@ -59,6 +64,8 @@ impl<S: Simd> Prey<S> {
             in_play: Mask::zero(simd),
             body: Bodies::zero(simd),
             goal: Vec3::zero(simd),
+            fleeing: Mask::zero(simd),
+            aware: Mask::zero(simd),
             tracks: vec![Tracks::zero(simd); predators],
             history: History::zero(simd),
         }
@@ -97,7 +104,7 @@ impl<S: Simd> Prey<S> {
         }
 
         let speed = fleeing.pick(genes.flee_speed, aware.pick(genes.aware_speed, genes.cruise_speed));
-        Intents { velocity: course.unit() * speed.only(self.in_play), fleeing }
+        Intents { velocity: course.unit() * speed.only(self.in_play), fleeing, aware }
     }
 
     #[inline(always)]

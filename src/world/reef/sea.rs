@@ -7,7 +7,7 @@ use crate::simd::{Mask, Point, Point3, Simd, Stream, Vec3};
 
 /// The forest is a cylinder that stands on the middle of the floor.
 pub const FOREST_RADIUS: f32 = 15.0;
-const FOREST_HEIGHT: f32 = 10.0;
+pub const FOREST_HEIGHT: f32 = 10.0;
 pub const FOREST_MIDDLE: Point3 = Point3::new(0.0, 0.0, FOREST_HEIGHT / 2.0);
 /// Predators start within this share of the radius.
 const HUNTING_GROUND: f32 = 0.75;

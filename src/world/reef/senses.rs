@@ -6,6 +6,7 @@ use super::body::Bodies;
 use super::parameters::Config;
 use super::sea::are_in_forest;
 use crate::simd::{F32, Mask, Simd};
+use crate::world::scene::Sense;
 
 /// A still fish is seen at this share of the range.
 const STILL_VISIBILITY: f32 = 0.6;
@@ -56,6 +57,8 @@ pub struct Senses {
     line: [f32; 3],
     /// The square of the distance from which nothing is sensed.
     reach: f32,
+    /// The two cones, and the widest reach of the lateral line.
+    pub fields: [Sense; 3],
 }
 
 impl Senses {
@@ -71,10 +74,14 @@ impl Senses {
 
     /// Takes each cone's half-angle in degrees and its range, and the lateral line's radii.
     fn new(cones: Option<[(f32, f32); 2]>, radii: Option<[f32; 3]>, config: &Config) -> Self {
-        let [narrow, wide] = cones.unwrap_or_default().map(|(angle, range)| Cone::new(angle, range));
+        let cones = cones.unwrap_or_default();
+        let [narrow, wide] = cones.map(|(angle, range)| Cone::new(angle, range));
         let radii = radii.unwrap_or_default();
         let reach = radii[2].max(narrow.range * config.tau1.max(config.tau2));
-        Self { narrow, wide, line: radii.map(|radius| radius * radius), reach: reach * reach }
+        let [far, near] =
+            cones.map(|(angle, range)| Sense { range: range * config.tau2, degrees: 2.0 * angle });
+        let fields = [far, near, Sense::all_round(radii[2])];
+        Self { narrow, wide, line: radii.map(|radius| radius * radius), reach: reach * reach, fields }
     }
 
     /// What each `observer` in `lanes` makes of its `target`, or `None` if all are out of reach.

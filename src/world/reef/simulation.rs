@@ -32,11 +32,13 @@ impl Kernel for Play<'_, '_> {
         let mut reef = Simulation::new(simd, config, genes, episode.seed);
         reef.prey_brain = Brain::of(simd, episode.prey);
         reef.predator_brain = Brain::of(simd, episode.predator);
+        episode.show(&reef)?;
         let mut agent_steps = 0;
         while reef.steps < config.steps && reef.prey_in_play > 0 {
             episode.keep_going()?;
             agent_steps += (reef.prey_in_play + config.predators) as u64;
             reef.step();
+            episode.show(&reef)?;
         }
         Ok(reef.metrics().outcome(agent_steps))
     }
@@ -54,12 +56,12 @@ pub struct Simulation<S: Simd> {
     prey_in_play: usize,
     pub prey_genes: PreyGenes,
     pub prey_brain: Option<Brain<S>>,
-    prey_senses: Senses,
+    pub prey_senses: Senses,
 
     pub predators: Vec<Predator<S>>,
     pub predator_genes: PredatorGenes,
     pub predator_brain: Option<Brain<S>>,
-    predator_senses: Senses,
+    pub predator_senses: Senses,
 }
 
 impl<S: Simd> Simulation<S> {
@@ -190,6 +192,7 @@ impl<S: Simd> Simulation<S> {
             let crossed = prey.reach_goals(intents.fleeing, config);
             let escaped = prey.meet_wall(intents.fleeing, config) & !crossed;
             prey.body.face_forward();
+            (prey.fleeing, prey.aware) = (intents.fleeing, intents.aware);
             prey.history.fled |= intents.fleeing;
             let eaten = self.bite(block, crossed | escaped);
             if (crossed | escaped | eaten).any() {

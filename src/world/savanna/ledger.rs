@@ -71,6 +71,10 @@ impl Ledger {
         self.victims.push(prey);
     }
 
+    pub fn was_eaten(&self, prey: u32) -> bool {
+        self.victims.contains(&prey)
+    }
+
     pub fn fed(&mut self, prey: u32, last_meal: u32, step: u32) {
         let fate = &mut self.fates[prey as usize];
         self.meals += 1;

@@ -15,6 +15,7 @@ mod neural;
 mod parameters;
 mod predators;
 mod prey;
+mod scene;
 mod sight;
 mod simulation;
 

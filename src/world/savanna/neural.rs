@@ -257,6 +257,7 @@ mod tests {
                 instruction_set,
                 briefing: None,
                 recorder: None,
+                viewer: None,
                 stop,
             };
             let mut savanna = Simulation::new(simd, &episode);

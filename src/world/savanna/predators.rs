@@ -10,7 +10,7 @@ use crate::world::Episode;
 /// † A predator eats a prey this near.
 const REACH: f32 = 1.42;
 /// A predator this far from the centre sees nothing, and so turns back.
-const RANGE: f32 = 52.5;
+pub const RANGE: f32 = 52.5;
 /// The chasing speed, as a share of the top speed.
 pub const CHASE: f32 = 2.0 / 3.0;
 /// Ours. The sine of the widest angle by which a predator leads its target.

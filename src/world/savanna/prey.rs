@@ -59,6 +59,10 @@ impl Instincts {
         Self { genes, senses, sidestep: Point::at_radians(genes.sidestep.to_radians()) }
     }
 
+    pub fn knows_locks(&self) -> bool {
+        self.senses == Senses::Intention
+    }
+
     /// Away from something in the unit direction `toward`, turned to the side on which the centre lies.
     #[inline(always)]
     fn flight<S: Simd>(&self, position: Vec2<S>, toward: Vec2<S>) -> Vec2<S> {
@@ -142,7 +146,7 @@ impl<S: Simd> Simulation<S> {
     fn watch_predators(&mut self, index: usize, gain: F32<S>) -> Danger<S> {
         let (prey, Instincts { genes, senses, .. }) = (&self.herd[index], &self.instincts);
         let nobody = Mask::splat(self.simd, false);
-        let knows_locks = *senses == Senses::Intention;
+        let knows_locks = self.instincts.knows_locks();
         let mut danger = Danger { seen: nobody, urgent: prey.alarmed & knows_locks };
         if *senses == Senses::Unaware {
             return danger;

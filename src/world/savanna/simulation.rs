@@ -32,11 +32,13 @@ impl Kernel for Play<'_, '_> {
         let episode = self.0;
         let mut savanna = Simulation::new(simd, episode);
         savanna.populate()?;
+        episode.show(&savanna)?;
         let mut agent_steps = 0;
         while savanna.now.step < savanna.config.steps && savanna.herd.count() > 0 {
             episode.keep_going()?;
             agent_steps += (savanna.herd.count() + savanna.pride.count()) as u64;
             savanna.step(episode)?;
+            episode.show(&savanna)?;
         }
         for predator in 0..savanna.pride.count() {
             savanna.release(predator, episode);

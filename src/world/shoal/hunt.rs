@@ -4,18 +4,22 @@ use std::cmp::Reverse;
 
 use super::family::Name;
 use super::simulation::Simulation;
+use crate::policy::Side;
 use crate::simd::{Point, Simd};
+use crate::world::scene::Fate;
 
 /// The thesis's. A predator hunts while it has less food than this. It is born with 1.
 pub const HUNGRY_BELOW: f64 = 0.4;
 /// Ours. The food in one prey.
 const MEAL: f64 = 0.5;
 /// Ours. A predator eats a target that is nearer than this.
-const BITE: f32 = 10.0;
+pub const BITE: f32 = 10.0;
 
 /// The part of a predator that is handled one at a time.
 #[derive(Clone, Copy)]
 pub struct Hunter {
+    /// In the order of birth.
+    pub number: u32,
     pub food: f64,
     pub hunt: Option<Hunt>,
 }
@@ -102,6 +106,7 @@ impl<S: Simd> Simulation<S> {
             {
                 let distracting = self.hunters.iter().any(|hunter| hunter.distractor() == Some(target));
                 self.ledger.prey_eaten(age, age < self.prey_build.life.maturity, distracting);
+                self.deaths.push((Side::Prey, target, Fate::EATEN));
                 self.hunters[place].food += MEAL;
             }
             self.hunters[place].food -= hunger;

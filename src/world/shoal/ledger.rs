@@ -37,7 +37,7 @@ metrics! {
 /// Sums over all the fish of one kind that have lived.
 #[derive(Default)]
 pub struct Census {
-    total: u64,
+    pub total: u64,
     children: u64,
     /// A fish is a descendant once for each of its ancestors.
     descendants: u64,

@@ -15,6 +15,7 @@ mod neural;
 mod parameters;
 mod predators;
 mod prey;
+mod scene;
 mod school;
 mod simulation;
 #[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]

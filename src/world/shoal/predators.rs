@@ -56,7 +56,7 @@ impl<S: Simd> Simulation<S> {
         let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
         predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
         predator.dice.issue(lane, &mut self.luck.dice);
-        self.hunters.push(Hunter { food, hunt: None });
+        self.hunters.push(Hunter { number: self.ledger.predators.total as u32, food, hunt: None });
         self.ledger.predators.entered(fish.ancestors);
     }
 

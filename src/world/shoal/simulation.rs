@@ -10,7 +10,9 @@ use super::predators::Predator;
 use super::school::School;
 use crate::error::Result;
 use crate::policy::Brain;
+use crate::policy::Side;
 use crate::simd::{Crowd, Kernel, Simd};
+use crate::world::scene::Fate;
 use crate::world::{Episode, Outcome};
 
 /// The fish that there is room for from the start, in multiples of the founders. The lists double beyond that.
@@ -33,9 +35,11 @@ impl Kernel for Play<'_, '_> {
         shoal.populate();
         let mut recorded = [0; 2];
         shoal.record_changes(&mut recorded, episode);
+        episode.show(&shoal)?;
         while !shoal.is_over() {
             episode.keep_going()?;
             shoal.step()?;
+            episode.show(&shoal)?;
             shoal.record_changes(&mut recorded, episode);
         }
         let agent_steps = shoal.ledger.prey.steps + shoal.ledger.predators.steps;
@@ -51,6 +55,8 @@ pub struct Simulation<S: Simd> {
     pub config: Config,
     pub luck: Luck,
     pub ledger: Ledger,
+    /// Those who died in the last step, by side and number.
+    pub deaths: Vec<(Side, u32, Fate)>,
 
     pub school: School<S>,
     pub prey_build: Build,
@@ -70,6 +76,7 @@ pub struct Simulation<S: Simd> {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn step(&mut self) -> Result<()> {
+        self.deaths.clear();
         self.count_heads();
         self.school.keep_sorted(self.simd, self.step);
         self.lock();
@@ -98,6 +105,7 @@ impl<S: Simd> Simulation<S> {
             config,
             luck: Luck::new(seed),
             ledger: Ledger::default(),
+            deaths: Vec::with_capacity(prey + predators),
             school: School::new(prey, config.vision),
             prey_build: Build::new(&config, PREY_SPEED, Life::of_prey(&config)),
             instincts,

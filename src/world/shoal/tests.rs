@@ -301,6 +301,7 @@ fn births_famines_and_hunts_give_the_same_bits_on_every_instruction_set() {
                 prey,
                 predator,
                 seed: 1,
+                viewer: None,
                 instruction_set,
                 briefing,
                 recorder,

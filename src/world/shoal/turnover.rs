@@ -4,7 +4,9 @@ use super::body::Newcomer;
 use super::family::Name;
 use super::simulation::Simulation;
 use crate::error::{Error, Result};
+use crate::policy::Side;
 use crate::simd::{Lanes, Simd};
+use crate::world::scene::Fate;
 
 /// The thesis's. Famine takes one prey in this many.
 const FAMINE_TAKES_ONE_IN: usize = 10;
@@ -14,6 +16,8 @@ const MOST_PREY: usize = 20_000;
 const MOST_PREDATORS: usize = 5000;
 /// Ours. At 16 bytes for each prey that has lived, this bounds the memory that grows with an episode's length.
 const MOST_IN_FAMILY: usize = 1_000_000;
+
+const OLD_AGE: Fate = Fate::Died("old age");
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
@@ -27,7 +31,7 @@ impl<S: Simd> Simulation<S> {
         let life = self.prey_build.life;
         for index in 0..self.school.fish.len() {
             for lane in self.school.fish[index].body.at_lifespan(&life).lanes() {
-                self.kill_prey(self.school.fish[index].name.get(lane));
+                self.kill_prey(self.school.fish[index].name.get(lane), OLD_AGE);
             }
             for lane in self.school.fish[index].body.due_to_breed().lanes() {
                 let parent = &mut self.school.fish[index];
@@ -45,7 +49,10 @@ impl<S: Simd> Simulation<S> {
         for place in 0..self.hunters.len() {
             let (predator, lane) = self.predators.at(place);
             let age = predator.body.age.get(lane);
-            if age >= self.predator_build.life.lifespan || self.hunters[place].food <= 0.0 {
+            let is_old = age >= self.predator_build.life.lifespan;
+            if is_old || self.hunters[place].food <= 0.0 {
+                let fate = if is_old { OLD_AGE } else { Fate::STARVED };
+                self.deaths.push((Side::Predator, self.hunters[place].number, fate));
                 self.ledger.predators.left(age);
                 continue;
             }
@@ -86,7 +93,7 @@ impl<S: Simd> Simulation<S> {
         for index in 0..self.school.fish.len() {
             for lane in self.school.fish[index].body.alive.lanes() {
                 if self.luck.famine.below(undecided as u64) < victims {
-                    self.kill_prey(self.school.fish[index].name.get(lane));
+                    self.kill_prey(self.school.fish[index].name.get(lane), Fate::STARVED);
                     victims -= 1;
                 }
                 undecided -= 1;
@@ -115,9 +122,10 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn kill_prey(&mut self, name: Name) {
+    fn kill_prey(&mut self, name: Name, fate: Fate) {
         if let Some(age) = self.school.kill(name) {
             self.ledger.prey.left(age);
+            self.deaths.push((Side::Prey, name, fate));
         }
     }
 }

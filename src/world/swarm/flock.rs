@@ -7,7 +7,7 @@ pub const PREDATOR_RADIUS: f32 = 0.25;
 /// Ours. An offset shorter than this has no direction.
 pub const TINY: f32 = 1e-6;
 /// Of both sides.
-const TOP_SPEED: f32 = 1.0;
+pub const TOP_SPEED: f32 = 1.0;
 /// Neighbours within this distance repel.
 const PERSONAL_SPACE: f32 = 3.0;
 
@@ -22,7 +22,19 @@ block! {
         pub team: U32<S>,
         /// Whether it is about to leave the world.
         pub leaving: Mask<S>,
+        /// Its [`Exit`], once it has left.
+        exit: U32<S>,
     }
+}
+
+/// Why an agent left.
+#[derive(Clone, Copy)]
+pub enum Exit {
+    /// Into an obstacle, or a predator into the target.
+    Crashed,
+    /// With one of the other side.
+    Collided,
+    Home,
 }
 
 /// One agent, as the others see it.
@@ -168,15 +180,22 @@ impl<S: Simd> Flock<S> {
         any
     }
 
+    /// Of an agent that has left.
+    pub fn exit(&self, number: u32) -> Exit {
+        let (boid, lane) = self.boids.at(number as usize);
+        [Exit::Crashed, Exit::Collided, Exit::Home][boid.exit.get(lane) as usize]
+    }
+
     /// Removes those marked as leaving, and returns their number.
     #[inline(always)]
-    pub fn remove_marked(&mut self, simd: S) -> u32 {
+    pub fn remove_marked(&mut self, simd: S, exit: Exit) -> u32 {
         let before = self.members.len();
         for index in 0..self.boids.len() {
             let boid = &mut self.boids[index];
             let leaving = std::mem::replace(&mut boid.leaving, Mask::zero(simd));
             boid.present &= !leaving;
             for lane in leaving.lanes() {
+                self.boids[index].exit.set(lane, exit as u32);
                 strike_off(&mut self.members, self.boids.place(index, lane));
             }
         }

@@ -14,6 +14,7 @@ mod predators;
 mod prey;
 mod scene;
 mod simulation;
+mod start;
 #[cfg(test)]
 mod tests;
 

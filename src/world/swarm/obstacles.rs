@@ -1,7 +1,7 @@
 //! Round obstacles: what each side senses of them, and who crashes.
 
 use super::flock::{Boid, Flock, PREY_RADIUS, TINY};
-use super::scene::TARGET;
+use super::start::TARGET;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
 
 /// An obstacle's fields reach this far from its surface.
@@ -10,8 +10,8 @@ const FIELD_RANGE: f32 = 3.0;
 const STEERING_RANGE: f32 = 30.0;
 
 pub struct Obstacle {
-    centre: Point,
-    radius: f32,
+    pub centre: Point,
+    pub radius: f32,
     // Each range is measured from the centre and squared, so that no test needs a root.
     field_squared: f32,
     steering_squared: f32,

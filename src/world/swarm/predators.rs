@@ -5,7 +5,7 @@ use super::flock::{Boid, Flock, Member, Neighbours, limit_speed};
 use super::neural::{PredatorAction, PredatorObservation};
 use super::obstacles::{self, Obstacle};
 use super::parameters::{ON, PredatorGenes};
-use super::scene::TARGET;
+use super::start::TARGET;
 use crate::policy::Brain;
 use crate::simd::{F32, Simd, Vec2};
 
@@ -46,7 +46,7 @@ pub struct Predators<S: Simd> {
     pub flock: Flock<S>,
     genes: PredatorGenes,
     pub brain: Option<Brain<S>>,
-    sight: f32,
+    pub sight: f32,
     clustering: Clustering<S>,
 }
 

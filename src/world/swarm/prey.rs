@@ -4,7 +4,7 @@ use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, mean};
 use super::neural::{PreyAction, PreyObservation};
 use super::obstacles::{self, Fields, Obstacle};
 use super::parameters::{ON, PreyGenes};
-use super::scene::{Purpose, TARGET};
+use super::start::{Purpose, TARGET};
 use crate::policy::Brain;
 use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Vec2, block};
 
@@ -42,7 +42,7 @@ pub struct Prey<S: Simd> {
     memories: Crowd<S, Memory<S>>,
     genes: PreyGenes,
     pub brain: Option<Brain<S>>,
-    sight: f32,
+    pub sight: f32,
     /// The cosine and sine of `steer_away`.
     swerve: Point,
     seed: u64,
@@ -63,6 +63,12 @@ impl<S: Simd> Prey<S> {
         }
         let swerve = Point::at_radians(genes.steer_away.to_radians());
         Self { flock, memories, genes, brain: None, sight, swerve, seed }
+    }
+
+    /// Whether a prey has a predator in sight, and genes that react to one.
+    pub fn is_alarmed(&self, number: u32) -> bool {
+        let (memory, lane) = self.memories.at(number as usize);
+        memory.saw_predator.get(lane)
     }
 
     /// Sets every prey's course.

@@ -1,79 +1,44 @@
-//! Where everything is when an episode starts, and where its random numbers come from.
+//! What a replay shows.
 
-use super::flock::Member;
-use super::obstacles::Obstacle;
-use super::parameters::Config;
-use crate::simd::{Occasion, Point, Stream};
+use super::flock::{Exit, Member, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED};
+use super::simulation::{Simulation, TARGET_RADIUS};
+use super::start::{FIELD, TARGET};
+use crate::policy::Side;
+use crate::simd::Simd;
+use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, on_floor};
 
-/// The centre of the disc that the prey fly to.
-pub const TARGET: Point = Point::new(10.0, 25.0);
-
-const PREY_START: Area = Area(Point::new(80.0, 30.0), Point::new(88.0, 38.0));
-const PREDATOR_START: Area = Area(Point::new(10.0, -7.5), Point::new(18.0, 0.5));
-const START_VELOCITY: Area = Area(Point::ZERO, Point::new(1.0, 1.0));
-const OBSTACLE_CENTRES: Area = Area(Point::new(17.5, 0.0), Point::new(70.0, 50.0));
-const OBSTACLE_RADII: (f32, f32) = (1.0, 2.0);
-
-/// What a draw is for. Each use has its own source, so more of one kind of thing leaves the others in place.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Obstacles,
-    Prey,
-    Predators,
-    Dice,
-    JumpX,
-    JumpY,
-}
-
-impl Purpose {
-    #[inline(always)]
-    pub fn occasion(self, seed: u64, step: u32) -> Occasion {
-        Occasion::new(seed, step, self as u8)
+impl<S: Simd> Visible for Simulation<S> {
+    fn stage(&self) -> Stage {
+        let obstacles = self.obstacles.iter();
+        let obstacles =
+            obstacles.map(|one| Fixture::disc("obstacle", Effect::Blocks, one.centre, one.radius));
+        Stage {
+            unit: "prey diameters",
+            extent: FIELD.map(on_floor),
+            stride: TOP_SPEED,
+            scenery: obstacles
+                .chain([Fixture::disc("target", Effect::Attracts, TARGET, TARGET_RADIUS)])
+                .collect(),
+            prey: Cast::new(PREY_RADIUS, &["flying", "alarmed"], [Sense::all_round(self.prey.sight)]),
+            predators: Cast::new(PREDATOR_RADIUS, &["hunting"], [Sense::all_round(self.predators.sight)]),
+        }
     }
 
-    /// The draws that are made before the first step.
-    pub fn stream(self, seed: u64) -> Stream {
-        Stream::new(self.occasion(seed, 0).seed())
+    fn describe(&self, scene: &mut Scene) {
+        let agent =
+            |side, member: &Member| Agent::flat(side, member.number, member.position, member.velocity);
+        for member in &self.prey.flock.members {
+            scene.agents.push(agent(Side::Prey, member).in_state([self.prey.is_alarmed(member.number)]));
+        }
+        scene.agents.extend(self.predators.flock.members.iter().map(|member| agent(Side::Predator, member)));
     }
-}
 
-/// A rectangle, by its lowest and highest corners.
-struct Area(Point, Point);
-
-impl Area {
-    fn draw(&self, stream: &mut Stream) -> Point {
-        let Self(low, high) = self;
-        Point::new(between((low.x, high.x), stream), between((low.y, high.y), stream))
-    }
-}
-
-fn between((low, high): (f32, f32), stream: &mut Stream) -> f32 {
-    low + (high - low) * stream.uniform()
-}
-
-pub struct Scene {
-    pub prey: Vec<Member>,
-    pub predators: Vec<Member>,
-    pub obstacles: Vec<Obstacle>,
-}
-
-impl Scene {
-    /// † Every draw is uniform.
-    pub fn draw(config: &Config, seed: u64) -> Self {
-        let side = |count: u32, start: &Area, mut stream: Stream| {
-            let member =
-                |number| Member::new(number, start.draw(&mut stream), START_VELOCITY.draw(&mut stream));
-            (0..count).map(member).collect()
-        };
-        let mut stream = Purpose::Obstacles.stream(seed);
-        let obstacle = |_| {
-            let centre = OBSTACLE_CENTRES.draw(&mut stream);
-            Obstacle::new(centre, between(OBSTACLE_RADII, &mut stream), config.predator_sight)
-        };
-        Self {
-            prey: side(config.prey, &PREY_START, Purpose::Prey.stream(seed)),
-            predators: side(config.predators, &PREDATOR_START, Purpose::Predators.stream(seed)),
-            obstacles: (0..config.obstacles).map(obstacle).collect(),
+    fn fate(&self, side: Side, id: u32) -> Fate {
+        match (side, side.arrange(&self.prey.flock, &self.predators.flock).0.exit(id)) {
+            (_, Exit::Crashed) => Fate::Died("crashed"),
+            (Side::Prey, Exit::Collided) => Fate::Killed("caught"),
+            (Side::Predator, Exit::Collided) => Fate::Died("rammed"),
+            (_, Exit::Home) => Fate::Left("home"),
         }
     }
 }

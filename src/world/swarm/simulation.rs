@@ -1,11 +1,11 @@
 //! The state of an episode, the order of a step, and the metrics.
 
-use super::flock::{PREDATOR_RADIUS, PREY_RADIUS};
+use super::flock::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
 use super::obstacles::{Obstacle, mark_crashes};
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::predators::Predators;
 use super::prey::Prey;
-use super::scene::{Scene, TARGET};
+use super::start::{Start, TARGET};
 use crate::error::Result;
 use crate::policy::Brain;
 use crate::simd::{Kernel, Simd};
@@ -13,7 +13,7 @@ use crate::world::declare::metrics;
 use crate::world::{Episode, Outcome};
 
 /// A predator this near to the target's centre is destroyed, and a prey is home once it is wholly inside.
-const TARGET_RADIUS: f32 = 4.0;
+pub const TARGET_RADIUS: f32 = 4.0;
 
 metrics! {
     pub struct Metrics {
@@ -28,7 +28,7 @@ metrics! {
     }
 }
 
-pub struct Play<'a, 'b>(pub &'a Episode<'b>);
+pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
 
 impl Kernel for Play<'_, '_> {
     type Output = Result<Outcome>;
@@ -39,14 +39,16 @@ impl Kernel for Play<'_, '_> {
         let config = Config::read(episode.settings.values());
         let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut swarm =
-            Simulation::new(simd, Scene::draw(&config, episode.seed), &config, genes, episode.seed);
+            Simulation::new(simd, Start::draw(&config, episode.seed), &config, genes, episode.seed);
         swarm.prey.brain = Brain::of(simd, episode.prey);
         swarm.predators.brain = Brain::of(simd, episode.predator);
+        episode.show(&swarm)?;
         let mut agent_steps = 0;
         while swarm.step < config.steps && !swarm.prey.flock.members.is_empty() {
             episode.keep_going()?;
             agent_steps += (swarm.prey.flock.members.len() + swarm.predators.flock.members.len()) as u64;
             swarm.step();
+            episode.show(&swarm)?;
         }
         let Fates { home, caught, crashed } = swarm.fates;
         let [success, caught, crashed] =
@@ -66,7 +68,7 @@ pub struct Fates {
 pub struct Simulation<S: Simd> {
     simd: S,
     step: u32,
-    obstacles: Vec<Obstacle>,
+    pub obstacles: Vec<Obstacle>,
     pub prey: Prey<S>,
     pub predators: Predators<S>,
     pub fates: Fates,
@@ -74,19 +76,19 @@ pub struct Simulation<S: Simd> {
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn new(simd: S, scene: Scene, config: &Config, genes: (PreyGenes, PredatorGenes), seed: u64) -> Self {
+    pub fn new(simd: S, start: Start, config: &Config, genes: (PreyGenes, PredatorGenes), seed: u64) -> Self {
         Self {
             simd,
             step: 0,
-            obstacles: scene.obstacles,
+            obstacles: start.obstacles,
             predators: Predators::new(
                 simd,
-                scene.predators,
+                start.predators,
                 genes.1,
                 config.predator_sight,
-                scene.prey.len(),
+                start.prey.len(),
             ),
-            prey: Prey::new(simd, scene.prey, genes.0, config.prey_sight, seed),
+            prey: Prey::new(simd, start.prey, genes.0, config.prey_sight, seed),
             fates: Fates::default(),
         }
     }
@@ -110,8 +112,8 @@ impl<S: Simd> Simulation<S> {
         mark_crashes(self.simd, &self.obstacles, prey, PREY_RADIUS);
         mark_crashes(self.simd, &self.obstacles, predators, PREDATOR_RADIUS);
         predators.mark_within(TARGET_RADIUS, TARGET);
-        self.fates.crashed += prey.remove_marked(self.simd);
-        predators.remove_marked(self.simd);
+        self.fates.crashed += prey.remove_marked(self.simd, Exit::Crashed);
+        predators.remove_marked(self.simd, Exit::Crashed);
     }
 
     #[inline(always)]
@@ -119,14 +121,14 @@ impl<S: Simd> Simulation<S> {
         let (prey, predators) = (&mut self.prey.flock, &mut self.predators.flock);
         if predators.mark_touching(self.simd, &prey.members) {
             prey.mark_touching(self.simd, &predators.members);
-            self.fates.caught += prey.remove_marked(self.simd);
-            predators.remove_marked(self.simd);
+            self.fates.caught += prey.remove_marked(self.simd, Exit::Collided);
+            predators.remove_marked(self.simd, Exit::Collided);
         }
     }
 
     #[inline(always)]
     fn arrive(&mut self) {
         self.prey.flock.mark_within(TARGET_RADIUS - PREY_RADIUS, TARGET);
-        self.fates.home += self.prey.flock.remove_marked(self.simd);
+        self.fates.home += self.prey.flock.remove_marked(self.simd, Exit::Home);
     }
 }

@@ -6,8 +6,8 @@ use super::flock::Member;
 use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use super::obstacles::Obstacle;
 use super::parameters::{Config, PredatorGenes, PreyGenes};
-use super::scene::Scene;
 use super::simulation::{Fates, Simulation};
+use super::start::Start;
 use crate::policy::{Brain, Gene};
 use crate::simd::{InstructionSet, Kernel, Point, Simd};
 use crate::world::Settings;
@@ -56,12 +56,12 @@ impl Kernel for (Stage<'_>, u32) {
         let obstacle =
             |&[x, y, radius]: &[f32; 3]| Obstacle::new(Point::new(x, y), radius, config.predator_sight);
         let obstacles = stage.obstacles.iter().map(obstacle).collect();
-        let scene = Scene { prey: members(stage.prey), predators: members(stage.predators), obstacles };
+        let start = Start { prey: members(stage.prey), predators: members(stage.predators), obstacles };
         let genes = (
             PreyGenes::read(&genome(PreyGenes::TABLE, stage.prey_genes)),
             PredatorGenes::read(&genome(PredatorGenes::TABLE, stage.predator_genes)),
         );
-        let mut swarm = Simulation::new(simd, scene, &config, genes, 1);
+        let mut swarm = Simulation::new(simd, start, &config, genes, 1);
         swarm.prey.brain = stage.spied.then_some(Brain::spy(simd, PREY_WIRING));
         swarm.predators.brain = stage.spied.then_some(Brain::spy(simd, PREDATOR_WIRING));
         for _ in 0..steps {

@@ -1,0 +1,123 @@
+//! One episode of a comparison, played again before a camera.
+
+mod camera;
+mod film;
+
+use std::ops::RangeInclusive;
+
+pub use camera::{Departure, Frame};
+pub use film::{Budget, Film};
+
+use crate::error::{Error, Result};
+use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
+use crate::policy::{Policy, Side};
+use crate::world::scene::Stage;
+use crate::world::{Outcome, Settings};
+use camera::Camera;
+use film::Reel;
+
+/// More would be too small to watch side by side.
+const MAX_PAIRS: usize = 6;
+
+/// Each prey against each predator, in the episode of that number which `compare` plays with that seed.
+pub struct Replay {
+    pub settings: Settings,
+    pub prey: Vec<Policy>,
+    pub predators: Vec<Policy>,
+    pub seed: u64,
+    /// From 0.
+    pub episode: usize,
+    /// The steps to show. The whole episode is played all the same.
+    pub window: RangeInclusive<u32>,
+}
+
+impl Replay {
+    /// All of the first episode of seed 1.
+    pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
+        Self { settings, prey, predators, seed: 1, episode: 0, window: 0..=u32::MAX }
+    }
+
+    pub fn check(&self) -> Result<()> {
+        self.settings.check()?;
+        for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
+            self.settings.world().spec().role(side).check_cast(policies)?;
+        }
+        let (pairs, (from, to)) = (self.pairings().count(), self.window.clone().into_inner());
+        if pairs > MAX_PAIRS {
+            return Err(Error::input(format!(
+                "{pairs} pairs are too many to watch side by side; name at most {MAX_PAIRS}"
+            )));
+        }
+        if from > to {
+            return Err(Error::input(format!("--from {from} is after --to {to}; swap them")));
+        }
+        Ok(())
+    }
+
+    pub fn pairings(&self) -> impl Iterator<Item = Pairing<'_>> {
+        self.prey.iter().flat_map(|prey| {
+            self.predators.iter().map(|predator| Pairing::new(&self.settings, prey, predator))
+        })
+    }
+
+    /// A film of each pair. Together they keep to the `budget`.
+    pub fn films(&self, budget: Budget, evaluator: &Evaluator) -> Result<Vec<Film>> {
+        self.check()?;
+        let share = Budget { things: budget.things / self.pairings().count(), ..budget };
+        let film = |pairing: Pairing<'_>| {
+            let mut reel = Reel::new(share, *self.window.start());
+            let (stage, last, outcome) = self.play(&pairing, evaluator, &mut |_, frame| {
+                reel.add(frame);
+                Ok(())
+            })?;
+            Ok((last.step, reel.cut(&pairing, stage, last, outcome)))
+        };
+        let (lengths, films): (Vec<_>, Vec<_>) = self.pairings().map(film).collect::<Result<_>>()?;
+        self.check_reached(lengths.into_iter())?;
+        Ok(films)
+    }
+
+    /// Gives every frame of each pair in turn, and keeps none.
+    pub fn stream(
+        &self,
+        evaluator: &Evaluator,
+        take: &mut dyn FnMut(&Pairing<'_>, &Stage, &Frame) -> Result<()>,
+    ) -> Result<()> {
+        self.check()?;
+        let length = |pairing: Pairing<'_>| {
+            Ok(self.play(&pairing, evaluator, &mut |stage, frame| take(&pairing, stage, frame))?.1.step)
+        };
+        self.check_reached(self.pairings().map(length).collect::<Result<Vec<_>>>()?.into_iter())
+    }
+
+    /// Hands `take` the frames in the window, and returns the last frame of the episode with its outcome.
+    fn play(
+        &self,
+        pairing: &Pairing<'_>,
+        evaluator: &Evaluator,
+        take: &mut dyn FnMut(&Stage, &Frame) -> Result<()>,
+    ) -> Result<(Stage, Frame, Outcome)> {
+        let mut take = |stage: &Stage, frame: &Frame| {
+            if self.window.contains(&frame.step) { take(stage, frame) } else { Ok(()) }
+        };
+        let mut camera = Camera::new(&mut take);
+        let seed = Seeds::new(self.seed, Purpose::Study, 0, self.episode + 1).get(self.episode);
+        let outcome = evaluator.show(pairing, seed, &mut camera)?;
+        let (stage, last) = camera.finish()?.ok_or_else(|| {
+            let world = self.settings.world().spec().name;
+            Error::input(format!(
+                "the world `{world}` describes no scene, so it has no replays; use `compare`"
+            ))
+        })?;
+        Ok((stage, last, outcome))
+    }
+
+    fn check_reached(&self, lengths: impl Iterator<Item = u32>) -> Result<()> {
+        match (lengths.max().unwrap_or(0), *self.window.start()) {
+            (end, from) if end < from => {
+                Err(Error::input(format!("--from {from} is after the end, at step {end}; lower it")))
+            }
+            _ => Ok(()),
+        }
+    }
+}

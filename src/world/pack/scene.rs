@@ -1,0 +1,62 @@
+//! What a replay shows.
+
+use super::agent::State::{Collect, Eat, Escape, Formation, Hunt, Stalk, Store};
+use super::agent::{self, BODY_RADIUS};
+use super::prey::NEST_REACH;
+use super::simulation::Simulation;
+use super::terrain::{ARENA_RADIUS, OBSTACLE_RADIUS};
+use crate::policy::Side;
+use crate::simd::{Point, Simd};
+use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, around_centre};
+
+const PREY_STATES: &[&str] = &["wander", "escape", "store", "collect"];
+const WOLF_STATES: &[&str] = &["wander", "hunt", "stalk", "eat", "formation"];
+
+impl<S: Simd> Visible for Simulation<S> {
+    fn stage(&self) -> Stage {
+        let config = &self.config;
+        let obstacle = |&centre| Fixture::disc("obstacle", Effect::Blocks, centre, OBSTACLE_RADIUS);
+        let mut scenery = vec![Fixture::disc("wall", Effect::Encloses, Point::ZERO, ARENA_RADIUS)];
+        scenery.extend(self.terrain.obstacles.iter().map(obstacle));
+        scenery.extend(
+            (config.food > 0).then(|| Fixture::disc("nest", Effect::Attracts, self.nest, NEST_REACH)),
+        );
+        let wolves = Cast::new(BODY_RADIUS, WOLF_STATES, [Sense::all_round(config.wolf_sight)]);
+        Stage {
+            unit: "metres",
+            extent: around_centre(ARENA_RADIUS),
+            stride: config.wolf_speed.max(config.prey_speed) * config.dt as f32,
+            scenery,
+            prey: Cast::new(BODY_RADIUS, PREY_STATES, [Sense::all_round(config.prey_sight)]),
+            predators: Cast { leader: Some("alpha"), ..wolves },
+        }
+    }
+
+    fn describe(&self, scene: &mut Scene) {
+        for (prey, lane) in self.prey.agents() {
+            let states = [Escape, Store, Collect].map(|state| prey.is(state).get(lane));
+            scene.agents.push(shown(Side::Prey, prey, lane).in_state(states));
+        }
+        for wolf in self.wolves.iter() {
+            let target = wolf.find_target(&self.prey, &self.terrain, self.config.wolf_sight);
+            for lane in wolf.present.lanes() {
+                let states @ [hunts, stalks, ..] =
+                    [Hunt, Stalk, Eat, Formation].map(|state| wolf.is(state).get(lane));
+                let quarry = ((hunts || stalks) && target.seen.get(lane)).then(|| target.number.get(lane));
+                scene.agents.push(shown(Side::Predator, wolf, lane).in_state(states).after(quarry));
+            }
+        }
+        scene.food.extend(&self.food);
+    }
+
+    fn fate(&self, _: Side, _: u32) -> Fate {
+        Fate::EATEN
+    }
+}
+
+/// One that stands still faces the way that it would wander.
+fn shown<S: Simd>(side: Side, agent: &agent::Agent<S>, lane: usize) -> Agent {
+    let velocity = agent.velocity.get(lane);
+    let heading = if velocity == Point::ZERO { agent.wander.get(lane) } else { velocity };
+    Agent::flat(side, agent.number.get(lane), agent.position.get(lane), heading)
+}

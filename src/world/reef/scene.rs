@@ -1,0 +1,74 @@
+//! What a replay shows.
+
+use super::parameters::Boundary;
+use super::sea::{FOREST_HEIGHT, FOREST_RADIUS};
+use super::simulation::Simulation;
+use super::tracks::Kind;
+use crate::policy::Side;
+use crate::simd::{F32, Point, Point3, Simd};
+use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Shape, Stage, Visible};
+
+const PREDATOR_STATES: &[&str] = &["wandering", "chasing", "stalking", "watching", "lurking"];
+
+impl<S: Simd> Visible for Simulation<S> {
+    fn stage(&self) -> Stage {
+        let (config, centre) = (&self.config, Point::ZERO);
+        let cylinder = |name, effect, radius, height| Fixture {
+            name,
+            effect,
+            shape: Shape::Cylinder { centre, radius, height },
+        };
+        let wall = (config.boundary != Boundary::None)
+            .then(|| cylinder("wall", Effect::Encloses, config.radius, config.height));
+        let forest = cylinder("seaweed", Effect::Hides, FOREST_RADIUS, FOREST_HEIGHT.min(config.height));
+        Stage {
+            unit: "metres",
+            extent: [(-config.radius, 0.0), (config.radius, config.height)]
+                .map(|(end, z)| Point3::new(end, end, z)),
+            stride: config.sprint_speed / 2.0 * config.dt,
+            scenery: wall.into_iter().chain([forest]).collect(),
+            prey: Cast::new(0.0, &["cruising", "fleeing", "wary"], self.prey_senses.fields),
+            predators: Cast::new(config.bite_radius, PREDATOR_STATES, self.predator_senses.fields),
+        }
+    }
+
+    fn describe(&self, scene: &mut Scene) {
+        let agent = |side, id: usize, position, heading| Agent {
+            side,
+            id: id as u32,
+            position,
+            heading,
+            state: 0,
+            target: None,
+        };
+        for (block, prey) in self.prey.iter().enumerate() {
+            for lane in prey.in_play.lanes() {
+                let (position, heading) = (prey.body.position.get(lane), prey.body.heading.get(lane));
+                let (flees, is_aware) = (prey.fleeing.get(lane), prey.aware.get(lane));
+                let fish = agent(Side::Prey, block * F32::<S>::WIDTH + lane, position, heading);
+                scene.agents.push(fish.in_state([flees, is_aware && !flees]));
+            }
+        }
+        for (id, predator) in self.predators.iter().enumerate() {
+            let (known, any) = (predator.nearest(Kind::Identified), predator.nearest(Kind::Any));
+            let (stalks, watches) = (known.is_none() && any.is_some(), known.is_some() && !predator.chasing);
+            let fish = agent(Side::Predator, id, predator.body.position, predator.body.heading).in_state([
+                predator.chasing,
+                stalks,
+                watches,
+                predator.lurk > 0,
+            ]);
+            scene.agents.push(fish.after(known.or(any).map(|quarry| quarry.number as u32)));
+        }
+    }
+
+    fn fate(&self, _: Side, id: u32) -> Fate {
+        let (history, lane) =
+            (&self.prey[id as usize / F32::<S>::WIDTH].history, id as usize % F32::<S>::WIDTH);
+        match (history.crossed.get(lane), history.escaped.get(lane)) {
+            (true, _) => Fate::Left("crossed"),
+            (_, true) => Fate::Left("escaped"),
+            _ => Fate::EATEN,
+        }
+    }
+}

@@ -1,0 +1,44 @@
+//! What a replay shows.
+
+use super::body::{Body, Build, GRIP, HOME_RADIUS};
+use super::predators::RANGE;
+use super::simulation::Simulation;
+use crate::policy::Side;
+use crate::simd::{Point, Simd};
+use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, around_centre};
+
+impl<S: Simd> Visible for Simulation<S> {
+    fn stage(&self) -> Stage {
+        let prey_sight = Sense::all_round(self.config.prey_sight);
+        let cone = Sense { range: self.config.predator_sight, degrees: self.config.predator_angle };
+        Stage {
+            unit: "prey diameters",
+            extent: around_centre(RANGE),
+            stride: Build::PREY.top_speed * GRIP,
+            scenery: vec![Fixture::disc("where food grows", Effect::Encloses, Point::ZERO, HOME_RADIUS)],
+            prey: Cast::new(Build::PREY.radius, &["calm", "alarmed", "tired", "starved"], [prey_sight]),
+            predators: Cast::new(self.predator_build.radius, &["roaming", "chasing", "tired"], [cone]),
+        }
+    }
+
+    fn describe(&self, scene: &mut Scene) {
+        let agent = |side, id, body: &Body<S>, lane| {
+            Agent::flat(side, id, body.position.get(lane), body.heading.get(lane))
+        };
+        for (prey, lane) in self.herd.agents() {
+            let knows = prey.alarmed.get(lane) && self.instincts.knows_locks();
+            let states =
+                [knows || prey.imagining.get(lane), prey.body.tired.get(lane), prey.starved.get(lane)];
+            scene.agents.push(agent(Side::Prey, prey.number.get(lane), &prey.body, lane).in_state(states));
+        }
+        for (id, ((predator, lane), lock)) in (0..).zip(self.pride.agents().zip(&self.locks)) {
+            let hunter = agent(Side::Predator, id, &predator.body, lane).after(lock.map(|lock| lock.prey));
+            scene.agents.push(hunter.in_state([lock.is_some(), predator.body.tired.get(lane)]));
+        }
+        scene.food.extend(&self.food);
+    }
+
+    fn fate(&self, _: Side, id: u32) -> Fate {
+        if self.ledger.was_eaten(id) { Fate::EATEN } else { Fate::STARVED }
+    }
+}

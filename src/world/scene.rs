@@ -1,0 +1,186 @@
+//! What a world shows of an episode, as plain shapes in its own lengths. Nothing here knows of drawing.
+
+use crate::error::Result;
+use crate::policy::Side;
+use crate::simd::{Point, Point3};
+
+/// A simulation that can say what it looks like. It is asked only while a [`Viewer`] watches.
+pub trait Visible {
+    fn stage(&self) -> Stage;
+
+    /// Adds all that is present now.
+    fn describe(&self, scene: &mut Scene);
+
+    /// How an agent left that was present one step ago.
+    fn fate(&self, side: Side, id: u32) -> Fate;
+}
+
+/// Is shown an episode before its first step, and after each.
+pub trait Viewer {
+    fn see(&mut self, simulation: &dyn Visible) -> Result<()>;
+}
+
+/// What holds for a whole episode.
+#[derive(Clone, Debug)]
+pub struct Stage {
+    /// Of length.
+    pub unit: &'static str,
+    /// The lowest and the highest corner of where things mostly happen. In a flat world z is zero.
+    pub extent: [Point3; 2],
+    /// The distance that a fast agent covers in a step.
+    pub stride: f32,
+    /// Later ones lie over earlier ones.
+    pub scenery: Vec<Fixture>,
+    pub prey: Cast,
+    pub predators: Cast,
+}
+
+impl Stage {
+    pub fn cast(&self, side: Side) -> &Cast {
+        side.arrange(&self.prey, &self.predators).0
+    }
+
+    pub fn is_flat(&self) -> bool {
+        self.extent[0].z == self.extent[1].z
+    }
+}
+
+/// What the agents of one side share.
+#[derive(Clone, Debug)]
+pub struct Cast {
+    pub radius: f32,
+    /// At most five. The usual one comes first, and then the most urgent.
+    pub states: &'static [&'static str],
+    pub senses: Vec<Sense>,
+    /// The title of agent 0, if it has a role of its own.
+    pub leader: Option<&'static str>,
+}
+
+impl Cast {
+    pub fn new(radius: f32, states: &'static [&'static str], senses: impl Into<Vec<Sense>>) -> Self {
+        Self { radius, states, senses: senses.into(), leader: None }
+    }
+}
+
+/// A cone around an agent's heading.
+#[derive(Clone, Copy, Debug)]
+pub struct Sense {
+    pub range: f32,
+    /// From edge to edge.
+    pub degrees: f32,
+}
+
+impl Sense {
+    pub fn all_round(range: f32) -> Self {
+        Self { range, degrees: 360.0 }
+    }
+}
+
+/// A thing that never moves.
+#[derive(Clone, Copy, Debug)]
+pub struct Fixture {
+    pub name: &'static str,
+    pub effect: Effect,
+    pub shape: Shape,
+}
+
+impl Fixture {
+    pub fn disc(name: &'static str, effect: Effect, centre: Point, radius: f32) -> Self {
+        Self { name, effect, shape: Shape::Cylinder { centre, radius, height: 0.0 } }
+    }
+}
+
+/// What a fixture does to agents.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Effect {
+    Encloses,
+    Blocks,
+    Hides,
+    Attracts,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub enum Shape {
+    /// It stands on the floor.
+    Cylinder { centre: Point, radius: f32, height: f32 },
+    /// By its lowest and highest corners.
+    Rectangle([Point; 2]),
+}
+
+impl Shape {
+    /// The lowest and the highest corner of the box around it.
+    pub fn extent(self) -> [Point3; 2] {
+        match self {
+            Self::Cylinder { centre: Point { x, y }, radius, height } => {
+                [Point3::new(x - radius, y - radius, 0.0), Point3::new(x + radius, y + radius, height)]
+            }
+            Self::Rectangle(corners) => corners.map(on_floor),
+        }
+    }
+}
+
+/// One moment.
+#[derive(Clone, Debug, Default)]
+pub struct Scene {
+    pub agents: Vec<Agent>,
+    pub food: Vec<Point>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Agent {
+    pub side: Side,
+    /// It keeps this for life, and no other of its side has it.
+    pub id: u32,
+    pub position: Point3,
+    /// Of any length.
+    pub heading: Point3,
+    /// A place among its [`Cast`]'s states.
+    pub state: usize,
+    /// The agent of the other side that it is going for.
+    pub target: Option<u32>,
+}
+
+impl Agent {
+    /// In a flat world, in its first state, and with no target.
+    pub fn flat(side: Side, id: u32, position: Point, heading: Point) -> Self {
+        Self { side, id, position: on_floor(position), heading: on_floor(heading), state: 0, target: None }
+    }
+
+    /// In the last of its states after the first whose condition `holds`, or else in the first.
+    pub fn in_state<const N: usize>(self, holds: [bool; N]) -> Self {
+        Self { state: holds.iter().rposition(|&holds| holds).map_or(0, |place| place + 1), ..self }
+    }
+
+    pub fn after(self, target: Option<u32>) -> Self {
+        Self { target, ..self }
+    }
+}
+
+/// How an agent left an episode.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Fate {
+    /// By one of the other side.
+    Killed(&'static str),
+    Died(&'static str),
+    /// Alive.
+    Left(&'static str),
+}
+
+impl Fate {
+    pub const EATEN: Self = Self::Killed("eaten");
+    pub const STARVED: Self = Self::Died("starved");
+
+    pub fn name(self) -> &'static str {
+        let (Self::Killed(name) | Self::Died(name) | Self::Left(name)) = self;
+        name
+    }
+}
+
+pub fn on_floor(point: Point) -> Point3 {
+    Point3::new(point.x, point.y, 0.0)
+}
+
+/// The extent of a flat world that reaches this far from its centre.
+pub fn around_centre(reach: f32) -> [Point3; 2] {
+    [-reach, reach].map(|end| Point3::new(end, end, 0.0))
+}

@@ -1,0 +1,58 @@
+//! What a replay shows.
+
+use super::body::Body;
+use super::hunt::BITE;
+use super::simulation::Simulation;
+use crate::policy::Side;
+use crate::simd::{Point, Simd};
+use crate::world::scene::{
+    Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Shape, Stage, Visible, on_floor,
+};
+
+impl<S: Simd> Visible for Simulation<S> {
+    fn stage(&self) -> Stage {
+        let corners = [Point::ZERO, Point::new(self.config.side, self.config.side)];
+        let vision = Sense::all_round(self.config.vision);
+        Stage {
+            unit: "pixels",
+            extent: corners.map(on_floor),
+            stride: self.predator_build.top_speed,
+            scenery: vec![Fixture {
+                name: "the square",
+                effect: Effect::Encloses,
+                shape: Shape::Rectangle(corners),
+            }],
+            // Fish are points, and a predator senses the whole sea.
+            prey: Cast::new(0.0, &["flocking", "hunted", "distracting"], [vision]),
+            predators: Cast::new(BITE, &["wandering", "hunting"], []),
+        }
+    }
+
+    fn describe(&self, scene: &mut Scene) {
+        let agent = |side, id, body: &Body<S>, lane| {
+            Agent::flat(side, id, body.position.get(lane), body.velocity.get(lane))
+        };
+        let hunts = || self.hunters.iter().filter_map(|hunter| Some((hunter.number, hunter.hunt?)));
+        for prey in self.school.fish.iter() {
+            for lane in prey.body.alive.lanes() {
+                let name = prey.name.get(lane);
+                let is_hunted = hunts().any(|(_, hunt)| hunt.target == name);
+                let distracted = hunts()
+                    .find(|(_, hunt)| hunt.distractor.is_some_and(|one| one.name == name && !one.turned))
+                    .map(|(predator, _)| predator);
+                let fish = agent(Side::Prey, name, &prey.body, lane).after(distracted);
+                scene.agents.push(fish.in_state([is_hunted, distracted.is_some()]));
+            }
+        }
+        for (hunter, (predator, lane)) in self.hunters.iter().zip(self.predators.agents()) {
+            let target = hunter.hunt.map(|hunt| hunt.target);
+            let fish = agent(Side::Predator, hunter.number, &predator.body, lane);
+            scene.agents.push(fish.after(target).in_state([target.is_some()]));
+        }
+    }
+
+    fn fate(&self, side: Side, id: u32) -> Fate {
+        let death = self.deaths.iter().find(|death| (death.0, death.1) == (side, id));
+        death.expect("a fish leaves only by dying").2
+    }
+}

@@ -1,0 +1,81 @@
+//! Where everything is when an episode starts, and where its random numbers come from.
+
+use super::flock::Member;
+use super::obstacles::Obstacle;
+use super::parameters::Config;
+use crate::simd::{Occasion, Point, Stream};
+
+/// The centre of the disc that the prey fly to.
+pub const TARGET: Point = Point::new(10.0, 25.0);
+
+/// Ours. The corners of the part of the plane in which most of an episode passes.
+pub const FIELD: [Point; 2] = [Point::new(0.0, -10.0), Point::new(92.0, 52.0)];
+const PREY_START: Area = Area(Point::new(80.0, 30.0), Point::new(88.0, 38.0));
+const PREDATOR_START: Area = Area(Point::new(10.0, -7.5), Point::new(18.0, 0.5));
+const START_VELOCITY: Area = Area(Point::ZERO, Point::new(1.0, 1.0));
+const OBSTACLE_CENTRES: Area = Area(Point::new(17.5, 0.0), Point::new(70.0, 50.0));
+const OBSTACLE_RADII: (f32, f32) = (1.0, 2.0);
+
+/// What a draw is for. Each use has its own source, so more of one kind of thing leaves the others in place.
+#[derive(Clone, Copy)]
+pub enum Purpose {
+    Obstacles,
+    Prey,
+    Predators,
+    Dice,
+    JumpX,
+    JumpY,
+}
+
+impl Purpose {
+    #[inline(always)]
+    pub fn occasion(self, seed: u64, step: u32) -> Occasion {
+        Occasion::new(seed, step, self as u8)
+    }
+
+    /// The draws that are made before the first step.
+    pub fn stream(self, seed: u64) -> Stream {
+        Stream::new(self.occasion(seed, 0).seed())
+    }
+}
+
+/// A rectangle, by its lowest and highest corners.
+struct Area(Point, Point);
+
+impl Area {
+    fn draw(&self, stream: &mut Stream) -> Point {
+        let Self(low, high) = self;
+        Point::new(between((low.x, high.x), stream), between((low.y, high.y), stream))
+    }
+}
+
+fn between((low, high): (f32, f32), stream: &mut Stream) -> f32 {
+    low + (high - low) * stream.uniform()
+}
+
+pub struct Start {
+    pub prey: Vec<Member>,
+    pub predators: Vec<Member>,
+    pub obstacles: Vec<Obstacle>,
+}
+
+impl Start {
+    /// † Every draw is uniform.
+    pub fn draw(config: &Config, seed: u64) -> Self {
+        let side = |count: u32, start: &Area, mut stream: Stream| {
+            let member =
+                |number| Member::new(number, start.draw(&mut stream), START_VELOCITY.draw(&mut stream));
+            (0..count).map(member).collect()
+        };
+        let mut stream = Purpose::Obstacles.stream(seed);
+        let obstacle = |_| {
+            let centre = OBSTACLE_CENTRES.draw(&mut stream);
+            Obstacle::new(centre, between(OBSTACLE_RADII, &mut stream), config.predator_sight)
+        };
+        Self {
+            prey: side(config.prey, &PREY_START, Purpose::Prey.stream(seed)),
+            predators: side(config.predators, &PREDATOR_START, Purpose::Predators.stream(seed)),
+            obstacles: (0..config.obstacles).map(obstacle).collect(),
+        }
+    }
+}
