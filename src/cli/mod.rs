@@ -8,6 +8,7 @@ mod options;
 mod output;
 mod plot;
 mod progress;
+mod replay;
 mod report;
 mod reproduce;
 mod resume;
@@ -43,6 +44,7 @@ enum Command {
     Reproduce(reproduce::Reproduce),
     Plot(plot::Plot),
     Report(report::Report),
+    Replay(replay::Replay),
     List(list::List),
 }
 
@@ -57,6 +59,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Reproduce(command) => command.run(registry),
         Command::Plot(command) => command.run(registry),
         Command::Report(command) => command.run(registry),
+        Command::Replay(command) => command.run(registry),
         Command::List(command) => command.run(registry),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };

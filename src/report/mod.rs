@@ -10,6 +10,7 @@ mod page;
 mod pens;
 mod presentation;
 mod ranking;
+pub(crate) mod replay;
 mod reproduction;
 mod summary;
 mod sweep;

@@ -8,6 +8,7 @@ mod list;
 #[cfg(unix)]
 mod overnight;
 mod plot;
+mod replay;
 mod report;
 mod reproduce;
 mod same_bytes;

@@ -1,0 +1,135 @@
+//! `redqueen replay`
+
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::options::{Threads, apply_settings, find_policies, seed};
+use super::output::tell;
+use crate::error::{At, Error, Result};
+use crate::eval::{Evaluator, MAX_EPISODES};
+use crate::files;
+use crate::input::Value;
+use crate::policy::Side;
+use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
+use crate::study::{self, Film};
+use crate::world::{Registry, Settings};
+
+/// Show one episode: as a page to play, as a GIF, or as a row for each agent and step
+#[derive(Args)]
+#[command(
+    allow_negative_numbers = true,
+    after_help = "Examples:
+  redqueen replay --world savanna --prey intention,runs/night --predator chaser --out night.html
+  redqueen replay --world swarm --prey jump --predator png --set obstacles=10 --out swarm.gif
+  redqueen replay --world reef --episode 17 --out reef.csv"
+)]
+pub struct Replay {
+    /// The world to play; `redqueen list` names them
+    #[arg(long, value_name = "WORLD")]
+    world: String,
+    /// Prey policies, side by side: presets, policy files or run folders [default: the first preset]
+    #[arg(long, value_name = "A,B", num_args = 1..)]
+    prey: Vec<String>,
+    /// Predator policies, likewise [default: the first preset]
+    #[arg(long, value_name = "X,Y", num_args = 1.., alias = "predators")]
+    predator: Vec<String>,
+    /// Change a setting of the world; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+    /// The seed, as given to `compare`
+    #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
+    seed: u64,
+    /// The episode of that seed, from 0, as `compare --raw` numbers them
+    #[arg(long, value_name = "K", value_parser = episode, default_value_t = 0)]
+    episode: usize,
+    /// The first step to show
+    #[arg(long, value_name = "STEP", value_parser = step, default_value_t = 0)]
+    from: u32,
+    /// The last step to show [default: the end]
+    #[arg(long, value_name = "STEP", value_parser = step)]
+    to: Option<u32>,
+    /// The file to write; its extension chooses the format
+    #[arg(long, value_name = "FILE.html|.gif|.csv", default_value = "replay.html")]
+    out: PathBuf,
+    #[command(flatten)]
+    threads: Threads,
+}
+
+type Write = fn(&study::Replay, &Path, &Evaluator) -> Result<()>;
+
+impl Replay {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let mut settings = Settings::new(registry.find(&self.world).at("--world")?);
+        apply_settings(&mut settings, &self.set)?;
+        let [prey, predators] = Side::BOTH.map(|side| {
+            let (role, lists) =
+                (settings.world().spec().role(side), side.arrange(&self.prey, &self.predator).0);
+            if lists.is_empty() {
+                return Ok(vec![role.first_preset()]);
+            }
+            find_policies(role, lists).at(format_args!("--{side}"))
+        });
+        let replay = study::Replay {
+            seed: self.seed,
+            episode: self.episode,
+            window: self.from..=self.to.unwrap_or(u32::MAX),
+            ..study::Replay::new(settings, prey?, predators?)
+        };
+        replay.check()?;
+        let write = writer(&self.out).at("--out")?;
+        files::check_writable(&self.out).at("--out")?;
+        write(&replay, &self.out, &self.threads.evaluator()?)?;
+        tell(&format!("Wrote {}", self.out.display()));
+        Ok(())
+    }
+}
+
+fn writer(path: &Path) -> Result<Write> {
+    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+        Some("html" | "htm") => Ok(write_page),
+        Some("gif") => Ok(write_gif),
+        Some("csv") => Ok(write_rows),
+        _ => Err(Error::input(format!(
+            "cannot tell the format of {}; give a file name that ends in .html, .gif or .csv",
+            path.display()
+        ))),
+    }
+}
+
+fn write_page(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
+    let films = replay.films(PAGE_BUDGET, evaluator)?;
+    note_thinning(&films);
+    files::write(path, replay_page(replay, &films))
+}
+
+fn write_gif(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
+    let films = replay.films(GIF_BUDGET, evaluator)?;
+    note_thinning(&films);
+    files::write(path, gif(&films)?)
+}
+
+fn write_rows(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
+    let mut rows = Rows::new(replay.pairings().count());
+    files::stream(path, &mut |file| {
+        replay.stream(evaluator, &mut |pairing, stage, frame| {
+            rows.write(file, pairing, stage, frame).map_err(|cause| Error::cannot_write(path, cause))
+        })
+    })
+}
+
+fn note_thinning(films: &[Film]) {
+    if let Some(stride) = films.iter().map(|film| film.stride).max().filter(|&stride| stride > 1) {
+        tell(&format!(
+            "note: to stay small, it holds one step in {stride}; --from and --to show a part more finely"
+        ));
+    }
+}
+
+fn episode(text: &str) -> Result<usize> {
+    Ok(Value::word(text).whole("episode", 0..=MAX_EPISODES - 1)? as usize)
+}
+
+fn step(text: &str) -> Result<u32> {
+    Ok(Value::word(text).whole("step", 0..=u32::MAX.into())? as u32)
+}

@@ -1,0 +1,53 @@
+//! A row for each agent and step.
+
+use std::io::{self, Write};
+
+use crate::eval::Pairing;
+use crate::report::table::{self, row};
+use crate::study::Frame;
+use crate::world::scene::Stage;
+
+/// Writes the frames of one pair after another.
+pub struct Rows {
+    /// Whether several pairs share the table, so that each row must name its own.
+    names_pairs: bool,
+    has_header: bool,
+}
+
+impl Rows {
+    pub fn new(pairs: usize) -> Self {
+        Self { names_pairs: pairs > 1, has_header: false }
+    }
+
+    pub fn write(
+        &mut self,
+        file: &mut dyn Write,
+        pairing: &Pairing<'_>,
+        stage: &Stage,
+        frame: &Frame,
+    ) -> io::Result<()> {
+        let lead = |cells| {
+            if self.names_pairs { table::csv([cells]).trim_end().to_owned() + "," } else { String::new() }
+        };
+        let (header, names) =
+            (lead(row!["prey", "predator"]), lead(row![pairing.prey.name(), pairing.predator.name()]));
+        if !std::mem::replace(&mut self.has_header, true) {
+            let z = if stage.is_flat() { "" } else { "z," };
+            writeln!(file, "{header}step,side,id,x,y,{z}heading,state,target,fate")?;
+        }
+        let mut departures = frame.departures.iter().peekable();
+        for agent in &frame.scene.agents {
+            write!(file, "{names}{},{},{},", frame.step, agent.side, agent.id)?;
+            for coordinate in agent.position.iter().take(if stage.is_flat() { 2 } else { 3 }) {
+                write!(file, "{coordinate:.3},")?;
+            }
+            let heading =
+                (libm::atan2f(agent.heading.y, agent.heading.x).to_degrees().round() as i32).rem_euclid(360);
+            write!(file, "{heading},{},", stage.cast(agent.side).states[agent.state])?;
+            agent.target.iter().try_for_each(|target| write!(file, "{target}"))?;
+            let gone = departures.next_if(|gone| (gone.agent.side, gone.agent.id) == (agent.side, agent.id));
+            writeln!(file, ",{}", gone.map_or("", |gone| gone.fate.name()))?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,159 @@
+// Reading the films that `packing.rs` wrote. This file, `painter.js` and `player.js` are joined into one script.
+/* exported readFilm, sceneAt */
+
+/** @typedef {[number, number, number]} Point */
+/** @typedef {{radius: number, colours: string[], senses: [number, number][], hasLeader: boolean}} Cast */
+/** @typedef {{low: Point, high: Point, isRound: boolean, colour: string, opacity: number}} Fixture */
+/** @typedef {{name: string, colour: string, isDeath: boolean}} Fate */
+
+/**
+ * What the films of one player share.
+ * @typedef {object} StageSet
+ * @property {Point} low
+ * @property {Point} high
+ * @property {number} widthsSpanned
+ * @property {string} unit
+ * @property {number} stepsPerSecond
+ * @property {number} trailSteps
+ * @property {number} leastRadius
+ * @property {{colour: string, size: number}} food
+ * @property {Cast[]} casts The prey's, and then the predators'.
+ * @property {Fixture[]} scenery
+ * @property {Fate[]} fates
+ */
+
+/**
+ * `key` is unique across both sides, and `target` is another agent's key.
+ * @typedef {{side: number, id: number, key: number, target?: number, at: Point, heading: Point, state: number}} Agent
+ */
+/** @typedef {{step: number, agents: Map<number, Agent>, food: Point[]}} Frame */
+/** @typedef {{step: number, agent: Agent, fate: Fate}} Departure */
+/** @typedef {{steps: number[], frame: (index: number) => Frame, departures: Departure[]}} Film */
+/** @typedef {Frame & {trails: Frame[], departures: Departure[]}} Scene */
+
+const AGENT_WORDS = 6;
+const NOBODY = 0xffff;
+/** A trail passes through at most this many frames. */
+const TRAIL_FRAMES = 32;
+
+/** Reads 16-bit words in turn. */
+class Words {
+  /**
+   * @param {string} base64
+   * @param {StageSet} set
+   */
+  constructor(base64, set) {
+    this.bytes = atob(base64);
+    this.set = set;
+    this.place = 0;
+  }
+
+  get isDone() {
+    return 2 * this.place >= this.bytes.length;
+  }
+
+  word() {
+    const first = 2 * this.place++;
+    return this.bytes.charCodeAt(first) | (this.bytes.charCodeAt(first + 1) << 8);
+  }
+
+  step() {
+    return this.word() + this.word() * 0x10000;
+  }
+
+  /** @param {number} axis */
+  coordinate(axis) {
+    const { low, high, widthsSpanned } = this.set;
+    return (low[axis] + high[axis]) / 2 + (this.word() / 0xffff - 0.5) * (high[0] - low[0]) * widthsSpanned;
+  }
+
+  /** @returns {Agent} */
+  agent() {
+    const [id, target] = [this.word(), this.word()];
+    /** @type {Point} */
+    const at = [this.coordinate(0), this.coordinate(1), this.coordinate(2)];
+    const pose = this.word();
+    const side = pose >> 15;
+    const bearing = (((pose >> 5) & 127) / 128) * 2 * Math.PI;
+    const climb = ((pose & 31) / 32) * 2 * Math.PI;
+    return {
+      side,
+      id,
+      key: 2 * id + side,
+      target: target === NOBODY ? undefined : 2 * target + 1 - side,
+      at,
+      heading: [Math.cos(bearing) * Math.cos(climb), Math.sin(bearing) * Math.cos(climb), Math.sin(climb)],
+      state: (pose >> 12) & 7,
+    };
+  }
+
+  /** @returns {Frame} */
+  frame() {
+    const [step, agents, items] = [this.step(), this.word(), this.word()];
+    return {
+      step,
+      agents: new Map(Array.from({ length: agents }, () => this.agent()).map((agent) => [agent.key, agent])),
+      food: Array.from({ length: items }, () => [this.coordinate(0), this.coordinate(1), 0]),
+    };
+  }
+}
+
+/**
+ * A frame is unpacked only when it is shown.
+ * @param {string} packedFrames
+ * @param {string} packedDepartures
+ * @param {StageSet} set
+ * @returns {Film}
+ */
+function readFilm(packedFrames, packedDepartures, set) {
+  const frames = new Words(packedFrames, set);
+  /** @type {number[]} */
+  const starts = [];
+  const steps = [];
+  while (!frames.isDone) {
+    starts.push(frames.place);
+    steps.push(frames.step());
+    const length = frames.word() * AGENT_WORDS + frames.word() * 2;
+    frames.place += length;
+  }
+  const departures = [];
+  for (const words = new Words(packedDepartures, set); !words.isDone; ) {
+    departures.push({ step: words.step(), agent: words.agent(), fate: set.fates[words.word()] });
+  }
+  /** @param {number} index */
+  const frame = (index) => {
+    frames.place = starts[index];
+    return frames.frame();
+  };
+  return { steps, frame, departures };
+}
+
+/**
+ * The scene at any time. Between two frames, agents glide in a straight line.
+ * @param {Film} film
+ * @param {number} time In steps.
+ * @param {number} trailSteps
+ * @returns {Scene}
+ */
+function sceneAt(film, time, trailSteps) {
+  const { steps } = film;
+  const index = Math.max(0, steps.findLastIndex((step) => step <= time));
+  const frame = film.frame(index);
+  const departures = film.departures.filter((departure) => departure.step <= time);
+  if (time > frame.step && index + 1 < steps.length) {
+    const next = film.frame(index + 1);
+    const share = (time - frame.step) / (next.step - frame.step);
+    for (const { at, key } of frame.agents.values()) {
+      next.agents.get(key)?.at.forEach((end, axis) => (at[axis] += (end - at[axis]) * share));
+    }
+    departures.filter(({ step }) => step > frame.step).forEach(({ agent }) => frame.agents.delete(agent.key));
+  }
+  const oldest = steps.findIndex((step) => step >= Math.min(time - trailSteps, frame.step));
+  // A trail keeps to the same frames as time goes on, or it would shiver.
+  const spacing = Math.ceil(trailSteps / (steps[1] - steps[0]) / TRAIL_FRAMES) || 1;
+  const trails = [];
+  for (let past = index - (index % spacing); trailSteps > 0 && past >= oldest; past -= spacing) {
+    trails.push(film.frame(past));
+  }
+  return { ...frame, step: Math.floor(Math.min(time, steps[steps.length - 1])), trails, departures };
+}

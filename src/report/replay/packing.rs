@@ -1,0 +1,76 @@
+//! A film as the 16-bit words that `film.js` reads.
+//!
+//! A frame is its step in two words, its numbers of agents and of food items, six words for each agent, and two
+//! for each item. A departure is its step, an agent, and its fate.
+
+use std::f32::consts::TAU;
+
+use base64::prelude::{BASE64_STANDARD, Engine};
+
+use super::view::View;
+use crate::policy::Side;
+use crate::simd::Point3;
+use crate::study::Film;
+use crate::world::scene::{Agent, Fate, on_floor};
+
+/// A coordinate's word spans this many widths of the view, around its middle.
+pub const WIDTHS_SPANNED: f32 = 4.0;
+/// Ids are kept modulo this, which also stands for no target.
+const NOBODY: u32 = u16::MAX as u32;
+
+pub struct Packer<'a> {
+    view: &'a View,
+    bytes: Vec<u8>,
+}
+
+impl<'a> Packer<'a> {
+    pub fn frames(film: &Film, view: &'a View) -> String {
+        let mut packer = Self { view, bytes: Vec::new() };
+        for frame in &film.frames {
+            packer.step(frame.step);
+            packer.words([frame.scene.agents.len() as u32, frame.scene.food.len() as u32]);
+            frame.scene.agents.iter().for_each(|agent| packer.agent(agent));
+            for &item in &frame.scene.food {
+                let [x, y, _] = packer.place(on_floor(item));
+                packer.words([x, y]);
+            }
+        }
+        BASE64_STANDARD.encode(packer.bytes)
+    }
+
+    pub fn departures(film: &Film, view: &'a View, fates: &[Fate]) -> String {
+        let mut packer = Self { view, bytes: Vec::new() };
+        for departure in &film.departures {
+            packer.step(departure.step);
+            packer.agent(&departure.agent);
+            packer.words([fates.iter().take_while(|&&fate| fate != departure.fate).count() as u32]);
+        }
+        BASE64_STANDARD.encode(packer.bytes)
+    }
+
+    fn step(&mut self, step: u32) {
+        self.words([step, step >> 16]);
+    }
+
+    /// The last word holds, from the top: 1 bit of side, 3 of state, 7 of bearing and 5 of climb.
+    fn agent(&mut self, agent: &Agent) {
+        let parts =
+            |angle: f32, parts: i32| ((angle / TAU * parts as f32).round() as i32).rem_euclid(parts) as u32;
+        let bearing = parts(libm::atan2f(agent.heading.y, agent.heading.x), 128);
+        let climb = parts(libm::atan2f(agent.heading.z, agent.heading.xy().norm()), 32);
+        let pose =
+            u32::from(agent.side == Side::Predator) << 15 | (agent.state as u32) << 12 | bearing << 5 | climb;
+        let [x, y, z] = self.place(agent.position);
+        self.words([agent.id % NOBODY, agent.target.map_or(NOBODY, |target| target % NOBODY), x, y, z, pose]);
+    }
+
+    fn place(&self, point: Point3) -> [u32; 3] {
+        let offset = point - (self.view.low + self.view.high) / 2.0;
+        let word = |offset: f32| (offset / (self.view.size().x * WIDTHS_SPANNED) + 0.5) * f32::from(u16::MAX);
+        offset.map(|offset| u32::from(word(offset).round() as u16)).into()
+    }
+
+    fn words<const N: usize>(&mut self, words: [u32; N]) {
+        self.bytes.extend(words.into_iter().flat_map(|word| (word as u16).to_le_bytes()));
+    }
+}

@@ -1,0 +1,176 @@
+// The controls of each player on the page.
+
+/** With Shift, an arrow key moves by this share of the whole. */
+const LEAP = 0.05;
+
+class Player {
+  /** @param {HTMLElement} root */
+  constructor(root) {
+    this.root = root;
+    /** @type {StageSet} */
+    this.set = JSON.parse(root.dataset.set ?? "");
+    /** @type {Gaze} */
+    this.gaze = { zoom: 1, centre: [0, 0, 0] };
+    this.panes = [...root.querySelectorAll("figure")].map((figure) => ({
+      film: readFilm(figure.dataset.frames ?? "", figure.dataset.departures ?? "", this.set),
+      painters: [...figure.querySelectorAll("canvas")].map((canvas) => new Painter(canvas, this.set, this.gaze)),
+      census: /** @type {Element} */ (figure.querySelector(".census")),
+    }));
+    this.clock = /** @type {Element} */ (root.querySelector(".clock"));
+    this.speed = /** @type {HTMLSelectElement} */ (root.querySelector("select"));
+    this.button = /** @type {HTMLButtonElement} */ (root.querySelector("button"));
+    this.scrubber = this.input("step");
+    this.first = Number(this.scrubber.min);
+    this.last = Number(this.scrubber.max);
+    /** In steps. */
+    this.time = this.first;
+    /** The animation frame that is awaited, while it plays. @type {number | undefined} */
+    this.request = undefined;
+    this.listen();
+  }
+
+  /** @param {string} name */
+  input(name) {
+    return /** @type {HTMLInputElement} */ (this.root.querySelector(`input[name=${name}]`));
+  }
+
+  listen() {
+    this.button.addEventListener("click", () => this.toggle());
+    this.root.addEventListener("input", ({ target }) =>
+      target === this.scrubber ? this.seek(this.scrubber.valueAsNumber) : this.show(),
+    );
+    this.root.addEventListener("keydown", (event) => this.press(event));
+    for (const painter of this.panes.flatMap((pane) => pane.painters)) {
+      painter.canvas.addEventListener("pointerdown", (event) => painter.canvas.setPointerCapture(event.pointerId));
+      painter.canvas.addEventListener("pointermove", (event) => this.drag(painter, event));
+    }
+    // This also draws the first picture.
+    new ResizeObserver(() => this.show()).observe(this.panes[0].painters[0].canvas);
+  }
+
+  /** @param {KeyboardEvent} event */
+  press(event) {
+    const stride = event.shiftKey ? Math.ceil((this.last - this.first) * LEAP) : 1;
+    const senses = [this.input("prey"), this.input("predator")];
+    const hidesSenses = senses.every((box) => !box.checked);
+    /** @type {Record<string, (() => unknown) | undefined>} */
+    const actions = {
+      " ": () => this.toggle(),
+      arrowleft: () => this.seek(Math.ceil(this.time) - stride),
+      arrowright: () => this.seek(Math.floor(this.time) + stride),
+      home: () => this.seek(this.first),
+      end: () => this.seek(this.last),
+      arrowup: () => (this.speed.selectedIndex = Math.min(this.speed.selectedIndex + 1, this.speed.length - 1)),
+      arrowdown: () => (this.speed.selectedIndex = Math.max(this.speed.selectedIndex - 1, 0)),
+      "+": () => this.input("zoom").stepUp(),
+      "=": () => this.input("zoom").stepUp(),
+      "-": () => this.input("zoom").stepDown(),
+      t: () => this.input("trails").click(),
+      s: () => senses.forEach((box) => (box.checked = hidesSenses)),
+    };
+    const action = actions[event.key.toLowerCase()];
+    if (!action || event.ctrlKey || event.metaKey || event.altKey || this.isForControl(event)) return;
+    event.preventDefault();
+    action();
+    this.show();
+  }
+
+  /**
+   * Whether the control that has the focus has a use of its own for this key.
+   * @param {KeyboardEvent} event
+   */
+  isForControl({ key, target }) {
+    if (key === " ") return target instanceof Element && target.matches("button, select, [type=checkbox]");
+    return key.length > 1 && (target === this.speed || target === this.input("zoom"));
+  }
+
+  /**
+   * @param {Painter} painter
+   * @param {PointerEvent} event
+   */
+  drag(painter, event) {
+    if (!painter.canvas.hasPointerCapture(event.pointerId)) return;
+    this.gaze.centre[0] -= event.movementX / painter.scale;
+    this.gaze.centre[painter.up] += event.movementY / painter.scale;
+    this.show();
+  }
+
+  /** @param {number} time */
+  seek(time) {
+    this.pause();
+    this.time = Math.min(Math.max(time, this.first), this.last);
+    this.show();
+  }
+
+  toggle() {
+    if (this.request !== undefined) return this.pause();
+    if (this.time >= this.last) this.time = this.first;
+    this.button.textContent = "Pause";
+    this.request = requestAnimationFrame((now) => this.advance(now, now));
+  }
+
+  pause() {
+    if (this.request !== undefined) cancelAnimationFrame(this.request);
+    this.request = undefined;
+    this.button.textContent = "Play";
+  }
+
+  /**
+   * @param {number} before In milliseconds.
+   * @param {number} now
+   */
+  advance(before, now) {
+    // A hidden tab gets no frames, and should not leap when it comes back.
+    const seconds = Math.min((now - before) / 1000, 0.25);
+    this.time = Math.min(this.time + seconds * this.set.stepsPerSecond * Number(this.speed.value), this.last);
+    this.request = requestAnimationFrame((next) => this.advance(now, next));
+    if (this.time === this.last) this.pause();
+    this.show();
+  }
+
+  /** Takes the zoom from its control, and keeps the gaze within the view. */
+  aim() {
+    const { gaze, set } = this;
+    if (gaze.zoom === 1) set.low.forEach((low, axis) => (gaze.centre[axis] = (low + set.high[axis]) / 2));
+    gaze.zoom = 2 ** this.input("zoom").valueAsNumber;
+    gaze.centre.forEach((centre, axis) => {
+      const half = (set.high[axis] - set.low[axis]) / 2 / gaze.zoom;
+      gaze.centre[axis] = Math.min(Math.max(centre, set.low[axis] + half), set.high[axis] - half);
+    });
+    this.root.classList.toggle("zoomed", gaze.zoom > 1);
+  }
+
+  show() {
+    this.aim();
+    const trailSteps = this.input("trails").checked ? this.set.trailSteps : 0;
+    const showsSenses = [this.input("prey").checked, this.input("predator").checked];
+    for (const { film, painters, census } of this.panes) {
+      const scene = sceneAt(film, this.time, trailSteps);
+      painters.forEach((painter) => painter.paint(scene, showsSenses));
+      census.textContent = describe(scene, this.time);
+    }
+    this.scrubber.valueAsNumber = Math.floor(this.time);
+    this.clock.textContent = `step ${Math.floor(this.time)} of ${this.last}`;
+  }
+}
+
+/**
+ * Who is left, and what became of the prey that are not.
+ * @param {Scene} scene
+ * @param {number} time
+ */
+function describe(scene, time) {
+  const predators = [...scene.agents.values()].filter((agent) => agent.side === 1).length;
+  const fates = scene.departures.filter(({ agent }) => agent.side === 0).map(({ fate }) => fate.name);
+  const counts = [...new Set(fates)].map((name) => `${fates.filter((other) => other === name).length} ${name}`);
+  return [
+    `${scene.agents.size - predators} prey`,
+    counts.length > 0 ? ` (${counts.join(", ")})` : "",
+    `, ${predators} predator${predators === 1 ? "" : "s"}`,
+    scene.step < Math.floor(time) ? `; ended at step ${scene.step}` : "",
+  ].join("");
+}
+
+for (const root of document.querySelectorAll(".player")) {
+  new Player(/** @type {HTMLElement} */ (root));
+}
