@@ -13,6 +13,10 @@ enum Format {
     Table,
     Json,
     Csv,
+    #[value(alias = "md")]
+    Markdown,
+    #[value(alias = "tex")]
+    Latex,
 }
 
 #[derive(Args)]
@@ -27,7 +31,9 @@ impl Output {
         let failure =
             |cause: &dyn std::fmt::Display| Error::failure(format!("cannot print the result: {cause}"));
         let text = match self.format {
-            Format::Table => result.text(),
+            Format::Table => result.document().to_text(),
+            Format::Markdown => result.document().to_markdown(),
+            Format::Latex => result.document().to_latex(),
             Format::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
             Format::Csv => result.tidy().into_csv(),
         };

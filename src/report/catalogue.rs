@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
+use super::document::Document;
 use super::presentation::Presentable;
 use super::table::{Field, Table, row};
 use crate::policy::{Gene, Preset, Side, Signal};
@@ -21,11 +22,10 @@ impl Index {
 }
 
 impl Presentable for Index {
-    fn text(&self) -> String {
-        format!(
-            "{}\n`redqueen list WORLD` shows a world's settings, genes, policies and metrics.\n",
-            self.tidy().to_text()
-        )
+    fn document(&self) -> Document {
+        Document::default()
+            .table(self.tidy().ending_in_prose())
+            .paragraph("`redqueen list WORLD` shows a world's settings, genes, policies and metrics.")
     }
 
     fn tidy(&self) -> Table {
@@ -222,8 +222,8 @@ struct Section<'a> {
 }
 
 impl Presentable for Catalogue {
-    fn text(&self) -> String {
-        let mut text = format!("{}: {}\n", self.name, self.about);
+    fn document(&self) -> Document {
+        let mut document = Document::default().heading(format!("{}: {}", self.name, self.about));
         for Section { side, kind, headings, items } in self.sections() {
             let title = side.map_or_else(|| kind.to_owned(), |side| format!("{side} {kind}"));
             let line = |item: &Item| {
@@ -233,12 +233,12 @@ impl Presentable for Catalogue {
             };
             let header =
                 std::iter::once(&*title).chain(headings.into_iter().filter(|heading| !heading.is_empty()));
-            text += &format!("\n{}", Table::new(header, items.iter().map(line)).to_text());
+            document = document.table(Table::new(header, items.iter().map(line)).ending_in_prose());
         }
         let (prey, predator) = (self.prey.fitness, self.predator.fitness);
-        text + &format!(
-            "\nDefault fitness: `{prey}` for prey, `{predator}` for predators. A side's first policy is its default.\n"
-        )
+        document.paragraph(format!(
+            "Default fitness: `{prey}` for prey, `{predator}` for predators. A side's first policy is its default."
+        ))
     }
 
     fn tidy(&self) -> Table {

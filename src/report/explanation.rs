@@ -3,6 +3,7 @@
 use super::chart::{
     Axis, BLUE, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Picture, Style, Weight,
 };
+use super::document::{Document, Prose};
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use super::table::{Field, Table, interval, p_value, plus_minus, rounded, row, wrap};
 use crate::error::Result;
@@ -14,7 +15,7 @@ const SHOWN: (Pen, Style) = (Pen::solid(BLUE, Weight::Thin), Style::Filled);
 const NOT_SHOWN: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
 impl Presentable for Explanation {
-    fn text(&self) -> String {
+    fn document(&self) -> Document {
         let Self { world, side, policy, base, fitness, seed, episodes, .. } = self;
         let line = |name: &str, values: [String; 2], Loss { fitness, lost }: &Loss| {
             let verdict = match lost.estimate.mean.filter(|_| lost.significant) {
@@ -29,17 +30,16 @@ impl Presentable for Explanation {
         let genes = self.genes.iter().map(|gene| line(gene.gene, values(gene), &gene.loss));
         let header =
             ["gene", "evolved", base, "fitness, put back", "fitness lost [95%]", "p (Holm)", "the change"];
-        let table = Table::new(header, genes.chain([line(ALL, Default::default(), &self.all)])).to_text();
-        let (Field::Figure(intact) | Field::Text(intact)) = plus_minus(&self.intact, *episodes);
-        let mut text = format!(
-            "{world} {side} `{policy}` against {}, seed {seed}, episodes for each pair: {episodes}.\n\
-             Its fitness, {fitness}, is {intact}. With genes put back to `{base}`, paired by seed:\n\n{table}",
-            self.against.join(", ")
-        );
-        if !self.unchanged.is_empty() {
-            text += &format!("\n{}", wrap(&format!("Unchanged: {}.", self.unchanged.join(", "))));
-        }
-        text
+        let table = Table::new(header, genes.chain([line(ALL, Default::default(), &self.all)]));
+        let intact = plus_minus(&self.intact, *episodes);
+        let caption = Prose::from(format!("{world} {side} ")).code(policy).words(" against ");
+        let caption = caption.verbatim(&self.against.join(", ")).words(&format!(
+            ", seed {seed}, episodes for each pair: {episodes}.\n\
+             Its fitness, {fitness}, is {}. With genes put back to `{base}`, paired by seed:",
+            intact.as_str()
+        ));
+        let unchanged = wrap(&format!("Unchanged: {}.", self.unchanged.join(", ")));
+        Document::default().captioned(caption, table).note((!self.unchanged.is_empty()).then_some(unchanged))
     }
 
     fn tidy(&self) -> Table {

@@ -2,6 +2,7 @@
 
 mod catalogue;
 mod chart;
+mod document;
 mod exhibits;
 mod explanation;
 mod fitness;

@@ -2,13 +2,14 @@
 
 use serde::Serialize;
 
+use super::document::Document;
 use super::table::{Field, Table, row};
 use crate::stats::Estimate;
 
 /// A result that a command prints. Its JSON is its serialisation.
 pub trait Presentable: Serialize {
-    /// For reading in a terminal.
-    fn text(&self) -> String;
+    /// For people, with rounded figures.
+    fn document(&self) -> Document;
 
     /// One tidy table, with every digit.
     fn tidy(&self) -> Table;

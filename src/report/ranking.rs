@@ -1,11 +1,12 @@
 //! The tables of `plot`.
 
+use super::document::Document;
 use super::presentation::Presentable;
 use super::table::{Field, Table, p_value, row, significant, wrap};
 use crate::study::{Ranking, Scores, Verdict};
 
 impl Presentable for Ranking {
-    fn text(&self) -> String {
+    fn document(&self) -> Document {
         let line = |group: &Scores| {
             let Scores { n, runs, .. } = group;
             let count = if n < runs { format!("{n} of {runs}") } else { n.to_string() };
@@ -26,8 +27,8 @@ impl Presentable for Ranking {
         };
         let header =
             ["group", "side", "fitness", "n", "episodes", "median", "lower quartile", "upper quartile"];
-        let groups = Table::new(header, self.groups.iter().map(line)).to_text();
-        let mut text = format!("Final test scores, one for each run:\n\n{groups}");
+        let groups = Table::new(header, self.groups.iter().map(line));
+        let mut document = Document::default().captioned("Final test scores, one for each run:", groups);
         if !self.tests.is_empty() {
             let line = |Verdict { group, versus, side, test, p_holm, significant }: &Verdict| {
                 let (a, verdict) = (format!("{:.2}", test.a), if *significant { "yes" } else { "not shown" });
@@ -37,14 +38,14 @@ impl Presentable for Ranking {
             let key = wrap(
                 "Mann-Whitney rank tests. A is the chance that a run of the group beats one of the other:",
             );
-            text += &format!("\n{key}\n{}", Table::new(header, self.tests.iter().map(line)).to_text());
             let spent = self.groups[0].episodes[0];
-            if self.groups.iter().any(|group| group.episodes != [spent; 2]) {
-                text +=
-                    "\nThe runs spent different numbers of episodes, which alone can explain a difference.\n";
-            }
+            let is_uneven = self.groups.iter().any(|group| group.episodes != [spent; 2]);
+            let warning =
+                "The runs spent different numbers of episodes, which alone can explain a difference.";
+            let tests = Table::new(header, self.tests.iter().map(line));
+            document = document.captioned(key, tests).note(is_uneven.then_some(warning));
         }
-        text
+        document
     }
 
     fn tidy(&self) -> Table {
@@ -102,7 +103,7 @@ mod tests {
         let found: Vec<_> =
             ranking.tests.iter().map(|it| (it.side, it.test.a, it.p_holm, it.significant)).collect();
         assert_eq!(found, [(Side::Prey, 1.0, 4.0 / 252.0, true), (Side::Predator, 0.5, 1.0, false)]);
-        let (text, csv) = (ranking.text(), ranking.tidy().into_csv());
+        let (text, csv) = (ranking.document().to_text(), ranking.tidy().into_csv());
         assert!(text.contains("5 of 6") && text.contains("0.016"), "{text}");
         assert!(csv.contains("\nscores,ga,prey,lifespan,5,5,12,11,13,,,,,,\n"), "{csv}");
         assert!(csv.ends_with("\ntest,ga,predator,,,,,,,random,0.5,12.5,true,1,1\n"), "{csv}");

@@ -1,13 +1,14 @@
 //! The closing table of a run, and the forecast of a dry run.
 
+use super::document::Document;
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use super::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
 use crate::run::{Forecast, Replicated, Standing, Summary};
 use crate::stats::{Estimate, median};
 
 impl Presentable for Summary {
-    fn text(&self) -> String {
-        self.sides().map(Self::side_text).collect::<Vec<_>>().join("\n")
+    fn document(&self) -> Document {
+        self.sides().map(Self::side_document).collect()
     }
 
     fn tidy(&self) -> Table {
@@ -16,8 +17,8 @@ impl Presentable for Summary {
 }
 
 impl Presentable for Replicated {
-    fn text(&self) -> String {
-        let side_text = |side: usize| {
+    fn document(&self) -> Document {
+        let of_side = |side: usize| {
             let runs: Vec<&Summary> =
                 self.replicates.iter().filter_map(|summary| summary.sides().nth(side)).collect();
             let Summary { world, side, fitness, test, .. } = runs.first()?;
@@ -33,15 +34,16 @@ impl Presentable for Replicated {
             };
             let header =
                 ["replicate", "generations", fitness, &format!("lead over {} [95%]", test.get(1)?.policy)];
-            let table = Table::new(header, runs.iter().enumerate().filter_map(line)).to_text();
+            let table = Table::new(header, runs.iter().enumerate().filter_map(line));
             let middle =
                 significant(median(runs.iter().filter_map(|run| run.test.first()?.fitness.mean).collect()));
-            Some(format!(
+            let caption = format!(
                 "{world} {side}: each replicate's champion, on seeds that it never saw. Mean ± 95% interval; higher is \
-                 better.\n\n{table}\nMedian: {middle}\n"
-            ))
+                 better."
+            );
+            Some(Document::default().captioned(caption, table).paragraph(format!("Median: {middle}")))
         };
-        (0..2).filter_map(side_text).collect::<Vec<_>>().join("\n")
+        (0..2).filter_map(of_side).collect()
     }
 
     fn tidy(&self) -> Table {
@@ -53,11 +55,11 @@ impl Presentable for Replicated {
 }
 
 impl Summary {
-    fn side_text(&self) -> String {
+    fn side_document(&self) -> Document {
         let Self { world, side, fitness, generations, champion_generation, test_episodes, tests, .. } = self;
-        let mut text = format!(
+        let caption = format!(
             "{world} {side}: the champion is from generation {champion_generation} of {generations}.\n\
-             Test episodes, on seeds that it never saw: {test_episodes}. Mean ± 95% interval; higher is better.\n"
+             Test episodes, on seeds that it never saw: {test_episodes}. Mean ± 95% interval; higher is better."
         );
         let line = |standing: &Standing| {
             let against = match &standing.against[..] {
@@ -81,14 +83,13 @@ impl Summary {
         };
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
-        text += &format!("\n{}", Table::new(header, self.test.iter().map(line)).to_text());
-        text.extend(self.verdict().map(|verdict| format!("\n{verdict}\n")));
-        if *tests > 1 {
-            text += &format!(
-                "This is the run's test number {tests}. Reporting only the best of several tests overstates it.\n"
-            );
-        }
-        text
+        let warning = format!(
+            "This is the run's test number {tests}. Reporting only the best of several tests overstates it."
+        );
+        let ending = self.verdict().into_iter().chain((*tests > 1).then_some(warning));
+        Document::default()
+            .captioned(caption, Table::new(header, self.test.iter().map(line)))
+            .note(ending.reduce(|verdict, warning| format!("{verdict}\n{warning}")))
     }
 
     fn tidy_header() -> impl Iterator<Item = String> {
@@ -145,15 +146,14 @@ impl Summary {
 }
 
 impl Presentable for Forecast {
-    fn text(&self) -> String {
+    fn document(&self) -> Document {
         let header = ["generations", "episodes", "threads", "estimated time"];
         let table =
             Table::new(header, [row![self.generations, self.episodes, self.threads, duration(self.seconds)]]);
-        format!(
-            "The experiment is valid. Nothing was written.\n\n{}\nThe estimate times the start policy; genomes whose \
-             episodes last longer take longer.\n",
-            table.to_text()
-        )
+        Document::default()
+            .paragraph("The experiment is valid. Nothing was written.")
+            .table(table)
+            .paragraph("The estimate times the start policy; genomes whose episodes last longer take longer.")
     }
 
     fn tidy(&self) -> Table {

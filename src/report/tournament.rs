@@ -1,11 +1,12 @@
 //! The tables of `compare`.
 
+use super::document::Document;
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use super::table::{Field, Table, csv, interval, p_value, plus_minus, row};
 use crate::study::{Cell, Contrast, Tournament};
 
 impl Presentable for Tournament {
-    fn text(&self) -> String {
+    fn document(&self) -> Document {
         let episodes = self.cells[0].episodes;
         let means = |cell: &Cell| {
             let metrics = cell.metrics.iter().map(|(_, estimate)| plus_minus(estimate, episodes));
@@ -16,10 +17,9 @@ impl Presentable for Tournament {
             self.cells.iter().map(means),
         );
         let (world, seed) = (self.world, self.seed);
-        let mut text = format!(
-            "{world}, seed {seed}, episodes for each pair: {episodes}. Mean ± 95% interval.\n\n{}",
-            cells.to_pages(2)
-        );
+        let caption =
+            format!("{world}, seed {seed}, episodes for each pair: {episodes}. Mean ± 95% interval.");
+        let mut document = Document::default().captioned(caption, cells.keyed(2));
         if !self.differences.is_empty() {
             let line = |Contrast { policy, baseline, against, metric, difference, .. }: &Contrast| {
                 let verdict = if difference.significant { "yes" } else { "not shown" };
@@ -35,10 +35,10 @@ impl Presentable for Tournament {
             };
             let header =
                 ["policy", "minus", "against", "metric", "difference [95%]", "p (Holm)", "different"];
-            text += "\nDifferences, paired by seed:\n\n";
-            text += &Table::new(header, self.differences.iter().map(line)).to_text();
+            let table = Table::new(header, self.differences.iter().map(line));
+            document = document.captioned("Differences, paired by seed:", table);
         }
-        text
+        document
     }
 
     fn tidy(&self) -> Table {

@@ -21,7 +21,7 @@ pub struct Reproductions {
 impl Reproductions {
     /// Writes the tables as text, CSV and JSON, and each picture as SVG and PNG.
     pub fn save(&self, folder: &Path) -> Result<()> {
-        files::write(&folder.join("reproduce.txt"), self.text())?;
+        files::write(&folder.join("reproduce.txt"), self.document().to_text())?;
         files::write(&folder.join("reproduce.csv"), self.tidy().into_csv())?;
         files::write_json(&folder.join("reproduce.json"), self)?;
         for Reproduction { world, drawings, .. } in &self.worlds {

@@ -2,14 +2,15 @@
 
 use super::Reproductions;
 use crate::report::Presentable;
+use crate::report::document::Document;
 use crate::report::presentation::{ESTIMATE_COLUMNS, estimate_fields};
 use crate::report::table::{Field, Table, plus_minus, rounded, row, wrap};
 use crate::stats::Estimate;
 use crate::study::reproduce::{Finding, Findings, Judgement, Reproduction, Source};
 
 impl Presentable for Reproductions {
-    fn text(&self) -> String {
-        self.worlds.iter().map(world_text).collect::<Vec<_>>().join("\n")
+    fn document(&self) -> Document {
+        self.worlds.iter().map(world_document).collect()
     }
 
     fn tidy(&self) -> Table {
@@ -46,23 +47,24 @@ fn verdict(within: Option<bool>) -> &'static str {
     within.map_or("", |within| if within { "within" } else { "OUT" })
 }
 
-fn world_text(Reproduction { world, source, out_of_tolerance, tables, claims, .. }: &Reproduction) -> String {
-    let mut text = wrap(&format!("{world}: {source}"));
-    for table in tables {
-        text += &format!("\n{}", table_text(table));
-    }
-    text += &format!("\nClaims\n\n{}", claims_text(claims));
+fn world_document(
+    Reproduction { world, source, out_of_tolerance, tables, claims, .. }: &Reproduction,
+) -> Document {
     let judged = tables.iter().flat_map(Findings::verdicts).count();
     let held = claims.iter().filter(|claim| claim.holds).count();
     let known = claims.iter().filter(|claim| !claim.holds && claim.known_to_fail).count();
     let (within, all) = (judged - out_of_tolerance, claims.len());
     let known = if known > 0 { format!(" Known to fail: {known}.") } else { String::new() };
-    text + &format!(
-        "\n{world}: figures within tolerance: {within} of {judged}. Claims that hold: {held} of {all}.{known}\n"
-    )
+    Document::default()
+        .heading(wrap(&format!("{world}: {source}")))
+        .then(tables.iter().map(findings_document).collect())
+        .captioned("Claims", claims_table(claims))
+        .paragraph(format!(
+            "{world}: figures within tolerance: {within} of {judged}. Claims that hold: {held} of {all}.{known}"
+        ))
 }
 
-fn table_text(table: &Findings) -> String {
+fn findings_document(table: &Findings) -> Document {
     let mut about = vec![format!("{}.", table.title), table.note.clone()];
     if table.origin == Source::Independent {
         about.push("The references are an independent implementation's, not the paper's.".to_owned());
@@ -93,29 +95,23 @@ fn table_text(table: &Findings) -> String {
     let reference = if table.origin == Source::Paper { "published" } else { "reference" };
     let header =
         ["trial", "metric", reference, "ours ± 95%", "episodes", "difference", "tolerance", "verdict"];
-    let mut text = format!(
-        "{}\n{}",
-        wrap(&about.join(" ")),
-        Table::new(header, table.figures.iter().map(line)).to_text()
-    );
+    let figures = Table::new(header, table.figures.iter().map(line));
+    let mut document = Document::default().captioned(wrap(&about.join(" ")), figures);
     for median in &table.medians {
         let error = median.error.map_or_else(|| "n/a".to_owned(), |error| format!("{:.1}%", 100.0 * error));
         let (metric, most, verdict) =
             (&median.metric, 100.0 * median.tolerance, verdict(Some(median.within)));
-        text +=
-            &format!("\nMedian error in {metric}: {error}, against a tolerance of {most:.1}%: {verdict}\n");
+        document = document.paragraph(format!(
+            "Median error in {metric}: {error}, against a tolerance of {most:.1}%: {verdict}"
+        ));
     }
-    text
+    document
 }
 
-fn claims_text(claims: &[Judgement]) -> String {
-    let lines = claims.iter().flat_map(|claim| {
-        let says = format!("{}{}. {}", if claim.ours { "(Our claim) " } else { "" }, claim.says, claim.note);
-        let lines: Vec<String> = wrap(&says).lines().map(str::to_owned).collect();
-        lines
-            .into_iter()
-            .enumerate()
-            .map(|(number, line)| row![if number == 0 { claim.verdict() } else { "" }, line])
-    });
-    Table::new(["verdict", "claim"], lines).to_text()
+fn claims_table(claims: &[Judgement]) -> Table {
+    let line = |claim: &Judgement| {
+        let whose = if claim.ours { "(Our claim) " } else { "" };
+        row![claim.verdict(), format!("{whose}{}. {}", claim.says, claim.note)]
+    };
+    Table::new(["verdict", "claim"], claims.iter().map(line)).ending_in_paragraphs()
 }

@@ -2,19 +2,19 @@
 
 mod pictures;
 
+use super::document::Document;
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use super::table::{Field, Table, csv, plus_minus, row};
 use crate::study::{Level, Point, Survey, spell};
 
 impl Presentable for Survey {
-    fn text(&self) -> String {
+    fn document(&self) -> Document {
         let line = |point| [place(point), vec![plus_minus(&self.shown(point), self.episodes())]].concat();
         let table = Table::new(self.header(&[self.metric.name]), self.points.iter().map(line));
         let (world, seed, episodes) = (self.world, self.seed, self.episodes());
-        format!(
-            "{world}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.\n\n{}",
-            table.to_text()
-        )
+        let caption =
+            format!("{world}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
+        Document::default().captioned(caption, table)
     }
 
     fn tidy(&self) -> Table {

@@ -1,22 +1,12 @@
-//! Tables, for the terminal and as CSV.
+//! Tables, and their forms as CSV and HTML.
 
 mod numbers;
+mod terminal;
 
 use maud::{Markup, html};
-use textwrap::{Options, WordSplitter};
-use unicode_width::UnicodeWidthStr;
 
 pub use numbers::{duration, interval, p_value, plus_minus, rounded, significant};
-
-/// A table wider than this many characters is printed in several blocks.
-const PAGE_WIDTH: usize = 118;
-const GAP: &str = "  ";
-
-/// Our own prose, in lines that leave room for a column beside them.
-pub fn wrap(prose: &str) -> String {
-    const LINE_WIDTH: usize = 96;
-    textwrap::fill(prose.trim(), Options::new(LINE_WIDTH).word_splitter(WordSplitter::NoHyphenation)) + "\n"
-}
+pub use terminal::{pad, visible, width, wrap};
 
 /// One cell.
 #[derive(Clone)]
@@ -28,14 +18,9 @@ pub enum Field {
 }
 
 impl Field {
-    fn as_str(&self) -> &str {
+    pub fn as_str(&self) -> &str {
         let (Self::Text(text) | Self::Figure(text)) = self;
         text
-    }
-
-    fn for_terminal(&self) -> String {
-        let escape = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
-        self.as_str().chars().map(escape).collect()
     }
 
     /// A spreadsheet would run text that begins like a formula, so such text gets an apostrophe before it.
@@ -101,6 +86,12 @@ pub fn csv(lines: impl IntoIterator<Item = Vec<Field>>) -> String {
 pub struct Table {
     /// The header, and then the rows.
     lines: Vec<Vec<Field>>,
+    /// How many columns begin each block, if the table is too wide for one.
+    keys: usize,
+    /// Whether the last column holds sentences of our own, in which backticks mark code.
+    ends_in_prose: bool,
+    /// Whether a terminal wraps those sentences.
+    wraps: bool,
 }
 
 impl Table {
@@ -110,31 +101,40 @@ impl Table {
         rows: impl IntoIterator<Item = Vec<Field>>,
     ) -> Self {
         let header = header.into_iter().map(Into::into).collect();
-        Self { lines: std::iter::once(header).chain(rows).collect() }
+        Self {
+            lines: std::iter::once(header).chain(rows).collect(),
+            keys: 0,
+            ends_in_prose: false,
+            wraps: false,
+        }
+    }
+
+    /// Lets it be set in several blocks, each of which repeats the first `keys` columns.
+    pub fn keyed(self, keys: usize) -> Self {
+        Self { keys, ..self }
+    }
+
+    /// Says that the last column holds sentences of our own.
+    pub fn ending_in_prose(self) -> Self {
+        Self { ends_in_prose: true, ..self }
+    }
+
+    /// The same, for sentences that are too long for one line of a terminal.
+    pub fn ending_in_paragraphs(self) -> Self {
+        Self { wraps: true, ..self.ending_in_prose() }
+    }
+
+    /// The header, and then the rows.
+    pub fn lines(&self) -> &[Vec<Field>] {
+        &self.lines
+    }
+
+    pub fn is_prose(&self, column: usize) -> bool {
+        self.ends_in_prose && column + 1 == self.lines[0].len()
     }
 
     pub fn into_csv(self) -> String {
         csv(self.lines)
-    }
-
-    pub fn to_text(&self) -> String {
-        self.block(&(0..self.lines[0].len()).collect::<Vec<_>>())
-    }
-
-    /// In as many blocks as it takes to fit a page, each of which repeats the first `keys` columns.
-    pub fn to_pages(&self, keys: usize) -> String {
-        let key_columns: Vec<usize> = (0..keys).collect();
-        let mut pages = vec![key_columns.clone()];
-        for column in keys..self.lines[0].len() {
-            let mut page = pages.pop().unwrap_or_default();
-            let used: usize = page.iter().map(|&column| self.width(column) + GAP.len()).sum();
-            if page.len() > keys && used + self.width(column) > PAGE_WIDTH {
-                pages.push(std::mem::replace(&mut page, key_columns.clone()));
-            }
-            page.push(column);
-            pages.push(page);
-        }
-        pages.iter().map(|page| self.block(page)).collect::<Vec<_>>().join("\n")
     }
 
     /// A `<table>`. The cells of a column that is set flush right have the class `figure`.
@@ -145,40 +145,25 @@ impl Table {
             table {
                 thead { tr {
                     @for (field, class) in self.lines[0].iter().zip(&classes) {
-                        th scope="col" class=[class] { (field.for_terminal()) }
+                        th scope="col" class=[class] { (visible(field.as_str())) }
                     }
                 } }
                 tbody {
                     @for line in &self.lines[1..] {
-                        tr { @for (field, class) in line.iter().zip(&classes) { td class=[class] { (field.for_terminal()) } } }
+                        tr {
+                            @for (field, class) in line.iter().zip(&classes) {
+                                td class=[class] { (visible(field.as_str())) }
+                            }
+                        }
                     }
                 }
             }
         }
     }
 
-    fn has_figures(&self, column: usize) -> bool {
+    /// Whether the column is set flush right.
+    pub fn has_figures(&self, column: usize) -> bool {
         self.lines.iter().any(|line| matches!(&line[column], Field::Figure(figure) if !figure.is_empty()))
-    }
-
-    fn width(&self, column: usize) -> usize {
-        self.lines.iter().map(|line| line[column].for_terminal().width()).max().unwrap_or(0)
-    }
-
-    fn block(&self, columns: &[usize]) -> String {
-        let layout: Vec<_> =
-            columns.iter().map(|&column| (column, self.width(column), self.has_figures(column))).collect();
-        let mut text = String::new();
-        for line in &self.lines {
-            let padded = layout.iter().map(|&(column, width, flush_right)| {
-                let shown = line[column].for_terminal();
-                let padding = " ".repeat(width - shown.width());
-                if flush_right { padding + &shown } else { shown + &padding }
-            });
-            text += padded.collect::<Vec<_>>().join(GAP).trim_end();
-            text.push('\n');
-        }
-        text
     }
 }
 
@@ -190,18 +175,5 @@ mod tests {
     fn a_name_is_no_formula_in_csv_and_a_negative_number_is_still_a_number() {
         let table = Table::new(["name", "x"], [row!["=1+1", -2.5], row!["a,\"b\"", None::<f64>]]);
         assert_eq!(table.into_csv(), "name,x\n'=1+1,-2.5\n\"a,\"\"b\"\"\",\n");
-    }
-
-    #[test]
-    fn columns_line_up_whatever_a_name_holds() {
-        let table = Table::new(["name", "x"], [row!["狼", 10.0], row!["a\nb", 2.0]]);
-        assert_eq!(table.to_text(), "name   x\n狼    10\na\\nb   2\n");
-    }
-
-    #[test]
-    fn a_wide_table_repeats_its_keys_on_each_page() {
-        let wide = "w".repeat(PAGE_WIDTH / 2);
-        let table = Table::new(["key", &wide, &wide], []);
-        assert_eq!(table.to_pages(1), format!("key  {wide}\n\nkey  {wide}\n"));
     }
 }

@@ -1,0 +1,99 @@
+//! A result as people read it: headings, paragraphs and tables, which can be set in any of four forms.
+
+mod latex;
+mod markdown;
+mod prose;
+#[cfg(test)]
+mod tests;
+
+use maud::{Markup, html};
+
+use super::table::Table;
+pub use prose::Prose;
+
+#[derive(Default)]
+pub struct Document(Vec<Block>);
+
+enum Block {
+    Heading(Prose),
+    Paragraph(Prose),
+    Table { caption: Option<Prose>, table: Table },
+}
+
+impl Document {
+    pub fn heading(self, heading: impl Into<Prose>) -> Self {
+        self.with(Block::Heading(heading.into()))
+    }
+
+    pub fn paragraph(self, paragraph: impl Into<Prose>) -> Self {
+        self.with(Block::Paragraph(paragraph.into()))
+    }
+
+    /// A paragraph, if there is something to say.
+    pub fn note(self, note: Option<impl Into<Prose>>) -> Self {
+        note.into_iter().fold(self, Self::paragraph)
+    }
+
+    pub fn table(self, table: Table) -> Self {
+        self.with(Block::Table { caption: None, table })
+    }
+
+    pub fn captioned(self, caption: impl Into<Prose>, table: Table) -> Self {
+        self.with(Block::Table { caption: Some(caption.into()), table })
+    }
+
+    pub fn then(self, next: Self) -> Self {
+        next.0.into_iter().fold(self, Self::with)
+    }
+
+    fn with(mut self, block: Block) -> Self {
+        self.0.push(block);
+        self
+    }
+
+    /// For a terminal.
+    pub fn to_text(&self) -> String {
+        self.set(|block| match block {
+            Block::Heading(prose) | Block::Paragraph(prose) => prose.to_text(),
+            Block::Table { caption: None, table } => table.to_text(),
+            Block::Table { caption: Some(caption), table } => caption.to_text() + "\n" + &table.to_text(),
+        })
+    }
+
+    /// CommonMark, with GitHub's tables.
+    pub fn to_markdown(&self) -> String {
+        self.set(markdown::block)
+    }
+
+    /// To go inside a document of the user's own.
+    pub fn to_latex(&self) -> String {
+        format!("{}\n{}", latex::PACKAGES, self.set(latex::block))
+    }
+
+    /// To go inside a page.
+    pub fn to_html(&self) -> Markup {
+        html! {
+            @for block in &self.0 {
+                @match block {
+                    Block::Heading(prose) => h2 { (prose) },
+                    Block::Paragraph(prose) => p { (prose) },
+                    Block::Table { caption, table } => {
+                        @if let Some(caption) = caption { p { (caption) } }
+                        (table.to_html())
+                    },
+                }
+            }
+        }
+    }
+
+    /// With an empty line between blocks, each of which ends its own last line.
+    fn set(&self, block: fn(&Block) -> String) -> String {
+        self.0.iter().map(block).collect::<Vec<_>>().join("\n")
+    }
+}
+
+impl FromIterator<Self> for Document {
+    fn from_iter<I: IntoIterator<Item = Self>>(parts: I) -> Self {
+        parts.into_iter().fold(Self::default(), Self::then)
+    }
+}
