@@ -1,16 +1,20 @@
 //! `redqueen compare`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{Contest, Threads, episodes, seed};
-use super::output::Output;
-use crate::error::{At, Result};
+use super::options::{Contest, Threads, episodes, seed, study_into};
+use super::output::{Output, wrote};
+use crate::error::{At, Error, Result};
 use crate::files;
 use crate::policy::Side;
-use crate::study::Comparison;
+use crate::report::Presentable;
+use crate::study::{Comparison, Tournament};
 use crate::world::Registry;
+
+/// With more, a picture could not be read, and would take much memory.
+const MOST_DRAWN_PAIRS: usize = 150;
 
 /// Play each prey against each predator on the same seeds, with intervals and paired differences
 #[derive(Args)]
@@ -18,7 +22,8 @@ use crate::world::Registry;
     allow_negative_numbers = true,
     after_help = "Examples:
   redqueen compare --world savanna --prey intention,cautious --predator chaser
-  redqueen compare --world savanna --prey intention,runs/night --set ratio=2 --format json"
+  redqueen compare --world savanna --prey intention,runs/night --set ratio=2 --format json
+  redqueen compare --world swarm --out figures --format latex"
 )]
 pub struct Compare {
     #[command(flatten)]
@@ -38,6 +43,9 @@ pub struct Compare {
     /// Also write a row for each pair and episode to this file
     #[arg(long, value_name = "FILE.csv")]
     raw: Option<PathBuf>,
+    /// Also write a heat map, forest plots, compare.csv and compare.json into this folder
+    #[arg(long, value_name = "DIR")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
     #[command(flatten)]
@@ -48,7 +56,15 @@ impl Compare {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let settings = self.contest.settings(registry)?;
         let [prey, predators] = Side::BOTH.map(|side| self.contest.policies(&settings, side));
-        let comparison = Comparison::new(settings, prey?, predators?)
+        let (prey, predators) = (prey?, predators?);
+        let pairs = prey.len() * predators.len();
+        if self.out.is_some() && pairs > MOST_DRAWN_PAIRS {
+            let why = format!(
+                "{pairs} pairs is above the limit of {MOST_DRAWN_PAIRS} for pictures; name fewer policies"
+            );
+            return Err(Error::input(why).at("--out"));
+        }
+        let comparison = Comparison::new(settings, prey, predators)
             .episodes(self.episodes)
             .seed(self.seed)
             .metric(self.metric)
@@ -56,9 +72,29 @@ impl Compare {
         comparison.check()?;
         self.raw.as_deref().map(files::check_writable).transpose().at("--raw")?;
         let evaluator = self.threads.evaluator()?;
-        let tournament = comparison.run(&evaluator)?;
+        let play = || comparison.run(&evaluator);
+        let (tournament, folder) = if self.out.is_some() {
+            study_into(self.out, "compare", &evaluator, play)
+                .map(|(played, folder)| (played, Some(folder)))?
+        } else {
+            (play()?, None)
+        };
         evaluator.progress().end();
-        self.output.print(&tournament)?;
-        self.raw.map_or(Ok(()), |path| files::write(&path, tournament.episodes_csv()))
+        // If one of these fails, the others still keep the work.
+        let printed = self.output.print(&tournament);
+        let raw = self.raw.map_or(Ok(()), |path| files::write(&path, tournament.episodes_csv()));
+        folder.map_or(Ok(()), |folder| save(&tournament, &folder)).and(raw).and(printed)
     }
+}
+
+fn save(tournament: &Tournament, folder: &Path) -> Result<()> {
+    let [table, json] = ["compare.csv", "compare.json"].map(|name| folder.join(name));
+    files::write(&table, tournament.tidy().into_csv())?;
+    wrote(&table);
+    files::write_json(&json, tournament)?;
+    wrote(&json);
+    for (stem, drawing) in tournament.drawings() {
+        drawing.save_both(folder, &stem)?.iter().for_each(|path| wrote(path));
+    }
+    Ok(())
 }

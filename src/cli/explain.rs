@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::{Threads, apply_settings, episodes, find_policies, seed, study_into};
-use super::output::{Output, tell};
+use super::output::{Output, wrote};
 use crate::error::{At, Result};
 use crate::files;
 use crate::input::choose;
 use crate::policy::Side;
-use crate::report::{Picture, Presentable};
+use crate::report::Presentable;
 use crate::study::{Ablation, Comparison, Explanation, Subject};
 use crate::world::Registry;
 
@@ -106,13 +106,9 @@ fn side(text: &str) -> Result<Side> {
 }
 
 fn save(explanation: &Explanation, folder: &Path) -> Result<()> {
-    let [table, pictures @ ..] =
-        ["csv", "svg", "png"].map(|extension| folder.join("explain").with_extension(extension));
+    let table = folder.join("explain.csv");
     files::write(&table, explanation.tidy().into_csv())?;
-    tell(&format!("Wrote {}", table.display()));
-    for path in pictures {
-        explanation.draw(&Picture::at(&path)?)?;
-        tell(&format!("Wrote {}", path.display()));
-    }
+    wrote(&table);
+    explanation.draw().save_both(folder, "explain")?.iter().for_each(|path| wrote(path));
     Ok(())
 }

@@ -50,6 +50,10 @@ pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
 }
 
+pub fn wrote(path: &Path) {
+    tell(&format!("Wrote {}", path.display()));
+}
+
 /// A path as it can be pasted into a shell.
 pub fn shell_word(path: &Path) -> String {
     let text = path.display().to_string();

@@ -1,10 +1,10 @@
 //! `redqueen plot`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
-use super::output::{Output, tell};
+use super::output::{Output, wrote};
 use crate::error::Result;
 use crate::files;
 use crate::report::{Curves, Picture, Progress, draw_exhibits};
@@ -65,8 +65,4 @@ impl Plot {
             .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));
         Ranking::of(named).map_or(Ok(()), |ranking| self.output.print(&ranking))
     }
-}
-
-fn wrote(path: &Path) {
-    tell(&format!("Wrote {}", path.display()));
 }

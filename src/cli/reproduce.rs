@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{Threads, episodes, results_folder, seed};
+use super::options::{Threads, episodes, seed, study_into};
 use super::output::{Output, tell};
 use crate::error::{Error, Result};
 use crate::input::same_name;
@@ -52,12 +52,12 @@ impl Reproduce {
             .map(|world| Plan::new(world, self.episodes, self.seed))
             .collect::<Result<Vec<_>>>()?;
         let evaluator = self.threads.evaluator()?;
-        let folder = results_folder(self.out, &format!("reproduce-{name}"))?;
-        let worlds = plans.into_iter().map(|plan| plan.run(&evaluator)).collect::<Result<_>>()?;
+        let play = || plans.into_iter().map(|plan| plan.run(&evaluator)).collect();
+        let (worlds, folder) = study_into(self.out, &format!("reproduce-{name}"), &evaluator, play)?;
         let reproductions = Reproductions { worlds };
-        evaluator.progress().end();
-        self.output.print(&reproductions)?;
-        reproductions.save(&folder)?;
+        // If one of these fails, the other still keeps the work.
+        let printed = self.output.print(&reproductions);
+        reproductions.save(&folder, registry).and(printed)?;
         tell(&format!("\nThe tables and pictures are in {}", folder.display()));
         match reproductions.worlds.iter().map(|world| world.out_of_tolerance).sum() {
             0 => Ok(()),

@@ -6,13 +6,13 @@ use std::sync::atomic::Ordering;
 use clap::Args;
 
 use super::options::{Contest, Threads, episodes, seed, study_into};
-use super::output::{Output, tell};
+use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
 use crate::policy::Side;
 use crate::study::{self, Comparison, Survey, Variation};
-use crate::world::{Registry, Settings};
+use crate::world::{Registry, Settings, Spec};
 
 const TABLE: &str = "sweep.csv";
 
@@ -39,7 +39,7 @@ pub struct Sweep {
     #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
     seed: u64,
     /// The metric to draw [default: that of the prey's fitness, or the predators' if only their genes vary]
-    #[arg(long, value_name = "METRIC")]
+    #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
     /// The folder for sweep.csv and the pictures [default: runs/sweep-WORLD, then runs/sweep-WORLD-2, ...]
     #[arg(long, value_name = "DIR")]
@@ -67,11 +67,12 @@ impl Sweep {
         sweep.check()?;
         let evaluator = self.threads.evaluator()?;
 
-        let name = format!("sweep-{}", sweep.settings.world().spec().name);
+        let spec = sweep.settings.world().spec();
+        let name = format!("sweep-{}", spec.name);
         let (survey, folder) = study_into(self.out, &name, &evaluator, || sweep.run(&evaluator))?;
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&survey);
-        save(&survey, &folder, &evaluator).and(printed)
+        save(&survey, spec, &folder, &evaluator).and(printed)
     }
 
     fn variation(&self, text: &str, settings: &Settings) -> Result<Variation> {
@@ -86,13 +87,13 @@ impl Sweep {
     }
 }
 
-fn save(survey: &Survey, folder: &Path, evaluator: &Evaluator) -> Result<()> {
-    let wrote = |path: PathBuf| {
-        tell(&format!("Wrote {}", path.display()));
+fn save(survey: &Survey, spec: &'static Spec, folder: &Path, evaluator: &Evaluator) -> Result<()> {
+    let written = |path: PathBuf| {
+        wrote(&path);
         let stopped = evaluator.stop_flag().load(Ordering::Relaxed);
         if stopped { Err(Error::interrupted("interrupted")) } else { Ok(()) }
     };
     files::write(&folder.join(TABLE), survey.to_csv())?;
-    wrote(folder.join(TABLE))?;
-    survey.draw(folder, wrote)
+    written(folder.join(TABLE))?;
+    survey.draw(spec, folder, written)
 }

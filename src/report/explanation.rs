@@ -1,17 +1,16 @@
 //! The table and the forest plot of `explain`.
 
 use super::chart::{
-    Axis, BLUE, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Picture, Style, Weight,
+    Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Style, Weight,
 };
 use super::document::{Document, Prose};
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use super::table::{Field, Table, interval, p_value, plus_minus, rounded, row, wrap};
-use crate::error::Result;
 use crate::stats::Estimate;
 use crate::study::{Explanation, GeneLoss, Loss};
 
 const ALL: &str = "all genes";
-const SHOWN: (Pen, Style) = (Pen::solid(BLUE, Weight::Thin), Style::Filled);
+const SHOWN: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
 const NOT_SHOWN: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
 impl Presentable for Explanation {
@@ -60,7 +59,7 @@ impl Presentable for Explanation {
 }
 
 impl Explanation {
-    pub fn draw(&self, picture: &Picture) -> Result<()> {
+    pub fn draw(&self) -> Drawing {
         let row = |label: String, loss: &Loss| {
             let (pen, style) = if loss.lost.significant { SHOWN } else { NOT_SHOWN };
             let Estimate { mean, ci95, .. } = loss.lost.estimate;
@@ -98,7 +97,7 @@ impl Explanation {
                 key("no difference shown", NOT_SHOWN),
             ],
         };
-        figure.draw().save(picture)
+        figure.draw()
     }
 }
 

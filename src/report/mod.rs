@@ -1,5 +1,6 @@
 //! Showing results to people. It reads results and computes none.
 
+mod axes;
 mod catalogue;
 mod chart;
 mod document;

@@ -1,6 +1,6 @@
 //! The pen of each policy, which is the same in every picture.
 
-use super::chart::{Pen, Weight};
+use super::chart::{GREY, Pen, Weight};
 use crate::input::position;
 use crate::policy::{Role, Side};
 use crate::world::Registry;
@@ -43,6 +43,33 @@ impl Pens {
         let preset = position(name, self.presets.iter().copied());
         let evolved = || self.evolved.iter().position(|known| known == name).map(Pen::evolved);
         let pen = preset.map(|place| Pen::preset(place, self.side == Side::Predator)).or_else(evolved);
-        pen.unwrap_or(Pen::solid(super::chart::GREY, Weight::Thin))
+        pen.unwrap_or(Pen::solid(GREY, Weight::Thin))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::chart::CHAMPION;
+
+    #[test]
+    fn in_every_world_each_policy_has_a_pen_of_its_own_and_no_preset_has_an_evolved_colour() {
+        let evolved = ["a", "b", "c", "d", "e"];
+        for (world, side) in
+            Registry::default().worlds().flat_map(|world| Side::BOTH.map(|side| (world, side)))
+        {
+            let pens = Pens::new(world.spec().role(side), evolved);
+            let mut seen = evolved.map(|name| pens.of(name)).to_vec();
+            assert!(
+                seen[0].colour == CHAMPION
+                    && (1..seen.len()).all(|place| !seen[..place].contains(&seen[place]))
+            );
+            for pen in pens.presets.iter().map(|name| pens.of(name)) {
+                assert!(
+                    !seen.contains(&pen) && evolved.iter().all(|name| pens.of(name).colour != pen.colour)
+                );
+                seen.push(pen);
+            }
+        }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) use experiment::MAX_GENERATIONS;
 pub(crate) use folder::{EXPERIMENT, PLOTS, REPORT, check_unused, unused_path};
 pub(crate) use forecast::Forecast;
 pub use generation_loop::Run;
-pub(crate) use history::{Group, History, Reference, References, Row};
+pub(crate) use history::{Group, History, REFERENCES, Reference, References, Row};
 pub(crate) use record::{Course, Leader, Record, State};
 pub(crate) use replicates::{Job, Replicated};
 pub use summary::{Standing, Summary};

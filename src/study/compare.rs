@@ -82,6 +82,9 @@ impl Comparison {
                 .collect(),
             differences,
             played,
+            spec: self.settings.world().spec(),
+            predators: self.predators.len(),
+            objectives: [self.objective(Side::Prey)?, self.objective(Side::Predator)?],
         })
     }
 

@@ -16,3 +16,4 @@ pub(crate) use ranking::{Ranking, Scores, Verdict};
 pub(crate) use replay::{Budget, Film, Frame, Replay};
 pub(crate) use sweep::{Level, Point, Survey, Sweep, Variation, spell};
 pub use tournament::{Cell, Contrast, Tournament};
+pub(crate) use trial::Key;

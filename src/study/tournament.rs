@@ -5,6 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::eval::{Pairing, Played};
 use crate::policy::Side;
 use crate::stats::{Difference, Estimate};
+use crate::world::{Objective, Spec};
 
 /// What a [`Comparison`](super::Comparison) found. It serialises as `compare --format json` prints it.
 #[derive(Serialize)]
@@ -19,6 +20,21 @@ pub struct Tournament {
     /// Every episode, with pairings in the order of `cells`.
     #[serde(skip)]
     pub(crate) played: Played,
+    #[serde(skip)]
+    pub(crate) spec: &'static Spec,
+    /// How many predator policies played.
+    #[serde(skip)]
+    pub(crate) predators: usize,
+    /// The prey's, and then the predators'.
+    #[serde(skip)]
+    pub(super) objectives: [Objective; 2],
+}
+
+impl Tournament {
+    /// What the side's policies are compared in.
+    pub(crate) fn objective(&self, side: Side) -> Objective {
+        side.arrange(self.objectives[0], self.objectives[1]).0
+    }
 }
 
 /// One prey against one predator.

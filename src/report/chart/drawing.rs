@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::scene::Scene;
-use super::{Picture, picture};
+use super::{Picture, svg};
 use crate::error::{Error, Result};
 
 pub struct Drawing {
@@ -19,11 +19,11 @@ impl Drawing {
 
     /// One `<svg>` element, with all text escaped. It has no ids, so a page can hold several.
     pub fn svg(&self) -> Result<String> {
-        picture::svg(&self.scene).map_err(|cause| Error::failure(format!("cannot draw: {cause}")))
+        svg::svg(&self.scene, &self.title).map_err(|cause| Error::failure(format!("cannot draw: {cause}")))
     }
 
     pub fn save(&self, picture: &Picture) -> Result<()> {
-        picture.save(&self.scene)
+        picture.save(self)
     }
 
     /// Writes `STEM.svg` and `STEM.png` into `folder`, and gives their paths.

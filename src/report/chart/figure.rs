@@ -13,7 +13,7 @@ const LABELLED: Frame = Frame { width: 560.0, height: 320.0, ..ONE_COLUMN };
 #[derive(Clone, Debug)]
 pub struct Figure {
     pub title: String,
-    /// In reading order, up to three abreast. A forest needs the whole width, and makes it one column.
+    /// In reading order, up to three abreast. A forest with long labels needs the whole width, and makes it one column.
     pub panels: Vec<Panel>,
     /// Shared by the panels, and drawn below them.
     pub legend: Vec<Key>,
@@ -57,7 +57,13 @@ impl Figure {
 
     fn columns(&self) -> usize {
         match self.panels.len() {
-            _ if self.panels.iter().any(|panel| matches!(panel, Panel::Forest(_))) => 1,
+            _ if self
+                .panels
+                .iter()
+                .any(|panel| matches!(panel, Panel::Forest(forest) if !forest.fits(SIDE_BY_SIDE.width))) =>
+            {
+                1
+            }
             0 | 1 => 1,
             2 | 4 => 2,
             _ => 3,

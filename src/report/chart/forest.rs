@@ -24,6 +24,8 @@ pub struct Forest {
     pub rows: Vec<ForestRow>,
     /// A value that is marked by a dashed line through all rows.
     pub baseline: Option<f64>,
+    /// Values that the axis reaches whatever the rows hold, so that panels can share a scale.
+    pub covers: Option<[f64; 2]>,
     pub legend: Vec<Key>,
 }
 
@@ -47,6 +49,17 @@ pub struct Marker {
 }
 
 impl Forest {
+    /// All that its axis must reach.
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        let others = self.covers.into_iter().flatten().chain(self.baseline).filter_map(drawable);
+        self.rows.iter().flat_map(ForestRow::values).chain(others)
+    }
+
+    /// Whether each label has room on one line in a panel of this width.
+    pub(super) fn fits(&self, width: f64) -> bool {
+        self.rows.iter().all(|row| text::width(&row.label, SMALL_SIZE) <= width * LABEL_SHARE)
+    }
+
     pub(super) fn lay_out(&self, frame: Frame) -> Scene {
         let (mut shapes, title_end) = frame.heading(&self.title);
         let wrap =
@@ -55,7 +68,7 @@ impl Forest {
         let widest =
             labels.iter().flatten().map(|line| text::width(&line.words, SMALL_SIZE)).fold(0.0, f64::max);
         let baseline = self.baseline.and_then(drawable);
-        let range = Range::around(self.rows.iter().flat_map(ForestRow::values).chain(baseline), self.x.whole);
+        let range = Range::around(self.values(), self.x.whole);
         let left = MARGIN + (widest + GAP).max(overhang(range));
         let x = range.onto(left, frame.width - MARGIN - overhang(range));
 

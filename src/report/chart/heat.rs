@@ -8,10 +8,16 @@ use super::look::{GAP, INK, LABEL_SIZE, PALE, Pen, SMALL_SIZE, WHITE, Weight, he
 use super::scene::{Anchor, Point, Scene, Shape, Text};
 use super::{Axis, Drawing, drawable, drawable_band, text};
 
+/// The height of the cells together, unless there are few rows, or too many names for it.
 const HEIGHT: f64 = 440.0;
+const MOST_ROW_HEIGHT: f64 = 56.0;
+/// The least distance between labels that lie one above another.
+const LABEL_PITCH: f64 = SMALL_SIZE + GAP;
+/// The picture grows to give each of this many rows its name.
+const MOST_NAMES: usize = 150;
 const MAX_LABEL_WIDTH: f64 = 140.0;
 const BAR_WIDTH: f64 = 16.0;
-const BAR_SHADES: u32 = 110;
+const BAR_SHADES: u32 = 64;
 const BAR_TICKS: usize = 8;
 /// The sizes that the values in the cells may have, of which the first to fit is taken.
 const VALUE_SIZES: [f64; 2] = [SMALL_SIZE, 9.0];
@@ -60,20 +66,25 @@ impl HeatMap {
 
     pub(super) fn lay_out(&self) -> Scene {
         let (mut shapes, title_end) = WHOLE.heading(&self.title);
-        let (top, bottom) = (title_end + GAP, title_end + GAP + HEIGHT);
+        let (top, bottom) = (title_end + GAP, title_end + GAP + self.height());
         let range = Range::around(drawable_band(self.scale).into_iter().flatten(), self.colour.whole);
-        let bar_left =
-            WHOLE.width - MARGIN - LABEL_SIZE - widest(&range.ticks(BAR_TICKS)) - 2.5 * GAP - BAR_WIDTH;
+        let bar_left = WHOLE.width
+            - MARGIN
+            - LABEL_SIZE
+            - widest(&range.ticks(bar_ticks([top, bottom])))
+            - 2.5 * GAP
+            - BAR_WIDTH;
         let left = MARGIN + LABEL_SIZE + widest_label(&self.rows) + 2.5 * GAP;
         let right = bar_left - 2.0 * GAP;
-        let cell = ((right - left) / self.columns.len() as f64, HEIGHT / self.rows.len() as f64);
+        let cell = ((right - left) / self.columns.len() as f64, (bottom - top) / self.rows.len() as f64);
         let grid = Grid { bottom_left: (left, bottom), cell };
 
         shapes.extend(self.cells(grid, range));
         shapes.push(Shape::outline((left, top), (right, bottom), AXIS_PEN));
-        shapes.extend(self.labels(grid));
+        let (column_labels, overhang) = self.column_labels(grid);
+        shapes.extend(column_labels.into_iter().chain(self.row_labels(grid)));
         shapes.extend(colour_bar(range, bar_left, [top, bottom]));
-        let (x_caption, mut end) = layout::x_caption(&self.x, [left, right], bottom);
+        let (x_caption, mut end) = layout::x_caption(&self.x, [left, right], bottom + overhang);
         shapes.extend([x_caption, layout::y_caption(&self.y, MARGIN, [top, bottom])]);
         shapes.push(layout::y_caption(&self.colour, WHOLE.width - MARGIN - LABEL_SIZE, [top, bottom]));
         if self.values.iter().any(|value| value.and_then(drawable).is_none()) {
@@ -112,31 +123,66 @@ impl HeatMap {
         shapes
     }
 
-    /// Every label, or every second or third and so on if they would touch.
-    fn labels(&self, grid: Grid) -> Vec<Shape> {
-        let every = |needed: f64, cell: f64| ((needed / cell).ceil() as usize).max(1);
-        let mut shapes = Vec::new();
-        let columns = self.columns.iter().enumerate();
-        for (column, words) in columns.step_by(every(widest_label(&self.columns) + GAP, grid.cell.0)) {
-            shapes.extend(layout::x_tick(label(words), grid.point(column as f64 + 0.5, 0.0)));
-        }
-        for (row, words) in self.rows.iter().enumerate().step_by(every(SMALL_SIZE + GAP, grid.cell.1)) {
-            shapes.extend(layout::y_tick(label(words), grid.point(0.0, row as f64 + 0.5)));
-        }
-        shapes
+    fn height(&self) -> f64 {
+        let captions = layout::caption_length(&self.y).max(layout::caption_length(&self.colour));
+        let names = if are_names(&self.rows) { self.rows.len().min(MOST_NAMES) } else { 0 };
+        (self.rows.len() as f64 * MOST_ROW_HEIGHT)
+            .max(captions)
+            .min(HEIGHT)
+            .max(names as f64 * LABEL_PITCH)
+            .ceil()
     }
+
+    /// The labels, and how much further down they reach than a level line. Names that would touch stand upright.
+    fn column_labels(&self, grid: Grid) -> (Vec<Shape>, f64) {
+        let longest = widest_label(&self.columns);
+        let stand = are_names(&self.columns) && longest + GAP > grid.cell.0;
+        let mut shapes = Vec::new();
+        for (column, words) in
+            spaced(&self.columns, if stand { SMALL_SIZE } else { longest + GAP }, grid.cell.0)
+        {
+            let (x, y) = grid.point(column as f64 + 0.5, 0.0);
+            let [mark, level] = layout::x_tick(label(words), (x, y));
+            let middle = y + GAP + label_width(words) / 2.0;
+            shapes.extend([mark, if stand { label(words).at((x, middle), Anchor::Upright) } else { level }]);
+        }
+        (shapes, if stand { (longest - SMALL_SIZE).max(0.0) } else { 0.0 })
+    }
+
+    fn row_labels(&self, grid: Grid) -> impl Iterator<Item = Shape> {
+        let tick = move |(row, words)| layout::y_tick(label(words), grid.point(0.0, row as f64 + 0.5));
+        spaced(&self.rows, LABEL_PITCH, grid.cell.1).flat_map(tick)
+    }
+}
+
+/// A reader can count from one number to the next, but cannot guess a name that is left out.
+fn are_names(labels: &[String]) -> bool {
+    labels.iter().any(|label| label.parse::<f64>().is_err())
+}
+
+/// Every label with its place, or every second or third and so on if one needs more than a cell.
+fn spaced(labels: &[String], needed: f64, cell: f64) -> impl Iterator<Item = (usize, &str)> {
+    labels.iter().map(String::as_str).enumerate().step_by(((needed / cell).ceil() as usize).max(1))
 }
 
 fn label(words: &str) -> Text {
     text::fit(words, SMALL_SIZE, MAX_LABEL_WIDTH)
 }
 
+fn label_width(words: &str) -> f64 {
+    text::width(&label(words).words, SMALL_SIZE)
+}
+
 fn widest_label(labels: &[String]) -> f64 {
-    labels.iter().map(|words| text::width(&label(words).words, SMALL_SIZE)).fold(0.0, f64::max)
+    labels.iter().map(|words| label_width(words)).fold(0.0, f64::max)
 }
 
 fn cross((left, top): Point, (right, bottom): Point) -> [Shape; 2] {
     [(top, bottom), (bottom, top)].map(|(from, to)| Shape::Line(vec![(left, from), (right, to)], CROSS_PEN))
+}
+
+fn bar_ticks([top, bottom]: [f64; 2]) -> usize {
+    (((bottom - top) / LABEL_PITCH) as usize).clamp(1, BAR_TICKS)
 }
 
 fn colour_bar(range: Range, left: f64, [top, bottom]: [f64; 2]) -> Vec<Shape> {
@@ -146,7 +192,7 @@ fn colour_bar(range: Range, left: f64, [top, bottom]: [f64; 2]) -> Vec<Shape> {
         Shape::Tile([(left, level(shade + 1.0)), (right, level(shade))], heat((shade + 0.5) / shades))
     };
     let mut shapes: Vec<_> = (0..BAR_SHADES).map(f64::from).map(tile).collect();
-    for tick in range.ticks(BAR_TICKS) {
+    for tick in range.ticks(bar_ticks([top, bottom])) {
         let y = range.onto(bottom, top).pixel(tick.value);
         shapes.push(Shape::Line(vec![(right, y), (right + GAP / 2.0, y)], AXIS_PEN));
         shapes.push(small(&tick.label).at((right + GAP, y), Anchor::Start));

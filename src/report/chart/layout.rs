@@ -88,7 +88,10 @@ pub fn lay_out(chart: &Chart, frame: Frame) -> Scene {
 /// The caption under the tick labels, and the level below it at which a legend may begin.
 pub fn x_caption(axis: &Axis, [left, right]: [f64; 2], bottom: f64) -> (Shape, f64) {
     let level = bottom + SMALL_SIZE + 2.0 * GAP + LABEL_SIZE / 2.0;
-    let shape = caption(axis, right - left).at(((left + right) / 2.0, level), Anchor::Middle);
+    // A long caption may reach to the left of its axis, where nothing else lies.
+    let text = caption(axis, right - MARGIN);
+    let middle = f64::midpoint(left, right).min(right - text::width(&text.words, text.size) / 2.0);
+    let shape = text.at((middle, level), Anchor::Middle);
     (shape, level + LABEL_SIZE / 2.0 + GAP)
 }
 
@@ -101,9 +104,19 @@ pub fn overhang(range: Range) -> f64 {
     widest(&range.ticks(MOST_TICKS)) / 2.0
 }
 
+/// In smaller letters rather than cut.
 fn caption(axis: &Axis, room: f64) -> Text {
-    let unit = if axis.unit.is_empty() { String::new() } else { format!(" ({})", axis.unit) };
-    text::fit(&format!("{}{unit}", axis.label), LABEL_SIZE, room)
+    let size = if caption_length(axis) <= room { LABEL_SIZE } else { SMALL_SIZE };
+    text::fit(&caption_words(axis), size, room)
+}
+
+/// The room in which an axis's caption has its full size.
+pub fn caption_length(axis: &Axis) -> f64 {
+    text::width(&text::fit(&caption_words(axis), LABEL_SIZE, f64::INFINITY).words, LABEL_SIZE)
+}
+
+fn caption_words(axis: &Axis) -> String {
+    if axis.unit.is_empty() { axis.label.clone() } else { format!("{} ({})", axis.label, axis.unit) }
 }
 
 pub fn widest(ticks: &[Tick]) -> f64 {

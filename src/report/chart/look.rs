@@ -23,8 +23,11 @@ pub const CHAMPION: Colour = VERMILION;
 
 /// Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white.
 const PALETTE: [Colour; 7] = [BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INK];
-const PRESETS: [Colour; 5] = [BLUE, ORANGE, GREEN, PINK, SKY];
-const EVOLVED: [Colour; 3] = [CHAMPION, INK, hex(0x882255)];
+/// Theirs again, and a violet. It and the two dark colours of [`EVOLVED`] were chosen to be as far as can be from all
+/// the others, under simulated protanopia, deuteranopia and tritanopia.
+const PRESETS: [Colour; 6] = [BLUE, ORANGE, GREEN, PINK, SKY, hex(0x9977FF)];
+const EVOLVED: [Colour; 4] = [CHAMPION, hex(0x003399), hex(0x774444), INK];
+const NEUTRAL: [Colour; 2] = [INK, hex(0x999999)];
 
 /// Evenly spaced colours of van der Walt and Smith's viridis, which grows lighter for colour-blind readers too.
 const VIRIDIS: [u32; 9] =
@@ -39,8 +42,9 @@ pub fn heat(share: f64) -> Colour {
     plotters::style::RGBColor(blend(from.0, to.0), blend(from.1, to.1), blend(from.2, to.2))
 }
 
-/// The lengths of a dash and of the gap after it, for each round of the palette.
-const DASHES: [Option<[f64; 2]>; 3] = [None, Some([6.0, 4.0]), Some([1.0, 3.5])];
+/// For each round of a palette: the lengths of a dash and of the gap after it, and the shape of a marker.
+const ROUNDS: [(Option<[f64; 2]>, Mark); 3] =
+    [(None, Mark::Round), (Some([6.0, 4.0]), Mark::Square), (Some([1.0, 3.5]), Mark::Diamond)];
 
 pub const BAND_OPACITY: f64 = 0.18;
 
@@ -68,37 +72,64 @@ impl Weight {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    Round,
+    Square,
+    Diamond,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Pen {
     pub colour: Colour,
     pub weight: Weight,
+    pub mark: Mark,
     pub(super) dash: Option<[f64; 2]>,
 }
 
 impl Pen {
     /// The pen of reference lines.
-    pub const RULE: Self = Self { colour: GREY, weight: Weight::Hair, dash: Some([6.0, 6.0]) };
+    pub const RULE: Self = Self { dash: Some([6.0, 6.0]), ..Self::solid(GREY, Weight::Hair) };
 
     pub const fn solid(colour: Colour, weight: Weight) -> Self {
-        Self { colour, weight, dash: None }
+        Self { colour, weight, mark: Mark::Round, dash: None }
     }
 
-    /// The pen for one of several like things. When the colours run out, they come again with dashes.
-    pub fn nth(index: usize, weight: Weight) -> Self {
-        let dash = DASHES[index / PALETTE.len() % DASHES.len()];
-        Self { colour: PALETTE[index % PALETTE.len()], weight, dash }
+    /// When the colours run out, they come again with other dashes and markers.
+    fn among(palette: &[Colour], place: usize) -> Self {
+        let (dash, mark) = ROUNDS[place / palette.len() % ROUNDS.len()];
+        Self { colour: palette[place % palette.len()], weight: Weight::Thin, mark, dash }
+    }
+
+    /// The pen for one of several like things, in a picture that shows no policy.
+    pub fn nth(place: usize, weight: Weight) -> Self {
+        Self { weight, ..Self::among(&PALETTE, place) }
     }
 
     /// The pen of the preset at this place among its side's. Predators start one colour on, so that the two sides'
     /// defaults differ.
     pub fn preset(place: usize, is_predator: bool) -> Self {
-        let colour = PRESETS[(place + usize::from(is_predator)) % PRESETS.len()];
-        Self { colour, weight: Weight::Thin, dash: DASHES[place / PRESETS.len() % DASHES.len()] }
+        Self {
+            colour: PRESETS[(place + usize::from(is_predator)) % PRESETS.len()],
+            ..Self::among(&PRESETS, place)
+        }
     }
 
     /// The pen of one of several evolved policies.
     pub fn evolved(place: usize) -> Self {
-        let dash = DASHES[place / EVOLVED.len() % DASHES.len()];
-        Self { colour: EVOLVED[place % EVOLVED.len()], weight: Weight::Thin, dash }
+        Self::among(&EVOLVED, place)
+    }
+
+    /// The pen of one of several things that could be taken for policies, and are none.
+    pub fn neutral(place: usize) -> Self {
+        Self::among(&NEUTRAL, place)
+    }
+
+    pub fn weighing(self, weight: Weight) -> Self {
+        Self { weight, ..self }
+    }
+
+    pub fn marking(self, mark: Mark) -> Self {
+        Self { mark, ..self }
     }
 
     /// A pale hairline of the same hue, for a curve that belongs with this one and matters less.

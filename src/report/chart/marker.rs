@@ -1,27 +1,32 @@
 //! Markers and their error bars. Lengths are in pixels.
 
-use std::f64::consts::TAU;
-
 use super::Style;
-use super::look::{Pen, Weight};
+use super::look::{Mark, Pen, Weight};
 use super::scene::{Point, Shape};
 
-const DOT_RADIUS: f64 = 3.25;
+const DOT_RADIUS: f64 = 3.5;
 const RING_RADIUS: f64 = 5.25;
-/// A ring is a polygon, as plotters' bitmap draws no wide circles.
-const RING_CORNERS: u32 = 24;
+/// The corners of a square and of a diamond that look as large as a circle of radius 1.
+const SQUARE: [Point; 4] = [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)];
+const DIAMOND: [Point; 4] = [(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)];
 /// Half the length of the cap on an error bar.
 const CAP_REACH: f64 = 3.0;
 
 pub fn dot(centre: Point, pen: Pen, style: Style) -> Shape {
-    if style != Style::Hollow {
-        return Shape::Dot { centre, radius: DOT_RADIUS, colour: pen.colour };
-    }
-    let corner = |index: u32| {
-        let (sin, cos) = libm::sincos(TAU * f64::from(index) / f64::from(RING_CORNERS));
-        (centre.0 + RING_RADIUS * cos, centre.1 + RING_RADIUS * sin)
+    let (is_hollow, edge) = (style == Style::Hollow, Pen::solid(pen.colour, Weight::Thin));
+    let radius = if is_hollow { RING_RADIUS } else { DOT_RADIUS };
+    let corners = match pen.mark {
+        Mark::Round if is_hollow => return Shape::Ring { centre, radius, pen: edge },
+        Mark::Round => return Shape::Dot { centre, radius, colour: pen.colour },
+        Mark::Square => SQUARE,
+        Mark::Diamond => DIAMOND,
     };
-    Shape::Line((0..=RING_CORNERS).map(corner).collect(), Pen::solid(pen.colour, Weight::Thin))
+    let corners = corners.map(|(x, y)| (centre.0 + radius * x, centre.1 + radius * y));
+    if is_hollow {
+        Shape::Line([&corners[..], &corners[..1]].concat(), edge)
+    } else {
+        Shape::Patch(corners.into(), pen.colour)
+    }
 }
 
 /// A level or upright bar between the ends, with a cap across each.

@@ -1,7 +1,7 @@
 //! Charts as plain data.
 //!
-//! A [`Chart`], or a [`Figure`] of several panels, is laid out once, as a scene of shapes in pixels, and plotters paints
-//! that scene as SVG or PNG. So a new kind of mark only has to turn itself into shapes, and the layout can be tested
+//! A [`Chart`], or a [`Figure`] of several panels, is laid out once, as a scene of shapes in pixels, which is then
+//! painted as SVG or PNG. So a new kind of mark only has to turn itself into shapes, and the layout can be tested
 //! without reading a picture.
 
 mod axis;
@@ -19,6 +19,7 @@ mod rules;
 mod scene;
 mod series;
 mod spots;
+mod svg;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -29,7 +30,8 @@ pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
 pub use heat::HeatMap;
 pub use look::{
-    BLUE, CHAMPION, Colour, GREEN, GREY, GRID, INK, ORANGE, PALE, PINK, Pen, SKY, VERMILION, WHITE, Weight,
+    BLUE, CHAMPION, Colour, GREEN, GREY, GRID, INK, Mark, ORANGE, PALE, PINK, Pen, SKY, VERMILION, WHITE,
+    Weight,
 };
 pub use picture::Picture;
 pub use spots::Spot;
@@ -98,6 +100,7 @@ pub struct Sample {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Rule {
     pub label: String,
+    pub colour: Colour,
     pub y: f64,
     pub band: Option<[f64; 2]>,
 }
@@ -125,6 +128,11 @@ impl Key {
     pub fn banded(self) -> Self {
         Self { band: true, ..self }
     }
+}
+
+/// The least and the greatest.
+pub fn span(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
 /// Far enough below `f64::MAX` that the width of a padded range is finite.

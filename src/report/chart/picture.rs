@@ -2,9 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use plotters::prelude::{BitMapBackend, SVGBackend};
+use plotters::prelude::BitMapBackend;
 
-use super::paint::{self, Quirks, UNITS_PER_PIXEL};
+use super::Drawing;
+use super::paint::{self, UNITS_PER_PIXEL};
 use super::scene::Scene;
 use crate::error::{Error, Result};
 use crate::files;
@@ -42,35 +43,21 @@ impl Picture {
         Ok(Self { path: path.to_owned(), format })
     }
 
-    pub(super) fn save(&self, scene: &Scene) -> Result<()> {
+    pub(super) fn save(&self, drawing: &Drawing) -> Result<()> {
         let bytes = match self.format {
-            Format::Svg => svg(scene).map(String::into_bytes),
-            Format::Png => png(scene),
+            Format::Svg => Ok(drawing.svg()?.into_bytes()),
+            Format::Png => png(&drawing.scene),
         };
         let failed = |cause| Error::failure(format!("cannot draw {}: {cause}", self.path.display()));
         files::write(&self.path, bytes.map_err(failed)?)
     }
 }
 
-pub(super) fn svg(scene: &Scene) -> Encoded<String> {
-    let (width, height) = paint::size(scene);
-    let mut svg = String::new();
-    paint::paint(scene, SVGBackend::with_string(&mut svg, (width, height)), &Quirks::SVG)?;
-    // The view box stays in units. Plotters has no way to set the shown size or the line ends.
-    let shown = format!(
-        r#"<svg width="{}" height="{}" stroke-linejoin="round" stroke-linecap="round""#,
-        scene.width, scene.height
-    );
-    // Smoothed edges would show as seams between a heat map's cells.
-    let svg = svg.replace("<rect ", r#"<rect shape-rendering="crispEdges" "#);
-    Ok(svg.replacen(&format!(r#"<svg width="{width}" height="{height}""#), &shown, 1))
-}
-
 pub(super) fn png(scene: &Scene) -> Encoded<Vec<u8>> {
     const { assert!((UNITS_PER_PIXEL as usize).is_multiple_of(UNITS_PER_DOT)) };
     let (width, height) = paint::size(scene);
     let mut units = vec![0; width as usize * height as usize * CHANNELS];
-    paint::paint(scene, BitMapBackend::with_buffer(&mut units, (width, height)), &Quirks::BITMAP)?;
+    paint::paint(scene, BitMapBackend::with_buffer(&mut units, (width, height)))?;
     let dots = shrink(&units, width as usize);
     drop(units);
 

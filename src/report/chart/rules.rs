@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::axis::Scale;
-use super::look::{GAP, GREY, Pen, SMALL_SIZE, Weight};
+use super::look::{GAP, Pen, SMALL_SIZE, Weight};
 use super::scene::{Anchor, Shape};
 use super::{Rule, drawable, drawable_band, text};
 
@@ -21,9 +21,8 @@ pub struct Rules(Vec<Rule>);
 
 impl Rules {
     pub fn new(rules: &[Rule]) -> Self {
-        let drawable = |rule: &Rule| {
-            Some(Rule { label: rule.label.clone(), y: drawable(rule.y)?, band: drawable_band(rule.band) })
-        };
+        let drawable =
+            |rule: &Rule| Some(Rule { y: drawable(rule.y)?, band: drawable_band(rule.band), ..rule.clone() });
         Self(rules.iter().filter_map(drawable).collect())
     }
 
@@ -43,11 +42,16 @@ impl Rules {
 
     pub fn shapes(&self, x: Scale, y: Scale) -> Vec<Shape> {
         let mut shapes = Vec::new();
-        for [one, other] in self.0.iter().filter_map(|rule| rule.band) {
-            shapes.push(Shape::shaded_box((x.from, y.pixel(one)), (x.to, y.pixel(other)), GREY));
+        for rule in &self.0 {
+            let shade = |[one, other]: [f64; 2]| {
+                Shape::shaded_box((x.from, y.pixel(one)), (x.to, y.pixel(other)), rule.colour)
+            };
+            shapes.extend(rule.band.map(shade));
         }
-        for level in self.0.iter().map(|rule| y.pixel(rule.y)) {
-            shapes.push(Shape::Line(vec![(x.to, level), (x.from, level)], Pen::RULE));
+        for rule in &self.0 {
+            let (level, pen) =
+                (y.pixel(rule.y), Pen { colour: rule.colour, weight: Weight::Thin, ..Pen::RULE });
+            shapes.push(Shape::Line(vec![(x.to, level), (x.from, level)], pen));
         }
         let mut downwards: Vec<_> = self.labelled().collect();
         downwards.sort_by(|a, b| b.y.total_cmp(&a.y));
@@ -55,7 +59,7 @@ impl Rules {
         for ((rule, &level), place) in downwards.iter().zip(&levels).zip(spread(&levels, y.to, y.from)) {
             let end = x.to + self.leader();
             let leader = vec![(x.to, level), (end - GAP / 2.0, place), (end, place)];
-            shapes.push(Shape::Line(leader, Pen::solid(GREY, Weight::Hair)));
+            shapes.push(Shape::Line(leader, Pen::solid(rule.colour, Weight::Thin)));
             let label = text::fit(&rule.label, SMALL_SIZE, MAX_LABEL_WIDTH);
             shapes.push(label.at((end + GAP / 2.0, place), Anchor::Start));
         }

@@ -16,12 +16,19 @@ pub enum Shape {
     Line(Vec<Point>, Pen),
     /// A translucent polygon.
     Shade(Vec<Point>, Colour),
+    /// A solid polygon.
+    Patch(Vec<Point>, Colour),
     /// A solid box, by its top left and bottom right corners.
     Tile([Point; 2], Colour),
     Dot {
         centre: Point,
         radius: f64,
         colour: Colour,
+    },
+    Ring {
+        centre: Point,
+        radius: f64,
+        pen: Pen,
     },
     Text(Text),
 }
@@ -42,9 +49,11 @@ impl Shape {
 
     pub fn moved(mut self, (right, down): Point) -> Self {
         let points = match &mut self {
-            Self::Line(points, _) | Self::Shade(points, _) => &mut points[..],
+            Self::Line(points, _) | Self::Shade(points, _) | Self::Patch(points, _) => &mut points[..],
             Self::Tile(corners, _) => corners,
-            Self::Dot { centre: at, .. } | Self::Text(Text { at, .. }) => std::slice::from_mut(at),
+            Self::Dot { centre: at, .. } | Self::Ring { centre: at, .. } | Self::Text(Text { at, .. }) => {
+                std::slice::from_mut(at)
+            }
         };
         for (x, y) in points {
             (*x, *y) = (*x + right, *y + down);

@@ -107,6 +107,11 @@ fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>)
     }
 }
 
+fn named_map(count: usize) -> HeatMap {
+    let names: Vec<_> = (0..count).map(|index| format!("runs/night-{index}")).collect();
+    HeatMap { columns: names.clone(), rows: names, ..heat_map(count, count, |x, y| Some((x * y) as f64)) }
+}
+
 fn cases() -> Vec<(&'static str, Scene)> {
     let title = "A title that goes on for far longer than one line can hold. ".repeat(3);
     let charts = [
@@ -128,6 +133,7 @@ fn cases() -> Vec<(&'static str, Scene)> {
         ("one-cell", heat_map(1, 1, |_, _| Some(0.0))),
         ("no-cell-known", heat_map(3, 2, |_, _| None)),
         ("holes", heat_map(20, 9, |x, y| (x != y).then_some((x * y) as f64 * 1e-3 - 0.02))),
+        ("names", named_map(14)),
         ("fine", heat_map(150, 60, |x, y| Some((x * y) as f64 * 1e9))),
     ];
     let maps = maps.map(|(name, map)| (name, map.lay_out()));
@@ -140,7 +146,7 @@ fn cases() -> Vec<(&'static str, Scene)> {
 }
 
 fn svg_of(runs: &[History]) -> String {
-    picture::svg(&lay_out(&fitness_chart(runs).unwrap(), WHOLE)).unwrap()
+    fitness_chart(runs).unwrap().draw().svg().unwrap()
 }
 
 /// Left, top, right and bottom.
@@ -162,9 +168,9 @@ fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
         let mut labels: Vec<[f64; 4]> = Vec::new();
         for shape in &scene.shapes {
             let points = match shape {
-                Shape::Line(points, _) | Shape::Shade(points, _) => points.clone(),
+                Shape::Line(points, _) | Shape::Shade(points, _) | Shape::Patch(points, _) => points.clone(),
                 Shape::Tile(corners, _) => corners.to_vec(),
-                Shape::Dot { centre, .. } => vec![*centre],
+                Shape::Dot { centre, .. } | Shape::Ring { centre, .. } => vec![*centre],
                 Shape::Text(text) => {
                     let a = bounds(text);
                     let apart = |b: &[f64; 4]| a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1];
@@ -181,7 +187,7 @@ fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
 #[test]
 fn every_case_paints_in_both_formats() {
     for (name, scene) in cases() {
-        assert!(picture::svg(&scene).unwrap().ends_with("</svg>\n"), "{name}");
+        assert!(svg::svg(&scene, name).unwrap().ends_with("</svg>\n"), "{name}");
         assert!(picture::png(&scene).unwrap().starts_with(b"\x89PNG"), "{name}");
     }
 }
@@ -196,7 +202,7 @@ fn a_saved_png_shows_the_curves_on_white() {
     let mut dots = vec![0; reader.output_buffer_size().unwrap()];
     assert_eq!(reader.next_frame(&mut dots).unwrap().width, 1680);
     assert_eq!(dots[..3], [255; 3]);
-    for colour in [INK, ORANGE, BLUE] {
+    for colour in [CHAMPION, INK, BLUE] {
         assert!(dots.chunks(3).filter(|dot| *dot == [colour.0, colour.1, colour.2]).count() > 1500);
     }
 }
@@ -214,6 +220,11 @@ fn a_heat_maps_first_row_is_at_the_bottom_and_its_colours_follow_the_shared_scal
 }
 
 #[test]
+fn a_heat_map_leaves_out_no_name() {
+    assert_eq!(named_map(30).draw().svg().unwrap().matches(">runs/night-").count(), 60);
+}
+
+#[test]
 fn one_generation_shows_as_dots() {
     assert_eq!(svg_of(&[run("night", 1, 0)]).matches("<circle").count(), 3);
 }
@@ -226,6 +237,7 @@ fn a_hundred_thousand_generations_make_a_small_svg() {
 #[test]
 fn a_name_stays_text_in_the_svg() {
     let svg = svg_of(&[run(MARKUP, 3, 0)]);
-    assert!(svg.contains("&lt;/script&gt;&lt;b&gt;x\u{FFFD}\u{FFFD}\u{FFFD}&amp;\u{FFFD}"));
+    let shown = "savanna: &lt;/script&gt;&lt;b&gt;x\u{FFFD}\u{FFFD}\u{FFFD}&amp;\u{FFFD}";
+    assert!(svg.contains(&format!("<title>{shown}</title>")) && svg.contains(&format!(">{shown}</text>")));
     assert!(svg.starts_with(r#"<svg width="840" "#) && svg.contains(", sans-serif\""));
 }

@@ -7,8 +7,9 @@ use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
 use super::look::INK;
 use super::scene::{Anchor, Text};
 
-/// Plotters copies the name into the SVG, so it lists the fallbacks. None is wider than DejaVu Sans.
-const FAMILY: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
+const FAMILY: &str = "DejaVu Sans";
+/// Half the height of a capital.
+pub const MIDDLE_EMS: f64 = 0.365;
 /// DejaVu Sans's ascent plus descent, which is what plotters' rasteriser calls the size.
 pub const HEIGHT_EMS: f64 = 1.164;
 /// Plotters measures in whole pixels, so a large size is more exact.
@@ -38,7 +39,7 @@ pub fn width(words: &str, size: f64) -> f64 {
 
 /// One line that is legal in XML and no wider than `room`.
 pub fn fit(words: &str, size: f64, room: f64) -> Text {
-    let legal: String = shorten(words, MAX_CHARACTERS).chars().map(printable).collect();
+    let legal = legal(&shorten(words, MAX_CHARACTERS));
     let mut shorter = (1..=legal.chars().count()).rev().map(|most| shorten(&legal, most));
     let words = shorter.find(|words| width(words, size) <= room).unwrap_or_default();
     Text { words, at: (0.0, 0.0), size, anchor: Anchor::Start, colour: INK }
@@ -68,6 +69,11 @@ pub fn shorten(words: &str, most_characters: usize) -> String {
     let kept = most_characters.saturating_sub(1);
     let head = words.chars().take(kept.div_ceil(2));
     head.chain(['…']).chain(words.chars().skip(count - kept / 2)).collect()
+}
+
+/// With a stand-in for each character that XML forbids or that would upset the text around it.
+pub fn legal(words: &str) -> String {
+    words.chars().map(printable).collect()
 }
 
 fn printable(letter: char) -> char {

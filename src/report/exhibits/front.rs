@@ -3,15 +3,18 @@
 use std::path::Path;
 
 use super::{Exhibit, goal_axis};
-use crate::report::chart::{BLUE, Chart, Drawing, Figure, Key, ORANGE, Panel, Pen, Spot, Style, Weight};
+use crate::policy::Side;
+use crate::report::chart::{CHAMPION, Chart, Drawing, Figure, GREY, Key, Panel, Pen, Spot, Style, Weight};
+use crate::report::pens::Pens;
 use crate::report::presentation::{ESTIMATE_COLUMNS, estimate_fields};
 use crate::report::table::{Table, row};
 use crate::run::exhibits::{Front, Scored};
+use crate::run::{REFERENCES, References};
 use crate::world::Registry;
 
 const MOST_OBJECTIVES: usize = 64;
-const EVOLVED: (Pen, Style) = (Pen::solid(BLUE, Weight::Thin), Style::Filled);
-const FIXED: (Pen, Style) = (Pen::solid(ORANGE, Weight::Thin), Style::Hollow);
+const EVOLVED: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
+const FIXED: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
 impl Exhibit for Front {
     fn flaw(&self) -> Option<String> {
@@ -35,7 +38,9 @@ impl Exhibit for Front {
         Table::new([&["kind", "policy", "metric", "minimise"][..], &ESTIMATE_COLUMNS].concat(), rows)
     }
 
-    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
+    fn draw(&self, folder: &Path, registry: &Registry) -> Drawing {
+        let pens =
+            side(folder).map_or_else(|| Pens::evolved([]), |side| Pens::presets(registry, &self.world, side));
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();
         let figure = Figure {
             title: format!(
@@ -43,20 +48,30 @@ impl Exhibit for Front {
                 self.world,
                 self.members.len()
             ),
-            panels: (1..self.objectives.len()).map(|other| Panel::Chart(panel(self, other))).collect(),
+            panels: (1..self.objectives.len()).map(|other| Panel::Chart(panel(self, other, &pens))).collect(),
             legend: vec![key("evolved", EVOLVED), key("fixed policy", FIXED)],
         };
         figure.draw()
     }
 }
 
-fn panel(front: &Front, other: usize) -> Chart {
+/// The side that evolved, which the front's own file does not give.
+fn side(folder: &Path) -> Option<Side> {
+    let references: References =
+        serde_json::from_slice(&std::fs::read(folder.join(REFERENCES[0])).ok()?).ok()?;
+    Some(references.side)
+}
+
+fn panel(front: &Front, other: usize, pens: &Pens) -> Chart {
     let spot = |scored: &Scored, (pen, style), label| {
         let [x, y] = [scored.scores[0], scored.scores[other]];
         Some(Spot { pen, style, at: [x.mean?, y.mean?], intervals: [x.ci95, y.ci95], label })
     };
     let members = front.members.iter().filter_map(|member| spot(member, EVOLVED, None));
-    let references = front.references.iter().filter_map(|one| spot(one, FIXED, Some(one.policy.clone())));
+    let references = front
+        .references
+        .iter()
+        .filter_map(|one| spot(one, (pens.of(&one.policy), FIXED.1), Some(one.policy.clone())));
     Chart {
         x: goal_axis(&front.objectives[0], ""),
         y: goal_axis(&front.objectives[other], ""),

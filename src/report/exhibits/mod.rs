@@ -11,7 +11,8 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use super::chart::{Axis, Drawing};
+use super::axes::with_goal;
+use super::chart::{Axis, Drawing, span};
 use super::table::Table;
 use crate::error::{Error, Result};
 use crate::files;
@@ -101,12 +102,5 @@ fn axis(measure: &Measure) -> Axis {
 
 /// An axis that says which way is better, and for whom if `whom` is not empty.
 fn goal_axis(measure: &Measure, whom: &str) -> Axis {
-    let better = format!("{} is better{whom}", if measure.minimise { "less" } else { "more" });
-    let unit = if measure.unit.is_empty() { better } else { format!("{}; {better}", measure.unit) };
-    Axis { unit, ..axis(measure) }
-}
-
-/// The least and the greatest.
-fn span(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
-    values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+    with_goal(axis(measure), measure.minimise, whom)
 }

@@ -3,6 +3,7 @@
 use std::collections::HashSet;
 
 use crate::report::chart::{Rule, shorten};
+use crate::report::pens::Pens;
 use crate::run::Group;
 
 const MOST_NAME_CHARACTERS: usize = 40;
@@ -23,7 +24,7 @@ pub fn distinct_names(groups: &[&Group]) -> Vec<String> {
 }
 
 /// One line a policy. Runs with other seeds or settings score it differently, and then a band spans their scores.
-pub fn rules(groups: &[&Group]) -> Vec<Rule> {
+pub fn rules(groups: &[&Group], pens: &Pens) -> Vec<Rule> {
     let mut policies: Vec<(&str, Vec<f64>)> = Vec::new();
     for policy in groups.iter().flat_map(|group| &group.runs).flat_map(|run| &run.references.policies) {
         let Some(fitness) = policy.fitness.filter(|fitness| fitness.is_finite()) else { continue };
@@ -36,7 +37,12 @@ pub fn rules(groups: &[&Group]) -> Vec<Rule> {
         let low = scores.iter().copied().fold(f64::MAX, f64::min);
         let high = scores.iter().copied().fold(f64::MIN, f64::max);
         let mean: f64 = scores.iter().map(|score| score / scores.len() as f64).sum();
-        Rule { label: name.to_owned(), y: mean.clamp(low, high), band: (low < high).then_some([low, high]) }
+        Rule {
+            label: name.to_owned(),
+            colour: pens.of(name).colour,
+            y: mean.clamp(low, high),
+            band: (low < high).then_some([low, high]),
+        }
     };
     policies.into_iter().map(rule).collect()
 }

@@ -5,6 +5,7 @@ mod lines;
 mod panels;
 
 use super::chart::{Drawing, Figure, Key, Panel};
+use super::pens::Pens;
 use crate::error::{Error, Result};
 use crate::run::{Group, History, References, Row};
 use crate::world::Registry;
@@ -42,7 +43,11 @@ impl Progress {
 }
 
 /// Folders that can share a picture: one side of each, or after coevolution both.
-pub struct Curves<'a>(Vec<Panels<'a>>);
+pub struct Curves<'a> {
+    /// For each side, a group from each folder.
+    sides: Vec<Vec<&'a Group>>,
+    x: Progress,
+}
 
 impl<'a> Curves<'a> {
     /// Takes what [`Group::read`] gave for each folder, and refuses those that do not measure the same thing.
@@ -59,15 +64,23 @@ impl<'a> Curves<'a> {
         let sides: Vec<_> = (0..first.len()).map(side).collect();
         let is_even = sides.iter().all(|groups| Progress::generations_suit(groups));
         let x = x.unwrap_or(if is_even { Progress::Generations } else { Progress::Episodes });
-        Ok(Self(sides.into_iter().map(|groups| Panels { groups, x }).collect()))
+        Ok(Self { sides, x })
     }
 
     /// The registry gives the presets their colours.
-    pub fn draw(&self, _registry: &Registry) -> Drawing {
-        match &self.0[..] {
+    pub fn draw(&self, registry: &Registry) -> Drawing {
+        match &self.panels(registry)[..] {
             [prey, predators] => coevolution(prey, predators).draw(),
             sides => sides[0].evolved().draw(),
         }
+    }
+
+    fn panels(&self, registry: &Registry) -> Vec<Panels<'a>> {
+        let of_side = |groups: &Vec<&'a Group>| {
+            let References { world, side, .. } = &groups[0].runs[0].references;
+            Panels { groups: groups.clone(), x: self.x, presets: Pens::presets(registry, world, *side) }
+        };
+        self.sides.iter().map(of_side).collect()
     }
 }
 

@@ -3,18 +3,20 @@
 use super::Progress;
 use super::labels::{distinct_names, rules};
 use super::lines::{Column, line, median};
-use crate::report::chart::{Axis, BLUE, Chart, GREEN, GREY, INK, Key, ORANGE, Pen, Series, Style, Weight};
+use crate::report::chart::{Axis, CHAMPION, Chart, GREY, INK, Key, Pen, Series, Style, Weight};
+use crate::report::pens::Pens;
 use crate::run::{Group, History, References};
 
 /// With more runs than this, bold lines and the populations' means would hide the curves that matter.
 const FEW_RUNS: usize = 4;
 const BEST_SO_FAR: &str = "best so far (validation seeds)";
-const STEADY: Pen = Pen::solid(INK, Weight::Bold);
+const STEADY: Pen = Pen::solid(CHAMPION, Weight::Bold);
 
 /// The groups of one side, one from each folder. There is at least one.
 pub struct Panels<'a> {
     pub groups: Vec<&'a Group>,
     pub x: Progress,
+    pub presets: Pens,
 }
 
 impl Panels<'_> {
@@ -57,7 +59,7 @@ impl Panels<'_> {
                 fixed(self.side_by_side(|row| row.validation, Style::Line), ": each generation's best"),
             ];
         };
-        let pen = Pen::solid(GREEN, Weight::Thin);
+        let pen = STEADY.faint();
         let validation = Chart {
             series: vec![self.best_so_far(run, STEADY), line(run, self.x, |row| row.validation, pen)],
             legend: vec![key(BEST_SO_FAR, STEADY), key("each generation's best (validation seeds)", pen)],
@@ -82,7 +84,8 @@ impl Panels<'_> {
     }
 
     fn training(&self, run: &History) -> Chart {
-        let [best, mean] = [ORANGE, BLUE].map(|colour| Pen::solid(colour, Weight::Thin));
+        // Colours are for policies.
+        let [best, mean] = [INK, GREY].map(|colour| Pen::solid(colour, Weight::Thin));
         let mut spread = line(run, self.x, |row| row.mean, mean);
         for (sample, row) in spread.samples.iter_mut().zip(&run.rows) {
             sample.band = row.mean.zip(row.sd).map(|(mean, sd)| [mean - sd, mean + sd]);
@@ -100,7 +103,9 @@ impl Panels<'_> {
 
     fn pens(&self) -> impl Iterator<Item = (&Group, Pen)> {
         let weight = if self.groups.len() <= FEW_RUNS { Weight::Bold } else { Weight::Thin };
-        self.groups.iter().enumerate().map(move |(index, &group)| (group, Pen::nth(index, weight)))
+        let names = distinct_names(&self.groups);
+        let pens = Pens::evolved(names.iter().map(String::as_str));
+        self.groups.iter().zip(names).map(move |(&group, name)| (group, pens.of(&name).weighing(weight)))
     }
 
     /// A colour for each group. `style` is that of a single run's line.
@@ -124,7 +129,7 @@ impl Panels<'_> {
     }
 
     fn with_rules(&self, mut chart: Chart) -> Chart {
-        chart.rules = rules(&self.groups);
+        chart.rules = rules(&self.groups, &self.presets);
         if chart.rules.iter().any(|rule| rule.band.is_some()) {
             chart.legend.push(key("fixed policy: mean and range over runs", Pen::RULE).banded());
         } else if !chart.rules.is_empty() {

@@ -1,7 +1,9 @@
+use std::collections::HashMap;
+
 use super::*;
 use crate::error::ErrorKind;
 use crate::policy::Side;
-use crate::report::chart::{Chart, Pen, Rule, Series, Style, Weight};
+use crate::report::chart::{BLUE, Chart, ORANGE, Pen, Rule, Series, Style, Weight};
 use crate::run::Reference;
 
 /// A noisy rise with the savanna's figures.
@@ -50,7 +52,7 @@ fn alone(run: &History) -> Vec<Group> {
 }
 
 fn chart_of(folders: &[Vec<Group>], x: Option<Progress>) -> Result<Chart> {
-    Ok(Curves::new(folders, x)?.0[0].evolved())
+    Ok(Curves::new(folders, x)?.panels(&Registry::default())[0].evolved())
 }
 
 pub fn fitness_chart(runs: &[History]) -> Result<Chart> {
@@ -79,8 +81,11 @@ fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
     runs.iter_mut().for_each(|run| run.references.policies[3].fitness = None);
     let rules = fitness_chart(&runs).unwrap().rules;
     assert_eq!(rules.len(), 3);
-    assert_eq!(rules[0], Rule { label: "intention".to_owned(), y: 4040.0, band: Some([4000.0, 4080.0]) });
-    assert_eq!(rules[1], Rule { label: "cautious".to_owned(), y: 810.0, band: None });
+    assert_eq!(
+        rules[0],
+        Rule { label: "intention".to_owned(), colour: BLUE, y: 4040.0, band: Some([4000.0, 4080.0]) }
+    );
+    assert_eq!(rules[1], Rule { label: "cautious".to_owned(), colour: ORANGE, y: 810.0, band: None });
 }
 
 #[test]
@@ -100,6 +105,21 @@ fn twelve_runs_have_twelve_pens() {
         assert_eq!(chart.legend[index].pen, series.pen);
         assert!(chart.series[..index].iter().all(|other| other.pen != series.pen));
     }
+}
+
+#[test]
+fn runs_and_references_keep_their_colours_in_any_order() {
+    let mut runs = [run("a", 3, 0), run("b", 3, 1)];
+    let colours = |runs: &[History]| {
+        let Chart { legend, rules, .. } = fitness_chart(runs).unwrap();
+        let keys = legend.into_iter().map(|key| (key.label, key.pen.colour));
+        keys.chain(rules.into_iter().map(|rule| (rule.label, rule.colour))).collect::<HashMap<_, _>>()
+    };
+    let before = colours(&runs);
+    runs.reverse();
+    runs[0].references.policies.reverse();
+    assert_eq!(colours(&runs), before);
+    assert_ne!(before["a"], before["b"]);
 }
 
 #[test]
@@ -161,7 +181,7 @@ fn coevolved(name: &str, lengths: &[u64]) -> Vec<Group> {
 #[test]
 fn coevolution_keeps_scores_against_moving_opponents_apart_from_the_fixed_policies() {
     let folders = [coevolved("race", &[5])];
-    let Curves(sides) = Curves::new(&folders, None).unwrap();
+    let sides = Curves::new(&folders, None).unwrap().panels(&Registry::default());
     let [fixed, moving] = sides[1].coevolved();
     let row = folders[0][1].runs[0].rows[4];
     let last = |chart: &Chart| chart.series.iter().map(|series| series.samples[4].y).collect::<Vec<_>>();

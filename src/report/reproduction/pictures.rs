@@ -1,23 +1,37 @@
 //! The paper's figures, drawn from our episodes with the references laid over them.
 
+use super::cast::{line_pens, policy_pens};
+use crate::report::axes::{key_axis, metric_axis};
 use crate::report::chart::{
-    Axis, BLUE, Chart, Figure, Forest, ForestRow, INK, Key, Marker, ORANGE, Panel, Pen, Sample, Series,
-    Style, Weight,
+    Axis, Chart, Figure, Forest, ForestRow, INK, Key, Mark, Marker, Panel, Pen, Sample, Series, Style, Weight,
 };
+use crate::study;
 use crate::study::reproduce::{Data, Drawing, Reading, Reference, Source};
-use crate::world::Metric;
+use crate::world::{Metric, Settings, World};
 
-pub fn figure(world: &str, drawing: &Drawing) -> Figure {
+const PLAIN: Pen = Pen::solid(INK, Weight::Thin);
+
+pub fn figure(world: &'static dyn World, drawing: &Drawing) -> Figure {
     let mut legend = Legend::default();
     let panel = |(heading, data): &(String, Data)| match data {
-        Data::Sweep { metric, key, lines } => Panel::Chart(sweep(heading, metric, key, lines, &mut legend)),
+        Data::Sweep { metric, key, lines } => {
+            let whole = lines.iter().flat_map(|(_, points)| points).all(|(x, _)| x.fract() == 0.0);
+            let x =
+                study::Key::parse(key, &Settings::new(world)).map(|key| key_axis(world.spec(), key, whole));
+            let series = sweep(lines, &line_pens(world, heading, lines), &mut legend);
+            let (x, y) = (x.unwrap_or_else(|_| axis(key)), metric_axis(metric));
+            Panel::Chart(Chart { title: heading.clone(), x, y, series, ..Chart::default() })
+        }
         Data::Rows { metric, rows, range } => {
-            Panel::Forest(forest(heading, metric, rows, *range, &mut legend))
+            let pens = policy_pens(world, heading, rows.iter().map(|(label, _)| &**label));
+            Panel::Forest(Forest {
+                title: heading.clone(),
+                ..forest(metric, rows, &pens, *range, &mut legend)
+            })
         }
         Data::Tally { x, y, histogram, lines } => {
             let style = if *histogram { Style::Histogram } else { Style::Steps };
-            let series = lines.iter().enumerate().map(|(place, (name, levels))| {
-                let pen = Pen::nth(place, Weight::Thin);
+            let series = lines.iter().zip(line_pens(world, heading, lines)).map(|((name, levels), pen)| {
                 legend.add(Key::new(name, pen, style));
                 Series {
                     pen,
@@ -25,12 +39,12 @@ pub fn figure(world: &str, drawing: &Drawing) -> Figure {
                     samples: levels.iter().map(|&[x, y]| Sample { x, y: Some(y), band: None }).collect(),
                 }
             });
-            let (x, y) = (Axis { whole: true, ..axis(x, "") }, axis(y, ""));
+            let (x, y) = (Axis { whole: true, ..axis(x) }, axis(y));
             Panel::Chart(Chart { title: heading.clone(), x, y, series: series.collect(), ..Chart::default() })
         }
     };
     let panels = drawing.panels.iter().map(panel).collect();
-    Figure { title: format!("{world}: {}", drawing.title), panels, legend: legend.0 }
+    Figure { title: format!("{}: {}", world.spec().name, drawing.title), panels, legend: legend.0 }
 }
 
 /// The keys of all the panels, each once.
@@ -45,68 +59,63 @@ impl Legend {
     }
 }
 
-fn axis(label: &str, unit: &str) -> Axis {
-    Axis { label: label.to_owned(), unit: unit.to_owned(), whole: false }
+fn axis(label: &str) -> Axis {
+    Axis { label: label.to_owned(), ..Axis::default() }
 }
 
-fn source_label(source: Source) -> &'static str {
-    match source {
-        Source::Paper => "published",
-        Source::Independent => "independent implementation",
-    }
+/// A reference is hollow, and its shape says whose it is.
+fn source_key(source: Source) -> Key {
+    let (label, mark) = match source {
+        Source::Paper => ("published", Mark::Round),
+        Source::Independent => ("independent implementation", Mark::Diamond),
+    };
+    Key::new(label, PLAIN.marking(mark), Style::Hollow)
 }
 
-fn sweep(
-    heading: &str,
-    metric: &Metric,
-    key: &str,
-    lines: &[(String, Vec<(f64, Reading)>)],
-    legend: &mut Legend,
-) -> Chart {
+fn sweep(lines: &[(String, Vec<(f64, Reading)>)], pens: &[Pen], legend: &mut Legend) -> Vec<Series> {
     let (mut series, mut sources) = (Vec::new(), Vec::new());
-    for (place, (name, points)) in lines.iter().enumerate() {
-        let pen = Pen::nth(place, Weight::Thin);
+    for ((name, points), &pen) in lines.iter().zip(pens) {
         let ours =
             points.iter().map(|(x, reading)| Sample { x: *x, y: reading.ours.mean, band: reading.ours.ci95 });
         series.push(Series { pen, style: Style::Line, samples: ours.collect() });
         legend.add(Key::new(name, pen, Style::Line).banded());
-        let references =
-            points.iter().flat_map(|(x, reading)| reading.references.iter().map(move |found| (*x, found)));
-        sources.extend(references.clone().map(|(_, found)| found.source));
-        let samples =
-            references.map(|(x, found)| Sample { x, y: Some(found.mean), band: found.ci95() }).collect();
-        series.push(Series { pen, style: Style::Hollow, samples });
+        for (x, reading) in points {
+            for found in &reading.references {
+                let (key, sample) =
+                    (source_key(found.source), Sample { x: *x, y: Some(found.mean), band: found.ci95() });
+                series.push(Series {
+                    pen: pen.marking(key.pen.mark),
+                    style: key.style,
+                    samples: vec![sample],
+                });
+                sources.push(key);
+            }
+        }
     }
-    for source in sources {
-        legend.add(Key::new(source_label(source), Pen::solid(INK, Weight::Thin), Style::Hollow));
-    }
-    let whole = lines.iter().flat_map(|(_, points)| points).all(|(x, _)| x.fract() == 0.0);
-    let (x, y) = (Axis { whole, ..axis(key, "") }, axis(metric.name, metric.unit));
-    Chart { title: heading.to_owned(), x, y, series, ..Chart::default() }
+    sources.into_iter().for_each(|key| legend.add(key));
+    series
 }
 
 fn forest(
-    heading: &str,
     metric: &Metric,
     rows: &[(String, Reading)],
+    pens: &[Pen],
     range: Option<[f64; 2]>,
     legend: &mut Legend,
 ) -> Forest {
-    let pen = Pen::solid(BLUE, Weight::Thin);
-    legend.add(Key::new("ours, with its 95% interval", pen, Style::Filled).banded());
+    legend.add(Key::new("ours, with its 95% interval", PLAIN, Style::Filled).banded());
     if range.is_some() {
         legend.add(Key::range("claimed"));
     }
     let mut reference = |found: &Reference| {
-        let pen = Pen::solid(if found.source == Source::Paper { ORANGE } else { INK }, Weight::Thin);
-        legend.add(Key::new(source_label(found.source), pen, Style::Hollow));
-        Marker { pen, style: Style::Hollow, value: Some(found.mean), interval: found.ci95() }
+        let key @ Key { pen, style, .. } = source_key(found.source);
+        legend.add(key);
+        Marker { pen, style, value: Some(found.mean), interval: found.ci95() }
     };
-    let row = |(label, Reading { ours, references }): &(String, Reading)| {
+    let row = |((label, Reading { ours, references }), &pen): (&(String, Reading), &Pen)| {
         let ours = Marker { pen, style: Style::Filled, value: ours.mean, interval: ours.ci95 };
         let markers = std::iter::once(ours).chain(references.iter().map(&mut reference)).collect();
         ForestRow { label: label.clone(), range, markers }
     };
-    let rows = rows.iter().map(row).collect();
-    Forest { title: heading.to_owned(), x: axis(metric.name, metric.unit), rows, ..Forest::default() }
+    Forest { x: metric_axis(metric), rows: rows.iter().zip(pens).map(row).collect(), ..Forest::default() }
 }

@@ -15,6 +15,7 @@ use self::drawings::Easel;
 pub use self::drawings::{Data, Drawing, Reading, Reference};
 pub use self::findings::{Finding, Findings, Judgement};
 use self::roster::Roster;
+pub use self::roster::parse_trial;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
 use crate::world::World;

@@ -1,4 +1,6 @@
-//! The tables of `compare`.
+//! The tables and pictures of `compare`.
+
+mod pictures;
 
 use super::document::Document;
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
