@@ -12,9 +12,13 @@ pub fn metric_axis(metric: &Metric) -> Axis {
     Axis { label: metric.name.to_owned(), unit: metric.unit.to_owned(), whole: false }
 }
 
+pub fn better(minimise: bool) -> &'static str {
+    if minimise { "less is better" } else { "more is better" }
+}
+
 /// Adds which way is better, and for whom if `whom` is not empty.
 pub fn with_goal(axis: Axis, minimise: bool, whom: &str) -> Axis {
-    let better = format!("{} is better{whom}", if minimise { "less" } else { "more" });
+    let better = format!("{}{whom}", better(minimise));
     let unit = if axis.unit.is_empty() { better } else { format!("{}; {better}", axis.unit) };
     Axis { unit, ..axis }
 }

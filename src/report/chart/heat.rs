@@ -2,8 +2,8 @@
 
 use ndarray::Array2;
 
-use super::axis::Range;
-use super::layout::{self, AXIS_PEN, MARGIN, WHOLE, small, widest};
+use super::axis::{Range, Tick};
+use super::layout::{self, AXIS_PEN, Frame, MARGIN, WHOLE, small, widest};
 use super::look::{GAP, INK, LABEL_SIZE, PALE, Pen, SMALL_SIZE, WHITE, Weight, heat};
 use super::scene::{Anchor, Point, Scene, Shape, Text};
 use super::{Axis, Drawing, drawable, drawable_band, text};
@@ -11,6 +11,9 @@ use super::{Axis, Drawing, drawable, drawable_band, text};
 /// The height of the cells together, unless there are few rows, or too many names for it.
 const HEIGHT: f64 = 440.0;
 const MOST_ROW_HEIGHT: f64 = 56.0;
+/// The picture is narrower if it has few columns, down to the least width that suits a title.
+const MOST_COLUMN_WIDTH: f64 = 120.0;
+const LEAST_WIDTH: f64 = 480.0;
 /// The least distance between labels that lie one above another.
 const LABEL_PITCH: f64 = SMALL_SIZE + GAP;
 /// The picture grows to give each of this many rows its name.
@@ -25,8 +28,9 @@ const VALUE_SIZES: [f64; 2] = [SMALL_SIZE, 9.0];
 const VALUE_MARGIN: f64 = 4.0;
 /// Below this share of the scale a cell is dark, and its value is written in white.
 const DARK_BELOW: f64 = 0.5;
-/// Pale, since most of an archive may be empty.
+/// Pale and small, since most of an archive may be empty.
 const CROSS_PEN: Pen = Pen::solid(PALE, Weight::Hair);
+const CROSS_REACH: f64 = 4.0;
 const MISSING: &str = "no value";
 
 #[derive(Clone, Debug)]
@@ -65,28 +69,26 @@ impl HeatMap {
     }
 
     pub(super) fn lay_out(&self) -> Scene {
-        let (mut shapes, title_end) = WHOLE.heading(&self.title);
-        let (top, bottom) = (title_end + GAP, title_end + GAP + self.height());
+        let height = self.height();
         let range = Range::around(drawable_band(self.scale).into_iter().flatten(), self.colour.whole);
-        let bar_left = WHOLE.width
-            - MARGIN
-            - LABEL_SIZE
-            - widest(&range.ticks(bar_ticks([top, bottom])))
-            - 2.5 * GAP
-            - BAR_WIDTH;
+        let ticks = range.ticks(((height / LABEL_PITCH) as usize).clamp(1, BAR_TICKS));
         let left = MARGIN + LABEL_SIZE + widest_label(&self.rows) + 2.5 * GAP;
-        let right = bar_left - 2.0 * GAP;
-        let cell = ((right - left) / self.columns.len() as f64, (bottom - top) / self.rows.len() as f64);
+        let margin = BAR_WIDTH + widest(&ticks) + LABEL_SIZE + 4.5 * GAP + MARGIN;
+        let width = left + self.columns.len() as f64 * MOST_COLUMN_WIDTH + margin;
+        let frame = Frame { width: width.clamp(LEAST_WIDTH, WHOLE.width).ceil(), ..WHOLE };
+        let (mut shapes, title_end) = frame.heading(&self.title);
+        let (top, bottom, right) = (title_end + GAP, title_end + GAP + height, frame.width - margin);
+        let cell = ((right - left) / self.columns.len() as f64, height / self.rows.len() as f64);
         let grid = Grid { bottom_left: (left, bottom), cell };
 
         shapes.extend(self.cells(grid, range));
         shapes.push(Shape::outline((left, top), (right, bottom), AXIS_PEN));
         let (column_labels, overhang) = self.column_labels(grid);
         shapes.extend(column_labels.into_iter().chain(self.row_labels(grid)));
-        shapes.extend(colour_bar(range, bar_left, [top, bottom]));
+        shapes.extend(colour_bar(range, &ticks, right + 2.0 * GAP, [top, bottom]));
         let (x_caption, mut end) = layout::x_caption(&self.x, [left, right], bottom + overhang);
         shapes.extend([x_caption, layout::y_caption(&self.y, MARGIN, [top, bottom])]);
-        shapes.push(layout::y_caption(&self.colour, WHOLE.width - MARGIN - LABEL_SIZE, [top, bottom]));
+        shapes.push(layout::y_caption(&self.colour, frame.width - MARGIN - LABEL_SIZE, [top, bottom]));
         if self.values.iter().any(|value| value.and_then(drawable).is_none()) {
             let corners = ((left, end), (left + BAR_WIDTH, end + BAR_WIDTH));
             shapes.extend(cross(corners.0, corners.1));
@@ -94,7 +96,7 @@ impl HeatMap {
             shapes.push(small(MISSING).at((left + BAR_WIDTH + GAP, end + BAR_WIDTH / 2.0), Anchor::Start));
             end += BAR_WIDTH + GAP;
         }
-        WHOLE.close(shapes, &[], (left, end))
+        frame.close(shapes, &[], (left, end))
     }
 
     fn cells(&self, grid: Grid, range: Range) -> Vec<Shape> {
@@ -178,21 +180,19 @@ fn widest_label(labels: &[String]) -> f64 {
 }
 
 fn cross((left, top): Point, (right, bottom): Point) -> [Shape; 2] {
-    [(top, bottom), (bottom, top)].map(|(from, to)| Shape::Line(vec![(left, from), (right, to)], CROSS_PEN))
+    let (x, y) = (f64::midpoint(left, right), f64::midpoint(top, bottom));
+    let reach = CROSS_REACH.min(x - left).min(y - top);
+    [reach, -reach].map(|rise| Shape::Line(vec![(x - reach, y - rise), (x + reach, y + rise)], CROSS_PEN))
 }
 
-fn bar_ticks([top, bottom]: [f64; 2]) -> usize {
-    (((bottom - top) / LABEL_PITCH) as usize).clamp(1, BAR_TICKS)
-}
-
-fn colour_bar(range: Range, left: f64, [top, bottom]: [f64; 2]) -> Vec<Shape> {
+fn colour_bar(range: Range, ticks: &[Tick], left: f64, [top, bottom]: [f64; 2]) -> Vec<Shape> {
     let (right, shades) = (left + BAR_WIDTH, f64::from(BAR_SHADES));
     let level = |shade: f64| bottom + (top - bottom) * shade / shades;
     let tile = |shade: f64| {
         Shape::Tile([(left, level(shade + 1.0)), (right, level(shade))], heat((shade + 0.5) / shades))
     };
     let mut shapes: Vec<_> = (0..BAR_SHADES).map(f64::from).map(tile).collect();
-    for tick in range.ticks(bar_ticks([top, bottom])) {
+    for tick in ticks {
         let y = range.onto(bottom, top).pixel(tick.value);
         shapes.push(Shape::Line(vec![(right, y), (right + GAP / 2.0, y)], AXIS_PEN));
         shapes.push(small(&tick.label).at((right + GAP, y), Anchor::Start));

@@ -10,7 +10,7 @@ const WRAPPED: &str = "p{24em}";
 /// A table is cut into floats of at most this many lines, so that each fits a page.
 const PAGE_LINES: usize = 36;
 /// The width of the blocks into which a table with key columns is cut.
-const PAGE_WIDTH: usize = 90;
+const PAGE_WIDTH: usize = 80;
 /// Shrinks what follows if it is wider than the text.
 const SHRINK: &str = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}";
 
@@ -28,8 +28,8 @@ fn prose(prose: &Prose) -> String {
 
 fn floats(caption: Option<&Prose>, table: &Table) -> String {
     // A caption is no lead-in, so it ends with a full stop.
-    let mut caption =
-        caption.map(|caption| format!("\\caption{{{}.}}\n", prose(caption).trim_end_matches([':', '.'])));
+    let mut caption = caption
+        .map(|caption| format!("\\caption{{{}.}}\\smallskip\n", prose(caption).trim_end_matches([':', '.'])));
     let mut floats = Vec::new();
     for columns in table.pages(PAGE_WIDTH) {
         for rows in pagefuls(&table.lines()[1..]) {

@@ -7,12 +7,12 @@ use ndarray::Array2;
 
 use super::{Exhibit, axis, goal_axis, span};
 use crate::report::chart::{Drawing, HeatMap};
-use crate::report::table::{Table, rounded, row};
+use crate::report::table::{Table, decimals, row};
 use crate::run::exhibits::{Archive, Niche};
 use crate::world::Registry;
 
 const MOST_CELLS: usize = 1_000_000;
-/// The significant digits that a bin's label may have.
+/// The significant digits that the largest label may have.
 const DIGITS: std::ops::RangeInclusive<u32> = 3..=12;
 
 impl Exhibit for Archive {
@@ -77,8 +77,10 @@ fn bins(archive: &Archive) -> [usize; 2] {
 
 /// The middle of each bin, with the fewest digits that tell it from its neighbours.
 pub(super) fn middles(edges: &[f64]) -> Vec<String> {
+    let largest = edges.iter().fold(0.0, |largest, edge| edge.abs().max(largest));
     let labels = |digits| -> Vec<_> {
-        edges.windows(2).map(|bin| rounded(f64::midpoint(bin[0], bin[1]), digits)).collect()
+        let places = decimals(largest, digits);
+        edges.windows(2).map(|bin| format!("{:.places$}", f64::midpoint(bin[0], bin[1]))).collect()
     };
     let differ = |labels: &Vec<String>| labels.windows(2).all(|pair| pair[0] != pair[1]);
     DIGITS.map(labels).find(differ).unwrap_or_else(|| labels(*DIGITS.start()))

@@ -5,7 +5,7 @@ mod terminal;
 
 use maud::{Markup, html};
 
-pub use numbers::{duration, interval, p_value, plus_minus, rounded, significant};
+pub use numbers::{decimals, duration, interval, p_value, plus_minus, rounded, significant};
 pub use terminal::{pad, visible, width, wrap};
 
 /// One cell.

@@ -8,7 +8,7 @@ const ABSENT: &str = "n/a";
 const MOST_DECIMALS: f64 = 12.0;
 
 /// The decimal places that show `digits` significant digits of `value`.
-fn decimals(value: f64, digits: u32) -> usize {
+pub fn decimals(value: f64, digits: u32) -> usize {
     let wanted = f64::from(digits) - 1.0 - libm::log10(value.abs()).floor();
     if value == 0.0 { 0 } else { wanted.clamp(0.0, MOST_DECIMALS) as usize }
 }

@@ -3,7 +3,7 @@
 use ndarray::Array2;
 
 use crate::policy::Side;
-use crate::report::axes::{metric_axis, with_goal};
+use crate::report::axes::{better, metric_axis, with_goal};
 use crate::report::chart::{Axis, Drawing, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span};
 use crate::report::pens::Pens;
 use crate::stats::Estimate;
@@ -26,11 +26,13 @@ impl Tournament {
         let mean = |(predator, row)| self.estimate(side, rows.len() - 1 - row, predator).mean;
         let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
         let [y, x] = Side::BOTH.map(|side| Axis { label: side.name().to_owned(), ..Axis::default() });
+        let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
+        let (world, episodes) = (self.world, self.cells[0].episodes);
         let map = HeatMap {
-            title: format!("{}: each pair's mean over {} episodes", self.world, self.cells[0].episodes),
+            title: format!("{world}: each pair's mean over {episodes} episodes{}", goal.unwrap_or_default()),
             x,
             y,
-            colour: self.axis(side, &format!(" for the {side}")),
+            colour: metric_axis(&self.objective(side).metric),
             columns,
             rows,
             scale: span(values.iter().flatten().copied()),
@@ -43,6 +45,8 @@ impl Tournament {
     pub(crate) fn forest(&self, side: Side) -> Drawing {
         let (own, opponents) = (self.names(side), self.names(side.other()));
         let pens = Pens::new(self.spec.role(side), own.iter().copied());
+        let axis = metric_axis(&self.objective(side).metric);
+        let x = self.minimises(side).into_iter().fold(axis, |axis, minimise| with_goal(axis, minimise, ""));
         let panel = |(opponent, against): (usize, &&str)| {
             let row = |(policy, name): (usize, &&str)| {
                 let (prey, predator) = side.arrange(policy, opponent);
@@ -51,7 +55,7 @@ impl Tournament {
                 ForestRow { label: (*name).to_owned(), range: None, markers: vec![marker] }
             };
             let rows = own.iter().enumerate().map(row).collect();
-            Forest { title: format!("against {against}"), x: self.axis(side, ""), rows, ..Forest::default() }
+            Forest { title: format!("against {against}"), x: x.clone(), rows, ..Forest::default() }
         };
         let forests: Vec<_> = opponents.iter().enumerate().map(panel).collect();
         let covers = span(forests.iter().flat_map(Forest::values));
@@ -84,11 +88,8 @@ impl Tournament {
     }
 
     /// Which way is better is known only of the side's own fitness.
-    fn axis(&self, side: Side, whom: &str) -> Axis {
-        let shown = self.objective(side);
-        match self.spec.fitness(side) {
-            Ok(own) if own.place == shown.place => with_goal(metric_axis(&shown.metric), own.minimise, whom),
-            _ => metric_axis(&shown.metric),
-        }
+    fn minimises(&self, side: Side) -> Option<bool> {
+        let own = self.spec.fitness(side).ok()?;
+        (own.place == self.objective(side).place).then_some(own.minimise)
     }
 }
