@@ -17,6 +17,7 @@ enum Format {
     Markdown,
     #[value(alias = "tex")]
     Latex,
+    Html,
 }
 
 #[derive(Args)]
@@ -34,6 +35,7 @@ impl Output {
             Format::Table => result.document().to_text(),
             Format::Markdown => result.document().to_markdown(),
             Format::Latex => result.document().to_latex(),
+            Format::Html => result.document().to_html().into_string() + "\n",
             Format::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
             Format::Csv => result.tidy().into_csv(),
         };

@@ -17,14 +17,11 @@ pub const ORANGE: Colour = hex(0xE69F00);
 pub const GREEN: Colour = hex(0x009E73);
 pub const PINK: Colour = hex(0xCC79A7);
 pub const SKY: Colour = hex(0x56B4E9);
-pub const VERMILION: Colour = hex(0xD55E00);
-/// The colour of the evolved policy, which no preset has.
-pub const CHAMPION: Colour = VERMILION;
+/// Vermilion: the colour of the evolved policy, which no preset has.
+pub const CHAMPION: Colour = hex(0xD55E00);
 
-/// Okabe and Ito's colours for colour-blind readers, without the yellow, which is faint on white.
-const PALETTE: [Colour; 7] = [BLUE, ORANGE, GREEN, PINK, SKY, VERMILION, INK];
-/// Theirs again, and a violet. It and the two dark colours of [`EVOLVED`] were chosen to be as far as can be from all
-/// the others, under simulated protanopia, deuteranopia and tritanopia.
+/// The named hues are Okabe and Ito's for colour-blind readers. The violet, indigo and brown
+/// were chosen to be far from them and from each other, under simulated protanopia, deuteranopia and tritanopia.
 const PRESETS: [Colour; 6] = [BLUE, ORANGE, GREEN, PINK, SKY, hex(0x9977FF)];
 const EVOLVED: [Colour; 4] = [CHAMPION, hex(0x003399), hex(0x774444), INK];
 const NEUTRAL: [Colour; 2] = [INK, hex(0x999999)];
@@ -98,11 +95,6 @@ impl Pen {
     fn among(palette: &[Colour], place: usize) -> Self {
         let (dash, mark) = ROUNDS[place / palette.len() % ROUNDS.len()];
         Self { colour: palette[place % palette.len()], weight: Weight::Thin, mark, dash }
-    }
-
-    /// The pen for one of several like things, in a picture that shows no policy.
-    pub fn nth(place: usize, weight: Weight) -> Self {
-        Self { weight, ..Self::among(&PALETTE, place) }
     }
 
     /// The pen of the preset at this place among its side's. Predators start one colour on, so that the two sides'

@@ -29,10 +29,7 @@ pub use drawing::Drawing;
 pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
 pub use heat::HeatMap;
-pub use look::{
-    BLUE, CHAMPION, Colour, GREEN, GREY, GRID, INK, Mark, ORANGE, PALE, PINK, Pen, SKY, VERMILION, WHITE,
-    Weight,
-};
+pub use look::{CHAMPION, Colour, GREEN, GREY, INK, Mark, ORANGE, PALE, Pen, SKY, Weight};
 pub use picture::Picture;
 pub use spots::Spot;
 pub use text::{font_bytes, shorten};

@@ -58,7 +58,7 @@ fn axis(label: &str) -> Axis {
 }
 
 fn keys() -> Vec<Key> {
-    let pen = Pen::nth(0, Weight::Thin);
+    let pen = Pen::evolved(0);
     let ours = Key::new("ours", pen, Style::Filled).banded();
     vec![ours, Key::new("published", pen, Style::Hollow), Key::range("claimed")]
 }
@@ -66,7 +66,7 @@ fn keys() -> Vec<Key> {
 fn chart_of(styles: &[Style], title: &str) -> Panel {
     let sample = |x: f64| Sample { x, y: (x != 3.0).then_some(x * x), band: Some([x * x - x, x * x + x]) };
     let samples: Vec<_> = (1..8).map(f64::from).map(sample).collect();
-    let series = |&style| Series { pen: Pen::nth(0, Weight::Thin), style, samples: samples.clone() };
+    let series = |&style| Series { pen: Pen::evolved(0), style, samples: samples.clone() };
     let series = styles.iter().map(series).collect();
     Panel::Chart(Chart {
         title: title.to_owned(),
@@ -81,7 +81,7 @@ fn forest(rows: usize) -> Panel {
     let row = |index: usize| {
         let value = [0.2, 0.5, f64::NAN, 0.9][index % 4];
         let interval = Some([value - 0.05, value + 0.05]);
-        let marker = |style| Marker { pen: Pen::nth(0, Weight::Thin), style, value: Some(value), interval };
+        let marker = |style| Marker { pen: Pen::evolved(0), style, value: Some(value), interval };
         ForestRow {
             label: format!("{index} {}", "a long label ".repeat(index)),
             range: [None, Some([0.1, 0.3]), Some([0.6, f64::INFINITY])][index % 3],
@@ -202,7 +202,7 @@ fn a_saved_png_shows_the_curves_on_white() {
     let mut dots = vec![0; reader.output_buffer_size().unwrap()];
     assert_eq!(reader.next_frame(&mut dots).unwrap().width, 1680);
     assert_eq!(dots[..3], [255; 3]);
-    for colour in [CHAMPION, INK, BLUE] {
+    for colour in [CHAMPION, INK, look::BLUE] {
         assert!(dots.chunks(3).filter(|dot| *dot == [colour.0, colour.1, colour.2]).count() > 1500);
     }
 }

@@ -3,7 +3,7 @@ use std::collections::HashMap;
 use super::*;
 use crate::error::ErrorKind;
 use crate::policy::Side;
-use crate::report::chart::{BLUE, Chart, ORANGE, Pen, Rule, Series, Style, Weight};
+use crate::report::chart::{Chart, Pen, Rule, Series, Style, Weight};
 use crate::run::Reference;
 
 /// A noisy rise with the savanna's figures.
@@ -83,9 +83,17 @@ fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
     assert_eq!(rules.len(), 3);
     assert_eq!(
         rules[0],
-        Rule { label: "intention".to_owned(), colour: BLUE, y: 4040.0, band: Some([4000.0, 4080.0]) }
+        Rule {
+            label: "intention".to_owned(),
+            colour: Pen::preset(0, false).colour,
+            y: 4040.0,
+            band: Some([4000.0, 4080.0])
+        }
     );
-    assert_eq!(rules[1], Rule { label: "cautious".to_owned(), colour: ORANGE, y: 810.0, band: None });
+    assert_eq!(
+        rules[1],
+        Rule { label: "cautious".to_owned(), colour: Pen::preset(1, false).colour, y: 810.0, band: None }
+    );
 }
 
 #[test]
