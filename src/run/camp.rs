@@ -49,11 +49,17 @@ impl Camp {
         self.ancestor.network().map_or(1.0, |_| NETWORK_REACH)
     }
 
+    /// The paper's policies for this side.
+    pub fn papers(&self) -> impl Iterator<Item = Policy> {
+        self.role()
+            .presets()
+            .filter(|policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper))
+    }
+
     /// The start, and then the paper's other policies for this side.
     pub fn benchmarks(&self) -> Vec<Policy> {
-        let is_papers =
-            |policy: &Policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper);
-        let papers = self.role().presets().filter(|preset| is_papers(preset) && *preset != self.start);
-        std::iter::once(self.start.clone()).chain(papers).collect()
+        std::iter::once(self.start.clone())
+            .chain(self.papers().filter(|preset| *preset != self.start))
+            .collect()
     }
 }

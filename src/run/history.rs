@@ -4,9 +4,10 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value};
 
 use super::Summary;
-use super::folder::{REPLICATE, SUMMARY};
+use super::folder::{EXPERIMENT, REPLICATE, SUMMARY};
 use crate::error::{Error, Result};
 use crate::policy::Side;
 
@@ -68,6 +69,22 @@ pub struct References {
     pub unit: String,
     /// The start policy first, then the paper's.
     pub policies: Vec<Reference>,
+}
+
+impl References {
+    fn read(folder: &Path, name: &str) -> Result<Self> {
+        let path = folder.join(name);
+        let text = fs::read(&path).map_err(|cause| damaged(&path, cause))?;
+        let mut fields: Map<String, Value> =
+            serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))?;
+        // A folder from before coevolution names its side only in its experiment.
+        let side = || {
+            let experiment: toml::Table = fs::read_to_string(folder.join(EXPERIMENT)).ok()?.parse().ok()?;
+            Some(experiment.get("evolve")?.get("side")?.as_str()?.to_owned())
+        };
+        fields.entry("side").or_insert_with(|| side().into());
+        serde_json::from_value(fields.into()).map_err(|cause| damaged(&path, cause))
+    }
 }
 
 /// A fixed policy's fitness on the seeds of the validation curve.
@@ -143,9 +160,7 @@ impl History {
                 .flat_map(Summary::sides)
                 .nth(side);
             let test = tested.and_then(|summary| summary.test.first()?.fitness.mean);
-            let path = folder.join(REFERENCES[side]);
-            let text = fs::read(&path).map_err(|cause| damaged(&path, cause))?;
-            let references = serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))?;
+            let references = References::read(folder, REFERENCES[side])?;
             histories.push(Self { name: name_of(folder), references, rows, test });
         }
         Ok(histories)

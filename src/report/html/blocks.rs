@@ -8,7 +8,8 @@ use crate::report::chart::{Colour, Drawing};
 use crate::report::table::Table;
 use crate::study::digest::{Digest, Part};
 
-/// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame.
+/// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame, unless
+/// the reader asks to see it whole.
 const LEAST_SCALE: f64 = 0.75;
 
 pub fn figure(drawing: &Drawing, caption: &Markup) -> Result<Markup> {
@@ -20,6 +21,7 @@ pub fn figure(drawing: &Drawing, caption: &Markup) -> Result<Markup> {
                     (PreEscaped(drawing.svg()?))
                 }
             }
+            label.whole { input type="checkbox"; " Fit to the screen" }
             figcaption { (caption) }
         }
     })

@@ -71,19 +71,17 @@ impl<'a> Sheet<'a> {
     }
 
     fn policies(&self) -> Markup {
-        let Self { test, reading, part, .. } = self;
+        let Self { test, reading, .. } = self;
         let line = |row: &Standing| {
             [row![&row.policy, &row.origin, self.mean(row)], self.lead(row.champion_lead.as_ref())].concat()
         };
         let header = ["policy", "origin", reading.metric(), DIFFERENCE, "p (Holm)", "champion is"];
-        let about = part.camp.fitness().metric.about;
         html! {
             h4 { "Beside every " (test.side) " policy" }
             p {
                 "The champion is from generation " (test.champion_generation) " of " (test.generations) ". All met "
                 (names(test.test[0].against.iter().map(String::as_str))) " on the same "
                 (count(test.test_episodes as u64, "seed")) ". In " code { (reading.metric()) } ", " (reading.goal()) "."
-                @if !about.is_empty() { " " span.quiet { "(" (about) ".)" } }
             }
             (table(&Table::new(header, test.panel().iter().map(line))))
         }

@@ -4,9 +4,13 @@ use maud::{Markup, html};
 
 use super::blocks::{names, table};
 use super::{network, trails};
-use crate::policy::{Gene, Origin, Policy, Role};
+use crate::policy::{Gene, Policy, Role};
 use crate::report::table::{Field, Table, rounded, row};
+use crate::run::Camp;
 use crate::study::digest::{Digest, Part};
+
+/// With more, only the best and the start get a column, and the rest a range.
+const MOST_PAPER_COLUMNS: usize = 4;
 
 pub fn section(digest: &Digest) -> Markup {
     let mut kinds: Vec<Vec<Part<'_>>> = Vec::new();
@@ -29,10 +33,9 @@ pub fn section(digest: &Digest) -> Markup {
 }
 
 /// The paper's presets, with those that have the same genes together.
-pub fn papers(role: Role) -> Vec<Vec<Policy>> {
-    let is_papers = |policy: &Policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper);
+pub fn papers(camp: &Camp) -> Vec<Vec<Policy>> {
     let mut kinds: Vec<Vec<Policy>> = Vec::new();
-    for preset in role.presets().filter(is_papers) {
+    for preset in camp.papers() {
         match kinds.iter_mut().find(|kind| kind[0].genes() == preset.genes()) {
             Some(kind) => kind.push(preset),
             None => kinds.push(vec![preset]),
@@ -47,6 +50,10 @@ pub fn number(value: f64) -> String {
     if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.').to_owned() } else { digits }
 }
 
+fn range(low: f64, high: f64) -> String {
+    if low < high { format!("{} to {}", number(low), number(high)) } else { number(low) }
+}
+
 /// What one folder's evolved policy is called.
 pub fn title(digest: &Digest, Part { entry, leader, .. }: Part<'_>) -> String {
     match (digest.folders.len(), &leader.test) {
@@ -57,9 +64,11 @@ pub fn title(digest: &Digest, Part { entry, leader, .. }: Part<'_>) -> String {
 }
 
 fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
-    let papers = papers(role);
+    let papers = papers(parts[0].camp);
+    let are_many = papers.len() > MOST_PAPER_COLUMNS;
+    let each = papers.iter().filter(|_| !are_many).map(|kind| &kind[0]);
     let mut fixed: Vec<&Policy> = Vec::new();
-    for policy in papers.iter().map(|kind| &kind[0]).chain(parts.iter().map(|part| &part.camp.start)) {
+    for policy in each.chain(parts.iter().flat_map(|part| [part.rival, &part.camp.start])) {
         if fixed.iter().all(|known| known.genes() != policy.genes()) {
             fixed.push(policy);
         }
@@ -73,14 +82,20 @@ fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
                 number(part.leader.policy.genes()[place])
             )
         });
-        let values = own.chain(fixed.iter().map(|policy| number(policy.genes()[place])));
-        let bounds = Field::Figure(format!("{} to {}", number(gene.min), number(gene.max)));
+        let all = || papers.iter().map(|kind| kind[0].genes()[place]);
+        let spread = are_many.then(|| range(all().fold(gene.max, f64::min), all().fold(gene.min, f64::max)));
+        let values = own.chain(fixed.iter().map(|policy| number(policy.genes()[place]))).chain(spread);
+        let bounds = Field::Figure(range(gene.min, gene.max));
         [row![gene.name], values.map(Field::Figure).collect(), row![bounds, gene.origin.name(), gene.about]]
             .concat()
     };
     let titles: Vec<_> = parts.iter().map(|&part| title(digest, part)).collect();
     let columns = titles.iter().map(String::as_str).chain(fixed.iter().map(|policy| policy.name()));
-    let header = ["gene"].into_iter().chain(columns).chain(["bounds", "origin", "what it does"]);
+    let header = ["gene"].into_iter().chain(columns).chain(are_many.then_some("all the paper's")).chain([
+        "bounds",
+        "origin",
+        "what it does",
+    ]);
     html! {
         p {
             @for (part, title) in parts.iter().zip(&titles) {
@@ -88,8 +103,8 @@ fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
                 @if part.entry.has_replicates() { " of " code { (part.entry.typical().name) } }
                 ", and descends from " code { (part.camp.start.name()) } ". "
             }
-            @for kind in papers.iter().filter(|kind| kind.len() > 1) {
-                (names(kind.iter().map(Policy::name))) " differ only in their senses, and share a column. "
+            @for kind in papers.iter().filter(|kind| kind.len() > 1 && !are_many) {
+                "The paper's " (names(kind.iter().map(Policy::name))) " have the same genes, and share a column. "
             }
         }
         .described { (table(&Table::new(header, role.species.genes.iter().enumerate().map(line)))) }

@@ -40,7 +40,7 @@ fn recipe(entry: &Entry) -> Result<Markup> {
                 " The replicates reached " (span([fewest, most], "generation")) ", and this takes them all to the most."
             }
         }
-        pre.command { "redqueen evolve " (EXPERIMENT) " --generations " (most) }
+        pre.command { "redqueen evolve " (EXPERIMENT) " " span { "--generations " (most) } }
         (versions(entry))
         .experiment { (file(EXPERIMENT, "with every default filled in", &experiment.to_toml())) }
         @for policy in needed { (file(policy.name(), "which the experiment needs", &json(policy)?)) }
@@ -82,7 +82,7 @@ fn result(Part { entry, camp, leader, .. }: Part<'_>) -> Result<Markup> {
         None => (champion.replace("champion", "latest-best"), "untested latest best"),
     };
     let whose = if entry.has_replicates() { format!(" of {}", entry.typical().name) } else { String::new() };
-    Ok(file(&name, &format!("the {what}{whose}, to give to --{}", camp.side()), &json(&leader.policy)?))
+    Ok(file(&name, &format!("the {what}{whose}"), &json(&leader.policy)?))
 }
 
 fn json(policy: &Policy) -> Result<String> {

@@ -22,7 +22,7 @@ pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
     let role = parts[0].camp.role();
     let moves = |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.camp.frozen.contains(&place));
     let pens = Pens::evolved(parts.iter().map(|part| &*part.entry.name));
-    let (papers, colour) = (papers(role), |part: &Part<'_>| css(pens.of(&part.entry.name).colour));
+    let (papers, colour) = (papers(parts[0].camp), |part: &Part<'_>| css(pens.of(&part.entry.name).colour));
     html! {
         h4 { "How the genes moved" }
         p {

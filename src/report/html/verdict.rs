@@ -97,8 +97,8 @@ fn verdict(part: Part<'_>) -> Markup {
                 }
             }
             p.quiet {
-                "That is " (own) " to " (rivals) (reading.unit()) ", against "
-                (names(part.camp.against.iter().map(Policy::name))) "; " (reading.goal()) "."
+                "Against " (names(part.camp.against.iter().map(Policy::name))) ", evolution reached " (own)
+                (reading.unit()) ", and " code { (rival) } " " (rivals) "; " (reading.goal()) "."
                 @for remark in remarks(part, finding) { " " (remark) }
             }
         }

@@ -11,7 +11,9 @@ pub use finding::Finding;
 use super::Ranking;
 use crate::error::Result;
 use crate::files;
+use crate::policy::Policy;
 use crate::run::{Camp, Course, Experiment, Group, Leader, Record, State};
+use crate::stats::mean;
 use crate::world::Registry;
 
 pub struct Digest {
@@ -31,6 +33,7 @@ pub struct Entry {
     pub runs: Vec<Course>,
     /// One for each camp.
     findings: Vec<Option<Finding>>,
+    rivals: Vec<Policy>,
     /// The place of the run that stands for them all.
     typical: usize,
 }
@@ -54,6 +57,8 @@ pub struct Part<'a> {
     /// That of the [typical](Entry::typical) run.
     pub leader: &'a Leader,
     pub finding: Option<&'a Finding>,
+    /// The paper's best policy: by the final test, or until then by the curve's seeds. Failing both, the start.
+    pub rival: &'a Policy,
     /// Its place among the folder's sides.
     pub place: usize,
 }
@@ -64,7 +69,7 @@ impl Digest {
         for path in paths {
             let (record, mut groups) = Record::read(path, registry)?;
             let taken: Vec<_> = folders.iter().map(|entry| entry.name.clone()).collect();
-            let entry = Entry::new(files::distinct_name(&name(path, &groups[0]), &taken), record);
+            let entry = Entry::new(files::distinct_name(&name(path, &groups[0]), &taken), record, &groups);
             for group in &mut groups {
                 group.name.clone_from(&entry.name);
                 group.runs.iter_mut().for_each(|run| run.name.clone_from(&entry.name));
@@ -98,16 +103,19 @@ impl Digest {
 }
 
 impl Entry {
-    fn new(name: String, Record { experiment, state, runs }: Record) -> Self {
+    fn new(name: String, Record { experiment, state, runs }: Record, groups: &[Group]) -> Self {
         let finding = |side: usize| {
             Finding::of(&runs.iter().filter_map(|run| run.sides[side].test.as_ref()).collect::<Vec<_>>())
         };
-        let findings = (0..experiment.camps.len()).map(finding).collect();
+        let findings: Vec<_> = (0..experiment.camps.len()).map(finding).collect();
+        let rivals = (experiment.camps.iter().zip(&findings).zip(groups))
+            .map(|((camp, finding), group)| rival(camp, finding.as_ref(), group))
+            .collect();
         let score = |run: usize| runs[run].sides[0].test.as_ref().and_then(|test| test.test[0].fitness.mean);
         let mut order = Vec::from_iter(0..runs.len());
         order.sort_by(|&a, &b| score(a).unwrap_or(f64::MIN).total_cmp(&score(b).unwrap_or(f64::MIN)));
         let typical = if state == State::Finished { order[(order.len() - 1) / 2] } else { 0 };
-        Self { name, experiment, state, runs, findings, typical }
+        Self { name, experiment, state, runs, findings, rivals, typical }
     }
 
     /// The run itself. Of replicates, that with the median test score, as the best one's is partly luck; or the
@@ -132,6 +140,7 @@ impl Entry {
             camp,
             leader: &self.typical().sides[place],
             finding: self.findings[place].as_ref(),
+            rival: &self.rivals[place],
             place,
         })
     }
@@ -146,6 +155,19 @@ impl Entry {
         own.stages() == other.stages()
             && own.camps.iter().zip(&other.camps).all(|(a, b)| a.against == b.against)
     }
+}
+
+fn rival(camp: &Camp, finding: Option<&Finding>, group: &Group) -> Policy {
+    let level = |policy: &Policy| {
+        let scored = group.runs.iter().flat_map(|run| &run.references.policies);
+        mean(scored.filter(|scored| scored.name == policy.name()).filter_map(|scored| scored.fitness))
+    };
+    let by_curve = || {
+        let scored = camp.papers().filter_map(|policy| Some((level(&policy)?, policy)));
+        scored.reduce(|best, other| if other.0 > best.0 { other } else { best }).map(|(_, policy)| policy)
+    };
+    let by_test = finding.and_then(|finding| camp.role().preset(&finding.rival).ok());
+    by_test.or_else(by_curve).unwrap_or_else(|| camp.start.clone())
 }
 
 /// A path as it was typed, unless it says where on this machine the folder is, which a reader need not know.
