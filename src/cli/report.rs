@@ -4,12 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::options::Threads;
 use super::output::tell;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::report::report;
 use crate::run::REPORT;
-use crate::study::digest::Digest;
+use crate::study::digest::{Digest, Screening};
 use crate::world::Registry;
 
 /// Write one HTML file on a run, or a comparison of several, even while they are going
@@ -24,6 +25,8 @@ pub struct Report {
     /// The file to write [default: DIR/report.html, or ./report.html for several]
     #[arg(long, value_name = "FILE.html")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    threads: Threads,
 }
 
 impl Report {
@@ -35,7 +38,11 @@ impl Report {
         });
         let digest = Digest::read(&self.folders, registry)?;
         files::check_writable(&path)?;
-        files::write(&path, report(&digest, registry)?)?;
+        let screenings = Screening::all(digest.parts(), &self.threads.evaluator()?);
+        if screenings.iter().any(Screening::was_interrupted) {
+            return Err(Error::interrupted("Stopped. Nothing was written."));
+        }
+        files::write(&path, report(&digest, &screenings, registry)?)?;
         tell(&format!("Wrote {}", path.display()));
         Ok(())
     }

@@ -1,6 +1,10 @@
 //! What `evolve` and `resume` share: playing a run to its end, and saying how it ended.
 
 use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use super::output::{Output, shell_word, tell};
 use crate::error::{Error, ErrorKind, Result};
@@ -8,8 +12,13 @@ use crate::eval::Evaluator;
 use crate::files;
 use crate::report::{Presentable, draw_run, report};
 use crate::run::{Job, Limits, REPORT};
-use crate::study::digest::Digest;
+use crate::study::digest::{Digest, Screening};
 use crate::world::Registry;
+
+/// The longest that a run's end waits for its report's replays.
+const REPLAY_TIME: Duration = Duration::from_secs(3);
+/// The part of a `--for` that is kept for writing the report after them.
+const WRITING_TIME: Duration = Duration::from_millis(200);
 
 pub struct Sitting<'a> {
     pub folder: &'a Path,
@@ -22,6 +31,7 @@ pub struct Sitting<'a> {
 impl Sitting<'_> {
     pub fn play(&self, mut job: Job) -> Result<()> {
         let Self { folder, limits, evaluator, .. } = *self;
+        let began = Instant::now();
         let ended = match &mut job {
             Job::Single(run) => run.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
             Job::Replicates(all) => all.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
@@ -35,11 +45,11 @@ impl Sitting<'_> {
             ErrorKind::Failure => Error::failure(format!("{error}\nThen go on with: {resume}")),
             ErrorKind::Interrupted => {
                 // Before the first generation there is nothing to draw or report.
-                let _ = (draw_run(folder), self.write_report());
+                let _ = (draw_run(folder), self.write_report(began));
                 Error::interrupted(format!("Stopped and saved {position}. Go on with: {resume}"))
             }
         })?;
-        let reported = self.write_report();
+        let reported = self.write_report(began);
         shown?;
         tell(&format!("\nThe results and curves are in {}", folder.display()));
         match reported {
@@ -59,8 +69,24 @@ impl Sitting<'_> {
         drawn.map_err(|error| Error::failure(error.to_string()))
     }
 
-    fn write_report(&self) -> Result<()> {
+    /// After a signal the evaluator plays nothing, so the report has no replays.
+    fn write_report(&self, began: Instant) -> Result<()> {
         let digest = Digest::read(&[self.folder.to_owned()], self.registry)?;
-        files::write(&self.folder.join(REPORT), report(&digest, self.registry)?)
+        let left = self.limits.duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
+        let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
+        let screenings = stop_after(time, self.evaluator, || Screening::all(digest.parts(), self.evaluator));
+        files::write(&self.folder.join(REPORT), report(&digest, &screenings, self.registry)?)
     }
+}
+
+/// If `work` takes longer than `time`, the evaluator is stopped for good, as by a signal.
+fn stop_after<T>(time: Duration, evaluator: &Evaluator, work: impl FnOnce() -> T) -> T {
+    let (stop, (_until_done, done)) = (evaluator.stop_flag(), mpsc::channel::<()>());
+    // Without a thread to spare, the work just goes untimed.
+    let _ = thread::Builder::new().spawn(move || {
+        if done.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
+            stop.store(true, Ordering::Relaxed);
+        }
+    });
+    work()
 }

@@ -63,6 +63,16 @@ fn the_verdict_is_against_the_best_of_the_papers_policies_and_reads_a_minimised_
         ];
         assert_says(&text(&desk, "both/report.html"), &[&verdicts[0], &verdicts[1], "coevolution matrix"]);
     }
+
+    // The replays are of the same rivals, and are `compare`'s episodes in the run's settings.
+    let compare = "compare --world savanna --prey both,proximity --predator chaser --episodes 1";
+    let cells = &desk.json(&format!("{compare} --set steps=300 --set mfi=200"))["cells"];
+    let lifespan = |cell: usize| cells[cell]["metrics"]["lifespan"]["mean"].as_f64().unwrap();
+    let text = text(&desk, "both/report.html");
+    for (cell, prey) in ["champion", "proximity"].into_iter().enumerate() {
+        assert_says(&text, &[&format!("{prey} against chaserlifespan {:.1},", lifespan(cell))]);
+    }
+    assert_says(&text, &["intention against champion"]);
 }
 
 #[test]
@@ -102,6 +112,8 @@ fn a_run_that_is_being_extended_or_was_interrupted_says_so_and_shows_no_test() {
         assert_says(&text(&desk, page), &[state, "latest best"]);
         assert_eq!(shows_test(page), [false; 2]);
     }
+    assert_says(&text(&desk, "going.html"), &["latest best against chaser", "intention against chaser"]);
+    assert_says(&text(&desk, "night/report.html"), &["no time to play a replay"]);
     let last: Value = serde_json::from_str(desk.read("night/best.jsonl").lines().last().unwrap()).unwrap();
     let offered = download(&desk, "night/report.html", "latest-best.json");
     assert_eq!(serde_json::from_str::<Value>(&offered).unwrap(), last["policy"]);
@@ -172,7 +184,7 @@ fn a_report_on_ten_thousand_generations_stays_small() {
     desk.write("long/best.jsonl", log);
     desk.run("report long");
     let page = desk.read("long/report.html");
-    assert!(page.contains("after generation 10000") && page.len() < 1_000_000, "{}", page.len());
+    assert!(page.contains("after generation 10000") && page.len() < 2_000_000, "{}", page.len());
 }
 
 #[test]

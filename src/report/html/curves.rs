@@ -2,12 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::blocks::{figure, names, table};
+use super::blocks::{figure, names};
 use crate::error::Result;
-use crate::report::Curves;
-use crate::report::table::{Field, Table, p_value, row, significant};
+use crate::report::{Curves, Presentable};
 use crate::study::digest::{Digest, League};
-use crate::study::{Ranking, Scores, Verdict};
 use crate::world::Registry;
 
 pub fn section(digest: &Digest, registry: &Registry) -> Result<Markup> {
@@ -24,7 +22,8 @@ pub fn section(digest: &Digest, registry: &Registry) -> Result<Markup> {
             }
             (figure(&Curves::new(&league.curves, None)?.draw(registry), &how_to_read(digest, league))?)
             @if let Some(ranking) = league.ranking.as_ref().filter(|ranking| !ranking.tests.is_empty()) {
-                (ranks(ranking))
+                h4 { "Rank tests" }
+                (ranking.document().to_html())
             }
         }
     })
@@ -41,37 +40,5 @@ fn how_to_read(digest: &Digest, league: &League) -> Markup {
         @if experiment.is_coevolution() {
             " Scores against evolving opponents can stay flat while both sides improve."
         }
-    }
-}
-
-fn ranks(Ranking { groups, tests }: &Ranking) -> Markup {
-    let scores = groups.iter().map(|Scores { group, side, fitness, n, episodes, median, q1, q3, .. }| {
-        let [median, q1, q3] = [median, q1, q3].map(|figure| significant(*figure));
-        row![
-            group,
-            side.name(),
-            fitness,
-            *n,
-            episodes[1],
-            Field::Figure(median),
-            Field::Figure(format!("{q1} to {q3}"))
-        ]
-    });
-    let verdicts = tests.iter().map(|Verdict { group, versus, side, test, p_holm, significant }| {
-        let (chance, verdict) =
-            (Field::Figure(format!("{:.2}", test.a)), if *significant { "yes" } else { "not shown" });
-        row![group, versus, side.name(), chance, p_value(Some(*p_holm)), verdict]
-    });
-    html! {
-        h4 { "Rank tests" }
-        p {
-            "Each run counts once, by its champion's fitness in the final test. The tests are Mann and Whitney's, and A \
-             is the chance that a run of the first folder beats one of the second."
-            @if groups.iter().any(|group| group.episodes != [groups[0].episodes[0]; 2]) {
-                " The runs trained on different numbers of episodes, which alone can explain a difference."
-            }
-        }
-        (table(&Table::new(["folder", "side", "fitness", "tested runs", "episodes", "median", "quartiles"], scores)))
-        (table(&Table::new(["folder", "versus", "side", "A", "p (Holm)", "different"], verdicts)))
     }
 }

@@ -9,6 +9,7 @@ mod genes;
 mod network;
 mod reading;
 mod recipe;
+mod replays;
 mod trails;
 mod verdict;
 
@@ -16,11 +17,11 @@ use maud::html;
 
 use super::page::page;
 use crate::error::Result;
-use crate::study::digest::Digest;
+use crate::study::digest::{Digest, Screening};
 use crate::world::Registry;
 
 /// The whole page.
-pub fn report(digest: &Digest, registry: &Registry) -> Result<String> {
+pub fn report(digest: &Digest, screenings: &[Screening<'_>], registry: &Registry) -> Result<String> {
     let title = match &digest.folders[..] {
         [only] => only.name.clone(),
         [one, other] => format!("{} and {}", one.name, other.name),
@@ -32,6 +33,7 @@ pub fn report(digest: &Digest, registry: &Registry) -> Result<String> {
         ("test", "Final test", final_test::section(digest)?),
         ("genes", "Genes", Some(genes::section(digest))),
         ("exhibits", "Beyond the champion", exhibits::section(digest, registry)?),
+        ("replays", "Replays", Some(replays::section(digest, screenings))),
         ("recipe", "Make it again", Some(recipe::section(digest)?)),
     ];
     let sections = || sections.iter().filter_map(|(id, heading, body)| Some((id, heading, body.as_ref()?)));

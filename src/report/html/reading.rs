@@ -1,5 +1,6 @@
 //! Fitnesses as the metric that they stand for, so that a reader never meets a negated one.
 
+use crate::report::axes::{better, metric_axis, with_goal};
 use crate::report::chart::Axis;
 use crate::report::table::rounded;
 use crate::stats::Estimate;
@@ -28,7 +29,7 @@ impl Reading {
     }
 
     pub fn goal(self) -> &'static str {
-        if self.0.minimise { "less is better" } else { "more is better" }
+        better(self.0.minimise)
     }
 
     /// To follow a number in a sentence. A share is a plain number.
@@ -40,8 +41,8 @@ impl Reading {
     }
 
     pub fn difference_axis(self) -> Axis {
-        let unit = [self.0.metric.unit, self.goal()].join("; ").trim_start_matches("; ").to_owned();
-        Axis { label: format!("difference in {}", self.metric()), unit, whole: false }
+        let axis = Axis { label: format!("difference in {}", self.metric()), ..metric_axis(&self.0.metric) };
+        with_goal(axis, self.0.minimise, "")
     }
 
     /// Such as `higher by 1816 steps (95% interval 1730 to 1902)`.

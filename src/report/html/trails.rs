@@ -15,13 +15,13 @@ const MOST_REPLICATES: usize = 10;
 
 /// For those of one side's `parts` whose genes evolve.
 pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
+    let pens = Pens::evolved(parts.iter().map(|part| &*part.entry.name));
     let parts: Vec<_> = parts.iter().copied().filter(|part| part.leader.policy.network().is_none()).collect();
     let Some(last) = parts.iter().map(|part| part.entry.generations()[1].max(1)).max() else {
         return html! {};
     };
     let role = parts[0].camp.role();
     let moves = |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.camp.frozen.contains(&place));
-    let pens = Pens::evolved(parts.iter().map(|part| &*part.entry.name));
     let (papers, colour) = (papers(parts[0].camp), |part: &Part<'_>| css(pens.of(&part.entry.name).colour));
     html! {
         h4 { "How the genes moved" }

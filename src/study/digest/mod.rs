@@ -1,12 +1,14 @@
 //! All that a report says of some run folders.
 
 mod finding;
+mod screening;
 
 use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
 pub use finding::Finding;
+pub use screening::Screening;
 
 use super::Ranking;
 use crate::error::Result;
