@@ -107,7 +107,9 @@ impl<'a> Painter<'a> {
             let turn = sense.degrees.to_radians() * (f32::from(corner) / f32::from(ARC_CORNERS) - 0.5);
             centre + Point::at_radians(bearing + turn) * (sense.range * self.scale)
         });
-        canvas.fill(&polygon(arc.chain([centre])), state_colour(agent.side, 0), 0.08);
+        // Only the edge: the palette has no blends of two colours.
+        let edge = polygon(arc.chain((sense.degrees < 360.0).then_some(centre)));
+        canvas.stroke(&edge, state_colour(agent.side, 0), 0.3, 1.0);
     }
 
     fn trail(&self, canvas: &mut Canvas, agent: &Agent, frames: &[Frame]) {
