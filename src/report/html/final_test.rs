@@ -130,7 +130,7 @@ impl<'a> Sheet<'a> {
     fn figure(&self, title: String, panels: Vec<Panel>) -> Result<Markup> {
         let way = if self.part.camp.fitness().minimise { "Left" } else { "Right" };
         let caption = html! {
-            (way) " of the dashed line, the champion is ahead. Bars are 95% intervals, and a ring is a difference that \
+            (way) " of the dashed line, the champion is ahead. Bars are 95% intervals, and a hollow mark is a difference that \
             the test does not show."
         };
         figure(&Figure { title, panels, legend: Vec::new() }.draw(), &caption)

@@ -28,7 +28,7 @@ pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
                     "and " (count(wiring.actions.len() as u64, "output")) ". Only the weights evolved."
                 }
             }
-            .described { (signals("input", wiring.observations)) (signals("output", wiring.actions)) }
+            .signals { (signals("input", wiring.observations)) (signals("output", wiring.actions)) }
             h4 { "The genes" }
         }
     }
