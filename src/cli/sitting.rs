@@ -45,7 +45,7 @@ impl Sitting<'_> {
             ErrorKind::Failure => Error::failure(format!("{error}\nThen go on with: {resume}")),
             ErrorKind::Interrupted => {
                 // Before the first generation there is nothing to draw or report.
-                let _ = (draw_run(folder), self.write_report(began));
+                let _ = (draw_run(folder, self.registry), self.write_report(began));
                 Error::interrupted(format!("Stopped and saved {position}. Go on with: {resume}"))
             }
         })?;
@@ -64,7 +64,7 @@ impl Sitting<'_> {
 
     fn show(&self, result: &impl Presentable) -> Result<()> {
         self.evaluator.progress().end();
-        let drawn = draw_run(self.folder);
+        let drawn = draw_run(self.folder, self.registry);
         self.output.print(result)?;
         drawn.map_err(|error| Error::failure(error.to_string()))
     }

@@ -34,9 +34,8 @@ use crate::run::{Group, PLOTS};
 use crate::world::Registry;
 
 /// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.
-pub(crate) fn draw_run(folder: &Path) -> Result<()> {
+pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
     let groups = [Group::read(folder)?];
-    let registry = &Registry::default();
     let curves = Curves::new(&groups, None)?.draw(registry);
     let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
     drawn.and(draw_exhibits(folder, registry).map(drop))

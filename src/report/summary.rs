@@ -121,15 +121,14 @@ impl Summary {
 
     /// The champion against the best of the paper's policies, in a sentence.
     fn verdict(&self) -> Option<String> {
-        let Standing { against: panel, fitness, .. } = self.test.first()?;
+        let Standing { fitness, .. } = self.test.first()?;
         if fitness.mean.is_none() {
             return Some(format!(
                 "The champion has no result: none of its test episodes had `{}`.",
                 self.fitness
             ));
         }
-        let papers =
-            self.test.iter().filter(|standing| standing.origin == "paper" && standing.against == *panel);
+        let papers = self.panel().iter().filter(|standing| standing.origin == "paper");
         let (mean, rival) = papers
             .filter_map(|standing| Some((standing.fitness.mean?, standing)))
             .max_by(|a, b| a.0.total_cmp(&b.0))?;

@@ -4,10 +4,9 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value};
 
 use super::Summary;
-use super::folder::{EXPERIMENT, REPLICATE, SUMMARY};
+use super::folder::{REPLICATE, SUMMARY};
 use crate::error::{Error, Result};
 use crate::policy::Side;
 
@@ -75,15 +74,7 @@ impl References {
     fn read(folder: &Path, name: &str) -> Result<Self> {
         let path = folder.join(name);
         let text = fs::read(&path).map_err(|cause| damaged(&path, cause))?;
-        let mut fields: Map<String, Value> =
-            serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))?;
-        // A folder from before coevolution names its side only in its experiment.
-        let side = || {
-            let experiment: toml::Table = fs::read_to_string(folder.join(EXPERIMENT)).ok()?.parse().ok()?;
-            Some(experiment.get("evolve")?.get("side")?.as_str()?.to_owned())
-        };
-        fields.entry("side").or_insert_with(|| side().into());
-        serde_json::from_value(fields.into()).map_err(|cause| damaged(&path, cause))
+        serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))
     }
 }
 

@@ -73,7 +73,7 @@ async function changes(page, action) {
 
 /** @param {Page} page */
 async function playAndScrub(page) {
-  const [start, scrubber] = [await pictures(page), page.getByLabel("Step").first()];
+  const [start, scrubber] = [await pictures(page), page.getByRole("slider", { name: "Step" }).first()];
   await changes(page, async () => {
     await page.getByRole("button", { name: "Play" }).first().click();
     await page.waitForFunction(() => document.querySelector("[name=step]").value > 5);
@@ -123,7 +123,7 @@ test("the player counts the agents that the CSV lists", async () => {
   ["html", "csv"].forEach((format) => redqueen(`replay --world savanna --prey unaware --to 300 --out count.${format}`));
   const prey = readFileSync(join(desk, "count.csv"), "utf8").match(/^300,prey,/gm).length;
   await visit("count.html", async (page) => {
-    await page.getByLabel("Step").fill("300");
+    await page.getByRole("slider", { name: "Step" }).fill("300");
     assert.equal(await page.locator(".census").innerText(), `${prey} prey (${20 - prey} eaten), 5 predators`);
   });
 });

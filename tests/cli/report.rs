@@ -204,16 +204,6 @@ fn a_runs_data_is_never_overwritten_and_a_damaged_file_is_named() {
 }
 
 #[test]
-fn a_folder_whose_references_name_no_side_takes_it_from_its_experiment() {
-    let desk = Desk::new();
-    desk.run("evolve small.toml --generations 1 --replicates 2 --set evolve.side=predator --out old");
-    let mut references = desk.read_json("old/replicate-01/references.json");
-    references.as_object_mut().unwrap().remove("side").unwrap();
-    desk.write("old/replicate-01/references.json", references.to_string());
-    assert_eq!(desk.json("plot old --out old.svg")["groups"][0]["side"], "predator");
-}
-
-#[test]
 fn a_report_that_cannot_be_written_costs_the_run_nothing() {
     let desk = Desk::new();
     desk.run("evolve small.toml --generations 1 --out night");

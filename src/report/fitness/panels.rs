@@ -3,9 +3,12 @@
 use super::Progress;
 use super::labels::{distinct_names, rules};
 use super::lines::{Column, line, median};
-use crate::report::chart::{Axis, CHAMPION, Chart, GREY, INK, Key, Pen, Series, Style, Weight};
+use crate::report::chart::{Axis, CHAMPION, Chart, GREY, INK, Key, PALE, Pen, Series, Style, Weight};
 use crate::report::pens::Pens;
 use crate::run::{Group, History, References};
+
+/// With more generations a noisy curve is a solid block, and a dark one would hide the rest.
+const MOST_DISTINCT_ROWS: usize = 400;
 
 /// With more runs than this, bold lines and the populations' means would hide the curves that matter.
 const FEW_RUNS: usize = 4;
@@ -85,13 +88,14 @@ impl Panels<'_> {
 
     fn training(&self, run: &History) -> Chart {
         // Colours are for policies.
-        let [best, mean] = [INK, GREY].map(|colour| Pen::solid(colour, Weight::Thin));
+        let best = if run.rows.len() > MOST_DISTINCT_ROWS { PALE } else { INK };
+        let [best, mean] = [best, GREY].map(|colour| Pen::solid(colour, Weight::Thin));
         let mut spread = line(run, self.x, |row| row.mean, mean);
         for (sample, row) in spread.samples.iter_mut().zip(&run.rows) {
             sample.band = row.mean.zip(row.sd).map(|(mean, sd)| [mean - sd, mean + sd]);
         }
         Chart {
-            series: vec![spread, line(run, self.x, |row| row.best, best)],
+            series: vec![line(run, self.x, |row| row.best, best), spread],
             legend: vec![key("best of generation", best), key("mean ± 1 sd", mean).banded()],
             ..self.blank()
         }
