@@ -70,8 +70,10 @@ impl Evolve {
         let name = self.experiment.file_stem().unwrap_or_default().to_string_lossy();
         let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &name), Ok)?;
         let job = Job::create(experiment, &folder, registry)?;
+        let ranks =
+            if evaluator.ranks() > 1 { format!("ranks: {}, ", evaluator.ranks()) } else { String::new() };
         tell(&format!(
-            "Evolving in {} (threads: {}, SIMD: {})",
+            "Evolving in {} ({ranks}threads: {}, SIMD: {})",
             folder.display(),
             evaluator.threads(),
             evaluator.instruction_set()

@@ -3,6 +3,7 @@
 mod compare;
 mod evolve;
 mod explain;
+mod launch;
 mod list;
 mod options;
 mod output;
@@ -19,7 +20,7 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
-use crate::error::ErrorKind;
+use crate::error::{Error, ErrorKind, Result};
 use crate::world::Registry;
 
 /// Evolve predator and prey strategies in published simulations, and compare them with the papers' own
@@ -50,7 +51,22 @@ enum Command {
 
 /// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
 pub fn command_line(registry: &Registry) -> ExitCode {
-    let result = match Cli::parse().command {
+    ExitCode::from(launch::once(registry, &|| parse_and_run(registry)).unwrap_or_else(|error| fail(&error)))
+}
+
+/// Returns the exit status. It never exits by itself, because other ranks may be waiting to be dismissed.
+fn parse_and_run(registry: &Registry) -> u8 {
+    match Cli::try_parse() {
+        Ok(cli) => run(cli.command, registry).map_or_else(|error| fail(&error), |()| 0),
+        Err(help_or_error) => {
+            let _ = help_or_error.print();
+            help_or_error.exit_code() as u8
+        }
+    }
+}
+
+fn run(command: Command, registry: &Registry) -> Result<()> {
+    match command {
         Command::Evolve(command) => command.run(registry),
         Command::Resume(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
@@ -61,13 +77,16 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         Command::Report(command) => command.run(registry),
         Command::Replay(command) => command.run(registry),
         Command::List(command) => command.run(registry),
-    };
-    let Err(error) = result else { return ExitCode::SUCCESS };
+    }
+}
+
+/// Tells the user, and returns the exit status.
+fn fail(error: &Error) -> u8 {
     let (label, status) = match error.kind() {
         ErrorKind::Input => ("error: ", 2),
         ErrorKind::Failure => ("error: ", 1),
         ErrorKind::Interrupted => ("", 130),
     };
     output::tell(&format!("{label}{error}"));
-    ExitCode::from(status)
+    status
 }

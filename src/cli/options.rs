@@ -30,7 +30,7 @@ pub struct Threads {
 impl Threads {
     /// An evaluator that shows progress and stops on SIGINT or SIGTERM. SIGHUP is left alone, for `nohup`.
     pub fn evaluator(&self) -> Result<Evaluator> {
-        let evaluator = Evaluator::new(self.threads)?.reporting_to(Terminal::default());
+        let evaluator = super::launch::evaluator(self.threads)?.reporting_to(Terminal::default());
         for signal in [SIGINT, SIGTERM] {
             signal_hook::flag::register(signal, evaluator.stop_flag())
                 .map_err(|cause| Error::failure(format!("cannot listen for signals: {cause}")))?;

@@ -1,30 +1,39 @@
-//! The pool of threads that plays episodes.
+//! Playing batches of episodes on a pool of threads, and on other ranks if there are any.
 
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
 use ndarray::{Array2, Array3, Axis};
-use rayon::prelude::*;
 
 use super::progress::Silent;
+use super::work::{Batch, JOBS_PER_THREAD, Outcomes, Player, Work};
 use super::{Pairing, Played, Progress, Purpose, Seeds};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::stats::mean;
 use crate::world::scene::Viewer;
-use crate::world::{Briefing, Episode, Outcome, Rehearsal, Settings, Tally};
+use crate::world::{Briefing, Outcome, Rehearsal, Settings, Tally};
 
 pub const MAX_THREADS: usize = 1024;
-/// Episodes differ in length, so a batch is cut into about this many jobs for each thread.
-const JOBS_PER_THREAD: usize = 256;
 /// The most briefings kept. The oldest goes first.
 const MAX_BRIEFINGS: usize = 64;
+/// The most tallies held at once.
+const MAX_TALLIES: usize = 8 * JOBS_PER_THREAD;
+
+/// Other processes that play episodes too.
+pub trait Crew: Send + Sync {
+    /// The threads of each.
+    fn threads(&self) -> Vec<usize>;
+
+    /// Has them play jobs until none is left, or the work fails, or `stop` is set.
+    fn share(&self, work: &Work<'_>, all_threads: usize, stop: &AtomicBool);
+}
 
 /// Plays episodes on a pool of threads. Results are the same bytes for any number of threads.
 pub struct Evaluator {
-    pool: rayon::ThreadPool,
-    instruction_set: InstructionSet,
-    stop: Arc<AtomicBool>,
+    pub(super) pool: rayon::ThreadPool,
+    pub(super) player: Player,
+    pub(super) crew: Option<Box<dyn Crew>>,
     progress: Box<dyn Progress>,
     briefings: Mutex<Vec<(Settings, Rehearsal, Arc<Briefing>)>>,
 }
@@ -33,27 +42,20 @@ impl Evaluator {
     /// Uses this many threads, or one for each core, and the instruction set that `REDQUEEN_SIMD` names, or the
     /// CPU's widest.
     pub fn new(threads: Option<usize>) -> Result<Self> {
-        let cores = || std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS));
         let threads = threads.unwrap_or_else(cores);
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::input(format!("`threads` is {threads}; use 1 to {MAX_THREADS}")));
         }
-        let instruction_set = InstructionSet::from_environment()?;
+        let player = Player { instruction_set: InstructionSet::from_environment()?, stop: Arc::default() };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
             Error::failure(format!("cannot start {threads} threads: {cause}; ask for fewer with --threads"))
         })?;
-        Ok(Self {
-            pool,
-            instruction_set,
-            stop: Arc::default(),
-            progress: Box::new(Silent),
-            briefings: Mutex::default(),
-        })
+        Ok(Self { pool, player, crew: None, progress: Box::new(Silent), briefings: Mutex::default() })
     }
 
     /// Setting this flag ends the work in hand with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn stop_flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.stop)
+        Arc::clone(&self.player.stop)
     }
 
     pub(crate) fn reporting_to(self, progress: impl Progress + 'static) -> Self {
@@ -64,99 +66,58 @@ impl Evaluator {
         &*self.progress
     }
 
+    /// Over all ranks.
     pub(crate) fn threads(&self) -> usize {
-        self.pool.current_num_threads()
+        self.pool.current_num_threads() + self.crew.iter().flat_map(|crew| crew.threads()).sum::<usize>()
+    }
+
+    pub(crate) fn ranks(&self) -> usize {
+        1 + self.crew.as_ref().map_or(0, |crew| crew.threads().len())
     }
 
     pub(crate) fn instruction_set(&self) -> &'static str {
-        self.instruction_set.name()
+        self.player.instruction_set.name()
     }
 
     /// Plays every pairing, all of one world, on every seed.
     pub(crate) fn play(&self, pairings: &[Pairing<'_>], seeds: Seeds) -> Result<Played> {
-        let briefings = pairings.iter().map(|pairing| self.briefing(pairing)).collect::<Result<Vec<_>>>()?;
-        let width = pairings.first().map_or(1, |pairing| pairing.settings.world().spec().metrics.len());
-        let total = pairings.len() * seeds.count;
-        let (mut metrics, mut agent_steps) = (vec![f64::NAN; total * width], vec![0; total]);
-        let job = (total / (self.threads() * JOBS_PER_THREAD)).max(1);
-        let play_job = |(number, (metrics, agent_steps)): (usize, (&mut [f64], &mut [u64]))| {
-            for (index, (row, steps)) in
-                (number * job..).zip(metrics.chunks_mut(width).zip(&mut *agent_steps))
-            {
-                let (pairing, seed) = (index / seeds.count, seeds.get(index % seeds.count));
-                let outcome =
-                    self.play_one(&pairings[pairing], briefings[pairing].as_deref(), seed, None, None)?;
-                fill(row, &outcome);
-                *steps = outcome.agent_steps;
-            }
-            self.progress.advance(agent_steps.len() as u64);
-            Ok(())
-        };
-        let jobs = metrics.par_chunks_mut(job * width).zip(agent_steps.par_chunks_mut(job)).enumerate();
-        self.pool.install(|| jobs.with_max_len(1).try_for_each(play_job))?;
+        let briefings = &pairings.iter().map(|pairing| self.briefing(pairing)).collect::<Result<Vec<_>>>()?;
+        let batch = Batch { pairings, briefings, seeds, is_recorded: false };
+        let Outcomes { metrics, agent_steps, .. } = self.run(&batch, Some(self.progress()))?;
         let shape = (pairings.len(), seeds.count);
         Ok(Played {
-            metrics: Array3::from_shape_vec((shape.0, shape.1, width), metrics).expect("sized above"),
-            agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized above"),
+            metrics: Array3::from_shape_vec((shape.0, shape.1, batch.width()), metrics).expect("sized so"),
+            agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
         })
     }
 
     /// Plays one pairing with a recorder listening.
     pub(crate) fn record(&self, pairing: &Pairing<'_>, seeds: Seeds) -> Result<Briefing> {
-        let briefing = self.briefing(pairing)?;
-        let record_one = |episode| {
-            let mut tally = Tally::default();
-            let outcome =
-                self.play_one(pairing, briefing.as_deref(), seeds.get(episode), Some(&mut tally), None)?;
-            Ok((outcome, tally))
-        };
-        let mut metrics = Array2::zeros((seeds.count, pairing.settings.world().spec().metrics.len()));
-        let mut sum = Tally::default();
-        // A part at a time, so that few tallies are held at once.
-        let part = self.threads() * JOBS_PER_THREAD;
-        for first in (0..seeds.count).step_by(part) {
-            let episodes = (first..seeds.count.min(first + part)).into_par_iter().with_max_len(1);
-            let recorded: Vec<(Outcome, Tally)> =
-                self.pool.install(|| episodes.map(record_one).collect::<Result<_>>())?;
-            for (episode, (outcome, tally)) in (first..).zip(recorded) {
-                sum.merge(&tally);
-                fill(metrics.row_mut(episode), &outcome);
-            }
+        let whole =
+            Batch { pairings: &[*pairing], briefings: &[self.briefing(pairing)?], seeds, is_recorded: true };
+        let (mut metrics, mut tally) = (Vec::new(), Tally::default());
+        for first in (0..seeds.count).step_by(MAX_TALLIES) {
+            let part = self.run(&Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole }, None)?;
+            part.tallies.iter().for_each(|one| tally.merge(one));
+            metrics.extend(part.metrics);
         }
+        let metrics = Array2::from_shape_vec((seeds.count, whole.width()), metrics).expect("sized so");
         let means = metrics.axis_iter(Axis(1)).map(|column| mean(column.iter().copied())).collect();
-        Ok(Briefing { means, tally: sum })
+        Ok(Briefing { means, tally })
     }
 
     /// Plays one episode on this thread, before a viewer.
     pub(crate) fn show(&self, pairing: &Pairing<'_>, seed: u64, viewer: &mut dyn Viewer) -> Result<Outcome> {
-        self.play_one(pairing, self.briefing(pairing)?.as_deref(), seed, None, Some(viewer))
+        self.player.play_one(pairing, self.briefing(pairing)?.as_deref(), seed, None, Some(viewer))
     }
 
-    fn play_one<'a>(
-        &'a self,
-        pairing: &Pairing<'a>,
-        briefing: Option<&'a Briefing>,
-        seed: u64,
-        recorder: Option<&'a mut Tally>,
-        viewer: Option<&'a mut dyn Viewer>,
-    ) -> Result<Outcome> {
-        let Pairing { settings, prey, predator, .. } = *pairing;
-        let (instruction_set, stop) = (self.instruction_set, &*self.stop);
-        let mut episode =
-            Episode { settings, prey, predator, seed, instruction_set, briefing, recorder, viewer, stop };
-        episode.keep_going()?;
-        let outcome = settings.world().play(&mut episode)?;
-        let spec = settings.world().spec();
-        if outcome.metrics.len() != spec.metrics.len()
-            || outcome.metrics.iter().flatten().any(|value| !value.is_finite())
-        {
-            return Err(Error::failure(format!(
-                "the world gave {:?} for seed {seed} of {settings:?}; it must give {} metrics, each finite or None",
-                outcome.metrics,
-                spec.metrics.len()
-            )));
-        }
-        Ok(outcome)
+    fn run(&self, batch: &Batch<'_>, progress: Option<&dyn Progress>) -> Result<Outcomes> {
+        let (work, threads) = (Work::new(batch, progress), self.threads());
+        self.pool.in_place_scope(|scope| {
+            scope.spawn_broadcast(|_, _| work.join_in(&self.player, threads));
+            self.crew.iter().for_each(|crew| crew.share(&work, threads, &self.player.stop));
+        });
+        work.finish()
     }
 
     /// The result of the rehearsal that the world asks for, played now unless it is in the cache.
@@ -181,8 +142,7 @@ impl Evaluator {
     }
 }
 
-fn fill<'a>(row: impl IntoIterator<Item = &'a mut f64>, outcome: &Outcome) {
-    for (slot, value) in row.into_iter().zip(&outcome.metrics) {
-        *slot = value.unwrap_or(f64::NAN);
-    }
+/// Those that this process may use.
+pub fn cores() -> usize {
+    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
 }

@@ -1,9 +1,12 @@
-//! Playing batches of episodes on threads.
+//! Playing batches of episodes on threads, and on MPI ranks.
 
 mod batch;
+#[cfg(feature = "mpi")]
+pub(crate) mod cluster;
 mod evaluator;
 mod progress;
 mod seeds;
+mod work;
 
 pub(crate) use batch::{MAX_BATCH, MAX_EPISODES, Pairing, Played};
 pub use evaluator::Evaluator;

@@ -1,5 +1,7 @@
 //! The seed of each episode.
 
+use serde::{Deserialize, Serialize};
+
 use crate::simd::mix;
 
 /// The largest seed that a user can give: TOML holds no larger whole number.
@@ -8,7 +10,7 @@ pub const MAX_SEED: u64 = i64::MAX as u64;
 const PURPOSE_BITS: u32 = 4;
 
 /// What episodes are played for. Changing a number here changes every result.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub enum Purpose {
     /// Scoring a generation.
     Training = 0,
@@ -27,7 +29,7 @@ pub enum Purpose {
 }
 
 /// The seeds of a number of episodes.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Seeds {
     purpose: Purpose,
     stream: u64,

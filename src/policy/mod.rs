@@ -1,5 +1,7 @@
 //! Genes, genomes and policies: what decides how one side behaves.
 
+#[cfg(feature = "mpi")]
+mod bare;
 mod brain;
 mod egocentric;
 mod file;
@@ -8,6 +10,8 @@ mod network;
 mod role;
 mod species;
 
+#[cfg(feature = "mpi")]
+pub(crate) use bare::BarePolicy;
 pub(crate) use brain::{Brain, Signals, gain, signals};
 pub(crate) use egocentric::{Frame, Glimpse, nearness};
 pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file};

@@ -2,6 +2,8 @@
 
 use std::sync::atomic::{AtomicBool, Ordering};
 
+use serde::{Deserialize, Serialize};
+
 use super::scene::{Viewer, Visible};
 use super::{Settings, Tally};
 use crate::error::{Error, Result};
@@ -88,6 +90,7 @@ pub struct Rehearsal {
 }
 
 /// What a recorder saw over several episodes.
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Briefing {
     /// The mean of each metric, over the episodes that have it.
     pub means: Vec<Option<f64>>,

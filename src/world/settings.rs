@@ -144,6 +144,16 @@ impl Settings {
         Self { world, given: vec![false; values.len()], values }
     }
 
+    /// From the [`Settings::values`] of another process. `None` if they are not this world's.
+    #[cfg(feature = "mpi")]
+    pub(crate) fn from_values(world: &'static dyn World, values: Vec<f64>) -> Option<Self> {
+        (values.len() == world.spec().settings.len()).then(|| Self {
+            world,
+            given: vec![true; values.len()],
+            values,
+        })
+    }
+
     /// The same with one setting changed, as `--set name=value` would.
     pub fn with(mut self, name: &str, value: impl fmt::Display) -> Result<Self> {
         self.assign(name, &Value::word(value))?;

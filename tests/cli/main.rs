@@ -1,6 +1,8 @@
 //! The program, run as a user runs it.
 
 mod bad_input;
+#[cfg(all(unix, feature = "mpi"))]
+mod cluster;
 mod compare;
 mod evolve;
 mod explain;
@@ -14,6 +16,8 @@ mod reproduce;
 mod same_bytes;
 mod saved_files;
 mod scenarios;
+#[cfg(unix)]
+mod scheduler;
 mod search;
 mod support;
 mod sweep;

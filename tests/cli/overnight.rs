@@ -23,8 +23,12 @@ impl Running {
     }
 
     /// Its exit status and standard error.
-    pub fn end_with(mut self, signal: &str) -> (Option<i32>, String) {
+    pub fn end_with(self, signal: &str) -> (Option<i32>, String) {
         self.signal(signal);
+        self.wait()
+    }
+
+    pub fn wait(mut self) -> (Option<i32>, String) {
         let output = self.0.take().unwrap().wait_with_output().unwrap();
         (output.status.code(), texts(&output).1)
     }

@@ -11,7 +11,7 @@ pub use variation::{Level, Variation, spell};
 use super::Cell;
 use super::trial::{Key, Trial};
 use crate::error::{At, Error, Result};
-use crate::eval::{Evaluator, Goal, Purpose, Seeds};
+use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
 use crate::policy::{Policy, Side};
 use crate::world::{Metric, Settings};
 
@@ -82,7 +82,7 @@ impl Sweep {
         let total = self.pairs() * self.points_per_pair();
         evaluator.progress().begin("sweeping", Goal::Episodes(total as u64 * self.episodes as u64));
         let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
-        let threads = evaluator.threads();
+        let threads = evaluator.threads().min(MAX_THREADS);
         let batch = (threads * EPISODES_PER_THREAD).div_ceil(self.episodes).min(threads * POINTS_PER_THREAD);
         let mut points = Vec::with_capacity(total);
         for first in (0..total).step_by(batch) {

@@ -1,0 +1,36 @@
+#!/bin/bash
+# Evolves for as many jobs as it takes:  sbatch slurm.sh EXPERIMENT.toml RUN_FOLDER [FLAGS OF evolve]...
+#
+# Change the size, the time and the MPI plugin to suit your cluster. One rank on each node, with all of the node's
+# cores as threads, sends the fewest messages.
+#
+#SBATCH --job-name=redqueen
+#SBATCH --nodes=2
+#SBATCH --ntasks-per-node=1
+#SBATCH --cpus-per-task=32
+#SBATCH --time=12:00:00
+#SBATCH --signal=TERM@120
+#SBATCH --requeue
+#SBATCH --open-mode=append
+
+set -u
+usage="usage: sbatch slurm.sh EXPERIMENT.toml RUN_FOLDER [FLAGS OF evolve]..."
+experiment=${1:?$usage}
+folder=${2:?$usage}
+shift 2
+
+if [ -e "$folder/experiment.toml" ]; then
+    command=(resume "$folder")
+else
+    command=(evolve "$experiment" --out "$folder" "$@")
+fi
+
+# Two minutes before the limit, --signal reaches the ranks and not this script. The run saves and exits with 130.
+srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK" redqueen "${command[@]}"
+status=$?
+
+# `scancel` ends this script too, so a cancelled job never gets here.
+if [ "$status" -eq 130 ]; then
+    exec scontrol requeue "$SLURM_JOB_ID"
+fi
+exit "$status"

@@ -1,0 +1,63 @@
+//! Sharing episodes among the ranks of an MPI job.
+//!
+//! Rank 0 runs the command, and plays too. Every other rank only serves it: it is sent all that an episode depends
+//! on, and touches no file. On each rank the main thread does the talking, and the pool's threads the playing.
+
+mod foreman;
+mod link;
+mod messages;
+mod worker;
+
+use std::mem::ManuallyDrop;
+
+use mpi::Threading;
+use mpi::traits::Communicator;
+
+pub use worker::serve;
+
+use super::Evaluator;
+use crate::error::{Error, Result};
+use foreman::Foreman;
+
+/// This process's part in a job. Dropped without [`Membership::leave`], as in a panic, it does not wait for the
+/// other ranks, and the launcher ends them.
+pub struct Membership(ManuallyDrop<mpi::environment::Universe>);
+
+impl Membership {
+    /// Joins the job of `ranks` that a launcher has started.
+    pub fn join(ranks: usize) -> Result<Self> {
+        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| {
+            Error::failure("MPI was started twice in one process; call `command_line` once")
+        })?;
+        if universe.world().size() as usize != ranks {
+            return Err(Error::input(format!(
+                "the launcher started {ranks} ranks, but MPI sees {}; use the `mpirun` of the MPI that redqueen was \
+                 built with, or `srun --mpi=pmix`",
+                universe.world().size()
+            )));
+        }
+        Ok(Self(ManuallyDrop::new(universe)))
+    }
+
+    pub fn is_rank_zero(&self) -> bool {
+        self.0.world().rank() == 0
+    }
+
+    /// Rank 0 dismisses the others. If one does not answer, it aborts the job with this exit `status`.
+    pub fn leave(self, status: u8) {
+        if self.is_rank_zero() && !foreman::dismiss_all() {
+            self.0.world().abort(status.max(1).into());
+        }
+        drop(ManuallyDrop::into_inner(self.0));
+    }
+}
+
+impl Evaluator {
+    /// For rank 0. Each rank uses this many threads, or its share of the cores that it may use.
+    pub(crate) fn across_ranks(threads: Option<usize>) -> Result<Self> {
+        let (foreman, own_threads) = Foreman::hire(threads)?;
+        let mut evaluator = Self::new(Some(own_threads))?;
+        evaluator.crew = Some(Box::new(foreman));
+        Ok(evaluator)
+    }
+}

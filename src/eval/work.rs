@@ -1,0 +1,174 @@
+//! A batch as numbered episodes, which threads and ranks take a job at a time.
+
+use std::ops::Range;
+use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Pairing, Progress, Seeds};
+use crate::error::{Error, Result};
+use crate::simd::InstructionSet;
+use crate::world::scene::Viewer;
+use crate::world::{Briefing, Episode, Outcome, Tally};
+
+/// Episodes differ in length, so a thread takes about this many jobs of a batch.
+pub const JOBS_PER_THREAD: usize = 256;
+
+/// Every pairing, all of one world, on every seed. The episodes are numbered by pairing, and then by seed.
+pub struct Batch<'a> {
+    pub pairings: &'a [Pairing<'a>],
+    /// One for each pairing.
+    pub briefings: &'a [Option<Arc<Briefing>>],
+    pub seeds: Seeds,
+    /// Whether a recorder listens.
+    pub is_recorded: bool,
+}
+
+impl Batch<'_> {
+    pub fn episodes(&self) -> usize {
+        self.pairings.len() * self.seeds.count
+    }
+
+    /// The number of metrics.
+    pub fn width(&self) -> usize {
+        self.pairings.first().map_or(1, |pairing| pairing.settings.world().spec().metrics.len())
+    }
+}
+
+/// What came of some episodes in a row.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcomes {
+    /// By episode and metric. NaN is a metric that the episode lacks.
+    pub metrics: Vec<f64>,
+    pub agent_steps: Vec<u64>,
+    /// Empty unless the batch is recorded.
+    pub tallies: Vec<Tally>,
+}
+
+/// What it takes to play an episode in this process.
+pub struct Player {
+    pub instruction_set: InstructionSet,
+    pub stop: Arc<AtomicBool>,
+}
+
+impl Player {
+    pub fn play(&self, batch: &Batch<'_>, job: Range<usize>) -> Result<Outcomes> {
+        let mut outcomes = Outcomes::default();
+        for number in job {
+            let (place, seed) = (number / batch.seeds.count, batch.seeds.get(number % batch.seeds.count));
+            let (pairing, briefing) = (&batch.pairings[place], batch.briefings[place].as_deref());
+            let mut tally = batch.is_recorded.then(Tally::default);
+            let outcome = self.play_one(pairing, briefing, seed, tally.as_mut(), None)?;
+            outcomes.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
+            outcomes.agent_steps.push(outcome.agent_steps);
+            outcomes.tallies.extend(tally);
+        }
+        Ok(outcomes)
+    }
+
+    pub fn play_one<'a>(
+        &'a self,
+        pairing: &Pairing<'a>,
+        briefing: Option<&'a Briefing>,
+        seed: u64,
+        recorder: Option<&'a mut Tally>,
+        viewer: Option<&'a mut dyn Viewer>,
+    ) -> Result<Outcome> {
+        let Pairing { settings, prey, predator, .. } = *pairing;
+        let (instruction_set, stop) = (self.instruction_set, &*self.stop);
+        let mut episode =
+            Episode { settings, prey, predator, seed, instruction_set, briefing, recorder, viewer, stop };
+        episode.keep_going()?;
+        let outcome = settings.world().play(&mut episode)?;
+        let spec = settings.world().spec();
+        if outcome.metrics.len() != spec.metrics.len()
+            || outcome.metrics.iter().flatten().any(|value| !value.is_finite())
+        {
+            return Err(Error::failure(format!(
+                "the world gave {:?} for seed {seed} of {settings:?}; it must give {} metrics, each finite or None",
+                outcome.metrics,
+                spec.metrics.len()
+            )));
+        }
+        Ok(outcome)
+    }
+}
+
+/// A batch in progress. Each outcome lands in its episode's place, whoever played it and whenever.
+pub struct Work<'a> {
+    pub batch: &'a Batch<'a>,
+    /// Absent in a rehearsal, which is no part of the task that the user waits for.
+    progress: Option<&'a dyn Progress>,
+    state: Mutex<State>,
+}
+
+struct State {
+    /// The episodes that nobody has taken.
+    waiting: Range<usize>,
+    /// The first error ends the batch.
+    outcomes: Result<Outcomes>,
+}
+
+impl<'a> Work<'a> {
+    pub fn new(batch: &'a Batch<'a>, progress: Option<&'a dyn Progress>) -> Self {
+        let episodes = batch.episodes();
+        let outcomes = Outcomes {
+            metrics: vec![0.0; episodes * batch.width()],
+            agent_steps: vec![0; episodes],
+            tallies: vec![Tally::default(); if batch.is_recorded { episodes } else { 0 }],
+        };
+        Self { batch, progress, state: Mutex::new(State { waiting: 0..episodes, outcomes: Ok(outcomes) }) }
+    }
+
+    /// Plays jobs on this thread until none is left. `threads` are all that share the batch.
+    pub fn join_in(&self, player: &Player, threads: usize) {
+        let size = (self.batch.episodes() / (threads * JOBS_PER_THREAD)).max(1);
+        while let Some(job) = self.take(&|_| size) {
+            self.deliver(job.start, player.play(self.batch, job));
+        }
+    }
+
+    /// The next episodes: as many as `size` wants, when told how many are waiting.
+    pub fn take(&self, size: &dyn Fn(usize) -> usize) -> Option<Range<usize>> {
+        let waiting = &mut self.state().waiting;
+        let job = waiting.start..waiting.end.min(waiting.start + size(waiting.len()));
+        waiting.start = job.end;
+        Some(job).filter(|job| !job.is_empty())
+    }
+
+    /// Takes what came of the job that began with episode `first`.
+    pub fn deliver(&self, first: usize, played: Result<Outcomes>) {
+        let Outcomes { metrics, agent_steps, tallies } = match played {
+            Ok(outcomes) => outcomes,
+            Err(error) => return self.fail(error),
+        };
+        if let Ok(all) = &mut self.state().outcomes {
+            all.metrics[first * self.batch.width()..][..metrics.len()].copy_from_slice(&metrics);
+            all.agent_steps[first..][..agent_steps.len()].copy_from_slice(&agent_steps);
+            all.tallies.iter_mut().skip(first).zip(tallies).for_each(|(place, tally)| *place = tally);
+        }
+        self.progress.iter().for_each(|progress| progress.advance(agent_steps.len() as u64));
+    }
+
+    pub fn fail(&self, error: Error) {
+        let mut state = self.state();
+        if state.outcomes.is_ok() {
+            *state = State { waiting: 0..0, outcomes: Err(error) };
+        }
+    }
+
+    #[cfg(feature = "mpi")]
+    pub fn has_failed(&self) -> bool {
+        self.state().outcomes.is_err()
+    }
+
+    /// Call it once every job that was taken has been delivered, or one has failed.
+    pub fn finish(self) -> Result<Outcomes> {
+        self.state.into_inner().unwrap_or_else(PoisonError::into_inner).outcomes
+    }
+
+    fn state(&self) -> MutexGuard<'_, State> {
+        self.state.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

@@ -1,0 +1,40 @@
+//! A policy as numbers alone, for sending to another process of the same build.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Network, Policy, Role};
+
+#[derive(Serialize, Deserialize)]
+pub struct BarePolicy {
+    /// A place among the presets.
+    base: usize,
+    genes: Vec<f64>,
+    /// Its sizes and weights.
+    network: Option<(Vec<usize>, Vec<f64>)>,
+}
+
+impl From<&Policy> for BarePolicy {
+    fn from(policy: &Policy) -> Self {
+        Self {
+            base: policy
+                .role
+                .species
+                .presets
+                .iter()
+                .take_while(|preset| preset.name != policy.base.name)
+                .count(),
+            genes: policy.genes.clone(),
+            network: policy.network().map(|network| (network.sizes.clone(), network.weights.clone())),
+        }
+    }
+}
+
+impl BarePolicy {
+    /// `None` if it does not fit the role.
+    pub fn cast(self, role: Role) -> Option<Policy> {
+        let base =
+            role.species.presets.get(self.base).filter(|_| self.genes.len() == role.species.genes.len())?;
+        let network = self.network.map(|(sizes, weights)| Network { sizes, weights });
+        Some(Policy { genes: self.genes, network, ..role.policy(base) })
+    }
+}
