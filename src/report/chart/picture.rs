@@ -72,17 +72,19 @@ pub(super) fn png(scene: &Scene) -> Encoded<Vec<u8>> {
 }
 
 fn shrink(units: &[u8], width: usize) -> Vec<u8> {
-    const SQUARE: usize = UNITS_PER_DOT * UNITS_PER_DOT;
-    let row = width * CHANNELS;
-    let mut dots = Vec::with_capacity(units.len() / SQUARE);
-    for rows in units.chunks_exact(row * UNITS_PER_DOT) {
-        for left in (0..row).step_by(UNITS_PER_DOT * CHANNELS) {
-            for corner in left..left + CHANNELS {
-                let unit =
-                    |index| rows[corner + index / UNITS_PER_DOT * row + index % UNITS_PER_DOT * CHANNELS];
-                dots.push(((0..SQUARE).map(|index| usize::from(unit(index))).sum::<usize>() / SQUARE) as u8);
+    const SQUARE: u16 = (UNITS_PER_DOT * UNITS_PER_DOT) as u16;
+    let mut dots = Vec::with_capacity(units.len() / usize::from(SQUARE));
+    let mut sums = vec![[0; CHANNELS]; width / UNITS_PER_DOT];
+    for rows in units.as_chunks::<CHANNELS>().0.chunks_exact(width * UNITS_PER_DOT) {
+        sums.fill([0; CHANNELS]);
+        for row in rows.chunks_exact(width) {
+            for (sum, run) in sums.iter_mut().zip(row.as_chunks::<UNITS_PER_DOT>().0) {
+                for (channel, sum) in sum.iter_mut().enumerate() {
+                    *sum += run.iter().map(|unit| u16::from(unit[channel])).sum::<u16>();
+                }
             }
         }
+        dots.extend(sums.as_flattened().iter().map(|sum| (sum / SQUARE) as u8));
     }
     dots
 }
