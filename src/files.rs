@@ -22,17 +22,40 @@ type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 
 /// [`write`] for what is too large to hold. If `fill` fails, the old file stays.
 pub fn stream(path: &Path, fill: Fill<'_>) -> Result<()> {
-    // A rename would replace a device or a pipe, such as /dev/stdout, instead of writing to it.
-    if fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir()) {
-        return pour(File::create(path), path, fill).map(drop);
+    if is_outlet(path) {
+        let file = File::create(path).map_err(|cause| Error::cannot_write(path, cause))?;
+        return pour(&mut Outlet(file), path, fill);
     }
     Draft::stream(path, fill)?.publish()
 }
 
-fn pour(file: io::Result<File>, place: &Path, fill: Fill<'_>) -> Result<File> {
-    let mut writer = BufWriter::new(file.map_err(|cause| Error::cannot_write(place, cause))?);
+/// Whether this is a device, a pipe, or a name such as /dev/stdout, which a rename would replace instead of filling.
+fn is_outlet(path: &Path) -> bool {
+    let is_in = |folder: &str| path.parent() == Some(Path::new(folder));
+    fs::metadata(path).is_ok_and(|found| !found.is_file() && !found.is_dir())
+        || path.is_symlink() && ["/dev", "/dev/fd", "/proc/self/fd"].into_iter().any(is_in)
+}
+
+/// A file whose reader, such as `head`, may leave early.
+struct Outlet(File);
+
+impl Write for Outlet {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        match self.0.write(bytes) {
+            Err(cause) if cause.kind() == io::ErrorKind::BrokenPipe => Ok(bytes.len()),
+            written => written,
+        }
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.0.flush()
+    }
+}
+
+fn pour(file: &mut dyn Write, place: &Path, fill: Fill<'_>) -> Result<()> {
+    let mut writer = BufWriter::new(file);
     fill(&mut writer)?;
-    writer.into_inner().map_err(|cause| Error::cannot_write(place, cause.error()))
+    writer.flush().map_err(|cause| Error::cannot_write(place, cause))
 }
 
 /// [`write`] for indented JSON.
@@ -47,7 +70,7 @@ pub fn check_writable(path: &Path) -> Result<()> {
         Ok(found) if found.is_dir() => {
             Err(Error::input(format!("{} is a folder; give the name of a file", path.display())))
         }
-        Ok(found) if !found.is_file() => Ok(()),
+        _ if is_outlet(path) => Ok(()),
         _ => Draft::write(path, b"").map(drop).map_err(|error| Error::input(error.to_string())),
     }
 }
@@ -96,7 +119,9 @@ impl Draft {
         name.push(format!(".{}.{DRAFT_EXTENSION}", std::process::id()));
         let this = Self { draft: name.into(), place: place.to_owned() };
         let file = fs::create_dir_all(this.folder()).and_then(|()| File::create(&this.draft));
-        pour(file, place, fill)?.sync_all().map_err(|cause| Error::cannot_write(place, cause))?;
+        let mut file = file.map_err(|cause| Error::cannot_write(place, cause))?;
+        pour(&mut file, place, fill)?;
+        file.sync_all().map_err(|cause| Error::cannot_write(place, cause))?;
         Ok(this)
     }
 

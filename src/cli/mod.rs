@@ -13,6 +13,7 @@ mod replay;
 mod report;
 mod reproduce;
 mod resume;
+mod signals;
 mod sitting;
 mod sweep;
 

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use clap::Args;
-use signal_hook::consts::{SIGINT, SIGTERM};
 
 use super::progress::Terminal;
+use super::signals;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
 use crate::files;
@@ -28,13 +28,10 @@ pub struct Threads {
 }
 
 impl Threads {
-    /// An evaluator that shows progress and stops on SIGINT or SIGTERM. SIGHUP is left alone, for `nohup`.
+    /// An evaluator that shows progress and stops on SIGINT or SIGTERM.
     pub fn evaluator(&self) -> Result<Evaluator> {
         let evaluator = super::launch::evaluator(self.threads)?.reporting_to(Terminal::default());
-        for signal in [SIGINT, SIGTERM] {
-            signal_hook::flag::register(signal, evaluator.stop_flag())
-                .map_err(|cause| Error::failure(format!("cannot listen for signals: {cause}")))?;
-        }
+        signals::listen(&evaluator.stop_flag())?;
         Ok(evaluator)
     }
 }

@@ -40,9 +40,10 @@ impl Sitting<'_> {
         let (position, resume) = (job.position(), format!("redqueen resume {}", shell_word(folder)));
         // A report tells by the lock whether its run is going.
         drop(job);
+        let with_mend = |error: Error| Error::failure(format!("{error}\nThen go on with: {resume}"));
         let shown = ended.map_err(|error| match error.kind() {
             ErrorKind::Input => error,
-            ErrorKind::Failure => Error::failure(format!("{error}\nThen go on with: {resume}")),
+            ErrorKind::Failure => with_mend(error),
             ErrorKind::Interrupted => {
                 // Before the first generation there is nothing to draw or report.
                 let _ = (draw_run(folder, self.registry), self.write_report(began));
@@ -50,7 +51,7 @@ impl Sitting<'_> {
             }
         })?;
         let reported = self.write_report(began);
-        shown?;
+        shown.map_err(with_mend)?;
         tell(&format!("\nThe results and curves are in {}", folder.display()));
         match reported {
             Ok(()) => tell(&format!("Open {} to read them", folder.join(REPORT).display())),
@@ -66,7 +67,7 @@ impl Sitting<'_> {
         self.evaluator.progress().end();
         let drawn = draw_run(self.folder, self.registry);
         self.output.print(result)?;
-        drawn.map_err(|error| Error::failure(error.to_string()))
+        drawn
     }
 
     /// After a signal the evaluator plays nothing, so the report has no replays.

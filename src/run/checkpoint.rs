@@ -10,6 +10,7 @@ use serde_json::{Map, Value};
 use super::evolution::Lineage;
 use super::folder::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
 use super::logs::Marks;
+use super::stored;
 use crate::error::{Error, Result};
 use crate::files::Draft;
 
@@ -114,8 +115,8 @@ impl Checkpoint {
 
     /// The checkpoint in one file, or what is wrong with it.
     fn read(folder: &Path, name: &str) -> Result<Self, String> {
-        let bytes =
-            fs::read(folder.join(name)).map_err(|cause| format!("{name} cannot be read ({cause})"))?;
+        let bytes = stored::read_checkpoint(&folder.join(name))
+            .map_err(|cause| format!("{name} cannot be read ({cause})"))?;
         let checkpoint: Self = serde_json::from_slice::<Envelope<'_>>(&bytes)
             .ok()
             .filter(|file| {
@@ -132,5 +133,5 @@ impl Checkpoint {
 }
 
 fn format_of(path: &Path) -> Option<u64> {
-    serde_json::from_slice::<Header>(&fs::read(path).ok()?).ok().map(|header| header.format)
+    serde_json::from_slice::<Header>(&stored::read_checkpoint(path).ok()?).ok().map(|header| header.format)
 }

@@ -109,7 +109,9 @@ fn refuse_repeats(entries: &[Entry]) -> Result<()> {
 
 fn syntax_error(message: &str, line: &str) -> Error {
     let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-    let mend = if line.contains(['“', '”', '‘', '’']) {
+    let mend = if message.contains("recursion") {
+        "nest lists, tables and dotted keys at most 80 deep"
+    } else if line.contains(['“', '”', '‘', '’']) {
         "use straight quotes"
     } else if line.contains('\u{A0}') {
         "replace the no-break space with a plain one"

@@ -5,17 +5,19 @@ use std::path::Path;
 use super::camp::Camp;
 use super::entries::Entry;
 use super::reader;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::eval::{MAX_SEED, Purpose, Seeds};
-use crate::input::read_text;
+use crate::input::{read_text, same_name};
 use crate::policy::{Policy, champion_file};
-use crate::search::{Algorithm, Task};
+use crate::search::{Algorithm, Misfit, Task};
 use crate::simd::mix;
 use crate::world::declare::parameters;
 use crate::world::{Registry, Setting, Settings};
 
 pub const MAX_GENERATIONS: u32 = 1_000_000_000;
 const MAX_EPISODES: u32 = crate::eval::MAX_EPISODES as u32;
+/// Parsing TOML can take 300 times its length in memory.
+const MAX_KILOBYTES: usize = 256;
 
 parameters! {
     /// The keys of `[search]` that every algorithm has.
@@ -58,14 +60,34 @@ impl Experiment {
     /// Reads the text of an experiment file. Paths in it start from the working folder.
     pub fn parse(text: &str, registry: &Registry) -> Result<Self> {
         let path = Path::new("experiment");
-        reader::read(&Entry::all_in(text, path)?, path, registry)
+        Self::admit(&entries_in(text, path)?, path, registry)
     }
 
     /// Reads an experiment file, with `overrides` in place of what it says.
     pub(crate) fn read_with(path: &Path, overrides: Vec<Entry>, registry: &Registry) -> Result<Self> {
-        let mut entries = Entry::all_in(&read_text(path)?, path)?;
+        let mut entries = entries_in(&read_text(path)?, path)?;
         entries.extend(overrides);
-        reader::read(&entries, path, registry)
+        Self::admit(&entries, path, registry)
+    }
+
+    /// Reads the experiment in a run's folder. The run has begun, so its options stand even if they misfit.
+    pub(crate) fn read_stored(path: &Path, registry: &Registry) -> Result<Self> {
+        reader::read(&entries_in(&read_text(path)?, path)?, path, registry)
+    }
+
+    /// An option that the algorithm cannot honour is refused if it was given. A default gives way.
+    fn admit(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Self> {
+        let mut this = reader::read(entries, path, registry)?;
+        let misfit = this.camps.iter().find_map(|camp| (this.algorithm.misfit)(&this.task(camp)));
+        if let Some(Misfit { option, nearest, why }) = misfit {
+            if let Some(given) =
+                entries.iter().rfind(|entry| same_name(&entry.key, option) && entry.section == "search")
+            {
+                return Err(Error::input(format!("`{option}` {why}")).at(&given.place));
+            }
+            assign(this.algorithm.options, &mut this.options, option, nearest);
+        }
+        Ok(this)
     }
 
     pub(crate) fn is_coevolution(&self) -> bool {
@@ -82,8 +104,7 @@ impl Experiment {
     }
 
     pub(super) fn set_budget(&mut self, key: &str, value: u64) {
-        let named = Budget::TABLE.iter().zip(&mut self.budget);
-        named.filter(|(setting, _)| setting.name == key).for_each(|(_, slot)| *slot = value as f64);
+        assign(Budget::TABLE, &mut self.budget, key, value as f64);
     }
 
     /// The single run with this `number`. Experiments with different seeds share no replicate.
@@ -115,4 +136,16 @@ impl Experiment {
     pub(super) fn policies_mut(&mut self) -> impl Iterator<Item = &mut Policy> {
         self.camps.iter_mut().flat_map(|camp| std::iter::once(&mut camp.start).chain(&mut camp.against))
     }
+}
+
+fn entries_in(text: &str, path: &Path) -> Result<Vec<Entry>> {
+    if text.len() > MAX_KILOBYTES << 10 {
+        let why = format!("it is larger than {MAX_KILOBYTES} kB; check that it is the right file");
+        return Err(Error::input(why).at(path.display()));
+    }
+    Entry::all_in(text, path)
+}
+
+fn assign(table: &[Setting], values: &mut [f64], key: &str, value: f64) {
+    table.iter().zip(values).filter(|(setting, _)| setting.name == key).for_each(|(_, slot)| *slot = value);
 }

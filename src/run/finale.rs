@@ -12,7 +12,6 @@ use super::summary::{FORMAT, Timings};
 use super::{Experiment, Summary, final_test, harvest};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal};
-use crate::files;
 use crate::policy::{Policy, PolicyFile};
 
 /// A run that has played its generations.
@@ -54,9 +53,9 @@ impl Finale<'_> {
             results.push(self.test_champion(camp, &hall.collect::<Vec<_>>(), tested.len() as u64, began)?);
         }
 
-        files::write_json(&folder.file(TESTED), &tested)?;
+        folder.write_json(TESTED, &tested)?;
         for (camp, (champion, _)) in experiment.camps.iter().zip(&results) {
-            files::write_json(&folder.file(&experiment.champion_file(camp)), &PolicyFile::from(champion))?;
+            folder.write_json(&experiment.champion_file(camp), &PolicyFile::from(champion))?;
         }
         let mut summary = results.remove(0).1;
         summary.predator = results.pop().map(|(_, predators)| Box::new(predators));
@@ -68,7 +67,7 @@ impl Finale<'_> {
                  {generation} plays them all"
             ));
         }
-        files::write_json(&folder.file(SUMMARY), &summary)?;
+        folder.write_json(SUMMARY, &summary)?;
         Ok(summary)
     }
 

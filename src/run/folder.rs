@@ -5,9 +5,9 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Experiment;
 use super::exhibits::{ARCHIVE, CIAO, FRONT};
 use super::history::{GENERATIONS, REFERENCES};
+use super::{Experiment, stored};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::policy::{Policy, PolicyFile, Side, champion_file};
@@ -36,7 +36,7 @@ const PATIENCE: (u32, Duration) = (1000, Duration::from_millis(5));
 /// A folder that this process has to itself, until the value is dropped or the process ends.
 pub struct Folder {
     path: PathBuf,
-    _lock: File,
+    lock: File,
 }
 
 impl Folder {
@@ -47,6 +47,7 @@ impl Folder {
         let folder = Self::lock(path)?;
         // Again, since another run may have begun and ended before we had the lock.
         check_unused(path)?;
+        files::remove_drafts(&path.join(POLICIES));
         let mut copies: Vec<(Policy, String)> = Vec::new();
         for policy in experiment.policies_mut() {
             let name = if let Some(preset) = policy.as_preset() {
@@ -57,7 +58,12 @@ impl Folder {
                 let taken: Vec<String> = copies.iter().map(|(_, stem)| stem.clone()).collect();
                 let stem = files::distinct_name(&files::safe_stem(policy.name()), &taken);
                 let name = format!("{POLICIES}/{stem}.json");
-                files::write_json(&path.join(&name), &PolicyFile::from(&*policy))?;
+                // A start that was killed may have left this very copy.
+                if path.join(&name).exists() && policy.role().find(&name, path).ok().as_ref() != Some(policy)
+                {
+                    return Err(would_overwrite(&name).at(path.display()));
+                }
+                folder.write_json(&name, &PolicyFile::from(&*policy))?;
                 copies.push((policy.clone(), stem));
                 name
             };
@@ -68,21 +74,18 @@ impl Folder {
     }
 
     pub fn open(path: &Path) -> Result<Self> {
-        let begun = [LOCK, CHECKPOINT, GENERATIONS].iter().any(|name| path.join(name).exists());
-        if !(begun && path.join(EXPERIMENT).exists()) {
-            let found = if path.exists() { "this is not a run's folder" } else { "no such folder" };
-            return Err(
-                Error::input(format!("{found}; give one that `redqueen evolve` made")).at(path.display())
-            );
-        }
-        Self::lock(path).inspect(|_| files::remove_drafts(path))
-    }
-
-    /// Clears what [`Folder::create`] had written of a run before its experiment.
-    pub fn discard_unbegun(path: &Path) {
-        if !path.join(GENERATIONS).exists() {
-            let _ = fs::remove_dir_all(path.join(POLICIES));
-        }
+        let holds = |name: &str| path.join(name).exists();
+        let has_played = [CHECKPOINT, GENERATIONS, &replicate_name(1)].into_iter().any(holds);
+        let why = match (holds(EXPERIMENT), has_played, holds(LOCK)) {
+            (true, true, _) | (true, _, true) => return Self::lock(path),
+            (false, true, _) => format!("{EXPERIMENT} is missing; restore it from a copy"),
+            (false, _, true) => {
+                "this run was stopped before it began; start it again with `redqueen evolve`".into()
+            }
+            _ if path.exists() => "this is not a run's folder; give one that `redqueen evolve` made".into(),
+            _ => "no such folder; give one that `redqueen evolve` made".into(),
+        };
+        Err(Error::input(why).at(path.display()))
     }
 
     fn lock(path: &Path) -> Result<Self> {
@@ -97,7 +100,20 @@ impl Folder {
             waits += 1;
             std::thread::sleep(PATIENCE.1);
         }
-        Ok(Self { path: path.to_owned(), _lock: lock })
+        files::remove_drafts(path);
+        Ok(Self { path: path.to_owned(), lock })
+    }
+
+    /// Fails once the path no longer leads to our lock. To go on would split the run between two folders, or write
+    /// over another run that has taken this one's place.
+    pub fn check_held(&self) -> Result<()> {
+        let is_held = match fs::metadata(self.file(LOCK)) {
+            Ok(found) => self.lock.metadata().ok().is_none_or(|held| is_same_file(&held, &found)),
+            Err(cause) => cause.kind() != io::ErrorKind::NotFound,
+        };
+        let why = "the folder was moved, or its lock deleted, while the run was going; if it was moved, resume it \
+                   there or move it back";
+        if is_held { Ok(()) } else { Err(Error::failure(why).at(self.path.display())) }
     }
 
     pub fn path(&self) -> &Path {
@@ -109,19 +125,49 @@ impl Folder {
     }
 
     pub fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
+        self.check_held()?;
         files::write(&self.file(EXPERIMENT), experiment.to_toml())
+    }
+
+    pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
+        self.check_held()?;
+        files::write_json(&self.file(name), value)
+    }
+
+    /// Deletes a folder within this one, whose files are about to be written anew.
+    pub fn clear(&self, name: &str) -> Result<()> {
+        self.check_held()?;
+        let _ = fs::remove_dir_all(self.file(name));
+        Ok(())
     }
 
     /// A JSON file of the run that can be made again, or `None` if it is missing or damaged.
     pub fn read_json<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
-        serde_json::from_slice(&fs::read(self.file(name)).ok()?).ok()
+        stored::read_json(&self.file(name))
     }
+}
+
+#[cfg(unix)]
+fn is_same_file(a: &fs::Metadata, b: &fs::Metadata) -> bool {
+    use std::os::unix::fs::MetadataExt;
+    (a.dev(), a.ino()) == (b.dev(), b.ino())
+}
+
+/// Elsewhere, a folder with open files cannot be moved.
+#[cfg(not(unix))]
+fn is_same_file(_: &fs::Metadata, _: &fs::Metadata) -> bool {
+    true
+}
+
+/// Counted from 1.
+pub fn replicate_name(number: usize) -> String {
+    format!("{REPLICATE}{number:02}")
 }
 
 /// Whether a run holds the folder's lock. Asking shares the lock for an instant, which a run that is starting
 /// waits out.
 pub fn is_in_use(path: &Path) -> bool {
-    File::open(path.join(LOCK))
+    stored::open(&path.join(LOCK))
         .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
 }
 
@@ -132,7 +178,9 @@ pub fn check_unused(path: &Path) -> Result<()> {
     let champions = [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file);
     let others = [
         &[EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY, REPORT][..],
-        &[POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES, FRONT, ARCHIVE, CIAO],
+        // Beside a lock, these are what a start that was killed had copied.
+        if holds(&LOCK) { &[] } else { &[POLICIES] },
+        &[FRONT_POLICIES, ARCHIVE_POLICIES, FRONT, ARCHIVE, CIAO],
         &champions.each_ref().map(String::as_str),
         &REFERENCES,
         &PLOTS,
@@ -144,7 +192,7 @@ pub fn check_unused(path: &Path) -> Result<()> {
             "this folder holds a run; go on with it by `redqueen resume`, or choose another --out".to_owned(),
         )
     } else if let Some(name) = others.concat().into_iter().find(holds) {
-        refuse(format!("a run would write over this folder's `{name}`; choose another --out"))
+        Err(would_overwrite(name).at(path.display()))
     } else {
         Ok(())
     }
@@ -164,7 +212,14 @@ pub fn unused_path(parent: &Path, name: &str) -> Result<PathBuf> {
     }
 }
 
+fn would_overwrite(name: &str) -> Error {
+    Error::input(format!("a run would write over this folder's `{name}`; choose another --out"))
+}
+
 fn unusable(path: &Path, cause: &io::Error) -> Error {
+    if matches!(cause.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded) {
+        return Error::cannot_write(path, cause);
+    }
     Error::input(format!("cannot write here: {cause}; check the path and its permissions")).at(path.display())
 }
 

@@ -14,7 +14,6 @@ use super::logs::{Logs, Marks};
 use super::{Experiment, MAX_GENERATIONS, References, Row, Summary};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::files;
 use crate::policy::Policy;
 use crate::world::{Registry, Spec};
 
@@ -45,7 +44,7 @@ impl Run {
     /// Takes up a run from its last checkpoint.
     pub fn open(folder: &Path, registry: &Registry) -> Result<Self> {
         let folder = Folder::open(folder)?;
-        let experiment = Experiment::read(&folder.file(EXPERIMENT), registry)?;
+        let experiment = Experiment::read_stored(&folder.file(EXPERIMENT), registry)?;
         refuse_replicates(&experiment)?;
         Self::take_up(folder, experiment)
     }
@@ -111,7 +110,7 @@ impl Run {
         }
         let Self { folder, experiment, evolutions, eras, .. } = &*self;
         let summary = Finale { experiment, evolutions, eras, folder, clock: &clock, evaluator }.conclude()?;
-        files::write_json(&self.folder.file(CLOCK), &clock.last_reading())?;
+        self.folder.write_json(CLOCK, &clock.last_reading())?;
         Ok(summary)
     }
 
@@ -147,7 +146,7 @@ impl Run {
         for (camp, name) in self.experiment.camps.iter().zip(REFERENCES) {
             if self.folder.read_json::<References>(name).is_none() {
                 let references = references(Arena { experiment: &self.experiment, camp, evaluator })?;
-                files::write_json(&self.folder.file(name), &references)?;
+                self.folder.write_json(name, &references)?;
             }
         }
         let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
@@ -161,6 +160,7 @@ impl Run {
         while self.generation() < target && (self.generation() == 0 || clock.allows(finale)) {
             let began = Instant::now();
             let sides = self.advance(evaluator)?;
+            self.folder.check_held()?;
             self.logs.append(&sides)?;
             for ((row, _), camp) in sides.iter().zip(&self.experiment.camps) {
                 // Not an error: a later genome may bring about what the metric measures.
@@ -222,10 +222,11 @@ impl Run {
                 camps: camps.map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
                 logs: self.logs.sync()?,
             };
+            self.folder.check_held()?;
             checkpoint.save(self.folder.path())?;
             self.saved = Some(self.generation());
         }
-        files::write_json(&self.folder.file(CLOCK), &clock.reading())
+        self.folder.write_json(CLOCK, &clock.reading())
     }
 }
 

@@ -1,7 +1,5 @@
 //! Making a run's [exhibits](super::exhibits) once it has ended.
 
-use std::fs;
-
 use ndarray::{Array2, ArrayView1};
 
 use super::arena::{Arena, Rehearsed};
@@ -9,9 +7,8 @@ use super::exhibits::{ARCHIVE, Archive, CIAO, Ciao, FRONT, Front, Measure, Niche
 use super::folder::{ARCHIVE_POLICIES, FRONT_POLICIES, Folder};
 use crate::error::Result;
 use crate::eval::{Goal, Purpose};
-use crate::files;
 use crate::policy::{Policy, PolicyFile};
-use crate::search::{Elite, Harvest, ranking};
+use crate::search::{Elite, Harvest, distinct, fronts, ranking};
 use crate::stats::Estimate;
 use crate::world::Objective;
 
@@ -29,12 +26,10 @@ pub fn write(harvest: Harvest, arena: Arena<'_>, folder: &Folder) -> Result<()> 
 fn write_front(points: &Array2<f64>, arena: Arena<'_>, folder: &Folder) -> Result<()> {
     let Arena { experiment, camp, evaluator } = arena;
     let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().validation_episodes);
-    let mut evolved: Vec<Policy> = Vec::new();
-    for policy in points.rows().into_iter().map(|point| policy_at(point, arena)) {
-        if !evolved.contains(&policy) {
-            evolved.push(policy);
-        }
-    }
+    let policies: Vec<Policy> = points.rows().into_iter().map(|point| policy_at(point, arena)).collect();
+    let evolved: Vec<&Policy> = distinct(policies.iter().map(|policy| policy.genome().into()))
+        .map(|place| &policies[place])
+        .collect();
     let benchmarks = camp.benchmarks();
     let pairings = (evolved.len() + benchmarks.len()) * camp.against.len() * experiment.stages().len();
     evaluator.progress().begin("scoring the front", Goal::Episodes((pairings * seeds.count) as u64));
@@ -54,28 +49,20 @@ fn write_front(points: &Array2<f64>, arena: Arena<'_>, folder: &Folder) -> Resul
     let references =
         benchmarks.iter().map(|policy| score(policy, Rehearsed::Exactly)).collect::<Result<_>>()?;
 
-    let fitness = |member: &Scored| -> Vec<Option<f64>> {
-        member
-            .scores
-            .iter()
-            .zip(&camp.objectives)
-            .map(|(score, objective)| Some(objective.fitness(score.mean?)))
-            .collect()
-    };
-    let all: Vec<_> = scored.iter().map(fitness).collect();
-    let is_beaten = |own: &Vec<_>| {
-        all.iter().any(|other| other != own && other.iter().zip(own).all(|(other, own)| other >= own))
-    };
-    let order = ranking(&all.iter().map(|fitness| fitness[0]).collect::<Vec<_>>());
-    let _ = fs::remove_dir_all(folder.file(FRONT_POLICIES));
+    let fitness = Array2::from_shape_fn((scored.len(), camp.objectives.len()), |(member, objective)| {
+        scored[member].scores[objective].mean.map(|mean| camp.objectives[objective].fitness(mean))
+    });
+    let unbeaten = fronts(fitness.view()).into_iter().next().unwrap_or_default();
+    let order = ranking(&unbeaten.iter().map(|&place| fitness[[place, 0]]).collect::<Vec<_>>());
+    folder.clear(FRONT_POLICIES)?;
     let mut members = Vec::new();
-    for place in order.into_iter().filter(|&place| !is_beaten(&all[place])) {
+    for place in order.into_iter().map(|rank| unbeaten[rank]) {
         let policy = format!("{FRONT_POLICIES}/{:03}.json", members.len() + 1);
-        files::write_json(&folder.file(&policy), &PolicyFile::from(&evolved[place]))?;
+        folder.write_json(&policy, &PolicyFile::from(evolved[place]))?;
         members.push(Scored { policy, scores: scored[place].scores.clone() });
     }
     let (world, objectives) = (camp.role().world.to_owned(), camp.objectives.iter().map(measure).collect());
-    files::write_json(&folder.file(FRONT), &Front { world, objectives, members, references })
+    folder.write_json(FRONT, &Front { world, objectives, members, references })
 }
 
 /// A holder's own mean is partly why it holds its cell, so its objective is scored again.
@@ -102,9 +89,9 @@ fn write_archive(edges: [Vec<f64>; 2], elites: &[Elite], arena: Arena<'_>, folde
             policies.extend(policy);
         }
     }
-    let _ = fs::remove_dir_all(folder.file(ARCHIVE_POLICIES));
+    folder.clear(ARCHIVE_POLICIES)?;
     for (niche, policy) in cells.iter().zip(&policies) {
-        files::write_json(&folder.file(&niche.policy), &PolicyFile::from(policy))?;
+        folder.write_json(&niche.policy, &PolicyFile::from(policy))?;
     }
     let archive = Archive {
         world: camp.role().world.to_owned(),
@@ -113,7 +100,7 @@ fn write_archive(edges: [Vec<f64>; 2], elites: &[Elite], arena: Arena<'_>, folde
         edges,
         cells,
     };
-    files::write_json(&folder.file(ARCHIVE), &archive)
+    folder.write_json(ARCHIVE, &archive)
 }
 
 /// Plays each of the prey's timeline against each of the predators'. `arena` is the prey's.
@@ -133,10 +120,7 @@ pub fn write_ciao([prey, predators]: [&[(u64, Policy)]; 2], arena: Arena<'_>, fo
         }
     }
     let (world, measure) = (camp.role().world.to_owned(), measure(&camp.fitness()));
-    files::write_json(
-        &folder.file(CIAO),
-        &Ciao { world, measure, generations, episodes: seeds.count, values },
-    )
+    folder.write_json(CIAO, &Ciao { world, measure, generations, episodes: seeds.count, values })
 }
 
 fn policy_at(point: ArrayView1<'_, f64>, Arena { camp, .. }: Arena<'_>) -> Policy {

@@ -1,12 +1,13 @@
 //! A run's fitness curves, as they are written to its folder and read back.
 
 use std::fs;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::Summary;
 use super::folder::{REPLICATE, SUMMARY};
+use super::{Summary, stored};
 use crate::error::{Error, Result};
 use crate::policy::Side;
 
@@ -15,6 +16,8 @@ pub const GENERATIONS: &str = "generations.csv";
 pub const REFERENCES: [&str; 2] = ["references.json", "references-predator.json"];
 /// What begins the names of each one's columns.
 const PREFIXES: [&str; 2] = ["", "predator_"];
+/// A longer run's curves are thinned as they are read, so that its end needs no more memory than this many rows.
+const MOST_ROWS: usize = 100_000;
 
 /// One line of `generations.csv`. Every figure is a fitness, so higher is better; `None` is a missing one.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
@@ -73,7 +76,7 @@ pub struct References {
 impl References {
     fn read(folder: &Path, name: &str) -> Result<Self> {
         let path = folder.join(name);
-        let text = fs::read(&path).map_err(|cause| damaged(&path, cause))?;
+        let text = stored::read(&path).map_err(|cause| damaged(&path, cause))?;
         serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))
     }
 }
@@ -91,7 +94,7 @@ pub struct History {
     /// The folder's name.
     pub name: String,
     pub references: References,
-    /// At least one.
+    /// At least one. Of a very long run, only the first, the last and evenly spaced ones between.
     pub rows: Vec<Row>,
     /// The champion's mean fitness in the final test, if the last of `rows` has been tested.
     pub test: Option<f64>,
@@ -130,20 +133,18 @@ impl History {
     /// the run is going.
     fn read(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(GENERATIONS);
-        let text = fs::read(&path).map_err(|cause| {
+        let file = stored::open(&path).map_err(|cause| {
             Error::input(format!(
                 "cannot read {GENERATIONS}: {cause}; give a folder that `redqueen evolve` made"
             ))
             .at(folder.display())
         })?;
-        // The last line may be half written.
-        let whole_lines = &text[..text.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1)];
-        let summary = fs::read(folder.join(SUMMARY))
-            .ok()
-            .and_then(|text| serde_json::from_slice::<Summary>(&text).ok());
+        let table =
+            stored::read_rows(&mut BufReader::new(file), MOST_ROWS).map_err(|cause| damaged(&path, cause))?;
+        let summary: Option<Summary> = stored::read_json(&folder.join(SUMMARY));
         let mut histories = Vec::new();
         for (side, prefix) in PREFIXES.into_iter().enumerate() {
-            let rows = rows(whole_lines, prefix).map_err(|cause| damaged(&path, cause))?;
+            let rows = rows(&table, prefix).map_err(|cause| damaged(&path, cause))?;
             let Some(last) = rows.last() else { break };
             let tested = summary
                 .iter()

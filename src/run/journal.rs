@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
+use super::stored;
 use crate::error::{Error, Result};
 
 /// The length and checksum of what a journal held at one moment.
@@ -27,7 +28,7 @@ impl Mark {
     pub fn holds(self, path: &Path) -> bool {
         let read = || -> io::Result<Self> {
             let (mut reader, mut found) =
-                (BufReader::new(File::open(path)?.take(self.bytes)), Self::default());
+                (BufReader::new(stored::open(path)?.take(self.bytes)), Self::default());
             while let chunk @ [_, ..] = reader.fill_buf()? {
                 let length = chunk.len();
                 found.extend(chunk);

@@ -24,6 +24,7 @@ mod record;
 mod replicates;
 mod resolved;
 mod shortlist;
+pub(crate) mod stored;
 mod summary;
 mod winners;
 

@@ -1,13 +1,12 @@
 //! What a folder says of its run at this moment. Reading it changes nothing, so the run may be going.
 
-use std::fs;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use super::folder::{EXPERIMENT, SCHEDULE, SUMMARY, is_in_use};
 use super::history::{damaged, name_of, run_folders};
 use super::winners::{self, Winners};
-use super::{Experiment, Group, Summary};
+use super::{Experiment, Group, Summary, stored};
 use crate::error::{Error, Result};
 use crate::policy::Policy;
 use crate::world::Registry;
@@ -55,7 +54,7 @@ impl Record {
     pub fn read(folder: &Path, registry: &Registry) -> Result<(Self, Vec<Group>)> {
         let is_going = is_in_use(folder);
         let mut groups = Group::read(folder)?;
-        let experiment = Experiment::read(&folder.join(EXPERIMENT), registry)?;
+        let experiment = Experiment::read_stored(&folder.join(EXPERIMENT), registry)?;
         let folders = run_folders(folder);
         let has_genes = experiment.camps[0].ancestor.network().is_none();
         let earlier = if has_genes { (TRAIL[0] / folders.len() as u64).max(TRAIL[1]) } else { 0 };
@@ -102,7 +101,7 @@ impl Course {
     /// The test of its last generation. That of an earlier end does not count.
     fn summary(&self) -> Result<Option<Summary>> {
         let path = self.folder.join(SUMMARY);
-        let bytes = match fs::read(&path) {
+        let bytes = match stored::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|cause| damaged(&path, cause))?,
         };

@@ -6,13 +6,12 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{EXPERIMENT, Folder, REPLICATE, SCHEDULE, SUMMARY};
+use super::folder::{EXPERIMENT, Folder, SCHEDULE, SUMMARY, replicate_name};
 use super::generation_loop::too_few_generations;
 use super::summary::FORMAT;
 use super::{Experiment, Limits, Run, Summary};
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
-use crate::files;
 use crate::world::Registry;
 
 /// A run, or several replicates: whichever an experiment asks for.
@@ -29,12 +28,12 @@ impl Job {
 
     pub fn open(path: &Path, registry: &Registry) -> Result<Self> {
         let folder = Folder::open(path)?;
-        let experiment = Experiment::read(&folder.file(EXPERIMENT), registry)?;
+        let experiment = Experiment::read_stored(&folder.file(EXPERIMENT), registry)?;
         Self::new(folder, experiment, registry)
     }
 
     fn new(folder: Folder, experiment: Experiment, registry: &Registry) -> Result<Self> {
-        let is_single = experiment.budget().replicates == 1 && !replicate_path(&folder, 1).exists();
+        let is_single = experiment.budget().replicates == 1 && !folder.file(&replicate_name(1)).exists();
         Ok(if is_single || Run::has_begun(&folder) {
             Self::Single(Box::new(Run::take_up(folder, experiment)?))
         } else {
@@ -102,10 +101,7 @@ impl Replicates {
             } else {
                 Limits { generations: schedule.generations, duration: left.or(schedule.time_for_each) }
             };
-            files::write_json(
-                &self.folder.file(SCHEDULE),
-                &Schedule { next: number.max(schedule.next), ..schedule },
-            )?;
+            self.folder.write_json(SCHEDULE, &Schedule { next: number.max(schedule.next), ..schedule })?;
             evaluator.progress().note(&format!("replicate {number} of {count}"));
             replicates.push(run.finish_within(own, evaluator)?);
         }
@@ -115,7 +111,7 @@ impl Replicates {
             self.folder.write_experiment(&self.experiment)?;
         }
         let replicated = Replicated { format: FORMAT, replicates };
-        files::write_json(&self.folder.file(SUMMARY), &replicated)?;
+        self.folder.write_json(SUMMARY, &replicated)?;
         let _ = fs::remove_file(self.folder.file(SCHEDULE));
         Ok(replicated)
     }
@@ -142,24 +138,24 @@ impl Replicates {
     }
 
     fn path(&self, number: usize) -> PathBuf {
-        replicate_path(&self.folder, number)
+        self.folder.file(&replicate_name(number))
     }
 
     fn replicate(&self, number: usize) -> Result<Run> {
         let (path, experiment) = (self.path(number), self.experiment.replicate(number));
         if !path.join(EXPERIMENT).exists() {
-            // A kill can leave one half made, with nothing in it that was played.
-            Folder::discard_unbegun(&path);
             return Run::create(experiment, &path);
         }
         let run = Run::open(&path, &self.registry)?;
+        // A replicate's own seed would mean nothing to whoever edited the file.
+        if experiment.seed != run.experiment().seed {
+            let why =
+                format!("`seed` is {}, and the run began with another; change it back", self.experiment.seed);
+            return Err(Error::input(why).at(self.folder.file(EXPERIMENT).display()));
+        }
         experiment
             .check_unchanged(&run.experiment().fingerprint())
             .at(self.folder.file(EXPERIMENT).display())?;
         Ok(run)
     }
-}
-
-fn replicate_path(folder: &Folder, number: usize) -> PathBuf {
-    folder.file(&format!("{REPLICATE}{number:02}"))
 }

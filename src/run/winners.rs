@@ -2,8 +2,7 @@
 //! its lines is ever read.
 
 use std::collections::HashMap;
-use std::fs::File;
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde::Deserialize;
@@ -11,6 +10,7 @@ use serde::Deserialize;
 use super::camp::Camp;
 use super::folder::BEST_GENOMES;
 use super::history::damaged;
+use super::stored::{self, MAX_LINE_BYTES, read_line};
 use crate::error::Result;
 use crate::policy::Policy;
 
@@ -68,7 +68,7 @@ pub fn sample(folder: &Path, camps: &[Camp], earlier: u64) -> Result<Vec<Winners
         Ok(Winners { generation, policies: policies.ok_or_else(misfit)? })
     };
     let lines =
-        File::open(&path).and_then(|file| lines(file, earlier)).map_err(|cause| damaged(&path, cause))?;
+        stored::open(&path).and_then(|file| lines(file, earlier)).map_err(|cause| damaged(&path, cause))?;
     lines.iter().map(parse).collect()
 }
 
@@ -82,12 +82,10 @@ fn lines(mut log: impl Read + Seek, earlier: u64) -> io::Result<Vec<Vec<u8>>> {
         }
         let mut start = log.seek(SeekFrom::Start(place.saturating_sub(1)))?;
         if place > 0 {
-            start += log.skip_until(b'\n')? as u64;
+            start += read_line(&mut log)?.map_or(0, |rest| rest.len() as u64);
         }
         if start < last_start {
-            let mut line = Vec::new();
-            log.read_until(b'\n', &mut line)?;
-            lines.push(line);
+            lines.extend(read_line(&mut log)?);
         }
         next_start = start + 1;
     }
@@ -106,6 +104,7 @@ fn last_line(log: &mut (impl Read + Seek)) -> io::Result<Option<(u64, Vec<u8>)>>
         match (ends.next(), ends.next().or((from == 0).then_some(0))) {
             (Some(end), Some(start)) => return Ok(Some((from + start as u64, tail[start..end].to_vec()))),
             _ if from == 0 => return Ok(None),
+            _ if reach >= MAX_LINE_BYTES => return Err(stored::overlong_line()),
             _ => reach *= 4,
         }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::covariance::Covariance;
 use super::variation::within_reach;
-use super::{Algorithm, Columns, Optimiser, Task, fitnesses, ranking};
+use super::{Algorithm, Columns, Misfit, Optimiser, Task, fitnesses, ranking};
 use crate::simd::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -34,6 +34,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "cmaes",
     columns: Columns::OneObjective,
     options: Options::TABLE,
+    misfit,
     begin: |task| Box::new(Cmaes::new(task, None)),
     restore: |task, saved| Ok(Box::new(Cmaes::new(task, Some(serde_json::from_value(saved)?)))),
 };
@@ -46,9 +47,20 @@ parameters! {
         min_step: f64 = real(0.02, 0.0, 1.0),
         /// Greatest standard deviation in any direction
         max_step: f64 = real(0.3, 1e-6, 1.0),
-        /// Form of the covariance matrix: auto is full up to 100 genes, and above 1,000 it is always diagonal
+        /// Form of the covariance matrix: auto is full up to 100 genes, and full takes up to 1,000
         covariance: usize = choice(&["auto", "full", "diagonal"]),
     }
+}
+
+fn misfit(task: &Task<'_>) -> Option<Misfit> {
+    let ([auto, full], genes) = ([0, 1], task.start.len());
+    (Options::read(task.options).covariance == full && genes > MAX_FULL_GENES).then(|| Misfit {
+        option: "covariance",
+        nearest: auto as f64,
+        why: format!(
+            "is `full`, which takes up to {MAX_FULL_GENES} genes, and {genes} evolve; use `diagonal`"
+        ),
+    })
 }
 
 /// The tutorial's default strategy parameters.

@@ -4,7 +4,7 @@ use ndarray::{Array2, ArrayView1, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders, tournament};
-use super::{Algorithm, Columns, Optimiser, Task, fitnesses, ranking};
+use super::{Algorithm, Columns, Misfit, Optimiser, Task, fitnesses, ranking};
 use crate::simd::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -13,6 +13,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "ga",
     columns: Columns::OneObjective,
     options: &Variation::after::<5>(Options::TABLE),
+    misfit,
     begin: |task| Box::new(Ga::new(task)),
     restore: |task, saved| Ok(Box::new(Ga::with_state(task, serde_json::from_value(saved)?))),
 };
@@ -24,6 +25,18 @@ parameters! {
         /// Fittest genomes that pass on unchanged, to be scored again
         elites: usize = whole(2, 0, 10_000),
     }
+}
+
+fn misfit(task: &Task<'_>) -> Option<Misfit> {
+    let (elites, population) = (Options::read(Variation::split_from(task).1).elites, task.population);
+    let most = population - 1;
+    (elites > most).then(|| Misfit {
+        option: "elites",
+        nearest: most as f64,
+        why: format!(
+            "is {elites}, which leaves no child in a `population` of {population}; use at most {most}"
+        ),
+    })
 }
 
 #[derive(Serialize, Deserialize)]

@@ -25,6 +25,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "map-elites",
     columns: Columns::Mapped,
     options: &Variation::after::<5>(Options::TABLE),
+    misfit: |_| None,
     begin: |task| Box::new(MapElites::new(task)),
     restore: |task, saved| Ok(Box::new(MapElites::with_state(task, serde_json::from_value(saved)?))),
 };

@@ -5,14 +5,18 @@ mod covariance;
 mod ga;
 mod map_elites;
 mod nsga2;
+mod pareto;
 mod random;
 mod space;
 #[cfg(test)]
 mod trials;
 mod variation;
 
-use ndarray::{Array1, Array2, ArrayView2, ArrayView3, Axis};
+use std::collections::HashSet;
 
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2, ArrayView3, Axis};
+
+pub use pareto::fronts;
 pub use space::Space;
 
 use crate::stats::mean;
@@ -81,8 +85,17 @@ pub struct Algorithm {
     pub columns: Columns,
     /// Its own keys in an experiment's `[search]`.
     pub options: &'static [Setting],
+    pub misfit: fn(&Task<'_>) -> Option<Misfit>,
     pub begin: fn(&Task<'_>) -> Box<dyn Optimiser>,
     pub restore: fn(&Task<'_>, serde_json::Value) -> serde_json::Result<Box<dyn Optimiser>>,
+}
+
+/// An option that an algorithm cannot honour in some task. It runs all the same, as if the option were `nearest`.
+pub struct Misfit {
+    pub option: &'static str,
+    pub nearest: f64,
+    /// What follows the option's name in an error.
+    pub why: String,
 }
 
 /// What an optimiser is told at the start.
@@ -110,6 +123,16 @@ pub fn ranking(fitnesses: &[Option<f64>]) -> Vec<usize> {
     let mut places: Vec<usize> = (0..fitnesses.len()).collect();
     places.sort_by(|&a, &b| key(b).total_cmp(&key(a)));
     places
+}
+
+/// The places of the genomes that equal no earlier one.
+pub fn distinct<'a>(genomes: impl Iterator<Item = ArrayView1<'a, f64>>) -> impl Iterator<Item = usize> {
+    let mut seen = HashSet::new();
+    // Adding zero turns -0 into 0.
+    let bits = |genome: ArrayView1<'_, f64>| -> Vec<u64> {
+        genome.iter().map(|gene| (gene + 0.0).to_bits()).collect()
+    };
+    genomes.enumerate().filter_map(move |(place, genome)| seen.insert(bits(genome)).then_some(place))
 }
 
 #[cfg(test)]

@@ -2,13 +2,11 @@
 //!
 //! Half of each generation is the survivors, which are scored again beside their children, so no lucky score lasts.
 
-use std::cmp::Ordering;
-
-use ndarray::{Array2, ArrayView1, ArrayView2, ArrayView3, Axis};
+use ndarray::{Array2, ArrayView2, ArrayView3, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders, tournament};
-use super::{Algorithm, Columns, Harvest, Optimiser, Task};
+use super::{Algorithm, Columns, Harvest, Optimiser, Task, distinct, fronts};
 use crate::simd::{Stream, mix};
 use crate::stats::mean;
 
@@ -19,6 +17,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "nsga2",
     columns: Columns::SeveralObjectives,
     options: Variation::TABLE,
+    misfit: |_| None,
     begin: |task| Box::new(Nsga2::new(task)),
     restore: |task, saved| Ok(Box::new(Nsga2::with_state(task, serde_json::from_value(saved)?))),
 };
@@ -84,41 +83,13 @@ impl Optimiser for Nsga2 {
 
     fn harvest(&self) -> Option<Harvest> {
         let State { population, front, .. } = &self.state;
-        let is_first =
-            |&place: &usize| (0..place).all(|other| population.row(other) != population.row(place));
-        let distinct: Vec<usize> = (0..*front).filter(is_first).collect();
+        let distinct: Vec<usize> = distinct(population.rows().into_iter().take(*front)).collect();
         (*front > 0).then(|| Harvest::Front(population.select(Axis(0), &distinct)))
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {
         serde_json::to_value(&self.state)
     }
-}
-
-/// Whether `a` lacks fewer objectives than `b`, or as many and is better in one and worse in none.
-fn dominates(a: ArrayView1<'_, Option<f64>>, b: ArrayView1<'_, Option<f64>>) -> bool {
-    match a.iter().flatten().count().cmp(&b.iter().flatten().count()) {
-        Ordering::Equal => a != b && a.iter().zip(b).all(|(a, b)| a >= b),
-        order => order.is_gt(),
-    }
-}
-
-/// The rows that none dominates, then those that only these dominate, and so on.
-fn fronts(objectives: ArrayView2<'_, Option<f64>>) -> Vec<Vec<usize>> {
-    let beaters = |among: &[usize], place: usize| {
-        among.iter().filter(|&&other| dominates(objectives.row(other), objectives.row(place))).count()
-    };
-    let mut rest: Vec<usize> = (0..objectives.nrows()).collect();
-    let mut beaten: Vec<usize> = rest.iter().map(|&place| beaters(&rest, place)).collect();
-    let mut fronts = Vec::new();
-    while !rest.is_empty() {
-        let front: Vec<usize> = rest.extract_if(.., |place| beaten[*place] == 0).collect();
-        for &place in &rest {
-            beaten[place] -= beaters(&front, place);
-        }
-        fronts.push(front);
-    }
-    fronts
 }
 
 /// A front by falling crowding distance: the sum over objectives of the gap between a member's two neighbours,
@@ -150,13 +121,6 @@ mod tests {
     use ndarray::array;
 
     use super::*;
-
-    #[test]
-    fn fronts_peel_in_order_and_a_missing_objective_comes_after_all_others() {
-        let objectives = array![[99.0, f64::NAN], [1.0, 1.0], [3.0, 1.0], [1.0, 3.0], [0.0, 0.0], [3.0, 1.0]]
-            .mapv(|score| mean([score]));
-        assert_eq!(fronts(objectives.view()), [vec![2, 3, 5], vec![1], vec![4], vec![0]]);
-    }
 
     #[test]
     fn the_ends_of_a_front_come_first_and_the_most_crowded_last() {

@@ -10,6 +10,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "random",
     columns: Columns::OneObjective,
     options: &[],
+    misfit: |_| None,
     begin: |task| Box::new(Random::at(task, 0)),
     restore: |task, saved| Ok(Box::new(Random::at(task, serde_json::from_value(saved)?))),
 };

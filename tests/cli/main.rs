@@ -6,6 +6,11 @@ mod cluster;
 mod compare;
 mod evolve;
 mod explain;
+#[cfg(unix)]
+mod faults;
+#[cfg(unix)]
+mod kills;
+mod limits;
 mod list;
 #[cfg(unix)]
 mod overnight;
@@ -19,5 +24,6 @@ mod scenarios;
 #[cfg(unix)]
 mod scheduler;
 mod search;
+mod stored;
 mod support;
 mod sweep;

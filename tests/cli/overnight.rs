@@ -7,17 +7,25 @@ use std::time::Duration;
 
 use crate::support::{Desk, succeeded, texts};
 
-const ENDLESS: &str = "evolve small.toml --generations 1000000 --out night";
+pub const ENDLESS: &str = "evolve small.toml --generations 1000000 --out night";
 
 /// Kills the program if a test fails while it runs.
 pub struct Running(Option<Child>);
 
 impl Running {
     pub fn start(mut command: Command) -> Self {
-        Self(Some(command.stdout(Stdio::null()).stderr(Stdio::piped()).spawn().unwrap()))
+        Self::spawn(command.stderr(Stdio::piped()))
     }
 
-    fn signal(&self, name: &str) {
+    pub fn spawn(command: &mut Command) -> Self {
+        Self(Some(command.stdout(Stdio::null()).spawn().unwrap()))
+    }
+
+    pub fn is_alive(&mut self) -> bool {
+        self.0.as_mut().unwrap().try_wait().unwrap().is_none()
+    }
+
+    pub fn signal(&self, name: &str) {
         let id = self.0.as_ref().unwrap().id();
         succeeded(Command::new("sh").args(["-c", &format!("kill -{name} {id}")]));
     }
@@ -25,6 +33,12 @@ impl Running {
     /// Its exit status and standard error.
     pub fn end_with(self, signal: &str) -> (Option<i32>, String) {
         self.signal(signal);
+        self.wait()
+    }
+
+    /// The same for SIGKILL, which is sent at once. There is a status only if it had ended by itself.
+    pub fn kill(mut self) -> (Option<i32>, String) {
+        self.0.as_mut().unwrap().kill().unwrap();
         self.wait()
     }
 
@@ -42,12 +56,12 @@ impl Drop for Running {
     }
 }
 
-fn generations(desk: &Desk) -> usize {
+pub fn generations(desk: &Desk) -> usize {
     fs::read_to_string(desk.path("night/generations.csv"))
         .map_or(0, |text| text.lines().count().saturating_sub(1))
 }
 
-pub fn wait_until(condition: impl Fn() -> bool) {
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
     let came_true = (0..60_000).any(|_| {
         sleep(Duration::from_millis(1));
         condition()
@@ -56,7 +70,7 @@ pub fn wait_until(condition: impl Fn() -> bool) {
 }
 
 /// Resumes `night` a little past where it stands, and checks it against a run that was never stopped.
-fn assert_resumes_to_the_same_bytes(desk: &Desk) -> String {
+pub fn assert_resumes_to_the_same_bytes(desk: &Desk) -> String {
     let total = generations(desk) + 2;
     let (_, notes) = succeeded(&mut desk.command(&format!("resume night --generations {total}")));
     desk.run(&format!("evolve small.toml --generations {total} --out unbroken"));
@@ -65,20 +79,13 @@ fn assert_resumes_to_the_same_bytes(desk: &Desk) -> String {
 }
 
 #[test]
-fn a_run_killed_again_and_again_resumes_to_the_same_bytes() {
+fn a_killed_run_goes_on_from_the_checkpoint_that_it_made_along_the_way() {
     let desk = Desk::new();
-    let first = Running::start(desk.command(ENDLESS));
-    wait_until(|| generations(&desk) >= 2);
-    first.end_with("KILL");
-    // This one lives past a checkpoint, and the rest die at different points of starting up.
-    let second = Running::start(desk.command("resume night"));
-    wait_until(|| desk.path("night/checkpoint.previous.json").exists());
-    second.end_with("KILL");
-    for milliseconds in [0, 2, 5, 11, 40] {
-        let next = Running::start(desk.command("resume night"));
-        sleep(Duration::from_millis(milliseconds));
-        next.end_with("KILL");
-    }
+    let run = Running::start(desk.command(ENDLESS));
+    wait_until(|| {
+        desk.path("night/checkpoint.previous.json").exists() && desk.path("night/checkpoint.json").exists()
+    });
+    run.kill();
     assert!(!assert_resumes_to_the_same_bytes(&desk).contains("after generation 0"));
 }
 
@@ -123,7 +130,13 @@ fn a_run_under_nohup_survives_a_hangup_and_keeps_its_folder_to_itself() {
 #[test]
 fn a_damaged_checkpoint_gives_way_to_the_previous_one() {
     let cut: fn(String) -> String = |text| text[..text.len() / 2].to_owned();
-    for damage in [cut, |text| text.replace("\"training_episodes\":", "\"training_episodes\":1")] {
+    let zeroed = |text: String| "\0".repeat(text.len());
+    for damage in [
+        cut,
+        zeroed,
+        |_| String::new(),
+        |text| text.replace("\"training_episodes\":", "\"training_episodes\":1"),
+    ] {
         let desk = Desk::new();
         desk.run("evolve small.toml --out night");
         desk.write("night/checkpoint.json", damage(desk.read("night/checkpoint.json")));
@@ -136,7 +149,8 @@ fn a_half_written_row_is_dropped() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out night");
     desk.write("night/generations.csv", desk.read("night/generations.csv") + "5,60,27");
-    desk.run("plot night");
+    desk.write("night/best.jsonl", desk.read("night/best.jsonl") + "{\"generation\":5,\"epi\0\0");
+    desk.run("report night");
     assert_resumes_to_the_same_bytes(&desk);
 }
 
@@ -155,9 +169,10 @@ fn a_run_without_its_checkpoints_is_refused_and_keeps_its_logs() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out night");
     let before = desk.results("night");
-    for name in ["night/checkpoint.json", "night/checkpoint.previous.json"] {
-        fs::remove_file(desk.path(name)).unwrap();
-    }
+    let names = ["night/checkpoint.json", "night/checkpoint.previous.json"];
+    names.iter().for_each(|name| desk.write(name, "{"));
+    desk.refuses("resume night", &["checkpoint.json is damaged", "checkpoint.previous.json is damaged"]);
+    names.iter().for_each(|name| fs::remove_file(desk.path(name)).unwrap());
     desk.refuses("resume night", &["checkpoint.json is missing"]);
     assert_eq!(desk.results("night"), before);
 }

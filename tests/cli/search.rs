@@ -30,21 +30,9 @@ fn every_kind_of_run_gives_the_same_bytes_when_extended_and_when_played_from_its
     for kind in KINDS {
         let desk = Desk::new();
         desk.run(&format!("{} --set steps=100 --generations 3 --threads 1 --out extended", evolve(kind)));
-        let extended = desk.json("resume extended --generations 7");
-        let at_once = desk.json("evolve extended/experiment.toml --threads 3 --out at-once");
-        assert_eq!(extended["test"], at_once["test"], "{kind}");
-        for file in std::fs::read_dir(desk.path("at-once")).unwrap().map(Result::unwrap) {
-            let name = file.file_name().into_string().unwrap();
-            let may_differ =
-                ["clock.json", "summary.json", "tested.json", "checkpoint.previous.json"].contains(&&*name);
-            if !may_differ && [".json", ".jsonl", ".csv"].iter().any(|ending| name.ends_with(ending)) {
-                assert_eq!(
-                    desk.read(&format!("extended/{name}")),
-                    desk.read(&format!("at-once/{name}")),
-                    "{kind}: {name}"
-                );
-            }
-        }
+        desk.run("resume extended --generations 7");
+        desk.run("evolve extended/experiment.toml --threads 3 --out at-once");
+        desk.assert_same_run("extended", "at-once");
     }
 }
 

@@ -1,7 +1,7 @@
 //! An empty folder to run the program in.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -63,6 +63,11 @@ impl Desk {
         succeeded(&mut self.command(arguments)).0
     }
 
+    /// Runs a command that must succeed, and returns its standard error.
+    pub fn notes(&self, arguments: &str) -> String {
+        succeeded(&mut self.command(arguments)).1
+    }
+
     pub fn json(&self, arguments: &str) -> Value {
         serde_json::from_str(&self.run(&format!("{arguments} --format json"))).unwrap()
     }
@@ -81,6 +86,39 @@ impl Desk {
     pub fn results(&self, run: &str) -> [String; 3] {
         ["generations.csv", "champion.json", "best.jsonl"].map(|name| self.read(&format!("{run}/{name}")))
     }
+
+    /// Two folders must hold the same files, and the same bytes in all that do not tell of time or of sittings.
+    pub fn assert_same_run(&self, run: &str, other: &str) {
+        let names =
+            |run: &str| files_in(&self.path(run)).into_iter().filter(|name| !name.contains("previous"));
+        assert_eq!(Vec::from_iter(names(run)), Vec::from_iter(names(other)));
+        for name in names(run) {
+            let paths = [run, other].map(|run| format!("{run}/{name}"));
+            if name.ends_with("summary.json") {
+                assert_eq!(self.read_json(&paths[0])["test"], self.read_json(&paths[1])["test"], "{name}");
+            } else if !["clock.json", "tested.json", ".html", ".svg", ".png"]
+                .iter()
+                .any(|end| name.ends_with(end))
+            {
+                assert_eq!(self.read(&paths[0]), self.read(&paths[1]), "{name}");
+            }
+        }
+    }
+}
+
+/// The path from `folder` of every file within it, in order.
+pub fn files_in(folder: &Path) -> Vec<String> {
+    let mut names = Vec::new();
+    for entry in fs::read_dir(folder).unwrap().map(Result::unwrap) {
+        let name = entry.file_name().into_string().unwrap();
+        if entry.path().is_dir() {
+            names.extend(files_in(&entry.path()).iter().map(|inner| format!("{name}/{inner}")));
+        } else {
+            names.push(name);
+        }
+    }
+    names.sort();
+    names
 }
 
 /// Standard output and standard error.

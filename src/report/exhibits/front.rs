@@ -9,7 +9,7 @@ use crate::report::pens::Pens;
 use crate::report::presentation::{ESTIMATE_COLUMNS, estimate_fields};
 use crate::report::table::{Table, row};
 use crate::run::exhibits::{Front, Scored};
-use crate::run::{REFERENCES, References};
+use crate::run::{REFERENCES, References, stored};
 use crate::world::Registry;
 
 const MOST_OBJECTIVES: usize = 64;
@@ -57,8 +57,7 @@ impl Exhibit for Front {
 
 /// The side that evolved, which the front's own file does not give.
 fn side(folder: &Path) -> Option<Side> {
-    let references: References =
-        serde_json::from_slice(&std::fs::read(folder.join(REFERENCES[0])).ok()?).ok()?;
+    let references: References = stored::read_json(&folder.join(REFERENCES[0]))?;
     Some(references.side)
 }
 

@@ -17,6 +17,7 @@ use super::table::Table;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::run::exhibits::{ARCHIVE, Archive, CIAO, Ciao, FRONT, Front, Measure};
+use crate::run::stored;
 use crate::world::Registry;
 
 /// The content of a JSON file of a run.
@@ -55,7 +56,7 @@ impl ExhibitKind {
             Error::input(format!("{why}; restore the file as redqueen wrote it, or delete it"))
                 .at(path.display())
         };
-        let bytes = match std::fs::read(&path) {
+        let bytes = match stored::read(&path) {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|cause| damaged(cause.to_string()))?,
         };

@@ -23,7 +23,9 @@ impl Progress {
     fn generations_suit(groups: &[&Group]) -> bool {
         let runs = || groups.iter().flat_map(|group| &group.runs);
         let longest = runs().map(|run| &run.rows[..]).max_by_key(|rows| rows.len()).unwrap_or_default();
-        let keeps_pace = |run: &History| run.rows.iter().zip(longest).all(|(a, b)| a.episodes == b.episodes);
+        // Of very long runs only some rows are read, and those need not be of the same generations.
+        let agree = |(a, b): (&Row, &Row)| a.generation != b.generation || a.episodes == b.episodes;
+        let keeps_pace = |run: &History| run.rows.iter().zip(longest).all(agree);
         runs().count() == groups.len() && runs().all(keeps_pace)
     }
 

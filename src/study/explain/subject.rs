@@ -54,7 +54,7 @@ impl Subject {
             is_across: false,
         };
         if path.is_dir() {
-            let experiment = Experiment::read(&path.join(EXPERIMENT), registry)?;
+            let experiment = Experiment::read_stored(&path.join(EXPERIMENT), registry)?;
             if let Some(camp) =
                 experiment.camps.iter().find(|camp| camp.side() == side && camp.role().world == spec.name)
             {

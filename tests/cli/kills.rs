@@ -1,0 +1,114 @@
+//! SIGKILL at any moment of any kind of run changes none of its bytes.
+
+use std::collections::BTreeMap;
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::thread::{sleep, yield_now};
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+use serde_json::Value;
+
+use crate::overnight::Running;
+use crate::support::{Desk, SMALL};
+
+const KINDS: [&str; 8] = [
+    "[evolve]\nstart = 'start.json'",
+    "algorithm = 'cmaes'",
+    "algorithm = 'random'",
+    "algorithm = 'nsga2'\n[evolve]\nfitness = ['lifespan', '-meals']",
+    "algorithm = 'map-elites'\ndescriptors = ['meals', 'kills']",
+    "hall_of_fame = 2\nopponents = 2\n[evolve]\nside = 'both'",
+    "algorithm = 'cmaes'\n[evolve]\ncontroller = 'neural'\nhidden = [2]",
+    "replicates = 2",
+];
+/// Of each kind of run, which makes 104 in all.
+const LEAST_KILLS: usize = 13;
+/// On a busy machine a kill can come late, so they go on until each phase has had one.
+const MOST_KILLS: usize = 300;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+enum Phase {
+    Starting,
+    Playing,
+    /// The last generation is in the logs, and not yet in a checkpoint.
+    Saving,
+    Testing,
+    Drawing,
+}
+
+use Phase::*;
+
+const PHASES: [Phase; 5] = [Starting, Playing, Saving, Testing, Drawing];
+
+/// How far a sitting that aims for `total` generations has come, by the files of one run.
+fn phase(run: &Path, total: u64) -> Phase {
+    let read = |name: &str| fs::read_to_string(run.join(name)).unwrap_or_default();
+    let number =
+        |name: &str, place: &str| serde_json::from_str::<Value>(&read(name)).ok()?.pointer(place)?.as_u64();
+    if !read("experiment.toml").contains(&format!("\ngenerations = {total}\n")) {
+        Starting
+    } else if (read("best.jsonl").lines().count() as u64) < total {
+        Playing
+    } else if number("checkpoint.json", "/state/camps/0/0/generation") != Some(total) {
+        Saving
+    } else if number("summary.json", "/generations") != Some(total) {
+        Testing
+    } else {
+        Drawing
+    }
+}
+
+/// Kills a run until the kills have fallen in every phase, and returns the generations that it was last asked for.
+/// Each sitting asks for more, since one that lives under a second saves only at its end.
+fn kill_again_and_again(desk: &Desk, runs: &[PathBuf], chance: &mut Xoshiro256PlusPlus) -> u64 {
+    let (mut hits, mut total) = (BTreeMap::new(), 0);
+    for kill in 0..MOST_KILLS {
+        let missed = PHASES.into_iter().find(|phase| !hits.contains_key(phase));
+        let aim = match missed {
+            _ if kill < LEAST_KILLS => PHASES[kill % PHASES.len()],
+            Some(phase) => phase,
+            None => {
+                println!("{hits:?}");
+                return total;
+            }
+        };
+        total += chance.random_range(1..=2);
+        let run = &runs[chance.random_range(0..runs.len())];
+        let begun = desk.path("night/experiment.toml").exists();
+        let command = if begun { "resume night" } else { "evolve kind.toml --out night" };
+        let mut sitting =
+            Running::start(desk.command(&format!("{command} --generations {total} --threads 1")));
+        while phase(run, total) < aim && sitting.is_alive() {
+            yield_now();
+        }
+        // Spread evenly over the logarithm, from a microsecond to 8 ms, as the phases differ that much in length.
+        sleep(Duration::from_micros(libm::exp2(chance.random_range(0.0..13.0)) as u64));
+        match sitting.kill() {
+            (None, _) => *hits.entry(phase(run, total)).or_insert(0) += 1,
+            (Some(status), errors) => assert_eq!(status, 0, "{errors}"),
+        }
+    }
+    panic!("the kills missed a phase: {hits:?}");
+}
+
+#[test]
+fn every_kind_of_run_killed_in_every_phase_resumes_to_the_same_bytes() {
+    for (seed, kind) in (0..).zip(KINDS) {
+        let desk = Desk::new();
+        desk.write("start.json", r#"{"genes": {"food": 3}}"#);
+        desk.write("kind.toml", format!("{}{kind}", SMALL.replace("steps = 300", "steps = 60")));
+        let runs: &[&str] = if kind.contains("replicates") {
+            &["night/replicate-01", "night/replicate-02"]
+        } else {
+            &["night"]
+        };
+        let runs: Vec<PathBuf> = runs.iter().map(|run| desk.path(run)).collect();
+        let total = kill_again_and_again(&desk, &runs, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
+        let notes = desk.notes(&format!("resume night --generations {total}"));
+        assert!(!notes.contains("after generation 0") && !notes.contains("damaged"), "{kind}: {notes}");
+        desk.run(&format!("evolve kind.toml --generations {total} --out unbroken"));
+        desk.assert_same_run("night", "unbroken");
+    }
+}
