@@ -26,6 +26,24 @@ pub struct Lineage {
     pub hall: Hall,
 }
 
+impl Lineage {
+    /// Whether a run of this camp could have left it after `generation`.
+    pub fn fits(&self, camp: &Camp, generation: u64) -> bool {
+        let layout = camp.ancestor.genome_layout();
+        let is_sound = |candidate: &Candidate| {
+            (1..=generation).contains(&candidate.generation)
+                && candidate.genes.len() == layout.len()
+                && layout.iter().zip(&candidate.genes).all(|(gene, value)| gene.bounds().contains(value))
+        };
+        self.generation == generation
+            && generation <= super::MAX_GENERATIONS.into()
+            && self.training_episodes.max(self.curve_episodes) < 1 << 60
+            && (generation == 0 || self.shortlist.all().next().is_some())
+            && self.shortlist.all().all(is_sound)
+            && self.hall.fits(is_sound)
+    }
+}
+
 pub struct Evolution {
     pub optimiser: Box<dyn Optimiser>,
     pub lineage: Lineage,

@@ -64,6 +64,13 @@ impl Run {
             }
             Some(Checkpoint { fingerprint, eras, camps, logs }) => {
                 experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
+                let mut pairs = camps.iter().zip(&experiment.camps);
+                if camps.len() != experiment.camps.len()
+                    || !pairs.all(|((lineage, _), camp)| lineage.fits(camp, camps[0].0.generation))
+                {
+                    let why = "its genomes do not fit the experiment; restore it from a copy";
+                    return Err(Error::input(why).at(folder.file(CHECKPOINT).display()));
+                }
                 let restore = |(camp, (lineage, state))| {
                     let optimiser = (experiment.algorithm.restore)(&experiment.task(camp), state)
                         .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")));

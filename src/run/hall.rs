@@ -18,6 +18,11 @@ pub struct Hall {
 }
 
 impl Hall {
+    /// Whether a run could have made it, if every winner `is_sound`.
+    pub fn fits(&self, is_sound: impl FnMut(&Candidate) -> bool) -> bool {
+        self.doublings <= u32::BITS && self.members.iter().chain(&self.latest).all(is_sound)
+    }
+
     pub fn admit(&mut self, winner: Candidate, size: usize) {
         self.members.push(winner.clone());
         self.latest = Some(winner);

@@ -30,6 +30,10 @@ pub struct Shortlist {
 }
 
 impl Shortlist {
+    pub fn all(&self) -> impl Iterator<Item = &Candidate> {
+        self.winners.iter().map(|(winner, _)| winner).chain(&self.latest)
+    }
+
     /// The curve fitness of a genome that is listed as a winner already.
     pub fn known_fitness(&self, genes: &[f64]) -> Option<Option<f64>> {
         self.winners.iter().find(|(winner, _)| winner.genes == genes).map(|(_, fitness)| *fitness)

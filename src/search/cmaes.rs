@@ -8,6 +8,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
 use super::covariance::Covariance;
+use super::saved::{self, is_within};
 use super::variation::within_reach;
 use super::{Algorithm, Columns, Misfit, Optimiser, Task, fitnesses, ranking};
 use crate::simd::{Stream, mix};
@@ -36,7 +37,12 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: Options::TABLE,
     misfit,
     begin: |task| Box::new(Cmaes::new(task, None)),
-    restore: |task, saved| Ok(Box::new(Cmaes::new(task, Some(serde_json::from_value(saved)?)))),
+    restore: |task, saved| {
+        Ok(Box::new(Cmaes::new(
+            task,
+            Some(saved::read(saved, |state: &State| state.distribution.fits(task))?),
+        )))
+    },
 };
 
 parameters! {
@@ -116,6 +122,18 @@ struct Distribution {
 }
 
 impl Distribution {
+    /// Whether it has the task's size, and numbers so far from overflow that no update can make a NaN of them.
+    fn fits(&self, task: &Task<'_>) -> bool {
+        const VAST: f64 = 1e30;
+        let genes = task.start.len();
+        // By (43) and (55), no run takes `p_sigma` further, even if every draw is the largest possible.
+        let longest_path = 10.0 * ((genes + task.population + 5) as f64).sqrt();
+        is_within(self.p_sigma.view(), genes, longest_path)
+            && [&self.mean, &self.p_c].iter().all(|vector| is_within(vector.view(), genes, VAST))
+            && (1.0 / VAST..VAST).contains(&self.sigma)
+            && self.covariance.is_within(genes, VAST)
+    }
+
     fn around(mean: Array1<f64>, sigma: f64, diagonal: bool) -> Self {
         let (covariance, path) = (Covariance::identity(mean.len(), diagonal), Array1::zeros(mean.len()));
         Self { mean, sigma, covariance, p_sigma: path.clone(), p_c: path, updates: 0, flat: 0, converged: 0 }

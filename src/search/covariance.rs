@@ -7,6 +7,8 @@ use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
+use super::saved::is_within;
+
 #[derive(Serialize, Deserialize)]
 pub struct Covariance {
     form: Form,
@@ -25,6 +27,19 @@ enum Form {
 }
 
 impl Covariance {
+    /// Whether it is for this many genes, with unit axes and lengths, and no variance beyond `reach`.
+    pub fn is_within(&self, genes: usize, reach: f64) -> bool {
+        const ABOUT_ONE: f64 = 2.0;
+        let is_square = |matrix: &Array2<f64>, reach| {
+            matrix.nrows() == genes && matrix.rows().into_iter().all(|row| is_within(row, genes, reach))
+        };
+        is_within(self.lengths.view(), genes, ABOUT_ONE)
+            && match &self.form {
+                Form::Diagonal(variances) => is_within(variances.view(), genes, reach),
+                Form::Full { matrix, axes } => is_square(matrix, reach) && is_square(axes, ABOUT_ONE),
+            }
+    }
+
     pub fn identity(genes: usize, diagonal: bool) -> Self {
         let form = if diagonal {
             Form::Diagonal(Array1::ones(genes))

@@ -15,7 +15,12 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: &Variation::after::<5>(Options::TABLE),
     misfit,
     begin: |task| Box::new(Ga::new(task)),
-    restore: |task, saved| Ok(Box::new(Ga::with_state(task, serde_json::from_value(saved)?))),
+    restore: |task, saved| {
+        Ok(Box::new(Ga::with_state(
+            task,
+            super::saved::read(saved, |state: &State| task.is_population(&state.population))?,
+        )))
+    },
 };
 
 parameters! {

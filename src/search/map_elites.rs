@@ -27,7 +27,12 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: &Variation::after::<5>(Options::TABLE),
     misfit: |_| None,
     begin: |task| Box::new(MapElites::new(task)),
-    restore: |task, saved| Ok(Box::new(MapElites::with_state(task, serde_json::from_value(saved)?))),
+    restore: |task, saved| {
+        Ok(Box::new(MapElites::with_state(
+            task,
+            super::saved::read(saved, |state: &State| state.fits(task))?,
+        )))
+    },
 };
 
 parameters! {
@@ -131,6 +136,13 @@ struct State {
     ranges: [Range; 2],
     /// The first members, to be scored again, and then children.
     population: Array2<f64>,
+}
+
+impl State {
+    fn fits(&self, task: &Task<'_>) -> bool {
+        let is_sound = |member: &Member| task.is_point(member.point.view()) && member.is_complete();
+        task.is_population(&self.population) && self.members.iter().all(is_sound)
+    }
 }
 
 struct MapElites {

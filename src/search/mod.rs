@@ -7,6 +7,7 @@ mod map_elites;
 mod nsga2;
 mod pareto;
 mod random;
+mod saved;
 mod space;
 #[cfg(test)]
 mod trials;

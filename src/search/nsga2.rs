@@ -19,7 +19,14 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: Variation::TABLE,
     misfit: |_| None,
     begin: |task| Box::new(Nsga2::new(task)),
-    restore: |task, saved| Ok(Box::new(Nsga2::with_state(task, serde_json::from_value(saved)?))),
+    restore: |task, saved| {
+        Ok(Box::new(Nsga2::with_state(
+            task,
+            super::saved::read(saved, |state: &State| {
+                task.is_population(&state.population) && state.front <= task.population
+            })?,
+        )))
+    },
 };
 
 #[derive(Serialize, Deserialize)]

@@ -12,7 +12,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: &[],
     misfit: |_| None,
     begin: |task| Box::new(Random::at(task, 0)),
-    restore: |task, saved| Ok(Box::new(Random::at(task, serde_json::from_value(saved)?))),
+    restore: |task, saved| Ok(Box::new(Random::at(task, super::saved::read(saved, |_| true)?))),
 };
 
 struct Random {
