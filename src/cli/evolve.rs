@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::init::refuse_unwritten;
 use super::options::{Length, RUNS, Threads, seed};
 use super::output::{Output, tell};
 use super::sitting::Sitting;
@@ -16,8 +17,8 @@ use crate::world::Registry;
 #[command(
     allow_negative_numbers = true,
     after_help = "Examples:
-  redqueen evolve experiments/savanna-prey.toml
-  redqueen evolve experiments/savanna-prey.toml --for 8h --set search.population=128 --out runs/night"
+  redqueen evolve savanna-prey.toml
+  redqueen evolve savanna-prey.toml --for 8h --set search.population=128 --out runs/night"
 )]
 pub struct Evolve {
     /// The experiment file
@@ -48,6 +49,7 @@ pub struct Evolve {
 
 impl Evolve {
     pub fn run(self, registry: &Registry) -> Result<()> {
+        refuse_unwritten(&self.experiment, registry)?;
         let changes = self.set.iter().map(|change| Entry::typed(change, format!("--set {change}")));
         let limits = self.length.limits();
         let flags = [

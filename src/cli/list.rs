@@ -14,6 +14,7 @@ use crate::world::Registry;
   redqueen list savanna")]
 pub struct List {
     /// The world to show in full
+    #[arg(value_name = "WORLD")]
     world: Option<String>,
     #[command(flatten)]
     output: Output,

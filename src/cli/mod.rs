@@ -1,8 +1,10 @@
 //! The commands. Each parses its arguments, calls the library and prints.
 
 mod compare;
+mod completions;
 mod evolve;
 mod explain;
+mod init;
 mod launch;
 mod list;
 mod options;
@@ -38,6 +40,7 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Init(init::Init),
     Evolve(evolve::Evolve),
     Resume(resume::Resume),
     Compare(compare::Compare),
@@ -48,6 +51,7 @@ enum Command {
     Report(report::Report),
     Replay(replay::Replay),
     List(list::List),
+    Completions(completions::Completions),
 }
 
 /// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
@@ -68,6 +72,7 @@ fn parse_and_run(registry: &Registry) -> u8 {
 
 fn run(command: Command, registry: &Registry) -> Result<()> {
     match command {
+        Command::Init(command) => command.run(registry),
         Command::Evolve(command) => command.run(registry),
         Command::Resume(command) => command.run(registry),
         Command::Compare(command) => command.run(registry),
@@ -78,6 +83,7 @@ fn run(command: Command, registry: &Registry) -> Result<()> {
         Command::Report(command) => command.run(registry),
         Command::Replay(command) => command.run(registry),
         Command::List(command) => command.run(registry),
+        Command::Completions(command) => command.run(registry),
     }
 }
 

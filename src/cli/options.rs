@@ -11,14 +11,13 @@ use super::signals;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
 use crate::files;
-use crate::input::{Value, split_assignment, split_list};
+use crate::input::{Value, duration, same_name, split_assignment, split_paths};
 use crate::policy::{Policy, Role, Side};
 use crate::run::{Limits, MAX_GENERATIONS, unused_path};
 use crate::world::{Registry, Settings};
 
 /// Where folders go that the user has not named.
 pub const RUNS: &str = "runs";
-const LONGEST_RUN: Duration = Duration::from_secs(366 * 24 * 3600);
 
 #[derive(Args)]
 pub struct Threads {
@@ -102,10 +101,7 @@ pub fn apply_settings(settings: &mut Settings, assignments: &[String]) -> Result
 
 /// The policies that lists such as `A,B` name.
 pub fn find_policies(role: Role, lists: &[String]) -> Result<Vec<Policy>> {
-    // A path may itself hold a comma.
-    let names = lists
-        .iter()
-        .flat_map(|list| if Path::new(list).exists() { vec![&**list] } else { split_list(list).collect() });
+    let names = lists.iter().flat_map(|list| split_paths(list, Path::new("")));
     names.map(|name| role.find(name, Path::new(""))).collect()
 }
 
@@ -123,7 +119,7 @@ pub fn results_folder(out: Option<PathBuf>, name: &str) -> Result<PathBuf> {
 }
 
 fn setting_name(key: &str) -> &str {
-    key.strip_prefix("settings.").unwrap_or(key)
+    key.split_once('.').filter(|(section, _)| same_name(section, "settings")).map_or(key, |(_, name)| name)
 }
 
 /// Does `work` for a [`results_folder`], and returns both. If the work fails, a folder made for it is removed.
@@ -157,29 +153,4 @@ fn threads(text: &str) -> Result<usize> {
 
 fn generations(text: &str) -> Result<u64> {
     Value::word(text).whole("generations", 1..=MAX_GENERATIONS.into())
-}
-
-fn duration(text: &str) -> Result<Duration> {
-    // In lower case, since the parser would read `30M` as months.
-    let duration = humantime::parse_duration(&text.trim().to_lowercase()).ok();
-    duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST_RUN).ok_or_else(|| {
-        Error::input(
-            "give a time above zero and up to a year, with its unit, such as 90s, 20m, 1.5h or 1h30m",
-        )
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_time_needs_a_unit_and_may_have_several() {
-        for text in ["90m", "1h30m", "1.5h", "90M", " 5400 s", "1 hour 30 min"] {
-            assert_eq!(duration(text).unwrap(), Duration::from_secs(5400), "{text}");
-        }
-        for text in ["8", "0s", "-1h", "1,5h", "", "nan", "2y", "99999999999999999999h"] {
-            assert!(duration(text).is_err(), "{text}");
-        }
-    }
 }

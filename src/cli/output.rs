@@ -29,8 +29,6 @@ pub struct Output {
 
 impl Output {
     pub fn print(&self, result: &impl Presentable) -> Result<()> {
-        let failure =
-            |cause: &dyn std::fmt::Display| Error::failure(format!("cannot print the result: {cause}"));
         let text = match self.format {
             Format::Table => result.document().to_text(),
             Format::Markdown => result.document().to_markdown(),
@@ -39,12 +37,20 @@ impl Output {
             Format::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
             Format::Csv => result.tidy().into_csv(),
         };
-        match io::stdout().write_all(text.as_bytes()) {
-            // A reader such as `head` may leave early.
-            Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(failure(&cause)),
-            _ => Ok(()),
-        }
+        print_text(&text)
     }
+}
+
+pub fn print_text(text: &str) -> Result<()> {
+    match io::stdout().write_all(text.as_bytes()) {
+        // A reader such as `head` may leave early.
+        Err(cause) if cause.kind() != io::ErrorKind::BrokenPipe => Err(failure(&cause)),
+        _ => Ok(()),
+    }
+}
+
+fn failure(cause: &dyn std::fmt::Display) -> Error {
+    Error::failure(format!("cannot print the result: {cause}"))
 }
 
 /// Unlike `eprintln!`, this does not panic when the terminal has gone, as it may overnight.

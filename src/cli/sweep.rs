@@ -10,6 +10,7 @@ use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
+use crate::input::rejoin;
 use crate::policy::Side;
 use crate::study::{self, Comparison, Survey, Variation};
 use crate::world::{Registry, Settings, Spec};
@@ -30,7 +31,7 @@ pub struct Sweep {
     contest: Contest,
     /// A setting, prey.GENE or predator.GENE, over a list (1,2,4) or a range with both ends (1..10, 0.1..2:0.1);
     /// may be given twice
-    #[arg(long, value_name = "KEY=VALUES", required = true)]
+    #[arg(long, value_name = "KEY=VALUES", num_args = 1.., required = true)]
     vary: Vec<String>,
     /// Episodes for each pair at each point
     #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
@@ -58,7 +59,7 @@ impl Sweep {
         let sweep = study::Sweep {
             prey: prey?,
             predators: predators?,
-            variations: self.vary.iter().map(variation).collect::<Result<_>>()?,
+            variations: rejoin(&self.vary).iter().map(variation).collect::<Result<_>>()?,
             settings,
             episodes: self.episodes,
             seed: self.seed,

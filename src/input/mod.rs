@@ -1,11 +1,17 @@
 //! Reading what people type and save: text in any usual encoding, names in any case, numbers in any spelling.
 
+mod duration;
+mod list;
 mod names;
 mod range;
+mod slips;
 mod text;
 mod value;
 
+pub use duration::duration;
+pub use list::{enclosed, locate, rejoin, split_assignment, split_paths};
 pub use names::{choose, fold, listing, nearest, position, same_name};
 pub use range::expand_list;
+pub use slips::{line_mend, look_alike, shown};
 pub use text::read_text;
-pub use value::{Value, split_assignment, split_list};
+pub use value::Value;

@@ -1,5 +1,6 @@
 //! Matching a typed name against the known ones.
 
+use super::slips::{look_alike, shown};
 use crate::error::{Error, Result};
 
 /// How alike, from 0 to 1, a name must be to be offered as the one that was meant.
@@ -36,8 +37,9 @@ pub fn choose<'a>(
             None if known.is_empty() => "there are none".to_owned(),
             None => format!("use {}", listing(known.iter().copied())),
         };
+        let cause = look_alike(typed).map(|cause| format!("{cause}; ")).unwrap_or_default();
         let gap = if within.is_empty() { "" } else { " " };
-        Error::input(format!("unknown {what} `{}`{gap}{within}; {mend}", typed.trim()))
+        Error::input(format!("unknown {what} `{}`{gap}{within}; {cause}{mend}", shown(typed)))
     })
 }
 

@@ -1,14 +1,20 @@
 //! Lists of values that may hold ranges, such as `1,2,5..8` or `0.1..2:0.1`.
 
-use super::Value;
+use super::list::enclosed;
+use super::slips::{NUMBER_MEND, is_digits, shown};
+use super::value::{Value, plain_number};
 use crate::error::{Error, Result};
 
 /// The items of a list, with each range written out. There are from one to `most` of them.
 pub fn expand_list(text: &str, most: usize) -> Result<Vec<Value>> {
+    refuse_marked_numbers(enclosed(text, '[', ']').unwrap_or(text))?;
     let mut values = Vec::new();
     for item in Value::typed(text).texts("values")? {
         match item.split_once("..") {
-            Some((start, rest)) => values.extend(range(start, rest, most)?.into_iter().map(Value::word)),
+            Some((start, rest)) => {
+                let numbers = range(start, rest, most).map_err(|error| with_comma_hint(error, text))?;
+                values.extend(numbers.into_iter().map(Value::word));
+            }
             None => values.push(Value::typed(item)),
         }
         if values.len() > most {
@@ -21,6 +27,32 @@ pub fn expand_list(text: &str, most: usize) -> Result<Vec<Value>> {
         ));
     }
     Ok(values)
+}
+
+/// Refuses a list whose commas seem to belong to its numbers, as in `1,000`, `0,5; 1,5` and `0,5, 1,25`.
+fn refuse_marked_numbers(text: &str) -> Result<()> {
+    let is_padded = |item: &str| is_digits(item) && item.len() > 1 && item.starts_with('0');
+    let is_pair =
+        |part: &&str| part.split_once(',').is_some_and(|(a, b)| is_digits(a.trim()) && is_digits(b));
+    if text.contains(';') {
+        Err(Error::input(format!("part the values with commas, and {NUMBER_MEND}")))
+    } else if text.split(',').skip(1).filter_map(|item| item.split(['.', ':']).next()).any(is_padded)
+        || text.split(", ").filter(is_pair).count() > 1
+    {
+        Err(Error::input(format!("a comma here may part two values or belong to one; {NUMBER_MEND}")))
+    } else {
+        Ok(())
+    }
+}
+
+/// `0,1..0,9` is the list of 0, a faulty range, and 9.
+fn with_comma_hint(error: Error, text: &str) -> Error {
+    let is_tight = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
+    if text.as_bytes().windows(3).any(is_tight) {
+        Error::input(format!("{error}. A comma parts two values, so use a point for decimals"))
+    } else {
+        error
+    }
 }
 
 /// Counts in whole units of the last decimal place, so that 0.1 + 2 × 0.1 is the 0.3 that a user would type.
@@ -62,8 +94,8 @@ fn range(start: &str, rest: &str, most: usize) -> Result<Vec<f64>> {
 }
 
 fn number(word: &str, part: &str) -> Result<f64> {
-    word.trim().parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
-        let found = if word.trim().is_empty() { "missing".to_owned() } else { format!("`{}`", word.trim()) };
+    plain_number(word.trim()).parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+        let found = if word.trim().is_empty() { "missing".to_owned() } else { format!("`{}`", shown(word)) };
         Error::input(format!(
             "the range's {part} is {found}; give a finite number, as in 1..10 or 0.1..2:0.1"
         ))

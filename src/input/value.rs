@@ -3,7 +3,9 @@
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
+use super::list::{enclosed, split_list, unquoted};
 use super::names::{choose, position};
+use super::slips::{NUMBER_MEND, is_marked_number, look_alike, may_be_thousands, shown};
 use crate::error::{Error, Result};
 
 /// Above this a real no longer holds every whole number.
@@ -23,10 +25,9 @@ impl Value {
 
     /// A value from the command line, where `[a, b]` is a list and quotes are optional.
     pub fn typed(text: &str) -> Self {
-        let unquoted = |word: &str| Self::word(word.trim().trim_matches(['"', '\'']));
-        match text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
-            Some(items) => Self::List(split_list(items).map(unquoted).collect()),
-            None => unquoted(text),
+        match enclosed(text, '[', ']') {
+            Some(_) => Self::List(split_list(text).map(Self::word).collect()),
+            None => Self::word(unquoted(text)),
         }
     }
 
@@ -34,7 +35,9 @@ impl Value {
         match self {
             Self::Word(word) => Ok(word.trim()),
             Self::List(items) if items.len() == 1 => items[0].text(key),
-            Self::List(_) => Err(Error::input(format!("`{key}` is {self}, but it takes one value"))),
+            Self::List(_) => {
+                Err(Error::input(format!("`{key}` is {}, but it takes one value", shown(&self.to_string()))))
+            }
         }
     }
 
@@ -48,16 +51,24 @@ impl Value {
 
     pub fn real(&self, key: &str, bounds: RangeInclusive<f64>) -> Result<f64> {
         let word = self.text(key)?;
-        let number = word.parse::<f64>().ok().filter(|number| bounds.contains(number));
+        let number = plain_number(word).parse::<f64>().ok().filter(|number| bounds.contains(number));
         // Adding zero turns -0 into 0.
         number.map(|number| number + 0.0).ok_or_else(|| refusal(key, word, "a number", &bounds))
     }
 
-    /// A whole number, which may be spelled `4.0` or `1e4`.
+    /// A whole number, which may be spelled `4.0`, `1e4` or `10_000`.
     pub fn whole(&self, key: &str, bounds: RangeInclusive<u64>) -> Result<u64> {
         let word = self.text(key)?;
+        if may_be_thousands(word) {
+            let thousands = word.replace('.', "");
+            return Err(Error::input(format!(
+                "`{key}` is `{word}`, whose point may mark decimals or thousands; write a whole number without \
+                 one, such as {thousands}"
+            )));
+        }
+        let plain = plain_number(word);
         let exact = |real: &f64| real.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(real);
-        let number = word.parse().ok().or_else(|| word.parse().ok().filter(exact).map(|real| real as u64));
+        let number = plain.parse().ok().or_else(|| plain.parse().ok().filter(exact).map(|real| real as u64));
         number
             .filter(|number| bounds.contains(number))
             .ok_or_else(|| refusal(key, word, "a whole number", &bounds))
@@ -67,7 +78,7 @@ impl Value {
         let word = self.text(key)?;
         position(word, ["false", "true", "off", "on", "no", "yes", "0", "1"])
             .map(|place| place % 2 == 1)
-            .ok_or_else(|| Error::input(format!("`{key}` is `{word}`; use `true` or `false`")))
+            .ok_or_else(|| Error::input(format!("`{key}` is `{}`; use `true` or `false`", shown(word))))
     }
 
     /// The place of the word among `choices`.
@@ -87,23 +98,22 @@ impl Display for Value {
     }
 }
 
+/// The word with a plain minus sign, and without the `_` that TOML allows between digits.
+pub fn plain_number(word: &str) -> String {
+    let is_digit = |c: char| c.is_ascii_digit();
+    let mut sides = word.split('_').zip(word.split('_').skip(1));
+    let is_grouped = sides.all(|(before, after)| before.ends_with(is_digit) && after.starts_with(is_digit));
+    if is_grouped { word.replace('_', "") } else { word.to_owned() }.replace('−', "-")
+}
+
 fn refusal(key: &str, word: &str, kind: &str, bounds: &RangeInclusive<impl Display>) -> Error {
-    let shown = if word.is_empty() { "empty".to_owned() } else { format!("`{word}`") };
-    let has_comma = word.contains(',') && word.replace(',', "").parse::<f64>().is_ok();
-    let hint = if has_comma { ", with a point for decimals and no comma" } else { "" };
-    Error::input(format!("`{key}` is {shown}; use {kind} from {} to {}{hint}", bounds.start(), bounds.end()))
-}
-
-/// The items of `a, b`, without the empty ones.
-pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
-    text.split(',').map(str::trim).filter(|item| !item.is_empty())
-}
-
-/// The two halves of `KEY=VALUE`.
-pub fn split_assignment(text: &str) -> Result<(&str, &str)> {
-    text.split_once('=')
-        .map(|(key, value)| (key.trim(), value.trim()))
-        .ok_or_else(|| Error::input(format!("`{text}` has no `=`; write it as KEY=VALUE")))
+    let found = if word.is_empty() { "empty".to_owned() } else { format!("`{}`", shown(word)) };
+    let mend = match look_alike(word) {
+        _ if is_marked_number(word) => NUMBER_MEND.to_owned(),
+        Some(mend) => mend.to_owned(),
+        None => format!("use {kind} from {} to {}", bounds.start(), bounds.end()),
+    };
+    Error::input(format!("`{key}` is {found}; {mend}"))
 }
 
 #[cfg(test)]
@@ -112,7 +122,7 @@ mod tests {
 
     #[test]
     fn a_whole_number_may_be_spelled_as_a_real() {
-        for word in ["10000", "1e4", "10000.0", " +10000 "] {
+        for word in ["10000", "1e4", "10000.0", " +10000 ", "10_000", "10000.000"] {
             assert_eq!(Value::word(word).whole("steps", 1..=20_000).unwrap(), 10_000);
         }
     }
@@ -135,10 +145,7 @@ mod tests {
     #[test]
     fn a_decimal_comma_is_named_as_the_cause() {
         let error = Value::word("0,8").real("pace", 0.0..=2.0).unwrap_err().to_string();
-        assert_eq!(
-            error,
-            "`pace` is `0,8`; use a number from 0 to 2, with a point for decimals and no comma"
-        );
+        assert!(error.starts_with("`pace` is `0,8`; write a number with a point for decimals"), "{error}");
     }
 
     #[test]

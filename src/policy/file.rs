@@ -1,17 +1,14 @@
 //! Policies as JSON files.
 
-use std::collections::HashSet;
-use std::fmt;
 use std::path::Path;
 
-use serde::de::{MapAccess, Visitor};
-use serde::{Deserialize, Deserializer, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 
+use super::json::Part;
 use super::network::NetworkFile;
 use super::{Network, Policy, Role, Side};
 use crate::error::{At, Error, Result};
-use crate::input::{Value, choose, fold, read_text, same_name};
+use crate::input::{look_alike, read_text, same_name, shown};
 
 const FORMAT: u64 = 1;
 /// Genes that weigh the paper's own rules, and the same with a network that corrects them.
@@ -65,129 +62,60 @@ pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
 }
 
 pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {
-    Source { path, text: &read_text(path)? }.policy(role)
-}
-
-struct Source<'a> {
-    path: &'a Path,
-    text: &'a str,
-}
-
-impl<'a> Source<'a> {
-    fn policy(&self, role: Role) -> Result<Policy> {
-        let members = self.members(self.text)?;
-        let member =
-            |key: &str| members.iter().find(|(name, _)| same_name(name, key)).map(|(_, raw)| raw.get());
-        // First, because a later format may have keys that this one lacks.
-        if let Some(raw) = member("format") {
-            let format = value(raw).whole("format", 1..=u32::MAX.into()).at(self.place(raw))?;
-            if format > FORMAT {
-                let why = format!("format {format} is newer than this program's {FORMAT}; update redqueen");
-                return Err(Error::input(why).at(self.place(raw)));
-            }
-        }
-        for (name, raw) in &members {
-            choose(name, KEYS, "key", "in a policy").at(self.place(raw.get()))?;
-        }
-        for (key, wanted) in [("world", role.world), ("side", role.side.name())] {
-            if let Some(raw) = member(key).filter(|raw| !same_name(&value(raw).to_string(), wanted)) {
-                let why = format!("`{key}` is `{}`; give a policy whose `{key}` is `{wanted}`", value(raw));
-                return Err(Error::input(why).at(self.place(raw)));
-            }
-        }
-        let mut policy = match member("base") {
-            Some(raw) => role.preset(&value(raw).to_string()).at(self.place(raw))?,
-            None => role.first_preset(),
-        };
-        for (name, raw) in member("genes").map_or(Ok(Vec::new()), |genes| self.members(genes))? {
-            policy.assign(&name, &value(raw.get())).at(self.place(raw.get()))?;
-        }
-        if let Some(raw) = member("network") {
-            policy = policy.with_network(network(raw, role).at(self.place(raw))?);
-        }
-        if let Some(raw) = member("controller") {
-            let named = CONTROLLERS[value(raw).choice("controller", CONTROLLERS).at(self.place(raw))?];
-            if named != policy.controller() {
-                let why = format!(
-                    "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
-                );
-                return Err(Error::input(why).at(self.place(raw)));
-            }
-        }
-        Ok(policy)
-    }
-
-    /// The members of the JSON object in `part` of the text.
-    fn members(&self, part: &'a str) -> Result<Vec<(String, &'a RawValue)>> {
-        let Members(members) = serde_json::from_str(part).map_err(|cause| {
-            let line = self.line(part) + cause.line().saturating_sub(1);
-            let why = cause.to_string();
-            let why = why.split(" at line ").next().unwrap_or_default();
-            let example = r#"{"base": "NAME", "genes": {"GENE": 1.5}}"#;
-            let near =
-                excerpt(part.lines().nth(cause.line().saturating_sub(1)).unwrap_or_default(), cause.column());
-            Error::input(format!(
-                "{why} near `{near}`; a policy is JSON such as {example}, with finite numbers and no comments"
-            ))
-            .at(format_args!("{}:{line}", self.path.display()))
-        })?;
-        let mut seen = HashSet::new();
-        match members.iter().find(|(name, _)| !seen.insert(fold(name))) {
-            Some((name, raw)) => {
-                Err(Error::input(format!("`{name}` is given twice; keep one")).at(self.place(raw.get())))
-            }
-            None => Ok(members),
+    let text = read_text(path)?;
+    let file = Part::whole(path, &text).object()?;
+    // First, because a later format may have keys that this one lacks.
+    if let Some(part) = file.get("format") {
+        let format = part.read(|value| value.whole("format", 1..=u32::MAX.into()))?;
+        if format > FORMAT {
+            let why = format!("format {format} is newer than this program's {FORMAT}; update redqueen");
+            return Err(Error::input(why).at(part));
         }
     }
-
-    fn line(&self, part: &str) -> usize {
-        let offset = part.as_ptr() as usize - self.text.as_ptr() as usize;
-        1 + self.text[..offset].matches('\n').count()
+    file.allow(&KEYS, "in a policy")?;
+    for (key, wanted) in [("world", role.world), ("side", role.side.name())] {
+        file.get(key).map_or(Ok(()), |part| part.read(|value| require(key, value.text(key)?, wanted)))?;
     }
-
-    fn place(&self, part: &str) -> String {
-        format!("{}:{}", self.path.display(), self.line(part))
+    let mut policy = match file.get("base") {
+        Some(part) => part.read(|value| role.preset(value.text("base")?))?,
+        None => role.first_preset(),
+    };
+    if let Some(genes) = file.get("genes") {
+        genes
+            .object()?
+            .0
+            .iter()
+            .try_for_each(|(name, part)| part.read(|value| policy.assign(name, value)))?;
     }
-}
-
-fn network(raw: &str, role: Role) -> Result<Network> {
-    let file: NetworkFile = serde_json::from_str(raw).map_err(|cause| {
-        Error::input(format!("{cause} of `network`; copy it whole from a champion's file"))
-    })?;
-    file.into_network(role.wiring()?)
-}
-
-/// A few characters on each side of a byte `column`.
-fn excerpt(line: &str, column: usize) -> String {
-    const REACH: usize = 20;
-    let near = line.char_indices().filter(|(offset, _)| offset.abs_diff(column) <= REACH);
-    near.map(|(_, character)| character).collect::<String>().trim().to_owned()
-}
-
-fn value(raw: &str) -> Value {
-    Value::Word(serde_json::from_str(raw).unwrap_or_else(|_| raw.to_owned()))
-}
-
-/// An object's members in order. Unlike a map, it keeps repeated keys, and each value's place in the text.
-struct Members<'a>(Vec<(String, &'a RawValue)>);
-
-impl<'a> Deserialize<'a> for Members<'a> {
-    fn deserialize<D: Deserializer<'a>>(deserializer: D) -> Result<Self, D::Error> {
-        deserializer.deserialize_map(Self(Vec::new()))
+    if let Some(part) = file.get("network") {
+        policy = policy.with_network(Network::read(part, role.wiring().at(part)?)?);
     }
-}
-
-impl<'a> Visitor<'a> for Members<'a> {
-    type Value = Self;
-
-    fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("an object in { }")
-    }
-
-    fn visit_map<A: MapAccess<'a>>(mut self, mut map: A) -> Result<Self, A::Error> {
-        while let Some(member) = map.next_entry()? {
-            self.0.push(member);
+    if let Some(part) = file.get("controller") {
+        let named = CONTROLLERS[part.read(|value| value.choice("controller", CONTROLLERS))?];
+        if named != policy.controller() {
+            let why = format!(
+                "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
+            );
+            return Err(Error::input(why).at(part));
         }
-        Ok(self)
     }
+    Ok(policy)
+}
+
+/// Each key of a policy file that holds one word, and the word. They say for which role to read it.
+pub fn read_header(path: &Path) -> Result<Vec<(String, String)>> {
+    let text = read_text(path)?;
+    let members = Part::whole(path, &text).object()?.0.into_iter();
+    Ok(members
+        .filter_map(|(key, part)| part.value().text(&key).ok().map(|word| (key, word.to_owned())))
+        .collect())
+}
+
+fn require(key: &str, found: &str, wanted: &str) -> Result<()> {
+    if same_name(found, wanted) {
+        return Ok(());
+    }
+    let mend =
+        look_alike(found).map_or_else(|| format!("give a policy whose `{key}` is `{wanted}`"), str::to_owned);
+    Err(Error::input(format!("`{key}` is `{}`; {mend}", shown(found))))
 }

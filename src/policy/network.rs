@@ -1,13 +1,15 @@
 //! The neural controller's genome: a small network that corrects what a policy's genes would do.
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 use super::Gene;
+use super::json::Part;
 use crate::error::{Error, Result};
+use crate::input::{Value, same_name, shown};
 use crate::simd::Stream;
 
 pub const MAX_LAYERS: usize = 4;
-pub const MAX_UNITS: usize = 256;
+const MAX_UNITS: usize = 256;
 /// This many fit in a policy file.
 const MAX_WEIGHTS: usize = 20_000;
 /// The bounds and search scale of every weight.
@@ -56,15 +58,64 @@ impl Network {
         Ok(Self { sizes, weights })
     }
 
+    /// Reads what a [`NetworkFile`] holds.
+    pub(super) fn read(part: Part<'_>, wiring: Wiring) -> Result<Self> {
+        let file = part.object()?;
+        let member = |key: &str| {
+            let missing =
+                || Error::input(format!("`network` has no `{key}`; copy it whole from a champion's file"));
+            file.get(key).ok_or_else(|| missing().at(part))
+        };
+        file.allow(&["observations", "hidden", "actions", "weights"], "in `network`")?;
+        for (key, signals) in [("observations", wiring.observations), ("actions", wiring.actions)] {
+            member(key)?.read(|value| check_names(key, value, signals))?;
+        }
+        let sizes = member("hidden")?.read(|value| sizes(wiring, &hidden_sizes(value)?))?;
+        let weights = member("weights")?.read(|value| weights(value, &sizes))?;
+        Ok(Self { sizes, weights })
+    }
+
     pub fn hidden(&self) -> &[usize] {
         &self.sizes[1..self.sizes.len() - 1]
     }
 }
 
+/// The units of each layer that a `hidden` lists.
+pub fn hidden_sizes(value: &Value) -> Result<Vec<usize>> {
+    let units = |text| Ok(Value::word(text).whole("hidden", 1..=MAX_UNITS as u64)? as usize);
+    value.texts("hidden")?.into_iter().map(units).collect()
+}
+
+fn check_names(key: &str, value: &Value, signals: &[Signal]) -> Result<()> {
+    let names = value.texts(key)?;
+    if names.len() == signals.len() && names.iter().zip(signals).all(|(name, own)| same_name(name, own.name))
+    {
+        return Ok(());
+    }
+    Err(Error::input(format!(
+        "`{key}` is {}; this side has {:?}",
+        shown(&value.to_string()),
+        Wiring::names(signals)
+    )))
+}
+
+fn weights(value: &Value, sizes: &[usize]) -> Result<Vec<f64>> {
+    let (texts, wanted) = (value.texts("weights")?, weight_count(sizes));
+    if texts.len() != wanted {
+        return Err(Error::input(format!(
+            "there are {} `weights`; layers of {sizes:?} take {wanted}",
+            texts.len()
+        )));
+    }
+    texts.into_iter().map(|text| Value::word(text).real(WEIGHT.name, WEIGHT.bounds())).collect()
+}
+
 fn sizes(wiring: Wiring, hidden: &[usize]) -> Result<Vec<usize>> {
     if hidden.len() > MAX_LAYERS || hidden.iter().any(|units| !(1..=MAX_UNITS).contains(units)) {
-        let why =
-            format!("`hidden` is {hidden:?}; use at most {MAX_LAYERS} layers of 1 to {MAX_UNITS} units");
+        let why = format!(
+            "`hidden` is {}; use at most {MAX_LAYERS} layers of 1 to {MAX_UNITS} units",
+            shown(&format!("{hidden:?}"))
+        );
         return Err(Error::input(why));
     }
     let sizes = [&[wiring.observations.len()], hidden, &[wiring.actions.len()]].concat();
@@ -81,8 +132,7 @@ fn weight_count(sizes: &[usize]) -> usize {
 }
 
 /// A network in a policy file. It names its signals, so that it is never read with other ones.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Serialize)]
 pub struct NetworkFile {
     observations: Vec<String>,
     hidden: Vec<usize>,
@@ -97,32 +147,6 @@ impl NetworkFile {
             hidden: network.hidden().to_vec(),
             actions: Wiring::names(wiring.actions),
             weights: network.weights.clone(),
-        }
-    }
-
-    pub fn into_network(self, wiring: Wiring) -> Result<Network> {
-        for (key, found, signals) in [
-            ("observations", &self.observations, wiring.observations),
-            ("actions", &self.actions, wiring.actions),
-        ] {
-            if *found != Wiring::names(signals) {
-                return Err(Error::input(format!(
-                    "`{key}` is {found:?}; this side has {:?}",
-                    Wiring::names(signals)
-                )));
-            }
-        }
-        let (sizes, found) = (sizes(wiring, &self.hidden)?, self.weights.len());
-        if found != weight_count(&sizes) {
-            let why =
-                format!("there are {found} `weights`; layers of {sizes:?} take {}", weight_count(&sizes));
-            return Err(Error::input(why));
-        }
-        match self.weights.iter().find(|weight| !WEIGHT.bounds().contains(weight)) {
-            Some(weight) => {
-                Err(Error::input(format!("a weight is {weight}; use {} to {}", WEIGHT.min, WEIGHT.max)))
-            }
-            None => Ok(Network { sizes, weights: self.weights }),
         }
     }
 }

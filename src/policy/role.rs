@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Gene, Policy, Preset, Side, Species, Wiring, file};
 use crate::error::{Error, Result};
-use crate::input::{choose, listing, position};
+use crate::input::{choose, listing, locate, position};
 
 /// A world's name and one of its sides: all that it takes to make, check or read a policy.
 #[derive(Clone, Copy, Debug)]
@@ -28,12 +28,15 @@ impl Role {
 
     /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`.
     pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
-        let path = folder.join(name);
+        let path = locate(name, folder);
         let is_path = path.exists() || name.contains(['/', '\\', '.']);
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
             self.preset(name)
         } else if path.is_dir() {
             file::read_champion(self, &path)
+        } else if !path.exists() && Path::new(name).exists() {
+            let why = "no such file; a path starts from the folder of the file that holds it, not from the working one";
+            Err(Error::input(why).at(path.display()))
         } else {
             file::read(self, &path)
         };

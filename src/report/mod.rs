@@ -14,6 +14,7 @@ mod presentation;
 mod ranking;
 pub(crate) mod replay;
 mod reproduction;
+mod shipped;
 mod summary;
 mod sweep;
 pub(crate) mod table;

@@ -4,8 +4,8 @@ use super::camp::Camp;
 use super::entries::Entry;
 use super::reader::Reader;
 use crate::error::{Error, Result};
-use crate::input::{Value, listing};
-use crate::policy::{CONTROLLERS, MAX_UNITS, Network, Policy, Role, Side};
+use crate::input::{Value, listing, split_paths};
+use crate::policy::{CONTROLLERS, Network, Policy, Role, Side, hidden_sizes};
 use crate::search::{ALGORITHMS, Algorithm, Columns};
 use crate::simd::mix;
 use crate::world::{Objective, Spec};
@@ -28,7 +28,7 @@ impl CampReader<'_> {
         // `hidden` shapes each new network, and a start that has a network keeps it.
         self.get("hidden", |entry| {
             let (hidden, mut networks) =
-                (hidden(entry)?, camps.iter().filter_map(|camp| camp.ancestor.network()));
+                (hidden_sizes(&entry.value)?, camps.iter().filter_map(|camp| camp.ancestor.network()));
             match networks.clone().next() {
                 _ if networks.any(|network| network.hidden() == hidden) => Ok(()),
                 Some(network) => {
@@ -123,7 +123,7 @@ impl CampReader<'_> {
         let Some(wiring) = controller.flatten() else { return Ok(start.clone()) };
         let silent =
             |hidden: &[usize]| Network::silent(wiring, hidden, mix(NETWORK_SEED, start.role().side as u64));
-        let network = self.get("hidden", |entry| silent(&hidden(entry)?))?;
+        let network = self.get("hidden", |entry| silent(&hidden_sizes(&entry.value)?))?;
         Ok(start.clone().with_network(network.map_or_else(|| silent(&DEFAULT_HIDDEN), Ok)?))
     }
 
@@ -191,7 +191,10 @@ fn taking(columns: Columns) -> String {
 }
 
 fn opponents(entry: &Entry, role: Role, both: bool) -> Result<Vec<Policy>> {
-    let names = entry.value.texts("against")?;
+    let names = match &entry.value {
+        Value::Word(word) => split_paths(word.trim(), &entry.folder),
+        list => list.texts("against")?,
+    };
     let (most, mend) = if both {
         (1, "when both sides evolve it is the predators' start, so list")
     } else {
@@ -204,11 +207,6 @@ fn opponents(entry: &Entry, role: Role, both: bool) -> Result<Vec<Policy>> {
         names.into_iter().map(|name| role.find(name, &entry.folder)).collect::<Result<Vec<_>>>()?;
     role.check_cast(&policies)?;
     Ok(policies)
-}
-
-fn hidden(entry: &Entry) -> Result<Vec<usize>> {
-    let units = |text| Ok(Value::word(text).whole("hidden", 1..=MAX_UNITS as u64)? as usize);
-    entry.value.texts("hidden")?.into_iter().map(units).collect()
 }
 
 fn frozen(entry: &Entry, ancestor: &Policy) -> Result<Vec<usize>> {

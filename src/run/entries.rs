@@ -6,10 +6,12 @@ use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{At, Error, Result};
-use crate::input::{Value, choose, fold, position, same_name, split_assignment};
+use crate::input::{Value, choose, fold, line_mend, position, same_name, shown, split_assignment};
 
 pub const SETTINGS: &str = "settings";
 pub const SECTIONS: [&str; 3] = [SETTINGS, "evolve", "search"];
+const BACKSLASH_MEND: &str =
+    "a backslash in \"double quotes\" begins an escape, so write a path with / or in 'single quotes'";
 /// The keys that stand above every section.
 pub const TOP_KEYS: [&str; 2] = ["world", "seed"];
 
@@ -48,6 +50,10 @@ impl Entry {
             syntax_error(cause.message(), text.lines().nth(line(offset)).unwrap_or_default())
                 .at(place(offset))
         })?;
+        if let Some(offset) = table.get_ref().values().find_map(|value| mangled_path(value, text)) {
+            let written = shown(text.lines().nth(line(offset)).unwrap_or_default());
+            return Err(Error::input(format!("in `{written}`, {BACKSLASH_MEND}")).at(place(offset)));
+        }
         let mut entries = Vec::new();
         let mut add = |section, key: &toml::Spanned<_>, value: &DeValue<'_>| {
             let (place, key) = (place(key.span().start), ToString::to_string(key.get_ref()));
@@ -94,34 +100,40 @@ fn convert(value: &DeValue<'_>) -> Value {
     }
 }
 
+/// Where a string begins in which TOML has read part of a Windows path as an escape, like the `\n` of `runs\night`.
+fn mangled_path(value: &toml::Spanned<DeValue<'_>>, text: &str) -> Option<usize> {
+    match value.get_ref() {
+        DeValue::String(read) => {
+            let is_escaped = text.get(value.span())?.strip_prefix('"')?.contains('\\');
+            (is_escaped && read.contains(char::is_control)).then(|| value.span().start)
+        }
+        DeValue::Array(items) => items.iter().find_map(|item| mangled_path(item, text)),
+        DeValue::Table(members) => members.values().find_map(|member| mangled_path(member, text)),
+        _ => None,
+    }
+}
+
 /// TOML refuses a repeated key itself, but not one repeated in another spelling.
 fn refuse_repeats(entries: &[Entry]) -> Result<()> {
     let mut seen = HashMap::new();
     for entry in entries {
         if let Some(first) = seen.insert((entry.section, fold(&entry.key)), &entry.place) {
-            return Err(
-                Error::input(format!("`{}` is also set at {first}; keep one", entry.key)).at(&entry.place)
-            );
+            return Err(Error::input(format!("`{}` is also set at {first}; keep one", shown(&entry.key)))
+                .at(&entry.place));
         }
     }
     Ok(())
 }
 
 fn syntax_error(message: &str, line: &str) -> Error {
-    let value = line.split_once('=').map_or("", |(_, value)| value.trim());
-    let mend = if message.contains("recursion") {
-        "nest lists, tables and dotted keys at most 80 deep"
-    } else if line.contains(['“', '”', '‘', '’']) {
-        "use straight quotes"
-    } else if line.contains('\u{A0}') {
-        "replace the no-break space with a plain one"
-    } else if value.starts_with(|c: char| c.is_ascii_digit()) && value.contains(',') {
-        "write a number with a point for decimals and no comma"
-    } else if value.contains('\\') {
-        "write a path with / or in 'single quotes'"
-    } else {
-        "write each key once, as `key = value`, with text in \"quotes\""
+    let code = line.split('#').next().unwrap_or_default();
+    let usual = "write each key once, as `key = value`, with text in \"quotes\"";
+    let mend = match code {
+        _ if message.contains("recursion") => "nest lists, tables and dotted keys at most 80 deep",
+        _ if message.contains("duplicate") => "keep one",
+        _ if code.contains('\\') => BACKSLASH_MEND,
+        _ if code.trim_start().starts_with([';', '/']) => "begin a comment with #",
+        _ => line_mend(code).unwrap_or(usual),
     };
-    let shown: String = line.trim().chars().take(80).collect();
-    Error::input(format!("{} in `{shown}`; {mend}", message.trim()))
+    Error::input(format!("{} in `{}`; {mend}", message.trim(), shown(line)))
 }

@@ -9,7 +9,7 @@ use super::experiment::{Budget, Experiment};
 use super::final_test;
 use crate::error::{At, Error, Result};
 use crate::eval::{MAX_BATCH, MAX_SEED};
-use crate::input::{Value, choose, fold, listing, nearest, same_name, split_assignment};
+use crate::input::{Value, choose, enclosed, fold, listing, nearest, same_name, shown, split_assignment};
 use crate::search::{ALGORITHMS, Algorithm};
 use crate::world::{Registry, Setting, Settings, Spec};
 
@@ -115,7 +115,8 @@ impl Reader<'_> {
             if let Some(home) = homes.clone().next().filter(|_| homes.all(|home| home != section)) {
                 let dotted = format!("{home}.{meant}");
                 return Err(Error::input(format!(
-                    "unknown key `{key}` {}; put `{meant}` {}, or use --set {}=VALUE",
+                    "unknown key `{}` {}; put `{meant}` {}, or use --set {}=VALUE",
+                    shown(key),
                     within(section),
                     within(home),
                     dotted.trim_start_matches('.')
@@ -142,15 +143,27 @@ fn stages(entry: &Entry, base: &Settings) -> Result<Vec<Settings>> {
         )));
     }
     let stage = |item: &str| {
-        let (mut settings, tight) =
-            (base.clone(), item.split('=').map(str::trim).collect::<Vec<_>>().join("="));
-        for change in tight.split([' ', '\t', ',']).filter(|change| !change.is_empty()) {
-            let (key, value) = split_assignment(change)?;
-            settings.assign(key, &Value::word(value))?;
+        let (mut settings, mut seen) = (base.clone(), HashSet::new());
+        let changes = enclosed(item, '{', '}').unwrap_or(item);
+        let tight = changes.split('=').map(str::trim).collect::<Vec<_>>().join("=");
+        // A change ends where the next key begins, so that a decimal comma stays in its value.
+        let mut changes: Vec<String> = Vec::new();
+        for piece in tight.split_inclusive(|c: char| c.is_whitespace() || c == ',') {
+            match changes.last_mut() {
+                Some(change) if !piece.contains('=') => *change += piece,
+                _ => changes.push(piece.to_owned()),
+            }
+        }
+        for change in &changes {
+            let (key, value) = split_assignment(change.trim_end().trim_end_matches(','))?;
+            settings.assign(key, &Value::typed(value))?;
+            if !seen.insert(fold(key)) {
+                return Err(Error::input(format!("`{key}` is given twice; keep one")));
+            }
         }
         settings.check().map(|()| settings)
     };
-    items.into_iter().map(|item| stage(item).at(format_args!("`{item}` in `across`"))).collect()
+    items.into_iter().map(|item| stage(item).at(format_args!("`{}` in `across`", shown(item)))).collect()
 }
 
 fn check_batches(experiment: &Experiment) -> Result<()> {

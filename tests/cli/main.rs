@@ -8,6 +8,7 @@ mod evolve;
 mod explain;
 #[cfg(unix)]
 mod faults;
+mod init;
 #[cfg(unix)]
 mod kills;
 mod limits;

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{At, Error, Result};
-use crate::input::{choose, read_text, same_name};
-use crate::policy::{Policy, Side, champion_file};
+use crate::input::{choose, same_name};
+use crate::policy::{Policy, Side, champion_file, read_header};
 use crate::run::{EXPERIMENT, Experiment};
 use crate::world::{Objective, Registry, Settings};
 
@@ -82,20 +82,17 @@ fn champion(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
 }
 
 /// The keys of a policy file that say how to read the rest.
-struct Header(serde_json::Map<String, serde_json::Value>);
+struct Header(Vec<(String, String)>);
 
 impl Header {
     fn read(path: &Path) -> Result<Self> {
         if !path.exists() {
             return Err(Error::input("no such file; give a policy file or a run folder").at(path.display()));
         }
-        serde_json::from_str(&read_text(path)?).map(Self).map_err(|cause| {
-            let example = r#"{"world": "NAME", "side": "prey", "genes": {"GENE": 1.5}}"#;
-            Error::input(format!("{cause}; a policy is JSON such as {example}")).at(path.display())
-        })
+        read_header(path).map(Self)
     }
 
     fn get(&self, key: &str) -> Option<&str> {
-        self.0.iter().find(|(name, _)| same_name(name, key))?.1.as_str()
+        Some(&self.0.iter().find(|(name, _)| same_name(name, key))?.1)
     }
 }

@@ -1,0 +1,53 @@
+//! `redqueen completions`
+
+use clap::builder::PossibleValuesParser;
+use clap::{Arg, Args, CommandFactory, ValueHint};
+use clap_complete::Shell;
+
+use super::Cli;
+use super::output::print_text;
+use crate::error::Result;
+use crate::run::Shipped;
+use crate::world::Registry;
+
+/// Print a script that lets a shell complete commands, flags, worlds and paths
+#[derive(Args)]
+#[command(after_help = "Examples:
+  source <(redqueen completions bash)
+  redqueen completions fish > ~/.config/fish/completions/redqueen.fish")]
+pub struct Completions {
+    /// The shell
+    #[arg(value_name = "SHELL", ignore_case = true)]
+    shell: Shell,
+}
+
+impl Completions {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        let worlds: Vec<_> = registry.worlds().map(|world| world.spec().name).collect();
+        let mut program =
+            Cli::command().mut_subcommands(|command| command.mut_args(|arg| hinted(arg, &worlds)));
+        let mut script = Vec::new();
+        clap_complete::generate(self.shell, &mut program, "redqueen", &mut script);
+        print_text(&String::from_utf8_lossy(&script))
+    }
+}
+
+/// Says what an argument takes, by what its help calls the value. The parser itself is told no such words, since it
+/// would then refuse their other spellings.
+fn hinted(arg: Arg, worlds: &[&'static str]) -> Arg {
+    let Some([value, ..]) = arg.get_value_names() else { return arg };
+    let words = match value.as_str() {
+        "WORLD" => worlds.to_vec(),
+        "WORLD|all" => [worlds, &["all"]].concat(),
+        "NAME" => {
+            Shipped::all().experiments.iter().map(|starter| starter.name).chain(worlds.to_vec()).collect()
+        }
+        "prey|predator" => vec!["prey", "predator"],
+        "DIR" => return arg.value_hint(ValueHint::DirPath),
+        "A,B" | "X,Y" | "POLICY" => return arg.value_hint(ValueHint::FilePath),
+        file if file.starts_with("FILE") || file.contains('.') => return arg.value_hint(ValueHint::FilePath),
+        _ if arg.get_action().takes_values() => return arg.value_hint(ValueHint::Other),
+        _ => return arg,
+    };
+    arg.value_parser(PossibleValuesParser::new(words))
+}

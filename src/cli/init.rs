@@ -1,0 +1,109 @@
+//! `redqueen init`
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use clap::Args;
+
+use super::output::{Output, shell_word, tell, wrote};
+use crate::error::{At, Error, Result};
+use crate::files;
+use crate::input::{nearest, shown};
+use crate::report::Presentable;
+use crate::run::{Shipped, Starter};
+use crate::world::Registry;
+
+/// Write a commented experiment to start from
+#[derive(Args)]
+#[command(after_help = "Examples:
+  redqueen init
+  redqueen init swarm-coevolution --out night.toml
+  redqueen init --list")]
+pub struct Init {
+    /// A built-in experiment, or a world for one that evolves its prey
+    #[arg(value_name = "NAME", default_value = Starter::DEFAULT)]
+    name: String,
+    /// The file to write, which must not exist [default: NAME.toml]
+    #[arg(long, value_name = "FILE")]
+    out: Option<PathBuf>,
+    /// Show the built-in experiments, and write nothing
+    #[arg(long, conflicts_with_all = ["name", "out"])]
+    list: bool,
+    #[command(flatten)]
+    output: Output,
+}
+
+impl Init {
+    pub fn run(self, registry: &Registry) -> Result<()> {
+        if self.list {
+            return self.output.print(&Shipped::all());
+        }
+        let starter =
+            starter_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
+        let path = self.out.unwrap_or_else(|| format!("{}.toml", starter.name).into());
+        refuse_taken(&path)?;
+        files::check_writable(&path).at("--out")?;
+
+        let run = Path::new("runs").join(path.file_stem().unwrap_or_default());
+        // A line break in a path would end the comment that it stands in.
+        let [file, run] = [&path, &run].map(|path| shell_word(path).replace(char::is_control, "?"));
+        let mut text = (starter.text.replace(&format!("runs/{}", starter.name), &run))
+            .replace(&format!("experiments/{}.toml", starter.name), &file);
+        for policy in starter.policies() {
+            text = text.replace(policy.path, policy.name);
+            let copy = path.with_file_name(policy.name);
+            if !fs::read(&copy).is_ok_and(|found| found == policy.text.as_bytes()) {
+                refuse_taken(&copy)?;
+                files::write(&copy, policy.text)?;
+                wrote(&copy);
+            }
+        }
+        files::write(&path, text)?;
+        wrote(&path);
+        tell(&format!(
+            "Its comments say what to change. To run it:\n  redqueen evolve {}",
+            shell_word(&path)
+        ));
+        Ok(())
+    }
+}
+
+/// Refuses a missing experiment that `init` could write, and says how.
+pub fn refuse_unwritten(path: &Path, registry: &Registry) -> Result<()> {
+    match starter_at(path, registry).filter(|_| path.try_exists().is_ok_and(|exists| !exists)) {
+        None => Ok(()),
+        Some(Starter { name, .. }) => Err(Error::input(format!(
+            "no such file; `redqueen init {name}` writes the built-in experiment of that name, as {name}.toml"
+        ))
+        .at(path.display())),
+    }
+}
+
+/// The experiment that `NAME`, `NAME.toml` or `experiments/NAME.toml` stands for.
+fn starter_at(path: &Path, registry: &Registry) -> Option<Starter> {
+    [path.as_os_str(), path.file_stem()?].into_iter().find_map(|name| Starter::find(name.to_str()?, registry))
+}
+
+fn unknown(name: &str, registry: &Registry) -> Error {
+    let shipped = Shipped::all();
+    let worlds = registry.worlds().map(|world| world.spec().name);
+    let names: Vec<&str> = shipped.experiments.iter().map(|starter| starter.name).chain(worlds).collect();
+    let guess =
+        nearest(name, &names).map_or_else(|| "use".to_owned(), |near| format!("did you mean `{near}`? Use"));
+    let table = shipped.document().to_text();
+    Error::input(format!(
+        "unknown experiment `{}`; {guess} one of these:\n\n{}",
+        shown(name),
+        table.trim_end()
+    ))
+}
+
+fn refuse_taken(path: &Path) -> Result<()> {
+    // Unlike `exists`, this finds a link that leads nowhere.
+    let why = match fs::symlink_metadata(path) {
+        Err(_) => return Ok(()),
+        Ok(_) if path.is_dir() => "this is a folder; give --out the name of a new file",
+        Ok(_) => "this file exists, and `init` writes over none; move it, or choose another place with --out",
+    };
+    Err(Error::input(why).at(path.display()))
+}

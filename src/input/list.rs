@@ -1,0 +1,83 @@
+//! Lists and assignments as people type them: with or without brackets, quotes and spaces.
+
+use std::path::{Path, PathBuf};
+
+use super::slips::shown;
+use crate::error::{Error, Result};
+
+/// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes or braces parts nothing.
+pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
+    let mut rest = Some(enclosed(text, '[', ']').unwrap_or(text));
+    let items = std::iter::from_fn(move || {
+        let text = rest?.trim_start();
+        let closing = text.chars().next().and_then(|first| match first {
+            '"' | '\'' => text[1..].find(first),
+            // Not past the next opening brace, so that many that never close take no longer than a few.
+            '{' => text[1..].find(['{', '}']).filter(|&end| text[1 + end..].starts_with('}')),
+            _ => None,
+        });
+        let sheltered = closing.map_or(0, |end| end + 2);
+        let comma = text[sheltered..].find(',').map(|comma| sheltered + comma);
+        rest = comma.map(|comma| &text[comma + 1..]);
+        Some(unquoted(&text[..comma.unwrap_or(text.len())]))
+    });
+    items.filter(|item| !item.is_empty())
+}
+
+/// The items of a list of names and paths. A path from `folder` that holds a comma is one item.
+pub fn split_paths<'a>(text: &'a str, folder: &Path) -> Vec<&'a str> {
+    if !text.is_empty() && locate(text, folder).exists() { vec![text] } else { split_list(text).collect() }
+}
+
+/// Where a path leads from `folder`. If nothing is there as it stands, `\` is taken for `/` and `~` for home.
+pub fn locate(path: &str, folder: &Path) -> PathBuf {
+    let (literal, slashed) = (folder.join(path), path.replace('\\', "/"));
+    match slashed.strip_prefix("~/").zip(std::env::home_dir()) {
+        _ if literal.exists() => literal,
+        Some((rest, home)) => home.join(rest),
+        None => folder.join(slashed),
+    }
+}
+
+/// Puts together the arguments that a shell made of one list, by parting it at the spaces after its commas.
+pub fn rejoin(arguments: &[String]) -> Vec<String> {
+    let mut lists: Vec<String> = Vec::new();
+    for argument in arguments {
+        match lists.last_mut() {
+            Some(list) if list.ends_with(',') && !argument.contains('=') => *list += &format!(" {argument}"),
+            _ => lists.push(argument.clone()),
+        }
+    }
+    lists
+}
+
+/// The two halves of `KEY=VALUE`.
+pub fn split_assignment(text: &str) -> Result<(&str, &str)> {
+    text.split_once('=')
+        .map(|(key, value)| (key.trim(), value.trim()))
+        .ok_or_else(|| Error::input(format!("`{}` has no `=`; write it as KEY=VALUE", shown(text))))
+}
+
+/// What stands between `open` at the start of the text and `close` at its end.
+pub fn enclosed(text: &str, open: char, close: char) -> Option<&str> {
+    text.trim().strip_prefix(open)?.strip_suffix(close)
+}
+
+/// The text without the spaces and the one pair of quotes around it.
+pub fn unquoted(text: &str) -> &str {
+    let inside = |quote: char| enclosed(text, quote, quote).filter(|inside| !inside.contains(quote));
+    inside('"').or_else(|| inside('\'')).unwrap_or(text).trim()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_commas_outside_quotes_and_braces_part_a_list() {
+        let items = |text| split_list(text).collect::<Vec<_>>();
+        assert_eq!(items(r#"["a, b", 'c', , d]"#), ["a, b", "c", "d"]);
+        assert_eq!(items("{a=1, b=2}, {a=3}"), ["{a=1, b=2}", "{a=3}"]);
+        assert_eq!(items("l'été, d'hiver, \"open, {too"), ["l'été", "d'hiver", "\"open", "{too"]);
+    }
+}
