@@ -13,6 +13,8 @@ mod init;
 mod kills;
 mod limits;
 mod list;
+mod mangled;
+mod mangler;
 #[cfg(unix)]
 mod overnight;
 mod plot;

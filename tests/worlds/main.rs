@@ -1,5 +1,6 @@
 //! Each world against its plain version, its paper, and its own past results.
 
+mod corners;
 mod pack;
 #[path = "../plain/mod.rs"]
 mod plain;

@@ -185,37 +185,6 @@ fn metrics_are_missing_just_when_there_is_nothing_to_measure() {
 }
 
 #[test]
-fn corners_of_the_bounds_give_finite_metrics() {
-    let mut draws = Draws::new(2);
-    for _ in 0..200 {
-        let mut case = paper("");
-        for (name, min, max) in [
-            ("betas", 1.0, 24.0),
-            ("prey", 1.0, 100.0),
-            ("obstacles", 0.0, 16.0),
-            ("food", 0.0, 1000.0),
-            ("steps", 1.0, 60.0),
-            ("dt", 0.001, 1.0),
-            ("wolf_speed", 0.01, 10.0),
-            ("prey_speed", 0.0, 10.0),
-            ("wolf_sight", 0.0, 10.0),
-            ("prey_sight", 0.0, 10.0),
-            ("bite", 0.0, 2.0),
-            ("eat_steps", 0.0, 1e7),
-            ("turn_chance", 0.0, 1.0),
-        ] {
-            case = case.set(name, draws.either(min, max));
-        }
-        case.prey = with_genes(case.prey, PREY_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.predator = with_genes(case.predator, WOLF_GENES, |&(_, min, max, _)| draws.either(min, max));
-        let cell = case.play(1);
-        for metric in WITH_PREY.iter().chain(&WITH_BETAS) {
-            assert!(cell.metric(metric).unwrap().mean.is_some_and(f64::is_finite), "{case}: `{metric}`");
-        }
-    }
-}
-
-#[test]
 fn the_most_bodies_that_are_allowed_find_room_on_every_seed() {
     assert_eq!(paper("betas=24 obstacles=16 prey=100 steps=1").play(500).agent_steps, 500 * 125);
 }

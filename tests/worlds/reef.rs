@@ -5,7 +5,7 @@
 use redqueen::{Comparison, Evaluator, Settings, Side};
 
 use crate::plain;
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, mean, with_genes};
+use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, with_genes};
 
 const WORLD: &str = "reef";
 const BOUNDARIES: [&str; 3] = ["open", "closed", "none"];
@@ -40,23 +40,23 @@ const PREDATOR_GENES: &[GeneRow] = &[
     ("lead", 0.0, 2.0, 1.0),
 ];
 
-/// Each real setting, with its bounds and a range in which hunts still happen.
-const REAL_SETTINGS: &[(&str, [f64; 2], [f64; 2])] = &[
-    ("dt", [0.001, 1.0], [0.1, 0.25]),
-    ("radius", [2.0, 1000.0], [20.0, 45.0]),
-    ("height", [1.0, 1000.0], [5.0, 25.0]),
-    ("wall_drag", [0.0, 1.0], [0.2, 1.0]),
-    ("goal_radius", [0.0, 2.0], [2.0, 8.0]),
-    ("bite_radius", [0.0, 100.0], [0.6, 2.0]),
-    ("run_speed", [0.0, 100.0], [2.0, 6.0]),
-    ("sprint_speed", [0.1, 100.0], [5.0, 12.0]),
-    ("sprint_time", [0.0, 1000.0], [1.0, 5.0]),
-    ("recovery", [0.0, 100.0], [0.0, 1.0]),
-    ("estimate_sd", [0.0, 5.0], [0.0, 1.0]),
-    ("cover", [0.0, 1.0], [0.0, 1.0]),
-    ("tau1", [0.0, 10.0], [0.3, 1.0]),
-    ("tau2", [0.0, 10.0], [0.7, 1.6]),
-    ("moving_speed", [0.0, 100.0], [0.3, 2.0]),
+/// Each real setting, with a range in which hunts still happen.
+const REAL_SETTINGS: &[(&str, [f64; 2])] = &[
+    ("dt", [0.1, 0.25]),
+    ("radius", [20.0, 45.0]),
+    ("height", [5.0, 25.0]),
+    ("wall_drag", [0.2, 1.0]),
+    ("goal_radius", [2.0, 8.0]),
+    ("bite_radius", [0.6, 2.0]),
+    ("run_speed", [2.0, 6.0]),
+    ("sprint_speed", [5.0, 12.0]),
+    ("sprint_time", [1.0, 5.0]),
+    ("recovery", [0.0, 1.0]),
+    ("estimate_sd", [0.0, 1.0]),
+    ("cover", [0.0, 1.0]),
+    ("tau1", [0.3, 1.0]),
+    ("tau2", [0.7, 1.6]),
+    ("moving_speed", [0.3, 2.0]),
 ];
 
 fn case(prey: &str, predator: &str) -> Case {
@@ -89,7 +89,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
             .set("prey", draws.whole(1, 6))
             .set("steps", draws.whole(300, 600))
             .set("boundary", BOUNDARIES[number % 3]);
-        for &(name, _, [low, high]) in REAL_SETTINGS {
+        for &(name, [low, high]) in REAL_SETTINGS {
             case = case.set(name, draws.real(low, high));
         }
         if let Some(switch) = SWITCHES.get(number % 8) {
@@ -165,28 +165,6 @@ fn figures_are_within_four_standard_errors_of_the_independent_ones() {
         let ours = cell.metric(metric).unwrap();
         let gap = (ours.mean.unwrap() - mean) / libm::hypot(ours.se.unwrap(), se);
         assert!(gap.abs() <= 4.0, "{case}: `{metric}` is {gap} standard errors from {mean}");
-    }
-}
-
-#[test]
-fn corners_of_the_bounds_give_finite_metrics() {
-    let mut draws = Draws::new(2);
-    for number in 0..300 {
-        let mut case = paper()
-            .set("predators", draws.either(1.0, 3.0))
-            .set("prey", draws.either(1.0, 17.0))
-            .set("steps", draws.either(1.0, 300.0))
-            .set("boundary", BOUNDARIES[number % 3]);
-        for &(name, [min, max], _) in REAL_SETTINGS {
-            case = case.set(name, draws.either(min, max));
-        }
-        case.prey = with_genes(case.prey, PREY_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.predator = with_genes(case.predator, PREDATOR_GENES, |&(_, min, max, _)| draws.either(min, max));
-        // Playing fails if any metric is not finite.
-        let cell = case.play(2);
-        for fate in ["capture_rate", "crossing_rate", "escape_rate", "remain_rate"] {
-            assert!((0.0..=1.0).contains(&mean(&cell, fate)), "{case}: `{fate}`");
-        }
     }
 }
 

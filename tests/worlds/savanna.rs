@@ -240,26 +240,6 @@ fn lock_rates_are_those_that_the_paper_prints() {
 }
 
 #[test]
-fn corners_of_the_bounds_give_finite_metrics() {
-    let mut draws = Draws::new(2);
-    for number in 0..64 {
-        let mut case = case(SENSES[number % 4], "chaser")
-            .set("predators", draws.either(1.0, 5.0))
-            .set("ratio", draws.either(1.0, 4.0))
-            .set("steps", draws.either(1.0, 300.0))
-            .set("prey_sight", draws.either(0.0, 400.0))
-            .set("predator_sight", draws.either(0.0, 400.0))
-            .set("predator_angle", draws.either(0.0, 360.0))
-            .set("speed_fraction", draws.either(0.01, 10.0))
-            .set("mfi", draws.either(1.0, 1e7))
-            .set("remove_starved", number % 3 == 0);
-        case.prey = with_genes(case.prey, PREY_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.predator = with_genes(case.predator, PREDATOR_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.assert_metrics_are_finite(2);
-    }
-}
-
-#[test]
 fn the_largest_population_finds_room() {
     let cell = case("intention", "chaser").set_all("predators=200 ratio=5 steps=1").play(50);
     assert_eq!(cell.agent_steps, 50 * 1200);

@@ -5,7 +5,7 @@
 use redqueen::{Comparison, ErrorKind, Evaluator, Settings, Side};
 
 use crate::plain::{self, tuned};
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, with_genes};
+use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint};
 
 const WORLD: &str = "shoal";
 const SMALL: &str = "prey=50 predators=5 side=1500 pace=4";
@@ -134,39 +134,6 @@ fn the_reference_figures_are_met_within_four_standard_errors() {
                 "{case}: `{metric}` is {:?}",
                 ours.mean
             );
-        }
-    }
-}
-
-#[test]
-fn corners_of_the_bounds_give_finite_metrics() {
-    let mut draws = Draws::new(2);
-    for _ in 0..100 {
-        let pace = draws.either(0.1, 100.0);
-        let mut case = case("selfish", "")
-            .set("pace", pace)
-            .set("steps", (pace * draws.either(1.0, 100.0)).ceil())
-            .set("prey", draws.either(1.0, 20.0))
-            .set("predators", draws.either(1.0, 20.0))
-            .set("side", draws.either(10.0, 1e5))
-            .set("vision", draws.either(1.0, 1e5))
-            .set("alarm_range", draws.either(0.0, 1e6))
-            .set("founder_age", draws.either(0.0, 1.0))
-            .set("hunger_steps", draws.either((pace * 20.0).ceil(), 1e7));
-        for kind in ["prey", "predator"] {
-            case = case.set(&format!("{kind}_births"), draws.either(0.0, 1.0));
-            for span in ["maturity", "interval", "lifespan"] {
-                case = case.set(&format!("{kind}_{span}"), draws.either(pace.ceil(), 1e7));
-            }
-        }
-        case.prey = with_genes(case.prey, PREY_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.predator = with_genes(case.predator, PREDATOR_GENES, |&(_, min, max, _)| draws.either(min, max));
-        let cell = case.play(1);
-        // A metric that is not finite has no mean either, and only two may lack one.
-        let metrics = serde_json::to_value(&cell).unwrap()["metrics"].take();
-        for (name, estimate) in metrics.as_object().unwrap() {
-            let may_be_missing = ["distractor_death_rate", "juvenile_kill_share"].contains(&name.as_str());
-            assert!(may_be_missing || estimate["mean"].is_number(), "{case}: `{name}`");
         }
     }
 }

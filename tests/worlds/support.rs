@@ -87,13 +87,6 @@ impl Case {
             );
         }
     }
-
-    pub fn assert_metrics_are_finite(&self, episodes: usize) {
-        let cell = self.play(episodes);
-        for name in metric_names(&cell) {
-            assert!(mean(&cell, &name).is_finite(), "{self}: `{name}`");
-        }
-    }
 }
 
 impl Display for Case {

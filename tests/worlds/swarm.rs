@@ -6,7 +6,7 @@
 use redqueen::Side;
 
 use crate::plain;
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, mean, with_genes};
+use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, mean};
 
 const WORLD: &str = "swarm";
 
@@ -169,23 +169,6 @@ fn with_nothing_in_the_way_every_prey_gets_home() {
             mean(&case("baseline", "cluster").set("predators", 0).set("prey", prey).play(20), "success"),
             1.0
         );
-    }
-}
-
-#[test]
-fn corners_of_the_bounds_give_finite_metrics() {
-    let mut draws = Draws::new(2);
-    for _ in 0..128 {
-        let mut case = case("baseline", "center")
-            .set("prey", draws.either(1.0, 20.0))
-            .set("predators", draws.either(0.0, 20.0))
-            .set("obstacles", draws.either(0.0, 1000.0))
-            .set("steps", draws.either(1.0, 300.0))
-            .set("prey_sight", draws.either(0.0, 1000.0))
-            .set("predator_sight", draws.either(0.0, 1000.0));
-        case.prey = with_genes(case.prey, PREY_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.predator = with_genes(case.predator, PREDATOR_GENES, |&(_, min, max, _)| draws.either(min, max));
-        case.assert_metrics_are_finite(2);
     }
 }
 

@@ -1,0 +1,55 @@
+#!/usr/bin/env bash
+# Installs redqueen from a git URL and from its package, and has each binary do the main job in an empty folder.
+# Both hold the last commit, so commit first.
+set -euo pipefail
+repository=$(cd "$(dirname "$0")/.." && pwd)
+scratch=$(mktemp -d)
+trap 'rm -rf "$scratch"' EXIT
+
+# Unoptimised, and with the dependencies built once for both.
+export CARGO_TARGET_DIR=$repository/target/install CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0
+readonly LARGEST_PACKAGE_BYTES=1000000
+
+# Takes the folder that it was installed in.
+try_out() (
+    redqueen=$1/bin/redqueen
+    mkdir "$1/empty"
+    cd "$1/empty"
+    "$redqueen" init
+    "$redqueen" evolve savanna-prey.toml --out run --generations 2 --set steps=30 --set search.population=4 \
+        --set search.{episodes,curve_episodes,validation_episodes,test_episodes}=2
+    "$redqueen" compare --world savanna --prey intention,run --predator chaser --episodes 2 --set steps=30
+    "$redqueen" replay --world savanna --prey run --set steps=30 --out replay.html
+    "$redqueen" report run --out report.html
+    # So few episodes put figures out of tolerance, for which it exits with 1 once all is written.
+    "$redqueen" reproduce pack --episodes 2 --out figures || [ $? -eq 1 ]
+    "$redqueen" init savanna-neural
+    "$redqueen" evolve savanna-neural.toml --dry-run --set steps=30
+    for file in run/champion.json run/fitness.png replay.html report.html figures/reproduce.csv; do
+        [ -s "$file" ] || { echo "$1: no $file" >&2 && exit 1; }
+    done
+) >/dev/null
+
+# A repository of one commit, since cargo cannot fetch from a shallow clone, as that of a CI job may be.
+mkdir "$scratch/redqueen"
+cd "$scratch/redqueen"
+git -C "$repository" archive HEAD | tar -x
+git init --quiet
+git add --all
+git -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message test
+cargo install --locked --debug --root "$scratch/from-git" --git "file://$scratch/redqueen"
+try_out "$scratch/from-git"
+
+rm -rf "$CARGO_TARGET_DIR/package"
+cargo package --locked --no-verify
+archives=("$CARGO_TARGET_DIR"/package/redqueen-*.crate)
+bytes=$(wc -c <"${archives[0]}")
+((bytes <= LARGEST_PACKAGE_BYTES)) || { echo "the package has $bytes bytes; check Cargo.toml's include" >&2 && exit 1; }
+mkdir "$scratch/package"
+cd "$scratch/package"
+tar -xzf "${archives[0]}" --strip-components 1
+rm -rf "$scratch/redqueen"
+cargo install --locked --debug --root "$scratch/from-package" --path .
+try_out "$scratch/from-package"
+
+echo "Both installations work."
