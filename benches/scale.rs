@@ -1,6 +1,6 @@
 //! Whether a run's cost stays flat over 10,000 generations, and grows in step with its size.
 //!
-//! `cargo bench --bench scale [FILTER]` runs the rows whose names contain FILTER. It drives the program, on one thread,
+//! `cargo bench --bench scale [FILTER]` runs the rows whose names contain FILTER. It drives the program under `taskset`,
 //! and reads its CPU time and memory from Linux's /proc. It exits with 1 if a ratio is above its bound.
 
 use std::fs::{self, File};
@@ -33,7 +33,7 @@ const LASTING: [(&str, u32, u32, &str); 5] = [
         "savanna",
         10_000,
         4,
-        "--prey intention --predator chaser --set speed_fraction=0.01 --set predator_sight=0",
+        "--prey fasting.json --predator chaser --set speed_fraction=0.01 --set predator_sight=0",
     ),
     ("swarm", 250, 1000, "--prey aimless.json --predator center --set predators=0"),
     (
@@ -53,8 +53,13 @@ const ROUNDS: usize = 3;
 /// Long enough to hold a checkpoint or two.
 const ROUND: Duration = Duration::from_secs(2);
 
+/// All runs share one core, so that whatever slows it slows them alike.
 fn program(folder: &TempDir, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_redqueen"));
+    let status = fs::read_to_string("/proc/self/status").expect("this benchmark needs Linux");
+    let cores = status.split_once("Cpus_allowed_list:").unwrap().1;
+    let first = cores.trim().split(|c: char| !c.is_ascii_digit()).next().unwrap();
+    let mut command = Command::new("taskset");
+    command.args(["--cpu-list", first, env!("CARGO_BIN_EXE_redqueen")]);
     command.args(arguments.split_whitespace()).args(["--threads", "1"]);
     command.current_dir(folder).stderr(Stdio::null());
     command
@@ -149,7 +154,7 @@ fn median_round(mut round: impl FnMut() -> [f64; 2]) -> [f64; 2] {
 
 /// Seconds for a generation, and peak memory: in a run's second thousand generations, and in its tenth.
 fn ageing(kind: &str) -> [[f64; 2]; 2] {
-    let changes = format!("{kind} search.episodes=2");
+    let changes = format!("{kind} search.episodes=1 steps=20");
     let thousand =
         |mut run: Watched, first| (run.pace(first, |latest| latest >= first + 1000), run.peak_megabytes());
     let mut old = Watched::start(&changes);
@@ -178,6 +183,7 @@ fn lengthening(world: &str, steps: u32, episodes: u32, contest: &str) -> [f64; 2
         (word(fields, 13) + word(fields, 14)) / 100.0
     }
     let folder = TempDir::new().unwrap();
+    fs::write(folder.path().join("fasting.json"), r#"{"genes": {"food": 0}}"#).unwrap();
     fs::write(folder.path().join("aimless.json"), r#"{"genes": {"target": 0}}"#).unwrap();
     let play = |steps: u32, episodes: u32| {
         let arguments = format!(
