@@ -17,7 +17,7 @@ try_out() (
     cd "$1/empty"
     "$redqueen" init
     "$redqueen" evolve savanna-prey.toml --out run --generations 2 --set steps=30 --set search.population=4 \
-        --set search.{episodes,curve_episodes,validation_episodes,test_episodes}=2
+        --set=search.{episodes,curve_episodes,validation_episodes,test_episodes}=2
     "$redqueen" compare --world savanna --prey intention,run --predator chaser --episodes 2 --set steps=30
     "$redqueen" replay --world savanna --prey run --set steps=30 --out replay.html
     "$redqueen" report run --out report.html
