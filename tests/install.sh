@@ -10,6 +10,13 @@ trap 'rm -rf "$scratch"' EXIT
 export CARGO_TARGET_DIR=$repository/target/install CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0
 readonly LARGEST_PACKAGE_BYTES=1000000
 
+# Takes the folder to install in, and then where from.
+install_in() {
+    # Cargo would take an earlier build of other sources for this one's, since their dates tell it nothing.
+    cargo clean --quiet --locked --package redqueen
+    cargo install --locked --debug --root "$@"
+}
+
 # Takes the folder that it was installed in.
 try_out() (
     redqueen=$1/bin/redqueen
@@ -37,7 +44,7 @@ git -C "$repository" archive HEAD | tar -x
 git init --quiet
 git add --all
 git -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg-sign --message test
-cargo install --locked --debug --root "$scratch/from-git" --git "file://$scratch/redqueen"
+install_in "$scratch/from-git" --git "file://$scratch/redqueen"
 try_out "$scratch/from-git"
 
 rm -rf "$CARGO_TARGET_DIR/package"
@@ -49,7 +56,7 @@ mkdir "$scratch/package"
 cd "$scratch/package"
 tar -xzf "${archives[0]}" --strip-components 1
 rm -rf "$scratch/redqueen"
-cargo install --locked --debug --root "$scratch/from-package" --path .
+install_in "$scratch/from-package" --path .
 try_out "$scratch/from-package"
 
 echo "Both installations work."
