@@ -131,6 +131,8 @@ scalar_on_the_left!(Add add, Sub sub, Mul mul, Div div);
 impl<S: Simd> F32<S> {
     /// The number of lanes. No result may depend on it.
     pub const WIDTH: usize = S::f32s::LEN;
+    /// With AVX-512 any operation can skip lanes for free. Elsewhere a mask is a vector, and a blend is slow.
+    const HAS_MASK_REGISTERS: bool = Self::WIDTH == 16;
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> f32 {
@@ -173,7 +175,19 @@ impl<S: Simd> F32<S> {
     /// This in the lanes of `mask`, and zero in the rest.
     #[inline(always)]
     pub fn only(self, mask: Mask<S>) -> Self {
-        mask.select(self, Self::splat(self.simd(), 0.0))
+        if Self::HAS_MASK_REGISTERS {
+            mask.select(self, Self::splat(self.simd(), 0.0))
+        } else {
+            Self::from_bits(self.to_bits() & U32(mask.0.to_vector().bitcast()))
+        }
+    }
+
+    /// Adds `term` in the lanes of `mask`. In the others, a zero may change its sign.
+    #[inline(always)]
+    pub fn add_where(&mut self, mask: Mask<S>, term: impl Operand<S, Self>) {
+        let term = term.spread(self.simd());
+        *self =
+            if Self::HAS_MASK_REGISTERS { mask.select(*self + term, *self) } else { *self + term.only(mask) };
     }
 
     /// The whole part, of a value from 0 to 2³¹.
@@ -262,6 +276,11 @@ impl<S: Simd> Mask<S> {
         self.0.any_true()
     }
 
+    #[inline(always)]
+    pub fn count(self) -> u32 {
+        self.0.to_bitmask().count_ones()
+    }
+
     /// The true lanes, lowest first.
     #[inline(always)]
     pub fn lanes(self) -> TrueLanes {
@@ -291,6 +310,7 @@ impl<S: Simd> Not for Mask<S> {
 }
 
 /// The iterator of [`Mask::lanes`].
+#[derive(Clone)]
 pub struct TrueLanes(u64);
 
 impl Iterator for TrueLanes {
@@ -298,9 +318,9 @@ impl Iterator for TrueLanes {
 
     #[inline(always)]
     fn next(&mut self) -> Option<usize> {
-        let lane = (self.0 != 0).then_some(self.0.trailing_zeros() as usize);
-        self.0 &= self.0.wrapping_sub(1);
-        lane
+        let bits = std::num::NonZero::new(self.0)?;
+        self.0 &= self.0 - 1;
+        Some(bits.trailing_zeros() as usize)
     }
 }
 

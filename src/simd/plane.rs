@@ -167,7 +167,8 @@ impl<S: Simd> Vec2<S> {
     /// Adds `term` in the lanes of `mask`.
     #[inline(always)]
     pub fn add_where(&mut self, mask: Mask<S>, term: Self) {
-        *self = mask.select(*self + term, *self);
+        self.x.add_where(mask, term.x);
+        self.y.add_where(mask, term.y);
     }
 }
 

@@ -104,8 +104,8 @@ impl<S: Simd> Compass<S> {
                 let reach = (2.0 - 2.0 * cos.abs()).max(0.0).sqrt() + 0.5;
                 let weight = layer.strength / (reach * reach * reach);
                 let opposite = bin + BINS / 2;
-                weights[bin] = cos.gt(0.0).select(weights[bin] + weight, weights[bin]);
-                weights[opposite] = cos.lt(0.0).select(weights[opposite] + weight, weights[opposite]);
+                weights[bin].add_where(cos.gt(0.0), weight);
+                weights[opposite].add_where(cos.lt(0.0), weight);
             }
         }
         weights

@@ -1,18 +1,14 @@
 //! The stimuli that prey get from each other. They are ours, and off in the paper's prey.
 
-use super::compass::Compass;
 use super::parameters::PreyGenes;
 use super::prey::Prey;
-use crate::simd::{Crowd, F32, Lanes, Point, Simd, Vec2};
+use super::simulation::Simulation;
+use crate::simd::{F32, Lanes, Mask, Simd, Vec2};
 
 /// Mates within this distance repel.
 const PERSONAL_SPACE: f32 = 3.0;
-
-#[derive(Clone, Copy)]
-struct Mate {
-    position: Point,
-    stride: Point,
-}
+/// Steps for which a flock explodes.
+const BURST: f32 = 50.0;
 
 /// Sums over the mates in sight.
 struct Survey<S: Simd> {
@@ -21,38 +17,29 @@ struct Survey<S: Simd> {
     close_offsets: Vec2<S>,
 }
 
-/// Every prey as it stands in this step: those with even numbers, and those with odd.
-pub struct Flock {
-    halves: [Vec<Mate>; 2],
-    sight: f32,
+impl PreyGenes {
+    pub fn heeds_mates(&self) -> bool {
+        self.cohesion + self.alignment + self.separation + self.split + self.explode > 0.0
+    }
 }
 
-impl Flock {
-    /// `None` if the genes ignore mates.
-    pub fn new(genes: &PreyGenes, prey: usize, sight: f32) -> Option<Self> {
-        let interest = genes.cohesion + genes.alignment + genes.separation + genes.split + genes.explode;
-        (interest > 0.0).then(|| Self { halves: [0, 1].map(|_| Vec::with_capacity(prey.div_ceil(2))), sight })
-    }
-
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn muster<S: Simd>(&mut self, herd: &Crowd<S, Prey<S>>) {
-        self.halves.iter_mut().for_each(Vec::clear);
-        for (prey, lane) in herd.agents() {
-            let mate = Mate { position: prey.body.position.get(lane), stride: prey.body.stride.get(lane) };
-            self.halves[prey.number.get(lane) as usize % 2].push(mate);
-        }
-    }
+    pub fn follow_mates(&mut self, index: usize, sees_predator: Mask<S>) {
+        let prey = &mut self.herd[index];
+        let left = (prey.burst - 1.0).max(0.0);
+        prey.burst = (sees_predator & !prey.saw_predator & left.le(0.0)).pick(BURST, left);
+        prey.saw_predator = sees_predator;
 
-    #[inline(always)]
-    pub fn stimulate<S: Simd>(&self, simd: S, prey: &Prey<S>, genes: &PreyGenes, compass: &mut Compass<S>) {
-        let even = self.survey(simd, prey.body.position, &self.halves[0]);
-        let odd = self.survey(simd, prey.body.position, &self.halves[1]);
+        let (simd, prey, genes) = (self.simd, &self.herd[index], &self.instincts.genes);
+        let (even, odd) = (self.survey(prey.body.position, 0), self.survey(prey.body.position, 1));
         let (present, is_odd, all) = (prey.body.present, prey.number.is_odd(), even.offsets + odd.offsets);
         let (group, strides) = if genes.split > 0.0 {
             (is_odd.select(odd.offsets, even.offsets), is_odd.select(odd.strides, even.strides))
         } else {
             (all, even.strides + odd.strides)
         };
+        let compass = &mut self.compass;
         compass.pull(present, group, F32::splat(simd, genes.cohesion));
         // A survey includes the prey itself, which adds nothing to the offsets but does add its stride.
         compass.pull(present, strides - prey.body.stride, F32::splat(simd, genes.alignment));
@@ -61,18 +48,21 @@ impl Flock {
         compass.pull(present & prey.burst.gt(0.0), -all, F32::splat(simd, genes.explode));
     }
 
+    /// Of the mates whose numbers leave this remainder when halved.
     #[inline(always)]
-    fn survey<S: Simd>(&self, simd: S, position: Vec2<S>, mates: &[Mate]) -> Survey<S> {
-        let zero = Vec2::zero(simd);
+    fn survey(&self, position: Vec2<S>, half: u32) -> Survey<S> {
+        let (sight, zero) = (self.config.prey_sight, Vec2::zero(self.simd));
         let mut sums = Survey { offsets: zero, strides: zero, close_offsets: zero };
-        let close = PERSONAL_SPACE.min(self.sight);
-        for mate in mates {
-            let offset = position.to(mate.position);
-            let square = offset.length_squared();
-            let in_sight = square.le(self.sight * self.sight);
-            sums.offsets.add_where(in_sight, offset);
-            sums.strides.add_where(in_sight, Vec2::splat(simd, mate.stride));
-            sums.close_offsets.add_where(square.le(close * close), offset);
+        let close = PERSONAL_SPACE.min(sight);
+        for Prey { body: mates, number, .. } in self.herd.iter() {
+            for lane in (mates.present & (*number & 1).eq(half)).lanes() {
+                let offset = position.to(mates.position.get(lane));
+                let square = offset.length_squared();
+                let in_sight = square.le(sight * sight);
+                sums.offsets.add_where(in_sight, offset);
+                sums.strides.add_where(in_sight, Vec2::splat(self.simd, mates.stride.get(lane)));
+                sums.close_offsets.add_where(square.le(close * close), offset);
+            }
         }
         sums
     }

@@ -16,6 +16,9 @@ pub const CHASE: f32 = 2.0 / 3.0;
 /// Ours. The sine of the widest angle by which a predator leads its target.
 const MAX_LEAD: f32 = 0.7;
 
+/// Out of any sight.
+const NOWHERE: Point = Point::new(1e9, 1e9);
+
 block! {
     pub struct Predator<S> {
         pub body: Body<S>,
@@ -90,6 +93,7 @@ impl<S: Simd> Simulation<S> {
             let looking = self.looking(index);
             let Body { present, dice, .. } = self.pride[index].body;
             let keeping = dice.uniform(self.now.occasion(Purpose::KeepTarget)).lt(self.tactics.keep_target);
+            let keeping = self.targets_in_cone(index, keeping);
             let picks = dice.uniform(self.now.occasion(Purpose::PickTarget));
             let (mut locked, mut aim, mut drift) =
                 (Mask::zero(self.simd), Vec2::zero(self.simd), Vec2::zero(self.simd));
@@ -150,13 +154,14 @@ impl<S: Simd> Simulation<S> {
         sees & (*locked | body.stamina.ge(self.tactics.rest))
     }
 
-    /// The place of the prey that predator `number` goes for. `pick` is a uniform draw.
+    /// The place of the prey that predator `number` goes for. `keeping` says that it holds on to a target in its cone, and
+    /// `pick` is a uniform draw.
     #[inline(always)]
     fn target(&mut self, number: usize, keeping: bool, pick: f32) -> Option<usize> {
         let eye = self.eye(number);
         let held = self.locks[number].filter(|_| keeping).and_then(|lock| self.places[lock.prey as usize]);
         let kept = match held {
-            Some(place) if self.sees(eye, place) => held,
+            Some(place) if !self.is_hidden(eye, self.prey_position(place)) => held,
             _ => None,
         };
         // In most steps the target is kept, and then the rest of the herd matters only to `herd_aim`.
@@ -166,11 +171,23 @@ impl<S: Simd> Simulation<S> {
         kept.or_else(|| draw_by_nearness(&mut self.sightings, eye.position, self.tactics.nearness, pick))
     }
 
+    /// Those of some `lanes` of a block whose target is alive and in their cone.
     #[inline(always)]
-    fn sees(&self, eye: Eye, place: usize) -> bool {
+    fn targets_in_cone(&self, index: usize, lanes: Mask<S>) -> Mask<S> {
+        let Predator { body, locked } = &self.pride[index];
+        let (mut targets, lanes) = (Vec2::zero(self.simd), lanes & *locked);
+        for lane in lanes.lanes() {
+            let place =
+                self.locks[self.pride.place(index, lane)].and_then(|lock| self.places[lock.prey as usize]);
+            targets.set(lane, place.map_or(NOWHERE, |place| self.prey_position(place)));
+        }
+        lanes & self.cone.holds(targets - body.position, body.heading)
+    }
+
+    #[inline(always)]
+    fn prey_position(&self, place: usize) -> Point {
         let (prey, lane) = self.herd.at(place);
-        self.cone.holds(self.simd, &prey.body, eye.position, eye.heading).get(lane)
-            && !self.is_hidden(eye, prey.body.position.get(lane))
+        prey.body.position.get(lane)
     }
 
     #[inline(always)]
@@ -184,7 +201,10 @@ impl<S: Simd> Simulation<S> {
     fn look_around(&mut self, eye: Eye) {
         self.sightings.clear();
         for (index, prey) in self.herd.iter().enumerate() {
-            for lane in self.cone.holds(self.simd, &prey.body, eye.position, eye.heading).lanes() {
+            let offset = prey.body.position - Vec2::splat(self.simd, eye.position);
+            for lane in
+                (prey.body.present & self.cone.holds(offset, Vec2::splat(self.simd, eye.heading))).lanes()
+            {
                 let position = prey.body.position.get(lane);
                 if !self.is_hidden(eye, position) {
                     self.sightings.push(Sighting {

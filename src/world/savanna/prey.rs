@@ -11,8 +11,6 @@ use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
 pub const PREDATOR_MARGIN: f32 = 0.66;
-/// Ours. Steps for which a flock explodes.
-const BURST: f32 = 50.0;
 
 block! {
     pub struct Prey<S> {
@@ -106,9 +104,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn prey_decide(&mut self) {
-        if let Some(flock) = &mut self.flock {
-            flock.muster(&self.herd);
-        }
+        let heeds_mates = self.instincts.genes.heeds_mates();
         for index in 0..self.herd.len() {
             let imagining = self.imagine(index);
             let action = self.consult_network(index, imagining);
@@ -116,7 +112,9 @@ impl<S: Simd> Simulation<S> {
             self.flee_imagined_locks(index, gain(action.flight));
             self.seek_center(index, danger.seen, gain(action.center));
             self.seek_food(index, &action);
-            self.follow_mates(index, danger.seen);
+            if heeds_mates {
+                self.follow_mates(index, danger.seen);
+            }
             self.set_course(index, danger.urgent | imagining, &action);
         }
     }
@@ -229,16 +227,6 @@ impl<S: Simd> Simulation<S> {
             }
         }
         sees
-    }
-
-    #[inline(always)]
-    fn follow_mates(&mut self, index: usize, sees_predator: Mask<S>) {
-        let Some(flock) = &self.flock else { return };
-        let prey = &mut self.herd[index];
-        let left = (prey.burst - 1.0).max(0.0);
-        prey.burst = (sees_predator & !prey.saw_predator & left.le(0.0)).pick(BURST, left);
-        prey.saw_predator = sees_predator;
-        flock.stimulate(self.simd, prey, &self.instincts.genes, &mut self.compass);
     }
 
     #[inline(always)]

@@ -1,6 +1,6 @@
 //! What a predator's cone holds, and what bodies hide.
 
-use super::body::{Body, Build, Embodied};
+use super::body::{Build, Embodied};
 use super::parameters::Config;
 use crate::simd::{Mask, Point, Simd, Vec2};
 
@@ -56,14 +56,13 @@ impl Cone {
         Self { range_squared: range * range, edge, all_round_squared: all_round * all_round }
     }
 
-    /// The `prey` in view from `looker`. None may be as near as its own radius: it would have been eaten.
+    /// Whether a prey at each `offset` is in view. None may be as near as its own radius: it would have been eaten.
     #[inline(always)]
-    pub fn holds<S: Simd>(&self, simd: S, prey: &Body<S>, looker: Point, heading: Point) -> Mask<S> {
-        let offset = prey.position - Vec2::splat(simd, looker);
+    pub fn holds<S: Simd>(&self, offset: Vec2<S>, heading: Vec2<S>) -> Mask<S> {
         let square = offset.length_squared();
         // distance × cos(half angle + asin(radius / distance)), by the cosine of a sum.
         let least = (square - Self::RADIUS * Self::RADIUS).sqrt() * self.edge.x - Self::RADIUS * self.edge.y;
-        let ahead = offset.dot(Vec2::splat(simd, heading)).ge(least) | square.le(self.all_round_squared);
-        prey.present & square.le(self.range_squared) & ahead
+        let ahead = offset.dot(heading).ge(least) | square.le(self.all_round_squared);
+        square.le(self.range_squared) & ahead
     }
 }

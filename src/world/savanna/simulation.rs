@@ -2,7 +2,6 @@
 
 use super::body::{Build, HOME_RADIUS, advance, first_within};
 use super::compass::Compass;
-use super::flock::Flock;
 use super::food;
 use super::imagination::Imagination;
 use super::ledger::Ledger;
@@ -61,7 +60,6 @@ pub struct Simulation<S: Simd> {
     /// The place in the herd of each prey, by its number.
     pub places: Vec<Option<usize>>,
     pub instincts: Instincts,
-    pub flock: Option<Flock>,
     pub imagination: Option<Imagination>,
     pub prey_brain: Option<Brain<S>>,
     /// For each item, which prey see it, of the block that a network last observed for.
@@ -107,7 +105,6 @@ impl<S: Simd> Simulation<S> {
             herd: Crowd::with_capacity(prey),
             places: (0..prey).map(Some).collect(),
             instincts: Instincts::new(genes, Senses::of(episode.prey)),
-            flock: Flock::new(&genes, prey, config.prey_sight),
             imagination: Imagination::new(episode),
             pride: Crowd::with_capacity(predators),
             predator_build: Build::predator(config.speed_fraction),

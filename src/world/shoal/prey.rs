@@ -63,9 +63,9 @@ impl<S: Simd> Simulation<S> {
                 let offset = body.position.to(others.position.get(lane));
                 let square = offset.length_squared();
                 let in_sight = square.lt(vision * vision);
-                mates.offsets += offset.only(in_sight);
-                mates.velocities += Vec2::splat(self.simd, others.velocity.get(lane)).only(in_sight);
-                mates.close_offsets += offset.only(square.lt(close * close));
+                mates.offsets.add_where(in_sight, offset);
+                mates.velocities.add_where(in_sight, Vec2::splat(self.simd, others.velocity.get(lane)));
+                mates.close_offsets.add_where(square.lt(close * close), offset);
             }
         }
         // Each prey has counted itself, which adds nothing to the offsets but does add its velocity.

@@ -19,7 +19,7 @@ pub struct Cluster {
 
 impl Cluster {
     #[inline(always)]
-    fn of<'a>(prey: impl Iterator<Item = &'a Member> + Clone) -> Self {
+    fn of(prey: impl Iterator<Item = Member> + Clone) -> Self {
         Self {
             middle: mean(prey.clone().map(|prey| prey.position)),
             velocity: mean(prey.map(|prey| prey.velocity)),
@@ -31,6 +31,8 @@ impl Cluster {
 pub struct Clustering<S: Simd> {
     /// The greatest k to try.
     most: usize,
+    /// Side by side, since they are gone through many times.
+    prey: Vec<Member>,
     /// Each prey's squared distance from the nearest seed.
     gaps: Vec<f32>,
     /// Each prey's centre. One row of prey serves as many values of k as a vector has lanes.
@@ -44,25 +46,34 @@ impl<S: Simd> Clustering<S> {
         // A curve of two points has no elbow.
         let (most, prey) = if most > 2 { (most, prey) } else { (1, 0) };
         let labels = vec![U32::zero(simd); prey * most.div_ceil(F32::<S>::WIDTH)];
-        Self { most, gaps: vec![0.0; prey], labels, clusters: Vec::with_capacity(most) }
+        Self {
+            most,
+            prey: Vec::with_capacity(prey),
+            gaps: vec![0.0; prey],
+            labels,
+            clusters: Vec::with_capacity(most),
+        }
     }
 
     /// The clusters of one or more prey, in the order of their first members.
     #[inline(always)]
-    pub fn split(&mut self, simd: S, prey: &[Member]) -> &[Cluster] {
+    pub fn split(&mut self, simd: S, members: impl Iterator<Item = Member> + Clone) -> &[Cluster] {
         self.clusters.clear();
         if self.most == 1 {
-            self.clusters.push(Cluster::of(prey.iter()));
+            self.clusters.push(Cluster::of(members));
         } else {
-            let place = elbow(&self.inertias(simd, prey)[..self.most]) - 1;
-            self.gather(prey, place / F32::<S>::WIDTH, place % F32::<S>::WIDTH);
+            self.prey.clear();
+            self.prey.extend(members);
+            let place = elbow(&self.inertias(simd)[..self.most]) - 1;
+            self.gather(place / F32::<S>::WIDTH, place % F32::<S>::WIDTH);
         }
         &self.clusters
     }
 
     /// Labels the prey for each k from 1, and returns the inertia curve.
     #[inline(always)]
-    fn inertias(&mut self, simd: S, prey: &[Member]) -> [f32; MAX_CLUSTERS] {
+    fn inertias(&mut self, simd: S) -> [f32; MAX_CLUSTERS] {
+        let prey = &self.prey;
         let seeds = farthest_first(prey, &mut self.gaps);
         let mut inertias = [0.0; MAX_CLUSTERS];
         let rows = inertias[..self.most].chunks_mut(F32::<S>::WIDTH).zip(self.labels.chunks_mut(prey.len()));
@@ -82,7 +93,8 @@ impl<S: Simd> Clustering<S> {
 
     /// Makes the clusters that one lane of one row of the labels describes.
     #[inline(always)]
-    fn gather(&mut self, prey: &[Member], row: usize, lane: usize) {
+    fn gather(&mut self, row: usize, lane: usize) {
+        let prey = &self.prey;
         let labels = self.labels[row * prey.len()..].iter().map(|label| label.get(lane) as usize);
         let mut sums = [(Point::ZERO, Point::ZERO, 0_u32); MAX_CLUSTERS];
         for (prey, label) in prey.iter().zip(labels.clone()) {
@@ -163,7 +175,7 @@ fn recentre<S: Simd>(simd: S, centres: &mut [Vec2<S>; MAX_CLUSTERS], prey: &[Mem
         for (place, (sum, count)) in (0..).zip(&mut sums) {
             let belongs = label.eq(place);
             sum.add_where(belongs, Vec2::splat(simd, prey.position));
-            *count = belongs.select(*count + 1.0, *count);
+            count.add_where(belongs, 1.0);
         }
     }
     for (centre, (sum, count)) in centres.iter_mut().zip(sums) {

@@ -1,6 +1,6 @@
 //! What prey and predators have in common: flocking, moving and leaving.
 
-use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
+use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TrueLanes, U32, Vec2, block};
 
 pub const PREY_RADIUS: f32 = 0.5;
 pub const PREDATOR_RADIUS: f32 = 0.25;
@@ -20,8 +20,8 @@ block! {
         pub course: Vec2<S>,
         /// It flocks only with its own team.
         pub team: U32<S>,
-        /// Whether it is about to leave the world.
-        pub leaving: Mask<S>,
+        /// Whether it is about to be removed with an enemy that it touches.
+        pub collides: Mask<S>,
         /// Its [`Exit`], once it has left.
         exit: U32<S>,
     }
@@ -52,13 +52,45 @@ impl Member {
     }
 }
 
-/// One side, held twice: a rule about pairs takes a vector of `boids` and meets the `members` one by one.
+/// One side. A rule about pairs takes a vector of `boids`, and meets the [`Flock::members`] one by one.
 pub struct Flock<S: Simd> {
     /// Every agent, at the place of its number, even after it has left.
     pub boids: Crowd<S, Boid<S>>,
-    /// Those present, in order.
-    pub members: Vec<Member>,
+    /// Those present.
+    count: u32,
     teams: u32,
+}
+
+/// The agents that are present, in order.
+#[derive(Clone)]
+pub struct Members<'a, S: Simd> {
+    block: &'a Boid<S>,
+    lanes: TrueLanes,
+    first_number: u32,
+    later_blocks: std::slice::Iter<'a, Boid<S>>,
+}
+
+impl<S: Simd> Iterator for Members<'_, S> {
+    type Item = Member;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<Member> {
+        loop {
+            if let Some(lane) = self.lanes.next() {
+                let Boid { team, position, velocity, .. } = self.block;
+                let number = self.first_number + lane as u32;
+                return Some(Member {
+                    number,
+                    team: team.get(lane),
+                    position: position.get(lane),
+                    velocity: velocity.get(lane),
+                });
+            }
+            self.block = self.later_blocks.next()?;
+            self.lanes = self.block.present.lanes();
+            self.first_number += F32::<S>::WIDTH as u32;
+        }
+    }
 }
 
 /// What each boid senses of its neighbours. With none, all is zero†.
@@ -74,6 +106,17 @@ impl<S: Simd> Boid<S> {
     #[inline(always)]
     pub fn within(&self, range: f32, point: Point) -> Mask<S> {
         self.present & self.position.to(point).length_squared().le(range * range)
+    }
+
+    /// The lanes whose agent touches one of the other side.
+    #[inline(always)]
+    pub fn touching(&self, simd: S, enemies: &Flock<S>) -> Mask<S> {
+        const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
+        let mut nearest = F32::splat(simd, f32::INFINITY);
+        for enemy in enemies.members() {
+            nearest = nearest.min(self.position.to(enemy.position).length_squared());
+        }
+        self.present & nearest.lt(TOUCH * TOUCH)
     }
 
     /// Its velocity with Reynolds's three terms added.
@@ -95,47 +138,69 @@ impl<S: Simd> Boid<S> {
 impl<S: Simd> Flock<S> {
     /// `members` are numbered from 0.
     #[inline(always)]
-    pub fn new(simd: S, members: Vec<Member>) -> Self {
+    pub fn new(simd: S, members: &[Member]) -> Self {
         let mut boids = Crowd::<S, Boid<S>>::with_capacity(members.len());
-        for member in &members {
+        for member in members {
             let (boid, lane) = boids.push(simd);
             boid.present.set(lane, true);
             boid.position.set(lane, member.position);
             boid.velocity.set(lane, member.velocity);
         }
-        Self { boids, members, teams: 1 }
+        // An empty flock keeps an empty block, so that there always is a first.
+        if members.is_empty() {
+            boids.push(simd);
+        }
+        Self { boids, count: members.len() as u32, teams: 1 }
+    }
+
+    #[inline(always)]
+    pub fn count(&self) -> u32 {
+        self.count
+    }
+
+    #[inline(always)]
+    pub fn members(&self) -> Members<'_, S> {
+        let block = &self.boids[0];
+        Members { block, lanes: block.present.lanes(), first_number: 0, later_blocks: self.boids[1..].iter() }
     }
 
     /// Puts agent i in team i mod `teams`.
     #[inline(always)]
     pub fn form_teams(&mut self, teams: u32) {
-        if std::mem::replace(&mut self.teams, teams) == teams {
-            return;
-        }
-        for member in &mut self.members {
-            member.team = member.number % teams;
-            let (boid, lane) = self.boids.at_mut(member.number as usize);
-            boid.team.set(lane, member.team);
+        if std::mem::replace(&mut self.teams, teams) != teams {
+            for number in 0..self.boids.count() {
+                let (boid, lane) = self.boids.at_mut(number);
+                boid.team.set(lane, number as u32 % teams);
+            }
         }
     }
 
     #[inline(always)]
     pub fn neighbours(&self, simd: S, boid: &Boid<S>, sight: f32) -> Neighbours<S> {
+        if self.teams > 1 {
+            self.survey::<true>(simd, boid, sight)
+        } else {
+            self.survey::<false>(simd, boid, sight)
+        }
+    }
+
+    #[inline(always)]
+    fn survey<const IN_TEAMS: bool>(&self, simd: S, boid: &Boid<S>, sight: f32) -> Neighbours<S> {
         let close = PERSONAL_SPACE.min(sight);
         let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
         // A boid meets itself too, so these start by taking it off.
         let (mut velocities, mut count) = (-boid.velocity, F32::splat(simd, -1.0));
-        for other in &self.members {
+        for other in self.members() {
             let offset = boid.position.to(other.position);
             let mut square = offset.length_squared();
-            if self.teams > 1 {
+            if IN_TEAMS {
                 // One of another team is as good as out of sight.
                 square = boid.team.eq(other.team).pick(square, f32::INFINITY);
             }
             let in_sight = square.le(sight * sight);
             offsets.add_where(in_sight, offset);
             velocities.add_where(in_sight, Vec2::splat(simd, other.velocity));
-            count = in_sight.select(count + 1.0, count);
+            count.add_where(in_sight, 1.0);
             crowding.add_where(square.le(close * close), offset);
         }
         let share = 1.0 / count.max(1.0);
@@ -149,35 +214,6 @@ impl<S: Simd> Flock<S> {
             boid.velocity = boid.course.only(boid.present);
             boid.position += boid.velocity;
         }
-        for member in &mut self.members {
-            let (boid, lane) = self.boids.at(member.number as usize);
-            (member.position, member.velocity) = (boid.position.get(lane), boid.velocity.get(lane));
-        }
-    }
-
-    /// Marks as leaving those within `range` of `point`.
-    #[inline(always)]
-    pub fn mark_within(&mut self, range: f32, point: Point) {
-        for boid in self.boids.iter_mut() {
-            boid.leaving |= boid.within(range, point);
-        }
-    }
-
-    /// Marks as leaving those that touch one of the other side, and says whether any does.
-    #[inline(always)]
-    pub fn mark_touching(&mut self, simd: S, enemies: &[Member]) -> bool {
-        const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
-        let mut any = false;
-        for boid in self.boids.iter_mut() {
-            let mut nearest = F32::splat(simd, f32::INFINITY);
-            for enemy in enemies {
-                nearest = nearest.min(boid.position.to(enemy.position).length_squared());
-            }
-            let touches = boid.present & nearest.lt(TOUCH * TOUCH);
-            boid.leaving |= touches;
-            any |= touches.any();
-        }
-        any
     }
 
     /// Of an agent that has left.
@@ -186,32 +222,27 @@ impl<S: Simd> Flock<S> {
         [Exit::Crashed, Exit::Collided, Exit::Home][boid.exit.get(lane) as usize]
     }
 
-    /// Removes those marked as leaving, and returns their number.
+    /// Removes some `lanes` of a block, which must be present, and returns their number.
     #[inline(always)]
-    pub fn remove_marked(&mut self, simd: S, exit: Exit) -> u32 {
-        let before = self.members.len();
-        for index in 0..self.boids.len() {
-            let boid = &mut self.boids[index];
-            let leaving = std::mem::replace(&mut boid.leaving, Mask::zero(simd));
-            boid.present &= !leaving;
-            for lane in leaving.lanes() {
-                self.boids[index].exit.set(lane, exit as u32);
-                strike_off(&mut self.members, self.boids.place(index, lane));
-            }
+    pub fn remove(&mut self, block: usize, lanes: Mask<S>, exit: Exit) -> u32 {
+        if !lanes.any() {
+            return 0;
         }
-        (before - self.members.len()) as u32
+        let (boid, count) = (&mut self.boids[block], lanes.count());
+        boid.present &= !lanes;
+        boid.exit = lanes.select(U32::splat(lanes.simd(), exit as u32), boid.exit);
+        self.count -= count;
+        count
     }
-}
-
-#[cold]
-fn strike_off(members: &mut Vec<Member>, number: usize) {
-    members.retain(|member| member.number as usize != number);
 }
 
 /// The mean of one or more points.
 #[inline(always)]
 pub fn mean(points: impl Iterator<Item = Point>) -> Point {
-    let (sum, count) = points.fold((Point::ZERO, 0_u32), |(sum, count), point| (sum + point, count + 1));
+    let (mut sum, mut count) = (Point::ZERO, 0_u32);
+    for point in points {
+        (sum, count) = (sum + point, count + 1);
+    }
     sum * (1.0 / count as f32)
 }
 

@@ -2,7 +2,7 @@
 //!
 //! Directions are ahead and to the left of the agent's velocity. Actions of zero change nothing.
 
-use super::flock::{Boid, Member, TINY};
+use super::flock::{Boid, Flock, TINY};
 use super::parameters::{PredatorGenes, PreyGenes};
 use super::{predators, prey};
 use crate::policy::{Frame, Glimpse, Wiring, gain, nearness, signals};
@@ -110,9 +110,9 @@ signals! {
 
 impl<S: Simd> PreyObservation<S> {
     #[inline(always)]
-    pub fn of(simd: S, boid: &Boid<S>, senses: &prey::Senses<S>, predators: &[Member], sight: f32) -> Self {
+    pub fn of(simd: S, boid: &Boid<S>, senses: &prey::Senses<S>, predators: &Flock<S>, sight: f32) -> Self {
         let (mut threats, mut close, reach) = (Glimpse::new(simd), Glimpse::new(simd), CLOSE.min(sight));
-        for predator in predators {
+        for predator in predators.members() {
             let offset = boid.position.to(predator.position);
             threats.add(boid.within(sight, predator.position), offset, sight);
             close.add(boid.within(reach, predator.position), offset, reach);
@@ -160,10 +160,10 @@ impl<S: Simd> PreyAction<S> {
 impl<S: Simd> PredatorObservation<S> {
     /// There must be some `prey`.
     #[inline(always)]
-    pub fn of(simd: S, boid: &Boid<S>, senses: &predators::Senses<S>, prey: &[Member], sight: f32) -> Self {
+    pub fn of(simd: S, boid: &Boid<S>, senses: &predators::Senses<S>, prey: &Flock<S>, sight: f32) -> Self {
         let (mut least, mut to_prey, mut drift) =
             (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
-        for member in prey {
+        for member in prey.members() {
             let offset = boid.position.to(member.position);
             let nearer = offset.length_squared().lt(least);
             least = least.min(offset.length_squared());

@@ -1,6 +1,6 @@
 //! Round obstacles: what each side senses of them, and who crashes.
 
-use super::flock::{Boid, Flock, PREY_RADIUS, TINY};
+use super::flock::{Boid, PREY_RADIUS, TINY};
 use super::start::TARGET;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
 
@@ -91,15 +91,13 @@ pub fn repulsion<S: Simd>(simd: S, obstacles: &[Obstacle], predator: &Boid<S>) -
     push
 }
 
-/// Marks as leaving the agents, of this `radius`, that overlap an obstacle.
+/// The agents, of this `radius`, that overlap an obstacle.
 #[inline(always)]
-pub fn mark_crashes<S: Simd>(simd: S, obstacles: &[Obstacle], flock: &mut Flock<S>, radius: f32) {
-    for boid in flock.boids.iter_mut() {
-        let mut least_gap = F32::splat(simd, f32::INFINITY);
-        for obstacle in obstacles {
-            let touch = obstacle.radius + radius;
-            least_gap = least_gap.min(obstacle.offset(simd, boid).length_squared() - touch * touch);
-        }
-        boid.leaving |= boid.present & least_gap.lt(0.0);
+pub fn crashes<S: Simd>(simd: S, obstacles: &[Obstacle], boid: &Boid<S>, radius: f32) -> Mask<S> {
+    let mut overlaps = Mask::zero(simd);
+    for obstacle in obstacles {
+        let touch = obstacle.radius + radius;
+        overlaps |= obstacle.offset(simd, boid).length_squared().lt(touch * touch);
     }
+    boid.present & overlaps
 }

@@ -54,16 +54,16 @@ impl<S: Simd> Predators<S> {
     #[inline(always)]
     pub fn new(simd: S, members: Vec<Member>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
         let clustering = Clustering::new(simd, genes.clusters.round() as usize, prey);
-        Self { flock: Flock::new(simd, members), genes, brain: None, sight, clustering }
+        Self { flock: Flock::new(simd, &members), genes, brain: None, sight, clustering }
     }
 
     /// Sets every predator's course. There must be some `prey`.
     #[inline(always)]
-    pub fn steer(&mut self, simd: S, prey: &[Member], obstacles: &[Obstacle]) {
-        if self.flock.members.is_empty() {
+    pub fn steer(&mut self, simd: S, prey: &Flock<S>, obstacles: &[Obstacle]) {
+        if self.flock.count() == 0 {
             return;
         }
-        let clusters = self.clustering.split(simd, prey);
+        let clusters = self.clustering.split(simd, prey.members());
         self.flock.form_teams(clusters.len() as u32);
         for index in 0..self.flock.boids.len() {
             let boid = &self.flock.boids[index];

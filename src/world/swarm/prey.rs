@@ -52,12 +52,14 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     pub fn new(simd: S, members: Vec<Member>, genes: PreyGenes, sight: f32, seed: u64) -> Self {
         let mut memories = Crowd::<S, Memory<S>>::with_capacity(members.len());
-        let mut stream = Purpose::Dice.stream(seed);
+        let mut stream = (genes.jump > 0.0).then(|| Purpose::Dice.stream(seed));
         for _ in &members {
             let (memory, lane) = memories.push(simd);
-            memory.dice.issue(lane, &mut stream);
+            if let Some(stream) = &mut stream {
+                memory.dice.issue(lane, stream);
+            }
         }
-        let mut flock = Flock::new(simd, members);
+        let mut flock = Flock::new(simd, &members);
         if genes.split > 0.0 {
             flock.form_teams(2);
         }
@@ -73,13 +75,19 @@ impl<S: Simd> Prey<S> {
 
     /// Sets every prey's course.
     #[inline(always)]
-    pub fn steer(&mut self, simd: S, predators: &[Member], obstacles: &[Obstacle], step: u32) {
-        let middle = mean(self.flock.members.iter().map(|member| member.position));
+    pub fn steer(&mut self, simd: S, predators: &Flock<S>, obstacles: &[Obstacle], step: u32) {
+        let middle = if self.genes.explode > 0.0 {
+            mean(self.flock.members().map(|member| member.position))
+        } else {
+            Point::ZERO
+        };
         for index in 0..self.flock.boids.len() {
             let (boid, memory) = (&self.flock.boids[index], &self.memories[index]);
+            // First, as it need not wait for the predators' move.
+            let neighbours = self.flock.neighbours(simd, boid, self.sight);
             let (sees_predator, to_predators) = self.watch(simd, boid, predators);
             let senses = Senses {
-                neighbours: self.flock.neighbours(simd, boid, self.sight),
+                neighbours,
                 to_target: boid.position.to(TARGET),
                 sees_predator,
                 to_predators,
@@ -101,10 +109,10 @@ impl<S: Simd> Prey<S> {
 
     /// Which prey see a predator, and the sum of the offsets to those that they see.
     #[inline(always)]
-    fn watch(&self, simd: S, boid: &Boid<S>, predators: &[Member]) -> (Mask<S>, Vec2<S>) {
+    fn watch(&self, simd: S, boid: &Boid<S>, predators: &Flock<S>) -> (Mask<S>, Vec2<S>) {
         let (mut sees_any, mut offsets) = (Mask::zero(simd), Vec2::zero(simd));
         if self.genes.evasive + self.genes.explode + self.genes.jump > 0.0 {
-            for predator in predators {
+            for predator in predators.members() {
                 let offset = boid.position.to(predator.position);
                 let sees = offset.length_squared().le(self.sight * self.sight);
                 sees_any |= sees;
@@ -121,7 +129,7 @@ impl<S: Simd> Prey<S> {
         if self.genes.split == 0.0 || step as f32 > self.genes.split_steps {
             return offsets;
         }
-        for other in self.flock.members.iter().filter(|other| other.number >= FIRST_REPELLENT) {
+        for other in self.flock.members().filter(|other| other.number >= FIRST_REPELLENT) {
             let repels = !boid.team.eq(other.team) & boid.within(SPLIT_RANGE, other.position);
             offsets += boid.position.to(other.position).only(repels);
             count += repels.pick(1.0, 0.0);

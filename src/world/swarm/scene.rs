@@ -25,12 +25,11 @@ impl<S: Simd> Visible for Simulation<S> {
     }
 
     fn describe(&self, scene: &mut Scene) {
-        let agent =
-            |side, member: &Member| Agent::flat(side, member.number, member.position, member.velocity);
-        for member in &self.prey.flock.members {
+        let agent = |side, member: Member| Agent::flat(side, member.number, member.position, member.velocity);
+        for member in self.prey.flock.members() {
             scene.agents.push(agent(Side::Prey, member).in_state([self.prey.is_alarmed(member.number)]));
         }
-        scene.agents.extend(self.predators.flock.members.iter().map(|member| agent(Side::Predator, member)));
+        scene.agents.extend(self.predators.flock.members().map(|member| agent(Side::Predator, member)));
     }
 
     fn fate(&self, side: Side, id: u32) -> Fate {

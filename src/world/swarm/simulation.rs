@@ -1,7 +1,7 @@
 //! The state of an episode, the order of a step, and the metrics.
 
 use super::flock::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
-use super::obstacles::{Obstacle, mark_crashes};
+use super::obstacles::{Obstacle, crashes};
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::predators::Predators;
 use super::prey::Prey;
@@ -44,9 +44,9 @@ impl Kernel for Play<'_, '_> {
         swarm.predators.brain = Brain::of(simd, episode.predator);
         episode.show(&swarm)?;
         let mut agent_steps = 0;
-        while swarm.step < config.steps && !swarm.prey.flock.members.is_empty() {
+        while swarm.step < config.steps && swarm.prey.flock.count() > 0 {
             episode.keep_going()?;
-            agent_steps += (swarm.prey.flock.members.len() + swarm.predators.flock.members.len()) as u64;
+            agent_steps += u64::from(swarm.prey.flock.count() + swarm.predators.flock.count());
             swarm.step();
             episode.show(&swarm)?;
         }
@@ -96,9 +96,9 @@ impl<S: Simd> Simulation<S> {
     /// There must be a prey left.
     #[inline(always)]
     pub fn step(&mut self) {
-        self.prey.steer(self.simd, &self.predators.flock.members, &self.obstacles, self.step);
+        self.prey.steer(self.simd, &self.predators.flock, &self.obstacles, self.step);
         self.prey.flock.advance();
-        self.predators.steer(self.simd, &self.prey.flock.members, &self.obstacles);
+        self.predators.steer(self.simd, &self.prey.flock, &self.obstacles);
         self.predators.flock.advance();
         self.crash();
         self.ram();
@@ -109,26 +109,42 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn crash(&mut self) {
         let (prey, predators) = (&mut self.prey.flock, &mut self.predators.flock);
-        mark_crashes(self.simd, &self.obstacles, prey, PREY_RADIUS);
-        mark_crashes(self.simd, &self.obstacles, predators, PREDATOR_RADIUS);
-        predators.mark_within(TARGET_RADIUS, TARGET);
-        self.fates.crashed += prey.remove_marked(self.simd, Exit::Crashed);
-        predators.remove_marked(self.simd, Exit::Crashed);
+        for block in 0..prey.boids.len() {
+            let lanes = crashes(self.simd, &self.obstacles, &prey.boids[block], PREY_RADIUS);
+            self.fates.crashed += prey.remove(block, lanes, Exit::Crashed);
+        }
+        for block in 0..predators.boids.len() {
+            let boid = &predators.boids[block];
+            let lanes = crashes(self.simd, &self.obstacles, boid, PREDATOR_RADIUS)
+                | boid.within(TARGET_RADIUS, TARGET);
+            predators.remove(block, lanes, Exit::Crashed);
+        }
     }
 
     #[inline(always)]
     fn ram(&mut self) {
-        let (prey, predators) = (&mut self.prey.flock, &mut self.predators.flock);
-        if predators.mark_touching(self.simd, &prey.members) {
-            prey.mark_touching(self.simd, &predators.members);
-            self.fates.caught += prey.remove_marked(self.simd, Exit::Collided);
-            predators.remove_marked(self.simd, Exit::Collided);
+        let (prey, predators, mut any) = (&mut self.prey.flock, &mut self.predators.flock, false);
+        for boid in predators.boids.iter_mut() {
+            boid.collides = boid.touching(self.simd, prey);
+            any |= boid.collides.any();
+        }
+        if any {
+            for block in 0..prey.boids.len() {
+                let lanes = prey.boids[block].touching(self.simd, predators);
+                self.fates.caught += prey.remove(block, lanes, Exit::Collided);
+            }
+            for block in 0..predators.boids.len() {
+                predators.remove(block, predators.boids[block].collides, Exit::Collided);
+            }
         }
     }
 
     #[inline(always)]
     fn arrive(&mut self) {
-        self.prey.flock.mark_within(TARGET_RADIUS - PREY_RADIUS, TARGET);
-        self.fates.home += self.prey.flock.remove_marked(self.simd, Exit::Home);
+        let prey = &mut self.prey.flock;
+        for block in 0..prey.boids.len() {
+            let lanes = prey.boids[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET);
+            self.fates.home += prey.remove(block, lanes, Exit::Home);
+        }
     }
 }

@@ -69,8 +69,8 @@ impl Kernel for (Stage<'_>, u32) {
         }
         let told = [swarm.prey.brain, swarm.predators.brain].map(|brain| Some(brain?.told(0)));
         After {
-            prey: swarm.prey.flock.members,
-            predators: swarm.predators.flock.members,
+            prey: swarm.prey.flock.members().collect(),
+            predators: swarm.predators.flock.members().collect(),
             fates: swarm.fates,
             told,
         }
@@ -261,7 +261,7 @@ impl Kernel for Middles<'_> {
     fn run<S: Simd>(self, simd: S) -> Vec<f32> {
         let prey = members(&self.0.iter().map(|&x| still(x, 0.0)).collect::<Vec<_>>());
         let mut clustering = Clustering::new(simd, self.1, prey.len());
-        clustering.split(simd, &prey).iter().map(|cluster| cluster.middle.x).collect()
+        clustering.split(simd, prey.into_iter()).iter().map(|cluster| cluster.middle.x).collect()
     }
 }
 
