@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use ndarray::{Array2, Array3, Axis};
 
 use super::progress::Silent;
-use super::work::{Batch, JOBS_PER_THREAD, Outcomes, Player, Work};
+use super::work::{Batch, Outcomes, Player, Work};
 use super::{Pairing, Played, Progress, Purpose, Seeds};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
@@ -18,7 +18,7 @@ pub const MAX_THREADS: usize = 1024;
 /// The most briefings kept. The oldest goes first.
 const MAX_BRIEFINGS: usize = 64;
 /// The most tallies held at once.
-const MAX_TALLIES: usize = 8 * JOBS_PER_THREAD;
+const MAX_TALLIES: usize = 2048;
 
 /// Other processes that play episodes too.
 pub trait Crew: Send + Sync {
@@ -26,7 +26,7 @@ pub trait Crew: Send + Sync {
     fn threads(&self) -> Vec<usize>;
 
     /// Has them play jobs until none is left, or the work fails, or `stop` is set.
-    fn share(&self, work: &Work<'_>, all_threads: usize, stop: &AtomicBool);
+    fn share(&self, work: &Work<'_>, stop: &AtomicBool);
 }
 
 /// Plays episodes on a pool of threads. Results are the same bytes for any number of threads.
@@ -112,10 +112,10 @@ impl Evaluator {
     }
 
     fn run(&self, batch: &Batch<'_>, progress: Option<&dyn Progress>) -> Result<Outcomes> {
-        let (work, threads) = (Work::new(batch, progress), self.threads());
+        let work = Work::new(batch, self.threads(), progress);
         self.pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work.join_in(&self.player, threads));
-            self.crew.iter().for_each(|crew| crew.share(&work, threads, &self.player.stop));
+            scope.spawn_broadcast(|_, _| work.join_in(&self.player));
+            self.crew.iter().for_each(|crew| crew.share(&work, &self.player.stop));
         });
         work.finish()
     }

@@ -12,8 +12,11 @@ use crate::simd::InstructionSet;
 use crate::world::scene::Viewer;
 use crate::world::{Briefing, Episode, Outcome, Tally};
 
-/// Episodes differ in length, so a thread takes about this many jobs of a batch.
-pub const JOBS_PER_THREAD: usize = 256;
+/// A job is this fraction of a thread's share of what is waiting. So jobs begin long, which saves locks and
+/// messages, and end as single episodes, which lets all threads finish together. `benches/cores.rs` models this.
+const JOB_FRACTION: usize = 8;
+/// Progress shows only between jobs, so none has more episodes than this.
+const LONGEST_JOB: usize = 64;
 
 /// Every pairing, all of one world, on every seed. The episodes are numbered by pairing, and then by seed.
 pub struct Batch<'a> {
@@ -98,6 +101,8 @@ impl Player {
 /// A batch in progress. Each outcome lands in its episode's place, whoever played it and whenever.
 pub struct Work<'a> {
     pub batch: &'a Batch<'a>,
+    /// All that share the batch, on every rank.
+    pub threads: usize,
     /// Absent in a rehearsal, which is no part of the task that the user waits for.
     progress: Option<&'a dyn Progress>,
     state: Mutex<State>,
@@ -111,30 +116,36 @@ struct State {
 }
 
 impl<'a> Work<'a> {
-    pub fn new(batch: &'a Batch<'a>, progress: Option<&'a dyn Progress>) -> Self {
+    pub fn new(batch: &'a Batch<'a>, threads: usize, progress: Option<&'a dyn Progress>) -> Self {
         let episodes = batch.episodes();
         let outcomes = Outcomes {
             metrics: vec![0.0; episodes * batch.width()],
             agent_steps: vec![0; episodes],
             tallies: vec![Tally::default(); if batch.is_recorded { episodes } else { 0 }],
         };
-        Self { batch, progress, state: Mutex::new(State { waiting: 0..episodes, outcomes: Ok(outcomes) }) }
+        Self {
+            batch,
+            threads,
+            progress,
+            state: Mutex::new(State { waiting: 0..episodes, outcomes: Ok(outcomes) }),
+        }
     }
 
-    /// Plays jobs on this thread until none is left. `threads` are all that share the batch.
-    pub fn join_in(&self, player: &Player, threads: usize) {
-        let size = (self.batch.episodes() / (threads * JOBS_PER_THREAD)).max(1);
-        while let Some(job) = self.take(&|_| size) {
+    /// Plays jobs on this thread until none is left.
+    pub fn join_in(&self, player: &Player) {
+        while let Some(job) = self.take(0) {
             self.deliver(job.start, player.play(self.batch, job));
         }
     }
 
-    /// The next episodes: as many as `size` wants, when told how many are waiting.
-    pub fn take(&self, size: &dyn Fn(usize) -> usize) -> Option<Range<usize>> {
+    /// The next job, if more than `spared` episodes are waiting.
+    pub fn take(&self, spared: usize) -> Option<Range<usize>> {
         let waiting = &mut self.state().waiting;
-        let job = waiting.start..waiting.end.min(waiting.start + size(waiting.len()));
-        waiting.start = job.end;
-        Some(job).filter(|job| !job.is_empty())
+        (waiting.len() > spared).then(|| {
+            let size = (waiting.len() / (self.threads * JOB_FRACTION)).clamp(1, LONGEST_JOB);
+            waiting.start += size;
+            waiting.start - size..waiting.start
+        })
     }
 
     /// Takes what came of the job that began with episode `first`.

@@ -10,9 +10,6 @@ use crate::error::{Error, Result};
 use crate::eval::evaluator::Crew;
 use crate::eval::work::Work;
 
-/// A job is this fraction of a thread's share of what is waiting. So jobs begin long, which saves messages, and
-/// end as single episodes, which lets all threads finish together.
-const JOB_FRACTION: usize = 8;
 /// While each thread has this many episodes to come, a rank gets its next jobs early, so that it never waits.
 const PLENTY: usize = 2;
 /// How long the ranks have to leave.
@@ -83,20 +80,20 @@ impl Crew for Foreman {
         self.gang().hands.iter().map(|hand| hand.threads).collect()
     }
 
-    fn share(&self, work: &Work<'_>, all_threads: usize, stop: &AtomicBool) {
+    fn share(&self, work: &Work<'_>, stop: &AtomicBool) {
         let mut gang = self.gang();
         if !gang.is_broken {
-            gang.oversee(work, all_threads, stop).unwrap_or_else(|error| work.fail(error));
+            gang.oversee(work, stop).unwrap_or_else(|error| work.fail(error));
             gang.is_broken = work.has_failed();
         }
     }
 }
 
 impl Gang {
-    fn oversee(&mut self, work: &Work<'_>, all_threads: usize, stop: &AtomicBool) -> Result<()> {
+    fn oversee(&mut self, work: &Work<'_>, stop: &AtomicBool) -> Result<()> {
         // Every thread gets one job before any gets a second.
         for is_early in [false, true] {
-            (1..=self.hands.len()).for_each(|rank| self.supply(rank, work, all_threads, is_early));
+            (1..=self.hands.len()).for_each(|rank| self.supply(rank, work, is_early));
         }
         while self.hands.iter().any(|hand| hand.jobs > 0) && !work.has_failed() {
             if stop.load(Ordering::Relaxed) {
@@ -111,7 +108,7 @@ impl Gang {
             match reply? {
                 Reply::Played(first, outcomes) => {
                     hand.jobs -= 1;
-                    self.supply(rank, work, all_threads, true);
+                    self.supply(rank, work, true);
                     work.deliver(first, Ok(outcomes));
                 }
                 Reply::Failed(fault) => return Err(Error::from(fault).at(place(rank, &hand.machine))),
@@ -121,17 +118,13 @@ impl Gang {
         Ok(())
     }
 
-    fn supply(&mut self, rank: usize, work: &Work<'_>, all_threads: usize, may_be_early: bool) {
+    fn supply(&mut self, rank: usize, work: &Work<'_>, may_be_early: bool) {
         let hand = &mut self.hands[rank - 1];
-        let size = |hand: &Hand, waiting: usize| {
-            let is_early = may_be_early && hand.jobs < 2 * hand.threads && waiting > PLENTY * all_threads;
-            if hand.jobs < hand.threads || is_early {
-                (waiting / (all_threads * JOB_FRACTION)).max(1)
-            } else {
-                0
-            }
-        };
-        while let Some(episodes) = work.take(&|waiting| size(hand, waiting)) {
+        let most = if may_be_early { 2 * hand.threads } else { hand.threads };
+        while hand.jobs < most
+            && let Some(episodes) =
+                work.take(if hand.jobs < hand.threads { 0 } else { PLENTY * work.threads })
+        {
             hand.jobs += 1;
             self.link.send(rank, &Order::Play(Box::new(Job::new(work.batch, episodes, &mut hand.briefing))));
         }

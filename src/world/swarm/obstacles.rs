@@ -2,7 +2,7 @@
 
 use super::flock::{Boid, PREY_RADIUS, TINY};
 use super::start::TARGET;
-use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
+use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
 
 /// An obstacle's fields reach this far from its surface.
 const FIELD_RANGE: f32 = 3.0;
