@@ -19,6 +19,7 @@ mod harvest;
 mod history;
 mod journal;
 mod logs;
+mod race;
 mod reader;
 mod record;
 mod replicates;
