@@ -1,9 +1,6 @@
 //! What the worlds share in telling a network about the plane from an agent's own point of view.
 
-use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
-
-/// A vector shorter than this has no direction.
-const TINY: f32 = 1e-6;
+use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
 
 /// Each agent's own axes: ahead, and to the left.
 #[derive(Clone, Copy)]
@@ -15,6 +12,11 @@ impl<S: Simd> Frame<S> {
     pub fn along(velocity: Vec2<S>) -> Self {
         let east = Vec2::splat(velocity.x.simd(), Point::new(1.0, 0.0));
         Self(velocity.length_squared().gt(TINY * TINY).select(velocity.unit(), east))
+    }
+
+    #[inline(always)]
+    pub fn facing(unit_heading: Vec2<S>) -> Self {
+        Self(unit_heading)
     }
 
     /// The parts of a vector that lie ahead and to the left.

@@ -23,6 +23,6 @@ pub(crate) use crowd::{Crowd, Lanes, block};
 pub(crate) use dispatch::{InstructionSet, Kernel};
 pub(crate) use fearless_simd::Simd;
 pub(crate) use lanes::{F32, Mask, TrueLanes, U32};
-pub(crate) use plane::{Point, Vec2};
+pub(crate) use plane::{Point, TINY, Vec2};
 pub(crate) use random::{Dice, Occasion, Stream, mix};
 pub(crate) use space::{Point3, Vec3, unit};

@@ -6,7 +6,7 @@ use super::lanes::{Choose, Operand};
 use super::{F32, Mask, Simd};
 
 /// An offset shorter than this has no direction.
-const SHORTEST: f32 = 1e-6;
+pub const TINY: f32 = 1e-6;
 
 /// One point or offset.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -137,7 +137,7 @@ impl<S: Simd> Vec2<S> {
     /// Scaled to length 1. Zero stays zero.
     #[inline(always)]
     pub fn unit(self) -> Self {
-        self * (1.0 / self.length().max(SHORTEST))
+        self * (1.0 / self.length().max(TINY))
     }
 
     /// Shortened to at most `longest`, which must be positive.

@@ -69,9 +69,14 @@ impl Occasion {
         Self(mix(seed, u64::from(step) << 8 | u64::from(purpose)))
     }
 
-    /// For a [`Stream`] that belongs to this occasion alone.
-    pub fn seed(self) -> u64 {
-        self.0
+    /// Draws that belong to this occasion alone.
+    pub fn stream(self) -> Stream {
+        Stream::new(self.0)
+    }
+
+    /// The same, for one of several agents.
+    pub fn stream_of(self, agent: u32) -> Stream {
+        Stream::new(mix(self.0, agent.into()))
     }
 }
 

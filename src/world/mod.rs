@@ -2,6 +2,7 @@
 
 pub(crate) mod declare;
 mod episode;
+mod play;
 mod registry;
 pub(crate) mod scene;
 mod settings;

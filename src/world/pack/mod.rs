@@ -20,8 +20,10 @@ mod wolves;
 
 use self::ledger::Metrics;
 use self::parameters::{Config, PREDATOR, PREY};
+use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::Result;
+use crate::simd::Simd;
 
 static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Wolves that hunt foraging prey in formation (Vallesa Sánchez and Weitzenfeld)")
@@ -29,13 +31,17 @@ static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TA
 
 pub struct Pack;
 
+impl Vectorised for Pack {
+    type Simulation<S: Simd> = simulation::Simulation<S>;
+}
+
 impl World for Pack {
     fn spec(&self) -> &'static Spec {
         &SPEC
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        episode.instruction_set.run(simulation::Play(episode))
+        play::<Self>(episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

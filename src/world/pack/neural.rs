@@ -8,12 +8,10 @@ use super::parameters::Config;
 use super::terrain::{ARENA_RADIUS, Terrain};
 use super::wolves::{Leader, Target};
 use crate::policy::{Frame, Glimpse, Wiring, signals};
-use crate::simd::{F32, Point, Simd, Vec2};
+use crate::simd::{F32, Point, Simd, TINY, Vec2};
 
 /// Ours. A full push, where a drive is about 1, so that it can reverse one.
 const PUSH: f32 = 2.0;
-/// Ours. Stands in for a sight or a speed of zero, as a divisor.
-const TINY: f32 = 1e-6;
 
 pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
 pub const WOLF_WIRING: Wiring = Wiring { observations: WOLF_OBSERVATIONS, actions: WOLF_ACTIONS };

@@ -7,7 +7,8 @@ use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::terrain::Terrain;
 use crate::error::Result;
 use crate::policy::Brain;
-use crate::simd::{Kernel, Occasion, Point, Simd, Stream};
+use crate::simd::{Occasion, Point, Simd, Stream};
+use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 
 /// What a draw is for. Each use has its own source, so two policies that play one seed share their luck.
@@ -22,34 +23,7 @@ enum Purpose {
 
 impl Purpose {
     fn stream(self, seed: u64) -> Stream {
-        Stream::new(Occasion::new(seed, 0, self as u8).seed())
-    }
-}
-
-pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
-
-impl Kernel for Play<'_, '_> {
-    type Output = Result<Outcome>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
-        let episode = self.0;
-        let config = Config::read(episode.settings.values());
-        let genes = (PreyGenes::read(episode.prey.genes()), WolfGenes::read(episode.predator.genes()));
-        let layout = Layout::draw(&config, &mut Purpose::Layout.stream(episode.seed))?;
-        let mut pack = Simulation::new(simd, config, genes, layout, episode.seed);
-        pack.prey_brain = Brain::of(simd, episode.prey);
-        pack.wolf_brain = Brain::of(simd, episode.predator);
-        episode.show(&pack)?;
-        let mut agent_steps = 0;
-        while !pack.is_over() {
-            episode.keep_going()?;
-            agent_steps += (pack.wolves.count() + pack.prey.count()) as u64;
-            pack.step();
-            episode.show(&pack)?;
-        }
-        pack.ledger.record_deaths(&config, episode);
-        Ok(pack.ledger.metrics(&config).outcome(agent_steps))
+        Occasion::new(seed, 0, self as u8).stream()
     }
 }
 
@@ -111,16 +85,46 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    pub fn is_over(&self) -> bool {
-        self.ledger.steps() == self.config.steps || (self.config.prey > 0 && self.prey.count() == 0)
-    }
-
-    #[inline(always)]
     fn turn_at_random(&mut self) {
         let whether = Occasion::new(self.seed, self.ledger.steps(), Purpose::Turn as u8);
         let whither = Occasion::new(self.seed, self.ledger.steps(), Purpose::Direction as u8);
         for agent in self.wolves.iter_mut().chain(self.prey.iter_mut()) {
             agent.turn_at_random(self.config.turn_chance, whether, whither);
         }
+    }
+}
+
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    #[inline(always)]
+    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
+        let config = Config::read(episode.settings.values());
+        let genes = (PreyGenes::read(episode.prey.genes()), WolfGenes::read(episode.predator.genes()));
+        let layout = Layout::draw(&config, &mut Purpose::Layout.stream(episode.seed))?;
+        let mut pack = Self::new(simd, config, genes, layout, episode.seed);
+        pack.prey_brain = Brain::of(simd, episode.prey);
+        pack.wolf_brain = Brain::of(simd, episode.predator);
+        Ok(pack)
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.ledger.steps() == self.config.steps || (self.config.prey > 0 && self.prey.count() == 0)
+    }
+
+    #[inline(always)]
+    fn agents_present(&self) -> usize {
+        self.wolves.count() + self.prey.count()
+    }
+
+    #[inline(always)]
+    fn play_step(&mut self, _: &mut Episode<'_>) -> Result<()> {
+        self.step();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(&mut self, episode: &mut Episode<'_>, agent_steps: u64) -> Outcome {
+        self.ledger.record_deaths(&self.config, episode);
+        self.ledger.metrics(&self.config).outcome(agent_steps)
     }
 }

@@ -23,8 +23,10 @@ mod tracks;
 
 use self::ledger::Metrics;
 use self::parameters::{Config, PREDATOR, PREY};
+use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::{Error, Result};
+use crate::simd::Simd;
 
 /// Each pair of a prey and a predator keeps two tracks. This many take about 12 MB on each thread.
 const MAX_PAIRS: usize = 100_000;
@@ -35,13 +37,17 @@ static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TA
 
 pub struct Reef;
 
+impl Vectorised for Reef {
+    type Simulation<S: Simd> = simulation::Simulation<S>;
+}
+
 impl World for Reef {
     fn spec(&self) -> &'static Spec {
         &SPEC
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        episode.instruction_set.run(simulation::Play(episode))
+        play::<Self>(episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

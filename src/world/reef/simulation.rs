@@ -9,7 +9,8 @@ use super::sea;
 use super::senses::Senses;
 use crate::error::Result;
 use crate::policy::Brain;
-use crate::simd::{F32, Kernel, Lanes, Mask, Occasion, Simd, Stream, Vec3, mix};
+use crate::simd::{F32, Lanes, Mask, Occasion, Simd, Stream, Vec3, mix};
+use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 
 /// Each fish draws from a stream of its own, so it starts alike however many others there are.
@@ -17,31 +18,6 @@ enum Source {
     Prey,
     Predators,
     Dice,
-}
-
-pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
-
-impl Kernel for Play<'_, '_> {
-    type Output = Result<Outcome>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
-        let episode = self.0;
-        let config = Config::read(episode.settings.values());
-        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
-        let mut reef = Simulation::new(simd, config, genes, episode.seed);
-        reef.prey_brain = Brain::of(simd, episode.prey);
-        reef.predator_brain = Brain::of(simd, episode.predator);
-        episode.show(&reef)?;
-        let mut agent_steps = 0;
-        while reef.steps < config.steps && reef.prey_in_play > 0 {
-            episode.keep_going()?;
-            agent_steps += (reef.prey_in_play + config.predators) as u64;
-            reef.step();
-            episode.show(&reef)?;
-        }
-        Ok(reef.metrics().outcome(agent_steps))
-    }
 }
 
 /// No list changes its length, so a step allocates nothing.
@@ -230,5 +206,38 @@ impl<S: Simd> Simulation<S> {
             tracks.delete(gone);
             predator.tracks[block].delete(gone);
         }
+    }
+}
+
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    #[inline(always)]
+    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
+        let config = Config::read(episode.settings.values());
+        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let mut reef = Self::new(simd, config, genes, episode.seed);
+        reef.prey_brain = Brain::of(simd, episode.prey);
+        reef.predator_brain = Brain::of(simd, episode.predator);
+        Ok(reef)
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.steps == self.config.steps || self.prey_in_play == 0
+    }
+
+    #[inline(always)]
+    fn agents_present(&self) -> usize {
+        self.prey_in_play + self.config.predators
+    }
+
+    #[inline(always)]
+    fn play_step(&mut self, _: &mut Episode<'_>) -> Result<()> {
+        self.step();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(&mut self, _: &mut Episode<'_>, agent_steps: u64) -> Outcome {
+        self.metrics().outcome(agent_steps)
     }
 }

@@ -1,7 +1,7 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
 use super::luck::{Now, Purpose};
-use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Stream, Vec2, block};
+use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Stream, TINY, Vec2, block};
 
 /// Everything is placed within this distance of the centre.
 pub const HOME_RADIUS: f32 = 36.75;
@@ -15,8 +15,6 @@ const RECOVERY: f32 = 0.01;
 const EXERTION: f32 = 0.0025;
 /// An agent tires at this stamina.
 const EXHAUSTED: f32 = 0.2;
-/// Ours. An offset shorter than this has no direction.
-pub const TINY: f32 = 1e-6;
 
 /// The fixed measures of one kind of agent.
 #[derive(Clone, Copy)]

@@ -2,7 +2,7 @@
 //!
 //! Each use has its own source, so two policies that play one seed share as much of their luck as they can.
 
-use crate::simd::{Occasion, Stream, mix};
+use crate::simd::{Occasion, Stream};
 
 /// What a draw is for.
 #[derive(Clone, Copy)]
@@ -34,6 +34,6 @@ impl Now {
 
     /// A stream for this step and purpose, and for one `agent` if several draw.
     pub fn stream(self, purpose: Purpose, agent: u32) -> Stream {
-        Stream::new(mix(self.occasion(purpose).seed(), agent.into()))
+        self.occasion(purpose).stream_of(agent)
     }
 }

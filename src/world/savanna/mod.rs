@@ -18,11 +18,14 @@ mod prey;
 mod scene;
 mod sight;
 mod simulation;
+mod targets;
 
 use self::ledger::Metrics;
 use self::parameters::{Config, PREDATOR, PREY};
+use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::{Error, Result};
+use crate::simd::Simd;
 
 /// Ours. With this many prey and the most predators, there is still room to place every body.
 const MAX_PREY: usize = 1000;
@@ -34,13 +37,17 @@ static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics:
 
 pub struct Savanna;
 
+impl Vectorised for Savanna {
+    type Simulation<S: Simd> = simulation::Simulation<S>;
+}
+
 impl World for Savanna {
     fn spec(&self) -> &'static Spec {
         &SPEC
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        episode.instruction_set.run(simulation::Play(episode))
+        play::<Self>(episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

@@ -2,14 +2,14 @@
 //!
 //! Directions are in the agent's own frame, ahead and to the left. Actions of zero change nothing.
 
-use super::body::{Body, Build, HOME_RADIUS, TINY};
+use super::body::{Body, Build, HOME_RADIUS};
 use super::food;
 use super::parameters::Senses;
 use super::predators::CHASE;
 use super::prey::PREDATOR_MARGIN;
 use super::simulation::Simulation;
-use crate::policy::{Glimpse, Wiring, signals};
-use crate::simd::{F32, Lanes, Mask, Simd, Vec2};
+use crate::policy::{Frame, Glimpse, Wiring, signals};
+use crate::simd::{F32, Lanes, Mask, Simd, TINY, Vec2};
 
 pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
 pub const PREDATOR_WIRING: Wiring = Wiring { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
@@ -112,7 +112,7 @@ impl<S: Simd> Body<S> {
     /// The parts of a vector that lie ahead and to the left.
     #[inline(always)]
     fn frame(&self, vector: Vec2<S>) -> (F32<S>, F32<S>) {
-        (self.heading.dot(vector), self.heading.cross(vector))
+        Frame::facing(self.heading).parts(vector)
     }
 
     #[inline(always)]
@@ -221,7 +221,7 @@ mod tests {
     use crate::policy::{Side, Signals};
     use crate::simd::{InstructionSet, Kernel, Point};
     use crate::world::savanna::Savanna;
-    use crate::world::savanna::predators::Lock;
+    use crate::world::savanna::targets::Lock;
     use crate::world::{Episode, Settings, World};
 
     #[derive(Clone, Copy, PartialEq)]

@@ -1,13 +1,13 @@
 //! How prey decide.
 
-use super::body::{Body, Build, Embodied, TINY};
+use super::body::{Body, Build, Embodied};
 use super::food;
 use super::neural::PreyAction;
 use super::parameters::{PreyGenes, Senses};
 use super::sight::Cover;
 use super::simulation::Simulation;
 use crate::policy::gain;
-use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
+use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, U32, Vec2, block};
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
 pub const PREDATOR_MARGIN: f32 = 0.66;

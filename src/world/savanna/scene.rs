@@ -1,8 +1,8 @@
 //! What a replay shows.
 
 use super::body::{Body, Build, GRIP, HOME_RADIUS};
-use super::predators::RANGE;
 use super::simulation::Simulation;
+use super::targets::RANGE;
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
 use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, around_centre};

@@ -7,12 +7,14 @@ use super::imagination::Imagination;
 use super::ledger::Ledger;
 use super::luck::{Now, Purpose};
 use super::parameters::{Config, PredatorGenes, PreyGenes, Senses};
-use super::predators::{Lock, Predator, Sighting};
+use super::predators::Predator;
 use super::prey::{Instincts, Prey};
 use super::sight::Cone;
+use super::targets::{Lock, Sighting};
 use crate::error::{Error, Result};
 use crate::policy::Brain;
-use crate::simd::{Crowd, Kernel, Mask, Point, Simd, Stream};
+use crate::simd::{Crowd, Mask, Point, Simd, Stream};
+use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 
 /// Ours. Draws after which a spot is taken not to exist.
@@ -20,32 +22,6 @@ const PLACEMENT_TRIES: usize = 100_000;
 /// Stimuli besides those of predators and food: an imagined lock, the centre, the heading, five from mates and
 /// a network's own.
 const OTHER_STIMULI: usize = 9;
-
-pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
-
-impl Kernel for Play<'_, '_> {
-    type Output = Result<Outcome>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
-        let episode = self.0;
-        let mut savanna = Simulation::new(simd, episode);
-        savanna.populate()?;
-        episode.show(&savanna)?;
-        let mut agent_steps = 0;
-        while savanna.now.step < savanna.config.steps && savanna.herd.count() > 0 {
-            episode.keep_going()?;
-            agent_steps += (savanna.herd.count() + savanna.pride.count()) as u64;
-            savanna.step(episode)?;
-            episode.show(&savanna)?;
-        }
-        for predator in 0..savanna.pride.count() {
-            savanna.release(predator, episode);
-        }
-        savanna.ledger.record_fates(episode);
-        Ok(savanna.ledger.metrics(savanna.now.step).outcome(agent_steps))
-    }
-}
 
 /// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
@@ -158,5 +134,38 @@ impl<S: Simd> Simulation<S> {
         for (place, (prey, lane)) in self.herd.agents().enumerate() {
             self.places[prey.number.get(lane) as usize] = Some(place);
         }
+    }
+}
+
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    #[inline(always)]
+    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
+        let mut savanna = Self::new(simd, episode);
+        savanna.populate()?;
+        Ok(savanna)
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.now.step == self.config.steps || self.herd.count() == 0
+    }
+
+    #[inline(always)]
+    fn agents_present(&self) -> usize {
+        self.herd.count() + self.pride.count()
+    }
+
+    #[inline(always)]
+    fn play_step(&mut self, episode: &mut Episode<'_>) -> Result<()> {
+        self.step(episode)
+    }
+
+    #[inline(always)]
+    fn end(&mut self, episode: &mut Episode<'_>, agent_steps: u64) -> Outcome {
+        for predator in 0..self.pride.count() {
+            self.release(predator, episode);
+        }
+        self.ledger.record_fates(episode);
+        self.ledger.metrics(self.now.step).outcome(agent_steps)
     }
 }

@@ -34,6 +34,6 @@ impl Luck {
 
 impl Purpose {
     pub fn stream(self, seed: u64) -> Stream {
-        Stream::new(Occasion::new(seed, 0, self as u8).seed())
+        Occasion::new(seed, 0, self as u8).stream()
     }
 }

@@ -24,8 +24,10 @@ mod turnover;
 
 use self::ledger::Metrics;
 use self::parameters::{Config, PREDATOR, PREY};
+use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::{Error, Result};
+use crate::simd::Simd;
 
 static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Breeding flocks in which a fish may draw a predator off its neighbour (Palmer)")
@@ -33,13 +35,17 @@ static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::T
 
 pub struct Shoal;
 
+impl Vectorised for Shoal {
+    type Simulation<S: Simd> = simulation::Simulation<S>;
+}
+
 impl World for Shoal {
     fn spec(&self) -> &'static Spec {
         &SPEC
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        episode.instruction_set.run(simulation::Play(episode))
+        play::<Self>(episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

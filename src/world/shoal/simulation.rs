@@ -11,41 +11,13 @@ use super::school::School;
 use crate::error::Result;
 use crate::policy::Brain;
 use crate::policy::Side;
-use crate::simd::{Crowd, Kernel, Simd};
+use crate::simd::{Crowd, Simd};
+use crate::world::play::Stepped;
 use crate::world::scene::Fate;
 use crate::world::{Episode, Outcome};
 
 /// The fish that there is room for from the start, in multiples of the founders. The lists double beyond that.
 const ROOM: usize = 4;
-
-pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
-
-impl Kernel for Play<'_, '_> {
-    type Output = Result<Outcome>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
-        let episode = self.0;
-        let config = Config::read(episode.settings.values());
-        let (instincts, tactics) =
-            (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
-        let mut shoal = Simulation::new(simd, config, instincts, tactics, episode.seed);
-        shoal.prey_brain = Brain::of(simd, episode.prey);
-        shoal.predator_brain = Brain::of(simd, episode.predator);
-        shoal.populate();
-        let mut recorded = [0; 2];
-        shoal.record_changes(&mut recorded, episode);
-        episode.show(&shoal)?;
-        while !shoal.is_over() {
-            episode.keep_going()?;
-            shoal.step()?;
-            episode.show(&shoal)?;
-            shoal.record_changes(&mut recorded, episode);
-        }
-        let agent_steps = shoal.ledger.prey.steps + shoal.ledger.predators.steps;
-        Ok(shoal.finish().outcome(agent_steps))
-    }
-}
 
 /// A step allocates only when a population outgrows its lists.
 pub struct Simulation<S: Simd> {
@@ -132,8 +104,9 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    pub fn is_over(&self) -> bool {
-        self.step == self.last_step || self.school.living() == 0 || self.hunters.is_empty()
+    /// The numbers of prey and of predators.
+    fn heads(&self) -> [usize; 2] {
+        [self.school.living(), self.hunters.len()]
     }
 
     fn count_heads(&mut self) {
@@ -151,14 +124,12 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    /// Tells the recorder by how much each population differs from what it was last told.
+    /// Tells the recorder by how much each population differs from `before`.
     #[inline(always)]
-    fn record_changes(&self, recorded: &mut [usize; 2], episode: &mut Episode<'_>) {
-        let counts = [("prey", self.school.living()), ("predators", self.hunters.len())];
-        for ((series, count), before) in counts.into_iter().zip(recorded) {
-            if count != *before {
-                episode.record(series, self.step, count as f64 - *before as f64);
-                *before = count;
+    fn record_changes(&self, before: [usize; 2], episode: &mut Episode<'_>) {
+        for ((series, count), before) in ["prey", "predators"].into_iter().zip(self.heads()).zip(before) {
+            if count != before {
+                episode.record(series, self.step, count as f64 - before as f64);
             }
         }
     }
@@ -175,5 +146,43 @@ impl<S: Simd> Simulation<S> {
             self.ledger.predators.left(predator.body.age.get(lane));
         }
         self.ledger.metrics(&self.config, self.step, self.school.living())
+    }
+}
+
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    #[inline(always)]
+    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
+        let config = Config::read(episode.settings.values());
+        let (instincts, tactics) =
+            (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let mut shoal = Self::new(simd, config, instincts, tactics, episode.seed);
+        shoal.prey_brain = Brain::of(simd, episode.prey);
+        shoal.predator_brain = Brain::of(simd, episode.predator);
+        shoal.populate();
+        shoal.record_changes([0; 2], episode);
+        Ok(shoal)
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.step == self.last_step || self.heads().contains(&0)
+    }
+
+    #[inline(always)]
+    fn agents_present(&self) -> usize {
+        self.heads().iter().sum()
+    }
+
+    #[inline(always)]
+    fn play_step(&mut self, episode: &mut Episode<'_>) -> Result<()> {
+        let before = self.heads();
+        self.step()?;
+        self.record_changes(before, episode);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(&mut self, _: &mut Episode<'_>, agent_steps: u64) -> Outcome {
+        self.finish().outcome(agent_steps)
     }
 }

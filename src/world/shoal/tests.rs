@@ -12,6 +12,7 @@ use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::simulation::Simulation;
 use crate::policy::{Brain, Gene, Side};
 use crate::simd::{InstructionSet, Point, Simd};
+use crate::world::play::Stepped;
 use crate::world::{Episode, Settings, World};
 
 const HUNGRY: f64 = 0.3;

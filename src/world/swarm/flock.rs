@@ -4,8 +4,6 @@ use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TrueLanes, U32, Vec2, bl
 
 pub const PREY_RADIUS: f32 = 0.5;
 pub const PREDATOR_RADIUS: f32 = 0.25;
-/// Ours. An offset shorter than this has no direction.
-pub const TINY: f32 = 1e-6;
 /// Of both sides.
 pub const TOP_SPEED: f32 = 1.0;
 /// Neighbours within this distance repel.

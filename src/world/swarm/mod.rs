@@ -20,8 +20,10 @@ mod tests;
 
 use self::parameters::{Config, PREDATOR, PREY};
 use self::simulation::Metrics;
+use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Spec, World};
 use crate::error::Result;
+use crate::simd::Simd;
 
 static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("A flock that must reach a target through obstacles and ramming predators (Lupau)")
@@ -29,12 +31,16 @@ static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::T
 
 pub struct Swarm;
 
+impl Vectorised for Swarm {
+    type Simulation<S: Simd> = simulation::Simulation<S>;
+}
+
 impl World for Swarm {
     fn spec(&self) -> &'static Spec {
         &SPEC
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        episode.instruction_set.run(simulation::Play(episode))
+        play::<Self>(episode)
     }
 }

@@ -2,11 +2,11 @@
 //!
 //! Directions are ahead and to the left of the agent's velocity. Actions of zero change nothing.
 
-use super::flock::{Boid, Flock, TINY};
+use super::flock::{Boid, Flock};
 use super::parameters::{PredatorGenes, PreyGenes};
 use super::{predators, prey};
 use crate::policy::{Frame, Glimpse, Wiring, gain, nearness, signals};
-use crate::simd::{F32, Lanes, Simd, Vec2};
+use crate::simd::{F32, Lanes, Simd, TINY, Vec2};
 
 /// Ours. The distance at which a ram is a few steps off.
 const CLOSE: f32 = 6.0;

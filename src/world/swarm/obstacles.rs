@@ -1,8 +1,8 @@
 //! Round obstacles: what each side senses of them, and who crashes.
 
-use super::flock::{Boid, PREY_RADIUS, TINY};
+use super::flock::{Boid, PREY_RADIUS};
 use super::start::TARGET;
-use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
+use crate::simd::{Lanes, Mask, Point, Simd, TINY, Vec2};
 
 /// An obstacle's fields reach this far from its surface.
 const FIELD_RANGE: f32 = 3.0;

@@ -8,8 +8,9 @@ use super::prey::Prey;
 use super::start::{Start, TARGET};
 use crate::error::Result;
 use crate::policy::Brain;
-use crate::simd::{Kernel, Simd};
+use crate::simd::Simd;
 use crate::world::declare::metrics;
+use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 
 /// A predator this near to the target's centre is destroyed, and a prey is home once it is wholly inside.
@@ -28,35 +29,6 @@ metrics! {
     }
 }
 
-pub struct Play<'a, 'b>(pub &'a mut Episode<'b>);
-
-impl Kernel for Play<'_, '_> {
-    type Output = Result<Outcome>;
-
-    #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
-        let episode = self.0;
-        let config = Config::read(episode.settings.values());
-        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
-        let mut swarm =
-            Simulation::new(simd, Start::draw(&config, episode.seed), &config, genes, episode.seed);
-        swarm.prey.brain = Brain::of(simd, episode.prey);
-        swarm.predators.brain = Brain::of(simd, episode.predator);
-        episode.show(&swarm)?;
-        let mut agent_steps = 0;
-        while swarm.step < config.steps && swarm.prey.flock.count() > 0 {
-            episode.keep_going()?;
-            agent_steps += u64::from(swarm.prey.flock.count() + swarm.predators.flock.count());
-            swarm.step();
-            episode.show(&swarm)?;
-        }
-        let Fates { home, caught, crashed } = swarm.fates;
-        let [success, caught, crashed] =
-            [home, caught, crashed].map(|n| f64::from(n) / f64::from(config.prey));
-        Ok(Metrics { success, duration: swarm.step.into(), caught, crashed }.outcome(agent_steps))
-    }
-}
-
 /// How many prey have left, by cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Fates {
@@ -67,6 +39,7 @@ pub struct Fates {
 
 pub struct Simulation<S: Simd> {
     simd: S,
+    config: Config,
     step: u32,
     pub obstacles: Vec<Obstacle>,
     pub prey: Prey<S>,
@@ -79,6 +52,7 @@ impl<S: Simd> Simulation<S> {
     pub fn new(simd: S, start: Start, config: &Config, genes: (PreyGenes, PredatorGenes), seed: u64) -> Self {
         Self {
             simd,
+            config: *config,
             step: 0,
             obstacles: start.obstacles,
             predators: Predators::new(
@@ -146,5 +120,41 @@ impl<S: Simd> Simulation<S> {
             let lanes = prey.boids[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET);
             self.fates.home += prey.remove(block, lanes, Exit::Home);
         }
+    }
+}
+
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    #[inline(always)]
+    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
+        let config = Config::read(episode.settings.values());
+        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let mut swarm = Self::new(simd, Start::draw(&config, episode.seed), &config, genes, episode.seed);
+        swarm.prey.brain = Brain::of(simd, episode.prey);
+        swarm.predators.brain = Brain::of(simd, episode.predator);
+        Ok(swarm)
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.step == self.config.steps || self.prey.flock.count() == 0
+    }
+
+    #[inline(always)]
+    fn agents_present(&self) -> usize {
+        (self.prey.flock.count() + self.predators.flock.count()) as usize
+    }
+
+    #[inline(always)]
+    fn play_step(&mut self, _: &mut Episode<'_>) -> Result<()> {
+        self.step();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn end(&mut self, _: &mut Episode<'_>, agent_steps: u64) -> Outcome {
+        let Fates { home, caught, crashed } = self.fates;
+        let [success, caught, crashed] =
+            [home, caught, crashed].map(|n| f64::from(n) / f64::from(self.config.prey));
+        Metrics { success, duration: self.step.into(), caught, crashed }.outcome(agent_steps)
     }
 }

@@ -35,7 +35,7 @@ impl Purpose {
 
     /// The draws that are made before the first step.
     pub fn stream(self, seed: u64) -> Stream {
-        Stream::new(self.occasion(seed, 0).seed())
+        self.occasion(seed, 0).stream()
     }
 }
 

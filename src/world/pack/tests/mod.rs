@@ -13,6 +13,7 @@ use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::simulation::Simulation;
 use crate::policy::{Brain, Side};
 use crate::simd::{InstructionSet, Kernel, Mask, Point, Simd};
+use crate::world::play::Stepped;
 use crate::world::{Settings, World};
 
 type Spot = (f32, f32);
