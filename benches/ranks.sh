@@ -9,7 +9,7 @@ cd "$desk"
 
 mpirun=(mpirun --allow-run-as-root --oversubscribe --bind-to none --mca btl "self,vader" --mca oob_tcp_if_include lo -n 2)
 evolve=("$program" evolve savanna.toml --threads 1 --out run)
-printf 'world = "savanna"\n[search]\ngenerations = 20\nshortlist = 1\nvalidation_episodes = 8\ntest_episodes = 2\n' >savanna.toml
+printf 'world = "savanna"\n[search]\ngenerations = 15\nshortlist = 1\nvalidation_episodes = 8\ntest_episodes = 2\n' >savanna.toml
 
 # The run's own time, which leaves out starting MPI and drawing.
 seconds() {

@@ -13,6 +13,7 @@ mod init;
 mod kills;
 mod limits;
 mod list;
+mod manual;
 mod mangled;
 mod mangler;
 #[cfg(unix)]

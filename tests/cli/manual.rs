@@ -1,0 +1,82 @@
+//! The commands that the docs show run, at a small size, and their links lead somewhere.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use crate::support::Desk;
+
+const ROOT: &str = env!("CARGO_MANIFEST_DIR");
+const SHORT: &str = "--set steps=40";
+const SMALL_SEARCH: &str = "--generations 1 --set search.population=4 --set search.episodes=1 --set search.shortlist=1 \
+    --set search.curve_episodes=1 --set search.validation_episodes=1 --set search.test_episodes=2";
+
+fn files_in(folder: &str) -> Vec<PathBuf> {
+    let paths = fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(|entry| entry.unwrap().path());
+    let inside = |path: PathBuf| if path.is_dir() { files_in(path.to_str().unwrap()) } else { vec![path] };
+    paths.flat_map(inside).collect()
+}
+
+fn pages() -> Vec<PathBuf> {
+    let readmes = ["README.md", "results/README.md"].map(|name| Path::new(ROOT).join(name));
+    files_in("docs").into_iter().chain(readmes).collect()
+}
+
+/// The words after the program's name, if the line shows a command and not a synopsis.
+fn command(line: &str) -> Option<Vec<&str>> {
+    let line = line.strip_prefix("    ")?.split(['#', '>', '&']).next()?;
+    let (_, arguments) = line.split_once("redqueen ").or(line.split_once("cargo run --release -- "))?;
+    (!arguments.contains(['[', '|'])).then(|| arguments.split_whitespace().collect())
+}
+
+/// With small sizes in place of those that it gives.
+fn shrunk(words: &[&str]) -> String {
+    let is_size = |word: &str| ["--for", "--generations", "--episodes", "--replicates", "--from", "--to"].contains(&word);
+    let kept = (0..words.len()).filter(|&at| !is_size(words[at]) && (at == 0 || !is_size(words[at - 1])));
+    let kept = kept.map(|at| words[at]).collect::<Vec<_>>().join(" ");
+    match words[0] {
+        "evolve" if words.join(" ").contains("replicates") => format!("{kept} {SHORT} {SMALL_SEARCH} --replicates 2"),
+        "evolve" => format!("{kept} {SHORT} {SMALL_SEARCH}"),
+        "resume" => format!("{kept} --generations 2"),
+        "compare" | "sweep" | "explain" => format!("{kept} {SHORT} --episodes 2"),
+        "replay" => format!("{kept} {SHORT}"),
+        _ => kept,
+    }
+}
+
+#[test]
+fn the_commands_of_each_page_run_in_order() {
+    let mut count = 0;
+    for page in pages() {
+        let desk = Desk::new();
+        for path in files_in("experiments").into_iter().chain(files_in("results")) {
+            desk.write(path.strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        }
+        for words in fs::read_to_string(&page).unwrap().lines().filter_map(command) {
+            if words[0] == "reproduce" {
+                // It has no small size, so it gets as far as its last check. `reproduce.rs` plays it.
+                desk.refuses(&format!("{} --out small.toml", shrunk(&words)), &["small.toml is a file"]);
+            } else {
+                desk.run(&shrunk(&words));
+            }
+            count += 1;
+        }
+    }
+    assert!(count > 25, "only {count} commands were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| heading.trim().to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "");
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.starts_with("http")) {
+            let (file, heading) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
+            let has_heading = || {
+                let text = fs::read_to_string(&target).unwrap();
+                text.lines().filter(|line| line.starts_with('#')).any(|line| anchor(line.trim_start_matches('#')) == heading)
+            };
+            assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", page.display());
+        }
+    }
+}
