@@ -22,16 +22,25 @@ for _ in $(seq "${2:-3}"); do
     echo "$(seconds "${evolve[@]}") $(seconds "${mpirun[@]}" --mca pml ob1 "${evolve[@]}")"
 done | awk '{ printf "one thread %.2f s, two ranks %.2f s: %.2fx\n", $1, $2, $1 / $2 }'
 
-rm -rf run
-"${mpirun[@]}" --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename talk \
-    "${evolve[@]}" >/dev/null 2>&1 &
-until [ -e run/clock.json ]; do sleep 0.01; done
-rank0=$(pgrep --parent $! --oldest)
-# The main thread asks the optimiser, writes the files and talks. It plays no episode.
-until [ -e run/champion.json ]; do
-    read -r nanoseconds _ <"/proc/$rank0/task/$rank0/schedstat"
-    sleep 0.02
-done
-wait
-echo "rank 0's main thread: $((nanoseconds / 1000000)) ms of CPU for $(tail -1 run/generations.csv | cut -d, -f2) training episodes"
-awk '$1 == "E" { printf "rank %d to rank %d: %d messages of %.0f bytes\n", $2, $3, $6, $4 / $6 }' talk.*.prof
+# Counts the messages of a run, and the CPU time of rank 0's main thread, which breeds, writes and talks, but plays nothing.
+listen_in() {
+    rm -rf run
+    "${mpirun[@]}" --mca pml_monitoring_enable 2 --mca pml_monitoring_enable_output 3 --mca pml_monitoring_filename talk \
+        "${evolve[@]}" "$@" >/dev/null 2>&1 &
+    until [ -e run/clock.json ]; do sleep 0.01; done
+    local rank0 first last
+    rank0=$(pgrep --parent $! --oldest)
+    read -r first _ <"/proc/$rank0/task/$rank0/schedstat"
+    until [ -e run/champion.json ]; do
+        read -r last _ <"/proc/$rank0/task/$rank0/schedstat"
+        sleep 0.02
+    done
+    wait
+    echo "${*:-defaults}: rank 0's main thread took $(((last - first) / 1000000)) ms of CPU"
+    awk '$1 == "E" { printf "  rank %d to rank %d: %d messages of %.0f bytes\n", $2, $3, $6, $4 / $6 }' talk.*.prof
+}
+
+listen_in
+# Episodes so short that the thread is seldom just waiting, which shows what a job costs it.
+listen_in --set steps=20 --set search.population=256 --set search.episodes=32 --generations 30
+listen_in --set steps=20 --set search.population=256 --set search.episodes=32 --generations 30 --set evolve.controller=neural

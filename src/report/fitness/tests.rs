@@ -63,7 +63,7 @@ pub fn fitness_chart(runs: &[History]) -> Result<Chart> {
 fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
     let history = run("night", 5, 0);
     let chart = fitness_chart(std::slice::from_ref(&history)).unwrap();
-    let [mean, best, steady] = &chart.series[..] else { panic!("there are not three curves") };
+    let [best, mean, steady] = &chart.series[..] else { panic!("there are not three curves") };
     let row = history.rows[2];
     let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
     assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
@@ -194,7 +194,7 @@ fn coevolution_keeps_scores_against_moving_opponents_apart_from_the_fixed_polici
     let row = folders[0][1].runs[0].rows[4];
     let last = |chart: &Chart| chart.series.iter().map(|series| series.samples[4].y).collect::<Vec<_>>();
     assert_eq!((last(&fixed), fixed.rules.len()), (vec![row.best_so_far, row.validation], 4));
-    assert_eq!((last(&moving), moving.rules.len()), (vec![row.mean, row.best], 0));
+    assert_eq!((last(&moving), moving.rules.len()), (vec![row.best, row.mean], 0));
     assert!(fixed.title.starts_with("predator") && coevolution(&sides[0], &sides[1]).panels.len() == 4);
 }
 
