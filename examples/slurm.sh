@@ -25,12 +25,16 @@ else
     command=(evolve "$experiment" --out "$folder" "$@")
 fi
 
+generations() { cat "$folder"/generations.csv "$folder"/*/generations.csv 2>/dev/null | wc -l; }
+before=$(generations)
+
 # Two minutes before the limit, --signal reaches the ranks and not this script. The run saves and exits with 130.
 srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK" redqueen "${command[@]}"
 status=$?
 
 # `scancel` ends this script too, so a cancelled job never gets here.
 if [ "$status" -eq 130 ]; then
-    exec scontrol requeue "$SLURM_JOB_ID"
+    [ "$(generations)" -eq "$before" ] || exec scontrol requeue "$SLURM_JOB_ID"
+    echo "This job finished no generation, so it is not requeued; submit it again with a longer --time." >&2
 fi
 exit "$status"

@@ -2,6 +2,7 @@
 
 use std::env;
 
+use super::output::tell;
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::world::Registry;
@@ -39,7 +40,7 @@ pub fn once(registry: &Registry, command: &dyn Fn() -> u8) -> Result<u8> {
         serve(registry, stop);
         0
     };
-    membership.leave(status);
+    membership.leave(status, tell);
     Ok(status)
 }
 
@@ -62,6 +63,13 @@ pub fn evaluator(threads: Option<usize>) -> Result<Evaluator> {
     #[cfg(feature = "mpi")]
     if launched().is_some() {
         return Evaluator::across_ranks(threads);
+    }
+    // Said by the second task, since only several tasks have one.
+    if env::var("SLURM_PROCID").is_ok_and(|task| task == "1") && env::var_os("SLURM_STEP_NUM_TASKS").is_some()
+    {
+        tell(
+            "note: each of Slurm's tasks is working alone; to share one run among them, use `srun --mpi=pmix`",
+        );
     }
     Evaluator::new(threads)
 }

@@ -31,7 +31,7 @@ use crate::world::Registry;
 #[command(
     name = "redqueen",
     version,
-    after_help = "Example:\n  redqueen evolve experiments/savanna-prey.toml"
+    after_help = "To begin:\n  redqueen init\n  redqueen evolve savanna-prey.toml"
 )]
 struct Cli {
     #[command(subcommand)]

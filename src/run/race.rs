@@ -69,3 +69,45 @@ fn contenders(played: ArrayView2<'_, f64>, least: usize) -> Option<Vec<usize>> {
 fn means(scores: ArrayView2<'_, f64>, axis: usize) -> Vec<f64> {
     scores.lanes(Axis(axis)).into_iter().map(|lane| lane.iter().sum::<f64>() / lane.len() as f64).collect()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// Races eight genomes over sixteen episodes, and returns the scores with the number that each one played.
+    fn raced(score: impl Fn(usize, usize) -> f64) -> (Array2<f64>, [usize; 8]) {
+        let mut played = [0; 8];
+        let (scores, spent) = race(8, 16, &mut |running, from, to| {
+            running.iter().for_each(|&genome| played[genome] += to - from);
+            Ok(Array2::from_shape_fn((running.len(), to - from), |(row, episode)| {
+                score(running[row], from + episode)
+            }))
+        })
+        .unwrap();
+        assert_eq!(spent, played.iter().sum::<usize>());
+        (scores, played)
+    }
+
+    #[test]
+    fn those_far_behind_stop_and_stay_as_far_behind_however_hard_the_later_seeds_are() {
+        // Genomes 6 and 7 take turns to win by 2, and the rest trail their mean by 10. Each seed is harder by 100.
+        let skill = |genome: usize, seed: usize| match genome {
+            6.. => [1.0, -1.0][(genome + seed) % 2],
+            _ => -10.0,
+        };
+        let score = |genome, seed| skill(genome, seed) - 100.0 * seed as f64;
+        let (scores, played) = raced(score);
+        assert_eq!(played, [2, 2, 2, 2, 2, 2, 16, 16]);
+        assert_eq!(scores, Array2::from_shape_fn((8, 16), |(genome, seed)| score(genome, seed)));
+    }
+
+    #[test]
+    fn a_clear_order_ends_the_race_early_and_a_tie_or_a_missing_score_stops_nobody() {
+        assert_eq!(raced(|genome, _| genome as f64).1, [2, 2, 2, 2, 2, 2, 4, 4]);
+        assert_eq!(raced(|_, seed| seed as f64).1, [16; 8]);
+        assert_eq!(
+            raced(|genome, seed| if genome + seed == 0 { f64::NAN } else { genome as f64 }).1,
+            [16; 8]
+        );
+    }
+}

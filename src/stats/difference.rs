@@ -58,6 +58,13 @@ mod tests {
     use super::*;
 
     #[test]
+    fn equal_differences_are_no_surer_than_as_many_heads_in_a_row() {
+        let p = |n| Difference::paired(vec![1.0 / 3.0; n], vec![1.0 / 6.0; n]).p;
+        assert_eq!([p(2), p(6)], [Some(0.5), Some(1.0 / 32.0)]);
+        assert_eq!(Difference::paired([0.3, 0.4], [0.2, 0.3]).p, Some(0.5));
+    }
+
+    #[test]
     fn students_sleep_data_give_the_published_t_test() {
         let first = [0.7, -1.6, -0.2, -1.2, -0.1, 3.4, 3.7, 0.8, 0.0, 2.0];
         let second = [1.9, 0.8, 1.1, 0.1, -0.1, 4.4, 5.5, 1.6, 4.6, 3.4];

@@ -30,7 +30,18 @@ impl Estimate {
     /// The two-sided p-value of the hypothesis that the true mean is zero.
     pub(super) fn p_value(&self) -> Option<f64> {
         let (mean, se, student) = (self.mean?, self.se?, student(self.n)?);
-        Some(if se > 0.0 { 2.0 * student.sf((mean / se).abs()) } else { f64::from(mean == 0.0) })
+        Some(match self.has_spread() {
+            true => 2.0 * student.sf((mean / se).abs()),
+            false if mean == 0.0 => 1.0,
+            // Equal values give the t-test nothing to go on, so this is the sign test.
+            false => libm::exp2(1.0 - self.n as f64),
+        })
+    }
+
+    /// Whether the values differ by more than rounding.
+    pub(crate) fn has_spread(&self) -> bool {
+        const ROUNDING: f64 = 1e-12;
+        self.mean.zip(self.se).is_some_and(|(mean, se)| se > ROUNDING * mean.abs())
     }
 }
 

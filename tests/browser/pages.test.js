@@ -107,7 +107,6 @@ for (const { name: world } of JSON.parse(redqueen("list --format json")).worlds)
 test("every control has a key", async () => {
   redqueen("replay --world savanna --prey intention,unaware --set steps=200 --out keys.html");
   await visit("keys.html", async (page) => {
-    await page.locator(".player").focus();
     for (const key of ["Shift+ArrowRight", "Shift+ArrowRight", "ArrowRight", "t", "s", "+", "-", "End", "ArrowLeft"]) {
       await changes(page, () => page.keyboard.press(key));
     }
@@ -120,7 +119,8 @@ test("every control has a key", async () => {
 });
 
 test("the player counts the agents that the CSV lists", async () => {
-  ["html", "csv"].forEach((format) => redqueen(`replay --world savanna --prey unaware --to 300 --out count.${format}`));
+  const window = "--from 250 --to 300";
+  ["html", "csv"].forEach((format) => redqueen(`replay --world savanna --prey unaware ${window} --out count.${format}`));
   const prey = readFileSync(join(desk, "count.csv"), "utf8").match(/^300,prey,/gm).length;
   await visit("count.html", async (page) => {
     await page.getByRole("slider", { name: "Step" }).fill("300");

@@ -98,6 +98,21 @@ fn a_rank_that_is_killed_or_told_to_stop_ends_the_job_and_the_run_resumes_to_the
 }
 
 #[test]
+fn a_frozen_rank_does_not_keep_rank_zero_from_saving() {
+    let desk = Desk::new();
+    let job = Running::start(with_second_rank(&desk, "echo $$ > rank; echo $PPID > launcher", ENDLESS));
+    wait_until(|| generations(&desk) > 3);
+    let script = "kill -STOP $(cat rank); sleep 0.2; pkill -TERM --parent $(cat launcher)";
+    succeeded(Command::new("sh").args(["-c", script]).current_dir(desk.path("")));
+    let (status, message) = job.wait();
+    let saved = format!("saved after generation {}.", generations(&desk) - 1);
+    assert!(
+        status == Some(130) && message.contains(&saved) && message.contains("rank 1"),
+        "{status:?}: {message}"
+    );
+}
+
+#[test]
 fn an_error_on_any_rank_ends_the_job_with_its_message_once() {
     let desk = Desk::new();
     let runaway = "--set prey_maturity=1 --set prey_interval=1 --set prey_births=1000 --set prey=5";

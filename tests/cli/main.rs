@@ -13,9 +13,9 @@ mod init;
 mod kills;
 mod limits;
 mod list;
-mod manual;
 mod mangled;
 mod mangler;
+mod manual;
 #[cfg(unix)]
 mod overnight;
 mod plot;

@@ -30,11 +30,15 @@ fn command(line: &str) -> Option<Vec<&str>> {
 
 /// With small sizes in place of those that it gives.
 fn shrunk(words: &[&str]) -> String {
-    let is_size = |word: &str| ["--for", "--generations", "--episodes", "--replicates", "--from", "--to"].contains(&word);
+    let is_size = |word: &str| {
+        ["--for", "--generations", "--episodes", "--replicates", "--from", "--to"].contains(&word)
+    };
     let kept = (0..words.len()).filter(|&at| !is_size(words[at]) && (at == 0 || !is_size(words[at - 1])));
     let kept = kept.map(|at| words[at]).collect::<Vec<_>>().join(" ");
     match words[0] {
-        "evolve" if words.join(" ").contains("replicates") => format!("{kept} {SHORT} {SMALL_SEARCH} --replicates 2"),
+        "evolve" if words.join(" ").contains("replicates") => {
+            format!("{kept} {SHORT} {SMALL_SEARCH} --replicates 2")
+        }
         "evolve" => format!("{kept} {SHORT} {SMALL_SEARCH}"),
         "resume" => format!("{kept} --generations 2"),
         "compare" | "sweep" | "explain" => format!("{kept} {SHORT} --episodes 2"),
@@ -66,15 +70,28 @@ fn the_commands_of_each_page_run_in_order() {
 
 #[test]
 fn every_link_leads_to_a_file_and_a_heading() {
-    let anchor = |heading: &str| heading.trim().to_lowercase().replace(' ', "-").replace(|c: char| !c.is_alphanumeric() && c != '-', "");
+    let anchor = |heading: &str| {
+        heading
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-")
+            .replace(|c: char| !c.is_alphanumeric() && c != '-', "")
+    };
     for page in pages() {
         let text = fs::read_to_string(&page).unwrap();
-        for link in text.split("](").skip(1).filter_map(|rest| rest.split(')').next()).filter(|link| !link.starts_with("http")) {
+        for link in text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next())
+            .filter(|link| !link.starts_with("http"))
+        {
             let (file, heading) = link.split_once('#').unwrap_or((link, ""));
             let target = if file.is_empty() { page.clone() } else { page.with_file_name(file) };
             let has_heading = || {
                 let text = fs::read_to_string(&target).unwrap();
-                text.lines().filter(|line| line.starts_with('#')).any(|line| anchor(line.trim_start_matches('#')) == heading)
+                text.lines()
+                    .filter(|line| line.starts_with('#'))
+                    .any(|line| anchor(line.trim_start_matches('#')) == heading)
             };
             assert!(target.exists() && (heading.is_empty() || has_heading()), "{}: {link}", page.display());
         }

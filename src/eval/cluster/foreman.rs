@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use super::link::{Link, PATIENCE, silence};
+use super::link::{Link, OUTBOX, PATIENCE, silence};
 use super::messages::{Job, LastBriefing, Order, Reply, SAME_BUILD, Seat};
 use crate::error::{Error, Result};
 use crate::eval::evaluator::Crew;
@@ -21,6 +21,8 @@ struct Gang {
     link: Link<Order, Reply>,
     /// From rank 1 on.
     hands: Vec<Hand>,
+    /// The length of all their jobs' messages, which is the most that the outbox can hold now.
+    unanswered_bytes: usize,
     /// After an error, replies to dropped jobs may still come, so no more are handed out.
     is_broken: bool,
 }
@@ -28,8 +30,8 @@ struct Gang {
 struct Hand {
     machine: String,
     threads: usize,
-    /// Sent and not yet answered.
-    jobs: usize,
+    /// Sent and not yet answered: the first episode of each, and the length of its message.
+    jobs: Vec<(usize, usize)>,
     /// For how long it has had jobs and said nothing.
     silent_for: Duration,
     briefing: LastBriefing,
@@ -62,12 +64,12 @@ impl Foreman {
             hands.push(Hand {
                 machine,
                 threads: threads[rank],
-                jobs: 0,
+                jobs: Vec::new(),
                 silent_for: Duration::ZERO,
                 briefing: None,
             });
         }
-        Ok((Self(Mutex::new(Gang { link, hands, is_broken: false })), threads[0]))
+        Ok((Self(Mutex::new(Gang { link, hands, unanswered_bytes: 0, is_broken: false })), threads[0]))
     }
 
     fn gang(&self) -> MutexGuard<'_, Gang> {
@@ -95,7 +97,7 @@ impl Gang {
         for is_early in [false, true] {
             (1..=self.hands.len()).for_each(|rank| self.supply(rank, work, is_early));
         }
-        while self.hands.iter().any(|hand| hand.jobs > 0) && !work.has_failed() {
+        while self.hands.iter().any(|hand| !hand.jobs.is_empty()) && !work.has_failed() {
             if stop.load(Ordering::Relaxed) {
                 return Err(Error::interrupted("interrupted"));
             }
@@ -107,7 +109,8 @@ impl Gang {
             hand.silent_for = Duration::ZERO;
             match reply? {
                 Reply::Played(first, outcomes) => {
-                    hand.jobs -= 1;
+                    self.unanswered_bytes -=
+                        hand.jobs.extract_if(.., |job| job.0 == first).map(|job| job.1).sum::<usize>();
                     self.supply(rank, work, true);
                     work.deliver(first, Ok(outcomes));
                 }
@@ -121,21 +124,24 @@ impl Gang {
     fn supply(&mut self, rank: usize, work: &Work<'_>, may_be_early: bool) {
         let hand = &mut self.hands[rank - 1];
         let most = if may_be_early { 2 * hand.threads } else { hand.threads };
-        while hand.jobs < most
+        while hand.jobs.len() < most
+            && self.unanswered_bytes < OUTBOX / 2
             && let Some(episodes) =
-                work.take(if hand.jobs < hand.threads { 0 } else { PLENTY * work.threads })
+                work.take(if hand.jobs.len() < hand.threads { 0 } else { PLENTY * work.threads })
         {
-            hand.jobs += 1;
-            self.link.send(rank, &Order::Play(Box::new(Job::new(work.batch, episodes, &mut hand.briefing))));
+            let job = Box::new(Job::new(work.batch, episodes, &mut hand.briefing));
+            let (first, bytes) = (job.first, self.link.send(rank, &Order::Play(job)));
+            hand.jobs.push((first, bytes));
+            self.unanswered_bytes += bytes;
         }
     }
 
     fn wait(&mut self) -> Result<()> {
         let pause = self.link.pause();
-        for (rank, hand) in (1..).zip(&mut self.hands).filter(|(_, hand)| hand.jobs > 0) {
+        for (rank, hand) in (1..).zip(&mut self.hands).filter(|(_, hand)| !hand.jobs.is_empty()) {
             hand.silent_for += pause;
             if hand.silent_for > PATIENCE {
-                return Err(silence(rank));
+                return Err(silence().at(place(rank, &hand.machine)));
             }
         }
         Ok(())
@@ -145,30 +151,35 @@ impl Gang {
 /// Each other rank's reply to its `order`, from rank 1 on.
 fn ask_all(link: &mut Link<Order, Reply>, order: &dyn Fn(usize) -> Order) -> Result<Vec<Reply>> {
     let mut replies: Vec<_> = (1..link.ranks()).map(|_| None).collect();
-    (1..link.ranks()).for_each(|rank| link.send(rank, &order(rank)));
+    for rank in 1..link.ranks() {
+        link.send(rank, &order(rank));
+    }
     let mut waited = Duration::ZERO;
     while let Some(missing) = replies.iter().position(Option::is_none) {
         match link.poll() {
             Some((rank, reply)) => replies[rank - 1] = Some(reply?),
-            None if waited > PATIENCE => return Err(silence(missing + 1)),
+            None if waited > PATIENCE => return Err(silence().at(format_args!("rank {}", missing + 1))),
             None => waited += link.pause(),
         }
     }
     Ok(replies.into_iter().flatten().collect())
 }
 
-/// Whether every other rank has left in time.
-pub fn dismiss_all() -> bool {
+/// Returns the ranks that have not left in time.
+pub fn dismiss_all() -> Vec<usize> {
     let mut link = Link::<Order, Reply>::new();
-    (1..link.ranks()).for_each(|rank| link.send(rank, &Order::Leave));
-    let (mut staying, mut waited) = (link.ranks() - 1, Duration::ZERO);
-    while staying > 0 && waited < NOTICE {
+    let (mut staying, mut waited) = (Vec::from_iter(1..link.ranks()), Duration::ZERO);
+    for &rank in &staying {
+        link.send(rank, &Order::Leave);
+    }
+    while !staying.is_empty() && waited < NOTICE {
         match link.poll() {
-            Some((_, reply)) => staying -= usize::from(matches!(reply, Ok(Reply::Gone))),
+            Some((gone, Ok(Reply::Gone))) => staying.retain(|&rank| rank != gone),
+            Some(_) => {}
             None => waited += link.pause(),
         }
     }
-    staying == 0
+    staying
 }
 
 fn place(rank: usize, machine: &str) -> String {

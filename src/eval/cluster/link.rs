@@ -1,6 +1,5 @@
 //! Sending and awaiting messages. MPI's own waits spin, and would take a core from the episodes, so these sleep.
 
-use std::collections::VecDeque;
 use std::marker::PhantomData;
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -18,47 +17,36 @@ const PAUSES: [Duration; 2] = [Duration::from_micros(20), Duration::from_millis(
 /// A rank that owes an answer and says nothing for this long is taken for lost.
 pub const PATIENCE: Duration = Duration::from_secs(60);
 
+/// Bytes for the messages that are on their way. Only what is used takes up memory.
+pub const OUTBOX: usize = 256 << 20;
+
 /// A rank's end of the talk. It sends `Out` and receives `In`.
 pub struct Link<Out, In> {
-    /// What arrived while a send was waiting, with its sender.
-    inbox: VecDeque<(usize, Vec<u8>)>,
     last_message: Instant,
     kinds: PhantomData<fn(Out) -> In>,
 }
 
 impl<Out: Serialize, In: DeserializeOwned> Link<Out, In> {
     pub fn new() -> Self {
-        Self { inbox: VecDeque::new(), last_message: Instant::now(), kinds: PhantomData }
+        Self { last_message: Instant::now(), kinds: PhantomData }
     }
 
     pub fn ranks(&self) -> usize {
         SimpleCommunicator::world().size() as usize
     }
 
-    /// It keeps receiving meanwhile, or two ranks that send each other long messages would wait for ever.
-    pub fn send(&mut self, rank: usize, message: &Out) {
-        let (world, bytes) = (SimpleCommunicator::world(), postcard::to_allocvec(message));
-        let bytes = bytes.expect("messages are plain data");
+    /// Returns the message's length in bytes. MPI keeps a copy in the [`OUTBOX`], so this never waits for the
+    /// other rank, which may be sending too, or frozen.
+    pub fn send(&mut self, rank: usize, message: &Out) -> usize {
+        let bytes = postcard::to_allocvec(message).expect("messages are plain data");
+        SimpleCommunicator::world().process_at_rank(rank as i32).buffered_send(&bytes[..]);
         self.last_message = Instant::now();
-        mpi::request::scope(|scope| {
-            let mut request = world.process_at_rank(rank as i32).immediate_send(scope, &bytes[..]);
-            let mut waited = Duration::ZERO;
-            while let Err(unfinished) = request.test() {
-                request = unfinished;
-                self.inbox.extend(arrival());
-                waited += self.pause();
-                if waited > PATIENCE {
-                    // MPI cannot take a message back, so there is no way to return an error.
-                    eprintln!("error: {}", silence(rank));
-                    world.abort(1);
-                }
-            }
-        });
+        bytes.len()
     }
 
     /// A message and its sender, if one has come.
     pub fn poll(&mut self) -> Option<(usize, Result<In>)> {
-        let (rank, bytes) = self.inbox.pop_front().or_else(arrival)?;
+        let (rank, bytes) = arrival()?;
         self.last_message = Instant::now();
         let unreadable =
             |_| Error::failure(format!("rank {rank} cannot be understood; {}", super::messages::SAME_BUILD));
@@ -86,7 +74,6 @@ fn arrival() -> Option<(usize, Vec<u8>)> {
     Some((status.source_rank() as usize, bytes))
 }
 
-pub fn silence(rank: usize) -> Error {
-    let seconds = PATIENCE.as_secs();
-    Error::failure(format!("rank {rank} has not answered for {seconds} s; check its machine and the network"))
+pub fn silence() -> Error {
+    Error::failure(format!("no answer for {} s; check that machine and the network", PATIENCE.as_secs()))
 }

@@ -26,7 +26,7 @@ pub struct Membership(ManuallyDrop<mpi::environment::Universe>);
 impl Membership {
     /// Joins the job of `ranks` that a launcher has started.
     pub fn join(ranks: usize) -> Result<Self> {
-        let (universe, _) = mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| {
+        let (mut universe, _) = mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| {
             Error::failure("MPI was started twice in one process; call `command_line` once")
         })?;
         if universe.world().size() as usize != ranks {
@@ -36,6 +36,7 @@ impl Membership {
                 universe.world().size()
             )));
         }
+        universe.set_buffer_size(link::OUTBOX);
         Ok(Self(ManuallyDrop::new(universe)))
     }
 
@@ -43,10 +44,16 @@ impl Membership {
         self.0.world().rank() == 0
     }
 
-    /// Rank 0 dismisses the others. If one does not answer, it aborts the job with this exit `status`.
-    pub fn leave(self, status: u8) {
-        if self.is_rank_zero() && !foreman::dismiss_all() {
-            self.0.world().abort(status.max(1).into());
+    /// Rank 0 dismisses the others. If one does not answer, it says so by `tell`, and aborts the job with this
+    /// exit `status`.
+    pub fn leave(self, status: u8, tell: fn(&str)) {
+        if self.is_rank_zero()
+            && let Some(rank) = foreman::dismiss_all().first()
+        {
+            tell(&format!(
+                "note: rank {rank} does not answer, so the job is aborted; all that was saved is whole"
+            ));
+            self.0.world().abort(status.into());
         }
         drop(ManuallyDrop::into_inner(self.0));
     }

@@ -32,7 +32,7 @@ pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) {
     let mut spoke = Instant::now();
     loop {
         let reply = match worker.link.poll() {
-            Some((_, Ok(Order::Leave))) => return worker.link.send(0, &Reply::Gone),
+            Some((_, Ok(Order::Leave))) => break,
             Some((_, order)) => worker.obey(order).unwrap_or_else(|error| Some(Reply::Failed(error.into()))),
             None => replies.recv_timeout(worker.link.pause_length()).ok().inspect(|_| worker.jobs -= 1),
         };
@@ -42,6 +42,7 @@ pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) {
             spoke = Instant::now();
         }
     }
+    worker.link.send(0, &Reply::Gone);
 }
 
 impl Worker {

@@ -21,7 +21,7 @@ pub fn figure(drawing: &Drawing, caption: &Markup) -> Result<Markup> {
                     (PreEscaped(drawing.svg()?))
                 }
             }
-            label.whole { input type="checkbox"; " Fit to the screen" }
+            label.whole { input type="checkbox" checked; " Fit to the screen" }
             figcaption { (caption) }
         }
     })

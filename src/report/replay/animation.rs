@@ -76,11 +76,8 @@ struct Pane<'a> {
 impl<'a> Sheet<'a> {
     fn new(films: &'a [Film], view: &'a View) -> Self {
         let ups = if films[0].stage.is_flat() { &[Up::Y][..] } else { &[Up::Y, Up::Z] };
-        // A deep and narrow world gets a narrower picture.
-        let size = view.size();
-        let pane_width = (PANE_WIDTH * (size.x / size.z).min(1.0)).ceil();
         let painters =
-            |film| ups.iter().map(|&up| Painter::new(film, view, up, pane_width)).collect::<Vec<_>>();
+            |film| ups.iter().map(|&up| Painter::new(film, view, up, PANE_WIDTH)).collect::<Vec<_>>();
         let columns = if films.len() == 4 { 2 } else { films.len().min(MOST_COLUMNS) };
         let pictures: f32 = painters(&films[0]).iter().map(|painter| painter.height() + GAP).sum();
         let pitch = Point::new(PANE_WIDTH + GAP, 2.0 * LINE + GAP + pictures);

@@ -13,6 +13,7 @@
  * @property {Point} high
  * @property {number} widthsSpanned
  * @property {string} unit
+ * @property {string} sideLabel
  * @property {number} stepsPerSecond
  * @property {number} trailSteps
  * @property {number} leastRadius

@@ -65,7 +65,7 @@ impl<'a> Packer<'a> {
     }
 
     fn place(&self, point: Point3) -> [u32; 3] {
-        let offset = point - (self.view.low + self.view.high) / 2.0;
+        let offset = self.view.fit(point) - (self.view.low + self.view.high) / 2.0;
         let word = |offset: f32| (offset / (self.view.size().x * WIDTHS_SPANNED) + 0.5) * f32::from(u16::MAX);
         offset.map(|offset| u32::from(word(offset).round() as u16)).into()
     }

@@ -45,9 +45,9 @@ pub fn replay_page(replay: &Replay, films: &[Film]) -> String {
     let body = html! {
         h1 { (heading) }
         p { (spec.about) ". " @if !changes.is_empty() { "With " (changes.join(", ")) "." } }
-        (player(films))
+        div.alone { (player(films)) }
         h2 { "How this episode scored" }
-        div.scores { (Table::new(header, metrics).to_html()) }
+        div.scroll { (Table::new(header, metrics).to_html()) }
         p.hint { "One episode is an anecdote: " code { "redqueen compare" } " tests a difference. Made by redqueen "
             (env!("CARGO_PKG_VERSION")) "." }
         (player_assets())
@@ -102,7 +102,7 @@ pub fn player(films: &[Film]) -> Markup {
             ul.legend { @for entry in legend(films) { li { (swatch(&entry)) (entry.label) } } }
             p.hint {
                 @if stride > 1 { "One step in " (stride) " is stored, and the player glides between them. " }
-                "Keys: space plays and pauses, ← and → step (with Shift, further), Home and End jump, "
+                "Keys, after a click on the player: space plays and pauses, ← and → step (with Shift, further), Home and End jump, "
                 "↑ and ↓ change the speed, + and − zoom, T shows trails and S sight. Drag a zoomed view to move it."
             }
             noscript { p { "The replay needs JavaScript." } }
@@ -144,19 +144,20 @@ fn set(films: &[Film], view: &View) -> Value {
         "high": view.high.as_slice(),
         "widthsSpanned": WIDTHS_SPANNED,
         "unit": stage.unit,
+        "sideLabel": if view.squeeze < 1.0 { "from the side, with heights squeezed" } else { "from the side" },
         "stepsPerSecond": view.steps_per_second(),
         "trailSteps": view.trail_steps(),
         "leastRadius": look::LEAST_RADIUS,
         "food": {"colour": css(look::FOOD), "size": look::FOOD_SIZE},
         "casts": casts,
-        "scenery": stage.scenery.iter().map(fixture).collect::<Vec<_>>(),
+        "scenery": stage.scenery.iter().map(|one| fixture(one, view)).collect::<Vec<_>>(),
         "fates": fates(films).into_iter().map(fate).collect::<Vec<_>>(),
     })
 }
 
-fn fixture(fixture: &Fixture) -> Value {
+fn fixture(fixture: &Fixture, view: &View) -> Value {
     let (colour, opacity) = fixture_colour(fixture.effect);
-    let [low, high] = fixture.shape.extent();
+    let [low, high] = fixture.shape.extent().map(|corner| view.fit(corner));
     let is_round = matches!(fixture.shape, Shape::Cylinder { .. });
     json!({"low": low.as_slice(), "high": high.as_slice(), "isRound": is_round, "colour": css(colour), "opacity": opacity})
 }

@@ -178,7 +178,7 @@ class Painter {
     const most = this.width / 5 / this.scale;
     const power = 10 ** Math.floor(Math.log10(most));
     const length = ([5, 2].find((factor) => factor * power <= most) ?? 1) * power;
-    const label = this.up === 1 ? `${Number(length.toPrecision(1))} ${this.set.unit}` : "from the side";
+    const label = this.up === 1 ? `${Number(length.toPrecision(1))} ${this.set.unit}` : this.set.sideLabel;
     this.draw((pen) => pen.rect(6, this.height - 7, this.up === 1 ? length * this.scale : 0, 1.5), INK, 0.7, 0);
     this.pen.globalAlpha = 0.7;
     this.pen.font = "11px system-ui, sans-serif";

@@ -94,7 +94,7 @@ impl<'a> Painter<'a> {
 
     fn place(&self, point: Point3) -> Point {
         let up = self.up as usize;
-        Point::new(point.x - self.view.low.x, self.view.high[up] - point[up]) * self.scale
+        Point::new(point.x - self.view.low.x, self.view.high[up] - self.view.fit(point)[up]) * self.scale
     }
 
     fn bearing(&self, agent: &Agent) -> f32 {

@@ -147,7 +147,7 @@ class Player {
     for (const { film, painters, census } of this.panes) {
       const scene = sceneAt(film, this.time, trailSteps);
       painters.forEach((painter) => painter.paint(scene, showsSenses));
-      census.textContent = describe(scene, this.time);
+      census.textContent = describe(scene, this.time, this.set);
     }
     this.scrubber.valueAsNumber = Math.floor(this.time);
     this.clock.textContent = `step ${Math.floor(this.time)} of ${this.last}`;
@@ -158,15 +158,19 @@ class Player {
  * Who is left, and what became of the prey that are not.
  * @param {Scene} scene
  * @param {number} time
+ * @param {StageSet} set
  */
-function describe(scene, time) {
-  const predators = [...scene.agents.values()].filter((agent) => agent.side === 1).length;
+function describe(scene, time, { low, high }) {
+  const agents = [...scene.agents.values()];
+  const strays = agents.filter(({ at }) => [0, 1].some((axis) => at[axis] < low[axis] || at[axis] > high[axis]));
+  const predators = agents.filter((agent) => agent.side === 1).length;
   const fates = scene.departures.filter(({ agent }) => agent.side === 0).map(({ fate }) => fate.name);
   const counts = [...new Set(fates)].map((name) => `${fates.filter((other) => other === name).length} ${name}`);
   return [
     `${scene.agents.size - predators} prey`,
     counts.length > 0 ? ` (${counts.join(", ")})` : "",
     `, ${predators} predator${predators === 1 ? "" : "s"}`,
+    strays.length > 0 ? `; ${strays.length} out of view` : "",
     scene.step < Math.floor(time) ? `; ended at step ${scene.step}` : "",
   ].join("");
 }
@@ -174,3 +178,4 @@ function describe(scene, time) {
 for (const root of document.querySelectorAll(".player")) {
   new Player(/** @type {HTMLElement} */ (root));
 }
+/** @type {HTMLElement | null} */ (document.querySelector(".alone .player"))?.focus({ preventScroll: true });

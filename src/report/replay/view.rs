@@ -2,9 +2,12 @@
 
 use crate::simd::Point3;
 use crate::study::Film;
+use crate::world::scene::Effect;
 
-/// The view follows agents beyond the stage by at most this share of its size, and adds a margin.
-const MOST_OVERHANG: f32 = 0.15;
+/// The view follows agents beyond the stage by at most this share of its size: in an enclosed world, and an open one.
+const MOST_OVERHANG: [f32; 2] = [0.15, 0.6];
+/// A deeper world is squeezed, so that its side view is at most this share of its width.
+const MOST_DEPTH: f32 = 0.5;
 const MARGIN: f32 = 0.02;
 /// A fast agent crosses the view in this time.
 const CROSSING_SECONDS: f32 = 6.0;
@@ -13,8 +16,11 @@ const TRAIL_SHARE: f32 = 0.12;
 
 /// It is the same for films that play side by side.
 pub struct View {
+    /// The corners, once [fitted](View::fit).
     pub low: Point3,
     pub high: Point3,
+    /// What heights are multiplied by.
+    pub squeeze: f32,
     /// The steps in which a fast agent crosses it.
     crossing: f32,
 }
@@ -28,12 +34,18 @@ impl View {
         let (least, most) = agents.fold((low, high), |(least, most), agent| {
             (least.inf(&agent.position), most.sup(&agent.position))
         });
+        let is_open = stage.scenery.iter().all(|fixture| fixture.effect != Effect::Encloses);
+        let overhang = size * MOST_OVERHANG[usize::from(is_open)];
+        let (mut low, mut high) = (least.sup(&(low - overhang)), most.inf(&(high + overhang)));
+        let squeeze = (MOST_DEPTH * size.x / size.z).min(1.0);
+        (low.z, high.z) = (low.z * squeeze, high.z * squeeze);
         let margin = size.map(|length| if length > 0.0 { size.x * MARGIN } else { 0.0 });
-        Self {
-            low: least.sup(&(low - size * MOST_OVERHANG)) - margin,
-            high: most.inf(&(high + size * MOST_OVERHANG)) + margin,
-            crossing: (size.x / stage.stride).max(1.0),
-        }
+        Self { low: low - margin, high: high + margin, squeeze, crossing: (size.x / stage.stride).max(1.0) }
+    }
+
+    /// A point of the world, as it is shown.
+    pub fn fit(&self, point: Point3) -> Point3 {
+        Point3::new(point.x, point.y, point.z * self.squeeze)
     }
 
     pub fn size(&self) -> Point3 {

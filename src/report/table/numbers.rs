@@ -26,7 +26,7 @@ pub fn rounded(value: f64, digits: u32) -> String {
 /// The mean, the half-width of its 95% interval, and the decimal places that show two digits of that.
 fn parts(estimate: &Estimate) -> Option<(f64, f64, usize)> {
     let (mean, [_, high]) = estimate.mean.zip(estimate.ci95)?;
-    let half = high - mean;
+    let half = if estimate.has_spread() { high - mean } else { 0.0 };
     Some((
         mean,
         half,

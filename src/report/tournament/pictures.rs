@@ -29,7 +29,11 @@ impl Tournament {
         let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
         let (world, episodes) = (self.world, self.cells[0].episodes);
         let map = HeatMap {
-            title: format!("{world}: each pair's mean over {episodes} episodes{}", goal.unwrap_or_default()),
+            title: format!(
+                "{world}: each pair's mean over {episodes} episode{}{}",
+                if episodes == 1 { "" } else { "s" },
+                goal.unwrap_or_default()
+            ),
             x,
             y,
             colour: metric_axis(&self.objective(side).metric),
@@ -61,8 +65,10 @@ impl Tournament {
         let covers = span(forests.iter().flat_map(Forest::values));
         let figure = Figure {
             title: format!(
-                "{}: each {side} policy's mean and 95% interval over {} episodes",
-                self.world, self.cells[0].episodes
+                "{}: each {side} policy's mean and 95% interval over {} episode{}",
+                self.world,
+                self.cells[0].episodes,
+                if self.cells[0].episodes == 1 { "" } else { "s" }
             ),
             panels: forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })).collect(),
             legend: Vec::new(),

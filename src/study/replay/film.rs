@@ -58,8 +58,12 @@ impl Reel {
         }
     }
 
+    /// Of a frame before the first step, only the departures are kept.
     pub fn add(&mut self, frame: &Frame) {
         self.departures.extend(frame.departures.iter().take(MAX_DEPARTURES - self.departures.len()));
+        if frame.step < self.first_step {
+            return;
+        }
         let is_full = |reel: &Self| {
             reel.things + things(frame) > reel.budget.things || reel.frames.len() >= reel.budget.frames
         };

@@ -85,12 +85,15 @@ impl Replay {
     ) -> Result<()> {
         self.check()?;
         let length = |pairing: Pairing<'_>| {
-            Ok(self.play(&pairing, evaluator, &mut |stage, frame| take(&pairing, stage, frame))?.1.step)
+            let mut take = |stage: &Stage, frame: &Frame| {
+                if self.window.contains(&frame.step) { take(&pairing, stage, frame) } else { Ok(()) }
+            };
+            Ok(self.play(&pairing, evaluator, &mut take)?.1.step)
         };
         self.check_reached(self.pairings().map(length).collect::<Result<Vec<_>>>()?.into_iter())
     }
 
-    /// Hands `take` the frames in the window, and returns the last frame of the episode with its outcome.
+    /// Hands `take` the frames up to the end of the window, and returns the last frame of the episode with its outcome.
     fn play(
         &self,
         pairing: &Pairing<'_>,
@@ -98,7 +101,7 @@ impl Replay {
         take: &mut dyn FnMut(&Stage, &Frame) -> Result<()>,
     ) -> Result<(Stage, Frame, Outcome)> {
         let mut take = |stage: &Stage, frame: &Frame| {
-            if self.window.contains(&frame.step) { take(stage, frame) } else { Ok(()) }
+            if frame.step <= *self.window.end() { take(stage, frame) } else { Ok(()) }
         };
         let mut camera = Camera::new(&mut take);
         let seed = Seeds::new(self.seed, Purpose::Study, 0, self.episode + 1).get(self.episode);
