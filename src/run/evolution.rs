@@ -6,7 +6,6 @@ use serde::{Deserialize, Serialize};
 use super::arena::{Arena, Rehearsed};
 use super::camp::Camp;
 use super::hall::Hall;
-use super::race::race;
 use super::shortlist::{Candidate, Shortlist};
 use super::{Experiment, Reference, References, Row};
 use crate::error::Result;
@@ -77,7 +76,7 @@ impl Evolution {
         let genomes: Vec<Policy> =
             asked.rows().into_iter().map(|point| camp.ancestor.with_genome(space.genome(point))).collect();
         let seeds = experiment.seeds(Purpose::Training, generation, budget.episodes);
-        let (scores, played) = train(arena, &genomes, opponents, seeds)?;
+        let scores = arena.score(&genomes, opponents, Rehearsed::AsStarts, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
         let winner = self.optimiser.favourite().unwrap_or(ranking[0]);
@@ -101,7 +100,8 @@ impl Evolution {
         let present: Vec<f64> = fitness.iter().copied().flatten().collect();
         let row = Row {
             generation,
-            episodes: lineage.training_episodes + (played * opponents.len() * stages) as u64,
+            episodes: lineage.training_episodes
+                + (genomes.len() * opponents.len() * stages * budget.episodes) as u64,
             best: fitness[ranking[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
@@ -167,29 +167,6 @@ impl Evolution {
             generation: candidates[winner].generation,
         })
     }
-}
-
-/// A generation's scores, and the number of times that one of its genomes was played on a seed.
-fn train(
-    arena: Arena<'_>,
-    genomes: &[Policy],
-    opponents: &[Policy],
-    seeds: Seeds,
-) -> Result<(Array3<f64>, usize)> {
-    let most = genomes.len() * seeds.count;
-    if !arena.experiment.budget().racing {
-        return Ok((arena.score(genomes, opponents, Rehearsed::AsStarts, seeds)?, most));
-    }
-    let (scores, played) = race(genomes.len(), seeds.count, &mut |running, from, to| {
-        let running: Vec<_> = running.iter().map(|&place| genomes[place].clone()).collect();
-        let scores = arena.score(&running, opponents, Rehearsed::AsStarts, seeds.part(from, to - from))?;
-        Ok(scores.remove_axis(Axis(2)))
-    })?;
-    arena
-        .evaluator
-        .progress()
-        .advance(((most - played) * opponents.len() * arena.experiment.stages().len()) as u64);
-    Ok((scores.insert_axis(Axis(2)), played))
 }
 
 /// How far each of the other genomes leads the first, seed by seed, in standard errors. With too few seeds for

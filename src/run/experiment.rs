@@ -25,7 +25,6 @@ parameters! {
         population: usize = whole(32, 2, 100_000),
         generations: u64 = whole(30, 1, MAX_GENERATIONS),
         episodes: usize = whole(4, 1, MAX_EPISODES),
-        racing: bool = switch(false),
         shortlist: usize = whole(8, 1, 1000),
         curve_episodes: usize = whole(16, 1, MAX_EPISODES),
         validation_episodes: usize = whole(64, 1, MAX_EPISODES),

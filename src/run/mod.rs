@@ -19,7 +19,6 @@ mod harvest;
 mod history;
 mod journal;
 mod logs;
-mod race;
 mod reader;
 mod record;
 mod replicates;

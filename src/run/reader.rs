@@ -10,7 +10,7 @@ use super::final_test;
 use crate::error::{At, Error, Result};
 use crate::eval::{MAX_BATCH, MAX_SEED};
 use crate::input::{Value, choose, enclosed, fold, listing, nearest, same_name, shown, split_assignment};
-use crate::search::{ALGORITHMS, Algorithm, Columns};
+use crate::search::{ALGORITHMS, Algorithm};
 use crate::world::{Registry, Setting, Settings, Spec};
 
 const EVOLVE_KEYS: [&str; 10] = [
@@ -61,13 +61,6 @@ pub fn read(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Exper
         budget: reader.search_values(Budget::TABLE)?,
         options: reader.search_values(algorithm.options)?,
     };
-    if experiment.budget().racing && algorithm.columns != Columns::OneObjective {
-        reader.refuse(
-            "search",
-            "racing",
-            &format!("ranks by one objective, which `{}` does not; turn it off", algorithm.name),
-        )?;
-    }
     check_batches(&experiment).at(path.display())?;
     Ok(experiment)
 }

@@ -27,20 +27,6 @@ fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
 }
 
 #[test]
-fn a_race_plays_fewer_episodes_and_the_same_ones_on_any_threads_and_after_a_resume() {
-    let desk = Desk::new();
-    let evolve = "evolve small.toml --set search.racing=on --set search.episodes=8";
-    let summary = desk.json(&format!("{evolve} --threads 1 --out whole"));
-    desk.run(&format!("{evolve} --threads 3 --generations 2 --out parts"));
-    desk.run("resume parts --generations 4");
-    assert_eq!(desk.results("parts"), desk.results("whole"));
-    // Four generations of six genomes, which each play from 2 to 8 episodes.
-    assert!((4 * 6 * 2..4 * 6 * 8).contains(&summary["training_episodes"].as_u64().unwrap()));
-    let several = "--set search.algorithm=nsga2 --set evolve.fitness=lifespan,meals";
-    desk.refuses(&format!("{evolve} {several}"), &["`racing`", "`nsga2`"]);
-}
-
-#[test]
 fn another_seed_gives_other_bytes() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out a");
