@@ -13,8 +13,8 @@ use crate::world::Registry;
 /// Print a script that lets a shell complete commands, flags, worlds and paths
 #[derive(Args)]
 #[command(after_help = "Examples:
-  source <(redqueen completions bash)
-  redqueen completions fish > ~/.config/fish/completions/redqueen.fish")]
+  redqueen completions fish > ~/.config/fish/completions/redqueen.fish
+  source <(redqueen completions bash)")]
 pub struct Completions {
     /// The shell
     #[arg(value_name = "SHELL", ignore_case = true)]

@@ -80,12 +80,16 @@ impl Contest {
         self.set.iter().filter_map(|assignment| Some(setting_name(split_assignment(assignment).ok()?.0)))
     }
 
+    /// Those named, or else every preset.
     pub fn policies(&self, settings: &Settings, side: Side) -> Result<Vec<Policy>> {
+        self.named(settings, side)
+            .unwrap_or_else(|| Ok(settings.world().spec().role(side).presets().collect()))
+    }
+
+    /// `None` if the side was left out.
+    pub fn named(&self, settings: &Settings, side: Side) -> Option<Result<Vec<Policy>>> {
         let (role, lists) = (settings.world().spec().role(side), side.arrange(&self.prey, &self.predator).0);
-        if lists.is_empty() {
-            return Ok(role.presets().collect());
-        }
-        find_policies(role, lists).at(format_args!("--{side}"))
+        (!lists.is_empty()).then(|| find_policies(role, lists).at(format_args!("--{side}")))
     }
 }
 

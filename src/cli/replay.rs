@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{Threads, apply_settings, find_policies, seed};
+use super::options::{Contest, Threads, seed};
 use super::output::tell;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
@@ -13,30 +13,22 @@ use crate::input::Value;
 use crate::policy::Side;
 use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
 use crate::study::{self, Film};
-use crate::world::{Registry, Settings};
+use crate::world::Registry;
 
 /// Show one episode: as a page to play, as a GIF, or as a row for each agent and step
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
+    mut_arg("prey", |arg| arg.help("Prey policies, side by side: presets, policy files or run folders [default: the first]")),
+    mut_arg("predator", |arg| arg.help("Predator policies, likewise [default: the first preset]")),
     after_help = "Examples:
   redqueen replay --world savanna --prey intention,runs/night --predator chaser --out night.html
   redqueen replay --world swarm --prey jump --predator png --set obstacles=10 --out swarm.gif
   redqueen replay --world reef --episode 17 --out reef.csv"
 )]
 pub struct Replay {
-    /// The world to play; `redqueen list` names them
-    #[arg(long, value_name = "WORLD")]
-    world: String,
-    /// Prey policies, side by side: presets, policy files or run folders [default: the first preset]
-    #[arg(long, value_name = "A,B", num_args = 1..)]
-    prey: Vec<String>,
-    /// Predator policies, likewise [default: the first preset]
-    #[arg(long, value_name = "X,Y", num_args = 1.., alias = "predators")]
-    predator: Vec<String>,
-    /// Change a setting of the world; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
+    #[command(flatten)]
+    contest: Contest,
     /// The seed, as given to `compare`
     #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
     seed: u64,
@@ -60,15 +52,10 @@ type Write = fn(&study::Replay, &Path, &Evaluator) -> Result<()>;
 
 impl Replay {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let mut settings = Settings::new(registry.find(&self.world).at("--world")?);
-        apply_settings(&mut settings, &self.set)?;
+        let settings = self.contest.settings(registry)?;
         let [prey, predators] = Side::BOTH.map(|side| {
-            let (role, lists) =
-                (settings.world().spec().role(side), side.arrange(&self.prey, &self.predator).0);
-            if lists.is_empty() {
-                return Ok(vec![role.first_preset()]);
-            }
-            find_policies(role, lists).at(format_args!("--{side}"))
+            let first = || Ok(vec![settings.world().spec().role(side).first_preset()]);
+            self.contest.named(&settings, side).unwrap_or_else(first)
         });
         let replay = study::Replay {
             seed: self.seed,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::support::Desk;
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
-const SHORT: &str = "--set steps=40";
+const SHORT: &str = "--set steps=200";
 const SMALL_SEARCH: &str = "--generations 1 --set search.population=4 --set search.episodes=1 --set search.shortlist=1 \
     --set search.curve_episodes=1 --set search.validation_episodes=1 --set search.test_episodes=2";
 
