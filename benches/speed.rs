@@ -37,7 +37,7 @@ const ROWS: &[Row] = &[
     Row {
         name: "savanna/champion",
         plain: &plain::Savanna,
-        prey: |role| role.find("results/savanna-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        prey: |role| role.find("evolved", "".as_ref()),
         predator: "chaser",
         settings: &[],
         episodes: 48,
@@ -69,7 +69,7 @@ const ROWS: &[Row] = &[
     Row {
         name: "swarm/champion",
         plain: &plain::Swarm,
-        prey: |role| role.find("results/swarm-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        prey: |role| role.find("evolved", "".as_ref()),
         predator: "png",
         settings: &[("obstacles", 10)],
         episodes: 2000,
@@ -101,7 +101,7 @@ const ROWS: &[Row] = &[
     Row {
         name: "shoal/champion",
         plain: &plain::Shoal,
-        prey: |role| role.find("results/shoal-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        prey: |role| role.find("evolved", "".as_ref()),
         predator: "nearest-hunter",
         settings: SMALL_SHOAL,
         episodes: 48,
@@ -141,7 +141,7 @@ const ROWS: &[Row] = &[
     Row {
         name: "reef/champion",
         plain: &plain::Reef,
-        prey: |role| role.find("results/reef-prey", env!("CARGO_MANIFEST_DIR").as_ref()),
+        prey: |role| role.find("evolved", "".as_ref()),
         predator: "paper",
         settings: &[],
         episodes: 4000,
@@ -209,7 +209,7 @@ fn main() -> Result<()> {
 /// The plain savanna has no network, so the neural champion is timed beside the factors that it corrects.
 fn time_network(evaluator: &Evaluator) -> Result<()> {
     let factors = ROWS.iter().find(|row| row.name == "savanna/champion").expect("listed above");
-    let prey = |role: Role| role.find("results/savanna-neural", env!("CARGO_MANIFEST_DIR").as_ref());
+    let prey = |role: Role| role.find("evolved-neural", "".as_ref());
     let (rows, mut best) = ([factors, &Row { prey, ..*factors }], [0.0_f64; 2]);
     for _ in 0..ROUNDS {
         for (row, best) in rows.iter().zip(&mut best) {

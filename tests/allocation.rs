@@ -39,8 +39,8 @@ fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator
         changes.iter().fold(Settings::new(world), |all, (name, value)| all.with(name, value).unwrap());
     let predators: Vec<_> = world.spec().role(Side::Predator).presets().collect();
     let role = world.spec().role(Side::Prey);
-    let neural = (world.spec().name() == "savanna")
-        .then(|| role.find("results/savanna-neural", env!("CARGO_MANIFEST_DIR").as_ref()).unwrap());
+    let neural =
+        (world.spec().name() == "savanna").then(|| role.find("evolved-neural", "".as_ref()).unwrap());
     for (prey, predator) in role.presets().chain(neural).zip(predators.iter().cycle()) {
         let [short, long] = [1, 2000].map(|steps| {
             let settings = settings.clone().with("steps", steps).unwrap();

@@ -25,8 +25,8 @@ try_out() (
     "$redqueen" init
     "$redqueen" evolve savanna-prey.toml --out run --generations 2 --set steps=30 --set search.population=4 \
         --set=search.{episodes,curve_episodes,validation_episodes,test_episodes}=2
-    "$redqueen" compare --world savanna --prey intention,run --predator chaser --episodes 2 --set steps=30
-    "$redqueen" replay --world savanna --prey run --set steps=30 --out replay.html
+    "$redqueen" compare --world savanna --prey intention,evolved,run --predator chaser --episodes 2 --set steps=30
+    "$redqueen" replay --world savanna --prey evolved-neural,run --set steps=30 --out replay.html
     "$redqueen" report run --out report.html
     # So few episodes put figures out of tolerance, for which it exits with 1 once all is written.
     "$redqueen" reproduce pack --episodes 2 --out figures || [ $? -eq 1 ]

@@ -22,13 +22,14 @@ use crate::world::Registry;
   redqueen explain runs/night
   redqueen explain runs/night --against png,center --set ratio=2 --episodes 1000
   redqueen explain runs/arms-race --side predator
+  redqueen explain evolved --world reef --side predator
   redqueen explain mine.json --world savanna --side prey --metric meals"
 )]
 pub struct Explain {
-    /// A policy file of the factors controller, or a run folder for its champion
+    /// A policy file of the factors controller, a run folder for its champion, or a built-in champion
     #[arg(value_name = "POLICY")]
     policy: PathBuf,
-    /// Opponents: presets, policy files or run folders [default: the run's, or the other side's first preset]
+    /// Opponents: presets, built-in champions, policy files or run folders [default: the run's, or the other side's first preset]
     #[arg(long, value_name = "X,Y")]
     against: Vec<String>,
     /// The preset whose values the genes go back to [default: the policy's base]
@@ -40,10 +41,10 @@ pub struct Explain {
     /// Change a setting from the run's, or from the world's default; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
-    /// The world, for a file that names none
+    /// The world, for a built-in champion or a file that names none
     #[arg(long, value_name = "WORLD")]
     world: Option<String>,
-    /// The side, for a file that names none or a folder in which both evolved
+    /// The side, for a built-in champion, a file that names none, or a folder in which both evolved
     #[arg(long, value_name = "prey|predator", value_parser = side)]
     side: Option<Side>,
     /// Episodes for each gene and opponent

@@ -47,17 +47,8 @@ impl Init {
         let run = Path::new("runs").join(path.file_stem().unwrap_or_default());
         // A line break in a path would end the comment that it stands in.
         let [file, run] = [&path, &run].map(|path| shell_word(path).replace(char::is_control, "?"));
-        let mut text = (starter.text.replace(&format!("runs/{}", starter.name), &run))
+        let text = (starter.text.replace(&format!("runs/{}", starter.name), &run))
             .replace(&format!("experiments/{}.toml", starter.name), &file);
-        for policy in starter.policies() {
-            text = text.replace(policy.path, policy.name);
-            let copy = path.with_file_name(policy.name);
-            if !fs::read(&copy).is_ok_and(|found| found == policy.text.as_bytes()) {
-                refuse_taken(&copy)?;
-                files::write(&copy, policy.text)?;
-                wrote(&copy);
-            }
-        }
         files::write(&path, text)?;
         wrote(&path);
         tell(&format!(

@@ -57,7 +57,7 @@ pub struct Contest {
     /// The world to play; `redqueen list` names them
     #[arg(long, value_name = "WORLD")]
     world: String,
-    /// Prey policies: presets, policy files or run folders [default: every preset]
+    /// Prey policies: presets, built-in champions, policy files or run folders [default: every preset]
     #[arg(long, value_name = "A,B", num_args = 1..)]
     prey: Vec<String>,
     /// Predator policies, likewise [default: every preset]

@@ -62,8 +62,12 @@ pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
 }
 
 pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {
-    let text = read_text(path)?;
-    let file = Part::whole(path, &text).object()?;
+    parse(role, path, &read_text(path)?)
+}
+
+/// `path` is only for errors to name.
+pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
+    let file = Part::whole(path, text).object()?;
     // First, because a later format may have keys that this one lacks.
     if let Some(part) = file.get("format") {
         let format = part.read(|value| value.whole("format", 1..=u32::MAX.into()))?;

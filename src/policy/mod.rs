@@ -3,6 +3,7 @@
 #[cfg(feature = "mpi")]
 mod bare;
 mod brain;
+mod champion;
 mod egocentric;
 mod file;
 mod gene;
@@ -14,6 +15,7 @@ mod species;
 #[cfg(feature = "mpi")]
 pub(crate) use bare::BarePolicy;
 pub(crate) use brain::{Brain, Signals, gain, signals};
+pub(crate) use champion::{Champion, champions};
 pub(crate) use egocentric::{Frame, Glimpse, nearness};
 pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file, read_header};
 pub use gene::Gene;
@@ -109,9 +111,14 @@ impl Policy {
         self.role
     }
 
+    /// The preset that it derives from.
+    pub(crate) fn base(&self) -> Self {
+        self.role.policy(self.base)
+    }
+
     /// The preset that this is, if no gene was changed.
     pub(crate) fn as_preset(&self) -> Option<&'static Preset> {
-        (*self == self.role.policy(self.base)).then_some(self.base)
+        (*self == self.base()).then_some(self.base)
     }
 }
 

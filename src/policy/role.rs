@@ -17,8 +17,7 @@ pub struct Role {
 impl Role {
     /// The preset of this name.
     pub fn preset(self, name: &str) -> Result<Policy> {
-        let within = format!("for the {} of {}", self.side, self.world);
-        Ok(self.policy(&self.species.presets[choose(name, self.preset_names(), "policy", &within)?]))
+        Ok(self.policy(&self.species.presets[choose(name, self.preset_names(), "policy", &self.within())?]))
     }
 
     /// Every preset, the side's default first.
@@ -26,12 +25,13 @@ impl Role {
         self.species.presets.iter().map(move |preset| self.policy(preset))
     }
 
-    /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`.
+    /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`, or else
+    /// the built-in champion of this name.
     pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
         let path = locate(name, folder);
         let is_path = path.exists() || name.contains(['/', '\\', '.']);
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
-            self.preset(name)
+            self.built_in(name)
         } else if path.is_dir() {
             file::read_champion(self, &path)
         } else if !path.exists() && Path::new(name).exists() {
@@ -43,14 +43,23 @@ impl Role {
         Ok(policy?.named(name))
     }
 
+    /// The preset or champion of this name.
+    pub(crate) fn built_in(self, name: &str) -> Result<Policy> {
+        let Species { presets, champions, .. } = self.species;
+        let names = self.preset_names().chain(champions.iter().map(|champion| champion.name));
+        match choose(name, names, "policy", &self.within())?.checked_sub(presets.len()) {
+            Some(place) => Ok(file::parse(self, Path::new(name), champions[place].text)?.named(name)),
+            None => self.preset(name),
+        }
+    }
+
     /// The side's default preset.
     pub(crate) fn first_preset(self) -> Policy {
         self.policy(&self.species.presets[0])
     }
 
     pub(crate) fn gene_place(self, name: &str) -> Result<usize> {
-        let within = format!("for the {} of {}", self.side, self.world);
-        choose(name, self.species.genes.iter().map(|gene| gene.name), "gene", &within)
+        choose(name, self.species.genes.iter().map(|gene| gene.name), "gene", &self.within())
     }
 
     pub(crate) fn wiring(self) -> Result<Wiring> {
@@ -93,6 +102,10 @@ impl Role {
             }
         }
         Ok(())
+    }
+
+    fn within(self) -> String {
+        format!("for the {} of {}", self.side, self.world)
     }
 
     fn preset_names(self) -> impl Iterator<Item = &'static str> {

@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Gene, Wiring};
+use super::{Champion, Gene, Wiring};
 
 /// One of a world's two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -75,6 +75,7 @@ impl Origin {
 pub struct Species {
     pub(crate) genes: &'static [Gene],
     pub(crate) presets: &'static [Preset],
+    pub(crate) champions: &'static [Champion],
     pub(crate) fitness: &'static str,
     pub(crate) wiring: Option<Wiring>,
 }
@@ -82,7 +83,11 @@ pub struct Species {
 impl Species {
     /// The first preset is the side's default. `fitness` is a metric, or `-metric` to minimise it.
     pub const fn new(genes: &'static [Gene], presets: &'static [Preset], fitness: &'static str) -> Self {
-        Self { genes, presets, fitness, wiring: None }
+        Self { genes, presets, champions: &[], fitness, wiring: None }
+    }
+
+    pub(crate) const fn champions(self, champions: &'static [Champion]) -> Self {
+        Self { champions, ..self }
     }
 
     /// Lets the side have a neural controller.

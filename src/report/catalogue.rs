@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 use super::document::Document;
 use super::presentation::Presentable;
 use super::table::{Field, Table, row};
-use crate::policy::{Gene, Preset, Side, Signal};
+use crate::policy::{Champion, Gene, Preset, Side, Signal};
 use crate::world::{Kind, Setting, Spec};
 
 /// Every world, a line each.
@@ -50,6 +50,7 @@ struct SideCatalogue {
     fitness: &'static str,
     genes: Vec<Item>,
     policies: Vec<Item>,
+    champions: Vec<Item>,
     /// Of the neural controller.
     observations: Vec<Item>,
     actions: Vec<Item>,
@@ -144,6 +145,10 @@ impl Item {
         }
     }
 
+    fn champion(&Champion { name, about, .. }: &Champion) -> Self {
+        Self { name, about, ..Self::default() }
+    }
+
     fn signal(&Signal { name, about }: &Signal) -> Self {
         Self { name, about, ..Self::default() }
     }
@@ -166,6 +171,7 @@ impl Catalogue {
             fitness: species.fitness,
             genes: species.genes.iter().map(Item::gene).collect(),
             policies: species.presets.iter().map(Item::preset).collect(),
+            champions: species.champions.iter().map(Item::champion).collect(),
             observations: species
                 .wiring
                 .iter()
@@ -201,7 +207,12 @@ impl Catalogue {
             sections.push(Section { side, kind: "gene", headings: ranged("scale"), items: &lists.genes });
             let headings = ["", "", "", "sets", "origin", "about"];
             sections.push(Section { side, kind: "policy", headings, items: &lists.policies });
-            for (kind, items) in [("observation", &lists.observations), ("action", &lists.actions)] {
+            let described = [
+                ("champion", &lists.champions),
+                ("observation", &lists.observations),
+                ("action", &lists.actions),
+            ];
+            for (kind, items) in described {
                 let headings = ["", "", "", "", "", "about"];
                 sections.extend((!items.is_empty()).then_some(Section { side, kind, headings, items }));
             }

@@ -34,21 +34,6 @@ const FILES: &[(&str, &str)] = files![
     "pack-predator",
 ];
 
-const POLICIES: &[ShippedPolicy] = &[ShippedPolicy {
-    path: "../results/savanna-prey/champion.json",
-    name: "savanna-prey-champion.json",
-    text: include_str!("../../results/savanna-prey/champion.json"),
-}];
-
-/// A policy file that a shipped experiment names.
-pub struct ShippedPolicy {
-    /// As the experiment has it.
-    pub path: &'static str,
-    /// For a copy beside the experiment.
-    pub name: &'static str,
-    pub text: &'static str,
-}
-
 /// A commented experiment to start from.
 #[derive(Serialize)]
 pub struct Starter {
@@ -91,10 +76,6 @@ impl Starter {
             about: text.lines().next().unwrap_or_default().trim_start_matches("# ").to_owned(),
             text,
         }
-    }
-
-    pub fn policies(&self) -> impl Iterator<Item = &'static ShippedPolicy> {
-        POLICIES.iter().filter(|policy| self.text.contains(policy.path))
     }
 }
 

@@ -102,10 +102,11 @@ fn every_shipped_experiment_runs() {
     let brief =
         ["population=2", "episodes=1", "curve_episodes=1", "validation_episodes=1", "test_episodes=1"];
     let brief = brief.map(|change| format!("--set search.{change}")).join(" ");
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap() {
+    let entries = std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments")).unwrap();
+    for file in entries.map(|entry| entry.unwrap().path()).filter(|path| path.is_file()) {
         let mut command =
             desk.command(&format!("evolve --generations 1 --set steps=100 {brief} --format csv"));
-        let (table, _) = succeeded(command.arg(file.unwrap().path()));
+        let (table, _) = succeeded(command.arg(file));
         assert_eq!(column(&table, "policy")[0], "champion");
     }
 }

@@ -10,10 +10,9 @@ use crate::support::{Desk, column, succeeded, worlds};
 
 const EXPERIMENTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments");
 
-/// All that the program reads from it, apart from what it calls a policy file.
+/// All that the program reads from it.
 fn meaning(path: &Path) -> String {
-    let read = format!("{:?}", Experiment::read(path, &Registry::default()).unwrap());
-    read.replace("../results/savanna-prey/", "savanna-prey-")
+    format!("{:?}", Experiment::read(path, &Registry::default()).unwrap())
 }
 
 #[test]
@@ -69,12 +68,7 @@ fn init_writes_over_nothing() {
     desk.write("savanna-prey.toml", "mine");
     desk.refuses("init", &["savanna-prey.toml: ", "--out"]);
     desk.refuses("init --out .", &["is a folder"]);
-    desk.write("savanna-prey-champion.json", "mine");
-    desk.refuses("init savanna-neural", &["savanna-prey-champion.json: "]);
-    assert_eq!(["savanna-prey.toml", "savanna-prey-champion.json"].map(|name| desk.read(name)), ["mine"; 2]);
-    assert!(!desk.path("savanna-neural.toml").exists());
-    desk.run("init savanna-neural --out new/one.toml");
-    desk.run("init savanna-neural --out new/two.toml");
+    assert_eq!(desk.read("savanna-prey.toml"), "mine");
 }
 
 #[test]

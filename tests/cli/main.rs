@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod bad_input;
+mod champions;
 #[cfg(all(unix, feature = "mpi"))]
 mod cluster;
 mod compare;

@@ -8,6 +8,9 @@ use crate::policy::{Policy, Side, champion_file, read_header};
 use crate::run::{EXPERIMENT, Experiment};
 use crate::world::{Objective, Registry, Settings};
 
+const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
+                      give a `factors` policy, or measure this one with `redqueen compare`";
+
 /// A policy, with its run's conditions if it is a folder's champion, and otherwise its world's defaults.
 pub struct Subject {
     pub policy: Policy,
@@ -20,14 +23,15 @@ pub struct Subject {
 }
 
 impl Subject {
-    /// Reads a policy file or a run folder. `world` and `side` stand in for what a file leaves out.
+    /// Reads a policy file, a run folder or a built-in champion. `world` and `side` stand in for what a file leaves out.
     pub fn read(path: &Path, world: Option<&str>, side: Option<Side>, registry: &Registry) -> Result<Self> {
+        if !path.exists() {
+            return Self::built_in(path, world, side, registry);
+        }
         let file = if path.is_dir() { champion(path, side)? } else { path.to_owned() };
-        let header = Header::read(&file)?;
+        let header = Header(read_header(&file)?);
         if header.get("controller").is_some_and(|controller| same_name(controller, "neural")) {
-            let why = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
-                       give a `factors` policy, or measure this one with `redqueen compare`";
-            return Err(Error::input(why).at(file.display()));
+            return Err(Error::input(NEURAL).at(file.display()));
         }
         let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
         let world = match world {
@@ -45,14 +49,8 @@ impl Subject {
         // With a folder before it, a file that has a preset's name is still read as a file.
         let is_bare = file.components().count() == 1 && file.extension().is_none();
         let name = if is_bare { Path::new(".").join(&file) } else { file };
-        let mut subject = Self {
-            policy: role.find(&name.to_string_lossy(), Path::new(""))?.named(path.display().to_string()),
-            base: header.get("base").map_or_else(|| Ok(role.first_preset()), |name| role.preset(name))?,
-            settings: Settings::new(world),
-            against: vec![spec.role(side.other()).first_preset()],
-            objective: spec.fitness(side)?,
-            is_across: false,
-        };
+        let policy = role.find(&name.to_string_lossy(), Path::new(""))?.named(path.display().to_string());
+        let mut subject = Self::with_defaults(policy, Settings::new(world))?;
         if path.is_dir() {
             let experiment = Experiment::read_stored(&path.join(EXPERIMENT), registry)?;
             if let Some(camp) =
@@ -63,6 +61,32 @@ impl Subject {
             }
         }
         Ok(subject)
+    }
+
+    fn built_in(path: &Path, world: Option<&str>, side: Option<Side>, registry: &Registry) -> Result<Self> {
+        let name = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
+        let (Some(name), Some(world), Some(side)) = (name, world, side) else {
+            let why = "no such file; give a policy file, a run folder, or a built-in champion with --world and --side";
+            return Err(Error::input(why).at(path.display()));
+        };
+        let world = registry.find(world).at("--world")?;
+        let policy = world.spec().role(side).built_in(name)?;
+        if policy.network().is_some() {
+            return Err(Error::input(NEURAL).at(name));
+        }
+        Self::with_defaults(policy, Settings::new(world))
+    }
+
+    fn with_defaults(policy: Policy, settings: Settings) -> Result<Self> {
+        let (spec, side) = (settings.world().spec(), policy.role().side);
+        Ok(Self {
+            base: policy.base(),
+            policy,
+            settings,
+            against: vec![spec.role(side.other()).first_preset()],
+            objective: spec.fitness(side)?,
+            is_across: false,
+        })
     }
 }
 
@@ -85,13 +109,6 @@ fn champion(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
 struct Header(Vec<(String, String)>);
 
 impl Header {
-    fn read(path: &Path) -> Result<Self> {
-        if !path.exists() {
-            return Err(Error::input("no such file; give a policy file or a run folder").at(path.display()));
-        }
-        read_header(path).map(Self)
-    }
-
     fn get(&self, key: &str) -> Option<&str> {
         Some(&self.0.iter().find(|(name, _)| same_name(name, key))?.1)
     }

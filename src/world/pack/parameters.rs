@@ -2,7 +2,7 @@
 
 use super::neural::{PREY_WIRING, WOLF_WIRING};
 use crate::policy::Origin::{Fitted, Ours};
-use crate::policy::{Gene, Preset, Species};
+use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -111,6 +111,7 @@ pub const PREY: Species = Species::new(
     ],
     "prey_fitness",
 )
+.champions(champions!("pack/prey"))
 .wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
@@ -129,4 +130,5 @@ pub const PREDATOR: Species = Species::new(
     ],
     "predator_fitness",
 )
+.champions(champions!("pack/predator"))
 .wiring(WOLF_WIRING);

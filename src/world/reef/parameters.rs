@@ -4,7 +4,7 @@
 
 use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::{Fitted, Ours};
-use crate::policy::{Gene, Preset, Species};
+use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
 use crate::world::declare::{FromStored, parameters};
 
@@ -141,6 +141,7 @@ pub const PREY: Species = Species::new(
     ],
     "prey_fitness",
 )
+.champions(champions!("reef/prey"))
 .wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
@@ -159,4 +160,5 @@ pub const PREDATOR: Species = Species::new(
     ],
     "capture_rate",
 )
+.champions(champions!("reef/predator"))
 .wiring(PREDATOR_WIRING);

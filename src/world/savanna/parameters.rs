@@ -2,7 +2,7 @@
 
 use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::Ours;
-use crate::policy::{Gene, Policy, Preset, Species};
+use crate::policy::{Gene, Policy, Preset, Species, champions};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -147,6 +147,9 @@ pub const PREY: Species = Species::new(
     ],
     "lifespan",
 )
+.champions(
+    champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`"),
+)
 .wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
@@ -161,4 +164,5 @@ pub const PREDATOR: Species = Species::new(
     ],
     "-time_uneaten",
 )
+.champions(champions!("savanna/predator"))
 .wiring(PREDATOR_WIRING);

@@ -2,7 +2,7 @@
 
 use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::{Fitted, Ours};
-use crate::policy::{Gene, Preset, Species};
+use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -124,6 +124,7 @@ pub const PREY: Species = Species::new(
     ],
     "prey_fitness",
 )
+.champions(champions!("shoal/prey"))
 .wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
@@ -131,4 +132,5 @@ pub const PREDATOR: Species = Species::new(
     &[Preset::new("nearest-hunter", &[]).about("Wanders until it is hungry, then chases the nearest prey")],
     "predator_total",
 )
+.champions(champions!("shoal/predator"))
 .wiring(PREDATOR_WIRING);

@@ -2,7 +2,7 @@
 
 use super::neural::{PREDATOR_WIRING, PREY_WIRING};
 use crate::policy::Origin::Ours;
-use crate::policy::{Gene, Preset, Species};
+use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -107,6 +107,7 @@ pub const PREY: Species = Species::new(
     ],
     "success",
 )
+.champions(champions!("swarm/prey"))
 .wiring(PREY_WIRING);
 
 pub const PREDATOR: Species = Species::new(
@@ -122,4 +123,5 @@ pub const PREDATOR: Species = Species::new(
     ],
     "-success",
 )
+.champions(champions!("swarm/predator"))
 .wiring(PREDATOR_WIRING);

@@ -1,0 +1,116 @@
+"""The experiments in experiments/findings/, and how their champions are scored."""
+
+import json
+import tomllib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import fmean
+from typing import Any
+
+from .program import RESULTS, ROOT, Match, Policy, Program, Settings
+from .scores import Scores, matched
+
+# Seeds for each pairing: in training conditions, and in the many pairings of questions 3 and 5.
+EPISODES = {
+    "savanna": (200, 32),
+    "swarm": (2000, 500),
+    "shoal": (200, 64),
+    "reef": (4000, 1000),
+    "pack": (1000, 400),
+}
+OTHER = {"prey": "predator", "predator": "prey"}
+SIDES = [(world, side) for world in EPISODES for side in OTHER]
+
+
+def shipped(world: str, side: str, name: str) -> Path:
+    return RESULTS / "champions" / world / side / f"{name}.json"
+
+
+@dataclass(frozen=True)
+class Trial:
+    """What a policy of one side is scored on: its mean over the opponents."""
+
+    world: str
+    side: str
+    against: Sequence[Policy]
+    settings: Settings
+    episodes: int
+    metric: str
+    less_is_better: bool
+
+    def match(self, policy: Policy, opponent: Policy) -> Match:
+        prey, predator = (policy, opponent) if self.side == "prey" else (opponent, policy)
+        return Match(self.world, prey, predator, self.settings, self.episodes)
+
+    def lead(self, scores: Scores, rival: Scores) -> Scores:
+        """Positive where `scores` is the better."""
+        return rival - scores if self.less_is_better else scores - rival
+
+
+@dataclass(frozen=True)
+class Cell:
+    """An experiment's finished replicates."""
+
+    start: str
+    trial: Trial
+    champions: list[Policy]
+    median: Path
+    training_episodes: int
+
+
+class Lab:
+    def __init__(self, program: Program) -> None:
+        self.program = program
+        self.cells: dict[str, Cell] = {}
+
+    def cell(self, name: str) -> Cell:
+        if name not in self.cells:
+            self.cells[name] = self.evolve(name)
+        return self.cells[name]
+
+    def evolve(self, name: str) -> Cell:
+        file = ROOT / "experiments" / "findings" / f"{name}.toml"
+        folders = sorted(self.program.evolve(file, name).glob("replicate-*"))
+        summaries = {folder: json.loads((folder / "summary.json").read_text("utf-8")) for folder in folders}
+        ranked = sorted(folders, key=lambda folder: summaries[folder]["test"][0]["fitness"]["mean"])
+        experiment, summary = tomllib.loads(file.read_text("utf-8")), summaries[folders[0]]
+        trial = Trial(
+            world=summary["world"],
+            side=summary["side"],
+            against=experiment["evolve"]["against"],
+            settings=experiment.get("settings", {}),
+            episodes=EPISODES[summary["world"]][0],
+            metric=summary["fitness"].removeprefix("-"),
+            less_is_better=summary["fitness"].startswith("-"),
+        )
+        return Cell(
+            start=experiment["evolve"]["start"],
+            trial=trial,
+            champions=[folder / "champion.json" for folder in folders],
+            median=ranked[len(ranked) // 2] / "champion.json",
+            training_episodes=summary["training_episodes"],
+        )
+
+    def presets(self, world: str, side: str, origins: Sequence[str] = ("paper", "ours")) -> list[str]:
+        policies: list[dict[str, Any]] = self.program.worlds[world][side]["policies"]
+        return [policy["name"] for policy in policies if policy["origin"] in origins]
+
+    def score(self, trial: Trial, policies: list[Policy]) -> Scores:
+        """A row for each policy."""
+        return Scores(trial.metric, [self.row(trial, policy, trial.against) for policy in policies])
+
+    def duel(self, trial: Trial, policies: list[Policy], opponents: list[Policy]) -> Scores:
+        """Each replicate against the opponents' replicate of the same number."""
+        pairs = matched(policies, opponents)
+        return Scores(trial.metric, [self.row(trial, policy, [opponent]) for policy, opponent in pairs])
+
+    def row(self, trial: Trial, policy: Policy, against: Sequence[Policy]) -> list[float]:
+        played = [self.program.play(trial.match(policy, opponent), trial.metric) for opponent in against]
+        return [fmean(seed) for seed in zip(*played, strict=True)]
+
+    def best_paper(self, trial: Trial) -> tuple[str, Scores]:
+        """Chosen on the reported seeds, which can only favour the paper."""
+        names = self.presets(trial.world, trial.side, ["paper"])
+        best = min if trial.less_is_better else max
+        return best(((name, self.score(trial, [name])) for name in names), key=lambda entry: entry[1].mean)

@@ -1,0 +1,44 @@
+"""Question 4: whether evolution keeps altruism, splitting and exploding, and what the evolved values are worth."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+from .lab import Lab
+from .program import RUNS, Policy, digest, write_json
+from .tables import code, table
+
+# A gene, and the experiments that begin without it and with it.
+TRAITS = [
+    ("distract", "savanna-prey", "savanna-prey-from-traits"),
+    ("altruism", "shoal-prey", "shoal-prey-from-altruistic"),
+    ("split", "savanna-prey", "savanna-prey-from-traits"),
+    ("split", "swarm-prey", "swarm-prey-from-split"),
+    ("explode", "savanna-prey", "savanna-prey-from-traits"),
+    ("explode", "swarm-prey", "swarm-prey-from-explode"),
+]
+
+
+def read(champion: Policy) -> Any:
+    return json.loads(Path(champion).read_text("utf-8"))
+
+
+def without(champion: Policy, gene: str) -> Policy:
+    policy = read(champion)
+    policy["genes"][gene] = 0.0
+    file = RUNS / "knockouts" / f"{digest(policy)}.json"
+    write_json(file, policy)
+    return file
+
+
+def make(lab: Lab) -> dict[str, str]:
+    rows = []
+    for gene, *experiments in TRAITS:
+        for start, cell in zip(["without it", "with it"], map(lab.cell, experiments), strict=True):
+            values = sorted(read(champion)["genes"][gene] for champion in cell.champions)
+            intact = lab.score(cell.trial, cell.champions)
+            zeroed = lab.score(cell.trial, [without(champion, gene) for champion in cell.champions])
+            listed = ", ".join(f"{value:.0f}" if value >= 10 else f"{value:.2g}" for value in values)
+            worth = cell.trial.lead(intact, zeroed).signed()
+            rows.append([f"{cell.trial.world} {code(gene)}", start, listed, intact, worth])
+    return {"traits": table(["gene", "start", "the champions' values", "fitness", "the gene's worth"], rows)}
