@@ -23,7 +23,9 @@ type Fill<'a> = &'a mut dyn FnMut(&mut dyn Write) -> Result<()>;
 /// [`write`] for what is too large to hold. If `fill` fails, the old file stays.
 pub fn stream(path: &Path, fill: Fill<'_>) -> Result<()> {
     if is_outlet(path) {
-        let file = File::create(path).map_err(|cause| Error::cannot_write(path, cause))?;
+        // It appends, since /dev/stdout may lead to a log.
+        let file =
+            File::options().append(true).open(path).map_err(|cause| Error::cannot_write(path, cause))?;
         return pour(&mut Outlet(file), path, fill);
     }
     Draft::stream(path, fill)?.publish()

@@ -118,3 +118,24 @@ fn a_faulty_declaration_is_refused_with_its_fault() {
         assert!(error.kind() == ErrorKind::Input && error.to_string().contains(fault), "{fault}: {error}");
     }
 }
+
+#[test]
+fn a_setting_of_any_name_reads_back_and_a_side_without_genes_cannot_evolve() {
+    const PRESETS: &[Preset] = &[Preset::new("plain", &[])];
+    static SPEC: Spec = Spec::new(
+        "odd",
+        &[Setting::whole("größte Höhe", 1, 1, 9)],
+        Species::new(&[Gene::linear("pace", 0.5, 0.0, 1.0)], PRESETS, "score"),
+        Species::new(&[], PRESETS, "score"),
+        &[Metric::new("score", "")],
+    );
+    static ODD: Declared = Declared(&SPEC);
+    let (registry, folder) = (Registry::default().with(&ODD).unwrap(), tempfile::tempdir().unwrap());
+    let parse = |text| Experiment::parse(text, &registry);
+    drop(Run::create(parse("world = 'odd'\nsettings.'größte Höhe' = 7").unwrap(), folder.path()).unwrap());
+    let stored = Experiment::read(&folder.path().join("experiment.toml"), &registry).unwrap();
+    assert!(format!("{stored:?}").contains("größte Höhe"), "{stored:?}");
+
+    let error = parse("world = 'odd'\nevolve.side = 'predator'").unwrap_err();
+    assert!(error.to_string().contains("the predator of odd has no genes"), "{error}");
+}

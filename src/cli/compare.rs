@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{Contest, Threads, episodes, seed, study_into};
+use super::destination::study_into;
+use super::options::{Contest, Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::policy::Side;
 use crate::report::Presentable;
+use crate::run::check_not_kept;
 use crate::study::{Comparison, Tournament};
 use crate::world::Registry;
 
@@ -70,7 +72,9 @@ impl Compare {
             .metric(self.metric)
             .all_pairs(self.all_pairs);
         comparison.check()?;
-        self.raw.as_deref().map(files::check_writable).transpose().at("--raw")?;
+        if let Some(raw) = &self.raw {
+            check_not_kept(raw).and_then(|()| files::check_writable(raw)).at("--raw")?;
+        }
         let evaluator = self.threads.evaluator()?;
         let play = || comparison.run(&evaluator);
         let (tournament, folder) = if self.out.is_some() {

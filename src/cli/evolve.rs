@@ -4,8 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::destination::RUNS;
 use super::init::refuse_unwritten;
-use super::options::{Length, RUNS, Threads, seed};
+use super::options::{Length, Threads, seed};
 use super::output::{Output, tell};
 use super::sitting::Sitting;
 use crate::error::Result;

@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::options::{Threads, apply_settings, episodes, find_policies, seed, study_into};
+use super::destination::study_into;
+use super::options::{Threads, apply_settings, episodes, find_policies, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Result};
 use crate::files;
-use crate::input::choose;
 use crate::policy::Side;
 use crate::report::Presentable;
 use crate::study::{Ablation, Comparison, Explanation, Subject};
@@ -45,7 +45,7 @@ pub struct Explain {
     #[arg(long, value_name = "WORLD")]
     world: Option<String>,
     /// The side, for a built-in champion, a file that names none, or a folder in which both evolved
-    #[arg(long, value_name = "prey|predator", value_parser = side)]
+    #[arg(long, value_name = "prey|predator", value_parser = Side::named)]
     side: Option<Side>,
     /// Episodes for each gene and opponent
     #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
@@ -100,10 +100,6 @@ impl Explain {
         }
         Ok(Ablation { settings, policy, base, against, objective, episodes: self.episodes, seed: self.seed })
     }
-}
-
-fn side(text: &str) -> Result<Side> {
-    Ok(Side::BOTH[choose(text, Side::BOTH.map(Side::name), "side", "")?])
 }
 
 fn save(explanation: &Explanation, folder: &Path) -> Result<()> {

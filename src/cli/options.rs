@@ -1,23 +1,18 @@
 //! Flags that several commands share.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use clap::Args;
 
 use super::progress::Terminal;
 use super::signals;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
-use crate::files;
 use crate::input::{Value, duration, same_name, split_assignment, split_paths};
 use crate::policy::{Policy, Role, Side};
-use crate::run::{Limits, MAX_GENERATIONS, unused_path};
+use crate::run::{Limits, MAX_GENERATIONS};
 use crate::world::{Registry, Settings};
-
-/// Where folders go that the user has not named.
-pub const RUNS: &str = "runs";
 
 #[derive(Args)]
 pub struct Threads {
@@ -109,38 +104,8 @@ pub fn find_policies(role: Role, lists: &[String]) -> Result<Vec<Policy>> {
     names.map(|name| role.find(name, Path::new(""))).collect()
 }
 
-/// The folder for a study's files, checked before the work: `--out`, or else a new one in [`RUNS`].
-pub fn results_folder(out: Option<PathBuf>, name: &str) -> Result<PathBuf> {
-    match out {
-        Some(file) if file.exists() && !file.is_dir() => {
-            Err(Error::input(format!("{} is a file; give a folder", file.display())).at("--out"))
-        }
-        Some(folder) => {
-            files::check_writable(&folder.join(format!("{name}.csv"))).at("--out").map(|()| folder)
-        }
-        None => unused_path(Path::new(RUNS), name),
-    }
-}
-
 fn setting_name(key: &str) -> &str {
     key.split_once('.').filter(|(section, _)| same_name(section, "settings")).map_or(key, |(_, name)| name)
-}
-
-/// Does `work` for a [`results_folder`], and returns both. If the work fails, a folder made for it is removed.
-pub fn study_into<T>(
-    out: Option<PathBuf>,
-    name: &str,
-    evaluator: &Evaluator,
-    work: impl FnOnce() -> Result<T>,
-) -> Result<(T, PathBuf)> {
-    let is_new = out.as_ref().is_none_or(|folder| !folder.exists());
-    let folder = results_folder(out, name)?;
-    let result = work();
-    evaluator.progress().end();
-    if result.is_err() && is_new {
-        let _ = fs::remove_dir(&folder);
-    }
-    Ok((result?, folder))
 }
 
 pub fn seed(text: &str) -> Result<u64> {

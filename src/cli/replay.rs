@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::{Contest, Threads, seed};
-use super::output::tell;
+use super::output::{tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
 use crate::input::Value;
 use crate::policy::Side;
 use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
+use crate::run::check_not_kept;
 use crate::study::{self, Film};
 use crate::world::Registry;
 
@@ -19,7 +20,7 @@ use crate::world::Registry;
 #[derive(Args)]
 #[command(
     allow_negative_numbers = true,
-    mut_arg("prey", |arg| arg.help("Prey policies, side by side: presets, policy files or run folders [default: the first]")),
+    mut_arg("prey", |arg| arg.help("Prey policies, side by side, named as for `compare` [default: the first preset]")),
     mut_arg("predator", |arg| arg.help("Predator policies, likewise [default: the first preset]")),
     after_help = "Examples:
   redqueen replay --world savanna --prey intention,runs/night --predator chaser --out night.html
@@ -65,9 +66,9 @@ impl Replay {
         };
         replay.check()?;
         let write = writer(&self.out).at("--out")?;
-        files::check_writable(&self.out).at("--out")?;
+        check_not_kept(&self.out).and_then(|()| files::check_writable(&self.out)).at("--out")?;
         write(&replay, &self.out, &self.threads.evaluator()?)?;
-        tell(&format!("Wrote {}", self.out.display()));
+        wrote(&self.out);
         Ok(())
     }
 }

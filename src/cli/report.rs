@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::options::Threads;
-use super::output::tell;
+use super::output::wrote;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::report::report;
@@ -43,7 +43,7 @@ impl Report {
             return Err(Error::interrupted("Stopped. Nothing was written."));
         }
         files::write(&path, report(&digest, &screenings, registry)?)?;
-        tell(&format!("Wrote {}", path.display()));
+        wrote(&path);
         Ok(())
     }
 }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::options::{Threads, episodes, seed, study_into};
+use super::destination::study_into;
+use super::options::{Threads, episodes, seed};
 use super::output::{Output, tell};
 use crate::error::{Error, Result};
 use crate::input::same_name;

@@ -5,7 +5,8 @@ use std::sync::atomic::Ordering;
 
 use clap::Args;
 
-use super::options::{Contest, Threads, episodes, seed, study_into};
+use super::destination::study_into;
+use super::options::{Contest, Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;

@@ -1,6 +1,6 @@
 //! Policies as JSON files.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
@@ -52,13 +52,19 @@ impl From<&Policy> for PolicyFile {
     }
 }
 
-pub(super) fn read_champion(role: Role, folder: &Path) -> Result<Policy> {
-    let paths = [Some(role.side), None].map(|side| folder.join(champion_file(side)));
-    let path = paths.iter().find(|path| path.exists()).ok_or_else(|| {
-        let mend = "name one of its replicates if it has them, or else finish its run with `redqueen resume`";
-        Error::input(format!("this folder has no champion.json; {mend}")).at(folder.display())
-    })?;
-    read(role, path)
+/// The champion's file in a run's folder.
+pub fn champion_path(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
+    let of_side = |side: Side| folder.join(champion_file(Some(side)));
+    let found =
+        side.map(of_side).into_iter().chain([folder.join(champion_file(None))]).find(|path| path.exists());
+    found.ok_or_else(|| {
+        let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
+            "both sides evolved here; give --side prey or --side predator"
+        } else {
+            "this folder has no champion.json; give one replicate's folder if it has them, or else finish its run with `redqueen resume`"
+        };
+        Error::input(why).at(folder.display())
+    })
 }
 
 pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {

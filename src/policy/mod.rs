@@ -17,7 +17,7 @@ pub(crate) use bare::BarePolicy;
 pub(crate) use brain::{Brain, Signals, gain, signals};
 pub(crate) use champion::{Champion, champions};
 pub(crate) use egocentric::{Frame, Glimpse, nearness};
-pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file, read_header};
+pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file, champion_path, read_header};
 pub use gene::Gene;
 pub(crate) use network::{Network, Signal, Wiring, hidden_sizes};
 pub use role::Role;

@@ -33,7 +33,7 @@ impl Role {
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
             self.built_in(name)
         } else if path.is_dir() {
-            file::read_champion(self, &path)
+            file::read(self, &file::champion_path(&path, Some(self.side))?)
         } else if !path.exists() && Path::new(name).exists() {
             let why = "no such file; a path starts from the folder of the file that holds it, not from the working one";
             Err(Error::input(why).at(path.display()))

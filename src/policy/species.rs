@@ -5,6 +5,8 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use super::{Champion, Gene, Wiring};
+use crate::error::Result;
+use crate::input::choose;
 
 /// One of a world's two sides.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -24,6 +26,10 @@ impl Side {
             Self::Prey => "prey",
             Self::Predator => "predator",
         }
+    }
+
+    pub(crate) fn named(typed: &str) -> Result<Self> {
+        Ok(Self::BOTH[choose(typed, Self::BOTH.map(Self::name), "side", "")?])
     }
 
     pub(crate) fn other(self) -> Self {

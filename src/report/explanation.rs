@@ -5,7 +5,7 @@ use super::chart::{
 };
 use super::document::{Document, Prose};
 use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use super::table::{Field, Table, interval, p_value, plus_minus, rounded, row, wrap};
+use super::table::{Field, Table, interval, p_value, plus_minus, row, trimmed, wrap};
 use crate::stats::Estimate;
 use crate::study::{Explanation, GeneLoss, Loss};
 
@@ -103,11 +103,7 @@ impl Explanation {
 
 /// The evolved value and the base's, with three digits or as many more as tell them apart.
 fn values(gene: &GeneLoss) -> [String; 2] {
-    let short = |value, digits| {
-        let text = rounded(value, digits);
-        if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
-    };
     let both = [gene.evolved, gene.base];
-    let mut shown = (3..=12).map(|digits| both.map(|value| short(value, digits)));
+    let mut shown = (3..=12).map(|digits| both.map(|value| trimmed(value, digits)));
     shown.find(|[evolved, base]| evolved != base).unwrap_or_else(|| both.map(|value| format!("{value:e}")))
 }

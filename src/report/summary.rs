@@ -5,6 +5,7 @@ use super::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use super::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
 use crate::run::{Forecast, Replicated, Standing, Summary};
 use crate::stats::{Estimate, median};
+use crate::study::digest::Finding;
 
 impl Presentable for Summary {
     fn document(&self) -> Document {
@@ -62,19 +63,11 @@ impl Summary {
              Test episodes, on seeds that it never saw: {test_episodes}. Mean ± 95% interval; higher is better."
         );
         let line = |standing: &Standing| {
-            let against = match &standing.against[..] {
-                [one] => one.clone(),
-                panel => format!("panel of {}", panel.len()),
-            };
-            let against = standing
-                .settings
-                .iter()
-                .fold(against, |against, settings| format!("{against} at {settings}"));
             let lead = standing.champion_lead.as_ref();
             row![
                 &standing.policy,
                 &standing.origin,
-                against,
+                standing.conditions(),
                 if standing.trained_against { "yes" } else { "no" },
                 plus_minus(&standing.fitness, *test_episodes),
                 lead.map(|lead| interval(&lead.estimate, *test_episodes)),
@@ -128,11 +121,7 @@ impl Summary {
                 self.fitness
             ));
         }
-        let papers = self.panel().iter().filter(|standing| standing.origin == "paper");
-        let (mean, rival) = papers
-            .filter_map(|standing| Some((standing.fitness.mean?, standing)))
-            .max_by(|a, b| a.0.total_cmp(&b.0))?;
-        let (lead, name) = (rival.champion_lead?, &rival.policy);
+        let Finding { rival: name, means: [_, mean], lead, .. } = Finding::of(&[self])?;
         let gain = lead.estimate.mean?;
         let share =
             if mean == 0.0 { String::new() } else { format!(" by {:.1}%", (100.0 * gain / mean).abs()) };
@@ -141,6 +130,17 @@ impl Summary {
             (true, false) => format!("The paper's best (`{name}`) beats the champion{share}."),
             (false, _) => format!("This test does not tell the champion from the paper's best (`{name}`)."),
         })
+    }
+}
+
+impl Standing {
+    /// Its opponents, and its settings if they are its own.
+    pub(super) fn conditions(&self) -> String {
+        let against = match &self.against[..] {
+            [one] => one.clone(),
+            panel => format!("panel of {}", panel.len()),
+        };
+        self.settings.iter().fold(against, |against, settings| format!("{against} at {settings}"))
     }
 }
 

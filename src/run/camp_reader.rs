@@ -84,6 +84,12 @@ impl CampReader<'_> {
     /// `prefix` begins the keys of this side's fitness and frozen genes.
     fn camp(&self, start: Policy, against: Vec<Policy>, prefix: &str) -> Result<Camp> {
         let ancestor = self.ancestor(&start)?;
+        if ancestor.genome().is_empty() {
+            let Role { side, world, .. } = start.role();
+            return Err(Error::input(format!(
+                "the {side} of {world} has no genes, so nothing can evolve; set `side` to the other side"
+            )));
+        }
         let objectives = self.get(&format!("{prefix}fitness"), |entry| self.objectives(entry))?;
         if objectives.is_none() && self.algorithm.columns == Columns::SeveralObjectives {
             self.reader.refuse(

@@ -1,35 +1,17 @@
-//! A run's folder: the names of its files, and its lock.
+//! A run's folder, which one process at a time may write to.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::exhibits::{ARCHIVE, CIAO, FRONT};
-use super::history::{GENERATIONS, REFERENCES};
+use super::history::GENERATIONS;
+use super::layout::{CHECKPOINT, EXPERIMENT, LOCK, POLICIES, check_unused, replicate_name, would_overwrite};
 use super::{Experiment, stored};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::policy::{Policy, PolicyFile, Side, champion_file};
+use crate::policy::{Policy, PolicyFile};
 
-pub const EXPERIMENT: &str = "experiment.toml";
-pub const BEST_GENOMES: &str = "best.jsonl";
-pub const CHECKPOINT: &str = "checkpoint.json";
-pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.json";
-pub const DAMAGED_CHECKPOINT: &str = "checkpoint.damaged.json";
-pub const CHANGED_GENERATIONS: &str = "generations.changed.csv";
-pub const TESTED: &str = "tested.json";
-pub const CLOCK: &str = "clock.json";
-pub const SUMMARY: &str = "summary.json";
-pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
-pub const REPORT: &str = "report.html";
-pub const SCHEDULE: &str = "schedule.json";
-/// A replicate's folder is this and its number.
-pub const REPLICATE: &str = "replicate-";
-pub const FRONT_POLICIES: &str = "front";
-pub const ARCHIVE_POLICIES: &str = "archive";
-const POLICIES: &str = "policies";
-const LOCK: &str = "lock";
 /// How often, and how long each time, a run waits for [`is_in_use`] to let go of its lock.
 const PATIENCE: (u32, Duration) = (1000, Duration::from_millis(5));
 
@@ -159,43 +141,11 @@ fn is_same_file(_: &fs::Metadata, _: &fs::Metadata) -> bool {
     true
 }
 
-/// Counted from 1.
-pub fn replicate_name(number: usize) -> String {
-    format!("{REPLICATE}{number:02}")
-}
-
 /// Whether a run holds the folder's lock. Asking shares the lock for an instant, which a run that is starting
 /// waits out.
 pub fn is_in_use(path: &Path) -> bool {
     stored::open(&path.join(LOCK))
         .is_ok_and(|lock| matches!(lock.try_lock_shared(), Err(TryLockError::WouldBlock)))
-}
-
-/// Refuses a path at which a new run would write over anything.
-pub fn check_unused(path: &Path) -> Result<()> {
-    let refuse = |why: String| Err(Error::input(why).at(path.display()));
-    let holds = |name: &&str| path.join(name).exists();
-    let champions = [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file);
-    let others = [
-        &[EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY, REPORT][..],
-        // Beside a lock, these are what a start that was killed had copied.
-        if holds(&LOCK) { &[] } else { &[POLICIES] },
-        &[FRONT_POLICIES, ARCHIVE_POLICIES, FRONT, ARCHIVE, CIAO],
-        &champions.each_ref().map(String::as_str),
-        &REFERENCES,
-        &PLOTS,
-    ];
-    if let Some(file) = path.ancestors().find(|part| part.exists() && !part.is_dir()) {
-        refuse(format!("{} is a file; give --out a folder", file.display()))
-    } else if [CHECKPOINT, GENERATIONS].iter().any(holds) || [LOCK, EXPERIMENT].iter().all(holds) {
-        refuse(
-            "this folder holds a run; go on with it by `redqueen resume`, or choose another --out".to_owned(),
-        )
-    } else if let Some(name) = others.concat().into_iter().find(holds) {
-        Err(would_overwrite(name).at(path.display()))
-    } else {
-        Ok(())
-    }
 }
 
 /// Makes the first of `parent/name`, `parent/name-2`, ... that does not exist, even if others are doing the same.
@@ -210,10 +160,6 @@ pub fn unused_path(parent: &Path, name: &str) -> Result<PathBuf> {
             Err(cause) => return Err(unusable(&path, &cause)),
         }
     }
-}
-
-fn would_overwrite(name: &str) -> Error {
-    Error::input(format!("a run would write over this folder's `{name}`; choose another --out"))
 }
 
 fn unusable(path: &Path, cause: &io::Error) -> Error {

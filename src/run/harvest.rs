@@ -4,7 +4,8 @@ use ndarray::{Array2, ArrayView1};
 
 use super::arena::{Arena, Rehearsed};
 use super::exhibits::{ARCHIVE, Archive, CIAO, Ciao, FRONT, Front, Measure, Niche, Scored};
-use super::folder::{ARCHIVE_POLICIES, FRONT_POLICIES, Folder};
+use super::folder::Folder;
+use super::layout::{ARCHIVE_POLICIES, FRONT_POLICIES};
 use crate::error::Result;
 use crate::eval::{Goal, Purpose};
 use crate::policy::{Policy, PolicyFile};

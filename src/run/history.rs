@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{REPLICATE, SUMMARY};
+use super::layout::{REPLICATE, SUMMARY, replicate_name};
 use super::{Summary, stored};
 use crate::error::{Error, Result};
 use crate::policy::Side;
@@ -161,8 +161,13 @@ impl History {
 
 /// The folders of the replicates that have begun, in order, or else `folder` itself.
 pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
-    let is_replicate =
-        |path: &PathBuf| path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(REPLICATE));
+    // By its exact name, so that a backup such as `replicate-01.old` does not count twice.
+    let is_replicate = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.strip_prefix(REPLICATE)
+            .and_then(|number| number.parse().ok())
+            .is_some_and(|number| name == replicate_name(number))
+    };
     let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut runs: Vec<PathBuf> =
         inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();

@@ -68,7 +68,7 @@ impl Journal {
         Ok(())
     }
 
-    /// Makes all that was appended last, and returns its mark.
+    /// Puts all that was appended safely on the disk, and returns its mark.
     pub fn sync(&self) -> Result<Mark> {
         self.file.sync_data().map_err(|cause| Error::cannot_write(&self.path, cause))?;
         Ok(self.mark)

@@ -8,9 +8,9 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use super::Row;
-use super::folder::{BEST_GENOMES, CHANGED_GENERATIONS};
 use super::history::GENERATIONS;
 use super::journal::{Journal, Mark};
+use super::layout::{BEST_GENOMES, CHANGED_GENERATIONS};
 use crate::error::{Error, Result};
 use crate::policy::{Policy, PolicyFile};
 

@@ -3,8 +3,9 @@
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::folder::{EXPERIMENT, SCHEDULE, SUMMARY, is_in_use};
+use super::folder::is_in_use;
 use super::history::{damaged, name_of, run_folders};
+use super::layout::{EXPERIMENT, SCHEDULE, SUMMARY};
 use super::winners::{self, Winners};
 use super::{Experiment, Group, Summary, stored};
 use crate::error::{Error, Result};

@@ -6,8 +6,9 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
-use super::folder::{EXPERIMENT, Folder, SCHEDULE, SUMMARY, replicate_name};
+use super::folder::Folder;
 use super::generation_loop::too_few_generations;
+use super::layout::{EXPERIMENT, SCHEDULE, SUMMARY, replicate_name};
 use super::summary::FORMAT;
 use super::{Experiment, Limits, Run, Summary};
 use crate::error::{At, Error, Result};
@@ -37,12 +38,8 @@ impl Job {
         Ok(if is_single || Run::has_begun(&folder) {
             Self::Single(Box::new(Run::take_up(folder, experiment)?))
         } else {
-            Self::Replicates(Box::new(Replicates {
-                folder,
-                experiment,
-                registry: registry.clone(),
-                current: 1,
-            }))
+            let current = folder.read_json::<Schedule>(SCHEDULE).map_or(1, |schedule| schedule.next);
+            Self::Replicates(Box::new(Replicates { folder, experiment, registry: registry.clone(), current }))
         })
     }
 

@@ -13,6 +13,12 @@ use crate::world::{Objective, show_all};
 
 type Table = Map<String, Value>;
 
+/// A setting's name as a key, in quotes if it needs them.
+pub(super) fn toml_key(name: &str) -> String {
+    let is_bare = name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
+    if is_bare { name.to_owned() } else { Value::from(name).to_string() }
+}
+
 impl Experiment {
     /// A file that reads back as this experiment.
     pub(crate) fn to_toml(&self) -> String {
@@ -21,7 +27,7 @@ impl Experiment {
             text.extend(section.map(|section| format!("\n[{section}]\n")));
             for (key, value) in table {
                 // For these numbers, switches, names and lists, JSON is also TOML.
-                let _ = writeln!(text, "{key} = {value}");
+                let _ = writeln!(text, "{} = {value}", toml_key(&key));
             }
         }
         text

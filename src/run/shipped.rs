@@ -4,6 +4,7 @@ use std::fmt::Write;
 
 use serde::Serialize;
 
+use super::resolved::toml_key;
 use crate::input::same_name;
 use crate::policy::Side;
 use crate::world::{Registry, Spec};
@@ -12,7 +13,7 @@ macro_rules! files {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("../../experiments/", $name, ".toml")))),*] };
 }
 
-/// The name and text of each file in `experiments/`, the default first.
+/// The name and text of each file directly in `experiments/`, the default first.
 const FILES: &[(&str, &str)] = files![
     "savanna-prey",
     "savanna-predator",
@@ -86,9 +87,7 @@ fn for_prey_of(spec: &'static Spec) -> String {
     let (name, fitness) = (spec.name, quoted(spec.role(Side::Prey).species.fitness));
     let mut settings = String::new();
     for setting in spec.settings {
-        let (key, about) = (quoted(setting.name), setting.about.replace('\n', " "));
-        let is_bare = setting.name.chars().all(|c| c.is_ascii_alphanumeric() || "_-".contains(c));
-        let key = if is_bare { setting.name.to_owned() } else { key.to_string() };
+        let (key, about) = (toml_key(setting.name), setting.about.replace('\n', " "));
         let line = format!("# {key} = {}", setting.show(setting.default));
         let _ = writeln!(settings, "{}", format!("{line:27} # {about}").trim_end_matches([' ', '#']));
     }

@@ -63,7 +63,7 @@ impl Summary {
 pub struct Standing {
     /// `champion`, or the name of a policy of its side.
     pub policy: String,
-    /// `evolved`, `paper`, `ours` or `file`.
+    /// `evolved`, `paper`, `fitted`, `ours` or `file`.
     pub origin: String,
     /// The opponents, over which `fitness` is the mean.
     pub against: Vec<String>,

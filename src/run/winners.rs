@@ -8,8 +8,8 @@ use std::path::Path;
 use serde::Deserialize;
 
 use super::camp::Camp;
-use super::folder::BEST_GENOMES;
 use super::history::damaged;
+use super::layout::BEST_GENOMES;
 use super::stored::{self, MAX_LINE_BYTES, read_line};
 use crate::error::Result;
 use crate::policy::Policy;

@@ -134,3 +134,21 @@ fn every_experiment_behind_the_results_can_be_read() {
     let read = files.map(|file| Experiment::read(&file, &Registry::default()).unwrap());
     assert!(read.count() >= items(&stored("scores")).count());
 }
+
+#[test]
+fn a_neural_champion_is_a_network_on_the_factors_of_evolved() {
+    for (world, side) in worlds().into_iter().flat_map(|world| [(world, "prey"), (world, "predator")]) {
+        let [factors, neural] =
+            ["evolved", "evolved-neural"].map(|name| stored(&format!("{world}/{side}/{name}")));
+        assert!(factors["genes"].is_object() && neural["network"].is_object(), "{world} {side}: {STALE}");
+        assert_eq!(neural["genes"], factors["genes"], "{world} {side}: {STALE}");
+    }
+}
+
+#[test]
+fn explain_refuses_a_network_whose_file_names_no_controller() {
+    let (desk, mut policy) = (Desk::new(), stored("swarm/prey/evolved-neural"));
+    policy.as_object_mut().unwrap().remove("controller");
+    desk.write("network.json", policy.to_string());
+    desk.refuses("explain network.json", &["network.json: ", "`neural`"]);
+}

@@ -10,7 +10,7 @@ use std::os::unix::process::CommandExt;
 use std::process::Command;
 
 use crate::overnight::{ENDLESS, Running, assert_resumes_to_the_same_bytes, generations, wait_until};
-use crate::support::{Desk, SMALL, succeeded, texts};
+use crate::support::{Desk, SMALL, files_in, succeeded, texts};
 
 const PROGRAM: &str = env!("CARGO_BIN_EXE_redqueen");
 
@@ -232,4 +232,35 @@ fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
     desk.run("resume night");
     desk.run("evolve small.toml --replicates 2 --generations 6 --out unbroken");
     desk.assert_same_run("night", "unbroken");
+}
+
+#[test]
+fn no_output_replaces_what_a_run_keeps_or_what_a_log_holds() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out run --generations 1");
+    let kept = desk.results("run");
+    let play = "--world swarm --prey split --predator png";
+    desk.refuses(&format!("compare {play} --raw run/best.jsonl"), &["run/best.jsonl: ", "its own data"]);
+    desk.refuses(&format!("replay {play} --out run/generations.csv"), &["its own data"]);
+    assert_eq!(desk.results("run"), kept);
+
+    desk.write("log", "earlier\n");
+    let log = File::options().append(true).open(desk.path("log")).unwrap();
+    succeeded(desk.command(&format!("compare {play} --episodes 2 --raw /dev/stdout")).stdout(log));
+    assert!(desk.read("log").starts_with("earlier\n") && desk.read("log").contains("prey,predator,"));
+}
+
+#[test]
+fn resume_names_the_replicate_in_hand_and_a_backup_of_one_is_no_replicate() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out run --generations 1 --replicates 2");
+    desk.write("run/schedule.json", r#"{"next": 2, "generations": 1, "time_for_each": null}"#);
+    assert!(desk.notes("resume run").contains("at replicate 2 of 2"));
+
+    let plotted = desk.json("plot run");
+    for name in files_in(&desk.path("run/replicate-01")) {
+        let content = fs::read(desk.path(&format!("run/replicate-01/{name}"))).unwrap();
+        desk.write(&format!("run/replicate-01.old/{name}"), content);
+    }
+    assert_eq!(desk.json("plot run"), plotted);
 }

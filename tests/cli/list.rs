@@ -37,3 +37,9 @@ fn every_commands_help_has_an_example() {
         );
     }
 }
+
+#[test]
+fn html_sets_the_names_in_a_description_as_code() {
+    let page = Desk::new().run("list savanna --format html");
+    assert!(page.contains("A network on top of <code>evolved</code>") && !page.contains('`'));
+}

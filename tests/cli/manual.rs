@@ -42,7 +42,9 @@ fn shrunk(words: &[&str]) -> String {
         "evolve" => format!("{kept} {SHORT} {SMALL_SEARCH}"),
         "resume" => format!("{kept} --generations 2"),
         // So small a run may return its start, and then only another base differs from it.
-        "explain" if words[1].starts_with("runs/") => format!("{kept} {SHORT} --episodes 2 --base altruistic"),
+        "explain" if words[1].starts_with("runs/") => {
+            format!("{kept} {SHORT} --episodes 2 --base altruistic")
+        }
         "compare" | "sweep" | "explain" => format!("{kept} {SHORT} --episodes 2"),
         "replay" => format!("{kept} {SHORT}"),
         _ => kept,

@@ -212,3 +212,12 @@ fn a_report_that_cannot_be_written_costs_the_run_nothing() {
     let (result, notes) = succeeded(&mut desk.command("resume night --generations 2"));
     assert!(result.contains("of 2") && notes.contains("redqueen report night"), "{notes}");
 }
+
+#[test]
+fn of_tied_paper_policies_the_terminal_and_the_report_name_the_first() {
+    // In one step no prey dies, so all live equally long.
+    let desk = Desk::new();
+    let printed = desk.run("evolve small.toml --out run --generations 1 --set steps=1");
+    assert!(printed.contains("the paper's best (`intention`)"), "{printed}");
+    assert!(desk.read("run/report.html").contains("the paper's best, <code>intention</code>"));
+}

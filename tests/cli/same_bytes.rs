@@ -6,7 +6,8 @@ use crate::support::{Desk, SMALL, succeeded, texts, worlds};
 fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
     for (world, side) in worlds().into_iter().flat_map(|world| [(world, "prey"), (world, "predator")]) {
         let desk = Desk::new();
-        desk.write("any.toml", SMALL.replace("savanna", world).replace("mfi = 200", ""));
+        let settings = if world == "shoal" { "prey = 40\npredators = 4\nside = 1300\npace = 4" } else { "" };
+        desk.write("any.toml", SMALL.replace("savanna", world).replace("mfi = 200", settings));
         let evolve =
             |out: &str| desk.command(&format!("evolve any.toml --set evolve.side={side} --out {out}"));
         let outcome =

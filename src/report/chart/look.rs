@@ -2,6 +2,11 @@
 
 pub type Colour = plotters::style::RGBColor;
 
+/// As in `#0072b2`.
+pub fn css(colour: Colour) -> String {
+    format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2)
+}
+
 const fn hex(rgb: u32) -> Colour {
     let [_, red, green, blue] = rgb.to_be_bytes();
     plotters::style::RGBColor(red, green, blue)

@@ -29,7 +29,7 @@ pub use drawing::Drawing;
 pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
 pub use heat::HeatMap;
-pub use look::{CHAMPION, Colour, GREEN, GREY, INK, Mark, ORANGE, PALE, Pen, SKY, Weight};
+pub use look::{CHAMPION, Colour, GREEN, GREY, INK, Mark, ORANGE, PALE, Pen, SKY, Weight, css};
 pub use picture::Picture;
 pub use spots::Spot;
 pub use text::{font_bytes, shorten};

@@ -4,7 +4,7 @@ use std::fmt::{self, Display, Write};
 
 use maud::html;
 
-use super::look::{BAND_OPACITY, Colour, Pen, SMALL_SIZE};
+use super::look::{BAND_OPACITY, Pen, SMALL_SIZE, css};
 use super::scene::{Anchor, Point, Scene, Shape, Text};
 use super::text::{self, MIDDLE_EMS};
 
@@ -28,20 +28,20 @@ pub fn svg(scene: &Scene, title: &str) -> Result<String, fmt::Error> {
                     svg,
                     r#"<path d="{}Z" fill="{}" opacity="{BAND_OPACITY}"/>"#,
                     Path(points),
-                    Hex(*colour)
+                    css(*colour)
                 )
             }
             Shape::Patch(points, colour) => {
-                writeln!(svg, r#"<path d="{}Z" fill="{}"/>"#, Path(points), Hex(*colour))
+                writeln!(svg, r#"<path d="{}Z" fill="{}"/>"#, Path(points), css(*colour))
             }
             Shape::Tile([(left, top), (right, bottom)], colour) => {
                 let [left, top, right, bottom] = [left, top, right, bottom].map(|length| tenths(*length));
                 // Smoothed edges would show as seams between a heat map's cells.
-                let paint = format!(r#"fill="{}" shape-rendering="crispEdges""#, Hex(*colour));
+                let paint = format!(r#"fill="{}" shape-rendering="crispEdges""#, css(*colour));
                 writeln!(svg, r#"<path d="M{left} {top}H{right}V{bottom}H{left}Z" {paint}/>"#)
             }
             Shape::Dot { centre, radius, colour } => {
-                writeln!(svg, r#"{} fill="{}"/>"#, circle(*centre, *radius), Hex(*colour))
+                writeln!(svg, r#"{} fill="{}"/>"#, circle(*centre, *radius), css(*colour))
             }
             Shape::Ring { centre, radius, pen } => {
                 writeln!(svg, "{} {}/>", circle(*centre, *radius), stroke(*pen))
@@ -67,7 +67,7 @@ fn stroke(pen: Pen) -> String {
     let dash = pen.dash.map(|[dash, gap]| format!(r#" stroke-dasharray="{dash} {gap}""#));
     format!(
         r#"stroke="{}" stroke-width="{}"{}"#,
-        Hex(pen.colour),
+        css(pen.colour),
         pen.weight.width(),
         dash.unwrap_or_default()
     )
@@ -95,7 +95,7 @@ fn words(svg: &mut String, &Text { ref words, at: (x, y), size, anchor, colour }
     if size != SMALL_SIZE {
         write!(svg, r#" font-size="{size}""#)?;
     }
-    writeln!(svg, r#" fill="{}">{}</text>"#, Hex(colour), escaped(words))
+    writeln!(svg, r#" fill="{}">{}</text>"#, css(colour), escaped(words))
 }
 
 fn escaped(words: &str) -> String {
@@ -113,13 +113,5 @@ impl Display for Path<'_> {
         self.0.iter().enumerate().try_for_each(|(place, &(x, y))| {
             write!(f, "{}{} {}", if place == 0 { 'M' } else { ' ' }, tenths(x), tenths(y))
         })
-    }
-}
-
-struct Hex(Colour);
-
-impl Display for Hex {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "#{:02x}{:02x}{:02x}", self.0.0, self.0.1, self.0.2)
     }
 }

@@ -4,7 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
 use crate::error::Result;
-use crate::report::chart::{Colour, Drawing};
+use crate::report::chart::Drawing;
 use crate::report::table::Table;
 use crate::study::digest::{Digest, Part};
 
@@ -78,8 +78,4 @@ pub fn count(number: u64, thing: &str) -> String {
 /// `3 to 5 seeds`, or a [`count`] if the ends are equal.
 pub fn span([fewest, most]: [u64; 2], thing: &str) -> String {
     if fewest < most { format!("{fewest} to {}", count(most, thing)) } else { count(most, thing) }
-}
-
-pub fn css(colour: Colour) -> String {
-    format!("#{:02x}{:02x}{:02x}", colour.0, colour.1, colour.2)
 }

@@ -96,7 +96,7 @@ impl<'a> Sheet<'a> {
         let start = &*self.test.panel()[1].policy;
         let line = |[champion, start]: [&Standing; 2]| {
             let met = if champion.trained_against { "yes" } else { "no" };
-            let means = row![conditions(champion), met, self.mean(champion), self.mean(start)];
+            let means = row![champion.conditions(), met, self.mean(champion), self.mean(start)];
             [means, self.lead(start.champion_lead.as_ref())].concat()
         };
         let header = ["against", "trained on", "champion", start, DIFFERENCE, "p (Holm)", "champion is"];
@@ -121,7 +121,7 @@ impl<'a> Sheet<'a> {
         let mut panels = vec![self.forest("the champion minus each policy".to_owned(), policies.collect())];
         if self.meetings().count() > 1 {
             let title = format!("the champion minus {}, against each opponent", self.test.panel()[1].policy);
-            let opponents = self.meetings().filter_map(|[_, start]| of(conditions(start), start));
+            let opponents = self.meetings().filter_map(|[_, start]| of(start.conditions(), start));
             panels.push(self.forest(title, opponents.collect()));
         }
         self.figure(format!("{} {}: the final test", self.test.world, self.test.side), panels)
@@ -173,9 +173,4 @@ impl<'a> Sheet<'a> {
             lead.map(word),
         ]
     }
-}
-
-fn conditions(Standing { against, settings, .. }: &Standing) -> String {
-    let against = if let [one] = &against[..] { one.clone() } else { format!("panel of {}", against.len()) };
-    settings.iter().fold(against, |against, settings| format!("{against} at {settings}"))
 }

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::blocks::{names, table};
 use super::{network, trails};
 use crate::policy::{Gene, Policy, Role};
-use crate::report::table::{Field, Table, rounded, row};
+use crate::report::table::{Field, Table, row, trimmed};
 use crate::run::Camp;
 use crate::study::digest::{Digest, Part};
 
@@ -46,8 +46,7 @@ pub fn papers(camp: &Camp) -> Vec<Vec<Policy>> {
 
 /// Three significant digits, without zeros at the end.
 pub fn number(value: f64) -> String {
-    let digits = rounded(value, 3);
-    if digits.contains('.') { digits.trim_end_matches('0').trim_end_matches('.').to_owned() } else { digits }
+    trimmed(value, 3)
 }
 
 fn range(low: f64, high: f64) -> String {

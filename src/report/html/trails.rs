@@ -2,9 +2,9 @@
 
 use maud::{Markup, html};
 
-use super::blocks::css;
 use super::genes::{number, papers};
 use crate::policy::Gene;
+use crate::report::chart::css;
 use crate::report::pens::Pens;
 use crate::study::digest::{Digest, Part};
 

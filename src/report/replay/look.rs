@@ -46,7 +46,3 @@ pub fn fate_colour(fate: Fate) -> Colour {
 pub fn all_colours() -> impl Iterator<Item = Colour> {
     PREY.into_iter().chain(PREDATORS).chain([GREY, fixture_colour(Effect::Attracts).0])
 }
-
-pub fn css(RGBColor(red, green, blue): Colour) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}

@@ -4,11 +4,12 @@ use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::legend::{Entry, Mark, fates, legend};
-use super::look::{self, css, fate_colour, fixture_colour, state_colour};
+use super::look::{self, fate_colour, fixture_colour, state_colour};
 use super::packing::{Packer, WIDTHS_SPANNED};
 use super::view::View;
 use super::{result, span, title};
 use crate::policy::Side;
+use crate::report::chart::css;
 use crate::report::page::page;
 use crate::report::table::{Field, Table, row, significant};
 use crate::study::{Budget, Film, Replay};

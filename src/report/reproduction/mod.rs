@@ -15,7 +15,7 @@ use crate::study::reproduce::Reproduction;
 use crate::world::Registry;
 
 /// One world's reproduction, or every world's.
-#[derive(Default, Serialize)]
+#[derive(Serialize)]
 pub struct Reproductions {
     pub worlds: Vec<Reproduction>,
 }

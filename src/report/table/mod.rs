@@ -5,7 +5,8 @@ mod terminal;
 
 use maud::{Markup, html};
 
-pub use numbers::{decimals, duration, interval, p_value, plus_minus, rounded, significant};
+use super::document::Prose;
+pub use numbers::{decimals, duration, interval, p_value, plus_minus, rounded, significant, trimmed};
 pub use terminal::{pad, visible, width, wrap};
 
 /// One cell.
@@ -151,8 +152,9 @@ impl Table {
                 tbody {
                     @for line in &self.lines[1..] {
                         tr {
-                            @for (field, class) in line.iter().zip(&classes) {
-                                td class=[class] { (visible(field.as_str())) }
+                            @for (column, (field, class)) in line.iter().zip(&classes).enumerate() {
+                                @let text = visible(field.as_str());
+                                td class=[class] { @if self.is_prose(column) { (Prose::from(&*text)) } @else { (text) } }
                             }
                         }
                     }

@@ -23,6 +23,12 @@ pub fn rounded(value: f64, digits: u32) -> String {
     format!("{value:.*}", decimals(value, digits))
 }
 
+/// [`rounded`], without zeros at the end of its decimals.
+pub fn trimmed(value: f64, digits: u32) -> String {
+    let text = rounded(value, digits);
+    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+}
+
 /// The mean, the half-width of its 95% interval, and the decimal places that show two digits of that.
 fn parts(estimate: &Estimate) -> Option<(f64, f64, usize)> {
     let (mean, [_, high]) = estimate.mean.zip(estimate.ci95)?;

@@ -18,7 +18,7 @@ impl Tournament {
     }
 
     /// The mean of the metric by which `side` is judged, with a row for each prey and a column for each predator.
-    pub(crate) fn heat_map(&self, side: Side) -> Drawing {
+    fn heat_map(&self, side: Side) -> Drawing {
         let [mut rows, columns] =
             Side::BOTH.map(|side| self.names(side).into_iter().map(str::to_owned).collect::<Vec<_>>());
         // The first prey is at the top, as in the table.
@@ -46,7 +46,7 @@ impl Tournament {
     }
 
     /// A row for each policy of `side`, in a panel for each opponent. The panels share a scale.
-    pub(crate) fn forest(&self, side: Side) -> Drawing {
+    fn forest(&self, side: Side) -> Drawing {
         let (own, opponents) = (self.names(side), self.names(side.other()));
         let pens = Pens::new(self.spec.role(side), own.iter().copied());
         let axis = metric_axis(&self.objective(side).metric);

@@ -1,10 +1,10 @@
 //! Finding the policy to explain, and the conditions in which it evolved.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use crate::error::{At, Error, Result};
-use crate::input::{choose, same_name};
-use crate::policy::{Policy, Side, champion_file, read_header};
+use crate::input::same_name;
+use crate::policy::{Policy, Side, champion_path, read_header};
 use crate::run::{EXPERIMENT, Experiment};
 use crate::world::{Objective, Registry, Settings};
 
@@ -28,11 +28,8 @@ impl Subject {
         if !path.exists() {
             return Self::built_in(path, world, side, registry);
         }
-        let file = if path.is_dir() { champion(path, side)? } else { path.to_owned() };
+        let file = if path.is_dir() { champion_path(path, side)? } else { path.to_owned() };
         let header = Header(read_header(&file)?);
-        if header.get("controller").is_some_and(|controller| same_name(controller, "neural")) {
-            return Err(Error::input(NEURAL).at(file.display()));
-        }
         let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
         let world = match world {
             Some(name) => registry.find(name).at("--world")?,
@@ -40,9 +37,7 @@ impl Subject {
         };
         let side = match (side, header.get("side")) {
             (Some(side), _) => side,
-            (None, Some(name)) => {
-                Side::BOTH[choose(name, Side::BOTH.map(Side::name), "side", "").at(file.display())?]
-            }
+            (None, Some(name)) => Side::named(name).at(file.display())?,
             (None, None) => return Err(unnamed("side")),
         };
         let (spec, role) = (world.spec(), world.spec().role(side));
@@ -71,13 +66,13 @@ impl Subject {
         };
         let world = registry.find(world).at("--world")?;
         let policy = world.spec().role(side).built_in(name)?;
-        if policy.network().is_some() {
-            return Err(Error::input(NEURAL).at(name));
-        }
         Self::with_defaults(policy, Settings::new(world))
     }
 
     fn with_defaults(policy: Policy, settings: Settings) -> Result<Self> {
+        if policy.network().is_some() {
+            return Err(Error::input(NEURAL).at(policy.name()));
+        }
         let (spec, side) = (settings.world().spec(), policy.role().side);
         Ok(Self {
             base: policy.base(),
@@ -88,21 +83,6 @@ impl Subject {
             is_across: false,
         })
     }
-}
-
-/// The champion's file in a run's folder.
-fn champion(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
-    let of_side = |side: Side| folder.join(champion_file(Some(side)));
-    let found =
-        side.map(of_side).into_iter().chain([folder.join(champion_file(None))]).find(|path| path.exists());
-    found.ok_or_else(|| {
-        let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
-            "both sides evolved here; give --side prey or --side predator"
-        } else {
-            "this folder has no champion; give one replicate's folder if it has them, or else finish its run with `redqueen resume`"
-        };
-        Error::input(why).at(folder.display())
-    })
 }
 
 /// The keys of a policy file that say how to read the rest.
