@@ -10,7 +10,8 @@ REPLAY = "replay --world savanna --prey intention,champion.json --from 4000 --to
 
 
 def make(lab: Lab) -> dict[str, str]:
-    run, folder = lab.program.evolve(ROOT / "experiments" / f"{NAME}.toml", "readme"), RESULTS / NAME
+    run = lab.program.evolve(ROOT / "experiments" / f"{NAME}.toml", "evolved-prey")
+    folder = RESULTS / NAME
     folder.mkdir(exist_ok=True)
     lab.program.run("plot", run)
     for name in ("champion.json", "fitness.png"):

@@ -33,10 +33,13 @@ def draw(lab: Lab) -> None:
 
 def make(lab: Lab) -> dict[str, str]:
     draw(lab)
-    trial = replace(lab.cell(f"{WORLD}-prey").trial, episodes=SEEDS)
     prey, predators = (entrants(lab, side) for side in OTHER)
-    rows = [
-        [code(name), *(lab.duel(trial, policies, opponents) for opponents in predators.values())]
-        for name, policies in prey.items()
-    ]
-    return {"tournament": table(["prey's `lifespan`", *map(code, predators)], rows)}
+    tables = []
+    for metric in ("lifespan", "time_uneaten"):
+        trial = replace(lab.cell(f"{WORLD}-prey").trial, episodes=SEEDS, metric=metric)
+        rows = [
+            [code(name), *(lab.duel(trial, policies, opponents) for opponents in predators.values())]
+            for name, policies in prey.items()
+        ]
+        tables.append(table([f"prey's {code(metric)}", *map(code, predators)], rows))
+    return {"tournament": "\n".join(tables)}
