@@ -41,6 +41,7 @@ listen_in() {
 }
 
 listen_in
-# Episodes so short that the thread is seldom just waiting, which shows what a job costs it.
+# Jobs so short that the thread is seldom just waiting, which shows what one costs it.
+listen_in --set steps=1 --set search.population=8 --set search.episodes=4 --generations 3000
 listen_in --set steps=20 --set search.population=256 --set search.episodes=32 --generations 30
 listen_in --set steps=20 --set search.population=256 --set search.episodes=32 --generations 30 --set evolve.controller=neural
