@@ -92,7 +92,7 @@ fn bad_input_is_refused_before_any_folder_is_made() {
     write_prey(&desk, "a.json", json!({"food": 3}));
     write_prey(&desk, "same.json", json!({}));
     desk.write("bare.json", "{}");
-    desk.write("net.json", r#"{"world": "savanna", "side": "prey", "controller": "neural", "weights": [1]}"#);
+    desk.write("net.json", include_str!("../../results/champions/savanna/prey/evolved-neural.json"));
     for (arguments, reason) in [
         ("gone.json", "no such file"),
         (".", "no champion"),

@@ -13,12 +13,10 @@ fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
         let outcome =
             |out: &str| (desk.results(out), desk.read_json(&format!("{out}/summary.json"))["test"].take());
         succeeded(evolve("1").args(["--threads", "1"]));
-        for threads in ["2", "5"] {
-            succeeded(evolve(threads).args(["--threads", threads]));
-            assert_eq!(outcome(threads), outcome("1"), "{world} {side} on {threads} threads");
-        }
+        succeeded(evolve("2").args(["--threads", "2"]));
+        assert_eq!(outcome("2"), outcome("1"), "{world} {side} on 2 threads");
         for set in ["baseline", "avx2", "avx512"] {
-            let output = evolve(set).env("REDQUEEN_SIMD", set).output().unwrap();
+            let output = evolve(set).args(["--threads", "5"]).env("REDQUEEN_SIMD", set).output().unwrap();
             if set == "baseline" || !texts(&output).1.contains("this CPU lacks") {
                 assert_eq!(desk.read_json(&format!("{set}/summary.json"))["timings"]["instruction_set"], set);
                 assert_eq!(outcome(set), outcome("1"), "{world} {side} on {set}");

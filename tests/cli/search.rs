@@ -26,6 +26,7 @@ fn mean(estimate: &Value) -> f64 {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn every_kind_of_run_gives_the_same_bytes_when_extended_and_when_played_from_its_own_file() {
     for kind in KINDS {
         let desk = Desk::new();
@@ -163,6 +164,7 @@ fn replicates_differ_from_each_other_and_resume_as_one() {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn coevolution_from_one_neural_start_resumes_with_each_sides_own_layers() {
     let desk = Desk::new();
     desk.run(&format!("{} --out net", evolve("evolve.controller=neural evolve.hidden=3")));

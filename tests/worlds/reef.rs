@@ -81,6 +81,7 @@ fn assert_agrees(case: &Case, episodes: usize) {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for number in 0..24 {

@@ -70,6 +70,7 @@ fn assert_agrees(case: &Case, episodes: usize) {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for number in 0..16 {
@@ -88,6 +89,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn presets_agree_with_the_plain_version() {
     for (prey, predator) in [
         ("intention", "chaser"),
@@ -109,6 +111,7 @@ fn every_gene_at_once_agrees_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn crowds_of_several_vectors_agree_with_the_plain_version() {
     for case in [
         case("split", "center").set_all("predators=4 ratio=9 speed_fraction=1.2 remove_starved=true"),

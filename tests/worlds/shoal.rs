@@ -58,6 +58,7 @@ fn assert_refused(changes: &[(&str, u32)], words: &[&str]) {
 }
 
 #[test]
+#[ignore = "slow, so .ci/run runs it"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for number in 0..10 {

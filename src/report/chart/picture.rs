@@ -65,6 +65,9 @@ pub(super) fn png(scene: &Scene) -> Encoded<Vec<u8>> {
     let mut encoder =
         png::Encoder::new(&mut bytes, width / UNITS_PER_DOT as u32, height / UNITS_PER_DOT as u32);
     encoder.set_color(png::ColorType::Rgb);
+    // Flat colours gain nothing from a filter, and little from a longer search.
+    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
+    encoder.set_filter(png::Filter::NoFilter);
     let mut writer = encoder.write_header()?;
     writer.write_image_data(&dots)?;
     writer.finish()?;
