@@ -33,7 +33,7 @@ pub struct Compare {
     /// Episodes for each pair
     #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
     episodes: usize,
-    /// The seed; no value gives episodes that a run has played
+    /// The seed; whatever it is, no run has played these episodes
     #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
     seed: u64,
     /// Take the differences in this metric [default: that of each side's fitness]

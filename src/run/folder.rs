@@ -38,7 +38,11 @@ impl Folder {
                 format!("{POLICIES}/{stem}.json")
             } else {
                 let taken: Vec<String> = copies.iter().map(|(_, stem)| stem.clone()).collect();
-                let stem = files::distinct_name(&files::safe_stem(policy.name()), &taken);
+                let (mut stem, side) = (files::safe_stem(policy.name()), policy.role().side);
+                if copies.iter().any(|(copied, other)| *other == stem && copied.role().side != side) {
+                    stem = format!("{stem}-{side}");
+                }
+                let stem = files::distinct_name(&stem, &taken);
                 let name = format!("{POLICIES}/{stem}.json");
                 // A start that was killed may have left this very copy.
                 if path.join(&name).exists() && policy.role().find(&name, path).ok().as_ref() != Some(policy)

@@ -90,13 +90,10 @@ fn a_file_or_folder_wins_over_the_champion_of_its_name() {
 #[test]
 fn a_run_keeps_its_own_copy_of_each_champion_that_it_names() {
     let desk = Desk::new();
-    let names = "--set evolve.start=evolved-proximity --set evolve.against=evolved";
+    let names = "--set evolve.start=evolved --set evolve.against=evolved";
     desk.run(&format!("evolve small.toml --out run --generations 1 {names}"));
-    assert_eq!(
-        desk.read_json("run/policies/evolved-proximity.json"),
-        stored("savanna/prey/evolved-proximity")
-    );
-    assert_eq!(desk.read_json("run/policies/evolved.json"), stored("savanna/predator/evolved"));
+    assert_eq!(desk.read_json("run/policies/evolved.json"), stored("savanna/prey/evolved"));
+    assert_eq!(desk.read_json("run/policies/evolved-predator.json"), stored("savanna/predator/evolved"));
 }
 
 #[test]

@@ -48,7 +48,7 @@ pub fn replay_page(replay: &Replay, films: &[Film]) -> String {
         p { (spec.about) ". " @if !changes.is_empty() { "With " (changes.join(", ")) "." } }
         div.alone { (player(films)) }
         h2 { "How this episode scored" }
-        div.scroll { (Table::new(header, metrics).to_html()) }
+        div.scroll.scores { (Table::new(header, metrics).to_html()) }
         p.hint { "One episode is an anecdote: " code { "redqueen compare" } " tests a difference. Made by redqueen "
             (env!("CARGO_PKG_VERSION")) "." }
         (player_assets())

@@ -180,8 +180,11 @@ class Painter {
     const length = ([5, 2].find((factor) => factor * power <= most) ?? 1) * power;
     const label = this.up === 1 ? `${Number(length.toPrecision(1))} ${this.set.unit}` : this.set.sideLabel;
     this.draw((pen) => pen.rect(6, this.height - 7, this.up === 1 ? length * this.scale : 0, 1.5), INK, 0.7, 0);
-    this.pen.globalAlpha = 0.7;
+    const baseline = this.up === 1 ? this.height - 11 : 14;
     this.pen.font = "11px system-ui, sans-serif";
-    this.pen.fillText(label, 6, this.up === 1 ? this.height - 11 : 14);
+    this.draw((pen) => pen.rect(4, baseline - 11, pen.measureText(label).width + 4, 14), "#fff", 0.9, 0);
+    this.pen.globalAlpha = 0.7;
+    this.pen.fillStyle = INK;
+    this.pen.fillText(label, 6, baseline);
   }
 }

@@ -61,7 +61,7 @@ impl Subject {
     fn built_in(path: &Path, world: Option<&str>, side: Option<Side>, registry: &Registry) -> Result<Self> {
         let name = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
         let (Some(name), Some(world), Some(side)) = (name, world, side) else {
-            let why = "no such file; give a policy file, a run folder, or a built-in champion with --world and --side";
+            let why = "no such file or run folder; for a built-in champion, give both --world and --side";
             return Err(Error::input(why).at(path.display()));
         };
         let world = registry.find(world).at("--world")?;
