@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::destination::study_into;
+use super::destination::{check_file, study_into};
 use super::options::{Contest, Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::policy::Side;
 use crate::report::Presentable;
-use crate::run::check_not_kept;
 use crate::study::{Comparison, Tournament};
 use crate::world::Registry;
 
@@ -72,9 +71,7 @@ impl Compare {
             .metric(self.metric)
             .all_pairs(self.all_pairs);
         comparison.check()?;
-        if let Some(raw) = &self.raw {
-            check_not_kept(raw).and_then(|()| files::check_writable(raw)).at("--raw")?;
-        }
+        self.raw.as_deref().map(check_file).transpose().at("--raw")?;
         let evaluator = self.threads.evaluator()?;
         let play = || comparison.run(&evaluator);
         let (tournament, folder) = if self.out.is_some() {

@@ -1,4 +1,4 @@
-//! The folder that a command writes to.
+//! The file or folder that a command writes to.
 
 use std::fs;
 use std::path::{Path, PathBuf};
@@ -6,10 +6,16 @@ use std::path::{Path, PathBuf};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
-use crate::run::unused_path;
+use crate::run::{check_not_kept, unused_path};
 
 /// Where folders go that the user has not named.
 pub const RUNS: &str = "runs";
+
+/// Refuses, before the work, a file that cannot be written or that is a run's own.
+pub fn check_file(path: &Path) -> Result<()> {
+    check_not_kept(path)?;
+    files::check_writable(path)
+}
 
 /// The folder for a study's files, checked before the work: `--out`, or else a new one in [`RUNS`].
 fn results_folder(out: Option<PathBuf>, name: &str) -> Result<PathBuf> {

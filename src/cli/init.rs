@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::destination::RUNS;
 use super::output::{Output, shell_word, tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
@@ -44,7 +45,7 @@ impl Init {
         refuse_taken(&path)?;
         files::check_writable(&path).at("--out")?;
 
-        let run = Path::new("runs").join(path.file_stem().unwrap_or_default());
+        let run = Path::new(RUNS).join(path.file_stem().unwrap_or_default());
         // A line break in a path would end the comment that it stands in.
         let [file, run] = [&path, &run].map(|path| shell_word(path).replace(char::is_control, "?"));
         let text = (starter.text.replace(&format!("runs/{}", starter.name), &run))

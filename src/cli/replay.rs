@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::destination::check_file;
 use super::options::{Contest, Threads, seed};
 use super::output::{tell, wrote};
 use crate::error::{At, Error, Result};
@@ -12,7 +13,6 @@ use crate::files;
 use crate::input::Value;
 use crate::policy::Side;
 use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
-use crate::run::check_not_kept;
 use crate::study::{self, Film};
 use crate::world::Registry;
 
@@ -66,7 +66,7 @@ impl Replay {
         };
         replay.check()?;
         let write = writer(&self.out).at("--out")?;
-        check_not_kept(&self.out).and_then(|()| files::check_writable(&self.out)).at("--out")?;
+        check_file(&self.out).at("--out")?;
         write(&replay, &self.out, &self.threads.evaluator()?)?;
         wrote(&self.out);
         Ok(())

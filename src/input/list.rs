@@ -29,6 +29,11 @@ pub fn split_paths<'a>(text: &'a str, folder: &Path) -> Vec<&'a str> {
     if !text.is_empty() && locate(text, folder).exists() { vec![text] } else { split_list(text).collect() }
 }
 
+/// Whether this can only be a path, and not the name of something built in.
+pub fn looks_like_path(text: &str) -> bool {
+    text.contains(['/', '\\', '.'])
+}
+
 /// Where a path leads from `folder`. If nothing is there as it stands, `\` is taken for `/` and `~` for home.
 pub fn locate(path: &str, folder: &Path) -> PathBuf {
     let (literal, slashed) = (folder.join(path), path.replace('\\', "/"));

@@ -9,7 +9,7 @@ mod text;
 mod value;
 
 pub use duration::duration;
-pub use list::{enclosed, locate, rejoin, split_assignment, split_paths};
+pub use list::{enclosed, locate, looks_like_path, rejoin, split_assignment, split_paths};
 pub use names::{choose, fold, listing, nearest, position, same_name};
 pub use range::expand_list;
 pub use slips::{line_mend, look_alike, shown};

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Gene, Policy, Preset, Side, Species, Wiring, file};
 use crate::error::{Error, Result};
-use crate::input::{choose, listing, locate, position};
+use crate::input::{choose, listing, locate, looks_like_path, position};
 
 /// A world's name and one of its sides: all that it takes to make, check or read a policy.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ impl Role {
     /// the built-in champion of this name.
     pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
         let path = locate(name, folder);
-        let is_path = path.exists() || name.contains(['/', '\\', '.']);
+        let is_path = path.exists() || looks_like_path(name);
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
             self.built_in(name)
         } else if path.is_dir() {

@@ -25,6 +25,8 @@ pub const FRONT_POLICIES: &str = "front";
 pub const ARCHIVE_POLICIES: &str = "archive";
 pub const POLICIES: &str = "policies";
 pub const LOCK: &str = "lock";
+/// What a run keeps beside its generations, its checkpoint, its references and its champions.
+const RECORDS: [&str; 7] = [EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY];
 
 /// Counted from 1.
 pub fn replicate_name(number: usize) -> String {
@@ -35,9 +37,10 @@ pub fn replicate_name(number: usize) -> String {
 pub fn check_unused(path: &Path) -> Result<()> {
     let refuse = |why: String| Err(Error::input(why).at(path.display()));
     let holds = |name: &&str| path.join(name).exists();
-    let champions = [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file);
+    let champions = champion_files();
     let others = [
-        &[EXPERIMENT, BEST_GENOMES, PREVIOUS_CHECKPOINT, CLOCK, TESTED, SCHEDULE, SUMMARY, REPORT][..],
+        &RECORDS[..],
+        &[REPORT],
         // Beside a lock, these are what a start that was killed had copied.
         if holds(&LOCK) { &[] } else { &[POLICIES] },
         &[FRONT_POLICIES, ARCHIVE_POLICIES, FRONT, ARCHIVE, CIAO],
@@ -64,24 +67,15 @@ pub fn would_overwrite(name: &str) -> Error {
 
 /// Refuses a path at which another command's output would replace what a run keeps.
 pub fn check_not_kept(path: &Path) -> Result<()> {
-    let champions = [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file);
-    let kept = [
-        &[
-            EXPERIMENT,
-            GENERATIONS,
-            BEST_GENOMES,
-            CHECKPOINT,
-            PREVIOUS_CHECKPOINT,
-            CLOCK,
-            TESTED,
-            SCHEDULE,
-            SUMMARY,
-        ][..],
-        &champions.each_ref().map(String::as_str),
-        &REFERENCES,
-    ];
+    let champions = champion_files();
+    let kept =
+        [&RECORDS[..], &[GENERATIONS, CHECKPOINT], &champions.each_ref().map(String::as_str), &REFERENCES];
     if kept.concat().iter().any(|name| path.ends_with(name)) && path.with_file_name(EXPERIMENT).exists() {
         return Err(Error::input("a run keeps its own data under this name; give another").at(path.display()));
     }
     Ok(())
+}
+
+fn champion_files() -> [String; 3] {
+    [None, Some(Side::Prey), Some(Side::Predator)].map(champion_file)
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use redqueen::{Experiment, Registry};
 use serde_json::Value;
 
-use crate::support::{Desk, column, worlds};
+use crate::support::{Desk, column, sides, worlds};
 
 const RESULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results");
 const STALE: &str = "results/ is stale; run `python3 results/make.py`";
@@ -134,7 +134,7 @@ fn every_experiment_behind_the_results_can_be_read() {
 
 #[test]
 fn a_neural_champion_is_a_network_on_the_factors_of_evolved() {
-    for (world, side) in worlds().into_iter().flat_map(|world| [(world, "prey"), (world, "predator")]) {
+    for (world, side) in sides() {
         let [factors, neural] =
             ["evolved", "evolved-neural"].map(|name| stored(&format!("{world}/{side}/{name}")));
         assert!(factors["genes"].is_object() && neural["network"].is_object(), "{world} {side}: {STALE}");

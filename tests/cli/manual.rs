@@ -3,22 +3,21 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use crate::support::Desk;
+use crate::support::{Desk, files_in};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 const SHORT: &str = "--set steps=200";
 const SMALL_SEARCH: &str = "--generations 1 --set search.population=4 --set search.episodes=1 --set search.shortlist=1 \
     --set search.curve_episodes=1 --set search.validation_episodes=1 --set search.test_episodes=2";
 
-fn files_in(folder: &str) -> Vec<PathBuf> {
-    let paths = fs::read_dir(Path::new(ROOT).join(folder)).unwrap().map(|entry| entry.unwrap().path());
-    let inside = |path: PathBuf| if path.is_dir() { files_in(path.to_str().unwrap()) } else { vec![path] };
-    paths.flat_map(inside).collect()
+/// The path from the repository's root of every file in one of its folders.
+fn shipped(folder: &str) -> impl Iterator<Item = String> {
+    files_in(&Path::new(ROOT).join(folder)).into_iter().map(move |name| format!("{folder}/{name}"))
 }
 
 fn pages() -> Vec<PathBuf> {
-    let readmes = ["README.md", "results/README.md"].map(|name| Path::new(ROOT).join(name));
-    files_in("docs").into_iter().chain(readmes).collect()
+    let readmes = ["README.md", "results/README.md"].map(str::to_owned);
+    shipped("docs").chain(readmes).map(|name| Path::new(ROOT).join(name)).collect()
 }
 
 /// The words after the program's name, if the line shows a command and not a synopsis.
@@ -56,8 +55,8 @@ fn the_commands_of_each_page_run_in_order() {
     let mut count = 0;
     for page in pages() {
         let desk = Desk::new();
-        for path in files_in("experiments").into_iter().chain(files_in("results")) {
-            desk.write(path.strip_prefix(ROOT).unwrap().to_str().unwrap(), fs::read(&path).unwrap());
+        for name in shipped("experiments").chain(shipped("results")) {
+            desk.write(&name, fs::read(Path::new(ROOT).join(&name)).unwrap());
         }
         for words in fs::read_to_string(&page).unwrap().lines().filter_map(command) {
             if words[0] == "reproduce" {

@@ -1,10 +1,10 @@
 //! Same seed, same bytes.
 
-use crate::support::{Desk, SMALL, succeeded, texts, worlds};
+use crate::support::{Desk, SMALL, sides, succeeded, texts};
 
 #[test]
 fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
-    for (world, side) in worlds().into_iter().flat_map(|world| [(world, "prey"), (world, "predator")]) {
+    for (world, side) in sides() {
         let desk = Desk::new();
         let settings = if world == "shoal" { "prey = 40\npredators = 4\nside = 1300\npace = 4" } else { "" };
         desk.write("any.toml", SMALL.replace("savanna", world).replace("mfi = 200", settings));

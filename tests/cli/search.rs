@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::support::{Desk, SMALL, column, numbers, succeeded, worlds};
+use crate::support::{Desk, SMALL, column, numbers, sides, succeeded};
 
 const KINDS: [&str; 8] = [
     "search.algorithm=cmaes",
@@ -40,7 +40,7 @@ fn every_kind_of_run_gives_the_same_bytes_when_extended_and_when_played_from_its
 #[test]
 fn in_every_world_a_new_network_plays_as_its_start_and_a_changed_one_plays_otherwise_on_any_instruction_set()
 {
-    for (world, side) in worlds().into_iter().flat_map(|world| [(world, "prey"), (world, "predator")]) {
+    for (world, side) in sides() {
         let desk = Desk::new();
         desk.write("small.toml", SMALL.replace("savanna", world).replace("mfi = 200", ""));
         // CMA-ES logs its mean, which in the first generation is the new network itself.

@@ -150,3 +150,8 @@ pub fn numbers(csv: &str, name: &str) -> Vec<f64> {
 pub fn worlds() -> Vec<&'static str> {
     redqueen::Registry::default().worlds().map(|world| world.spec().name()).collect()
 }
+
+/// Every built-in world with each of its sides.
+pub fn sides() -> impl Iterator<Item = (&'static str, &'static str)> {
+    worlds().into_iter().flat_map(|world| [(world, "prey"), (world, "predator")])
+}

@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped, html};
 
 use crate::error::Result;
 use crate::report::chart::Drawing;
-use crate::report::table::Table;
+use crate::report::table::{Table, count};
 use crate::study::digest::{Digest, Part};
 
 /// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame, unless
@@ -68,11 +68,6 @@ pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
             code { (name) }
         }
     }
-}
-
-/// `1 seed` or `2 seeds`.
-pub fn count(number: u64, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
 }
 
 /// `3 to 5 seeds`, or a [`count`] if the ends are equal.

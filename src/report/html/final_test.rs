@@ -2,12 +2,12 @@
 
 use maud::{Markup, html};
 
-use super::blocks::{count, figure, label, names, subheading, table};
+use super::blocks::{figure, label, names, subheading, table};
 use super::reading::Reading;
 use crate::error::Result;
 use crate::report::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
 use crate::report::pens::Pens;
-use crate::report::table::{Field, Table, interval, p_value, plus_minus, row};
+use crate::report::table::{Field, Table, count, interval, p_value, plus_minus, row};
 use crate::run::{Course, Standing, Summary};
 use crate::stats::Difference;
 use crate::study::digest::{Digest, Finding, Part};

@@ -2,10 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::blocks::{count, table};
+use super::blocks::table;
 use super::genes::title;
 use crate::policy::Signal;
-use crate::report::table::{Table, row};
+use crate::report::table::{Table, count, row};
 use crate::study::digest::{Digest, Part};
 
 /// For those of one side's `parts` that are neural.

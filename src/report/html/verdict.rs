@@ -2,9 +2,10 @@
 
 use maud::{Markup, html};
 
-use super::blocks::{count, names, span};
+use super::blocks::{names, span};
 use super::reading::Reading;
 use crate::policy::Policy;
+use crate::report::table::count;
 use crate::report::table::significant;
 use crate::run::{State, Summary};
 use crate::study::digest::{Digest, Entry, Finding, Part};

@@ -11,6 +11,7 @@ use super::{span, title};
 use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::report::chart::{GREY, INK};
+use crate::report::table::count;
 use crate::simd::Point;
 use crate::study::{Budget, Film, Frame};
 
@@ -134,9 +135,8 @@ impl<'a> Sheet<'a> {
 
 fn census(film: &Film, frame: &Frame) -> String {
     let [prey, predators] = Side::BOTH.map(|side| frame.count(side));
-    let (plural, end) =
-        (if predators == 1 { "" } else { "s" }, if frame.step == film.length { " (the end)" } else { "" });
-    format!("step {}{end}: {prey} prey, {predators} predator{plural}", frame.step)
+    let end = if frame.step == film.length { " (the end)" } else { "" };
+    format!("step {}{end}: {prey} prey, {}", frame.step, count(predators as u64, "predator"))
 }
 
 /// One table for all frames, so that nothing flickers.

@@ -23,6 +23,11 @@ pub fn rounded(value: f64, digits: u32) -> String {
     format!("{value:.*}", decimals(value, digits))
 }
 
+/// `1 seed` or `2 seeds`.
+pub fn count(number: u64, thing: &str) -> String {
+    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+}
+
 /// [`rounded`], without zeros at the end of its decimals.
 pub fn trimmed(value: f64, digits: u32) -> String {
     let text = rounded(value, digits);

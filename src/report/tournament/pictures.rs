@@ -6,6 +6,7 @@ use crate::policy::Side;
 use crate::report::axes::{better, metric_axis, with_goal};
 use crate::report::chart::{Axis, Drawing, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span};
 use crate::report::pens::Pens;
+use crate::report::table::count;
 use crate::stats::Estimate;
 use crate::study::Tournament;
 
@@ -27,13 +28,9 @@ impl Tournament {
         let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
         let [y, x] = Side::BOTH.map(|side| Axis { label: side.name().to_owned(), ..Axis::default() });
         let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
-        let (world, episodes) = (self.world, self.cells[0].episodes);
+        let (world, episodes) = (self.world, count(self.cells[0].episodes as u64, "episode"));
         let map = HeatMap {
-            title: format!(
-                "{world}: each pair's mean over {episodes} episode{}{}",
-                if episodes == 1 { "" } else { "s" },
-                goal.unwrap_or_default()
-            ),
+            title: format!("{world}: each pair's mean over {episodes}{}", goal.unwrap_or_default()),
             x,
             y,
             colour: metric_axis(&self.objective(side).metric),
@@ -65,10 +62,9 @@ impl Tournament {
         let covers = span(forests.iter().flat_map(Forest::values));
         let figure = Figure {
             title: format!(
-                "{}: each {side} policy's mean and 95% interval over {} episode{}",
+                "{}: each {side} policy's mean and 95% interval over {}",
                 self.world,
-                self.cells[0].episodes,
-                if self.cells[0].episodes == 1 { "" } else { "s" }
+                count(self.cells[0].episodes as u64, "episode")
             ),
             panels: forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })).collect(),
             legend: Vec::new(),

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{At, Error, Result};
-use crate::input::same_name;
+use crate::input::{looks_like_path, same_name};
 use crate::policy::{Policy, Side, champion_path, read_header};
 use crate::run::{EXPERIMENT, Experiment};
 use crate::world::{Objective, Registry, Settings};
@@ -59,7 +59,7 @@ impl Subject {
     }
 
     fn built_in(path: &Path, world: Option<&str>, side: Option<Side>, registry: &Registry) -> Result<Self> {
-        let name = path.to_str().filter(|name| !name.contains(['/', '\\', '.']));
+        let name = path.to_str().filter(|name| !looks_like_path(name));
         let (Some(name), Some(world), Some(side)) = (name, world, side) else {
             let why = "no such file or run folder; for a built-in champion, give both --world and --side";
             return Err(Error::input(why).at(path.display()));
