@@ -10,7 +10,7 @@ use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::policy::Side;
-use crate::report::Presentable;
+use crate::report::render::presentation::Presentable;
 use crate::study::{Comparison, Tournament};
 use crate::world::Registry;
 

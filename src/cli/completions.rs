@@ -7,7 +7,7 @@ use clap_complete::Shell;
 use super::Cli;
 use super::output::print_text;
 use crate::error::Result;
-use crate::run::Shipped;
+use crate::run::experiment::templates::Shipped;
 use crate::world::Registry;
 
 /// Print a script that lets a shell complete commands, flags, worlds and paths

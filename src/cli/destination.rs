@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
-use crate::run::{check_not_kept, unused_path};
+use crate::run::store::folder::unused_path;
+use crate::run::store::paths::check_not_kept;
 
 /// Where folders go that the user has not named.
 pub const RUNS: &str = "runs";

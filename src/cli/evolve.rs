@@ -6,11 +6,16 @@ use clap::Args;
 
 use super::destination::RUNS;
 use super::init::refuse_unwritten;
+use super::invocation::Sitting;
 use super::options::{Length, Threads, seed};
 use super::output::{Output, tell};
-use super::sitting::Sitting;
 use crate::error::Result;
-use crate::run::{Entry, Experiment, Forecast, Job, check_unused, unused_path};
+use crate::run::experiment::Experiment;
+use crate::run::experiment::entries::Entry;
+use crate::run::job::forecast::Forecast;
+use crate::run::job::replicates::Job;
+use crate::run::store::folder::unused_path;
+use crate::run::store::paths::check_unused;
 use crate::world::Registry;
 
 /// Evolve one side of a world, or both, and test the champion against the paper's policies

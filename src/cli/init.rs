@@ -10,8 +10,8 @@ use super::output::{Output, shell_word, tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::input::{nearest, shown};
-use crate::report::Presentable;
-use crate::run::{Shipped, Starter};
+use crate::report::render::presentation::Presentable;
+use crate::run::experiment::templates::{Shipped, Starter};
 use crate::world::Registry;
 
 /// Write a commented experiment to start from

@@ -4,7 +4,7 @@ use clap::Args;
 
 use super::output::Output;
 use crate::error::Result;
-use crate::report::{Catalogue, Index};
+use crate::report::views::list::{Catalogue, Index};
 use crate::world::Registry;
 
 /// Show the worlds, or one world's settings, genes, policies and metrics

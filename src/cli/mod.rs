@@ -6,6 +6,7 @@ mod destination;
 mod evolve;
 mod explain;
 mod init;
+mod invocation;
 mod launch;
 mod list;
 mod options;
@@ -17,7 +18,6 @@ mod report;
 mod reproduce;
 mod resume;
 mod signals;
-mod sitting;
 mod sweep;
 
 use std::process::ExitCode;

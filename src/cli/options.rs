@@ -11,7 +11,8 @@ use crate::error::{At, Result};
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
 use crate::input::{Value, duration, same_name, split_assignment, split_paths};
 use crate::policy::{Policy, Role, Side};
-use crate::run::{Limits, MAX_GENERATIONS};
+use crate::run::evolve::time_limit::Limits;
+use crate::run::experiment::MAX_GENERATIONS;
 use crate::world::{Registry, Settings};
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 
 use crate::error::{Error, Result};
-use crate::report::Presentable;
+use crate::report::render::presentation::Presentable;
 
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {

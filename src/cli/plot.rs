@@ -7,9 +7,12 @@ use clap::{Args, ValueEnum};
 use super::output::{Output, wrote};
 use crate::error::Result;
 use crate::files;
-use crate::report::{Curves, Picture, Progress, draw_exhibits};
-use crate::run::{Group, PLOTS};
-use crate::study::Ranking;
+use crate::report::render::chart::Picture;
+use crate::report::views::artifacts::draw_exhibits;
+use crate::report::views::curves::{Curves, Progress};
+use crate::run::job::curves::Group;
+use crate::run::job::ranking::Ranking;
+use crate::run::store::paths::PLOTS;
 use crate::world::Registry;
 
 /// Draw the fitness curves of one run or several, even while they are going, and rank their replicates

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use super::output::tell;
 use crate::eval::{Goal, Progress};
-use crate::report::table::{duration, significant};
+use crate::report::render::table::{duration, significant};
 
 const BAR_LENGTH: u64 = 1000;
 const BAR_INTERVAL: Duration = Duration::from_millis(100);

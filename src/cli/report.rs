@@ -8,9 +8,10 @@ use super::options::Threads;
 use super::output::wrote;
 use crate::error::{At, Error, Result};
 use crate::files;
-use crate::report::report;
-use crate::run::REPORT;
-use crate::study::digest::{Digest, Screening};
+use crate::report::html::champion_replay::Screening;
+use crate::report::html::report;
+use crate::run::job::summaries::Digest;
+use crate::run::store::paths::REPORT;
 use crate::world::Registry;
 
 /// Write one HTML file on a run, or a comparison of several, even while they are going

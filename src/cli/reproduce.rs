@@ -9,7 +9,7 @@ use super::options::{Threads, episodes, seed};
 use super::output::{Output, tell};
 use crate::error::{Error, Result};
 use crate::input::same_name;
-use crate::report::Reproductions;
+use crate::report::views::reproduce::Reproductions;
 use crate::study::reproduce::Plan;
 use crate::world::Registry;
 

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
+use super::invocation::Sitting;
 use super::options::{Length, Threads};
 use super::output::{Output, tell};
-use super::sitting::Sitting;
 use crate::error::Result;
-use crate::run::Job;
+use crate::run::job::replicates::Job;
 use crate::world::Registry;
 
 /// Go on with a run that was stopped, or extend a finished one

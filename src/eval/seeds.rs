@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::simd::mix;
+use crate::random::mix;
 
 /// The largest seed that a user can give: TOML holds no larger whole number.
 pub const MAX_SEED: u64 = i64::MAX as u64;

@@ -2,11 +2,11 @@
 
 #[cfg(feature = "mpi")]
 mod bare;
-mod brain;
 mod champion;
 mod egocentric;
 mod file;
 mod gene;
+mod inference;
 mod json;
 mod network;
 mod role;
@@ -14,11 +14,11 @@ mod species;
 
 #[cfg(feature = "mpi")]
 pub(crate) use bare::BarePolicy;
-pub(crate) use brain::{Brain, Signals, gain, signals};
 pub(crate) use champion::{Champion, champions};
 pub(crate) use egocentric::{Frame, Glimpse, nearness};
 pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file, champion_path, read_header};
 pub use gene::Gene;
+pub(crate) use inference::{Brain, Signals, gain, signals};
 pub(crate) use network::{Network, Signal, Wiring, hidden_sizes};
 pub use role::Role;
 pub use species::{Origin, Preset, Side, Species};

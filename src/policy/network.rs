@@ -6,7 +6,7 @@ use super::Gene;
 use super::json::Part;
 use crate::error::{Error, Result};
 use crate::input::{Value, same_name, shown};
-use crate::simd::Stream;
+use crate::random::Stream;
 
 pub const MAX_LAYERS: usize = 4;
 const MAX_UNITS: usize = 256;

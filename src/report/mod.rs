@@ -1,37 +1,18 @@
-//! Showing results to people. It reads results and computes none.
+//! Showing results to people.
 
-mod axes;
-mod catalogue;
-mod chart;
-mod document;
-mod exhibits;
-mod explanation;
-mod fitness;
-mod html;
-mod page;
-mod pens;
-mod presentation;
-mod ranking;
-pub(crate) mod replay;
-mod reproduction;
-mod shipped;
-mod summary;
-mod sweep;
-pub(crate) mod table;
-mod tournament;
+pub mod html;
+pub mod render;
+pub mod replay;
+pub mod views;
 
 use std::path::Path;
 
-pub(crate) use catalogue::{Catalogue, Index};
-pub(crate) use chart::Picture;
-pub(crate) use exhibits::draw_exhibits;
-pub(crate) use fitness::{Curves, Progress};
-pub(crate) use html::report;
-pub(crate) use presentation::Presentable;
-pub(crate) use reproduction::Reproductions;
-
+use self::render::chart::Picture;
+use self::views::artifacts::draw_exhibits;
+use self::views::curves::Curves;
 use crate::error::Result;
-use crate::run::{Group, PLOTS};
+use crate::run::job::curves::Group;
+use crate::run::store::paths::PLOTS;
 use crate::world::Registry;
 
 /// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.

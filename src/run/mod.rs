@@ -1,47 +1,7 @@
-//! An evolutionary run: its experiment, its folder and its generation loop.
+//! Evolutionary runs. Each folder imports only those before it: `experiment`, `store`, `evolve`, `finish`, `job`.
 
-mod arena;
-mod camp;
-mod camp_reader;
-mod checkpoint;
-mod clock;
-mod cost;
-mod entries;
-mod evolution;
-pub(crate) mod exhibits;
-mod experiment;
-mod final_test;
-mod finale;
-mod folder;
-mod forecast;
-mod generation_loop;
-mod hall;
-mod harvest;
-mod history;
-mod journal;
-mod layout;
-mod logs;
-mod reader;
-mod record;
-mod replicates;
-mod resolved;
-mod shipped;
-mod shortlist;
-pub(crate) mod stored;
-mod summary;
-mod winners;
-
-pub(crate) use camp::Camp;
-pub(crate) use clock::Limits;
-pub(crate) use entries::Entry;
-pub use experiment::Experiment;
-pub(crate) use experiment::MAX_GENERATIONS;
-pub(crate) use folder::unused_path;
-pub(crate) use forecast::Forecast;
-pub use generation_loop::Run;
-pub(crate) use history::{Group, History, REFERENCES, Reference, References, Row};
-pub(crate) use layout::{EXPERIMENT, PLOTS, REPORT, check_not_kept, check_unused};
-pub(crate) use record::{Course, Leader, Record, State};
-pub(crate) use replicates::{Job, Replicated};
-pub(crate) use shipped::{Shipped, Starter};
-pub use summary::{Standing, Summary};
+pub mod evolve;
+pub mod experiment;
+pub mod finish;
+pub mod job;
+pub mod store;

@@ -11,7 +11,7 @@ use super::covariance::Covariance;
 use super::saved::{self, is_within};
 use super::variation::within_reach;
 use super::{Algorithm, Columns, Misfit, Optimiser, Task, fitnesses, ranking};
-use crate::simd::{Stream, mix};
+use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 

@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders, tournament};
 use super::{Algorithm, Columns, Misfit, Optimiser, Task, fitnesses, ranking};
-use crate::simd::{Stream, mix};
+use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 

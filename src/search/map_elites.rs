@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders};
 use super::{Algorithm, Columns, Elite, Harvest, Optimiser, Task};
-use crate::simd::{Stream, mix};
+use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 

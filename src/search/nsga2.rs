@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders, tournament};
 use super::{Algorithm, Columns, Harvest, Optimiser, Task, distinct, fronts};
-use crate::simd::{Stream, mix};
+use crate::random::{Stream, mix};
 use crate::stats::mean;
 
 /// Survivors drawn for each parent: the paper's binary tournament.

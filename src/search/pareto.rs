@@ -52,7 +52,7 @@ mod tests {
     use ndarray::{Array2, array};
 
     use super::*;
-    use crate::simd::Stream;
+    use crate::random::Stream;
     use crate::stats::mean;
 
     #[test]

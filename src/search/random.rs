@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 
 use super::variation::within_reach;
 use super::{Algorithm, Columns, Optimiser, Task};
-use crate::simd::{Stream, mix};
+use crate::random::{Stream, mix};
 
 pub const ALGORITHM: Algorithm = Algorithm {
     name: "random",

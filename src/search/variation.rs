@@ -3,7 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView1};
 
 use super::Task;
-use crate::simd::Stream;
+use crate::random::Stream;
 use crate::world::Setting;
 use crate::world::declare::parameters;
 

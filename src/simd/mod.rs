@@ -5,7 +5,7 @@
 //!
 //! - Nothing sums across lanes. To sum over other agents, loop over them in order and add to every lane.
 //! - Work that is skipped when no lane needs it must leave a lane that does not need it unchanged.
-//! - A lane's random numbers come from its [`Dice`], which has no state to advance.
+//! - A lane's random numbers come from its [`Dice`](crate::random::Dice), which has no state to advance.
 //!
 //! The types here offer only operations that IEEE 754 rounds exactly: no fused multiply-add and no approximate
 //! reciprocal. Mark every function that touches a vector `#[inline(always)]`, and keep vector operations out of
@@ -16,7 +16,6 @@ mod dispatch;
 mod lanes;
 mod math;
 mod plane;
-mod random;
 mod space;
 
 pub(crate) use crowd::{Crowd, Lanes, block};
@@ -24,5 +23,4 @@ pub(crate) use dispatch::{InstructionSet, Kernel};
 pub(crate) use fearless_simd::Simd;
 pub(crate) use lanes::{F32, Mask, TrueLanes, U32};
 pub(crate) use plane::{Point, TINY, Vec2};
-pub(crate) use random::{Dice, Occasion, Stream, mix};
 pub(crate) use space::{Point3, Vec3, unit};

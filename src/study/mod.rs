@@ -1,9 +1,7 @@
 //! Questions about fixed policies.
 
 mod compare;
-pub(crate) mod digest;
 mod explain;
-mod ranking;
 mod replay;
 pub(crate) mod reproduce;
 mod sweep;
@@ -12,7 +10,6 @@ mod trial;
 
 pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
-pub(crate) use ranking::{Ranking, Scores, Verdict};
 pub(crate) use replay::{Budget, Film, Frame, Replay};
 pub(crate) use sweep::{Level, Point, Survey, Sweep, Variation, spell};
 pub use tournament::{Cell, Contrast, Tournament};

@@ -3,7 +3,7 @@
 //! Rank 0 runs the command, and plays too. Every other rank only serves it: it is sent all that an episode depends
 //! on, and touches no file. On each rank the main thread does the talking, and the pool's threads the playing.
 
-mod foreman;
+mod coordinator;
 mod link;
 mod messages;
 mod worker;
@@ -17,7 +17,7 @@ pub use worker::serve;
 
 use super::Evaluator;
 use crate::error::{Error, Result};
-use foreman::Foreman;
+use coordinator::Foreman;
 
 /// This process's part in a job. Dropped without [`Membership::leave`], as in a panic, it does not wait for the
 /// other ranks, and the launcher ends them.

@@ -4,9 +4,9 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
 use crate::error::Result;
-use crate::report::chart::Drawing;
-use crate::report::table::{Table, count};
-use crate::study::digest::{Digest, Part};
+use crate::report::render::chart::Drawing;
+use crate::report::render::table::{Table, count};
+use crate::run::job::summaries::{Digest, Part};
 
 /// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame, unless
 /// the reader asks to see it whole.

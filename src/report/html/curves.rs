@@ -4,8 +4,9 @@ use maud::{Markup, html};
 
 use super::blocks::{figure, names};
 use crate::error::Result;
-use crate::report::{Curves, Presentable};
-use crate::study::digest::{Digest, League};
+use crate::report::render::presentation::Presentable;
+use crate::report::views::curves::Curves;
+use crate::run::job::summaries::{Digest, League};
 use crate::world::Registry;
 
 pub fn section(digest: &Digest, registry: &Registry) -> Result<Markup> {

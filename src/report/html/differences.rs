@@ -4,8 +4,8 @@ use maud::{Markup, html};
 use serde_json::Value;
 
 use super::blocks::table;
-use crate::report::table::{Field, Table};
-use crate::study::digest::Digest;
+use crate::report::render::table::{Field, Table};
+use crate::run::job::summaries::Digest;
 
 pub fn section(digest: &Digest) -> Option<Markup> {
     let header = std::iter::once("key").chain(digest.folders.iter().map(|entry| &*entry.name));

@@ -5,12 +5,14 @@ use maud::{Markup, html};
 use super::blocks::{figure, label, names, subheading, table};
 use super::reading::Reading;
 use crate::error::Result;
-use crate::report::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
-use crate::report::pens::Pens;
-use crate::report::table::{Field, Table, count, interval, p_value, plus_minus, row};
-use crate::run::{Course, Standing, Summary};
+use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
+use crate::report::render::palette::Pens;
+use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
+use crate::run::job::status::Course;
+use crate::run::job::summaries::{Digest, Part};
+use crate::run::job::verdict::Finding;
+use crate::run::store::summary::{Standing, Summary};
 use crate::stats::Difference;
-use crate::study::digest::{Digest, Finding, Part};
 
 const DIFFERENCE: &str = "difference [95%]";
 

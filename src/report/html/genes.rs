@@ -5,9 +5,9 @@ use maud::{Markup, html};
 use super::blocks::{names, table};
 use super::{network, trails};
 use crate::policy::{Gene, Policy, Role};
-use crate::report::table::{Field, Table, row, trimmed};
-use crate::run::Camp;
-use crate::study::digest::{Digest, Part};
+use crate::report::render::table::{Field, Table, row, trimmed};
+use crate::run::experiment::evolving_side::Camp;
+use crate::run::job::summaries::{Digest, Part};
 
 /// With more, only the best and the start get a column, and the rest a range.
 const MOST_PAPER_COLUMNS: usize = 4;

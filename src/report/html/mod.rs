@@ -1,9 +1,10 @@
 //! The report on one run folder or several: a page with a section for each question.
 
+mod artifacts;
 mod blocks;
+pub mod champion_replay;
 mod curves;
 mod differences;
-mod exhibits;
 mod final_test;
 mod genes;
 mod network;
@@ -15,9 +16,10 @@ mod verdict;
 
 use maud::html;
 
-use super::page::page;
+use super::html::champion_replay::Screening;
+use super::render::page::page;
 use crate::error::Result;
-use crate::study::digest::{Digest, Screening};
+use crate::run::job::summaries::Digest;
 use crate::world::Registry;
 
 /// The whole page.
@@ -32,7 +34,7 @@ pub fn report(digest: &Digest, screenings: &[Screening<'_>], registry: &Registry
         ("differences", "What differs", differences::section(digest)),
         ("test", "Final test", final_test::section(digest)?),
         ("genes", "Genes", Some(genes::section(digest))),
-        ("exhibits", "Beyond the champion", exhibits::section(digest, registry)?),
+        ("exhibits", "Beyond the champion", artifacts::section(digest, registry)?),
         ("replays", "Replays", Some(replays::section(digest, screenings))),
         ("recipe", "Make it again", Some(recipe::section(digest)?)),
     ];

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::blocks::table;
 use super::genes::title;
 use crate::policy::Signal;
-use crate::report::table::{Table, count, row};
-use crate::study::digest::{Digest, Part};
+use crate::report::render::table::{Table, count, row};
+use crate::run::job::summaries::{Digest, Part};
 
 /// For those of one side's `parts` that are neural.
 pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {

@@ -1,8 +1,8 @@
 //! Fitnesses as the metric that they stand for, so that a reader never meets a negated one.
 
-use crate::report::axes::{better, metric_axis, with_goal};
-use crate::report::chart::Axis;
-use crate::report::table::rounded;
+use crate::report::render::axes::{better, metric_axis, with_goal};
+use crate::report::render::chart::Axis;
+use crate::report::render::table::rounded;
 use crate::stats::Estimate;
 use crate::world::Objective;
 

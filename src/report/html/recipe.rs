@@ -7,9 +7,10 @@ use maud::{Markup, html};
 use super::blocks::{file, span, subheading};
 use crate::error::{Error, Result};
 use crate::policy::{Policy, PolicyFile};
-use crate::report::table::duration;
-use crate::run::{EXPERIMENT, Summary};
-use crate::study::digest::{Digest, Entry, Part};
+use crate::report::render::table::duration;
+use crate::run::job::summaries::{Digest, Entry, Part};
+use crate::run::store::paths::EXPERIMENT;
+use crate::run::store::summary::Summary;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

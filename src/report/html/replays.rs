@@ -3,8 +3,9 @@
 use maud::{Markup, html};
 
 use super::blocks::{label, subheading};
+use super::champion_replay::Screening;
 use crate::report::replay::{player, player_assets};
-use crate::study::digest::{Digest, Screening};
+use crate::run::job::summaries::Digest;
 
 pub fn section(digest: &Digest, screenings: &[Screening<'_>]) -> Markup {
     html! {

@@ -4,9 +4,9 @@ use maud::{Markup, html};
 
 use super::genes::{number, papers};
 use crate::policy::Gene;
-use crate::report::chart::css;
-use crate::report::pens::Pens;
-use crate::study::digest::{Digest, Part};
+use crate::report::render::chart::css;
+use crate::report::render::palette::Pens;
+use crate::run::job::summaries::{Digest, Part};
 
 /// The side of a plot's view box, which the page stretches.
 const SIDE: f64 = 1000.0;

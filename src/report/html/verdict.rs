@@ -5,10 +5,11 @@ use maud::{Markup, html};
 use super::blocks::{names, span};
 use super::reading::Reading;
 use crate::policy::Policy;
-use crate::report::table::count;
-use crate::report::table::significant;
-use crate::run::{State, Summary};
-use crate::study::digest::{Digest, Entry, Finding, Part};
+use crate::report::render::table::{count, significant};
+use crate::run::job::status::State;
+use crate::run::job::summaries::{Digest, Entry, Part};
+use crate::run::job::verdict::Finding;
+use crate::run::store::summary::Summary;
 
 pub fn section(digest: &Digest) -> Markup {
     html! {

@@ -10,8 +10,8 @@ use super::view::View;
 use super::{span, title};
 use crate::error::{Error, Result};
 use crate::policy::Side;
-use crate::report::chart::{GREY, INK};
-use crate::report::table::count;
+use crate::report::render::chart::{GREY, INK};
+use crate::report::render::table::count;
 use crate::simd::Point;
 use crate::study::{Budget, Film, Frame};
 

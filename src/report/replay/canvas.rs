@@ -3,7 +3,7 @@
 use ab_glyph::{Font, FontRef, PxScale, ScaleFont};
 use tiny_skia::{FillRule, LineJoin, Paint, Path, PathBuilder, Pixmap, Rect, Stroke, Transform};
 
-use crate::report::chart::{Colour, font_bytes};
+use crate::report::render::chart::{Colour, font_bytes};
 use crate::simd::Point;
 
 #[derive(Clone)]

@@ -3,7 +3,7 @@
 use std::io::{self, Write};
 
 use crate::eval::Pairing;
-use crate::report::table::{self, row};
+use crate::report::render::table::{self, row};
 use crate::study::Frame;
 use crate::world::scene::Stage;
 

@@ -2,7 +2,7 @@
 
 use super::look::{FOOD, fate_colour, fixture_colour, state_colour};
 use crate::policy::Side;
-use crate::report::chart::{Colour, INK};
+use crate::report::render::chart::{Colour, INK};
 use crate::study::Film;
 use crate::world::scene::Fate;
 

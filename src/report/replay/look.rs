@@ -3,7 +3,7 @@
 use plotters::style::RGBColor;
 
 use crate::policy::Side;
-use crate::report::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY};
+use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY};
 use crate::world::scene::{Effect, Fate};
 
 /// Prey are cool and round, and predators warm and pointed. A side's states differ in lightness as well as in hue.

@@ -14,7 +14,7 @@ pub use animation::{GIF_BUDGET, gif};
 pub use csv::Rows;
 pub use page::{PAGE_BUDGET, player, player_assets, replay_page};
 
-use super::table::significant;
+use super::render::table::significant;
 use crate::policy::Side;
 use crate::study::Film;
 

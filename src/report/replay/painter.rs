@@ -5,7 +5,7 @@ use super::legend::Mark;
 use super::look::{FOOD, FOOD_SIZE, LEAST_RADIUS, MOST_SENSING, fate_colour, fixture_colour, state_colour};
 use super::view::View;
 use crate::policy::Side;
-use crate::report::chart::{Colour, INK, PALE};
+use crate::report::render::chart::{Colour, INK, PALE};
 use crate::simd::{Point, Point3};
 use crate::study::{Film, Frame};
 use crate::world::scene::{Agent, Sense, Shape, on_floor};

@@ -1,8 +1,8 @@
 use ndarray::{Array1, ArrayView1, Axis, array};
 
 use super::{Trial, generation, squared_distance};
+use crate::random::Stream;
 use crate::search::Optimiser;
-use crate::simd::Stream;
 use crate::stats::median;
 
 const FULL: f64 = 1.0;

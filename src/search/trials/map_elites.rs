@@ -1,8 +1,8 @@
 use ndarray::{Array1, ArrayView1};
 
 use super::{Trial, generation, squared_distance};
+use crate::random::Stream;
 use crate::search::{Elite, Harvest, Optimiser};
-use crate::simd::Stream;
 
 fn archive(search: &dyn Optimiser) -> ([Vec<f64>; 2], Vec<Elite>) {
     let Some(Harvest::Archive { edges, elites }) = search.harvest() else { panic!("there is no archive") };

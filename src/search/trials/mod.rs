@@ -7,7 +7,7 @@ mod nsga2;
 use ndarray::{Array1, Array3, ArrayView1};
 
 use super::{ALGORITHMS, Algorithm, Columns, Optimiser, Task};
-use crate::simd::Stream;
+use crate::random::Stream;
 
 /// A [`Task`] that owns its options, and starts in the middle of the cube.
 struct Trial {

@@ -5,7 +5,8 @@ use std::path::Path;
 use crate::error::{At, Error, Result};
 use crate::input::{looks_like_path, same_name};
 use crate::policy::{Policy, Side, champion_path, read_header};
-use crate::run::{EXPERIMENT, Experiment};
+use crate::run::experiment::Experiment;
+use crate::run::store::paths::EXPERIMENT;
 use crate::world::{Objective, Registry, Settings};
 
 const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \

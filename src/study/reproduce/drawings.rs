@@ -3,10 +3,10 @@
 use std::num::NonZeroU32;
 
 use super::checks::Test;
-use super::dossier::{Claim, Content, Panel, Plot, Source};
 use super::findings::{Findings, Judgement};
 use super::label;
-use super::roster::Roster;
+use super::paper::{Claim, Content, Panel, Plot, Source};
+use super::trials::Roster;
 use crate::error::Result;
 use crate::eval::{Evaluator, Seeds};
 use crate::stats::Estimate;

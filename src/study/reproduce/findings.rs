@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::dossier::{Claim, Dossier, Figure, Source, Table};
-use super::roster::Roster;
+use super::paper::{Claim, Dossier, Figure, Source, Table};
+use super::trials::Roster;
 use crate::error::{Error, Result};
 use crate::stats::{Estimate, median};
 use crate::study::trial::Trial;

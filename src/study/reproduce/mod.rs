@@ -1,21 +1,21 @@
 //! A paper's figures and claims, beside what our world gives.
 
 mod checks;
-mod dossier;
 mod drawings;
 mod findings;
-mod roster;
+mod paper;
 mod tolerance;
+mod trials;
 
 use serde::Serialize;
 
-use self::dossier::Dossier;
-pub use self::dossier::Source;
 use self::drawings::Easel;
 pub use self::drawings::{Data, Drawing, Reading, Reference};
 pub use self::findings::{Finding, Findings, Judgement};
-use self::roster::Roster;
-pub use self::roster::parse_trial;
+use self::paper::Dossier;
+pub use self::paper::Source;
+use self::trials::Roster;
+pub use self::trials::parse_trial;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
 use crate::world::World;

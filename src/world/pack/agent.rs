@@ -1,6 +1,7 @@
 //! What wolves and prey have in common: a body, a state and a direction to wander in.
 
-use crate::simd::{Crowd, Dice, F32, Mask, Occasion, Point, Simd, Stream, U32, Vec2, block};
+use crate::random::{Dice, Occasion, Stream};
+use crate::simd::{Crowd, F32, Mask, Point, Simd, U32, Vec2, block};
 
 /// Of a wolf and of a prey, in metres.
 pub const BODY_RADIUS: f32 = 0.1;

@@ -2,7 +2,8 @@
 
 use super::parameters::Config;
 use crate::error::{Error, Result};
-use crate::simd::{Point, Stream};
+use crate::random::Stream;
+use crate::simd::Point;
 
 /// The farthest from the centre that each kind of thing is placed.
 const ALPHA_REACH: f32 = 2.5;

@@ -7,7 +7,8 @@ use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::terrain::Terrain;
 use crate::error::Result;
 use crate::policy::Brain;
-use crate::simd::{Occasion, Point, Simd, Stream};
+use crate::random::{Occasion, Stream};
+use crate::simd::{Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 

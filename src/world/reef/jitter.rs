@@ -1,6 +1,7 @@
 //! The noise in a predator's wandering.
 
-use crate::simd::{Dice, F32, Lanes, Occasion, Point3, Simd, Stream};
+use crate::random::{Dice, Occasion, Stream};
+use crate::simd::{F32, Lanes, Point3, Simd};
 
 /// Normals drawn at once: a multiple of three, and of every vector's width.
 const BATCH: usize = 48;

@@ -6,7 +6,8 @@ use super::ledger::Ledger;
 use super::parameters::{Boundary, Config, PredatorGenes};
 use super::sea::{FOREST_MIDDLE, is_at_edge, is_in_forest};
 use super::tracks::{Kind, Tracks};
-use crate::simd::{F32, Lanes, Mask, Occasion, Point3, Simd, Stream, Vec3, unit};
+use crate::random::{Occasion, Stream};
+use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
 
 /// It looks no further ahead than this, in seconds, before `lead` scales that.
 const LONGEST_LEAD: f32 = 2.0;

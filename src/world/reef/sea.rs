@@ -3,7 +3,8 @@
 use std::f32::consts::{PI, TAU};
 
 use super::parameters::Config;
-use crate::simd::{Mask, Point, Point3, Simd, Stream, Vec3};
+use crate::random::Stream;
+use crate::simd::{Mask, Point, Point3, Simd, Vec3};
 
 /// The forest is a cylinder that stands on the middle of the floor.
 pub const FOREST_RADIUS: f32 = 15.0;

@@ -9,7 +9,8 @@ use super::sea;
 use super::senses::Senses;
 use crate::error::Result;
 use crate::policy::Brain;
-use crate::simd::{F32, Lanes, Mask, Occasion, Simd, Stream, Vec3, mix};
+use crate::random::{Occasion, Stream, mix};
+use crate::simd::{F32, Lanes, Mask, Simd, Vec3};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 

@@ -2,7 +2,8 @@
 
 use super::body::Bodies;
 use super::senses::Level;
-use crate::simd::{Dice, F32, Mask, Occasion, Simd, Stream, Vec3, block};
+use crate::random::{Dice, Occasion, Stream};
+use crate::simd::{F32, Mask, Simd, Vec3, block};
 
 /// A vague stimulus misplaces its source by up to this on each axis.
 const BLUR: f32 = 1.0;

@@ -1,7 +1,8 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
 use super::luck::{Now, Purpose};
-use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Stream, TINY, Vec2, block};
+use crate::random::{Dice, Stream};
+use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
 
 /// Everything is placed within this distance of the centre.
 pub const HOME_RADIUS: f32 = 36.75;

@@ -1,7 +1,8 @@
 //! Turning stimuli into a heading, by way of twelve bins of direction.
 
 use super::luck::{Now, Purpose};
-use crate::simd::{Dice, F32, Lanes, Mask, Point, Simd, TINY, Vec2};
+use crate::random::Dice;
+use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
 
 const BINS: usize = 12;
 const COS_15: f32 = 0.965_925_8;

@@ -5,7 +5,8 @@ use super::luck::{Now, Purpose};
 use super::parameters::Senses;
 use super::prey::Prey;
 use crate::policy::Policy;
-use crate::simd::{Simd, Stream};
+use crate::random::Stream;
+use crate::simd::Simd;
 use crate::world::{Briefing, Episode, Rehearsal};
 
 /// Episodes from which the locks are recorded.

@@ -2,7 +2,7 @@
 //!
 //! Each use has its own source, so two policies that play one seed share as much of their luck as they can.
 
-use crate::simd::{Occasion, Stream};
+use crate::random::{Occasion, Stream};
 
 /// What a draw is for.
 #[derive(Clone, Copy)]

@@ -13,7 +13,8 @@ use super::sight::Cone;
 use super::targets::{Lock, Sighting};
 use crate::error::{Error, Result};
 use crate::policy::Brain;
-use crate::simd::{Crowd, Mask, Point, Simd, Stream};
+use crate::random::Stream;
+use crate::simd::{Crowd, Mask, Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 

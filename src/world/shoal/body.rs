@@ -2,7 +2,8 @@
 
 use super::life::Life;
 use super::parameters::Config;
-use crate::simd::{Mask, Point, Simd, Stream, U32, Vec2, block};
+use crate::random::Stream;
+use crate::simd::{Mask, Point, Simd, U32, Vec2, block};
 
 /// In pixels a step. The ratio of the two is the thesis's.
 pub const PREY_SPEED: f32 = 2.0;

@@ -1,6 +1,6 @@
 //! Where an episode's random numbers come from.
 
-use crate::simd::{Occasion, Stream};
+use crate::random::{Occasion, Stream};
 
 /// What a draw is for. Two policies that play one seed get the same founders, which wander alike.
 #[derive(Clone, Copy)]

@@ -7,7 +7,8 @@ use super::hunt::Hunter;
 use super::luck::Purpose;
 use super::parameters::PredatorGenes;
 use super::simulation::Simulation;
-use crate::simd::{Dice, F32, Lanes, Mask, Occasion, Simd, Vec2, block};
+use crate::random::{Dice, Occasion};
+use crate::simd::{F32, Lanes, Mask, Simd, Vec2, block};
 
 /// Ours. The most that the wander angle changes in a step, in radians.
 const JITTER: f32 = 0.3;

@@ -6,7 +6,8 @@ use super::obstacles::{self, Fields, Obstacle};
 use super::parameters::{ON, PreyGenes};
 use super::start::{Purpose, TARGET};
 use crate::policy::Brain;
-use crate::simd::{Crowd, Dice, F32, Lanes, Mask, Point, Simd, Vec2, block};
+use crate::random::Dice;
+use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, Vec2, block};
 
 /// Added to the squared distance from the middle, so that an explosion is finite there.
 const SOFTENING: f32 = 0.05;

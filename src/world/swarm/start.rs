@@ -3,7 +3,8 @@
 use super::flock::Member;
 use super::obstacles::Obstacle;
 use super::parameters::Config;
-use crate::simd::{Occasion, Point, Stream};
+use crate::random::{Occasion, Stream};
+use crate::simd::Point;
 
 /// The centre of the disc that the prey fly to.
 pub const TARGET: Point = Point::new(10.0, 25.0);

@@ -1,7 +1,7 @@
 //! Placing, moving, biting and measuring.
 
 use super::*;
-use crate::simd::Stream;
+use crate::random::Stream;
 use crate::world::pack::layout::{MAX_BETAS, MAX_OBSTACLES, MAX_PREY};
 
 #[test]

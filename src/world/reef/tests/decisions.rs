@@ -1,7 +1,8 @@
 //! What each side decides, given its tracks.
 
 use super::{ABOVE, EAST, STILL, Triple, assert_near, fish, scene};
-use crate::simd::{Occasion, Point3, Simd};
+use crate::random::Occasion;
+use crate::simd::{Point3, Simd};
 use crate::world::reef::predator::Intent;
 use crate::world::reef::simulation::Simulation;
 use crate::world::reef::tracks::Tracks;

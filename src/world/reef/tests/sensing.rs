@@ -1,7 +1,8 @@
 //! The senses' thresholds, and the life of a track.
 
 use super::{ABOVE, STILL, Triple, assert_near, baseline, fish, scene};
-use crate::simd::{Lanes, Mask, Occasion, Point, Point3, Simd, Stream};
+use crate::random::{Occasion, Stream};
+use crate::simd::{Lanes, Mask, Point, Point3, Simd};
 use crate::world::reef::senses::{Level, Senses};
 use crate::world::reef::tracks::Tracks;
 

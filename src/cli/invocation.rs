@@ -1,0 +1,98 @@
+//! What `evolve` and `resume` share: playing a run to its end, and saying how it ended.
+
+use std::path::Path;
+use std::sync::atomic::Ordering;
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use super::output::{Output, shell_word, tell};
+use crate::error::{Error, ErrorKind, Result};
+use crate::eval::Evaluator;
+use crate::files;
+use crate::report::draw_run;
+use crate::report::html::champion_replay::Screening;
+use crate::report::html::report;
+use crate::report::render::presentation::Presentable;
+use crate::run::evolve::time_limit::Limits;
+use crate::run::job::replicates::Job;
+use crate::run::job::summaries::Digest;
+use crate::run::store::paths::REPORT;
+use crate::world::Registry;
+
+/// The longest that a run's end waits for its report's replays.
+const REPLAY_TIME: Duration = Duration::from_secs(3);
+/// The part of a `--for` that is kept for writing the report after them.
+const WRITING_TIME: Duration = Duration::from_millis(200);
+
+pub struct Sitting<'a> {
+    pub folder: &'a Path,
+    pub limits: Limits,
+    pub evaluator: &'a Evaluator,
+    pub output: &'a Output,
+    pub registry: &'a Registry,
+}
+
+impl Sitting<'_> {
+    pub fn play(&self, mut job: Job) -> Result<()> {
+        let Self { folder, limits, evaluator, .. } = *self;
+        let began = Instant::now();
+        let ended = match &mut job {
+            Job::Single(run) => run.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
+            Job::Replicates(all) => all.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
+        };
+        evaluator.progress().end();
+        let (position, resume) = (job.position(), format!("redqueen resume {}", shell_word(folder)));
+        // A report tells by the lock whether its run is going.
+        drop(job);
+        let with_mend = |error: Error| Error::failure(format!("{error}\nThen go on with: {resume}"));
+        let shown = ended.map_err(|error| match error.kind() {
+            ErrorKind::Input => error,
+            ErrorKind::Failure => with_mend(error),
+            ErrorKind::Interrupted => {
+                // Before the first generation there is nothing to draw or report.
+                let _ = (draw_run(folder, self.registry), self.write_report(began));
+                Error::interrupted(format!("Stopped and saved {position}. Go on with: {resume}"))
+            }
+        })?;
+        let reported = self.write_report(began);
+        shown.map_err(with_mend)?;
+        tell(&format!("\nThe results and curves are in {}", folder.display()));
+        match reported {
+            Ok(()) => tell(&format!("Open {} to read them", folder.join(REPORT).display())),
+            Err(error) => tell(&format!(
+                "note: the run is whole, but has no new report: {error}\nTry again with: redqueen report {}",
+                shell_word(folder)
+            )),
+        }
+        Ok(())
+    }
+
+    fn show(&self, result: &impl Presentable) -> Result<()> {
+        self.evaluator.progress().end();
+        let drawn = draw_run(self.folder, self.registry);
+        self.output.print(result)?;
+        drawn
+    }
+
+    /// After a signal the evaluator plays nothing, so the report has no replays.
+    fn write_report(&self, began: Instant) -> Result<()> {
+        let digest = Digest::read(&[self.folder.to_owned()], self.registry)?;
+        let left = self.limits.duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
+        let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
+        let screenings = stop_after(time, self.evaluator, || Screening::all(digest.parts(), self.evaluator));
+        files::write(&self.folder.join(REPORT), report(&digest, &screenings, self.registry)?)
+    }
+}
+
+/// If `work` takes longer than `time`, the evaluator is stopped for good, as by a signal.
+fn stop_after<T>(time: Duration, evaluator: &Evaluator, work: impl FnOnce() -> T) -> T {
+    let (stop, (_until_done, done)) = (evaluator.stop_flag(), mpsc::channel::<()>());
+    // Without a thread to spare, the work just goes untimed.
+    let _ = thread::Builder::new().spawn(move || {
+        if done.recv_timeout(time) == Err(RecvTimeoutError::Timeout) {
+            stop.store(true, Ordering::Relaxed);
+        }
+    });
+    work()
+}

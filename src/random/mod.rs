@@ -1,0 +1,181 @@
+//! Random numbers: a stream for what happens in turn, and dice for what all agents do at once.
+
+use std::f32::consts::TAU;
+
+use rand::{RngExt, SeedableRng};
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+use crate::simd::{F32, Lanes, Point, Simd, U32, Vec2};
+
+/// A real has 24 bits of precision, so a uniform draw is a multiple of this.
+const GRAIN: f32 = 1.0 / (1 << 24) as f32;
+
+/// A new seed for each `part` of a seed. The constants are those of Steele, Lea and Flood's SplitMix64.
+#[inline(always)]
+pub const fn mix(seed: u64, part: u64) -> u64 {
+    let mut z = seed.wrapping_add(part.wrapping_add(1).wrapping_mul(0x9E37_79B9_7F4A_7C15));
+    z = (z ^ (z >> 30)).wrapping_mul(0xBF58_476D_1CE4_E5B9);
+    z = (z ^ (z >> 27)).wrapping_mul(0x94D0_49BB_1331_11EB);
+    z ^ (z >> 31)
+}
+
+/// Draws that are made one after another.
+pub struct Stream(Xoshiro256PlusPlus);
+
+impl Stream {
+    pub fn new(seed: u64) -> Self {
+        Self(Xoshiro256PlusPlus::seed_from_u64(seed))
+    }
+
+    #[inline]
+    pub fn bits(&mut self) -> u32 {
+        self.0.random()
+    }
+
+    /// From 0, up to but not including 1.
+    #[inline]
+    pub fn uniform(&mut self) -> f32 {
+        (self.bits() >> 8) as f32 * GRAIN
+    }
+
+    /// From 0, up to but not including `count`.
+    #[inline]
+    pub fn below(&mut self, count: u64) -> u64 {
+        ((u128::from(self.0.random::<u64>()) * u128::from(count)) >> 64) as u64
+    }
+
+    /// A standard normal, by the Box–Muller method.
+    pub fn normal(&mut self) -> f32 {
+        (-2.0 * libm::logf(1.0 - self.uniform())).sqrt() * libm::cosf(TAU * self.uniform())
+    }
+
+    pub fn direction(&mut self) -> Point {
+        Point::at_radians(TAU * self.uniform())
+    }
+
+    /// Uniform over the disc around the origin.
+    pub fn in_disc(&mut self, radius: f32) -> Point {
+        self.direction() * (radius * self.uniform().sqrt())
+    }
+}
+
+/// One use of the dice: an episode, a step and a purpose.
+#[derive(Clone, Copy)]
+pub struct Occasion(u64);
+
+impl Occasion {
+    #[inline(always)]
+    pub fn new(seed: u64, step: u32, purpose: u8) -> Self {
+        Self(mix(seed, u64::from(step) << 8 | u64::from(purpose)))
+    }
+
+    /// Draws that belong to this occasion alone.
+    pub fn stream(self) -> Stream {
+        Stream::new(self.0)
+    }
+
+    /// The same, for one of several agents.
+    pub fn stream_of(self, agent: u32) -> Stream {
+        Stream::new(mix(self.0, agent.into()))
+    }
+}
+
+/// Each agent's own random numbers, as a hash of its key and the occasion.
+///
+/// Rolling changes nothing, so a roll can be skipped, and an agent's luck is the same in whichever lane it sits.
+#[derive(Clone, Copy)]
+pub struct Dice<S: Simd>(U32<S>);
+
+impl<S: Simd> Dice<S> {
+    /// Gives the agent in `lane` a key of its own.
+    #[inline(always)]
+    pub fn issue(&mut self, lane: usize, stream: &mut Stream) {
+        self.0.set(lane, stream.bits());
+    }
+
+    /// From 0, up to but not including 1.
+    #[inline(always)]
+    pub fn uniform(self, occasion: Occasion) -> F32<S> {
+        self.roll(occasion.0 as u32)
+    }
+
+    /// A standard normal, by the Box–Muller method.
+    #[inline(always)]
+    pub fn normal(self, occasion: Occasion) -> F32<S> {
+        let radius = (-2.0 * (1.0 - self.uniform(occasion)).ln()).sqrt();
+        radius * Vec2::at_turns(self.roll((occasion.0 >> 32) as u32)).x
+    }
+
+    /// The constants are those of Wellons's `lowbias32`, whose last shift changes only bits that we drop or
+    /// barely use.
+    #[inline(always)]
+    fn roll(self, salt: u32) -> F32<S> {
+        let mut z = self.0 ^ salt;
+        z = (z ^ (z >> 16)) * 0x7FEB_352D;
+        z = (z ^ (z >> 15)) * 0x846C_A68B;
+        (z >> 8).to_real() * GRAIN
+    }
+}
+
+impl<S: Simd> Lanes<S> for Dice<S> {
+    #[inline(always)]
+    fn zero(simd: S) -> Self {
+        Self(U32::zero(simd))
+    }
+
+    #[inline(always)]
+    fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
+        self.0.copy_lane(to, &source.0, from);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{InstructionSet, Kernel};
+
+    const ROLLS: u32 = 200_000;
+
+    /// For each step: one agent's uniform, another's, and the first one's normal.
+    struct Rolls;
+
+    impl Kernel for Rolls {
+        type Output = Vec<[f64; 3]>;
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            let (mut dice, mut stream, mut rolls) = (Dice::zero(simd), Stream::new(1), Vec::new());
+            dice.issue(0, &mut stream);
+            dice.issue(1, &mut stream);
+            for step in 0..ROLLS {
+                let uniform = dice.uniform(Occasion::new(7, step, 0));
+                let normal = dice.normal(Occasion::new(7, step, 1));
+                rolls.push([uniform.get(0), uniform.get(1), normal.get(0)].map(f64::from));
+            }
+            rolls
+        }
+    }
+
+    #[test]
+    fn dice_have_the_moments_of_their_distributions_and_agents_roll_independently() {
+        let rolls = InstructionSet::from_environment().unwrap().run(Rolls);
+        let check = |statistic: fn(&[f64; 3]) -> f64, expected: f64, variance: f64| {
+            let mean = rolls.iter().map(statistic).sum::<f64>() / f64::from(ROLLS);
+            assert!(
+                (mean - expected).abs() < 4.0 * (variance / f64::from(ROLLS)).sqrt(),
+                "{mean} {expected}"
+            );
+        };
+        check(|roll| roll[0], 0.5, 1.0 / 12.0);
+        check(|roll| roll[0] * roll[0], 1.0 / 3.0, 4.0 / 45.0);
+        check(|roll| (roll[0] - 0.5) * (roll[1] - 0.5), 0.0, 1.0 / 144.0);
+        check(|roll| roll[2], 0.0, 1.0);
+        check(|roll| roll[2] * roll[2], 1.0, 2.0);
+        check(|roll| f64::from(roll[2].abs() > 1.96), 0.05, 0.0475);
+    }
+
+    #[test]
+    fn mix_gives_the_published_splitmix64_sequence() {
+        assert_eq!([mix(0, 0), mix(0, 1)], [0xE220_A839_7B1D_CDAF, 0x6E78_9E6A_A1B9_65F4]);
+    }
+}

@@ -1,0 +1,38 @@
+//! The episodes that a report shows: each evolved policy beside the paper's best.
+
+use crate::error::{ErrorKind, Result};
+use crate::eval::Evaluator;
+use crate::run::job::summaries::Part;
+use crate::study::{Budget, Film, Replay};
+
+/// With more, each would be too coarse to watch.
+const MOST: usize = 4;
+/// For all of them together: about 4 MB of a page.
+const BUDGET: Budget = Budget { frames: 10_000, things: 250_000 };
+
+/// One side's evolved policy and its rival, against the first opponent and in the first settings of its run.
+pub struct Screening<'a> {
+    pub part: Part<'a>,
+    pub replay: Replay,
+    /// An error here spoils nothing else in a report.
+    pub films: Result<Vec<Film>>,
+}
+
+impl<'a> Screening<'a> {
+    /// Plays those of the first few `parts`. All get the first episode of `compare`, so none is picked for its luck.
+    pub fn all(parts: impl Iterator<Item = Part<'a>>, evaluator: &Evaluator) -> Vec<Self> {
+        let parts: Vec<_> = parts.take(MOST).collect();
+        let budget = Budget { things: BUDGET.things / parts.len().max(1), ..BUDGET };
+        let screen = |part: Part<'a>| {
+            let own = vec![part.leader.policy.clone(), part.rival.clone()];
+            let (prey, predators) = part.camp.side().arrange(own, part.camp.against[..1].to_vec());
+            let replay = Replay::new(part.entry.experiment.stages()[0].clone(), prey, predators);
+            Self { part, films: replay.films(budget, evaluator), replay }
+        };
+        parts.into_iter().map(screen).collect()
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        self.films.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted)
+    }
+}

@@ -1,0 +1,9 @@
+//! Charts, tables, documents and pages. Nothing here knows any kind of result.
+
+pub mod axes;
+pub mod chart;
+pub mod document;
+pub mod page;
+pub mod palette;
+pub mod presentation;
+pub mod table;

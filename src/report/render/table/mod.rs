@@ -1,0 +1,181 @@
+//! Tables, and their forms as CSV and HTML.
+
+mod numbers;
+mod terminal;
+
+use maud::{Markup, html};
+
+use super::document::Prose;
+pub use numbers::{count, decimals, duration, interval, p_value, plus_minus, rounded, significant, trimmed};
+pub use terminal::{pad, visible, width, wrap};
+
+/// One cell.
+#[derive(Clone)]
+pub enum Field {
+    /// Words, which may be the user's. Set flush left.
+    Text(String),
+    /// Digits that we wrote. Set flush right, and never escaped.
+    Figure(String),
+}
+
+impl Field {
+    pub fn as_str(&self) -> &str {
+        let (Self::Text(text) | Self::Figure(text)) = self;
+        text
+    }
+
+    /// A spreadsheet would run text that begins like a formula, so such text gets an apostrophe before it.
+    fn for_csv(&self) -> String {
+        let is_formula = matches!(self, Self::Text(text) if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']));
+        format!("{}{}", if is_formula { "'" } else { "" }, self.as_str())
+    }
+}
+
+impl From<&str> for Field {
+    fn from(text: &str) -> Self {
+        Self::Text(text.to_owned())
+    }
+}
+
+impl From<&String> for Field {
+    fn from(text: &String) -> Self {
+        Self::Text(text.clone())
+    }
+}
+
+impl From<String> for Field {
+    fn from(text: String) -> Self {
+        Self::Text(text)
+    }
+}
+
+macro_rules! exact_figures {
+    ($($number:ty),*) => {$(
+        impl From<$number> for Field {
+            fn from(number: $number) -> Self {
+                Self::Figure(number.to_string())
+            }
+        }
+    )*};
+}
+
+exact_figures!(f64, u64, usize, bool);
+
+/// `None` is an empty cell.
+impl<T: Into<Self>> From<Option<T>> for Field {
+    fn from(value: Option<T>) -> Self {
+        value.map_or_else(|| Self::Figure(String::new()), Into::into)
+    }
+}
+
+/// A row of [`Field`]s, from anything that converts to one.
+macro_rules! row {
+    ($($field:expr),* $(,)?) => { vec![$($crate::report::render::table::Field::from($field)),*] };
+}
+pub(crate) use row;
+
+/// CSV of a header and rows, without holding them all as fields.
+pub fn csv(lines: impl IntoIterator<Item = Vec<Field>>) -> String {
+    const IN_MEMORY: &str = "writing text to memory cannot fail";
+    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
+    for line in lines {
+        writer.write_record(line.iter().map(Field::for_csv)).expect(IN_MEMORY);
+    }
+    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect(IN_MEMORY)
+}
+
+pub struct Table {
+    /// The header, and then the rows.
+    lines: Vec<Vec<Field>>,
+    /// How many columns begin each block, if the table is too wide for one.
+    keys: usize,
+    /// Whether the last column holds sentences of our own, in which backticks mark code.
+    ends_in_prose: bool,
+    /// Whether a terminal wraps those sentences.
+    wraps: bool,
+}
+
+impl Table {
+    /// Each row must be as long as the header.
+    pub fn new(
+        header: impl IntoIterator<Item = impl Into<Field>>,
+        rows: impl IntoIterator<Item = Vec<Field>>,
+    ) -> Self {
+        let header = header.into_iter().map(Into::into).collect();
+        Self {
+            lines: std::iter::once(header).chain(rows).collect(),
+            keys: 0,
+            ends_in_prose: false,
+            wraps: false,
+        }
+    }
+
+    /// Lets it be set in several blocks, each of which repeats the first `keys` columns.
+    pub fn keyed(self, keys: usize) -> Self {
+        Self { keys, ..self }
+    }
+
+    /// Says that the last column holds sentences of our own.
+    pub fn ending_in_prose(self) -> Self {
+        Self { ends_in_prose: true, ..self }
+    }
+
+    /// The same, for sentences that are too long for one line of a terminal.
+    pub fn ending_in_paragraphs(self) -> Self {
+        Self { wraps: true, ..self.ending_in_prose() }
+    }
+
+    /// The header, and then the rows.
+    pub fn lines(&self) -> &[Vec<Field>] {
+        &self.lines
+    }
+
+    pub fn is_prose(&self, column: usize) -> bool {
+        self.ends_in_prose && column + 1 == self.lines[0].len()
+    }
+
+    pub fn into_csv(self) -> String {
+        csv(self.lines)
+    }
+
+    /// A `<table>`. The cells of a column that is set flush right have the class `figure`.
+    pub fn to_html(&self) -> Markup {
+        let classes: Vec<_> =
+            (0..self.lines[0].len()).map(|column| self.has_figures(column).then_some("figure")).collect();
+        html! {
+            table {
+                thead { tr {
+                    @for (field, class) in self.lines[0].iter().zip(&classes) {
+                        th scope="col" class=[class] { (visible(field.as_str())) }
+                    }
+                } }
+                tbody {
+                    @for line in &self.lines[1..] {
+                        tr {
+                            @for (column, (field, class)) in line.iter().zip(&classes).enumerate() {
+                                @let text = visible(field.as_str());
+                                td class=[class] { @if self.is_prose(column) { (Prose::from(&*text)) } @else { (text) } }
+                            }
+                        }
+                    }
+                }
+            }
+        }
+    }
+
+    /// Whether the column is set flush right.
+    pub fn has_figures(&self, column: usize) -> bool {
+        self.lines.iter().any(|line| matches!(&line[column], Field::Figure(figure) if !figure.is_empty()))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_name_is_no_formula_in_csv_and_a_negative_number_is_still_a_number() {
+        let table = Table::new(["name", "x"], [row!["=1+1", -2.5], row!["a,\"b\"", None::<f64>]]);
+        assert_eq!(table.into_csv(), "name,x\n'=1+1,-2.5\n\"a,\"\"b\"\"\",\n");
+    }
+}

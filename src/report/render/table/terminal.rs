@@ -1,0 +1,104 @@
+//! Setting a table in columns of characters.
+
+use textwrap::{Options, WordSplitter};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Field, Table};
+
+/// A table with key columns that is wider than this many characters is printed in several blocks.
+const PAGE_WIDTH: usize = 118;
+const GAP: &str = "  ";
+
+/// Our own prose, in lines that leave room for a column beside them.
+pub fn wrap(prose: &str) -> String {
+    const LINE_WIDTH: usize = 96;
+    textwrap::fill(prose.trim(), Options::new(LINE_WIDTH).word_splitter(WordSplitter::NoHyphenation)) + "\n"
+}
+
+/// With each control character spelled out, as `\n` for a line break.
+pub fn visible(text: &str) -> String {
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect()
+}
+
+pub fn width(text: &str) -> usize {
+    text.width()
+}
+
+pub fn pad(text: &str, to: usize, flush_right: bool) -> String {
+    let padding = " ".repeat(to - width(text));
+    if flush_right { padding + text } else { text.to_owned() + &padding }
+}
+
+impl Table {
+    pub fn to_text(&self) -> String {
+        if self.wraps {
+            return Self::new(self.lines[0].clone(), self.lines[1..].iter().flat_map(|row| wrapped(row)))
+                .to_text();
+        }
+        self.pages(PAGE_WIDTH).iter().map(|page| self.block(page)).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The columns of each block, for a page of this many characters. Without keys there is one block.
+    pub fn pages(&self, page_width: usize) -> Vec<Vec<usize>> {
+        let key_columns: Vec<usize> = (0..self.keys).collect();
+        let mut pages = vec![key_columns.clone()];
+        for column in self.keys..self.lines[0].len() {
+            let mut page = pages.pop().unwrap_or_default();
+            let used: usize = page.iter().map(|&column| self.width(column) + GAP.len()).sum();
+            if self.keys > 0 && page.len() > self.keys && used + self.width(column) > page_width {
+                pages.push(std::mem::replace(&mut page, key_columns.clone()));
+            }
+            page.push(column);
+            pages.push(page);
+        }
+        pages
+    }
+
+    fn width(&self, column: usize) -> usize {
+        self.lines.iter().map(|line| width(&visible(line[column].as_str()))).max().unwrap_or(0)
+    }
+
+    fn block(&self, columns: &[usize]) -> String {
+        let layout: Vec<_> =
+            columns.iter().map(|&column| (column, self.width(column), self.has_figures(column))).collect();
+        let mut text = String::new();
+        for line in &self.lines {
+            let padded = layout.iter().map(|&(column, width, flush_right)| {
+                pad(&visible(line[column].as_str()), width, flush_right)
+            });
+            text += padded.collect::<Vec<_>>().join(GAP).trim_end();
+            text.push('\n');
+        }
+        text
+    }
+}
+
+/// A row for each line of the last field.
+fn wrapped(row: &[Field]) -> Vec<Vec<Field>> {
+    let Some((last, others)) = row.split_last() else { return Vec::new() };
+    let line = |(number, line): (usize, &str)| {
+        let start = others.iter().map(|field| if number == 0 { field.clone() } else { Field::from("") });
+        start.chain([Field::from(line)]).collect()
+    };
+    wrap(last.as_str()).lines().enumerate().map(line).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::report::render::table::row;
+
+    #[test]
+    fn columns_line_up_whatever_a_name_holds() {
+        let table = Table::new(["name", "x"], [row!["狼", 10.0], row!["a\nb", 2.0]]);
+        assert_eq!(table.to_text(), "name   x\n狼    10\na\\nb   2\n");
+    }
+
+    #[test]
+    fn a_wide_table_repeats_its_keys_on_each_page() {
+        let wide = "w".repeat(PAGE_WIDTH / 2);
+        let table = Table::new(["key", &wide, &wide], []).keyed(1);
+        assert_eq!(table.to_text(), format!("key  {wide}\n\nkey  {wide}\n"));
+    }
+}

@@ -1,0 +1,52 @@
+//! The CIAO matrix: each sampled generation's prey against each one's predators.
+
+use std::path::Path;
+
+use ndarray::Array2;
+
+use super::{Exhibit, goal_axis, span};
+use crate::report::render::chart::{Axis, Drawing, HeatMap};
+use crate::report::render::table::{Table, row};
+use crate::run::store::artifacts::Ciao;
+use crate::world::Registry;
+
+impl Exhibit for Ciao {
+    fn flaw(&self) -> Option<String> {
+        let count = self.generations.len();
+        if count == 0 {
+            return Some("it holds no generation".to_owned());
+        }
+        let is_square = self.values.len() == count && self.values.iter().all(|row| row.len() == count);
+        (!is_square).then(|| format!("`values` is not {count} × {count}, as `generations` asks"))
+    }
+
+    fn table(&self) -> Table {
+        let rows = self.generations.iter().zip(&self.values).flat_map(|(&prey, values)| {
+            let meetings = self.generations.iter().zip(values);
+            meetings.map(move |(&predator, &mean)| {
+                row![prey, predator, &self.measure.metric, self.episodes, mean]
+            })
+        });
+        Table::new(["prey_generation", "predator_generation", "metric", "episodes", "mean"], rows)
+    }
+
+    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
+        let labels: Vec<_> = self.generations.iter().map(u64::to_string).collect();
+        let axis = |side| Axis { label: format!("{side} generation"), ..Axis::default() };
+        let values = Array2::from_shape_fn([labels.len(); 2], |(predator, prey)| self.values[prey][predator]);
+        let map = HeatMap {
+            title: format!(
+                "{}: each generation's best prey against each one's best predators, over {} episodes",
+                self.world, self.episodes
+            ),
+            x: axis("predator"),
+            y: axis("prey"),
+            colour: goal_axis(&self.measure, " for the prey"),
+            columns: labels.clone(),
+            rows: labels,
+            scale: span(values.iter().flatten().copied()),
+            values,
+        };
+        map.draw()
+    }
+}

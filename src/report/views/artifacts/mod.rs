@@ -1,0 +1,108 @@
+//! The pictures and tidy tables of a run's front, archive and CIAO matrix.
+
+mod archive;
+mod ciao;
+mod front;
+#[cfg(test)]
+mod tests;
+
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use serde::de::DeserializeOwned;
+
+use crate::error::{Error, Result};
+use crate::files;
+use crate::report::render::axes::with_goal;
+use crate::report::render::chart::{Axis, Drawing, span};
+use crate::report::render::table::Table;
+use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
+use crate::run::store::limited_read;
+use crate::run::store::paths::{ARCHIVE, CIAO, FRONT};
+use crate::world::Registry;
+
+/// The content of a JSON file of a run.
+trait Exhibit {
+    /// How its parts fail to fit each other, if they do. The other methods rely on there being no flaw.
+    fn flaw(&self) -> Option<String>;
+
+    fn table(&self) -> Table;
+
+    /// `folder` is the run's.
+    fn draw(&self, folder: &Path, registry: &Registry) -> Drawing;
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum ExhibitKind {
+    Front,
+    Archive,
+    Ciao,
+}
+
+impl ExhibitKind {
+    const ALL: [Self; 3] = [Self::Front, Self::Archive, Self::Ciao];
+
+    fn file(self) -> &'static str {
+        match self {
+            Self::Front => FRONT,
+            Self::Archive => ARCHIVE,
+            Self::Ciao => CIAO,
+        }
+    }
+
+    /// `None` if the folder holds no such exhibit.
+    fn read(self, folder: &Path) -> Result<Option<Box<dyn Exhibit>>> {
+        let path = folder.join(self.file());
+        let damaged = |why: String| {
+            Error::input(format!("{why}; restore the file as redqueen wrote it, or delete it"))
+                .at(path.display())
+        };
+        let bytes = match limited_read::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|cause| damaged(cause.to_string()))?,
+        };
+        let parsed = match self {
+            Self::Front => parse::<Front>(&bytes),
+            Self::Archive => parse::<Archive>(&bytes),
+            Self::Ciao => parse::<Ciao>(&bytes),
+        };
+        let exhibit = parsed.map_err(|cause| damaged(cause.to_string()))?;
+        exhibit.flaw().map_or(Ok(Some(exhibit)), |flaw| Err(damaged(flaw)))
+    }
+}
+
+fn parse<E: Exhibit + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::Result<Box<dyn Exhibit>> {
+    Ok(Box::new(serde_json::from_slice::<E>(bytes)?))
+}
+
+/// The picture of each exhibit that `folder` holds. Nothing is written.
+pub fn exhibit_drawings(folder: &Path, registry: &Registry) -> Result<Vec<(ExhibitKind, Drawing)>> {
+    let mut drawings = Vec::new();
+    for kind in ExhibitKind::ALL {
+        drawings.extend(kind.read(folder)?.map(|exhibit| (kind, exhibit.draw(folder, registry))));
+    }
+    Ok(drawings)
+}
+
+/// Writes an SVG, a PNG and a CSV beside each exhibit that `folder` holds, and gives their paths.
+pub fn draw_exhibits(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>> {
+    let write = |kind: ExhibitKind| {
+        let Some(exhibit) = kind.read(folder)? else { return Ok(Vec::new()) };
+        let csv = folder.join(kind.file()).with_extension("csv");
+        files::write(&csv, exhibit.table().into_csv())?;
+        let stem = kind.file().trim_end_matches(".json");
+        let [svg, png] = exhibit.draw(folder, registry).save_both(folder, stem)?;
+        Ok(vec![svg, png, csv])
+    };
+    // All are tried, so that a damaged one does not cost the others their pictures.
+    Ok(ExhibitKind::ALL.map(write).into_iter().collect::<Result<Vec<_>>>()?.concat())
+}
+
+fn axis(measure: &Measure) -> Axis {
+    Axis { label: measure.metric.clone(), unit: measure.unit.clone(), whole: false }
+}
+
+/// An axis that says which way is better, and for whom if `whom` is not empty.
+fn goal_axis(measure: &Measure, whom: &str) -> Axis {
+    with_goal(axis(measure), measure.minimise, whom)
+}

@@ -1,0 +1,99 @@
+//! The tournament as a heat map, and each policy's interval as a forest plot.
+
+use ndarray::Array2;
+
+use crate::policy::Side;
+use crate::report::render::axes::{better, metric_axis, with_goal};
+use crate::report::render::chart::{
+    Axis, Drawing, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span,
+};
+use crate::report::render::palette::Pens;
+use crate::report::render::table::count;
+use crate::stats::Estimate;
+use crate::study::Tournament;
+
+impl Tournament {
+    /// Every picture, with the stem of its file's name: the heat map, and then the forest plots.
+    pub(crate) fn drawings(&self) -> Vec<(String, Drawing)> {
+        let sides = self.compared();
+        let forests = sides.iter().map(|&side| (format!("compare-{side}"), self.forest(side)));
+        std::iter::once(("compare".to_owned(), self.heat_map(sides[0]))).chain(forests).collect()
+    }
+
+    /// The mean of the metric by which `side` is judged, with a row for each prey and a column for each predator.
+    fn heat_map(&self, side: Side) -> Drawing {
+        let [mut rows, columns] =
+            Side::BOTH.map(|side| self.names(side).into_iter().map(str::to_owned).collect::<Vec<_>>());
+        // The first prey is at the top, as in the table.
+        rows.reverse();
+        let mean = |(predator, row)| self.estimate(side, rows.len() - 1 - row, predator).mean;
+        let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
+        let [y, x] = Side::BOTH.map(|side| Axis { label: side.name().to_owned(), ..Axis::default() });
+        let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
+        let (world, episodes) = (self.world, count(self.cells[0].episodes as u64, "episode"));
+        let map = HeatMap {
+            title: format!("{world}: each pair's mean over {episodes}{}", goal.unwrap_or_default()),
+            x,
+            y,
+            colour: metric_axis(&self.objective(side).metric),
+            columns,
+            rows,
+            scale: span(values.iter().flatten().copied()),
+            values,
+        };
+        map.draw()
+    }
+
+    /// A row for each policy of `side`, in a panel for each opponent. The panels share a scale.
+    fn forest(&self, side: Side) -> Drawing {
+        let (own, opponents) = (self.names(side), self.names(side.other()));
+        let pens = Pens::new(self.spec.role(side), own.iter().copied());
+        let axis = metric_axis(&self.objective(side).metric);
+        let x = self.minimises(side).into_iter().fold(axis, |axis, minimise| with_goal(axis, minimise, ""));
+        let panel = |(opponent, against): (usize, &&str)| {
+            let row = |(policy, name): (usize, &&str)| {
+                let (prey, predator) = side.arrange(policy, opponent);
+                let Estimate { mean, ci95, .. } = self.estimate(side, prey, predator);
+                let marker = Marker { pen: pens.of(name), style: Style::Filled, value: mean, interval: ci95 };
+                ForestRow { label: (*name).to_owned(), range: None, markers: vec![marker] }
+            };
+            let rows = own.iter().enumerate().map(row).collect();
+            Forest { title: format!("against {against}"), x: x.clone(), rows, ..Forest::default() }
+        };
+        let forests: Vec<_> = opponents.iter().enumerate().map(panel).collect();
+        let covers = span(forests.iter().flat_map(Forest::values));
+        let figure = Figure {
+            title: format!(
+                "{}: each {side} policy's mean and 95% interval over {}",
+                self.world,
+                count(self.cells[0].episodes as u64, "episode")
+            ),
+            panels: forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })).collect(),
+            legend: Vec::new(),
+        };
+        figure.draw()
+    }
+
+    /// The sides that have several policies, or else the prey.
+    fn compared(&self) -> Vec<Side> {
+        let several: Vec<_> = Side::BOTH.into_iter().filter(|&side| self.names(side).len() > 1).collect();
+        if several.is_empty() { vec![Side::Prey] } else { several }
+    }
+
+    fn names(&self, side: Side) -> Vec<&str> {
+        match side {
+            Side::Prey => self.cells.iter().step_by(self.predators).map(|cell| &*cell.prey).collect(),
+            Side::Predator => self.cells[..self.predators].iter().map(|cell| &*cell.predator).collect(),
+        }
+    }
+
+    fn estimate(&self, side: Side, prey: usize, predator: usize) -> Estimate {
+        self.cells[prey * self.predators + predator].metrics[self.objective(side).place].1
+    }
+
+    /// Which way is better is known only of the side's own fitness.
+    fn minimises(&self, side: Side) -> Option<bool> {
+        let own = self.spec.fitness(side).ok()?;
+        (own.place == self.objective(side).place).then_some(own.minimise)
+    }
+}

@@ -1,0 +1,52 @@
+//! One column of `generations.csv` as a line: a run's own, or the median of replicates.
+
+use super::Progress;
+use crate::report::render::chart::{Pen, Sample, Series, Style};
+use crate::run::job::curves::History;
+use crate::run::store::generations::Row;
+use crate::stats::quartiles;
+
+/// A median is taken at about this many places at most, which is more than a picture has pixels across.
+const MOST_PLACES: usize = 2000;
+
+pub type Column = fn(&Row) -> Option<f64>;
+
+pub fn line(run: &History, x: Progress, column: Column, pen: Pen) -> Series {
+    let sample = |row: &Row| Sample { x: x.of(row) as f64, y: column(row), band: None };
+    Series { pen, style: Style::Line, samples: run.rows.iter().map(sample).collect() }
+}
+
+/// The median with a band between the quartiles, as far as every replicate has come.
+///
+/// If some went further, a second, faint line follows those that remain. It is kept apart because a median moves
+/// when a replicate drops out, although none of them has changed.
+pub fn median(runs: &[History], x: Progress, column: Column, pen: Pen) -> Vec<Series> {
+    let end = |run: &History| run.rows.last().map_or(0, |row| x.of(row));
+    let shortest = runs.iter().map(end).min().unwrap_or(0);
+    let sample = |&place: &u64| {
+        // Replicates need not have rows at the same episodes, so each gives its latest.
+        let latest =
+            |run: &History| column(run.rows[..run.rows.partition_point(|row| x.of(row) <= place)].last()?);
+        let three = quartiles(runs.iter().filter(|run| end(run) >= place).filter_map(latest).collect());
+        Sample {
+            x: place as f64,
+            y: three.map(|three| three[1]),
+            band: three.map(|[low, _, high]| [low, high]),
+        }
+    };
+    let mut places: Vec<_> = runs.iter().flat_map(|run| &run.rows).map(|row| x.of(row)).collect();
+    places.sort_unstable();
+    places.dedup();
+    let stride = places.len().div_ceil(MOST_PLACES).max(1);
+    let mut places: Vec<_> = places.into_iter().step_by(stride).chain(runs.iter().map(end)).collect();
+    places.sort_unstable();
+    places.dedup();
+
+    let (all, fewer) = places.split_at(places.partition_point(|&place| place <= shortest));
+    let mut lines = vec![Series { pen, style: Style::Line, samples: all.iter().map(sample).collect() }];
+    if !fewer.is_empty() {
+        let samples = all.last().into_iter().chain(fewer).map(sample).map(|at| Sample { band: None, ..at });
+        lines.push(Series { pen: pen.faint(), style: Style::Line, samples: samples.collect() });
+    }
+    lines
+}

@@ -1,0 +1,205 @@
+use std::collections::HashMap;
+
+use super::*;
+use crate::error::ErrorKind;
+use crate::policy::Side;
+use crate::report::render::chart::{Chart, Pen, Rule, Series, Style, Weight};
+use crate::run::store::references::Reference;
+
+/// A noisy rise with the savanna's figures.
+pub fn run(name: &str, generations: u64, seed: u64) -> History {
+    let noise = |index: u64| libm::sin((index * 7 + seed * 1_000_003) as f64 * 12.9898) * 43_758.5 % 1.0;
+    let mut record = f64::MIN;
+    let row = |generation: u64| {
+        let rise = 1.0 - libm::exp(-4.0 * (generation - 1) as f64 / generations as f64);
+        let level = 4000.0 + (2300.0 - 70.0 * seed as f64) * rise;
+        let validation = level + 200.0 * noise(3 * generation);
+        record = record.max(validation);
+        Row {
+            generation,
+            episodes: 128 * generation,
+            validation: Some(validation),
+            best: Some(level + 200.0 + 300.0 * noise(3 * generation + 1)),
+            mean: Some(2000.0 + 3000.0 * rise + 250.0 * noise(3 * generation + 2)),
+            sd: Some(1300.0 - 600.0 * rise),
+            best_so_far: Some(record),
+            ..Row::default()
+        }
+    };
+    let policies = [("intention", 4080.0), ("cautious", 810.0), ("proximity", 630.0), ("unaware", 385.0)];
+    let references = References {
+        world: "savanna".to_owned(),
+        side: Side::Prey,
+        fitness: "lifespan".to_owned(),
+        unit: "steps".to_owned(),
+        policies: policies
+            .map(|(name, fitness)| Reference { name: name.to_owned(), fitness: Some(fitness) })
+            .into(),
+    };
+    History { test: None, name: name.to_owned(), references, rows: (1..=generations).map(row).collect() }
+}
+
+/// A run for each of `lengths`.
+pub fn replicates(name: &str, side: Side, lengths: &[u64]) -> Group {
+    let mut runs: Vec<_> = lengths.iter().zip(0..).map(|(&length, seed)| run(name, length, seed)).collect();
+    runs.iter_mut().for_each(|run| run.references.side = side);
+    Group { name: name.to_owned(), runs }
+}
+
+/// The folder of a single run.
+fn alone(run: &History) -> Vec<Group> {
+    vec![Group { name: run.name.clone(), runs: vec![run.clone()] }]
+}
+
+fn chart_of(folders: &[Vec<Group>], x: Option<Progress>) -> Result<Chart> {
+    Ok(Curves::new(folders, x)?.panels(&Registry::default())[0].evolved())
+}
+
+pub fn fitness_chart(runs: &[History]) -> Result<Chart> {
+    chart_of(&runs.iter().map(alone).collect::<Vec<_>>(), None)
+}
+
+#[test]
+fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
+    let history = run("night", 5, 0);
+    let chart = fitness_chart(std::slice::from_ref(&history)).unwrap();
+    let [best, mean, steady] = &chart.series[..] else { panic!("there are not three curves") };
+    let row = history.rows[2];
+    let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
+    assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
+    assert_eq!((best.samples[2].x, best.samples[2].y), (3.0, row.best));
+    assert_eq!(
+        (steady.samples[2].y, steady.style, steady.pen.weight),
+        (row.best_so_far, Style::Steps, Weight::Bold)
+    );
+}
+
+#[test]
+fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
+    let mut runs = [run("a", 3, 0), run("b", 3, 1)];
+    runs[1].references.policies[0].fitness = Some(4000.0);
+    runs.iter_mut().for_each(|run| run.references.policies[3].fitness = None);
+    let rules = fitness_chart(&runs).unwrap().rules;
+    assert_eq!(rules.len(), 3);
+    assert_eq!(
+        rules[0],
+        Rule {
+            label: "intention".to_owned(),
+            colour: Pen::preset(0, false).colour,
+            y: 4040.0,
+            band: Some([4000.0, 4080.0])
+        }
+    );
+    assert_eq!(
+        rules[1],
+        Rule { label: "cautious".to_owned(), colour: Pen::preset(1, false).colour, y: 810.0, band: None }
+    );
+}
+
+#[test]
+fn equal_names_are_told_apart() {
+    let names = |names: [&str; 3]| {
+        labels::distinct_names(&names.map(|name| replicates(name, Side::Prey, &[1])).each_ref())
+    };
+    assert_eq!(names(["a", "b", "a"]), ["a (run 1)", "b", "a (run 3)"]);
+    assert_eq!(names(["a", "a (run 1)", "a"]), ["a (run 1)", "a (run 1) (run 2)", "a (run 3)"]);
+}
+
+#[test]
+fn twelve_runs_have_twelve_pens() {
+    let chart = fitness_chart(&vec![run("a", 3, 0); 12]).unwrap();
+    assert_eq!(chart.series.len(), 12);
+    for (index, series) in chart.series.iter().enumerate() {
+        assert_eq!(chart.legend[index].pen, series.pen);
+        assert!(chart.series[..index].iter().all(|other| other.pen != series.pen));
+    }
+}
+
+#[test]
+fn runs_and_references_keep_their_colours_in_any_order() {
+    let mut runs = [run("a", 3, 0), run("b", 3, 1)];
+    let colours = |runs: &[History]| {
+        let Chart { legend, rules, .. } = fitness_chart(runs).unwrap();
+        let keys = legend.into_iter().map(|key| (key.label, key.pen.colour));
+        keys.chain(rules.into_iter().map(|rule| (rule.label, rule.colour))).collect::<HashMap<_, _>>()
+    };
+    let before = colours(&runs);
+    runs.reverse();
+    runs[0].references.policies.reverse();
+    assert_eq!(colours(&runs), before);
+    assert_ne!(before["a"], before["b"]);
+}
+
+#[test]
+fn runs_that_measure_different_things_are_refused_by_name() {
+    for (world, fitness) in [("swarm", "lifespan"), ("savanna", "-eaten")] {
+        let mut other = run("day", 3, 0);
+        (other.references.world, other.references.fitness) = (world.to_owned(), fitness.to_owned());
+        let error = fitness_chart(&[run("night", 3, 0), other]).unwrap_err();
+        assert_eq!(error.kind(), ErrorKind::Input);
+        let named = format!("`night` (lifespan of savanna prey) with `day` ({fitness} of {world} prey)");
+        assert!(error.to_string().contains(&named), "{error}");
+    }
+    assert_eq!(fitness_chart(&[]).unwrap_err().kind(), ErrorKind::Input);
+}
+
+/// A run whose best so far has these values, at this cost a generation.
+fn climbing(values: &[f64], episodes: u64) -> History {
+    let mut run = run("a", values.len() as u64, 0);
+    for (row, &value) in run.rows.iter_mut().zip(values) {
+        (row.episodes, row.best_so_far) = (row.generation * episodes, Some(value));
+    }
+    run
+}
+
+#[test]
+fn replicates_are_a_median_with_quartiles_until_the_first_of_them_ends() {
+    let runs =
+        vec![climbing(&[1.0, 2.0, 3.0], 10), climbing(&[3.0, 4.0, 5.0], 10), climbing(&[9.0, 10.0], 10)];
+    let chart = chart_of(&[vec![Group { name: "ga".to_owned(), runs }]], None).unwrap();
+    let [all, fewer] = &chart.series[..] else { panic!("there are not two lines") };
+    let points = |series: &Series| series.samples.iter().map(|at| (at.x, at.y, at.band)).collect::<Vec<_>>();
+    assert_eq!(points(all), [(10.0, Some(3.0), Some([2.0, 6.0])), (20.0, Some(4.0), Some([3.0, 7.0]))]);
+    assert_eq!(points(fewer), [(20.0, Some(4.0), None), (30.0, Some(4.0), None)]);
+}
+
+#[test]
+fn a_replicate_with_dearer_generations_holds_its_value_between_them() {
+    let runs = [climbing(&[1.0, 2.0, 3.0, 4.0], 10), climbing(&[10.0, 20.0], 20)];
+    let median = lines::median(&runs, Progress::Episodes, |row| row.best_so_far, Pen::RULE);
+    let values: Vec<_> = median[0].samples.iter().filter_map(|sample| sample.y).collect();
+    assert_eq!((median.len(), values), (1, vec![1.0, 6.0, 6.5, 12.0]));
+}
+
+#[test]
+fn the_x_axis_counts_episodes_when_generations_would_be_unfair() {
+    let label = |folders: &[Vec<Group>], x| chart_of(folders, x).unwrap().x.label;
+    let [short, long, dear] =
+        [(2, 10), (3, 10), (3, 20)].map(|(rows, cost)| alone(&climbing(&vec![1.0; rows], cost)));
+    assert_eq!(label(&[short.clone(), long], None), "generation");
+    assert_eq!(label(&[short.clone(), dear.clone()], None), "training episodes");
+    assert_eq!(label(&[short, dear], Some(Progress::Generations)), "generation");
+    assert_eq!(label(&[vec![replicates("a", Side::Prey, &[2, 2])]], None), "training episodes");
+}
+
+fn coevolved(name: &str, lengths: &[u64]) -> Vec<Group> {
+    Side::BOTH.map(|side| replicates(name, side, lengths)).into()
+}
+
+#[test]
+fn coevolution_keeps_scores_against_moving_opponents_apart_from_the_fixed_policies() {
+    let folders = [coevolved("race", &[5])];
+    let sides = Curves::new(&folders, None).unwrap().panels(&Registry::default());
+    let [fixed, moving] = sides[1].coevolved();
+    let row = folders[0][1].runs[0].rows[4];
+    let last = |chart: &Chart| chart.series.iter().map(|series| series.samples[4].y).collect::<Vec<_>>();
+    assert_eq!((last(&fixed), fixed.rules.len()), (vec![row.best_so_far, row.validation], 4));
+    assert_eq!((last(&moving), moving.rules.len()), (vec![row.best, row.mean], 0));
+    assert!(fixed.title.starts_with("predator") && coevolution(&sides[0], &sides[1]).panels.len() == 4);
+}
+
+#[test]
+fn coevolution_is_not_drawn_with_a_run_of_one_side() {
+    let error = chart_of(&[coevolved("race", &[2]), alone(&run("night", 2, 0))], None).unwrap_err();
+    assert!(error.to_string().contains("coevolved with"), "{error}");
+}

@@ -1,0 +1,109 @@
+//! The table and the forest plot of `explain`.
+
+use crate::report::render::chart::{
+    Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Style, Weight,
+};
+use crate::report::render::document::{Document, Prose};
+use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed, wrap};
+use crate::stats::Estimate;
+use crate::study::{Explanation, GeneLoss, Loss};
+
+const ALL: &str = "all genes";
+const SHOWN: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
+const NOT_SHOWN: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
+
+impl Presentable for Explanation {
+    fn document(&self) -> Document {
+        let Self { world, side, policy, base, fitness, seed, episodes, .. } = self;
+        let line = |name: &str, values: [String; 2], Loss { fitness, lost }: &Loss| {
+            let verdict = match lost.estimate.mean.filter(|_| lost.significant) {
+                Some(mean) if mean > 0.0 => "helps",
+                Some(_) => "harms",
+                None => "not shown",
+            };
+            let (fitness, loss) = (plus_minus(fitness, *episodes), interval(&lost.estimate, *episodes));
+            [row![name], values.map(Field::Figure).into(), row![fitness, loss, p_value(lost.p_holm), verdict]]
+                .concat()
+        };
+        let genes = self.genes.iter().map(|gene| line(gene.gene, values(gene), &gene.loss));
+        let header =
+            ["gene", "evolved", base, "fitness, put back", "fitness lost [95%]", "p (Holm)", "the change"];
+        let table = Table::new(header, genes.chain([line(ALL, Default::default(), &self.all)]));
+        let intact = plus_minus(&self.intact, *episodes);
+        let caption = Prose::from(format!("{world} {side} ")).code(policy).words(" against ");
+        let caption = caption.verbatim(&self.against.join(", ")).words(&format!(
+            ", seed {seed}, episodes for each pair: {episodes}.\n\
+             Its fitness, {fitness}, is {}. With genes put back to `{base}`, paired by seed:",
+            intact.as_str()
+        ));
+        let unchanged = wrap(&format!("Unchanged: {}.", self.unchanged.join(", ")));
+        Document::default().captioned(caption, table).note((!self.unchanged.is_empty()).then_some(unchanged))
+    }
+
+    fn tidy(&self) -> Table {
+        let line = |place: Vec<Field>, Loss { fitness, lost }: &Loss| {
+            let means = row![self.intact.mean, fitness.mean];
+            [place, means, estimate_fields(&lost.estimate), row![lost.p, lost.p_holm, lost.significant]]
+                .concat()
+        };
+        let genes =
+            self.genes.iter().map(|gene| line(row!["gene", gene.gene, gene.evolved, gene.base], &gene.loss));
+        let header = [
+            &["kind", "gene", "evolved", "base", "fitness_intact", "fitness_put_back"][..],
+            &ESTIMATE_COLUMNS,
+            &["p", "p_holm", "significant"],
+        ];
+        Table::new(header.concat(), genes.chain([line(row!["all", "", "", ""], &self.all)]))
+    }
+}
+
+impl Explanation {
+    pub fn draw(&self) -> Drawing {
+        let row = |label: String, loss: &Loss| {
+            let (pen, style) = if loss.lost.significant { SHOWN } else { NOT_SHOWN };
+            let Estimate { mean, ci95, .. } = loss.lost.estimate;
+            ForestRow {
+                label,
+                range: None,
+                markers: vec![Marker { pen, style, value: mean, interval: ci95 }],
+            }
+        };
+        let genes = self.genes.iter().map(|gene| {
+            let [evolved, base] = values(gene);
+            row(format!("{}: {evolved} → {base}", gene.gene), &gene.loss)
+        });
+        let forest = Forest {
+            x: Axis {
+                label: format!("fitness lost: {}", self.fitness),
+                unit: self.unit.to_owned(),
+                whole: false,
+            },
+            rows: genes.chain([row(ALL.to_owned(), &self.all)]).collect(),
+            baseline: Some(0.0),
+            title: format!("mean and 95% interval over {} episodes, paired by seed", self.episodes),
+            ..Forest::default()
+        };
+        let key = |label, (pen, style)| Key::new(label, pen, style).banded();
+        let Self { world, side, policy, base, .. } = self;
+        let figure = Figure {
+            title: format!(
+                "{world}: {side} {policy} with each gene put back to {base}, against {}",
+                self.against.join(", ")
+            ),
+            panels: vec![Panel::Forest(forest)],
+            legend: vec![
+                key("differs from zero, after Holm's correction", SHOWN),
+                key("no difference shown", NOT_SHOWN),
+            ],
+        };
+        figure.draw()
+    }
+}
+
+/// The evolved value and the base's, with three digits or as many more as tell them apart.
+fn values(gene: &GeneLoss) -> [String; 2] {
+    let both = [gene.evolved, gene.base];
+    let mut shown = (3..=12).map(|digits| both.map(|value| trimmed(value, digits)));
+    shown.find(|[evolved, base]| evolved != base).unwrap_or_else(|| both.map(|value| format!("{value:e}")))
+}

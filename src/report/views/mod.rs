@@ -1,0 +1,12 @@
+//! A view for each kind of result: its tables and its pictures.
+
+pub mod artifacts;
+pub mod compare;
+pub mod curves;
+pub mod explain;
+pub mod list;
+pub mod ranking;
+pub mod reproduce;
+pub mod summary;
+pub mod sweep;
+pub mod templates;

@@ -1,0 +1,116 @@
+//! Each reference beside our figure, and each claim with its verdict.
+
+use super::Reproductions;
+use crate::report::render::document::Document;
+use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::table::{Field, Table, plus_minus, rounded, row, wrap};
+use crate::stats::Estimate;
+use crate::study::reproduce::{Finding, Findings, Judgement, Reproduction, Source};
+
+impl Presentable for Reproductions {
+    fn document(&self) -> Document {
+        self.worlds.iter().map(world_document).collect()
+    }
+
+    fn tidy(&self) -> Table {
+        let absent =
+            || estimate_fields(&Estimate::of([])).into_iter().map(|_| Field::from("")).collect::<Vec<_>>();
+        let mut rows = Vec::new();
+        for Reproduction { world, tables, claims, .. } in &self.worlds {
+            for table in tables {
+                let start = |kind| row![*world, kind, &table.name, table.origin.name(), table.fitted];
+                rows.extend(table.figures.iter().map(|figure| {
+                    let reference =
+                        row![&figure.trial, &figure.metric, figure.reference, figure.reference_se];
+                    let end = row![figure.difference, figure.tolerance, verdict(figure.within)];
+                    [start("figure"), reference, estimate_fields(&figure.ours), end].concat()
+                }));
+                rows.extend(table.medians.iter().map(|median| {
+                    let end = row![median.error, median.tolerance, verdict(Some(median.within))];
+                    [start("median"), row!["", &median.metric, "", ""], absent(), end].concat()
+                }));
+            }
+            rows.extend(claims.iter().map(|claim| {
+                let origin = if claim.ours { "ours" } else { "paper" };
+                let start = row![*world, "claim", &claim.name, origin, claim.fitted, &claim.says, "", "", ""];
+                [start, absent(), row!["", "", claim.verdict()]].concat()
+            }));
+        }
+        let start =
+            ["world", "kind", "name", "origin", "fitted", "subject", "metric", "reference", "reference_se"];
+        Table::new([&start[..], &ESTIMATE_COLUMNS, &["difference", "tolerance", "verdict"]].concat(), rows)
+    }
+}
+
+fn verdict(within: Option<bool>) -> &'static str {
+    within.map_or("", |within| if within { "within" } else { "OUT" })
+}
+
+fn world_document(
+    Reproduction { world, source, out_of_tolerance, tables, claims, .. }: &Reproduction,
+) -> Document {
+    let judged = tables.iter().flat_map(Findings::verdicts).count();
+    let held = claims.iter().filter(|claim| claim.holds).count();
+    let known = claims.iter().filter(|claim| !claim.holds && claim.known_to_fail).count();
+    let (within, all) = (judged - out_of_tolerance, claims.len());
+    let known = if known > 0 { format!(" Known to fail: {known}.") } else { String::new() };
+    Document::default()
+        .heading(wrap(&format!("{world}: {source}")))
+        .then(tables.iter().map(findings_document).collect())
+        .captioned("Claims", claims_table(claims))
+        .paragraph(format!(
+            "{world}: figures within tolerance: {within} of {judged}. Claims that hold: {held} of {all}.{known}"
+        ))
+}
+
+fn findings_document(table: &Findings) -> Document {
+    let mut about = vec![format!("{}.", table.title), table.note.clone()];
+    if table.origin == Source::Independent {
+        about.push("The references are an independent implementation's, not the paper's.".to_owned());
+    }
+    if table.fitted {
+        about.push(
+            "Constants were fitted to the paper's results: a match is a calibration, not a reproduction."
+                .to_owned(),
+        );
+    }
+    let line = |figure: &Finding| {
+        let relative =
+            figure.relative().map_or_else(String::new, |share| format!(" ({:+.1}%)", 100.0 * share));
+        let difference = figure
+            .difference
+            .map(|gap| format!("{}{}{relative}", if gap > 0.0 { "+" } else { "" }, rounded(gap, 2)));
+        row![
+            &figure.trial,
+            &figure.metric,
+            figure.reference,
+            plus_minus(&figure.ours, figure.episodes),
+            figure.episodes,
+            difference.map(Field::Figure),
+            figure.tolerance.map(|width| Field::Figure(rounded(width, 2))),
+            verdict(figure.within),
+        ]
+    };
+    let reference = if table.origin == Source::Paper { "published" } else { "reference" };
+    let header =
+        ["trial", "metric", reference, "ours ± 95%", "episodes", "difference", "tolerance", "verdict"];
+    let figures = Table::new(header, table.figures.iter().map(line));
+    let mut document = Document::default().captioned(wrap(&about.join(" ")), figures);
+    for median in &table.medians {
+        let error = median.error.map_or_else(|| "n/a".to_owned(), |error| format!("{:.1}%", 100.0 * error));
+        let (metric, most, verdict) =
+            (&median.metric, 100.0 * median.tolerance, verdict(Some(median.within)));
+        document = document.paragraph(format!(
+            "Median error in {metric}: {error}, against a tolerance of {most:.1}%: {verdict}"
+        ));
+    }
+    document
+}
+
+fn claims_table(claims: &[Judgement]) -> Table {
+    let line = |claim: &Judgement| {
+        let whose = if claim.ours { "(Our claim) " } else { "" };
+        row![claim.verdict(), format!("{whose}{}. {}", claim.says, claim.note)]
+    };
+    Table::new(["verdict", "claim"], claims.iter().map(line)).ending_in_paragraphs()
+}

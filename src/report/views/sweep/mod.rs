@@ -1,0 +1,65 @@
+//! The tables and pictures of `sweep`.
+
+mod pictures;
+
+use crate::report::render::document::Document;
+use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::table::{Field, Table, csv, plus_minus, row};
+use crate::study::{Level, Point, Survey, spell};
+
+impl Presentable for Survey {
+    fn document(&self) -> Document {
+        let line = |point| [place(point), vec![plus_minus(&self.shown(point), self.episodes())]].concat();
+        let table = Table::new(self.header(&[self.metric.name]), self.points.iter().map(line));
+        let (world, seed, episodes) = (self.world, self.seed, self.episodes());
+        let caption =
+            format!("{world}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
+        Document::default().captioned(caption, table)
+    }
+
+    fn tidy(&self) -> Table {
+        Table::new(self.tidy_header(), self.tidy_rows())
+    }
+}
+
+impl Survey {
+    /// The tidy table as CSV, without holding all of its fields at once.
+    pub fn to_csv(&self) -> String {
+        csv(std::iter::once(self.tidy_header()).chain(self.tidy_rows()))
+    }
+
+    fn episodes(&self) -> usize {
+        self.points[0].cell.episodes
+    }
+
+    fn tidy_header(&self) -> Vec<Field> {
+        self.header(&[&["metric"][..], &ESTIMATE_COLUMNS].concat())
+    }
+
+    fn tidy_rows(&self) -> impl Iterator<Item = Vec<Field>> {
+        self.points.iter().flat_map(|point| {
+            let metrics = point.cell.metrics.iter();
+            metrics
+                .map(|(metric, estimate)| [place(point), row![*metric], estimate_fields(estimate)].concat())
+        })
+    }
+
+    /// The columns of [`place`], and then `rest`. A setting that has another column's name is given in full.
+    fn header(&self, rest: &[&str]) -> Vec<Field> {
+        let sides = ["prey", "predator"];
+        let keys = self.variations.iter().map(|variation| {
+            let name = variation.key.to_string();
+            let is_taken = sides.iter().chain(rest).any(|column| *column == name);
+            Field::from(if is_taken { format!("settings.{name}") } else { name })
+        });
+        sides.into_iter().map(Field::from).chain(keys).chain(rest.iter().copied().map(Field::from)).collect()
+    }
+}
+
+fn place(point: &Point) -> Vec<Field> {
+    let field = |level: &Level| {
+        let word = spell(level).to_string();
+        if level.is_number() { Field::Figure(word) } else { Field::Text(word) }
+    };
+    row![&point.cell.prey, &point.cell.predator].into_iter().chain(point.at.values().map(field)).collect()
+}

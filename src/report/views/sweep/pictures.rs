@@ -1,0 +1,148 @@
+//! Curves for one varied key, and heat maps for two.
+
+use std::path::{Path, PathBuf};
+
+use ndarray::Array2;
+
+use crate::error::Result;
+use crate::files;
+use crate::policy::Side;
+use crate::report::render::axes::{key_axis, metric_axis};
+use crate::report::render::chart::{
+    Axis, Chart, Drawing, Figure, Forest, ForestRow, HeatMap, Key, Marker, Panel, Pen, Sample, Series, Style,
+    span,
+};
+use crate::report::render::palette::Pens;
+use crate::study::{Level, Point, Survey, Variation, spell};
+use crate::world::Spec;
+
+/// Every picture's name begins so, and no file of a run does.
+const STEM: &str = "sweep";
+const MOST_PANELS: usize = 12;
+/// A curve with more points than this is drawn without its dots.
+const MOST_DOTS: usize = 30;
+
+impl Survey {
+    /// Draws each picture into `folder`, and tells `drawn` its path. An error from `drawn` ends the drawing.
+    pub fn draw(
+        &self,
+        spec: &'static Spec,
+        folder: &Path,
+        mut drawn: impl FnMut(PathBuf) -> Result<()>,
+    ) -> Result<()> {
+        let mut save = |stem: &str, drawing: Drawing| {
+            drawing.save_both(folder, stem)?.into_iter().try_for_each(&mut drawn)
+        };
+        let [across, up] = &self.variations[..] else {
+            return save(STEM, self.figure(spec, &self.variations[0]).draw());
+        };
+        let mut stems = Vec::new();
+        for pair in self.pairs() {
+            let [prey, predator] = Side::BOTH.map(|side| files::safe_stem(policy(pair, side)));
+            let stem = files::distinct_name(&format!("{STEM}-{prey}-vs-{predator}"), &stems);
+            save(&stem, self.heat_map(spec, pair, across, up).draw())?;
+            stems.push(stem);
+        }
+        Ok(())
+    }
+
+    /// A colour for each policy of one side, and a panel for each of the other.
+    fn figure(&self, spec: &'static Spec, variation: &Variation) -> Figure {
+        let pairs: Vec<_> = self.pairs().collect();
+        let (own, opponents) = self.subject.arrange(pairs.len() / self.predators, self.predators);
+        let (side, colours, panels) = if opponents > own && (own == 1 || opponents > MOST_PANELS) {
+            (self.subject.other(), opponents, own)
+        } else {
+            (self.subject, own, opponents)
+        };
+        let in_panel = |panel: usize| -> Vec<_> {
+            let places = (0..colours).map(|colour| side.arrange(colour, panel));
+            places.map(|(prey, predator)| pairs[prey * self.predators + predator]).collect()
+        };
+        let names: Vec<_> = in_panel(0).into_iter().map(|pair| policy(pair, side)).collect();
+        let known = Pens::new(spec.role(side), names.iter().copied());
+        let pens: Vec<_> = names.iter().map(|name| known.of(name)).collect();
+        let is_numeric = variation.levels.iter().all(Level::is_number);
+        let panel = |pairs: Vec<&[Point]>| {
+            let title = format!("{}: {}", side.other(), policy(pairs[0], side.other()));
+            if is_numeric {
+                Panel::Chart(Chart {
+                    title,
+                    x: axis(spec, variation),
+                    ..self.curves(&pairs, &pens, variation)
+                })
+            } else {
+                Panel::Forest(Forest { title, ..self.forest(&pairs, &pens, variation) })
+            }
+        };
+        let style = if is_numeric { Style::Line } else { Style::Filled };
+        let key = |(name, &pen)| Key::new(name, pen, style).banded();
+        Figure {
+            title: format!("{}: mean and 95% interval over {} episodes", self.world, self.episodes()),
+            panels: (0..panels).map(in_panel).map(panel).collect(),
+            legend: names.into_iter().zip(&pens).map(key).collect(),
+        }
+    }
+
+    fn curves(&self, pairs: &[&[Point]], pens: &[Pen], variation: &Variation) -> Chart {
+        let mut series = Vec::new();
+        for (pair, &pen) in pairs.iter().zip(pens) {
+            let sample = |(point, level): (&Point, &Level)| {
+                let estimate = self.shown(point);
+                Some(Sample { x: level.as_f64()?, y: estimate.mean, band: estimate.ci95 })
+            };
+            let samples: Vec<_> = pair.iter().zip(&variation.levels).filter_map(sample).collect();
+            if samples.len() <= MOST_DOTS {
+                let dots = samples.iter().map(|&sample| Sample { band: None, ..sample }).collect();
+                series.push(Series { pen, style: Style::Filled, samples: dots });
+            }
+            series.push(Series { pen, style: Style::Line, samples });
+        }
+        Chart { y: metric_axis(&self.metric), series, ..Chart::default() }
+    }
+
+    /// For a switch or a choice, between whose values there is nothing for a line to cross.
+    fn forest(&self, pairs: &[&[Point]], pens: &[Pen], variation: &Variation) -> Forest {
+        let row = |(index, level)| {
+            let marker = |(pair, &pen): (&&[Point], &Pen)| {
+                let estimate = self.shown(&pair[index]);
+                Marker { pen, style: Style::Filled, value: estimate.mean, interval: estimate.ci95 }
+            };
+            let label = format!("{} = {}", variation.key, spell(level));
+            ForestRow { label, range: None, markers: pairs.iter().zip(pens).map(marker).collect() }
+        };
+        let rows = variation.levels.iter().enumerate().map(row).collect();
+        Forest { x: metric_axis(&self.metric), rows, ..Forest::default() }
+    }
+
+    fn heat_map(&self, spec: &'static Spec, pair: &[Point], across: &Variation, up: &Variation) -> HeatMap {
+        let labels =
+            |variation: &Variation| variation.levels.iter().map(|level| spell(level).to_string()).collect();
+        let means = self.points.iter().filter_map(|point| self.shown(point).mean);
+        let mean = |(column, row)| self.shown(&pair[column * up.levels.len() + row]).mean;
+        let [prey, predator] = Side::BOTH.map(|side| policy(pair, side));
+        HeatMap {
+            title: format!(
+                "{}: {prey} against {predator}, mean over {} episodes",
+                self.world,
+                self.episodes()
+            ),
+            x: axis(spec, across),
+            y: axis(spec, up),
+            colour: metric_axis(&self.metric),
+            columns: labels(across),
+            rows: labels(up),
+            values: Array2::from_shape_fn((across.levels.len(), up.levels.len()), mean),
+            scale: span(means),
+        }
+    }
+}
+
+fn axis(spec: &'static Spec, variation: &Variation) -> Axis {
+    key_axis(spec, variation.key, variation.levels.iter().all(Level::is_u64))
+}
+
+fn policy(pair: &[Point], side: Side) -> &str {
+    let cell = &pair[0].cell;
+    side.arrange(&cell.prey, &cell.predator).0
+}

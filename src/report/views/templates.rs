@@ -1,0 +1,21 @@
+//! The table of `init --list`.
+
+use crate::report::render::document::Document;
+use crate::report::render::presentation::Presentable;
+use crate::report::render::table::{Table, row};
+use crate::run::experiment::templates::Shipped;
+
+impl Presentable for Shipped {
+    fn document(&self) -> Document {
+        Document::default()
+            .table(self.tidy().ending_in_prose())
+            .paragraph("`redqueen init NAME` writes one of these. A world's name gives one for its prey.")
+    }
+
+    fn tidy(&self) -> Table {
+        Table::new(
+            ["name", "about"],
+            self.experiments.iter().map(|starter| row![starter.name, &starter.about]),
+        )
+    }
+}

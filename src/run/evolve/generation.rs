@@ -1,0 +1,157 @@
+//! One generation of one side, from asking the optimiser to telling it.
+
+use ndarray::Array3;
+use serde::{Deserialize, Serialize};
+
+use super::hall_of_fame::Hall;
+use super::scorer::{Arena, Rehearsed};
+use super::shortlist::{Candidate, Shortlist};
+use crate::error::Result;
+use crate::eval::{Purpose, Seeds};
+use crate::policy::Policy;
+use crate::run::experiment::Experiment;
+use crate::run::experiment::evolving_side::Camp;
+use crate::run::store::generations::Row;
+use crate::run::store::references::{Reference, References};
+use crate::search::{Optimiser, fitnesses, ranking};
+use crate::stats::{mean, standard_deviation};
+
+/// What one generation hands to the next, apart from the optimiser's own state.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Lineage {
+    /// Generations finished.
+    pub generation: u64,
+    pub training_episodes: u64,
+    pub curve_episodes: u64,
+    pub shortlist: Shortlist,
+    /// Empty unless both sides evolve.
+    pub hall: Hall,
+}
+
+impl Lineage {
+    /// Whether a run of this camp could have left it after `generation`.
+    pub fn fits(&self, camp: &Camp, generation: u64) -> bool {
+        let layout = camp.ancestor.genome_layout();
+        let is_sound = |candidate: &Candidate| {
+            (1..=generation).contains(&candidate.generation)
+                && candidate.genes.len() == layout.len()
+                && layout.iter().zip(&candidate.genes).all(|(gene, value)| gene.bounds().contains(value))
+        };
+        self.generation == generation
+            && generation <= crate::run::experiment::MAX_GENERATIONS.into()
+            && self.training_episodes.max(self.curve_episodes) < 1 << 60
+            && (generation == 0 || self.shortlist.all().next().is_some())
+            && self.shortlist.all().all(is_sound)
+            && self.hall.fits(is_sound)
+    }
+}
+
+pub struct Evolution {
+    pub optimiser: Box<dyn Optimiser>,
+    pub lineage: Lineage,
+}
+
+/// A generation that has been played, and that has changed nothing yet.
+pub struct Round {
+    scores: Array3<f64>,
+    /// The generation's winner, and then the fittest of the rest.
+    leaders: Vec<Candidate>,
+    row: Row,
+}
+
+impl Evolution {
+    pub fn new(experiment: &Experiment, camp: &Camp) -> Self {
+        Self { optimiser: (experiment.algorithm.begin)(&experiment.task(camp)), lineage: Lineage::default() }
+    }
+
+    /// Plays the next generation against `opponents`, and its winner against the fixed ones on the curve's seeds.
+    pub fn play(&self, arena: Arena<'_>, opponents: &[Policy]) -> Result<Round> {
+        let (Arena { experiment, camp, evaluator }, lineage) = (arena, &self.lineage);
+        let (budget, space, stages) = (experiment.budget(), camp.space(), experiment.stages().len());
+        let (generation, asked) = (lineage.generation + 1, self.optimiser.ask());
+        let genomes: Vec<Policy> =
+            asked.rows().into_iter().map(|point| camp.ancestor.with_genome(space.genome(point))).collect();
+        let seeds = experiment.seeds(Purpose::Training, generation, budget.episodes);
+        let scores = arena.score(&genomes, opponents, Rehearsed::AsStarts, seeds)?;
+        let fitness = fitnesses(scores.view());
+        let ranking = ranking(&fitness);
+        let winner = self.optimiser.favourite().unwrap_or(ranking[0]);
+
+        let curve = (camp.against.len() * stages * budget.curve_episodes) as u64;
+        let (validation, spent) =
+            if let Some(known) = lineage.shortlist.known_fitness(genomes[winner].genome()) {
+                evaluator.progress().advance(curve);
+                (known, 0)
+            } else {
+                (
+                    arena.fitness(
+                        &genomes[winner..=winner],
+                        &camp.against,
+                        Rehearsed::AsStarts,
+                        curve_seeds(experiment),
+                    )?[0],
+                    curve,
+                )
+            };
+        let present: Vec<f64> = fitness.iter().copied().flatten().collect();
+        let row = Row {
+            generation,
+            episodes: lineage.training_episodes
+                + (genomes.len() * opponents.len() * stages * budget.episodes) as u64,
+            best: fitness[ranking[0]],
+            mean: mean(present.iter().copied()),
+            sd: standard_deviation(&present),
+            validation,
+            best_so_far: lineage
+                .shortlist
+                .best_fitness()
+                .into_iter()
+                .chain(validation)
+                .max_by(f64::total_cmp),
+            validation_episodes: lineage.curve_episodes + spent,
+        };
+        let leaders = std::iter::once(winner).chain(ranking.into_iter().filter(|&place| place != winner));
+        let leaders = leaders.map(|place| Candidate { generation, genes: genomes[place].genome().to_vec() });
+        Ok(Round { scores, leaders: leaders.take(budget.shortlist).collect(), row })
+    }
+
+    /// Moves on to the next generation, and returns the round's row and winner.
+    pub fn absorb(
+        &mut self,
+        Round { scores, leaders, row }: Round,
+        experiment: &Experiment,
+        camp: &Camp,
+    ) -> (Row, Policy) {
+        let (lineage, budget, winner) = (&mut self.lineage, experiment.budget(), leaders[0].policy(camp));
+        self.optimiser.tell(scores.view());
+        if experiment.is_coevolution() {
+            lineage.hall.admit(leaders[0].clone(), budget.hall_of_fame);
+        }
+        lineage.shortlist.update(leaders, row.validation, budget.shortlist);
+        (lineage.generation, lineage.training_episodes, lineage.curve_episodes) =
+            (row.generation, row.episodes, row.validation_episodes);
+        (row, winner)
+    }
+}
+
+fn curve_seeds(experiment: &Experiment) -> Seeds {
+    experiment.seeds(Purpose::Curve, 0, experiment.budget().curve_episodes)
+}
+
+/// Scores the start and the paper's policies on the curve's seeds.
+pub fn references(arena: Arena<'_>) -> Result<References> {
+    let (camp, benchmarks) = (arena.camp, arena.camp.benchmarks());
+    let fitness =
+        arena.fitness(&benchmarks, &camp.against, Rehearsed::Exactly, curve_seeds(arena.experiment))?;
+    let named = benchmarks
+        .iter()
+        .zip(fitness)
+        .map(|(policy, fitness)| Reference { name: policy.name().to_owned(), fitness });
+    Ok(References {
+        world: camp.role().world.to_owned(),
+        side: camp.side(),
+        fitness: camp.fitness().to_string(),
+        unit: camp.fitness().metric.unit.to_owned(),
+        policies: named.collect(),
+    })
+}

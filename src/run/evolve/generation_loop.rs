@@ -1,0 +1,221 @@
+//! The generation loop, which owns the logs, the checkpoints and the stopping.
+
+use std::time::{Duration, Instant};
+
+use super::generation::{Evolution, Lineage, references};
+use super::scorer::Arena;
+use super::time_limit::{Clock, Limits, Reading};
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::eval::{Evaluator, Goal, Purpose};
+use crate::policy::Policy;
+use crate::run::experiment::{Experiment, MAX_GENERATIONS};
+use crate::run::store::checkpoint::{Checkpoint, Era, Found};
+use crate::run::store::folder::Folder;
+use crate::run::store::generations::Row;
+use crate::run::store::logs::{Logs, Marks};
+use crate::run::store::paths::{CHECKPOINT, CLOCK, EXPERIMENT, GENERATIONS, REFERENCES};
+use crate::run::store::references::References;
+use crate::world::Spec;
+
+/// A generation that ends this long after the last checkpoint is followed by another.
+const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
+
+/// An experiment and the folder that it runs in, which is locked for as long as this exists.
+pub struct GenerationLoop {
+    pub folder: Folder,
+    pub experiment: Experiment,
+    /// One for each of the experiment's camps.
+    pub evolutions: Vec<Evolution>,
+    pub eras: Vec<Era>,
+    logs: Logs,
+    /// The generation of the newest checkpoint.
+    saved: Option<u64>,
+    /// For the user, once there is someone to tell.
+    notes: Vec<String>,
+}
+
+impl GenerationLoop {
+    pub(crate) fn has_begun(folder: &Folder) -> bool {
+        folder.file(GENERATIONS).exists()
+    }
+
+    /// From the folder's last checkpoint, or from the start if it has none.
+    pub fn open(folder: Folder, experiment: Experiment) -> Result<Self> {
+        let Found { checkpoint, note } = Checkpoint::<Lineage>::find(folder.path())?;
+        let mut notes = Vec::from_iter(note);
+        let is_saved = checkpoint.is_some();
+        let (evolutions, mut eras, marks): (Vec<_>, _, _) = match checkpoint {
+            None => {
+                let evolutions = experiment.camps.iter().map(|camp| Evolution::new(&experiment, camp));
+                (evolutions.collect(), Vec::new(), Marks::default())
+            }
+            Some(Checkpoint { fingerprint, eras, camps, logs }) => {
+                experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
+                let mut pairs = camps.iter().zip(&experiment.camps);
+                if camps.len() != experiment.camps.len()
+                    || !pairs.all(|((lineage, _), camp)| lineage.fits(camp, camps[0].0.generation))
+                {
+                    let why = "its genomes do not fit the experiment; restore it from a copy";
+                    return Err(Error::input(why).at(folder.file(CHECKPOINT).display()));
+                }
+                let restore = |(camp, (lineage, state))| {
+                    let optimiser = (experiment.algorithm.restore)(&experiment.task(camp), state)
+                        .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")));
+                    Ok(Evolution { optimiser: optimiser.at(folder.file(CHECKPOINT).display())?, lineage })
+                };
+                (experiment.camps.iter().zip(camps).map(restore).collect::<Result<_>>()?, eras, logs)
+            }
+        };
+        let generation = evolutions[0].lineage.generation;
+        let Spec { name: world, results_version: version, .. } = *experiment.settings.world().spec();
+        let from_generation = generation + 1;
+        if eras.last().is_none_or(|era| era.version != version) {
+            notes.extend(eras.last().map(|Era { version: old, .. }| {
+                format!(
+                    "this run has used results version {old} of {world}; version {version} applies from \
+                     generation {from_generation}"
+                )
+            }));
+            eras.push(Era { version, from_generation });
+        }
+        let logs = Logs::open(folder.path(), marks, evolutions.len(), &mut notes)?;
+        Ok(Self { folder, experiment, evolutions, eras, logs, saved: is_saved.then_some(generation), notes })
+    }
+
+    /// Plays generations until one of the limits is reached, and returns the clock for what follows.
+    pub fn play(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Clock> {
+        self.notes.drain(..).for_each(|note| evaluator.progress().note(&note));
+        let mut clock = Clock::start(self.folder.read_json(CLOCK).unwrap_or_default(), limits);
+        if !clock.open_ended {
+            self.aim_for(limits.generations.unwrap_or(self.experiment.budget().generations))?;
+        }
+        self.save(&clock)?;
+        match self.evolve(&mut clock, evaluator) {
+            // After a failure, such as a full disk, the logs may lag behind the optimiser.
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            ended => self.save(&clock).and(ended)?,
+        }
+        if clock.open_ended {
+            self.aim_for(self.generation())?;
+        }
+        Ok(clock)
+    }
+
+    /// Generations finished.
+    pub(crate) fn generation(&self) -> u64 {
+        self.evolutions[0].lineage.generation
+    }
+
+    /// Whether a `--for` was cut short.
+    pub(crate) fn has_time_left(&self) -> bool {
+        self.folder.read_json::<Reading>(CLOCK).is_some_and(|reading| reading.seconds_left.is_some())
+    }
+
+    /// Makes the folder's experiment one that ends at `generations`.
+    fn aim_for(&mut self, generations: u64) -> Result<()> {
+        let reached = self.generation();
+        if generations < reached {
+            return Err(too_few_generations(generations, reached).at(self.folder.path().display()));
+        }
+        if generations == self.experiment.budget().generations {
+            return Ok(());
+        }
+        self.experiment.set_budget("generations", generations);
+        self.folder.write_experiment(&self.experiment)
+    }
+
+    fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<()> {
+        let (progress, first) = (evaluator.progress(), self.generation());
+        for (camp, name) in self.experiment.camps.iter().zip(REFERENCES) {
+            if self.folder.read_json::<References>(name).is_none() {
+                let references = references(Arena { experiment: &self.experiment, camp, evaluator })?;
+                self.folder.write_json(name, &references)?;
+            }
+        }
+        let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
+        let target = total.unwrap_or(MAX_GENERATIONS.into());
+        let episodes = self.experiment.generation_episodes();
+        let finale = self.experiment.finale_episodes() as f64 / episodes as f64;
+        let by_time = clock.time_left().filter(|_| clock.open_ended).map(Goal::Time);
+        progress.begin("evolving", by_time.unwrap_or(Goal::Episodes((target - first) * episodes)));
+
+        let mut last_save = Instant::now();
+        while self.generation() < target && (self.generation() == 0 || clock.allows(finale)) {
+            let began = Instant::now();
+            let sides = self.advance(evaluator)?;
+            self.folder.check_held()?;
+            self.logs.append(&sides)?;
+            for ((row, _), camp) in sides.iter().zip(&self.experiment.camps) {
+                // Not an error: a later genome may bring about what the metric measures.
+                if row.generation == first + 1 && row.best.is_none() {
+                    progress.note(&format!(
+                        "no episode of generation {} had `{}`, so there is nothing to select on; if these \
+                         settings rule it out, stop, and change them or `fitness`",
+                        row.generation,
+                        camp.fitness().metric.name
+                    ));
+                }
+            }
+            clock.lap(began.elapsed());
+            if last_save.elapsed() >= CHECKPOINT_INTERVAL {
+                self.save(clock)?;
+                last_save = Instant::now();
+            }
+            progress.generation(self.generation(), total, sides[0].0.best_so_far);
+        }
+        match (self.generation(), total) {
+            (reached, Some(total)) if reached < total => {
+                progress.note(&format!(
+                    "time ran out after generation {reached} of {total}; `redqueen resume` goes on"
+                ));
+            }
+            (reached, None) if reached == first => {
+                progress.note("there is no time for another generation and a test")
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Plays a generation of each side, and returns their rows and winners. An error changes nothing.
+    fn advance(&mut self, evaluator: &Evaluator) -> Result<Vec<(Row, Policy)>> {
+        let experiment = &self.experiment;
+        let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.camps.len());
+        let mut rounds = Vec::new();
+        for (side, (camp, evolution)) in experiment.camps.iter().zip(&self.evolutions).enumerate() {
+            let opponents = if experiment.is_coevolution() {
+                let (hall, rival) = (&self.evolutions[1 - side].lineage.hall, &experiment.camps[1 - side]);
+                hall.opponents(rival, &camp.against, experiment.budget().opponents, draws.get(side))
+            } else {
+                camp.against.clone()
+            };
+            rounds.push(evolution.play(Arena { experiment, camp, evaluator }, &opponents)?);
+        }
+        let sides = self.evolutions.iter_mut().zip(&experiment.camps).zip(rounds);
+        Ok(sides.map(|((evolution, camp), round)| evolution.absorb(round, experiment, camp)).collect())
+    }
+
+    fn save(&mut self, clock: &Clock) -> Result<()> {
+        if self.saved != Some(self.generation()) {
+            let state = |evolution: &Evolution| Ok((evolution.lineage.clone(), evolution.optimiser.save()?));
+            let camps: serde_json::Result<_> = self.evolutions.iter().map(state).collect();
+            let checkpoint = Checkpoint {
+                fingerprint: self.experiment.fingerprint(),
+                eras: self.eras.clone(),
+                camps: camps.map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
+                logs: self.logs.sync()?,
+            };
+            self.folder.check_held()?;
+            checkpoint.save(self.folder.path())?;
+            self.saved = Some(self.generation());
+        }
+        self.folder.write_json(CLOCK, &clock.reading())
+    }
+}
+
+pub fn too_few_generations(asked: u64, reached: u64) -> Error {
+    Error::input(format!(
+        "`generations` is the total to reach, and is {asked}, but this run has {reached}; give --generations \
+         {reached} or more"
+    ))
+}

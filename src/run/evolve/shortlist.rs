@@ -1,0 +1,87 @@
+//! The genomes from which a champion is chosen.
+
+use serde::{Deserialize, Serialize};
+
+use crate::policy::Policy;
+use crate::run::experiment::evolving_side::Camp;
+use crate::search::ranking;
+
+/// A genome, and the generation in which it was listed.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Candidate {
+    pub generation: u64,
+    pub genes: Vec<f64>,
+}
+
+impl Candidate {
+    pub fn policy(&self, camp: &Camp) -> Policy {
+        camp.ancestor.with_genome(self.genes.clone())
+    }
+}
+
+/// Two lists of bounded length, which hedge each other: an old genome may owe its place to the curve's few seeds,
+/// and a new one to its generation's.
+#[derive(Clone, Default, Serialize, Deserialize)]
+pub struct Shortlist {
+    /// Winners of generations with their fitness on the curve's seeds, fittest first.
+    winners: Vec<(Candidate, Option<f64>)>,
+    /// The leaders of the last generation, fittest first.
+    latest: Vec<Candidate>,
+}
+
+impl Shortlist {
+    pub fn all(&self) -> impl Iterator<Item = &Candidate> {
+        self.winners.iter().map(|(winner, _)| winner).chain(&self.latest)
+    }
+
+    /// The curve fitness of a genome that is listed as a winner already.
+    pub fn known_fitness(&self, genes: &[f64]) -> Option<Option<f64>> {
+        self.winners.iter().find(|(winner, _)| winner.genes == genes).map(|(_, fitness)| *fitness)
+    }
+
+    pub fn best_fitness(&self) -> Option<f64> {
+        self.winners.first()?.1
+    }
+
+    /// Takes in a generation's `leaders`, of which the first scored `fitness` on the curve's seeds.
+    pub fn update(&mut self, leaders: Vec<Candidate>, fitness: Option<f64>, length: usize) {
+        if self.known_fitness(&leaders[0].genes).is_none() {
+            self.winners.push((leaders[0].clone(), fitness));
+            let order = ranking(&self.winners.iter().map(|(_, fitness)| *fitness).collect::<Vec<_>>());
+            self.winners = order.into_iter().take(length).map(|place| self.winners[place].clone()).collect();
+        }
+        self.latest = leaders;
+    }
+
+    /// At most `length` different genomes, taken from the two lists in turn.
+    pub fn candidates(&self, length: usize) -> Vec<&Candidate> {
+        let pair = |rank| [self.winners.get(rank).map(|(winner, _)| winner), self.latest.get(rank)];
+        let mut chosen: Vec<&Candidate> = Vec::new();
+        for candidate in (0..length).flat_map(pair).flatten() {
+            if chosen.len() < length && chosen.iter().all(|other| other.genes != candidate.genes) {
+                chosen.push(candidate);
+            }
+        }
+        chosen
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn candidates_alternate_between_the_best_winners_and_the_last_leaders() {
+        let mut shortlist = Shortlist::default();
+        for (generation, fitness) in
+            [(1, Some(5.0)), (2, None), (3, Some(9.0)), (4, Some(1.0)), (5, Some(7.0))]
+        {
+            let leaders =
+                [0.0, 0.1].map(|rank| Candidate { generation, genes: vec![generation as f64 + rank] });
+            shortlist.update(leaders.to_vec(), fitness, 4);
+        }
+        let genes: Vec<f64> = shortlist.candidates(4).iter().map(|candidate| candidate.genes[0]).collect();
+        assert_eq!(genes, [3.0, 5.0, 5.1, 1.0]);
+        assert_eq!((shortlist.winners.len(), shortlist.best_fitness()), (4, Some(9.0)));
+    }
+}

@@ -1,0 +1,139 @@
+//! The experiments that are built into the program, and one to start from in any other world.
+
+use std::fmt::Write;
+
+use serde::Serialize;
+
+use super::write::toml_key;
+use crate::input::same_name;
+use crate::policy::Side;
+use crate::world::{Registry, Spec};
+
+macro_rules! files {
+    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/experiments/", $name, ".toml")))),*] };
+}
+
+/// The name and text of each file directly in `experiments/`, the default first.
+const FILES: &[(&str, &str)] = files![
+    "savanna-prey",
+    "savanna-predator",
+    "savanna-coevolution",
+    "savanna-neural",
+    "savanna-replicates",
+    "swarm-prey",
+    "swarm-prey-png",
+    "swarm-predator",
+    "swarm-coevolution",
+    "swarm-across",
+    "swarm-front",
+    "swarm-archive",
+    "shoal-prey",
+    "shoal-predator",
+    "reef-prey",
+    "reef-predator",
+    "pack-prey",
+    "pack-predator",
+];
+
+/// A commented experiment to start from.
+#[derive(Serialize)]
+pub struct Starter {
+    pub name: &'static str,
+    pub about: String,
+    /// Its comments call it `experiments/NAME.toml`, and its run `runs/NAME`.
+    #[serde(skip)]
+    pub text: String,
+}
+
+/// All the shipped experiments.
+#[derive(Serialize)]
+pub struct Shipped {
+    pub experiments: Vec<Starter>,
+}
+
+impl Shipped {
+    pub fn all() -> Self {
+        Self { experiments: FILES.iter().map(|&(name, text)| Starter::new(name, text.to_owned())).collect() }
+    }
+}
+
+impl Starter {
+    pub const DEFAULT: &str = FILES[0].0;
+
+    /// The shipped experiment of this name, or one for the prey of the world of this name.
+    pub fn find(name: &str, registry: &Registry) -> Option<Self> {
+        let shipped = |name: &str| FILES.iter().find(|(own, _)| same_name(own, name));
+        let Ok(spec) = registry.find(name).map(|world| world.spec()) else {
+            return shipped(name).map(|&(name, text)| Self::new(name, text.to_owned()));
+        };
+        let text = shipped(&format!("{}-prey", spec.name))
+            .map_or_else(|| for_prey_of(spec), |(own, text)| text.replace(own, spec.name));
+        Some(Self::new(spec.name, text))
+    }
+
+    fn new(name: &'static str, text: String) -> Self {
+        Self {
+            name,
+            about: text.lines().next().unwrap_or_default().trim_start_matches("# ").to_owned(),
+            text,
+        }
+    }
+}
+
+/// The world's defaults, written out.
+fn for_prey_of(spec: &'static Spec) -> String {
+    let quoted = |text: &str| serde_json::Value::from(text);
+    let [start, against] = Side::BOTH.map(|side| quoted(spec.role(side).first_preset().name()));
+    let (name, fitness) = (spec.name, quoted(spec.role(Side::Prey).species.fitness));
+    let mut settings = String::new();
+    for setting in spec.settings {
+        let (key, about) = (toml_key(setting.name), setting.about.replace('\n', " "));
+        let line = format!("# {key} = {}", setting.show(setting.default));
+        let _ = writeln!(settings, "{}", format!("{line:27} # {about}").trim_end_matches([' ', '#']));
+    }
+    format!(
+        "# Evolve the prey of {name}.
+#     redqueen evolve experiments/{name}.toml
+# `redqueen list {name}` shows every setting, policy and metric that can stand below.
+world = {}
+seed = 1                    # another seed gives another run
+
+[settings]                  # remove a # to change one
+{settings}
+[evolve]
+side = \"prey\"               # or \"predator\", with `start` and `against` exchanged and a `fitness` of theirs
+start = {:19} # a preset, a policy file or a run's folder
+against = {:17} # fitness is the mean over these opponents
+fitness = {:17} # a metric, or \"-metric\" to minimise it
+
+[search]
+algorithm = \"ga\"            # or \"cmaes\" or \"random\"
+population = 32             # genomes in a generation
+generations = 30            # or give `evolve` a time, such as --for 8h
+episodes = 4                # for each genome and opponent; more make selection surer and slower
+",
+        quoted(name),
+        start.to_string(),
+        format!("[{against}]"),
+        fitness.to_string(),
+    )
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::run::experiment::Experiment;
+
+    #[test]
+    fn the_experiment_made_for_a_world_holds_its_defaults_with_or_without_the_settings() {
+        let registry = Registry::default();
+        let resolved = |text: &str| Experiment::parse(text, &registry).unwrap().to_toml();
+        for spec in registry.worlds().map(|world| world.spec()) {
+            let (text, defaults) = (for_prey_of(spec), resolved(&format!("world = '{}'", spec.name)));
+            let (head, tail) = text.split_once("[settings]").unwrap();
+            assert_eq!(tail.matches("\n# ").count(), spec.settings.len());
+            assert_eq!(resolved(&text), defaults);
+            assert_eq!(resolved(&format!("{head}[settings]{}", tail.replace("\n# ", "\n"))), defaults);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! Choosing the champion from the shortlist.
+
+use ndarray::{Array3, ArrayView1, Axis};
+
+use crate::error::Result;
+use crate::eval::Purpose;
+use crate::policy::Policy;
+use crate::run::evolve::scorer::{Arena, Rehearsed};
+use crate::run::evolve::shortlist::Shortlist;
+use crate::search::{fitnesses, ranking};
+use crate::stats::Estimate;
+
+/// The winner of the shortlist.
+pub struct Champion {
+    pub policy: Policy,
+    pub generation: u64,
+}
+
+/// The best of the shortlist, on seeds that neither training nor the curve has used. Needs a generation.
+///
+/// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
+/// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
+pub fn choose(arena: Arena<'_>, shortlist: &Shortlist, hall: &[Policy]) -> Result<Champion> {
+    let (Arena { experiment, camp, .. }, budget) = (arena, arena.experiment.budget());
+    let candidates = shortlist.candidates(budget.shortlist);
+    let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(camp)).collect();
+    let judge = |policies: &[Policy], opponents: &[Policy]| {
+        let episodes = (budget.validation_episodes * camp.against.len()).div_ceil(opponents.len());
+        arena.score(
+            policies,
+            opponents,
+            Rehearsed::AsStarts,
+            experiment.seeds(Purpose::Validation, 0, episodes),
+        )
+    };
+    let merits = if hall.is_empty() {
+        fitnesses(judge(&policies, &camp.against)?.view())
+    } else {
+        let field = [std::slice::from_ref(&camp.start), &policies].concat();
+        let (fixed, past) = (leads(&judge(&field, &camp.against)?), leads(&judge(&field, hall)?));
+        fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
+    };
+    let winner = ranking(&merits)[0];
+    Ok(Champion {
+        policy: policies.swap_remove(winner).named("champion"),
+        generation: candidates[winner].generation,
+    })
+}
+
+/// How far each of the other genomes leads the first, seed by seed, in standard errors. With too few seeds for
+/// an error, it is the lead itself.
+fn leads(scores: &Array3<f64>) -> Vec<Option<f64>> {
+    let fitness = scores.index_axis(Axis(2), 0);
+    let lead = |own: ArrayView1<'_, f64>| {
+        let Estimate { mean, se, .. } = Estimate::of(&own - &fitness.row(0));
+        Some(mean? / se.map_or(1.0, |se| se.max(f64::MIN_POSITIVE)))
+    };
+    fitness.rows().into_iter().skip(1).map(lead).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_lead_is_in_standard_errors_of_the_paired_difference() {
+        // The first lead is 1 and 3: a mean of 2 with a standard error of 1.
+        let scores =
+            ndarray::array![[[10.0], [50.0]], [[11.0], [53.0]], [[f64::NAN], [f64::NAN]], [[10.0], [50.0]]];
+        assert_eq!(leads(&scores), [Some(2.0), None, Some(0.0)]);
+    }
+}

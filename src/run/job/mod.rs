@@ -1,0 +1,10 @@
+//! Whole runs: playing one or its replicates to the end, and reading them back to compare them.
+
+pub mod curves;
+pub mod forecast;
+pub mod ranking;
+pub mod replicates;
+pub mod run;
+pub mod status;
+pub mod summaries;
+pub mod verdict;

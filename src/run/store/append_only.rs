@@ -1,0 +1,76 @@
+//! Files that grow by a line each generation.
+
+use std::fs::{File, OpenOptions};
+use std::io::{self, BufRead, BufReader, Read, Write};
+use std::path::{Path, PathBuf};
+
+use crc32fast::Hasher;
+use serde::{Deserialize, Serialize};
+
+use super::limited_read;
+use crate::error::{Error, Result};
+
+/// The length and checksum of what a journal held at one moment.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub struct Mark {
+    bytes: u64,
+    crc32: u32,
+}
+
+impl Mark {
+    fn extend(&mut self, bytes: &[u8]) {
+        let mut hasher = Hasher::new_with_initial(self.crc32);
+        hasher.update(bytes);
+        *self = Self { bytes: self.bytes + bytes.len() as u64, crc32: hasher.finalize() };
+    }
+
+    /// Whether the file still begins as it did at this mark.
+    pub fn holds(self, path: &Path) -> bool {
+        let read = || -> io::Result<Self> {
+            let (mut reader, mut found) =
+                (BufReader::new(limited_read::open(path)?.take(self.bytes)), Self::default());
+            while let chunk @ [_, ..] = reader.fill_buf()? {
+                let length = chunk.len();
+                found.extend(chunk);
+                reader.consume(length);
+            }
+            Ok(found)
+        };
+        read().unwrap_or_default() == self
+    }
+}
+
+pub struct Journal {
+    path: PathBuf,
+    file: File,
+    mark: Mark,
+}
+
+impl Journal {
+    /// Drops whatever follows `mark`: generations that the checkpoint does not know, or half a line.
+    pub fn open(path: PathBuf, mark: Mark) -> Result<Self> {
+        let open = || {
+            OpenOptions::new().create(true).write(true).truncate(false).open(&path)?.set_len(mark.bytes)?;
+            OpenOptions::new().append(true).open(&path)
+        };
+        let file = open().map_err(|cause| Error::cannot_write(&path, cause))?;
+        Ok(Self { path, file, mark })
+    }
+
+    pub fn is_empty(&self) -> bool {
+        self.mark.bytes == 0
+    }
+
+    pub fn append(&mut self, line: &str) -> Result<()> {
+        let line = format!("{line}\n");
+        self.file.write_all(line.as_bytes()).map_err(|cause| Error::cannot_write(&self.path, cause))?;
+        self.mark.extend(line.as_bytes());
+        Ok(())
+    }
+
+    /// Puts all that was appended safely on the disk, and returns its mark.
+    pub fn sync(&self) -> Result<Mark> {
+        self.file.sync_data().map_err(|cause| Error::cannot_write(&self.path, cause))?;
+        Ok(self.mark)
+    }
+}

@@ -1,0 +1,139 @@
+//! Saving all that a run needs to go on, and reading it back.
+
+use std::fs;
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+
+use super::limited_read;
+use super::logs::Marks;
+use super::paths::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
+use crate::error::{Error, Result};
+use crate::files::Draft;
+
+const FORMAT: u64 = 1;
+
+/// The results version of the world from one generation on.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Era {
+    pub version: u32,
+    pub from_generation: u64,
+}
+
+/// A run between two generations. It holds no time, path or host.
+#[derive(Serialize, Deserialize)]
+pub struct Checkpoint<L> {
+    pub fingerprint: Map<String, Value>,
+    pub eras: Vec<Era>,
+    /// For each side that evolves, its lineage `L` and its optimiser's state.
+    pub camps: Vec<(L, Value)>,
+    pub logs: Marks,
+}
+
+/// The file. The checksum is of the exact text of `state`.
+#[derive(Serialize, Deserialize)]
+struct Envelope<'a> {
+    format: u64,
+    crc32: u32,
+    #[serde(borrow)]
+    state: &'a RawValue,
+}
+
+/// The part of the file that every format has.
+#[derive(Deserialize)]
+struct Header {
+    format: u64,
+}
+
+/// A checkpoint that was found, if any, and what the user should know about it.
+pub struct Found<L> {
+    pub checkpoint: Option<Checkpoint<L>>,
+    pub note: Option<String>,
+}
+
+impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
+    /// At every moment of this, one of the two files is whole.
+    pub fn save(&self, folder: &Path) -> Result<()> {
+        let path = folder.join(CHECKPOINT);
+        let text = self.to_text().map_err(|cause| Error::cannot_write(&path, cause))?;
+        let draft = Draft::write(&path, text.as_bytes())?;
+        if path.exists() {
+            let previous = folder.join(PREVIOUS_CHECKPOINT);
+            fs::rename(&path, &previous).map_err(|cause| Error::cannot_write(&previous, cause))?;
+        }
+        draft.publish()
+    }
+
+    fn to_text(&self) -> serde_json::Result<String> {
+        let state = serde_json::value::to_raw_value(self)?;
+        let crc32 = crc32fast::hash(state.get().as_bytes());
+        Ok(serde_json::to_string(&Envelope { format: FORMAT, crc32, state: &state })? + "\n")
+    }
+
+    /// The newest checkpoint that is whole and that the log bears out.
+    pub fn find(folder: &Path) -> Result<Found<L>> {
+        let mut faults = Vec::new();
+        for name in [CHECKPOINT, PREVIOUS_CHECKPOINT].into_iter().filter(|name| folder.join(name).exists()) {
+            match Self::read(folder, name) {
+                Ok(checkpoint) => {
+                    // Left in place, a bad newest file would displace this good one at the next save.
+                    if name != CHECKPOINT {
+                        let _ = fs::rename(folder.join(CHECKPOINT), folder.join(DAMAGED_CHECKPOINT));
+                    }
+                    let note = faults.pop().map(|fault| format!("{fault}, so the run goes on from {name}"));
+                    return Ok(Found { checkpoint: Some(checkpoint), note });
+                }
+                Err(fault) => faults.push(fault),
+            }
+            if let Some(format) = format_of(&folder.join(name)).filter(|format| *format > FORMAT) {
+                let why =
+                    format!("{name} has format {format}, and this program knows {FORMAT}; update redqueen");
+                return Err(Error::input(why).at(folder.display()));
+            }
+        }
+        if faults.is_empty() {
+            let has_results = [BEST_GENOMES, SUMMARY]
+                .iter()
+                .any(|name| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0));
+            if !has_results {
+                // It was killed before its first checkpoint.
+                return Ok(Found { checkpoint: None, note: None });
+            }
+            faults.push(format!("{CHECKPOINT} is missing"));
+        }
+        faults.dedup();
+        Err(Error::input(format!(
+            "{}; restore the folder from a copy, or play the same run again with `redqueen evolve` on its \
+             {EXPERIMENT}",
+            faults.join(", and ")
+        ))
+        .at(folder.display()))
+    }
+
+    /// The checkpoint in one file, or what is wrong with it.
+    fn read(folder: &Path, name: &str) -> Result<Self, String> {
+        let bytes = limited_read::read_checkpoint(&folder.join(name))
+            .map_err(|cause| format!("{name} cannot be read ({cause})"))?;
+        let checkpoint: Self = serde_json::from_slice::<Envelope<'_>>(&bytes)
+            .ok()
+            .filter(|file| {
+                file.format == FORMAT && crc32fast::hash(file.state.get().as_bytes()) == file.crc32
+            })
+            .and_then(|file| serde_json::from_str(file.state.get()).ok())
+            .ok_or_else(|| format!("{name} is damaged"))?;
+        if checkpoint.logs.hold(folder) {
+            Ok(checkpoint)
+        } else {
+            Err(format!("{BEST_GENOMES} has been cut or changed"))
+        }
+    }
+}
+
+fn format_of(path: &Path) -> Option<u64> {
+    serde_json::from_slice::<Header>(&limited_read::read_checkpoint(path).ok()?)
+        .ok()
+        .map(|header| header.format)
+}

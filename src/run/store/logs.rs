@@ -1,0 +1,101 @@
+//! The two logs of a run. `best.jsonl` is the record, and `generations.csv` can be made again from it.
+
+use std::fs::{self, File};
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+
+use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
+
+use super::append_only::{Journal, Mark};
+use super::generations::Row;
+use super::paths::{BEST_GENOMES, CHANGED_GENERATIONS, GENERATIONS};
+use crate::error::{Error, Result};
+use crate::policy::{Policy, PolicyFile};
+
+/// Where both logs stood at a checkpoint.
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
+pub struct Marks {
+    generations: Mark,
+    best_genomes: Mark,
+}
+
+impl Marks {
+    /// Whether the record still begins as it did.
+    pub fn hold(self, folder: &Path) -> bool {
+        self.best_genomes.holds(&folder.join(BEST_GENOMES))
+    }
+}
+
+/// One line of `best.jsonl`. Reading it back for its rows skips the policies.
+#[derive(Serialize, Deserialize)]
+struct Line<P> {
+    #[serde(flatten)]
+    row: Row,
+    policy: P,
+    /// The same for the predators, when both sides evolve.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    predator: Option<Box<Self>>,
+}
+
+impl<P> Line<P> {
+    fn rows(&self) -> Vec<Row> {
+        std::iter::once(self.row).chain(self.predator.as_ref().map(|line| line.row)).collect()
+    }
+}
+
+pub struct Logs {
+    generations: Journal,
+    best_genomes: Journal,
+}
+
+impl Logs {
+    /// Cuts both logs back to `marks`, which must [hold](Marks::hold). A `generations.csv` that has changed, as
+    /// it does when a spreadsheet saves it, is set aside and written again, with a line added to `notes`.
+    pub fn open(folder: &Path, marks: Marks, sides: usize, notes: &mut Vec<String>) -> Result<Self> {
+        let (csv, record) = (folder.join(GENERATIONS), folder.join(BEST_GENOMES));
+        let best_genomes = Journal::open(record.clone(), marks.best_genomes)?;
+        let intact = marks.generations.holds(&csv);
+        if !intact {
+            let kept = fs::rename(&csv, folder.join(CHANGED_GENERATIONS)).is_ok();
+            let kept = if kept {
+                format!(", and what was there is now {CHANGED_GENERATIONS}")
+            } else {
+                String::new()
+            };
+            notes
+                .push(format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}{kept}"));
+        }
+        let mut generations = Journal::open(csv, if intact { marks.generations } else { Mark::default() })?;
+        if generations.is_empty() {
+            generations.append(&Row::header(sides))?;
+            let unreadable =
+                |cause: &dyn std::fmt::Display| Error::failure(cause.to_string()).at(record.display());
+            for line in BufReader::new(File::open(&record).map_err(|cause| unreadable(&cause))?).lines() {
+                let line = line.map_err(|cause| unreadable(&cause))?;
+                let line: Line<IgnoredAny> =
+                    serde_json::from_str(&line).map_err(|cause| unreadable(&cause))?;
+                generations.append(&Row::line(&line.rows()))?;
+            }
+        }
+        Ok(Self { generations, best_genomes })
+    }
+
+    /// Takes each side's row and winner.
+    pub fn append(&mut self, sides: &[(Row, Policy)]) -> Result<()> {
+        let line = |(row, winner): &(Row, Policy), predator| Line {
+            row: *row,
+            policy: PolicyFile::from(winner),
+            predator,
+        };
+        let line = line(&sides[0], sides.get(1).map(|predators| Box::new(line(predators, None))));
+        let text = serde_json::to_string(&line)
+            .map_err(|cause| Error::cannot_write(BEST_GENOMES.as_ref(), cause))?;
+        self.best_genomes.append(&text)?;
+        self.generations.append(&Row::line(&line.rows()))
+    }
+
+    pub fn sync(&self) -> Result<Marks> {
+        Ok(Marks { generations: self.generations.sync()?, best_genomes: self.best_genomes.sync()? })
+    }
+}

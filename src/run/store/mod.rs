@@ -1,0 +1,13 @@
+//! The run folder: where each file lies, what it holds, and how it is written and read.
+
+pub mod append_only;
+pub mod artifacts;
+pub mod best_genomes;
+pub mod checkpoint;
+pub mod folder;
+pub mod generations;
+pub mod limited_read;
+pub mod logs;
+pub mod paths;
+pub mod references;
+pub mod summary;

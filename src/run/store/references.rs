@@ -1,0 +1,37 @@
+//! The content of `references.json`.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::limited_read::{self, damaged};
+use crate::error::Result;
+use crate::policy::Side;
+
+/// What the curves measure, and the levels to read them against: the content of `references.json`.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct References {
+    pub world: String,
+    pub side: Side,
+    /// Such as `lifespan` or `-time_uneaten`.
+    pub fitness: String,
+    /// The metric's unit, which may be empty.
+    pub unit: String,
+    /// The start policy first, then the paper's.
+    pub policies: Vec<Reference>,
+}
+
+impl References {
+    pub fn read(folder: &Path, name: &str) -> Result<Self> {
+        let path = folder.join(name);
+        let text = limited_read::read(&path).map_err(|cause| damaged(&path, cause))?;
+        serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))
+    }
+}
+
+/// A fixed policy's fitness on the seeds of the validation curve.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Reference {
+    pub name: String,
+    pub fitness: Option<f64>,
+}

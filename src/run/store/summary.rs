@@ -1,0 +1,89 @@
+//! The result of a run: the content of `summary.json`.
+
+use serde::{Deserialize, Serialize};
+
+use super::checkpoint::Era;
+use crate::policy::Side;
+use crate::stats::{Difference, Estimate};
+
+pub const FORMAT: u32 = 1;
+
+/// A finished run. It serialises as `summary.json` has it.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Summary {
+    pub(crate) format: u32,
+    /// Of the program.
+    pub(crate) version: String,
+    pub(crate) world: String,
+    pub(crate) results_versions: Vec<Era>,
+    pub(crate) seed: u64,
+    pub(crate) side: Side,
+    pub(crate) fitness: String,
+    /// Generations played.
+    pub generations: u64,
+    pub(crate) training_episodes: u64,
+    pub(crate) curve_episodes: u64,
+    pub(crate) champion_generation: u64,
+    /// How many champions this run has tested. Each look is another chance to be lucky.
+    pub(crate) tests: u64,
+    pub(crate) test_episodes: usize,
+    /// The final test. Its first row is the champion against the panel, and its second the start policy.
+    pub test: Vec<Standing>,
+    pub(crate) timings: Timings,
+    /// After coevolution the fields above are the prey's, and this holds the same for the predators.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) predator: Option<Box<Summary>>,
+}
+
+impl Summary {
+    /// Itself, and then the predators' if both sides evolved.
+    pub(crate) fn sides(&self) -> impl Iterator<Item = &Self> {
+        std::iter::once(self).chain(self.predator.as_deref())
+    }
+
+    /// The test's blocks of rows, each of which begins with the champion's. The first has every policy against the
+    /// whole panel. Each of the others has the start, against one opponent or in one set of settings.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Standing]> {
+        self.test.chunk_by(|_, next| next.champion_lead.is_some())
+    }
+
+    /// The first of the [blocks](Self::blocks).
+    pub(crate) fn panel(&self) -> &[Standing] {
+        self.blocks().next().unwrap_or_default()
+    }
+
+    pub(crate) fn fewest_test_episodes(&self) -> usize {
+        self.sides().map(|side| side.test_episodes).min().unwrap_or(0)
+    }
+}
+
+/// One row of the final test.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Standing {
+    /// `champion`, or the name of a policy of its side.
+    pub policy: String,
+    /// `evolved`, `paper`, `fitted`, `ours` or `file`.
+    pub origin: String,
+    /// The opponents, over which `fitness` is the mean.
+    pub against: Vec<String>,
+    /// Whether the champion was evolved against them.
+    pub trained_against: bool,
+    /// One set of the experiment's `across`. `None` if `fitness` is the mean over them all.
+    pub settings: Option<String>,
+    /// On the test seeds.
+    pub fitness: Estimate,
+    /// The champion's fitness minus this policy's. `None` in the champion's own rows.
+    pub champion_lead: Option<Difference>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Timings {
+    /// Wall time, over all the sittings of the run.
+    pub seconds: f64,
+    /// The part of it spent on choosing and testing this champion.
+    pub final_seconds: f64,
+    /// In the last sitting.
+    pub threads: usize,
+    pub instruction_set: String,
+}
