@@ -18,7 +18,7 @@ pub enum ErrorKind {
     Failure,
 }
 
-/// A message for the user that names the place, the value and the mend.
+/// A message for the user that names the place, the value and the fix.
 #[derive(Clone, Debug)]
 pub struct Error {
     kind: ErrorKind,

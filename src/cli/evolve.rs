@@ -6,7 +6,7 @@ use clap::Args;
 
 use super::destination::RUNS;
 use super::init::refuse_unwritten;
-use super::invocation::Sitting;
+use super::invocation::Invocation;
 use super::options::{Length, Threads, seed};
 use super::output::{Output, tell};
 use crate::error::Result;
@@ -86,6 +86,7 @@ impl Evolve {
             evaluator.threads(),
             evaluator.instruction_set()
         ));
-        Sitting { folder: &folder, limits, evaluator: &evaluator, output: &self.output, registry }.play(job)
+        Invocation { folder: &folder, limits, evaluator: &evaluator, output: &self.output, registry }
+            .play(job)
     }
 }

@@ -11,12 +11,12 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;
 use crate::report::draw_run;
-use crate::report::html::champion_replay::Screening;
+use crate::report::html::champion_replay::ChampionReplay;
 use crate::report::html::report;
 use crate::report::render::presentation::Presentable;
 use crate::run::evolve::time_limit::Limits;
 use crate::run::job::replicates::Job;
-use crate::run::job::summaries::Digest;
+use crate::run::job::summaries::JobSummaries;
 use crate::run::store::paths::REPORT;
 use crate::world::Registry;
 
@@ -25,7 +25,7 @@ const REPLAY_TIME: Duration = Duration::from_secs(3);
 /// The part of a `--for` that is kept for writing the report after them.
 const WRITING_TIME: Duration = Duration::from_millis(200);
 
-pub struct Sitting<'a> {
+pub struct Invocation<'a> {
     pub folder: &'a Path,
     pub limits: Limits,
     pub evaluator: &'a Evaluator,
@@ -33,7 +33,7 @@ pub struct Sitting<'a> {
     pub registry: &'a Registry,
 }
 
-impl Sitting<'_> {
+impl Invocation<'_> {
     pub fn play(&self, mut job: Job) -> Result<()> {
         let Self { folder, limits, evaluator, .. } = *self;
         let began = Instant::now();
@@ -45,10 +45,10 @@ impl Sitting<'_> {
         let (position, resume) = (job.position(), format!("redqueen resume {}", shell_word(folder)));
         // A report tells by the lock whether its run is going.
         drop(job);
-        let with_mend = |error: Error| Error::failure(format!("{error}\nThen go on with: {resume}"));
+        let with_fix = |error: Error| Error::failure(format!("{error}\nThen go on with: {resume}"));
         let shown = ended.map_err(|error| match error.kind() {
             ErrorKind::Input => error,
-            ErrorKind::Failure => with_mend(error),
+            ErrorKind::Failure => with_fix(error),
             ErrorKind::Interrupted => {
                 // Before the first generation there is nothing to draw or report.
                 let _ = (draw_run(folder, self.registry), self.write_report(began));
@@ -56,7 +56,7 @@ impl Sitting<'_> {
             }
         })?;
         let reported = self.write_report(began);
-        shown.map_err(with_mend)?;
+        shown.map_err(with_fix)?;
         tell(&format!("\nThe results and curves are in {}", folder.display()));
         match reported {
             Ok(()) => tell(&format!("Open {} to read them", folder.join(REPORT).display())),
@@ -77,11 +77,12 @@ impl Sitting<'_> {
 
     /// After a signal the evaluator plays nothing, so the report has no replays.
     fn write_report(&self, began: Instant) -> Result<()> {
-        let digest = Digest::read(&[self.folder.to_owned()], self.registry)?;
+        let summaries = JobSummaries::read(&[self.folder.to_owned()], self.registry)?;
         let left = self.limits.duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
         let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
-        let screenings = stop_after(time, self.evaluator, || Screening::all(digest.parts(), self.evaluator));
-        files::write(&self.folder.join(REPORT), report(&digest, &screenings, self.registry)?)
+        let replays =
+            stop_after(time, self.evaluator, || ChampionReplay::all(summaries.parts(), self.evaluator));
+        files::write(&self.folder.join(REPORT), report(&summaries, &replays, self.registry)?)
     }
 }
 

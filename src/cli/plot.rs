@@ -8,7 +8,7 @@ use super::output::{Output, wrote};
 use crate::error::Result;
 use crate::files;
 use crate::report::render::chart::Picture;
-use crate::report::views::artifacts::draw_exhibits;
+use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, Progress};
 use crate::run::job::curves::Group;
 use crate::run::job::ranking::Ranking;
@@ -62,7 +62,7 @@ impl Plot {
             wrote(path);
         }
         if let Some(folder) = home {
-            draw_exhibits(folder, registry)?.iter().for_each(|path| wrote(path));
+            draw_artifacts(folder, registry)?.iter().for_each(|path| wrote(path));
         }
         let named = (self.folders.iter().zip(&folders))
             .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));

@@ -8,9 +8,9 @@ use super::options::Threads;
 use super::output::wrote;
 use crate::error::{At, Error, Result};
 use crate::files;
-use crate::report::html::champion_replay::Screening;
+use crate::report::html::champion_replay::ChampionReplay;
 use crate::report::html::report;
-use crate::run::job::summaries::Digest;
+use crate::run::job::summaries::JobSummaries;
 use crate::run::store::paths::REPORT;
 use crate::world::Registry;
 
@@ -37,13 +37,13 @@ impl Report {
             [folder] => folder.join(REPORT),
             _ => REPORT.into(),
         });
-        let digest = Digest::read(&self.folders, registry)?;
+        let summaries = JobSummaries::read(&self.folders, registry)?;
         files::check_writable(&path)?;
-        let screenings = Screening::all(digest.parts(), &self.threads.evaluator()?);
-        if screenings.iter().any(Screening::was_interrupted) {
+        let replays = ChampionReplay::all(summaries.parts(), &self.threads.evaluator()?);
+        if replays.iter().any(ChampionReplay::was_interrupted) {
             return Err(Error::interrupted("Stopped. Nothing was written."));
         }
-        files::write(&path, report(&digest, &screenings, registry)?)?;
+        files::write(&path, report(&summaries, &replays, registry)?)?;
         wrote(&path);
         Ok(())
     }

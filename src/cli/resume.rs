@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::invocation::Sitting;
+use super::invocation::Invocation;
 use super::options::{Length, Threads};
 use super::output::{Output, tell};
 use crate::error::Result;
@@ -37,6 +37,6 @@ impl Resume {
         let job = Job::open(&self.folder, registry)?;
         tell(&format!("Resuming {} {}", self.folder.display(), job.position()));
         let (folder, limits) = (&self.folder, self.length.limits());
-        Sitting { folder, limits, evaluator: &evaluator, output: &self.output, registry }.play(job)
+        Invocation { folder, limits, evaluator: &evaluator, output: &self.output, registry }.play(job)
     }
 }

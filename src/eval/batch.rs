@@ -16,14 +16,14 @@ pub struct Pairing<'a> {
     pub settings: &'a Settings,
     pub prey: &'a Policy,
     pub predator: &'a Policy,
-    /// The prey and predator for which any rehearsal is held. A run puts its `start` in place of the evolving
-    /// side, so that one rehearsal serves every genome.
-    pub rehearsed_as: (&'a Policy, &'a Policy),
+    /// The prey and predator for which any calibration is held. A run puts its `start` in place of the evolving
+    /// side, so that one calibration serves every genome.
+    pub calibrated_as: (&'a Policy, &'a Policy),
 }
 
 impl<'a> Pairing<'a> {
     pub fn new(settings: &'a Settings, prey: &'a Policy, predator: &'a Policy) -> Self {
-        Self { settings, prey, predator, rehearsed_as: (prey, predator) }
+        Self { settings, prey, predator, calibrated_as: (prey, predator) }
     }
 }
 

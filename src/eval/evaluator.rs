@@ -12,16 +12,16 @@ use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::stats::mean;
 use crate::world::scene::Viewer;
-use crate::world::{Briefing, Outcome, Rehearsal, Settings, Tally};
+use crate::world::{Calibration, CalibrationResult, Outcome, Settings, Tally};
 
 pub const MAX_THREADS: usize = 1024;
-/// The most briefings kept. The oldest goes first.
-const MAX_BRIEFINGS: usize = 64;
+/// The most calibration results kept. The oldest goes first.
+const MAX_CALIBRATIONS: usize = 64;
 /// The most tallies held at once.
 const MAX_TALLIES: usize = 2048;
 
 /// Other processes that play episodes too.
-pub trait Crew: Send + Sync {
+pub trait Workers: Send + Sync {
     /// The threads of each.
     fn threads(&self) -> Vec<usize>;
 
@@ -33,9 +33,9 @@ pub trait Crew: Send + Sync {
 pub struct Evaluator {
     pub(super) pool: rayon::ThreadPool,
     pub(super) player: Player,
-    pub(super) crew: Option<Box<dyn Crew>>,
+    pub(super) workers: Option<Box<dyn Workers>>,
     progress: Box<dyn Progress>,
-    briefings: Mutex<Vec<(Settings, Rehearsal, Arc<Briefing>)>>,
+    calibration_results: Mutex<Vec<(Settings, Calibration, Arc<CalibrationResult>)>>,
 }
 
 impl Evaluator {
@@ -50,7 +50,13 @@ impl Evaluator {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
             Error::failure(format!("cannot start {threads} threads: {cause}; ask for fewer with --threads"))
         })?;
-        Ok(Self { pool, player, crew: None, progress: Box::new(Silent), briefings: Mutex::default() })
+        Ok(Self {
+            pool,
+            player,
+            workers: None,
+            progress: Box::new(Silent),
+            calibration_results: Mutex::default(),
+        })
     }
 
     /// Setting this flag ends the work in hand with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
@@ -68,11 +74,12 @@ impl Evaluator {
 
     /// Over all ranks.
     pub(crate) fn threads(&self) -> usize {
-        self.pool.current_num_threads() + self.crew.iter().flat_map(|crew| crew.threads()).sum::<usize>()
+        self.pool.current_num_threads()
+            + self.workers.iter().flat_map(|workers| workers.threads()).sum::<usize>()
     }
 
     pub(crate) fn ranks(&self) -> usize {
-        1 + self.crew.as_ref().map_or(0, |crew| crew.threads().len())
+        1 + self.workers.as_ref().map_or(0, |workers| workers.threads().len())
     }
 
     pub(crate) fn instruction_set(&self) -> &'static str {
@@ -81,8 +88,9 @@ impl Evaluator {
 
     /// Plays every pairing, all of one world, on every seed.
     pub(crate) fn play(&self, pairings: &[Pairing<'_>], seeds: Seeds) -> Result<Played> {
-        let briefings = &pairings.iter().map(|pairing| self.briefing(pairing)).collect::<Result<Vec<_>>>()?;
-        let batch = Batch { pairings, briefings, seeds, is_recorded: false };
+        let calibration_results =
+            &pairings.iter().map(|pairing| self.calibration_result(pairing)).collect::<Result<Vec<_>>>()?;
+        let batch = Batch { pairings, calibration_results, seeds, is_recorded: false };
         let Outcomes { metrics, agent_steps, .. } = self.run(&batch, Some(self.progress()))?;
         let shape = (pairings.len(), seeds.count);
         Ok(Played {
@@ -92,9 +100,13 @@ impl Evaluator {
     }
 
     /// Plays one pairing with a recorder listening.
-    pub(crate) fn record(&self, pairing: &Pairing<'_>, seeds: Seeds) -> Result<Briefing> {
-        let whole =
-            Batch { pairings: &[*pairing], briefings: &[self.briefing(pairing)?], seeds, is_recorded: true };
+    pub(crate) fn record(&self, pairing: &Pairing<'_>, seeds: Seeds) -> Result<CalibrationResult> {
+        let whole = Batch {
+            pairings: &[*pairing],
+            calibration_results: &[self.calibration_result(pairing)?],
+            seeds,
+            is_recorded: true,
+        };
         let (mut metrics, mut tally) = (Vec::new(), Tally::default());
         for first in (0..seeds.count).step_by(MAX_TALLIES) {
             let part = self.run(&Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole }, None)?;
@@ -103,42 +115,42 @@ impl Evaluator {
         }
         let metrics = Array2::from_shape_vec((seeds.count, whole.width()), metrics).expect("sized so");
         let means = metrics.axis_iter(Axis(1)).map(|column| mean(column.iter().copied())).collect();
-        Ok(Briefing { means, tally })
+        Ok(CalibrationResult { means, tally })
     }
 
     /// Plays one episode on this thread, before a viewer.
     pub(crate) fn show(&self, pairing: &Pairing<'_>, seed: u64, viewer: &mut dyn Viewer) -> Result<Outcome> {
-        self.player.play_one(pairing, self.briefing(pairing)?.as_deref(), seed, None, Some(viewer))
+        self.player.play_one(pairing, self.calibration_result(pairing)?.as_deref(), seed, None, Some(viewer))
     }
 
     fn run(&self, batch: &Batch<'_>, progress: Option<&dyn Progress>) -> Result<Outcomes> {
         let work = Work::new(batch, self.threads(), progress);
         self.pool.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| work.join_in(&self.player));
-            self.crew.iter().for_each(|crew| crew.share(&work, &self.player.stop));
+            self.workers.iter().for_each(|workers| workers.share(&work, &self.player.stop));
         });
         work.finish()
     }
 
-    /// The result of the rehearsal that the world asks for, played now unless it is in the cache.
-    fn briefing(&self, pairing: &Pairing<'_>) -> Result<Option<Arc<Briefing>>> {
-        let Pairing { settings, rehearsed_as: (prey, predator), .. } = *pairing;
-        let Some(rehearsal) = (settings.world().spec().rehearse)(prey, predator) else { return Ok(None) };
-        let cache = || self.briefings.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((.., briefing)) =
-            cache().iter().find(|entry| entry.0 == *settings && entry.1 == rehearsal)
+    /// The result of the calibration that the world asks for, played now unless it is in the cache.
+    fn calibration_result(&self, pairing: &Pairing<'_>) -> Result<Option<Arc<CalibrationResult>>> {
+        let Pairing { settings, calibrated_as: (prey, predator), .. } = *pairing;
+        let Some(calibration) = (settings.world().spec().calibrate)(prey, predator) else { return Ok(None) };
+        let cache = || self.calibration_results.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., calibration_result)) =
+            cache().iter().find(|entry| entry.0 == *settings && entry.1 == calibration)
         {
-            return Ok(Some(Arc::clone(briefing)));
+            return Ok(Some(Arc::clone(calibration_result)));
         }
-        let seeds = Seeds::new(0, Purpose::Rehearsal, 0, rehearsal.episodes);
-        let briefing =
-            Arc::new(self.record(&Pairing::new(settings, &rehearsal.prey, &rehearsal.predator), seeds)?);
+        let seeds = Seeds::new(0, Purpose::Calibration, 0, calibration.episodes);
+        let calibration_result =
+            Arc::new(self.record(&Pairing::new(settings, &calibration.prey, &calibration.predator), seeds)?);
         let mut cache = cache();
-        if cache.len() == MAX_BRIEFINGS {
+        if cache.len() == MAX_CALIBRATIONS {
             cache.remove(0);
         }
-        cache.push((settings.clone(), rehearsal, Arc::clone(&briefing)));
-        Ok(Some(briefing))
+        cache.push((settings.clone(), calibration, Arc::clone(&calibration_result)));
+        Ok(Some(calibration_result))
     }
 }
 

@@ -23,7 +23,7 @@ pub enum Purpose {
     /// Comparisons outside a run.
     Study = 4,
     /// What a pairing must learn beforehand.
-    Rehearsal = 5,
+    Calibration = 5,
     /// The optimiser's own draws.
     Search = 6,
 }

@@ -10,7 +10,7 @@ use super::{Pairing, Progress, Seeds};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::world::scene::Viewer;
-use crate::world::{Briefing, Episode, Outcome, Tally};
+use crate::world::{CalibrationResult, Episode, Outcome, Tally};
 
 /// A job is this fraction of a thread's share of what is waiting. So jobs begin long, which saves locks and
 /// messages, and end as single episodes, which lets all threads finish together. `benches/cores.rs` models this.
@@ -22,7 +22,7 @@ const LONGEST_JOB: usize = 64;
 pub struct Batch<'a> {
     pub pairings: &'a [Pairing<'a>],
     /// One for each pairing.
-    pub briefings: &'a [Option<Arc<Briefing>>],
+    pub calibration_results: &'a [Option<Arc<CalibrationResult>>],
     pub seeds: Seeds,
     /// Whether a recorder listens.
     pub is_recorded: bool,
@@ -60,9 +60,10 @@ impl Player {
         let mut outcomes = Outcomes::default();
         for number in job {
             let (place, seed) = (number / batch.seeds.count, batch.seeds.get(number % batch.seeds.count));
-            let (pairing, briefing) = (&batch.pairings[place], batch.briefings[place].as_deref());
+            let (pairing, calibration_result) =
+                (&batch.pairings[place], batch.calibration_results[place].as_deref());
             let mut tally = batch.is_recorded.then(Tally::default);
-            let outcome = self.play_one(pairing, briefing, seed, tally.as_mut(), None)?;
+            let outcome = self.play_one(pairing, calibration_result, seed, tally.as_mut(), None)?;
             outcomes.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
             outcomes.agent_steps.push(outcome.agent_steps);
             outcomes.tallies.extend(tally);
@@ -73,15 +74,24 @@ impl Player {
     pub fn play_one<'a>(
         &'a self,
         pairing: &Pairing<'a>,
-        briefing: Option<&'a Briefing>,
+        calibration_result: Option<&'a CalibrationResult>,
         seed: u64,
         recorder: Option<&'a mut Tally>,
         viewer: Option<&'a mut dyn Viewer>,
     ) -> Result<Outcome> {
         let Pairing { settings, prey, predator, .. } = *pairing;
         let (instruction_set, stop) = (self.instruction_set, &*self.stop);
-        let mut episode =
-            Episode { settings, prey, predator, seed, instruction_set, briefing, recorder, viewer, stop };
+        let mut episode = Episode {
+            settings,
+            prey,
+            predator,
+            seed,
+            instruction_set,
+            calibration_result,
+            recorder,
+            viewer,
+            stop,
+        };
         episode.keep_going()?;
         let outcome = settings.world().play(&mut episode)?;
         let spec = settings.world().spec();
@@ -103,7 +113,7 @@ pub struct Work<'a> {
     pub batch: &'a Batch<'a>,
     /// All that share the batch, on every rank.
     pub threads: usize,
-    /// Absent in a rehearsal, which is no part of the task that the user waits for.
+    /// Absent in a calibration, which is no part of the task that the user waits for.
     progress: Option<&'a dyn Progress>,
     state: Mutex<State>,
 }

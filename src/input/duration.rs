@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::slips::{NUMBER_MEND, is_marked_number, look_alike};
+use super::slips::{NUMBER_FIX, is_marked_number, look_alike};
 use crate::error::{Error, Result};
 
 const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);
@@ -18,7 +18,7 @@ pub fn duration(text: &str) -> Result<Duration> {
     let duration = match number.trim().parse::<f64>() {
         Ok(count) => sum(&format!("1{unit}"))
             .and_then(|one| Duration::try_from_secs_f64(count * one.as_secs_f64()).ok()),
-        Err(_) if is_marked_number(number) => return Err(Error::input(NUMBER_MEND)),
+        Err(_) if is_marked_number(number) => return Err(Error::input(NUMBER_FIX)),
         Err(_) => sum(&text.replace(", ", " ")),
     };
     duration.filter(|duration| !duration.is_zero() && *duration <= LONGEST).ok_or_else(|| {

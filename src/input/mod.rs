@@ -12,6 +12,6 @@ pub use duration::duration;
 pub use list::{enclosed, locate, looks_like_path, rejoin, split_assignment, split_paths};
 pub use names::{choose, fold, listing, nearest, position, same_name};
 pub use range::expand_list;
-pub use slips::{line_mend, look_alike, shown};
+pub use slips::{line_fix, look_alike, shown};
 pub use text::read_text;
 pub use value::Value;

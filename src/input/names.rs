@@ -32,14 +32,14 @@ pub fn choose<'a>(
 ) -> Result<usize> {
     let known: Vec<&str> = known.into_iter().collect();
     position(typed, known.iter().copied()).ok_or_else(|| {
-        let mend = match nearest(typed, &known) {
+        let fix = match nearest(typed, &known) {
             Some(name) => format!("did you mean `{name}`?"),
             None if known.is_empty() => "there are none".to_owned(),
             None => format!("use {}", listing(known.iter().copied())),
         };
         let cause = look_alike(typed).map(|cause| format!("{cause}; ")).unwrap_or_default();
         let gap = if within.is_empty() { "" } else { " " };
-        Error::input(format!("unknown {what} `{}`{gap}{within}; {cause}{mend}", shown(typed)))
+        Error::input(format!("unknown {what} `{}`{gap}{within}; {cause}{fix}", shown(typed)))
     })
 }
 

@@ -1,7 +1,7 @@
 //! Lists of values that may hold ranges, such as `1,2,5..8` or `0.1..2:0.1`.
 
 use super::list::enclosed;
-use super::slips::{NUMBER_MEND, is_digits, shown};
+use super::slips::{NUMBER_FIX, is_digits, shown};
 use super::value::{Value, plain_number};
 use crate::error::{Error, Result};
 
@@ -35,11 +35,11 @@ fn refuse_marked_numbers(text: &str) -> Result<()> {
     let is_pair =
         |part: &&str| part.split_once(',').is_some_and(|(a, b)| is_digits(a.trim()) && is_digits(b));
     if text.contains(';') {
-        Err(Error::input(format!("part the values with commas, and {NUMBER_MEND}")))
+        Err(Error::input(format!("part the values with commas, and {NUMBER_FIX}")))
     } else if text.split(',').skip(1).filter_map(|item| item.split(['.', ':']).next()).any(is_padded)
         || text.split(", ").filter(is_pair).count() > 1
     {
-        Err(Error::input(format!("a comma here may part two values or belong to one; {NUMBER_MEND}")))
+        Err(Error::input(format!("a comma here may part two values or belong to one; {NUMBER_FIX}")))
     } else {
         Ok(())
     }

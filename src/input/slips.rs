@@ -1,11 +1,11 @@
-//! What word processors, spreadsheets and other languages' habits do to text, and how to mend each.
+//! What word processors, spreadsheets and other languages' habits do to text, and how to fix each.
 
 /// The most characters of the user's text that an error repeats.
 const MOST_SHOWN: usize = 80;
 /// What may stand between the digits of a number, in one country or another.
 const DIGIT_MARKS: [char; 7] = [',', '.', ' ', '\'', '’', '\u{A0}', '\u{202F}'];
 
-pub const NUMBER_MEND: &str =
+pub const NUMBER_FIX: &str =
     "write a number with a point for decimals, and with no comma or other mark between the thousands";
 
 /// The user's text for an error: cut short, and with what cannot be seen spelled out.
@@ -16,7 +16,7 @@ pub fn shown(text: &str) -> String {
     start + characters.next().map_or("", |_| "...")
 }
 
-/// The mend for a character that only looks like the one that was meant, if `text` has one.
+/// The fix for a character that only looks like the one that was meant, if `text` has one.
 pub fn look_alike(text: &str) -> Option<&'static str> {
     text.chars().find_map(|character| match character {
         '“' | '”' | '„' | '‘' | '’' | '«' | '»' => {
@@ -30,12 +30,12 @@ pub fn look_alike(text: &str) -> Option<&'static str> {
     })
 }
 
-/// The mend for a line that a parser has refused, if the cause is one that any format may suffer.
-pub fn line_mend(line: &str) -> Option<&'static str> {
+/// The fix for a line that a parser has refused, if the cause is one that any format may suffer.
+pub fn line_fix(line: &str) -> Option<&'static str> {
     if line.trim_start().starts_with("```") {
         Some("delete the lines of ```, which are Markdown's")
     } else if line.split([':', '=']).skip(1).any(begins_with_marked_number) {
-        Some(NUMBER_MEND)
+        Some(NUMBER_FIX)
     } else {
         look_alike(line)
     }

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::list::{enclosed, split_list, unquoted};
 use super::names::{choose, position};
-use super::slips::{NUMBER_MEND, is_marked_number, look_alike, may_be_thousands, shown};
+use super::slips::{NUMBER_FIX, is_marked_number, look_alike, may_be_thousands, shown};
 use crate::error::{Error, Result};
 
 /// Above this a real no longer holds every whole number.
@@ -108,12 +108,12 @@ pub fn plain_number(word: &str) -> String {
 
 fn refusal(key: &str, word: &str, kind: &str, bounds: &RangeInclusive<impl Display>) -> Error {
     let found = if word.is_empty() { "empty".to_owned() } else { format!("`{}`", shown(word)) };
-    let mend = match look_alike(word) {
-        _ if is_marked_number(word) => NUMBER_MEND.to_owned(),
-        Some(mend) => mend.to_owned(),
+    let fix = match look_alike(word) {
+        _ if is_marked_number(word) => NUMBER_FIX.to_owned(),
+        Some(fix) => fix.to_owned(),
         None => format!("use {kind} from {} to {}", bounds.start(), bounds.end()),
     };
-    Error::input(format!("`{key}` is {found}; {mend}"))
+    Error::input(format!("`{key}` is {found}; {fix}"))
 }
 
 #[cfg(test)]

@@ -38,8 +38,10 @@ impl From<&Policy> for PolicyFile {
         let Role { world, side, species } = policy.role;
         let named = species.genes.iter().zip(&policy.genes);
         let genes = named.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect();
-        let network =
-            policy.network().zip(species.wiring).map(|(network, wiring)| NetworkFile::new(network, wiring));
+        let network = policy
+            .network()
+            .zip(species.network_spec)
+            .map(|(network, network_spec)| NetworkFile::new(network, network_spec));
         Self {
             format: FORMAT,
             world,
@@ -98,7 +100,7 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
             .try_for_each(|(name, part)| part.read(|value| policy.assign(name, value)))?;
     }
     if let Some(part) = file.get("network") {
-        policy = policy.with_network(Network::read(part, role.wiring().at(part)?)?);
+        policy = policy.with_network(Network::read(part, role.network_spec().at(part)?)?);
     }
     if let Some(part) = file.get("controller") {
         let named = CONTROLLERS[part.read(|value| value.choice("controller", CONTROLLERS))?];
@@ -125,7 +127,7 @@ fn require(key: &str, found: &str, wanted: &str) -> Result<()> {
     if same_name(found, wanted) {
         return Ok(());
     }
-    let mend =
+    let fix =
         look_alike(found).map_or_else(|| format!("give a policy whose `{key}` is `{wanted}`"), str::to_owned);
-    Err(Error::input(format!("`{key}` is `{}`; {mend}", shown(found))))
+    Err(Error::input(format!("`{key}` is `{}`; {fix}", shown(found))))
 }

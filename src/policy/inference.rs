@@ -32,7 +32,7 @@ macro_rules! signals {
 
             #[inline(always)]
             fn read(units: &[$crate::simd::F32<S>]) -> Self {
-                let &[$($field),*, ..] = units else { unreachable!("a brain has room for its widest layer") };
+                let &[$($field),*, ..] = units else { unreachable!("a network has room for its widest layer") };
                 Self { $($field),* }
             }
         }
@@ -41,14 +41,14 @@ macro_rules! signals {
 pub(crate) use signals;
 
 /// A policy's network, ready to run without allocating.
-pub struct Brain<S: Simd> {
+pub struct Inference<S: Simd> {
     sizes: Vec<usize>,
     weights: Vec<f32>,
     /// The units of one layer and of the next.
     layers: [Vec<F32<S>>; 2],
 }
 
-impl<S: Simd> Brain<S> {
+impl<S: Simd> Inference<S> {
     /// `None` unless the policy is neural.
     pub fn of(simd: S, policy: &Policy) -> Option<Self> {
         let network = policy.network.as_ref()?;
@@ -81,15 +81,15 @@ impl<S: Simd> Brain<S> {
 }
 
 #[cfg(test)]
-impl<S: Simd> Brain<S> {
+impl<S: Simd> Inference<S> {
     /// One that corrects nothing. It has no hidden layer, so its inputs outlast a thought.
-    pub fn spy(simd: S, wiring: super::Wiring) -> Self {
-        let (inputs, outputs) = (wiring.observations.len(), wiring.actions.len());
+    pub fn spy(simd: S, network_spec: super::NetworkSpec) -> Self {
+        let (inputs, outputs) = (network_spec.observations.len(), network_spec.actions.len());
         let layers = [inputs, outputs].map(|units| vec![F32::zero(simd); units]);
         Self { sizes: vec![inputs, outputs], weights: vec![0.0; (inputs + 1) * outputs], layers }
     }
 
-    /// What a [`Brain::spy`] was last told in a lane.
+    /// What a [`Inference::spy`] was last told in a lane.
     pub fn told(&self, lane: usize) -> Vec<f32> {
         let inputs = Vec::from_iter(self.layers[0].iter().map(|unit| unit.get(lane)));
         assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
@@ -146,7 +146,7 @@ mod tests {
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> [f32; 2] {
             let seen = Pair { a: F32::splat(simd, 0.5), b: F32::splat(simd, -1.0) };
-            let Pair { a, b } = Brain::of(simd, &self.0).unwrap().think(simd, &seen);
+            let Pair { a, b } = Inference::of(simd, &self.0).unwrap().think(simd, &seen);
             [a.get(1), b.get(1)]
         }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::value::RawValue;
 
 use crate::error::{At, Error, Result};
-use crate::input::{Value, choose, fold, line_mend, same_name, shown};
+use crate::input::{Value, choose, fold, line_fix, same_name, shown};
 
 /// The text of one JSON value, within the text of its file. As a place in an error, it is `file:line`.
 #[derive(Clone, Copy)]
@@ -57,7 +57,7 @@ impl<'a> Part<'a> {
         let (why, near) = (cause.to_string(), excerpt(line, cause.column()));
         let why = why.rsplit_once(" at line ").map_or(&*why, |(why, _)| why);
         let tight = near.replace(char::is_whitespace, "");
-        let mend = match why {
+        let fix = match why {
             _ if self.file.trim().is_empty() => {
                 return Error::input(format!("the file is empty; {EXAMPLE}")).at(self.path.display());
             }
@@ -67,10 +67,9 @@ impl<'a> Part<'a> {
             _ if ["//", "/*", "#"].iter().any(|mark| near.contains(mark)) => {
                 "delete the comment, as JSON has none"
             }
-            _ => line_mend(&near).unwrap_or(EXAMPLE),
+            _ => line_fix(&near).unwrap_or(EXAMPLE),
         };
-        Error::input(format!("{} near `{}`; {mend}", shown(why), shown(&near)))
-            .at(Self { text: line, ..self })
+        Error::input(format!("{} near `{}`; {fix}", shown(why), shown(&near))).at(Self { text: line, ..self })
     }
 }
 

@@ -18,8 +18,8 @@ pub(crate) use champion::{Champion, champions};
 pub(crate) use egocentric::{Frame, Glimpse, nearness};
 pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file, champion_path, read_header};
 pub use gene::Gene;
-pub(crate) use inference::{Brain, Signals, gain, signals};
-pub(crate) use network::{Network, Signal, Wiring, hidden_sizes};
+pub(crate) use inference::{Inference, Signals, gain, signals};
+pub(crate) use network::{Network, NetworkSpec, Signal, hidden_sizes};
 pub use role::Role;
 pub use species::{Origin, Preset, Side, Species};
 

@@ -24,12 +24,12 @@ pub struct Signal {
 
 /// What a side's network is told, and what it can change.
 #[derive(Clone, Copy, Debug)]
-pub struct Wiring {
+pub struct NetworkSpec {
     pub observations: &'static [Signal],
     pub actions: &'static [Signal],
 }
 
-impl Wiring {
+impl NetworkSpec {
     fn names(signals: &[Signal]) -> Vec<String> {
         signals.iter().map(|signal| signal.name.to_owned()).collect()
     }
@@ -47,8 +47,8 @@ pub struct Network {
 impl Network {
     /// One whose outputs are all zero, so that it corrects nothing yet. The hidden weights are random, so that
     /// the units differ.
-    pub fn silent(wiring: Wiring, hidden: &[usize], seed: u64) -> Result<Self> {
-        let sizes = sizes(wiring, hidden)?;
+    pub fn silent(network_spec: NetworkSpec, hidden: &[usize], seed: u64) -> Result<Self> {
+        let sizes = sizes(network_spec, hidden)?;
         let (mut stream, mut weights) = (Stream::new(seed), Vec::new());
         for (layer, pair) in sizes.windows(2).enumerate() {
             let spread = if layer == hidden.len() { 0.0 } else { 1.0 / (pair[0] as f64).sqrt() };
@@ -59,7 +59,7 @@ impl Network {
     }
 
     /// Reads what a [`NetworkFile`] holds.
-    pub(super) fn read(part: Part<'_>, wiring: Wiring) -> Result<Self> {
+    pub(super) fn read(part: Part<'_>, network_spec: NetworkSpec) -> Result<Self> {
         let file = part.object()?;
         let member = |key: &str| {
             let missing =
@@ -67,10 +67,11 @@ impl Network {
             file.get(key).ok_or_else(|| missing().at(part))
         };
         file.allow(&["observations", "hidden", "actions", "weights"], "in `network`")?;
-        for (key, signals) in [("observations", wiring.observations), ("actions", wiring.actions)] {
+        for (key, signals) in [("observations", network_spec.observations), ("actions", network_spec.actions)]
+        {
             member(key)?.read(|value| check_names(key, value, signals))?;
         }
-        let sizes = member("hidden")?.read(|value| sizes(wiring, &hidden_sizes(value)?))?;
+        let sizes = member("hidden")?.read(|value| sizes(network_spec, &hidden_sizes(value)?))?;
         let weights = member("weights")?.read(|value| weights(value, &sizes))?;
         Ok(Self { sizes, weights })
     }
@@ -95,7 +96,7 @@ fn check_names(key: &str, value: &Value, signals: &[Signal]) -> Result<()> {
     Err(Error::input(format!(
         "`{key}` is {}; this side has {:?}",
         shown(&value.to_string()),
-        Wiring::names(signals)
+        NetworkSpec::names(signals)
     )))
 }
 
@@ -110,7 +111,7 @@ fn weights(value: &Value, sizes: &[usize]) -> Result<Vec<f64>> {
     texts.into_iter().map(|text| Value::word(text).real(WEIGHT.name, WEIGHT.bounds())).collect()
 }
 
-fn sizes(wiring: Wiring, hidden: &[usize]) -> Result<Vec<usize>> {
+fn sizes(network_spec: NetworkSpec, hidden: &[usize]) -> Result<Vec<usize>> {
     if hidden.len() > MAX_LAYERS || hidden.iter().any(|units| !(1..=MAX_UNITS).contains(units)) {
         let why = format!(
             "`hidden` is {}; use at most {MAX_LAYERS} layers of 1 to {MAX_UNITS} units",
@@ -118,7 +119,7 @@ fn sizes(wiring: Wiring, hidden: &[usize]) -> Result<Vec<usize>> {
         );
         return Err(Error::input(why));
     }
-    let sizes = [&[wiring.observations.len()], hidden, &[wiring.actions.len()]].concat();
+    let sizes = [&[network_spec.observations.len()], hidden, &[network_spec.actions.len()]].concat();
     match weight_count(&sizes) {
         ..=MAX_WEIGHTS => Ok(sizes),
         count => Err(Error::input(format!(
@@ -141,11 +142,11 @@ pub struct NetworkFile {
 }
 
 impl NetworkFile {
-    pub fn new(network: &Network, wiring: Wiring) -> Self {
+    pub fn new(network: &Network, network_spec: NetworkSpec) -> Self {
         Self {
-            observations: Wiring::names(wiring.observations),
+            observations: NetworkSpec::names(network_spec.observations),
             hidden: network.hidden().to_vec(),
-            actions: Wiring::names(wiring.actions),
+            actions: NetworkSpec::names(network_spec.actions),
             weights: network.weights.clone(),
         }
     }

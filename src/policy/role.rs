@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Gene, Policy, Preset, Side, Species, Wiring, file};
+use super::{Gene, NetworkSpec, Policy, Preset, Side, Species, file};
 use crate::error::{Error, Result};
 use crate::input::{choose, listing, locate, looks_like_path, position};
 
@@ -62,10 +62,10 @@ impl Role {
         choose(name, self.species.genes.iter().map(|gene| gene.name), "gene", &self.within())
     }
 
-    pub(crate) fn wiring(self) -> Result<Wiring> {
+    pub(crate) fn network_spec(self) -> Result<NetworkSpec> {
         let Self { world, side, species } = self;
         species
-            .wiring
+            .network_spec
             .ok_or_else(|| Error::input(format!("the {side} of {world} cannot be `neural`; use `factors`")))
     }
 

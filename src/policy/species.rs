@@ -4,7 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Champion, Gene, Wiring};
+use super::{Champion, Gene, NetworkSpec};
 use crate::error::Result;
 use crate::input::choose;
 
@@ -83,13 +83,13 @@ pub struct Species {
     pub(crate) presets: &'static [Preset],
     pub(crate) champions: &'static [Champion],
     pub(crate) fitness: &'static str,
-    pub(crate) wiring: Option<Wiring>,
+    pub(crate) network_spec: Option<NetworkSpec>,
 }
 
 impl Species {
     /// The first preset is the side's default. `fitness` is a metric, or `-metric` to minimise it.
     pub const fn new(genes: &'static [Gene], presets: &'static [Preset], fitness: &'static str) -> Self {
-        Self { genes, presets, champions: &[], fitness, wiring: None }
+        Self { genes, presets, champions: &[], fitness, network_spec: None }
     }
 
     pub(crate) const fn champions(self, champions: &'static [Champion]) -> Self {
@@ -97,8 +97,8 @@ impl Species {
     }
 
     /// Lets the side have a neural controller.
-    pub(crate) const fn wiring(self, wiring: Wiring) -> Self {
-        Self { wiring: Some(wiring), ..self }
+    pub(crate) const fn network_spec(self, network_spec: NetworkSpec) -> Self {
+        Self { network_spec: Some(network_spec), ..self }
     }
 }
 

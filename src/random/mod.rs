@@ -1,4 +1,4 @@
-//! Random numbers: a stream for what happens in turn, and dice for what all agents do at once.
+//! Random numbers: a stream for what happens in turn, and counter RNG for what all agents do at once.
 
 use std::f32::consts::TAU;
 
@@ -59,17 +59,17 @@ impl Stream {
     }
 }
 
-/// One use of the dice: an episode, a step and a purpose.
+/// One use of the counter RNG: an episode, a step and a purpose.
 #[derive(Clone, Copy)]
-pub struct Occasion(u64);
+pub struct RngKey(u64);
 
-impl Occasion {
+impl RngKey {
     #[inline(always)]
     pub fn new(seed: u64, step: u32, purpose: u8) -> Self {
         Self(mix(seed, u64::from(step) << 8 | u64::from(purpose)))
     }
 
-    /// Draws that belong to this occasion alone.
+    /// Draws that belong to this key alone.
     pub fn stream(self) -> Stream {
         Stream::new(self.0)
     }
@@ -80,13 +80,13 @@ impl Occasion {
     }
 }
 
-/// Each agent's own random numbers, as a hash of its key and the occasion.
+/// Each agent's own random numbers, as a hash of its key and the key.
 ///
 /// Rolling changes nothing, so a roll can be skipped, and an agent's luck is the same in whichever lane it sits.
 #[derive(Clone, Copy)]
-pub struct Dice<S: Simd>(U32<S>);
+pub struct CounterRng<S: Simd>(U32<S>);
 
-impl<S: Simd> Dice<S> {
+impl<S: Simd> CounterRng<S> {
     /// Gives the agent in `lane` a key of its own.
     #[inline(always)]
     pub fn issue(&mut self, lane: usize, stream: &mut Stream) {
@@ -95,15 +95,15 @@ impl<S: Simd> Dice<S> {
 
     /// From 0, up to but not including 1.
     #[inline(always)]
-    pub fn uniform(self, occasion: Occasion) -> F32<S> {
-        self.roll(occasion.0 as u32)
+    pub fn uniform(self, key: RngKey) -> F32<S> {
+        self.roll(key.0 as u32)
     }
 
     /// A standard normal, by the Box–Muller method.
     #[inline(always)]
-    pub fn normal(self, occasion: Occasion) -> F32<S> {
-        let radius = (-2.0 * (1.0 - self.uniform(occasion)).ln()).sqrt();
-        radius * Vec2::at_turns(self.roll((occasion.0 >> 32) as u32)).x
+    pub fn normal(self, key: RngKey) -> F32<S> {
+        let radius = (-2.0 * (1.0 - self.uniform(key)).ln()).sqrt();
+        radius * Vec2::at_turns(self.roll((key.0 >> 32) as u32)).x
     }
 
     /// The constants are those of Wellons's `lowbias32`, whose last shift changes only bits that we drop or
@@ -117,7 +117,7 @@ impl<S: Simd> Dice<S> {
     }
 }
 
-impl<S: Simd> Lanes<S> for Dice<S> {
+impl<S: Simd> Lanes<S> for CounterRng<S> {
     #[inline(always)]
     fn zero(simd: S) -> Self {
         Self(U32::zero(simd))
@@ -144,12 +144,12 @@ mod tests {
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> Self::Output {
-            let (mut dice, mut stream, mut rolls) = (Dice::zero(simd), Stream::new(1), Vec::new());
-            dice.issue(0, &mut stream);
-            dice.issue(1, &mut stream);
+            let (mut rng, mut stream, mut rolls) = (CounterRng::zero(simd), Stream::new(1), Vec::new());
+            rng.issue(0, &mut stream);
+            rng.issue(1, &mut stream);
             for step in 0..ROLLS {
-                let uniform = dice.uniform(Occasion::new(7, step, 0));
-                let normal = dice.normal(Occasion::new(7, step, 1));
+                let uniform = rng.uniform(RngKey::new(7, step, 0));
+                let normal = rng.normal(RngKey::new(7, step, 1));
                 rolls.push([uniform.get(0), uniform.get(1), normal.get(0)].map(f64::from));
             }
             rolls
@@ -157,7 +157,7 @@ mod tests {
     }
 
     #[test]
-    fn dice_have_the_moments_of_their_distributions_and_agents_roll_independently() {
+    fn draws_have_the_moments_of_their_distributions_and_agents_roll_independently() {
         let rolls = InstructionSet::from_environment().unwrap().run(Rolls);
         let check = |statistic: fn(&[f64; 3]) -> f64, expected: f64, variance: f64| {
             let mean = rolls.iter().map(statistic).sum::<f64>() / f64::from(ROLLS);

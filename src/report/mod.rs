@@ -8,7 +8,7 @@ pub mod views;
 use std::path::Path;
 
 use self::render::chart::Picture;
-use self::views::artifacts::draw_exhibits;
+use self::views::artifacts::draw_artifacts;
 use self::views::curves::Curves;
 use crate::error::Result;
 use crate::run::job::curves::Group;
@@ -20,5 +20,5 @@ pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
     let groups = [Group::read(folder)?];
     let curves = Curves::new(&groups, None)?.draw(registry);
     let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
-    drawn.and(draw_exhibits(folder, registry).map(drop))
+    drawn.and(draw_artifacts(folder, registry).map(drop))
 }

@@ -91,7 +91,7 @@ impl Covariance {
         }
     }
 
-    /// Refreshes B and D, with every length held between `shortest` and `longest`, which also mends an eigenvalue
+    /// Refreshes B and D, with every length held between `shortest` and `longest`, which also fixes an eigenvalue
     /// that rounding has made negative. Then divides all by the greatest length and returns it, so that the
     /// scale lives in the step size alone and the two cannot drift apart until one overflows.
     pub fn decompose(&mut self, shortest: f64, longest: f64) -> f64 {

@@ -9,7 +9,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders};
-use super::{Algorithm, Columns, Elite, Harvest, Optimiser, Task};
+use super::{Algorithm, Artifact, Columns, Elite, Optimiser, Task};
 use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -252,7 +252,7 @@ impl Optimiser for MapElites {
         self.breed();
     }
 
-    fn harvest(&self) -> Option<Harvest> {
+    fn artifact(&self) -> Option<Artifact> {
         let (State { members, ranges, .. }, bins) = (&self.state, self.options.bins);
         let mut holders = BTreeMap::new();
         for member in members {
@@ -273,7 +273,7 @@ impl Optimiser for MapElites {
         let edges = ranges.map(|range| {
             (0..=bins).map(|edge| range.low + range.width * edge as f64 / bins as f64).collect()
         });
-        (!elites.is_empty()).then_some(Harvest::Archive { edges, elites })
+        (!elites.is_empty()).then_some(Artifact::Archive { edges, elites })
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

@@ -41,7 +41,7 @@ pub trait Optimiser {
     }
 
     /// What it has gathered besides a single best genome.
-    fn harvest(&self) -> Option<Harvest> {
+    fn artifact(&self) -> Option<Artifact> {
         None
     }
 
@@ -50,7 +50,7 @@ pub trait Optimiser {
 }
 
 /// Many genomes that are each the best in some way.
-pub enum Harvest {
+pub enum Artifact {
     /// Genomes that no other beats in every objective, one a row.
     Front(Array2<f64>),
     Archive {

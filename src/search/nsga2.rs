@@ -6,7 +6,7 @@ use ndarray::{Array2, ArrayView2, ArrayView3, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::variation::{Variation, founders, tournament};
-use super::{Algorithm, Columns, Harvest, Optimiser, Task, distinct, fronts};
+use super::{Algorithm, Artifact, Columns, Optimiser, Task, distinct, fronts};
 use crate::random::{Stream, mix};
 use crate::stats::mean;
 
@@ -88,10 +88,10 @@ impl Optimiser for Nsga2 {
         }
     }
 
-    fn harvest(&self) -> Option<Harvest> {
+    fn artifact(&self) -> Option<Artifact> {
         let State { population, front, .. } = &self.state;
         let distinct: Vec<usize> = distinct(population.rows().into_iter().take(*front)).collect();
-        (*front > 0).then(|| Harvest::Front(population.select(Axis(0), &distinct)))
+        (*front > 0).then(|| Artifact::Front(population.select(Axis(0), &distinct)))
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

@@ -5,7 +5,7 @@
 //!
 //! - Nothing sums across lanes. To sum over other agents, loop over them in order and add to every lane.
 //! - Work that is skipped when no lane needs it must leave a lane that does not need it unchanged.
-//! - A lane's random numbers come from its [`Dice`](crate::random::Dice), which has no state to advance.
+//! - A lane's random numbers come from its [`CounterRng`](crate::random::CounterRng), which has no state to advance.
 //!
 //! The types here offer only operations that IEEE 754 rounds exactly: no fused multiply-add and no approximate
 //! reciprocal. Mark every function that touches a vector `#[inline(always)]`, and keep vector operations out of

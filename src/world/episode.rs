@@ -17,8 +17,8 @@ pub struct Episode<'a> {
     pub(crate) predator: &'a Policy,
     pub(crate) seed: u64,
     pub(crate) instruction_set: InstructionSet,
-    /// The result of the [`Rehearsal`] that the world asked for.
-    pub(crate) briefing: Option<&'a Briefing>,
+    /// The result of the [`Calibration`] that the world asked for.
+    pub(crate) calibration_result: Option<&'a CalibrationResult>,
     pub(crate) recorder: Option<&'a mut Tally>,
     pub(crate) viewer: Option<&'a mut dyn Viewer>,
     pub(crate) stop: &'a AtomicBool,
@@ -83,7 +83,7 @@ impl Outcome {
 
 /// Episodes, on fixed seeds, that a pairing must learn from before it can play.
 #[derive(Clone, PartialEq)]
-pub struct Rehearsal {
+pub struct Calibration {
     pub prey: Policy,
     pub predator: Policy,
     pub episodes: usize,
@@ -91,7 +91,7 @@ pub struct Rehearsal {
 
 /// What a recorder saw over several episodes.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Briefing {
+pub struct CalibrationResult {
     /// The mean of each metric, over the episodes that have it.
     pub means: Vec<Option<f64>>,
     pub tally: Tally,

@@ -16,14 +16,14 @@ mod savanna;
 mod shoal;
 mod swarm;
 
-pub(crate) use episode::{Briefing, Rehearsal};
+pub(crate) use episode::{Calibration, CalibrationResult};
 pub use episode::{Episode, Outcome};
 pub use registry::Registry;
 pub use setting::Setting;
 pub(crate) use setting::{Kind, show_all};
 pub use settings::Settings;
 pub use spec::{Metric, Spec};
-pub(crate) use spec::{Objective, Paper};
+pub(crate) use spec::{Objective, PaperFiles};
 pub(crate) use tally::Tally;
 
 use crate::error::Result;

@@ -2,13 +2,13 @@
 
 use std::fmt::{self, Display};
 
-use super::{Rehearsal, Setting};
+use super::{Calibration, Setting};
 use crate::error::{At, Error, Result};
 use crate::input::{choose, same_name};
 use crate::policy::{Policy, Role, Side, Species};
 
 /// Says which episodes must be played before a prey and a predator can meet, if any.
-type Rehearse = fn(prey: &Policy, predator: &Policy) -> Option<Rehearsal>;
+type Calibrate = fn(prey: &Policy, predator: &Policy) -> Option<Calibration>;
 
 /// A world as data. Commands, search and plots know a world only through this.
 #[derive(Debug)]
@@ -18,8 +18,8 @@ pub struct Spec {
     pub(crate) results_version: u32,
     pub(crate) settings: &'static [Setting],
     pub(crate) metrics: &'static [Metric],
-    pub(crate) rehearse: Rehearse,
-    pub(crate) paper: Option<Paper>,
+    pub(crate) calibrate: Calibrate,
+    pub(crate) paper: Option<PaperFiles>,
     prey: Species,
     predator: Species,
 }
@@ -39,7 +39,7 @@ impl Spec {
             results_version: 1,
             settings,
             metrics,
-            rehearse: |_, _| None,
+            calibrate: |_, _| None,
             paper: None,
             prey,
             predator,
@@ -56,12 +56,12 @@ impl Spec {
         Self { results_version, ..self }
     }
 
-    pub(crate) const fn rehearse(self, rehearse: Rehearse) -> Self {
-        Self { rehearse, ..self }
+    pub(crate) const fn calibrate(self, calibrate: Calibrate) -> Self {
+        Self { calibrate, ..self }
     }
 
     pub(crate) const fn paper(self, toml: &'static str, figures_csv: &'static str) -> Self {
-        Self { paper: Some(Paper { toml, figures_csv }), ..self }
+        Self { paper: Some(PaperFiles { toml, figures_csv }), ..self }
     }
 
     /// The name by which experiments and commands choose it.
@@ -120,7 +120,7 @@ impl Spec {
 
 /// What `reproduce` checks and draws: the texts of a world's `paper.toml` and `figures.csv`.
 #[derive(Clone, Copy, Debug)]
-pub struct Paper {
+pub struct PaperFiles {
     pub toml: &'static str,
     pub figures_csv: &'static str,
 }

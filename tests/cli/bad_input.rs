@@ -1,4 +1,4 @@
-//! Bad input exits with 2 before any work, and names the place and the mend.
+//! Bad input exits with 2 before any work, and names the place and the fix.
 
 use crate::support::{Desk, texts};
 

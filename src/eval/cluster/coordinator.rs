@@ -5,9 +5,9 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 use super::link::{Link, OUTBOX, PATIENCE, silence};
-use super::messages::{Job, LastBriefing, Order, Reply, SAME_BUILD, Seat};
+use super::messages::{Job, LastCalibration, Order, Reply, SAME_BUILD, Seat};
 use crate::error::{Error, Result};
-use crate::eval::evaluator::Crew;
+use crate::eval::evaluator::Workers;
 use crate::eval::work::Work;
 
 /// While each thread has this many episodes to come, a rank gets its next jobs early, so that it never waits.
@@ -15,7 +15,7 @@ const PLENTY: usize = 2;
 /// How long the ranks have to leave.
 const NOTICE: Duration = Duration::from_secs(5);
 
-pub struct Foreman(Mutex<Gang>);
+pub struct Coordinator(Mutex<Gang>);
 
 struct Gang {
     link: Link<Order, Reply>,
@@ -34,10 +34,10 @@ struct Hand {
     jobs: Vec<(usize, usize)>,
     /// For how long it has had jobs and said nothing.
     silent_for: Duration,
-    briefing: LastBriefing,
+    calibration_result: LastCalibration,
 }
 
-impl Foreman {
+impl Coordinator {
     /// Starts the threads of the other ranks, and says how many rank 0 should have.
     pub fn hire(threads: Option<usize>) -> Result<(Self, usize)> {
         let mut link = Link::new();
@@ -66,7 +66,7 @@ impl Foreman {
                 threads: threads[rank],
                 jobs: Vec::new(),
                 silent_for: Duration::ZERO,
-                briefing: None,
+                calibration_result: None,
             });
         }
         Ok((Self(Mutex::new(Gang { link, hands, unanswered_bytes: 0, is_broken: false })), threads[0]))
@@ -77,7 +77,7 @@ impl Foreman {
     }
 }
 
-impl Crew for Foreman {
+impl Workers for Coordinator {
     fn threads(&self) -> Vec<usize> {
         self.gang().hands.iter().map(|hand| hand.threads).collect()
     }
@@ -129,7 +129,7 @@ impl Gang {
             && let Some(episodes) =
                 work.take(if hand.jobs.len() < hand.threads { 0 } else { PLENTY * work.threads })
         {
-            let job = Box::new(Job::new(work.batch, episodes, &mut hand.briefing));
+            let job = Box::new(Job::new(work.batch, episodes, &mut hand.calibration_result));
             let (first, bytes) = (job.first, self.link.send(rank, &Order::Play(job)));
             hand.jobs.push((first, bytes));
             self.unanswered_bytes += bytes;

@@ -11,7 +11,7 @@ use crate::eval::evaluator::cores;
 use crate::eval::work::{Batch, Outcomes, Player};
 use crate::eval::{Pairing, Seeds};
 use crate::policy::{BarePolicy, Side};
-use crate::world::{Briefing, Registry, Settings};
+use crate::world::{CalibrationResult, Registry, Settings};
 
 pub const SAME_BUILD: &str = "run the same build of redqueen on every machine";
 
@@ -111,22 +111,22 @@ struct BarePairing {
     settings: Vec<f64>,
     prey: BarePolicy,
     predator: BarePolicy,
-    briefing: Brief,
+    calibration_result: Brief,
 }
 
-/// A briefing is long and seldom changes, so a rank remembers the last one that it was sent.
+/// A calibration result is long and seldom changes, so a rank remembers the last one that it was sent.
 #[derive(Serialize, Deserialize)]
 enum Brief {
     None,
     AsBefore,
-    New(Briefing),
+    New(CalibrationResult),
 }
 
 /// Both ends keep one of these for a rank.
-pub type LastBriefing = Option<Arc<Briefing>>;
+pub type LastCalibration = Option<Arc<CalibrationResult>>;
 
 impl Job {
-    pub fn new(batch: &Batch<'_>, episodes: Range<usize>, last: &mut LastBriefing) -> Self {
+    pub fn new(batch: &Batch<'_>, episodes: Range<usize>, last: &mut LastCalibration) -> Self {
         let (spec, count) = (batch.pairings[0].settings.world().spec(), batch.seeds.count);
         let places = episodes.start / count..episodes.end.div_ceil(count);
         let skipped = places.start * count;
@@ -134,12 +134,16 @@ impl Job {
             settings: batch.pairings[place].settings.values().to_vec(),
             prey: batch.pairings[place].prey.into(),
             predator: batch.pairings[place].predator.into(),
-            briefing: match &batch.briefings[place] {
+            calibration_result: match &batch.calibration_results[place] {
                 None => Brief::None,
-                Some(briefing) if last.as_ref().is_some_and(|last| Arc::ptr_eq(last, briefing)) => {
+                Some(calibration_result)
+                    if last.as_ref().is_some_and(|last| Arc::ptr_eq(last, calibration_result)) =>
+                {
                     Brief::AsBefore
                 }
-                Some(briefing) => Brief::New(Briefing::clone(last.insert(Arc::clone(briefing)))),
+                Some(calibration_result) => {
+                    Brief::New(CalibrationResult::clone(last.insert(Arc::clone(calibration_result))))
+                }
             },
         };
         Self {
@@ -153,18 +157,24 @@ impl Job {
         }
     }
 
-    /// Takes out the briefing of each pairing. Call it on each job, in the order in which they came.
-    pub fn briefings(&mut self, last: &mut LastBriefing) -> Vec<LastBriefing> {
-        let briefing = |pairing: &mut BarePairing| match std::mem::replace(&mut pairing.briefing, Brief::None)
-        {
-            Brief::None => None,
-            Brief::AsBefore => last.clone(),
-            Brief::New(briefing) => Some(Arc::clone(last.insert(Arc::new(briefing)))),
-        };
-        self.pairings.iter_mut().map(briefing).collect()
+    /// Takes out the calibration result of each pairing. Call it on each job, in the order in which they came.
+    pub fn calibration_results(&mut self, last: &mut LastCalibration) -> Vec<LastCalibration> {
+        let calibration_result =
+            |pairing: &mut BarePairing| match std::mem::replace(&mut pairing.calibration_result, Brief::None)
+            {
+                Brief::None => None,
+                Brief::AsBefore => last.clone(),
+                Brief::New(calibration_result) => Some(Arc::clone(last.insert(Arc::new(calibration_result)))),
+            };
+        self.pairings.iter_mut().map(calibration_result).collect()
     }
 
-    pub fn play(self, briefings: &[LastBriefing], player: &Player, registry: &Registry) -> Result<Outcomes> {
+    pub fn play(
+        self,
+        calibration_results: &[LastCalibration],
+        player: &Player,
+        registry: &Registry,
+    ) -> Result<Outcomes> {
         let unlike = || Error::failure(format!("its `{}` is not that of rank 0; {SAME_BUILD}", self.world));
         let world = registry.worlds().find(|world| {
             (world.spec().name, world.spec().results_version) == (&self.world, self.results_version)
@@ -181,8 +191,12 @@ impl Job {
         let casts = self.pairings.into_iter().map(clothe).collect::<Option<Vec<_>>>().ok_or_else(unlike)?;
         let pairings: Vec<_> =
             casts.iter().map(|(settings, prey, predator)| Pairing::new(settings, prey, predator)).collect();
-        let batch =
-            Batch { pairings: &pairings, briefings, seeds: self.seeds, is_recorded: self.is_recorded };
+        let batch = Batch {
+            pairings: &pairings,
+            calibration_results,
+            seeds: self.seeds,
+            is_recorded: self.is_recorded,
+        };
         player.play(&batch, self.episodes)
     }
 }

@@ -17,7 +17,7 @@ pub use worker::serve;
 
 use super::Evaluator;
 use crate::error::{Error, Result};
-use coordinator::Foreman;
+use coordinator::Coordinator;
 
 /// This process's part in a job. Dropped without [`Membership::leave`], as in a panic, it does not wait for the
 /// other ranks, and the launcher ends them.
@@ -48,7 +48,7 @@ impl Membership {
     /// exit `status`.
     pub fn leave(self, status: u8, tell: fn(&str)) {
         if self.is_rank_zero()
-            && let Some(rank) = foreman::dismiss_all().first()
+            && let Some(rank) = coordinator::dismiss_all().first()
         {
             tell(&format!(
                 "note: rank {rank} does not answer, so the job is aborted; all that was saved is whole"
@@ -62,9 +62,9 @@ impl Membership {
 impl Evaluator {
     /// For rank 0. Each rank uses this many threads, or its share of the cores that it may use.
     pub(crate) fn across_ranks(threads: Option<usize>) -> Result<Self> {
-        let (foreman, own_threads) = Foreman::hire(threads)?;
+        let (coordinator, own_threads) = Coordinator::hire(threads)?;
         let mut evaluator = Self::new(Some(own_threads))?;
-        evaluator.crew = Some(Box::new(foreman));
+        evaluator.workers = Some(Box::new(coordinator));
         Ok(evaluator)
     }
 }

@@ -5,7 +5,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use super::link::Link;
-use super::messages::{Job, LastBriefing, Order, Reply, Seat};
+use super::messages::{Job, LastCalibration, Order, Reply, Seat};
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::world::Registry;
@@ -18,7 +18,7 @@ struct Worker {
     registry: Arc<Registry>,
     stop: Arc<AtomicBool>,
     evaluator: Option<Arc<Evaluator>>,
-    briefing: LastBriefing,
+    calibration_result: LastCalibration,
     /// Taken and not yet answered.
     jobs: usize,
     finished: mpsc::Sender<Reply>,
@@ -27,8 +27,15 @@ struct Worker {
 /// Serves rank 0 until it says to leave. Once `stop` is set, jobs end as interrupted, and rank 0 saves and stops.
 pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) {
     let ((finished, replies), registry) = (mpsc::channel(), Arc::new(registry.clone()));
-    let mut worker =
-        Worker { link: Link::new(), registry, stop, evaluator: None, briefing: None, jobs: 0, finished };
+    let mut worker = Worker {
+        link: Link::new(),
+        registry,
+        stop,
+        evaluator: None,
+        calibration_result: None,
+        jobs: 0,
+        finished,
+    };
     let mut spoke = Instant::now();
     loop {
         let reply = match worker.link.poll() {
@@ -69,10 +76,10 @@ impl Worker {
         let evaluator = self.evaluator.as_ref().expect("rank 0 sends no job before `Begin`");
         let (own, registry, finished) =
             (Arc::clone(evaluator), Arc::clone(&self.registry), self.finished.clone());
-        let (first, briefings) = (job.first, job.briefings(&mut self.briefing));
+        let (first, calibration_results) = (job.first, job.calibration_results(&mut self.calibration_result));
         self.jobs += 1;
         evaluator.pool.spawn_fifo(move || {
-            let played = job.play(&briefings, &own.player, &registry);
+            let played = job.play(&calibration_results, &own.player, &registry);
             // Nobody listens once the rank has been told to leave.
             let _ = finished.send(
                 played.map_or_else(|error| Reply::Failed(error.into()), |all| Reply::Played(first, all)),

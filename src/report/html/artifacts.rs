@@ -4,42 +4,42 @@ use maud::{Markup, html};
 
 use super::blocks::figure;
 use crate::error::Result;
-use crate::report::views::artifacts::{ExhibitKind, exhibit_drawings};
+use crate::report::views::artifacts::{ArtifactKind, artifact_drawings};
 use crate::run::job::status::State;
-use crate::run::job::summaries::Digest;
+use crate::run::job::summaries::JobSummaries;
 use crate::world::Registry;
 
-/// An unfinished run's exhibits would be those of an earlier end, so they are left out.
-pub fn section(digest: &Digest, registry: &Registry) -> Result<Option<Markup>> {
-    let mut exhibits = Vec::new();
-    for entry in digest.folders.iter().filter(|entry| entry.state == State::Finished) {
-        for (kind, drawing) in exhibit_drawings(&entry.typical().folder, registry)? {
+/// An unfinished run's artifacts would be those of an earlier end, so they are left out.
+pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Option<Markup>> {
+    let mut artifacts = Vec::new();
+    for job in summaries.folders.iter().filter(|job| job.state == State::Finished) {
+        for (kind, drawing) in artifact_drawings(&job.typical().folder, registry)? {
             let (name, caption) = words(kind);
-            exhibits.push(html! {
+            artifacts.push(html! {
                 h3 {
-                    @if digest.folders.len() > 1 { (entry.name) ": the " } @else { "The " } (name)
-                    @if entry.has_replicates() { " of " (entry.typical().name) }
+                    @if summaries.folders.len() > 1 { (job.name) ": the " } @else { "The " } (name)
+                    @if job.has_replicates() { " of " (job.typical().name) }
                 }
                 (figure(&drawing, &html! { (caption) })?)
             });
         }
     }
-    Ok((!exhibits.is_empty()).then(|| html! { @for exhibit in &exhibits { (exhibit) } }))
+    Ok((!artifacts.is_empty()).then(|| html! { @for artifact in &artifacts { (artifact) } }))
 }
 
-fn words(kind: ExhibitKind) -> (&'static str, &'static str) {
+fn words(kind: ArtifactKind) -> (&'static str, &'static str) {
     match kind {
-        ExhibitKind::Front => (
+        ArtifactKind::Front => (
             "front",
             "The evolved policies that no other beats in every objective, scored again on fresh validation seeds. \
              Each has a policy file in the run's front/ folder.",
         ),
-        ExhibitKind::Archive => (
+        ArtifactKind::Archive => (
             "archive",
             "The best policy found for each mix of the two descriptors, scored again on fresh validation seeds. Each \
              has a policy file in the run's archive/ folder. A crossed cell is empty.",
         ),
-        ExhibitKind::Ciao => (
+        ArtifactKind::Ciao => (
             "coevolution matrix",
             "Each sampled generation's prey against each one's predators. Steady progress shades smoothly from one \
              corner to the opposite one. Bands and checks are cycles, in which a later generation loses to an \

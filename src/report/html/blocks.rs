@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use crate::error::Result;
 use crate::report::render::chart::Drawing;
 use crate::report::render::table::{Table, count};
-use crate::run::job::summaries::{Digest, Part};
+use crate::run::job::summaries::{JobSummaries, SideSummary};
 
 /// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame, unless
 /// the reader asks to see it whole.
@@ -48,9 +48,9 @@ pub fn file(path: &str, about: &str, text: &str) -> Markup {
 }
 
 /// What tells one side of one folder from the report's others. It is empty if there are none.
-pub fn label(digest: &Digest, part: Part<'_>) -> String {
-    let name = (digest.folders.len() > 1).then_some(&*part.entry.name);
-    let side = part.entry.experiment.is_coevolution().then(|| part.camp.side().name());
+pub fn label(summaries: &JobSummaries, part: SideSummary<'_>) -> String {
+    let name = (summaries.folders.len() > 1).then_some(&*part.job.name);
+    let side = part.job.experiment.is_coevolution().then(|| part.evolving.side().name());
     name.into_iter().chain(side).collect::<Vec<_>>().join(": ")
 }
 

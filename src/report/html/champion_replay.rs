@@ -2,7 +2,7 @@
 
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
-use crate::run::job::summaries::Part;
+use crate::run::job::summaries::SideSummary;
 use crate::study::{Budget, Film, Replay};
 
 /// With more, each would be too coarse to watch.
@@ -11,22 +11,22 @@ const MOST: usize = 4;
 const BUDGET: Budget = Budget { frames: 10_000, things: 250_000 };
 
 /// One side's evolved policy and its rival, against the first opponent and in the first settings of its run.
-pub struct Screening<'a> {
-    pub part: Part<'a>,
+pub struct ChampionReplay<'a> {
+    pub part: SideSummary<'a>,
     pub replay: Replay,
     /// An error here spoils nothing else in a report.
     pub films: Result<Vec<Film>>,
 }
 
-impl<'a> Screening<'a> {
+impl<'a> ChampionReplay<'a> {
     /// Plays those of the first few `parts`. All get the first episode of `compare`, so none is picked for its luck.
-    pub fn all(parts: impl Iterator<Item = Part<'a>>, evaluator: &Evaluator) -> Vec<Self> {
+    pub fn all(parts: impl Iterator<Item = SideSummary<'a>>, evaluator: &Evaluator) -> Vec<Self> {
         let parts: Vec<_> = parts.take(MOST).collect();
         let budget = Budget { things: BUDGET.things / parts.len().max(1), ..BUDGET };
-        let screen = |part: Part<'a>| {
+        let screen = |part: SideSummary<'a>| {
             let own = vec![part.leader.policy.clone(), part.rival.clone()];
-            let (prey, predators) = part.camp.side().arrange(own, part.camp.against[..1].to_vec());
-            let replay = Replay::new(part.entry.experiment.stages()[0].clone(), prey, predators);
+            let (prey, predators) = part.evolving.side().arrange(own, part.evolving.against[..1].to_vec());
+            let replay = Replay::new(part.job.experiment.settings_sets()[0].clone(), prey, predators);
             Self { part, films: replay.films(budget, evaluator), replay }
         };
         parts.into_iter().map(screen).collect()

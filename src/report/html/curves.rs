@@ -6,23 +6,23 @@ use super::blocks::{figure, names};
 use crate::error::Result;
 use crate::report::render::presentation::Presentable;
 use crate::report::views::curves::Curves;
-use crate::run::job::summaries::{Digest, League};
+use crate::run::job::summaries::{Comparable, JobSummaries};
 use crate::world::Registry;
 
-pub fn section(digest: &Digest, registry: &Registry) -> Result<Markup> {
+pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Markup> {
     Ok(html! {
-        @if digest.leagues.len() > 1 {
+        @if summaries.comparables.len() > 1 {
             p { "These folders differ in world, side or fitness. Only those that measure the same thing share a plot." }
         }
-        @for league in &digest.leagues {
-            @if digest.leagues.len() > 1 {
-                h3 { (league.members.iter().map(|&place| &*digest.folders[place].name).collect::<Vec<_>>().join(", ")) }
+        @for comparable in &summaries.comparables {
+            @if summaries.comparables.len() > 1 {
+                h3 { (comparable.members.iter().map(|&place| &*summaries.folders[place].name).collect::<Vec<_>>().join(", ")) }
             }
-            @if !league.is_level {
+            @if !comparable.is_level {
                 p.caution { "These runs met different settings or opponents, which alone can set their scores apart." }
             }
-            (figure(&Curves::new(&league.curves, None)?.draw(registry), &how_to_read(digest, league))?)
-            @if let Some(ranking) = league.ranking.as_ref().filter(|ranking| !ranking.tests.is_empty()) {
+            (figure(&Curves::new(&comparable.curves, None)?.draw(registry), &how_to_read(summaries, comparable))?)
+            @if let Some(ranking) = comparable.ranking.as_ref().filter(|ranking| !ranking.tests.is_empty()) {
                 h4 { "Rank tests" }
                 (ranking.document().to_html())
             }
@@ -30,9 +30,9 @@ pub fn section(digest: &Digest, registry: &Registry) -> Result<Markup> {
     })
 }
 
-fn how_to_read(digest: &Digest, league: &League) -> Markup {
-    let experiment = &digest.folders[league.members[0]].experiment;
-    let goals = experiment.camps.iter().map(|camp| camp.fitness());
+fn how_to_read(summaries: &JobSummaries, comparable: &Comparable) -> Markup {
+    let experiment = &summaries.folders[comparable.members[0]].experiment;
+    let goals = experiment.sides.iter().map(|evolving| evolving.fitness());
     let negated: Vec<_> = goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name).collect();
     html! {
         "Higher is better" @if !negated.is_empty() { ", so " (names(negated)) " appears negated" } ". "

@@ -5,17 +5,17 @@ use serde_json::Value;
 
 use super::blocks::table;
 use crate::report::render::table::{Field, Table};
-use crate::run::job::summaries::Digest;
+use crate::run::job::summaries::JobSummaries;
 
-pub fn section(digest: &Digest) -> Option<Markup> {
-    let header = std::iter::once("key").chain(digest.folders.iter().map(|entry| &*entry.name));
-    let rows = digest.differences.iter().map(|(key, values)| {
+pub fn section(summaries: &JobSummaries) -> Option<Markup> {
+    let header = std::iter::once("key").chain(summaries.folders.iter().map(|job| &*job.name));
+    let rows = summaries.differences.iter().map(|(key, values)| {
         let values = values.iter().map(|value| value.as_ref().map_or_else(String::new, words));
         std::iter::once(key.clone()).chain(values).map(Field::from).collect()
     });
-    (digest.folders.len() > 1).then(|| {
+    (summaries.folders.len() > 1).then(|| {
         html! {
-            @if digest.differences.is_empty() {
+            @if summaries.differences.is_empty() {
                 p { "The experiments are the same in every key." }
             } @else {
                 p { "The experiments agree in every other key that they share." }

@@ -8,16 +8,17 @@ use crate::error::Result;
 use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
-use crate::run::job::status::Course;
-use crate::run::job::summaries::{Digest, Part};
+use crate::run::job::status::RunStatus;
+use crate::run::job::summaries::{JobSummaries, SideSummary};
 use crate::run::job::verdict::Finding;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::Difference;
 
 const DIFFERENCE: &str = "difference [95%]";
 
-pub fn section(digest: &Digest) -> Result<Option<Markup>> {
-    let tested: Vec<_> = digest.parts().filter_map(|part| Some((part, part.leader.test.as_ref()?))).collect();
+pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
+    let tested: Vec<_> =
+        summaries.parts().filter_map(|part| Some((part, part.leader.test.as_ref()?))).collect();
     let body = html! {
         p {
             "Each champion played once on seeds that neither its training nor its choice had used. A mean comes with \
@@ -26,8 +27,8 @@ pub fn section(digest: &Digest) -> Result<Option<Markup>> {
         }
         @for &(part, test) in &tested {
             @let sheet = Sheet::new(part, test);
-            (subheading(&label(digest, part)))
-            @if let Some(finding) = part.finding.filter(|_| part.entry.has_replicates()) { (sheet.replicates(finding)?) }
+            (subheading(&label(summaries, part)))
+            @if let Some(finding) = part.finding.filter(|_| part.job.has_replicates()) { (sheet.replicates(finding)?) }
             (sheet.policies())
             (sheet.opponents())
             (sheet.forests()?)
@@ -38,21 +39,26 @@ pub fn section(digest: &Digest) -> Result<Option<Markup>> {
 
 /// The test of one side.
 struct Sheet<'a> {
-    part: Part<'a>,
+    part: SideSummary<'a>,
     test: &'a Summary,
     reading: Reading,
     pens: Pens,
 }
 
 impl<'a> Sheet<'a> {
-    fn new(part: Part<'a>, test: &'a Summary) -> Self {
-        Self { part, test, reading: Reading(part.camp.fitness()), pens: Pens::new(part.camp.role(), []) }
+    fn new(part: SideSummary<'a>, test: &'a Summary) -> Self {
+        Self {
+            part,
+            test,
+            reading: Reading(part.evolving.fitness()),
+            pens: Pens::new(part.evolving.role(), []),
+        }
     }
 
     fn replicates(&self, finding: &Finding) -> Result<Markup> {
-        let Part { entry, place, .. } = self.part;
-        let runs = || entry.runs.iter().zip(&finding.leads);
-        let line = |(run, lead): (&Course, &Difference)| {
+        let SideSummary { job, place, .. } = self.part;
+        let runs = || job.runs.iter().zip(&finding.leads);
+        let line = |(run, lead): (&RunStatus, &Difference)| {
             let champion = run.sides[place].test.as_ref()?.test.first()?;
             Some([row![&run.name, run.generations, self.mean(champion)], self.lead(Some(lead))].concat())
         };
@@ -66,8 +72,8 @@ impl<'a> Sheet<'a> {
             (table(&Table::new(header, runs().filter_map(line))))
             (self.figure(title, vec![self.forest(String::new(), rows.collect())])?)
             p {
-                "The rest is of " code { (entry.typical().name) } ", whose "
-                @if entry.experiment.is_coevolution() { "prey " } "champion has the median score."
+                "The rest is of " code { (job.typical().name) } ", whose "
+                @if job.experiment.is_coevolution() { "prey " } "champion has the median score."
             }
         })
     }
@@ -130,7 +136,7 @@ impl<'a> Sheet<'a> {
     }
 
     fn figure(&self, title: String, panels: Vec<Panel>) -> Result<Markup> {
-        let way = if self.part.camp.fitness().minimise { "Left" } else { "Right" };
+        let way = if self.part.evolving.fitness().minimise { "Left" } else { "Right" };
         let caption = html! {
             (way) " of the dashed line, the champion is ahead. Bars are 95% intervals, and a hollow mark is a difference that \
             the test does not show."

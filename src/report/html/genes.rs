@@ -6,16 +6,16 @@ use super::blocks::{names, table};
 use super::{network, trails};
 use crate::policy::{Gene, Policy, Role};
 use crate::report::render::table::{Field, Table, row, trimmed};
-use crate::run::experiment::evolving_side::Camp;
-use crate::run::job::summaries::{Digest, Part};
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::job::summaries::{JobSummaries, SideSummary};
 
 /// With more, only the best and the start get a column, and the rest a range.
 const MOST_PAPER_COLUMNS: usize = 4;
 
-pub fn section(digest: &Digest) -> Markup {
-    let mut kinds: Vec<Vec<Part<'_>>> = Vec::new();
-    let kind = |part: Part<'_>| (part.camp.role().world, part.camp.side());
-    for part in digest.parts() {
+pub fn section(summaries: &JobSummaries) -> Markup {
+    let mut kinds: Vec<Vec<SideSummary<'_>>> = Vec::new();
+    let kind = |part: SideSummary<'_>| (part.evolving.role().world, part.evolving.side());
+    for part in summaries.parts() {
         match kinds.iter_mut().find(|parts| kind(parts[0]) == kind(part)) {
             Some(parts) => parts.push(part),
             None => kinds.push(vec![part]),
@@ -23,19 +23,19 @@ pub fn section(digest: &Digest) -> Markup {
     }
     html! {
         @for parts in &kinds {
-            @let role = parts[0].camp.role();
+            @let role = parts[0].evolving.role();
             @if kinds.len() > 1 { h3 { (role.world) " " (role.side) } }
-            (network::part(digest, parts))
-            (values(digest, role, parts))
-            (trails::part(digest, parts))
+            (network::part(summaries, parts))
+            (values(summaries, role, parts))
+            (trails::part(summaries, parts))
         }
     }
 }
 
 /// The paper's presets, with those that have the same genes together.
-pub fn papers(camp: &Camp) -> Vec<Vec<Policy>> {
+pub fn papers(evolving: &EvolvingSide) -> Vec<Vec<Policy>> {
     let mut kinds: Vec<Vec<Policy>> = Vec::new();
-    for preset in camp.papers() {
+    for preset in evolving.papers() {
         match kinds.iter_mut().find(|kind| kind[0].genes() == preset.genes()) {
             Some(kind) => kind.push(preset),
             None => kinds.push(vec![preset]),
@@ -54,27 +54,27 @@ fn range(low: f64, high: f64) -> String {
 }
 
 /// What one folder's evolved policy is called.
-pub fn title(digest: &Digest, Part { entry, leader, .. }: Part<'_>) -> String {
-    match (digest.folders.len(), &leader.test) {
+pub fn title(summaries: &JobSummaries, SideSummary { job, leader, .. }: SideSummary<'_>) -> String {
+    match (summaries.folders.len(), &leader.test) {
         (1, _) => leader.policy.name().to_owned(),
-        (_, Some(_)) => entry.name.clone(),
-        (_, None) => format!("{} ({})", entry.name, leader.policy.name()),
+        (_, Some(_)) => job.name.clone(),
+        (_, None) => format!("{} ({})", job.name, leader.policy.name()),
     }
 }
 
-fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
-    let papers = papers(parts[0].camp);
+fn values(summaries: &JobSummaries, role: Role, parts: &[SideSummary<'_>]) -> Markup {
+    let papers = papers(parts[0].evolving);
     let are_many = papers.len() > MOST_PAPER_COLUMNS;
     let each = papers.iter().filter(|_| !are_many).map(|kind| &kind[0]);
     let mut fixed: Vec<&Policy> = Vec::new();
-    for policy in each.chain(parts.iter().flat_map(|part| [part.rival, &part.camp.start])) {
+    for policy in each.chain(parts.iter().flat_map(|part| [part.rival, &part.evolving.start])) {
         if fixed.iter().all(|known| known.genes() != policy.genes()) {
             fixed.push(policy);
         }
     }
     let line = |(place, gene): (usize, &Gene)| {
         let own = parts.iter().map(|part| {
-            let is_frozen = part.leader.policy.network().is_none() && part.camp.frozen.contains(&place);
+            let is_frozen = part.leader.policy.network().is_none() && part.evolving.frozen.contains(&place);
             format!(
                 "{}{}",
                 if is_frozen { "frozen at " } else { "" },
@@ -88,7 +88,7 @@ fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
         [row![gene.name], values.map(Field::Figure).collect(), row![bounds, gene.origin.name(), gene.about]]
             .concat()
     };
-    let titles: Vec<_> = parts.iter().map(|&part| title(digest, part)).collect();
+    let titles: Vec<_> = parts.iter().map(|&part| title(summaries, part)).collect();
     let columns = titles.iter().map(String::as_str).chain(fixed.iter().map(|policy| policy.name()));
     let header = ["gene"].into_iter().chain(columns).chain(are_many.then_some("all the paper's")).chain([
         "bounds",
@@ -99,8 +99,8 @@ fn values(digest: &Digest, role: Role, parts: &[Part<'_>]) -> Markup {
         p {
             @for (part, title) in parts.iter().zip(&titles) {
                 code { (title) } " is from generation " (part.leader.generation)
-                @if part.entry.has_replicates() { " of " code { (part.entry.typical().name) } }
-                ", and descends from " code { (part.camp.start.name()) } ". "
+                @if part.job.has_replicates() { " of " code { (part.job.typical().name) } }
+                ", and descends from " code { (part.evolving.start.name()) } ". "
             }
             @for kind in papers.iter().filter(|kind| kind.len() > 1 && !are_many) {
                 "The paper's " (names(kind.iter().map(Policy::name))) " have the same genes, and share a column. "

@@ -16,27 +16,31 @@ mod verdict;
 
 use maud::html;
 
-use super::html::champion_replay::Screening;
+use super::html::champion_replay::ChampionReplay;
 use super::render::page::page;
 use crate::error::Result;
-use crate::run::job::summaries::Digest;
+use crate::run::job::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// The whole page.
-pub fn report(digest: &Digest, screenings: &[Screening<'_>], registry: &Registry) -> Result<String> {
-    let title = match &digest.folders[..] {
+pub fn report(
+    summaries: &JobSummaries,
+    replays: &[ChampionReplay<'_>],
+    registry: &Registry,
+) -> Result<String> {
+    let title = match &summaries.folders[..] {
         [only] => only.name.clone(),
         [one, other] => format!("{} and {}", one.name, other.name),
         several => format!("{} folders compared", several.len()),
     };
     let sections = [
-        ("curves", "Fitness curves", Some(curves::section(digest, registry)?)),
-        ("differences", "What differs", differences::section(digest)),
-        ("test", "Final test", final_test::section(digest)?),
-        ("genes", "Genes", Some(genes::section(digest))),
-        ("exhibits", "Beyond the champion", artifacts::section(digest, registry)?),
-        ("replays", "Replays", Some(replays::section(digest, screenings))),
-        ("recipe", "Make it again", Some(recipe::section(digest)?)),
+        ("curves", "Fitness curves", Some(curves::section(summaries, registry)?)),
+        ("differences", "What differs", differences::section(summaries)),
+        ("test", "Final test", final_test::section(summaries)?),
+        ("genes", "Genes", Some(genes::section(summaries))),
+        ("exhibits", "Beyond the champion", artifacts::section(summaries, registry)?),
+        ("replays", "Replays", Some(replays::section(summaries, replays))),
+        ("recipe", "Make it again", Some(recipe::section(summaries)?)),
     ];
     let sections = || sections.iter().filter_map(|(id, heading, body)| Some((id, heading, body.as_ref()?)));
     let body = html! {
@@ -44,7 +48,7 @@ pub fn report(digest: &Digest, screenings: &[Screening<'_>], registry: &Registry
             p.kicker { "redqueen report" }
             h1 { (title) }
         }
-        section #verdict { (verdict::section(digest)) }
+        section #verdict { (verdict::section(summaries)) }
         nav { @for (id, heading, _) in sections() { a href={ "#" (id) } { (heading) } " " } }
         @for (id, heading, body) in sections() {
             section id=(id) { h2 { (heading) } (body) }

@@ -6,29 +6,29 @@ use super::blocks::table;
 use super::genes::title;
 use crate::policy::Signal;
 use crate::report::render::table::{Table, count, row};
-use crate::run::job::summaries::{Digest, Part};
+use crate::run::job::summaries::{JobSummaries, SideSummary};
 
 /// For those of one side's `parts` that are neural.
-pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
+pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
     let neural: Vec<_> =
         parts.iter().filter_map(|&part| Some((part, part.leader.policy.network()?))).collect();
-    let wiring = parts[0].camp.role().species.wiring.filter(|_| !neural.is_empty());
+    let network_spec = parts[0].evolving.role().species.network_spec.filter(|_| !neural.is_empty());
     let signals = |kind: &str, signals: &[Signal]| {
         table(&Table::new([kind, "what it is"], signals.iter().map(|signal| row![signal.name, signal.about])))
     };
     html! {
-        @if let Some(wiring) = wiring {
+        @if let Some(network_spec) = network_spec {
             h4 { "The network" }
             @for (part, network) in neural {
                 p {
-                    code { (title(digest, part)) } " is a network of " (count(part.leader.policy.genome().len() as u64, "weight"))
+                    code { (title(summaries, part)) } " is a network of " (count(part.leader.policy.genome().len() as u64, "weight"))
                     " that corrects, at every step, what the genes below would do. It has "
-                    (count(wiring.observations.len() as u64, "input")) ", "
+                    (count(network_spec.observations.len() as u64, "input")) ", "
                     @for &units in network.hidden() { "a hidden layer of " (count(units as u64, "unit")) ", " }
-                    "and " (count(wiring.actions.len() as u64, "output")) ". Only the weights evolved."
+                    "and " (count(network_spec.actions.len() as u64, "output")) ". Only the weights evolved."
                 }
             }
-            .signals { (signals("input", wiring.observations)) (signals("output", wiring.actions)) }
+            .signals { (signals("input", network_spec.observations)) (signals("output", network_spec.actions)) }
             h4 { "The genes" }
         }
     }

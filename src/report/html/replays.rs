@@ -3,37 +3,37 @@
 use maud::{Markup, html};
 
 use super::blocks::{label, subheading};
-use super::champion_replay::Screening;
+use super::champion_replay::ChampionReplay;
 use crate::report::replay::{player, player_assets};
-use crate::run::job::summaries::Digest;
+use crate::run::job::summaries::JobSummaries;
 
-pub fn section(digest: &Digest, screenings: &[Screening<'_>]) -> Markup {
+pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Markup {
     html! {
-        @for screening in screenings {
-            (subheading(&label(digest, screening.part)))
-            @match &screening.films {
-                Ok(films) => { (introduction(screening)) (player(films)) },
-                Err(_) if screening.was_interrupted() => p {
+        @for shown in replays {
+            (subheading(&label(summaries, shown.part)))
+            @match &shown.films {
+                Ok(films) => { (introduction(shown)) (player(films)) },
+                Err(_) if shown.was_interrupted() => p {
                     "There was no time to play a replay. " code { "redqueen report" } " on the run's folder adds it."
                 },
                 Err(error) => p { "There is no replay: " (error) "." },
             }
         }
-        @if screenings.len() < digest.parts().count() {
+        @if replays.len() < summaries.parts().count() {
             p { "To keep this file small, the other folders' replays are only in their own reports." }
         }
-        @if screenings.iter().any(|screening| screening.films.is_ok()) { (player_assets()) }
+        @if replays.iter().any(|shown| shown.films.is_ok()) { (player_assets()) }
     }
 }
 
-fn introduction(Screening { part, replay, .. }: &Screening<'_>) -> Markup {
-    let experiment = &part.entry.experiment;
+fn introduction(ChampionReplay { part, replay, .. }: &ChampionReplay<'_>) -> Markup {
+    let experiment = &part.job.experiment;
     html! {
         p {
             code { (part.leader.policy.name()) }
-            @if part.entry.has_replicates() { " of " code { (part.entry.typical().name) } }
+            @if part.job.has_replicates() { " of " code { (part.job.typical().name) } }
             " beside " code { (part.rival.name()) } ", in the run's settings"
-            @if experiment.stages().len() > 1 { " with " code { (experiment.stage_name(0)) } }
+            @if experiment.settings_sets().len() > 1 { " with " code { (experiment.set_name(0)) } }
             ". Both play episode " (replay.episode) " of " code { "compare" } "'s seed " (replay.seed)
             ", which no run has played and which was not picked for its outcome. One episode shows behaviour, and \
              proves nothing."

@@ -6,7 +6,7 @@ use super::genes::{number, papers};
 use crate::policy::Gene;
 use crate::report::render::chart::css;
 use crate::report::render::palette::Pens;
-use crate::run::job::summaries::{Digest, Part};
+use crate::run::job::summaries::{JobSummaries, SideSummary};
 
 /// The side of a plot's view box, which the page stretches.
 const SIDE: f64 = 1000.0;
@@ -14,27 +14,29 @@ const SIDE: f64 = 1000.0;
 const MOST_REPLICATES: usize = 10;
 
 /// For those of one side's `parts` whose genes evolve.
-pub fn part(digest: &Digest, parts: &[Part<'_>]) -> Markup {
-    let pens = Pens::evolved(parts.iter().map(|part| &*part.entry.name));
+pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
+    let pens = Pens::evolved(parts.iter().map(|part| &*part.job.name));
     let parts: Vec<_> = parts.iter().copied().filter(|part| part.leader.policy.network().is_none()).collect();
-    let Some(last) = parts.iter().map(|part| part.entry.generations()[1].max(1)).max() else {
+    let Some(last) = parts.iter().map(|part| part.job.generations()[1].max(1)).max() else {
         return html! {};
     };
-    let role = parts[0].camp.role();
-    let moves = |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.camp.frozen.contains(&place));
-    let (papers, colour) = (papers(parts[0].camp), |part: &Part<'_>| css(pens.of(&part.entry.name).colour));
+    let role = parts[0].evolving.role();
+    let moves =
+        |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.evolving.frozen.contains(&place));
+    let (papers, colour) =
+        (papers(parts[0].evolving), |part: &SideSummary<'_>| css(pens.of(&part.job.name).colour));
     html! {
         h4 { "How the genes moved" }
         p {
             "Each generation's best genome, from the start to generation " (last) ". A gene's plot spans its bounds, on \
              the scale of the search. Dashes are the paper's values, and a dot is the value in the table. "
-            @if parts.iter().any(|part| part.entry.has_replicates()) {
+            @if parts.iter().any(|part| part.job.has_replicates()) {
                 "Each line is a replicate, up to " (MOST_REPLICATES) " for a folder. "
             }
             "A gene that moved may only have drifted: " code { "redqueen explain" } " measures what each is worth."
         }
-        @if digest.folders.len() > 1 {
-            p.keys { @for part in &parts { span style={ "border-color:" (colour(part)) } { (part.entry.name) } " " } }
+        @if summaries.folders.len() > 1 {
+            p.keys { @for part in &parts { span style={ "border-color:" (colour(part)) } { (part.job.name) } " " } }
         }
         .trails {
             @for (place, gene) in role.species.genes.iter().enumerate().filter(moves) {
@@ -64,11 +66,11 @@ struct Plot<'a> {
 }
 
 impl Plot<'_> {
-    fn lines(&self, Part { entry, camp, leader, place, .. }: Part<'_>) -> Markup {
-        let others = entry.runs.iter().filter(|run| run.folder != entry.typical().folder);
+    fn lines(&self, SideSummary { job, evolving, leader, place, .. }: SideSummary<'_>) -> Markup {
+        let others = job.runs.iter().filter(|run| run.folder != job.typical().folder);
         let trail = |trail: &[(u64, Vec<f64>)]| {
             self.points(
-                [(0, camp.start.genes())]
+                [(0, evolving.start.genes())]
                     .into_iter()
                     .chain(trail.iter().map(|(at, genes)| (*at, &genes[..]))),
             )

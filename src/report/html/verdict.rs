@@ -7,21 +7,21 @@ use super::reading::Reading;
 use crate::policy::Policy;
 use crate::report::render::table::{count, significant};
 use crate::run::job::status::State;
-use crate::run::job::summaries::{Digest, Entry, Part};
+use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::run::job::verdict::Finding;
 use crate::run::store::summary::Summary;
 
-pub fn section(digest: &Digest) -> Markup {
+pub fn section(summaries: &JobSummaries) -> Markup {
     html! {
         .verdicts {
-            @for entry in &digest.folders {
+            @for job in &summaries.folders {
                 div {
-                    @if digest.folders.len() > 1 { h3 { (entry.name) } }
-                    p.quiet { (outline(entry)) }
-                    @if entry.state == State::Finished {
-                        @for part in entry.parts() { (verdict(part)) }
+                    @if summaries.folders.len() > 1 { h3 { (job.name) } }
+                    p.quiet { (outline(job)) }
+                    @if job.state == State::Finished {
+                        @for part in job.parts() { (verdict(part)) }
                     } @else {
-                        (unfinished(entry))
+                        (unfinished(job))
                     }
                 }
             }
@@ -29,35 +29,35 @@ pub fn section(digest: &Digest) -> Markup {
     }
 }
 
-fn outline(entry: &Entry) -> String {
-    let (experiment, budget) = (&entry.experiment, entry.experiment.budget());
-    let camp = &experiment.camps[0];
-    let side = if experiment.is_coevolution() { "coevolution" } else { camp.side().name() };
-    let mut facts = vec![camp.role().world.to_owned(), side.to_owned()];
-    facts.extend(camp.ancestor.network().map(|_| "neural".to_owned()));
+fn outline(job: &JobSummary) -> String {
+    let (experiment, budget) = (&job.experiment, job.experiment.budget());
+    let evolving = &experiment.sides[0];
+    let side = if experiment.is_coevolution() { "coevolution" } else { evolving.side().name() };
+    let mut facts = vec![evolving.role().world.to_owned(), side.to_owned()];
+    facts.extend(evolving.ancestor.network().map(|_| "neural".to_owned()));
     facts.push(format!("{}, population {}", experiment.algorithm.name, budget.population));
-    facts.push(span(entry.generations(), "generation"));
-    facts.extend(entry.has_replicates().then(|| count(budget.replicates as u64, "replicate")));
+    facts.push(span(job.generations(), "generation"));
+    facts.extend(job.has_replicates().then(|| count(budget.replicates as u64, "replicate")));
     facts.push(format!("seed {}", experiment.seed));
     facts.join(" · ")
 }
 
-fn unfinished(entry: &Entry) -> Markup {
-    let place = if entry.has_replicates() {
-        format!("with {} of {} replicates begun", entry.runs.len(), entry.experiment.budget().replicates)
+fn unfinished(job: &JobSummary) -> Markup {
+    let place = if job.has_replicates() {
+        format!("with {} of {} replicates begun", job.runs.len(), job.experiment.budget().replicates)
     } else {
-        format!("after generation {}", entry.typical().generations)
+        format!("after generation {}", job.typical().generations)
     };
     html! {
         .verdict {
             p {
-                "This run " strong { @if entry.state == State::Going { "is still going" } @else { "was interrupted" } }
+                "This run " strong { @if job.state == State::Going { "is still going" } @else { "was interrupted" } }
                 ", " (place) ", so it has no verdict yet."
             }
             p.quiet {
                 "A verdict comes from the final test, at the run's end. Until then the best genome of the latest \
                  generation stands in for the champion, and is called " code { "latest best" } ". "
-                @if entry.state == State::Going {
+                @if job.state == State::Going {
                     "This page does not refresh itself."
                 } @else {
                     code { "redqueen resume" } " goes on with the run."
@@ -67,8 +67,8 @@ fn unfinished(entry: &Entry) -> Markup {
     }
 }
 
-fn verdict(part: Part<'_>) -> Markup {
-    let (reading, side) = (Reading(part.camp.fitness()), part.camp.side());
+fn verdict(part: SideSummary<'_>) -> Markup {
+    let (reading, side) = (Reading(part.evolving.fitness()), part.evolving.side());
     let Some(finding) = part.finding else {
         return html! {
             .verdict { p {
@@ -99,7 +99,7 @@ fn verdict(part: Part<'_>) -> Markup {
                 }
             }
             p.quiet {
-                "Against " (names(part.camp.against.iter().map(Policy::name))) ", evolution reached " (own)
+                "Against " (names(part.evolving.against.iter().map(Policy::name))) ", evolution reached " (own)
                 (reading.unit()) ", and " code { (rival) } " " (rivals) "; " (reading.goal()) "."
                 @for remark in remarks(part, finding) { " " (remark) }
             }
@@ -108,10 +108,10 @@ fn verdict(part: Part<'_>) -> Markup {
 }
 
 /// What a reader must know before quoting the verdict.
-fn remarks(part: Part<'_>, finding: &Finding) -> Vec<String> {
-    let Part { entry, camp, place, .. } = part;
-    let tests: Vec<&Summary> = entry.runs.iter().filter_map(|run| run.sides[place].test.as_ref()).collect();
-    let (budget, lead, mut remarks) = (entry.experiment.budget(), finding.lead, Vec::new());
+fn remarks(part: SideSummary<'_>, finding: &Finding) -> Vec<String> {
+    let SideSummary { job, evolving, place, .. } = part;
+    let tests: Vec<&Summary> = job.runs.iter().filter_map(|run| run.sides[place].test.as_ref()).collect();
+    let (budget, lead, mut remarks) = (job.experiment.budget(), finding.lead, Vec::new());
     if tests.len() > 1 {
         let [better, worse] = finding.score();
         let level = tests.len() - better - worse;
@@ -122,19 +122,22 @@ fn remarks(part: Part<'_>, finding: &Finding) -> Vec<String> {
     if !lead.significant && lead.estimate.ci95.is_some_and(|[low, high]| low > 0.0 || high < 0.0) {
         remarks.push("The interval leaves out zero, but it is not corrected for the test's other comparisons, and the verdict is.".to_owned());
     }
-    if entry.experiment.stages().len() > 1 {
-        remarks.push(format!("Figures are means over {} sets of settings.", entry.experiment.stages().len()));
+    if job.experiment.settings_sets().len() > 1 {
+        remarks.push(format!(
+            "Figures are means over {} sets of settings.",
+            job.experiment.settings_sets().len()
+        ));
     }
-    if camp.objectives.len() > 1 {
+    if evolving.objectives.len() > 1 {
         remarks.push(format!(
             "This is the first of {} objectives, which chose the champion.",
-            camp.objectives.len()
+            evolving.objectives.len()
         ));
     }
     if tests.iter().any(|test| test.test_episodes < budget.test_episodes) {
         remarks.push(format!("Time ran out before all {} test seeds were played.", budget.test_episodes));
     }
-    if entry.generations()[0] < budget.generations {
+    if job.generations()[0] < budget.generations {
         remarks.push(format!("The run stopped short of the {} generations asked for.", budget.generations));
     }
     if let Some(number) = tests.iter().map(|test| test.tests).max().filter(|&number| number > 1) {

@@ -173,12 +173,17 @@ impl Catalogue {
             policies: species.presets.iter().map(Item::preset).collect(),
             champions: species.champions.iter().map(Item::champion).collect(),
             observations: species
-                .wiring
+                .network_spec
                 .iter()
-                .flat_map(|wiring| wiring.observations)
+                .flat_map(|network_spec| network_spec.observations)
                 .map(Item::signal)
                 .collect(),
-            actions: species.wiring.iter().flat_map(|wiring| wiring.actions).map(Item::signal).collect(),
+            actions: species
+                .network_spec
+                .iter()
+                .flat_map(|network_spec| network_spec.actions)
+                .map(Item::signal)
+                .collect(),
         });
         let metrics = spec.metrics.iter();
         Self {

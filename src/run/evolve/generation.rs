@@ -3,14 +3,14 @@
 use ndarray::Array3;
 use serde::{Deserialize, Serialize};
 
-use super::hall_of_fame::Hall;
-use super::scorer::{Arena, Rehearsed};
+use super::hall_of_fame::HallOfFame;
+use super::scorer::{Calibrated, Scorer};
 use super::shortlist::{Candidate, Shortlist};
 use crate::error::Result;
 use crate::eval::{Purpose, Seeds};
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::Camp;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::generations::Row;
 use crate::run::store::references::{Reference, References};
 use crate::search::{Optimiser, fitnesses, ranking};
@@ -25,13 +25,13 @@ pub struct Lineage {
     pub curve_episodes: u64,
     pub shortlist: Shortlist,
     /// Empty unless both sides evolve.
-    pub hall: Hall,
+    pub hall: HallOfFame,
 }
 
 impl Lineage {
-    /// Whether a run of this camp could have left it after `generation`.
-    pub fn fits(&self, camp: &Camp, generation: u64) -> bool {
-        let layout = camp.ancestor.genome_layout();
+    /// Whether a run of this side could have left it after `generation`.
+    pub fn fits(&self, evolving: &EvolvingSide, generation: u64) -> bool {
+        let layout = evolving.ancestor.genome_layout();
         let is_sound = |candidate: &Candidate| {
             (1..=generation).contains(&candidate.generation)
                 && candidate.genes.len() == layout.len()
@@ -60,34 +60,41 @@ pub struct Round {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, camp: &Camp) -> Self {
-        Self { optimiser: (experiment.algorithm.begin)(&experiment.task(camp)), lineage: Lineage::default() }
+    pub fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
+        Self {
+            optimiser: (experiment.algorithm.begin)(&experiment.task(evolving)),
+            lineage: Lineage::default(),
+        }
     }
 
     /// Plays the next generation against `opponents`, and its winner against the fixed ones on the curve's seeds.
-    pub fn play(&self, arena: Arena<'_>, opponents: &[Policy]) -> Result<Round> {
-        let (Arena { experiment, camp, evaluator }, lineage) = (arena, &self.lineage);
-        let (budget, space, stages) = (experiment.budget(), camp.space(), experiment.stages().len());
+    pub fn play(&self, scorer: Scorer<'_>, opponents: &[Policy]) -> Result<Round> {
+        let (Scorer { experiment, evolving, evaluator }, lineage) = (scorer, &self.lineage);
+        let (budget, space, settings_sets) =
+            (experiment.budget(), evolving.space(), experiment.settings_sets().len());
         let (generation, asked) = (lineage.generation + 1, self.optimiser.ask());
-        let genomes: Vec<Policy> =
-            asked.rows().into_iter().map(|point| camp.ancestor.with_genome(space.genome(point))).collect();
+        let genomes: Vec<Policy> = asked
+            .rows()
+            .into_iter()
+            .map(|point| evolving.ancestor.with_genome(space.genome(point)))
+            .collect();
         let seeds = experiment.seeds(Purpose::Training, generation, budget.episodes);
-        let scores = arena.score(&genomes, opponents, Rehearsed::AsStarts, seeds)?;
+        let scores = scorer.score(&genomes, opponents, Calibrated::AsStarts, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
         let winner = self.optimiser.favourite().unwrap_or(ranking[0]);
 
-        let curve = (camp.against.len() * stages * budget.curve_episodes) as u64;
+        let curve = (evolving.against.len() * settings_sets * budget.curve_episodes) as u64;
         let (validation, spent) =
             if let Some(known) = lineage.shortlist.known_fitness(genomes[winner].genome()) {
                 evaluator.progress().advance(curve);
                 (known, 0)
             } else {
                 (
-                    arena.fitness(
+                    scorer.fitness(
                         &genomes[winner..=winner],
-                        &camp.against,
-                        Rehearsed::AsStarts,
+                        &evolving.against,
+                        Calibrated::AsStarts,
                         curve_seeds(experiment),
                     )?[0],
                     curve,
@@ -97,7 +104,7 @@ impl Evolution {
         let row = Row {
             generation,
             episodes: lineage.training_episodes
-                + (genomes.len() * opponents.len() * stages * budget.episodes) as u64,
+                + (genomes.len() * opponents.len() * settings_sets * budget.episodes) as u64,
             best: fitness[ranking[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
@@ -120,9 +127,9 @@ impl Evolution {
         &mut self,
         Round { scores, leaders, row }: Round,
         experiment: &Experiment,
-        camp: &Camp,
+        evolving: &EvolvingSide,
     ) -> (Row, Policy) {
-        let (lineage, budget, winner) = (&mut self.lineage, experiment.budget(), leaders[0].policy(camp));
+        let (lineage, budget, winner) = (&mut self.lineage, experiment.budget(), leaders[0].policy(evolving));
         self.optimiser.tell(scores.view());
         if experiment.is_coevolution() {
             lineage.hall.admit(leaders[0].clone(), budget.hall_of_fame);
@@ -139,19 +146,23 @@ fn curve_seeds(experiment: &Experiment) -> Seeds {
 }
 
 /// Scores the start and the paper's policies on the curve's seeds.
-pub fn references(arena: Arena<'_>) -> Result<References> {
-    let (camp, benchmarks) = (arena.camp, arena.camp.benchmarks());
-    let fitness =
-        arena.fitness(&benchmarks, &camp.against, Rehearsed::Exactly, curve_seeds(arena.experiment))?;
+pub fn references(scorer: Scorer<'_>) -> Result<References> {
+    let (evolving, benchmarks) = (scorer.evolving, scorer.evolving.benchmarks());
+    let fitness = scorer.fitness(
+        &benchmarks,
+        &evolving.against,
+        Calibrated::Exactly,
+        curve_seeds(scorer.experiment),
+    )?;
     let named = benchmarks
         .iter()
         .zip(fitness)
         .map(|(policy, fitness)| Reference { name: policy.name().to_owned(), fitness });
     Ok(References {
-        world: camp.role().world.to_owned(),
-        side: camp.side(),
-        fitness: camp.fitness().to_string(),
-        unit: camp.fitness().metric.unit.to_owned(),
+        world: evolving.role().world.to_owned(),
+        side: evolving.side(),
+        fitness: evolving.fitness().to_string(),
+        unit: evolving.fitness().metric.unit.to_owned(),
         policies: named.collect(),
     })
 }

@@ -3,13 +3,13 @@
 use std::time::{Duration, Instant};
 
 use super::generation::{Evolution, Lineage, references};
-use super::scorer::Arena;
+use super::scorer::Scorer;
 use super::time_limit::{Clock, Limits, Reading};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal, Purpose};
 use crate::policy::Policy;
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
-use crate::run::store::checkpoint::{Checkpoint, Era, Found};
+use crate::run::store::checkpoint::{Checkpoint, Found, ResultsVersion};
 use crate::run::store::folder::Folder;
 use crate::run::store::generations::Row;
 use crate::run::store::logs::{Logs, Marks};
@@ -24,9 +24,9 @@ const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 pub struct GenerationLoop {
     pub folder: Folder,
     pub experiment: Experiment,
-    /// One for each of the experiment's camps.
+    /// One for each of the experiment's sides.
     pub evolutions: Vec<Evolution>,
-    pub eras: Vec<Era>,
+    pub versions: Vec<ResultsVersion>,
     logs: Logs,
     /// The generation of the newest checkpoint.
     saved: Option<u64>,
@@ -44,42 +44,51 @@ impl GenerationLoop {
         let Found { checkpoint, note } = Checkpoint::<Lineage>::find(folder.path())?;
         let mut notes = Vec::from_iter(note);
         let is_saved = checkpoint.is_some();
-        let (evolutions, mut eras, marks): (Vec<_>, _, _) = match checkpoint {
+        let (evolutions, mut versions, marks): (Vec<_>, _, _) = match checkpoint {
             None => {
-                let evolutions = experiment.camps.iter().map(|camp| Evolution::new(&experiment, camp));
+                let evolutions =
+                    experiment.sides.iter().map(|evolving| Evolution::new(&experiment, evolving));
                 (evolutions.collect(), Vec::new(), Marks::default())
             }
-            Some(Checkpoint { fingerprint, eras, camps, logs }) => {
+            Some(Checkpoint { fingerprint, versions, sides, logs }) => {
                 experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
-                let mut pairs = camps.iter().zip(&experiment.camps);
-                if camps.len() != experiment.camps.len()
-                    || !pairs.all(|((lineage, _), camp)| lineage.fits(camp, camps[0].0.generation))
+                let mut pairs = sides.iter().zip(&experiment.sides);
+                if sides.len() != experiment.sides.len()
+                    || !pairs.all(|((lineage, _), evolving)| lineage.fits(evolving, sides[0].0.generation))
                 {
                     let why = "its genomes do not fit the experiment; restore it from a copy";
                     return Err(Error::input(why).at(folder.file(CHECKPOINT).display()));
                 }
-                let restore = |(camp, (lineage, state))| {
-                    let optimiser = (experiment.algorithm.restore)(&experiment.task(camp), state)
+                let restore = |(evolving, (lineage, state))| {
+                    let optimiser = (experiment.algorithm.restore)(&experiment.task(evolving), state)
                         .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")));
                     Ok(Evolution { optimiser: optimiser.at(folder.file(CHECKPOINT).display())?, lineage })
                 };
-                (experiment.camps.iter().zip(camps).map(restore).collect::<Result<_>>()?, eras, logs)
+                (experiment.sides.iter().zip(sides).map(restore).collect::<Result<_>>()?, versions, logs)
             }
         };
         let generation = evolutions[0].lineage.generation;
         let Spec { name: world, results_version: version, .. } = *experiment.settings.world().spec();
         let from_generation = generation + 1;
-        if eras.last().is_none_or(|era| era.version != version) {
-            notes.extend(eras.last().map(|Era { version: old, .. }| {
+        if versions.last().is_none_or(|last| last.version != version) {
+            notes.extend(versions.last().map(|ResultsVersion { version: old, .. }| {
                 format!(
                     "this run has used results version {old} of {world}; version {version} applies from \
                      generation {from_generation}"
                 )
             }));
-            eras.push(Era { version, from_generation });
+            versions.push(ResultsVersion { version, from_generation });
         }
         let logs = Logs::open(folder.path(), marks, evolutions.len(), &mut notes)?;
-        Ok(Self { folder, experiment, evolutions, eras, logs, saved: is_saved.then_some(generation), notes })
+        Ok(Self {
+            folder,
+            experiment,
+            evolutions,
+            versions,
+            logs,
+            saved: is_saved.then_some(generation),
+            notes,
+        })
     }
 
     /// Plays generations until one of the limits is reached, and returns the clock for what follows.
@@ -126,33 +135,33 @@ impl GenerationLoop {
 
     fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<()> {
         let (progress, first) = (evaluator.progress(), self.generation());
-        for (camp, name) in self.experiment.camps.iter().zip(REFERENCES) {
+        for (evolving, name) in self.experiment.sides.iter().zip(REFERENCES) {
             if self.folder.read_json::<References>(name).is_none() {
-                let references = references(Arena { experiment: &self.experiment, camp, evaluator })?;
+                let references = references(Scorer { experiment: &self.experiment, evolving, evaluator })?;
                 self.folder.write_json(name, &references)?;
             }
         }
         let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
         let target = total.unwrap_or(MAX_GENERATIONS.into());
         let episodes = self.experiment.generation_episodes();
-        let finale = self.experiment.finale_episodes() as f64 / episodes as f64;
+        let ending = self.experiment.final_episodes() as f64 / episodes as f64;
         let by_time = clock.time_left().filter(|_| clock.open_ended).map(Goal::Time);
         progress.begin("evolving", by_time.unwrap_or(Goal::Episodes((target - first) * episodes)));
 
         let mut last_save = Instant::now();
-        while self.generation() < target && (self.generation() == 0 || clock.allows(finale)) {
+        while self.generation() < target && (self.generation() == 0 || clock.allows(ending)) {
             let began = Instant::now();
             let sides = self.advance(evaluator)?;
             self.folder.check_held()?;
             self.logs.append(&sides)?;
-            for ((row, _), camp) in sides.iter().zip(&self.experiment.camps) {
+            for ((row, _), evolving) in sides.iter().zip(&self.experiment.sides) {
                 // Not an error: a later genome may bring about what the metric measures.
                 if row.generation == first + 1 && row.best.is_none() {
                     progress.note(&format!(
                         "no episode of generation {} had `{}`, so there is nothing to select on; if these \
                          settings rule it out, stop, and change them or `fitness`",
                         row.generation,
-                        camp.fitness().metric.name
+                        evolving.fitness().metric.name
                     ));
                 }
             }
@@ -180,29 +189,31 @@ impl GenerationLoop {
     /// Plays a generation of each side, and returns their rows and winners. An error changes nothing.
     fn advance(&mut self, evaluator: &Evaluator) -> Result<Vec<(Row, Policy)>> {
         let experiment = &self.experiment;
-        let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.camps.len());
+        let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.sides.len());
         let mut rounds = Vec::new();
-        for (side, (camp, evolution)) in experiment.camps.iter().zip(&self.evolutions).enumerate() {
+        for (side, (evolving, evolution)) in experiment.sides.iter().zip(&self.evolutions).enumerate() {
             let opponents = if experiment.is_coevolution() {
-                let (hall, rival) = (&self.evolutions[1 - side].lineage.hall, &experiment.camps[1 - side]);
-                hall.opponents(rival, &camp.against, experiment.budget().opponents, draws.get(side))
+                let (hall, rival) = (&self.evolutions[1 - side].lineage.hall, &experiment.sides[1 - side]);
+                hall.opponents(rival, &evolving.against, experiment.budget().opponents, draws.get(side))
             } else {
-                camp.against.clone()
+                evolving.against.clone()
             };
-            rounds.push(evolution.play(Arena { experiment, camp, evaluator }, &opponents)?);
+            rounds.push(evolution.play(Scorer { experiment, evolving, evaluator }, &opponents)?);
         }
-        let sides = self.evolutions.iter_mut().zip(&experiment.camps).zip(rounds);
-        Ok(sides.map(|((evolution, camp), round)| evolution.absorb(round, experiment, camp)).collect())
+        let sides = self.evolutions.iter_mut().zip(&experiment.sides).zip(rounds);
+        Ok(sides
+            .map(|((evolution, evolving), round)| evolution.absorb(round, experiment, evolving))
+            .collect())
     }
 
     fn save(&mut self, clock: &Clock) -> Result<()> {
         if self.saved != Some(self.generation()) {
             let state = |evolution: &Evolution| Ok((evolution.lineage.clone(), evolution.optimiser.save()?));
-            let camps: serde_json::Result<_> = self.evolutions.iter().map(state).collect();
+            let sides: serde_json::Result<_> = self.evolutions.iter().map(state).collect();
             let checkpoint = Checkpoint {
                 fingerprint: self.experiment.fingerprint(),
-                eras: self.eras.clone(),
-                camps: camps.map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
+                versions: self.versions.clone(),
+                sides: sides.map_err(|cause| Error::cannot_write(&self.folder.file(CHECKPOINT), cause))?,
                 logs: self.logs.sync()?,
             };
             self.folder.check_held()?;

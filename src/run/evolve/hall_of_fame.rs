@@ -5,19 +5,19 @@ use serde::{Deserialize, Serialize};
 use super::shortlist::Candidate;
 use crate::policy::Policy;
 use crate::random::Stream;
-use crate::run::experiment::evolving_side::Camp;
+use crate::run::experiment::evolving_side::EvolvingSide;
 
 /// Winners of evenly spaced generations. When it is full the spacing doubles, so that it spans the whole run
 /// without knowing how long that will be.
 #[derive(Clone, Default, Serialize, Deserialize)]
-pub struct Hall {
+pub struct HallOfFame {
     /// The spacing is two to this power.
     doublings: u32,
     members: Vec<Candidate>,
     latest: Option<Candidate>,
 }
 
-impl Hall {
+impl HallOfFame {
     /// Whether a run could have made it, if every winner `is_sound`.
     pub fn fits(&self, is_sound: impl FnMut(&Candidate) -> bool) -> bool {
         self.doublings <= u32::BITS && self.members.iter().chain(&self.latest).all(is_sound)
@@ -36,18 +36,27 @@ impl Hall {
     }
 
     /// The start as generation 0, the members, and the latest winner, each with its generation.
-    pub fn timeline(&self, camp: &Camp) -> Vec<(u64, Policy)> {
-        let winners =
-            self.members.iter().chain(&self.latest).map(|winner| (winner.generation, winner.policy(camp)));
-        let mut timeline: Vec<_> = std::iter::once((0, camp.start.clone())).chain(winners).collect();
+    pub fn timeline(&self, evolving: &EvolvingSide) -> Vec<(u64, Policy)> {
+        let winners = self
+            .members
+            .iter()
+            .chain(&self.latest)
+            .map(|winner| (winner.generation, winner.policy(evolving)));
+        let mut timeline: Vec<_> = std::iter::once((0, evolving.start.clone())).chain(winners).collect();
         timeline.dedup_by_key(|(generation, _)| *generation);
         timeline
     }
 
     /// `count` opponents for a generation of the other side: the latest winner, one of the `fixed` policies, and
     /// then draws from the timeline.
-    pub fn opponents(&self, camp: &Camp, fixed: &[Policy], count: usize, seed: u64) -> Vec<Policy> {
-        let (timeline, mut stream) = (self.timeline(camp), Stream::new(seed));
+    pub fn opponents(
+        &self,
+        evolving: &EvolvingSide,
+        fixed: &[Policy],
+        count: usize,
+        seed: u64,
+    ) -> Vec<Policy> {
+        let (timeline, mut stream) = (self.timeline(evolving), Stream::new(seed));
         let (generation, latest) = &timeline[timeline.len() - 1];
         let in_turn = &fixed[(generation % fixed.len() as u64) as usize];
         let drawn = std::iter::repeat_with(|| &timeline[stream.below(timeline.len() as u64) as usize].1);
@@ -61,7 +70,7 @@ mod tests {
 
     #[test]
     fn a_full_hall_thins_itself_evenly() {
-        let mut hall = Hall::default();
+        let mut hall = HallOfFame::default();
         for generation in 1..=70 {
             hall.admit(Candidate { generation, genes: Vec::new() }, 5);
             assert!(hall.members.len() <= 5);

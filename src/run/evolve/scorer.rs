@@ -6,20 +6,20 @@ use crate::error::Result;
 use crate::eval::{Evaluator, Pairing, Seeds};
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::Camp;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::search::fitnesses;
 use crate::stats::mean;
 use crate::world::Settings;
 
 /// One side of an experiment, and the means to play it.
 #[derive(Clone, Copy)]
-pub struct Arena<'a> {
+pub struct Scorer<'a> {
     pub experiment: &'a Experiment,
-    pub camp: &'a Camp,
+    pub evolving: &'a EvolvingSide,
     pub evaluator: &'a Evaluator,
 }
 
-/// A policy of the camp's side, an opponent, and where they meet.
+/// A policy of the side's side, an opponent, and where they meet.
 #[derive(Clone, Copy)]
 pub struct Match<'a> {
     pub policy: &'a Policy,
@@ -27,26 +27,26 @@ pub struct Match<'a> {
     pub settings: &'a Settings,
 }
 
-/// For whom the rehearsals of a batch are held.
+/// For whom the calibrations of a batch are held.
 #[derive(Clone, Copy)]
-pub enum Rehearsed {
+pub enum Calibrated {
     /// The policies themselves, as in `compare`.
     Exactly,
-    /// The start of its side, in place of each evolved policy, so that one rehearsal serves them all.
+    /// The start of its side, in place of each evolved policy, so that one calibration serves them all.
     AsStarts,
 }
 
-impl<'a> Arena<'a> {
+impl<'a> Scorer<'a> {
     /// By genome, episode and column, the mean over `opponents` and over the experiment's sets of settings.
     pub fn score(
         self,
         genomes: &[Policy],
         opponents: &[Policy],
-        rehearsed: Rehearsed,
+        calibrated: Calibrated,
         seeds: Seeds,
     ) -> Result<Array3<f64>> {
         let matches: Vec<_> = genomes.iter().flat_map(|genome| self.matches(genome, opponents)).collect();
-        let played = self.play(&matches, rehearsed, seeds)?;
+        let played = self.play(&matches, calibrated, seeds)?;
         let pooled: Vec<_> =
             played.axis_chunks_iter(Axis(0), matches.len() / genomes.len()).map(pool).collect();
         Ok(stack(Axis(0), &pooled.iter().map(|scores| scores.view()).collect::<Vec<_>>())
@@ -58,37 +58,37 @@ impl<'a> Arena<'a> {
         self,
         genomes: &[Policy],
         opponents: &[Policy],
-        rehearsed: Rehearsed,
+        calibrated: Calibrated,
         seeds: Seeds,
     ) -> Result<Vec<Option<f64>>> {
-        Ok(fitnesses(self.score(genomes, opponents, rehearsed, seeds)?.view()))
+        Ok(fitnesses(self.score(genomes, opponents, calibrated, seeds)?.view()))
     }
 
     /// A policy against each opponent, in each set of settings.
     pub fn matches(self, policy: &'a Policy, opponents: &'a [Policy]) -> impl Iterator<Item = Match<'a>> {
-        let stages = self.experiment.stages();
-        opponents
-            .iter()
-            .flat_map(move |opponent| stages.iter().map(move |settings| Match { policy, opponent, settings }))
+        let settings_sets = self.experiment.settings_sets();
+        opponents.iter().flat_map(move |opponent| {
+            settings_sets.iter().map(move |settings| Match { policy, opponent, settings })
+        })
     }
 
     /// Scores by match, episode and column.
-    pub fn play(self, matches: &[Match<'a>], rehearsed: Rehearsed, seeds: Seeds) -> Result<Array3<f64>> {
-        let (camp, side) = (self.camp, self.camp.side());
-        let rival = self.experiment.camps.iter().find(|other| other.side() != side);
+    pub fn play(self, matches: &[Match<'a>], calibrated: Calibrated, seeds: Seeds) -> Result<Array3<f64>> {
+        let (evolving, side) = (self.evolving, self.evolving.side());
+        let rival = self.experiment.sides.iter().find(|other| other.side() != side);
         let pairing = |&Match { policy, opponent, settings }: &Match<'a>| {
             let (prey, predator) = side.arrange(policy, opponent);
-            let rehearsed_as = match (rehearsed, rival) {
-                (Rehearsed::Exactly, _) => (prey, predator),
-                (_, Some(rival)) if !camp.against.contains(opponent) => {
-                    side.arrange(&camp.start, &rival.start)
+            let calibrated_as = match (calibrated, rival) {
+                (Calibrated::Exactly, _) => (prey, predator),
+                (_, Some(rival)) if !evolving.against.contains(opponent) => {
+                    side.arrange(&evolving.start, &rival.start)
                 }
-                _ => side.arrange(&camp.start, opponent),
+                _ => side.arrange(&evolving.start, opponent),
             };
-            Pairing { settings, prey, predator, rehearsed_as }
+            Pairing { settings, prey, predator, calibrated_as }
         };
         let played = self.evaluator.play(&matches.iter().map(pairing).collect::<Vec<_>>(), seeds)?;
-        let columns = camp.columns();
+        let columns = evolving.columns();
         Ok(Array3::from_shape_fn((matches.len(), seeds.count, columns.len()), |(number, episode, column)| {
             columns[column].fitness(played.metrics[[number, episode, columns[column].place]])
         }))

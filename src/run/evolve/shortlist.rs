@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::policy::Policy;
-use crate::run::experiment::evolving_side::Camp;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::search::ranking;
 
 /// A genome, and the generation in which it was listed.
@@ -14,8 +14,8 @@ pub struct Candidate {
 }
 
 impl Candidate {
-    pub fn policy(&self, camp: &Camp) -> Policy {
-        camp.ancestor.with_genome(self.genes.clone())
+    pub fn policy(&self, evolving: &EvolvingSide) -> Policy {
+        evolving.ancestor.with_genome(self.genes.clone())
     }
 }
 

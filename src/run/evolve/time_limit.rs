@@ -10,10 +10,10 @@ const WRAP_UP: Duration = Duration::from_millis(500);
 const CAUTION: f64 = 1.5;
 /// The share of the expected pace that is kept after a quicker generation.
 const MEMORY: f64 = 0.9;
-/// The least and most of a sitting that is kept for choosing and testing the champion.
+/// The least and most of an invocation that is kept for choosing and testing the champion.
 const RESERVE: [f64; 2] = [0.005, 0.5];
 
-/// What the user asked of one sitting.
+/// What the user asked of one invocation.
 #[derive(Clone, Copy, Default)]
 pub struct Limits {
     /// The total to reach, in place of the experiment's.
@@ -24,7 +24,7 @@ pub struct Limits {
 /// The content of `clock.json`.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Reading {
-    /// Spent so far, over all sittings.
+    /// Spent so far, over all invocations.
     pub seconds: f64,
     /// Of a `--for` that was cut short.
     pub seconds_left: Option<f64>,
@@ -44,7 +44,7 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// With no limits, a sitting takes up what the last one left.
+    /// With no limits, an invocation takes up what the last one left.
     pub fn start(last: Reading, limits: Limits) -> Self {
         let (duration, open_ended) = match limits {
             Limits { generations: None, duration: None } => {
@@ -77,11 +77,11 @@ impl Clock {
         self.pace = generation.as_secs_f64().max(MEMORY * self.pace);
     }
 
-    /// Whether there is time for one more generation, and then a finale as costly as `finale` generations.
-    pub fn allows(&self, finale: f64) -> bool {
+    /// Whether there is time for one more generation, and then a final evaluation as costly as `ending` generations.
+    pub fn allows(&self, ending: f64) -> bool {
         self.duration.map(|duration| duration.as_secs_f64()).is_none_or(|seconds| {
             let generation = CAUTION * self.pace;
-            let reserve = (finale * generation).clamp(RESERVE[0] * seconds, RESERVE[1] * seconds);
+            let reserve = (ending * generation).clamp(RESERVE[0] * seconds, RESERVE[1] * seconds);
             (self.began.elapsed() + WRAP_UP).as_secs_f64() + generation + reserve < seconds
         })
     }
@@ -117,7 +117,7 @@ mod tests {
     }
 
     #[test]
-    fn a_sitting_without_limits_takes_up_the_time_that_was_left() {
+    fn an_invocation_without_limits_takes_up_the_time_that_was_left() {
         let last = Reading { seconds: 1.0, seconds_left: Some(3600.0), open_ended: true, pace: 0.0 };
         let resumed = Clock::start(last, Limits::default());
         assert_eq!((resumed.duration, resumed.open_ended), (Some(HOUR), true));

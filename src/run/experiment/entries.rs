@@ -6,11 +6,11 @@ use std::path::{Path, PathBuf};
 use toml::de::{DeTable, DeValue};
 
 use crate::error::{At, Error, Result};
-use crate::input::{Value, choose, fold, line_mend, position, same_name, shown, split_assignment};
+use crate::input::{Value, choose, fold, line_fix, position, same_name, shown, split_assignment};
 
 pub const SETTINGS: &str = "settings";
 pub const SECTIONS: [&str; 3] = [SETTINGS, "evolve", "search"];
-const BACKSLASH_MEND: &str =
+const BACKSLASH_FIX: &str =
     "a backslash in \"double quotes\" begins an escape, so write a path with / or in 'single quotes'";
 /// The keys that stand above every section.
 pub const TOP_KEYS: [&str; 2] = ["world", "seed"];
@@ -52,7 +52,7 @@ impl Entry {
         })?;
         if let Some(offset) = table.get_ref().values().find_map(|value| mangled_path(value, text)) {
             let written = shown(text.lines().nth(line(offset)).unwrap_or_default());
-            return Err(Error::input(format!("in `{written}`, {BACKSLASH_MEND}")).at(place(offset)));
+            return Err(Error::input(format!("in `{written}`, {BACKSLASH_FIX}")).at(place(offset)));
         }
         let mut entries = Vec::new();
         let mut add = |section, key: &toml::Spanned<_>, value: &DeValue<'_>| {
@@ -128,12 +128,12 @@ fn refuse_repeats(entries: &[Entry]) -> Result<()> {
 fn syntax_error(message: &str, line: &str) -> Error {
     let code = line.split('#').next().unwrap_or_default();
     let usual = "write each key once, as `key = value`, with text in \"quotes\"";
-    let mend = match code {
+    let fix = match code {
         _ if message.contains("recursion") => "nest lists, tables and dotted keys at most 80 deep",
         _ if message.contains("duplicate") => "keep one",
-        _ if code.contains('\\') => BACKSLASH_MEND,
+        _ if code.contains('\\') => BACKSLASH_FIX,
         _ if code.trim_start().starts_with([';', '/']) => "begin a comment with #",
-        _ => line_mend(code).unwrap_or(usual),
+        _ => line_fix(code).unwrap_or(usual),
     };
-    Error::input(format!("{} in `{}`; {mend}", message.trim(), shown(line)))
+    Error::input(format!("{} in `{}`; {fix}", message.trim(), shown(line)))
 }

@@ -9,7 +9,7 @@ use crate::world::Objective;
 const NETWORK_REACH: f64 = 0.06;
 
 #[derive(Clone, Debug)]
-pub struct Camp {
+pub struct EvolvingSide {
     /// The policy that the champion is measured against first.
     pub start: Policy,
     /// The start, with the network that evolves if it had none. It behaves just as the start does.
@@ -23,7 +23,7 @@ pub struct Camp {
     pub frozen: Vec<usize>,
 }
 
-impl Camp {
+impl EvolvingSide {
     pub fn role(&self) -> Role {
         self.start.role()
     }

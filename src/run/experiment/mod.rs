@@ -12,7 +12,7 @@ pub mod write;
 use std::path::Path;
 
 use self::entries::Entry;
-use self::evolving_side::Camp;
+use self::evolving_side::EvolvingSide;
 use crate::error::{Error, Result};
 use crate::eval::{MAX_SEED, Purpose, Seeds};
 use crate::input::{read_text, same_name};
@@ -51,7 +51,7 @@ pub struct Experiment {
     /// Other sets of settings to play in its place, if any.
     pub(crate) across: Vec<Settings>,
     /// The side that evolves, or else the prey and then the predators.
-    pub(crate) camps: Vec<Camp>,
+    pub(crate) sides: Vec<EvolvingSide>,
     pub(crate) algorithm: &'static Algorithm,
     /// The values of [`Budget::TABLE`].
     pub(crate) budget: Vec<f64>,
@@ -86,7 +86,7 @@ impl Experiment {
     /// An option that the algorithm cannot honour is refused if it was given. A default gives way.
     fn admit(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Self> {
         let mut this = read::read(entries, path, registry)?;
-        let misfit = this.camps.iter().find_map(|camp| (this.algorithm.misfit)(&this.task(camp)));
+        let misfit = this.sides.iter().find_map(|evolving| (this.algorithm.misfit)(&this.task(evolving)));
         if let Some(Misfit { option, nearest, why }) = misfit {
             if let Some(given) =
                 entries.iter().rfind(|entry| same_name(&entry.key, option) && entry.section == "search")
@@ -99,11 +99,11 @@ impl Experiment {
     }
 
     pub(crate) fn is_coevolution(&self) -> bool {
-        self.camps.len() > 1
+        self.sides.len() > 1
     }
 
     /// Each set of settings that is played.
-    pub(crate) fn stages(&self) -> &[Settings] {
+    pub(crate) fn settings_sets(&self) -> &[Settings] {
         if self.across.is_empty() { std::slice::from_ref(&self.settings) } else { &self.across }
     }
 
@@ -126,23 +126,25 @@ impl Experiment {
         Seeds::new(self.seed, purpose, generation, count)
     }
 
-    pub(crate) fn task(&self, camp: &Camp) -> Task<'_> {
-        let place = self.camps.iter().position(|other| other.side() == camp.side()).unwrap_or(0);
+    pub(crate) fn task(&self, evolving: &EvolvingSide) -> Task<'_> {
+        let place = self.sides.iter().position(|other| other.side() == evolving.side()).unwrap_or(0);
         Task {
-            start: camp.space().start(),
-            reach: camp.reach(),
+            start: evolving.space().start(),
+            reach: evolving.reach(),
             population: self.budget().population,
             options: &self.options,
-            seed: self.seeds(Purpose::Search, 0, self.camps.len()).get(place),
+            seed: self.seeds(Purpose::Search, 0, self.sides.len()).get(place),
         }
     }
 
-    pub(crate) fn champion_file(&self, camp: &Camp) -> String {
-        champion_file(self.is_coevolution().then(|| camp.side()))
+    pub(crate) fn champion_file(&self, evolving: &EvolvingSide) -> String {
+        champion_file(self.is_coevolution().then(|| evolving.side()))
     }
 
     pub(crate) fn policies_mut(&mut self) -> impl Iterator<Item = &mut Policy> {
-        self.camps.iter_mut().flat_map(|camp| std::iter::once(&mut camp.start).chain(&mut camp.against))
+        self.sides
+            .iter_mut()
+            .flat_map(|evolving| std::iter::once(&mut evolving.start).chain(&mut evolving.against))
     }
 }
 

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 use std::path::Path;
 
 use super::entries::{Entry, SETTINGS, TOP_KEYS};
-use super::read_sides::CampReader;
+use super::read_sides::SideReader;
 use super::{Budget, Experiment, test_plan};
 use crate::error::{At, Error, Result};
 use crate::eval::{MAX_BATCH, MAX_SEED};
@@ -24,7 +24,7 @@ const EVOLVE_KEYS: [&str; 10] = [
     "predator_fitness",
     "predator_frozen",
 ];
-const MAX_STAGES: usize = 100;
+const MAX_SETS: usize = 100;
 /// The most numbers in one population, which keeps a checkpoint to some tens of megabytes.
 const MAX_POPULATION_SIZE: usize = 2_000_000;
 
@@ -53,9 +53,9 @@ pub fn read(entries: &[Entry], path: &Path, registry: &Registry) -> Result<Exper
     let seed = reader.get("", "seed", |entry| entry.value.whole("seed", 0..=MAX_SEED))?.unwrap_or(1);
     let experiment = Experiment {
         seed,
-        across: reader.get("evolve", "across", |entry| stages(entry, &settings))?.unwrap_or_default(),
+        across: reader.get("evolve", "across", |entry| settings_sets(entry, &settings))?.unwrap_or_default(),
         settings,
-        camps: CampReader { reader: &reader, spec, algorithm }.camps()?,
+        sides: SideReader { reader: &reader, spec, algorithm }.sides()?,
         algorithm,
         budget: reader.search_values(Budget::TABLE)?,
         options: reader.search_values(algorithm.options)?,
@@ -133,15 +133,15 @@ impl Reader<'_> {
 }
 
 /// Each item is `key=value key=value`, which changes `base`.
-fn stages(entry: &Entry, base: &Settings) -> Result<Vec<Settings>> {
+fn settings_sets(entry: &Entry, base: &Settings) -> Result<Vec<Settings>> {
     let items = entry.value.texts("across")?;
-    if items.len() > MAX_STAGES {
+    if items.len() > MAX_SETS {
         return Err(Error::input(format!(
-            "`across` has {} sets of settings; list at most {MAX_STAGES}",
+            "`across` has {} sets of settings; list at most {MAX_SETS}",
             items.len()
         )));
     }
-    let stage = |item: &str| {
+    let set = |item: &str| {
         let (mut settings, mut seen) = (base.clone(), HashSet::new());
         let changes = enclosed(item, '{', '}').unwrap_or(item);
         let tight = changes.split('=').map(str::trim).collect::<Vec<_>>().join("=");
@@ -162,18 +162,19 @@ fn stages(entry: &Entry, base: &Settings) -> Result<Vec<Settings>> {
         }
         settings.check().map(|()| settings)
     };
-    items.into_iter().map(|item| stage(item).at(format_args!("`{}` in `across`", shown(item)))).collect()
+    items.into_iter().map(|item| set(item).at(format_args!("`{}` in `across`", shown(item)))).collect()
 }
 
 fn check_batches(experiment: &Experiment) -> Result<()> {
-    let (budget, stages) = (experiment.budget(), experiment.stages().len());
-    for camp in &experiment.camps {
-        let (fixed, tested) = (camp.against.len() * stages, test_plan::pairing_count(experiment, camp));
-        let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * stages } else { 0 };
+    let (budget, settings_sets) = (experiment.budget(), experiment.settings_sets().len());
+    for evolving in &experiment.sides {
+        let (fixed, tested) =
+            (evolving.against.len() * settings_sets, test_plan::pairing_count(experiment, evolving));
+        let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * settings_sets } else { 0 };
         for (keys, pairings, episodes) in [
             (
                 "`population` or `episodes`",
-                budget.population * experiment.training_pairings(camp),
+                budget.population * experiment.training_pairings(evolving),
                 budget.episodes,
             ),
             ("`shortlist` or `validation_episodes`", budget.shortlist * fixed, budget.validation_episodes),
@@ -186,7 +187,7 @@ fn check_batches(experiment: &Experiment) -> Result<()> {
                 )));
             }
         }
-        let (population, length) = (budget.population, camp.ancestor.genome().len());
+        let (population, length) = (budget.population, evolving.ancestor.genome().len());
         if population * length > MAX_POPULATION_SIZE {
             return Err(Error::input(format!(
                 "{population} genomes of {length} numbers is above the limit of {MAX_POPULATION_SIZE}; lower \

@@ -1,7 +1,7 @@
 //! Reading which sides evolve, from where, against whom and to what end.
 
 use super::entries::Entry;
-use super::evolving_side::Camp;
+use super::evolving_side::EvolvingSide;
 use super::read::Reader;
 use crate::error::{Error, Result};
 use crate::input::{Value, listing, split_paths};
@@ -16,19 +16,21 @@ const DEFAULT_HIDDEN: [usize; 1] = [16];
 const NETWORK_SEED: u64 = 1;
 const SIDES: [&str; 3] = ["prey", "predator", "both"];
 
-pub struct CampReader<'a> {
+pub struct SideReader<'a> {
     pub reader: &'a Reader<'a>,
     pub spec: &'static Spec,
     pub algorithm: &'static Algorithm,
 }
 
-impl CampReader<'_> {
-    pub fn camps(&self) -> Result<Vec<Camp>> {
-        let camps = self.sides()?;
+impl SideReader<'_> {
+    pub fn sides(&self) -> Result<Vec<EvolvingSide>> {
+        let sides = self.evolving_sides()?;
         // `hidden` shapes each new network, and a start that has a network keeps it.
         self.get("hidden", |entry| {
-            let (hidden, mut networks) =
-                (hidden_sizes(&entry.value)?, camps.iter().filter_map(|camp| camp.ancestor.network()));
+            let (hidden, mut networks) = (
+                hidden_sizes(&entry.value)?,
+                sides.iter().filter_map(|evolving| evolving.ancestor.network()),
+            );
             match networks.clone().next() {
                 _ if networks.any(|network| network.hidden() == hidden) => Ok(()),
                 Some(network) => {
@@ -39,10 +41,10 @@ impl CampReader<'_> {
                 )),
             }
         })?;
-        Ok(camps)
+        Ok(sides)
     }
 
-    fn sides(&self) -> Result<Vec<Camp>> {
+    fn evolving_sides(&self) -> Result<Vec<EvolvingSide>> {
         let chosen = self.get("side", |entry| entry.value.choice("side", SIDES))?.unwrap_or(0);
         let (side, both) = Side::BOTH.get(chosen).map_or((Side::Prey, true), |&side| (side, false));
         let (role, other) = (self.spec.role(side), self.spec.role(side.other()));
@@ -54,18 +56,18 @@ impl CampReader<'_> {
             for key in ["predator_fitness", "predator_frozen"] {
                 self.reader.refuse("evolve", key, "is for `side = \"both\"`; remove it")?;
             }
-            return Ok(vec![self.camp(start, against, "")?]);
+            return Ok(vec![self.evolving(start, against, "")?]);
         }
         if self.algorithm.columns != Columns::OneObjective {
-            let mend = format!(
+            let fix = format!(
                 "is `{}`, which cannot coevolve; use {}",
                 self.algorithm.name,
                 taking(Columns::OneObjective)
             );
-            self.reader.refuse("search", "algorithm", &mend)?;
+            self.reader.refuse("search", "algorithm", &fix)?;
         }
-        let mut prey = self.camp(start, Vec::new(), "")?;
-        let mut predators = self.camp(against.swap_remove(0), Vec::new(), "predator_")?;
+        let mut prey = self.evolving(start, Vec::new(), "")?;
+        let mut predators = self.evolving(against.swap_remove(0), Vec::new(), "predator_")?;
         if prey.ancestor.controller() != predators.ancestor.controller() {
             self.reader.refuse(
                 "evolve",
@@ -82,7 +84,7 @@ impl CampReader<'_> {
     }
 
     /// `prefix` begins the keys of this side's fitness and frozen genes.
-    fn camp(&self, start: Policy, against: Vec<Policy>, prefix: &str) -> Result<Camp> {
+    fn evolving(&self, start: Policy, against: Vec<Policy>, prefix: &str) -> Result<EvolvingSide> {
         let ancestor = self.ancestor(&start)?;
         if ancestor.genome().is_empty() {
             let Role { side, world, .. } = start.role();
@@ -98,7 +100,7 @@ impl CampReader<'_> {
                 "needs several objectives; list them in [evolve] as `fitness`",
             )?;
         }
-        Ok(Camp {
+        Ok(EvolvingSide {
             objectives: objectives
                 .map_or_else(|| self.spec.fitness(start.role().side).map(|only| vec![only]), Ok)?,
             descriptors: self.descriptors()?,
@@ -118,7 +120,7 @@ impl CampReader<'_> {
             if controller == start.controller() {
                 Ok(None)
             } else if start.network().is_none() {
-                start.role().wiring().map(Some)
+                start.role().network_spec().map(Some)
             } else {
                 Err(Error::input(format!(
                     "`{}` is neural, so only its network can evolve; use `neural`",
@@ -126,9 +128,10 @@ impl CampReader<'_> {
                 )))
             }
         })?;
-        let Some(wiring) = controller.flatten() else { return Ok(start.clone()) };
-        let silent =
-            |hidden: &[usize]| Network::silent(wiring, hidden, mix(NETWORK_SEED, start.role().side as u64));
+        let Some(network_spec) = controller.flatten() else { return Ok(start.clone()) };
+        let silent = |hidden: &[usize]| {
+            Network::silent(network_spec, hidden, mix(NETWORK_SEED, start.role().side as u64))
+        };
         let network = self.get("hidden", |entry| silent(&hidden_sizes(&entry.value)?))?;
         Ok(start.clone().with_network(network.map_or_else(|| silent(&DEFAULT_HIDDEN), Ok)?))
     }
@@ -136,14 +139,14 @@ impl CampReader<'_> {
     fn objectives(&self, entry: &Entry) -> Result<Vec<Objective>> {
         let objectives = self.distinct_metrics(entry)?;
         let (count, name) = (objectives.len(), self.algorithm.name);
-        let mend = match (self.algorithm.columns, count) {
+        let fix = match (self.algorithm.columns, count) {
             (Columns::SeveralObjectives, 2..) | (Columns::OneObjective | Columns::Mapped, 1) => {
                 return Ok(objectives);
             }
             (Columns::SeveralObjectives, _) => "takes several; list two or more".to_owned(),
             _ => format!("takes one; give one, or use {}", taking(Columns::SeveralObjectives)),
         };
-        Err(Error::input(format!("`{}` names {count} metrics, and `{name}` {mend}", entry.key)))
+        Err(Error::input(format!("`{}` names {count} metrics, and `{name}` {fix}", entry.key)))
     }
 
     fn descriptors(&self) -> Result<Vec<Objective>> {
@@ -201,13 +204,13 @@ fn opponents(entry: &Entry, role: Role, both: bool) -> Result<Vec<Policy>> {
         Value::Word(word) => split_paths(word.trim(), &entry.folder),
         list => list.texts("against")?,
     };
-    let (most, mend) = if both {
+    let (most, fix) = if both {
         (1, "when both sides evolve it is the predators' start, so list")
     } else {
         (MAX_OPPONENTS, "list at most")
     };
     if names.len() > most {
-        return Err(Error::input(format!("`against` has {} policies; {mend} {most}", names.len())));
+        return Err(Error::input(format!("`against` has {} policies; {fix} {most}", names.len())));
     }
     let policies =
         names.into_iter().map(|name| role.find(name, &entry.folder)).collect::<Result<Vec<_>>>()?;
@@ -220,12 +223,12 @@ fn frozen(entry: &Entry, ancestor: &Policy) -> Result<Vec<usize>> {
     let mut places = names.into_iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()?;
     places.sort_unstable();
     places.dedup();
-    let mend = match ancestor.network() {
+    let fix = match ancestor.network() {
         Some(_) if !places.is_empty() => "names genes, but under a network no gene evolves; empty it",
         None if places.len() == role.species.genes.len() => {
             "names every gene, so nothing can evolve; leave one out"
         }
         _ => return Ok(places),
     };
-    Err(Error::input(format!("`{}` {mend}", entry.key)))
+    Err(Error::input(format!("`{}` {fix}", entry.key)))
 }

@@ -5,7 +5,7 @@ use std::fmt::Write;
 use serde_json::{Map, Value, json};
 
 use super::entries::SECTIONS;
-use super::evolving_side::Camp;
+use super::evolving_side::EvolvingSide;
 use super::{Budget, Experiment};
 use crate::error::{Error, Result};
 use crate::policy::Policy;
@@ -41,7 +41,9 @@ impl Experiment {
             all.extend(table.into_iter().map(|(key, value)| (format!("{section}{dot}{key}"), value)));
         }
         all.shift_remove("search.generations");
-        for policy in self.camps.iter().flat_map(|camp| std::iter::once(&camp.start).chain(&camp.against)) {
+        for policy in
+            self.sides.iter().flat_map(|evolving| std::iter::once(&evolving.start).chain(&evolving.against))
+        {
             let whose = format!("of {} {}", policy.role().side, policy.name());
             let bytes: Vec<u8> = policy.genome().iter().flat_map(|part| part.to_le_bytes()).collect();
             let genes = policy.role().species.genes.iter().zip(policy.genes());
@@ -74,9 +76,9 @@ impl Experiment {
         )))
     }
 
-    /// How one of the [stages](Self::stages) differs from `[settings]`, as `key=value key=value`.
-    pub(crate) fn stage_name(&self, stage: usize) -> String {
-        let (own, base) = (self.stages()[stage].shown(), self.settings.shown());
+    /// How one of the [sets of settings](Self::settings_sets) differs from `[settings]`, as `key=value key=value`.
+    pub(crate) fn set_name(&self, set: usize) -> String {
+        let (own, base) = (self.settings_sets()[set].shown(), self.settings.shown());
         let varies = |key: &String| self.across.iter().any(|other| other.shown().get(key) != base.get(key));
         let words = own.iter().filter(|(key, _)| varies(key)).map(|(key, value)| format!("{key}={value}"));
         words.collect::<Vec<_>>().join(" ").replace('"', "")
@@ -84,31 +86,32 @@ impl Experiment {
 
     /// The keys of the top, and then of each of [`SECTIONS`].
     fn tables(&self) -> [Table; 4] {
-        let (camp, rival) = (&self.camps[0], self.camps.get(1));
-        let against = rival.map_or(&camp.against[..], |rival| std::slice::from_ref(&rival.start));
+        let (evolving, rival) = (&self.sides[0], self.sides.get(1));
+        let against = rival.map_or(&evolving.against[..], |rival| std::slice::from_ref(&rival.start));
         let mut evolve = table(json!({
-            "side": rival.map_or(camp.side().name(), |_| "both"),
-            "controller": camp.ancestor.controller(),
-            "start": camp.start.name(),
+            "side": rival.map_or(evolving.side().name(), |_| "both"),
+            "controller": evolving.ancestor.controller(),
+            "start": evolving.start.name(),
             "against": against.iter().map(Policy::name).collect::<Vec<_>>(),
-            "across": (0..self.across.len()).map(|stage| self.stage_name(stage)).collect::<Vec<_>>(),
+            "across": (0..self.across.len()).map(|set| self.set_name(set)).collect::<Vec<_>>(),
         }));
-        let mut new_networks = self.camps.iter().filter(|camp| camp.start.network().is_none());
+        let mut new_networks = self.sides.iter().filter(|evolving| evolving.start.network().is_none());
         evolve.extend(
             new_networks
-                .find_map(|camp| camp.ancestor.network())
+                .find_map(|evolving| evolving.ancestor.network())
                 .map(|network| ("hidden".to_owned(), network.hidden().into())),
         );
-        evolve.extend(goals(camp, ""));
+        evolve.extend(goals(evolving, ""));
         evolve.extend(rival.into_iter().flat_map(|rival| goals(rival, "predator_")));
         let mut search = table(json!({ "algorithm": self.algorithm.name }));
         search.extend(
-            (!camp.descriptors.is_empty()).then(|| ("descriptors".to_owned(), names(&camp.descriptors))),
+            (!evolving.descriptors.is_empty())
+                .then(|| ("descriptors".to_owned(), names(&evolving.descriptors))),
         );
         search.extend(show_all(Budget::TABLE, &self.budget));
         search.extend(show_all(self.algorithm.options, &self.options));
         [
-            table(json!({ "world": camp.role().world, "seed": self.seed })),
+            table(json!({ "world": evolving.role().world, "seed": self.seed })),
             self.settings.shown(),
             evolve,
             search,
@@ -117,10 +120,13 @@ impl Experiment {
 }
 
 /// A side's `fitness` and `frozen`.
-fn goals(camp: &Camp, prefix: &str) -> [(String, Value); 2] {
-    let fitness =
-        if let [only] = camp.objectives[..] { only.to_string().into() } else { names(&camp.objectives) };
-    let frozen = camp.frozen.iter().map(|&place| camp.role().species.genes[place].name).collect();
+fn goals(evolving: &EvolvingSide, prefix: &str) -> [(String, Value); 2] {
+    let fitness = if let [only] = evolving.objectives[..] {
+        only.to_string().into()
+    } else {
+        names(&evolving.objectives)
+    };
+    let frozen = evolving.frozen.iter().map(|&place| evolving.role().species.genes[place].name).collect();
     [(format!("{prefix}fitness"), fitness), (format!("{prefix}frozen"), frozen)]
 }
 

@@ -5,53 +5,55 @@ use ndarray::{Array2, ArrayView1};
 use crate::error::Result;
 use crate::eval::{Goal, Purpose};
 use crate::policy::{Policy, PolicyFile};
-use crate::run::evolve::scorer::{Arena, Rehearsed};
-use crate::run::store::artifacts::{Archive, Ciao, Front, Measure, Niche, Scored};
+use crate::run::evolve::scorer::{Calibrated, Scorer};
+use crate::run::store::artifacts::{Archive, ArchiveCell, Ciao, Front, Measure, Scored};
 use crate::run::store::folder::Folder;
 use crate::run::store::paths::{ARCHIVE, ARCHIVE_POLICIES, CIAO, FRONT, FRONT_POLICIES};
-use crate::search::{Elite, Harvest, distinct, fronts, ranking};
+use crate::search::{Artifact, Elite, distinct, fronts, ranking};
 use crate::stats::Estimate;
 use crate::world::Objective;
 
 /// Validation seeds are numbered as if by generation. The champion is chosen on those of 0.
-const EXHIBIT_SEEDS: u64 = 1;
+const ARTIFACT_SEEDS: u64 = 1;
 
-pub fn write(harvest: Harvest, arena: Arena<'_>, folder: &Folder) -> Result<()> {
-    match harvest {
-        Harvest::Front(points) => write_front(&points, arena, folder),
-        Harvest::Archive { edges, elites } => write_archive(edges, &elites, arena, folder),
+pub fn write(artifact: Artifact, scorer: Scorer<'_>, folder: &Folder) -> Result<()> {
+    match artifact {
+        Artifact::Front(points) => write_front(&points, scorer, folder),
+        Artifact::Archive { edges, elites } => write_archive(edges, &elites, scorer, folder),
     }
 }
 
 /// The optimiser's front rests on a few noisy episodes, so it is scored again and sifted again.
-fn write_front(points: &Array2<f64>, arena: Arena<'_>, folder: &Folder) -> Result<()> {
-    let Arena { experiment, camp, evaluator } = arena;
-    let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().validation_episodes);
-    let policies: Vec<Policy> = points.rows().into_iter().map(|point| policy_at(point, arena)).collect();
+fn write_front(points: &Array2<f64>, scorer: Scorer<'_>, folder: &Folder) -> Result<()> {
+    let Scorer { experiment, evolving, evaluator } = scorer;
+    let seeds =
+        experiment.seeds(Purpose::Validation, ARTIFACT_SEEDS, experiment.budget().validation_episodes);
+    let policies: Vec<Policy> = points.rows().into_iter().map(|point| policy_at(point, scorer)).collect();
     let evolved: Vec<&Policy> = distinct(policies.iter().map(|policy| policy.genome().into()))
         .map(|place| &policies[place])
         .collect();
-    let benchmarks = camp.benchmarks();
-    let pairings = (evolved.len() + benchmarks.len()) * camp.against.len() * experiment.stages().len();
+    let benchmarks = evolving.benchmarks();
+    let pairings =
+        (evolved.len() + benchmarks.len()) * evolving.against.len() * experiment.settings_sets().len();
     evaluator.progress().begin("scoring the front", Goal::Episodes((pairings * seeds.count) as u64));
-    let score = |policy: &Policy, rehearsed| {
-        let scores = arena.score(std::slice::from_ref(policy), &camp.against, rehearsed, seeds)?;
+    let score = |policy: &Policy, calibrated| {
+        let scores = scorer.score(std::slice::from_ref(policy), &evolving.against, calibrated, seeds)?;
         // Turning a fitness back into its metric is the same change of sign.
         let column = |(place, objective): (usize, &Objective)| {
             Estimate::of((0..seeds.count).map(|episode| objective.fitness(scores[[0, episode, place]])))
         };
         Ok(Scored {
             policy: policy.name().to_owned(),
-            scores: camp.objectives.iter().enumerate().map(column).collect(),
+            scores: evolving.objectives.iter().enumerate().map(column).collect(),
         })
     };
     let scored =
-        evolved.iter().map(|policy| score(policy, Rehearsed::AsStarts)).collect::<Result<Vec<_>>>()?;
+        evolved.iter().map(|policy| score(policy, Calibrated::AsStarts)).collect::<Result<Vec<_>>>()?;
     let references =
-        benchmarks.iter().map(|policy| score(policy, Rehearsed::Exactly)).collect::<Result<_>>()?;
+        benchmarks.iter().map(|policy| score(policy, Calibrated::Exactly)).collect::<Result<_>>()?;
 
-    let fitness = Array2::from_shape_fn((scored.len(), camp.objectives.len()), |(member, objective)| {
-        scored[member].scores[objective].mean.map(|mean| camp.objectives[objective].fitness(mean))
+    let fitness = Array2::from_shape_fn((scored.len(), evolving.objectives.len()), |(member, objective)| {
+        scored[member].scores[objective].mean.map(|mean| evolving.objectives[objective].fitness(mean))
     });
     let unbeaten = fronts(fitness.view()).into_iter().next().unwrap_or_default();
     let order = ranking(&unbeaten.iter().map(|&place| fitness[[place, 0]]).collect::<Vec<_>>());
@@ -62,70 +64,77 @@ fn write_front(points: &Array2<f64>, arena: Arena<'_>, folder: &Folder) -> Resul
         folder.write_json(&policy, &PolicyFile::from(evolved[place]))?;
         members.push(Scored { policy, scores: scored[place].scores.clone() });
     }
-    let (world, objectives) = (camp.role().world.to_owned(), camp.objectives.iter().map(measure).collect());
+    let (world, objectives) =
+        (evolving.role().world.to_owned(), evolving.objectives.iter().map(measure).collect());
     folder.write_json(FRONT, &Front { world, objectives, members, references })
 }
 
 /// A holder's own mean is partly why it holds its cell, so its objective is scored again.
-fn write_archive(edges: [Vec<f64>; 2], elites: &[Elite], arena: Arena<'_>, folder: &Folder) -> Result<()> {
-    let Arena { experiment, camp, evaluator } = arena;
-    let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().curve_episodes);
-    let episodes = elites.len() * experiment.training_pairings(camp) * seeds.count;
+fn write_archive(edges: [Vec<f64>; 2], elites: &[Elite], scorer: Scorer<'_>, folder: &Folder) -> Result<()> {
+    let Scorer { experiment, evolving, evaluator } = scorer;
+    let seeds = experiment.seeds(Purpose::Validation, ARTIFACT_SEEDS, experiment.budget().curve_episodes);
+    let episodes = elites.len() * experiment.training_pairings(evolving) * seeds.count;
     evaluator.progress().begin("scoring the archive", Goal::Episodes(episodes as u64));
     let (mut cells, mut policies) = (Vec::new(), Vec::new());
     for elite @ &Elite { cell, ref point, descriptors, .. } in elites {
-        let policy = [policy_at(point.view(), arena)];
-        if let [Some(fitness)] = arena.fitness(&policy, &camp.against, Rehearsed::AsStarts, seeds)?[..] {
+        let policy = [policy_at(point.view(), scorer)];
+        if let [Some(fitness)] = scorer.fitness(&policy, &evolving.against, Calibrated::AsStarts, seeds)?[..]
+        {
             let name = format!("{ARCHIVE_POLICIES}/{:02}-{:02}.json", cell[0], cell[1]);
-            let objective = camp.fitness().fitness(fitness);
-            cells.push(Niche {
+            let objective = evolving.fitness().fitness(fitness);
+            cells.push(ArchiveCell {
                 cell,
                 policy: name,
                 objective,
                 descriptors,
                 episodes: seeds.count as u64,
-                training_objective: camp.fitness().fitness(elite.fitness),
+                training_objective: evolving.fitness().fitness(elite.fitness),
                 training_episodes: elite.episodes,
             });
             policies.extend(policy);
         }
     }
     folder.clear(ARCHIVE_POLICIES)?;
-    for (niche, policy) in cells.iter().zip(&policies) {
-        folder.write_json(&niche.policy, &PolicyFile::from(policy))?;
+    for (cell, policy) in cells.iter().zip(&policies) {
+        folder.write_json(&cell.policy, &PolicyFile::from(policy))?;
     }
     let archive = Archive {
-        world: camp.role().world.to_owned(),
-        objective: measure(&camp.fitness()),
-        descriptors: [0, 1].map(|place| measure(&camp.descriptors[place])),
+        world: evolving.role().world.to_owned(),
+        objective: measure(&evolving.fitness()),
+        descriptors: [0, 1].map(|place| measure(&evolving.descriptors[place])),
         edges,
         cells,
     };
     folder.write_json(ARCHIVE, &archive)
 }
 
-/// Plays each of the prey's timeline against each of the predators'. `arena` is the prey's.
-pub fn write_ciao([prey, predators]: [&[(u64, Policy)]; 2], arena: Arena<'_>, folder: &Folder) -> Result<()> {
-    let Arena { experiment, camp, evaluator } = arena;
-    let seeds = experiment.seeds(Purpose::Validation, EXHIBIT_SEEDS, experiment.budget().curve_episodes);
-    let pairings = prey.len() * predators.len() * experiment.stages().len();
+/// Plays each of the prey's timeline against each of the predators'. `scorer` is the prey's.
+pub fn write_ciao(
+    [prey, predators]: [&[(u64, Policy)]; 2],
+    scorer: Scorer<'_>,
+    folder: &Folder,
+) -> Result<()> {
+    let Scorer { experiment, evolving, evaluator } = scorer;
+    let seeds = experiment.seeds(Purpose::Validation, ARTIFACT_SEEDS, experiment.budget().curve_episodes);
+    let pairings = prey.len() * predators.len() * experiment.settings_sets().len();
     evaluator
         .progress()
         .begin("playing the generations against each other", Goal::Episodes((pairings * seeds.count) as u64));
     let (generations, policies): (Vec<u64>, Vec<Policy>) = prey.iter().cloned().unzip();
     let mut values = vec![Vec::new(); prey.len()];
     for (_, predator) in predators {
-        let column = arena.fitness(&policies, std::slice::from_ref(predator), Rehearsed::AsStarts, seeds)?;
+        let column =
+            scorer.fitness(&policies, std::slice::from_ref(predator), Calibrated::AsStarts, seeds)?;
         for (row, fitness) in values.iter_mut().zip(column) {
-            row.push(fitness.map(|fitness| camp.fitness().fitness(fitness)));
+            row.push(fitness.map(|fitness| evolving.fitness().fitness(fitness)));
         }
     }
-    let (world, measure) = (camp.role().world.to_owned(), measure(&camp.fitness()));
+    let (world, measure) = (evolving.role().world.to_owned(), measure(&evolving.fitness()));
     folder.write_json(CIAO, &Ciao { world, measure, generations, episodes: seeds.count, values })
 }
 
-fn policy_at(point: ArrayView1<'_, f64>, Arena { camp, .. }: Arena<'_>) -> Policy {
-    camp.ancestor.with_genome(camp.space().genome(point))
+fn policy_at(point: ArrayView1<'_, f64>, Scorer { evolving, .. }: Scorer<'_>) -> Policy {
+    evolving.ancestor.with_genome(evolving.space().genome(point))
 }
 
 fn measure(objective: &Objective) -> Measure {

@@ -5,7 +5,7 @@ use ndarray::{Array3, ArrayView1, Axis};
 use crate::error::Result;
 use crate::eval::Purpose;
 use crate::policy::Policy;
-use crate::run::evolve::scorer::{Arena, Rehearsed};
+use crate::run::evolve::scorer::{Calibrated, Scorer};
 use crate::run::evolve::shortlist::Shortlist;
 use crate::search::{fitnesses, ranking};
 use crate::stats::Estimate;
@@ -20,24 +20,24 @@ pub struct Champion {
 ///
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
-pub fn choose(arena: Arena<'_>, shortlist: &Shortlist, hall: &[Policy]) -> Result<Champion> {
-    let (Arena { experiment, camp, .. }, budget) = (arena, arena.experiment.budget());
+pub fn choose(scorer: Scorer<'_>, shortlist: &Shortlist, hall: &[Policy]) -> Result<Champion> {
+    let (Scorer { experiment, evolving, .. }, budget) = (scorer, scorer.experiment.budget());
     let candidates = shortlist.candidates(budget.shortlist);
-    let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(camp)).collect();
+    let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(evolving)).collect();
     let judge = |policies: &[Policy], opponents: &[Policy]| {
-        let episodes = (budget.validation_episodes * camp.against.len()).div_ceil(opponents.len());
-        arena.score(
+        let episodes = (budget.validation_episodes * evolving.against.len()).div_ceil(opponents.len());
+        scorer.score(
             policies,
             opponents,
-            Rehearsed::AsStarts,
+            Calibrated::AsStarts,
             experiment.seeds(Purpose::Validation, 0, episodes),
         )
     };
     let merits = if hall.is_empty() {
-        fitnesses(judge(&policies, &camp.against)?.view())
+        fitnesses(judge(&policies, &evolving.against)?.view())
     } else {
-        let field = [std::slice::from_ref(&camp.start), &policies].concat();
-        let (fixed, past) = (leads(&judge(&field, &camp.against)?), leads(&judge(&field, hall)?));
+        let field = [std::slice::from_ref(&evolving.start), &policies].concat();
+        let (fixed, past) = (leads(&judge(&field, &evolving.against)?), leads(&judge(&field, hall)?));
         fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
     };
     let winner = ranking(&merits)[0];

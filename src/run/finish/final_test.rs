@@ -7,25 +7,25 @@ use ndarray::{Array3, ArrayView3, Axis, s};
 use crate::error::Result;
 use crate::eval::Purpose;
 use crate::policy::Policy;
-use crate::run::evolve::scorer::{Arena, Match, Rehearsed, pool};
-use crate::run::experiment::test_plan::Cast;
+use crate::run::evolve::scorer::{Calibrated, Match, Scorer, pool};
+use crate::run::experiment::test_plan::TestPlan;
 use crate::run::store::summary::Standing;
 use crate::stats::{Difference, Estimate, holm};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
 const ROUNDS: usize = 40;
 
-impl Cast<'_> {
+impl TestPlan<'_> {
     pub fn matches(&self) -> Vec<Match<'_>> {
-        let resolve = |&[policy, opponent, stage]: &[usize; 3]| Match {
+        let resolve = |&[policy, opponent, set]: &[usize; 3]| Match {
             policy: &self.policies[policy],
             opponent: &self.opponents[opponent],
-            settings: &self.experiment.stages()[stage],
+            settings: &self.experiment.settings_sets()[set],
         };
         self.meetings.iter().map(resolve).collect()
     }
 
-    /// The table, from the scores of [`Cast::matches`].
+    /// The table, from the scores of [`TestPlan::matches`].
     fn standings(&self, scores: ArrayView3<'_, f64>) -> Vec<Standing> {
         let mut standings = Vec::new();
         for block in &self.blocks {
@@ -51,8 +51,8 @@ impl Cast<'_> {
                         .map(|&opponent| self.opponents[opponent].name().to_owned())
                         .collect(),
                     trained_against: block.opponents[0] < self.trained_against,
-                    settings: (block.stages.len() < self.experiment.stages().len())
-                        .then(|| self.experiment.stage_name(block.stages[0])),
+                    settings: (block.settings_sets.len() < self.experiment.settings_sets().len())
+                        .then(|| self.experiment.set_name(block.settings_sets[0])),
                     fitness: Estimate::of(by_seed(place)),
                     champion_lead: (place > 0)
                         .then(|| Difference::paired(champion.iter().copied(), by_seed(place))),
@@ -66,26 +66,26 @@ impl Cast<'_> {
 
 /// The table, and the number of seeds behind it, which is less than `test_episodes` only to meet the `deadline`.
 pub fn run(
-    arena: Arena<'_>,
+    scorer: Scorer<'_>,
     champion: &Policy,
     generation: u64,
     deadline: Option<Instant>,
 ) -> Result<(Vec<Standing>, usize)> {
-    let cast = Cast::new(arena.experiment, arena.camp, champion);
+    let plan = TestPlan::new(scorer.experiment, scorer.evolving, champion);
     let (matches, seeds) = (
-        cast.matches(),
-        arena.experiment.seeds(Purpose::Test, generation, arena.experiment.budget().test_episodes),
+        plan.matches(),
+        scorer.experiment.seeds(Purpose::Test, generation, scorer.experiment.budget().test_episodes),
     );
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));
-    let mut scores = Array3::zeros((matches.len(), seeds.count, arena.camp.columns().len()));
-    // Any rehearsals, which would otherwise make the first round look slow.
-    arena.play(&matches, Rehearsed::Exactly, seeds.part(0, 0))?;
+    let mut scores = Array3::zeros((matches.len(), seeds.count, scorer.evolving.columns().len()));
+    // Any calibrations, which would otherwise make the first round look slow.
+    scorer.play(&matches, Calibrated::Exactly, seeds.part(0, 0))?;
     let mut played = 0;
     while played < seeds.count {
         let (began, part) = (Instant::now(), seeds.part(played, round));
-        scores.slice_mut(s![.., played..played + part.count, ..]).assign(&arena.play(
+        scores.slice_mut(s![.., played..played + part.count, ..]).assign(&scorer.play(
             &matches,
-            Rehearsed::Exactly,
+            Calibrated::Exactly,
             part,
         )?);
         played += part.count;
@@ -93,5 +93,5 @@ pub fn run(
             break;
         }
     }
-    Ok((cast.standings(scores.slice(s![.., ..played, ..])), played))
+    Ok((plan.standings(scores.slice(s![.., ..played, ..])), played))
 }

@@ -7,7 +7,7 @@ use crate::eval::Evaluator;
 use crate::run::evolve::generation_loop::GenerationLoop;
 use crate::run::evolve::time_limit::Limits;
 use crate::run::experiment::Experiment;
-use crate::run::finish::Finale;
+use crate::run::finish::FinalEvaluation;
 use crate::run::store::folder::Folder;
 use crate::run::store::paths::{CLOCK, EXPERIMENT};
 use crate::run::store::summary::Summary;
@@ -38,8 +38,9 @@ impl Run {
 
     pub(crate) fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Summary> {
         let clock = self.0.play(limits, evaluator)?;
-        let GenerationLoop { folder, experiment, evolutions, eras, .. } = &self.0;
-        let summary = Finale { experiment, evolutions, eras, folder, clock: &clock, evaluator }.conclude()?;
+        let GenerationLoop { folder, experiment, evolutions, versions, .. } = &self.0;
+        let summary = FinalEvaluation { experiment, evolutions, versions, folder, clock: &clock, evaluator }
+            .conclude()?;
         folder.write_json(CLOCK, &clock.last_reading())?;
         Ok(summary)
     }

@@ -27,20 +27,20 @@ pub enum State {
 }
 
 /// A run's folder, or a folder of replicates. Unless it is finished, it holds no figure of any test.
-pub struct Record {
+pub struct JobStatus {
     pub experiment: Experiment,
     pub state: State,
     /// At least one.
-    pub runs: Vec<Course>,
+    pub runs: Vec<RunStatus>,
 }
 
 /// How far one run has come.
-pub struct Course {
+pub struct RunStatus {
     pub folder: PathBuf,
     /// The folder's own name.
     pub name: String,
     pub generations: u64,
-    /// One for each of the experiment's camps.
+    /// One for each of the experiment's sides.
     pub sides: Vec<Leader>,
 }
 
@@ -53,34 +53,34 @@ pub struct Leader {
     pub trail: Vec<(u64, Vec<f64>)>,
 }
 
-impl Record {
+impl JobStatus {
     /// Also gives the folder's curves.
     pub fn read(folder: &Path, registry: &Registry) -> Result<(Self, Vec<Group>)> {
         let is_going = is_in_use(folder);
         let mut groups = Group::read(folder)?;
         let experiment = Experiment::read_stored(&folder.join(EXPERIMENT), registry)?;
         let folders = run_folders(folder);
-        let has_genes = experiment.camps[0].ancestor.network().is_none();
+        let has_genes = experiment.sides[0].ancestor.network().is_none();
         let earlier = if has_genes { (TRAIL[0] / folders.len() as u64).max(TRAIL[1]) } else { 0 };
         let mut runs = Vec::new();
         for run in folders {
-            let winners = best_genomes::sample(&run, &experiment.camps, earlier)?;
-            runs.extend(Course::untested(run, &winners));
+            let winners = best_genomes::sample(&run, &experiment.sides, earlier)?;
+            runs.extend(RunStatus::untested(run, &winners));
         }
-        if runs.is_empty() || groups.len() != experiment.camps.len() {
+        if runs.is_empty() || groups.len() != experiment.sides.len() {
             return Err(damaged(folder, "its logs do not agree with each other or with its experiment"));
         }
         let may_be_finished =
             !is_going && !folder.join(SCHEDULE).exists() && runs.len() >= experiment.budget().replicates;
         let summaries: Option<Vec<Summary>> =
-            if may_be_finished { runs.iter().map(Course::summary).collect::<Result<_>>()? } else { None };
+            if may_be_finished { runs.iter().map(RunStatus::summary).collect::<Result<_>>()? } else { None };
         let state = match &summaries {
             Some(_) => State::Finished,
             None if is_going => State::Going,
             None => State::Interrupted,
         };
         for (run, summary) in runs.iter_mut().zip(summaries.iter().flatten()) {
-            run.crown(summary, &experiment)?;
+            run.add_champions(summary, &experiment)?;
         }
         if state != State::Finished {
             groups.iter_mut().flat_map(|group| &mut group.runs).for_each(|run| run.test = None);
@@ -89,7 +89,7 @@ impl Record {
     }
 }
 
-impl Course {
+impl RunStatus {
     fn untested(folder: PathBuf, winners: &[Winners]) -> Option<Self> {
         let &Winners { generation, ref policies } = winners.last()?;
         let leader = |(side, policy): (usize, &Policy)| Leader {
@@ -123,14 +123,15 @@ impl Course {
         Ok((summary.generations == self.generations).then_some(summary))
     }
 
-    fn crown(&mut self, summary: &Summary, experiment: &Experiment) -> Result<()> {
+    fn add_champions(&mut self, summary: &Summary, experiment: &Experiment) -> Result<()> {
         let mut tests = summary.sides();
-        for (leader, camp) in self.sides.iter_mut().zip(&experiment.camps) {
-            let fits = |test: &&Summary| test.fitness == camp.fitness().to_string() && test.panel().len() > 1;
+        for (leader, evolving) in self.sides.iter_mut().zip(&experiment.sides) {
+            let fits =
+                |test: &&Summary| test.fitness == evolving.fitness().to_string() && test.panel().len() > 1;
             let misfit = || damaged(&self.folder.join(SUMMARY), "its test does not fit the experiment");
             let test = tests.next().filter(fits).ok_or_else(misfit)?;
             leader.policy =
-                camp.role().find(&experiment.champion_file(camp), &self.folder)?.named("champion");
+                evolving.role().find(&experiment.champion_file(evolving), &self.folder)?.named("champion");
             leader.generation = test.champion_generation;
             leader.test = Some(test.clone());
         }

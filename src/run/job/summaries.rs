@@ -6,32 +6,32 @@ use serde_json::Value;
 
 use super::curves::Group;
 use super::ranking::Ranking;
-use super::status::{Course, Leader, Record, State};
+use super::status::{JobStatus, Leader, RunStatus, State};
 use super::verdict::Finding;
 use crate::error::Result;
 use crate::files;
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::Camp;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::stats::mean;
 use crate::world::Registry;
 
-pub struct Digest {
+pub struct JobSummaries {
     /// In the order given. There is at least one.
-    pub folders: Vec<Entry>,
+    pub folders: Vec<JobSummary>,
     /// Each folder is in one.
-    pub leagues: Vec<League>,
+    pub comparables: Vec<Comparable>,
     /// Each key in which the experiments differ, and its value for each folder that has the key.
     pub differences: Vec<(String, Vec<Option<Value>>)>,
 }
 
 /// One folder.
-pub struct Entry {
+pub struct JobSummary {
     pub name: String,
     pub experiment: Experiment,
     pub state: State,
-    pub runs: Vec<Course>,
-    /// One for each camp.
+    pub runs: Vec<RunStatus>,
+    /// One for each side.
     findings: Vec<Option<Finding>>,
     rivals: Vec<Policy>,
     /// The place of the run that stands for them all.
@@ -39,8 +39,8 @@ pub struct Entry {
 }
 
 /// Folders whose curves measure the same thing.
-pub struct League {
-    /// Places in [`Digest::folders`].
+pub struct Comparable {
+    /// Places in [`JobSummaries::folders`].
     pub members: Vec<usize>,
     /// For each member, a group for each side.
     pub curves: Vec<Vec<Group>>,
@@ -51,10 +51,10 @@ pub struct League {
 
 /// One side of one folder.
 #[derive(Clone, Copy)]
-pub struct Part<'a> {
-    pub entry: &'a Entry,
-    pub camp: &'a Camp,
-    /// That of the [typical](Entry::typical) run.
+pub struct SideSummary<'a> {
+    pub job: &'a JobSummary,
+    pub evolving: &'a EvolvingSide,
+    /// That of the [typical](JobSummary::typical) run.
     pub leader: &'a Leader,
     pub finding: Option<&'a Finding>,
     /// The paper's best policy: by the final test, or until then by the curve's seeds. Failing both, the start.
@@ -63,53 +63,55 @@ pub struct Part<'a> {
     pub place: usize,
 }
 
-impl Digest {
+impl JobSummaries {
     pub fn read(paths: &[PathBuf], registry: &Registry) -> Result<Self> {
-        let (mut folders, mut leagues) = (Vec::<Entry>::new(), Vec::<League>::new());
+        let (mut folders, mut comparables) = (Vec::<JobSummary>::new(), Vec::<Comparable>::new());
         for path in paths {
-            let (record, mut groups) = Record::read(path, registry)?;
-            let taken: Vec<_> = folders.iter().map(|entry| entry.name.clone()).collect();
-            let entry = Entry::new(files::distinct_name(&name(path, &groups[0]), &taken), record, &groups);
+            let (status, mut groups) = JobStatus::read(path, registry)?;
+            let taken: Vec<_> = folders.iter().map(|job| job.name.clone()).collect();
+            let job = JobSummary::new(files::distinct_name(&name(path, &groups[0]), &taken), status, &groups);
             for group in &mut groups {
-                group.name.clone_from(&entry.name);
-                group.runs.iter_mut().for_each(|run| run.name.clone_from(&entry.name));
+                group.name.clone_from(&job.name);
+                group.runs.iter_mut().for_each(|run| run.name.clone_from(&job.name));
             }
-            match leagues.iter_mut().find(|league| folders[league.members[0]].measures() == entry.measures())
+            match comparables
+                .iter_mut()
+                .find(|comparable| folders[comparable.members[0]].measures() == job.measures())
             {
-                Some(league) => {
-                    league.is_level &= folders[league.members[0]].has_conditions_of(&entry);
-                    league.members.push(folders.len());
-                    league.curves.push(groups);
+                Some(comparable) => {
+                    comparable.is_level &= folders[comparable.members[0]].has_conditions_of(&job);
+                    comparable.members.push(folders.len());
+                    comparable.curves.push(groups);
                 }
-                None => leagues.push(League {
+                None => comparables.push(Comparable {
                     members: vec![folders.len()],
                     curves: vec![groups],
                     ranking: None,
                     is_level: true,
                 }),
             }
-            folders.push(entry);
+            folders.push(job);
         }
-        for league in &mut leagues {
-            league.ranking =
-                Ranking::of(league.curves.iter().flatten().map(|group| (group.name.clone(), group)));
+        for comparable in &mut comparables {
+            comparable.ranking =
+                Ranking::of(comparable.curves.iter().flatten().map(|group| (group.name.clone(), group)));
         }
-        Ok(Self { differences: differences(&folders), folders, leagues })
+        Ok(Self { differences: differences(&folders), folders, comparables })
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        self.folders.iter().flat_map(Entry::parts)
+    pub fn parts(&self) -> impl Iterator<Item = SideSummary<'_>> {
+        self.folders.iter().flat_map(JobSummary::parts)
     }
 }
 
-impl Entry {
-    fn new(name: String, Record { experiment, state, runs }: Record, groups: &[Group]) -> Self {
+impl JobSummary {
+    fn new(name: String, JobStatus { experiment, state, runs }: JobStatus, groups: &[Group]) -> Self {
         let finding = |side: usize| {
             Finding::of(&runs.iter().filter_map(|run| run.sides[side].test.as_ref()).collect::<Vec<_>>())
         };
-        let findings: Vec<_> = (0..experiment.camps.len()).map(finding).collect();
-        let rivals = (experiment.camps.iter().zip(&findings).zip(groups))
-            .map(|((camp, finding), group)| rival(camp, finding.as_ref(), group))
+        let findings: Vec<_> = (0..experiment.sides.len()).map(finding).collect();
+        let rivals = (experiment.sides.iter().zip(&findings).zip(groups))
+            .map(|((evolving, finding), group)| rival(evolving, finding.as_ref(), group))
             .collect();
         let score = |run: usize| runs[run].sides[0].test.as_ref().and_then(|test| test.test[0].fitness.mean);
         let mut order = Vec::from_iter(0..runs.len());
@@ -120,7 +122,7 @@ impl Entry {
 
     /// The run itself. Of replicates, that with the median test score, as the best one's is partly luck; or the
     /// first, until they are tested.
-    pub fn typical(&self) -> &Course {
+    pub fn typical(&self) -> &RunStatus {
         &self.runs[self.typical]
     }
 
@@ -134,10 +136,10 @@ impl Entry {
         [reached.clone().min(), reached.max()].map(Option::unwrap_or_default)
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = Part<'_>> {
-        self.experiment.camps.iter().enumerate().map(|(place, camp)| Part {
-            entry: self,
-            camp,
+    pub fn parts(&self) -> impl Iterator<Item = SideSummary<'_>> {
+        self.experiment.sides.iter().enumerate().map(|(place, evolving)| SideSummary {
+            job: self,
+            evolving,
             leader: &self.typical().sides[place],
             finding: self.findings[place].as_ref(),
             rival: &self.rivals[place],
@@ -146,28 +148,30 @@ impl Entry {
     }
 
     fn measures(&self) -> Vec<String> {
-        let measure = |camp: &Camp| format!("{} {} {}", camp.role().world, camp.side(), camp.fitness());
-        self.experiment.camps.iter().map(measure).collect()
+        let measure = |evolving: &EvolvingSide| {
+            format!("{} {} {}", evolving.role().world, evolving.side(), evolving.fitness())
+        };
+        self.experiment.sides.iter().map(measure).collect()
     }
 
     fn has_conditions_of(&self, other: &Self) -> bool {
         let (own, other) = (&self.experiment, &other.experiment);
-        own.stages() == other.stages()
-            && own.camps.iter().zip(&other.camps).all(|(a, b)| a.against == b.against)
+        own.settings_sets() == other.settings_sets()
+            && own.sides.iter().zip(&other.sides).all(|(a, b)| a.against == b.against)
     }
 }
 
-fn rival(camp: &Camp, finding: Option<&Finding>, group: &Group) -> Policy {
+fn rival(evolving: &EvolvingSide, finding: Option<&Finding>, group: &Group) -> Policy {
     let level = |policy: &Policy| {
         let scored = group.runs.iter().flat_map(|run| &run.references.policies);
         mean(scored.filter(|scored| scored.name == policy.name()).filter_map(|scored| scored.fitness))
     };
     let by_curve = || {
-        let scored = camp.papers().filter_map(|policy| Some((level(&policy)?, policy)));
+        let scored = evolving.papers().filter_map(|policy| Some((level(&policy)?, policy)));
         scored.reduce(|best, other| if other.0 > best.0 { other } else { best }).map(|(_, policy)| policy)
     };
-    let by_test = finding.and_then(|finding| camp.role().preset(&finding.rival).ok());
-    by_test.or_else(by_curve).unwrap_or_else(|| camp.start.clone())
+    let by_test = finding.and_then(|finding| evolving.role().preset(&finding.rival).ok());
+    by_test.or_else(by_curve).unwrap_or_else(|| evolving.start.clone())
 }
 
 /// A path as it was typed, unless it says where on this machine the folder is, which a reader need not know.
@@ -181,10 +185,10 @@ fn name(path: &Path, group: &Group) -> String {
 }
 
 /// A key that only some have, such as one algorithm's option, is no difference by itself.
-fn differences(folders: &[Entry]) -> Vec<(String, Vec<Option<Value>>)> {
-    let keyed = |entry: &Entry| {
-        let mut keys = entry.experiment.fingerprint();
-        keys.insert("generations played".to_owned(), entry.generations()[1].into());
+fn differences(folders: &[JobSummary]) -> Vec<(String, Vec<Option<Value>>)> {
+    let keyed = |job: &JobSummary| {
+        let mut keys = job.experiment.fingerprint();
+        keys.insert("generations played".to_owned(), job.generations()[1].into());
         keys
     };
     let all: Vec<_> = folders.iter().map(keyed).collect();

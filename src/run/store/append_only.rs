@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::limited_read;
 use crate::error::{Error, Result};
 
-/// The length and checksum of what a journal held at one moment.
+/// The length and checksum of what a file held at one moment.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub struct Mark {
     bytes: u64,
@@ -40,13 +40,13 @@ impl Mark {
     }
 }
 
-pub struct Journal {
+pub struct AppendOnly {
     path: PathBuf,
     file: File,
     mark: Mark,
 }
 
-impl Journal {
+impl AppendOnly {
     /// Drops whatever follows `mark`: generations that the checkpoint does not know, or half a line.
     pub fn open(path: PathBuf, mark: Mark) -> Result<Self> {
         let open = || {

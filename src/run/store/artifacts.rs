@@ -43,13 +43,13 @@ pub struct Archive {
     pub descriptors: [Measure; 2],
     /// For each descriptor, the edges of its bins, ascending.
     pub edges: [Vec<f64>; 2],
-    pub cells: Vec<Niche>,
+    pub cells: Vec<ArchiveCell>,
 }
 
 /// A filled cell. Its descriptors are its holder's means in training. Its objective was scored afresh, on `episodes`
 /// validation seeds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Niche {
+pub struct ArchiveCell {
     /// Its bin along each descriptor, from 0.
     pub cell: [usize; 2],
     /// The path of a policy file within the run's folder.

@@ -11,7 +11,7 @@ use super::limited_read::{self, MAX_LINE_BYTES, damaged, read_line};
 use super::paths::BEST_GENOMES;
 use crate::error::Result;
 use crate::policy::Policy;
-use crate::run::experiment::evolving_side::Camp;
+use crate::run::experiment::evolving_side::EvolvingSide;
 
 /// The bytes first searched for the log's last line.
 const FIRST_TAIL: u64 = 4096;
@@ -41,26 +41,26 @@ struct Weights {
 }
 
 impl Genome {
-    fn policy(&self, camp: &Camp) -> Option<Policy> {
-        let layout = camp.ancestor.genome_layout();
+    fn policy(&self, evolving: &EvolvingSide) -> Option<Policy> {
+        let layout = evolving.ancestor.genome_layout();
         let genome: Vec<f64> = match &self.network {
             Some(network) => network.weights.clone(),
             None => layout.iter().map(|gene| self.genes.get(gene.name).copied()).collect::<Option<_>>()?,
         };
         let is_bounded = layout.iter().zip(&genome).all(|(gene, value)| gene.bounds().contains(value));
-        (genome.len() == layout.len() && is_bounded).then(|| camp.ancestor.with_genome(genome))
+        (genome.len() == layout.len() && is_bounded).then(|| evolving.ancestor.with_genome(genome))
     }
 }
 
 /// The winners of the last generation, after those of at most `earlier` others that are about evenly spread from
 /// the first. There are none before a generation has finished.
-pub fn sample(folder: &Path, camps: &[Camp], earlier: u64) -> Result<Vec<Winners>> {
+pub fn sample(folder: &Path, sides: &[EvolvingSide], earlier: u64) -> Result<Vec<Winners>> {
     let path = folder.join(BEST_GENOMES);
     let parse = |bytes: &Vec<u8>| {
         let line: Line = serde_json::from_slice(bytes)
             .map_err(|cause| damaged(&path, format!("a line is damaged ({cause})")))?;
-        let sides = [Some(&line), line.predator.as_deref()].into_iter().zip(camps);
-        let policies = sides.map(|(side, camp)| side?.policy.policy(camp)).collect::<Option<_>>();
+        let sides = [Some(&line), line.predator.as_deref()].into_iter().zip(sides);
+        let policies = sides.map(|(side, evolving)| side?.policy.policy(evolving)).collect::<Option<_>>();
         let generation = line.generation;
         let misfit =
             || damaged(&path, format!("generation {generation}'s genome does not fit the experiment"));

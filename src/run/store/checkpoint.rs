@@ -18,7 +18,7 @@ const FORMAT: u64 = 1;
 
 /// The results version of the world from one generation on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Era {
+pub struct ResultsVersion {
     pub version: u32,
     pub from_generation: u64,
 }
@@ -27,9 +27,11 @@ pub struct Era {
 #[derive(Serialize, Deserialize)]
 pub struct Checkpoint<L> {
     pub fingerprint: Map<String, Value>,
-    pub eras: Vec<Era>,
+    #[serde(rename = "eras")]
+    pub versions: Vec<ResultsVersion>,
     /// For each side that evolves, its lineage `L` and its optimiser's state.
-    pub camps: Vec<(L, Value)>,
+    #[serde(rename = "camps")]
+    pub sides: Vec<(L, Value)>,
     pub logs: Marks,
 }
 

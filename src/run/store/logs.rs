@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::append_only::{Journal, Mark};
+use super::append_only::{AppendOnly, Mark};
 use super::generations::Row;
 use super::paths::{BEST_GENOMES, CHANGED_GENERATIONS, GENERATIONS};
 use crate::error::{Error, Result};
@@ -45,8 +45,8 @@ impl<P> Line<P> {
 }
 
 pub struct Logs {
-    generations: Journal,
-    best_genomes: Journal,
+    generations: AppendOnly,
+    best_genomes: AppendOnly,
 }
 
 impl Logs {
@@ -54,7 +54,7 @@ impl Logs {
     /// it does when a spreadsheet saves it, is set aside and written again, with a line added to `notes`.
     pub fn open(folder: &Path, marks: Marks, sides: usize, notes: &mut Vec<String>) -> Result<Self> {
         let (csv, record) = (folder.join(GENERATIONS), folder.join(BEST_GENOMES));
-        let best_genomes = Journal::open(record.clone(), marks.best_genomes)?;
+        let best_genomes = AppendOnly::open(record.clone(), marks.best_genomes)?;
         let intact = marks.generations.holds(&csv);
         if !intact {
             let kept = fs::rename(&csv, folder.join(CHANGED_GENERATIONS)).is_ok();
@@ -66,7 +66,8 @@ impl Logs {
             notes
                 .push(format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}{kept}"));
         }
-        let mut generations = Journal::open(csv, if intact { marks.generations } else { Mark::default() })?;
+        let mut generations =
+            AppendOnly::open(csv, if intact { marks.generations } else { Mark::default() })?;
         if generations.is_empty() {
             generations.append(&Row::header(sides))?;
             let unreadable =

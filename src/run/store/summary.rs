@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::checkpoint::Era;
+use super::checkpoint::ResultsVersion;
 use crate::policy::Side;
 use crate::stats::{Difference, Estimate};
 
@@ -15,7 +15,7 @@ pub struct Summary {
     /// Of the program.
     pub(crate) version: String,
     pub(crate) world: String,
-    pub(crate) results_versions: Vec<Era>,
+    pub(crate) results_versions: Vec<ResultsVersion>,
     pub(crate) seed: u64,
     pub(crate) side: Side,
     pub(crate) fitness: String,
@@ -79,11 +79,11 @@ pub struct Standing {
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Timings {
-    /// Wall time, over all the sittings of the run.
+    /// Wall time, over all the invocations of the run.
     pub seconds: f64,
     /// The part of it spent on choosing and testing this champion.
     pub final_seconds: f64,
-    /// In the last sitting.
+    /// In the last invocation.
     pub threads: usize,
     pub instruction_set: String,
 }

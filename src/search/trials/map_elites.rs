@@ -2,10 +2,10 @@ use ndarray::{Array1, ArrayView1};
 
 use super::{Trial, generation, squared_distance};
 use crate::random::Stream;
-use crate::search::{Elite, Harvest, Optimiser};
+use crate::search::{Artifact, Elite, Optimiser};
 
 fn archive(search: &dyn Optimiser) -> ([Vec<f64>; 2], Vec<Elite>) {
-    let Some(Harvest::Archive { edges, elites }) = search.harvest() else { panic!("there is no archive") };
+    let Some(Artifact::Archive { edges, elites }) = search.artifact() else { panic!("there is no archive") };
     for elite in &elites {
         for ((edges, bin), value) in edges.iter().zip(elite.cell).zip(elite.descriptors) {
             assert!((edges[bin] - 1e-9..edges[bin + 1] + 1e-9).contains(&value));

@@ -1,10 +1,10 @@
 use ndarray::{Array2, ArrayView1};
 
 use super::{Trial, generation};
-use crate::search::{Harvest, Optimiser};
+use crate::search::{Artifact, Optimiser};
 
 fn front(search: &dyn Optimiser) -> Array2<f64> {
-    let Some(Harvest::Front(front)) = search.harvest() else { panic!("there is no front") };
+    let Some(Artifact::Front(front)) = search.artifact() else { panic!("there is no front") };
     front
 }
 

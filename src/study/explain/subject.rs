@@ -49,10 +49,12 @@ impl Subject {
         let mut subject = Self::with_defaults(policy, Settings::new(world))?;
         if path.is_dir() {
             let experiment = Experiment::read_stored(&path.join(EXPERIMENT), registry)?;
-            if let Some(camp) =
-                experiment.camps.iter().find(|camp| camp.side() == side && camp.role().world == spec.name)
+            if let Some(evolving) = experiment
+                .sides
+                .iter()
+                .find(|evolving| evolving.side() == side && evolving.role().world == spec.name)
             {
-                (subject.against, subject.objective) = (camp.against.clone(), camp.fitness());
+                (subject.against, subject.objective) = (evolving.against.clone(), evolving.fitness());
                 (subject.settings, subject.is_across) = (experiment.settings, !experiment.across.is_empty());
             }
         }

@@ -6,7 +6,7 @@ use super::checks::Test;
 use super::findings::{Findings, Judgement};
 use super::label;
 use super::paper::{Claim, Content, Panel, Plot, Source};
-use super::trials::Roster;
+use super::trials::Trials;
 use crate::error::Result;
 use crate::eval::{Evaluator, Seeds};
 use crate::stats::Estimate;
@@ -51,15 +51,15 @@ impl Reference {
 }
 
 /// Gathers drawings from trials that have been played.
-pub struct Easel<'a> {
-    pub roster: &'a Roster,
+pub struct Drawings<'a> {
+    pub trials: &'a Trials,
     pub tables: &'a [Findings],
     pub evaluator: &'a Evaluator,
     /// Several panels may draw series of one recording.
     pub recordings: Vec<(Trial, Tally)>,
 }
 
-impl Easel<'_> {
+impl Drawings<'_> {
     pub fn plot(&mut self, plot: &Plot) -> Result<Drawing> {
         let panels = plot.panels.iter().map(|panel| Ok((panel.with.clone(), self.panel(panel)?)));
         Ok(Drawing {
@@ -100,7 +100,7 @@ impl Easel<'_> {
             Content::Tally { tally, x, y, until, bin } => {
                 let mut lines = Vec::new();
                 for text in trials {
-                    let (trial, seeds) = self.roster.trial(&format!("{with} {text}"))?;
+                    let (trial, seeds) = self.trials.trial(&format!("{with} {text}"))?;
                     let counts = self.record(trial, seeds, tally)?;
                     let levels = bin.map_or_else(
                         || running_sum(&counts, seeds.count, *until),
@@ -123,7 +123,7 @@ impl Easel<'_> {
     }
 
     fn reading(&self, text: &str, metric: &str) -> Result<Reading> {
-        let (trial, _) = self.roster.trial(text)?;
+        let (trial, _) = self.trials.trial(text)?;
         let references = self.tables.iter().flat_map(|table| {
             let same =
                 table.figures.iter().filter(|figure| figure.metric == metric && figure.played == *trial);
@@ -133,11 +133,11 @@ impl Easel<'_> {
                 se: figure.reference_se,
             })
         });
-        Ok(Reading { ours: self.roster.estimate(text, metric)?, references: references.collect() })
+        Ok(Reading { ours: self.trials.estimate(text, metric)?, references: references.collect() })
     }
 
     fn metric(&self, name: &str) -> Result<Metric> {
-        let spec = self.roster.world.spec();
+        let spec = self.trials.world.spec();
         Ok(spec.metrics[spec.metric_place(name)?])
     }
 

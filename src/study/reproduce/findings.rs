@@ -2,8 +2,8 @@
 
 use serde::Serialize;
 
-use super::paper::{Claim, Dossier, Figure, Source, Table};
-use super::trials::Roster;
+use super::paper::{Claim, Figure, Paper, Source, Table};
+use super::trials::Trials;
 use crate::error::{Error, Result};
 use crate::stats::{Estimate, median};
 use crate::study::trial::Trial;
@@ -28,11 +28,11 @@ pub struct Finding {
 }
 
 impl Finding {
-    fn new(figure: &Figure, roster: &Roster) -> Result<Self> {
+    fn new(figure: &Figure, trials: &Trials) -> Result<Self> {
         let reference =
             figure.mean.parse().map_err(|_| Error::failure(format!("`{}` is no mean", figure.mean)))?;
         let ((played, seeds), ours) =
-            (roster.trial(&figure.trial)?, roster.estimate(&figure.trial, &figure.metric)?);
+            (trials.trial(&figure.trial)?, trials.estimate(&figure.trial, &figure.metric)?);
         let difference = ours.mean.map(|mean| mean - reference);
         let tolerance =
             figure.tolerance.map(|rule| rule.width(reference, &figure.mean, (figure.se, ours.se)));
@@ -77,9 +77,9 @@ pub struct Findings {
 }
 
 impl Findings {
-    pub(super) fn new(table: &Table, dossier: &Dossier, roster: &Roster) -> Result<Self> {
-        let figures = dossier.figures.iter().filter(|figure| figure.table == table.name);
-        let figures = figures.map(|figure| Finding::new(figure, roster)).collect::<Result<Vec<_>>>()?;
+    pub(super) fn new(table: &Table, paper: &Paper, trials: &Trials) -> Result<Self> {
+        let figures = paper.figures.iter().filter(|figure| figure.table == table.name);
+        let figures = figures.map(|figure| Finding::new(figure, trials)).collect::<Result<Vec<_>>>()?;
         let judge = |(metric, &tolerance): (&String, &f64)| {
             let errors =
                 figures.iter().filter(|figure| figure.metric == *metric).filter_map(Finding::relative);
@@ -119,13 +119,13 @@ pub struct Judgement {
 }
 
 impl Judgement {
-    pub(super) fn new(claim: &Claim, roster: &Roster) -> Result<Self> {
+    pub(super) fn new(claim: &Claim, trials: &Trials) -> Result<Self> {
         let mut holds = true;
         for check in &claim.checks {
             let series = check
                 .trials
                 .iter()
-                .map(|trial| roster.series(&format!("{} {trial}", check.with), &check.metric));
+                .map(|trial| trials.series(&format!("{} {trial}", check.with), &check.metric));
             holds &= check.test.passes(&series.collect::<Result<Vec<_>>>()?, check.by) != check.not;
         }
         let &Claim { known_to_fail, fitted, ours, .. } = claim;

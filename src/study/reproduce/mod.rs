@@ -9,12 +9,12 @@ mod trials;
 
 use serde::Serialize;
 
-use self::drawings::Easel;
+use self::drawings::Drawings;
 pub use self::drawings::{Data, Drawing, Reading, Reference};
 pub use self::findings::{Finding, Findings, Judgement};
-use self::paper::Dossier;
+use self::paper::Paper;
 pub use self::paper::Source;
-use self::trials::Roster;
+use self::trials::Trials;
 pub use self::trials::parse_trial;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
@@ -22,34 +22,34 @@ use crate::world::World;
 
 /// A world's paper, checked and ready to be played.
 pub struct Plan {
-    dossier: Dossier,
-    roster: Roster,
+    paper: Paper,
+    trials: Trials,
 }
 
 impl Plan {
     /// `episodes` is for each trial, in place of the numbers that the world declares.
     pub fn new(world: &'static dyn World, episodes: Option<usize>, seed: u64) -> Result<Self> {
-        let dossier = Dossier::of(world.spec())?;
-        let roster = Roster::new(world, &dossier, episodes, seed).at(world.spec().name)?;
-        Ok(Self { dossier, roster })
+        let paper = Paper::of(world.spec())?;
+        let trials = Trials::new(world, &paper, episodes, seed).at(world.spec().name)?;
+        Ok(Self { paper, trials })
     }
 
     pub fn run(self, evaluator: &Evaluator) -> Result<Reproduction> {
-        let Self { dossier, mut roster } = self;
-        roster.play(evaluator)?;
-        let tables = dossier.tables.iter().map(|table| Findings::new(table, &dossier, &roster));
+        let Self { paper, mut trials } = self;
+        trials.play(evaluator)?;
+        let tables = paper.tables.iter().map(|table| Findings::new(table, &paper, &trials));
         let tables = tables.collect::<Result<Vec<_>>>()?;
         let claims =
-            dossier.claims.iter().map(|claim| Judgement::new(claim, &roster)).collect::<Result<Vec<_>>>()?;
-        let mut easel = Easel { roster: &roster, tables: &tables, evaluator, recordings: Vec::new() };
-        let mut drawings = dossier.plots.iter().map(|plot| easel.plot(plot)).collect::<Result<Vec<_>>>()?;
-        for (claim, judgement) in dossier.claims.iter().zip(&claims) {
-            drawings.push(easel.claim(claim, judgement)?);
+            paper.claims.iter().map(|claim| Judgement::new(claim, &trials)).collect::<Result<Vec<_>>>()?;
+        let mut gathered = Drawings { trials: &trials, tables: &tables, evaluator, recordings: Vec::new() };
+        let mut drawings = paper.plots.iter().map(|plot| gathered.plot(plot)).collect::<Result<Vec<_>>>()?;
+        for (claim, judgement) in paper.claims.iter().zip(&claims) {
+            drawings.push(gathered.claim(claim, judgement)?);
         }
         let out_of_tolerance = tables.iter().flat_map(Findings::verdicts).filter(|within| !within).count();
         Ok(Reproduction {
-            world: roster.world.spec().name,
-            source: dossier.source,
+            world: trials.world.spec().name,
+            source: paper.source,
             out_of_tolerance,
             tables,
             claims,
@@ -78,13 +78,13 @@ fn label(trial: &str) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::{Paper, Registry};
+    use crate::world::{PaperFiles, Registry};
 
     #[test]
     fn every_built_in_paper_names_only_what_its_world_has() {
         for world in Registry::default().worlds() {
-            let Plan { dossier, .. } = Plan::new(world, None, 1).unwrap_or_else(|error| panic!("{error}"));
-            assert!(!dossier.figures.is_empty() && !dossier.claims.is_empty());
+            let Plan { paper, .. } = Plan::new(world, None, 1).unwrap_or_else(|error| panic!("{error}"));
+            assert!(!paper.figures.is_empty() && !paper.claims.is_empty());
         }
     }
 
@@ -106,8 +106,8 @@ t,steps=1,lifespan,1.2,,10%
 t,steps=1,kills,0.5,,
 ";
         let world = Registry::default().find("savanna").unwrap();
-        let dossier = Dossier::read(Paper { toml, figures_csv }).unwrap();
-        let plan = Plan { roster: Roster::new(world, &dossier, None, 1).unwrap(), dossier };
+        let paper = Paper::read(PaperFiles { toml, figures_csv }).unwrap();
+        let plan = Plan { trials: Trials::new(world, &paper, None, 1).unwrap(), paper };
         let found = plan.run(&Evaluator::new(None).unwrap()).unwrap();
         let verdicts: Vec<_> = found.tables[0].figures.iter().map(|figure| figure.within).collect();
         assert_eq!((verdicts, found.out_of_tolerance), (vec![Some(true), Some(false), None], 2));

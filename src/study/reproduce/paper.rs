@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 use super::checks::Test;
 use super::tolerance::Tolerance;
 use crate::error::{At, Error, Result};
-use crate::world::{Paper, Spec};
+use crate::world::{PaperFiles, Spec};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Dossier {
+pub struct Paper {
     pub source: String,
     /// The fewest episodes of a trial.
     pub episodes: usize,
@@ -29,7 +29,7 @@ pub struct Dossier {
     pub figures: Vec<Figure>,
 }
 
-impl Dossier {
+impl Paper {
     pub fn of(spec: &Spec) -> Result<Self> {
         let name = spec.name;
         let paper =
@@ -37,18 +37,18 @@ impl Dossier {
         Self::read(paper).at(name)
     }
 
-    pub fn read(paper: Paper) -> Result<Self> {
+    pub fn read(files: PaperFiles) -> Result<Self> {
         let fault = |file: &str, cause: &dyn std::fmt::Display| Error::failure(format!("{file}: {cause}"));
-        let dossier: Self = toml::from_str(paper.toml).map_err(|cause| fault("paper.toml", &cause))?;
-        let figures = csv::Reader::from_reader(paper.figures_csv.as_bytes())
+        let paper: Self = toml::from_str(files.toml).map_err(|cause| fault("paper.toml", &cause))?;
+        let figures = csv::Reader::from_reader(files.figures_csv.as_bytes())
             .deserialize()
             .collect::<Result<Vec<Figure>, _>>();
         let figures = figures.map_err(|cause| fault("figures.csv", &cause))?;
-        match figures.iter().find(|figure| dossier.tables.iter().all(|table| table.name != figure.table)) {
+        match figures.iter().find(|figure| paper.tables.iter().all(|table| table.name != figure.table)) {
             Some(stray) => {
                 Err(fault("figures.csv", &format_args!("paper.toml has no table `{}`", stray.table)))
             }
-            None => Ok(Self { figures, ..dossier }),
+            None => Ok(Self { figures, ..paper }),
         }
     }
 }
@@ -83,7 +83,7 @@ pub struct Table {
     pub fitted: bool,
     #[serde(default)]
     pub note: String,
-    /// In place of the dossier's.
+    /// In place of the paper's.
     pub episodes: Option<usize>,
     /// For some metrics, the largest median of the relative errors.
     #[serde(default)]

@@ -2,7 +2,7 @@
 
 use ndarray::{Array2, Axis};
 
-use super::paper::{Content, Dossier};
+use super::paper::{Content, Paper};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, Purpose, Seeds};
 use crate::input::{Value, split_assignment};
@@ -39,7 +39,7 @@ pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
     Ok(trial)
 }
 
-struct Entry {
+struct PlayedTrial {
     trial: Trial,
     episodes: usize,
     /// By episode and metric.
@@ -47,35 +47,30 @@ struct Entry {
     agent_steps: u64,
 }
 
-pub struct Roster {
+pub struct Trials {
     pub world: &'static dyn World,
-    entries: Vec<Entry>,
+    entries: Vec<PlayedTrial>,
     /// What a trial with short episodes should add up to.
     agent_steps: u64,
     seed: u64,
 }
 
-impl Roster {
-    /// Checks every name in the dossier. If `episodes` is given, each trial plays exactly that many.
-    pub fn new(
-        world: &'static dyn World,
-        dossier: &Dossier,
-        episodes: Option<usize>,
-        seed: u64,
-    ) -> Result<Self> {
-        let agent_steps = if episodes.is_some() { 0 } else { dossier.agent_steps };
-        let mut roster = Self { world, entries: Vec::new(), agent_steps, seed };
+impl Trials {
+    /// Checks every name in the paper. If `episodes` is given, each trial plays exactly that many.
+    pub fn new(world: &'static dyn World, paper: &Paper, episodes: Option<usize>, seed: u64) -> Result<Self> {
+        let agent_steps = if episodes.is_some() { 0 } else { paper.agent_steps };
+        let mut trials = Self { world, entries: Vec::new(), agent_steps, seed };
         let mut enrol = |text: String, metric: Option<&str>, least: Option<usize>| {
             metric.map(|metric| world.spec().metric_place(metric)).transpose()?;
-            roster
-                .enrol(&text, episodes.or(least).unwrap_or(dossier.episodes))
+            trials
+                .enrol(&text, episodes.or(least).unwrap_or(paper.episodes))
                 .at(format_args!("trial `{text}`"))
         };
-        for figure in &dossier.figures {
-            let table = dossier.tables.iter().find(|table| table.name == figure.table);
+        for figure in &paper.figures {
+            let table = paper.tables.iter().find(|table| table.name == figure.table);
             enrol(figure.trial.clone(), Some(&figure.metric), table.and_then(|table| table.episodes))?;
         }
-        for check in dossier.claims.iter().flat_map(|claim| &claim.checks) {
+        for check in paper.claims.iter().flat_map(|claim| &claim.checks) {
             if check.trials.len() < check.test.fewest_trials() {
                 return Err(Error::failure(format!(
                     "a check of `{}` has too few trials to fail",
@@ -86,7 +81,7 @@ impl Roster {
                 enrol(format!("{} {trial}", check.with), Some(&check.metric), None)?;
             }
         }
-        for panel in dossier.plots.iter().flat_map(|plot| &plot.panels) {
+        for panel in paper.plots.iter().flat_map(|plot| &plot.panels) {
             for trial in panel.trials.iter().map(|trial| format!("{} {trial}", panel.with)) {
                 match &panel.content {
                     Content::Sweep { metric, vary, values } => {
@@ -99,12 +94,12 @@ impl Roster {
                 }
             }
         }
-        let trials = roster.entries.len();
-        match episodes.filter(|episodes| (trials * episodes) as u64 > MAX_BATCH) {
+        let count = trials.entries.len();
+        match episodes.filter(|episodes| (count * episodes) as u64 > MAX_BATCH) {
             Some(episodes) => Err(Error::input(format!(
-                "{trials} trials × {episodes} episodes is above the limit of {MAX_BATCH}; lower --episodes"
+                "{count} trials × {episodes} episodes is above the limit of {MAX_BATCH}; lower --episodes"
             ))),
-            None => Ok(roster),
+            None => Ok(trials),
         }
     }
 
@@ -113,7 +108,7 @@ impl Roster {
         let metrics = Array2::zeros((0, self.world.spec().metrics.len()));
         match self.entries.iter_mut().find(|entry| entry.trial == trial) {
             Some(entry) => entry.episodes = entry.episodes.max(episodes),
-            None => self.entries.push(Entry { trial, episodes, metrics, agent_steps: 0 }),
+            None => self.entries.push(PlayedTrial { trial, episodes, metrics, agent_steps: 0 }),
         }
         Ok(())
     }
@@ -130,7 +125,7 @@ impl Roster {
     }
 
     fn catch_up(&mut self, task: &str, evaluator: &Evaluator) -> Result<()> {
-        let owed = |entry: &Entry| entry.episodes - entry.metrics.nrows();
+        let owed = |entry: &PlayedTrial| entry.episodes - entry.metrics.nrows();
         evaluator.progress().begin(task, Goal::Episodes(self.entries.iter().map(owed).sum::<usize>() as u64));
         for entry in self.entries.iter_mut().filter(|entry| owed(entry) > 0) {
             let seeds = Seeds::new(self.seed, Purpose::Study, 0, entry.episodes)
@@ -160,7 +155,7 @@ impl Roster {
         self.series(text, metric).map(Estimate::of)
     }
 
-    fn entry(&self, text: &str) -> Result<&Entry> {
+    fn entry(&self, text: &str) -> Result<&PlayedTrial> {
         let trial = parse_trial(self.world, text)?;
         let entry = self.entries.iter().find(|entry| entry.trial == trial);
         entry.ok_or_else(|| Error::failure(format!("trial `{text}` was not played")))

@@ -23,7 +23,7 @@ const MAX_POINTS: usize = 40_000;
 /// Points are played in batches of about this many episodes for each thread, so that few threads wait for the last
 /// episode of a batch.
 const EPISODES_PER_THREAD: usize = 512;
-/// A batch has at most this many points for each thread, since its rehearsals come first and show no progress.
+/// A batch has at most this many points for each thread, since its calibrations come first and show no progress.
 const POINTS_PER_THREAD: usize = 32;
 
 /// A sweep to be played.

@@ -1,6 +1,6 @@
 //! What wolves and prey have in common: a body, a state and a direction to wander in.
 
-use crate::random::{Dice, Occasion, Stream};
+use crate::random::{CounterRng, RngKey, Stream};
 use crate::simd::{Crowd, F32, Mask, Point, Simd, U32, Vec2, block};
 
 /// Of a wolf and of a prey, in metres.
@@ -38,7 +38,7 @@ block! {
         /// The steps that a wolf still has to eat for.
         pub timer: F32<S>,
         state: U32<S>,
-        dice: Dice<S>,
+        rng: CounterRng<S>,
     }
 }
 
@@ -55,7 +55,7 @@ impl<S: Simd> Agent<S> {
             agent.number.set(lane, number as u32);
             agent.position.set(lane, spot);
             agent.wander.set(lane, stream.direction());
-            agent.dice.issue(lane, stream);
+            agent.rng.issue(lane, stream);
         }
         crowd
     }
@@ -73,10 +73,10 @@ impl<S: Simd> Agent<S> {
 
     /// Gives each a new wander direction, with probability `chance`.
     #[inline(always)]
-    pub fn turn_at_random(&mut self, chance: f32, whether: Occasion, whither: Occasion) {
-        let turning = self.present & self.dice.uniform(whether).lt(chance);
+    pub fn turn_at_random(&mut self, chance: f32, whether: RngKey, whither: RngKey) {
+        let turning = self.present & self.rng.uniform(whether).lt(chance);
         if turning.any() {
-            self.wander = turning.select(Vec2::at_turns(self.dice.uniform(whither)), self.wander);
+            self.wander = turning.select(Vec2::at_turns(self.rng.uniform(whither)), self.wander);
         }
     }
 }

@@ -7,14 +7,14 @@ use super::agent::{Agent, Agents};
 use super::parameters::Config;
 use super::terrain::{ARENA_RADIUS, Terrain};
 use super::wolves::{Leader, Target};
-use crate::policy::{Frame, Glimpse, Wiring, signals};
+use crate::policy::{Frame, Glimpse, NetworkSpec, signals};
 use crate::simd::{F32, Point, Simd, TINY, Vec2};
 
 /// Ours. A full push, where a drive is about 1, so that it can reverse one.
 const PUSH: f32 = 2.0;
 
-pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
-pub const WOLF_WIRING: Wiring = Wiring { observations: WOLF_OBSERVATIONS, actions: WOLF_ACTIONS };
+pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
+pub const WOLF_NETWORK: NetworkSpec = NetworkSpec { observations: WOLF_OBSERVATIONS, actions: WOLF_ACTIONS };
 
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {

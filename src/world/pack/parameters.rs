@@ -1,6 +1,6 @@
 //! The settings, genes and presets.
 
-use super::neural::{PREY_WIRING, WOLF_WIRING};
+use super::neural::{PREY_NETWORK, WOLF_NETWORK};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
@@ -112,7 +112,7 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .champions(champions!("pack/prey"))
-.wiring(PREY_WIRING);
+.network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
     WolfGenes::TABLE,
@@ -131,4 +131,4 @@ pub const PREDATOR: Species = Species::new(
     "predator_fitness",
 )
 .champions(champions!("pack/predator"))
-.wiring(WOLF_WIRING);
+.network_spec(WOLF_NETWORK);

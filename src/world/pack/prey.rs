@@ -56,10 +56,10 @@ impl<S: Simd> Simulation<S> {
             let prey = &mut self.prey[block];
             let errand = prey.is(Store).select(to_nest, to_food).unit();
             let mut action = None;
-            if let Some(brain) = &mut self.prey_brain {
+            if let Some(network) = &mut self.prey_network {
                 let observation =
                     PreyObservation::of(prey, errand, &self.wolves, &self.terrain, self.config.prey_sight);
-                action = Some(brain.think(self.simd, &observation));
+                action = Some(network.think(self.simd, &observation));
             }
             prey.steer(errand, &threat, action, &self.terrain, &self.prey_genes);
         }

@@ -6,8 +6,8 @@ use super::ledger::Ledger;
 use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::terrain::Terrain;
 use crate::error::Result;
-use crate::policy::Brain;
-use crate::random::{Occasion, Stream};
+use crate::policy::Inference;
+use crate::random::{RngKey, Stream};
 use crate::simd::{Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
@@ -24,7 +24,7 @@ enum Purpose {
 
 impl Purpose {
     fn stream(self, seed: u64) -> Stream {
-        Occasion::new(seed, 0, self as u8).stream()
+        RngKey::new(seed, 0, self as u8).stream()
     }
 }
 
@@ -44,11 +44,11 @@ pub struct Simulation<S: Simd> {
     /// The alpha first.
     pub wolves: Agents<S>,
     pub wolf_genes: WolfGenes,
-    pub wolf_brain: Option<Brain<S>>,
+    pub wolf_network: Option<Inference<S>>,
     /// The living.
     pub prey: Agents<S>,
     pub prey_genes: PreyGenes,
-    pub prey_brain: Option<Brain<S>>,
+    pub prey_network: Option<Inference<S>>,
 }
 
 impl<S: Simd> Simulation<S> {
@@ -78,17 +78,17 @@ impl<S: Simd> Simulation<S> {
             regrowth: Purpose::Regrowth.stream(seed),
             wolves: Agent::crowd(simd, &layout.wolves, &mut stream),
             wolf_genes: genes.1,
-            wolf_brain: None,
+            wolf_network: None,
             prey: Agent::crowd(simd, &layout.prey, &mut stream),
             prey_genes: genes.0,
-            prey_brain: None,
+            prey_network: None,
         }
     }
 
     #[inline(always)]
     fn turn_at_random(&mut self) {
-        let whether = Occasion::new(self.seed, self.ledger.steps(), Purpose::Turn as u8);
-        let whither = Occasion::new(self.seed, self.ledger.steps(), Purpose::Direction as u8);
+        let whether = RngKey::new(self.seed, self.ledger.steps(), Purpose::Turn as u8);
+        let whither = RngKey::new(self.seed, self.ledger.steps(), Purpose::Direction as u8);
         for agent in self.wolves.iter_mut().chain(self.prey.iter_mut()) {
             agent.turn_at_random(self.config.turn_chance, whether, whither);
         }
@@ -102,8 +102,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         let genes = (PreyGenes::read(episode.prey.genes()), WolfGenes::read(episode.predator.genes()));
         let layout = Layout::draw(&config, &mut Purpose::Layout.stream(episode.seed))?;
         let mut pack = Self::new(simd, config, genes, layout, episode.seed);
-        pack.prey_brain = Brain::of(simd, episode.prey);
-        pack.wolf_brain = Brain::of(simd, episode.predator);
+        pack.prey_network = Inference::of(simd, episode.prey);
+        pack.wolf_network = Inference::of(simd, episode.predator);
         Ok(pack)
     }
 

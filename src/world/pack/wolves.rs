@@ -43,10 +43,10 @@ impl<S: Simd> Simulation<S> {
             self.wolves[block].change_wolf_state(&target, &leader, genes);
             let (mut ring, mut chase) =
                 (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
-            if let Some(brain) = &mut self.wolf_brain {
+            if let Some(network) = &mut self.wolf_network {
                 let wolf = &self.wolves[block];
                 let observation = WolfObservation::of(wolf, &target, &leader, &self.wolves, terrain, config);
-                let action: WolfAction<S> = brain.think(self.simd, &observation);
+                let action: WolfAction<S> = network.think(self.simd, &observation);
                 (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
                 push += wolf.own_pull(action.ahead, action.left);
             }

@@ -1,6 +1,6 @@
 //! The noise in a predator's wandering.
 
-use crate::random::{Dice, Occasion, Stream};
+use crate::random::{CounterRng, RngKey, Stream};
 use crate::simd::{F32, Lanes, Point3, Simd};
 
 /// Normals drawn at once: a multiple of three, and of every vector's width.
@@ -8,7 +8,7 @@ const BATCH: usize = 48;
 
 /// Triples of standard normals. They are drawn ahead, because one triple would leave most of a vector idle.
 pub struct Jitter<S: Simd> {
-    dice: Vec<Dice<S>>,
+    rng: Vec<CounterRng<S>>,
     normals: [f32; BATCH],
     used: usize,
 }
@@ -16,19 +16,19 @@ pub struct Jitter<S: Simd> {
 impl<S: Simd> Jitter<S> {
     #[inline(always)]
     pub fn new(simd: S, stream: &mut Stream) -> Self {
-        let mut dice = vec![Dice::zero(simd); BATCH / F32::<S>::WIDTH];
+        let mut rng = vec![CounterRng::zero(simd); BATCH / F32::<S>::WIDTH];
         for place in 0..BATCH {
-            dice[place / F32::<S>::WIDTH].issue(place % F32::<S>::WIDTH, stream);
+            rng[place / F32::<S>::WIDTH].issue(place % F32::<S>::WIDTH, stream);
         }
-        Self { dice, normals: [0.0; BATCH], used: BATCH }
+        Self { rng, normals: [0.0; BATCH], used: BATCH }
     }
 
     /// Call it at most once in a step.
     #[inline(always)]
-    pub fn draw(&mut self, now: Occasion) -> Point3 {
+    pub fn draw(&mut self, now: RngKey) -> Point3 {
         if self.used == BATCH {
-            for (dice, normals) in self.dice.iter().zip(self.normals.chunks_exact_mut(F32::<S>::WIDTH)) {
-                let drawn = dice.normal(now);
+            for (rng, normals) in self.rng.iter().zip(self.normals.chunks_exact_mut(F32::<S>::WIDTH)) {
+                let drawn = rng.normal(now);
                 for (lane, normal) in normals.iter_mut().enumerate() {
                     *normal = drawn.get(lane);
                 }

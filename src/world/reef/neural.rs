@@ -9,7 +9,7 @@ use super::predator::{Intent, Predator};
 use super::prey::{Intents, Prey};
 use super::sea::{FOREST_MIDDLE, are_in_forest};
 use super::tracks::Kind;
-use crate::policy::{Brain, Wiring, gain, nearness, signals};
+use crate::policy::{Inference, NetworkSpec, gain, nearness, signals};
 use crate::simd::{F32, Lanes, Point3, Simd, Vec3, unit};
 
 /// The most that a prey's genes can ask for, in m/s.
@@ -21,8 +21,9 @@ const PATIENCE: f32 = 0.5;
 /// About the distance from which a fish is identified, in metres.
 const CLOSE: f32 = 10.0;
 
-pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
-pub const PREDATOR_WIRING: Wiring = Wiring { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
+pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
+pub const PREDATOR_NETWORK: NetworkSpec =
+    NetworkSpec { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
 
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {
@@ -165,7 +166,13 @@ fn to_forest<S: Simd>(body: &Bodies<S>, config: &Config) -> Vec3<S> {
 impl<S: Simd> Prey<S> {
     /// The velocity that each desires after all. Whether it flees is never the network's choice.
     #[inline(always)]
-    pub fn consult(&self, simd: S, brain: &mut Brain<S>, intents: Intents<S>, config: &Config) -> Vec3<S> {
+    pub fn consult(
+        &self,
+        simd: S,
+        network: &mut Inference<S>,
+        intents: Intents<S>,
+        config: &Config,
+    ) -> Vec3<S> {
         let (body, frame) = (&self.body, Frame::of(&self.body));
         let (threat, known) = (self.nearest(simd, Kind::Any), self.nearest(simd, Kind::Identified));
         let [goal_ahead, goal_left, goal_up] = frame.parts((self.goal - body.position).unit());
@@ -190,7 +197,7 @@ impl<S: Simd> Prey<S> {
             drift_left,
             drift_up,
         };
-        let PreyAction { pace, ahead, left, up } = brain.think(simd, &observation);
+        let PreyAction { pace, ahead, left, up } = network.think(simd, &observation);
         frame.correct(intents.velocity, pace, [ahead, left, up], PREY_TOP_SPEED).only(self.in_play)
     }
 }

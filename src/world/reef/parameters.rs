@@ -2,7 +2,7 @@
 //!
 //! `Fitted` marks a number that was tuned so that the behaviours which the paper describes can occur.
 
-use super::neural::{PREDATOR_WIRING, PREY_WIRING};
+use super::neural::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
@@ -142,7 +142,7 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .champions(champions!("reef/prey"))
-.wiring(PREY_WIRING);
+.network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -161,4 +161,4 @@ pub const PREDATOR: Species = Species::new(
     "capture_rate",
 )
 .champions(champions!("reef/predator"))
-.wiring(PREDATOR_WIRING);
+.network_spec(PREDATOR_NETWORK);

@@ -6,7 +6,7 @@ use super::ledger::Ledger;
 use super::parameters::{Boundary, Config, PredatorGenes};
 use super::sea::{FOREST_MIDDLE, is_at_edge, is_in_forest};
 use super::tracks::{Kind, Tracks};
-use crate::random::{Occasion, Stream};
+use crate::random::{RngKey, Stream};
 use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
 
 /// It looks no further ahead than this, in seconds, before `lead` scales that.
@@ -83,7 +83,7 @@ impl<S: Simd> Predator<S> {
         &mut self,
         genes: &PredatorGenes,
         config: &Config,
-        now: Occasion,
+        now: RngKey,
         ledger: &mut Ledger,
     ) -> Intent {
         let was_chasing = std::mem::take(&mut self.chasing);
@@ -154,7 +154,7 @@ impl<S: Simd> Predator<S> {
     }
 
     #[inline(always)]
-    fn wander(&mut self, genes: &PredatorGenes, now: Occasion) -> Intent {
+    fn wander(&mut self, genes: &PredatorGenes, now: RngKey) -> Intent {
         let mut course = self.course + self.jitter.draw(now) * genes.jitter;
         if genes.cover_pull > 0.0 {
             course += unit(FOREST_MIDDLE - self.body.position) * genes.cover_pull;

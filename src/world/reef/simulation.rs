@@ -8,8 +8,8 @@ use super::prey::Prey;
 use super::sea;
 use super::senses::Senses;
 use crate::error::Result;
-use crate::policy::Brain;
-use crate::random::{Occasion, Stream, mix};
+use crate::policy::Inference;
+use crate::random::{RngKey, Stream, mix};
 use crate::simd::{F32, Lanes, Mask, Simd, Vec3};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
@@ -18,26 +18,26 @@ use crate::world::{Episode, Outcome};
 enum Source {
     Prey,
     Predators,
-    Dice,
+    CounterRng,
 }
 
 /// No list changes its length, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
     pub simd: S,
     pub config: Config,
-    dice_seed: u64,
+    rng_seed: u64,
     steps: u32,
     pub ledger: Ledger,
 
     pub prey: Vec<Prey<S>>,
     prey_in_play: usize,
     pub prey_genes: PreyGenes,
-    pub prey_brain: Option<Brain<S>>,
+    pub prey_network: Option<Inference<S>>,
     pub prey_senses: Senses,
 
     pub predators: Vec<Predator<S>>,
     pub predator_genes: PredatorGenes,
-    pub predator_brain: Option<Brain<S>>,
+    pub predator_network: Option<Inference<S>>,
     pub predator_senses: Senses,
 }
 
@@ -45,7 +45,7 @@ impl<S: Simd> Simulation<S> {
     /// Decisions rest on tracks alone, so a fish can move before the next one has decided.
     #[inline(always)]
     pub fn step(&mut self) {
-        let now = Occasion::new(self.dice_seed, self.steps, 0);
+        let now = RngKey::new(self.rng_seed, self.steps, 0);
         self.predators_sense(now);
         self.prey_sense(now);
         self.predators_decide_and_move(now);
@@ -71,24 +71,24 @@ impl<S: Simd> Simulation<S> {
             let (start, goal) = sea::crossing(&config, &mut stream);
             prey[block].enter(lane, start, goal);
             for (tracks, predator) in prey[block].tracks.iter_mut().zip(&mut predators) {
-                tracks.issue_dice(lane, &mut stream);
-                predator.tracks[block].issue_dice(lane, &mut stream);
+                tracks.issue_rng_keys(lane, &mut stream);
+                predator.tracks[block].issue_rng_keys(lane, &mut stream);
             }
         }
         Self {
             simd,
             config,
-            dice_seed: mix(seed, Source::Dice as u64),
+            rng_seed: mix(seed, Source::CounterRng as u64),
             steps: 0,
             ledger: Ledger::default(),
             prey,
             prey_in_play: config.prey,
             prey_genes: genes.0,
-            prey_brain: None,
+            prey_network: None,
             prey_senses: Senses::of_prey(&config),
             predators,
             predator_genes: genes.1,
-            predator_brain: None,
+            predator_network: None,
             predator_senses: Senses::of_predator(&config),
         }
     }
@@ -99,7 +99,7 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn predators_sense(&mut self, now: Occasion) {
+    fn predators_sense(&mut self, now: RngKey) {
         let (config, nobody) = (&self.config, Mask::zero(self.simd));
         for (block, prey) in self.prey.iter_mut().enumerate() {
             let (mut noticed_by_any, mut seen_by_any) = (nobody, nobody);
@@ -123,7 +123,7 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn prey_sense(&mut self, now: Occasion) {
+    fn prey_sense(&mut self, now: RngKey) {
         let config = &self.config;
         for prey in &mut self.prey {
             for (tracks, predator) in prey.tracks.iter_mut().zip(&self.predators) {
@@ -139,11 +139,12 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn predators_decide_and_move(&mut self, now: Occasion) {
+    fn predators_decide_and_move(&mut self, now: RngKey) {
         let (genes, config) = (&self.predator_genes, &self.config);
         for predator in &mut self.predators {
-            let intent = if let Some(brain) = &mut self.predator_brain {
-                let action: PredatorAction<S> = brain.think(self.simd, &predator.observe(self.simd, config));
+            let intent = if let Some(network) = &mut self.predator_network {
+                let action: PredatorAction<S> =
+                    network.think(self.simd, &predator.observe(self.simd, config));
                 let intent = predator.decide(&action.temper(genes), config, now, &mut self.ledger);
                 action.correct(self.simd, predator, intent, config)
             } else {
@@ -162,8 +163,8 @@ impl<S: Simd> Simulation<S> {
                 continue;
             }
             let mut intents = prey.decide(self.simd, &self.prey_genes, config);
-            if let Some(brain) = &mut self.prey_brain {
-                intents.velocity = prey.consult(self.simd, brain, intents, config);
+            if let Some(network) = &mut self.prey_network {
+                intents.velocity = prey.consult(self.simd, network, intents, config);
             }
             prey.body.swim(intents.velocity, config);
             let crossed = prey.reach_goals(intents.fleeing, config);
@@ -216,8 +217,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         let config = Config::read(episode.settings.values());
         let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut reef = Self::new(simd, config, genes, episode.seed);
-        reef.prey_brain = Brain::of(simd, episode.prey);
-        reef.predator_brain = Brain::of(simd, episode.predator);
+        reef.prey_network = Inference::of(simd, episode.prey);
+        reef.predator_network = Inference::of(simd, episode.predator);
         Ok(reef)
     }
 

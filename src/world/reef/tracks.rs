@@ -2,7 +2,7 @@
 
 use super::body::Bodies;
 use super::senses::Level;
-use crate::random::{Dice, Occasion, Stream};
+use crate::random::{CounterRng, RngKey, Stream};
 use crate::simd::{F32, Mask, Simd, Vec3, block};
 
 /// A vague stimulus misplaces its source by up to this on each axis.
@@ -24,23 +24,23 @@ block! {
         pub velocity: Vec3<S>,
         speed: F32<S>,
         pub uncertainty: F32<S>,
-        blur_x: Dice<S>,
-        blur_y: Dice<S>,
-        blur_z: Dice<S>,
+        blur_x: CounterRng<S>,
+        blur_y: CounterRng<S>,
+        blur_z: CounterRng<S>,
     }
 }
 
 impl<S: Simd> Tracks<S> {
     #[inline(always)]
-    pub fn issue_dice(&mut self, lane: usize, stream: &mut Stream) {
-        for dice in [&mut self.blur_x, &mut self.blur_y, &mut self.blur_z] {
-            dice.issue(lane, stream);
+    pub fn issue_rng_keys(&mut self, lane: usize, stream: &mut Stream) {
+        for rng in [&mut self.blur_x, &mut self.blur_y, &mut self.blur_z] {
+            rng.issue(lane, stream);
         }
     }
 
     /// Starts or corrects the track in each lane that has a `stimulus` from its `target`.
     #[inline(always)]
-    pub fn refresh(&mut self, stimulus: Level<S>, target: &Bodies<S>, now: Occasion) {
+    pub fn refresh(&mut self, stimulus: Level<S>, target: &Bodies<S>, now: RngKey) {
         let Level { noticed, identified } = stimulus;
         if !noticed.any() {
             return;
@@ -83,7 +83,7 @@ impl<S: Simd> Tracks<S> {
     }
 
     #[inline(always)]
-    fn blur(&self, now: Occasion) -> Vec3<S> {
+    fn blur(&self, now: RngKey) -> Vec3<S> {
         Vec3 {
             x: self.blur_x.uniform(now) * (2.0 * BLUR) - BLUR,
             y: self.blur_y.uniform(now) * (2.0 * BLUR) - BLUR,

@@ -1,7 +1,7 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
 use super::luck::{Now, Purpose};
-use crate::random::{Dice, Stream};
+use crate::random::{CounterRng, Stream};
 use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
 
 /// Everything is placed within this distance of the centre.
@@ -50,7 +50,7 @@ block! {
         pub stride: Vec2<S>,
         pub stamina: F32<S>,
         pub tired: Mask<S>,
-        pub dice: Dice<S>,
+        pub rng: CounterRng<S>,
         /// How far its neighbours are about to push it.
         shove: Vec2<S>,
     }
@@ -69,7 +69,7 @@ impl<S: Simd> Body<S> {
         self.position.set(lane, position);
         self.heading.set(lane, stream.direction());
         self.stamina.set(lane, build.full_stamina);
-        self.dice.issue(lane, stream);
+        self.rng.issue(lane, stream);
     }
 
     /// Stamina rises below `easy_speed` and falls above it.
@@ -97,7 +97,7 @@ impl<S: Simd> Body<S> {
     #[inline(always)]
     pub fn ordinary_speed(&self, build: Build, resolve: F32<S>, now: Now) -> F32<S> {
         let mean = (resolve * build.top_speed + self.speed) * 0.5;
-        let noise = self.dice.normal(now.occasion(Purpose::Speed)) * (build.top_speed / 6.0);
+        let noise = self.rng.normal(now.key(Purpose::Speed)) * (build.top_speed / 6.0);
         (mean + noise).abs().min(self.vigour() * build.top_speed)
     }
 

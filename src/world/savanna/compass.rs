@@ -1,7 +1,7 @@
 //! Turning stimuli into a heading, by way of twelve bins of direction.
 
 use super::luck::{Now, Purpose};
-use crate::random::Dice;
+use crate::random::CounterRng;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
 
 const BINS: usize = 12;
@@ -75,7 +75,7 @@ impl<S: Simd> Compass<S> {
 
     /// Draws a bin in proportion to its weight and a heading within it, and forgets the stimuli.
     #[inline(always)]
-    pub fn choose(&mut self, simd: S, dice: Dice<S>, now: Now) -> Choice<S> {
+    pub fn choose(&mut self, simd: S, rng: CounterRng<S>, now: Now) -> Choice<S> {
         let weights = self.weights(simd);
         self.layers.clear();
         let mut running = weights;
@@ -83,14 +83,14 @@ impl<S: Simd> Compass<S> {
             running[bin] = running[bin - 1] + weights[bin];
         }
         let total = running[BINS - 1];
-        let mark = dice.uniform(now.occasion(Purpose::Bin)) * total;
+        let mark = rng.uniform(now.key(Purpose::Bin)) * total;
         let (mut chosen, mut weight) = (F32::zero(simd), weights[0]);
         for bin in 1..BINS {
             let reached = running[bin - 1].le(mark);
             chosen = reached.pick(bin as f32, chosen);
             weight = reached.pick(weights[bin], weight);
         }
-        let turns = (chosen + dice.uniform(now.occasion(Purpose::Angle))) * (1.0 / BINS as f32);
+        let turns = (chosen + rng.uniform(now.key(Purpose::Angle))) * (1.0 / BINS as f32);
         Choice { heading: Vec2::at_turns(turns), share: weight / total }
     }
 

@@ -7,15 +7,15 @@ use super::prey::Prey;
 use crate::policy::Policy;
 use crate::random::Stream;
 use crate::simd::Simd;
-use crate::world::{Briefing, Episode, Rehearsal};
+use crate::world::{Calibration, CalibrationResult, Episode};
 
 /// Episodes from which the locks are recorded.
 const EPISODES: usize = 100;
 /// Ours, close to the authors': the noise, in steps, that smooths the recorded lengths.
 const BANDWIDTH: f32 = 1.0;
 
-pub fn rehearsal(prey: &Policy, predator: &Policy) -> Option<Rehearsal> {
-    (Senses::of(prey) == Senses::Cautious).then(|| Rehearsal {
+pub fn calibration(prey: &Policy, predator: &Policy) -> Option<Calibration> {
+    (Senses::of(prey) == Senses::Cautious).then(|| Calibration {
         prey: prey.role().first_preset(),
         predator: predator.clone(),
         episodes: EPISODES,
@@ -31,7 +31,7 @@ pub struct Imagination {
 impl Imagination {
     /// `None` if the prey imagine nothing.
     pub fn new(episode: &Episode<'_>) -> Option<Self> {
-        let Briefing { means, tally } = episode.briefing?;
+        let CalibrationResult { means, tally } = episode.calibration_result?;
         let rate = means[episode.settings.world().spec().metric_place("lock_rate").ok()?]? as f32;
         let mut locks = 0;
         let running = tally.series(LOCK_LENGTHS).map(|(length, count)| {
@@ -46,7 +46,7 @@ impl Imagination {
     pub fn update<S: Simd>(&self, prey: &mut Prey<S>, predators: usize, now: Now) {
         prey.imagining = prey.imagined_for.gt(0.0);
         prey.imagined_for = (prey.imagined_for - 1.0).max(0.0);
-        let struck = prey.body.dice.uniform(now.occasion(Purpose::Imagine)).lt(self.rate);
+        let struck = prey.body.rng.uniform(now.key(Purpose::Imagine)).lt(self.rate);
         for lane in (prey.body.present & !prey.imagining & struck).lanes() {
             let mut stream = now.stream(Purpose::ImaginedLock, prey.number.get(lane));
             prey.imagining.set(lane, true);

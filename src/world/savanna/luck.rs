@@ -2,7 +2,7 @@
 //!
 //! Each use has its own source, so two policies that play one seed share as much of their luck as they can.
 
-use crate::random::{Occasion, Stream};
+use crate::random::{RngKey, Stream};
 
 /// What a draw is for.
 #[derive(Clone, Copy)]
@@ -28,12 +28,12 @@ pub struct Now {
 
 impl Now {
     #[inline(always)]
-    pub fn occasion(self, purpose: Purpose) -> Occasion {
-        Occasion::new(self.seed, self.step, purpose as u8)
+    pub fn key(self, purpose: Purpose) -> RngKey {
+        RngKey::new(self.seed, self.step, purpose as u8)
     }
 
     /// A stream for this step and purpose, and for one `agent` if several draw.
     pub fn stream(self, purpose: Purpose, agent: u32) -> Stream {
-        self.occasion(purpose).stream_of(agent)
+        self.key(purpose).stream_of(agent)
     }
 }

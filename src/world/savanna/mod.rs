@@ -33,7 +33,7 @@ const MAX_PREY: usize = 1000;
 static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Grazing prey that may know when a predator has picked them (Maina-Kilaas et al.)")
     .paper(include_str!("paper.toml"), include_str!("figures.csv"))
-    .rehearse(imagination::rehearsal);
+    .calibrate(imagination::calibration);
 
 pub struct Savanna;
 

@@ -8,11 +8,12 @@ use super::parameters::Senses;
 use super::predators::CHASE;
 use super::prey::PREDATOR_MARGIN;
 use super::simulation::Simulation;
-use crate::policy::{Frame, Glimpse, Wiring, signals};
+use crate::policy::{Frame, Glimpse, NetworkSpec, signals};
 use crate::simd::{F32, Lanes, Mask, Simd, TINY, Vec2};
 
-pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
-pub const PREDATOR_WIRING: Wiring = Wiring { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
+pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
+pub const PREDATOR_NETWORK: NetworkSpec =
+    NetworkSpec { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
 
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {
@@ -186,7 +187,7 @@ impl<S: Simd> Simulation<S> {
     /// Corrects the course that a block of predators has just set. Whom they lock on is never the network's choice.
     #[inline(always)]
     pub fn correct_predators(&mut self, index: usize, aim: Vec2<S>, drift: Vec2<S>) {
-        let Some(brain) = &mut self.predator_brain else { return };
+        let Some(network) = &mut self.predator_network else { return };
         let (locked, build) = (self.pride[index].locked, self.predator_build);
         let body = &mut self.pride[index].body;
         let offset = aim - body.position;
@@ -206,7 +207,7 @@ impl<S: Simd> Simulation<S> {
             drift_ahead,
             drift_left,
         };
-        let PredatorAction { turn, pace } = brain.think(self.simd, &observation);
+        let PredatorAction { turn, pace } = network.think(self.simd, &observation);
         let limit = body.vigour() * locked.pick(CHASE * build.top_speed, build.top_speed);
         body.heading = body.heading.turned((1.0 - turn * turn).sqrt(), turn);
         body.speed = (body.speed + pace * build.top_speed).max(0.0).min(limit);
@@ -255,7 +256,7 @@ mod tests {
                 predator,
                 seed: 1,
                 instruction_set,
-                briefing: None,
+                calibration_result: None,
                 recorder: None,
                 viewer: None,
                 stop,

@@ -1,6 +1,6 @@
 //! The settings, genes and presets.
 
-use super::neural::{PREDATOR_WIRING, PREY_WIRING};
+use super::neural::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::policy::Origin::Ours;
 use crate::policy::{Gene, Policy, Preset, Species, champions};
 use crate::world::Setting;
@@ -150,7 +150,7 @@ pub const PREY: Species = Species::new(
 .champions(
     champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`"),
 )
-.wiring(PREY_WIRING);
+.network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -165,4 +165,4 @@ pub const PREDATOR: Species = Species::new(
     "-time_uneaten",
 )
 .champions(champions!("savanna/predator"))
-.wiring(PREDATOR_WIRING);
+.network_spec(PREDATOR_NETWORK);

@@ -61,10 +61,10 @@ impl<S: Simd> Simulation<S> {
     pub fn predators_decide(&mut self, episode: &mut Episode<'_>) {
         for index in 0..self.pride.len() {
             let looking = self.looking(index);
-            let Body { present, dice, .. } = self.pride[index].body;
-            let keeping = dice.uniform(self.now.occasion(Purpose::KeepTarget)).lt(self.tactics.keep_target);
+            let Body { present, rng, .. } = self.pride[index].body;
+            let keeping = rng.uniform(self.now.key(Purpose::KeepTarget)).lt(self.tactics.keep_target);
             let keeping = self.targets_in_cone(index, keeping);
-            let picks = dice.uniform(self.now.occasion(Purpose::PickTarget));
+            let picks = rng.uniform(self.now.key(Purpose::PickTarget));
             let (mut locked, mut aim, mut drift) =
                 (Mask::zero(self.simd), Vec2::zero(self.simd), Vec2::zero(self.simd));
             for lane in present.lanes() {
@@ -106,7 +106,7 @@ impl<S: Simd> Simulation<S> {
         let body = &mut self.pride[index].body;
         self.compass.pull(lanes, -body.position, body.homesickness() * self.tactics.center);
         self.compass.add(lanes, body.heading, F32::splat(self.simd, self.tactics.heading));
-        let choice = self.compass.choose(self.simd, body.dice, self.now);
+        let choice = self.compass.choose(self.simd, body.rng, self.now);
         let speed = body.ordinary_speed(self.predator_build, choice.share.max(self.tactics.cruise), self.now);
         body.speed = lanes.select(speed, body.speed);
         body.heading = lanes.select(choice.heading, body.heading);

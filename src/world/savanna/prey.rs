@@ -131,10 +131,10 @@ impl<S: Simd> Simulation<S> {
     /// The corrections to the rules below, which are all zero without a network.
     #[inline(always)]
     fn consult_network(&mut self, index: usize, imagining: Mask<S>) -> PreyAction<S> {
-        if self.prey_brain.is_some() {
+        if self.prey_network.is_some() {
             let observation = self.observe_as_prey(index, imagining);
-            if let Some(brain) = &mut self.prey_brain {
-                return brain.think(self.simd, &observation);
+            if let Some(network) = &mut self.prey_network {
+                return network.think(self.simd, &observation);
             }
         }
         PreyAction::zero(self.simd)
@@ -233,11 +233,11 @@ impl<S: Simd> Simulation<S> {
     fn set_course(&mut self, index: usize, sprints: Mask<S>, action: &PreyAction<S>) {
         let (body, genes) = (&mut self.herd[index].body, &self.instincts.genes);
         self.compass.add(body.present, body.heading, F32::splat(self.simd, genes.heading));
-        if self.prey_brain.is_some() {
+        if self.prey_network.is_some() {
             let push = body.heading.turned(action.ahead, action.left);
             self.compass.pull(body.present, push, push.length() * genes.heading);
         }
-        let choice = self.compass.choose(self.simd, body.dice, self.now);
+        let choice = self.compass.choose(self.simd, body.rng, self.now);
         let (top_speed, vigour) = (Build::PREY.top_speed, body.vigour());
         let ordinary = body.ordinary_speed(Build::PREY, choice.share.max(genes.cruise), self.now);
         let speed = sprints.select(vigour.min(genes.sprint) * top_speed, ordinary);

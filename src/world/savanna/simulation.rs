@@ -12,7 +12,7 @@ use super::prey::{Instincts, Prey};
 use super::sight::Cone;
 use super::targets::{Lock, Sighting};
 use crate::error::{Error, Result};
-use crate::policy::Brain;
+use crate::policy::Inference;
 use crate::random::Stream;
 use crate::simd::{Crowd, Mask, Point, Simd};
 use crate::world::play::Stepped;
@@ -38,14 +38,14 @@ pub struct Simulation<S: Simd> {
     pub places: Vec<Option<usize>>,
     pub instincts: Instincts,
     pub imagination: Option<Imagination>,
-    pub prey_brain: Option<Brain<S>>,
+    pub prey_network: Option<Inference<S>>,
     /// For each item, which prey see it, of the block that a network last observed for.
     pub food_seen: Vec<Mask<S>>,
 
     pub pride: Crowd<S, Predator<S>>,
     pub predator_build: Build,
     pub tactics: PredatorGenes,
-    pub predator_brain: Option<Brain<S>>,
+    pub predator_network: Option<Inference<S>>,
     pub cone: Cone,
     pub locks: Vec<Option<Lock>>,
     /// What the predator that last looked around saw.
@@ -86,9 +86,9 @@ impl<S: Simd> Simulation<S> {
             pride: Crowd::with_capacity(predators),
             predator_build: Build::predator(config.speed_fraction),
             tactics: PredatorGenes::read(episode.predator.genes()),
-            prey_brain: Brain::of(simd, episode.prey),
+            prey_network: Inference::of(simd, episode.prey),
             food_seen: Vec::with_capacity(prey),
-            predator_brain: Brain::of(simd, episode.predator),
+            predator_network: Inference::of(simd, episode.predator),
             cone: Cone::new(&config),
             locks: vec![None; predators],
             sightings: Vec::with_capacity(prey),

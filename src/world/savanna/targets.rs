@@ -55,11 +55,11 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn looking(&self, index: usize) -> Mask<S> {
         let Predator { body, locked } = &self.pride[index];
-        // Below a tenth of the range the chance is far less than the dice can show, and its powers would underflow.
+        // Below a tenth of the range the chance is far less than the counter RNG can show, and its powers would underflow.
         let strayed = (body.position.length() * (1.0 / RANGE)).max(0.1);
         let cube = strayed * strayed * strayed;
         let blindness = (cube * cube) * (cube * cube) * cube;
-        let sees = body.dice.uniform(self.now.occasion(Purpose::Blindness)).ge(blindness);
+        let sees = body.rng.uniform(self.now.key(Purpose::Blindness)).ge(blindness);
         sees & (*locked | body.stamina.ge(self.tactics.rest))
     }
 

@@ -1,13 +1,13 @@
 //! Where an episode's random numbers come from.
 
-use crate::random::{Occasion, Stream};
+use crate::random::{RngKey, Stream};
 
 /// What a draw is for. Two policies that play one seed get the same founders, which wander alike.
 #[derive(Clone, Copy)]
 pub enum Purpose {
     Prey,
     Predators,
-    Dice,
+    CounterRng,
     Wander,
     Answers,
     Births,
@@ -17,7 +17,7 @@ pub enum Purpose {
 /// The streams that last a whole episode.
 pub struct Luck {
     pub seed: u64,
-    pub dice: Stream,
+    pub rng: Stream,
     pub answers: Stream,
     pub births: Stream,
     pub famine: Stream,
@@ -25,15 +25,15 @@ pub struct Luck {
 
 impl Luck {
     pub fn new(seed: u64) -> Self {
-        let [dice, answers, births, famine] =
-            [Purpose::Dice, Purpose::Answers, Purpose::Births, Purpose::Famine]
+        let [rng, answers, births, famine] =
+            [Purpose::CounterRng, Purpose::Answers, Purpose::Births, Purpose::Famine]
                 .map(|purpose| purpose.stream(seed));
-        Self { seed, dice, answers, births, famine }
+        Self { seed, rng, answers, births, famine }
     }
 }
 
 impl Purpose {
     pub fn stream(self, seed: u64) -> Stream {
-        Occasion::new(seed, 0, self as u8).stream()
+        RngKey::new(seed, 0, self as u8).stream()
     }
 }

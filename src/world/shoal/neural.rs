@@ -7,7 +7,7 @@ use super::bounds::Bounds;
 use super::predators::Quarry;
 use super::prey::Mates;
 use super::simulation::Simulation;
-use crate::policy::{Frame, Glimpse, Wiring, gain, nearness, signals};
+use crate::policy::{Frame, Glimpse, NetworkSpec, gain, nearness, signals};
 use crate::simd::{F32, Lanes, Simd, Vec2};
 
 /// Ours. A full push, for each side: a little more than the strongest of its usual pulls.
@@ -16,8 +16,9 @@ const PREDATOR_PUSH: f32 = 2.0;
 /// Ours. The distance at which a prey usually starts to flee.
 const CLOSE: f32 = 100.0;
 
-pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
-pub const PREDATOR_WIRING: Wiring = Wiring { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
+pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
+pub const PREDATOR_NETWORK: NetworkSpec =
+    NetworkSpec { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
 
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {
@@ -109,7 +110,7 @@ impl<S: Simd> Simulation<S> {
     /// Corrects the steering that a block of prey has just chosen. Who answers a call is never the network's choice.
     #[inline(always)]
     pub fn correct_prey(&mut self, index: usize, bounds: Bounds, mates: &Mates<S>, danger: Vec2<S>) {
-        let Some(brain) = &mut self.prey_brain else { return };
+        let Some(network) = &mut self.prey_network else { return };
         let (body, genes, vision) = (&mut self.school.fish[index].body, &self.instincts, self.config.vision);
         let mut threats = Glimpse::new(self.simd);
         for predator in self.predators.iter() {
@@ -137,7 +138,7 @@ impl<S: Simd> Simulation<S> {
             crowding_ahead,
             crowding_left,
         };
-        let PreyAction { flee, cohesion, ahead, left } = brain.think(self.simd, &observation);
+        let PreyAction { flee, cohesion, ahead, left } = network.think(self.simd, &observation);
         body.steering += to_mates * ((gain(cohesion) - 1.0) * genes.cohesion)
             - danger.unit() * ((gain(flee) - 1.0) * genes.flee)
             + frame.vector(ahead, left) * PREY_PUSH;
@@ -146,7 +147,7 @@ impl<S: Simd> Simulation<S> {
     /// The same for a block of predators. Nor does a network choose the target.
     #[inline(always)]
     pub fn correct_predators(&mut self, index: usize, quarry: &Quarry<S>) {
-        let Some(brain) = &mut self.predator_brain else { return };
+        let Some(network) = &mut self.predator_network else { return };
         let mut food = F32::zero(self.simd);
         for lane in self.predators[index].body.alive.lanes() {
             food.set(lane, self.hunters[self.predators.place(index, lane)].food as f32);
@@ -172,7 +173,7 @@ impl<S: Simd> Simulation<S> {
             wander_ahead,
             wander_left,
         };
-        let PredatorAction { wander, ahead, left } = brain.think(self.simd, &observation);
+        let PredatorAction { wander, ahead, left } = network.think(self.simd, &observation);
         body.steering += course * ((gain(wander) - 1.0) * locked.pick(self.tactics.hunt_wander, 1.0))
             + frame.vector(ahead, left) * PREDATOR_PUSH;
     }

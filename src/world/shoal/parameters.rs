@@ -1,6 +1,6 @@
 //! The settings, genes and presets.
 
-use super::neural::{PREDATOR_WIRING, PREY_WIRING};
+use super::neural::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
@@ -125,7 +125,7 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .champions(champions!("shoal/prey"))
-.wiring(PREY_WIRING);
+.network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -133,4 +133,4 @@ pub const PREDATOR: Species = Species::new(
     "predator_total",
 )
 .champions(champions!("shoal/predator"))
-.wiring(PREDATOR_WIRING);
+.network_spec(PREDATOR_NETWORK);

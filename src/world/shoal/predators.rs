@@ -7,7 +7,7 @@ use super::hunt::Hunter;
 use super::luck::Purpose;
 use super::parameters::PredatorGenes;
 use super::simulation::Simulation;
-use crate::random::{Dice, Occasion};
+use crate::random::{CounterRng, RngKey};
 use crate::simd::{F32, Lanes, Mask, Simd, Vec2, block};
 
 /// Ours. The most that the wander angle changes in a step, in radians.
@@ -18,7 +18,7 @@ block! {
         pub body: Body<S>,
         /// In turns, from 0 to 1.
         pub wander_angle: F32<S>,
-        dice: Dice<S>,
+        rng: CounterRng<S>,
     }
 }
 
@@ -56,7 +56,7 @@ impl<S: Simd> Simulation<S> {
         predator.body.enter(lane, fish, &self.predator_build.life);
         let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
         predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
-        predator.dice.issue(lane, &mut self.luck.dice);
+        predator.rng.issue(lane, &mut self.luck.rng);
         self.hunters.push(Hunter { number: self.ledger.predators.total as u32, food, hunt: None });
         self.ledger.predators.entered(fish.ancestors);
     }
@@ -64,11 +64,11 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn predators_steer(&mut self) {
         let jitter = JITTER / TAU * (self.config.pace as f32).sqrt();
-        let occasion = Occasion::new(self.luck.seed, self.step, Purpose::Wander as u8);
+        let key = RngKey::new(self.luck.seed, self.step, Purpose::Wander as u8);
         for index in 0..self.predators.len() {
             let quarry = self.sense_quarry(index);
             let predator = &mut self.predators[index];
-            let turn = (2.0 * predator.dice.uniform(occasion) - 1.0) * jitter;
+            let turn = (2.0 * predator.rng.uniform(key) - 1.0) * jitter;
             predator.wander_angle = wrap(predator.wander_angle + turn);
             predator.body.steering =
                 steering(&self.tactics, predator, &quarry, self.predator_build.top_speed);

@@ -9,7 +9,7 @@ use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::predators::Predator;
 use super::school::School;
 use crate::error::Result;
-use crate::policy::{Brain, Side};
+use crate::policy::{Inference, Side};
 use crate::simd::{Crowd, Simd};
 use crate::world::play::Stepped;
 use crate::world::scene::Fate;
@@ -32,7 +32,7 @@ pub struct Simulation<S: Simd> {
     pub school: School<S>,
     pub prey_build: Build,
     pub instincts: PreyGenes,
-    pub prey_brain: Option<Brain<S>>,
+    pub prey_network: Option<Inference<S>>,
     pub roll: Roll,
 
     /// In the order of birth, with no gaps.
@@ -41,7 +41,7 @@ pub struct Simulation<S: Simd> {
     pub hunters: Vec<Hunter>,
     pub predator_build: Build,
     pub tactics: PredatorGenes,
-    pub predator_brain: Option<Brain<S>>,
+    pub predator_network: Option<Inference<S>>,
 }
 
 impl<S: Simd> Simulation<S> {
@@ -80,13 +80,13 @@ impl<S: Simd> Simulation<S> {
             school: School::new(prey, config.vision),
             prey_build: Build::new(&config, PREY_SPEED, Life::of_prey(&config)),
             instincts,
-            prey_brain: None,
+            prey_network: None,
             roll: Roll::with_capacity(prey, predators),
             predators: Crowd::with_capacity(predators),
             hunters: Vec::with_capacity(predators),
             predator_build: Build::new(&config, PREDATOR_SPEED, Life::of_predators(&config)),
             tactics,
-            predator_brain: None,
+            predator_network: None,
         }
     }
 
@@ -155,8 +155,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         let (instincts, tactics) =
             (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut shoal = Self::new(simd, config, instincts, tactics, episode.seed);
-        shoal.prey_brain = Brain::of(simd, episode.prey);
-        shoal.predator_brain = Brain::of(simd, episode.predator);
+        shoal.prey_network = Inference::of(simd, episode.prey);
+        shoal.predator_network = Inference::of(simd, episode.predator);
         shoal.populate();
         shoal.record_changes([0; 2], episode);
         Ok(shoal)

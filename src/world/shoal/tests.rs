@@ -7,10 +7,10 @@ use fearless_simd::Level;
 use super::Shoal;
 use super::body::Newcomer;
 use super::family::Name;
-use super::neural::{PREDATOR_WIRING, PREY_WIRING};
+use super::neural::{PREDATOR_NETWORK, PREY_NETWORK};
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::simulation::Simulation;
-use crate::policy::{Brain, Gene, Side};
+use crate::policy::{Gene, Inference, Side};
 use crate::simd::{InstructionSet, Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Settings, World};
@@ -295,7 +295,7 @@ fn births_famines_and_hunts_give_the_same_bits_on_every_instruction_set() {
     let predator = Shoal.spec().role(Side::Predator).preset("nearest-hunter").unwrap();
     let (predator, stop) = (&predator.with_gene("stalk", 0.5).unwrap(), &AtomicBool::new(false));
     let play = |instruction_set| {
-        let (briefing, recorder) = (None, None);
+        let (calibration_result, recorder) = (None, None);
         Shoal
             .play(&mut Episode {
                 settings,
@@ -304,7 +304,7 @@ fn births_famines_and_hunts_give_the_same_bits_on_every_instruction_set() {
                 seed: 1,
                 viewer: None,
                 instruction_set,
-                briefing,
+                calibration_result,
                 recorder,
                 stop,
             })
@@ -317,14 +317,14 @@ fn births_famines_and_hunts_give_the_same_bits_on_every_instruction_set() {
 /// The inputs of the networks of a prey at the origin and of a predator, with a second prey on the same axis.
 fn told(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
     let mut sea = sea(&[("stalk", 1.0)]);
-    sea.prey_brain = Some(Brain::spy(sea.simd, PREY_WIRING));
-    sea.predator_brain = Some(Brain::spy(sea.simd, PREDATOR_WIRING));
+    sea.prey_network = Some(Inference::spy(sea.simd, PREY_NETWORK));
+    sea.predator_network = Some(Inference::spy(sea.simd, PREDATOR_NETWORK));
     sea.add_founders([still(0.0, 0.0, 0), still(mate, 0.0, 0)]);
     sea.add_predator(still(predator, 0.0, 0), food);
     sea.lock();
     sea.prey_steer();
     sea.predators_steer();
-    [sea.prey_brain, sea.predator_brain].map(|brain| brain.unwrap().told(0))
+    [sea.prey_network, sea.predator_network].map(|network| network.unwrap().told(0))
 }
 
 #[test]

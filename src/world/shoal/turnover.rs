@@ -102,18 +102,18 @@ impl<S: Simd> Simulation<S> {
     }
 
     pub fn refuse_runaway_growth(&self) -> Result<()> {
-        let mend = |kind| format!("raise `{kind}_maturity` or `{kind}_interval`, or lower `{kind}_births`");
+        let fix = |kind| format!("raise `{kind}_maturity` or `{kind}_interval`, or lower `{kind}_births`");
         let fault = if self.school.living() > MOST_PREY {
-            format!("the prey breed faster than famine takes them, and passed {MOST_PREY}; {}", mend("prey"))
+            format!("the prey breed faster than famine takes them, and passed {MOST_PREY}; {}", fix("prey"))
         } else if self.hunters.len() > MOST_PREDATORS {
             format!(
                 "the predators breed faster than they starve, and passed {MOST_PREDATORS}; {}",
-                mend("predator")
+                fix("predator")
             )
         } else if self.school.family.count() > MOST_IN_FAMILY {
             format!(
                 "the prey's family tree passed {MOST_IN_FAMILY} fish; lower `steps` or `prey`, {}",
-                mend("prey")
+                fix("prey")
             )
         } else {
             return Ok(());

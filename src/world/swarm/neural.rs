@@ -5,7 +5,7 @@
 use super::flock::{Boid, Flock};
 use super::parameters::{PredatorGenes, PreyGenes};
 use super::{predators, prey};
-use crate::policy::{Frame, Glimpse, Wiring, gain, nearness, signals};
+use crate::policy::{Frame, Glimpse, NetworkSpec, gain, nearness, signals};
 use crate::simd::{F32, Lanes, Simd, TINY, Vec2};
 
 /// Ours. The distance at which a ram is a few steps off.
@@ -15,8 +15,9 @@ const FAR: f32 = 20.0;
 /// Ours. A full push is this many times the wish that it corrects, so it can reverse any.
 const PUSH: f32 = 2.0;
 
-pub const PREY_WIRING: Wiring = Wiring { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
-pub const PREDATOR_WIRING: Wiring = Wiring { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
+pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
+pub const PREDATOR_NETWORK: NetworkSpec =
+    NetworkSpec { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
 
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {

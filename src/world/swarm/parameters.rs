@@ -1,6 +1,6 @@
 //! The settings, genes and presets.
 
-use super::neural::{PREDATOR_WIRING, PREY_WIRING};
+use super::neural::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::policy::Origin::Ours;
 use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::Setting;
@@ -108,7 +108,7 @@ pub const PREY: Species = Species::new(
     "success",
 )
 .champions(champions!("swarm/prey"))
-.wiring(PREY_WIRING);
+.network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,
@@ -124,4 +124,4 @@ pub const PREDATOR: Species = Species::new(
     "-success",
 )
 .champions(champions!("swarm/predator"))
-.wiring(PREDATOR_WIRING);
+.network_spec(PREDATOR_NETWORK);

@@ -6,7 +6,7 @@ use super::neural::{PredatorAction, PredatorObservation};
 use super::obstacles::{self, Obstacle};
 use super::parameters::{ON, PredatorGenes};
 use super::start::TARGET;
-use crate::policy::Brain;
+use crate::policy::Inference;
 use crate::simd::{F32, Simd, Vec2};
 
 /// How the prey that each predator hunts lie and move.
@@ -45,7 +45,7 @@ pub struct Senses<S: Simd> {
 pub struct Predators<S: Simd> {
     pub flock: Flock<S>,
     genes: PredatorGenes,
-    pub brain: Option<Brain<S>>,
+    pub network: Option<Inference<S>>,
     pub sight: f32,
     clustering: Clustering<S>,
 }
@@ -54,7 +54,7 @@ impl<S: Simd> Predators<S> {
     #[inline(always)]
     pub fn new(simd: S, members: Vec<Member>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
         let clustering = Clustering::new(simd, genes.clusters.round() as usize, prey);
-        Self { flock: Flock::new(simd, &members), genes, brain: None, sight, clustering }
+        Self { flock: Flock::new(simd, &members), genes, network: None, sight, clustering }
     }
 
     /// Sets every predator's course. There must be some `prey`.
@@ -73,9 +73,9 @@ impl<S: Simd> Predators<S> {
                 repulsion: obstacles::repulsion(simd, obstacles, boid),
             };
             let mut wish = wish(&self.genes, boid, &senses);
-            if let Some(brain) = &mut self.brain {
+            if let Some(network) = &mut self.network {
                 let action: PredatorAction<S> =
-                    brain.think(simd, &PredatorObservation::of(simd, boid, &senses, prey, self.sight));
+                    network.think(simd, &PredatorObservation::of(simd, boid, &senses, prey, self.sight));
                 wish = action.correct(wish, boid, &senses, &self.genes);
             }
             self.flock.boids[index].course = limit_speed(wish);

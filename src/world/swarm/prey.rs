@@ -5,8 +5,8 @@ use super::neural::{PreyAction, PreyObservation};
 use super::obstacles::{self, Fields, Obstacle};
 use super::parameters::{ON, PreyGenes};
 use super::start::{Purpose, TARGET};
-use crate::policy::Brain;
-use crate::random::Dice;
+use crate::policy::Inference;
+use crate::random::CounterRng;
 use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, Vec2, block};
 
 /// Added to the squared distance from the middle, so that an explosion is finite there.
@@ -21,7 +21,7 @@ block! {
         saw_predator: Mask<S>,
         /// Steps since it first saw a predator, or 0 if it has not.
         alarmed_for: F32<S>,
-        dice: Dice<S>,
+        rng: CounterRng<S>,
     }
 }
 
@@ -42,7 +42,7 @@ pub struct Prey<S: Simd> {
     /// In the same lanes as the boids.
     memories: Crowd<S, Memory<S>>,
     genes: PreyGenes,
-    pub brain: Option<Brain<S>>,
+    pub network: Option<Inference<S>>,
     pub sight: f32,
     /// The cosine and sine of `steer_away`.
     swerve: Point,
@@ -53,11 +53,11 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     pub fn new(simd: S, members: Vec<Member>, genes: PreyGenes, sight: f32, seed: u64) -> Self {
         let mut memories = Crowd::<S, Memory<S>>::with_capacity(members.len());
-        let mut stream = (genes.jump > 0.0).then(|| Purpose::Dice.stream(seed));
+        let mut stream = (genes.jump > 0.0).then(|| Purpose::CounterRng.stream(seed));
         for _ in &members {
             let (memory, lane) = memories.push(simd);
             if let Some(stream) = &mut stream {
-                memory.dice.issue(lane, stream);
+                memory.rng.issue(lane, stream);
             }
         }
         let mut flock = Flock::new(simd, &members);
@@ -65,7 +65,7 @@ impl<S: Simd> Prey<S> {
             flock.form_teams(2);
         }
         let swerve = Point::at_radians(genes.steer_away.to_radians());
-        Self { flock, memories, genes, brain: None, sight, swerve, seed }
+        Self { flock, memories, genes, network: None, sight, swerve, seed }
     }
 
     /// Whether a prey has a predator in sight, and genes that react to one.
@@ -97,9 +97,9 @@ impl<S: Simd> Prey<S> {
                 fields: obstacles::fields(simd, obstacles, boid, self.genes.directed >= ON),
             };
             let mut wish = self.wish(boid, memory, &senses);
-            if let Some(brain) = &mut self.brain {
+            if let Some(network) = &mut self.network {
                 let action: PreyAction<S> =
-                    brain.think(simd, &PreyObservation::of(simd, boid, &senses, predators, self.sight));
+                    network.think(simd, &PreyObservation::of(simd, boid, &senses, predators, self.sight));
                 wish = action.correct(wish, boid, &senses, &self.genes);
             }
             let course = limit_speed(self.steer_away(simd, boid, wish, obstacles));
@@ -168,8 +168,8 @@ impl<S: Simd> Prey<S> {
     fn jump(&self, mut course: Vec2<S>, memory: &Memory<S>, sees_predator: Mask<S>, step: u32) -> Vec2<S> {
         let startled = sees_predator & !memory.saw_predator;
         if self.genes.jump > 0.0 && startled.any() {
-            let x = memory.dice.uniform(Purpose::JumpX.occasion(self.seed, step));
-            let y = memory.dice.uniform(Purpose::JumpY.occasion(self.seed, step));
+            let x = memory.rng.uniform(Purpose::JumpX.key(self.seed, step));
+            let y = memory.rng.uniform(Purpose::JumpY.key(self.seed, step));
             course.add_where(startled, Vec2 { x, y }.unit() * self.genes.jump);
         }
         course

@@ -7,7 +7,7 @@ use super::predators::Predators;
 use super::prey::Prey;
 use super::start::{Start, TARGET};
 use crate::error::Result;
-use crate::policy::Brain;
+use crate::policy::Inference;
 use crate::simd::Simd;
 use crate::world::declare::metrics;
 use crate::world::play::Stepped;
@@ -129,8 +129,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         let config = Config::read(episode.settings.values());
         let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
         let mut swarm = Self::new(simd, Start::draw(&config, episode.seed), &config, genes, episode.seed);
-        swarm.prey.brain = Brain::of(simd, episode.prey);
-        swarm.predators.brain = Brain::of(simd, episode.predator);
+        swarm.prey.network = Inference::of(simd, episode.prey);
+        swarm.predators.network = Inference::of(simd, episode.predator);
         Ok(swarm)
     }
 

@@ -3,7 +3,7 @@
 use super::flock::Member;
 use super::obstacles::Obstacle;
 use super::parameters::Config;
-use crate::random::{Occasion, Stream};
+use crate::random::{RngKey, Stream};
 use crate::simd::Point;
 
 /// The centre of the disc that the prey fly to.
@@ -23,20 +23,20 @@ pub enum Purpose {
     Obstacles,
     Prey,
     Predators,
-    Dice,
+    CounterRng,
     JumpX,
     JumpY,
 }
 
 impl Purpose {
     #[inline(always)]
-    pub fn occasion(self, seed: u64, step: u32) -> Occasion {
-        Occasion::new(seed, step, self as u8)
+    pub fn key(self, seed: u64, step: u32) -> RngKey {
+        RngKey::new(seed, step, self as u8)
     }
 
     /// The draws that are made before the first step.
     pub fn stream(self, seed: u64) -> Stream {
-        self.occasion(seed, 0).stream()
+        self.key(seed, 0).stream()
     }
 }
 

@@ -3,12 +3,12 @@
 use super::Swarm;
 use super::clusters::{Clustering, elbow};
 use super::flock::Member;
-use super::neural::{PREDATOR_WIRING, PREY_WIRING};
+use super::neural::{PREDATOR_NETWORK, PREY_NETWORK};
 use super::obstacles::Obstacle;
 use super::parameters::{Config, PredatorGenes, PreyGenes};
 use super::simulation::{Fates, Simulation};
 use super::start::Start;
-use crate::policy::{Brain, Gene};
+use crate::policy::{Gene, Inference};
 use crate::simd::{InstructionSet, Kernel, Point, Simd};
 use crate::world::Settings;
 
@@ -62,12 +62,12 @@ impl Kernel for (Stage<'_>, u32) {
             PredatorGenes::read(&genome(PredatorGenes::TABLE, stage.predator_genes)),
         );
         let mut swarm = Simulation::new(simd, start, &config, genes, 1);
-        swarm.prey.brain = stage.spied.then_some(Brain::spy(simd, PREY_WIRING));
-        swarm.predators.brain = stage.spied.then_some(Brain::spy(simd, PREDATOR_WIRING));
+        swarm.prey.network = stage.spied.then_some(Inference::spy(simd, PREY_NETWORK));
+        swarm.predators.network = stage.spied.then_some(Inference::spy(simd, PREDATOR_NETWORK));
         for _ in 0..steps {
             swarm.step();
         }
-        let told = [swarm.prey.brain, swarm.predators.brain].map(|brain| Some(brain?.told(0)));
+        let told = [swarm.prey.network, swarm.predators.network].map(|network| Some(network?.told(0)));
         After {
             prey: swarm.prey.flock.members().collect(),
             predators: swarm.predators.flock.members().collect(),

@@ -104,7 +104,7 @@ mod tests {
     }
 
     #[test]
-    fn another_extension_is_refused_with_the_mend() {
+    fn another_extension_is_refused_with_the_fix() {
         for name in ["curves.pdf", "svg"] {
             let error = Picture::at(Path::new(name)).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Input);

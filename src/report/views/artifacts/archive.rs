@@ -5,17 +5,17 @@ use std::path::Path;
 
 use ndarray::Array2;
 
-use super::{Exhibit, axis, goal_axis, span};
+use super::{Artifact, axis, goal_axis, span};
 use crate::report::render::chart::{Drawing, HeatMap};
 use crate::report::render::table::{Table, decimals, row};
-use crate::run::store::artifacts::{Archive, Niche};
+use crate::run::store::artifacts::{Archive, ArchiveCell};
 use crate::world::Registry;
 
 const MOST_CELLS: usize = 1_000_000;
 /// The significant digits that the largest label may have.
 const DIGITS: std::ops::RangeInclusive<u32> = 3..=12;
 
-impl Exhibit for Archive {
+impl Artifact for Archive {
     fn flaw(&self) -> Option<String> {
         let [columns, rows] = bins(self);
         if !(1..=MOST_CELLS).contains(&columns.saturating_mul(rows)) {
@@ -25,7 +25,7 @@ impl Exhibit for Archive {
             return Some("the edges of the bins do not ascend".to_owned());
         }
         let mut seen = HashSet::new();
-        self.cells.iter().find_map(|&Niche { cell, .. }| {
+        self.cells.iter().find_map(|&ArchiveCell { cell, .. }| {
             if cell[0] >= columns || cell[1] >= rows {
                 return Some(format!("cell {cell:?} is outside the {columns} × {rows} bins"));
             }
@@ -34,7 +34,7 @@ impl Exhibit for Archive {
     }
 
     fn table(&self) -> Table {
-        let line = |niche: &Niche| {
+        let line = |niche: &ArchiveCell| {
             let along = |axis: usize| {
                 let (bin, edges) = (niche.cell[axis], &self.edges[axis]);
                 row![&self.descriptors[axis].metric, bin, edges[bin], edges[bin + 1], niche.descriptors[axis]]

@@ -4,13 +4,13 @@ use std::path::Path;
 
 use ndarray::Array2;
 
-use super::{Exhibit, goal_axis, span};
+use super::{Artifact, goal_axis, span};
 use crate::report::render::chart::{Axis, Drawing, HeatMap};
 use crate::report::render::table::{Table, row};
 use crate::run::store::artifacts::Ciao;
 use crate::world::Registry;
 
-impl Exhibit for Ciao {
+impl Artifact for Ciao {
     fn flaw(&self) -> Option<String> {
         let count = self.generations.len();
         if count == 0 {

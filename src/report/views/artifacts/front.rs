@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Exhibit, goal_axis};
+use super::{Artifact, goal_axis};
 use crate::policy::Side;
 use crate::report::render::chart::{
     CHAMPION, Chart, Drawing, Figure, GREY, Key, Panel, Pen, Spot, Style, Weight,
@@ -20,7 +20,7 @@ const MOST_OBJECTIVES: usize = 64;
 const EVOLVED: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
 const FIXED: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
-impl Exhibit for Front {
+impl Artifact for Front {
     fn flaw(&self) -> Option<String> {
         let count = self.objectives.len();
         if !(2..=MOST_OBJECTIVES).contains(&count) {

@@ -22,7 +22,7 @@ use crate::run::store::paths::{ARCHIVE, CIAO, FRONT};
 use crate::world::Registry;
 
 /// The content of a JSON file of a run.
-trait Exhibit {
+trait Artifact {
     /// How its parts fail to fit each other, if they do. The other methods rely on there being no flaw.
     fn flaw(&self) -> Option<String>;
 
@@ -33,13 +33,13 @@ trait Exhibit {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ExhibitKind {
+pub enum ArtifactKind {
     Front,
     Archive,
     Ciao,
 }
 
-impl ExhibitKind {
+impl ArtifactKind {
     const ALL: [Self; 3] = [Self::Front, Self::Archive, Self::Ciao];
 
     fn file(self) -> &'static str {
@@ -50,8 +50,8 @@ impl ExhibitKind {
         }
     }
 
-    /// `None` if the folder holds no such exhibit.
-    fn read(self, folder: &Path) -> Result<Option<Box<dyn Exhibit>>> {
+    /// `None` if the folder holds no such artifact.
+    fn read(self, folder: &Path) -> Result<Option<Box<dyn Artifact>>> {
         let path = folder.join(self.file());
         let damaged = |why: String| {
             Error::input(format!("{why}; restore the file as redqueen wrote it, or delete it"))
@@ -66,36 +66,36 @@ impl ExhibitKind {
             Self::Archive => parse::<Archive>(&bytes),
             Self::Ciao => parse::<Ciao>(&bytes),
         };
-        let exhibit = parsed.map_err(|cause| damaged(cause.to_string()))?;
-        exhibit.flaw().map_or(Ok(Some(exhibit)), |flaw| Err(damaged(flaw)))
+        let artifact = parsed.map_err(|cause| damaged(cause.to_string()))?;
+        artifact.flaw().map_or(Ok(Some(artifact)), |flaw| Err(damaged(flaw)))
     }
 }
 
-fn parse<E: Exhibit + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::Result<Box<dyn Exhibit>> {
+fn parse<E: Artifact + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::Result<Box<dyn Artifact>> {
     Ok(Box::new(serde_json::from_slice::<E>(bytes)?))
 }
 
-/// The picture of each exhibit that `folder` holds. Nothing is written.
-pub fn exhibit_drawings(folder: &Path, registry: &Registry) -> Result<Vec<(ExhibitKind, Drawing)>> {
+/// The picture of each artifact that `folder` holds. Nothing is written.
+pub fn artifact_drawings(folder: &Path, registry: &Registry) -> Result<Vec<(ArtifactKind, Drawing)>> {
     let mut drawings = Vec::new();
-    for kind in ExhibitKind::ALL {
-        drawings.extend(kind.read(folder)?.map(|exhibit| (kind, exhibit.draw(folder, registry))));
+    for kind in ArtifactKind::ALL {
+        drawings.extend(kind.read(folder)?.map(|artifact| (kind, artifact.draw(folder, registry))));
     }
     Ok(drawings)
 }
 
-/// Writes an SVG, a PNG and a CSV beside each exhibit that `folder` holds, and gives their paths.
-pub fn draw_exhibits(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>> {
-    let write = |kind: ExhibitKind| {
-        let Some(exhibit) = kind.read(folder)? else { return Ok(Vec::new()) };
+/// Writes an SVG, a PNG and a CSV beside each artifact that `folder` holds, and gives their paths.
+pub fn draw_artifacts(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>> {
+    let write = |kind: ArtifactKind| {
+        let Some(artifact) = kind.read(folder)? else { return Ok(Vec::new()) };
         let csv = folder.join(kind.file()).with_extension("csv");
-        files::write(&csv, exhibit.table().into_csv())?;
+        files::write(&csv, artifact.table().into_csv())?;
         let stem = kind.file().trim_end_matches(".json");
-        let [svg, png] = exhibit.draw(folder, registry).save_both(folder, stem)?;
+        let [svg, png] = artifact.draw(folder, registry).save_both(folder, stem)?;
         Ok(vec![svg, png, csv])
     };
     // All are tried, so that a damaged one does not cost the others their pictures.
-    Ok(ExhibitKind::ALL.map(write).into_iter().collect::<Result<Vec<_>>>()?.concat())
+    Ok(ArtifactKind::ALL.map(write).into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 
 fn axis(measure: &Measure) -> Axis {

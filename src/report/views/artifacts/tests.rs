@@ -39,14 +39,14 @@ fn ciao() -> Value {
 fn drawn(name: &str, content: impl ToString) -> Result<[String; 2]> {
     let folder = TempDir::new().unwrap();
     std::fs::write(folder.path().join(name), content.to_string()).unwrap();
-    let paths = draw_exhibits(folder.path(), &Registry::default())?;
+    let paths = draw_artifacts(folder.path(), &Registry::default())?;
     assert!(paths.len() == 3 && std::fs::read(&paths[1]).unwrap().starts_with(b"\x89PNG"));
     Ok([0, 2].map(|place| std::fs::read_to_string(&paths[place]).unwrap()))
 }
 
-fn with(mut exhibit: Value, pointer: &str, value: Value) -> Value {
-    *exhibit.pointer_mut(pointer).unwrap() = value;
-    exhibit
+fn with(mut artifact: Value, pointer: &str, value: Value) -> Value {
+    *artifact.pointer_mut(pointer).unwrap() = value;
+    artifact
 }
 
 #[test]
@@ -76,14 +76,14 @@ fn a_ciao_matrix_is_read_by_prey_and_then_by_predator() {
 }
 
 #[test]
-fn an_exhibit_with_nothing_in_it_is_an_empty_picture() {
+fn an_artifact_with_nothing_in_it_is_an_empty_picture() {
     let bare = with(with(front(), "/members", json!([])), "/references", json!([]));
     assert!(drawn(FRONT, bare).unwrap()[0].contains("no values to draw"));
     assert!(drawn(ARCHIVE, with(archive(), "/cells", json!([]))).unwrap()[0].contains("0 of 2 cells"));
 }
 
 #[test]
-fn a_damaged_exhibit_is_refused_with_its_name_and_flaw() {
+fn a_damaged_artifact_is_refused_with_its_name_and_flaw() {
     for (name, content, flaw) in [
         (FRONT, String::new(), "EOF"),
         (FRONT, with(front(), "/objectives", json!([])).to_string(), "this has 0"),

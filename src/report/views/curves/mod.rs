@@ -61,8 +61,8 @@ impl<'a> Curves<'a> {
         if let Some(other) = folders.iter().find(|folder| measure(folder) != measure(first)) {
             let [first, other] =
                 [first, other].map(|folder| format!("`{}` ({})", folder[0].name, measure(folder)));
-            let mend = "give runs of one world, side and fitness";
-            return Err(Error::input(format!("cannot plot {first} with {other}; {mend}")));
+            let fix = "give runs of one world, side and fitness";
+            return Err(Error::input(format!("cannot plot {first} with {other}; {fix}")));
         }
         let side = |side: usize| folders.iter().map(|folder| &folder[side]).collect::<Vec<_>>();
         let sides: Vec<_> = (0..first.len()).map(side).collect();

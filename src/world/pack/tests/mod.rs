@@ -8,10 +8,10 @@ use super::Pack;
 use super::agent::State::{self, Collect, Eat, Escape, Formation, Hunt, Stalk, Store, Wander};
 use super::layout::Layout;
 use super::ledger::Metrics;
-use super::neural::{PREY_WIRING, WOLF_WIRING};
+use super::neural::{PREY_NETWORK, WOLF_NETWORK};
 use super::parameters::{Config, PreyGenes, WolfGenes};
 use super::simulation::Simulation;
-use crate::policy::{Brain, Side};
+use crate::policy::{Inference, Side};
 use crate::simd::{InstructionSet, Kernel, Mask, Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Settings, World};
@@ -114,8 +114,8 @@ impl Kernel for Scene {
                 agent.wander.set(lane, Point::new(1.0, 0.0));
             }
         }
-        pack.wolf_brain = self.spied.then_some(Brain::spy(simd, WOLF_WIRING));
-        pack.prey_brain = self.spied.then_some(Brain::spy(simd, PREY_WIRING));
+        pack.wolf_network = self.spied.then_some(Inference::spy(simd, WOLF_NETWORK));
+        pack.prey_network = self.spied.then_some(Inference::spy(simd, PREY_NETWORK));
         while !pack.is_over() {
             pack.step();
         }
@@ -129,7 +129,7 @@ impl Kernel for Scene {
             });
             snapshots.collect()
         });
-        let told = [pack.wolf_brain, pack.prey_brain].map(|brain| Some(brain?.told(0)));
+        let told = [pack.wolf_network, pack.prey_network].map(|network| Some(network?.told(0)));
         Aftermath { wolves, prey, food: pack.food, metrics: pack.ledger.metrics(&config), told }
     }
 }

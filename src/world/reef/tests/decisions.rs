@@ -1,7 +1,7 @@
 //! What each side decides, given its tracks.
 
 use super::{ABOVE, EAST, STILL, Triple, assert_near, fish, scene};
-use crate::random::Occasion;
+use crate::random::RngKey;
 use crate::simd::{Point3, Simd};
 use crate::world::reef::predator::Intent;
 use crate::world::reef::simulation::Simulation;
@@ -28,7 +28,7 @@ fn hunter(changes: &str, tracks: &[Track]) -> Simulation<impl Simd> {
 
 #[inline(never)]
 fn intent<S: Simd>(reef: &mut Simulation<S>) -> Intent {
-    reef.predators[0].decide(&reef.predator_genes, &reef.config, Occasion::new(1, 0, 0), &mut reef.ledger)
+    reef.predators[0].decide(&reef.predator_genes, &reef.config, RngKey::new(1, 0, 0), &mut reef.ledger)
 }
 
 #[track_caller]

@@ -1,9 +1,9 @@
 //! What a network can sense, and how fast it can make a predator swim.
 
 use super::{ABOVE, EAST, STILL, Triple, fish, scene};
-use crate::policy::{Brain, Side};
+use crate::policy::{Inference, Side};
 use crate::simd::{F32, Lanes, Point3};
-use crate::world::reef::neural::{PREDATOR_WIRING, PREY_WIRING, PredatorAction};
+use crate::world::reef::neural::{PREDATOR_NETWORK, PREY_NETWORK, PredatorAction};
 use crate::world::reef::predator::Intent;
 
 const NORTH: Triple = [0.0, 1.0, 0.0];
@@ -15,10 +15,10 @@ fn told(side: Side, changes: &str, ahead: f32, velocity: Triple) -> Vec<f32> {
     let (prey, predator) = if side == Side::Prey { (own, other) } else { (other, own) };
     reef.put_prey(0, prey);
     reef.predators[0].body = predator;
-    reef.prey_brain = Some(Brain::spy(reef.simd, PREY_WIRING));
-    reef.predator_brain = Some(Brain::spy(reef.simd, PREDATOR_WIRING));
+    reef.prey_network = Some(Inference::spy(reef.simd, PREY_NETWORK));
+    reef.predator_network = Some(Inference::spy(reef.simd, PREDATOR_NETWORK));
     reef.play(1);
-    if side == Side::Prey { reef.prey_brain } else { reef.predator_brain }.unwrap().told(0)
+    if side == Side::Prey { reef.prey_network } else { reef.predator_network }.unwrap().told(0)
 }
 
 #[test]

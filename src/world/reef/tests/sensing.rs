@@ -1,7 +1,7 @@
 //! The senses' thresholds, and the life of a track.
 
 use super::{ABOVE, STILL, Triple, assert_near, baseline, fish, scene};
-use crate::random::{Occasion, Stream};
+use crate::random::{RngKey, Stream};
 use crate::simd::{Lanes, Mask, Point, Point3, Simd};
 use crate::world::reef::senses::{Level, Senses};
 use crate::world::reef::tracks::Tracks;
@@ -81,7 +81,7 @@ fn two_vague_cues_identify_a_fish() {
 fn sense<S: Simd>(tracks: &mut Tracks<S>, level: u8, step: u32) {
     let simd = tracks.live.simd();
     let stimulus = Level { noticed: Mask::splat(simd, level > 0), identified: Mask::splat(simd, level > 1) };
-    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).spread(simd), Occasion::new(1, step, 0));
+    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).spread(simd), RngKey::new(1, step, 0));
     tracks.fade(stimulus.noticed, 2.5, 0.1);
 }
 
@@ -106,7 +106,7 @@ fn a_lost_track_drifts_until_it_is_forgotten_and_a_new_one_starts_blank() {
 #[test]
 fn a_vague_stimulus_blurs_the_position_and_keeps_the_identity_and_velocity() {
     let mut tracks = Tracks::zero(baseline());
-    tracks.issue_dice(0, &mut Stream::new(1));
+    tracks.issue_rng_keys(0, &mut Stream::new(1));
     sense(&mut tracks, 2, 0);
     let (mut least, mut most) = (Point3::zeros(), Point3::zeros());
     for step in 1..1000 {
