@@ -10,11 +10,21 @@ const VARIABLE: &str = "REDQUEEN_SIMD";
 const NAMES: [&str; 3] = ["baseline", "avx2", "avx512"];
 
 /// Work that is written once and compiled for each instruction set.
-pub trait Kernel {
+pub trait Kernel: Sized {
     type Output;
 
     /// Mark it `#[inline(always)]`.
     fn run<S: Simd>(self, simd: S) -> Self::Output;
+
+    /// Runs it with the wide instructions enabled. The compiler keeps a method with the module of its type, so an
+    /// incremental build compiles each kernel apart from the others.
+    #[inline(never)]
+    fn enter<S: Simd>(self, simd: S) -> Self::Output {
+        simd.vectorize(
+            #[inline(always)]
+            || self.run(simd),
+        )
+    }
 }
 
 /// An instruction set that this CPU has.
@@ -61,24 +71,16 @@ impl InstructionSet {
         #[cfg(target_arch = "x86_64")]
         {
             if let Some(simd) = self.level.as_avx512() {
-                enter(simd, kernel)
+                kernel.enter(simd)
             } else if let Some(simd) = self.level.as_avx2() {
-                enter(simd, kernel)
+                kernel.enter(simd)
             } else {
-                enter(self.level.as_sse2().expect("every x86-64 CPU has SSE2"), kernel)
+                kernel.enter(self.level.as_sse2().expect("every x86-64 CPU has SSE2"))
             }
         }
         #[cfg(not(target_arch = "x86_64"))]
-        fearless_simd::dispatch!(self.level, simd => enter(simd, kernel))
+        fearless_simd::dispatch!(self.level, simd => kernel.enter(simd))
     }
-}
-
-#[inline(never)]
-fn enter<S: Simd, K: Kernel>(simd: S, kernel: K) -> K::Output {
-    simd.vectorize(
-        #[inline(always)]
-        || kernel.run(simd),
-    )
 }
 
 #[cfg(test)]

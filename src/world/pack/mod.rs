@@ -41,7 +41,7 @@ impl World for Pack {
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        play::<Self>(episode)
+        play(self, episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

@@ -47,7 +47,7 @@ impl World for Savanna {
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        play::<Self>(episode)
+        play(self, episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

@@ -45,7 +45,7 @@ impl World for Shoal {
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        play::<Self>(episode)
+        play(self, episode)
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {

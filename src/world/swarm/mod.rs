@@ -41,6 +41,6 @@ impl World for Swarm {
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        play::<Self>(episode)
+        play(self, episode)
     }
 }
