@@ -16,6 +16,7 @@ pub struct Episode<'a> {
     pub(crate) prey: &'a Policy,
     pub(crate) predator: &'a Policy,
     pub(crate) seed: u64,
+    #[cfg_attr(test, allow(dead_code, reason = "the unit tests play on the baseline"))]
     pub(crate) instruction_set: InstructionSet,
     /// The result of the [`Calibration`] that the world asked for.
     pub(crate) calibration_result: Option<&'a CalibrationResult>,
