@@ -4,22 +4,26 @@
 //! in metres and times in seconds. The paper gives almost no numbers, so a constant is ours unless it says
 //! otherwise.
 
-mod agent;
-mod layout;
-mod ledger;
+mod body;
+mod genes;
+mod metrics;
 mod motion;
-mod neural;
-mod parameters;
+mod network;
+mod predators;
 mod prey;
 mod scene;
+mod settings;
 mod simulation;
+mod start;
+mod streams;
+mod targeting;
 mod terrain;
 #[cfg(test)]
 mod tests;
-mod wolves;
 
-use self::ledger::Metrics;
-use self::parameters::{Config, PREDATOR, PREY};
+use self::genes::{PREDATOR, PREY};
+use self::metrics::Metrics;
+use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::Result;
@@ -45,6 +49,6 @@ impl World for Pack {
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {
-        layout::check_room(&Config::read(settings.values()))
+        start::check_room(&Config::read(settings.values()))
     }
 }

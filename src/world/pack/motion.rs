@@ -3,7 +3,7 @@
 //! The rule is that agents move one at a time, wolves first. The order matters only between two wolves that
 //! are about to touch, so all other moves are made a block at a time.
 
-use super::agent::{Agent, Agents, TOUCHING};
+use super::body::{Agent, Agents, TOUCHING};
 use super::simulation::Simulation;
 use super::terrain::within_wall;
 use crate::simd::{Mask, Simd, Vec2};

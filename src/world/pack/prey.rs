@@ -1,11 +1,11 @@
 //! What prey see, which state that puts them in, and where they steer.
 
-use super::agent::State::{Collect, Escape, Store, Wander};
-use super::agent::{Agent, Agents, across};
-use super::layout::free_spot;
-use super::neural::{PreyAction, PreyObservation};
-use super::parameters::PreyGenes;
+use super::body::State::{Collect, Escape, Store, Wander};
+use super::body::{Agent, Agents, across};
+use super::genes::PreyGenes;
+use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
+use super::start::free_spot;
 use super::terrain::{Caution, Terrain};
 use crate::policy::gain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};

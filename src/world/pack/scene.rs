@@ -1,7 +1,7 @@
 //! What a replay shows.
 
-use super::agent::State::{Collect, Eat, Escape, Formation, Hunt, Stalk, Store};
-use super::agent::{self, BODY_RADIUS};
+use super::body::State::{Collect, Eat, Escape, Formation, Hunt, Stalk, Store};
+use super::body::{self, BODY_RADIUS};
 use super::prey::NEST_REACH;
 use super::simulation::Simulation;
 use super::terrain::{ARENA_RADIUS, OBSTACLE_RADIUS};
@@ -55,7 +55,7 @@ impl<S: Simd> Visible for Simulation<S> {
 }
 
 /// One that stands still faces the way that it would wander.
-fn shown<S: Simd>(side: Side, agent: &agent::Agent<S>, lane: usize) -> Agent {
+fn shown<S: Simd>(side: Side, agent: &body::Agent<S>, lane: usize) -> Agent {
     let velocity = agent.velocity.get(lane);
     let heading = if velocity == Point::ZERO { agent.wander.get(lane) } else { velocity };
     Agent::flat(side, agent.number.get(lane), agent.position.get(lane), heading)

@@ -1,9 +1,11 @@
 //! The state of an episode, and the order of a step.
 
-use super::agent::{Agent, Agents};
-use super::layout::Layout;
-use super::ledger::Ledger;
-use super::parameters::{Config, PreyGenes, WolfGenes};
+use super::body::{Agent, Agents};
+use super::genes::{PreyGenes, WolfGenes};
+use super::metrics::Ledger;
+use super::settings::Config;
+use super::start::Layout;
+use super::streams::Purpose;
 use super::terrain::Terrain;
 use crate::error::Result;
 use crate::policy::Inference;
@@ -11,22 +13,6 @@ use crate::random::{RngKey, Stream};
 use crate::simd::{Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
-
-/// What a draw is for. Each use has its own source, so two policies that play one seed share their luck.
-#[derive(Clone, Copy)]
-enum Purpose {
-    Layout,
-    Agents,
-    Regrowth,
-    Turn,
-    Direction,
-}
-
-impl Purpose {
-    fn stream(self, seed: u64) -> Stream {
-        RngKey::new(seed, 0, self as u8).stream()
-    }
-}
 
 /// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {

@@ -1,6 +1,6 @@
 //! The wall and the obstacles: what they hide, where they leave room, and how agents steer clear of them.
 
-use super::agent::{Agent, BODY_RADIUS, State, across};
+use super::body::{Agent, BODY_RADIUS, State, across};
 use crate::simd::{F32, Mask, Point, Simd, Vec2};
 
 /// The arena is a disc, because in a corner a lone wolf could trap a prey.

@@ -1,6 +1,6 @@
 //! How a fish swims and meets the wall: one predator at a time, or a prey in each lane.
 
-use super::parameters::Config;
+use super::settings::Config;
 use crate::simd::{F32, Mask, Point3, Simd, Vec3, block, unit};
 
 /// In m/s².

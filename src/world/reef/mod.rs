@@ -7,22 +7,27 @@
 //! rules branch, so they are scalar.
 
 mod body;
+mod genes;
 mod jitter;
-mod ledger;
-mod neural;
-mod parameters;
-mod predator;
+mod metrics;
+mod network;
+mod predators;
 mod prey;
 mod scene;
-mod sea;
+mod seaweed;
 mod senses;
+mod settings;
 mod simulation;
+mod start;
+mod streams;
+mod targeting;
 #[cfg(test)]
 mod tests;
 mod tracks;
 
-use self::ledger::Metrics;
-use self::parameters::{Config, PREDATOR, PREY};
+use self::genes::{PREDATOR, PREY};
+use self::metrics::Metrics;
+use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::{Error, Result};

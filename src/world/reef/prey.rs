@@ -1,9 +1,10 @@
 //! The prey: what they decide, and how they leave.
 
 use super::body::Bodies;
-use super::ledger::History;
-use super::parameters::{Boundary, Config, PreyGenes};
-use super::sea::FOREST_RADIUS;
+use super::genes::PreyGenes;
+use super::metrics::History;
+use super::seaweed::FOREST_RADIUS;
+use super::settings::{Boundary, Config};
 use super::tracks::{Kind, Tracks};
 use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
 

@@ -1,7 +1,7 @@
 //! What a replay shows.
 
-use super::parameters::Boundary;
-use super::sea::{FOREST_HEIGHT, FOREST_RADIUS};
+use super::seaweed::{FOREST_HEIGHT, FOREST_RADIUS};
+use super::settings::Boundary;
 use super::simulation::Simulation;
 use super::tracks::Kind;
 use crate::policy::Side;

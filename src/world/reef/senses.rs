@@ -3,8 +3,8 @@
 //! Distances are compared as squares, which keeps a square root off the path from one step to the next.
 
 use super::body::Bodies;
-use super::parameters::Config;
-use super::sea::are_in_forest;
+use super::seaweed::are_in_forest;
+use super::settings::Config;
 use crate::simd::{F32, Mask, Simd};
 use crate::world::scene::Sense;
 

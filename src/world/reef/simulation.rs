@@ -1,25 +1,20 @@
 //! The state of an episode, and the order of a step.
 
-use super::ledger::{Ledger, Metrics};
-use super::neural::PredatorAction;
-use super::parameters::{Config, PredatorGenes, PreyGenes};
-use super::predator::Predator;
+use super::genes::{PredatorGenes, PreyGenes};
+use super::metrics::{Ledger, Metrics};
+use super::network::PredatorAction;
+use super::predators::Predator;
 use super::prey::Prey;
-use super::sea;
 use super::senses::Senses;
+use super::settings::Config;
+use super::start;
+use super::streams::Source;
 use crate::error::Result;
 use crate::policy::Inference;
 use crate::random::{RngKey, Stream, mix};
 use crate::simd::{F32, Lanes, Mask, Simd, Vec3};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
-
-/// Each fish draws from a stream of its own, so it starts alike however many others there are.
-enum Source {
-    Prey,
-    Predators,
-    CounterRng,
-}
 
 /// No list changes its length, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
@@ -59,7 +54,7 @@ impl<S: Simd> Simulation<S> {
         let mut predators = Vec::with_capacity(config.predators);
         for number in 0..config.predators {
             let mut stream = stream(Source::Predators, number);
-            predators.push(Predator::new(simd, sea::predator_start(&config, &mut stream), &config, stream));
+            predators.push(Predator::new(simd, start::predator_start(&config, &mut stream), &config, stream));
         }
         let mut prey = Vec::with_capacity(config.prey.div_ceil(F32::<S>::WIDTH));
         for number in 0..config.prey {
@@ -68,7 +63,7 @@ impl<S: Simd> Simulation<S> {
                 prey.push(Prey::new(simd, config.predators));
             }
             let mut stream = stream(Source::Prey, number);
-            let (start, goal) = sea::crossing(&config, &mut stream);
+            let (start, goal) = start::crossing(&config, &mut stream);
             prey[block].enter(lane, start, goal);
             for (tracks, predator) in prey[block].tracks.iter_mut().zip(&mut predators) {
                 tracks.issue_rng_keys(lane, &mut stream);

@@ -1,6 +1,7 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
-use super::luck::{Now, Purpose};
+use super::genes::PREY;
+use super::streams::{Now, Purpose};
 use crate::random::{CounterRng, Stream};
 use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
 

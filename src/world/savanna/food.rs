@@ -1,8 +1,8 @@
 //! Food: where it appears, who eats it, and who starves.
 
 use super::body::first_within;
-use super::luck::Purpose;
 use super::simulation::Simulation;
+use super::streams::Purpose;
 use crate::error::Result;
 use crate::simd::Simd;
 

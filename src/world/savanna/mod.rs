@@ -5,23 +5,28 @@
 //! otherwise; † marks one that only the authors' program has.
 
 mod body;
-mod compass;
-mod flock;
+mod flocking;
 mod food;
-mod imagination;
-mod ledger;
-mod luck;
-mod neural;
-mod parameters;
+mod genes;
+mod imagined_locks;
+mod metrics;
+mod network;
 mod predators;
 mod prey;
 mod scene;
+mod settings;
 mod sight;
 mod simulation;
-mod targets;
+mod start;
+mod stimuli;
+mod streams;
+mod targeting;
+#[cfg(test)]
+mod tests;
 
-use self::ledger::Metrics;
-use self::parameters::{Config, PREDATOR, PREY};
+use self::genes::{PREDATOR, PREY};
+use self::metrics::Metrics;
+use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::{Error, Result};
@@ -33,7 +38,7 @@ const MAX_PREY: usize = 1000;
 static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Grazing prey that may know when a predator has picked them (Maina-Kilaas et al.)")
     .paper(include_str!("paper.toml"), include_str!("figures.csv"))
-    .calibrate(imagination::calibration);
+    .calibrate(imagined_locks::calibration);
 
 pub struct Savanna;
 

@@ -1,8 +1,8 @@
 //! How predators eat and steer.
 
 use super::body::{Body, Embodied, GRIP, first_within};
-use super::luck::Purpose;
 use super::simulation::Simulation;
+use super::streams::Purpose;
 use crate::simd::{F32, Lanes, Mask, Simd, TINY, Vec2, block};
 use crate::world::Episode;
 

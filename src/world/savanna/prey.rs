@@ -2,8 +2,8 @@
 
 use super::body::{Body, Build, Embodied};
 use super::food;
-use super::neural::PreyAction;
-use super::parameters::{PreyGenes, Senses};
+use super::genes::{PreyGenes, Senses};
+use super::network::PreyAction;
 use super::sight::Cover;
 use super::simulation::Simulation;
 use crate::policy::gain;

@@ -2,7 +2,7 @@
 
 use super::body::{Body, Build, GRIP, HOME_RADIUS};
 use super::simulation::Simulation;
-use super::targets::RANGE;
+use super::targeting::RANGE;
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
 use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, around_centre};

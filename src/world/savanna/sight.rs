@@ -1,7 +1,8 @@
 //! What a predator's cone holds, and what bodies hide.
 
 use super::body::{Build, Embodied};
-use super::parameters::Config;
+use super::food::RADIUS;
+use super::settings::Config;
 use crate::simd::{Mask, Point, Simd, Vec2};
 
 /// † How one kind of body hides one kind of thing.

@@ -1,25 +1,22 @@
 //! The state of an episode, and the order of a step.
 
-use super::body::{Build, HOME_RADIUS, advance, first_within};
-use super::compass::Compass;
-use super::food;
-use super::imagination::Imagination;
-use super::ledger::Ledger;
-use super::luck::{Now, Purpose};
-use super::parameters::{Config, PredatorGenes, PreyGenes, Senses};
+use super::body::{Build, advance};
+use super::genes::{PredatorGenes, PreyGenes, Senses};
+use super::imagined_locks::Imagination;
+use super::metrics::Ledger;
 use super::predators::Predator;
 use super::prey::{Instincts, Prey};
+use super::settings::Config;
 use super::sight::Cone;
-use super::targets::{Lock, Sighting};
-use crate::error::{Error, Result};
+use super::stimuli::Compass;
+use super::streams::Now;
+use super::targeting::{Lock, Sighting};
+use crate::error::Result;
 use crate::policy::Inference;
-use crate::random::Stream;
 use crate::simd::{Crowd, Mask, Point, Simd};
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
 
-/// Ours. Draws after which a spot is taken not to exist.
-const PLACEMENT_TRIES: usize = 100_000;
 /// Stimuli besides those of predators and food: an imagined lock, the centre, the heading, five from mates and
 /// a network's own.
 const OTHER_STIMULI: usize = 9;
@@ -93,39 +90,6 @@ impl<S: Simd> Simulation<S> {
             locks: vec![None; predators],
             sightings: Vec::with_capacity(prey),
         }
-    }
-
-    #[inline(always)]
-    pub fn populate(&mut self) -> Result<()> {
-        let mut stream = self.now.stream(Purpose::Start, 0);
-        for number in 0..self.config.prey() {
-            let spot = self.free_spot(Build::PREY.radius, &mut stream)?;
-            let (prey, lane) = self.herd.push(self.simd);
-            prey.body.enter(lane, spot, Build::PREY, &mut stream);
-            prey.number.set(lane, number as u32);
-            prey.satiety.set(lane, 1.0);
-        }
-        for _ in 0..self.config.predators {
-            let spot = self.free_spot(self.predator_build.radius, &mut stream)?;
-            let (predator, lane) = self.pride.push(self.simd);
-            predator.body.enter(lane, spot, self.predator_build, &mut stream);
-        }
-        Ok(())
-    }
-
-    /// A spot in the home disc where a body of this `radius` touches no other.
-    #[inline(always)]
-    pub fn free_spot(&self, radius: f32, stream: &mut Stream) -> Result<Point> {
-        for _ in 0..PLACEMENT_TRIES {
-            let spot = stream.in_disc(HOME_RADIUS);
-            if first_within(&self.herd, radius + Build::PREY.radius, spot).is_none()
-                && first_within(&self.pride, radius + self.predator_build.radius, spot).is_none()
-                && self.food.iter().all(|&item| (item - spot).length() > radius + food::RADIUS)
-            {
-                return Ok(spot);
-            }
-        }
-        Err(Error::input("the savanna has no room for another body; lower `ratio` or `predators`"))
     }
 
     #[inline(always)]

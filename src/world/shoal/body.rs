@@ -1,7 +1,7 @@
 //! What prey and predators have in common: a body that swims, ages and comes to breed.
 
-use super::life::Life;
-use super::parameters::Config;
+use super::life_history::Life;
+use super::settings::Config;
 use crate::random::Stream;
 use crate::simd::{Mask, Point, Simd, U32, Vec2, block};
 
@@ -45,7 +45,7 @@ pub struct Build {
     pub life: Life,
     acceleration: f32,
     wall_pull: f32,
-    side: f32,
+    pub side: f32,
 }
 
 impl Build {
@@ -57,15 +57,6 @@ impl Build {
             acceleration: ACCELERATION * pace * pace,
             wall_pull: WALL_PULL * pace * pace,
             side: config.side,
-        }
-    }
-
-    pub fn founder(&self, founder_age: f64, stream: &mut Stream) -> Newcomer {
-        Newcomer {
-            position: Point::new(stream.uniform(), stream.uniform()) * self.side,
-            velocity: stream.direction() * self.top_speed,
-            age: (f64::from(stream.uniform()) * founder_age * f64::from(self.life.lifespan)) as u32,
-            ancestors: 0,
         }
     }
 }

@@ -4,26 +4,30 @@
 //! From Daniel Palmer, "Measuring the Effects of Altruism on Game Agent Survivability and Player Perceptions".
 //! Lengths are in pixels and times in steps. The thesis gives few constants, so each says whose it is.
 
+mod births_and_deaths;
 mod body;
 mod bounds;
+mod calls;
 mod family;
-mod hunt;
-mod ledger;
-mod life;
-mod luck;
-mod neural;
-mod parameters;
+mod genes;
+mod life_history;
+mod metrics;
+mod network;
 mod predators;
 mod prey;
 mod scene;
-mod school;
+mod settings;
 mod simulation;
-#[cfg(all(test, any(target_arch = "x86_64", target_arch = "aarch64")))]
+mod sorted_prey;
+mod start;
+mod streams;
+mod targeting;
+#[cfg(test)]
 mod tests;
-mod turnover;
 
-use self::ledger::Metrics;
-use self::parameters::{Config, PREDATOR, PREY};
+use self::genes::{PREDATOR, PREY};
+use self::metrics::Metrics;
+use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
 use crate::error::{Error, Result};

@@ -1,14 +1,21 @@
-//! What a predator senses, and how it steers.
+//! How predators steer and eat.
 
 use std::f32::consts::TAU;
 
-use super::body::{Body, Newcomer};
-use super::hunt::Hunter;
-use super::luck::Purpose;
-use super::parameters::PredatorGenes;
+use super::body::Body;
+use super::genes::PredatorGenes;
 use super::simulation::Simulation;
+use super::streams::Purpose;
+use super::targeting::{Hunt, Quarry};
+use crate::policy::Side;
 use crate::random::{CounterRng, RngKey};
-use crate::simd::{F32, Lanes, Mask, Simd, Vec2, block};
+use crate::simd::{F32, Simd, Vec2, block};
+use crate::world::scene::Fate;
+
+/// Ours. The food in one prey.
+const MEAL: f64 = 0.5;
+/// Ours. A predator eats a target that is nearer than this.
+pub const BITE: f32 = 10.0;
 
 /// Ours. The most that the wander angle changes in a step, in radians.
 const JITTER: f32 = 0.3;
@@ -18,15 +25,8 @@ block! {
         pub body: Body<S>,
         /// In turns, from 0 to 1.
         pub wander_angle: F32<S>,
-        rng: CounterRng<S>,
+        pub rng: CounterRng<S>,
     }
-}
-
-/// The prey that a predator attends to: its target, or else the nearest.
-pub struct Quarry<S: Simd> {
-    pub is_target: Mask<S>,
-    pub offset: Vec2<S>,
-    pub velocity: Vec2<S>,
 }
 
 /// The fractional part of an angle of more than −1 turns.
@@ -51,17 +51,6 @@ fn steering<S: Simd>(
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn add_predator(&mut self, fish: Newcomer, food: f64) {
-        let (predator, lane) = self.predators.push(self.simd);
-        predator.body.enter(lane, fish, &self.predator_build.life);
-        let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
-        predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
-        predator.rng.issue(lane, &mut self.luck.rng);
-        self.hunters.push(Hunter { number: self.ledger.predators.total as u32, food, hunt: None });
-        self.ledger.predators.entered(fish.ancestors);
-    }
-
-    #[inline(always)]
     pub fn predators_steer(&mut self) {
         let jitter = JITTER / TAU * (self.config.pace as f32).sqrt();
         let key = RngKey::new(self.luck.seed, self.step, Purpose::Wander as u8);
@@ -77,24 +66,19 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn sense_quarry(&self, index: usize) -> Quarry<S> {
-        let (own, zero) = (&self.predators[index].body, Vec2::zero(self.simd));
-        let mut quarry = Quarry { is_target: Mask::zero(self.simd), offset: zero, velocity: zero };
-        for lane in own.alive.lanes() {
-            let position = own.position.get(lane);
-            let name = match &self.hunters[self.predators.place(index, lane)].hunt {
-                Some(hunt) => {
-                    quarry.is_target.set(lane, true);
-                    hunt.target
-                }
-                None if self.tactics.stalk > 0.0 => self.school.lowest_score(self.simd, position, 0.0).0,
-                None => continue,
-            };
-            if let Some((prey, prey_lane)) = self.school.find(name) {
-                quarry.offset.set(lane, prey.position.get(prey_lane) - position);
-                quarry.velocity.set(lane, prey.velocity.get(prey_lane));
+    pub fn eat(&mut self) {
+        let hunger = self.config.pace / f64::from(self.config.hunger_steps);
+        for place in 0..self.hunters.len() {
+            if let Some(Hunt { target, .. }) = self.hunters[place].hunt
+                && self.spot_within(BITE, place, target).is_some()
+                && let Some(age) = self.school.kill(target)
+            {
+                let distracting = self.hunters.iter().any(|hunter| hunter.distractor() == Some(target));
+                self.ledger.prey_eaten(age, age < self.prey_build.life.maturity, distracting);
+                self.deaths.push((Side::Prey, target, Fate::EATEN));
+                self.hunters[place].food += MEAL;
             }
+            self.hunters[place].food -= hunger;
         }
-        quarry
     }
 }

@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::bounds::Bounds;
-use super::parameters::PreyGenes;
+use super::genes::PreyGenes;
 use super::simulation::Simulation;
 use crate::simd::{Lanes, Simd, Vec2};
 
@@ -33,23 +33,6 @@ impl<S: Simd> Simulation<S> {
             let (mates, danger) = (self.sense_mates(body, bounds), self.sense_danger(body, bounds));
             self.school.fish[index].body.steering = steering(&self.instincts, &mates, danger);
             self.correct_prey(index, bounds, &mates, danger);
-        }
-    }
-
-    /// Overrides the steering of each distractor that has yet to turn.
-    #[inline(always)]
-    pub fn distract(&mut self) {
-        for (hunter, (predator, lane)) in self.hunters.iter_mut().zip(self.predators.agents()) {
-            if let Some(distractor) = hunter.hunt.as_mut().and_then(|hunt| hunt.distractor.as_mut())
-                && !distractor.turned
-                && let Some((body, own_lane)) = self.school.find_mut(distractor.name)
-            {
-                let offset = body.position.to(predator.body.position.get(lane));
-                distractor.turned = offset.get(own_lane).length() < self.instincts.turn_range;
-                if !distractor.turned {
-                    body.steering.set(own_lane, offset.unit().get(own_lane));
-                }
-            }
         }
     }
 

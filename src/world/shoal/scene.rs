@@ -1,7 +1,7 @@
 //! What a replay shows.
 
 use super::body::Body;
-use super::hunt::BITE;
+use super::predators::BITE;
 use super::simulation::Simulation;
 use crate::policy::Side;
 use crate::simd::{Point, Simd};

@@ -1,13 +1,15 @@
 //! The state of an episode, and the order of a step.
 
 use super::body::{Build, PREDATOR_SPEED, PREY_SPEED};
-use super::hunt::{HUNGRY_BELOW, Hunter, Roll};
-use super::ledger::{Ledger, Metrics};
-use super::life::Life;
-use super::luck::{Luck, Purpose};
-use super::parameters::{Config, PredatorGenes, PreyGenes};
+use super::calls::Roll;
+use super::genes::{PredatorGenes, PreyGenes};
+use super::life_history::Life;
+use super::metrics::{Ledger, Metrics};
 use super::predators::Predator;
-use super::school::School;
+use super::settings::Config;
+use super::sorted_prey::School;
+use super::streams::Luck;
+use super::targeting::Hunter;
 use crate::error::Result;
 use crate::policy::{Inference, Side};
 use crate::simd::{Crowd, Simd};
@@ -87,19 +89,6 @@ impl<S: Simd> Simulation<S> {
             predator_build: Build::new(&config, PREDATOR_SPEED, Life::of_predators(&config)),
             tactics,
             predator_network: None,
-        }
-    }
-
-    #[inline(always)]
-    fn populate(&mut self) {
-        let mut stream = Purpose::Prey.stream(self.luck.seed);
-        for _ in 0..self.config.prey {
-            self.add_prey(self.prey_build.founder(self.config.founder_age, &mut stream), None);
-        }
-        let mut stream = Purpose::Predators.stream(self.luck.seed);
-        for _ in 0..self.config.predators {
-            let food = HUNGRY_BELOW + (1.0 - HUNGRY_BELOW) * f64::from(stream.uniform());
-            self.add_predator(self.predator_build.founder(self.config.founder_age, &mut stream), food);
         }
     }
 

@@ -2,8 +2,8 @@
 //!
 //! Here a lane holds a value of k, not an agent, so that every k is tried at once.
 
-use super::flock::{Member, mean};
-use super::parameters::MAX_CLUSTERS;
+use super::body::{Member, mean};
+use super::genes::MAX_CLUSTERS;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2};
 
 /// Ours. Lloyd's algorithm stops after this many rounds, even if the centres still move.

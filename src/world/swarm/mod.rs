@@ -5,21 +5,26 @@
 //! prey diameters and times in steps. A constant is the poster's or its program's unless it says otherwise; †
 //! marks a rule that only the program has.
 
+mod body;
 mod clusters;
-mod flock;
-mod neural;
+mod genes;
+mod metrics;
+mod network;
 mod obstacles;
-mod parameters;
 mod predators;
 mod prey;
 mod scene;
+mod settings;
 mod simulation;
 mod start;
+mod streams;
+mod targeting;
 #[cfg(test)]
 mod tests;
 
-use self::parameters::{Config, PREDATOR, PREY};
-use self::simulation::Metrics;
+use self::genes::{PREDATOR, PREY};
+use self::metrics::Metrics;
+use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Spec, World};
 use crate::error::Result;

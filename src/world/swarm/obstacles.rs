@@ -1,9 +1,12 @@
-//! Round obstacles: what each side senses of them, and who crashes.
+//! The target and the round obstacles: what each side senses of them, and who crashes.
 
-use super::flock::{Boid, PREY_RADIUS};
-use super::start::TARGET;
+use super::body::{Boid, PREY_RADIUS};
 use crate::simd::{Lanes, Mask, Point, Simd, TINY, Vec2};
 
+/// The centre of the disc that the prey fly to.
+pub const TARGET: Point = Point::new(10.0, 25.0);
+/// A predator this near to the target's centre is destroyed, and a prey is home once it is wholly inside.
+pub const TARGET_RADIUS: f32 = 4.0;
 /// An obstacle's fields reach this far from its surface.
 const FIELD_RANGE: f32 = 3.0;
 /// A prey steers away from an obstacle whose surface is within this distance.

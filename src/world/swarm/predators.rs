@@ -1,39 +1,13 @@
 //! What predators sense, and how they steer.
 
-use super::clusters::{Cluster, Clustering};
-use super::flock::{Boid, Flock, Member, Neighbours, limit_speed};
-use super::neural::{PredatorAction, PredatorObservation};
+use super::body::{Boid, Flock, Member, Neighbours, limit_speed};
+use super::clusters::Clustering;
+use super::genes::{ON, PredatorGenes};
+use super::network::{PredatorAction, PredatorObservation};
 use super::obstacles::{self, Obstacle};
-use super::parameters::{ON, PredatorGenes};
-use super::start::TARGET;
+use super::targeting::Quarry;
 use crate::policy::Inference;
-use crate::simd::{F32, Simd, Vec2};
-
-/// How the prey that each predator hunts lie and move.
-pub struct Quarry<S: Simd> {
-    /// To their middle.
-    pub offset: Vec2<S>,
-    pub line_of_sight: Vec2<S>,
-    /// Their speed across the line of sight, were they to fly straight to the target.
-    drift: F32<S>,
-}
-
-impl<S: Simd> Quarry<S> {
-    /// Team i hunts cluster i.
-    #[inline(always)]
-    fn of(simd: S, boid: &Boid<S>, clusters: &[Cluster]) -> Self {
-        let mut middle = Vec2::splat(simd, clusters[0].middle);
-        let mut velocity = Vec2::splat(simd, clusters[0].velocity);
-        for (team, cluster) in (1..).zip(&clusters[1..]) {
-            let hunts = boid.team.eq(team);
-            middle = hunts.select(Vec2::splat(simd, cluster.middle), middle);
-            velocity = hunts.select(Vec2::splat(simd, cluster.velocity), velocity);
-        }
-        let offset = middle - boid.position;
-        let (line_of_sight, homeward) = (offset.unit(), middle.to(TARGET).unit());
-        Self { offset, line_of_sight, drift: velocity.dot(homeward) * line_of_sight.cross(homeward) }
-    }
-}
+use crate::simd::{Simd, Vec2};
 
 /// What each predator senses.
 pub struct Senses<S: Simd> {

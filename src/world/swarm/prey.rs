@@ -1,10 +1,10 @@
 //! What prey sense, and how they steer.
 
-use super::flock::{Boid, Flock, Member, Neighbours, limit_speed, mean};
-use super::neural::{PreyAction, PreyObservation};
-use super::obstacles::{self, Fields, Obstacle};
-use super::parameters::{ON, PreyGenes};
-use super::start::{Purpose, TARGET};
+use super::body::{Boid, Flock, Member, Neighbours, limit_speed, mean};
+use super::genes::{ON, PreyGenes};
+use super::network::{PreyAction, PreyObservation};
+use super::obstacles::{self, Fields, Obstacle, TARGET};
+use super::streams::Purpose;
 use crate::policy::Inference;
 use crate::random::CounterRng;
 use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, Vec2, block};

@@ -1,8 +1,9 @@
 //! What a replay shows.
 
-use super::flock::{Exit, Member, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED};
-use super::simulation::{Simulation, TARGET_RADIUS};
-use super::start::{FIELD, TARGET};
+use super::body::{Exit, Member, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED};
+use super::obstacles::{TARGET, TARGET_RADIUS};
+use super::simulation::Simulation;
+use super::start::FIELD;
 use crate::policy::Side;
 use crate::simd::Simd;
 use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, on_floor};

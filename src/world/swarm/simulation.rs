@@ -1,41 +1,18 @@
-//! The state of an episode, the order of a step, and the metrics.
+//! The state of an episode, and the order of a step.
 
-use super::flock::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
-use super::obstacles::{Obstacle, crashes};
-use super::parameters::{Config, PredatorGenes, PreyGenes};
+use super::body::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
+use super::genes::{PredatorGenes, PreyGenes};
+use super::metrics::{Fates, Metrics};
+use super::obstacles::{Obstacle, TARGET, TARGET_RADIUS, crashes};
 use super::predators::Predators;
 use super::prey::Prey;
-use super::start::{Start, TARGET};
+use super::settings::Config;
+use super::start::Start;
 use crate::error::Result;
 use crate::policy::Inference;
 use crate::simd::Simd;
-use crate::world::declare::metrics;
 use crate::world::play::Stepped;
 use crate::world::{Episode, Outcome};
-
-/// A predator this near to the target's centre is destroyed, and a prey is home once it is wholly inside.
-pub const TARGET_RADIUS: f32 = 4.0;
-
-metrics! {
-    pub struct Metrics {
-        /// Share of the prey that got home
-        success: f64 = "share",
-        /// Steps played, until no prey is left or time is up
-        duration: f64 = "steps",
-        /// Share of the prey destroyed by a predator
-        caught: f64 = "share",
-        /// Share of the prey destroyed by an obstacle
-        crashed: f64 = "share",
-    }
-}
-
-/// How many prey have left, by cause.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Fates {
-    pub home: u32,
-    pub caught: u32,
-    pub crashed: u32,
-}
 
 pub struct Simulation<S: Simd> {
     simd: S,

@@ -1,13 +1,11 @@
-//! Where everything is when an episode starts, and where its random numbers come from.
+//! Where everything is when an episode starts.
 
-use super::flock::Member;
+use super::body::Member;
 use super::obstacles::Obstacle;
-use super::parameters::Config;
-use crate::random::{RngKey, Stream};
+use super::settings::Config;
+use super::streams::Purpose;
+use crate::random::Stream;
 use crate::simd::Point;
-
-/// The centre of the disc that the prey fly to.
-pub const TARGET: Point = Point::new(10.0, 25.0);
 
 /// Ours. The corners of the part of the plane in which most of an episode passes.
 pub const FIELD: [Point; 2] = [Point::new(0.0, -10.0), Point::new(92.0, 52.0)];
@@ -16,29 +14,6 @@ const PREDATOR_START: Area = Area(Point::new(10.0, -7.5), Point::new(18.0, 0.5))
 const START_VELOCITY: Area = Area(Point::ZERO, Point::new(1.0, 1.0));
 const OBSTACLE_CENTRES: Area = Area(Point::new(17.5, 0.0), Point::new(70.0, 50.0));
 const OBSTACLE_RADII: (f32, f32) = (1.0, 2.0);
-
-/// What a draw is for. Each use has its own source, so more of one kind of thing leaves the others in place.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Obstacles,
-    Prey,
-    Predators,
-    CounterRng,
-    JumpX,
-    JumpY,
-}
-
-impl Purpose {
-    #[inline(always)]
-    pub fn key(self, seed: u64, step: u32) -> RngKey {
-        RngKey::new(seed, step, self as u8)
-    }
-
-    /// The draws that are made before the first step.
-    pub fn stream(self, seed: u64) -> Stream {
-        self.key(seed, 0).stream()
-    }
-}
 
 /// A rectangle, by its lowest and highest corners.
 struct Area(Point, Point);

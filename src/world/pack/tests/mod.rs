@@ -1,16 +1,17 @@
 //! The rules one by one, on small scenes whose outcomes are worked out by hand.
 
-mod bodies;
-mod minds;
-mod networks;
+mod decisions;
+mod movement;
+mod network;
 
 use super::Pack;
-use super::agent::State::{self, Collect, Eat, Escape, Formation, Hunt, Stalk, Store, Wander};
-use super::layout::Layout;
-use super::ledger::Metrics;
-use super::neural::{PREY_NETWORK, WOLF_NETWORK};
-use super::parameters::{Config, PreyGenes, WolfGenes};
+use super::body::State::{self, Collect, Eat, Escape, Formation, Hunt, Stalk, Store, Wander};
+use super::genes::{PreyGenes, WolfGenes};
+use super::metrics::Metrics;
+use super::network::{PREY_NETWORK, WOLF_NETWORK};
+use super::settings::Config;
 use super::simulation::Simulation;
+use super::start::Layout;
 use crate::policy::{Inference, Side};
 use crate::simd::{InstructionSet, Kernel, Mask, Point, Simd};
 use crate::world::play::Stepped;

@@ -3,7 +3,7 @@
 use super::{ABOVE, EAST, STILL, Triple, assert_near, fish, scene};
 use crate::random::RngKey;
 use crate::simd::{Point3, Simd};
-use crate::world::reef::predator::Intent;
+use crate::world::reef::predators::Intent;
 use crate::world::reef::simulation::Simulation;
 use crate::world::reef::tracks::Tracks;
 

@@ -2,14 +2,15 @@
 
 mod decisions;
 mod movement;
-mod networks;
+mod network;
 mod sensing;
 
 use fearless_simd::Level;
 
 use super::Reef;
 use super::body::Body;
-use super::parameters::{Config, PredatorGenes, PreyGenes};
+use super::genes::{PredatorGenes, PreyGenes};
+use super::settings::Config;
 use super::simulation::Simulation;
 use crate::policy::Side;
 use crate::simd::{Point3, Simd};

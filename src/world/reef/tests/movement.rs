@@ -2,7 +2,7 @@
 
 use super::{ABOVE, EAST, STILL, assert_near, fish, scene};
 use crate::simd::{Point3, Simd};
-use crate::world::reef::predator::Intent;
+use crate::world::reef::predators::Intent;
 use crate::world::reef::simulation::Simulation;
 
 #[test]

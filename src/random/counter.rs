@@ -1,0 +1,121 @@
+//! Random numbers for what all agents do at once, computed from a key and not from a state.
+
+use super::mix::mix;
+use super::stream::{GRAIN, Stream};
+use crate::simd::{F32, Lanes, Simd, U32, Vec2};
+
+/// One use of the counter RNG: an episode, a step and a purpose.
+#[derive(Clone, Copy)]
+pub struct RngKey(u64);
+
+impl RngKey {
+    #[inline(always)]
+    pub fn new(seed: u64, step: u32, purpose: u8) -> Self {
+        Self(mix(seed, u64::from(step) << 8 | u64::from(purpose)))
+    }
+
+    /// Draws that belong to this key alone.
+    pub fn stream(self) -> Stream {
+        Stream::new(self.0)
+    }
+
+    /// The same, for one of several agents.
+    pub fn stream_of(self, agent: u32) -> Stream {
+        Stream::new(mix(self.0, agent.into()))
+    }
+}
+
+/// Each agent's own random numbers, as a hash of its key and the key.
+///
+/// Rolling changes nothing, so a roll can be skipped, and an agent's luck is the same in whichever lane it sits.
+#[derive(Clone, Copy)]
+pub struct CounterRng<S: Simd>(U32<S>);
+
+impl<S: Simd> CounterRng<S> {
+    /// Gives the agent in `lane` a key of its own.
+    #[inline(always)]
+    pub fn issue(&mut self, lane: usize, stream: &mut Stream) {
+        self.0.set(lane, stream.bits());
+    }
+
+    /// From 0, up to but not including 1.
+    #[inline(always)]
+    pub fn uniform(self, key: RngKey) -> F32<S> {
+        self.roll(key.0 as u32)
+    }
+
+    /// A standard normal, by the Box–Muller method.
+    #[inline(always)]
+    pub fn normal(self, key: RngKey) -> F32<S> {
+        let radius = (-2.0 * (1.0 - self.uniform(key)).ln()).sqrt();
+        radius * Vec2::at_turns(self.roll((key.0 >> 32) as u32)).x
+    }
+
+    /// The constants are those of Wellons's `lowbias32`, whose last shift changes only bits that we drop or
+    /// barely use.
+    #[inline(always)]
+    fn roll(self, salt: u32) -> F32<S> {
+        let mut z = self.0 ^ salt;
+        z = (z ^ (z >> 16)) * 0x7FEB_352D;
+        z = (z ^ (z >> 15)) * 0x846C_A68B;
+        (z >> 8).to_real() * GRAIN
+    }
+}
+
+impl<S: Simd> Lanes<S> for CounterRng<S> {
+    #[inline(always)]
+    fn zero(simd: S) -> Self {
+        Self(U32::zero(simd))
+    }
+
+    #[inline(always)]
+    fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
+        self.0.copy_lane(to, &source.0, from);
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::simd::{InstructionSet, Kernel};
+
+    const ROLLS: u32 = 200_000;
+
+    /// For each step: one agent's uniform, another's, and the first one's normal.
+    struct Rolls;
+
+    impl Kernel for Rolls {
+        type Output = Vec<[f64; 3]>;
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            let (mut rng, mut stream, mut rolls) = (CounterRng::zero(simd), Stream::new(1), Vec::new());
+            rng.issue(0, &mut stream);
+            rng.issue(1, &mut stream);
+            for step in 0..ROLLS {
+                let uniform = rng.uniform(RngKey::new(7, step, 0));
+                let normal = rng.normal(RngKey::new(7, step, 1));
+                rolls.push([uniform.get(0), uniform.get(1), normal.get(0)].map(f64::from));
+            }
+            rolls
+        }
+    }
+
+    #[test]
+    fn draws_have_the_moments_of_their_distributions_and_agents_roll_independently() {
+        let rolls = InstructionSet::from_environment().unwrap().run(Rolls);
+        let check = |statistic: fn(&[f64; 3]) -> f64, expected: f64, variance: f64| {
+            let mean = rolls.iter().map(statistic).sum::<f64>() / f64::from(ROLLS);
+            assert!(
+                (mean - expected).abs() < 4.0 * (variance / f64::from(ROLLS)).sqrt(),
+                "{mean} {expected}"
+            );
+        };
+        check(|roll| roll[0], 0.5, 1.0 / 12.0);
+        check(|roll| roll[0] * roll[0], 1.0 / 3.0, 4.0 / 45.0);
+        check(|roll| (roll[0] - 0.5) * (roll[1] - 0.5), 0.0, 1.0 / 144.0);
+        check(|roll| roll[2], 0.0, 1.0);
+        check(|roll| roll[2] * roll[2], 1.0, 2.0);
+        check(|roll| f64::from(roll[2].abs() > 1.96), 0.05, 0.0475);
+    }
+}

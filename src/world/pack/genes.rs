@@ -1,0 +1,99 @@
+//! The genes and presets of both sides.
+
+use super::network::{PREY_NETWORK, WOLF_NETWORK};
+use crate::policy::Origin::{Fitted, Ours};
+use crate::policy::{Gene, Preset, Species, champions};
+use crate::world::declare::parameters;
+
+parameters! {
+    pub struct PreyGenes: Gene {
+        /// Share of the top speed that it uses unless it is escaping
+        forage_speed: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        /// It escapes from a wolf in sight that is this near
+        alarm: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        /// The same while it carries food
+        carry_alarm: f32 = linear(0.7, 0.0, 1.0).origin(Ours),
+        /// It stops escaping once every wolf in sight is beyond both this and `alarm`
+        calm: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        /// Each wolf repels it by distance to the minus this
+        falloff: f32 = linear(2.0, 0.0, 4.0).origin(Ours),
+        /// Pull across the line of escape, to the side that it is moving to
+        dodge: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        /// Pull along its last move while it escapes
+        inertia: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        /// Distance from which the wall repels it while it escapes
+        wall_range: f32 = linear(1.0, 0.1, 3.0).origin(Ours),
+        /// Strength of that push
+        wall_gain: f32 = linear(1.0, 0.0, 3.0).origin(Ours),
+        /// Push along the wall or around an obstacle while it escapes, as a share of the push away
+        swirl: f32 = linear(1.0, 0.0, 2.0).origin(Ours),
+    }
+}
+
+parameters! {
+    pub struct WolfGenes: Gene {
+        /// Pull along its wander direction; 1 gives the top speed
+        wander_speed: f32 = linear(1.0, 0.0, 1.0),
+        /// Radius of the circle that betas keep around the alpha
+        ring: f32 = linear(0.8, 0.3, 2.0).origin(Fitted),
+        /// Distance from the circle at which its pull is full
+        ring_zone: f32 = linear(0.3, 0.05, 1.0).origin(Fitted),
+        /// Gap between bodies within which other wolves repel a beta
+        space: f32 = linear(0.8, 0.1, 2.0).origin(Fitted),
+        /// Strength of that push
+        space_gain: f32 = linear(1.0, 0.0, 3.0).origin(Fitted),
+        /// Pull of the circle while it stalks
+        stalk_ring: f32 = linear(1.0, 0.0, 2.0).origin(Fitted),
+        /// Pull of the circle while it hunts
+        hunt_ring: f32 = linear(0.3, 0.0, 2.0).origin(Fitted),
+        /// A beta hunts a prey nearer than this, with or without the leader
+        solo: f32 = linear(0.0, 0.0, 2.5).origin(Ours),
+        /// A stalking beta hunts a prey nearer than this
+        near: f32 = linear(1.2, 0.0, 2.5).origin(Ours),
+        /// Pull of the target while it stalks
+        stalk_prey: f32 = linear(0.7, 0.0, 2.0).origin(Ours),
+        /// Distance from the target within which it slows down
+        control: f32 = linear(0.3, 0.1, 1.0).origin(Ours),
+        /// Pull of a target beyond `control`
+        far_gain: f32 = linear(1.0, 0.0, 2.0).origin(Ours),
+        /// Aim ahead of the target, by this share of the time that it needs to get there
+        lead: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        /// How far a beta swings out to its own side of the alpha as it closes in
+        flank: f32 = linear(0.0, 0.0, 3.0).origin(Ours),
+    }
+}
+
+pub const PREY: Species = Species::new(
+    PreyGenes::TABLE,
+    &[
+        Preset::new("paper", &[]).about("Carries food to the nest, and runs from wolves"),
+        Preset::new("bold", &[("alarm", 0.5), ("carry_alarm", 0.4), ("calm", 0.7)])
+            .origin(Ours)
+            .about("Lets wolves come nearer"),
+        Preset::new("wary", &[("wall_range", 1.6), ("wall_gain", 0.7), ("swirl", 0.8), ("inertia", 0.2)])
+            .origin(Ours)
+            .about("Turns from the wall sooner"),
+    ],
+    "prey_fitness",
+)
+.champions(champions!("pack/prey"))
+.network_spec(PREY_NETWORK);
+
+pub const PREDATOR: Species = Species::new(
+    WolfGenes::TABLE,
+    &[
+        Preset::new("paper", &[]).about("Betas keep to a circle around the alpha, stalk, and then hunt"),
+        Preset::new("loners", &[("solo", 2.5), ("stalk_ring", 0.0), ("hunt_ring", 0.0)])
+            .origin(Ours)
+            .about("Each hunts whatever it sees"),
+        Preset::new("flankers", &[("lead", 0.5), ("flank", 1.0)])
+            .origin(Ours)
+            .about("Betas swing wide, and all aim ahead"),
+        Preset::new("literal", &[("far_gain", 0.0)])
+            .origin(Ours)
+            .about("The paper's formula as printed: a distant prey has no pull"),
+    ],
+    "predator_fitness",
+)
+.champions(champions!("pack/predator"))
+.network_spec(WOLF_NETWORK);

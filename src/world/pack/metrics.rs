@@ -1,0 +1,168 @@
+//! What is counted during an episode, and the metrics that follow.
+
+use super::body::State::{Hunt, Stalk};
+use super::body::{Agent, Agents};
+use super::settings::Config;
+use super::targeting::{Leader, Target};
+use crate::simd::{Mask, Simd, Vec2};
+use crate::world::Episode;
+use crate::world::declare::metrics;
+
+/// The items for each prey that earn the whole of food's half of `prey_fitness`.
+const AMPLE_FOOD: f64 = 5.0;
+
+metrics! {
+    pub struct Metrics {
+        /// Half of `capture_rate` plus half of 1 − `survival`
+        predator_fitness: Option<f64> = "",
+        /// Half of `survival` plus a tenth of `food_stored`, which counts up to 5
+        prey_fitness: Option<f64> = "",
+        /// Share of the prey that were killed
+        capture_rate: Option<f64> = "share",
+        /// Time of the first kill, or of the last step with none
+        first_capture_time: Option<f64> = "seconds",
+        /// Share of the longest episode for which a prey lived
+        survival: Option<f64> = "share",
+        /// Food items that a prey brought to the nest
+        food_stored: Option<f64> = "items",
+        /// A beta's mean distance from the circle around the alpha
+        formation_error: Option<f64> = "metres",
+        /// Share of the steps in which a beta did not see the alpha
+        lost_share: Option<f64> = "share",
+        /// Share of the steps with every beta behind the alpha, and some on each side
+        v_share: Option<f64> = "share",
+        /// Share of the steps in which two wolves stalked or hunted different prey
+        split_share: Option<f64> = "share",
+        /// Of the steps in which a wolf saw prey, the share in which another saw none
+        partial_sight: Option<f64> = "share",
+        /// Share of a wolf's moves that would have overlapped another wolf
+        bump_rate: f64 = "share",
+    }
+}
+
+/// What the wolves see in the step being played.
+#[derive(Default)]
+struct Glance {
+    some_see: bool,
+    some_miss: bool,
+    /// The number of the first prey that is stalked or hunted.
+    quarry: Option<u32>,
+    split: bool,
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    steps: u32,
+    glance: Glance,
+    /// The step of each death, from 0, in order.
+    deaths: Vec<u32>,
+    stored: u64,
+    /// Sums over steps and wolves.
+    error: f64,
+    lost: u64,
+    bumps: u64,
+    /// Counts of steps.
+    in_v: u32,
+    split: u32,
+    sighted: u32,
+    partly_sighted: u32,
+}
+
+impl Ledger {
+    pub fn new(config: &Config) -> Self {
+        Self { deaths: Vec::with_capacity(config.prey), ..Self::default() }
+    }
+
+    /// The steps that have ended.
+    #[inline(always)]
+    pub fn steps(&self) -> u32 {
+        self.steps
+    }
+
+    /// For each block of wolves, once they are in their new states.
+    #[inline(always)]
+    pub fn note_sight<S: Simd>(&mut self, wolf: &Agent<S>, target: &Target<S>, leader: &Leader<S>) {
+        self.lost += (wolf.is_beta() & !leader.seen).lanes().count() as u64;
+        self.glance.some_see |= target.seen.any();
+        self.glance.some_miss |= (wolf.present & !target.seen).any();
+        let chasing = target.seen & (wolf.is(Stalk) | wolf.is(Hunt));
+        if let Some(first) = chasing.lanes().next() {
+            let quarry = *self.glance.quarry.get_or_insert(target.number.get(first));
+            self.glance.split |= (chasing & !target.number.eq(quarry)).any();
+        }
+    }
+
+    #[inline(always)]
+    pub fn note_stored<S: Simd>(&mut self, storing: Mask<S>) {
+        self.stored += storing.lanes().count() as u64;
+    }
+
+    pub fn note_bump(&mut self) {
+        self.bumps += 1;
+    }
+
+    pub fn note_death(&mut self) {
+        self.deaths.push(self.steps);
+    }
+
+    #[inline(always)]
+    pub fn note_formation<S: Simd>(&mut self, wolves: &Agents<S>, ring: f32) {
+        let alpha = wolves[0].position.get(0);
+        let heading = Vec2::splat(wolves[0].present.simd(), wolves[0].velocity.get(0));
+        let (mut ahead, mut left, mut right) = (false, false, false);
+        for wolf in wolves.iter() {
+            let (betas, offset) = (wolf.is_beta(), -wolf.position.to(alpha));
+            let error = (offset.length() - ring).abs();
+            for lane in betas.lanes() {
+                self.error += f64::from(error.get(lane));
+            }
+            ahead |= (betas & offset.dot(heading).ge(0.0)).any();
+            left |= (betas & heading.cross(offset).gt(0.0)).any();
+            right |= (betas & heading.cross(offset).lt(0.0)).any();
+        }
+        self.in_v += u32::from(!ahead & left & right);
+    }
+
+    #[inline(always)]
+    pub fn end_step(&mut self) {
+        let Glance { some_see, some_miss, split, .. } = std::mem::take(&mut self.glance);
+        self.sighted += u32::from(some_see);
+        self.partly_sighted += u32::from(some_see & some_miss);
+        self.split += u32::from(split);
+        self.steps += 1;
+    }
+
+    /// Tells the recorder by how much the share of the prey alive changed in each step.
+    pub fn record_deaths(&self, config: &Config, episode: &mut Episode<'_>) {
+        episode.record("alive", 0, 1.0);
+        for &step in &self.deaths {
+            episode.record("alive", step + 1, -1.0 / config.prey as f64);
+        }
+    }
+
+    pub fn metrics(&self, config: &Config) -> Metrics {
+        let ratio = |amount: f64, of: f64| (of > 0.0).then(|| amount / of);
+        let (steps, longest) = (f64::from(self.steps), f64::from(config.steps));
+        let (prey, betas, deaths) = (config.prey as f64, config.betas as f64, self.deaths.len() as f64);
+        let lived = self.deaths.iter().copied().map(f64::from).sum::<f64>() + (prey - deaths) * longest;
+        let first_capture = self.deaths.first().map_or(config.steps, |step| step + 1);
+        let (capture_rate, survival) = (ratio(deaths, prey), ratio(lived, prey * longest));
+        let food_stored = ratio(self.stored as f64, prey);
+        Metrics {
+            predator_fitness: capture_rate.zip(survival).map(|(caught, lived)| 0.5 * (caught + 1.0 - lived)),
+            prey_fitness: survival
+                .zip(food_stored)
+                .map(|(lived, food)| 0.5 * (lived + (food / AMPLE_FOOD).min(1.0))),
+            capture_rate,
+            first_capture_time: (prey > 0.0).then(|| f64::from(first_capture) * config.dt),
+            survival,
+            food_stored,
+            formation_error: ratio(self.error, steps * betas),
+            lost_share: ratio(self.lost as f64, steps * betas),
+            v_share: (betas > 0.0).then(|| f64::from(self.in_v) / steps),
+            split_share: (prey > 0.0).then(|| f64::from(self.split) / steps),
+            partial_sight: ratio(self.partly_sighted.into(), self.sighted.into()),
+            bump_rate: self.bumps as f64 / (steps * (1.0 + betas)),
+        }
+    }
+}

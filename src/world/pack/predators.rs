@@ -1,0 +1,144 @@
+//! What wolves see, which state that puts them in, and where they steer.
+
+use super::body::State::{Eat, Formation, Hunt, Stalk, Wander};
+use super::body::{Agent, Agents, TOUCHING, across};
+use super::genes::WolfGenes;
+use super::network::{WolfAction, WolfObservation};
+use super::settings::Config;
+use super::simulation::Simulation;
+use super::targeting::{Leader, Target};
+use super::terrain::Caution;
+use crate::policy::gain;
+use crate::simd::{Lanes, Simd, Vec2};
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn wolves_decide(&mut self) {
+        let (config, genes, terrain) = (&self.config, &self.wolf_genes, &self.terrain);
+        let alpha = self.wolves[0].position.get(0);
+        for block in 0..self.wolves.len() {
+            let wolf = &self.wolves[block];
+            let target = wolf.find_target(&self.prey, terrain, config.wolf_sight);
+            let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
+            let mut push = wolf.spacing(&self.wolves, genes);
+
+            self.wolves[block].change_wolf_state(&target, &leader, genes);
+            let (mut ring, mut chase) =
+                (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
+            if let Some(network) = &mut self.wolf_network {
+                let wolf = &self.wolves[block];
+                let observation = WolfObservation::of(wolf, &target, &leader, &self.wolves, terrain, config);
+                let action: WolfAction<S> = network.think(self.simd, &observation);
+                (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
+                push += wolf.own_pull(action.ahead, action.left);
+            }
+
+            let wolf = &mut self.wolves[block];
+            let drive = wolf.drive(ring, chase, genes);
+            let command = terrain.avoid(wolf, drive + push, Caution::ordinary(self.simd));
+            wolf.command = command.only(wolf.present & !wolf.is(Eat));
+            self.ledger.note_sight(wolf, &target, &leader);
+        }
+    }
+
+    /// Each prey that a wolf can bite dies, and every wolf that can bite it stops to eat.
+    #[inline(always)]
+    pub fn bite(&mut self) {
+        let reach = TOUCHING + self.config.bite;
+        let mut place = 0;
+        while place < self.prey.count() {
+            let (prey, lane) = self.prey.at(place);
+            let (spot, mut bitten) = (prey.position.get(lane), false);
+            for wolf in self.wolves.iter_mut() {
+                let biting =
+                    wolf.present & !wolf.is(Eat) & wolf.position.to(spot).length_squared().le(reach * reach);
+                if biting.any() {
+                    wolf.enter(biting, Eat);
+                    wolf.timer = biting.pick(self.config.eat_steps as f32, wolf.timer);
+                    bitten = true;
+                }
+            }
+            if bitten {
+                self.prey.remove(self.simd, place);
+                self.ledger.note_death();
+            } else {
+                place += 1;
+            }
+        }
+    }
+}
+
+impl<S: Simd> Agent<S> {
+    /// The push that a beta feels from the other wolves, seen or not.
+    #[inline(always)]
+    fn spacing(&self, wolves: &Agents<S>, genes: &WolfGenes) -> Vec2<S> {
+        let reach = TOUCHING + genes.space;
+        let mut push = Vec2::zero(self.present.simd());
+        for (other, lane) in wolves.agents() {
+            let offset = self.position.to(other.position.get(lane));
+            // A wolf's own offset is zero, and no other is shorter than a touch.
+            let distance = offset.length().max(TOUCHING);
+            push -= offset * (reach / distance - 1.0).max(0.0);
+        }
+        (push * (genes.space_gain / genes.space)).only(self.is_beta())
+    }
+
+    /// The rules run from the weakest to the strongest, and all of them read the old state.
+    #[inline(always)]
+    fn change_wolf_state(&mut self, target: &Target<S>, leader: &Leader<S>, genes: &WolfGenes) {
+        let [wander, formation, stalk, hunt, eat] =
+            [self.is(Wander), self.is(Formation), self.is(Stalk), self.is(Hunt), self.is(Eat)];
+        let (near, alpha) = (target.distance.lt(genes.near), self.number.eq(0));
+        self.enter(wander | (stalk & !target.seen), Formation);
+        self.enter(formation & target.seen, Stalk);
+        self.enter(stalk & near, Hunt);
+        self.enter(!hunt & !leader.seen, Wander);
+        self.enter(hunt & !near, Stalk);
+        self.enter(target.distance.lt(genes.solo), Hunt);
+        self.enter(alpha, Wander);
+        self.enter(alpha & target.seen, Hunt);
+        self.enter(eat, Wander);
+        self.enter(eat & self.timer.gt(0.0), Eat);
+        self.timer = (self.timer - 1.0).max(0.0);
+    }
+
+    /// Where its state sends it.
+    #[inline(always)]
+    fn drive(&self, ring: Vec2<S>, chase: Vec2<S>, genes: &WolfGenes) -> Vec2<S> {
+        let mut drive = self.wander * genes.wander_speed;
+        drive = self.is(Formation).select(ring, drive);
+        drive = self.is(Stalk).select(chase * genes.stalk_prey + ring * genes.stalk_ring, drive);
+        self.is(Hunt).select(chase + ring * genes.hunt_ring, drive)
+    }
+}
+
+/// Toward the circle around the alpha, for a beta that has the leader.
+#[inline(always)]
+fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &WolfGenes) -> Vec2<S> {
+    let distance = leader.offset.length();
+    let strength = ((distance - genes.ring) * (1.0 / genes.ring_zone)).clamp(-1.0, 1.0);
+    (leader.offset * (strength / distance)).only(leader.seen)
+}
+
+/// Toward the target, for a wolf that has one.
+#[inline(always)]
+fn chase_pull<S: Simd>(
+    target: &Target<S>,
+    leader: &Leader<S>,
+    genes: &WolfGenes,
+    config: &Config,
+) -> Vec2<S> {
+    if !target.seen.any() {
+        return Vec2::zero(target.seen.simd());
+    }
+    let distance = target.distance.only(target.seen);
+    let mut aim = (target.offset + target.velocity * (distance * (genes.lead / config.wolf_speed))).unit();
+    if genes.flank > 0.0 {
+        // A target is within sight, so the swing is at most `flank`.
+        let swing = across(aim, -leader.offset) * (distance * (genes.flank / config.wolf_sight));
+        aim = leader.seen.select((aim + swing).unit(), aim);
+    }
+    let slope = if genes.control == config.bite { 0.0 } else { 1.0 / (genes.control - config.bite) };
+    let ramp = ((distance - config.bite) * slope).clamp(0.0, 1.0);
+    (aim * distance.gt(genes.control).pick(genes.far_gain, ramp)).only(target.seen)
+}

@@ -1,0 +1,39 @@
+//! The settings.
+
+use crate::policy::Origin::{Fitted, Ours};
+use crate::world::Setting;
+use crate::world::declare::parameters;
+
+parameters! {
+    #[expect(dead_code, reason = "`scenario` acts only through the settings that follow it")]
+    pub struct Config: Setting {
+        /// Several prey among obstacles, wolves alone among obstacles, or one prey in the open
+        scenario: usize = choice(&["forage", "formation", "chase"]),
+        /// Wolves besides the alpha; 24 fit around it
+        betas: usize = whole(4, 0, 1000),
+        /// Number of prey; 100 fit
+        prey: usize = whole(4, 0, 1000).follows("scenario", &[4.0, 0.0, 1.0]).origin(Fitted),
+        /// Number of obstacles; 16 fit
+        obstacles: usize = whole(5, 0, 1000).follows("scenario", &[5.0, 5.0, 0.0]).origin(Fitted),
+        /// Number of food items
+        food: usize = whole(8, 0, 1000).follows("scenario", &[8.0, 0.0, 0.0]).origin(Ours),
+        /// Longest episode
+        steps: u32 = whole(1200, 1, 10_000_000).origin(Ours),
+        /// Seconds in a step
+        dt: f64 = real(0.1, 0.001, 1.0).origin(Ours),
+        /// A wolf's top speed, in m/s
+        wolf_speed: f32 = real(0.5, 0.01, 10.0).origin(Fitted),
+        /// A prey's top speed, in m/s
+        prey_speed: f32 = real(0.55, 0.0, 10.0).origin(Fitted),
+        /// How far a wolf sees, all round, in metres
+        wolf_sight: f32 = real(2.5, 0.0, 10.0).origin(Fitted),
+        /// How far a prey sees, all round, in metres
+        prey_sight: f32 = real(1.0, 0.0, 10.0).origin(Fitted),
+        /// Widest gap between bodies across which a wolf kills, in metres
+        bite: f32 = real(0.06, 0.0, 2.0),
+        /// Steps for which a wolf stands still after a kill
+        eat_steps: u32 = whole(50, 0, 10_000_000).origin(Ours),
+        /// Chance each step that an agent draws a new wander direction
+        turn_chance: f32 = real(0.04, 0.0, 1.0).origin(Fitted),
+    }
+}

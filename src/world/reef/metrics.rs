@@ -1,0 +1,104 @@
+//! What became of each prey, and the metrics that follow.
+
+use super::settings::Config;
+use crate::simd::{Mask, Point3, Simd, block};
+use crate::world::declare::metrics;
+
+/// What an escape is worth to a prey, and what staying in play is, where a crossing is worth 1.
+const ESCAPE_REWARD: f64 = 0.5;
+const REMAIN_REWARD: f64 = 0.25;
+
+/// The share of the height, at the floor and again at the ceiling, that counts as an edge.
+const EDGE: f32 = 0.1;
+
+metrics! {
+    pub struct Metrics {
+        /// Share of the prey that were eaten
+        capture_rate: f64 = "share",
+        /// Share of the prey that reached their goals
+        crossing_rate: f64 = "share",
+        /// Share of the prey that fled through the wall
+        escape_rate: f64 = "share",
+        /// Share of the prey still in play at the end
+        remain_rate: f64 = "share",
+        /// 1 for a prey that crossed, 0.5 for one that escaped and 0.25 for one that remained
+        prey_fitness: f64 = "per prey",
+        /// The same as capture_rate
+        predator_fitness: f64 = "share",
+        /// Length of the episode
+        duration: f64 = "seconds",
+        /// Chases that were begun
+        chases: f64 = "chases",
+        /// Prey eaten for each chase, up to 1; missing without a chase
+        chase_success: Option<f64> = "share",
+        /// Share eaten of the prey that ever fled; missing if none did
+        fled_caught: Option<f64> = "share",
+        /// Share of the prey that a predator ever identified
+        identified_rate: f64 = "share",
+        /// Share of the noticed prey that were felt before they were seen; missing if none was noticed
+        line_first: Option<f64> = "share",
+        /// Share of the predators' wandering in the top or bottom tenth of the water; missing without any
+        edge_share: Option<f64> = "share",
+    }
+}
+
+block! {
+    /// What has ever happened to the prey in each lane.
+    pub struct History<S> {
+        pub noticed: Mask<S>,
+        /// No predator saw it in the step in which it was first noticed.
+        pub felt_first: Mask<S>,
+        pub identified: Mask<S>,
+        pub fled: Mask<S>,
+        pub crossed: Mask<S>,
+        pub escaped: Mask<S>,
+        pub eaten: Mask<S>,
+    }
+}
+
+/// Counts over the whole episode.
+#[derive(Default)]
+pub struct Ledger {
+    pub chases: u64,
+    wanderings: u64,
+    wanderings_at_edge: u64,
+}
+
+impl Ledger {
+    #[inline(always)]
+    pub fn wandered(&mut self, at_edge: bool) {
+        self.wanderings += 1;
+        self.wanderings_at_edge += u64::from(at_edge);
+    }
+
+    /// The metrics of an episode that lasted `steps`.
+    pub fn metrics<S: Simd>(&self, histories: &[History<S>], steps: u32, config: &Config) -> Metrics {
+        let count = |lanes: fn(&History<S>) -> Mask<S>| {
+            histories.iter().map(|history| lanes(history).lanes().count()).sum::<usize>() as f64
+        };
+        let share = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+        let prey = config.prey as f64;
+        let (eaten, crossed, escaped) = (count(|h| h.eaten), count(|h| h.crossed), count(|h| h.escaped));
+        let remaining = prey - eaten - crossed - escaped;
+        Metrics {
+            capture_rate: eaten / prey,
+            crossing_rate: crossed / prey,
+            escape_rate: escaped / prey,
+            remain_rate: remaining / prey,
+            prey_fitness: (crossed + ESCAPE_REWARD * escaped + REMAIN_REWARD * remaining) / prey,
+            predator_fitness: eaten / prey,
+            duration: f64::from(steps as f32 * config.dt),
+            chases: self.chases as f64,
+            chase_success: share(eaten, self.chases as f64).map(|success| success.min(1.0)),
+            fled_caught: share(count(|h| h.fled & h.eaten), count(|h| h.fled)),
+            identified_rate: count(|h| h.identified) / prey,
+            line_first: share(count(|h| h.felt_first), count(|h| h.noticed)),
+            edge_share: share(self.wanderings_at_edge as f64, self.wanderings as f64),
+        }
+    }
+}
+
+#[inline(always)]
+pub fn is_at_edge(point: Point3, config: &Config) -> bool {
+    point.z < EDGE * config.height || point.z > (1.0 - EDGE) * config.height
+}

@@ -1,0 +1,63 @@
+//! The locks that `cautious` prey imagine, as often and as long as real ones befall `intention` prey.
+
+use super::genes::Senses;
+use super::metrics::LOCK_LENGTHS;
+use super::prey::Prey;
+use super::streams::{Now, Purpose};
+use crate::policy::Policy;
+use crate::random::Stream;
+use crate::simd::Simd;
+use crate::world::{Calibration, CalibrationResult, Episode};
+
+/// Episodes from which the locks are recorded.
+const EPISODES: usize = 100;
+/// Ours, close to the authors': the noise, in steps, that smooths the recorded lengths.
+const BANDWIDTH: f32 = 1.0;
+
+pub fn calibration(prey: &Policy, predator: &Policy) -> Option<Calibration> {
+    (Senses::of(prey) == Senses::Cautious).then(|| Calibration {
+        prey: prey.role().first_preset(),
+        predator: predator.clone(),
+        episodes: EPISODES,
+    })
+}
+
+pub struct Imagination {
+    rate: f32,
+    /// Each recorded length, with the number of locks no longer than it.
+    lengths: Vec<(u32, u64)>,
+}
+
+impl Imagination {
+    /// `None` if the prey imagine nothing.
+    pub fn new(episode: &Episode<'_>) -> Option<Self> {
+        let CalibrationResult { means, tally } = episode.calibration_result?;
+        let rate = means[episode.settings.world().spec().metric_place("lock_rate").ok()?]? as f32;
+        let mut locks = 0;
+        let running = tally.series(LOCK_LENGTHS).map(|(length, count)| {
+            locks += count as u64;
+            (length, locks)
+        });
+        Some(Self { rate, lengths: running.collect() }).filter(|this| !this.lengths.is_empty())
+    }
+
+    /// Counts down each prey's imagined lock, or ends it and perhaps starts another.
+    #[inline(always)]
+    pub fn update<S: Simd>(&self, prey: &mut Prey<S>, predators: usize, now: Now) {
+        prey.imagining = prey.imagined_for.gt(0.0);
+        prey.imagined_for = (prey.imagined_for - 1.0).max(0.0);
+        let struck = prey.body.rng.uniform(now.key(Purpose::Imagine)).lt(self.rate);
+        for lane in (prey.body.present & !prey.imagining & struck).lanes() {
+            let mut stream = now.stream(Purpose::ImaginedLock, prey.number.get(lane));
+            prey.imagining.set(lane, true);
+            prey.imagined_hunter.set(lane, stream.below(predators as u64) as u32);
+            prey.imagined_for.set(lane, self.draw_length(&mut stream));
+        }
+    }
+
+    fn draw_length(&self, stream: &mut Stream) -> f32 {
+        let mark = stream.below(self.lengths[self.lengths.len() - 1].1);
+        let (length, _) = self.lengths[self.lengths.partition_point(|&(_, locks)| locks <= mark)];
+        ((length as f32 + BANDWIDTH * stream.normal() - 1.0).abs() + 1.0).floor()
+    }
+}

@@ -1,0 +1,169 @@
+//! What became of each prey, and the metrics that follow.
+
+use super::settings::Config;
+use crate::world::Episode;
+use crate::world::declare::metrics;
+
+/// The recorder's count of locks by their length.
+pub const LOCK_LENGTHS: &str = "lock_lengths";
+
+metrics! {
+    pub struct Metrics {
+        /// Step at which a prey starves or is eaten, or the episode ends
+        lifespan: f64 = "steps",
+        /// The same, ignoring starvation
+        time_uneaten: f64 = "steps",
+        /// Share of the prey whose lifespan ended in starving
+        starved: f64 = "share",
+        /// Share of the prey whose lifespan ended in being eaten
+        eaten: f64 = "share",
+        /// Share of the prey that were eaten, starved before or not
+        kills: f64 = "share",
+        /// Food items that a prey ate
+        meals: f64 = "items",
+        /// Locks for each prey and step
+        lock_rate: f64 = "per prey and step",
+        /// Mean length of a lock, or 0 with none
+        lock_duration: f64 = "steps",
+        /// Lifespan by the paper's analysis, which misses a prey's last fast
+        lifespan_as_published: f64 = "steps",
+    }
+}
+
+#[derive(Clone, Copy, Default)]
+struct Fate {
+    starved_at: Option<u32>,
+    /// When it was eaten or removed.
+    left_at: Option<u32>,
+    /// Whether it ate at all.
+    fed: bool,
+    /// When it starved in its first over-long fast that ended in a meal.
+    fast_overran_at: Option<u32>,
+}
+
+/// Prey are known here by their numbers, which they keep as others leave.
+pub struct Ledger {
+    fates: Vec<Fate>,
+    /// In the order eaten.
+    victims: Vec<u32>,
+    meals: u64,
+    locks: u64,
+    locked_steps: u64,
+    mfi: u32,
+}
+
+impl Ledger {
+    pub fn new(config: &Config) -> Self {
+        let (fates, victims) = (vec![Fate::default(); config.prey()], Vec::with_capacity(config.prey()));
+        Self { fates, victims, meals: 0, locks: 0, locked_steps: 0, mfi: config.mfi }
+    }
+
+    pub fn starved(&mut self, prey: u32, last_meal: u32) {
+        self.fates[prey as usize].starved_at = Some(last_meal + self.mfi);
+    }
+
+    pub fn removed(&mut self, prey: u32, step: u32) {
+        self.fates[prey as usize].left_at = Some(step);
+    }
+
+    pub fn eaten(&mut self, prey: u32, step: u32) {
+        self.removed(prey, step + 1);
+        self.victims.push(prey);
+    }
+
+    pub fn was_eaten(&self, prey: u32) -> bool {
+        self.victims.contains(&prey)
+    }
+
+    pub fn fed(&mut self, prey: u32, last_meal: u32, step: u32) {
+        let fate = &mut self.fates[prey as usize];
+        self.meals += 1;
+        fate.fed = true;
+        if step - last_meal > self.mfi {
+            fate.fast_overran_at.get_or_insert(last_meal + self.mfi);
+        }
+    }
+
+    pub fn lock_ended(&mut self, length: u32, episode: &mut Episode<'_>) {
+        self.locks += 1;
+        self.locked_steps += u64::from(length);
+        episode.record(LOCK_LENGTHS, length, 1.0);
+    }
+
+    /// Tells the recorder by how much the shares alive, starved and eaten changed in each step.
+    pub fn record_fates(&self, episode: &mut Episode<'_>) {
+        let share = 1.0 / self.fates.len() as f64;
+        episode.record("alive", 0, 1.0);
+        for fate in &self.fates {
+            let starved = fate.starved_at.map(|step| ("starved", step));
+            if let Some((cause, step)) = starved.or(fate.left_at.map(|step| ("eaten", step))) {
+                episode.record(cause, step, share);
+                episode.record("alive", step, -share);
+            }
+        }
+    }
+
+    /// The metrics of an episode that lasted `steps`.
+    pub fn metrics(&self, steps: u32) -> Metrics {
+        let prey = self.fates.len() as f64;
+        let mean = |value: &dyn Fn(&Fate) -> u32| {
+            self.fates.iter().map(|fate| f64::from(value(fate))).sum::<f64>() / prey
+        };
+        let time_uneaten = mean(&|fate| fate.left_at.unwrap_or(steps));
+        Metrics {
+            lifespan: mean(&|fate| fate.starved_at.or(fate.left_at).unwrap_or(steps)),
+            time_uneaten,
+            starved: mean(&|fate| fate.starved_at.is_some().into()),
+            eaten: mean(&|fate| (fate.starved_at.is_none() && fate.left_at.is_some()).into()),
+            kills: self.victims.len() as f64 / prey,
+            meals: self.meals as f64 / prey,
+            lock_rate: self.locks as f64 / prey / f64::from(steps),
+            lock_duration: self.locked_steps as f64 / self.locks.max(1) as f64,
+            lifespan_as_published: time_uneaten - self.published_deduction(steps) as f64 / prey,
+        }
+    }
+
+    /// The steps that the paper's analysis takes off for starvation. It pairs each starved prey with the next
+    /// unused time of death, which need not be its own.
+    fn published_deduction(&self, steps: u32) -> u64 {
+        let victims = self.victims.iter().map(|&prey| &self.fates[prey as usize]);
+        let survivors = self.fates.iter().filter(|fate| fate.left_at.is_none());
+        let ends = victims.clone().filter_map(|fate| fate.left_at).chain(std::iter::repeat(steps));
+        let starvings = victims
+            .chain(survivors)
+            .filter_map(|fate| if fate.fed { fate.fast_overran_at } else { Some(self.mfi) });
+        starvings
+            .zip(ends)
+            .filter(|(starved, end)| starved + 1 < *end)
+            .map(|(starved, end)| u64::from(end - starved))
+            .sum()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Settings;
+    use crate::world::savanna::Savanna;
+
+    #[test]
+    fn metrics_of_three_prey_match_a_hand_calculation() {
+        let settings = [("predators", 1), ("ratio", 3), ("mfi", 100)]
+            .into_iter()
+            .try_fold(Settings::new(&Savanna), |settings, (name, value)| settings.with(name, value));
+        let mut ledger = Ledger::new(&Config::read(settings.unwrap().values()));
+        // Prey 0 eats once and is eaten. Prey 1 starves, eats and is eaten. Prey 2 eats once, then starves.
+        ledger.fed(0, 0, 10);
+        ledger.fed(2, 0, 20);
+        ledger.eaten(0, 49);
+        ledger.starved(1, 0);
+        ledger.starved(2, 20);
+        ledger.fed(1, 0, 150);
+        ledger.eaten(1, 199);
+        let metrics = ledger.metrics(500);
+        assert_eq!((metrics.lifespan, metrics.time_uneaten), (90.0, 250.0));
+        assert_eq!([metrics.starved, metrics.eaten, metrics.kills], [2.0 / 3.0, 1.0 / 3.0, 2.0 / 3.0]);
+        // The paper's analysis misses prey 2's last fast, and pairs prey 1 with the death at step 49.
+        assert_eq!((metrics.lifespan_as_published, metrics.meals), (250.0, 1.0));
+    }
+}

@@ -1,0 +1,33 @@
+//! The settings.
+
+use crate::world::Setting;
+use crate::world::declare::parameters;
+
+parameters! {
+    pub struct Config: Setting {
+        /// Number of predators
+        predators: usize = whole(5, 1, 200),
+        /// Prey for each predator
+        ratio: usize = whole(4, 1, 1000),
+        /// Longest episode
+        steps: u32 = whole(10_000, 1, 10_000_000),
+        /// How far a prey sees, all round
+        prey_sight: f32 = real(10.0, 0.0, 400.0),
+        /// How far a predator sees
+        predator_sight: f32 = real(20.0, 0.0, 400.0),
+        /// A predator's whole cone of sight, in degrees
+        predator_angle: f32 = real(90.0, 0.0, 360.0),
+        /// The predators' top speed, as a share of the prey's
+        speed_fraction: f32 = real(0.8, 0.01, 10.0),
+        /// Longest fast that a prey survives, in steps
+        mfi: u32 = whole(2000, 1, 10_000_000),
+        /// Whether a starved prey leaves, or is only counted and plays on
+        remove_starved: bool = switch(false),
+    }
+}
+
+impl Config {
+    pub fn prey(&self) -> usize {
+        self.predators * self.ratio
+    }
+}

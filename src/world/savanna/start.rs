@@ -1,0 +1,47 @@
+//! Where everything is when an episode starts.
+
+use super::body::{Build, HOME_RADIUS, first_within};
+use super::food;
+use super::simulation::Simulation;
+use super::streams::Purpose;
+use crate::error::{Error, Result};
+use crate::random::Stream;
+use crate::simd::{Point, Simd};
+
+/// Ours. Draws after which a spot is taken not to exist.
+const PLACEMENT_TRIES: usize = 100_000;
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn populate(&mut self) -> Result<()> {
+        let mut stream = self.now.stream(Purpose::Start, 0);
+        for number in 0..self.config.prey() {
+            let spot = self.free_spot(Build::PREY.radius, &mut stream)?;
+            let (prey, lane) = self.herd.push(self.simd);
+            prey.body.enter(lane, spot, Build::PREY, &mut stream);
+            prey.number.set(lane, number as u32);
+            prey.satiety.set(lane, 1.0);
+        }
+        for _ in 0..self.config.predators {
+            let spot = self.free_spot(self.predator_build.radius, &mut stream)?;
+            let (predator, lane) = self.pride.push(self.simd);
+            predator.body.enter(lane, spot, self.predator_build, &mut stream);
+        }
+        Ok(())
+    }
+
+    /// A spot in the home disc where a body of this `radius` touches no other.
+    #[inline(always)]
+    pub fn free_spot(&self, radius: f32, stream: &mut Stream) -> Result<Point> {
+        for _ in 0..PLACEMENT_TRIES {
+            let spot = stream.in_disc(HOME_RADIUS);
+            if first_within(&self.herd, radius + Build::PREY.radius, spot).is_none()
+                && first_within(&self.pride, radius + self.predator_build.radius, spot).is_none()
+                && self.food.iter().all(|&item| (item - spot).length() > radius + food::RADIUS)
+            {
+                return Ok(spot);
+            }
+        }
+        Err(Error::input("the savanna has no room for another body; lower `ratio` or `predators`"))
+    }
+}

@@ -1,0 +1,67 @@
+//! The genes and presets of both sides.
+
+use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
+use crate::policy::Origin::Ours;
+use crate::policy::{Gene, Preset, Species, champions};
+use crate::world::declare::parameters;
+
+parameters! {
+    pub struct PreyGenes: Gene {
+        /// Pull toward its mates
+        cohesion: f32 = linear(1.0, 0.0, 4.0).origin(Ours),
+        /// Pull along its mates' movement
+        alignment: f32 = linear(1.0, 0.0, 4.0).origin(Ours),
+        /// Push away from mates nearer than 15
+        separation: f32 = linear(2.0, 0.0, 4.0).origin(Ours),
+        /// Push away from predators
+        flee: f32 = linear(3.0, 0.0, 8.0).origin(Ours),
+        /// It flees from predators nearer than this
+        flee_range: f32 = linear(100.0, 0.0, 150.0).origin(Ours),
+        /// Chance that it answers a neighbour's call
+        altruism: f32 = linear(0.0, 0.0, 1.0),
+        /// How far that chance depends on its kinship with the caller
+        kin_weight: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        /// It answers only from this share of its lifespan on
+        min_age: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        /// It gives up swimming at the predator at this distance
+        turn_range: f32 = linear(50.0, 0.0, 300.0).origin(Ours),
+    }
+}
+
+parameters! {
+    pub struct PredatorGenes: Gene {
+        /// It changes to a prey that scores below this share of its lock
+        retarget: f32 = linear(0.5, 0.0, 1.0).origin(Ours),
+        /// How much it still wanders while it hunts
+        hunt_wander: f32 = linear(0.2, 0.0, 1.0).origin(Ours),
+        /// Aim ahead of the target, by this share of the time that it would take to get there
+        lead: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        /// Above 0 it prefers young prey, and below 0 old ones
+        youth_bias: f32 = linear(0.0, -0.9, 4.0).origin(Ours),
+        /// Pull toward the nearest prey while it has no target
+        stalk: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+    }
+}
+
+pub const PREY: Species = Species::new(
+    PreyGenes::TABLE,
+    &[
+        Preset::new("selfish", &[]).about("Flocks and flees, and never answers a call"),
+        Preset::new("altruistic", &[("altruism", 1.0)])
+            .about("A target's oldest neighbour swims at the predator"),
+        Preset::new("kin-altruistic", &[("altruism", 1.0), ("kin_weight", 1.0)])
+            .origin(Ours)
+            .about("Answers a call with a chance equal to its kinship with the caller"),
+    ],
+    "prey_fitness",
+)
+.champions(champions!("shoal/prey"))
+.network_spec(PREY_NETWORK);
+
+pub const PREDATOR: Species = Species::new(
+    PredatorGenes::TABLE,
+    &[Preset::new("nearest-hunter", &[]).about("Wanders until it is hungry, then chases the nearest prey")],
+    "predator_total",
+)
+.champions(champions!("shoal/predator"))
+.network_spec(PREDATOR_NETWORK);

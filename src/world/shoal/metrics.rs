@@ -1,0 +1,103 @@
+//! What an episode counts, and the metrics that follow.
+
+use super::settings::Config;
+use crate::world::declare::metrics;
+
+metrics! {
+    pub struct Metrics {
+        /// Mean number of prey over all `steps`, as a share of the number at which famine strikes
+        prey_fitness: f64 = "share",
+        /// Prey that ever lived
+        prey_total: f64 = "fish",
+        /// Predators that ever lived
+        predator_total: f64 = "fish",
+        /// Mean number of children of a prey
+        prey_children: f64 = "fish",
+        /// Mean number of children of a predator
+        predator_children: f64 = "fish",
+        /// Mean number of descendants of a prey
+        prey_descendants: f64 = "fish",
+        /// Mean number of descendants of a predator
+        predator_descendants: f64 = "fish",
+        /// Mean age of a prey at its death or the end
+        prey_age: f64 = "steps",
+        /// Mean age of a predator at its death or the end
+        predator_age: f64 = "steps",
+        /// Steps played until one kind died out or time ran out
+        episode_steps: f64 = "steps",
+        /// Share of the predators' steps that they began hungry
+        hunting_share: f64 = "share",
+        /// Distractors eaten for each call accepted; missing if none was
+        distractor_death_rate: Option<f64> = "share",
+        /// Share of the eaten prey that were younger than maturity; missing if none was eaten
+        juvenile_kill_share: Option<f64> = "share",
+    }
+}
+
+/// Sums over all the fish of one kind that have lived.
+#[derive(Default)]
+pub struct Census {
+    pub total: u64,
+    children: u64,
+    /// A fish is a descendant once for each of its ancestors.
+    descendants: u64,
+    final_ages: u64,
+    /// The sum of the numbers alive at the start of each step.
+    pub steps: u64,
+}
+
+impl Census {
+    pub fn entered(&mut self, ancestors: u32) {
+        self.total += 1;
+        self.children += u64::from(ancestors > 0);
+        self.descendants += u64::from(ancestors);
+    }
+
+    /// A fish died at this age, or saw the end.
+    pub fn left(&mut self, age: u32) {
+        self.final_ages += u64::from(age);
+    }
+}
+
+#[derive(Default)]
+pub struct Ledger {
+    pub prey: Census,
+    pub predators: Census,
+    pub hungry_steps: u64,
+    pub calls_accepted: u64,
+    eaten: u64,
+    juveniles_eaten: u64,
+    distractors_eaten: u64,
+}
+
+impl Ledger {
+    pub fn prey_eaten(&mut self, age: u32, juvenile: bool, distracting: bool) {
+        self.prey.left(age);
+        self.eaten += 1;
+        self.juveniles_eaten += u64::from(juvenile);
+        self.distractors_eaten += u64::from(distracting);
+    }
+
+    /// The metrics of an episode that ended after `played` steps, with `prey_left` alive.
+    pub fn metrics(&self, config: &Config, played: u32, prey_left: usize) -> Metrics {
+        let ratio = |part: u64, whole: u64| part as f64 / whole as f64;
+        let share = |part, whole| (whole > 0).then(|| ratio(part, whole));
+        let (prey, predators, steps) = (&self.prey, &self.predators, u64::from(config.paced(config.steps)));
+        let unplayed = (steps - u64::from(played)) * prey_left as u64;
+        Metrics {
+            prey_fitness: ratio(prey.steps + unplayed, steps * config.famine_at() as u64),
+            prey_total: prey.total as f64,
+            predator_total: predators.total as f64,
+            prey_children: ratio(prey.children, prey.total),
+            predator_children: ratio(predators.children, predators.total),
+            prey_descendants: ratio(prey.descendants, prey.total),
+            predator_descendants: ratio(predators.descendants, predators.total),
+            prey_age: ratio(prey.final_ages, prey.total),
+            predator_age: ratio(predators.final_ages, predators.total),
+            episode_steps: played.into(),
+            hunting_share: ratio(self.hungry_steps, predators.steps),
+            distractor_death_rate: share(self.distractors_eaten, self.calls_accepted),
+            juvenile_kill_share: share(self.juveniles_eaten, self.eaten),
+        }
+    }
+}
