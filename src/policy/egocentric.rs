@@ -4,9 +4,9 @@ use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
 
 /// Each agent's own axes: ahead, and to the left.
 #[derive(Clone, Copy)]
-pub struct Frame<S: Simd>(Vec2<S>);
+pub struct LocalAxes<S: Simd>(Vec2<S>);
 
-impl<S: Simd> Frame<S> {
+impl<S: Simd> LocalAxes<S> {
     /// An agent at rest faces along the x axis.
     #[inline(always)]
     pub fn along(velocity: Vec2<S>) -> Self {
@@ -33,13 +33,13 @@ impl<S: Simd> Frame<S> {
 }
 
 /// Some things that each agent sees: how near the nearest is, and their directions weighted by nearness.
-pub struct Glimpse<S: Simd> {
+pub struct Nearby<S: Simd> {
     /// From 0 at the edge of sight to 1.
     pub nearest: F32<S>,
     pub directions: Vec2<S>,
 }
 
-impl<S: Simd> Glimpse<S> {
+impl<S: Simd> Nearby<S> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
         Self { nearest: F32::zero(simd), directions: Vec2::zero(simd) }
@@ -58,7 +58,7 @@ impl<S: Simd> Glimpse<S> {
 
     /// The directions, no longer than 1 however many things there are.
     #[inline(always)]
-    pub fn bearing(&self) -> Vec2<S> {
+    pub fn direction(&self) -> Vec2<S> {
         self.directions.limit(1.0)
     }
 }

@@ -4,7 +4,7 @@ use super::Policy;
 use crate::simd::{F32, Lanes, Simd};
 
 /// Units that are summed side by side, since each addition of one sum must wait for the one before.
-const TEAM: usize = 8;
+const GROUP: usize = 8;
 
 /// A struct of observations or actions. Declare one with [`signals!`].
 pub trait Signals<S: Simd> {
@@ -59,16 +59,16 @@ impl<S: Simd> Inference<S> {
 
     /// Each lane's actions, from −1 to 1. Observations should be finite, and of about that size.
     #[inline(always)]
-    pub fn think<A: Signals<S>>(&mut self, simd: S, observation: &impl Signals<S>) -> A {
+    pub fn run<A: Signals<S>>(&mut self, simd: S, observation: &impl Signals<S>) -> A {
         let [below, above] = &mut self.layers;
         let (mut below, mut above, mut weights) = (&mut below[..], &mut above[..], &self.weights[..]);
         observation.write(below);
         for pair in self.sizes.windows(2) {
             let (layer, rest) = weights.split_at((pair[0] + 1) * pair[1]);
             let (inputs, row) = (&below[..pair[0]], pair[0] + 1);
-            let (teams, odd_units) = above[..pair[1]].as_chunks_mut::<TEAM>();
-            let (team_rows, odd_rows) = layer.split_at(teams.len() * TEAM * row);
-            for (units, rows) in teams.iter_mut().zip(team_rows.chunks_exact(TEAM * row)) {
+            let (groups, odd_units) = above[..pair[1]].as_chunks_mut::<GROUP>();
+            let (group_rows, odd_rows) = layer.split_at(groups.len() * GROUP * row);
+            for (units, rows) in groups.iter_mut().zip(group_rows.chunks_exact(GROUP * row)) {
                 *units = activate(simd, inputs, rows);
             }
             for (unit, row) in odd_units.iter_mut().zip(odd_rows.chunks_exact(row)) {
@@ -83,14 +83,14 @@ impl<S: Simd> Inference<S> {
 #[cfg(test)]
 impl<S: Simd> Inference<S> {
     /// One that corrects nothing. It has no hidden layer, so its inputs outlast a thought.
-    pub fn spy(simd: S, network_spec: super::NetworkSpec) -> Self {
+    pub fn probe(simd: S, network_spec: super::NetworkSpec) -> Self {
         let (inputs, outputs) = (network_spec.observations.len(), network_spec.actions.len());
         let layers = [inputs, outputs].map(|units| vec![F32::zero(simd); units]);
         Self { sizes: vec![inputs, outputs], weights: vec![0.0; (inputs + 1) * outputs], layers }
     }
 
-    /// What a [`Inference::spy`] was last told in a lane.
-    pub fn told(&self, lane: usize) -> Vec<f32> {
+    /// What a [`Inference::probe`] was last told in a lane.
+    pub fn inputs(&self, lane: usize) -> Vec<f32> {
         let inputs = Vec::from_iter(self.layers[0].iter().map(|unit| unit.get(lane)));
         assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
         inputs
@@ -138,15 +138,15 @@ mod tests {
         }
     }
 
-    struct Think(Policy);
+    struct Run(Policy);
 
-    impl Kernel for Think {
+    impl Kernel for Run {
         type Output = [f32; 2];
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> [f32; 2] {
             let seen = Pair { a: F32::splat(simd, 0.5), b: F32::splat(simd, -1.0) };
-            let Pair { a, b } = Inference::of(simd, &self.0).unwrap().think(simd, &seen);
+            let Pair { a, b } = Inference::of(simd, &self.0).unwrap().run(simd, &seen);
             [a.get(1), b.get(1)]
         }
     }
@@ -161,7 +161,7 @@ mod tests {
         let policy =
             Role { world: "", side: Side::Prey, species: &SPECIES }.first_preset().with_network(network);
         for set in InstructionSet::available() {
-            assert_eq!(set.run(Think(policy.clone())), [0.25, -1.0]);
+            assert_eq!(set.run(Run(policy.clone())), [0.25, -1.0]);
         }
     }
 }

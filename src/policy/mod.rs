@@ -15,7 +15,7 @@ mod species;
 #[cfg(feature = "mpi")]
 pub(crate) use bare::BarePolicy;
 pub(crate) use champion::{Champion, champions};
-pub(crate) use egocentric::{Frame, Glimpse, nearness};
+pub(crate) use egocentric::{LocalAxes, Nearby, nearness};
 pub(crate) use file::{CONTROLLERS, PolicyFile, champion_file, champion_path, read_header};
 pub use gene::Gene;
 pub(crate) use inference::{Inference, Signals, gain, signals};

@@ -34,27 +34,27 @@ pub struct CounterRng<S: Simd>(U32<S>);
 impl<S: Simd> CounterRng<S> {
     /// Gives the agent in `lane` a key of its own.
     #[inline(always)]
-    pub fn issue(&mut self, lane: usize, stream: &mut Stream) {
+    pub fn seed_lane(&mut self, lane: usize, stream: &mut Stream) {
         self.0.set(lane, stream.bits());
     }
 
     /// From 0, up to but not including 1.
     #[inline(always)]
     pub fn uniform(self, key: RngKey) -> F32<S> {
-        self.roll(key.0 as u32)
+        self.hash(key.0 as u32)
     }
 
     /// A standard normal, by the Box–Muller method.
     #[inline(always)]
     pub fn normal(self, key: RngKey) -> F32<S> {
         let radius = (-2.0 * (1.0 - self.uniform(key)).ln()).sqrt();
-        radius * Vec2::at_turns(self.roll((key.0 >> 32) as u32)).x
+        radius * Vec2::at_turns(self.hash((key.0 >> 32) as u32)).x
     }
 
     /// The constants are those of Wellons's `lowbias32`, whose last shift changes only bits that we drop or
     /// barely use.
     #[inline(always)]
-    fn roll(self, salt: u32) -> F32<S> {
+    fn hash(self, salt: u32) -> F32<S> {
         let mut z = self.0 ^ salt;
         z = (z ^ (z >> 16)) * 0x7FEB_352D;
         z = (z ^ (z >> 15)) * 0x846C_A68B;
@@ -79,43 +79,43 @@ mod tests {
     use super::*;
     use crate::simd::{InstructionSet, Kernel};
 
-    const ROLLS: u32 = 200_000;
+    const DRAWS: u32 = 200_000;
 
     /// For each step: one agent's uniform, another's, and the first one's normal.
-    struct Rolls;
+    struct Draws;
 
-    impl Kernel for Rolls {
+    impl Kernel for Draws {
         type Output = Vec<[f64; 3]>;
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> Self::Output {
-            let (mut rng, mut stream, mut rolls) = (CounterRng::zero(simd), Stream::new(1), Vec::new());
-            rng.issue(0, &mut stream);
-            rng.issue(1, &mut stream);
-            for step in 0..ROLLS {
+            let (mut rng, mut stream, mut draws) = (CounterRng::zero(simd), Stream::new(1), Vec::new());
+            rng.seed_lane(0, &mut stream);
+            rng.seed_lane(1, &mut stream);
+            for step in 0..DRAWS {
                 let uniform = rng.uniform(RngKey::new(7, step, 0));
                 let normal = rng.normal(RngKey::new(7, step, 1));
-                rolls.push([uniform.get(0), uniform.get(1), normal.get(0)].map(f64::from));
+                draws.push([uniform.get(0), uniform.get(1), normal.get(0)].map(f64::from));
             }
-            rolls
+            draws
         }
     }
 
     #[test]
-    fn draws_have_the_moments_of_their_distributions_and_agents_roll_independently() {
-        let rolls = InstructionSet::from_environment().unwrap().run(Rolls);
+    fn draws_have_the_moments_of_their_distributions_and_are_independent_between_agents() {
+        let draws = InstructionSet::from_environment().unwrap().run(Draws);
         let check = |statistic: fn(&[f64; 3]) -> f64, expected: f64, variance: f64| {
-            let mean = rolls.iter().map(statistic).sum::<f64>() / f64::from(ROLLS);
+            let mean = draws.iter().map(statistic).sum::<f64>() / f64::from(DRAWS);
             assert!(
-                (mean - expected).abs() < 4.0 * (variance / f64::from(ROLLS)).sqrt(),
+                (mean - expected).abs() < 4.0 * (variance / f64::from(DRAWS)).sqrt(),
                 "{mean} {expected}"
             );
         };
-        check(|roll| roll[0], 0.5, 1.0 / 12.0);
-        check(|roll| roll[0] * roll[0], 1.0 / 3.0, 4.0 / 45.0);
-        check(|roll| (roll[0] - 0.5) * (roll[1] - 0.5), 0.0, 1.0 / 144.0);
-        check(|roll| roll[2], 0.0, 1.0);
-        check(|roll| roll[2] * roll[2], 1.0, 2.0);
-        check(|roll| f64::from(roll[2].abs() > 1.96), 0.05, 0.0475);
+        check(|draw| draw[0], 0.5, 1.0 / 12.0);
+        check(|draw| draw[0] * draw[0], 1.0 / 3.0, 4.0 / 45.0);
+        check(|draw| (draw[0] - 0.5) * (draw[1] - 0.5), 0.0, 1.0 / 144.0);
+        check(|draw| draw[2], 0.0, 1.0);
+        check(|draw| draw[2] * draw[2], 1.0, 2.0);
+        check(|draw| f64::from(draw[2].abs() > 1.96), 0.05, 0.0475);
     }
 }

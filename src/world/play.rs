@@ -17,7 +17,7 @@ pub trait Stepped<S: Simd>: Visible + Sized {
     fn is_over(&self) -> bool;
 
     /// Of both sides.
-    fn agents_present(&self) -> usize;
+    fn agents_alive(&self) -> usize;
 
     fn play_step(&mut self, episode: &mut Episode<'_>) -> Result<()>;
 
@@ -45,7 +45,7 @@ impl<W: Vectorised> Kernel for (&W, &mut Episode<'_>) {
         episode.show(&simulation)?;
         while !simulation.is_over() {
             episode.keep_going()?;
-            agent_steps += simulation.agents_present() as u64;
+            agent_steps += simulation.agents_alive() as u64;
             simulation.play_step(episode)?;
             episode.show(&simulation)?;
         }

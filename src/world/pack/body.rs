@@ -24,8 +24,8 @@ pub enum State {
 }
 
 block! {
-    pub struct Agent<S> {
-        pub present: Mask<S>,
+    pub struct Body<S> {
+        pub alive: Mask<S>,
         /// Its place on its side at the start. The alpha is wolf 0.
         pub number: U32<S>,
         pub position: Vec2<S>,
@@ -42,20 +42,20 @@ block! {
     }
 }
 
-pub type Agents<S> = Crowd<S, Agent<S>>;
+pub type Bodies<S> = Crowd<S, Body<S>>;
 
-impl<S: Simd> Agent<S> {
+impl<S: Simd> Body<S> {
     /// One agent at each of `spots`, at rest in Wander.
     #[inline(always)]
-    pub fn crowd(simd: S, spots: &[Point], stream: &mut Stream) -> Agents<S> {
-        let mut crowd = Agents::with_capacity(spots.len());
+    pub fn crowd(simd: S, spots: &[Point], stream: &mut Stream) -> Bodies<S> {
+        let mut crowd = Bodies::with_capacity(spots.len());
         for (number, &spot) in spots.iter().enumerate() {
             let (agent, lane) = crowd.push(simd);
-            agent.present.set(lane, true);
+            agent.alive.set(lane, true);
             agent.number.set(lane, number as u32);
             agent.position.set(lane, spot);
             agent.wander.set(lane, stream.direction());
-            agent.rng.issue(lane, stream);
+            agent.rng.seed_lane(lane, stream);
         }
         crowd
     }
@@ -67,7 +67,7 @@ impl<S: Simd> Agent<S> {
 
     #[inline(always)]
     pub fn is_beta(&self) -> Mask<S> {
-        self.present & !self.number.eq(0)
+        self.alive & !self.number.eq(0)
     }
 
     /// Puts the agents in `lanes` into `state`.
@@ -78,10 +78,10 @@ impl<S: Simd> Agent<S> {
 
     /// Gives each a new wander direction, with probability `chance`.
     #[inline(always)]
-    pub fn turn_at_random(&mut self, chance: f32, whether: RngKey, whither: RngKey) {
-        let turning = self.present & self.rng.uniform(whether).lt(chance);
+    pub fn turn_at_random(&mut self, chance: f32, whether: RngKey, which_way: RngKey) {
+        let turning = self.alive & self.rng.uniform(whether).lt(chance);
         if turning.any() {
-            self.wander = turning.select(Vec2::at_turns(self.rng.uniform(whither)), self.wander);
+            self.wander = turning.select(Vec2::at_turns(self.rng.uniform(which_way)), self.wander);
         }
     }
 }

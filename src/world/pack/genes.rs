@@ -1,6 +1,6 @@
 //! The genes and presets of both sides.
 
-use super::network::{PREY_NETWORK, WOLF_NETWORK};
+use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::declare::parameters;
@@ -31,7 +31,7 @@ parameters! {
 }
 
 parameters! {
-    pub struct WolfGenes: Gene {
+    pub struct PredatorGenes: Gene {
         /// Pull along its wander direction; 1 gives the top speed
         wander_speed: f32 = linear(1.0, 0.0, 1.0),
         /// Radius of the circle that betas keep around the alpha
@@ -80,7 +80,7 @@ pub const PREY: Species = Species::new(
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
-    WolfGenes::TABLE,
+    PredatorGenes::TABLE,
     &[
         Preset::new("paper", &[]).about("Betas keep to a circle around the alpha, stalk, and then hunt"),
         Preset::new("loners", &[("solo", 2.5), ("stalk_ring", 0.0), ("hunt_ring", 0.0)])
@@ -96,4 +96,4 @@ pub const PREDATOR: Species = Species::new(
     "predator_fitness",
 )
 .champions(champions!("pack/predator"))
-.network_spec(WOLF_NETWORK);
+.network_spec(PREDATOR_NETWORK);

@@ -1,7 +1,7 @@
 //! What is counted during an episode, and the metrics that follow.
 
 use super::body::State::{Hunt, Stalk};
-use super::body::{Agent, Agents};
+use super::body::{Bodies, Body};
 use super::settings::Config;
 use super::targeting::{Leader, Target};
 use crate::simd::{Mask, Simd, Vec2};
@@ -42,7 +42,7 @@ metrics! {
 
 /// What the wolves see in the step being played.
 #[derive(Default)]
-struct Glance {
+struct Sightings {
     some_see: bool,
     some_miss: bool,
     /// The number of the first prey that is stalked or hunted.
@@ -51,9 +51,9 @@ struct Glance {
 }
 
 #[derive(Default)]
-pub struct Ledger {
+pub struct Counts {
     steps: u32,
-    glance: Glance,
+    sightings: Sightings,
     /// The step of each death, from 0, in order.
     deaths: Vec<u32>,
     stored: u64,
@@ -68,7 +68,7 @@ pub struct Ledger {
     partly_sighted: u32,
 }
 
-impl Ledger {
+impl Counts {
     pub fn new(config: &Config) -> Self {
         Self { deaths: Vec::with_capacity(config.prey), ..Self::default() }
     }
@@ -81,14 +81,14 @@ impl Ledger {
 
     /// For each block of wolves, once they are in their new states.
     #[inline(always)]
-    pub fn note_sight<S: Simd>(&mut self, wolf: &Agent<S>, target: &Target<S>, leader: &Leader<S>) {
+    pub fn note_sight<S: Simd>(&mut self, wolf: &Body<S>, target: &Target<S>, leader: &Leader<S>) {
         self.lost += (wolf.is_beta() & !leader.seen).lanes().count() as u64;
-        self.glance.some_see |= target.seen.any();
-        self.glance.some_miss |= (wolf.present & !target.seen).any();
+        self.sightings.some_see |= target.seen.any();
+        self.sightings.some_miss |= (wolf.alive & !target.seen).any();
         let chasing = target.seen & (wolf.is(Stalk) | wolf.is(Hunt));
         if let Some(first) = chasing.lanes().next() {
-            let quarry = *self.glance.quarry.get_or_insert(target.number.get(first));
-            self.glance.split |= (chasing & !target.number.eq(quarry)).any();
+            let quarry = *self.sightings.quarry.get_or_insert(target.number.get(first));
+            self.sightings.split |= (chasing & !target.number.eq(quarry)).any();
         }
     }
 
@@ -106,9 +106,9 @@ impl Ledger {
     }
 
     #[inline(always)]
-    pub fn note_formation<S: Simd>(&mut self, wolves: &Agents<S>, ring: f32) {
+    pub fn note_formation<S: Simd>(&mut self, wolves: &Bodies<S>, ring: f32) {
         let alpha = wolves[0].position.get(0);
-        let heading = Vec2::splat(wolves[0].present.simd(), wolves[0].velocity.get(0));
+        let heading = Vec2::splat(wolves[0].alive.simd(), wolves[0].velocity.get(0));
         let (mut ahead, mut left, mut right) = (false, false, false);
         for wolf in wolves.iter() {
             let (betas, offset) = (wolf.is_beta(), -wolf.position.to(alpha));
@@ -125,7 +125,7 @@ impl Ledger {
 
     #[inline(always)]
     pub fn end_step(&mut self) {
-        let Glance { some_see, some_miss, split, .. } = std::mem::take(&mut self.glance);
+        let Sightings { some_see, some_miss, split, .. } = std::mem::take(&mut self.sightings);
         self.sighted += u32::from(some_see);
         self.partly_sighted += u32::from(some_see & some_miss);
         self.split += u32::from(split);

@@ -3,7 +3,7 @@
 //! The rule is that agents move one at a time, wolves first. The order matters only between two wolves that
 //! are about to touch, so all other moves are made a block at a time.
 
-use super::body::{Agent, Agents, TOUCHING};
+use super::body::{Bodies, Body, TOUCHING};
 use super::simulation::Simulation;
 use super::terrain::within_wall;
 use crate::simd::{Mask, Simd, Vec2};
@@ -13,38 +13,38 @@ const SLACK: f32 = 1e-4;
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn move_wolves(&mut self) {
+    pub fn move_predators(&mut self) {
         let dt = self.config.dt as f32;
         let stride = self.config.wolf_speed * dt;
-        for block in 0..self.wolves.len() {
-            let wolf = &self.wolves[block];
+        for block in 0..self.predators.len() {
+            let wolf = &self.predators[block];
             let (start, goal) =
                 (wolf.position, within_wall(wolf.position + wolf.command.limit(1.0) * stride));
-            let free = wolf.present & !(self.terrain.blocks(goal) | touches(goal, &self.prey));
-            if wolf.nears_another(goal, &self.wolves, TOUCHING + stride + SLACK) {
-                self.move_wolves_in_turn(block, goal, free);
+            let free = wolf.alive & !(self.terrain.blocks(goal) | touches(goal, &self.prey));
+            if wolf.nears_another(goal, &self.predators, TOUCHING + stride + SLACK) {
+                self.move_predators_in_turn(block, goal, free);
             } else {
-                self.wolves[block].position = free.select(goal, start);
+                self.predators[block].position = free.select(goal, start);
             }
-            let wolf = &mut self.wolves[block];
+            let wolf = &mut self.predators[block];
             wolf.velocity = (wolf.position - start) * (1.0 / dt);
         }
     }
 
     /// `free` are the wolves of the block that no obstacle or prey stops.
     #[inline(always)]
-    fn move_wolves_in_turn(&mut self, block: usize, goal: Vec2<S>, free: Mask<S>) {
-        for lane in self.wolves[block].present.lanes() {
-            let (spot, number) = (goal.get(lane), self.wolves[block].number.get(lane));
+    fn move_predators_in_turn(&mut self, block: usize, goal: Vec2<S>, free: Mask<S>) {
+        for lane in self.predators[block].alive.lanes() {
+            let (spot, number) = (goal.get(lane), self.predators[block].number.get(lane));
             let mut bumped = false;
-            for other in self.wolves.iter() {
+            for other in self.predators.iter() {
                 let overlap = other.position.to(spot).length_squared().lt(TOUCHING * TOUCHING);
-                bumped |= (overlap & other.present & !other.number.eq(number)).any();
+                bumped |= (overlap & other.alive & !other.number.eq(number)).any();
             }
             if bumped {
-                self.ledger.note_bump();
+                self.counts.note_bump();
             } else if free.get(lane) {
-                self.wolves[block].position.set(lane, spot);
+                self.predators[block].position.set(lane, spot);
             }
         }
     }
@@ -57,29 +57,29 @@ impl<S: Simd> Simulation<S> {
         for prey in self.prey.iter_mut() {
             // A prey's command is never longer than 1.
             let (start, goal) = (prey.position, within_wall(prey.position + prey.command * stride));
-            let free = prey.present & !(self.terrain.blocks(goal) | touches(goal, &self.wolves));
+            let free = prey.alive & !(self.terrain.blocks(goal) | touches(goal, &self.predators));
             prey.position = free.select(goal, start);
             prey.velocity = (prey.position - start) * (1.0 / dt);
         }
     }
 }
 
-impl<S: Simd> Agent<S> {
+impl<S: Simd> Body<S> {
     /// Whether any of these wolves has a `goal` within `distance` of another wolf.
     #[inline(always)]
-    fn nears_another(&self, goal: Vec2<S>, wolves: &Agents<S>, distance: f32) -> bool {
-        let mut near = Mask::splat(self.present.simd(), false);
+    fn nears_another(&self, goal: Vec2<S>, wolves: &Bodies<S>, distance: f32) -> bool {
+        let mut near = Mask::splat(self.alive.simd(), false);
         for (number, (other, lane)) in wolves.agents().enumerate() {
             let square = goal.to(other.position.get(lane)).length_squared();
             near |= square.lt(distance * distance) & !self.number.eq(number as u32);
         }
-        (near & self.present).any()
+        (near & self.alive).any()
     }
 }
 
 /// Where a body at `spot` would overlap one of `others`.
 #[inline(always)]
-fn touches<S: Simd>(spot: Vec2<S>, others: &Agents<S>) -> Mask<S> {
+fn touches<S: Simd>(spot: Vec2<S>, others: &Bodies<S>) -> Mask<S> {
     let mut overlap = Mask::splat(spot.x.simd(), false);
     for (other, lane) in others.agents() {
         overlap |= spot.to(other.position.get(lane)).length_squared().lt(TOUCHING * TOUCHING);

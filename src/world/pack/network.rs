@@ -3,18 +3,19 @@
 //! Directions are ahead and to the left of the agent's last move. Actions of zero change nothing.
 
 use super::body::State::{Escape, Hunt, Stalk, Store};
-use super::body::{Agent, Agents};
+use super::body::{Bodies, Body};
 use super::settings::Config;
 use super::targeting::{Leader, Target};
 use super::terrain::{ARENA_RADIUS, Terrain};
-use crate::policy::{Frame, Glimpse, NetworkSpec, signals};
+use crate::policy::{LocalAxes, Nearby, NetworkSpec, signals};
 use crate::simd::{F32, Point, Simd, TINY, Vec2};
 
 /// Ours. A full push, where a drive is about 1, so that it can reverse one.
 const PUSH: f32 = 2.0;
 
 pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
-pub const WOLF_NETWORK: NetworkSpec = NetworkSpec { observations: WOLF_OBSERVATIONS, actions: WOLF_ACTIONS };
+pub const PREDATOR_NETWORK: NetworkSpec =
+    NetworkSpec { observations: PREDATOR_OBSERVATIONS, actions: PREDATOR_ACTIONS };
 
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {
@@ -59,7 +60,7 @@ signals! {
 }
 
 signals! {
-    pub struct WolfObservation<S> in WOLF_OBSERVATIONS {
+    pub struct PredatorObservation<S> in PREDATOR_OBSERVATIONS {
         /// 1 for the alpha
         alpha,
         /// 1 while it hunts, and a half while it stalks
@@ -94,7 +95,7 @@ signals! {
 }
 
 signals! {
-    pub struct WolfAction<S> in WOLF_ACTIONS {
+    pub struct PredatorAction<S> in PREDATOR_ACTIONS {
         /// Scales the pull of the circle around the alpha
         ring,
         /// Scales the pull of its target
@@ -108,12 +109,12 @@ signals! {
 
 impl<S: Simd> PreyObservation<S> {
     #[inline(always)]
-    pub fn of(prey: &Agent<S>, errand: Vec2<S>, wolves: &Agents<S>, terrain: &Terrain, sight: f32) -> Self {
-        let (frame, threats) = (Frame::along(prey.velocity), prey.glimpse_of_wolves(wolves, terrain, sight));
-        let (threat_ahead, threat_left) = frame.parts(threats.bearing());
-        let (errand_ahead, errand_left) = frame.parts(errand);
-        let (wall_ahead, wall_left) = frame.parts(prey.bearing_of_wall(sight));
-        let (obstacle_ahead, obstacle_left) = frame.parts(prey.bearing_of_obstacles(terrain, sight));
+    pub fn of(prey: &Body<S>, errand: Vec2<S>, wolves: &Bodies<S>, terrain: &Terrain, sight: f32) -> Self {
+        let (axes, threats) = (LocalAxes::along(prey.velocity), prey.nearby_wolves(wolves, terrain, sight));
+        let (threat_ahead, threat_left) = axes.parts(threats.direction());
+        let (errand_ahead, errand_left) = axes.parts(errand);
+        let (wall_ahead, wall_left) = axes.parts(prey.direction_of_wall(sight));
+        let (obstacle_ahead, obstacle_left) = axes.parts(prey.direction_of_obstacles(terrain, sight));
         Self {
             escaping: prey.is(Escape).pick(1.0, 0.0),
             carrying: prey.is(Store).pick(1.0, 0.0),
@@ -130,25 +131,25 @@ impl<S: Simd> PreyObservation<S> {
     }
 }
 
-impl<S: Simd> WolfObservation<S> {
+impl<S: Simd> PredatorObservation<S> {
     #[inline(always)]
     pub fn of(
-        wolf: &Agent<S>,
+        wolf: &Body<S>,
         target: &Target<S>,
         leader: &Leader<S>,
-        wolves: &Agents<S>,
+        wolves: &Bodies<S>,
         terrain: &Terrain,
         config: &Config,
     ) -> Self {
-        let (frame, sight) = (Frame::along(wolf.velocity), config.wolf_sight);
+        let (axes, sight) = (LocalAxes::along(wolf.velocity), config.wolf_sight);
         let per_sight = 1.0 / sight.max(TINY);
-        let (target_ahead, target_left) = frame.parts(target.offset.unit());
-        let (drift_ahead, drift_left) = frame.parts(target.velocity * (1.0 / config.prey_speed.max(TINY)));
-        let (leader_ahead, leader_left) = frame.parts(leader.offset.only(leader.seen) * per_sight);
+        let (target_ahead, target_left) = axes.parts(target.offset.unit());
+        let (drift_ahead, drift_left) = axes.parts(target.velocity * (1.0 / config.prey_speed.max(TINY)));
+        let (leader_ahead, leader_left) = axes.parts(leader.offset.only(leader.seen) * per_sight);
         // A wolf glimpses itself too, but in no direction.
-        let (mates_ahead, mates_left) = frame.parts(wolf.glimpse_of_wolves(wolves, terrain, sight).bearing());
-        let (wall_ahead, wall_left) = frame.parts(wolf.bearing_of_wall(sight));
-        let (obstacle_ahead, obstacle_left) = frame.parts(wolf.bearing_of_obstacles(terrain, sight));
+        let (mates_ahead, mates_left) = axes.parts(wolf.nearby_wolves(wolves, terrain, sight).direction());
+        let (wall_ahead, wall_left) = axes.parts(wolf.direction_of_wall(sight));
+        let (obstacle_ahead, obstacle_left) = axes.parts(wolf.direction_of_obstacles(terrain, sight));
         Self {
             alpha: wolf.is_beta().pick(0.0, 1.0),
             ardour: wolf.is(Hunt).pick(1.0, wolf.is(Stalk).pick(0.5, 0.0)),
@@ -169,43 +170,43 @@ impl<S: Simd> WolfObservation<S> {
     }
 }
 
-impl<S: Simd> Agent<S> {
+impl<S: Simd> Body<S> {
     /// The pull that a network's `ahead` and `left` stand for.
     #[inline(always)]
     pub fn own_pull(&self, ahead: F32<S>, left: F32<S>) -> Vec2<S> {
-        Frame::along(self.velocity).vector(ahead, left) * PUSH
+        LocalAxes::along(self.velocity).vector(ahead, left) * PUSH
     }
 
     #[inline(always)]
-    fn glimpse_of_wolves(&self, wolves: &Agents<S>, terrain: &Terrain, sight: f32) -> Glimpse<S> {
-        let mut glimpse = Glimpse::new(self.present.simd());
+    fn nearby_wolves(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32) -> Nearby<S> {
+        let mut nearby = Nearby::new(self.alive.simd());
         for (wolf, lane) in wolves.agents() {
-            self.look_at(wolf.position.get(lane), &mut glimpse, terrain, sight);
+            self.look_at(wolf.position.get(lane), &mut nearby, terrain, sight);
         }
-        glimpse
+        nearby
     }
 
     #[inline(always)]
-    fn bearing_of_obstacles(&self, terrain: &Terrain, sight: f32) -> Vec2<S> {
-        let mut glimpse = Glimpse::new(self.present.simd());
+    fn direction_of_obstacles(&self, terrain: &Terrain, sight: f32) -> Vec2<S> {
+        let mut nearby = Nearby::new(self.alive.simd());
         for &obstacle in &terrain.obstacles {
-            self.look_at(obstacle, &mut glimpse, terrain, sight);
+            self.look_at(obstacle, &mut nearby, terrain, sight);
         }
-        glimpse.bearing()
+        nearby.direction()
     }
 
     #[inline(always)]
-    fn bearing_of_wall(&self, sight: f32) -> Vec2<S> {
+    fn direction_of_wall(&self, sight: f32) -> Vec2<S> {
         let gap = ARENA_RADIUS - self.position.length();
         self.position.unit() * (1.0 - gap * (1.0 / sight.max(TINY))).max(0.0)
     }
 
     #[inline(always)]
-    fn look_at(&self, thing: Point, glimpse: &mut Glimpse<S>, terrain: &Terrain, sight: f32) {
+    fn look_at(&self, thing: Point, nearby: &mut Nearby<S>, terrain: &Terrain, sight: f32) {
         let offset = self.position.to(thing);
-        let in_range = self.present & offset.length_squared().le(sight * sight);
+        let in_range = self.alive & offset.length_squared().le(sight * sight);
         if in_range.any() {
-            glimpse.add(terrain.in_view(in_range, self.position, thing), offset, sight);
+            nearby.add(terrain.in_view(in_range, self.position, thing), offset, sight);
         }
     }
 }

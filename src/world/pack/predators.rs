@@ -1,43 +1,44 @@
 //! What wolves see, which state that puts them in, and where they steer.
 
 use super::body::State::{Eat, Formation, Hunt, Stalk, Wander};
-use super::body::{Agent, Agents, TOUCHING, across};
-use super::genes::WolfGenes;
-use super::network::{WolfAction, WolfObservation};
+use super::body::{Bodies, Body, TOUCHING, across};
+use super::genes::PredatorGenes;
+use super::network::{PredatorAction, PredatorObservation};
 use super::settings::Config;
 use super::simulation::Simulation;
 use super::targeting::{Leader, Target};
-use super::terrain::Caution;
+use super::terrain::Avoidance;
 use crate::policy::gain;
 use crate::simd::{Lanes, Simd, Vec2};
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn wolves_decide(&mut self) {
-        let (config, genes, terrain) = (&self.config, &self.wolf_genes, &self.terrain);
-        let alpha = self.wolves[0].position.get(0);
-        for block in 0..self.wolves.len() {
-            let wolf = &self.wolves[block];
+    pub fn predators_decide(&mut self) {
+        let (config, genes, terrain) = (&self.config, &self.predator_genes, &self.terrain);
+        let alpha = self.predators[0].position.get(0);
+        for block in 0..self.predators.len() {
+            let wolf = &self.predators[block];
             let target = wolf.find_target(&self.prey, terrain, config.wolf_sight);
             let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
-            let mut push = wolf.spacing(&self.wolves, genes);
+            let mut push = wolf.spacing(&self.predators, genes);
 
-            self.wolves[block].change_wolf_state(&target, &leader, genes);
+            self.predators[block].change_wolf_state(&target, &leader, genes);
             let (mut ring, mut chase) =
                 (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
-            if let Some(network) = &mut self.wolf_network {
-                let wolf = &self.wolves[block];
-                let observation = WolfObservation::of(wolf, &target, &leader, &self.wolves, terrain, config);
-                let action: WolfAction<S> = network.think(self.simd, &observation);
+            if let Some(network) = &mut self.predator_network {
+                let wolf = &self.predators[block];
+                let observation =
+                    PredatorObservation::of(wolf, &target, &leader, &self.predators, terrain, config);
+                let action: PredatorAction<S> = network.run(self.simd, &observation);
                 (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
                 push += wolf.own_pull(action.ahead, action.left);
             }
 
-            let wolf = &mut self.wolves[block];
+            let wolf = &mut self.predators[block];
             let drive = wolf.drive(ring, chase, genes);
-            let command = terrain.avoid(wolf, drive + push, Caution::ordinary(self.simd));
-            wolf.command = command.only(wolf.present & !wolf.is(Eat));
-            self.ledger.note_sight(wolf, &target, &leader);
+            let command = terrain.avoid(wolf, drive + push, Avoidance::ordinary(self.simd));
+            wolf.command = command.only(wolf.alive & !wolf.is(Eat));
+            self.counts.note_sight(wolf, &target, &leader);
         }
     }
 
@@ -49,9 +50,9 @@ impl<S: Simd> Simulation<S> {
         while place < self.prey.count() {
             let (prey, lane) = self.prey.at(place);
             let (spot, mut bitten) = (prey.position.get(lane), false);
-            for wolf in self.wolves.iter_mut() {
+            for wolf in self.predators.iter_mut() {
                 let biting =
-                    wolf.present & !wolf.is(Eat) & wolf.position.to(spot).length_squared().le(reach * reach);
+                    wolf.alive & !wolf.is(Eat) & wolf.position.to(spot).length_squared().le(reach * reach);
                 if biting.any() {
                     wolf.enter(biting, Eat);
                     wolf.timer = biting.pick(self.config.eat_steps as f32, wolf.timer);
@@ -60,7 +61,7 @@ impl<S: Simd> Simulation<S> {
             }
             if bitten {
                 self.prey.remove(self.simd, place);
-                self.ledger.note_death();
+                self.counts.note_death();
             } else {
                 place += 1;
             }
@@ -68,12 +69,12 @@ impl<S: Simd> Simulation<S> {
     }
 }
 
-impl<S: Simd> Agent<S> {
+impl<S: Simd> Body<S> {
     /// The push that a beta feels from the other wolves, seen or not.
     #[inline(always)]
-    fn spacing(&self, wolves: &Agents<S>, genes: &WolfGenes) -> Vec2<S> {
+    fn spacing(&self, wolves: &Bodies<S>, genes: &PredatorGenes) -> Vec2<S> {
         let reach = TOUCHING + genes.space;
-        let mut push = Vec2::zero(self.present.simd());
+        let mut push = Vec2::zero(self.alive.simd());
         for (other, lane) in wolves.agents() {
             let offset = self.position.to(other.position.get(lane));
             // A wolf's own offset is zero, and no other is shorter than a touch.
@@ -85,7 +86,7 @@ impl<S: Simd> Agent<S> {
 
     /// The rules run from the weakest to the strongest, and all of them read the old state.
     #[inline(always)]
-    fn change_wolf_state(&mut self, target: &Target<S>, leader: &Leader<S>, genes: &WolfGenes) {
+    fn change_wolf_state(&mut self, target: &Target<S>, leader: &Leader<S>, genes: &PredatorGenes) {
         let [wander, formation, stalk, hunt, eat] =
             [self.is(Wander), self.is(Formation), self.is(Stalk), self.is(Hunt), self.is(Eat)];
         let (near, alpha) = (target.distance.lt(genes.near), self.number.eq(0));
@@ -104,7 +105,7 @@ impl<S: Simd> Agent<S> {
 
     /// Where its state sends it.
     #[inline(always)]
-    fn drive(&self, ring: Vec2<S>, chase: Vec2<S>, genes: &WolfGenes) -> Vec2<S> {
+    fn drive(&self, ring: Vec2<S>, chase: Vec2<S>, genes: &PredatorGenes) -> Vec2<S> {
         let mut drive = self.wander * genes.wander_speed;
         drive = self.is(Formation).select(ring, drive);
         drive = self.is(Stalk).select(chase * genes.stalk_prey + ring * genes.stalk_ring, drive);
@@ -114,7 +115,7 @@ impl<S: Simd> Agent<S> {
 
 /// Toward the circle around the alpha, for a beta that has the leader.
 #[inline(always)]
-fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &WolfGenes) -> Vec2<S> {
+fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &PredatorGenes) -> Vec2<S> {
     let distance = leader.offset.length();
     let strength = ((distance - genes.ring) * (1.0 / genes.ring_zone)).clamp(-1.0, 1.0);
     (leader.offset * (strength / distance)).only(leader.seen)
@@ -125,7 +126,7 @@ fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &WolfGenes) -> Vec2<S> {
 fn chase_pull<S: Simd>(
     target: &Target<S>,
     leader: &Leader<S>,
-    genes: &WolfGenes,
+    genes: &PredatorGenes,
     config: &Config,
 ) -> Vec2<S> {
     if !target.seen.any() {

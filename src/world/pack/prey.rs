@@ -1,12 +1,12 @@
 //! What prey see, which state that puts them in, and where they steer.
 
 use super::body::State::{Collect, Escape, Store, Wander};
-use super::body::{Agent, Agents, across};
+use super::body::{Bodies, Body, across};
 use super::genes::PreyGenes;
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::start::free_spot;
-use super::terrain::{Caution, Terrain};
+use super::terrain::{Avoidance, Terrain};
 use crate::policy::gain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
@@ -27,7 +27,7 @@ block! {
 
 block! {
     /// The nearest food item that a prey sees.
-    struct Morsel<S> {
+    struct NearestFood<S> {
         item: U32<S>,
         /// Of the distance, or infinite.
         square: F32<S>,
@@ -40,17 +40,18 @@ impl<S: Simd> Simulation<S> {
     pub fn prey_decide(&mut self) {
         for block in 0..self.prey.len() {
             let (prey, genes) = (&mut self.prey[block], &self.prey_genes);
-            let threat = prey.find_threat(&self.wolves, &self.terrain, self.config.prey_sight, genes.falloff);
+            let threat =
+                prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
             let to_nest = prey.position.to(self.nest);
 
             let (escaping, carrying) = (prey.is(Escape), prey.is(Store));
             let alarmed = !escaping & threat.distance.le(carrying.pick(genes.carry_alarm, genes.alarm));
             let calmed = escaping & threat.distance.gt(genes.calm.max(genes.alarm));
             let home = carrying & !alarmed & to_nest.length_squared().lt(NEST_REACH * NEST_REACH);
-            let foraging = prey.present & !(escaping | carrying | alarmed);
+            let foraging = prey.alive & !(escaping | carrying | alarmed);
             prey.enter(alarmed, Escape);
             prey.enter(calmed | home, Wander);
-            self.ledger.note_stored(home);
+            self.counts.note_stored(home);
             let to_food = self.forage(block, foraging);
 
             let prey = &mut self.prey[block];
@@ -58,8 +59,8 @@ impl<S: Simd> Simulation<S> {
             let mut action = None;
             if let Some(network) = &mut self.prey_network {
                 let observation =
-                    PreyObservation::of(prey, errand, &self.wolves, &self.terrain, self.config.prey_sight);
-                action = Some(network.think(self.simd, &observation));
+                    PreyObservation::of(prey, errand, &self.predators, &self.terrain, self.config.prey_sight);
+                action = Some(network.run(self.simd, &observation));
             }
             prey.steer(errand, &threat, action, &self.terrain, &self.prey_genes);
         }
@@ -74,14 +75,14 @@ impl<S: Simd> Simulation<S> {
         let collecting = prey.is(Collect);
         let mut to_food = Vec2::zero(self.simd);
         while foragers.any() {
-            let morsel = prey.find_food(foragers, &self.food, &self.terrain, self.config.prey_sight);
-            to_food = foragers.select(morsel.offset, to_food);
+            let nearest = prey.find_food(foragers, &self.food, &self.terrain, self.config.prey_sight);
+            to_food = foragers.select(nearest.offset, to_food);
             prey.enter(foragers, Wander);
-            prey.enter(morsel.square.lt(f32::INFINITY), Collect);
-            let takers = collecting & morsel.square.lt(FOOD_REACH * FOOD_REACH);
+            prey.enter(nearest.square.lt(f32::INFINITY), Collect);
+            let takers = collecting & nearest.square.lt(FOOD_REACH * FOOD_REACH);
             let Some(taker) = takers.lanes().next() else { break };
             prey.enter(Mask::only(self.simd, taker), Store);
-            let item = &mut self.food[morsel.item.get(taker) as usize];
+            let item = &mut self.food[nearest.item.get(taker) as usize];
             *item = free_spot(&self.terrain.obstacles, &mut self.regrowth).unwrap_or(*item);
             foragers &= !U32::lane_numbers(self.simd).lt(taker as u32 + 1);
         }
@@ -89,16 +90,16 @@ impl<S: Simd> Simulation<S> {
     }
 }
 
-impl<S: Simd> Agent<S> {
+impl<S: Simd> Body<S> {
     #[inline(always)]
-    fn find_threat(&self, wolves: &Agents<S>, terrain: &Terrain, sight: f32, falloff: f32) -> Threat<S> {
-        let simd = self.present.simd();
+    fn find_threat(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32, falloff: f32) -> Threat<S> {
+        let simd = self.alive.simd();
         let (mut push, mut least) = (Vec2::zero(simd), F32::splat(simd, f32::INFINITY));
         for (wolf, lane) in wolves.agents() {
             let spot = wolf.position.get(lane);
             let offset = self.position.to(spot);
             let square = offset.length_squared();
-            let in_range = self.present & square.le(sight * sight);
+            let in_range = self.alive & square.le(sight * sight);
             if in_range.any() {
                 let seen = terrain.in_view(in_range, self.position, spot);
                 least = seen.select(least.min(square), least);
@@ -109,9 +110,9 @@ impl<S: Simd> Agent<S> {
     }
 
     #[inline(always)]
-    fn find_food(&self, lookers: Mask<S>, food: &[Point], terrain: &Terrain, sight: f32) -> Morsel<S> {
+    fn find_food(&self, lookers: Mask<S>, food: &[Point], terrain: &Terrain, sight: f32) -> NearestFood<S> {
         let simd = lookers.simd();
-        let mut nearest = Morsel { square: F32::splat(simd, f32::INFINITY), ..Morsel::zero(simd) };
+        let mut nearest = NearestFood { square: F32::splat(simd, f32::INFINITY), ..NearestFood::zero(simd) };
         for (item, &spot) in food.iter().enumerate() {
             let offset = self.position.to(spot);
             let square = offset.length_squared();
@@ -138,26 +139,26 @@ impl<S: Simd> Agent<S> {
     ) {
         let escaping = self.is(Escape);
         let mut drive = self.is(Wander).select(self.wander, errand);
-        let mut caution = Caution::ordinary(escaping.simd());
+        let mut avoidance = Avoidance::ordinary(escaping.simd());
         if escaping.any() {
             let away = threat.push.unit();
             self.wander = (escaping & away.length_squared().gt(0.0)).select(away, self.wander);
             let flight =
                 away + across(away, self.velocity) * genes.dodge + self.velocity.unit() * genes.inertia;
             drive = escaping.select(flight.unit(), drive);
-            caution = Caution {
-                wall_range: escaping.pick(genes.wall_range, caution.wall_range),
-                wall_gain: escaping.pick(genes.wall_gain, caution.wall_gain),
-                swirl: escaping.pick(genes.swirl, caution.swirl),
+            avoidance = Avoidance {
+                wall_range: escaping.pick(genes.wall_range, avoidance.wall_range),
+                wall_gain: escaping.pick(genes.wall_gain, avoidance.wall_gain),
+                swirl: escaping.pick(genes.swirl, avoidance.swirl),
             };
         }
         let mut pace = escaping.pick(1.0, genes.forage_speed);
         if let Some(action) = action {
             drive += self.own_pull(action.ahead, action.left);
-            caution.wall_gain *= gain(action.wall);
-            caution.swirl *= gain(action.swirl);
+            avoidance.wall_gain *= gain(action.wall);
+            avoidance.swirl *= gain(action.swirl);
             pace = (pace + action.pace).clamp(0.0, 1.0);
         }
-        self.command = terrain.avoid(self, drive, caution).unit() * pace;
+        self.command = terrain.avoid(self, drive, avoidance).unit() * pace;
     }
 }

@@ -1,7 +1,7 @@
 //! What a replay shows.
 
 use super::body::State::{Collect, Eat, Escape, Formation, Hunt, Stalk, Store};
-use super::body::{self, BODY_RADIUS};
+use super::body::{BODY_RADIUS, Body};
 use super::prey::NEST_REACH;
 use super::simulation::Simulation;
 use super::terrain::{ARENA_RADIUS, OBSTACLE_RADIUS};
@@ -37,9 +37,9 @@ impl<S: Simd> Visible for Simulation<S> {
             let states = [Escape, Store, Collect].map(|state| prey.is(state).get(lane));
             scene.agents.push(shown(Side::Prey, prey, lane).in_state(states));
         }
-        for wolf in self.wolves.iter() {
+        for wolf in self.predators.iter() {
             let target = wolf.find_target(&self.prey, &self.terrain, self.config.wolf_sight);
-            for lane in wolf.present.lanes() {
+            for lane in wolf.alive.lanes() {
                 let states @ [hunts, stalks, ..] =
                     [Hunt, Stalk, Eat, Formation].map(|state| wolf.is(state).get(lane));
                 let quarry = ((hunts || stalks) && target.seen.get(lane)).then(|| target.number.get(lane));
@@ -55,7 +55,7 @@ impl<S: Simd> Visible for Simulation<S> {
 }
 
 /// One that stands still faces the way that it would wander.
-fn shown<S: Simd>(side: Side, agent: &body::Agent<S>, lane: usize) -> Agent {
+fn shown<S: Simd>(side: Side, agent: &Body<S>, lane: usize) -> Agent {
     let velocity = agent.velocity.get(lane);
     let heading = if velocity == Point::ZERO { agent.wander.get(lane) } else { velocity };
     Agent::flat(side, agent.number.get(lane), agent.position.get(lane), heading)

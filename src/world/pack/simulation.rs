@@ -1,10 +1,10 @@
 //! The state of an episode, and the order of a step.
 
-use super::body::{Agent, Agents};
-use super::genes::{PreyGenes, WolfGenes};
-use super::metrics::Ledger;
+use super::body::{Bodies, Body};
+use super::genes::{PredatorGenes, PreyGenes};
+use super::metrics::Counts;
 use super::settings::Config;
-use super::start::Layout;
+use super::start::Start;
 use super::streams::Purpose;
 use super::terrain::Terrain;
 use crate::error::Result;
@@ -19,7 +19,7 @@ pub struct Simulation<S: Simd> {
     pub simd: S,
     seed: u64,
     pub config: Config,
-    pub ledger: Ledger,
+    pub counts: Counts,
 
     pub terrain: Terrain,
     pub nest: Point,
@@ -28,11 +28,11 @@ pub struct Simulation<S: Simd> {
     pub regrowth: Stream,
 
     /// The alpha first.
-    pub wolves: Agents<S>,
-    pub wolf_genes: WolfGenes,
-    pub wolf_network: Option<Inference<S>>,
+    pub predators: Bodies<S>,
+    pub predator_genes: PredatorGenes,
+    pub predator_network: Option<Inference<S>>,
     /// The living.
-    pub prey: Agents<S>,
+    pub prey: Bodies<S>,
     pub prey_genes: PreyGenes,
     pub prey_network: Option<Inference<S>>,
 }
@@ -41,31 +41,31 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn step(&mut self) {
         self.turn_at_random();
-        self.wolves_decide();
+        self.predators_decide();
         self.prey_decide();
-        self.move_wolves();
+        self.move_predators();
         self.move_prey();
         self.bite();
-        self.ledger.note_formation(&self.wolves, self.wolf_genes.ring);
-        self.ledger.end_step();
+        self.counts.note_formation(&self.predators, self.predator_genes.ring);
+        self.counts.end_step();
     }
 
     #[inline(always)]
-    pub fn new(simd: S, config: Config, genes: (PreyGenes, WolfGenes), layout: Layout, seed: u64) -> Self {
-        let mut stream = Purpose::Agents.stream(seed);
+    pub fn new(simd: S, config: Config, genes: (PreyGenes, PredatorGenes), start: Start, seed: u64) -> Self {
+        let mut stream = Purpose::Bodies.stream(seed);
         Self {
             simd,
             seed,
             config,
-            ledger: Ledger::new(&config),
-            terrain: Terrain { obstacles: layout.obstacles },
-            nest: layout.nest,
-            food: layout.food,
+            counts: Counts::new(&config),
+            terrain: Terrain { obstacles: start.obstacles },
+            nest: start.nest,
+            food: start.food,
             regrowth: Purpose::Regrowth.stream(seed),
-            wolves: Agent::crowd(simd, &layout.wolves, &mut stream),
-            wolf_genes: genes.1,
-            wolf_network: None,
-            prey: Agent::crowd(simd, &layout.prey, &mut stream),
+            predators: Body::crowd(simd, &start.wolves, &mut stream),
+            predator_genes: genes.1,
+            predator_network: None,
+            prey: Body::crowd(simd, &start.prey, &mut stream),
             prey_genes: genes.0,
             prey_network: None,
         }
@@ -73,10 +73,10 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn turn_at_random(&mut self) {
-        let whether = RngKey::new(self.seed, self.ledger.steps(), Purpose::Turn as u8);
-        let whither = RngKey::new(self.seed, self.ledger.steps(), Purpose::Direction as u8);
-        for agent in self.wolves.iter_mut().chain(self.prey.iter_mut()) {
-            agent.turn_at_random(self.config.turn_chance, whether, whither);
+        let whether = RngKey::new(self.seed, self.counts.steps(), Purpose::Turn as u8);
+        let which_way = RngKey::new(self.seed, self.counts.steps(), Purpose::Direction as u8);
+        for agent in self.predators.iter_mut().chain(self.prey.iter_mut()) {
+            agent.turn_at_random(self.config.turn_chance, whether, which_way);
         }
     }
 }
@@ -85,22 +85,22 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     #[inline(always)]
     fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
         let config = Config::read(episode.settings.values());
-        let genes = (PreyGenes::read(episode.prey.genes()), WolfGenes::read(episode.predator.genes()));
-        let layout = Layout::draw(&config, &mut Purpose::Layout.stream(episode.seed))?;
-        let mut pack = Self::new(simd, config, genes, layout, episode.seed);
+        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
+        let start = Start::draw(&config, &mut Purpose::Start.stream(episode.seed))?;
+        let mut pack = Self::new(simd, config, genes, start, episode.seed);
         pack.prey_network = Inference::of(simd, episode.prey);
-        pack.wolf_network = Inference::of(simd, episode.predator);
+        pack.predator_network = Inference::of(simd, episode.predator);
         Ok(pack)
     }
 
     #[inline(always)]
     fn is_over(&self) -> bool {
-        self.ledger.steps() == self.config.steps || (self.config.prey > 0 && self.prey.count() == 0)
+        self.counts.steps() == self.config.steps || (self.config.prey > 0 && self.prey.count() == 0)
     }
 
     #[inline(always)]
-    fn agents_present(&self) -> usize {
-        self.wolves.count() + self.prey.count()
+    fn agents_alive(&self) -> usize {
+        self.predators.count() + self.prey.count()
     }
 
     #[inline(always)]
@@ -111,7 +111,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn end(&mut self, episode: &mut Episode<'_>, agent_steps: u64) -> Outcome {
-        self.ledger.record_deaths(&self.config, episode);
-        self.ledger.metrics(&self.config).outcome(agent_steps)
+        self.counts.record_deaths(&self.config, episode);
+        self.counts.metrics(&self.config).outcome(agent_steps)
     }
 }

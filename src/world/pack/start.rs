@@ -13,22 +13,22 @@ const FREE_SPOT_REACH: f32 = 4.5;
 const BETA_REACH: f32 = 1.0;
 const LONE_PREY_REACH: f32 = 2.5;
 /// The least distance from the alpha to an obstacle or a prey.
-const ALPHA_BERTH: f32 = 1.5;
+const ALPHA_CLEARANCE: f32 = 1.5;
 /// The least distance from an obstacle to another, and to a free spot.
 const OBSTACLE_SPACING: f32 = 1.3;
-const FREE_SPOT_BERTH: f32 = 0.85;
+const FREE_SPOT_CLEARANCE: f32 = 0.85;
 /// The least distance between two agents.
 const AGENT_SPACING: f32 = 0.3;
 
 /// The most that may be asked for. With all three at their limits more than half of the layouts succeed, so
-/// [`LAYOUT_TRIES`] in a row never fail.
+/// [`START_TRIES`] in a row never fail.
 pub const MAX_BETAS: usize = 24;
 pub const MAX_OBSTACLES: usize = 16;
 pub const MAX_PREY: usize = 100;
 
 /// Draws after which a spot is taken not to exist, and the layout is begun again.
 const SPOT_TRIES: usize = 2000;
-const LAYOUT_TRIES: usize = 200;
+const START_TRIES: usize = 200;
 
 /// Refuses more bodies than can be placed on every seed.
 pub fn check_room(config: &Config) -> Result<()> {
@@ -46,7 +46,7 @@ pub fn check_room(config: &Config) -> Result<()> {
     Ok(())
 }
 
-pub struct Layout {
+pub struct Start {
     pub obstacles: Vec<Point>,
     pub nest: Point,
     pub food: Vec<Point>,
@@ -55,9 +55,9 @@ pub struct Layout {
     pub prey: Vec<Point>,
 }
 
-impl Layout {
+impl Start {
     pub fn draw(config: &Config, stream: &mut Stream) -> Result<Self> {
-        (0..LAYOUT_TRIES).find_map(|_| Self::attempt(config, stream)).ok_or_else(|| {
+        (0..START_TRIES).find_map(|_| Self::attempt(config, stream)).ok_or_else(|| {
             Error::input("the arena has no room for every body; lower `betas`, `obstacles` or `prey`")
         })
     }
@@ -68,7 +68,7 @@ impl Layout {
         let mut obstacles = Vec::with_capacity(config.obstacles);
         for _ in 0..config.obstacles {
             obstacles.push(spot(Point::ZERO, OBSTACLE_REACH, stream, |spot| {
-                (spot - alpha).length() > ALPHA_BERTH && is_clear(spot, &obstacles, OBSTACLE_SPACING)
+                (spot - alpha).length() > ALPHA_CLEARANCE && is_clear(spot, &obstacles, OBSTACLE_SPACING)
             })?);
         }
         let nest = free_spot(&obstacles, stream)?;
@@ -82,8 +82,8 @@ impl Layout {
         let farthest = if config.prey == 1 { LONE_PREY_REACH } else { f32::INFINITY };
         for _ in 0..config.prey {
             agents.push(spot(Point::ZERO, FREE_SPOT_REACH, stream, |spot| {
-                (ALPHA_BERTH..farthest).contains(&(spot - alpha).length())
-                    && is_clear(spot, &obstacles, FREE_SPOT_BERTH)
+                (ALPHA_CLEARANCE..farthest).contains(&(spot - alpha).length())
+                    && is_clear(spot, &obstacles, FREE_SPOT_CLEARANCE)
                     && is_clear(spot, &agents, AGENT_SPACING)
             })?);
         }
@@ -95,7 +95,7 @@ impl Layout {
 /// A spot well away from the wall and the obstacles. The outermost 6% of the disc is always free, so the chance
 /// of finding none is below 10⁻⁵⁰.
 pub fn free_spot(obstacles: &[Point], stream: &mut Stream) -> Option<Point> {
-    spot(Point::ZERO, FREE_SPOT_REACH, stream, |spot| is_clear(spot, obstacles, FREE_SPOT_BERTH))
+    spot(Point::ZERO, FREE_SPOT_REACH, stream, |spot| is_clear(spot, obstacles, FREE_SPOT_CLEARANCE))
 }
 
 /// Uniform over the spots of a disc that `suit`.

@@ -5,8 +5,8 @@ use crate::random::{RngKey, Stream};
 /// What a draw is for. Each use has its own source, so two policies that play one seed share their luck.
 #[derive(Clone, Copy)]
 pub enum Purpose {
-    Layout,
-    Agents,
+    Start,
+    Bodies,
     Regrowth,
     Turn,
     Direction,

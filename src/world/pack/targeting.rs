@@ -1,6 +1,6 @@
 //! Which prey a wolf goes for, and whether it sees the alpha that it follows.
 
-use super::body::{Agent, Agents};
+use super::body::{Bodies, Body};
 use super::terrain::Terrain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
@@ -24,16 +24,16 @@ block! {
     }
 }
 
-impl<S: Simd> Agent<S> {
+impl<S: Simd> Body<S> {
     #[inline(always)]
-    pub fn find_target(&self, prey: &Agents<S>, terrain: &Terrain, sight: f32) -> Target<S> {
-        let simd = self.present.simd();
+    pub fn find_target(&self, prey: &Bodies<S>, terrain: &Terrain, sight: f32) -> Target<S> {
+        let simd = self.alive.simd();
         let (mut target, mut least) = (Target::zero(simd), F32::splat(simd, f32::INFINITY));
         for (prey, lane) in prey.agents() {
             let spot = prey.position.get(lane);
             let offset = self.position.to(spot);
             let square = offset.length_squared();
-            let in_range = self.present & square.le(sight * sight);
+            let in_range = self.alive & square.le(sight * sight);
             if in_range.any() {
                 let nearer = terrain.in_view(in_range, self.position, spot) & square.lt(least);
                 least = nearer.select(square, least);

@@ -1,6 +1,6 @@
 //! The wall and the obstacles: what they hide, where they leave room, and how agents steer clear of them.
 
-use super::body::{Agent, BODY_RADIUS, State, across};
+use super::body::{BODY_RADIUS, Body, State, across};
 use crate::simd::{F32, Mask, Point, Simd, Vec2};
 
 /// The arena is a disc, because in a corner a lone wolf could trap a prey.
@@ -17,14 +17,14 @@ const BOUNCE: f32 = 0.5;
 
 /// How agents steer clear of the wall and the obstacles.
 #[derive(Clone, Copy)]
-pub struct Caution<S: Simd> {
+pub struct Avoidance<S: Simd> {
     pub wall_range: F32<S>,
     pub wall_gain: F32<S>,
     /// The push along a surface, as a share of the push away from it.
     pub swirl: F32<S>,
 }
 
-impl<S: Simd> Caution<S> {
+impl<S: Simd> Avoidance<S> {
     /// That of every agent but an escaping prey.
     #[inline(always)]
     pub fn ordinary(simd: S) -> Self {
@@ -67,27 +67,27 @@ impl Terrain {
 
     /// `drive` with the pushes of the wall and of each obstacle added. They also turn a wandering agent back.
     #[inline(always)]
-    pub fn avoid<S: Simd>(&self, agent: &mut Agent<S>, drive: Vec2<S>, caution: Caution<S>) -> Vec2<S> {
+    pub fn avoid<S: Simd>(&self, agent: &mut Body<S>, drive: Vec2<S>, avoidance: Avoidance<S>) -> Vec2<S> {
         let mut command = drive;
-        let (square, free) = (agent.position.length_squared(), WALL - caution.wall_range);
-        let near = agent.present & square.gt(free * free);
+        let (square, free) = (agent.position.length_squared(), WALL - avoidance.wall_range);
+        let near = agent.alive & square.gt(free * free);
         if near.any() {
             let distance = square.sqrt();
             let (away, pressure) =
-                (agent.position * (-1.0 / distance), (distance - free) / caution.wall_range);
-            let push = away + across(away, drive) * caution.swirl;
-            command.add_where(near, push * (pressure * caution.wall_gain));
+                (agent.position * (-1.0 / distance), (distance - free) / avoidance.wall_range);
+            let push = away + across(away, drive) * avoidance.swirl;
+            command.add_where(near, push * (pressure * avoidance.wall_gain));
             bounce(agent, near & pressure.gt(BOUNCE), away);
         }
         for &obstacle in &self.obstacles {
             const FREE: f32 = CLEARANCE + MARGIN;
             let offset = agent.position.to(obstacle);
             let square = offset.length_squared();
-            let near = agent.present & square.lt(FREE * FREE);
+            let near = agent.alive & square.lt(FREE * FREE);
             if near.any() {
                 let distance = square.sqrt();
                 let (away, pressure) = (offset * (-1.0 / distance), (FREE - distance) / MARGIN);
-                command.add_where(near, (away + across(away, drive) * caution.swirl) * pressure);
+                command.add_where(near, (away + across(away, drive) * avoidance.swirl) * pressure);
                 bounce(agent, near & pressure.gt(BOUNCE), away);
             }
         }
@@ -105,7 +105,7 @@ pub fn within_wall<S: Simd>(spot: Vec2<S>) -> Vec2<S> {
 
 /// Mirrors the direction of the `pressed` that are wandering into a surface, whose normal is `away`.
 #[inline(always)]
-fn bounce<S: Simd>(agent: &mut Agent<S>, pressed: Mask<S>, away: Vec2<S>) {
+fn bounce<S: Simd>(agent: &mut Body<S>, pressed: Mask<S>, away: Vec2<S>) {
     let outward = agent.wander.dot(away);
     agent.wander.add_where(pressed & agent.is(State::Wander) & outward.lt(0.0), away * (-2.0 * outward));
 }

@@ -7,27 +7,27 @@ use crate::simd::{F32, Mask, Point3, Simd, Vec3, block, unit};
 const PREDATOR_ACCELERATION: f32 = 10.0;
 const PREY_ACCELERATION: f32 = 4.0;
 /// A fish no faster than this keeps its heading, in m/s.
-const STEERAGE: f32 = 0.05;
+const TURNING_SPEED: f32 = 0.05;
 
 /// One predator.
 #[derive(Clone, Copy)]
-pub struct Body {
+pub struct PredatorBody {
     pub position: Point3,
     pub velocity: Point3,
     pub heading: Point3,
-    /// The length of the velocity, as of the last [`Body::face_forward`].
+    /// The length of the velocity, as of the last [`PredatorBody::face_forward`].
     pub speed: f32,
 }
 
-impl Body {
+impl PredatorBody {
     pub fn at_rest(position: Point3, heading: Point3) -> Self {
         Self { position, velocity: Point3::zeros(), heading, speed: 0.0 }
     }
 
     /// The same fish in every lane.
     #[inline(always)]
-    pub fn spread<S: Simd>(&self, simd: S) -> Bodies<S> {
-        Bodies {
+    pub fn splat<S: Simd>(&self, simd: S) -> Body<S> {
+        Body {
             position: Vec3::splat(simd, self.position),
             velocity: Vec3::splat(simd, self.velocity),
             heading: Vec3::splat(simd, self.heading),
@@ -65,15 +65,15 @@ impl Body {
     #[inline(always)]
     pub fn face_forward(&mut self) {
         self.speed = self.velocity.norm();
-        if self.speed > STEERAGE {
+        if self.speed > TURNING_SPEED {
             self.heading = unit(self.velocity);
         }
     }
 }
 
 block! {
-    /// A [`Body`] in each lane, with the same rules at a prey's acceleration.
-    pub struct Bodies<S> {
+    /// A [`PredatorBody`] in each lane, with the same rules at a prey's acceleration.
+    pub struct Body<S> {
         pub position: Vec3<S>,
         pub velocity: Vec3<S>,
         pub heading: Vec3<S>,
@@ -81,7 +81,7 @@ block! {
     }
 }
 
-impl<S: Simd> Bodies<S> {
+impl<S: Simd> Body<S> {
     #[inline(always)]
     pub fn swim(&mut self, desired: Vec3<S>, config: &Config) {
         let (change, most) = (desired - self.velocity, PREY_ACCELERATION * config.dt);
@@ -113,6 +113,6 @@ impl<S: Simd> Bodies<S> {
     #[inline(always)]
     pub fn face_forward(&mut self) {
         self.speed = self.velocity.length();
-        self.heading = self.speed.gt(STEERAGE).select(self.velocity.unit(), self.heading);
+        self.heading = self.speed.gt(TURNING_SPEED).select(self.velocity.unit(), self.heading);
     }
 }

@@ -18,7 +18,7 @@ impl<S: Simd> Jitter<S> {
     pub fn new(simd: S, stream: &mut Stream) -> Self {
         let mut rng = vec![CounterRng::zero(simd); BATCH / F32::<S>::WIDTH];
         for place in 0..BATCH {
-            rng[place / F32::<S>::WIDTH].issue(place % F32::<S>::WIDTH, stream);
+            rng[place / F32::<S>::WIDTH].seed_lane(place % F32::<S>::WIDTH, stream);
         }
         Self { rng, normals: [0.0; BATCH], used: BATCH }
     }

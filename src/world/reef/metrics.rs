@@ -58,13 +58,13 @@ block! {
 
 /// Counts over the whole episode.
 #[derive(Default)]
-pub struct Ledger {
+pub struct Counts {
     pub chases: u64,
     wanderings: u64,
     wanderings_at_edge: u64,
 }
 
-impl Ledger {
+impl Counts {
     #[inline(always)]
     pub fn wandered(&mut self, at_edge: bool) {
         self.wanderings += 1;

@@ -3,13 +3,13 @@
 //! It knows opponents only by their tracks. Directions are in the fish's own frame: ahead, to the left and up.
 //! Actions of zero change nothing.
 
-use super::body::Bodies;
+use super::body::Body;
 use super::genes::PredatorGenes;
 use super::predators::{Intent, Predator};
 use super::prey::{Intents, Prey};
 use super::seaweed::{FOREST_MIDDLE, are_in_forest};
 use super::settings::Config;
-use super::tracks::Kind;
+use super::tracks::TrackKind;
 use crate::policy::{Inference, NetworkSpec, gain, nearness, signals};
 use crate::simd::{F32, Lanes, Point3, Simd, Vec3, unit};
 
@@ -18,7 +18,7 @@ const PREY_TOP_SPEED: f32 = 5.0;
 /// The most that a predator's genes can ask for outside a chase, in m/s.
 const PROWLING_TOP_SPEED: f32 = 4.0;
 /// A watching predator holds still unless it is pushed faster than this, in m/s.
-const PATIENCE: f32 = 0.5;
+const WATCHING_SPEED: f32 = 0.5;
 /// About the distance from which a fish is identified, in metres.
 const CLOSE: f32 = 10.0;
 
@@ -127,15 +127,15 @@ signals! {
 }
 
 /// Each fish's own axes. It never rolls, so its left is level, and along the y axis if it heads straight up or down.
-struct Frame<S: Simd> {
+struct LocalAxes3<S: Simd> {
     ahead: Vec3<S>,
     left: Vec3<S>,
     up: Vec3<S>,
 }
 
-impl<S: Simd> Frame<S> {
+impl<S: Simd> LocalAxes3<S> {
     #[inline(always)]
-    fn of(body: &Bodies<S>) -> Self {
+    fn of(body: &Body<S>) -> Self {
         let (ahead, simd) = (body.heading, body.speed.simd());
         let level = Vec3 { x: -ahead.y, y: ahead.x, z: F32::zero(simd) }.unit();
         let left = level.length_squared().gt(0.0).select(level, Vec3::splat(simd, Point3::y()));
@@ -159,7 +159,7 @@ impl<S: Simd> Frame<S> {
 }
 
 #[inline(always)]
-fn to_forest<S: Simd>(body: &Bodies<S>, config: &Config) -> Vec3<S> {
+fn to_forest<S: Simd>(body: &Body<S>, config: &Config) -> Vec3<S> {
     let offset = Vec3::splat(body.speed.simd(), FOREST_MIDDLE) - body.position;
     offset * (1.0 / offset.length().max(config.radius))
 }
@@ -174,12 +174,12 @@ impl<S: Simd> Prey<S> {
         intents: Intents<S>,
         config: &Config,
     ) -> Vec3<S> {
-        let (body, frame) = (&self.body, Frame::of(&self.body));
-        let (threat, known) = (self.nearest(simd, Kind::Any), self.nearest(simd, Kind::Identified));
-        let [goal_ahead, goal_left, goal_up] = frame.parts((self.goal - body.position).unit());
-        let [forest_ahead, forest_left, _] = frame.parts(to_forest(body, config));
-        let [threat_ahead, threat_left, threat_up] = frame.parts(threat.away.unit() * -1.0);
-        let [drift_ahead, drift_left, drift_up] = frame.parts(threat.velocity * (1.0 / config.sprint_speed));
+        let (body, axes) = (&self.body, LocalAxes3::of(&self.body));
+        let (threat, known) = (self.nearest(simd, TrackKind::Any), self.nearest(simd, TrackKind::Identified));
+        let [goal_ahead, goal_left, goal_up] = axes.parts((self.goal - body.position).unit());
+        let [forest_ahead, forest_left, _] = axes.parts(to_forest(body, config));
+        let [threat_ahead, threat_left, threat_up] = axes.parts(threat.away.unit() * -1.0);
+        let [drift_ahead, drift_left, drift_up] = axes.parts(threat.velocity * (1.0 / config.sprint_speed));
         let observation = PreyObservation {
             speed: body.speed * (1.0 / PREY_TOP_SPEED),
             fleeing: intents.fleeing.pick(1.0, 0.0),
@@ -198,8 +198,8 @@ impl<S: Simd> Prey<S> {
             drift_left,
             drift_up,
         };
-        let PreyAction { pace, ahead, left, up } = network.think(simd, &observation);
-        frame.correct(intents.velocity, pace, [ahead, left, up], PREY_TOP_SPEED).only(self.in_play)
+        let PreyAction { pace, ahead, left, up } = network.run(simd, &observation);
+        axes.correct(intents.velocity, pace, [ahead, left, up], PREY_TOP_SPEED).only(self.alive)
     }
 }
 
@@ -207,17 +207,17 @@ impl<S: Simd> Predator<S> {
     /// The same in every lane.
     #[inline(always)]
     pub fn observe(&self, simd: S, config: &Config) -> PredatorObservation<S> {
-        let (body, known) = (self.body.spread(simd), self.nearest(Kind::Identified));
+        let (body, known) = (self.body.splat(simd), self.nearest(TrackKind::Identified));
         let identified = known.is_some();
-        let quarry = if identified { known } else { self.nearest(Kind::Any) };
+        let quarry = if identified { known } else { self.nearest(TrackKind::Any) };
         let (estimate, direction, drift) = quarry
             .map_or((f32::INFINITY, Point3::zeros(), Point3::zeros()), |quarry| {
                 (quarry.estimate(), unit(quarry.offset), quarry.velocity / PREY_TOP_SPEED)
             });
-        let frame = Frame::of(&body);
-        let [forest_ahead, forest_left, forest_up] = frame.parts(to_forest(&body, config));
-        let [quarry_ahead, quarry_left, quarry_up] = frame.parts(Vec3::splat(simd, direction));
-        let [drift_ahead, drift_left, drift_up] = frame.parts(Vec3::splat(simd, drift));
+        let axes = LocalAxes3::of(&body);
+        let [forest_ahead, forest_left, forest_up] = axes.parts(to_forest(&body, config));
+        let [quarry_ahead, quarry_left, quarry_up] = axes.parts(Vec3::splat(simd, direction));
+        let [drift_ahead, drift_left, drift_up] = axes.parts(Vec3::splat(simd, drift));
         PredatorObservation {
             speed: body.speed * (1.0 / config.sprint_speed),
             stamina: F32::splat(simd, 2.0 * self.stamina / config.sprint_time.max(config.dt) - 1.0),
@@ -241,7 +241,7 @@ impl<S: Simd> Predator<S> {
 impl<S: Simd> PredatorAction<S> {
     /// The genes by which to decide in this step.
     #[inline(always)]
-    pub fn temper(&self, genes: &PredatorGenes) -> PredatorGenes {
+    pub fn scale_ranges(&self, genes: &PredatorGenes) -> PredatorGenes {
         let reach = gain(self.reach).get(0);
         PredatorGenes {
             strike_distance: genes.strike_distance * reach,
@@ -256,10 +256,10 @@ impl<S: Simd> PredatorAction<S> {
     pub fn correct(&self, simd: S, predator: &Predator<S>, intent: Intent, config: &Config) -> Intent {
         let top = if predator.chasing { predator.chase_speed(config) } else { PROWLING_TOP_SPEED };
         let desired = if let Intent::Swim(velocity) = intent { velocity } else { Point3::zeros() };
-        let (frame, push) = (Frame::of(&predator.body.spread(simd)), [self.ahead, self.left, self.up]);
-        let velocity = frame.correct(Vec3::splat(simd, desired), self.pace, push, top).get(0);
+        let (axes, push) = (LocalAxes3::of(&predator.body.splat(simd)), [self.ahead, self.left, self.up]);
+        let velocity = axes.correct(Vec3::splat(simd, desired), self.pace, push, top).get(0);
         match intent {
-            Intent::Watch(_) if velocity.norm() <= PATIENCE => intent,
+            Intent::Watch(_) if velocity.norm() <= WATCHING_SPEED => intent,
             _ => Intent::Swim(velocity),
         }
     }

@@ -1,13 +1,13 @@
 //! A predator: what it decides, and how it carries that out.
 
-use super::body::Body;
+use super::body::PredatorBody;
 use super::genes::PredatorGenes;
 use super::jitter::Jitter;
-use super::metrics::{Ledger, is_at_edge};
+use super::metrics::{Counts, is_at_edge};
 use super::seaweed::{FOREST_MIDDLE, is_in_forest};
 use super::settings::{Boundary, Config};
-use super::targeting::Quarry;
-use super::tracks::{Kind, Tracks};
+use super::targeting::Target;
+use super::tracks::{TrackKind, Tracks};
 use crate::random::{RngKey, Stream};
 use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
 
@@ -24,7 +24,7 @@ pub enum Intent {
 }
 
 pub struct Predator<S: Simd> {
-    pub body: Body,
+    pub body: PredatorBody,
     /// Of each block of prey.
     pub tracks: Vec<Tracks<S>>,
     /// The factor by which it misjudges the distance of each prey that it tracks.
@@ -47,7 +47,7 @@ impl<S: Simd> Predator<S> {
     pub fn new(simd: S, position: Point3, config: &Config, mut stream: Stream) -> Self {
         let course = unit(Point3::new(stream.normal(), stream.normal(), stream.normal()));
         Self {
-            body: Body::at_rest(position, course),
+            body: PredatorBody::at_rest(position, course),
             tracks: vec![Tracks::zero(simd); config.prey.div_ceil(F32::<S>::WIDTH)],
             misjudgements: vec![1.0; config.prey],
             chasing: false,
@@ -76,28 +76,28 @@ impl<S: Simd> Predator<S> {
         genes: &PredatorGenes,
         config: &Config,
         now: RngKey,
-        ledger: &mut Ledger,
+        counts: &mut Counts,
     ) -> Intent {
         let was_chasing = std::mem::take(&mut self.chasing);
-        let intent = if let Some(quarry) = self.nearest(Kind::Identified) {
-            self.chasing = quarry.is_worth_chasing(was_chasing, genes);
-            if self.chasing { self.chase(&quarry, genes, config) } else { Intent::Watch(unit(quarry.offset)) }
-        } else if let Some(quarry) = self.nearest(Kind::Any) {
-            Intent::Swim(unit(quarry.offset) * genes.stalk_speed)
+        let intent = if let Some(target) = self.nearest(TrackKind::Identified) {
+            self.chasing = target.is_worth_chasing(was_chasing, genes);
+            if self.chasing { self.chase(&target, genes, config) } else { Intent::Watch(unit(target.offset)) }
+        } else if let Some(target) = self.nearest(TrackKind::Any) {
+            Intent::Swim(unit(target.offset) * genes.stalk_speed)
         } else if self.lurks(genes, config) {
             return Intent::Swim(Point3::zeros());
         } else {
-            ledger.wandered(is_at_edge(self.body.position, config));
+            counts.wandered(is_at_edge(self.body.position, config));
             return self.wander(genes, now);
         };
-        ledger.chases += u64::from(self.chasing && !was_chasing);
+        counts.chases += u64::from(self.chasing && !was_chasing);
         (self.lurk, self.was_in_forest) = (0, false);
         intent
     }
 
     /// Of two that are equally near, it takes the first.
     #[inline(always)]
-    pub fn nearest(&self, kind: Kind) -> Option<Quarry> {
+    pub fn nearest(&self, kind: TrackKind) -> Option<Target> {
         let (mut nearest, mut least) = (None, f32::INFINITY);
         for (block, tracks) in self.tracks.iter().enumerate() {
             let lanes = tracks.of_kind(kind);
@@ -113,7 +113,7 @@ impl<S: Simd> Predator<S> {
         }
         let (block, lane) = nearest?;
         let number = block * F32::<S>::WIDTH + lane;
-        Some(Quarry {
+        Some(Target {
             number,
             offset: self.tracks[block].position.get(lane) - self.body.position,
             velocity: self.tracks[block].velocity.get(lane),
@@ -122,9 +122,9 @@ impl<S: Simd> Predator<S> {
     }
 
     #[inline(always)]
-    fn chase(&self, quarry: &Quarry, genes: &PredatorGenes, config: &Config) -> Intent {
-        let lead_time = genes.lead * (quarry.offset.norm() / config.sprint_speed).min(LONGEST_LEAD);
-        Intent::Swim(unit(quarry.offset + quarry.velocity * lead_time) * self.chase_speed(config))
+    fn chase(&self, target: &Target, genes: &PredatorGenes, config: &Config) -> Intent {
+        let lead_time = genes.lead * (target.offset.norm() / config.sprint_speed).min(LONGEST_LEAD);
+        Intent::Swim(unit(target.offset + target.velocity * lead_time) * self.chase_speed(config))
     }
 
     #[inline(always)]
@@ -157,7 +157,7 @@ impl<S: Simd> Predator<S> {
 
     /// A chase spends stamina, and anything else restores it.
     #[inline(always)]
-    pub fn breathe(&mut self, config: &Config) {
+    pub fn update_stamina(&mut self, config: &Config) {
         let change = if self.chasing { -config.dt } else { config.recovery * config.dt };
         self.stamina = (self.stamina + change).clamp(0.0, config.sprint_time);
     }

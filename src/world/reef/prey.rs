@@ -1,11 +1,11 @@
 //! The prey: what they decide, and how they leave.
 
-use super::body::Bodies;
+use super::body::Body;
 use super::genes::PreyGenes;
 use super::metrics::History;
 use super::seaweed::FOREST_RADIUS;
 use super::settings::{Boundary, Config};
-use super::tracks::{Kind, Tracks};
+use super::tracks::{TrackKind, Tracks};
 use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
 
 /// `forest_avoid` acts within this distance of the axis.
@@ -13,8 +13,8 @@ const FOREST_SURROUNDS: f32 = FOREST_RADIUS + 8.0;
 
 /// A prey in each lane. One that leaves keeps its lane, so that its tracks need not move.
 pub struct Prey<S: Simd> {
-    pub in_play: Mask<S>,
-    pub body: Bodies<S>,
+    pub alive: Mask<S>,
+    pub body: Body<S>,
     pub goal: Vec3<S>,
     /// As of its last [`Intents`].
     pub fleeing: Mask<S>,
@@ -62,8 +62,8 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     pub fn new(simd: S, predators: usize) -> Self {
         Self {
-            in_play: Mask::zero(simd),
-            body: Bodies::zero(simd),
+            alive: Mask::zero(simd),
+            body: Body::zero(simd),
             goal: Vec3::zero(simd),
             fleeing: Mask::zero(simd),
             aware: Mask::zero(simd),
@@ -74,7 +74,7 @@ impl<S: Simd> Prey<S> {
 
     #[inline(always)]
     pub fn enter(&mut self, lane: usize, position: Point3, goal: Point3) {
-        self.in_play.set(lane, true);
+        self.alive.set(lane, true);
         self.body.position.set(lane, position);
         self.body.heading.set(lane, unit(goal - position));
         self.goal.set(lane, goal);
@@ -90,13 +90,13 @@ impl<S: Simd> Prey<S> {
             course = course + self.outward() * near.pick(genes.forest_avoid, 0.0);
         }
 
-        let mut threat = self.nearest(simd, Kind::Any);
+        let mut threat = self.nearest(simd, TrackKind::Any);
         let aware = threat.within(genes.aware_range);
         if aware.any() {
             course = aware.select(threat.away.unit() + goalward * genes.aware_goal, course);
         }
 
-        let known = self.nearest(simd, Kind::Identified);
+        let known = self.nearest(simd, TrackKind::Identified);
         let alarmed = known.within(genes.flee_range);
         let fleeing = alarmed | threat.within(genes.panic_range);
         if fleeing.any() {
@@ -105,11 +105,11 @@ impl<S: Simd> Prey<S> {
         }
 
         let speed = fleeing.pick(genes.flee_speed, aware.pick(genes.aware_speed, genes.cruise_speed));
-        Intents { velocity: course.unit() * speed.only(self.in_play), fleeing, aware }
+        Intents { velocity: course.unit() * speed.only(self.alive), fleeing, aware }
     }
 
     #[inline(always)]
-    pub fn nearest(&self, simd: S, kind: Kind) -> Threat<S> {
+    pub fn nearest(&self, simd: S, kind: TrackKind) -> Threat<S> {
         let zero = Vec3::zero(simd);
         let mut nearest = Threat { away: zero, square: F32::splat(simd, f32::INFINITY), velocity: zero };
         for track in &self.tracks {
@@ -148,7 +148,7 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     pub fn reach_goals(&mut self, fleeing: Mask<S>, config: &Config) -> Mask<S> {
         let square = (self.goal - self.body.position).length_squared();
-        let arrived = self.in_play & square.lt(config.goal_radius * config.goal_radius);
+        let arrived = self.alive & square.lt(config.goal_radius * config.goal_radius);
         match config.boundary {
             Boundary::Open => arrived,
             Boundary::None => arrived & !fleeing,
@@ -165,7 +165,7 @@ impl<S: Simd> Prey<S> {
     /// Returns the prey that have escaped through the wall, and holds the rest inside it.
     #[inline(always)]
     pub fn meet_wall(&mut self, fleeing: Mask<S>, config: &Config) -> Mask<S> {
-        let outside = self.in_play & self.body.are_outside(config);
+        let outside = self.alive & self.body.are_outside(config);
         if config.boundary == Boundary::None || !outside.any() {
             return Mask::zero(outside.simd());
         }

@@ -3,7 +3,7 @@
 use super::seaweed::{FOREST_HEIGHT, FOREST_RADIUS};
 use super::settings::Boundary;
 use super::simulation::Simulation;
-use super::tracks::Kind;
+use super::tracks::TrackKind;
 use crate::policy::Side;
 use crate::simd::{F32, Point, Point3, Simd};
 use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Shape, Stage, Visible};
@@ -42,7 +42,7 @@ impl<S: Simd> Visible for Simulation<S> {
             target: None,
         };
         for (block, prey) in self.prey.iter().enumerate() {
-            for lane in prey.in_play.lanes() {
+            for lane in prey.alive.lanes() {
                 let (position, heading) = (prey.body.position.get(lane), prey.body.heading.get(lane));
                 let (flees, is_aware) = (prey.fleeing.get(lane), prey.aware.get(lane));
                 let fish = agent(Side::Prey, block * F32::<S>::WIDTH + lane, position, heading);
@@ -50,7 +50,7 @@ impl<S: Simd> Visible for Simulation<S> {
             }
         }
         for (id, predator) in self.predators.iter().enumerate() {
-            let (known, any) = (predator.nearest(Kind::Identified), predator.nearest(Kind::Any));
+            let (known, any) = (predator.nearest(TrackKind::Identified), predator.nearest(TrackKind::Any));
             let (stalks, watches) = (known.is_none() && any.is_some(), known.is_some() && !predator.chasing);
             let fish = agent(Side::Predator, id, predator.body.position, predator.body.heading).in_state([
                 predator.chasing,

@@ -2,7 +2,7 @@
 //!
 //! Distances are compared as squares, which keeps a square root off the path from one step to the next.
 
-use super::body::Bodies;
+use super::body::Body;
 use super::seaweed::are_in_forest;
 use super::settings::Config;
 use crate::simd::{F32, Mask, Simd};
@@ -15,7 +15,7 @@ const CONSPICUOUS_SPEED: f32 = 2.0;
 
 /// What a sense makes of each lane's target: nothing, unexplained activity, or an identified fish.
 #[derive(Clone, Copy)]
-pub struct Level<S: Simd> {
+pub struct Detection<S: Simd> {
     /// It includes the lanes of `identified`.
     pub noticed: Mask<S>,
     pub identified: Mask<S>,
@@ -23,9 +23,9 @@ pub struct Level<S: Simd> {
 
 #[derive(Clone, Copy)]
 pub struct Percept<S: Simd> {
-    pub sight: Level<S>,
+    pub sight: Detection<S>,
     /// The sum of both senses.
-    pub stimulus: Level<S>,
+    pub stimulus: Detection<S>,
 }
 
 #[derive(Clone, Copy)]
@@ -89,8 +89,8 @@ impl Senses {
     pub fn perceive<S: Simd>(
         &self,
         lanes: Mask<S>,
-        observer: &Bodies<S>,
-        target: &Bodies<S>,
+        observer: &Body<S>,
+        target: &Body<S>,
         config: &Config,
     ) -> Option<Percept<S>> {
         let offset = target.position - observer.position;
@@ -101,7 +101,7 @@ impl Senses {
         }
         let sight = self.see(offset.dot(observer.heading), square, target, config).only(lanes);
         let line = self.feel(square, target.speed.gt(config.moving_speed)).only(lanes);
-        let stimulus = Level {
+        let stimulus = Detection {
             noticed: sight.noticed | line.noticed,
             identified: sight.identified | line.identified | (sight.noticed & line.noticed),
         };
@@ -109,7 +109,7 @@ impl Senses {
     }
 
     #[inline(always)]
-    fn see<S: Simd>(&self, ahead: F32<S>, square: F32<S>, target: &Bodies<S>, config: &Config) -> Level<S> {
+    fn see<S: Simd>(&self, ahead: F32<S>, square: F32<S>, target: &Body<S>, config: &Config) -> Detection<S> {
         let wide_range = self.wide.contains(ahead, square).pick(self.wide.range, 0.0);
         let cone_range = self.narrow.contains(ahead, square).pick(self.narrow.range, wide_range);
         let motion = (target.speed * (1.0 / CONSPICUOUS_SPEED)).min(1.0);
@@ -117,20 +117,20 @@ impl Senses {
         let range = cone_range * cover * (STILL_VISIBILITY + (1.0 - STILL_VISIBILITY) * motion);
         let (clear, vague) = (range * config.tau1, range * config.tau2);
         let identified = square.lt(clear * clear);
-        Level { noticed: identified | square.lt(vague * vague), identified }
+        Detection { noticed: identified | square.lt(vague * vague), identified }
     }
 
     #[inline(always)]
-    fn feel<S: Simd>(&self, square: F32<S>, moving: Mask<S>) -> Level<S> {
+    fn feel<S: Simd>(&self, square: F32<S>, moving: Mask<S>) -> Detection<S> {
         let [inner, middle, outer] = self.line;
-        Level {
+        Detection {
             noticed: square.lt(moving.pick(outer, middle)),
             identified: square.lt(moving.pick(middle, inner)),
         }
     }
 }
 
-impl<S: Simd> Level<S> {
+impl<S: Simd> Detection<S> {
     #[inline(always)]
     fn only(self, lanes: Mask<S>) -> Self {
         Self { noticed: self.noticed & lanes, identified: self.identified & lanes }

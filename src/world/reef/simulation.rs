@@ -1,7 +1,7 @@
 //! The state of an episode, and the order of a step.
 
 use super::genes::{PredatorGenes, PreyGenes};
-use super::metrics::{Ledger, Metrics};
+use super::metrics::{Counts, Metrics};
 use super::network::PredatorAction;
 use super::predators::Predator;
 use super::prey::Prey;
@@ -22,10 +22,10 @@ pub struct Simulation<S: Simd> {
     pub config: Config,
     rng_seed: u64,
     steps: u32,
-    pub ledger: Ledger,
+    pub counts: Counts,
 
     pub prey: Vec<Prey<S>>,
-    prey_in_play: usize,
+    prey_alive: usize,
     pub prey_genes: PreyGenes,
     pub prey_network: Option<Inference<S>>,
     pub prey_senses: Senses,
@@ -66,8 +66,8 @@ impl<S: Simd> Simulation<S> {
             let (start, goal) = start::crossing(&config, &mut stream);
             prey[block].enter(lane, start, goal);
             for (tracks, predator) in prey[block].tracks.iter_mut().zip(&mut predators) {
-                tracks.issue_rng_keys(lane, &mut stream);
-                predator.tracks[block].issue_rng_keys(lane, &mut stream);
+                tracks.seed_lane(lane, &mut stream);
+                predator.tracks[block].seed_lane(lane, &mut stream);
             }
         }
         Self {
@@ -75,9 +75,9 @@ impl<S: Simd> Simulation<S> {
             config,
             rng_seed: mix(seed, Source::CounterRng as u64),
             steps: 0,
-            ledger: Ledger::default(),
+            counts: Counts::default(),
             prey,
-            prey_in_play: config.prey,
+            prey_alive: config.prey,
             prey_genes: genes.0,
             prey_network: None,
             prey_senses: Senses::of_prey(&config),
@@ -90,7 +90,7 @@ impl<S: Simd> Simulation<S> {
 
     pub fn metrics(&self) -> Metrics {
         let histories: Vec<_> = self.prey.iter().map(|prey| prey.history).collect();
-        self.ledger.metrics(&histories, self.steps, &self.config)
+        self.counts.metrics(&histories, self.steps, &self.config)
     }
 
     #[inline(always)]
@@ -99,12 +99,11 @@ impl<S: Simd> Simulation<S> {
         for (block, prey) in self.prey.iter_mut().enumerate() {
             let (mut noticed_by_any, mut seen_by_any) = (nobody, nobody);
             for predator in &mut self.predators {
-                let body = predator.body.spread(self.simd);
+                let body = predator.body.splat(self.simd);
                 let mut noticed = nobody;
-                if let Some(percept) = self.predator_senses.perceive(prey.in_play, &body, &prey.body, config)
-                {
+                if let Some(percept) = self.predator_senses.perceive(prey.alive, &body, &prey.body, config) {
                     noticed = percept.stimulus.noticed;
-                    predator.misjudge(block, noticed & !predator.tracks[block].live, config);
+                    predator.misjudge(block, noticed & !predator.tracks[block].exists, config);
                     predator.tracks[block].refresh(percept.stimulus, &prey.body, now);
                     noticed_by_any |= noticed;
                     seen_by_any |= percept.sight.noticed;
@@ -122,9 +121,9 @@ impl<S: Simd> Simulation<S> {
         let config = &self.config;
         for prey in &mut self.prey {
             for (tracks, predator) in prey.tracks.iter_mut().zip(&self.predators) {
-                let body = predator.body.spread(self.simd);
+                let body = predator.body.splat(self.simd);
                 let mut noticed = Mask::zero(self.simd);
-                if let Some(percept) = self.prey_senses.perceive(prey.in_play, &prey.body, &body, config) {
+                if let Some(percept) = self.prey_senses.perceive(prey.alive, &prey.body, &body, config) {
                     noticed = percept.stimulus.noticed;
                     tracks.refresh(percept.stimulus, &body, now);
                 }
@@ -138,14 +137,13 @@ impl<S: Simd> Simulation<S> {
         let (genes, config) = (&self.predator_genes, &self.config);
         for predator in &mut self.predators {
             let intent = if let Some(network) = &mut self.predator_network {
-                let action: PredatorAction<S> =
-                    network.think(self.simd, &predator.observe(self.simd, config));
-                let intent = predator.decide(&action.temper(genes), config, now, &mut self.ledger);
+                let action: PredatorAction<S> = network.run(self.simd, &predator.observe(self.simd, config));
+                let intent = predator.decide(&action.scale_ranges(genes), config, now, &mut self.counts);
                 action.correct(self.simd, predator, intent, config)
             } else {
-                predator.decide(genes, config, now, &mut self.ledger)
+                predator.decide(genes, config, now, &mut self.counts)
             };
-            predator.breathe(config);
+            predator.update_stamina(config);
             predator.act(intent, config);
         }
     }
@@ -154,7 +152,7 @@ impl<S: Simd> Simulation<S> {
     fn prey_decide_and_move(&mut self) {
         for block in 0..self.prey.len() {
             let (prey, config) = (&mut self.prey[block], &self.config);
-            if !prey.in_play.any() {
+            if !prey.alive.any() {
                 continue;
             }
             let mut intents = prey.decide(self.simd, &self.prey_genes, config);
@@ -169,7 +167,7 @@ impl<S: Simd> Simulation<S> {
             prey.history.fled |= intents.fleeing;
             let eaten = self.bite(block, crossed | escaped);
             if (crossed | escaped | eaten).any() {
-                self.retire(block, crossed, escaped, eaten);
+                self.remove_prey(block, crossed, escaped, eaten);
             }
         }
     }
@@ -181,7 +179,7 @@ impl<S: Simd> Simulation<S> {
         let mut eaten = Mask::zero(self.simd);
         for predator in &mut self.predators {
             let offset = prey.body.position - Vec3::splat(self.simd, predator.body.position);
-            let bitten = prey.in_play & !left & offset.length_squared().le(reach * reach);
+            let bitten = prey.alive & !left & offset.length_squared().le(reach * reach);
             if bitten.any() {
                 predator.chasing = false;
                 eaten |= bitten;
@@ -192,13 +190,13 @@ impl<S: Simd> Simulation<S> {
 
     /// Takes prey out of play, with every track that they keep or that is kept of them.
     #[inline(always)]
-    fn retire(&mut self, block: usize, crossed: Mask<S>, escaped: Mask<S>, eaten: Mask<S>) {
+    fn remove_prey(&mut self, block: usize, crossed: Mask<S>, escaped: Mask<S>, eaten: Mask<S>) {
         let (prey, gone) = (&mut self.prey[block], crossed | escaped | eaten);
         prey.history.crossed |= crossed;
         prey.history.escaped |= escaped;
         prey.history.eaten |= eaten;
-        prey.in_play &= !gone;
-        self.prey_in_play -= gone.lanes().count();
+        prey.alive &= !gone;
+        self.prey_alive -= gone.lanes().count();
         for (tracks, predator) in prey.tracks.iter_mut().zip(&mut self.predators) {
             tracks.delete(gone);
             predator.tracks[block].delete(gone);
@@ -219,12 +217,12 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn is_over(&self) -> bool {
-        self.steps == self.config.steps || self.prey_in_play == 0
+        self.steps == self.config.steps || self.prey_alive == 0
     }
 
     #[inline(always)]
-    fn agents_present(&self) -> usize {
-        self.prey_in_play + self.config.predators
+    fn agents_alive(&self) -> usize {
+        self.prey_alive + self.config.predators
     }
 
     #[inline(always)]

@@ -4,7 +4,7 @@ use super::genes::PredatorGenes;
 use crate::simd::{Point3, unit};
 
 /// One track, out of its lane.
-pub struct Quarry {
+pub struct Target {
     /// Of the prey that it follows.
     pub number: usize,
     /// From the predator to the track.
@@ -13,7 +13,7 @@ pub struct Quarry {
     pub misjudgement: f32,
 }
 
-impl Quarry {
+impl Target {
     /// How far off it seems.
     #[inline(always)]
     pub fn estimate(&self) -> f32 {

@@ -1,7 +1,7 @@
 //! What a fish remembers of an opponent. Decisions rest on these alone.
 
-use super::body::Bodies;
-use super::senses::Level;
+use super::body::Body;
+use super::senses::Detection;
 use crate::random::{CounterRng, RngKey, Stream};
 use crate::simd::{F32, Mask, Simd, Vec3, block};
 
@@ -9,15 +9,15 @@ use crate::simd::{F32, Mask, Simd, Vec3, block};
 const BLUR: f32 = 1.0;
 /// The uncertainty after a vague stimulus.
 const VAGUE_UNCERTAINTY: f32 = 2.0;
-/// Without a stimulus, uncertainty grows by this, in m/s, and by `DOUBT_PER_METRE` of the way swum.
-const DOUBT_PER_SECOND: f32 = 0.5;
-const DOUBT_PER_METRE: f32 = 0.5;
+/// Without a stimulus, uncertainty grows by this, in m/s, and by `UNCERTAINTY_PER_METRE` of the way swum.
+const UNCERTAINTY_PER_SECOND: f32 = 0.5;
+const UNCERTAINTY_PER_METRE: f32 = 0.5;
 
 block! {
     /// One fish's memory of one opponent, in each lane.
     pub struct Tracks<S> {
         /// Whether there is a track. Where there is none, `identified` is false and the rest means nothing.
-        pub live: Mask<S>,
+        pub exists: Mask<S>,
         pub identified: Mask<S>,
         pub position: Vec3<S>,
         /// Zero unless identified.
@@ -32,16 +32,16 @@ block! {
 
 impl<S: Simd> Tracks<S> {
     #[inline(always)]
-    pub fn issue_rng_keys(&mut self, lane: usize, stream: &mut Stream) {
+    pub fn seed_lane(&mut self, lane: usize, stream: &mut Stream) {
         for rng in [&mut self.blur_x, &mut self.blur_y, &mut self.blur_z] {
-            rng.issue(lane, stream);
+            rng.seed_lane(lane, stream);
         }
     }
 
     /// Starts or corrects the track in each lane that has a `stimulus` from its `target`.
     #[inline(always)]
-    pub fn refresh(&mut self, stimulus: Level<S>, target: &Bodies<S>, now: RngKey) {
-        let Level { noticed, identified } = stimulus;
+    pub fn refresh(&mut self, stimulus: Detection<S>, target: &Body<S>, now: RngKey) {
+        let Detection { noticed, identified } = stimulus;
         if !noticed.any() {
             return;
         }
@@ -53,32 +53,33 @@ impl<S: Simd> Tracks<S> {
         self.velocity = identified.select(target.velocity, self.velocity.only(self.identified));
         self.speed = identified.select(target.speed, self.speed.only(self.identified));
         self.uncertainty = noticed.select(identified.pick(0.0, VAGUE_UNCERTAINTY), self.uncertainty);
-        self.live |= noticed;
+        self.exists |= noticed;
         self.identified |= identified;
     }
 
     /// Carries the tracks outside `noticed` along their velocities, and drops those more uncertain than `forget`.
     #[inline(always)]
     pub fn fade(&mut self, noticed: Mask<S>, forget: f32, dt: f32) {
-        let lost = self.live & !noticed;
+        let lost = self.exists & !noticed;
         if lost.any() {
             self.position = lost.select(self.position + self.velocity * dt, self.position);
-            self.uncertainty += ((DOUBT_PER_SECOND + DOUBT_PER_METRE * self.speed) * dt).only(lost);
+            self.uncertainty +=
+                ((UNCERTAINTY_PER_SECOND + UNCERTAINTY_PER_METRE * self.speed) * dt).only(lost);
             self.delete(lost & self.uncertainty.gt(forget));
         }
     }
 
     #[inline(always)]
     pub fn delete(&mut self, lanes: Mask<S>) {
-        self.live &= !lanes;
+        self.exists &= !lanes;
         self.identified &= !lanes;
     }
 
     #[inline(always)]
-    pub fn of_kind(&self, kind: Kind) -> Mask<S> {
+    pub fn of_kind(&self, kind: TrackKind) -> Mask<S> {
         match kind {
-            Kind::Any => self.live,
-            Kind::Identified => self.identified,
+            TrackKind::Any => self.exists,
+            TrackKind::Identified => self.identified,
         }
     }
 
@@ -94,7 +95,7 @@ impl<S: Simd> Tracks<S> {
 
 /// The tracks among which to look for the nearest.
 #[derive(Clone, Copy)]
-pub enum Kind {
+pub enum TrackKind {
     Any,
     Identified,
 }

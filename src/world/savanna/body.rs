@@ -1,6 +1,5 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
-use super::genes::PREY;
 use super::streams::{Now, Purpose};
 use crate::random::{CounterRng, Stream};
 use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
@@ -20,7 +19,7 @@ const EXHAUSTED: f32 = 0.2;
 
 /// The fixed measures of one kind of agent.
 #[derive(Clone, Copy)]
-pub struct Build {
+pub struct BodySpec {
     pub radius: f32,
     pub top_speed: f32,
     /// † Distance lost in each step.
@@ -28,7 +27,7 @@ pub struct Build {
     pub full_stamina: f32,
 }
 
-impl Build {
+impl BodySpec {
     pub const PREY: Self = Self { radius: 0.5, top_speed: 0.3125, drag: 0.0085, full_stamina: 1.5 };
 
     pub fn predator(speed_fraction: f32) -> Self {
@@ -43,7 +42,7 @@ impl Build {
 
 block! {
     pub struct Body<S> {
-        pub present: Mask<S>,
+        pub alive: Mask<S>,
         pub position: Vec2<S>,
         pub heading: Vec2<S>,
         pub speed: F32<S>,
@@ -53,7 +52,7 @@ block! {
         pub tired: Mask<S>,
         pub rng: CounterRng<S>,
         /// How far its neighbours are about to push it.
-        shove: Vec2<S>,
+        push: Vec2<S>,
     }
 }
 
@@ -65,46 +64,46 @@ pub trait Embodied<S: Simd>: Lanes<S> {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    pub fn enter(&mut self, lane: usize, position: Point, build: Build, stream: &mut Stream) {
-        self.present.set(lane, true);
+    pub fn enter(&mut self, lane: usize, position: Point, spec: BodySpec, stream: &mut Stream) {
+        self.alive.set(lane, true);
         self.position.set(lane, position);
         self.heading.set(lane, stream.direction());
-        self.stamina.set(lane, build.full_stamina);
-        self.rng.issue(lane, stream);
+        self.stamina.set(lane, spec.full_stamina);
+        self.rng.seed_lane(lane, stream);
     }
 
     /// Stamina rises below `easy_speed` and falls above it.
     #[inline(always)]
-    pub fn breathe(&mut self, build: Build, easy_speed: F32<S>) {
+    pub fn update_stamina(&mut self, spec: BodySpec, easy_speed: F32<S>) {
         let ease = 1.0 - self.speed / easy_speed;
         let change = ease * ease.ge(0.0).pick(RECOVERY, EXERTION);
-        self.stamina = (self.stamina + change).clamp(0.0, build.full_stamina);
-        self.tired = (self.tired | self.stamina.le(EXHAUSTED)) & self.stamina.lt(build.full_stamina);
+        self.stamina = (self.stamina + change).clamp(0.0, spec.full_stamina);
+        self.tired = (self.tired | self.stamina.le(EXHAUSTED)) & self.stamina.lt(spec.full_stamina);
     }
 
     /// † Fixes this step's movement, so that a decision takes effect one step later.
     #[inline(always)]
-    pub fn commit(&mut self, build: Build) {
-        self.stride = self.heading * (self.speed * GRIP - build.drag).max(0.0);
+    pub fn commit(&mut self, spec: BodySpec) {
+        self.stride = self.heading * (self.speed * GRIP - spec.drag).max(0.0);
     }
 
     /// The share of the top speed that it may use.
     #[inline(always)]
-    pub fn vigour(&self) -> F32<S> {
+    pub fn speed_share(&self) -> F32<S> {
         self.tired.pick(1.0 / 3.0, 1.0)
     }
 
-    /// A noisy speed halfway from the present one to `resolve` × the top speed.
+    /// A noisy speed halfway from the present one to `effort` × the top speed.
     #[inline(always)]
-    pub fn ordinary_speed(&self, build: Build, resolve: F32<S>, now: Now) -> F32<S> {
-        let mean = (resolve * build.top_speed + self.speed) * 0.5;
-        let noise = self.rng.normal(now.key(Purpose::Speed)) * (build.top_speed / 6.0);
-        (mean + noise).abs().min(self.vigour() * build.top_speed)
+    pub fn ordinary_speed(&self, spec: BodySpec, effort: F32<S>, now: Now) -> F32<S> {
+        let mean = (effort * spec.top_speed + self.speed) * 0.5;
+        let noise = self.rng.normal(now.key(Purpose::Speed)) * (spec.top_speed / 6.0);
+        (mean + noise).abs().min(self.speed_share() * spec.top_speed)
     }
 
     /// The strength of the centre's pull, for each unit of the `center` gene.
     #[inline(always)]
-    pub fn homesickness(&self) -> F32<S> {
+    pub fn center_pull(&self) -> F32<S> {
         let square = self.position.length_squared() * (1.0 / (HOME_RADIUS * HOME_RADIUS));
         square * square
     }
@@ -112,7 +111,7 @@ impl<S: Simd> Body<S> {
     /// The lanes whose agent is within `range` of `point`.
     #[inline(always)]
     pub fn within(&self, range: f32, point: Point) -> Mask<S> {
-        self.present & self.position.to(point).length_squared().le(range * range)
+        self.alive & self.position.to(point).length_squared().le(range * range)
     }
 }
 
@@ -129,28 +128,28 @@ pub fn first_within<S: Simd, B: Embodied<S>>(crowd: &Crowd<S, B>, range: f32, po
 
 /// Moves a crowd, † pushes each overlapping pair apart by half of the overlap each, and clamps to the walls.
 #[inline(always)]
-pub fn advance<S: Simd, B: Embodied<S>>(simd: S, crowd: &mut Crowd<S, B>, build: Build) {
+pub fn advance<S: Simd, B: Embodied<S>>(simd: S, crowd: &mut Crowd<S, B>, spec: BodySpec) {
     for block in crowd.iter_mut() {
         let body = block.body_mut();
         body.position += body.stride;
     }
-    let diameter = 2.0 * build.radius;
+    let diameter = 2.0 * spec.radius;
     for index in 0..crowd.len() {
-        let Body { position, present, .. } = *crowd[index].body();
-        let mut shove = Vec2::zero(simd);
+        let Body { position, alive, .. } = *crowd[index].body();
+        let mut push = Vec2::zero(simd);
         for (other, lane) in crowd.agents() {
             let offset = position.to(other.body().position.get(lane));
             let square = offset.length_squared();
-            let overlaps = present & square.lt(diameter * diameter) & square.gt(TINY * TINY);
+            let overlaps = alive & square.lt(diameter * diameter) & square.gt(TINY * TINY);
             if overlaps.any() {
-                shove.add_where(overlaps, offset * (0.5 - build.radius / square.sqrt()));
+                push.add_where(overlaps, offset * (0.5 - spec.radius / square.sqrt()));
             }
         }
-        crowd[index].body_mut().shove = shove;
+        crowd[index].body_mut().push = push;
     }
     for block in crowd.iter_mut() {
         let body = block.body_mut();
-        let Vec2 { x, y } = body.position + body.shove;
+        let Vec2 { x, y } = body.position + body.push;
         body.position = Vec2 { x: x.clamp(-WALL, WALL), y: y.clamp(-WALL, WALL) };
     }
 }

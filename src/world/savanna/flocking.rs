@@ -11,7 +11,7 @@ const PERSONAL_SPACE: f32 = 3.0;
 const BURST: f32 = 50.0;
 
 /// Sums over the mates in sight.
-struct Survey<S: Simd> {
+struct MateSums<S: Simd> {
     offsets: Vec2<S>,
     strides: Vec2<S>,
     close_offsets: Vec2<S>,
@@ -26,36 +26,36 @@ impl PreyGenes {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn follow_mates(&mut self, index: usize, sees_predator: Mask<S>) {
-        let prey = &mut self.herd[index];
+        let prey = &mut self.prey[index];
         let left = (prey.burst - 1.0).max(0.0);
         prey.burst = (sees_predator & !prey.saw_predator & left.le(0.0)).pick(BURST, left);
         prey.saw_predator = sees_predator;
 
-        let (simd, prey, genes) = (self.simd, &self.herd[index], &self.instincts.genes);
-        let (even, odd) = (self.survey(prey.body.position, 0), self.survey(prey.body.position, 1));
-        let (present, is_odd, all) = (prey.body.present, prey.number.is_odd(), even.offsets + odd.offsets);
+        let (simd, prey, genes) = (self.simd, &self.prey[index], &self.prey_rules.genes);
+        let (even, odd) = (self.sum_mates(prey.body.position, 0), self.sum_mates(prey.body.position, 1));
+        let (alive, is_odd, all) = (prey.body.alive, prey.number.is_odd(), even.offsets + odd.offsets);
         let (group, strides) = if genes.split > 0.0 {
             (is_odd.select(odd.offsets, even.offsets), is_odd.select(odd.strides, even.strides))
         } else {
             (all, even.strides + odd.strides)
         };
-        let compass = &mut self.compass;
-        compass.pull(present, group, F32::splat(simd, genes.cohesion));
+        let stimuli = &mut self.stimuli;
+        stimuli.pull(alive, group, F32::splat(simd, genes.cohesion));
         // A survey includes the prey itself, which adds nothing to the offsets but does add its stride.
-        compass.pull(present, strides - prey.body.stride, F32::splat(simd, genes.alignment));
-        compass.pull(present, -(even.close_offsets + odd.close_offsets), F32::splat(simd, genes.separation));
-        compass.pull(present, -is_odd.select(even.offsets, odd.offsets), F32::splat(simd, genes.split));
-        compass.pull(present & prey.burst.gt(0.0), -all, F32::splat(simd, genes.explode));
+        stimuli.pull(alive, strides - prey.body.stride, F32::splat(simd, genes.alignment));
+        stimuli.pull(alive, -(even.close_offsets + odd.close_offsets), F32::splat(simd, genes.separation));
+        stimuli.pull(alive, -is_odd.select(even.offsets, odd.offsets), F32::splat(simd, genes.split));
+        stimuli.pull(alive & prey.burst.gt(0.0), -all, F32::splat(simd, genes.explode));
     }
 
     /// Of the mates whose numbers leave this remainder when halved.
     #[inline(always)]
-    fn survey(&self, position: Vec2<S>, half: u32) -> Survey<S> {
+    fn sum_mates(&self, position: Vec2<S>, half: u32) -> MateSums<S> {
         let (sight, zero) = (self.config.prey_sight, Vec2::zero(self.simd));
-        let mut sums = Survey { offsets: zero, strides: zero, close_offsets: zero };
+        let mut sums = MateSums { offsets: zero, strides: zero, close_offsets: zero };
         let close = PERSONAL_SPACE.min(sight);
-        for Prey { body: mates, number, .. } in self.herd.iter() {
-            for lane in (mates.present & (*number & 1).eq(half)).lanes() {
+        for Prey { body: mates, number, .. } in self.prey.iter() {
+            for lane in (mates.alive & (*number & 1).eq(half)).lanes() {
                 let offset = position.to(mates.position.get(lane));
                 let square = offset.length_squared();
                 let in_sight = square.le(sight * sight);

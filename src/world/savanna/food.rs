@@ -30,17 +30,17 @@ impl<S: Simd> Simulation<S> {
     pub fn starve(&mut self) {
         let Some(too_long_ago) = self.now.step.checked_sub(self.config.mfi) else { return };
         // Backward, so that a removal moves no prey that is yet to be looked at.
-        for index in (0..self.herd.len()).rev() {
-            let prey = &mut self.herd[index];
-            let starving = prey.body.present & !prey.starved & prey.last_meal.lt(too_long_ago);
+        for index in (0..self.prey.len()).rev() {
+            let prey = &mut self.prey[index];
+            let starving = prey.body.alive & !prey.starved & prey.last_meal.lt(too_long_ago);
             prey.starved |= starving;
             for lane in starving.lanes().rev() {
-                let prey = &self.herd[index];
+                let prey = &self.prey[index];
                 let number = prey.number.get(lane);
-                self.ledger.starved(number, prey.last_meal.get(lane));
+                self.counts.starved(number, prey.last_meal.get(lane));
                 if self.config.remove_starved {
-                    self.ledger.removed(number, self.now.step);
-                    self.remove_prey(self.herd.place(index, lane));
+                    self.counts.removed(number, self.now.step);
+                    self.remove_prey(self.prey.place(index, lane));
                 }
             }
         }
@@ -50,14 +50,14 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn graze(&mut self) {
         for item in (0..self.food.len()).rev() {
-            let Some(place) = first_within(&self.herd, REACH, self.food[item]) else { continue };
+            let Some(place) = first_within(&self.prey, REACH, self.food[item]) else { continue };
             self.food.swap_remove(item);
-            let (prey, lane) = self.herd.at_mut(place);
-            self.ledger.fed(prey.number.get(lane), prey.last_meal.get(lane), self.now.step);
+            let (prey, lane) = self.prey.at_mut(place);
+            self.counts.fed(prey.number.get(lane), prey.last_meal.get(lane), self.now.step);
             prey.last_meal.set(lane, self.now.step);
             prey.satiety.set(lane, (prey.satiety.get(lane) + MEAL).min(1.0));
         }
-        for prey in self.herd.iter_mut() {
+        for prey in self.prey.iter_mut() {
             prey.satiety -= HUNGER;
         }
     }

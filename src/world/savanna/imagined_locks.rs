@@ -22,13 +22,13 @@ pub fn calibration(prey: &Policy, predator: &Policy) -> Option<Calibration> {
     })
 }
 
-pub struct Imagination {
+pub struct ImaginedLocks {
     rate: f32,
     /// Each recorded length, with the number of locks no longer than it.
     lengths: Vec<(u32, u64)>,
 }
 
-impl Imagination {
+impl ImaginedLocks {
     /// `None` if the prey imagine nothing.
     pub fn new(episode: &Episode<'_>) -> Option<Self> {
         let CalibrationResult { means, tally } = episode.calibration_result?;
@@ -46,8 +46,8 @@ impl Imagination {
     pub fn update<S: Simd>(&self, prey: &mut Prey<S>, predators: usize, now: Now) {
         prey.imagining = prey.imagined_for.gt(0.0);
         prey.imagined_for = (prey.imagined_for - 1.0).max(0.0);
-        let struck = prey.body.rng.uniform(now.key(Purpose::Imagine)).lt(self.rate);
-        for lane in (prey.body.present & !prey.imagining & struck).lanes() {
+        let begins = prey.body.rng.uniform(now.key(Purpose::Imagine)).lt(self.rate);
+        for lane in (prey.body.alive & !prey.imagining & begins).lanes() {
             let mut stream = now.stream(Purpose::ImaginedLock, prey.number.get(lane));
             prey.imagining.set(lane, true);
             prey.imagined_hunter.set(lane, stream.below(predators as u64) as u32);
@@ -56,8 +56,8 @@ impl Imagination {
     }
 
     fn draw_length(&self, stream: &mut Stream) -> f32 {
-        let mark = stream.below(self.lengths[self.lengths.len() - 1].1);
-        let (length, _) = self.lengths[self.lengths.partition_point(|&(_, locks)| locks <= mark)];
+        let drawn = stream.below(self.lengths[self.lengths.len() - 1].1);
+        let (length, _) = self.lengths[self.lengths.partition_point(|&(_, locks)| locks <= drawn)];
         ((length as f32 + BANDWIDTH * stream.normal() - 1.0).abs() + 1.0).floor()
     }
 }

@@ -31,7 +31,7 @@ metrics! {
 }
 
 #[derive(Clone, Copy, Default)]
-struct Fate {
+struct PreyRecord {
     starved_at: Option<u32>,
     /// When it was eaten or removed.
     left_at: Option<u32>,
@@ -42,8 +42,8 @@ struct Fate {
 }
 
 /// Prey are known here by their numbers, which they keep as others leave.
-pub struct Ledger {
-    fates: Vec<Fate>,
+pub struct Counts {
+    records: Vec<PreyRecord>,
     /// In the order eaten.
     victims: Vec<u32>,
     meals: u64,
@@ -52,18 +52,19 @@ pub struct Ledger {
     mfi: u32,
 }
 
-impl Ledger {
+impl Counts {
     pub fn new(config: &Config) -> Self {
-        let (fates, victims) = (vec![Fate::default(); config.prey()], Vec::with_capacity(config.prey()));
-        Self { fates, victims, meals: 0, locks: 0, locked_steps: 0, mfi: config.mfi }
+        let (records, victims) =
+            (vec![PreyRecord::default(); config.prey()], Vec::with_capacity(config.prey()));
+        Self { records, victims, meals: 0, locks: 0, locked_steps: 0, mfi: config.mfi }
     }
 
     pub fn starved(&mut self, prey: u32, last_meal: u32) {
-        self.fates[prey as usize].starved_at = Some(last_meal + self.mfi);
+        self.records[prey as usize].starved_at = Some(last_meal + self.mfi);
     }
 
     pub fn removed(&mut self, prey: u32, step: u32) {
-        self.fates[prey as usize].left_at = Some(step);
+        self.records[prey as usize].left_at = Some(step);
     }
 
     pub fn eaten(&mut self, prey: u32, step: u32) {
@@ -76,11 +77,11 @@ impl Ledger {
     }
 
     pub fn fed(&mut self, prey: u32, last_meal: u32, step: u32) {
-        let fate = &mut self.fates[prey as usize];
+        let record = &mut self.records[prey as usize];
         self.meals += 1;
-        fate.fed = true;
+        record.fed = true;
         if step - last_meal > self.mfi {
-            fate.fast_overran_at.get_or_insert(last_meal + self.mfi);
+            record.fast_overran_at.get_or_insert(last_meal + self.mfi);
         }
     }
 
@@ -92,11 +93,11 @@ impl Ledger {
 
     /// Tells the recorder by how much the shares alive, starved and eaten changed in each step.
     pub fn record_fates(&self, episode: &mut Episode<'_>) {
-        let share = 1.0 / self.fates.len() as f64;
+        let share = 1.0 / self.records.len() as f64;
         episode.record("alive", 0, 1.0);
-        for fate in &self.fates {
-            let starved = fate.starved_at.map(|step| ("starved", step));
-            if let Some((cause, step)) = starved.or(fate.left_at.map(|step| ("eaten", step))) {
+        for record in &self.records {
+            let starved = record.starved_at.map(|step| ("starved", step));
+            if let Some((cause, step)) = starved.or(record.left_at.map(|step| ("eaten", step))) {
                 episode.record(cause, step, share);
                 episode.record("alive", step, -share);
             }
@@ -105,16 +106,16 @@ impl Ledger {
 
     /// The metrics of an episode that lasted `steps`.
     pub fn metrics(&self, steps: u32) -> Metrics {
-        let prey = self.fates.len() as f64;
-        let mean = |value: &dyn Fn(&Fate) -> u32| {
-            self.fates.iter().map(|fate| f64::from(value(fate))).sum::<f64>() / prey
+        let prey = self.records.len() as f64;
+        let mean = |value: &dyn Fn(&PreyRecord) -> u32| {
+            self.records.iter().map(|record| f64::from(value(record))).sum::<f64>() / prey
         };
-        let time_uneaten = mean(&|fate| fate.left_at.unwrap_or(steps));
+        let time_uneaten = mean(&|record| record.left_at.unwrap_or(steps));
         Metrics {
-            lifespan: mean(&|fate| fate.starved_at.or(fate.left_at).unwrap_or(steps)),
+            lifespan: mean(&|record| record.starved_at.or(record.left_at).unwrap_or(steps)),
             time_uneaten,
-            starved: mean(&|fate| fate.starved_at.is_some().into()),
-            eaten: mean(&|fate| (fate.starved_at.is_none() && fate.left_at.is_some()).into()),
+            starved: mean(&|record| record.starved_at.is_some().into()),
+            eaten: mean(&|record| (record.starved_at.is_none() && record.left_at.is_some()).into()),
             kills: self.victims.len() as f64 / prey,
             meals: self.meals as f64 / prey,
             lock_rate: self.locks as f64 / prey / f64::from(steps),
@@ -126,12 +127,12 @@ impl Ledger {
     /// The steps that the paper's analysis takes off for starvation. It pairs each starved prey with the next
     /// unused time of death, which need not be its own.
     fn published_deduction(&self, steps: u32) -> u64 {
-        let victims = self.victims.iter().map(|&prey| &self.fates[prey as usize]);
-        let survivors = self.fates.iter().filter(|fate| fate.left_at.is_none());
-        let ends = victims.clone().filter_map(|fate| fate.left_at).chain(std::iter::repeat(steps));
+        let victims = self.victims.iter().map(|&prey| &self.records[prey as usize]);
+        let survivors = self.records.iter().filter(|record| record.left_at.is_none());
+        let ends = victims.clone().filter_map(|record| record.left_at).chain(std::iter::repeat(steps));
         let starvings = victims
             .chain(survivors)
-            .filter_map(|fate| if fate.fed { fate.fast_overran_at } else { Some(self.mfi) });
+            .filter_map(|record| if record.fed { record.fast_overran_at } else { Some(self.mfi) });
         starvings
             .zip(ends)
             .filter(|(starved, end)| starved + 1 < *end)
@@ -151,16 +152,16 @@ mod tests {
         let settings = [("predators", 1), ("ratio", 3), ("mfi", 100)]
             .into_iter()
             .try_fold(Settings::new(&Savanna), |settings, (name, value)| settings.with(name, value));
-        let mut ledger = Ledger::new(&Config::read(settings.unwrap().values()));
+        let mut counts = Counts::new(&Config::read(settings.unwrap().values()));
         // Prey 0 eats once and is eaten. Prey 1 starves, eats and is eaten. Prey 2 eats once, then starves.
-        ledger.fed(0, 0, 10);
-        ledger.fed(2, 0, 20);
-        ledger.eaten(0, 49);
-        ledger.starved(1, 0);
-        ledger.starved(2, 20);
-        ledger.fed(1, 0, 150);
-        ledger.eaten(1, 199);
-        let metrics = ledger.metrics(500);
+        counts.fed(0, 0, 10);
+        counts.fed(2, 0, 20);
+        counts.eaten(0, 49);
+        counts.starved(1, 0);
+        counts.starved(2, 20);
+        counts.fed(1, 0, 150);
+        counts.eaten(1, 199);
+        let metrics = counts.metrics(500);
         assert_eq!((metrics.lifespan, metrics.time_uneaten), (90.0, 250.0));
         assert_eq!([metrics.starved, metrics.eaten, metrics.kills], [2.0 / 3.0, 1.0 / 3.0, 2.0 / 3.0]);
         // The paper's analysis misses prey 2's last fast, and pairs prey 1 with the death at step 49.

@@ -2,13 +2,13 @@
 //!
 //! Directions are in the agent's own frame, ahead and to the left. Actions of zero change nothing.
 
-use super::body::{Body, Build, HOME_RADIUS};
+use super::body::{Body, BodySpec, HOME_RADIUS};
 use super::food;
 use super::genes::Senses;
 use super::predators::CHASE;
 use super::prey::PREDATOR_MARGIN;
 use super::simulation::Simulation;
-use crate::policy::{Frame, Glimpse, NetworkSpec, signals};
+use crate::policy::{LocalAxes, Nearby, NetworkSpec, signals};
 use crate::simd::{F32, Lanes, Mask, Simd, TINY, Vec2};
 
 pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
@@ -112,13 +112,13 @@ signals! {
 impl<S: Simd> Body<S> {
     /// The parts of a vector that lie ahead and to the left.
     #[inline(always)]
-    fn frame(&self, vector: Vec2<S>) -> (F32<S>, F32<S>) {
-        Frame::facing(self.heading).parts(vector)
+    fn axes(&self, vector: Vec2<S>) -> (F32<S>, F32<S>) {
+        LocalAxes::facing(self.heading).parts(vector)
     }
 
     #[inline(always)]
-    fn freshness(&self, build: Build) -> F32<S> {
-        self.stamina * (2.0 / build.full_stamina) - 1.0
+    fn stamina_signal(&self, spec: BodySpec) -> F32<S> {
+        self.stamina * (2.0 / spec.full_stamina) - 1.0
     }
 }
 
@@ -126,11 +126,11 @@ impl<S: Simd> Simulation<S> {
     /// `imagining` marks the prey that imagine a lock.
     #[inline(always)]
     pub fn observe_as_prey(&mut self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
-        let (prey, senses, sight) = (&self.herd[index], self.instincts.senses, self.config.prey_sight);
+        let (prey, senses, sight) = (&self.prey[index], self.prey_rules.senses, self.config.prey_sight);
         let (body, knows_locks) = (&prey.body, senses == Senses::Intention);
         let (mut threats, mut hunters, mut foods) =
-            (Glimpse::new(self.simd), Glimpse::new(self.simd), Glimpse::new(self.simd));
-        for ((predator, lane), lock) in self.pride.agents().zip(&self.locks) {
+            (Nearby::new(self.simd), Nearby::new(self.simd), Nearby::new(self.simd));
+        for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
             let (position, range) = (predator.body.position.get(lane), sight + PREDATOR_MARGIN);
             let sees = body.within(range, position) & (senses != Senses::Unaware);
             threats.add(sees, body.position.to(position), range);
@@ -140,20 +140,20 @@ impl<S: Simd> Simulation<S> {
         }
         self.food_seen.clear();
         for &item in &self.food {
-            let sees = self.sees_food(body, body.present, item);
+            let sees = self.sees_food(body, body.alive, item);
             foods.add(sees, body.position.to(item), sight + food::RADIUS);
             self.food_seen.push(sees);
         }
-        let (center_ahead, center_left) = body.frame(body.position * (-1.0 / HOME_RADIUS));
-        let (threat_ahead, threat_left) = body.frame(threats.directions);
-        let (hunter_ahead, hunter_left) = body.frame(hunters.directions);
-        let (food_ahead, food_left) = body.frame(foods.directions);
-        let (mates_ahead, mates_left) = body.frame(self.mean_offset_to_mates(body) * (1.0 / sight.max(TINY)));
+        let (center_ahead, center_left) = body.axes(body.position * (-1.0 / HOME_RADIUS));
+        let (threat_ahead, threat_left) = body.axes(threats.directions);
+        let (hunter_ahead, hunter_left) = body.axes(hunters.directions);
+        let (food_ahead, food_left) = body.axes(foods.directions);
+        let (mates_ahead, mates_left) = body.axes(self.mean_offset_to_mates(body) * (1.0 / sight.max(TINY)));
         let fast = (self.now.step as f32 - prey.last_meal.to_real()) * (2.0 / self.config.mfi as f32) - 1.0;
         PreyObservation {
             fast: fast.min(1.0),
             starved: prey.starved.pick(1.0, 0.0),
-            stamina: body.freshness(Build::PREY),
+            stamina: body.stamina_signal(BodySpec::PREY),
             tired: body.tired.pick(1.0, 0.0),
             alarmed: (imagining | (prey.alarmed & knows_locks)).pick(1.0, 0.0),
             center_ahead,
@@ -175,7 +175,7 @@ impl<S: Simd> Simulation<S> {
     fn mean_offset_to_mates(&self, body: &Body<S>) -> Vec2<S> {
         // The count starts below zero because each prey finds itself.
         let (mut offsets, mut count) = (Vec2::zero(self.simd), F32::splat(self.simd, -1.0));
-        for (mate, lane) in self.herd.agents() {
+        for (mate, lane) in self.prey.agents() {
             let position = mate.body.position.get(lane);
             let sees = body.within(self.config.prey_sight, position);
             offsets.add_where(sees, body.position.to(position));
@@ -188,28 +188,28 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn correct_predators(&mut self, index: usize, aim: Vec2<S>, drift: Vec2<S>) {
         let Some(network) = &mut self.predator_network else { return };
-        let (locked, build) = (self.pride[index].locked, self.predator_build);
-        let body = &mut self.pride[index].body;
+        let (locked, spec) = (self.predators[index].locked, self.predator_spec);
+        let body = &mut self.predators[index].body;
         let offset = aim - body.position;
         let distance = offset.length().max(TINY);
-        let (center_ahead, center_left) = body.frame(body.position * (-1.0 / HOME_RADIUS));
-        let (aim_ahead, aim_left) = body.frame((offset * (1.0 / distance)).only(locked));
-        let (drift_ahead, drift_left) = body.frame(drift * (1.0 / Build::PREY.top_speed));
+        let (center_ahead, center_left) = body.axes(body.position * (-1.0 / HOME_RADIUS));
+        let (aim_ahead, aim_left) = body.axes((offset * (1.0 / distance)).only(locked));
+        let (drift_ahead, drift_left) = body.axes(drift * (1.0 / BodySpec::PREY.top_speed));
         let observation = PredatorObservation {
-            stamina: body.freshness(build),
+            stamina: body.stamina_signal(spec),
             tired: body.tired.pick(1.0, 0.0),
             locked: locked.pick(1.0, 0.0),
             center_ahead,
             center_left,
-            aim: (1.0 - distance * (1.0 / (self.config.predator_sight + Build::PREY.radius))).only(locked),
+            aim: (1.0 - distance * (1.0 / (self.config.predator_sight + BodySpec::PREY.radius))).only(locked),
             aim_ahead,
             aim_left,
             drift_ahead,
             drift_left,
         };
-        let PredatorAction { turn, pace } = network.think(self.simd, &observation);
-        let limit = body.vigour() * locked.pick(CHASE * build.top_speed, build.top_speed);
+        let PredatorAction { turn, pace } = network.run(self.simd, &observation);
+        let limit = body.speed_share() * locked.pick(CHASE * spec.top_speed, spec.top_speed);
         body.heading = body.heading.turned((1.0 - turn * turn).sqrt(), turn);
-        body.speed = (body.speed + pace * build.top_speed).max(0.0).min(limit);
+        body.speed = (body.speed + pace * spec.top_speed).max(0.0).min(limit);
     }
 }

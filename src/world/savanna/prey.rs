@@ -1,10 +1,10 @@
 //! How prey decide.
 
-use super::body::{Body, Build, Embodied};
+use super::body::{Body, BodySpec, Embodied};
 use super::food;
 use super::genes::{PreyGenes, Senses};
 use super::network::PreyAction;
-use super::sight::Cover;
+use super::sight::Occluder;
 use super::simulation::Simulation;
 use crate::policy::gain;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, U32, Vec2, block};
@@ -45,20 +45,16 @@ impl<S: Simd> Embodied<S> for Prey<S> {
 }
 
 /// The policy that all prey share.
-pub struct Instincts {
+pub struct PreyRules {
     pub genes: PreyGenes,
     pub senses: Senses,
     /// The cosine and sine of `sidestep`.
     sidestep: Point,
 }
 
-impl Instincts {
+impl PreyRules {
     pub fn new(genes: PreyGenes, senses: Senses) -> Self {
         Self { genes, senses, sidestep: Point::at_radians(genes.sidestep.to_radians()) }
-    }
-
-    pub fn knows_locks(&self) -> bool {
-        self.senses == Senses::Intention
     }
 
     /// Away from something in the unit direction `toward`, turned to the side on which the centre lies.
@@ -94,18 +90,24 @@ struct Danger<S: Simd> {
 }
 
 impl<S: Simd> Simulation<S> {
+    /// Whether a prey knows when a predator has picked it.
+    #[inline(always)]
+    pub fn knows_locks(&self) -> bool {
+        self.prey_rules.senses == Senses::Intention
+    }
+
     #[inline(always)]
     pub fn prey_commit(&mut self) {
-        for prey in self.herd.iter_mut() {
-            prey.body.breathe(Build::PREY, F32::splat(self.simd, Build::PREY.top_speed / 2.0));
-            prey.body.commit(Build::PREY);
+        for prey in self.prey.iter_mut() {
+            prey.body.update_stamina(BodySpec::PREY, F32::splat(self.simd, BodySpec::PREY.top_speed / 2.0));
+            prey.body.commit(BodySpec::PREY);
         }
     }
 
     #[inline(always)]
     pub fn prey_decide(&mut self) {
-        let heeds_mates = self.instincts.genes.heeds_mates();
-        for index in 0..self.herd.len() {
+        let heeds_mates = self.prey_rules.genes.heeds_mates();
+        for index in 0..self.prey.len() {
             let imagining = self.imagine(index);
             let action = self.consult_network(index, imagining);
             let danger = self.watch_predators(index, gain(action.flight));
@@ -122,10 +124,10 @@ impl<S: Simd> Simulation<S> {
     /// Returns the prey that imagine a lock.
     #[inline(always)]
     fn imagine(&mut self, index: usize) -> Mask<S> {
-        if let Some(imagination) = &self.imagination {
-            imagination.update(&mut self.herd[index], self.pride.count(), self.now);
+        if let Some(imagined_locks) = &self.imagined_locks {
+            imagined_locks.update(&mut self.prey[index], self.predators.count(), self.now);
         }
-        self.herd[index].imagining
+        self.prey[index].imagining
     }
 
     /// The corrections to the rules below, which are all zero without a network.
@@ -134,7 +136,7 @@ impl<S: Simd> Simulation<S> {
         if self.prey_network.is_some() {
             let observation = self.observe_as_prey(index, imagining);
             if let Some(network) = &mut self.prey_network {
-                return network.think(self.simd, &observation);
+                return network.run(self.simd, &observation);
             }
         }
         PreyAction::zero(self.simd)
@@ -142,14 +144,14 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn watch_predators(&mut self, index: usize, gain: F32<S>) -> Danger<S> {
-        let (prey, Instincts { genes, senses, .. }) = (&self.herd[index], &self.instincts);
+        let (prey, PreyRules { genes, senses, .. }) = (&self.prey[index], &self.prey_rules);
         let nobody = Mask::splat(self.simd, false);
-        let knows_locks = self.instincts.knows_locks();
+        let knows_locks = self.knows_locks();
         let mut danger = Danger { seen: nobody, urgent: prey.alarmed & knows_locks };
         if *senses == Senses::Unaware {
             return danger;
         }
-        for ((predator, lane), lock) in self.pride.agents().zip(&self.locks) {
+        for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
             let position = predator.body.position.get(lane);
             let sees = prey.body.within(self.config.prey_sight + PREDATOR_MARGIN, position);
             if !sees.any() {
@@ -159,7 +161,7 @@ impl<S: Simd> Simulation<S> {
                 Bearing::new(prey.body.position, position, self.config.prey_sight);
             danger.seen |= sees;
             danger.urgent |= sees & distance.lt(genes.panic_distance);
-            let mut direction = self.instincts.flight(prey.body.position, toward);
+            let mut direction = self.prey_rules.flight(prey.body.position, toward);
             let mut strength = F32::splat(self.simd, genes.predator);
             if let Some(lock) = lock.filter(|_| knows_locks) {
                 let hunted = prey.number.eq(lock.prey);
@@ -168,42 +170,42 @@ impl<S: Simd> Simulation<S> {
                 direction = distracts.select(toward, direction);
                 strength = hunted.pick(genes.targeting, distracts.pick(genes.distract, strength));
             }
-            self.compass.add(sees, direction, strength * nearness * gain);
+            self.stimuli.add(sees, direction, strength * nearness * gain);
         }
         danger
     }
 
     #[inline(always)]
     fn flee_imagined_locks(&mut self, index: usize, gain: F32<S>) {
-        let prey = &self.herd[index];
+        let prey = &self.prey[index];
         if !prey.imagining.any() {
             return;
         }
-        for (number, (predator, lane)) in self.pride.agents().enumerate() {
+        for (number, (predator, lane)) in self.predators.agents().enumerate() {
             let (fears, position) =
                 (prey.imagining & prey.imagined_hunter.eq(number as u32), prey.body.position);
             if fears.any() {
                 let bearing =
                     Bearing::new(position, predator.body.position.get(lane), self.config.prey_sight);
-                let strength = bearing.nearness * self.instincts.genes.targeting * gain;
-                self.compass.add(fears, self.instincts.flight(position, bearing.toward), strength);
+                let strength = bearing.nearness * self.prey_rules.genes.targeting * gain;
+                self.stimuli.add(fears, self.prey_rules.flight(position, bearing.toward), strength);
             }
         }
     }
 
     #[inline(always)]
     fn seek_center(&mut self, index: usize, sees_predator: Mask<S>, gain: F32<S>) {
-        let body = &self.herd[index].body;
-        let strength = body.homesickness() * self.instincts.genes.center * gain;
-        self.compass.pull(body.present & !sees_predator, -body.position, strength);
+        let body = &self.prey[index].body;
+        let strength = body.center_pull() * self.prey_rules.genes.center * gain;
+        self.stimuli.pull(body.alive & !sees_predator, -body.position, strength);
     }
 
     #[inline(always)]
     fn seek_food(&mut self, index: usize, action: &PreyAction<S>) {
-        let (prey, genes) = (&self.herd[index], &self.instincts.genes);
+        let (prey, genes) = (&self.prey[index], &self.prey_rules.genes);
         let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
-        let craving = genes.food / prey.satiety.max(food::HUNGER) * gain(action.food);
-        let strength = hungry.select(craving, action.shun * genes.food);
+        let pull = genes.food / prey.satiety.max(food::HUNGER) * gain(action.food);
+        let strength = hungry.select(pull, action.shun * genes.food);
         for (number, &item) in self.food.iter().enumerate() {
             let sees = match self.food_seen.get(number) {
                 Some(&seen) => seen & strength.gt(0.0),
@@ -212,7 +214,7 @@ impl<S: Simd> Simulation<S> {
             if sees.any() {
                 let Bearing { toward, nearness, .. } =
                     Bearing::new(prey.body.position, item, self.config.prey_sight);
-                self.compass.add(sees, hungry.select(toward, -toward), strength * nearness);
+                self.stimuli.add(sees, hungry.select(toward, -toward), strength * nearness);
             }
         }
     }
@@ -222,7 +224,7 @@ impl<S: Simd> Simulation<S> {
     pub fn sees_food(&self, body: &Body<S>, looking: Mask<S>, item: Point) -> Mask<S> {
         let mut sees = looking & body.within(self.config.prey_sight + food::RADIUS, item);
         for lane in sees.lanes() {
-            if Cover::FOOD_BY_PREY.hides(self.simd, &self.herd, body.position.get(lane), item) {
+            if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, body.position.get(lane), item) {
                 sees.set(lane, false);
             }
         }
@@ -231,17 +233,17 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn set_course(&mut self, index: usize, sprints: Mask<S>, action: &PreyAction<S>) {
-        let (body, genes) = (&mut self.herd[index].body, &self.instincts.genes);
-        self.compass.add(body.present, body.heading, F32::splat(self.simd, genes.heading));
+        let (body, genes) = (&mut self.prey[index].body, &self.prey_rules.genes);
+        self.stimuli.add(body.alive, body.heading, F32::splat(self.simd, genes.heading));
         if self.prey_network.is_some() {
             let push = body.heading.turned(action.ahead, action.left);
-            self.compass.pull(body.present, push, push.length() * genes.heading);
+            self.stimuli.pull(body.alive, push, push.length() * genes.heading);
         }
-        let choice = self.compass.choose(self.simd, body.rng, self.now);
-        let (top_speed, vigour) = (Build::PREY.top_speed, body.vigour());
-        let ordinary = body.ordinary_speed(Build::PREY, choice.share.max(genes.cruise), self.now);
-        let speed = sprints.select(vigour.min(genes.sprint) * top_speed, ordinary);
-        body.speed = (speed + action.pace * top_speed).max(0.0).min(vigour * top_speed);
+        let choice = self.stimuli.choose(self.simd, body.rng, self.now);
+        let (top_speed, speed_share) = (BodySpec::PREY.top_speed, body.speed_share());
+        let ordinary = body.ordinary_speed(BodySpec::PREY, choice.share.max(genes.cruise), self.now);
+        let speed = sprints.select(speed_share.min(genes.sprint) * top_speed, ordinary);
+        body.speed = (speed + action.pace * top_speed).max(0.0).min(speed_share * top_speed);
         body.heading = choice.heading;
     }
 }

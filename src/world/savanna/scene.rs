@@ -1,6 +1,6 @@
 //! What a replay shows.
 
-use super::body::{Body, Build, GRIP, HOME_RADIUS};
+use super::body::{Body, BodySpec, GRIP, HOME_RADIUS};
 use super::simulation::Simulation;
 use super::targeting::RANGE;
 use crate::policy::Side;
@@ -14,10 +14,10 @@ impl<S: Simd> Visible for Simulation<S> {
         Stage {
             unit: "prey diameters",
             extent: around_centre(RANGE),
-            stride: Build::PREY.top_speed * GRIP,
+            stride: BodySpec::PREY.top_speed * GRIP,
             scenery: vec![Fixture::disc("where food grows", Effect::Encloses, Point::ZERO, HOME_RADIUS)],
-            prey: Cast::new(Build::PREY.radius, &["calm", "alarmed", "tired", "starved"], [prey_sight]),
-            predators: Cast::new(self.predator_build.radius, &["roaming", "chasing", "tired"], [cone]),
+            prey: Cast::new(BodySpec::PREY.radius, &["calm", "alarmed", "tired", "starved"], [prey_sight]),
+            predators: Cast::new(self.predator_spec.radius, &["roaming", "chasing", "tired"], [cone]),
         }
     }
 
@@ -25,13 +25,13 @@ impl<S: Simd> Visible for Simulation<S> {
         let agent = |side, id, body: &Body<S>, lane| {
             Agent::flat(side, id, body.position.get(lane), body.heading.get(lane))
         };
-        for (prey, lane) in self.herd.agents() {
-            let knows = prey.alarmed.get(lane) && self.instincts.knows_locks();
+        for (prey, lane) in self.prey.agents() {
+            let knows = prey.alarmed.get(lane) && self.knows_locks();
             let states =
                 [knows || prey.imagining.get(lane), prey.body.tired.get(lane), prey.starved.get(lane)];
             scene.agents.push(agent(Side::Prey, prey.number.get(lane), &prey.body, lane).in_state(states));
         }
-        for (id, ((predator, lane), lock)) in (0..).zip(self.pride.agents().zip(&self.locks)) {
+        for (id, ((predator, lane), lock)) in (0..).zip(self.predators.agents().zip(&self.locks)) {
             let hunter = agent(Side::Predator, id, &predator.body, lane).after(lock.map(|lock| lock.prey));
             scene.agents.push(hunter.in_state([lock.is_some(), predator.body.tired.get(lane)]));
         }
@@ -39,6 +39,6 @@ impl<S: Simd> Visible for Simulation<S> {
     }
 
     fn fate(&self, _: Side, id: u32) -> Fate {
-        if self.ledger.was_eaten(id) { Fate::EATEN } else { Fate::STARVED }
+        if self.counts.was_eaten(id) { Fate::EATEN } else { Fate::STARVED }
     }
 }

@@ -1,18 +1,17 @@
 //! What a predator's cone holds, and what bodies hide.
 
-use super::body::{Build, Embodied};
-use super::food::RADIUS;
+use super::body::{BodySpec, Embodied};
 use super::settings::Config;
 use crate::simd::{Mask, Point, Simd, Vec2};
 
 /// † How one kind of body hides one kind of thing.
 #[derive(Clone, Copy)]
-pub struct Cover {
+pub struct Occluder {
     thing_radius: f32,
     half_width: f32,
 }
 
-impl Cover {
+impl Occluder {
     pub const FOOD_BY_PREY: Self = Self { thing_radius: 0.25, half_width: 0.5 };
     pub const PREY_BY_PREY: Self = Self { thing_radius: 0.5, half_width: 0.4 };
     pub const PREY_BY_PREDATOR: Self = Self { thing_radius: 0.5, half_width: 0.95 };
@@ -31,7 +30,7 @@ impl Cover {
             let offset = block.body().position - looker;
             let (along, across) = (offset.dot(line), offset.cross(line).abs());
             hiders |=
-                block.body().present & along.gt(0.0) & along.lt(square) & (across + along * taper).lt(width);
+                block.body().alive & along.gt(0.0) & along.lt(square) & (across + along * taper).lt(width);
         }
         hiders.any()
     }
@@ -48,7 +47,7 @@ pub struct Cone {
 }
 
 impl Cone {
-    const RADIUS: f32 = Build::PREY.radius;
+    const RADIUS: f32 = BodySpec::PREY.radius;
 
     pub fn new(config: &Config) -> Self {
         let range = config.predator_sight + Self::RADIUS;

@@ -1,14 +1,14 @@
 //! The state of an episode, and the order of a step.
 
-use super::body::{Build, advance};
+use super::body::{BodySpec, advance};
 use super::genes::{PredatorGenes, PreyGenes, Senses};
-use super::imagined_locks::Imagination;
-use super::metrics::Ledger;
+use super::imagined_locks::ImaginedLocks;
+use super::metrics::Counts;
 use super::predators::Predator;
-use super::prey::{Instincts, Prey};
+use super::prey::{Prey, PreyRules};
 use super::settings::Config;
 use super::sight::Cone;
-use super::stimuli::Compass;
+use super::stimuli::Stimuli;
 use super::streams::Now;
 use super::targeting::{Lock, Sighting};
 use crate::error::Result;
@@ -26,22 +26,22 @@ pub struct Simulation<S: Simd> {
     pub simd: S,
     pub now: Now,
     pub config: Config,
-    pub ledger: Ledger,
+    pub counts: Counts,
     pub food: Vec<Point>,
-    pub compass: Compass<S>,
+    pub stimuli: Stimuli<S>,
 
-    pub herd: Crowd<S, Prey<S>>,
+    pub prey: Crowd<S, Prey<S>>,
     /// The place in the herd of each prey, by its number.
     pub places: Vec<Option<usize>>,
-    pub instincts: Instincts,
-    pub imagination: Option<Imagination>,
+    pub prey_rules: PreyRules,
+    pub imagined_locks: Option<ImaginedLocks>,
     pub prey_network: Option<Inference<S>>,
     /// For each item, which prey see it, of the block that a network last observed for.
     pub food_seen: Vec<Mask<S>>,
 
-    pub pride: Crowd<S, Predator<S>>,
-    pub predator_build: Build,
-    pub tactics: PredatorGenes,
+    pub predators: Crowd<S, Predator<S>>,
+    pub predator_spec: BodySpec,
+    pub predator_genes: PredatorGenes,
     pub predator_network: Option<Inference<S>>,
     pub cone: Cone,
     pub locks: Vec<Option<Lock>>,
@@ -59,8 +59,8 @@ impl<S: Simd> Simulation<S> {
         self.prey_decide();
         self.hunt();
         self.predators_decide(episode);
-        advance(self.simd, &mut self.herd, Build::PREY);
-        advance(self.simd, &mut self.pride, self.predator_build);
+        advance(self.simd, &mut self.prey, BodySpec::PREY);
+        advance(self.simd, &mut self.predators, self.predator_spec);
         self.now.step += 1;
         Ok(())
     }
@@ -73,16 +73,16 @@ impl<S: Simd> Simulation<S> {
             simd,
             now: Now { seed: episode.seed, step: 0 },
             config,
-            ledger: Ledger::new(&config),
+            counts: Counts::new(&config),
             food: Vec::with_capacity(prey),
-            compass: Compass::with_capacity(predators + prey + OTHER_STIMULI),
-            herd: Crowd::with_capacity(prey),
+            stimuli: Stimuli::with_capacity(predators + prey + OTHER_STIMULI),
+            prey: Crowd::with_capacity(prey),
             places: (0..prey).map(Some).collect(),
-            instincts: Instincts::new(genes, Senses::of(episode.prey)),
-            imagination: Imagination::new(episode),
-            pride: Crowd::with_capacity(predators),
-            predator_build: Build::predator(config.speed_fraction),
-            tactics: PredatorGenes::read(episode.predator.genes()),
+            prey_rules: PreyRules::new(genes, Senses::of(episode.prey)),
+            imagined_locks: ImaginedLocks::new(episode),
+            predators: Crowd::with_capacity(predators),
+            predator_spec: BodySpec::predator(config.speed_fraction),
+            predator_genes: PredatorGenes::read(episode.predator.genes()),
             prey_network: Inference::of(simd, episode.prey),
             food_seen: Vec::with_capacity(prey),
             predator_network: Inference::of(simd, episode.predator),
@@ -94,9 +94,9 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn remove_prey(&mut self, place: usize) {
-        self.herd.remove(self.simd, place);
+        self.prey.remove(self.simd, place);
         self.places.fill(None);
-        for (place, (prey, lane)) in self.herd.agents().enumerate() {
+        for (place, (prey, lane)) in self.prey.agents().enumerate() {
             self.places[prey.number.get(lane) as usize] = Some(place);
         }
     }
@@ -112,12 +112,12 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn is_over(&self) -> bool {
-        self.now.step == self.config.steps || self.herd.count() == 0
+        self.now.step == self.config.steps || self.prey.count() == 0
     }
 
     #[inline(always)]
-    fn agents_present(&self) -> usize {
-        self.herd.count() + self.pride.count()
+    fn agents_alive(&self) -> usize {
+        self.prey.count() + self.predators.count()
     }
 
     #[inline(always)]
@@ -127,10 +127,10 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn end(&mut self, episode: &mut Episode<'_>, agent_steps: u64) -> Outcome {
-        for predator in 0..self.pride.count() {
+        for predator in 0..self.predators.count() {
             self.release(predator, episode);
         }
-        self.ledger.record_fates(episode);
-        self.ledger.metrics(self.now.step).outcome(agent_steps)
+        self.counts.record_fates(episode);
+        self.counts.metrics(self.now.step).outcome(agent_steps)
     }
 }

@@ -1,6 +1,6 @@
 //! Where everything is when an episode starts.
 
-use super::body::{Build, HOME_RADIUS, first_within};
+use super::body::{BodySpec, HOME_RADIUS, first_within};
 use super::food;
 use super::simulation::Simulation;
 use super::streams::Purpose;
@@ -16,16 +16,16 @@ impl<S: Simd> Simulation<S> {
     pub fn populate(&mut self) -> Result<()> {
         let mut stream = self.now.stream(Purpose::Start, 0);
         for number in 0..self.config.prey() {
-            let spot = self.free_spot(Build::PREY.radius, &mut stream)?;
-            let (prey, lane) = self.herd.push(self.simd);
-            prey.body.enter(lane, spot, Build::PREY, &mut stream);
+            let spot = self.free_spot(BodySpec::PREY.radius, &mut stream)?;
+            let (prey, lane) = self.prey.push(self.simd);
+            prey.body.enter(lane, spot, BodySpec::PREY, &mut stream);
             prey.number.set(lane, number as u32);
             prey.satiety.set(lane, 1.0);
         }
         for _ in 0..self.config.predators {
-            let spot = self.free_spot(self.predator_build.radius, &mut stream)?;
-            let (predator, lane) = self.pride.push(self.simd);
-            predator.body.enter(lane, spot, self.predator_build, &mut stream);
+            let spot = self.free_spot(self.predator_spec.radius, &mut stream)?;
+            let (predator, lane) = self.predators.push(self.simd);
+            predator.body.enter(lane, spot, self.predator_spec, &mut stream);
         }
         Ok(())
     }
@@ -35,8 +35,8 @@ impl<S: Simd> Simulation<S> {
     pub fn free_spot(&self, radius: f32, stream: &mut Stream) -> Result<Point> {
         for _ in 0..PLACEMENT_TRIES {
             let spot = stream.in_disc(HOME_RADIUS);
-            if first_within(&self.herd, radius + Build::PREY.radius, spot).is_none()
-                && first_within(&self.pride, radius + self.predator_build.radius, spot).is_none()
+            if first_within(&self.prey, radius + BodySpec::PREY.radius, spot).is_none()
+                && first_within(&self.predators, radius + self.predator_spec.radius, spot).is_none()
                 && self.food.iter().all(|&item| (item - spot).length() > radius + food::RADIUS)
             {
                 return Ok(spot);

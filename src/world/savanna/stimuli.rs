@@ -30,7 +30,7 @@ struct Layer<S: Simd> {
 ///
 /// Spreading a layer over the bins is the costliest part of a step, and most stimuli reach only a lane or two. So
 /// stimuli that reach different lanes share a layer. Each lane still adds its own in the order given.
-pub struct Compass<S: Simd> {
+pub struct Stimuli<S: Simd> {
     layers: Vec<Layer<S>>,
 }
 
@@ -40,9 +40,9 @@ pub struct Choice<S: Simd> {
     pub share: F32<S>,
 }
 
-impl<S: Simd> Compass<S> {
-    pub fn with_capacity(stimuli: usize) -> Self {
-        Self { layers: Vec::with_capacity(stimuli) }
+impl<S: Simd> Stimuli<S> {
+    pub fn with_capacity(layers: usize) -> Self {
+        Self { layers: Vec::with_capacity(layers) }
     }
 
     /// Adds a stimulus with a unit `direction` to some `lanes`.
@@ -83,10 +83,10 @@ impl<S: Simd> Compass<S> {
             running[bin] = running[bin - 1] + weights[bin];
         }
         let total = running[BINS - 1];
-        let mark = rng.uniform(now.key(Purpose::Bin)) * total;
+        let drawn = rng.uniform(now.key(Purpose::Bin)) * total;
         let (mut chosen, mut weight) = (F32::zero(simd), weights[0]);
         for bin in 1..BINS {
-            let reached = running[bin - 1].le(mark);
+            let reached = running[bin - 1].le(drawn);
             chosen = reached.pick(bin as f32, chosen);
             weight = reached.pick(weights[bin], weight);
         }
@@ -125,11 +125,11 @@ mod tests {
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> Self::Output {
-            let mut compass = Compass::with_capacity(2);
-            compass.pull(Mask::only(simd, 0), Vec2::splat(simd, CENTRES[0] * 7.0), F32::splat(simd, 1.0));
-            compass.add(Mask::only(simd, 1), Vec2::splat(simd, -CENTRES[0]), F32::splat(simd, 2.0));
-            assert_eq!(compass.layers.len(), 1);
-            let weights = compass.weights(simd);
+            let mut stimuli = Stimuli::with_capacity(2);
+            stimuli.pull(Mask::only(simd, 0), Vec2::splat(simd, CENTRES[0] * 7.0), F32::splat(simd, 1.0));
+            stimuli.add(Mask::only(simd, 1), Vec2::splat(simd, -CENTRES[0]), F32::splat(simd, 2.0));
+            assert_eq!(stimuli.layers.len(), 1);
+            let weights = stimuli.weights(simd);
             [0, 1].map(|lane| weights.map(|weight| weight.get(lane)))
         }
     }

@@ -1,7 +1,7 @@
 //! Which prey a predator goes for, and for how long.
 
 use super::predators::Predator;
-use super::sight::Cover;
+use super::sight::Occluder;
 use super::simulation::Simulation;
 use super::streams::Purpose;
 use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
@@ -41,26 +41,26 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn release(&mut self, number: usize, episode: &mut Episode<'_>) {
         if let Some(lock) = self.locks[number].take() {
-            self.ledger.lock_ended(lock.steps, episode);
+            self.counts.lock_ended(lock.steps, episode);
         }
     }
 
     #[inline(always)]
     pub fn eye(&self, number: usize) -> Eye {
-        let (predator, lane) = self.pride.at(number);
+        let (predator, lane) = self.predators.at(number);
         Eye { position: predator.body.position.get(lane), heading: predator.body.heading.get(lane) }
     }
 
     /// The predators that are neither blinded by straying nor resting.
     #[inline(always)]
     pub fn looking(&self, index: usize) -> Mask<S> {
-        let Predator { body, locked } = &self.pride[index];
+        let Predator { body, locked } = &self.predators[index];
         // Below a tenth of the range the chance is far less than the counter RNG can show, and its powers would underflow.
         let strayed = (body.position.length() * (1.0 / RANGE)).max(0.1);
         let cube = strayed * strayed * strayed;
         let blindness = (cube * cube) * (cube * cube) * cube;
         let sees = body.rng.uniform(self.now.key(Purpose::Blindness)).ge(blindness);
-        sees & (*locked | body.stamina.ge(self.tactics.rest))
+        sees & (*locked | body.stamina.ge(self.predator_genes.rest))
     }
 
     /// The place of the prey that predator `number` goes for. `keeping` says that it holds on to a target in its cone, and
@@ -74,20 +74,22 @@ impl<S: Simd> Simulation<S> {
             _ => None,
         };
         // In most steps the target is kept, and then the rest of the herd matters only to `herd_aim`.
-        if kept.is_none() || self.tactics.herd_aim > 0.0 {
+        if kept.is_none() || self.predator_genes.herd_aim > 0.0 {
             self.look_around(eye);
         }
-        kept.or_else(|| draw_by_nearness(&mut self.sightings, eye.position, self.tactics.nearness, pick))
+        kept.or_else(|| {
+            draw_by_nearness(&mut self.sightings, eye.position, self.predator_genes.nearness, pick)
+        })
     }
 
     /// Those of some `lanes` of a block whose target is alive and in their cone.
     #[inline(always)]
     pub fn targets_in_cone(&self, index: usize, lanes: Mask<S>) -> Mask<S> {
-        let Predator { body, locked } = &self.pride[index];
+        let Predator { body, locked } = &self.predators[index];
         let (mut targets, lanes) = (Vec2::zero(self.simd), lanes & *locked);
         for lane in lanes.lanes() {
-            let place =
-                self.locks[self.pride.place(index, lane)].and_then(|lock| self.places[lock.prey as usize]);
+            let place = self.locks[self.predators.place(index, lane)]
+                .and_then(|lock| self.places[lock.prey as usize]);
             targets.set(lane, place.map_or(NOWHERE, |place| self.prey_position(place)));
         }
         lanes & self.cone.holds(targets - body.position, body.heading)
@@ -95,29 +97,29 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn prey_position(&self, place: usize) -> Point {
-        let (prey, lane) = self.herd.at(place);
+        let (prey, lane) = self.prey.at(place);
         prey.body.position.get(lane)
     }
 
     #[inline(always)]
     fn is_hidden(&self, eye: Eye, prey: Point) -> bool {
-        Cover::PREY_BY_PREY.hides(self.simd, &self.herd, eye.position, prey)
-            | Cover::PREY_BY_PREDATOR.hides(self.simd, &self.pride, eye.position, prey)
+        Occluder::PREY_BY_PREY.hides(self.simd, &self.prey, eye.position, prey)
+            | Occluder::PREY_BY_PREDATOR.hides(self.simd, &self.predators, eye.position, prey)
     }
 
     /// Fills `sightings`.
     #[inline(always)]
     fn look_around(&mut self, eye: Eye) {
         self.sightings.clear();
-        for (index, prey) in self.herd.iter().enumerate() {
+        for (index, prey) in self.prey.iter().enumerate() {
             let offset = prey.body.position - Vec2::splat(self.simd, eye.position);
             for lane in
-                (prey.body.present & self.cone.holds(offset, Vec2::splat(self.simd, eye.heading))).lanes()
+                (prey.body.alive & self.cone.holds(offset, Vec2::splat(self.simd, eye.heading))).lanes()
             {
                 let position = prey.body.position.get(lane);
                 if !self.is_hidden(eye, position) {
                     self.sightings.push(Sighting {
-                        place: self.herd.place(index, lane),
+                        place: self.prey.place(index, lane),
                         position,
                         running_weight: 0.0,
                     });
@@ -128,8 +130,8 @@ impl<S: Simd> Simulation<S> {
 
     /// The mean position of the `sightings`, if the predators care for it.
     #[inline(always)]
-    pub fn herd_center(&self) -> Option<Point> {
-        (self.tactics.herd_aim > 0.0).then(|| {
+    pub fn center_of_sightings(&self) -> Option<Point> {
+        (self.predator_genes.herd_aim > 0.0).then(|| {
             let sum = self.sightings.iter().fold(Point::ZERO, |sum, sighting| sum + sighting.position);
             sum * (1.0 / self.sightings.len() as f32)
         })
@@ -137,7 +139,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn update_lock(&mut self, number: usize, target: Option<usize>, episode: &mut Episode<'_>) {
-        let target = target.map(|place| self.herd.at(place)).map(|(prey, lane)| prey.number.get(lane));
+        let target = target.map(|place| self.prey.at(place)).map(|(prey, lane)| prey.number.get(lane));
         match &mut self.locks[number] {
             Some(lock) if Some(lock.prey) == target => lock.steps += 1,
             _ => {

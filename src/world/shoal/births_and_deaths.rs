@@ -2,8 +2,8 @@
 
 use std::f32::consts::TAU;
 
-use super::body::Newcomer;
-use super::family::Name;
+use super::body::NewFish;
+use super::family::PreyNumber;
 use super::simulation::Simulation;
 use super::targeting::Hunter;
 use crate::error::{Error, Result};
@@ -24,34 +24,34 @@ const OLD_AGE: Fate = Fate::Died("old age");
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn add_prey(&mut self, fish: Newcomer, parent: Option<Name>) {
-        self.school.add(self.simd, fish, parent, &self.prey_build.life);
-        self.ledger.prey.entered(fish.ancestors);
+    pub fn add_prey(&mut self, fish: NewFish, parent: Option<PreyNumber>) {
+        self.prey.add(self.simd, fish, parent, &self.prey_spec.life);
+        self.counts.prey.entered(fish.ancestors);
     }
 
     #[inline(always)]
-    pub fn add_predator(&mut self, fish: Newcomer, food: f64) {
+    pub fn add_predator(&mut self, fish: NewFish, food: f64) {
         let (predator, lane) = self.predators.push(self.simd);
-        predator.body.enter(lane, fish, &self.predator_build.life);
+        predator.body.enter(lane, fish, &self.predator_spec.life);
         let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
         predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
-        predator.rng.issue(lane, &mut self.luck.rng);
-        self.hunters.push(Hunter { number: self.ledger.predators.total as u32, food, hunt: None });
-        self.ledger.predators.entered(fish.ancestors);
+        predator.rng.seed_lane(lane, &mut self.streams.rng);
+        self.hunters.push(Hunter { number: self.counts.predators.total as u32, food, hunt: None });
+        self.counts.predators.entered(fish.ancestors);
     }
 
     #[inline(always)]
     pub fn prey_die_and_breed(&mut self) {
-        let life = self.prey_build.life;
-        for index in 0..self.school.fish.len() {
-            for lane in self.school.fish[index].body.at_lifespan(&life).lanes() {
-                self.kill_prey(self.school.fish[index].name.get(lane), OLD_AGE);
+        let life = self.prey_spec.life;
+        for index in 0..self.prey.crowd.len() {
+            for lane in self.prey.crowd[index].body.at_lifespan(&life).lanes() {
+                self.kill_prey(self.prey.crowd[index].number.get(lane), OLD_AGE);
             }
-            for lane in self.school.fish[index].body.due_to_breed().lanes() {
-                let parent = &mut self.school.fish[index];
-                let (child, name) =
-                    (parent.body.breed(lane, &life, &mut self.luck.births), parent.name.get(lane));
-                self.add_prey(child, Some(name));
+            for lane in self.prey.crowd[index].body.due_to_breed().lanes() {
+                let parent = &mut self.prey.crowd[index];
+                let (child, number) =
+                    (parent.body.breed(lane, &life, &mut self.streams.births), parent.number.get(lane));
+                self.add_prey(child, Some(number));
             }
         }
     }
@@ -63,11 +63,11 @@ impl<S: Simd> Simulation<S> {
         for place in 0..self.hunters.len() {
             let (predator, lane) = self.predators.at(place);
             let age = predator.body.age.get(lane);
-            let is_old = age >= self.predator_build.life.lifespan;
+            let is_old = age >= self.predator_spec.life.lifespan;
             if is_old || self.hunters[place].food <= 0.0 {
                 let fate = if is_old { OLD_AGE } else { Fate::STARVED };
                 self.deaths.push((Side::Predator, self.hunters[place].number, fate));
-                self.ledger.predators.left(age);
+                self.counts.predators.left(age);
                 continue;
             }
             if kept < place {
@@ -86,10 +86,10 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn predators_breed(&mut self) {
-        let life = self.predator_build.life;
+        let life = self.predator_spec.life;
         for index in 0..self.predators.len() {
             for lane in self.predators[index].body.due_to_breed().lanes() {
-                let child = self.predators[index].body.breed(lane, &life, &mut self.luck.births);
+                let child = self.predators[index].body.breed(lane, &life, &mut self.streams.births);
                 self.add_predator(child, 1.0);
             }
         }
@@ -99,15 +99,15 @@ impl<S: Simd> Simulation<S> {
     /// equally likely.
     #[inline(always)]
     pub fn famine(&mut self) {
-        let mut undecided = self.school.living();
+        let mut undecided = self.prey.count();
         if undecided < self.config.famine_at() {
             return;
         }
         let mut victims = undecided.div_ceil(FAMINE_TAKES_ONE_IN) as u64;
-        for index in 0..self.school.fish.len() {
-            for lane in self.school.fish[index].body.alive.lanes() {
-                if self.luck.famine.below(undecided as u64) < victims {
-                    self.kill_prey(self.school.fish[index].name.get(lane), Fate::STARVED);
+        for index in 0..self.prey.crowd.len() {
+            for lane in self.prey.crowd[index].body.alive.lanes() {
+                if self.streams.famine.below(undecided as u64) < victims {
+                    self.kill_prey(self.prey.crowd[index].number.get(lane), Fate::STARVED);
                     victims -= 1;
                 }
                 undecided -= 1;
@@ -117,14 +117,14 @@ impl<S: Simd> Simulation<S> {
 
     pub fn refuse_runaway_growth(&self) -> Result<()> {
         let fix = |kind| format!("raise `{kind}_maturity` or `{kind}_interval`, or lower `{kind}_births`");
-        let fault = if self.school.living() > MOST_PREY {
+        let fault = if self.prey.count() > MOST_PREY {
             format!("the prey breed faster than famine takes them, and passed {MOST_PREY}; {}", fix("prey"))
         } else if self.hunters.len() > MOST_PREDATORS {
             format!(
                 "the predators breed faster than they starve, and passed {MOST_PREDATORS}; {}",
                 fix("predator")
             )
-        } else if self.school.family.count() > MOST_IN_FAMILY {
+        } else if self.prey.family.count() > MOST_IN_FAMILY {
             format!(
                 "the prey's family tree passed {MOST_IN_FAMILY} fish; lower `steps` or `prey`, {}",
                 fix("prey")
@@ -136,10 +136,10 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn kill_prey(&mut self, name: Name, fate: Fate) {
-        if let Some(age) = self.school.kill(name) {
-            self.ledger.prey.left(age);
-            self.deaths.push((Side::Prey, name, fate));
+    fn kill_prey(&mut self, number: PreyNumber, fate: Fate) {
+        if let Some(age) = self.prey.kill(number) {
+            self.counts.prey.left(age);
+            self.deaths.push((Side::Prey, number, fate));
         }
     }
 }

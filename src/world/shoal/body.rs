@@ -1,6 +1,6 @@
 //! What prey and predators have in common: a body that swims, ages and comes to breed.
 
-use super::life_history::Life;
+use super::life_history::LifeHistory;
 use super::settings::Config;
 use crate::random::Stream;
 use crate::simd::{Mask, Point, Simd, U32, Vec2, block};
@@ -31,7 +31,7 @@ block! {
 
 /// A fish that is about to enter the world.
 #[derive(Clone, Copy)]
-pub struct Newcomer {
+pub struct NewFish {
     pub position: Point,
     pub velocity: Point,
     pub age: u32,
@@ -40,16 +40,16 @@ pub struct Newcomer {
 
 /// How one kind of fish moves and lives, at the episode's pace.
 #[derive(Clone, Copy)]
-pub struct Build {
+pub struct BodySpec {
     pub top_speed: f32,
-    pub life: Life,
+    pub life: LifeHistory,
     acceleration: f32,
     wall_pull: f32,
     pub side: f32,
 }
 
-impl Build {
-    pub fn new(config: &Config, top_speed: f32, life: Life) -> Self {
+impl BodySpec {
+    pub fn new(config: &Config, top_speed: f32, life: LifeHistory) -> Self {
         let pace = config.pace as f32;
         Self {
             top_speed: top_speed * pace,
@@ -63,7 +63,7 @@ impl Build {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    pub fn enter(&mut self, lane: usize, fish: Newcomer, life: &Life) {
+    pub fn enter(&mut self, lane: usize, fish: NewFish, life: &LifeHistory) {
         self.alive.set(lane, true);
         self.position.set(lane, fish.position);
         self.velocity.set(lane, fish.velocity);
@@ -73,18 +73,17 @@ impl<S: Simd> Body<S> {
     }
 
     #[inline(always)]
-    pub fn swim(&mut self, build: &Build) {
+    pub fn swim(&mut self, spec: &BodySpec) {
         let Vec2 { x, y } = self.position;
-        let inside = Vec2 { x: x.clamp(0.0, build.side), y: y.clamp(0.0, build.side) };
-        let change =
-            self.steering.limit(1.0) * build.acceleration + (inside - self.position) * build.wall_pull;
-        self.velocity = (self.velocity + change).limit(build.top_speed);
+        let inside = Vec2 { x: x.clamp(0.0, spec.side), y: y.clamp(0.0, spec.side) };
+        let change = self.steering.limit(1.0) * spec.acceleration + (inside - self.position) * spec.wall_pull;
+        self.velocity = (self.velocity + change).limit(spec.top_speed);
         self.position += self.velocity;
         self.age += 1;
     }
 
     #[inline(always)]
-    pub fn at_lifespan(&self, life: &Life) -> Mask<S> {
+    pub fn at_lifespan(&self, life: &LifeHistory) -> Mask<S> {
         self.alive & !self.age.lt(life.lifespan)
     }
 
@@ -95,9 +94,9 @@ impl<S: Simd> Body<S> {
 
     /// The child of the fish in `lane`.
     #[inline(always)]
-    pub fn breed(&mut self, lane: usize, life: &Life, stream: &mut Stream) -> Newcomer {
+    pub fn breed(&mut self, lane: usize, life: &LifeHistory, stream: &mut Stream) -> NewFish {
         self.next_birth.set(lane, life.birth_after(self.age.get(lane)));
-        Newcomer {
+        NewFish {
             position: self.position.get(lane) + stream.direction() * BIRTH_DISTANCE,
             velocity: self.velocity.get(lane),
             age: 0,

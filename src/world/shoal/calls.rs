@@ -2,19 +2,19 @@
 
 use std::cmp::Reverse;
 
-use super::family::Name;
+use super::family::PreyNumber;
 use super::simulation::Simulation;
 use super::targeting::{Distractor, Hunt, Hunter};
 use crate::simd::{Point, Simd};
 
 /// Working memory of a call.
-pub struct Roll {
+pub struct CallBuffers {
     /// Every target and distractor.
-    engaged: Vec<Name>,
-    asked: Vec<(Reverse<u32>, Name)>,
+    engaged: Vec<PreyNumber>,
+    asked: Vec<(Reverse<u32>, PreyNumber)>,
 }
 
-impl Roll {
+impl CallBuffers {
     pub fn with_capacity(prey: usize, predators: usize) -> Self {
         Self { engaged: Vec::with_capacity(2 * predators), asked: Vec::with_capacity(prey) }
     }
@@ -23,7 +23,7 @@ impl Roll {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn call(&mut self) {
-        if self.instincts.altruism == 0.0 {
+        if self.prey_genes.altruism == 0.0 {
             return;
         }
         for place in 0..self.hunters.len() {
@@ -32,8 +32,9 @@ impl<S: Simd> Simulation<S> {
                 && let Some(spot) = self.spot_within(self.config.alarm_range, place, hunt.target)
             {
                 self.list_neighbours(spot);
-                let distractor = self.volunteer(hunt.target).map(|name| Distractor { name, turned: false });
-                self.ledger.calls_accepted += u64::from(distractor.is_some());
+                let distractor =
+                    self.volunteer(hunt.target).map(|number| Distractor { number, turned: false });
+                self.counts.calls_accepted += u64::from(distractor.is_some());
                 self.hunters[place].hunt = Some(Hunt { called: true, distractor, ..hunt });
             }
         }
@@ -45,10 +46,10 @@ impl<S: Simd> Simulation<S> {
         for (hunter, (predator, lane)) in self.hunters.iter_mut().zip(self.predators.agents()) {
             if let Some(distractor) = hunter.hunt.as_mut().and_then(|hunt| hunt.distractor.as_mut())
                 && !distractor.turned
-                && let Some((body, own_lane)) = self.school.find_mut(distractor.name)
+                && let Some((body, own_lane)) = self.prey.find_mut(distractor.number)
             {
                 let offset = body.position.to(predator.body.position.get(lane));
-                distractor.turned = offset.get(own_lane).length() < self.instincts.turn_range;
+                distractor.turned = offset.get(own_lane).length() < self.prey_genes.turn_range;
                 if !distractor.turned {
                     body.steering.set(own_lane, offset.unit().get(own_lane));
                 }
@@ -59,30 +60,30 @@ impl<S: Simd> Simulation<S> {
     /// Lists the prey in sight of `spot` that are old enough to be asked, oldest first.
     #[inline(always)]
     fn list_neighbours(&mut self, spot: Point) {
-        let least_age = self.instincts.min_age * self.prey_build.life.lifespan as f32;
-        let (vision, asked) = (self.config.vision, &mut self.roll.asked);
+        let least_age = self.prey_genes.min_age * self.prey_spec.life.lifespan as f32;
+        let (vision, asked) = (self.config.vision, &mut self.call_buffers.asked);
         asked.clear();
-        for prey in self.school.fish.iter() {
+        for prey in self.prey.crowd.iter() {
             let in_sight = prey.body.position.to(spot).length_squared().lt(vision * vision);
             for lane in (prey.body.alive & in_sight & prey.body.age.to_real().ge(least_age)).lanes() {
-                asked.push((Reverse(prey.body.age.get(lane)), prey.name.get(lane)));
+                asked.push((Reverse(prey.body.age.get(lane)), prey.number.get(lane)));
             }
         }
         asked.sort_unstable();
     }
 
     /// The first of the listed neighbours that is free and accepts.
-    fn volunteer(&mut self, caller: Name) -> Option<Name> {
-        let (Roll { engaged, asked }, genes) = (&mut self.roll, &self.instincts);
+    fn volunteer(&mut self, caller: PreyNumber) -> Option<PreyNumber> {
+        let (CallBuffers { engaged, asked }, genes) = (&mut self.call_buffers, &self.prey_genes);
         engaged.clear();
         engaged.extend(self.hunters.iter().filter_map(|hunter| Some(hunter.hunt?.target)));
         engaged.extend(self.hunters.iter().filter_map(Hunter::distractor));
         engaged.sort_unstable();
         let mut free =
-            asked.iter().map(|&(_, name)| name).filter(|name| engaged.binary_search(name).is_err());
-        free.find(|&name| {
-            let kinship = self.school.family.kinship(name, caller);
-            self.luck.answers.uniform()
+            asked.iter().map(|&(_, number)| number).filter(|number| engaged.binary_search(number).is_err());
+        free.find(|&number| {
+            let kinship = self.prey.family.kinship(number, caller);
+            self.streams.answers.uniform()
                 < genes.altruism * (1.0 - genes.kin_weight + genes.kin_weight * kinship)
         })
     }

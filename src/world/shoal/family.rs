@@ -5,10 +5,10 @@
 const MOST_LINKS: usize = 32;
 
 /// A prey's number in the order of birth, which it keeps for life.
-pub type Name = u32;
+pub type PreyNumber = u32;
 
 /// The parent of every prey that has lived, unless it is a founder.
-pub struct Family(Vec<Option<Name>>);
+pub struct Family(Vec<Option<PreyNumber>>);
 
 impl Family {
     pub fn with_capacity(prey: usize) -> Self {
@@ -19,13 +19,13 @@ impl Family {
         self.0.len()
     }
 
-    pub fn add(&mut self, parent: Option<Name>) -> Name {
+    pub fn add(&mut self, parent: Option<PreyNumber>) -> PreyNumber {
         self.0.push(parent);
-        (self.0.len() - 1) as Name
+        (self.0.len() - 1) as PreyNumber
     }
 
     /// A half for each link between parent and child on the way from one to the other, or 0 if there is no way.
-    pub fn kinship(&self, mut one: Name, mut other: Name) -> f32 {
+    pub fn kinship(&self, mut one: PreyNumber, mut other: PreyNumber) -> f32 {
         let mut kinship = 1.0;
         for _ in 0..=MOST_LINKS {
             if one == other {

@@ -7,14 +7,14 @@ const NEVER: u32 = u32::MAX;
 
 /// A life history, in the steps that are really played.
 #[derive(Clone, Copy)]
-pub struct Life {
+pub struct LifeHistory {
     pub maturity: u32,
     pub lifespan: u32,
     interval: u32,
     births: u32,
 }
 
-impl Life {
+impl LifeHistory {
     pub fn of_prey(config: &Config) -> Self {
         Self {
             maturity: config.paced(config.prey_maturity),
@@ -46,9 +46,9 @@ mod tests {
 
     #[test]
     fn births_fall_at_maturity_and_each_interval_until_they_run_out() {
-        let life = Life { maturity: 10, lifespan: 100, interval: 4, births: 3 };
+        let life = LifeHistory { maturity: 10, lifespan: 100, interval: 4, births: 3 };
         let next = [0, 9, 10, 13, 14, 17, 18].map(|age| life.birth_after(age));
         assert_eq!(next, [10, 10, 14, 14, 18, 18, NEVER]);
-        assert_eq!(Life { births: 0, ..life }.birth_after(0), NEVER);
+        assert_eq!(LifeHistory { births: 0, ..life }.birth_after(0), NEVER);
     }
 }

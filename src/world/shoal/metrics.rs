@@ -36,7 +36,7 @@ metrics! {
 
 /// Sums over all the fish of one kind that have lived.
 #[derive(Default)]
-pub struct Census {
+pub struct SideCounts {
     pub total: u64,
     children: u64,
     /// A fish is a descendant once for each of its ancestors.
@@ -46,7 +46,7 @@ pub struct Census {
     pub steps: u64,
 }
 
-impl Census {
+impl SideCounts {
     pub fn entered(&mut self, ancestors: u32) {
         self.total += 1;
         self.children += u64::from(ancestors > 0);
@@ -60,9 +60,9 @@ impl Census {
 }
 
 #[derive(Default)]
-pub struct Ledger {
-    pub prey: Census,
-    pub predators: Census,
+pub struct Counts {
+    pub prey: SideCounts,
+    pub predators: SideCounts,
     pub hungry_steps: u64,
     pub calls_accepted: u64,
     eaten: u64,
@@ -70,7 +70,7 @@ pub struct Ledger {
     distractors_eaten: u64,
 }
 
-impl Ledger {
+impl Counts {
     pub fn prey_eaten(&mut self, age: u32, juvenile: bool, distracting: bool) {
         self.prey.left(age);
         self.eaten += 1;

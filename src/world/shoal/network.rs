@@ -2,12 +2,12 @@
 //!
 //! Directions are ahead and to the left of the fish's velocity. Actions of zero change nothing.
 
-use super::body::{Body, Build};
+use super::body::{Body, BodySpec};
 use super::bounds::Bounds;
 use super::prey::Mates;
 use super::simulation::Simulation;
-use super::targeting::Quarry;
-use crate::policy::{Frame, Glimpse, NetworkSpec, gain, nearness, signals};
+use super::targeting::Target;
+use crate::policy::{LocalAxes, Nearby, NetworkSpec, gain, nearness, signals};
 use crate::simd::{F32, Lanes, Simd, Vec2};
 
 /// Ours. A full push, for each side: a little more than the strongest of its usual pulls.
@@ -100,9 +100,9 @@ signals! {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    fn speed_and_age(&self, build: &Build) -> (F32<S>, F32<S>) {
-        let age = self.age.to_real() * (2.0 / build.life.lifespan as f32) - 1.0;
-        (self.velocity.length() * (1.0 / build.top_speed), age)
+    fn speed_and_age(&self, spec: &BodySpec) -> (F32<S>, F32<S>) {
+        let age = self.age.to_real() * (2.0 / spec.life.lifespan as f32) - 1.0;
+        (self.velocity.length() * (1.0 / spec.top_speed), age)
     }
 }
 
@@ -111,20 +111,20 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn correct_prey(&mut self, index: usize, bounds: Bounds, mates: &Mates<S>, danger: Vec2<S>) {
         let Some(network) = &mut self.prey_network else { return };
-        let (body, genes, vision) = (&mut self.school.fish[index].body, &self.instincts, self.config.vision);
-        let mut threats = Glimpse::new(self.simd);
+        let (body, genes, vision) = (&mut self.prey.crowd[index].body, &self.prey_genes, self.config.vision);
+        let mut threats = Nearby::new(self.simd);
         for predator in self.predators.iter() {
             for lane in bounds.near(&predator.body, vision).lanes() {
                 let offset = body.position.to(predator.body.position.get(lane));
                 threats.add(offset.length_squared().lt(vision * vision), offset, vision);
             }
         }
-        let (frame, to_mates) = (Frame::along(body.velocity), mates.offsets.unit());
-        let (speed, age) = body.speed_and_age(&self.prey_build);
-        let (threat_ahead, threat_left) = frame.parts(threats.bearing());
-        let (mates_ahead, mates_left) = frame.parts(to_mates);
-        let (flow_ahead, flow_left) = frame.parts(mates.velocities.unit());
-        let (crowding_ahead, crowding_left) = frame.parts(mates.close_offsets.unit());
+        let (axes, to_mates) = (LocalAxes::along(body.velocity), mates.offsets.unit());
+        let (speed, age) = body.speed_and_age(&self.prey_spec);
+        let (threat_ahead, threat_left) = axes.parts(threats.direction());
+        let (mates_ahead, mates_left) = axes.parts(to_mates);
+        let (flow_ahead, flow_left) = axes.parts(mates.velocities.unit());
+        let (crowding_ahead, crowding_left) = axes.parts(mates.close_offsets.unit());
         let observation = PreyObservation {
             speed,
             age,
@@ -138,34 +138,34 @@ impl<S: Simd> Simulation<S> {
             crowding_ahead,
             crowding_left,
         };
-        let PreyAction { flee, cohesion, ahead, left } = network.think(self.simd, &observation);
+        let PreyAction { flee, cohesion, ahead, left } = network.run(self.simd, &observation);
         body.steering += to_mates * ((gain(cohesion) - 1.0) * genes.cohesion)
             - danger.unit() * ((gain(flee) - 1.0) * genes.flee)
-            + frame.vector(ahead, left) * PREY_PUSH;
+            + axes.vector(ahead, left) * PREY_PUSH;
     }
 
     /// The same for a block of predators. Nor does a network choose the target.
     #[inline(always)]
-    pub fn correct_predators(&mut self, index: usize, quarry: &Quarry<S>) {
+    pub fn correct_predators(&mut self, index: usize, target: &Target<S>) {
         let Some(network) = &mut self.predator_network else { return };
         let mut food = F32::zero(self.simd);
         for lane in self.predators[index].body.alive.lanes() {
             food.set(lane, self.hunters[self.predators.place(index, lane)].food as f32);
         }
         let course = Vec2::at_turns(self.predators[index].wander_angle);
-        let (body, locked) = (&mut self.predators[index].body, quarry.is_target);
-        let frame = Frame::along(body.velocity);
-        let (speed, age) = body.speed_and_age(&self.predator_build);
-        let (target_ahead, target_left) = frame.parts(quarry.offset.unit().only(locked));
+        let (body, locked) = (&mut self.predators[index].body, target.locked);
+        let axes = LocalAxes::along(body.velocity);
+        let (speed, age) = body.speed_and_age(&self.predator_spec);
+        let (target_ahead, target_left) = axes.parts(target.offset.unit().only(locked));
         let (drift_ahead, drift_left) =
-            frame.parts(quarry.velocity.only(locked) * (1.0 / self.prey_build.top_speed));
-        let (wander_ahead, wander_left) = frame.parts(course);
+            axes.parts(target.velocity.only(locked) * (1.0 / self.prey_spec.top_speed));
+        let (wander_ahead, wander_left) = axes.parts(course);
         let observation = PredatorObservation {
             speed,
             age,
             food: food * 2.0 - 1.0,
             locked: locked.pick(1.0, 0.0),
-            target: nearness(quarry.offset.length(), CLOSE).only(locked),
+            target: nearness(target.offset.length(), CLOSE).only(locked),
             target_ahead,
             target_left,
             drift_ahead,
@@ -173,8 +173,8 @@ impl<S: Simd> Simulation<S> {
             wander_ahead,
             wander_left,
         };
-        let PredatorAction { wander, ahead, left } = network.think(self.simd, &observation);
-        body.steering += course * ((gain(wander) - 1.0) * locked.pick(self.tactics.hunt_wander, 1.0))
-            + frame.vector(ahead, left) * PREDATOR_PUSH;
+        let PredatorAction { wander, ahead, left } = network.run(self.simd, &observation);
+        body.steering += course * ((gain(wander) - 1.0) * locked.pick(self.predator_genes.hunt_wander, 1.0))
+            + axes.vector(ahead, left) * PREDATOR_PUSH;
     }
 }

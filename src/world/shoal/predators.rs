@@ -6,7 +6,7 @@ use super::body::Body;
 use super::genes::PredatorGenes;
 use super::simulation::Simulation;
 use super::streams::Purpose;
-use super::targeting::{Hunt, Quarry};
+use super::targeting::{Hunt, Target};
 use crate::policy::Side;
 use crate::random::{CounterRng, RngKey};
 use crate::simd::{F32, Simd, Vec2, block};
@@ -40,28 +40,28 @@ fn wrap<S: Simd>(turns: F32<S>) -> F32<S> {
 fn steering<S: Simd>(
     genes: &PredatorGenes,
     predator: &Predator<S>,
-    quarry: &Quarry<S>,
+    target: &Target<S>,
     speed: f32,
 ) -> Vec2<S> {
     let wander = Vec2::at_turns(predator.wander_angle);
-    let aim = quarry.offset + quarry.velocity * (quarry.offset.length() * (genes.lead / speed));
+    let aim = target.offset + target.velocity * (target.offset.length() * (genes.lead / speed));
     let chase = (aim.unit() * speed - predator.body.velocity).unit() + wander * genes.hunt_wander;
-    quarry.is_target.select(chase, wander + quarry.offset.unit() * genes.stalk)
+    target.locked.select(chase, wander + target.offset.unit() * genes.stalk)
 }
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn predators_steer(&mut self) {
         let jitter = JITTER / TAU * (self.config.pace as f32).sqrt();
-        let key = RngKey::new(self.luck.seed, self.step, Purpose::Wander as u8);
+        let key = RngKey::new(self.streams.seed, self.step, Purpose::Wander as u8);
         for index in 0..self.predators.len() {
-            let quarry = self.sense_quarry(index);
+            let target = self.sense_quarry(index);
             let predator = &mut self.predators[index];
             let turn = (2.0 * predator.rng.uniform(key) - 1.0) * jitter;
             predator.wander_angle = wrap(predator.wander_angle + turn);
             predator.body.steering =
-                steering(&self.tactics, predator, &quarry, self.predator_build.top_speed);
-            self.correct_predators(index, &quarry);
+                steering(&self.predator_genes, predator, &target, self.predator_spec.top_speed);
+            self.correct_predators(index, &target);
         }
     }
 
@@ -71,10 +71,10 @@ impl<S: Simd> Simulation<S> {
         for place in 0..self.hunters.len() {
             if let Some(Hunt { target, .. }) = self.hunters[place].hunt
                 && self.spot_within(BITE, place, target).is_some()
-                && let Some(age) = self.school.kill(target)
+                && let Some(age) = self.prey.kill(target)
             {
                 let distracting = self.hunters.iter().any(|hunter| hunter.distractor() == Some(target));
-                self.ledger.prey_eaten(age, age < self.prey_build.life.maturity, distracting);
+                self.counts.prey_eaten(age, age < self.prey_spec.life.maturity, distracting);
                 self.deaths.push((Side::Prey, target, Fate::EATEN));
                 self.hunters[place].food += MEAL;
             }

@@ -27,11 +27,11 @@ fn steering<S: Simd>(genes: &PreyGenes, mates: &Mates<S>, danger: Vec2<S>) -> Ve
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_steer(&mut self) {
-        for index in 0..self.school.fish.len() {
-            let body = &self.school.fish[index].body;
+        for index in 0..self.prey.crowd.len() {
+            let body = &self.prey.crowd[index].body;
             let bounds = Bounds::of(self.simd, body);
             let (mates, danger) = (self.sense_mates(body, bounds), self.sense_danger(body, bounds));
-            self.school.fish[index].body.steering = steering(&self.instincts, &mates, danger);
+            self.prey.crowd[index].body.steering = steering(&self.prey_genes, &mates, danger);
             self.correct_prey(index, bounds, &mates, danger);
         }
     }
@@ -41,7 +41,7 @@ impl<S: Simd> Simulation<S> {
         let (vision, zero) = (self.config.vision, Vec2::zero(self.simd));
         let close = PERSONAL_SPACE.min(vision);
         let mut mates = Mates { offsets: zero, velocities: zero, close_offsets: zero };
-        for others in self.school.fish.iter().map(|prey| &prey.body) {
+        for others in self.prey.crowd.iter().map(|prey| &prey.body) {
             for lane in bounds.near(others, vision).lanes() {
                 let offset = body.position.to(others.position.get(lane));
                 let square = offset.length_squared();
@@ -58,7 +58,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn sense_danger(&self, body: &Body<S>, bounds: Bounds) -> Vec2<S> {
-        let (range, mut danger) = (self.instincts.flee_range, Vec2::zero(self.simd));
+        let (range, mut danger) = (self.prey_genes.flee_range, Vec2::zero(self.simd));
         for predators in self.predators.iter().map(|predator| &predator.body) {
             for lane in bounds.near(predators, range).lanes() {
                 let offset = body.position.to(predators.position.get(lane));

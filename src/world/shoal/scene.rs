@@ -16,7 +16,7 @@ impl<S: Simd> Visible for Simulation<S> {
         Stage {
             unit: "pixels",
             extent: corners.map(on_floor),
-            stride: self.predator_build.top_speed,
+            stride: self.predator_spec.top_speed,
             scenery: vec![Fixture {
                 name: "the square",
                 effect: Effect::Encloses,
@@ -33,14 +33,14 @@ impl<S: Simd> Visible for Simulation<S> {
             Agent::flat(side, id, body.position.get(lane), body.velocity.get(lane))
         };
         let hunts = || self.hunters.iter().filter_map(|hunter| Some((hunter.number, hunter.hunt?)));
-        for prey in self.school.fish.iter() {
+        for prey in self.prey.crowd.iter() {
             for lane in prey.body.alive.lanes() {
-                let name = prey.name.get(lane);
-                let is_hunted = hunts().any(|(_, hunt)| hunt.target == name);
+                let number = prey.number.get(lane);
+                let is_hunted = hunts().any(|(_, hunt)| hunt.target == number);
                 let distracted = hunts()
-                    .find(|(_, hunt)| hunt.distractor.is_some_and(|one| one.name == name && !one.turned))
+                    .find(|(_, hunt)| hunt.distractor.is_some_and(|one| one.number == number && !one.turned))
                     .map(|(predator, _)| predator);
-                let fish = agent(Side::Prey, name, &prey.body, lane).after(distracted);
+                let fish = agent(Side::Prey, number, &prey.body, lane).after(distracted);
                 scene.agents.push(fish.in_state([is_hunted, distracted.is_some()]));
             }
         }

@@ -1,14 +1,14 @@
 //! The state of an episode, and the order of a step.
 
-use super::body::{Build, PREDATOR_SPEED, PREY_SPEED};
-use super::calls::Roll;
+use super::body::{BodySpec, PREDATOR_SPEED, PREY_SPEED};
+use super::calls::CallBuffers;
 use super::genes::{PredatorGenes, PreyGenes};
-use super::life_history::Life;
-use super::metrics::{Ledger, Metrics};
+use super::life_history::LifeHistory;
+use super::metrics::{Counts, Metrics};
 use super::predators::Predator;
 use super::settings::Config;
-use super::sorted_prey::School;
-use super::streams::Luck;
+use super::sorted_prey::SortedPrey;
+use super::streams::Streams;
 use super::targeting::Hunter;
 use crate::error::Result;
 use crate::policy::{Inference, Side};
@@ -26,23 +26,23 @@ pub struct Simulation<S: Simd> {
     pub step: u32,
     last_step: u32,
     pub config: Config,
-    pub luck: Luck,
-    pub ledger: Ledger,
+    pub streams: Streams,
+    pub counts: Counts,
     /// Those who died in the last step, by side and number.
     pub deaths: Vec<(Side, u32, Fate)>,
 
-    pub school: School<S>,
-    pub prey_build: Build,
-    pub instincts: PreyGenes,
+    pub prey: SortedPrey<S>,
+    pub prey_spec: BodySpec,
+    pub prey_genes: PreyGenes,
     pub prey_network: Option<Inference<S>>,
-    pub roll: Roll,
+    pub call_buffers: CallBuffers,
 
     /// In the order of birth, with no gaps.
     pub predators: Crowd<S, Predator<S>>,
     /// In the same order.
     pub hunters: Vec<Hunter>,
-    pub predator_build: Build,
-    pub tactics: PredatorGenes,
+    pub predator_spec: BodySpec,
+    pub predator_genes: PredatorGenes,
     pub predator_network: Option<Inference<S>>,
 }
 
@@ -50,8 +50,8 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn step(&mut self) -> Result<()> {
         self.deaths.clear();
-        self.count_heads();
-        self.school.keep_sorted(self.simd, self.step);
+        self.count_populations();
+        self.prey.keep_sorted(self.simd, self.step);
         self.lock();
         self.call();
         self.prey_steer();
@@ -69,53 +69,60 @@ impl<S: Simd> Simulation<S> {
     }
 
     /// An empty sea.
-    pub fn new(simd: S, config: Config, instincts: PreyGenes, tactics: PredatorGenes, seed: u64) -> Self {
+    pub fn new(
+        simd: S,
+        config: Config,
+        prey_genes: PreyGenes,
+        predator_genes: PredatorGenes,
+        seed: u64,
+    ) -> Self {
         let (prey, predators) = (ROOM * config.prey, ROOM * config.predators);
         Self {
             simd,
             step: 0,
             last_step: config.paced(config.steps),
             config,
-            luck: Luck::new(seed),
-            ledger: Ledger::default(),
+            streams: Streams::new(seed),
+            counts: Counts::default(),
             deaths: Vec::with_capacity(prey + predators),
-            school: School::new(prey, config.vision),
-            prey_build: Build::new(&config, PREY_SPEED, Life::of_prey(&config)),
-            instincts,
+            prey: SortedPrey::new(prey, config.vision),
+            prey_spec: BodySpec::new(&config, PREY_SPEED, LifeHistory::of_prey(&config)),
+            prey_genes,
             prey_network: None,
-            roll: Roll::with_capacity(prey, predators),
+            call_buffers: CallBuffers::with_capacity(prey, predators),
             predators: Crowd::with_capacity(predators),
             hunters: Vec::with_capacity(predators),
-            predator_build: Build::new(&config, PREDATOR_SPEED, Life::of_predators(&config)),
-            tactics,
+            predator_spec: BodySpec::new(&config, PREDATOR_SPEED, LifeHistory::of_predators(&config)),
+            predator_genes,
             predator_network: None,
         }
     }
 
     /// The numbers of prey and of predators.
-    fn heads(&self) -> [usize; 2] {
-        [self.school.living(), self.hunters.len()]
+    fn populations(&self) -> [usize; 2] {
+        [self.prey.count(), self.hunters.len()]
     }
 
-    fn count_heads(&mut self) {
-        self.ledger.prey.steps += self.school.living() as u64;
-        self.ledger.predators.steps += self.hunters.len() as u64;
+    fn count_populations(&mut self) {
+        self.counts.prey.steps += self.prey.count() as u64;
+        self.counts.predators.steps += self.hunters.len() as u64;
     }
 
     #[inline(always)]
     fn move_all(&mut self) {
-        for prey in self.school.fish.iter_mut() {
-            prey.body.swim(&self.prey_build);
+        for prey in self.prey.crowd.iter_mut() {
+            prey.body.swim(&self.prey_spec);
         }
         for predator in self.predators.iter_mut() {
-            predator.body.swim(&self.predator_build);
+            predator.body.swim(&self.predator_spec);
         }
     }
 
     /// Tells the recorder by how much each population differs from `before`.
     #[inline(always)]
     fn record_changes(&self, before: [usize; 2], episode: &mut Episode<'_>) {
-        for ((series, count), before) in ["prey", "predators"].into_iter().zip(self.heads()).zip(before) {
+        for ((series, count), before) in ["prey", "predators"].into_iter().zip(self.populations()).zip(before)
+        {
             if count != before {
                 episode.record(series, self.step, count as f64 - before as f64);
             }
@@ -125,15 +132,15 @@ impl<S: Simd> Simulation<S> {
     /// Call it once, at the end.
     #[inline(always)]
     pub fn finish(&mut self) -> Metrics {
-        for prey in self.school.fish.iter() {
+        for prey in self.prey.crowd.iter() {
             for lane in prey.body.alive.lanes() {
-                self.ledger.prey.left(prey.body.age.get(lane));
+                self.counts.prey.left(prey.body.age.get(lane));
             }
         }
         for (predator, lane) in self.predators.agents() {
-            self.ledger.predators.left(predator.body.age.get(lane));
+            self.counts.predators.left(predator.body.age.get(lane));
         }
-        self.ledger.metrics(&self.config, self.step, self.school.living())
+        self.counts.metrics(&self.config, self.step, self.prey.count())
     }
 }
 
@@ -141,9 +148,9 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     #[inline(always)]
     fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
         let config = Config::read(episode.settings.values());
-        let (instincts, tactics) =
+        let (prey_genes, predator_genes) =
             (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
-        let mut shoal = Self::new(simd, config, instincts, tactics, episode.seed);
+        let mut shoal = Self::new(simd, config, prey_genes, predator_genes, episode.seed);
         shoal.prey_network = Inference::of(simd, episode.prey);
         shoal.predator_network = Inference::of(simd, episode.predator);
         shoal.populate();
@@ -153,17 +160,17 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn is_over(&self) -> bool {
-        self.step == self.last_step || self.heads().contains(&0)
+        self.step == self.last_step || self.populations().contains(&0)
     }
 
     #[inline(always)]
-    fn agents_present(&self) -> usize {
-        self.heads().iter().sum()
+    fn agents_alive(&self) -> usize {
+        self.populations().iter().sum()
     }
 
     #[inline(always)]
     fn play_step(&mut self, episode: &mut Episode<'_>) -> Result<()> {
-        let before = self.heads();
+        let before = self.populations();
         self.step()?;
         self.record_changes(before, episode);
         Ok(())

@@ -3,9 +3,9 @@
 //! Sums over prey run in the order of storage. So that order, and when it changes, never depend on the width of
 //! a vector.
 
-use super::body::{Body, Newcomer};
-use super::family::{Family, Name};
-use super::life_history::Life;
+use super::body::{Body, NewFish};
+use super::family::{Family, PreyNumber};
+use super::life_history::LifeHistory;
 use crate::simd::{Crowd, F32, Lanes, Point, Simd, U32, block};
 
 /// Flocks hold together, so an order stays good for this many steps.
@@ -18,16 +18,16 @@ const GENERATIONS: usize = 4;
 block! {
     pub struct Prey<S> {
         pub body: Body<S>,
-        pub name: U32<S>,
+        pub number: U32<S>,
     }
 }
 
-pub struct School<S: Simd> {
+pub struct SortedPrey<S: Simd> {
     /// The dead keep their lanes until the next sort.
-    pub fish: Crowd<S, Prey<S>>,
+    pub crowd: Crowd<S, Prey<S>>,
     pub family: Family,
-    living: usize,
-    /// The place in `fish` of each prey, by name, while it lives.
+    alive: usize,
+    /// The place in `crowd` of each prey, by number, while it lives.
     places: Vec<Option<u32>>,
     band_height: f32,
     /// Working memory of the sort: each prey's band, distance along it and place, and the crowd to fill.
@@ -35,92 +35,92 @@ pub struct School<S: Simd> {
     sorted: Crowd<S, Prey<S>>,
 }
 
-impl<S: Simd> School<S> {
-    /// With room for this many `living` prey.
-    pub fn new(living: usize, vision: f32) -> Self {
-        let all = GENERATIONS * living;
+impl<S: Simd> SortedPrey<S> {
+    /// With room for this many prey `alive` at once.
+    pub fn new(alive: usize, vision: f32) -> Self {
+        let all = GENERATIONS * alive;
         Self {
-            fish: Crowd::with_capacity(living),
+            crowd: Crowd::with_capacity(alive),
             family: Family::with_capacity(all),
-            living: 0,
+            alive: 0,
             places: Vec::with_capacity(all),
             band_height: BAND_VISIONS * vision,
-            order: Vec::with_capacity(living),
-            sorted: Crowd::with_capacity(living),
+            order: Vec::with_capacity(alive),
+            sorted: Crowd::with_capacity(alive),
         }
     }
 
-    pub fn living(&self) -> usize {
-        self.living
+    pub fn count(&self) -> usize {
+        self.alive
     }
 
-    pub fn is_alive(&self, name: Name) -> bool {
-        self.places[name as usize].is_some()
+    pub fn is_alive(&self, number: PreyNumber) -> bool {
+        self.places[number as usize].is_some()
     }
 
     /// The block and lane of a prey, if it is alive.
     #[inline(always)]
-    pub fn find(&self, name: Name) -> Option<(&Body<S>, usize)> {
-        let (prey, lane) = self.fish.at(self.places[name as usize]? as usize);
+    pub fn find(&self, number: PreyNumber) -> Option<(&Body<S>, usize)> {
+        let (prey, lane) = self.crowd.at(self.places[number as usize]? as usize);
         Some((&prey.body, lane))
     }
 
     #[inline(always)]
-    pub fn find_mut(&mut self, name: Name) -> Option<(&mut Body<S>, usize)> {
-        let (prey, lane) = self.fish.at_mut(self.places[name as usize]? as usize);
+    pub fn find_mut(&mut self, number: PreyNumber) -> Option<(&mut Body<S>, usize)> {
+        let (prey, lane) = self.crowd.at_mut(self.places[number as usize]? as usize);
         Some((&mut prey.body, lane))
     }
 
     #[inline(always)]
-    pub fn add(&mut self, simd: S, fish: Newcomer, parent: Option<Name>, life: &Life) {
-        self.places.push(Some(self.fish.count() as u32));
-        let (prey, lane) = self.fish.push(simd);
+    pub fn add(&mut self, simd: S, fish: NewFish, parent: Option<PreyNumber>, life: &LifeHistory) {
+        self.places.push(Some(self.crowd.count() as u32));
+        let (prey, lane) = self.crowd.push(simd);
         prey.body.enter(lane, fish, life);
-        prey.name.set(lane, self.family.add(parent));
-        self.living += 1;
+        prey.number.set(lane, self.family.add(parent));
+        self.alive += 1;
     }
 
     /// Gives the age at which it died, unless it was dead already.
     #[inline(always)]
-    pub fn kill(&mut self, name: Name) -> Option<u32> {
-        let (prey, lane) = self.fish.at_mut(self.places[name as usize].take()? as usize);
+    pub fn kill(&mut self, number: PreyNumber) -> Option<u32> {
+        let (prey, lane) = self.crowd.at_mut(self.places[number as usize].take()? as usize);
         prey.body.alive.set(lane, false);
-        self.living -= 1;
+        self.alive -= 1;
         Some(prey.body.age.get(lane))
     }
 
     /// Now and then, drops the dead and sorts the rest along a path that snakes through the square in bands.
     #[inline(always)]
     pub fn keep_sorted(&mut self, simd: S, step: u32) {
-        if !step.is_multiple_of(STEPS_BETWEEN_SORTS) && self.fish.count() < 2 * self.living {
+        if !step.is_multiple_of(STEPS_BETWEEN_SORTS) && self.crowd.count() < 2 * self.alive {
             return;
         }
         self.order.clear();
-        for (index, prey) in self.fish.iter().enumerate() {
+        for (index, prey) in self.crowd.iter().enumerate() {
             for lane in prey.body.alive.lanes() {
                 let Point { x, y } = prey.body.position.get(lane);
                 let band = (y / self.band_height) as i32;
                 let along = if band % 2 == 0 { x } else { -x };
-                self.order.push((band, along as i32, self.fish.place(index, lane)));
+                self.order.push((band, along as i32, self.crowd.place(index, lane)));
             }
         }
         self.order.sort_unstable();
         self.sorted.clear();
         for &(_, _, place) in &self.order {
-            let (source, from) = self.fish.at(place);
-            self.places[source.name.get(from) as usize] = Some(self.sorted.count() as u32);
+            let (source, from) = self.crowd.at(place);
+            self.places[source.number.get(from) as usize] = Some(self.sorted.count() as u32);
             let (prey, lane) = self.sorted.push(simd);
             prey.copy_lane(lane, source, from);
         }
-        std::mem::swap(&mut self.fish, &mut self.sorted);
+        std::mem::swap(&mut self.crowd, &mut self.sorted);
     }
 
     /// The prey with the lowest score, which is its distance from `point` × (1 + `bias` × its age), and that
     /// score. The first in place wins a tie. Some prey must be alive.
     #[inline(always)]
-    pub fn lowest_score(&self, simd: S, point: Point, bias: f32) -> (Name, f32) {
+    pub fn lowest_score(&self, simd: S, point: Point, bias: f32) -> (PreyNumber, f32) {
         let (mut lowest, mut blocks) = (F32::splat(simd, f32::INFINITY), U32::zero(simd));
-        for (index, Prey { body, .. }) in self.fish.iter().enumerate() {
+        for (index, Prey { body, .. }) in self.crowd.iter().enumerate() {
             let factor = 1.0 + body.age.to_real() * bias;
             let square = body.position.to(point).length_squared() * (factor * factor);
             let lower = body.alive & square.lt(lowest);
@@ -129,9 +129,9 @@ impl<S: Simd> School<S> {
         }
         let (square, mut first) = (lowest.least(), usize::MAX);
         for lane in lowest.le(square).lanes() {
-            first = first.min(self.fish.place(blocks.get(lane) as usize, lane));
+            first = first.min(self.crowd.place(blocks.get(lane) as usize, lane));
         }
-        let (prey, lane) = self.fish.at(first);
-        (prey.name.get(lane), square.sqrt())
+        let (prey, lane) = self.crowd.at(first);
+        (prey.number.get(lane), square.sqrt())
     }
 }

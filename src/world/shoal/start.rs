@@ -1,15 +1,15 @@
 //! Where everything is when an episode starts.
 
-use super::body::{Build, Newcomer};
+use super::body::{BodySpec, NewFish};
 use super::simulation::Simulation;
 use super::streams::Purpose;
 use super::targeting::HUNGRY_BELOW;
 use crate::random::Stream;
 use crate::simd::{Point, Simd};
 
-impl Build {
-    pub fn founder(&self, founder_age: f64, stream: &mut Stream) -> Newcomer {
-        Newcomer {
+impl BodySpec {
+    pub fn founder(&self, founder_age: f64, stream: &mut Stream) -> NewFish {
+        NewFish {
             position: Point::new(stream.uniform(), stream.uniform()) * self.side,
             velocity: stream.direction() * self.top_speed,
             age: (f64::from(stream.uniform()) * founder_age * f64::from(self.life.lifespan)) as u32,
@@ -21,14 +21,14 @@ impl Build {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn populate(&mut self) {
-        let mut stream = Purpose::Prey.stream(self.luck.seed);
+        let mut stream = Purpose::Prey.stream(self.streams.seed);
         for _ in 0..self.config.prey {
-            self.add_prey(self.prey_build.founder(self.config.founder_age, &mut stream), None);
+            self.add_prey(self.prey_spec.founder(self.config.founder_age, &mut stream), None);
         }
-        let mut stream = Purpose::Predators.stream(self.luck.seed);
+        let mut stream = Purpose::Predators.stream(self.streams.seed);
         for _ in 0..self.config.predators {
             let food = HUNGRY_BELOW + (1.0 - HUNGRY_BELOW) * f64::from(stream.uniform());
-            self.add_predator(self.predator_build.founder(self.config.founder_age, &mut stream), food);
+            self.add_predator(self.predator_spec.founder(self.config.founder_age, &mut stream), food);
         }
     }
 }

@@ -15,7 +15,7 @@ pub enum Purpose {
 }
 
 /// The streams that last a whole episode.
-pub struct Luck {
+pub struct Streams {
     pub seed: u64,
     pub rng: Stream,
     pub answers: Stream,
@@ -23,7 +23,7 @@ pub struct Luck {
     pub famine: Stream,
 }
 
-impl Luck {
+impl Streams {
     pub fn new(seed: u64) -> Self {
         let [rng, answers, births, famine] =
             [Purpose::CounterRng, Purpose::Answers, Purpose::Births, Purpose::Famine]

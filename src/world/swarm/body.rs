@@ -10,14 +10,14 @@ pub const TOP_SPEED: f32 = 1.0;
 const PERSONAL_SPACE: f32 = 3.0;
 
 block! {
-    pub struct Boid<S> {
-        pub present: Mask<S>,
+    pub struct Body<S> {
+        pub alive: Mask<S>,
         pub position: Vec2<S>,
         pub velocity: Vec2<S>,
         /// The velocity that it has chosen. The others see the old one until all have chosen.
         pub course: Vec2<S>,
-        /// It flocks only with its own team.
-        pub team: U32<S>,
+        /// It flocks only with its own group.
+        pub group: U32<S>,
         /// Whether it is about to be removed with an enemy that it touches.
         pub collides: Mask<S>,
         /// Its [`Exit`], once it has left.
@@ -37,55 +37,55 @@ pub enum Exit {
 
 /// One agent, as the others see it.
 #[derive(Clone, Copy)]
-pub struct Member {
+pub struct Boid {
     pub number: u32,
-    pub team: u32,
+    pub group: u32,
     pub position: Point,
     pub velocity: Point,
 }
 
-impl Member {
+impl Boid {
     pub fn new(number: u32, position: Point, velocity: Point) -> Self {
-        Self { number, team: 0, position, velocity }
+        Self { number, group: 0, position, velocity }
     }
 }
 
-/// One side. A rule about pairs takes a vector of `boids`, and meets the [`Flock::members`] one by one.
-pub struct Flock<S: Simd> {
+/// One side. A rule about pairs takes a vector of `crowd`, and meets the [`Bodies::boids`] one by one.
+pub struct Bodies<S: Simd> {
     /// Every agent, at the place of its number, even after it has left.
-    pub boids: Crowd<S, Boid<S>>,
+    pub crowd: Crowd<S, Body<S>>,
     /// Those present.
     count: u32,
-    teams: u32,
+    groups: u32,
 }
 
 /// The agents that are present, in order.
 #[derive(Clone)]
-pub struct Members<'a, S: Simd> {
-    block: &'a Boid<S>,
+pub struct Boids<'a, S: Simd> {
+    block: &'a Body<S>,
     lanes: TrueLanes,
     first_number: u32,
-    later_blocks: std::slice::Iter<'a, Boid<S>>,
+    later_blocks: std::slice::Iter<'a, Body<S>>,
 }
 
-impl<S: Simd> Iterator for Members<'_, S> {
-    type Item = Member;
+impl<S: Simd> Iterator for Boids<'_, S> {
+    type Item = Boid;
 
     #[inline(always)]
-    fn next(&mut self) -> Option<Member> {
+    fn next(&mut self) -> Option<Boid> {
         loop {
             if let Some(lane) = self.lanes.next() {
-                let Boid { team, position, velocity, .. } = self.block;
+                let Body { group, position, velocity, .. } = self.block;
                 let number = self.first_number + lane as u32;
-                return Some(Member {
+                return Some(Boid {
                     number,
-                    team: team.get(lane),
+                    group: group.get(lane),
                     position: position.get(lane),
                     velocity: velocity.get(lane),
                 });
             }
             self.block = self.later_blocks.next()?;
-            self.lanes = self.block.present.lanes();
+            self.lanes = self.block.alive.lanes();
             self.first_number += F32::<S>::WIDTH as u32;
         }
     }
@@ -99,22 +99,22 @@ pub struct Neighbours<S: Simd> {
     pub crowding: Vec2<S>,
 }
 
-impl<S: Simd> Boid<S> {
+impl<S: Simd> Body<S> {
     /// The lanes whose agent is within `range` of `point`.
     #[inline(always)]
     pub fn within(&self, range: f32, point: Point) -> Mask<S> {
-        self.present & self.position.to(point).length_squared().le(range * range)
+        self.alive & self.position.to(point).length_squared().le(range * range)
     }
 
     /// The lanes whose agent touches one of the other side.
     #[inline(always)]
-    pub fn touching(&self, simd: S, enemies: &Flock<S>) -> Mask<S> {
+    pub fn touching(&self, simd: S, enemies: &Bodies<S>) -> Mask<S> {
         const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
         let mut nearest = F32::splat(simd, f32::INFINITY);
-        for enemy in enemies.members() {
+        for enemy in enemies.boids() {
             nearest = nearest.min(self.position.to(enemy.position).length_squared());
         }
-        self.present & nearest.lt(TOUCH * TOUCH)
+        self.alive & nearest.lt(TOUCH * TOUCH)
     }
 
     /// Its velocity with Reynolds's three terms added.
@@ -133,22 +133,22 @@ impl<S: Simd> Boid<S> {
     }
 }
 
-impl<S: Simd> Flock<S> {
-    /// `members` are numbered from 0.
+impl<S: Simd> Bodies<S> {
+    /// `boids` are numbered from 0.
     #[inline(always)]
-    pub fn new(simd: S, members: &[Member]) -> Self {
-        let mut boids = Crowd::<S, Boid<S>>::with_capacity(members.len());
-        for member in members {
-            let (boid, lane) = boids.push(simd);
-            boid.present.set(lane, true);
-            boid.position.set(lane, member.position);
-            boid.velocity.set(lane, member.velocity);
+    pub fn new(simd: S, boids: &[Boid]) -> Self {
+        let mut crowd = Crowd::<S, Body<S>>::with_capacity(boids.len());
+        for boid in boids {
+            let (body, lane) = crowd.push(simd);
+            body.alive.set(lane, true);
+            body.position.set(lane, boid.position);
+            body.velocity.set(lane, boid.velocity);
         }
         // An empty flock keeps an empty block, so that there always is a first.
-        if members.is_empty() {
-            boids.push(simd);
+        if boids.is_empty() {
+            crowd.push(simd);
         }
-        Self { boids, count: members.len() as u32, teams: 1 }
+        Self { crowd, count: boids.len() as u32, groups: 1 }
     }
 
     #[inline(always)]
@@ -157,43 +157,43 @@ impl<S: Simd> Flock<S> {
     }
 
     #[inline(always)]
-    pub fn members(&self) -> Members<'_, S> {
-        let block = &self.boids[0];
-        Members { block, lanes: block.present.lanes(), first_number: 0, later_blocks: self.boids[1..].iter() }
+    pub fn boids(&self) -> Boids<'_, S> {
+        let block = &self.crowd[0];
+        Boids { block, lanes: block.alive.lanes(), first_number: 0, later_blocks: self.crowd[1..].iter() }
     }
 
-    /// Puts agent i in team i mod `teams`.
+    /// Puts agent i in group i mod `groups`.
     #[inline(always)]
-    pub fn form_teams(&mut self, teams: u32) {
-        if std::mem::replace(&mut self.teams, teams) != teams {
-            for number in 0..self.boids.count() {
-                let (boid, lane) = self.boids.at_mut(number);
-                boid.team.set(lane, number as u32 % teams);
+    pub fn form_groups(&mut self, groups: u32) {
+        if std::mem::replace(&mut self.groups, groups) != groups {
+            for number in 0..self.crowd.count() {
+                let (body, lane) = self.crowd.at_mut(number);
+                body.group.set(lane, number as u32 % groups);
             }
         }
     }
 
     #[inline(always)]
-    pub fn neighbours(&self, simd: S, boid: &Boid<S>, sight: f32) -> Neighbours<S> {
-        if self.teams > 1 {
-            self.survey::<true>(simd, boid, sight)
+    pub fn neighbours(&self, simd: S, body: &Body<S>, sight: f32) -> Neighbours<S> {
+        if self.groups > 1 {
+            self.sum_neighbours::<true>(simd, body, sight)
         } else {
-            self.survey::<false>(simd, boid, sight)
+            self.sum_neighbours::<false>(simd, body, sight)
         }
     }
 
     #[inline(always)]
-    fn survey<const IN_TEAMS: bool>(&self, simd: S, boid: &Boid<S>, sight: f32) -> Neighbours<S> {
+    fn sum_neighbours<const IN_GROUPS: bool>(&self, simd: S, body: &Body<S>, sight: f32) -> Neighbours<S> {
         let close = PERSONAL_SPACE.min(sight);
         let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
         // A boid meets itself too, so these start by taking it off.
-        let (mut velocities, mut count) = (-boid.velocity, F32::splat(simd, -1.0));
-        for other in self.members() {
-            let offset = boid.position.to(other.position);
+        let (mut velocities, mut count) = (-body.velocity, F32::splat(simd, -1.0));
+        for other in self.boids() {
+            let offset = body.position.to(other.position);
             let mut square = offset.length_squared();
-            if IN_TEAMS {
-                // One of another team is as good as out of sight.
-                square = boid.team.eq(other.team).pick(square, f32::INFINITY);
+            if IN_GROUPS {
+                // One of another group is as good as out of sight.
+                square = body.group.eq(other.group).pick(square, f32::INFINITY);
             }
             let in_sight = square.le(sight * sight);
             offsets.add_where(in_sight, offset);
@@ -208,16 +208,16 @@ impl<S: Simd> Flock<S> {
     /// Moves every agent along its course.
     #[inline(always)]
     pub fn advance(&mut self) {
-        for boid in self.boids.iter_mut() {
-            boid.velocity = boid.course.only(boid.present);
-            boid.position += boid.velocity;
+        for body in self.crowd.iter_mut() {
+            body.velocity = body.course.only(body.alive);
+            body.position += body.velocity;
         }
     }
 
     /// Of an agent that has left.
     pub fn exit(&self, number: u32) -> Exit {
-        let (boid, lane) = self.boids.at(number as usize);
-        [Exit::Crashed, Exit::Collided, Exit::Home][boid.exit.get(lane) as usize]
+        let (body, lane) = self.crowd.at(number as usize);
+        [Exit::Crashed, Exit::Collided, Exit::Home][body.exit.get(lane) as usize]
     }
 
     /// Removes some `lanes` of a block, which must be present, and returns their number.
@@ -226,9 +226,9 @@ impl<S: Simd> Flock<S> {
         if !lanes.any() {
             return 0;
         }
-        let (boid, count) = (&mut self.boids[block], lanes.count());
-        boid.present &= !lanes;
-        boid.exit = lanes.select(U32::splat(lanes.simd(), exit as u32), boid.exit);
+        let (body, count) = (&mut self.crowd[block], lanes.count());
+        body.alive &= !lanes;
+        body.exit = lanes.select(U32::splat(lanes.simd(), exit as u32), body.exit);
         self.count -= count;
         count
     }

@@ -2,7 +2,7 @@
 //!
 //! Here a lane holds a value of k, not an agent, so that every k is tried at once.
 
-use super::body::{Member, mean};
+use super::body::{Boid, mean};
 use super::genes::MAX_CLUSTERS;
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2};
 
@@ -19,7 +19,7 @@ pub struct Cluster {
 
 impl Cluster {
     #[inline(always)]
-    fn of(prey: impl Iterator<Item = Member> + Clone) -> Self {
+    fn of(prey: impl Iterator<Item = Boid> + Clone) -> Self {
         Self {
             middle: mean(prey.clone().map(|prey| prey.position)),
             velocity: mean(prey.map(|prey| prey.velocity)),
@@ -32,7 +32,7 @@ pub struct Clustering<S: Simd> {
     /// The greatest k to try.
     most: usize,
     /// Side by side, since they are gone through many times.
-    prey: Vec<Member>,
+    prey: Vec<Boid>,
     /// Each prey's squared distance from the nearest seed.
     gaps: Vec<f32>,
     /// Each prey's centre. One row of prey serves as many values of k as a vector has lanes.
@@ -57,13 +57,13 @@ impl<S: Simd> Clustering<S> {
 
     /// The clusters of one or more prey, in the order of their first members.
     #[inline(always)]
-    pub fn split(&mut self, simd: S, members: impl Iterator<Item = Member> + Clone) -> &[Cluster] {
+    pub fn split(&mut self, simd: S, boids: impl Iterator<Item = Boid> + Clone) -> &[Cluster] {
         self.clusters.clear();
         if self.most == 1 {
-            self.clusters.push(Cluster::of(members));
+            self.clusters.push(Cluster::of(boids));
         } else {
             self.prey.clear();
-            self.prey.extend(members);
+            self.prey.extend(boids);
             let place = elbow(&self.inertias(simd)[..self.most]) - 1;
             self.gather(place / F32::<S>::WIDTH, place % F32::<S>::WIDTH);
         }
@@ -113,7 +113,7 @@ impl<S: Simd> Clustering<S> {
 
 /// The first prey's position, and then each time that of the prey farthest from those already taken.
 #[inline(always)]
-fn farthest_first(prey: &[Member], gaps: &mut [f32]) -> [Point; MAX_CLUSTERS] {
+fn farthest_first(prey: &[Boid], gaps: &mut [f32]) -> [Point; MAX_CLUSTERS] {
     let mut seeds = [prey[0].position; MAX_CLUSTERS];
     gaps.fill(f32::INFINITY);
     for taken in 1..MAX_CLUSTERS {
@@ -134,7 +134,7 @@ fn farthest_first(prey: &[Member], gaps: &mut [f32]) -> [Point; MAX_CLUSTERS] {
 #[inline(always)]
 fn k_means<S: Simd>(
     simd: S,
-    prey: &[Member],
+    prey: &[Boid],
     mut centres: [Vec2<S>; MAX_CLUSTERS],
     labels: &mut [U32<S>],
 ) -> F32<S> {
@@ -169,7 +169,7 @@ fn nearest<S: Simd>(simd: S, centres: &[Vec2<S>; MAX_CLUSTERS], point: Point) ->
 
 /// Moves each centre that has prey to their middle.
 #[inline(always)]
-fn recentre<S: Simd>(simd: S, centres: &mut [Vec2<S>; MAX_CLUSTERS], prey: &[Member], labels: &[U32<S>]) {
+fn recentre<S: Simd>(simd: S, centres: &mut [Vec2<S>; MAX_CLUSTERS], prey: &[Boid], labels: &[U32<S>]) {
     let mut sums = [(Vec2::zero(simd), F32::zero(simd)); MAX_CLUSTERS];
     for (prey, label) in prey.iter().zip(labels) {
         for (place, (sum, count)) in (0..).zip(&mut sums) {

@@ -17,7 +17,7 @@ metrics! {
 
 /// How many prey have left, by cause.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Fates {
+pub struct Counts {
     pub home: u32,
     pub caught: u32,
     pub crashed: u32,

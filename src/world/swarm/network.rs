@@ -2,11 +2,11 @@
 //!
 //! Directions are ahead and to the left of the agent's velocity. Actions of zero change nothing.
 
-use super::body::{Boid, Flock};
+use super::body::{Bodies, Body};
 use super::genes::{PredatorGenes, PreyGenes};
 use super::predators;
 use super::prey;
-use crate::policy::{Frame, Glimpse, NetworkSpec, gain, nearness, signals};
+use crate::policy::{LocalAxes, Nearby, NetworkSpec, gain, nearness, signals};
 use crate::simd::{F32, Lanes, Simd, TINY, Vec2};
 
 /// Ours. The distance at which a ram is a few steps off.
@@ -112,22 +112,28 @@ signals! {
 
 impl<S: Simd> PreyObservation<S> {
     #[inline(always)]
-    pub fn of(simd: S, boid: &Boid<S>, senses: &prey::Senses<S>, predators: &Flock<S>, sight: f32) -> Self {
-        let (mut threats, mut close, reach) = (Glimpse::new(simd), Glimpse::new(simd), CLOSE.min(sight));
-        for predator in predators.members() {
-            let offset = boid.position.to(predator.position);
-            threats.add(boid.within(sight, predator.position), offset, sight);
-            close.add(boid.within(reach, predator.position), offset, reach);
+    pub fn of(
+        simd: S,
+        body: &Body<S>,
+        percept: &prey::Percept<S>,
+        predators: &Bodies<S>,
+        sight: f32,
+    ) -> Self {
+        let (mut threats, mut close, reach) = (Nearby::new(simd), Nearby::new(simd), CLOSE.min(sight));
+        for predator in predators.boids() {
+            let offset = body.position.to(predator.position);
+            threats.add(body.within(sight, predator.position), offset, sight);
+            close.add(body.within(reach, predator.position), offset, reach);
         }
-        let frame = Frame::along(boid.velocity);
-        let (target_ahead, target_left) = frame.parts(senses.to_target.unit());
-        let (threat_ahead, threat_left) = frame.parts(threats.bearing());
-        let (close_ahead, close_left) = frame.parts(close.bearing());
-        let (mates_ahead, mates_left) = frame.parts(senses.neighbours.mean_offset * (1.0 / sight.max(TINY)));
-        let (obstacle_ahead, obstacle_left) = frame.parts(senses.fields.outward.limit(1.0));
+        let axes = LocalAxes::along(body.velocity);
+        let (target_ahead, target_left) = axes.parts(percept.to_target.unit());
+        let (threat_ahead, threat_left) = axes.parts(threats.direction());
+        let (close_ahead, close_left) = axes.parts(close.direction());
+        let (mates_ahead, mates_left) = axes.parts(percept.neighbours.mean_offset * (1.0 / sight.max(TINY)));
+        let (obstacle_ahead, obstacle_left) = axes.parts(percept.fields.outward.limit(1.0));
         Self {
-            speed: boid.velocity.length(),
-            target: nearness(senses.to_target.length(), FAR),
+            speed: body.velocity.length(),
+            target: nearness(percept.to_target.length(), FAR),
             target_ahead,
             target_left,
             threat: threats.nearest,
@@ -148,39 +154,45 @@ impl<S: Simd> PreyAction<S> {
     #[inline(always)]
     pub fn correct(
         &self,
-        wish: Vec2<S>,
-        boid: &Boid<S>,
-        senses: &prey::Senses<S>,
+        desired: Vec2<S>,
+        body: &Body<S>,
+        percept: &prey::Percept<S>,
         genes: &PreyGenes,
     ) -> Vec2<S> {
-        let wish = wish + senses.to_target * extra(genes.target, self.target)
-            - senses.neighbours.crowding * extra(genes.separation, self.separation);
-        pushed(wish, boid, self.ahead, self.left)
+        let desired = desired + percept.to_target * extra(genes.target, self.target)
+            - percept.neighbours.crowding * extra(genes.separation, self.separation);
+        pushed(desired, body, self.ahead, self.left)
     }
 }
 
 impl<S: Simd> PredatorObservation<S> {
     /// There must be some `prey`.
     #[inline(always)]
-    pub fn of(simd: S, boid: &Boid<S>, senses: &predators::Senses<S>, prey: &Flock<S>, sight: f32) -> Self {
+    pub fn of(
+        simd: S,
+        body: &Body<S>,
+        percept: &predators::Percept<S>,
+        prey: &Bodies<S>,
+        sight: f32,
+    ) -> Self {
         let (mut least, mut to_prey, mut drift) =
             (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
-        for member in prey.members() {
-            let offset = boid.position.to(member.position);
+        for boid in prey.boids() {
+            let offset = body.position.to(boid.position);
             let nearer = offset.length_squared().lt(least);
             least = least.min(offset.length_squared());
             to_prey = nearer.select(offset, to_prey);
-            drift = nearer.select(Vec2::splat(simd, member.velocity), drift);
+            drift = nearer.select(Vec2::splat(simd, boid.velocity), drift);
         }
-        let frame = Frame::along(boid.velocity);
-        let (quarry_ahead, quarry_left) = frame.parts(senses.quarry.line_of_sight);
-        let (prey_ahead, prey_left) = frame.parts(to_prey.unit());
-        let (drift_ahead, drift_left) = frame.parts(drift);
-        let (mates_ahead, mates_left) = frame.parts(senses.neighbours.mean_offset * (1.0 / sight.max(TINY)));
-        let (obstacle_ahead, obstacle_left) = frame.parts(senses.repulsion.limit(1.0));
+        let axes = LocalAxes::along(body.velocity);
+        let (quarry_ahead, quarry_left) = axes.parts(percept.quarry.line_of_sight);
+        let (prey_ahead, prey_left) = axes.parts(to_prey.unit());
+        let (drift_ahead, drift_left) = axes.parts(drift);
+        let (mates_ahead, mates_left) = axes.parts(percept.neighbours.mean_offset * (1.0 / sight.max(TINY)));
+        let (obstacle_ahead, obstacle_left) = axes.parts(percept.repulsion.limit(1.0));
         Self {
-            speed: boid.velocity.length(),
-            quarry: nearness(senses.quarry.offset.length(), FAR),
+            speed: body.velocity.length(),
+            quarry: nearness(percept.quarry.offset.length(), FAR),
             quarry_ahead,
             quarry_left,
             prey: nearness(least.sqrt(), CLOSE),
@@ -200,14 +212,14 @@ impl<S: Simd> PredatorAction<S> {
     #[inline(always)]
     pub fn correct(
         &self,
-        wish: Vec2<S>,
-        boid: &Boid<S>,
-        senses: &predators::Senses<S>,
+        desired: Vec2<S>,
+        body: &Body<S>,
+        percept: &predators::Percept<S>,
         genes: &PredatorGenes,
     ) -> Vec2<S> {
-        let wish = wish + senses.quarry.offset * extra(genes.pursuit, self.pursuit)
-            - senses.neighbours.crowding * extra(genes.separation, self.separation);
-        pushed(wish, boid, self.ahead, self.left)
+        let desired = desired + percept.quarry.offset * extra(genes.pursuit, self.pursuit)
+            - percept.neighbours.crowding * extra(genes.separation, self.separation);
+        pushed(desired, body, self.ahead, self.left)
     }
 }
 
@@ -219,6 +231,6 @@ fn extra<S: Simd>(weight: f32, action: F32<S>) -> F32<S> {
 
 /// Pulls grow with distance, so a push of one size would be lost in some wishes and swamp others.
 #[inline(always)]
-fn pushed<S: Simd>(wish: Vec2<S>, boid: &Boid<S>, ahead: F32<S>, left: F32<S>) -> Vec2<S> {
-    wish + Frame::along(boid.velocity).vector(ahead, left) * (wish.length().max(1.0) * PUSH)
+fn pushed<S: Simd>(desired: Vec2<S>, body: &Body<S>, ahead: F32<S>, left: F32<S>) -> Vec2<S> {
+    desired + LocalAxes::along(body.velocity).vector(ahead, left) * (desired.length().max(1.0) * PUSH)
 }

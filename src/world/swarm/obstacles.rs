@@ -1,6 +1,6 @@
 //! The target and the round obstacles: what each side senses of them, and who crashes.
 
-use super::body::{Boid, PREY_RADIUS};
+use super::body::{Body, PREY_RADIUS};
 use crate::simd::{Lanes, Mask, Point, Simd, TINY, Vec2};
 
 /// The centre of the disc that the prey fly to.
@@ -38,8 +38,8 @@ impl Obstacle {
 
     /// The offset from the centre to each boid.
     #[inline(always)]
-    fn offset<S: Simd>(&self, simd: S, boid: &Boid<S>) -> Vec2<S> {
-        boid.position - Vec2::splat(simd, self.centre)
+    fn offset<S: Simd>(&self, simd: S, body: &Body<S>) -> Vec2<S> {
+        body.position - Vec2::splat(simd, self.centre)
     }
 }
 
@@ -51,12 +51,12 @@ pub struct Fields<S: Simd> {
 
 /// A spiral turns anticlockwise, but a `directed` one clockwise while its obstacle lies toward the target.
 #[inline(always)]
-pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Boid<S>, directed: bool) -> Fields<S> {
+pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, directed: bool) -> Fields<S> {
     let mut fields = Fields { outward: Vec2::zero(simd), spiral: Vec2::zero(simd) };
     for obstacle in obstacles {
         let offset = obstacle.offset(simd, prey);
         let square = offset.length_squared();
-        let near = prey.present & square.le(obstacle.field_squared);
+        let near = prey.alive & square.le(obstacle.field_squared);
         if near.any() {
             let clockwise = offset.dot(prey.position.to(TARGET)).lt(0.0) & directed;
             fields.outward.add_where(near, offset * (1.0 / square.max(TINY)));
@@ -68,7 +68,7 @@ pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Boid<S>, directed
 
 /// The prey whose `course` is in line with an obstacle, † even one behind them.
 #[inline(always)]
-pub fn in_line<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Boid<S>, course: Vec2<S>) -> Mask<S> {
+pub fn in_line<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, course: Vec2<S>) -> Mask<S> {
     let mut in_line = Mask::zero(simd);
     for obstacle in obstacles {
         let offset = obstacle.offset(simd, prey);
@@ -81,12 +81,12 @@ pub fn in_line<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Boid<S>, course:
 
 /// The push on each predator from the obstacles in its sight.
 #[inline(always)]
-pub fn repulsion<S: Simd>(simd: S, obstacles: &[Obstacle], predator: &Boid<S>) -> Vec2<S> {
+pub fn repulsion<S: Simd>(simd: S, obstacles: &[Obstacle], predator: &Body<S>) -> Vec2<S> {
     let mut push = Vec2::zero(simd);
     for obstacle in obstacles {
         let offset = obstacle.offset(simd, predator);
         let square = offset.length_squared();
-        let near = predator.present & square.le(obstacle.predator_sight_squared);
+        let near = predator.alive & square.le(obstacle.predator_sight_squared);
         if near.any() {
             push.add_where(near, offset * (1.0 + obstacle.radius / square.sqrt().max(TINY)));
         }
@@ -96,11 +96,11 @@ pub fn repulsion<S: Simd>(simd: S, obstacles: &[Obstacle], predator: &Boid<S>) -
 
 /// The agents, of this `radius`, that overlap an obstacle.
 #[inline(always)]
-pub fn crashes<S: Simd>(simd: S, obstacles: &[Obstacle], boid: &Boid<S>, radius: f32) -> Mask<S> {
+pub fn crashes<S: Simd>(simd: S, obstacles: &[Obstacle], body: &Body<S>, radius: f32) -> Mask<S> {
     let mut overlaps = Mask::zero(simd);
     for obstacle in obstacles {
         let touch = obstacle.radius + radius;
-        overlaps |= obstacle.offset(simd, boid).length_squared().lt(touch * touch);
+        overlaps |= obstacle.offset(simd, body).length_squared().lt(touch * touch);
     }
-    boid.present & overlaps
+    body.alive & overlaps
 }

@@ -1,6 +1,6 @@
 //! What predators sense, and how they steer.
 
-use super::body::{Boid, Flock, Member, Neighbours, limit_speed};
+use super::body::{Bodies, Body, Boid, Neighbours, limit_speed};
 use super::clusters::Clustering;
 use super::genes::{ON, PredatorGenes};
 use super::network::{PredatorAction, PredatorObservation};
@@ -10,14 +10,14 @@ use crate::policy::Inference;
 use crate::simd::{Simd, Vec2};
 
 /// What each predator senses.
-pub struct Senses<S: Simd> {
+pub struct Percept<S: Simd> {
     pub neighbours: Neighbours<S>,
     pub quarry: Quarry<S>,
     pub repulsion: Vec2<S>,
 }
 
 pub struct Predators<S: Simd> {
-    pub flock: Flock<S>,
+    pub bodies: Bodies<S>,
     genes: PredatorGenes,
     pub network: Option<Inference<S>>,
     pub sight: f32,
@@ -26,47 +26,47 @@ pub struct Predators<S: Simd> {
 
 impl<S: Simd> Predators<S> {
     #[inline(always)]
-    pub fn new(simd: S, members: Vec<Member>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
+    pub fn new(simd: S, boids: Vec<Boid>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
         let clustering = Clustering::new(simd, genes.clusters.round() as usize, prey);
-        Self { flock: Flock::new(simd, &members), genes, network: None, sight, clustering }
+        Self { bodies: Bodies::new(simd, &boids), genes, network: None, sight, clustering }
     }
 
     /// Sets every predator's course. There must be some `prey`.
     #[inline(always)]
-    pub fn steer(&mut self, simd: S, prey: &Flock<S>, obstacles: &[Obstacle]) {
-        if self.flock.count() == 0 {
+    pub fn steer(&mut self, simd: S, prey: &Bodies<S>, obstacles: &[Obstacle]) {
+        if self.bodies.count() == 0 {
             return;
         }
-        let clusters = self.clustering.split(simd, prey.members());
-        self.flock.form_teams(clusters.len() as u32);
-        for index in 0..self.flock.boids.len() {
-            let boid = &self.flock.boids[index];
-            let senses = Senses {
-                quarry: Quarry::of(simd, boid, clusters),
-                neighbours: self.flock.neighbours(simd, boid, self.sight),
-                repulsion: obstacles::repulsion(simd, obstacles, boid),
+        let clusters = self.clustering.split(simd, prey.boids());
+        self.bodies.form_groups(clusters.len() as u32);
+        for index in 0..self.bodies.crowd.len() {
+            let body = &self.bodies.crowd[index];
+            let percept = Percept {
+                quarry: Quarry::of(simd, body, clusters),
+                neighbours: self.bodies.neighbours(simd, body, self.sight),
+                repulsion: obstacles::repulsion(simd, obstacles, body),
             };
-            let mut wish = wish(&self.genes, boid, &senses);
+            let mut desired = desired(&self.genes, body, &percept);
             if let Some(network) = &mut self.network {
                 let action: PredatorAction<S> =
-                    network.think(simd, &PredatorObservation::of(simd, boid, &senses, prey, self.sight));
-                wish = action.correct(wish, boid, &senses, &self.genes);
+                    network.run(simd, &PredatorObservation::of(simd, body, &percept, prey, self.sight));
+                desired = action.correct(desired, body, &percept, &self.genes);
             }
-            self.flock.boids[index].course = limit_speed(wish);
+            self.bodies.crowd[index].course = limit_speed(desired);
         }
     }
 }
 
 /// Its velocity with every pull and push added.
 #[inline(always)]
-fn wish<S: Simd>(genes: &PredatorGenes, boid: &Boid<S>, senses: &Senses<S>) -> Vec2<S> {
-    let wish = boid.flocking(&senses.neighbours, genes.cohesion, genes.alignment, genes.separation)
-        + senses.repulsion * genes.avoid
-        + senses.quarry.offset * genes.pursuit;
+fn desired<S: Simd>(genes: &PredatorGenes, body: &Body<S>, percept: &Percept<S>) -> Vec2<S> {
+    let desired = body.flocking(&percept.neighbours, genes.cohesion, genes.alignment, genes.separation)
+        + percept.repulsion * genes.avoid
+        + percept.quarry.offset * genes.pursuit;
     if genes.navigation == 0.0 {
-        return wish;
+        return desired;
     }
-    wish + navigate(genes, &senses.quarry) * genes.navigation
+    desired + navigate(genes, &percept.quarry) * genes.navigation
 }
 
 /// Proportional navigation: the line of sight, turned to meet a quarry that flies straight to the target.

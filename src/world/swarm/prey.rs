@@ -1,6 +1,6 @@
 //! What prey sense, and how they steer.
 
-use super::body::{Boid, Flock, Member, Neighbours, limit_speed, mean};
+use super::body::{Bodies, Body, Boid, Neighbours, limit_speed, mean};
 use super::genes::{ON, PreyGenes};
 use super::network::{PreyAction, PreyObservation};
 use super::obstacles::{self, Fields, Obstacle, TARGET};
@@ -26,7 +26,7 @@ block! {
 }
 
 /// What each prey senses. A part that its genes would ignore is left at zero.
-pub struct Senses<S: Simd> {
+pub struct Percept<S: Simd> {
     pub neighbours: Neighbours<S>,
     pub to_target: Vec2<S>,
     sees_predator: Mask<S>,
@@ -38,7 +38,7 @@ pub struct Senses<S: Simd> {
 }
 
 pub struct Prey<S: Simd> {
-    pub flock: Flock<S>,
+    pub bodies: Bodies<S>,
     /// In the same lanes as the boids.
     memories: Crowd<S, Memory<S>>,
     genes: PreyGenes,
@@ -51,21 +51,21 @@ pub struct Prey<S: Simd> {
 
 impl<S: Simd> Prey<S> {
     #[inline(always)]
-    pub fn new(simd: S, members: Vec<Member>, genes: PreyGenes, sight: f32, seed: u64) -> Self {
-        let mut memories = Crowd::<S, Memory<S>>::with_capacity(members.len());
+    pub fn new(simd: S, boids: Vec<Boid>, genes: PreyGenes, sight: f32, seed: u64) -> Self {
+        let mut memories = Crowd::<S, Memory<S>>::with_capacity(boids.len());
         let mut stream = (genes.jump > 0.0).then(|| Purpose::CounterRng.stream(seed));
-        for _ in &members {
+        for _ in &boids {
             let (memory, lane) = memories.push(simd);
             if let Some(stream) = &mut stream {
-                memory.rng.issue(lane, stream);
+                memory.rng.seed_lane(lane, stream);
             }
         }
-        let mut flock = Flock::new(simd, &members);
+        let mut bodies = Bodies::new(simd, &boids);
         if genes.split > 0.0 {
-            flock.form_teams(2);
+            bodies.form_groups(2);
         }
         let swerve = Point::at_radians(genes.steer_away.to_radians());
-        Self { flock, memories, genes, network: None, sight, swerve, seed }
+        Self { bodies, memories, genes, network: None, sight, swerve, seed }
     }
 
     /// Whether a prey has a predator in sight, and genes that react to one.
@@ -76,63 +76,63 @@ impl<S: Simd> Prey<S> {
 
     /// Sets every prey's course.
     #[inline(always)]
-    pub fn steer(&mut self, simd: S, predators: &Flock<S>, obstacles: &[Obstacle], step: u32) {
+    pub fn steer(&mut self, simd: S, predators: &Bodies<S>, obstacles: &[Obstacle], step: u32) {
         let middle = if self.genes.explode > 0.0 {
-            mean(self.flock.members().map(|member| member.position))
+            mean(self.bodies.boids().map(|boid| boid.position))
         } else {
             Point::ZERO
         };
-        for index in 0..self.flock.boids.len() {
-            let (boid, memory) = (&self.flock.boids[index], &self.memories[index]);
+        for index in 0..self.bodies.crowd.len() {
+            let (body, memory) = (&self.bodies.crowd[index], &self.memories[index]);
             // First, as it need not wait for the predators' move.
-            let neighbours = self.flock.neighbours(simd, boid, self.sight);
-            let (sees_predator, to_predators) = self.watch(simd, boid, predators);
-            let senses = Senses {
+            let neighbours = self.bodies.neighbours(simd, body, self.sight);
+            let (sees_predator, to_predators) = self.watch(simd, body, predators);
+            let percept = Percept {
                 neighbours,
-                to_target: boid.position.to(TARGET),
+                to_target: body.position.to(TARGET),
                 sees_predator,
                 to_predators,
-                to_middle: boid.position.to(middle),
-                to_other_half: self.other_half(simd, boid, step),
-                fields: obstacles::fields(simd, obstacles, boid, self.genes.directed >= ON),
+                to_middle: body.position.to(middle),
+                to_other_half: self.other_half(simd, body, step),
+                fields: obstacles::fields(simd, obstacles, body, self.genes.directed >= ON),
             };
-            let mut wish = self.wish(boid, memory, &senses);
+            let mut desired = self.desired(body, memory, &percept);
             if let Some(network) = &mut self.network {
                 let action: PreyAction<S> =
-                    network.think(simd, &PreyObservation::of(simd, boid, &senses, predators, self.sight));
-                wish = action.correct(wish, boid, &senses, &self.genes);
+                    network.run(simd, &PreyObservation::of(simd, body, &percept, predators, self.sight));
+                desired = action.correct(desired, body, &percept, &self.genes);
             }
-            let course = limit_speed(self.steer_away(simd, boid, wish, obstacles));
-            self.flock.boids[index].course = self.jump(course, memory, senses.sees_predator, step);
-            self.memories[index].note(senses.sees_predator);
+            let course = limit_speed(self.steer_away(simd, body, desired, obstacles));
+            self.bodies.crowd[index].course = self.jump(course, memory, percept.sees_predator, step);
+            self.memories[index].note(percept.sees_predator);
         }
     }
 
     /// Which prey see a predator, and the sum of the offsets to those that they see.
     #[inline(always)]
-    fn watch(&self, simd: S, boid: &Boid<S>, predators: &Flock<S>) -> (Mask<S>, Vec2<S>) {
+    fn watch(&self, simd: S, body: &Body<S>, predators: &Bodies<S>) -> (Mask<S>, Vec2<S>) {
         let (mut sees_any, mut offsets) = (Mask::zero(simd), Vec2::zero(simd));
         if self.genes.evasive + self.genes.explode + self.genes.jump > 0.0 {
-            for predator in predators.members() {
-                let offset = boid.position.to(predator.position);
+            for predator in predators.boids() {
+                let offset = body.position.to(predator.position);
                 let sees = offset.length_squared().le(self.sight * self.sight);
                 sees_any |= sees;
                 offsets.add_where(sees, offset);
             }
         }
-        (sees_any & boid.present, offsets)
+        (sees_any & body.alive, offsets)
     }
 
     /// The mean offset to the prey of the other half, while the halves push apart.
     #[inline(always)]
-    fn other_half(&self, simd: S, boid: &Boid<S>, step: u32) -> Vec2<S> {
+    fn other_half(&self, simd: S, body: &Body<S>, step: u32) -> Vec2<S> {
         let (mut offsets, mut count) = (Vec2::zero(simd), F32::zero(simd));
         if self.genes.split == 0.0 || step as f32 > self.genes.split_steps {
             return offsets;
         }
-        for other in self.flock.members().filter(|other| other.number >= FIRST_REPELLENT) {
-            let repels = !boid.team.eq(other.team) & boid.within(SPLIT_RANGE, other.position);
-            offsets += boid.position.to(other.position).only(repels);
+        for other in self.bodies.boids().filter(|other| other.number >= FIRST_REPELLENT) {
+            let repels = !body.group.eq(other.group) & body.within(SPLIT_RANGE, other.position);
+            offsets += body.position.to(other.position).only(repels);
             count += repels.pick(1.0, 0.0);
         }
         offsets * (1.0 / count.max(1.0))
@@ -140,26 +140,26 @@ impl<S: Simd> Prey<S> {
 
     /// Its velocity with every pull and push added.
     #[inline(always)]
-    fn wish(&self, boid: &Boid<S>, memory: &Memory<S>, senses: &Senses<S>) -> Vec2<S> {
+    fn desired(&self, body: &Body<S>, memory: &Memory<S>, percept: &Percept<S>) -> Vec2<S> {
         let genes = &self.genes;
         let explodes = memory.alarmed_for.gt(0.0) & memory.alarmed_for.le(genes.explode_steps);
-        let explosion = (genes.explode / (senses.to_middle.length_squared() + SOFTENING)).only(explodes);
-        let errands = senses.to_target * genes.target
-            - senses.to_middle * explosion
-            - senses.to_other_half * genes.split;
-        let dangers = senses.fields.outward * genes.outward + senses.fields.spiral * genes.spiral
-            - senses.to_predators * genes.evasive;
-        boid.flocking(&senses.neighbours, genes.cohesion, genes.alignment, genes.separation)
-            + errands
+        let explosion = (genes.explode / (percept.to_middle.length_squared() + SOFTENING)).only(explodes);
+        let goals = percept.to_target * genes.target
+            - percept.to_middle * explosion
+            - percept.to_other_half * genes.split;
+        let dangers = percept.fields.outward * genes.outward + percept.fields.spiral * genes.spiral
+            - percept.to_predators * genes.evasive;
+        body.flocking(&percept.neighbours, genes.cohesion, genes.alignment, genes.separation)
+            + goals
             + dangers
     }
 
     #[inline(always)]
-    fn steer_away(&self, simd: S, boid: &Boid<S>, course: Vec2<S>, obstacles: &[Obstacle]) -> Vec2<S> {
+    fn steer_away(&self, simd: S, body: &Body<S>, course: Vec2<S>, obstacles: &[Obstacle]) -> Vec2<S> {
         if obstacles.is_empty() || self.genes.steer_away == 0.0 {
             return course;
         }
-        let in_line = obstacles::in_line(simd, obstacles, boid, course);
+        let in_line = obstacles::in_line(simd, obstacles, body, course);
         in_line.select(course.turned(self.swerve.x, self.swerve.y), course)
     }
 

@@ -1,6 +1,6 @@
 //! What a replay shows.
 
-use super::body::{Exit, Member, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED};
+use super::body::{Boid, Exit, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED};
 use super::obstacles::{TARGET, TARGET_RADIUS};
 use super::simulation::Simulation;
 use super::start::FIELD;
@@ -26,15 +26,15 @@ impl<S: Simd> Visible for Simulation<S> {
     }
 
     fn describe(&self, scene: &mut Scene) {
-        let agent = |side, member: Member| Agent::flat(side, member.number, member.position, member.velocity);
-        for member in self.prey.flock.members() {
-            scene.agents.push(agent(Side::Prey, member).in_state([self.prey.is_alarmed(member.number)]));
+        let agent = |side, boid: Boid| Agent::flat(side, boid.number, boid.position, boid.velocity);
+        for boid in self.prey.bodies.boids() {
+            scene.agents.push(agent(Side::Prey, boid).in_state([self.prey.is_alarmed(boid.number)]));
         }
-        scene.agents.extend(self.predators.flock.members().map(|member| agent(Side::Predator, member)));
+        scene.agents.extend(self.predators.bodies.boids().map(|boid| agent(Side::Predator, boid)));
     }
 
     fn fate(&self, side: Side, id: u32) -> Fate {
-        match (side, side.arrange(&self.prey.flock, &self.predators.flock).0.exit(id)) {
+        match (side, side.arrange(&self.prey.bodies, &self.predators.bodies).0.exit(id)) {
             (_, Exit::Crashed) => Fate::Died("crashed"),
             (Side::Prey, Exit::Collided) => Fate::Killed("caught"),
             (Side::Predator, Exit::Collided) => Fate::Died("rammed"),

@@ -2,7 +2,7 @@
 
 use super::body::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
 use super::genes::{PredatorGenes, PreyGenes};
-use super::metrics::{Fates, Metrics};
+use super::metrics::{Counts, Metrics};
 use super::obstacles::{Obstacle, TARGET, TARGET_RADIUS, crashes};
 use super::predators::Predators;
 use super::prey::Prey;
@@ -21,7 +21,7 @@ pub struct Simulation<S: Simd> {
     pub obstacles: Vec<Obstacle>,
     pub prey: Prey<S>,
     pub predators: Predators<S>,
-    pub fates: Fates,
+    pub counts: Counts,
 }
 
 impl<S: Simd> Simulation<S> {
@@ -40,17 +40,17 @@ impl<S: Simd> Simulation<S> {
                 start.prey.len(),
             ),
             prey: Prey::new(simd, start.prey, genes.0, config.prey_sight, seed),
-            fates: Fates::default(),
+            counts: Counts::default(),
         }
     }
 
     /// There must be a prey left.
     #[inline(always)]
     pub fn step(&mut self) {
-        self.prey.steer(self.simd, &self.predators.flock, &self.obstacles, self.step);
-        self.prey.flock.advance();
-        self.predators.steer(self.simd, &self.prey.flock, &self.obstacles);
-        self.predators.flock.advance();
+        self.prey.steer(self.simd, &self.predators.bodies, &self.obstacles, self.step);
+        self.prey.bodies.advance();
+        self.predators.steer(self.simd, &self.prey.bodies, &self.obstacles);
+        self.predators.bodies.advance();
         self.crash();
         self.ram();
         self.arrive();
@@ -59,43 +59,43 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn crash(&mut self) {
-        let (prey, predators) = (&mut self.prey.flock, &mut self.predators.flock);
-        for block in 0..prey.boids.len() {
-            let lanes = crashes(self.simd, &self.obstacles, &prey.boids[block], PREY_RADIUS);
-            self.fates.crashed += prey.remove(block, lanes, Exit::Crashed);
+        let (prey, predators) = (&mut self.prey.bodies, &mut self.predators.bodies);
+        for block in 0..prey.crowd.len() {
+            let lanes = crashes(self.simd, &self.obstacles, &prey.crowd[block], PREY_RADIUS);
+            self.counts.crashed += prey.remove(block, lanes, Exit::Crashed);
         }
-        for block in 0..predators.boids.len() {
-            let boid = &predators.boids[block];
-            let lanes = crashes(self.simd, &self.obstacles, boid, PREDATOR_RADIUS)
-                | boid.within(TARGET_RADIUS, TARGET);
+        for block in 0..predators.crowd.len() {
+            let body = &predators.crowd[block];
+            let lanes = crashes(self.simd, &self.obstacles, body, PREDATOR_RADIUS)
+                | body.within(TARGET_RADIUS, TARGET);
             predators.remove(block, lanes, Exit::Crashed);
         }
     }
 
     #[inline(always)]
     fn ram(&mut self) {
-        let (prey, predators, mut any) = (&mut self.prey.flock, &mut self.predators.flock, false);
-        for boid in predators.boids.iter_mut() {
-            boid.collides = boid.touching(self.simd, prey);
-            any |= boid.collides.any();
+        let (prey, predators, mut any) = (&mut self.prey.bodies, &mut self.predators.bodies, false);
+        for body in predators.crowd.iter_mut() {
+            body.collides = body.touching(self.simd, prey);
+            any |= body.collides.any();
         }
         if any {
-            for block in 0..prey.boids.len() {
-                let lanes = prey.boids[block].touching(self.simd, predators);
-                self.fates.caught += prey.remove(block, lanes, Exit::Collided);
+            for block in 0..prey.crowd.len() {
+                let lanes = prey.crowd[block].touching(self.simd, predators);
+                self.counts.caught += prey.remove(block, lanes, Exit::Collided);
             }
-            for block in 0..predators.boids.len() {
-                predators.remove(block, predators.boids[block].collides, Exit::Collided);
+            for block in 0..predators.crowd.len() {
+                predators.remove(block, predators.crowd[block].collides, Exit::Collided);
             }
         }
     }
 
     #[inline(always)]
     fn arrive(&mut self) {
-        let prey = &mut self.prey.flock;
-        for block in 0..prey.boids.len() {
-            let lanes = prey.boids[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET);
-            self.fates.home += prey.remove(block, lanes, Exit::Home);
+        let prey = &mut self.prey.bodies;
+        for block in 0..prey.crowd.len() {
+            let lanes = prey.crowd[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET);
+            self.counts.home += prey.remove(block, lanes, Exit::Home);
         }
     }
 }
@@ -113,12 +113,12 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn is_over(&self) -> bool {
-        self.step == self.config.steps || self.prey.flock.count() == 0
+        self.step == self.config.steps || self.prey.bodies.count() == 0
     }
 
     #[inline(always)]
-    fn agents_present(&self) -> usize {
-        (self.prey.flock.count() + self.predators.flock.count()) as usize
+    fn agents_alive(&self) -> usize {
+        (self.prey.bodies.count() + self.predators.bodies.count()) as usize
     }
 
     #[inline(always)]
@@ -129,7 +129,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn end(&mut self, _: &mut Episode<'_>, agent_steps: u64) -> Outcome {
-        let Fates { home, caught, crashed } = self.fates;
+        let Counts { home, caught, crashed } = self.counts;
         let [success, caught, crashed] =
             [home, caught, crashed].map(|n| f64::from(n) / f64::from(self.config.prey));
         Metrics { success, duration: self.step.into(), caught, crashed }.outcome(agent_steps)

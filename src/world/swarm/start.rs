@@ -1,6 +1,6 @@
 //! Where everything is when an episode starts.
 
-use super::body::Member;
+use super::body::Boid;
 use super::obstacles::Obstacle;
 use super::settings::Config;
 use super::streams::Purpose;
@@ -30,8 +30,8 @@ fn between((low, high): (f32, f32), stream: &mut Stream) -> f32 {
 }
 
 pub struct Start {
-    pub prey: Vec<Member>,
-    pub predators: Vec<Member>,
+    pub prey: Vec<Boid>,
+    pub predators: Vec<Boid>,
     pub obstacles: Vec<Obstacle>,
 }
 
@@ -39,9 +39,8 @@ impl Start {
     /// † Every draw is uniform.
     pub fn draw(config: &Config, seed: u64) -> Self {
         let side = |count: u32, start: &Area, mut stream: Stream| {
-            let member =
-                |number| Member::new(number, start.draw(&mut stream), START_VELOCITY.draw(&mut stream));
-            (0..count).map(member).collect()
+            let boid = |number| Boid::new(number, start.draw(&mut stream), START_VELOCITY.draw(&mut stream));
+            (0..count).map(boid).collect()
         };
         let mut stream = Purpose::Obstacles.stream(seed);
         let obstacle = |_| {

@@ -1,6 +1,5 @@
 //! The streams of random numbers.
 
-use super::predators::Predators;
 use crate::random::{RngKey, Stream};
 
 /// What a draw is for. Each use has its own source, so more of one kind of thing leaves the others in place.

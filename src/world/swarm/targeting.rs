@@ -1,6 +1,6 @@
 //! Which prey a predator goes for.
 
-use super::body::Boid;
+use super::body::Body;
 use super::clusters::Cluster;
 use super::obstacles::TARGET;
 use crate::simd::{F32, Simd, Vec2};
@@ -15,17 +15,17 @@ pub struct Quarry<S: Simd> {
 }
 
 impl<S: Simd> Quarry<S> {
-    /// Team i hunts cluster i.
+    /// Group i hunts cluster i.
     #[inline(always)]
-    pub fn of(simd: S, boid: &Boid<S>, clusters: &[Cluster]) -> Self {
+    pub fn of(simd: S, body: &Body<S>, clusters: &[Cluster]) -> Self {
         let mut middle = Vec2::splat(simd, clusters[0].middle);
         let mut velocity = Vec2::splat(simd, clusters[0].velocity);
-        for (team, cluster) in (1..).zip(&clusters[1..]) {
-            let hunts = boid.team.eq(team);
+        for (group, cluster) in (1..).zip(&clusters[1..]) {
+            let hunts = body.group.eq(group);
             middle = hunts.select(Vec2::splat(simd, cluster.middle), middle);
             velocity = hunts.select(Vec2::splat(simd, cluster.velocity), velocity);
         }
-        let offset = middle - boid.position;
+        let offset = middle - body.position;
         let (line_of_sight, homeward) = (offset.unit(), middle.to(TARGET).unit());
         Self { offset, line_of_sight, drift: velocity.dot(homeward) * line_of_sight.cross(homeward) }
     }

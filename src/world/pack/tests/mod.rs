@@ -6,12 +6,12 @@ mod network;
 
 use super::Pack;
 use super::body::State::{self, Collect, Eat, Escape, Formation, Hunt, Stalk, Store, Wander};
-use super::genes::{PreyGenes, WolfGenes};
+use super::genes::{PredatorGenes, PreyGenes};
 use super::metrics::Metrics;
-use super::network::{PREY_NETWORK, WOLF_NETWORK};
+use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use super::settings::Config;
 use super::simulation::Simulation;
-use super::start::Layout;
+use super::start::Start;
 use crate::policy::{Inference, Side};
 use crate::simd::{InstructionSet, Kernel, Mask, Point, Simd};
 use crate::world::play::Stepped;
@@ -33,7 +33,7 @@ struct Scene {
     changes: Vec<(&'static str, f64)>,
     steps: u32,
     /// Whether both sides have a network that corrects nothing.
-    spied: bool,
+    probed: bool,
 }
 
 #[derive(Debug)]
@@ -44,13 +44,13 @@ struct Snapshot {
     wander: Point,
 }
 
-struct Aftermath {
+struct After {
     wolves: Vec<Snapshot>,
     prey: Vec<Snapshot>,
     food: Vec<Point>,
     metrics: Metrics,
     /// The last inputs of the alpha's network, and of the first prey's.
-    told: [Option<Vec<f32>>; 2],
+    inputs: [Option<Vec<f32>>; 2],
 }
 
 fn scene(wolves: &[(Spot, State)], prey: &[(Spot, State)]) -> Scene {
@@ -90,37 +90,38 @@ impl Scene {
             .collect()
     }
 
-    fn play(self) -> Aftermath {
+    fn play(self) -> After {
         InstructionSet::from_environment().unwrap().run(self)
     }
 }
 
 impl Kernel for Scene {
-    type Output = Aftermath;
+    type Output = After;
 
     #[inline(always)]
-    fn run<S: Simd>(self, simd: S) -> Aftermath {
+    fn run<S: Simd>(self, simd: S) -> After {
         let (betas, prey) = (self.wolves.len() - 1, self.prey.len());
         let config = Config { betas, prey, steps: self.steps, turn_chance: 0.0, ..config(&self.changes) };
-        let genes = (PreyGenes::read(&self.genes(Side::Prey)), WolfGenes::read(&self.genes(Side::Predator)));
+        let genes =
+            (PreyGenes::read(&self.genes(Side::Prey)), PredatorGenes::read(&self.genes(Side::Predator)));
         let [wolves, prey] =
             [&self.wolves, &self.prey].map(|agents| points(agents.iter().map(|agent| agent.0)));
         let (obstacles, food) = (points(self.obstacles), points(self.food));
-        let layout = Layout { obstacles, nest: Point::new(0.0, 3.0), food, wolves, prey };
-        let mut pack = Simulation::new(simd, config, genes, layout, 1);
-        for (crowd, agents) in [(&mut pack.wolves, self.wolves), (&mut pack.prey, self.prey)] {
+        let start = Start { obstacles, nest: Point::new(0.0, 3.0), food, wolves, prey };
+        let mut pack = Simulation::new(simd, config, genes, start, 1);
+        for (crowd, agents) in [(&mut pack.predators, self.wolves), (&mut pack.prey, self.prey)] {
             for (place, (_, state)) in agents.into_iter().enumerate() {
                 let (agent, lane) = crowd.at_mut(place);
                 agent.enter(Mask::only(simd, lane), state);
                 agent.wander.set(lane, Point::new(1.0, 0.0));
             }
         }
-        pack.wolf_network = self.spied.then_some(Inference::spy(simd, WOLF_NETWORK));
-        pack.prey_network = self.spied.then_some(Inference::spy(simd, PREY_NETWORK));
+        pack.predator_network = self.probed.then_some(Inference::probe(simd, PREDATOR_NETWORK));
+        pack.prey_network = self.probed.then_some(Inference::probe(simd, PREY_NETWORK));
         while !pack.is_over() {
             pack.step();
         }
-        let [wolves, prey] = [&pack.wolves, &pack.prey].map(|crowd| {
+        let [wolves, prey] = [&pack.predators, &pack.prey].map(|crowd| {
             let states = [Wander, Formation, Stalk, Hunt, Eat, Collect, Store, Escape];
             let snapshots = crowd.agents().map(|(agent, lane)| Snapshot {
                 state: states.into_iter().find(|&state| agent.is(state).get(lane)).unwrap(),
@@ -130,7 +131,7 @@ impl Kernel for Scene {
             });
             snapshots.collect()
         });
-        let told = [pack.wolf_network, pack.prey_network].map(|network| Some(network?.told(0)));
-        Aftermath { wolves, prey, food: pack.food, metrics: pack.ledger.metrics(&config), told }
+        let inputs = [pack.predator_network, pack.prey_network].map(|network| Some(network?.inputs(0)));
+        After { wolves, prey, food: pack.food, metrics: pack.counts.metrics(&config), inputs }
     }
 }

@@ -95,12 +95,12 @@ fn most_layouts_succeed_at_the_limits() {
     for prey in [1, MAX_PREY] {
         let config = Config { betas: MAX_BETAS, obstacles: MAX_OBSTACLES, prey, ..config(&[]) };
         let mut stream = Stream::new(1);
-        let placed = (0..200).filter_map(|_| Layout::attempt(&config, &mut stream)).count();
+        let placed = (0..200).filter_map(|_| Start::attempt(&config, &mut stream)).count();
         assert!(placed > 120, "{placed} with {prey} prey");
     }
 }
 
 #[test]
 fn a_layout_that_cannot_fit_ends_in_an_error() {
-    assert!(Layout::draw(&config(&[("betas", 100.0)]), &mut Stream::new(1)).is_err());
+    assert!(Start::draw(&config(&[("betas", 100.0)]), &mut Stream::new(1)).is_err());
 }

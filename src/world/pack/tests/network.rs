@@ -3,16 +3,17 @@
 use super::{Scene, Spot, Wander, scene};
 
 /// The inputs of the alpha's network and of the prey's.
-fn told(wolves: &[Spot], prey: Spot, obstacles: &[Spot]) -> [Vec<f32>; 2] {
+fn inputs(wolves: &[Spot], prey: Spot, obstacles: &[Spot]) -> [Vec<f32>; 2] {
     let wolves = Vec::from_iter(wolves.iter().map(|&spot| (spot, Wander)));
-    let scene = Scene { obstacles: obstacles.to_vec(), spied: true, ..scene(&wolves, &[(prey, Wander)]) };
-    scene.play().told.map(Option::unwrap)
+    let scene = Scene { obstacles: obstacles.to_vec(), probed: true, ..scene(&wolves, &[(prey, Wander)]) };
+    scene.play().inputs.map(Option::unwrap)
 }
 
 /// Asserts that moving a thing along the x axis is noticed, but not beyond `sight` or behind an obstacle.
 #[track_caller]
-fn assert_sees_only_in_view(sight: f32, told: impl Fn(Spot, &[Spot]) -> Vec<f32>) {
-    let noticed = |x: f32, obstacles: &[Spot]| told((x, 0.0), obstacles) != told((x + 0.02, 0.0), obstacles);
+fn assert_sees_only_in_view(sight: f32, inputs: impl Fn(Spot, &[Spot]) -> Vec<f32>) {
+    let noticed =
+        |x: f32, obstacles: &[Spot]| inputs((x, 0.0), obstacles) != inputs((x + 0.02, 0.0), obstacles);
     assert!(noticed(sight - 0.05, &[(-0.46, 0.0)]));
     assert!(!noticed(sight - 0.05, &[(0.46, 0.0)]));
     assert!(!noticed(sight + 0.05, &[]));
@@ -21,7 +22,9 @@ fn assert_sees_only_in_view(sight: f32, told: impl Fn(Spot, &[Spot]) -> Vec<f32>
 #[test]
 fn a_network_notices_just_what_is_in_sight_and_not_hidden() {
     let origin = (0.0, 0.0);
-    assert_sees_only_in_view(1.0, |wolf, obstacles| told(&[wolf], origin, obstacles)[1].clone());
-    assert_sees_only_in_view(2.5, |prey, obstacles| told(&[origin], prey, obstacles)[0].clone());
-    assert_sees_only_in_view(2.5, |beta, obstacles| told(&[origin, beta], (0.0, 4.0), obstacles)[0].clone());
+    assert_sees_only_in_view(1.0, |wolf, obstacles| inputs(&[wolf], origin, obstacles)[1].clone());
+    assert_sees_only_in_view(2.5, |prey, obstacles| inputs(&[origin], prey, obstacles)[0].clone());
+    assert_sees_only_in_view(2.5, |beta, obstacles| {
+        inputs(&[origin, beta], (0.0, 4.0), obstacles)[0].clone()
+    });
 }

@@ -11,7 +11,7 @@ use crate::world::reef::tracks::Tracks;
 type Track = (Triple, Option<Triple>);
 
 fn remember<S: Simd>(tracks: &mut Tracks<S>, lane: usize, from: Triple, (offset, velocity): Track) {
-    tracks.live.set(lane, true);
+    tracks.exists.set(lane, true);
     tracks.identified.set(lane, velocity.is_some());
     tracks.position.set(lane, Point3::from(from) + Point3::from(offset));
     tracks.velocity.set(lane, velocity.unwrap_or(STILL).into());
@@ -28,7 +28,7 @@ fn hunter(changes: &str, tracks: &[Track]) -> Simulation<impl Simd> {
 
 #[inline(never)]
 fn intent<S: Simd>(reef: &mut Simulation<S>) -> Intent {
-    reef.predators[0].decide(&reef.predator_genes, &reef.config, RngKey::new(1, 0, 0), &mut reef.ledger)
+    reef.predators[0].decide(&reef.predator_genes, &reef.config, RngKey::new(1, 0, 0), &mut reef.counts)
 }
 
 #[track_caller]
@@ -58,7 +58,7 @@ fn a_chase_begins_on_the_misjudged_distance_and_goes_on_until_the_predator_gives
         intent(&mut reef);
         reef.predators[0].chasing
     });
-    assert_eq!((chasing, reef.ledger.chases), ([false, true, true, false, false], 1));
+    assert_eq!((chasing, reef.counts.chases), ([false, true, true, false, false], 1));
 }
 
 #[test]
@@ -94,7 +94,7 @@ fn a_predator_lurks_once_on_entering_the_forest_and_again_after_an_alert() {
 
     remember(&mut reef.predators[0].tracks[0], 0, ABOVE, (STILL, None));
     assert_swims(&mut reef, [0.0, 0.0, 0.7]);
-    reef.predators[0].tracks[0].live.set(0, false);
+    reef.predators[0].tracks[0].exists.set(0, false);
     assert_swims(&mut reef, STILL);
 }
 

@@ -8,7 +8,7 @@ mod sensing;
 use fearless_simd::Level;
 
 use super::Reef;
-use super::body::Body;
+use super::body::PredatorBody;
 use super::genes::{PredatorGenes, PreyGenes};
 use super::settings::Config;
 use super::simulation::Simulation;
@@ -48,14 +48,14 @@ fn scene(changes: &str) -> Simulation<impl Simd> {
 }
 
 /// A fish that faces east.
-fn fish(position: Triple, velocity: Triple) -> Body {
+fn fish(position: Triple, velocity: Triple) -> PredatorBody {
     let velocity = Point3::from(velocity);
-    Body { position: position.into(), velocity, heading: EAST.into(), speed: velocity.norm() }
+    PredatorBody { position: position.into(), velocity, heading: EAST.into(), speed: velocity.norm() }
 }
 
 impl<S: Simd> Simulation<S> {
     /// Its goal is far to the east.
-    fn put_prey(&mut self, lane: usize, body: Body) {
+    fn put_prey(&mut self, lane: usize, body: PredatorBody) {
         let prey = &mut self.prey[0];
         prey.body.position.set(lane, body.position);
         prey.body.velocity.set(lane, body.velocity);

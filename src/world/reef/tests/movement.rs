@@ -9,9 +9,9 @@ use crate::world::reef::simulation::Simulation;
 fn each_side_has_its_own_acceleration_and_the_ceiling_stops_both() {
     let reef = scene("");
     let (mut predator, desired) = (fish([0.0, 0.0, 15.9], [0.0, 0.0, 2.0]), Point3::new(8.0, 0.0, 2.0));
-    let mut prey = predator.spread(reef.simd);
+    let mut prey = predator.splat(reef.simd);
     predator.swim(desired, &reef.config);
-    prey.swim(fish(STILL, desired.into()).spread(reef.simd).velocity, &reef.config);
+    prey.swim(fish(STILL, desired.into()).splat(reef.simd).velocity, &reef.config);
     assert_near(predator.position, [0.1, 0.0, 16.0]);
     assert_near(predator.velocity, EAST);
     assert_near(prey.position.get(0), [0.04, 0.0, 16.0]);
@@ -45,7 +45,7 @@ fn a_sprint_lasts_25_steps_and_stamina_returns_at_a_quarter_of_the_rate() {
     let mut reef = scene("");
     let mut stamina_after = |steps, chasing| {
         reef.predators[0].chasing = chasing;
-        (0..steps).for_each(|_| reef.predators[0].breathe(&reef.config));
+        (0..steps).for_each(|_| reef.predators[0].update_stamina(&reef.config));
         (reef.predators[0].stamina * 100.0).round()
     };
     let spells = [(24, true), (5, true), (40, false), (100, false)];
@@ -89,7 +89,7 @@ fn a_bite_ends_the_chase_and_deletes_the_track() {
     let (missed, bitten) = (one_step("", 0.0, 100.0, 0.87), one_step("", 0.0, 100.0, 0.85));
     for (reef, eaten) in [(missed, false), (bitten, true)] {
         let (metrics, predator) = (reef.metrics(), &reef.predators[0]);
-        assert_eq!([predator.chasing, predator.tracks[0].live.get(0)], [!eaten; 2]);
+        assert_eq!([predator.chasing, predator.tracks[0].exists.get(0)], [!eaten; 2]);
         assert_eq!([metrics.chase_success, metrics.fled_caught], [Some(eaten.into()); 2]);
     }
 }
@@ -111,8 +111,8 @@ fn metrics_of_four_prey_match_a_hand_calculation() {
     history.eaten.set(2, true);
     history.fled = history.escaped | history.eaten;
     (history.noticed, history.felt_first) = (history.fled, history.eaten);
-    reef.ledger.chases = 5;
-    [true, false, false, false].into_iter().for_each(|at_edge| reef.ledger.wandered(at_edge));
+    reef.counts.chases = 5;
+    [true, false, false, false].into_iter().for_each(|at_edge| reef.counts.wandered(at_edge));
     let metrics = reef.metrics();
     assert_eq!([metrics.prey_fitness, metrics.remain_rate], [1.75 / 4.0, 0.25]);
     assert_eq!([metrics.fled_caught, metrics.line_first], [Some(0.5); 2]);

@@ -9,34 +9,34 @@ use crate::world::reef::predators::Intent;
 const NORTH: Triple = [0.0, 1.0, 0.0];
 
 /// The inputs of one side's network, whose opponent is this far `ahead` of it.
-fn told(side: Side, changes: &str, ahead: f32, velocity: Triple) -> Vec<f32> {
+fn inputs(side: Side, changes: &str, ahead: f32, velocity: Triple) -> Vec<f32> {
     let mut reef = scene(changes);
     let (own, other) = (fish(ABOVE, STILL), fish([ahead, 0.0, ABOVE[2]], velocity));
     let (prey, predator) = if side == Side::Prey { (own, other) } else { (other, own) };
     reef.put_prey(0, prey);
     reef.predators[0].body = predator;
-    reef.prey_network = Some(Inference::spy(reef.simd, PREY_NETWORK));
-    reef.predator_network = Some(Inference::spy(reef.simd, PREDATOR_NETWORK));
+    reef.prey_network = Some(Inference::probe(reef.simd, PREY_NETWORK));
+    reef.predator_network = Some(Inference::probe(reef.simd, PREDATOR_NETWORK));
     reef.play(1);
-    if side == Side::Prey { reef.prey_network } else { reef.predator_network }.unwrap().told(0)
+    if side == Side::Prey { reef.prey_network } else { reef.predator_network }.unwrap().inputs(0)
 }
 
 #[test]
 fn a_network_knows_only_what_its_tracks_hold() {
     for side in Side::BOTH {
-        let told = |ahead, velocity| told(side, "", ahead, velocity);
+        let inputs = |ahead, velocity| inputs(side, "", ahead, velocity);
         // From 15 m behind, a fish is felt only while it moves, and too vaguely to tell which way.
-        assert_eq!(told(-15.0, STILL), told(-16.0, STILL));
-        assert_ne!(told(-15.0, EAST), told(-16.0, EAST));
-        assert_eq!(told(-15.0, EAST), told(-15.0, NORTH));
-        assert_ne!(told(5.0, EAST), told(5.0, NORTH));
+        assert_eq!(inputs(-15.0, STILL), inputs(-16.0, STILL));
+        assert_ne!(inputs(-15.0, EAST), inputs(-16.0, EAST));
+        assert_eq!(inputs(-15.0, EAST), inputs(-15.0, NORTH));
+        assert_ne!(inputs(5.0, EAST), inputs(5.0, NORTH));
     }
 }
 
 #[test]
 fn a_predators_network_is_told_the_misjudged_distance() {
-    let told = |changes| told(Side::Predator, changes, 5.0, STILL);
-    assert_ne!(told("estimate_sd=0"), told("estimate_sd=1"));
+    let inputs = |changes| inputs(Side::Predator, changes, 5.0, STILL);
+    assert_ne!(inputs("estimate_sd=0"), inputs("estimate_sd=1"));
 }
 
 #[test]

@@ -3,14 +3,14 @@
 use super::{ABOVE, STILL, Triple, assert_near, baseline, fish, scene};
 use crate::random::{RngKey, Stream};
 use crate::simd::{Lanes, Mask, Point, Point3, Simd};
-use crate::world::reef::senses::{Level, Senses};
+use crate::world::reef::senses::{Detection, Senses};
 use crate::world::reef::tracks::Tracks;
 
 /// The level, from 0 to 2, at which a fish at `from` that faces east senses a target at its height.
 fn level(senses: &Senses, from: Triple, degrees: f32, distance: f32, speed: f32) -> u8 {
     let (simd, offset) = (baseline(), Point::at_radians(degrees.to_radians()) * distance);
-    let target = fish([from[0] + offset.x, from[1] + offset.y, from[2]], [0.0, speed, 0.0]).spread(simd);
-    let observer = fish(from, STILL).spread(simd);
+    let target = fish([from[0] + offset.x, from[1] + offset.y, from[2]], [0.0, speed, 0.0]).splat(simd);
+    let observer = fish(from, STILL).splat(simd);
     let percept = senses.perceive(Mask::splat(simd, true), &observer, &target, &scene("").config);
     percept.map_or(0, |it| u8::from(it.stimulus.noticed.get(0)) + u8::from(it.stimulus.identified.get(0)))
 }
@@ -79,9 +79,10 @@ fn two_vague_cues_identify_a_fish() {
 
 /// Gives lane 0 one step's stimulus from a fish that swims east at 3 m/s.
 fn sense<S: Simd>(tracks: &mut Tracks<S>, level: u8, step: u32) {
-    let simd = tracks.live.simd();
-    let stimulus = Level { noticed: Mask::splat(simd, level > 0), identified: Mask::splat(simd, level > 1) };
-    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).spread(simd), RngKey::new(1, step, 0));
+    let simd = tracks.exists.simd();
+    let stimulus =
+        Detection { noticed: Mask::splat(simd, level > 0), identified: Mask::splat(simd, level > 1) };
+    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).splat(simd), RngKey::new(1, step, 0));
     tracks.fade(stimulus.noticed, 2.5, 0.1);
 }
 
@@ -94,10 +95,10 @@ fn a_lost_track_drifts_until_it_is_forgotten_and_a_new_one_starts_blank() {
     assert_near(tracks.position.get(0), [3.6, 0.0, 12.0]);
     assert!(tracks.identified.get(0));
     sense(&mut tracks, 0, 13);
-    assert!(!tracks.live.get(0));
+    assert!(!tracks.exists.get(0));
 
     sense(&mut tracks, 1, 14);
-    assert!(tracks.live.get(0) && !tracks.identified.get(0));
+    assert!(tracks.exists.get(0) && !tracks.identified.get(0));
     assert_near(tracks.velocity.get(0), STILL);
     sense(&mut tracks, 0, 15);
     assert_eq!(tracks.uncertainty.get(0), 2.05);
@@ -106,7 +107,7 @@ fn a_lost_track_drifts_until_it_is_forgotten_and_a_new_one_starts_blank() {
 #[test]
 fn a_vague_stimulus_blurs_the_position_and_keeps_the_identity_and_velocity() {
     let mut tracks = Tracks::zero(baseline());
-    tracks.issue_rng_keys(0, &mut Stream::new(1));
+    tracks.seed_lane(0, &mut Stream::new(1));
     sense(&mut tracks, 2, 0);
     let (mut least, mut most) = (Point3::zeros(), Point3::zeros());
     for step in 1..1000 {

@@ -50,11 +50,11 @@ impl Kernel for Inputs {
         let mut savanna = Simulation::new(simd, &episode);
         savanna.populate().unwrap();
         let shift = |moved| f32::from(change == moved);
-        savanna.herd[0].body.position.set(0, Point::ZERO);
-        savanna.herd[0].body.position.set(1, Point::new(0.0, 3.0));
-        savanna.pride[0].body.position.set(0, Point::new(5.0 + shift(Change::MoveNearPredator), 0.0));
-        savanna.pride[0].body.position.set(1, Point::new(-11.0 - shift(Change::MoveFarPredator), 0.0));
-        savanna.herd[0].alarmed.set(0, change == Change::Lock);
+        savanna.prey[0].body.position.set(0, Point::ZERO);
+        savanna.prey[0].body.position.set(1, Point::new(0.0, 3.0));
+        savanna.predators[0].body.position.set(0, Point::new(5.0 + shift(Change::MoveNearPredator), 0.0));
+        savanna.predators[0].body.position.set(1, Point::new(-11.0 - shift(Change::MoveFarPredator), 0.0));
+        savanna.prey[0].alarmed.set(0, change == Change::Lock);
         savanna.locks[0] = (change == Change::Lock).then_some(Lock { prey: 0, steps: 1 });
         savanna.food.extend((change == Change::HiddenFood).then_some(Point::new(0.0, 6.0)));
         savanna.food.extend((change == Change::OpenFood).then_some(Point::new(0.0, -6.0)));

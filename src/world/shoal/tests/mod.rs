@@ -5,8 +5,8 @@ use std::sync::atomic::AtomicBool;
 use fearless_simd::Level;
 
 use super::Shoal;
-use super::body::Newcomer;
-use super::family::Name;
+use super::body::NewFish;
+use super::family::PreyNumber;
 use super::genes::{PredatorGenes, PreyGenes};
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use super::settings::Config;
@@ -42,12 +42,12 @@ fn sea(changes: &[(&str, f64)]) -> Simulation<impl Simd + use<>> {
     )
 }
 
-fn still(x: f32, y: f32, age: u32) -> Newcomer {
-    Newcomer { position: Point::new(x, y), velocity: Point::ZERO, age, ancestors: 0 }
+fn still(x: f32, y: f32, age: u32) -> NewFish {
+    NewFish { position: Point::new(x, y), velocity: Point::ZERO, age, ancestors: 0 }
 }
 
-fn moving(x: f32, y: f32, velocity: [f32; 2]) -> Newcomer {
-    Newcomer { velocity: Point::new(velocity[0], velocity[1]), ..still(x, y, 0) }
+fn moving(x: f32, y: f32, velocity: [f32; 2]) -> NewFish {
+    NewFish { velocity: Point::new(velocity[0], velocity[1]), ..still(x, y, 0) }
 }
 
 #[track_caller]
@@ -56,32 +56,32 @@ fn assert_close(point: Point, [x, y]: [f32; 2]) {
 }
 
 impl<S: Simd> Simulation<S> {
-    fn add_founders(&mut self, prey: impl IntoIterator<Item = Newcomer>) {
+    fn add_founders(&mut self, prey: impl IntoIterator<Item = NewFish>) {
         prey.into_iter().for_each(|fish| self.add_prey(fish, None));
     }
 
-    fn put(&mut self, name: Name, x: f32, y: f32) {
-        let (body, lane) = self.school.find_mut(name).unwrap();
+    fn put(&mut self, name: PreyNumber, x: f32, y: f32) {
+        let (body, lane) = self.prey.find_mut(name).unwrap();
         body.position.set(lane, Point::new(x, y));
     }
 
     /// The first predator's target, after the rule of locks.
-    fn target(&mut self) -> Option<Name> {
+    fn target(&mut self) -> Option<PreyNumber> {
         self.lock();
         Some(self.hunters[0].hunt?.target)
     }
 
     /// Each predator's distractor, after the rules of locks and calls.
-    fn distractors(&mut self) -> Vec<Option<Name>> {
+    fn distractors(&mut self) -> Vec<Option<PreyNumber>> {
         self.lock();
         self.call();
-        self.hunters.iter().map(|hunter| Some(hunter.hunt?.distractor?.name)).collect()
+        self.hunters.iter().map(|hunter| Some(hunter.hunt?.distractor?.number)).collect()
     }
 
-    fn steering(&mut self, name: Name) -> Point {
+    fn steering(&mut self, name: PreyNumber) -> Point {
         self.prey_steer();
         self.distract();
-        let (body, lane) = self.school.find(name).unwrap();
+        let (body, lane) = self.prey.find(name).unwrap();
         body.steering.get(lane)
     }
 }
@@ -131,7 +131,7 @@ fn the_oldest_free_neighbour_of_age_answers() {
     sea.add_founders(ages.map(|(x, age)| still(x, 0.0, age)));
     (0..3).for_each(|_| sea.add_predator(still(0.0, 0.0, 0), HUNGRY));
     assert_eq!(sea.distractors(), [Some(3), Some(2), None]);
-    assert_eq!(sea.ledger.calls_accepted, 2);
+    assert_eq!(sea.counts.calls_accepted, 2);
 }
 
 #[test]
@@ -156,7 +156,7 @@ fn a_kin_altruist_answers_its_parent_half_the_time() {
         assert_ne!(sea.distractors(), [Some(1)], "a stranger answered");
         sea.hunters[0].hunt = None;
     }
-    assert!((160..240).contains(&sea.ledger.calls_accepted));
+    assert!((160..240).contains(&sea.counts.calls_accepted));
 }
 
 #[test]
@@ -182,7 +182,7 @@ fn prey_flock_with_living_mates_in_sight() {
         moving(0.0, 16.0, [0.0, -2.0]),
     ]);
     sea.add_founders(unseen);
-    sea.school.kill(4);
+    sea.prey.kill(4);
     assert_close(sea.steering(0), [0.6 - 4.0, 0.8 - 2.0]);
 }
 
@@ -221,7 +221,7 @@ fn pace_scales_speed_and_by_its_square_the_forces() {
     ]);
     sea.step().unwrap();
     for (name, expected) in [(0, [-99.2, 50.8]), (2, [902.4, 903.2])] {
-        let (body, lane) = sea.school.find(name).unwrap();
+        let (body, lane) = sea.prey.find(name).unwrap();
         assert_close(body.position.get(lane), expected);
     }
 }
@@ -234,11 +234,11 @@ fn only_the_target_is_eaten_and_only_once() {
     sea.lock();
     sea.put(1, 1.0, 0.0);
     sea.eat();
-    assert_eq!(sea.school.living(), 2);
+    assert_eq!(sea.prey.count(), 2);
     sea.put(0, 9.9, 0.0);
     sea.eat();
     sea.end_hunts();
-    assert_eq!([0, 1].map(|name| sea.school.is_alive(name)), [false, true]);
+    assert_eq!([0, 1].map(|name| sea.prey.is_alive(name)), [false, true]);
     assert_close(Point::new(sea.hunters[0].food as f32, sea.hunters[1].food as f32), [0.78, 0.28]);
     assert!(sea.hunters.iter().all(|hunter| hunter.hunt.is_none()));
 }
@@ -246,15 +246,15 @@ fn only_the_target_is_eaten_and_only_once() {
 #[test]
 fn a_child_appears_beside_its_parent_and_the_old_and_starved_die() {
     let mut sea = sea(&[]);
-    sea.add_founders([Newcomer { age: 5599, ..moving(99.0, 50.0, [1.0, 0.0]) }, still(900.0, 0.0, 8499)]);
+    sea.add_founders([NewFish { age: 5599, ..moving(99.0, 50.0, [1.0, 0.0]) }, still(900.0, 0.0, 8499)]);
     for (age, food) in [(19_999, FED), (9799, FED), (9799, 1e-4)] {
         sea.add_predator(still(2000.0, 2000.0, age), food);
     }
     sea.step().unwrap();
-    let (child, lane) = sea.school.find(2).unwrap();
+    let (child, lane) = sea.prey.find(2).unwrap();
     assert!(((child.position.get(lane) - Point::new(100.0, 50.0)).length() - 5.0).abs() < 1e-4);
     assert_eq!((child.velocity.get(lane), child.age.get(lane)), (Point::new(1.0, 0.0), 0));
-    assert!(!sea.school.is_alive(1));
+    assert!(!sea.prey.is_alive(1));
     assert_eq!(Vec::from_iter(sea.hunters.iter().map(|hunter| hunter.food)), [FED - 1.0 / 3700.0, 1.0]);
 }
 
@@ -263,10 +263,10 @@ fn famine_takes_a_tenth_rounded_up_at_twice_the_founders() {
     let mut sea = sea(&[("prey", 6.0)]);
     sea.add_founders([still(0.0, 0.0, 0); 11]);
     sea.famine();
-    assert_eq!(sea.school.living(), 11);
+    assert_eq!(sea.prey.count(), 11);
     sea.add_founders([still(0.0, 0.0, 0)]);
     sea.famine();
-    assert_eq!(sea.school.living(), 10);
+    assert_eq!(sea.prey.count(), 10);
 }
 
 #[test]
@@ -316,30 +316,30 @@ fn births_famines_and_hunts_give_the_same_bits_on_every_instruction_set() {
 }
 
 /// The inputs of the networks of a prey at the origin and of a predator, with a second prey on the same axis.
-fn told(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
+fn inputs(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
     let mut sea = sea(&[("stalk", 1.0)]);
-    sea.prey_network = Some(Inference::spy(sea.simd, PREY_NETWORK));
-    sea.predator_network = Some(Inference::spy(sea.simd, PREDATOR_NETWORK));
+    sea.prey_network = Some(Inference::probe(sea.simd, PREY_NETWORK));
+    sea.predator_network = Some(Inference::probe(sea.simd, PREDATOR_NETWORK));
     sea.add_founders([still(0.0, 0.0, 0), still(mate, 0.0, 0)]);
     sea.add_predator(still(predator, 0.0, 0), food);
     sea.lock();
     sea.prey_steer();
     sea.predators_steer();
-    [sea.prey_network, sea.predator_network].map(|network| network.unwrap().told(0))
+    [sea.prey_network, sea.predator_network].map(|network| network.unwrap().inputs(0))
 }
 
 #[test]
 fn a_preys_network_notices_just_what_is_within_vision_and_never_a_lock() {
-    assert_ne!(told(-500.0, 140.0, FED)[0], told(-500.0, 149.0, FED)[0]);
-    assert_eq!(told(-500.0, 151.0, FED)[0], told(-500.0, 160.0, FED)[0]);
-    assert_ne!(told(149.0, 500.0, FED)[0], told(-149.0, 500.0, FED)[0]);
-    assert_eq!(told(151.0, 500.0, FED)[0], told(-151.0, 500.0, FED)[0]);
-    assert_eq!(told(-500.0, 50.0, FED)[0], told(-500.0, 50.0, HUNGRY)[0]);
+    assert_ne!(inputs(-500.0, 140.0, FED)[0], inputs(-500.0, 149.0, FED)[0]);
+    assert_eq!(inputs(-500.0, 151.0, FED)[0], inputs(-500.0, 160.0, FED)[0]);
+    assert_ne!(inputs(149.0, 500.0, FED)[0], inputs(-149.0, 500.0, FED)[0]);
+    assert_eq!(inputs(151.0, 500.0, FED)[0], inputs(-151.0, 500.0, FED)[0]);
+    assert_eq!(inputs(-500.0, 50.0, FED)[0], inputs(-500.0, 50.0, HUNGRY)[0]);
 }
 
 #[test]
 fn a_predators_network_notices_no_prey_but_its_target() {
-    assert_ne!(told(80.0, 100.0, HUNGRY)[1], told(70.0, 100.0, HUNGRY)[1]);
-    assert_eq!(told(-10.0, 100.0, HUNGRY)[1], told(-20.0, 100.0, HUNGRY)[1]);
-    assert_eq!(told(80.0, 100.0, FED)[1], told(70.0, 100.0, FED)[1]);
+    assert_ne!(inputs(80.0, 100.0, HUNGRY)[1], inputs(70.0, 100.0, HUNGRY)[1]);
+    assert_eq!(inputs(-10.0, 100.0, HUNGRY)[1], inputs(-20.0, 100.0, HUNGRY)[1]);
+    assert_eq!(inputs(80.0, 100.0, FED)[1], inputs(70.0, 100.0, FED)[1]);
 }

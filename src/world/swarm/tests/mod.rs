@@ -1,10 +1,10 @@
 //! The rules one by one, on small scenes whose outcomes are worked out by hand.
 
 use super::Swarm;
-use super::body::Member;
+use super::body::Boid;
 use super::clusters::{Clustering, elbow};
 use super::genes::{PredatorGenes, PreyGenes};
-use super::metrics::Fates;
+use super::metrics::Counts;
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use super::obstacles::Obstacle;
 use super::settings::Config;
@@ -26,21 +26,21 @@ struct Stage<'a> {
     prey_genes: Genes<'a>,
     predator_genes: Genes<'a>,
     /// Whether both sides have a network that corrects nothing.
-    spied: bool,
+    probed: bool,
 }
 
 struct After {
-    prey: Vec<Member>,
-    predators: Vec<Member>,
-    fates: Fates,
+    prey: Vec<Boid>,
+    predators: Vec<Boid>,
+    counts: Counts,
     /// The last inputs of the first prey's network, and of the first predator's.
-    told: [Option<Vec<f32>>; 2],
+    inputs: [Option<Vec<f32>>; 2],
 }
 
-fn members(agents: &[[f32; 4]]) -> Vec<Member> {
-    let member =
-        |(number, &[x, y, u, v]): (u32, &[f32; 4])| Member::new(number, Point::new(x, y), Point::new(u, v));
-    (0..).zip(agents).map(member).collect()
+fn boids(agents: &[[f32; 4]]) -> Vec<Boid> {
+    let boid =
+        |(number, &[x, y, u, v]): (u32, &[f32; 4])| Boid::new(number, Point::new(x, y), Point::new(u, v));
+    (0..).zip(agents).map(boid).collect()
 }
 
 fn genome(table: &[Gene], genes: Genes<'_>) -> Vec<f64> {
@@ -58,23 +58,23 @@ impl Kernel for (Stage<'_>, u32) {
         let obstacle =
             |&[x, y, radius]: &[f32; 3]| Obstacle::new(Point::new(x, y), radius, config.predator_sight);
         let obstacles = stage.obstacles.iter().map(obstacle).collect();
-        let start = Start { prey: members(stage.prey), predators: members(stage.predators), obstacles };
+        let start = Start { prey: boids(stage.prey), predators: boids(stage.predators), obstacles };
         let genes = (
             PreyGenes::read(&genome(PreyGenes::TABLE, stage.prey_genes)),
             PredatorGenes::read(&genome(PredatorGenes::TABLE, stage.predator_genes)),
         );
         let mut swarm = Simulation::new(simd, start, &config, genes, 1);
-        swarm.prey.network = stage.spied.then_some(Inference::spy(simd, PREY_NETWORK));
-        swarm.predators.network = stage.spied.then_some(Inference::spy(simd, PREDATOR_NETWORK));
+        swarm.prey.network = stage.probed.then_some(Inference::probe(simd, PREY_NETWORK));
+        swarm.predators.network = stage.probed.then_some(Inference::probe(simd, PREDATOR_NETWORK));
         for _ in 0..steps {
             swarm.step();
         }
-        let told = [swarm.prey.network, swarm.predators.network].map(|network| Some(network?.told(0)));
+        let inputs = [swarm.prey.network, swarm.predators.network].map(|network| Some(network?.inputs(0)));
         After {
-            prey: swarm.prey.flock.members().collect(),
-            predators: swarm.predators.flock.members().collect(),
-            fates: swarm.fates,
-            told,
+            prey: swarm.prey.bodies.boids().collect(),
+            predators: swarm.predators.bodies.boids().collect(),
+            counts: swarm.counts,
+            inputs,
         }
     }
 }
@@ -86,7 +86,7 @@ impl Stage<'_> {
 }
 
 #[track_caller]
-fn assert_velocity(agent: Member, x: f32, y: f32) {
+fn assert_velocity(agent: Boid, x: f32, y: f32) {
     assert!((agent.velocity - Point::new(x, y)).length() < 1e-4, "{:?} is not ({x}, {y})", agent.velocity);
 }
 
@@ -233,14 +233,14 @@ fn crashes_come_before_ramming_and_ramming_before_arrival() {
         obstacles: &[[50.0, 0.0, 1.0]],
         ..Stage::default()
     };
-    let After { prey, predators, fates, .. } = stage.after(1);
-    assert_eq!(fates, Fates { home: 1, caught: 3, crashed: 1 });
-    let numbers = |side: Vec<Member>| side.iter().map(|agent| agent.number).collect::<Vec<_>>();
+    let After { prey, predators, counts, .. } = stage.after(1);
+    assert_eq!(counts, Counts { home: 1, caught: 3, crashed: 1 });
+    let numbers = |side: Vec<Boid>| side.iter().map(|agent| agent.number).collect::<Vec<_>>();
     assert_eq!([numbers(prey), numbers(predators)], [[5], [0]]);
 }
 
 #[test]
-fn each_team_hunts_its_own_cluster_and_flocks_apart() {
+fn each_group_hunts_its_own_cluster_and_flocks_apart() {
     let stage = Stage {
         prey: &[still(50.0, 20.0), still(50.0, -20.0), still(52.0, -20.0), still(52.0, 20.0)],
         predators: &[still(41.0, 0.0), still(41.0, 1.0), still(41.0, 2.0)],
@@ -261,7 +261,7 @@ impl Kernel for Middles<'_> {
 
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Vec<f32> {
-        let prey = members(&self.0.iter().map(|&x| still(x, 0.0)).collect::<Vec<_>>());
+        let prey = boids(&self.0.iter().map(|&x| still(x, 0.0)).collect::<Vec<_>>());
         let mut clustering = Clustering::new(simd, self.1, prey.len());
         clustering.split(simd, prey.into_iter()).iter().map(|cluster| cluster.middle.x).collect()
     }
@@ -294,14 +294,14 @@ fn the_elbow_is_the_point_farthest_below_the_line_between_the_ends() {
 
 #[test]
 fn a_network_notices_just_what_its_senses_allow() {
-    let told = |prey: &[_], predators: &[_]| {
-        Stage { prey, predators, spied: true, ..Stage::default() }.after(1).told
+    let inputs = |prey: &[_], predators: &[_]| {
+        Stage { prey, predators, probed: true, ..Stage::default() }.after(1).inputs
     };
     let (me, at) = (still(50.0, 0.0), |gap: f32| still(50.0 + gap, 0.0));
-    let prey_sees_predator = |gap| told(&[me], &[at(gap)])[0].clone();
-    let prey_sees_mate = |gap| told(&[me, at(gap)], &[])[0].clone();
-    let predator_sees_mate = |gap| told(&[at(-20.0)], &[me, at(gap)])[1].clone();
-    let predator_sees_prey = |gap| told(&[at(gap)], &[me])[1].clone();
+    let prey_sees_predator = |gap| inputs(&[me], &[at(gap)])[0].clone();
+    let prey_sees_mate = |gap| inputs(&[me, at(gap)], &[])[0].clone();
+    let predator_sees_mate = |gap| inputs(&[at(-20.0)], &[me, at(gap)])[1].clone();
+    let predator_sees_prey = |gap| inputs(&[at(gap)], &[me])[1].clone();
     assert_ne!(prey_sees_predator(28.0), prey_sees_predator(29.0));
     assert_eq!(prey_sees_predator(31.0), prey_sees_predator(32.0));
     assert_ne!(prey_sees_mate(28.0), prey_sees_mate(29.0));
