@@ -6,4 +6,5 @@ pub mod document;
 pub mod page;
 pub mod palette;
 pub mod presentation;
+pub mod raster;
 pub mod table;

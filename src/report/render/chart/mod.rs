@@ -13,7 +13,6 @@ mod layout;
 mod legend;
 mod look;
 mod marker;
-mod paint;
 mod picture;
 mod rules;
 mod scene;

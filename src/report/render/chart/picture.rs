@@ -2,19 +2,13 @@
 
 use std::path::{Path, PathBuf};
 
-use plotters::prelude::BitMapBackend;
-
 use super::Drawing;
-use super::paint::{self, UNITS_PER_PIXEL};
-use super::scene::Scene;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::report::render::raster;
 
-/// A PNG's dot is the mean of a square of this many units a side, as plotters does not smooth wide lines.
-const UNITS_PER_DOT: usize = 2;
-const CHANNELS: usize = 3;
-
-type Encoded<T> = Result<T, Box<dyn std::error::Error>>;
+/// A PNG has this many pixels for each of the SVG's, so that it is sharp in print and on a fine screen.
+const PNG_SCALE: f32 = 2.0;
 
 /// Where a chart goes, and in which format.
 #[derive(Clone, Debug)]
@@ -44,52 +38,12 @@ impl Picture {
     }
 
     pub(super) fn save(&self, drawing: &Drawing) -> Result<()> {
-        let bytes = match self.format {
-            Format::Svg => Ok(drawing.svg()?.into_bytes()),
-            Format::Png => png(&drawing.scene),
-        };
-        let failed = |cause| Error::failure(format!("cannot draw {}: {cause}", self.path.display()));
-        files::write(&self.path, bytes.map_err(failed)?)
-    }
-}
-
-pub(super) fn png(scene: &Scene) -> Encoded<Vec<u8>> {
-    const { assert!((UNITS_PER_PIXEL as usize).is_multiple_of(UNITS_PER_DOT)) };
-    let (width, height) = paint::size(scene);
-    let mut units = vec![0; width as usize * height as usize * CHANNELS];
-    paint::paint(scene, BitMapBackend::with_buffer(&mut units, (width, height)))?;
-    let dots = shrink(&units, width as usize);
-    drop(units);
-
-    let mut bytes = Vec::new();
-    let mut encoder =
-        png::Encoder::new(&mut bytes, width / UNITS_PER_DOT as u32, height / UNITS_PER_DOT as u32);
-    encoder.set_color(png::ColorType::Rgb);
-    // Flat colours gain nothing from a filter, and little from a longer search.
-    encoder.set_deflate_compression(png::DeflateCompression::Level(3));
-    encoder.set_filter(png::Filter::NoFilter);
-    let mut writer = encoder.write_header()?;
-    writer.write_image_data(&dots)?;
-    writer.finish()?;
-    Ok(bytes)
-}
-
-fn shrink(units: &[u8], width: usize) -> Vec<u8> {
-    const SQUARE: u16 = (UNITS_PER_DOT * UNITS_PER_DOT) as u16;
-    let mut dots = Vec::with_capacity(units.len() / usize::from(SQUARE));
-    let mut sums = vec![[0; CHANNELS]; width / UNITS_PER_DOT];
-    for rows in units.as_chunks::<CHANNELS>().0.chunks_exact(width * UNITS_PER_DOT) {
-        sums.fill([0; CHANNELS]);
-        for row in rows.chunks_exact(width) {
-            for (sum, run) in sums.iter_mut().zip(row.as_chunks::<UNITS_PER_DOT>().0) {
-                for (channel, sum) in sum.iter_mut().enumerate() {
-                    *sum += run.iter().map(|unit| u16::from(unit[channel])).sum::<u16>();
-                }
-            }
+        let svg = drawing.svg()?;
+        match self.format {
+            Format::Svg => files::write(&self.path, svg),
+            Format::Png => files::write(&self.path, raster::png(&svg, PNG_SCALE)?),
         }
-        dots.extend(sums.as_flattened().iter().map(|sum| (sum / SQUARE) as u8));
     }
-    dots
 }
 
 #[cfg(test)]

@@ -188,8 +188,8 @@ fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
 #[test]
 fn every_case_paints_in_both_formats() {
     for (name, scene) in cases() {
-        assert!(svg::svg(&scene, name).unwrap().ends_with("</svg>\n"), "{name}");
-        assert!(picture::png(&scene).unwrap().starts_with(b"\x89PNG"), "{name}");
+        let png = crate::report::render::raster::png(&svg::svg(&scene, name).unwrap(), 1.0);
+        assert!(png.unwrap().starts_with(b"\x89PNG"), "{name}");
     }
 }
 
@@ -198,13 +198,12 @@ fn a_saved_png_shows_the_curves_on_white() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fitness.png");
     fitness_chart(&[run("night", 30, 0)]).unwrap().draw().save(&Picture::at(&path).unwrap()).unwrap();
-    let mut reader =
-        png::Decoder::new(std::io::Cursor::new(std::fs::read(path).unwrap())).read_info().unwrap();
-    let mut dots = vec![0; reader.output_buffer_size().unwrap()];
-    assert_eq!(reader.next_frame(&mut dots).unwrap().width, 1680);
+    let pixels = resvg::tiny_skia::Pixmap::load_png(path).unwrap();
+    assert_eq!(pixels.width(), 1680);
+    let dots = pixels.data();
     assert_eq!(dots[..3], [255; 3]);
     for colour in [CHAMPION, INK, look::BLUE] {
-        assert!(dots.chunks(3).filter(|dot| *dot == [colour.0, colour.1, colour.2]).count() > 1500);
+        assert!(dots.chunks(4).filter(|dot| dot[..3] == [colour.0, colour.1, colour.2]).count() > 1500);
     }
 }
 

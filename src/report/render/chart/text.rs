@@ -1,19 +1,14 @@
 //! The embedded font, and making any string fit to draw.
 
-use std::sync::Once;
+use std::sync::LazyLock;
 
-use plotters::style::{FontDesc, FontFamily, FontStyle, register_font};
+use ttf_parser::Face;
 
 use super::look::INK;
 use super::scene::{Anchor, Text};
 
-const FAMILY: &str = "DejaVu Sans";
 /// Half the height of a capital.
 pub const MIDDLE_EMS: f64 = 0.365;
-/// DejaVu Sans's ascent plus descent, which is what plotters' rasteriser calls the size.
-pub const HEIGHT_EMS: f64 = 1.164;
-/// Plotters measures in whole pixels, so a large size is more exact.
-const MEASURING_SIZE: f64 = 100.0;
 /// More than fit across a chart. It bounds the work, and the text whose characters have no width.
 const MAX_CHARACTERS: usize = 200;
 
@@ -22,19 +17,13 @@ pub fn font_bytes() -> &'static [u8] {
     dejavu::sans::regular()
 }
 
-pub fn font(size: f64) -> FontDesc<'static> {
-    static REGISTER: Once = Once::new();
-    // Without the font, painting a PNG reports the error.
-    REGISTER.call_once(|| drop(register_font(FAMILY, FontStyle::Normal, font_bytes())));
-    FontDesc::new(FontFamily::Name(FAMILY), size, FontStyle::Normal)
-}
-
 pub fn width(words: &str, size: f64) -> f64 {
-    let measured = font(MEASURING_SIZE * HEIGHT_EMS).box_size(words).map_or(0, |(width, _)| width);
-    // DejaVu lacks the East Asian scripts, which an SVG viewer draws wider than the box that stands in for them.
-    let wide =
-        words.chars().filter(|&letter| unicode_width::UnicodeWidthChar::width(letter) > Some(1)).count();
-    (f64::from(measured) / MEASURING_SIZE + wide as f64 / 2.0) * size
+    static FONT: LazyLock<Face<'static>> =
+        LazyLock::new(|| Face::parse(font_bytes(), 0).expect("the font is built in"));
+    // A letter that the font lacks, such as an East Asian one, is an em wide in the font that a browser finds.
+    let advance = |letter| FONT.glyph_index(letter).and_then(|glyph| FONT.glyph_hor_advance(glyph));
+    let units = words.chars().map(|letter| f64::from(advance(letter).unwrap_or(FONT.units_per_em())));
+    units.sum::<f64>() / f64::from(FONT.units_per_em()) * size
 }
 
 /// One line that is legal in XML and no wider than `room`.

@@ -1,0 +1,70 @@
+//! Turning an SVG into pixels.
+
+use std::sync::{Arc, LazyLock};
+
+use resvg::tiny_skia::{Color, Pixmap, Transform};
+use resvg::usvg::{Options, Tree, fontdb};
+
+use crate::error::{Error, Result};
+
+/// Only the embedded font is loaded, so a picture is the same on every machine.
+static OPTIONS: LazyLock<Options<'static>> = LazyLock::new(|| {
+    let mut options = Options::default();
+    let fonts = options.fontdb_mut();
+    fonts.load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
+    // usvg falls back on the serif family when it lacks the one that a text asks for.
+    fonts.set_serif_family("DejaVu Sans");
+    options
+});
+
+/// The picture on white, with `scale` pixels for each of the SVG's own. All its text is in DejaVu Sans.
+pub fn pixels(svg: &str, scale: f32) -> Result<Pixmap> {
+    let tree = Tree::from_str(svg, &OPTIONS).map_err(cannot_draw)?;
+    let size = tree.size().to_int_size().scale_by(scale);
+    let pixels = size.and_then(|size| Pixmap::new(size.width(), size.height()));
+    let mut pixels = pixels.ok_or_else(|| cannot_draw("it is too large"))?;
+    pixels.fill(Color::WHITE);
+    resvg::render(&tree, Transform::from_scale(scale, scale), &mut pixels.as_mut());
+    Ok(pixels)
+}
+
+/// The [`pixels`] as a PNG file.
+pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>> {
+    let (pixels, mut bytes) = (pixels(svg, scale)?, Vec::new());
+    // `Pixmap::encode_png` has no settings, and its files are up to six times as large.
+    let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
+    encoder.set_color(png::ColorType::Rgba);
+    encoder.set_compression(png::Compression::Default);
+    encoder.set_filter(png::FilterType::NoFilter);
+    encoder.write_header().and_then(|mut file| file.write_image_data(pixels.data())).map_err(cannot_draw)?;
+    Ok(bytes)
+}
+
+fn cannot_draw(cause: impl std::fmt::Display) -> Error {
+    Error::failure(format!("cannot draw the picture: {cause}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn svg(content: &str) -> String {
+        format!(r#"<svg xmlns="http://www.w3.org/2000/svg" width="20" height="10">{content}</svg>"#)
+    }
+
+    #[test]
+    fn a_png_has_the_scaled_size_and_is_white_where_nothing_is_drawn() {
+        let png = png(&svg(r#"<rect width="10" height="10" fill="red"/>"#), 2.0).unwrap();
+        let pixels = Pixmap::decode_png(&png).unwrap();
+        assert_eq!((pixels.width(), pixels.height()), (40, 20));
+        assert_eq!(pixels.data()[19 * 4..21 * 4], [255, 0, 0, 255, 255, 255, 255, 255]);
+    }
+
+    #[test]
+    fn text_of_any_family_is_drawn_in_the_embedded_font() {
+        let draw = |family| pixels(&svg(&format!(r#"<text y="9" font-family="{family}">H</text>"#)), 1.0);
+        let embedded = draw("DejaVu Sans").unwrap();
+        assert!(embedded.data().iter().any(|&channel| channel < 128));
+        assert_eq!(draw("sans-serif").unwrap(), embedded);
+    }
+}
