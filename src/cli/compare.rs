@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::contest::Contest;
 use super::destination::{check_file, study_into};
-use super::options::{Contest, Threads, episodes, seed};
+use super::options::{Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
-use crate::policy::Side;
 use crate::report::render::presentation::Presentable;
 use crate::study::{Comparison, Tournament};
 use crate::world::Registry;
@@ -24,6 +24,7 @@ const MOST_DRAWN_PAIRS: usize = 150;
     after_help = "Examples:
   redqueen compare --world savanna --prey intention,cautious --predator chaser
   redqueen compare --world savanna --prey intention,runs/night --set ratio=2 --format json
+  redqueen compare --like runs/night --prey intention,runs/night
   redqueen compare --world swarm --out figures --format latex"
 )]
 pub struct Compare {
@@ -55,17 +56,16 @@ pub struct Compare {
 
 impl Compare {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let settings = self.contest.settings(registry)?;
-        let [prey, predators] = Side::BOTH.map(|side| self.contest.policies(&settings, side));
-        let (prey, predators) = (prey?, predators?);
-        let pairs = prey.len() * predators.len();
+        let lineup = self.contest.lineup(usize::MAX, registry)?;
+        self.contest.note_other_settings(&lineup, &[], registry);
+        let pairs = lineup.prey.len() * lineup.predators.len();
         if self.out.is_some() && pairs > MOST_DRAWN_PAIRS {
             let why = format!(
                 "{pairs} pairs is above the limit of {MOST_DRAWN_PAIRS} for pictures; name fewer policies"
             );
             return Err(Error::input(why).at("--out"));
         }
-        let comparison = Comparison::new(settings, prey, predators)
+        let comparison = Comparison::of(lineup)
             .episodes(self.episodes)
             .seed(self.seed)
             .metric(self.metric)

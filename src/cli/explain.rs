@@ -4,14 +4,15 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::contest::{find_policies, other_settings};
 use super::destination::study_into;
-use super::options::{Threads, apply_settings, episodes, find_policies, seed};
-use super::output::{Output, wrote};
+use super::options::{Threads, episodes, seed};
+use super::output::{Output, tell, wrote};
 use crate::error::{At, Result};
 use crate::files;
 use crate::policy::Side;
 use crate::report::render::presentation::Presentable;
-use crate::study::{Ablation, Comparison, Explanation, Subject};
+use crate::study::{Ablation, Comparison, Explanation, Lineup, Subject};
 use crate::world::Registry;
 
 /// Put each evolved gene back to the paper's value in turn, and rank the genes by the fitness lost
@@ -38,7 +39,8 @@ pub struct Explain {
     /// The fitness: a metric, or -metric if less is better [default: the run's, or the side's]
     #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
-    /// Change a setting from the run's, or from the world's default; may be repeated
+    /// Change a setting from the run's or the world's default, or prey.GENE or predator.GENE in every policy of that
+    /// side; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// The world, for a built-in champion or a file that names none
@@ -66,7 +68,7 @@ impl Explain {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let subject = Subject::read(&self.policy, self.world.as_deref(), self.side, registry)?;
         let is_across = subject.is_across;
-        let ablation = self.ablation(subject)?;
+        let ablation = self.ablation(subject, registry)?;
         ablation.check()?;
         let evaluator = self.threads.evaluator()?;
 
@@ -85,10 +87,9 @@ impl Explain {
     }
 
     /// The subject's conditions, with the flags in their place.
-    fn ablation(&self, subject: Subject) -> Result<Ablation> {
-        let Subject { policy, mut base, mut settings, mut against, mut objective, .. } = subject;
+    fn ablation(&self, subject: Subject, registry: &Registry) -> Result<Ablation> {
+        let Subject { policy, mut base, settings, mut against, mut objective, .. } = subject;
         let (spec, role) = (settings.world().spec(), policy.role());
-        apply_settings(&mut settings, &self.set)?;
         if let Some(name) = &self.base {
             base = role.preset(name).at("--base")?;
         }
@@ -98,7 +99,23 @@ impl Explain {
         if let Some(metric) = &self.metric {
             objective = spec.objective(metric).at("--metric")?;
         }
-        Ok(Ablation { settings, policy, base, against, objective, episodes: self.episodes, seed: self.seed })
+        // The base gets a changed gene too, so that putting genes back cannot undo the change.
+        let (prey, predators) = role.side.arrange(vec![policy, base], against);
+        let lineup = Lineup::new(settings, prey, predators, &self.set)?;
+        other_settings(&lineup, &[], registry).iter().for_each(|(_, note)| tell(note));
+        let Lineup { settings, prey, predators, genes, .. } = lineup;
+        let (own, against) = role.side.arrange(prey, predators);
+        let (policy, base) = (own[0].clone(), own[1].clone());
+        Ok(Ablation {
+            settings,
+            genes,
+            policy,
+            base,
+            against,
+            objective,
+            episodes: self.episodes,
+            seed: self.seed,
+        })
     }
 }
 

@@ -2,6 +2,7 @@
 
 mod compare;
 mod completions;
+mod contest;
 mod destination;
 mod evolve;
 mod explain;

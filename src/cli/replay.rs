@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::contest::Contest;
 use super::destination::check_file;
-use super::options::{Contest, Threads, seed};
+use super::options::{Threads, seed};
 use super::output::{tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
 use crate::input::Value;
-use crate::policy::Side;
 use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
 use crate::study::{self, Film};
 use crate::world::Registry;
@@ -53,16 +53,14 @@ type Write = fn(&study::Replay, &Path, &Evaluator) -> Result<()>;
 
 impl Replay {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let settings = self.contest.settings(registry)?;
-        let [prey, predators] = Side::BOTH.map(|side| {
-            let first = || Ok(vec![settings.world().spec().role(side).first_preset()]);
-            self.contest.named(&settings, side).unwrap_or_else(first)
-        });
+        let lineup = self.contest.lineup(1, registry)?;
+        self.contest.note_other_settings(&lineup, &[], registry);
         let replay = study::Replay {
             seed: self.seed,
             episode: self.episode,
             window: self.from..=self.to.unwrap_or(u32::MAX),
-            ..study::Replay::new(settings, prey?, predators?)
+            genes: lineup.genes,
+            ..study::Replay::new(lineup.settings, lineup.prey, lineup.predators)
         };
         replay.check()?;
         let write = writer(&self.out).at("--out")?;

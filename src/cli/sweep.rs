@@ -5,16 +5,16 @@ use std::sync::atomic::Ordering;
 
 use clap::Args;
 
+use super::contest::Contest;
 use super::destination::study_into;
-use super::options::{Contest, Threads, episodes, seed};
+use super::options::{Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
 use crate::input::rejoin;
-use crate::policy::Side;
-use crate::study::{self, Comparison, Survey, Variation};
-use crate::world::{Registry, Settings, Spec};
+use crate::study::{self, Comparison, Lineup, Survey, Variation};
+use crate::world::{Registry, Spec};
 
 const TABLE: &str = "sweep.csv";
 
@@ -54,14 +54,17 @@ pub struct Sweep {
 
 impl Sweep {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let settings = self.contest.settings(registry)?;
-        let [prey, predators] = Side::BOTH.map(|side| self.contest.policies(&settings, side));
-        let variation = |text: &String| self.variation(text, &settings).at(format_args!("--vary {text}"));
+        let lineup = self.contest.lineup(usize::MAX, registry)?;
+        let variation = |text: &String| variation(text, &lineup).at(format_args!("--vary {text}"));
+        let variations: Vec<_> = rejoin(&self.vary).iter().map(variation).collect::<Result<_>>()?;
+        let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
+        self.contest.note_other_settings(&lineup, &varied, registry);
         let sweep = study::Sweep {
-            prey: prey?,
-            predators: predators?,
-            variations: rejoin(&self.vary).iter().map(variation).collect::<Result<_>>()?,
-            settings,
+            settings: lineup.settings,
+            prey: lineup.prey,
+            predators: lineup.predators,
+            genes: lineup.genes,
+            variations,
             episodes: self.episodes,
             seed: self.seed,
             metric: self.metric,
@@ -76,17 +79,15 @@ impl Sweep {
         let printed = self.output.print(&survey);
         save(&survey, spec, &folder, &evaluator).and(printed)
     }
+}
 
-    fn variation(&self, text: &str, settings: &Settings) -> Result<Variation> {
-        let variation = Variation::parse(text, settings)?;
-        if self.contest.keys_set().any(|name| variation.key.is_setting(name)) {
-            return Err(Error::input(format!(
-                "`{}` is also given to --set; either set it or vary it",
-                variation.key
-            )));
-        }
-        Ok(variation)
+fn variation(text: &str, lineup: &Lineup) -> Result<Variation> {
+    let variation = Variation::parse(text, &lineup.settings)?;
+    if lineup.assigned.contains(&variation.key) {
+        let why = format!("`{}` is also given to --set; either set it or vary it", variation.key);
+        return Err(Error::input(why));
     }
+    Ok(variation)
 }
 
 fn save(survey: &Survey, spec: &'static Spec, folder: &Path, evaluator: &Evaluator) -> Result<()> {

@@ -1,12 +1,13 @@
 //! Every prey against every predator, on the same seeds.
 
-use super::{Cell, Contrast, Tournament};
+use super::lineup::Lineup;
+use super::tournament::{Cell, Contrast, Tournament};
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, MAX_EPISODES, Pairing, Played, Purpose, Seeds};
 use crate::input::Value;
 use crate::policy::{Policy, Side};
 use crate::stats::{Difference, holm};
-use crate::world::{Objective, Settings};
+use crate::world::{Assignment, Conditions, Objective, Settings};
 
 /// A tournament to be played.
 #[derive(Clone, Debug)]
@@ -14,6 +15,8 @@ pub struct Comparison {
     settings: Settings,
     prey: Vec<Policy>,
     predators: Vec<Policy>,
+    /// The genes that were changed in every policy of a side.
+    genes: Vec<Assignment>,
     episodes: usize,
     seed: u64,
     metric: Option<String>,
@@ -29,11 +32,16 @@ impl Comparison {
             settings,
             prey,
             predators,
+            genes: Vec::new(),
             episodes: Self::DEFAULT_EPISODES,
             seed: 1,
             metric: None,
             all_pairs: false,
         }
+    }
+
+    pub(crate) fn of(Lineup { settings, prey, predators, genes, .. }: Lineup) -> Self {
+        Self { genes, ..Self::new(settings, prey, predators) }
     }
 
     /// Sets the number of episodes that each pair plays.
@@ -81,6 +89,8 @@ impl Comparison {
                 .map(|(index, pairing)| Cell::new(pairing, &played, index))
                 .collect(),
             differences,
+            seed_text: self.seed.to_string(),
+            conditions: Conditions::of(&self.settings).with_genes(&self.genes),
             played,
             spec: self.settings.world().spec(),
             predators: self.predators.len(),

@@ -2,6 +2,7 @@
 
 mod compare;
 mod explain;
+mod lineup;
 mod replay;
 pub(crate) mod reproduce;
 mod sweep;
@@ -10,6 +11,7 @@ mod trial;
 
 pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
+pub(crate) use lineup::Lineup;
 pub(crate) use replay::{Budget, Film, Frame, Replay};
 pub(crate) use sweep::{Level, Point, Survey, Sweep, Variation, spell};
 pub use tournament::{Cell, Contrast, Tournament};

@@ -5,7 +5,7 @@ use serde::{Serialize, Serializer};
 use crate::eval::{Pairing, Played};
 use crate::policy::Side;
 use crate::stats::{Difference, Estimate};
-use crate::world::{Objective, Spec};
+use crate::world::{Conditions, Objective, Spec};
 
 /// What a [`Comparison`](super::Comparison) found. It serialises as `compare --format json` prints it.
 #[derive(Serialize)]
@@ -17,6 +17,9 @@ pub struct Tournament {
     pub cells: Vec<Cell>,
     /// Between policies of one side, with Holm's correction across them all.
     pub differences: Vec<Contrast>,
+    /// `seed` in decimal digits, for readers that round large numbers.
+    pub(crate) seed_text: String,
+    pub(crate) conditions: Conditions,
     /// Every episode, with pairings in the order of `cells`.
     #[serde(skip)]
     pub(crate) played: Played,

@@ -1,5 +1,6 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
+mod conditions;
 pub(crate) mod declare;
 mod episode;
 mod play;
@@ -16,6 +17,7 @@ mod savanna;
 mod shoal;
 mod swarm;
 
+pub(crate) use conditions::{Assignment, Conditions};
 pub(crate) use episode::{Calibration, CalibrationResult};
 pub use episode::{Episode, Outcome};
 pub use registry::Registry;

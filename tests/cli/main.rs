@@ -5,6 +5,7 @@ mod champions;
 #[cfg(all(unix, feature = "mpi"))]
 mod cluster;
 mod compare;
+mod conditions;
 mod evolve;
 mod explain;
 #[cfg(unix)]

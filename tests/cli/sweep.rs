@@ -39,7 +39,7 @@ fn each_sweep_gets_a_fresh_folder_with_the_same_bytes_on_any_threads() {
             desk.read(&format!("runs/sweep-savanna-2/{name}"))
         );
     }
-    assert!(printed.starts_with("prey,predator,prey.food,metric,n,mean,se,ci95_low,ci95_high\n"));
+    assert!(printed.starts_with("prey,predator,prey.food,metric,n,mean,se,ci95_low,ci95_high,conditions\n"));
     let mut values = column(&printed, "prey.food");
     values.dedup();
     assert_eq!(values, ["0.1", "0.2", "0.3", "0.4"].repeat(2));

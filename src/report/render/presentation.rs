@@ -15,6 +15,9 @@ pub trait Presentable: Serialize {
     fn tidy(&self) -> Table;
 }
 
+/// The last column of a tidy table, which holds what differs from the world's defaults.
+pub const CONDITIONS: &str = "conditions";
+
 /// The columns that an [`Estimate`] takes in a tidy table.
 pub const ESTIMATE_COLUMNS: [&str; 5] = ["n", "mean", "se", "ci95_low", "ci95_high"];
 

@@ -13,7 +13,6 @@ use crate::report::render::chart::css;
 use crate::report::render::page::page;
 use crate::report::render::table::{Field, Table, row, significant};
 use crate::study::{Budget, Film, Replay};
-use crate::world::Settings;
 use crate::world::scene::{Fixture, Shape};
 
 /// A thing takes 16 bytes, so the films of a page come to at most 8.3 MB.
@@ -34,10 +33,7 @@ pub fn player_assets() -> Markup {
 /// A page of the `films` of a `replay`.
 pub fn replay_page(replay: &Replay, films: &[Film]) -> String {
     let spec = films[0].spec;
-    let heading = format!("{}: episode {} of seed {}", spec.name, replay.episode, replay.seed);
-    let usual = Settings::new(replay.settings.world()).shown();
-    let changes = replay.settings.shown().into_iter().filter(|(name, value)| usual[name] != *value);
-    let changes: Vec<_> = changes.map(|(name, value)| format!("{name} = {value}")).collect();
+    let heading = format!("{}: episode {} of seed {}", replay.conditions(), replay.episode, replay.seed);
     let header = ["metric".to_owned(), "unit".to_owned()].into_iter().chain(films.iter().map(title));
     let metrics = spec.metrics.iter().enumerate().map(|(place, metric)| {
         let figures = films.iter().map(|film| Field::Figure(significant(film.outcome.metrics[place])));
@@ -45,7 +41,7 @@ pub fn replay_page(replay: &Replay, films: &[Film]) -> String {
     });
     let body = html! {
         h1 { (heading) }
-        p { (spec.about) ". " @if !changes.is_empty() { "With " (changes.join(", ")) "." } }
+        p { (spec.about) "." }
         div.alone { (player(films)) }
         h2 { "How this episode scored" }
         div.scroll.scores { (Table::new(header, metrics).to_html()) }

@@ -4,7 +4,7 @@ use crate::report::render::chart::{
     Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Style, Weight,
 };
 use crate::report::render::document::{Document, Prose};
-use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed, wrap};
 use crate::stats::Estimate;
 use crate::study::{Explanation, GeneLoss, Loss};
@@ -15,7 +15,7 @@ const NOT_SHOWN: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
 impl Presentable for Explanation {
     fn document(&self) -> Document {
-        let Self { world, side, policy, base, fitness, seed, episodes, .. } = self;
+        let Self { conditions, side, policy, base, fitness, seed, episodes, .. } = self;
         let line = |name: &str, values: [String; 2], Loss { fitness, lost }: &Loss| {
             let verdict = match lost.estimate.mean.filter(|_| lost.significant) {
                 Some(mean) if mean > 0.0 => "helps",
@@ -31,7 +31,7 @@ impl Presentable for Explanation {
             ["gene", "evolved", base, "fitness, put back", "fitness lost [95%]", "p (Holm)", "the change"];
         let table = Table::new(header, genes.chain([line(ALL, Default::default(), &self.all)]));
         let intact = plus_minus(&self.intact, *episodes);
-        let caption = Prose::from(format!("{world} {side} ")).code(policy).words(" against ");
+        let caption = Prose::from(conditions.for_side(*side) + " ").code(policy).words(" against ");
         let caption = caption.verbatim(&self.against.join(", ")).words(&format!(
             ", seed {seed}, episodes for each pair: {episodes}.\n\
              Its fitness, {fitness}, is {}. With genes put back to `{base}`, paired by seed:",
@@ -55,6 +55,7 @@ impl Presentable for Explanation {
             &["p", "p_holm", "significant"],
         ];
         Table::new(header.concat(), genes.chain([line(row!["all", "", "", ""], &self.all)]))
+            .with_column(CONDITIONS, &self.conditions.changes())
     }
 }
 
@@ -85,10 +86,10 @@ impl Explanation {
             ..Forest::default()
         };
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();
-        let Self { world, side, policy, base, .. } = self;
+        let Self { conditions, side, policy, base, .. } = self;
         let figure = Figure {
             title: format!(
-                "{world}: {side} {policy} with each gene put back to {base}, against {}",
+                "{conditions}: {side} {policy} with each gene put back to {base}, against {}",
                 self.against.join(", ")
             ),
             panels: vec![Panel::Forest(forest)],

@@ -1,7 +1,7 @@
 //! The closing table of a run, and the forecast of a dry run.
 
 use crate::report::render::document::Document;
-use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Replicated;
@@ -24,7 +24,7 @@ impl Presentable for Replicated {
         let of_side = |side: usize| {
             let runs: Vec<&Summary> =
                 self.replicates.iter().filter_map(|summary| summary.sides().nth(side)).collect();
-            let Summary { world, side, fitness, test, .. } = runs.first()?;
+            let Summary { conditions, side, fitness, test, .. } = runs.first()?;
             let line = |(place, run): (usize, &&Summary)| {
                 let (champion, lead) = (run.test.first()?, run.test.get(1)?.champion_lead?);
                 let episodes = run.test_episodes;
@@ -41,8 +41,9 @@ impl Presentable for Replicated {
             let middle =
                 significant(median(runs.iter().filter_map(|run| run.test.first()?.fitness.mean).collect()));
             let caption = format!(
-                "{world} {side}: each replicate's champion, on seeds that it never saw. Mean ± 95% interval; higher is \
-                 better."
+                "{}: each replicate's champion, on seeds that it never saw. Mean ± 95% interval; higher is \
+                 better.",
+                conditions.for_side(*side)
             );
             Some(Document::default().captioned(caption, table).paragraph(format!("Median: {middle}")))
         };
@@ -59,10 +60,13 @@ impl Presentable for Replicated {
 
 impl Summary {
     fn side_document(&self) -> Document {
-        let Self { world, side, fitness, generations, champion_generation, test_episodes, tests, .. } = self;
+        let Self {
+            conditions, side, fitness, generations, champion_generation, test_episodes, tests, ..
+        } = self;
         let caption = format!(
-            "{world} {side}: the champion is from generation {champion_generation} of {generations}.\n\
-             Test episodes, on seeds that it never saw: {test_episodes}. Mean ± 95% interval; higher is better."
+            "{}: the champion is from generation {champion_generation} of {generations}.\n\
+             Test episodes, on seeds that it never saw: {test_episodes}. Mean ± 95% interval; higher is better.",
+            conditions.for_side(*side)
         );
         let line = |standing: &Standing| {
             let lead = standing.champion_lead.as_ref();
@@ -90,7 +94,12 @@ impl Summary {
     fn tidy_header() -> impl Iterator<Item = String> {
         let plain = ["side", "policy", "origin", "against", "trained_against", "settings", "fitness"];
         let lead = ESTIMATE_COLUMNS.into_iter().chain(["p", "p_holm"]).map(|column| format!("lead_{column}"));
-        plain.into_iter().chain(ESTIMATE_COLUMNS).map(str::to_owned).chain(lead)
+        plain
+            .into_iter()
+            .chain(ESTIMATE_COLUMNS)
+            .map(str::to_owned)
+            .chain(lead)
+            .chain([CONDITIONS.to_owned()])
     }
 
     fn tidy_rows(&self) -> impl Iterator<Item = Vec<Field>> {
@@ -109,7 +118,15 @@ impl Summary {
                 ];
                 let test =
                     row![champion_lead.and_then(|lead| lead.p), champion_lead.and_then(|lead| lead.p_holm)];
-                [who, row![&summary.fitness], estimate_fields(fitness), estimate_fields(&lead), test].concat()
+                [
+                    who,
+                    row![&summary.fitness],
+                    estimate_fields(fitness),
+                    estimate_fields(&lead),
+                    test,
+                    row![summary.conditions.changes()],
+                ]
+                .concat()
             })
         })
     }

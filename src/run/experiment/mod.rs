@@ -16,11 +16,11 @@ use self::evolving_side::EvolvingSide;
 use crate::error::{Error, Result};
 use crate::eval::{MAX_SEED, Purpose, Seeds};
 use crate::input::{read_text, same_name};
-use crate::policy::{Policy, champion_file};
+use crate::policy::{Policy, Side, champion_file};
 use crate::random::mix;
 use crate::search::{Algorithm, Misfit, Task};
 use crate::world::declare::parameters;
-use crate::world::{Registry, Setting, Settings};
+use crate::world::{Conditions, Registry, Setting, Settings};
 
 pub const MAX_GENERATIONS: u32 = 1_000_000_000;
 const MAX_EPISODES: u32 = crate::eval::MAX_EPISODES as u32;
@@ -105,6 +105,15 @@ impl Experiment {
     /// Each set of settings that is played.
     pub(crate) fn settings_sets(&self) -> &[Settings] {
         if self.across.is_empty() { std::slice::from_ref(&self.settings) } else { &self.across }
+    }
+
+    pub(crate) fn conditions(&self) -> Conditions {
+        Conditions::across(self.settings_sets())
+    }
+
+    /// `None` if this side does not evolve.
+    pub(crate) fn evolving(&self, side: Side) -> Option<&EvolvingSide> {
+        self.sides.iter().find(|evolving| evolving.side() == side)
     }
 
     pub(crate) fn budget(&self) -> Budget {

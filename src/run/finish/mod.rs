@@ -39,7 +39,7 @@ impl FinalEvaluation<'_> {
             evaluator.progress().note(&format!(
                 "generation {generation} has been tested already, so this is the stored result"
             ));
-            return Ok(summary);
+            return Ok(summary.completed_from(experiment));
         }
         let timeline =
             |evolving: usize| self.evolutions[evolving].lineage.hall.timeline(&experiment.sides[evolving]);
@@ -138,6 +138,8 @@ impl FinalEvaluation<'_> {
             test,
             timings: self.timings(began),
             predator: None,
+            seed_text: experiment.seed.to_string(),
+            conditions: experiment.conditions(),
         };
         Ok((champion.policy, summary))
     }

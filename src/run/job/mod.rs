@@ -2,6 +2,7 @@
 
 pub mod curves;
 pub mod forecast;
+pub mod lookup;
 pub mod ranking;
 pub mod replicates;
 pub mod run;

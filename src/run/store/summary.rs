@@ -4,7 +4,9 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
 use crate::policy::Side;
+use crate::run::experiment::Experiment;
 use crate::stats::{Difference, Estimate};
+use crate::world::Conditions;
 
 pub const FORMAT: u32 = 1;
 
@@ -33,9 +35,24 @@ pub struct Summary {
     /// After coevolution the fields above are the prey's, and this holds the same for the predators.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) predator: Option<Box<Summary>>,
+    /// `seed` in decimal digits. JavaScript and jq round a number as large as a replicate's seed.
+    #[serde(skip_deserializing)]
+    pub(crate) seed_text: String,
+    #[serde(skip_deserializing)]
+    pub(crate) conditions: Conditions,
 }
 
 impl Summary {
+    /// Fills in the fields that are not read from a file, because an older one lacks them.
+    pub(crate) fn completed_from(self, experiment: &Experiment) -> Self {
+        Self {
+            seed_text: self.seed.to_string(),
+            conditions: experiment.conditions(),
+            predator: self.predator.map(|predator| Box::new(predator.completed_from(experiment))),
+            ..self
+        }
+    }
+
     /// Itself, and then the predators' if both sides evolved.
     pub(crate) fn sides(&self) -> impl Iterator<Item = &Self> {
         std::iter::once(self).chain(self.predator.as_deref())

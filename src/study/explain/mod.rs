@@ -8,12 +8,14 @@ use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Purpose, Seeds};
 use crate::policy::{Policy, Side};
 use crate::stats::{Difference, Estimate, holm, mean};
-use crate::world::{Objective, Settings};
+use crate::world::{Assignment, Conditions, Objective, Settings};
 pub use subject::Subject;
 
 /// A policy whose genes are to be put back, one at a time.
 pub struct Ablation {
     pub settings: Settings,
+    /// The genes that were changed in every policy of a side, the base included.
+    pub genes: Vec<Assignment>,
     pub policy: Policy,
     /// Gives the values that genes go back to. The senses stay the policy's.
     pub base: Policy,
@@ -43,6 +45,9 @@ pub struct Explanation {
     /// With every gene put back at once.
     pub all: Loss,
     pub unchanged: Vec<&'static str>,
+    /// `seed` in decimal digits, for readers that round large numbers.
+    pub seed_text: String,
+    pub conditions: Conditions,
 }
 
 #[derive(Serialize)]
@@ -122,6 +127,8 @@ impl Ablation {
             genes,
             all,
             unchanged: unchanged.map(|place| declared[place].name).collect(),
+            seed_text: self.seed.to_string(),
+            conditions: Conditions::of(&self.settings).with_genes(&self.genes),
         })
     }
 

@@ -5,8 +5,7 @@ use std::path::Path;
 use crate::error::{At, Error, Result};
 use crate::input::{looks_like_path, same_name};
 use crate::policy::{Policy, Side, champion_path, read_header};
-use crate::run::experiment::Experiment;
-use crate::run::store::paths::EXPERIMENT;
+use crate::run::job::lookup::experiment_of;
 use crate::world::{Objective, Registry, Settings};
 
 const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
@@ -48,12 +47,8 @@ impl Subject {
         let policy = role.find(&name.to_string_lossy(), Path::new(""))?.named(path.display().to_string());
         let mut subject = Self::with_defaults(policy, Settings::new(world))?;
         if path.is_dir() {
-            let experiment = Experiment::read_stored(&path.join(EXPERIMENT), registry)?;
-            if let Some(evolving) = experiment
-                .sides
-                .iter()
-                .find(|evolving| evolving.side() == side && evolving.role().world == spec.name)
-            {
+            let experiment = experiment_of(path, registry)?;
+            if let Some(evolving) = experiment.evolving(side).filter(|it| it.role().world == spec.name) {
                 (subject.against, subject.objective) = (evolving.against.clone(), evolving.fitness());
                 (subject.settings, subject.is_across) = (experiment.settings, !experiment.across.is_empty());
             }

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
 use crate::policy::{Policy, Side};
 use crate::world::scene::Stage;
-use crate::world::{Outcome, Settings};
+use crate::world::{Assignment, Conditions, Outcome, Settings};
 use camera::Camera;
 use film::Reel;
 
@@ -24,6 +24,8 @@ pub struct Replay {
     pub settings: Settings,
     pub prey: Vec<Policy>,
     pub predators: Vec<Policy>,
+    /// The genes that were changed in every policy of a side.
+    pub genes: Vec<Assignment>,
     pub seed: u64,
     /// From 0.
     pub episode: usize,
@@ -34,7 +36,11 @@ pub struct Replay {
 impl Replay {
     /// All of the first episode of seed 1.
     pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
-        Self { settings, prey, predators, seed: 1, episode: 0, window: 0..=u32::MAX }
+        Self { settings, prey, predators, genes: Vec::new(), seed: 1, episode: 0, window: 0..=u32::MAX }
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        Conditions::of(&self.settings).with_genes(&self.genes)
     }
 
     pub fn check(&self) -> Result<()> {

@@ -13,7 +13,7 @@ use super::trial::{Key, Trial};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
 use crate::policy::{Policy, Side};
-use crate::world::{Metric, Settings};
+use crate::world::{Assignment, Conditions, Metric, Settings};
 
 const MAX_KEYS: usize = 2;
 /// Each pair has a curve or a picture of its own.
@@ -31,6 +31,8 @@ pub struct Sweep {
     pub settings: Settings,
     pub prey: Vec<Policy>,
     pub predators: Vec<Policy>,
+    /// The genes that were changed in every policy of a side.
+    pub genes: Vec<Assignment>,
     pub variations: Vec<Variation>,
     pub episodes: usize,
     pub seed: u64,
@@ -102,10 +104,18 @@ impl Sweep {
             settings: self.fixed_settings()?,
             variations: self.variations.clone(),
             points,
+            seed_text: self.seed.to_string(),
+            conditions: self.conditions()?,
             metric: self.shown_metric()?,
             subject: self.subject(),
             predators: self.predators.len(),
         })
+    }
+
+    /// What holds at every point.
+    fn conditions(&self) -> Result<Conditions> {
+        let at_each_point = (0..self.points_per_pair()).map(|index| Ok(self.trial(index)?.settings));
+        Ok(Conditions::shared_by(&at_each_point.collect::<Result<Vec<_>>>()?).with_genes(&self.genes))
     }
 
     /// Those that neither vary nor follow a choice that does.

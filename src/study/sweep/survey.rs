@@ -7,7 +7,7 @@ use super::{Level, Variation};
 use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::study::Cell;
-use crate::world::Metric;
+use crate::world::{Conditions, Metric};
 
 /// What a [`Sweep`](super::Sweep) found. It serialises as `sweep --format json` prints it.
 #[derive(Serialize)]
@@ -21,6 +21,9 @@ pub struct Survey {
     /// By prey, predator, first key and second key, of which the last changes fastest.
     #[serde(rename = "cells")]
     pub points: Vec<Point>,
+    /// `seed` in decimal digits, for readers that round large numbers.
+    pub seed_text: String,
+    pub conditions: Conditions,
     /// The one to show.
     #[serde(skip)]
     pub metric: Metric,

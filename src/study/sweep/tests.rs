@@ -7,7 +7,7 @@ fn sweep(vary: &[&str]) -> Sweep {
     let settings = Settings::new(world).with("steps", 100).unwrap();
     let [prey, predators] = Side::BOTH.map(|side| world.spec().role(side).presets().take(2).collect());
     let variations = vary.iter().map(|text| Variation::parse(text, &settings).unwrap()).collect();
-    Sweep { settings, prey, predators, variations, episodes: 2, seed: 7, metric: None }
+    Sweep { settings, prey, predators, genes: Vec::new(), variations, episodes: 2, seed: 7, metric: None }
 }
 
 #[test]

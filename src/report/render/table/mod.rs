@@ -110,6 +110,13 @@ impl Table {
         }
     }
 
+    /// Adds a last column, with the same text in every row.
+    pub fn with_column(mut self, header: &str, text: &str) -> Self {
+        self.lines[0].push(header.into());
+        self.lines[1..].iter_mut().for_each(|row| row.push(text.into()));
+        self
+    }
+
     /// Lets it be set in several blocks, each of which repeats the first `keys` columns.
     pub fn keyed(self, keys: usize) -> Self {
         Self { keys, ..self }

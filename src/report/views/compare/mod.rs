@@ -3,7 +3,7 @@
 mod pictures;
 
 use crate::report::render::document::Document;
-use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, csv, interval, p_value, plus_minus, row};
 use crate::study::{Cell, Contrast, Tournament};
 
@@ -18,9 +18,9 @@ impl Presentable for Tournament {
             ["prey", "predator"].into_iter().chain(self.metric_names()),
             self.cells.iter().map(means),
         );
-        let (world, seed) = (self.world, self.seed);
+        let Self { conditions, seed, .. } = self;
         let caption =
-            format!("{world}, seed {seed}, episodes for each pair: {episodes}. Mean ± 95% interval.");
+            format!("{conditions}, seed {seed}, episodes for each pair: {episodes}. Mean ± 95% interval.");
         let mut document = Document::default().captioned(caption, cells.keyed(2));
         if !self.differences.is_empty() {
             let line = |Contrast { policy, baseline, against, metric, difference, .. }: &Contrast| {
@@ -38,7 +38,7 @@ impl Presentable for Tournament {
             let header =
                 ["policy", "minus", "against", "metric", "difference [95%]", "p (Holm)", "different"];
             let table = Table::new(header, self.differences.iter().map(line));
-            document = document.captioned("Differences, paired by seed:", table);
+            document = document.captioned(format!("Differences in {conditions}, paired by seed:"), table);
         }
         document
     }
@@ -68,12 +68,14 @@ impl Presentable for Tournament {
             &["side", "baseline", "p", "p_holm"],
         ];
         Table::new(header.concat(), means.chain(differences))
+            .with_column(CONDITIONS, &self.conditions.changes())
     }
 }
 
 impl Tournament {
-    /// The CSV of `--raw`: a row for each pair and episode.
+    /// The CSV of `--raw`: a row for each pair and episode. It has a column of conditions only away from the defaults.
     pub(crate) fn episodes_csv(&self) -> String {
+        let changes = Some(self.conditions.changes()).filter(|changes| !changes.is_empty());
         let rows = self.played.agent_steps.indexed_iter().map(|((pair, episode), &agent_steps)| {
             let value = |metric| {
                 Field::from(
@@ -84,9 +86,11 @@ impl Tournament {
             row![prey, predator, episode, agent_steps]
                 .into_iter()
                 .chain((0..metrics.len()).map(value))
+                .chain(changes.iter().map(Field::from))
                 .collect()
         });
         let header = ["prey", "predator", "episode", "agent_steps"].into_iter().chain(self.metric_names());
+        let header = header.chain(changes.as_ref().map(|_| CONDITIONS));
         csv(std::iter::once(header.map(Field::from).collect()).chain(rows))
     }
 

@@ -30,9 +30,9 @@ impl Tournament {
         let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
         let [y, x] = Side::BOTH.map(|side| Axis { label: side.name().to_owned(), ..Axis::default() });
         let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
-        let (world, episodes) = (self.world, count(self.cells[0].episodes as u64, "episode"));
+        let (conditions, episodes) = (&self.conditions, count(self.cells[0].episodes as u64, "episode"));
         let map = HeatMap {
-            title: format!("{world}: each pair's mean over {episodes}{}", goal.unwrap_or_default()),
+            title: format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default()),
             x,
             y,
             colour: metric_axis(&self.objective(side).metric),
@@ -65,7 +65,7 @@ impl Tournament {
         let figure = Figure {
             title: format!(
                 "{}: each {side} policy's mean and 95% interval over {}",
-                self.world,
+                self.conditions,
                 count(self.cells[0].episodes as u64, "episode")
             ),
             panels: forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })).collect(),

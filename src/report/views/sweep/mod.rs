@@ -3,7 +3,7 @@
 mod pictures;
 
 use crate::report::render::document::Document;
-use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, csv, plus_minus, row};
 use crate::study::{Level, Point, Survey, spell};
 
@@ -11,9 +11,9 @@ impl Presentable for Survey {
     fn document(&self) -> Document {
         let line = |point| [place(point), vec![plus_minus(&self.shown(point), self.episodes())]].concat();
         let table = Table::new(self.header(&[self.metric.name]), self.points.iter().map(line));
-        let (world, seed, episodes) = (self.world, self.seed, self.episodes());
+        let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes());
         let caption =
-            format!("{world}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
+            format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
         Document::default().captioned(caption, table)
     }
 
@@ -33,14 +33,16 @@ impl Survey {
     }
 
     fn tidy_header(&self) -> Vec<Field> {
-        self.header(&[&["metric"][..], &ESTIMATE_COLUMNS].concat())
+        self.header(&[&["metric"][..], &ESTIMATE_COLUMNS, &[CONDITIONS]].concat())
     }
 
     fn tidy_rows(&self) -> impl Iterator<Item = Vec<Field>> {
-        self.points.iter().flat_map(|point| {
-            let metrics = point.cell.metrics.iter();
-            metrics
-                .map(|(metric, estimate)| [place(point), row![*metric], estimate_fields(estimate)].concat())
+        let changes = self.conditions.changes();
+        self.points.iter().flat_map(move |point| {
+            let (metrics, changes) = (point.cell.metrics.iter(), changes.clone());
+            metrics.map(move |(metric, estimate)| {
+                [place(point), row![*metric], estimate_fields(estimate), row![&changes]].concat()
+            })
         })
     }
 

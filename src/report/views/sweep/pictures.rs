@@ -78,7 +78,7 @@ impl Survey {
         let style = if is_numeric { Style::Line } else { Style::Filled };
         let key = |(name, &pen)| Key::new(name, pen, style).banded();
         Figure {
-            title: format!("{}: mean and 95% interval over {} episodes", self.world, self.episodes()),
+            title: format!("{}: mean and 95% interval over {} episodes", self.conditions, self.episodes()),
             panels: (0..panels).map(in_panel).map(panel).collect(),
             legend: names.into_iter().zip(&pens).map(key).collect(),
         }
@@ -124,7 +124,7 @@ impl Survey {
         HeatMap {
             title: format!(
                 "{}: {prey} against {predator}, mean over {} episodes",
-                self.world,
+                self.conditions,
                 self.episodes()
             ),
             x: axis(spec, across),

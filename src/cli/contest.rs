@@ -1,0 +1,137 @@
+//! The flags that say who plays in which world, which `compare`, `sweep` and `replay` share.
+
+use std::path::Path;
+
+use clap::{Args, ValueHint};
+
+use super::output::{shell_word, tell};
+use crate::error::{At, Error, Result};
+use crate::input::{locate, split_paths};
+use crate::policy::{Policy, Role, Side};
+use crate::run::experiment::Experiment;
+use crate::run::job::lookup::{enclosing_run, experiment_of};
+use crate::study::{Key, Lineup};
+use crate::world::{Assignment, Conditions, Registry, Settings};
+
+#[derive(Args)]
+pub struct Contest {
+    /// The world to play; `redqueen list` names them
+    #[arg(long, value_name = "WORLD", required_unless_present = "like")]
+    world: Option<String>,
+    /// Take the world, the settings and the opponents from this run; the other flags change them
+    #[arg(long, value_name = "RUN", value_hint = ValueHint::AnyPath)]
+    like: Option<String>,
+    /// Prey policies: presets, built-in champions, policy files or run folders [default: every preset]
+    #[arg(long, value_name = "A,B", num_args = 1..)]
+    prey: Vec<String>,
+    /// Predator policies, likewise [default: every preset]
+    #[arg(long, value_name = "X,Y", num_args = 1.., alias = "predators")]
+    predator: Vec<String>,
+    /// Change a setting of the world, or prey.GENE or predator.GENE in every policy of that side; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl Contest {
+    /// A side that was left out gets the opponents of `--like` if they are of that side, and otherwise its presets:
+    /// in either case, the first `most` of them.
+    pub fn lineup(&self, most: usize, registry: &Registry) -> Result<Lineup> {
+        let like = self.like.as_ref().map(|run| experiment_of(&locate(run, Path::new("")), registry));
+        let like = like.transpose().at("--like")?;
+        let settings = self.settings(like.as_ref(), registry).at("--world")?;
+        let [prey, predators] = Side::BOTH.map(|side| {
+            let (role, lists) =
+                (settings.world().spec().role(side), side.arrange(&self.prey, &self.predator).0);
+            if !lists.is_empty() {
+                return find_policies(role, lists).at(format_args!("--{side}"));
+            }
+            let evolving = like.as_ref().and_then(|experiment| experiment.evolving(side.other()));
+            let mut policies = evolving.map_or_else(|| role.presets().collect(), |it| it.against.clone());
+            policies.truncate(most);
+            Ok(policies)
+        });
+        let lineup = Lineup::new(settings, prey?, predators?, &self.set)?;
+        if let Some(experiment) = like.filter(|experiment| experiment.settings_sets().len() > 1) {
+            tell(&format!(
+                "note: the run of --like evolved in {}, and this plays only {}. --set chooses another set.",
+                experiment.conditions(),
+                Conditions::of(&lineup.settings)
+            ));
+        }
+        Ok(lineup)
+    }
+
+    fn settings(&self, like: Option<&Experiment>, registry: &Registry) -> Result<Settings> {
+        let Some(experiment) = like else {
+            return Ok(Settings::new(registry.find(self.world.as_deref().unwrap_or_default())?));
+        };
+        let own = experiment.settings.world().spec().name;
+        match self.world.as_ref().map(|name| registry.find(name)).transpose()? {
+            Some(world) if world.spec().name != own => Err(Error::input(format!(
+                "the run of --like is in `{own}`, not `{}`; leave out --world or --like",
+                world.spec().name
+            ))),
+            _ => Ok(experiment.settings_sets()[0].clone()),
+        }
+    }
+
+    /// Says which of the policies evolved in other settings than those of the `lineup`, apart from the `varied` keys.
+    pub fn note_other_settings(&self, lineup: &Lineup, varied: &[Key], registry: &Registry) {
+        for (name, note) in other_settings(lineup, varied, registry) {
+            let like = shell_word(Path::new(name));
+            let offer = format!(" `--like {like}` takes all of the run's settings and its opponents.");
+            tell(&(note + if self.like.is_none() { &offer } else { "" }));
+        }
+    }
+}
+
+/// The policies that lists such as `A,B` name.
+pub fn find_policies(role: Role, lists: &[String]) -> Result<Vec<Policy>> {
+    let names = lists.iter().flat_map(|list| split_paths(list, Path::new("")));
+    names.map(|name| role.find(name, Path::new(""))).collect()
+}
+
+/// A note for each run that evolved in other settings than the `lineup` has, with the name of its first policy.
+pub fn other_settings<'a>(lineup: &'a Lineup, varied: &[Key], registry: &Registry) -> Vec<(&'a str, String)> {
+    let (mut seen, mut notes) = (Vec::new(), Vec::new());
+    for policy in lineup.prey.iter().chain(&lineup.predators) {
+        let (name, path) = (policy.name(), locate(policy.name(), Path::new("")));
+        // A preset's name wins over a folder of that name.
+        let run = enclosing_run(&path).filter(|_| policy.role().preset(name).is_err());
+        let Some(run) = run.and_then(|run| run.canonicalize().ok()).filter(|run| !seen.contains(run)) else {
+            continue;
+        };
+        seen.push(run);
+        match experiment_of(&path, registry) {
+            Ok(experiment) => {
+                let difference = difference(&experiment, &lineup.settings, varied);
+                notes.extend(difference.map(|words| (name, format!("note: `{name}` {words}"))));
+            }
+            Err(error) => tell(&format!("note: cannot tell in which settings `{name}` evolved: {error}")),
+        }
+    }
+    notes
+}
+
+/// How `played` differs from the nearest set of settings in which the experiment evolved.
+fn difference(experiment: &Experiment, played: &Settings, varied: &[Key]) -> Option<String> {
+    let sets =
+        experiment.settings_sets().iter().filter(|set| set.world().spec().name == played.world().spec().name);
+    let changes = sets.map(|set| {
+        let mut changes = set.changes_from(played);
+        changes.retain(|change| !varied.iter().any(|key| key.is_setting(&change.key)));
+        changes
+    });
+    let changes = changes.min_by_key(Vec::len).filter(|changes| !changes.is_empty())?;
+    let now = changes.iter().filter_map(|change| Some(played.assignment(played.place(&change.key).ok()?)));
+    let words = |before: &str, all: &[Assignment]| {
+        all.iter().map(|assignment| format!("{before}{assignment}")).collect::<Vec<_>>().join(" ")
+    };
+    Some(format!(
+        "evolved with {}{}, but plays here with {}. To match it, add `{}`.",
+        words("", &changes),
+        if experiment.settings_sets().len() > 1 { " in the nearest of its sets of settings" } else { "" },
+        words("", &now.collect::<Vec<_>>()),
+        words("--set ", &changes),
+    ))
+}

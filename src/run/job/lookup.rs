@@ -1,0 +1,34 @@
+//! Finding the run that a path belongs to.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::{Error, Result};
+use crate::run::experiment::Experiment;
+use crate::run::store::paths::{ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, replicate_name};
+use crate::world::Registry;
+
+/// The experiment of a run, given its folder or a file such as `RUN/champion.json` or `RUN/front/001.json`.
+pub fn experiment_of(path: &Path, registry: &Registry) -> Result<Experiment> {
+    let Some(folder) = enclosing_run(path) else {
+        let why = if path.exists() { "this is no part of a run" } else { "no such folder" };
+        let fix = format!("give a folder that `redqueen evolve` made, with its {EXPERIMENT}");
+        return Err(Error::input(format!("{why}; {fix}")).at(path.display()));
+    };
+    Experiment::read_stored(&folder.join(EXPERIMENT), registry)
+}
+
+/// The folder of the run that `path` names, or whose file it names.
+///
+/// The files in a run's `policies/` are copies of its start and its opponents, which did not evolve there.
+pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
+    if path.is_dir() {
+        return path.join(EXPERIMENT).exists().then(|| path.to_owned());
+    }
+    let mut folder = path.canonicalize().ok()?.parent()?.to_owned();
+    if folder.ends_with(FRONT_POLICIES) || folder.ends_with(ARCHIVE_POLICIES) {
+        folder = enclosing_run(&folder).or_else(|| folder.parent().map(Path::to_owned))?;
+    }
+    // A working folder may hold an experiment.toml too.
+    let has_played = folder.join(GENERATIONS).exists() || folder.join(replicate_name(1)).exists();
+    enclosing_run(&folder).filter(|_| has_played)
+}
