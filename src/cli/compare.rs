@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::contest::Contest;
-use super::destination::{check_file, study_into};
+use super::destination::{Destination, file_names};
+use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
@@ -16,6 +17,7 @@ use crate::world::Registry;
 
 /// With more, a picture could not be read, and would take much memory.
 const MOST_DRAWN_PAIRS: usize = 150;
+const TABLES: [&str; 2] = ["compare.csv", "compare.json"];
 
 /// Play each prey against each predator on the same seeds, with intervals and paired differences
 #[derive(Args)]
@@ -65,19 +67,22 @@ impl Compare {
             );
             return Err(Error::input(why).at("--out"));
         }
+        let mut guard = Guard::reading(lineup.prey.iter().chain(&lineup.predators));
         let comparison = Comparison::of(lineup)
             .episodes(self.episodes)
             .seed(self.seed)
             .metric(self.metric)
             .all_pairs(self.all_pairs);
         comparison.check()?;
-        self.raw.as_deref().map(check_file).transpose().at("--raw")?;
+        guard.add(self.raw.as_slice()).at("--raw")?;
         let evaluator = self.threads.evaluator()?;
         let play = || comparison.run(&evaluator);
         let (tournament, folder) = if self.out.is_some() {
-            study_into(self.out, "compare", &evaluator, play)
-                .map(|(played, folder)| (played, Some(folder)))?
+            let files = file_names(&TABLES, &Tournament::PICTURE_STEMS);
+            let destination = Destination { out: self.out, default_name: "compare".to_owned(), files, guard };
+            destination.run(&evaluator, |_| play()).map(|(played, folder)| (played, Some(folder)))?
         } else {
+            guard.check(&[]).at("--raw")?;
             (play()?, None)
         };
         evaluator.progress().end();
@@ -89,13 +94,13 @@ impl Compare {
 }
 
 fn save(tournament: &Tournament, folder: &Path) -> Result<()> {
-    let [table, json] = ["compare.csv", "compare.json"].map(|name| folder.join(name));
+    let [table, json] = TABLES.map(|name| folder.join(name));
     files::write(&table, tournament.tidy().into_csv())?;
     wrote(&table);
     files::write_json(&json, tournament)?;
     wrote(&json);
     for (stem, drawing) in tournament.drawings() {
-        drawing.save_both(folder, &stem)?.iter().for_each(|path| wrote(path));
+        drawing.save_both(folder, stem)?.iter().for_each(|path| wrote(path));
     }
     Ok(())
 }

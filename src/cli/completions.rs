@@ -1,10 +1,9 @@
 //! `redqueen completions`
 
 use clap::builder::PossibleValuesParser;
-use clap::{Arg, Args, CommandFactory, ValueHint};
+use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
 
-use super::Cli;
 use super::output::print_text;
 use crate::error::Result;
 use crate::run::experiment::templates::Shipped;
@@ -22,10 +21,9 @@ pub struct Completions {
 }
 
 impl Completions {
-    pub fn run(self, registry: &Registry) -> Result<()> {
+    pub fn run(self, program: Command, registry: &Registry) -> Result<()> {
         let worlds: Vec<_> = registry.worlds().map(|world| world.spec().name).collect();
-        let mut program =
-            Cli::command().mut_subcommands(|command| command.mut_args(|arg| hinted(arg, &worlds)));
+        let mut program = program.mut_subcommands(|command| command.mut_args(|arg| hinted(arg, &worlds)));
         let mut script = Vec::new();
         clap_complete::generate(self.shell, &mut program, "redqueen", &mut script);
         print_text(&String::from_utf8_lossy(&script))

@@ -5,17 +5,19 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::destination::RUNS;
+use super::guard::Guard;
 use super::init::refuse_unwritten;
 use super::invocation::Invocation;
 use super::options::{Length, Threads, seed};
 use super::output::{Output, tell};
-use crate::error::Result;
+use crate::error::{At, Result};
 use crate::run::experiment::Experiment;
 use crate::run::experiment::entries::Entry;
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Job;
 use crate::run::store::folder::unused_path;
-use crate::run::store::paths::check_unused;
+use crate::run::store::ownership::check_unused;
+use crate::run::store::paths::CHECKPOINT;
 use crate::world::Registry;
 
 /// Evolve one side of a world, or both, and test the champion against the paper's policies
@@ -69,8 +71,12 @@ impl Evolve {
         let experiment =
             Experiment::read_with(&self.experiment, changes.chain(flags).collect::<Result<_>>()?, registry)?;
         let evaluator = self.threads.evaluator()?;
+        if let Some(folder) = &self.out {
+            check_unused(folder)?;
+            // So nothing in the folder is replaced. What is left to ask is whether it lies among another run's data.
+            Guard::default().add(&[folder.join(CHECKPOINT)]).at("--out")?;
+        }
         if self.dry_run {
-            self.out.as_deref().map(check_unused).transpose()?;
             let forecast = Forecast::measure(&experiment, limits, &evaluator)?;
             evaluator.progress().end();
             return self.output.print(&forecast);

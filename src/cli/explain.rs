@@ -5,7 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::contest::{find_policies, other_settings};
-use super::destination::study_into;
+use super::destination::{Destination, file_names};
+use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, tell, wrote};
 use crate::error::{At, Result};
@@ -14,6 +15,9 @@ use crate::policy::Side;
 use crate::report::render::presentation::Presentable;
 use crate::study::{Ablation, Comparison, Explanation, Lineup, Subject};
 use crate::world::Registry;
+
+const TABLE: &str = "explain.csv";
+const PICTURE_STEM: &str = "explain";
 
 /// Put each evolved gene back to the paper's value in turn, and rank the genes by the fitness lost
 #[derive(Args)]
@@ -72,8 +76,13 @@ impl Explain {
         ablation.check()?;
         let evaluator = self.threads.evaluator()?;
 
-        let name = format!("explain-{}", ablation.settings.world().spec().name);
-        let (explanation, folder) = study_into(self.out, &name, &evaluator, || {
+        let destination = Destination {
+            out: self.out,
+            default_name: format!("explain-{}", ablation.settings.world().spec().name),
+            files: file_names(&[TABLE], &[PICTURE_STEM]),
+            guard: Guard::reading(ablation.against.iter().chain([&ablation.policy])),
+        };
+        let (explanation, folder) = destination.run(&evaluator, |_| {
             if is_across {
                 evaluator.progress().note(
                     "the run trained `across` several sets of settings; only its base settings are used here",
@@ -120,9 +129,9 @@ impl Explain {
 }
 
 fn save(explanation: &Explanation, folder: &Path) -> Result<()> {
-    let table = folder.join("explain.csv");
+    let table = folder.join(TABLE);
     files::write(&table, explanation.tidy().into_csv())?;
     wrote(&table);
-    explanation.draw().save_both(folder, "explain")?.iter().for_each(|path| wrote(path));
+    explanation.draw().save_both(folder, PICTURE_STEM)?.iter().for_each(|path| wrote(path));
     Ok(())
 }

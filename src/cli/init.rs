@@ -1,14 +1,14 @@
 //! `redqueen init`
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use clap::Args;
 
 use super::destination::RUNS;
+use super::guard::Guard;
 use super::output::{Output, shell_word, tell, wrote};
 use crate::error::{At, Error, Result};
-use crate::files;
+use crate::files::{self, Route};
 use crate::input::{nearest, shown};
 use crate::report::render::presentation::Presentable;
 use crate::run::experiment::templates::{Shipped, Starter};
@@ -43,7 +43,7 @@ impl Init {
             starter_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
         let path = self.out.unwrap_or_else(|| format!("{}.toml", starter.name).into());
         refuse_taken(&path)?;
-        files::check_writable(&path).at("--out")?;
+        Guard::default().check(std::slice::from_ref(&path)).at("--out")?;
 
         let run = Path::new(RUNS).join(path.file_stem().unwrap_or_default());
         // A line break in a path would end the comment that it stands in.
@@ -91,10 +91,9 @@ fn unknown(name: &str, registry: &Registry) -> Error {
 }
 
 fn refuse_taken(path: &Path) -> Result<()> {
-    // Unlike `exists`, this finds a link that leads nowhere.
-    let why = match fs::symlink_metadata(path) {
+    let why = match Route::of(path).and_then(|route| route.end.metadata()) {
         Err(_) => return Ok(()),
-        Ok(_) if path.is_dir() => "this is a folder; give --out the name of a new file",
+        Ok(found) if found.is_dir() => "this is a folder; give --out the name of a new file",
         Ok(_) => "this file exists, and `init` writes over none; move it, or choose another place with --out",
     };
     Err(Error::input(why).at(path.display()))

@@ -17,6 +17,7 @@ use crate::report::render::presentation::Presentable;
 use crate::run::evolve::time_limit::Limits;
 use crate::run::job::replicates::Job;
 use crate::run::job::summaries::JobSummaries;
+use crate::run::store::lock::LockState;
 use crate::run::store::paths::REPORT;
 use crate::world::Registry;
 
@@ -37,6 +38,13 @@ impl Invocation<'_> {
     pub fn play(&self, mut job: Job) -> Result<()> {
         let Self { folder, limits, evaluator, .. } = *self;
         let began = Instant::now();
+        if LockState::of(folder) == LockState::Unknown {
+            tell(&format!(
+                "warning: cannot lock {}, since its file system has no locks. If two processes work on this run, the \
+                 older one stops. `redqueen report` cannot tell whether the run is going.",
+                folder.display()
+            ));
+        }
         let ended = match &mut job {
             Job::Single(run) => run.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
             Job::Replicates(all) => all.finish_within(limits, evaluator).map(|summary| self.show(&summary)),

@@ -6,6 +6,7 @@ mod contest;
 mod destination;
 mod evolve;
 mod explain;
+mod guard;
 mod init;
 mod invocation;
 mod launch;
@@ -21,11 +22,15 @@ mod resume;
 mod signals;
 mod sweep;
 
+use std::any::TypeId;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
+use crate::input::locate;
 use crate::world::Registry;
 
 /// Evolve predator and prey strategies in published simulations, and compare them with the papers' own
@@ -63,13 +68,27 @@ pub fn command_line(registry: &Registry) -> ExitCode {
 
 /// Returns the exit status. It never exits by itself, because other ranks may be waiting to be dismissed.
 fn parse_and_run(registry: &Registry) -> u8 {
-    match Cli::try_parse() {
+    match parse() {
         Ok(cli) => run(cli.command, registry).map_or_else(|error| fail(&error), |()| 0),
         Err(help_or_error) => {
             let _ = help_or_error.print();
             help_or_error.exit_code() as u8
         }
     }
+}
+
+fn parse() -> Result<Cli, clap::Error> {
+    let program = Cli::command().mut_subcommands(|command| command.mut_args(with_located_path));
+    Cli::from_arg_matches(&program.try_get_matches()?)
+}
+
+/// Has every argument that is a path go through [`locate`], as paths in lists and files do.
+fn with_located_path(arg: Arg) -> Arg {
+    if arg.get_value_parser().type_id() != TypeId::of::<PathBuf>() {
+        return arg;
+    }
+    let located = |path: PathBuf| path.to_str().map(|text| locate(text, Path::new(""))).unwrap_or(path);
+    arg.value_parser(PathBufValueParser::new().map(located))
 }
 
 fn run(command: Command, registry: &Registry) -> Result<()> {
@@ -85,7 +104,7 @@ fn run(command: Command, registry: &Registry) -> Result<()> {
         Command::Report(command) => command.run(registry),
         Command::Replay(command) => command.run(registry),
         Command::List(command) => command.run(registry),
-        Command::Completions(command) => command.run(registry),
+        Command::Completions(command) => command.run(Cli::command(), registry),
     }
 }
 

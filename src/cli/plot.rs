@@ -4,14 +4,15 @@ use std::path::PathBuf;
 
 use clap::{Args, ValueEnum};
 
+use super::guard::Guard;
 use super::output::{Output, wrote};
 use crate::error::Result;
-use crate::files;
 use crate::report::render::chart::Picture;
 use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, Progress};
 use crate::run::job::curves::Group;
 use crate::run::job::ranking::Ranking;
+use crate::run::store::ownership::view_paths;
 use crate::run::store::paths::PLOTS;
 use crate::world::Registry;
 
@@ -56,7 +57,8 @@ impl Plot {
             Count::Episodes => Progress::Episodes,
         });
         let curves = Curves::new(&folders, x)?.draw(registry);
-        paths.iter().try_for_each(|path| files::check_writable(path))?;
+        home.map_or(Ok(()), |folder| Guard::default().add(&view_paths(folder)))?;
+        Guard::default().check(&paths)?;
         for (picture, path) in pictures.iter().zip(&paths) {
             curves.save(picture)?;
             wrote(path);

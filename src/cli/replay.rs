@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use super::contest::Contest;
-use super::destination::check_file;
+use super::guard::Guard;
 use super::options::{Threads, seed};
 use super::output::{tell, wrote};
 use crate::error::{At, Error, Result};
@@ -64,7 +64,9 @@ impl Replay {
         };
         replay.check()?;
         let write = writer(&self.out).at("--out")?;
-        check_file(&self.out).at("--out")?;
+        Guard::reading(replay.prey.iter().chain(&replay.predators))
+            .check(std::slice::from_ref(&self.out))
+            .at("--out")?;
         write(&replay, &self.out, &self.threads.evaluator()?)?;
         wrote(&self.out);
         Ok(())

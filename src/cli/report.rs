@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
+use super::guard::Guard;
 use super::options::Threads;
 use super::output::wrote;
 use crate::error::{At, Error, Result};
@@ -38,7 +39,7 @@ impl Report {
             _ => REPORT.into(),
         });
         let summaries = JobSummaries::read(&self.folders, registry)?;
-        files::check_writable(&path)?;
+        Guard::default().check(std::slice::from_ref(&path))?;
         let replays = ChampionReplay::all(summaries.parts(), &self.threads.evaluator()?);
         if replays.iter().any(ChampionReplay::was_interrupted) {
             return Err(Error::interrupted("Stopped. Nothing was written."));
@@ -49,12 +50,11 @@ impl Report {
     }
 }
 
-/// No run keeps data in an HTML file, so this one rule guards every run, and not only those that were named.
 fn check_name(path: &Path) -> Result<()> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
         Some("html" | "htm") => Ok(()),
         _ => Err(Error::input(format!(
-            "`{}` could be a run's own data; give a file name that ends in .html",
+            "a report is a web page, so it cannot be `{}`; give a file name that ends in .html",
             path.display()
         ))),
     }

@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::destination::study_into;
+use super::destination::{Destination, file_names};
+use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, tell};
 use crate::error::{Error, Result};
@@ -53,8 +54,15 @@ impl Reproduce {
             .map(|world| Plan::new(world, self.episodes, self.seed))
             .collect::<Result<Vec<_>>>()?;
         let evaluator = self.threads.evaluator()?;
-        let play = || plans.into_iter().map(|plan| plan.run(&evaluator)).collect();
-        let (worlds, folder) = study_into(self.out, &format!("reproduce-{name}"), &evaluator, play)?;
+        let stems: Vec<_> = plans.iter().flat_map(Plan::picture_stems).collect();
+        let destination = Destination {
+            out: self.out,
+            default_name: format!("reproduce-{name}"),
+            files: file_names(&Reproductions::TABLES, &stems),
+            guard: Guard::default(),
+        };
+        let play = |_: &_| plans.into_iter().map(|plan| plan.run(&evaluator)).collect();
+        let (worlds, folder) = destination.run(&evaluator, play)?;
         let reproductions = Reproductions { worlds };
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&reproductions);

@@ -6,7 +6,8 @@ use std::sync::atomic::Ordering;
 use clap::Args;
 
 use super::contest::Contest;
-use super::destination::study_into;
+use super::destination::{Destination, file_names};
+use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
@@ -73,11 +74,17 @@ impl Sweep {
         let evaluator = self.threads.evaluator()?;
 
         let spec = sweep.settings.world().spec();
-        let name = format!("sweep-{}", spec.name);
-        let (survey, folder) = study_into(self.out, &name, &evaluator, || sweep.run(&evaluator))?;
+        let stems = sweep.picture_stems();
+        let destination = Destination {
+            out: self.out,
+            default_name: format!("sweep-{}", spec.name),
+            files: file_names(&[TABLE], &stems),
+            guard: Guard::reading(sweep.prey.iter().chain(&sweep.predators)),
+        };
+        let (survey, folder) = destination.run(&evaluator, |_| sweep.run(&evaluator))?;
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&survey);
-        save(&survey, spec, &folder, &evaluator).and(printed)
+        save(&survey, spec, &folder, &stems, &evaluator).and(printed)
     }
 }
 
@@ -90,7 +97,13 @@ fn variation(text: &str, lineup: &Lineup) -> Result<Variation> {
     Ok(variation)
 }
 
-fn save(survey: &Survey, spec: &'static Spec, folder: &Path, evaluator: &Evaluator) -> Result<()> {
+fn save(
+    survey: &Survey,
+    spec: &'static Spec,
+    folder: &Path,
+    stems: &[String],
+    evaluator: &Evaluator,
+) -> Result<()> {
     let written = |path: PathBuf| {
         wrote(&path);
         let stopped = evaluator.stop_flag().load(Ordering::Relaxed);
@@ -98,5 +111,5 @@ fn save(survey: &Survey, spec: &'static Spec, folder: &Path, evaluator: &Evaluat
     };
     files::write(&folder.join(TABLE), survey.to_csv())?;
     written(folder.join(TABLE))?;
-    survey.draw(spec, folder, written)
+    survey.draw(spec, folder, stems, written)
 }

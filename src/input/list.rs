@@ -37,9 +37,10 @@ pub fn looks_like_path(text: &str) -> bool {
 /// Where a path leads from `folder`. If nothing is there as it stands, `\` is taken for `/` and `~` for home.
 pub fn locate(path: &str, folder: &Path) -> PathBuf {
     let (literal, slashed) = (folder.join(path), path.replace('\\', "/"));
-    match slashed.strip_prefix("~/").zip(std::env::home_dir()) {
-        _ if literal.exists() => literal,
-        Some((rest, home)) => home.join(rest),
+    let from_home = if slashed == "~" { Some("") } else { slashed.strip_prefix("~/") };
+    match from_home.zip(std::env::home_dir()) {
+        _ if literal.symlink_metadata().is_ok() => literal,
+        Some((rest, home)) => home.join(rest.trim_start_matches('/')),
         None => folder.join(slashed),
     }
 }

@@ -235,22 +235,6 @@ fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
 }
 
 #[test]
-fn no_output_replaces_what_a_run_keeps_or_what_a_log_holds() {
-    let desk = Desk::new();
-    desk.run("evolve small.toml --out run --generations 1");
-    let kept = desk.results("run");
-    let play = "--world swarm --prey split --predator png";
-    desk.refuses(&format!("compare {play} --raw run/best.jsonl"), &["run/best.jsonl: ", "its own data"]);
-    desk.refuses(&format!("replay {play} --out run/generations.csv"), &["its own data"]);
-    assert_eq!(desk.results("run"), kept);
-
-    desk.write("log", "earlier\n");
-    let log = File::options().append(true).open(desk.path("log")).unwrap();
-    succeeded(desk.command(&format!("compare {play} --episodes 2 --raw /dev/stdout")).stdout(log));
-    assert!(desk.read("log").starts_with("earlier\n") && desk.read("log").contains("prey,predator,"));
-}
-
-#[test]
 fn resume_names_the_replicate_in_hand_and_a_backup_of_one_is_no_replicate() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out run --generations 1 --replicates 2");

@@ -18,6 +18,10 @@ mod list;
 mod mangled;
 mod mangler;
 mod manual;
+#[cfg(target_os = "linux")]
+mod no_locks;
+#[cfg(unix)]
+mod outputs;
 #[cfg(unix)]
 mod overnight;
 mod plot;

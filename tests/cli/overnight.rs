@@ -161,7 +161,10 @@ fn a_csv_that_a_spreadsheet_has_saved_is_kept_aside_and_written_again() {
     let resaved = desk.read("night/generations.csv").replace('\n', "\r\n");
     desk.write("night/generations.csv", &resaved);
     assert!(assert_resumes_to_the_same_bytes(&desk).contains("after generation 4"));
+    desk.write("night/generations.csv", "my notes");
+    assert!(desk.notes("resume night").contains("is now generations.changed-2.csv"));
     assert_eq!(desk.read("night/generations.changed.csv"), resaved);
+    assert_eq!(desk.read("night/generations.changed-2.csv"), "my notes");
 }
 
 #[test]

@@ -48,20 +48,25 @@ fn unfinished(job: &JobSummary) -> Markup {
     } else {
         format!("after generation {}", job.typical().generations)
     };
+    let resume = html! { code { "redqueen resume" } " goes on with the run." };
+    let (state, advice) = match job.state {
+        State::Going => ("is still going", html! { "This page does not refresh itself." }),
+        State::GoingOrInterrupted => (
+            "is going or interrupted",
+            html! { "Its file system has no locks, which would tell. Once you are sure that it has stopped, " (resume) },
+        ),
+        _ => ("was interrupted", resume),
+    };
     html! {
         .verdict {
             p {
-                "This run " strong { @if job.state == State::Going { "is still going" } @else { "was interrupted" } }
+                "This run " strong { (state) }
                 ", " (place) ", so it has no verdict yet."
             }
             p.quiet {
                 "A verdict comes from the final test, at the run's end. Until then the best genome of the latest \
                  generation stands in for the champion, and is called " code { "latest best" } ". "
-                @if job.state == State::Going {
-                    "This page does not refresh itself."
-                } @else {
-                    code { "redqueen resume" } " goes on with the run."
-                }
+                (advice)
             }
         }
     }

@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 use crate::run::store::generations::{PREFIXES, Row, rows};
 use crate::run::store::limited_read;
 use crate::run::store::limited_read::damaged;
-use crate::run::store::paths::{GENERATIONS, REFERENCES, REPLICATE, SUMMARY, replicate_name};
+use crate::run::store::paths::{GENERATIONS, REFERENCES, SUMMARY, is_replicate_name};
 use crate::run::store::references::References;
 use crate::run::store::summary::Summary;
 
@@ -88,13 +88,8 @@ impl History {
 
 /// The folders of the replicates that have begun, in order, or else `folder` itself.
 pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
-    // By its exact name, so that a backup such as `replicate-01.old` does not count twice.
-    let is_replicate = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.strip_prefix(REPLICATE)
-            .and_then(|number| number.parse().ok())
-            .is_some_and(|number| name == replicate_name(number))
-    };
+    let is_replicate =
+        |path: &PathBuf| is_replicate_name(&path.file_name().unwrap_or_default().to_string_lossy());
     let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
     let mut runs: Vec<PathBuf> =
         inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();

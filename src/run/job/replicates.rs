@@ -141,6 +141,8 @@ impl Replicates {
     }
 
     fn replicate(&self, number: usize) -> Result<Run> {
+        // Without locks, opening a replicate would take it from the process that has taken over from this one.
+        self.folder.check_held()?;
         let (path, experiment) = (self.path(number), self.experiment.replicate(number));
         if !path.join(EXPERIMENT).exists() {
             return Run::create(experiment, &path);

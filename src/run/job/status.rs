@@ -8,9 +8,9 @@ use crate::error::{Error, Result};
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
 use crate::run::store::best_genomes::{self, Winners};
-use crate::run::store::folder::is_in_use;
 use crate::run::store::limited_read;
 use crate::run::store::limited_read::damaged;
+use crate::run::store::lock::LockState;
 use crate::run::store::paths::{EXPERIMENT, SCHEDULE, SUMMARY};
 use crate::run::store::summary::Summary;
 use crate::world::Registry;
@@ -24,6 +24,8 @@ pub enum State {
     Finished,
     Going,
     Interrupted,
+    /// On a file system without locks, the two cannot be told apart.
+    GoingOrInterrupted,
 }
 
 /// A run's folder, or a folder of replicates. Unless it is finished, it holds no figure of any test.
@@ -56,7 +58,7 @@ pub struct Leader {
 impl JobStatus {
     /// Also gives the folder's curves.
     pub fn read(folder: &Path, registry: &Registry) -> Result<(Self, Vec<Group>)> {
-        let is_going = is_in_use(folder);
+        let lock = LockState::of(folder);
         let mut groups = Group::read(folder)?;
         let experiment = Experiment::read_stored(&folder.join(EXPERIMENT), registry)?;
         let folders = run_folders(folder);
@@ -70,14 +72,16 @@ impl JobStatus {
         if runs.is_empty() || groups.len() != experiment.sides.len() {
             return Err(damaged(folder, "its logs do not agree with each other or with its experiment"));
         }
-        let may_be_finished =
-            !is_going && !folder.join(SCHEDULE).exists() && runs.len() >= experiment.budget().replicates;
+        let may_be_finished = lock != LockState::Held
+            && !folder.join(SCHEDULE).exists()
+            && runs.len() >= experiment.budget().replicates;
         let summaries: Option<Vec<Summary>> =
             if may_be_finished { runs.iter().map(RunStatus::summary).collect::<Result<_>>()? } else { None };
-        let state = match &summaries {
-            Some(_) => State::Finished,
-            None if is_going => State::Going,
-            None => State::Interrupted,
+        let state = match lock {
+            _ if summaries.is_some() => State::Finished,
+            LockState::Held => State::Going,
+            LockState::Free => State::Interrupted,
+            LockState::Unknown => State::GoingOrInterrupted,
         };
         for (run, summary) in runs.iter_mut().zip(summaries.iter().flatten()) {
             run.add_champions(summary, &experiment)?;

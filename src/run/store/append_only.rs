@@ -1,6 +1,6 @@
 //! Files that grow by a line each generation.
 
-use std::fs::{File, OpenOptions};
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use super::limited_read;
+use super::lock::another_writer;
 use crate::error::{Error, Result};
 
 /// The length and checksum of what a file held at one moment.
@@ -40,6 +41,7 @@ impl Mark {
     }
 }
 
+/// An open log, and what it should hold.
 pub struct AppendOnly {
     path: PathBuf,
     file: File,
@@ -50,8 +52,8 @@ impl AppendOnly {
     /// Drops whatever follows `mark`: generations that the checkpoint does not know, or half a line.
     pub fn open(path: PathBuf, mark: Mark) -> Result<Self> {
         let open = || {
-            OpenOptions::new().create(true).write(true).truncate(false).open(&path)?.set_len(mark.bytes)?;
-            OpenOptions::new().append(true).open(&path)
+            File::options().create(true).write(true).truncate(false).open(&path)?.set_len(mark.bytes)?;
+            File::options().append(true).open(&path)
         };
         let file = open().map_err(|cause| Error::cannot_write(&path, cause))?;
         Ok(Self { path, file, mark })
@@ -59,6 +61,12 @@ impl AppendOnly {
 
     pub fn is_empty(&self) -> bool {
         self.mark.bytes == 0
+    }
+
+    /// Fails if the file is longer or shorter than we left it.
+    pub fn check_length(&self) -> Result<()> {
+        let is_changed = self.file.metadata().is_ok_and(|found| found.len() != self.mark.bytes);
+        if is_changed { Err(another_writer(&self.path)) } else { Ok(()) }
     }
 
     pub fn append(&mut self, line: &str) -> Result<()> {

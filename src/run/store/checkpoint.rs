@@ -12,7 +12,7 @@ use super::limited_read;
 use super::logs::Marks;
 use super::paths::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
 use crate::error::{Error, Result};
-use crate::files::Draft;
+use crate::files::{self, Draft};
 
 const FORMAT: u64 = 1;
 
@@ -83,7 +83,7 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
                 Ok(checkpoint) => {
                     // Left in place, a bad newest file would displace this good one at the next save.
                     if name != CHECKPOINT {
-                        let _ = fs::rename(folder.join(CHECKPOINT), folder.join(DAMAGED_CHECKPOINT));
+                        let _ = files::set_aside(&folder.join(CHECKPOINT), DAMAGED_CHECKPOINT);
                     }
                     let note = faults.pop().map(|fault| format!("{fault}, so the run goes on from {name}"));
                     return Ok(Found { checkpoint: Some(checkpoint), note });

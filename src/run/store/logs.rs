@@ -1,6 +1,6 @@
 //! The two logs of a run. `best.jsonl` is the record, and `generations.csv` can be made again from it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
@@ -11,6 +11,7 @@ use super::append_only::{AppendOnly, Mark};
 use super::generations::Row;
 use super::paths::{BEST_GENOMES, CHANGED_GENERATIONS, GENERATIONS};
 use crate::error::{Error, Result};
+use crate::files;
 use crate::policy::{Policy, PolicyFile};
 
 /// Where both logs stood at a checkpoint.
@@ -57,14 +58,12 @@ impl Logs {
         let best_genomes = AppendOnly::open(record.clone(), marks.best_genomes)?;
         let intact = marks.generations.holds(&csv);
         if !intact {
-            let kept = fs::rename(&csv, folder.join(CHANGED_GENERATIONS)).is_ok();
-            let kept = if kept {
-                format!(", and what was there is now {CHANGED_GENERATIONS}")
-            } else {
-                String::new()
-            };
-            notes
-                .push(format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}{kept}"));
+            let mut note = format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}");
+            if csv.symlink_metadata().is_ok() {
+                note +=
+                    &format!(", and what was there is now {}", files::set_aside(&csv, CHANGED_GENERATIONS)?);
+            }
+            notes.push(note);
         }
         let mut generations =
             AppendOnly::open(csv, if intact { marks.generations } else { Mark::default() })?;
@@ -92,11 +91,16 @@ impl Logs {
         let line = line(&sides[0], sides.get(1).map(|predators| Box::new(line(predators, None))));
         let text = serde_json::to_string(&line)
             .map_err(|cause| Error::cannot_write(BEST_GENOMES.as_ref(), cause))?;
+        // A second writer shows in the record, even where locks do not reach from one machine to another.
+        // `generations.csv` is not checked, since a spreadsheet that saves it must not stop the run.
+        self.best_genomes.check_length()?;
         self.best_genomes.append(&text)?;
+        self.best_genomes.check_length()?;
         self.generations.append(&Row::line(&line.rows()))
     }
 
     pub fn sync(&self) -> Result<Marks> {
+        self.best_genomes.check_length()?;
         Ok(Marks { generations: self.generations.sync()?, best_genomes: self.best_genomes.sync()? })
     }
 }

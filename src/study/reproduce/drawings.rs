@@ -15,8 +15,6 @@ use crate::world::{Metric, Tally};
 
 /// One picture.
 pub struct Drawing {
-    /// Its file's name, without an extension.
-    pub name: String,
     pub title: String,
     /// Each with a heading, which may be empty.
     pub panels: Vec<(String, Data)>,
@@ -62,11 +60,7 @@ pub struct Drawings<'a> {
 impl Drawings<'_> {
     pub fn plot(&mut self, plot: &Plot) -> Result<Drawing> {
         let panels = plot.panels.iter().map(|panel| Ok((panel.with.clone(), self.panel(panel)?)));
-        Ok(Drawing {
-            name: plot.name.clone(),
-            title: plot.title.clone(),
-            panels: panels.collect::<Result<_>>()?,
-        })
+        Ok(Drawing { title: plot.title.clone(), panels: panels.collect::<Result<_>>()? })
     }
 
     pub fn claim(&self, claim: &Claim, judgement: &Judgement) -> Result<Drawing> {
@@ -75,7 +69,6 @@ impl Drawings<'_> {
             Ok((check.with.clone(), self.rows(&check.with, &check.trials, &check.metric, range)?))
         });
         Ok(Drawing {
-            name: format!("claim-{}", claim.name),
             title: format!("{}: {}", claim.says.replace('`', ""), judgement.verdict()),
             panels: panels.collect::<Result<_>>()?,
         })

@@ -34,7 +34,15 @@ impl Plan {
         Ok(Self { paper, trials })
     }
 
+    /// The names of its pictures, without extensions: the plots', and then the claims'.
+    pub fn picture_stems(&self) -> Vec<String> {
+        let world = self.trials.world.spec().name;
+        let plots = self.paper.plots.iter().map(|plot| format!("{world}-{}", plot.name));
+        plots.chain(self.paper.claims.iter().map(|claim| format!("{world}-claim-{}", claim.name))).collect()
+    }
+
     pub fn run(self, evaluator: &Evaluator) -> Result<Reproduction> {
+        let stems = self.picture_stems();
         let Self { paper, mut trials } = self;
         trials.play(evaluator)?;
         let tables = paper.tables.iter().map(|table| Findings::new(table, &paper, &trials));
@@ -53,7 +61,7 @@ impl Plan {
             out_of_tolerance,
             tables,
             claims,
-            drawings,
+            drawings: stems.into_iter().zip(drawings).collect(),
         })
     }
 }
@@ -66,8 +74,9 @@ pub struct Reproduction {
     pub out_of_tolerance: usize,
     pub tables: Vec<Findings>,
     pub claims: Vec<Judgement>,
+    /// Each with the stem of its files' names.
     #[serde(skip)]
-    pub drawings: Vec<Drawing>,
+    pub drawings: Vec<(String, Drawing)>,
 }
 
 /// What tables and plots call a trial.

@@ -13,11 +13,14 @@ use crate::stats::Estimate;
 use crate::study::Tournament;
 
 impl Tournament {
+    /// The heat map's, and each side's forest plot's.
+    pub(crate) const PICTURE_STEMS: [&str; 3] = ["compare", "compare-prey", "compare-predator"];
+
     /// Every picture, with the stem of its file's name: the heat map, and then the forest plots.
-    pub(crate) fn drawings(&self) -> Vec<(String, Drawing)> {
-        let sides = self.compared();
-        let forests = sides.iter().map(|&side| (format!("compare-{side}"), self.forest(side)));
-        std::iter::once(("compare".to_owned(), self.heat_map(sides[0]))).chain(forests).collect()
+    pub(crate) fn drawings(&self) -> Vec<(&'static str, Drawing)> {
+        let (sides, [heat_map, prey, predator]) = (self.compared(), Self::PICTURE_STEMS);
+        let forests = sides.iter().map(|&side| (side.arrange(prey, predator).0, self.forest(side)));
+        std::iter::once((heat_map, self.heat_map(sides[0]))).chain(forests).collect()
     }
 
     /// The mean of the metric by which `side` is judged, with a row for each prey and a column for each predator.

@@ -21,16 +21,17 @@ pub struct Reproductions {
 }
 
 impl Reproductions {
+    pub const TABLES: [&str; 3] = ["reproduce.txt", "reproduce.csv", "reproduce.json"];
+
     /// Writes the tables as text, CSV and JSON, and each picture as SVG and PNG.
     pub fn save(&self, folder: &Path, registry: &Registry) -> Result<()> {
-        files::write(&folder.join("reproduce.txt"), self.document().to_text())?;
-        files::write(&folder.join("reproduce.csv"), self.tidy().into_csv())?;
-        files::write_json(&folder.join("reproduce.json"), self)?;
+        let [text, csv, json] = Self::TABLES.map(|name| folder.join(name));
+        files::write(&text, self.document().to_text())?;
+        files::write(&csv, self.tidy().into_csv())?;
+        files::write_json(&json, self)?;
         for Reproduction { world, drawings, .. } in &self.worlds {
-            for drawing in drawings {
-                pictures::figure(registry.find(world)?, drawing)
-                    .draw()
-                    .save_both(folder, &format!("{world}-{}", drawing.name))?;
+            for (stem, drawing) in drawings {
+                pictures::figure(registry.find(world)?, drawing).draw().save_both(folder, stem)?;
             }
         }
         Ok(())

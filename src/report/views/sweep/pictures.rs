@@ -13,7 +13,7 @@ use crate::report::render::chart::{
     span,
 };
 use crate::report::render::palette::Pens;
-use crate::study::{Level, Point, Survey, Variation, spell};
+use crate::study::{Level, Point, Survey, Sweep, Variation, spell};
 use crate::world::Spec;
 
 /// Every picture's name begins so, and no file of a run does.
@@ -22,28 +22,41 @@ const MOST_PANELS: usize = 12;
 /// A curve with more points than this is drawn without its dots.
 const MOST_DOTS: usize = 30;
 
+impl Sweep {
+    /// The names of its pictures, without extensions: one for one key, and one for each pair for two.
+    pub fn picture_stems(&self) -> Vec<String> {
+        if self.variations.len() == 1 {
+            return vec![STEM.to_owned()];
+        }
+        let mut stems = Vec::new();
+        for prey in &self.prey {
+            for predator in &self.predators {
+                let [prey, predator] = [prey, predator].map(|policy| files::safe_stem(policy.name()));
+                stems.push(files::distinct_name(&format!("{STEM}-{prey}-vs-{predator}"), &stems));
+            }
+        }
+        stems
+    }
+}
+
 impl Survey {
-    /// Draws each picture into `folder`, and tells `drawn` its path. An error from `drawn` ends the drawing.
+    /// Draws a picture into `folder` for each of [`Sweep::picture_stems`], and tells `drawn` its path. An error from
+    /// `drawn` ends the drawing.
     pub fn draw(
         &self,
         spec: &'static Spec,
         folder: &Path,
+        stems: &[String],
         mut drawn: impl FnMut(PathBuf) -> Result<()>,
     ) -> Result<()> {
         let mut save = |stem: &str, drawing: Drawing| {
             drawing.save_both(folder, stem)?.into_iter().try_for_each(&mut drawn)
         };
         let [across, up] = &self.variations[..] else {
-            return save(STEM, self.figure(spec, &self.variations[0]).draw());
+            return save(&stems[0], self.figure(spec, &self.variations[0]).draw());
         };
-        let mut stems = Vec::new();
-        for pair in self.pairs() {
-            let [prey, predator] = Side::BOTH.map(|side| files::safe_stem(policy(pair, side)));
-            let stem = files::distinct_name(&format!("{STEM}-{prey}-vs-{predator}"), &stems);
-            save(&stem, self.heat_map(spec, pair, across, up).draw())?;
-            stems.push(stem);
-        }
-        Ok(())
+        let mut pairs = self.pairs().zip(stems);
+        pairs.try_for_each(|(pair, stem)| save(stem, self.heat_map(spec, pair, across, up).draw()))
     }
 
     /// A colour for each policy of one side, and a panel for each of the other.

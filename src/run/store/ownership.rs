@@ -1,0 +1,94 @@
+//! Which files belong to a run, so that nothing else replaces them, and a new run replaces nothing else.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use super::paths::*;
+use crate::error::{Error, Result};
+use crate::files::Route;
+use crate::policy::{Side, champion_file};
+
+/// The folders in which a run keeps policy files.
+const POLICY_FOLDERS: [&str; 3] = [POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES];
+
+/// The pictures, tables and report of a run, which `plot` and `report` can make again from its data.
+fn views() -> Vec<String> {
+    let of_artifact = |name: &str| ["csv", "svg", "png"].map(|extension| name.replace("json", extension));
+    let own = PLOTS.into_iter().chain([REPORT]).map(str::to_owned);
+    own.chain([FRONT, ARCHIVE, CIAO].into_iter().flat_map(of_artifact)).collect()
+}
+
+pub fn view_paths(folder: &Path) -> Vec<PathBuf> {
+    views().iter().map(|name| folder.join(name)).collect()
+}
+
+fn is_data_file(name: &str) -> bool {
+    let fixed = [
+        &[EXPERIMENT, LOCK, GENERATIONS, CHANGED_GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE][..],
+        &[CHECKPOINT, PREVIOUS_CHECKPOINT, DAMAGED_CHECKPOINT],
+        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO],
+        &REFERENCES,
+    ];
+    fixed.concat().contains(&name)
+        || [None, Some(Side::Prey), Some(Side::Predator)].into_iter().any(|side| champion_file(side) == name)
+}
+
+fn is_data_folder(name: &str) -> bool {
+    POLICY_FOLDERS.contains(&name) || is_replicate_name(name)
+}
+
+/// Whether a run may write a file or folder of this name in its own folder.
+pub fn is_runs_name(name: &str) -> bool {
+    is_data_file(name) || is_data_folder(name) || views().iter().any(|view| view == name)
+}
+
+/// The name of `path`, if it lies directly in a run's folder.
+fn name_in_run(path: &Path) -> Option<&str> {
+    path.file_name()?.to_str().filter(|_| path.parent().is_some_and(is_run))
+}
+
+/// A run that has lost its experiment counts, and so does a replicate that has not begun.
+fn is_run(folder: &Path) -> bool {
+    let holds = |name| folder.join(name).exists();
+    holds(EXPERIMENT)
+        || holds(CHECKPOINT) && holds(BEST_GENOMES)
+        || name_in_run(folder).is_some_and(is_replicate_name)
+}
+
+/// Whether a file at `path` would replace the data of some run, or stand where that run has yet to write it.
+pub fn is_runs_data(path: &Path, route: &Route) -> bool {
+    let is_file_of_run = |path: &Path| {
+        let is_among_policies =
+            || path.parent().and_then(name_in_run).is_some_and(|name| POLICY_FOLDERS.contains(&name));
+        name_in_run(path).is_some_and(is_data_file)
+            || path.extension().is_some_and(|extension| extension == "json") && is_among_policies()
+    };
+    // The run's own file or folder may be a link, so every step of the way counts.
+    let mut steps = route.end.ancestors().chain(route.links.iter().map(AsRef::as_ref)).chain([path]);
+    steps.any(is_file_of_run) || name_in_run(&route.end).is_some_and(is_data_folder)
+}
+
+/// Refuses a path at which a new run would write over anything.
+pub fn check_unused(path: &Path) -> Result<()> {
+    let refuse = |why: String| Err(Error::input(why).at(path.display()));
+    if let Some(file) = path.ancestors().find(|part| part.exists() && !part.is_dir()) {
+        return refuse(format!("{} is a file; give --out a folder", file.display()));
+    }
+    let folder = Route::of(path).map_or_else(|_| path.to_owned(), |route| route.end);
+    let holds = |name: &str| folder.join(name).exists();
+    if holds(CHECKPOINT) || holds(GENERATIONS) || holds(LOCK) && holds(EXPERIMENT) {
+        let why = "this folder holds a run; go on with it by `redqueen resume`, or choose another --out";
+        return refuse(why.to_owned());
+    }
+    // A start that was killed leaves an empty lock, and perhaps its copies of policy files.
+    let was_started = fs::metadata(folder.join(LOCK)).is_ok_and(|lock| lock.len() == 0);
+    let is_taken =
+        |name: &String| is_runs_name(name) && !(was_started && [LOCK, POLICIES].contains(&&**name));
+    let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
+    let taken = entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_taken).min();
+    taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
+}
+
+pub fn would_overwrite(name: &str) -> Error {
+    Error::input(format!("a run would write over this folder's `{name}`; choose another --out"))
+}
