@@ -2,6 +2,7 @@
 
 use ndarray::{Array2, Array3, ArrayView1, s};
 
+use crate::error::Error;
 use crate::policy::Policy;
 use crate::world::Settings;
 
@@ -24,6 +25,21 @@ pub struct Pairing<'a> {
 impl<'a> Pairing<'a> {
     pub fn new(settings: &'a Settings, prey: &'a Policy, predator: &'a Policy) -> Self {
         Self { settings, prey, predator, calibrated_as: (prey, predator) }
+    }
+}
+
+/// The earliest episode of a batch that the world could not play, as when a shoal outgrows its limit.
+pub struct Failure {
+    /// The pairing's place in the batch.
+    pub pairing: usize,
+    pub episode: usize,
+    pub error: Error,
+}
+
+impl Failure {
+    /// The error, with the episode before it.
+    pub fn in_episode(self) -> Error {
+        self.error.at(format_args!("episode {}", self.episode))
     }
 }
 

@@ -3,11 +3,11 @@
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, PoisonError};
 
-use ndarray::{Array2, Array3, Axis};
+use ndarray::{Array2, Axis};
 
 use super::progress::Silent;
-use super::work::{Batch, Outcomes, Player, Work};
-use super::{Pairing, Played, Progress, Purpose, Seeds};
+use super::work::{Batch, OnPlayed, Outcomes, Player, Work};
+use super::{Failure, Pairing, Played, Progress, Purpose, Seeds};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::stats::mean;
@@ -88,15 +88,21 @@ impl Evaluator {
 
     /// Plays every pairing, all of one world, on every seed.
     pub(crate) fn play(&self, pairings: &[Pairing<'_>], seeds: Seeds) -> Result<Played> {
+        self.try_play(pairings, seeds, None)?.map_err(|failure| failure.error)
+    }
+
+    /// The same, but says which episode the world could not play. Every pairing before that one is complete.
+    pub(crate) fn try_play(
+        &self,
+        pairings: &[Pairing<'_>],
+        seeds: Seeds,
+        on_played: Option<OnPlayed<'_>>,
+    ) -> Result<Result<Played, Failure>> {
         let calibration_results =
             &pairings.iter().map(|pairing| self.calibration_result(pairing)).collect::<Result<Vec<_>>>()?;
         let batch = Batch { pairings, calibration_results, seeds, is_recorded: false };
-        let Outcomes { metrics, agent_steps, .. } = self.run(&batch, Some(self.progress()))?;
-        let shape = (pairings.len(), seeds.count);
-        Ok(Played {
-            metrics: Array3::from_shape_vec((shape.0, shape.1, batch.width()), metrics).expect("sized so"),
-            agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
-        })
+        let outcomes = self.run(&batch, Some(self.progress()), on_played)?;
+        Ok(outcomes.map(|all| batch.played(pairings.len(), all.metrics, all.agent_steps)))
     }
 
     /// Plays one pairing with a recorder listening.
@@ -109,7 +115,9 @@ impl Evaluator {
         };
         let (mut metrics, mut tally) = (Vec::new(), Tally::default());
         for first in (0..seeds.count).step_by(MAX_TALLIES) {
-            let part = self.run(&Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole }, None)?;
+            let part = self
+                .run(&Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole }, None, None)?
+                .map_err(|failure| failure.error)?;
             part.tallies.iter().for_each(|one| tally.merge(one));
             metrics.extend(part.metrics);
         }
@@ -123,8 +131,13 @@ impl Evaluator {
         self.player.play_one(pairing, self.calibration_result(pairing)?.as_deref(), seed, None, Some(viewer))
     }
 
-    fn run(&self, batch: &Batch<'_>, progress: Option<&dyn Progress>) -> Result<Outcomes> {
-        let work = Work::new(batch, self.threads(), progress);
+    fn run(
+        &self,
+        batch: &Batch<'_>,
+        progress: Option<&dyn Progress>,
+        on_played: Option<OnPlayed<'_>>,
+    ) -> Result<Result<Outcomes, Failure>> {
+        let work = Work::new(batch, self.threads(), progress, on_played);
         self.pool.in_place_scope(|scope| {
             scope.spawn_broadcast(|_, _| work.join_in(&self.player));
             self.workers.iter().for_each(|workers| workers.share(&work, &self.player.stop));

@@ -4,11 +4,12 @@ mod batch;
 #[cfg(feature = "mpi")]
 pub(crate) mod cluster;
 mod evaluator;
+mod fault;
 mod progress;
 mod seeds;
 mod work;
 
-pub(crate) use batch::{MAX_BATCH, MAX_EPISODES, Pairing, Played};
+pub(crate) use batch::{Failure, MAX_BATCH, MAX_EPISODES, Pairing, Played};
 pub use evaluator::Evaluator;
 pub(crate) use evaluator::MAX_THREADS;
 pub(crate) use progress::{Goal, Progress};

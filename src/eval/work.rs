@@ -4,10 +4,14 @@ use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
+use ndarray::{Array2, Array3};
 use serde::{Deserialize, Serialize};
 
-use super::{Pairing, Progress, Seeds};
-use crate::error::{Error, Result};
+use super::batch::{Failure, Pairing, Played};
+use super::fault::Fault;
+use super::progress::Progress;
+use super::seeds::Seeds;
+use crate::error::{Error, ErrorKind, Result};
 use crate::simd::InstructionSet;
 use crate::world::scene::Viewer;
 use crate::world::{CalibrationResult, Episode, Outcome, Tally};
@@ -37,6 +41,15 @@ impl Batch<'_> {
     pub fn width(&self) -> usize {
         self.pairings.first().map_or(1, |pairing| pairing.settings.world().spec().metrics.len())
     }
+
+    /// Puts the outcomes of this many whole pairings into arrays.
+    pub fn played(&self, pairings: usize, metrics: Vec<f64>, agent_steps: Vec<u64>) -> Played {
+        let shape = (pairings, self.seeds.count);
+        Played {
+            metrics: Array3::from_shape_vec((shape.0, shape.1, self.width()), metrics).expect("sized so"),
+            agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
+        }
+    }
 }
 
 /// What came of some episodes in a row.
@@ -47,7 +60,12 @@ pub struct Outcomes {
     pub agent_steps: Vec<u64>,
     /// Empty unless the batch is recorded.
     pub tallies: Vec<Tally>,
+    /// Why the episode after these could not be played.
+    pub fault: Option<Fault>,
 }
+
+/// Takes a pairing's place in the batch and its episodes, as soon as all of them are played. Any thread may call it.
+pub type OnPlayed<'a> = &'a (dyn Fn(usize, Played) -> Result<()> + Sync);
 
 /// What it takes to play an episode in this process.
 pub struct Player {
@@ -63,7 +81,11 @@ impl Player {
             let (pairing, calibration_result) =
                 (&batch.pairings[place], batch.calibration_results[place].as_deref());
             let mut tally = batch.is_recorded.then(Tally::default);
-            let outcome = self.play_one(pairing, calibration_result, seed, tally.as_mut(), None)?;
+            let outcome = match self.play_one(pairing, calibration_result, seed, tally.as_mut(), None) {
+                Ok(outcome) => outcome,
+                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
+                Err(error) => return Ok(Outcomes { fault: Some(error.into()), ..outcomes }),
+            };
             outcomes.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
             outcomes.agent_steps.push(outcome.agent_steps);
             outcomes.tallies.extend(tally);
@@ -115,29 +137,42 @@ pub struct Work<'a> {
     pub threads: usize,
     /// Absent in a calibration, which is no part of the task that the user waits for.
     progress: Option<&'a dyn Progress>,
+    on_played: Option<OnPlayed<'a>>,
     state: Mutex<State>,
 }
 
 struct State {
     /// The episodes that nobody has taken.
     waiting: Range<usize>,
-    /// The first error ends the batch.
+    /// For each pairing, the episodes that have not been delivered.
+    missing: Vec<usize>,
+    /// The earliest episode that the world could not play.
+    failure: Option<Failure>,
+    /// Any other error, such as a signal, ends the batch at once.
     outcomes: Result<Outcomes>,
 }
 
 impl<'a> Work<'a> {
-    pub fn new(batch: &'a Batch<'a>, threads: usize, progress: Option<&'a dyn Progress>) -> Self {
+    pub fn new(
+        batch: &'a Batch<'a>,
+        threads: usize,
+        progress: Option<&'a dyn Progress>,
+        on_played: Option<OnPlayed<'a>>,
+    ) -> Self {
         let episodes = batch.episodes();
         let outcomes = Outcomes {
             metrics: vec![0.0; episodes * batch.width()],
             agent_steps: vec![0; episodes],
             tallies: vec![Tally::default(); if batch.is_recorded { episodes } else { 0 }],
+            fault: None,
         };
+        let missing = vec![batch.seeds.count; batch.pairings.len()];
         Self {
             batch,
             threads,
             progress,
-            state: Mutex::new(State { waiting: 0..episodes, outcomes: Ok(outcomes) }),
+            on_played,
+            state: Mutex::new(State { waiting: 0..episodes, missing, failure: None, outcomes: Ok(outcomes) }),
         }
     }
 
@@ -160,22 +195,48 @@ impl<'a> Work<'a> {
 
     /// Takes what came of the job that began with episode `first`.
     pub fn deliver(&self, first: usize, played: Result<Outcomes>) {
-        let Outcomes { metrics, agent_steps, tallies } = match played {
-            Ok(outcomes) => outcomes,
-            Err(error) => return self.fail(error),
+        let delivered = played.and_then(|outcomes| {
+            self.progress.iter().for_each(|progress| progress.advance(outcomes.agent_steps.len() as u64));
+            for (place, played) in self.store(first, outcomes) {
+                self.on_played.map_or(Ok(()), |on_played| on_played(place, played))?;
+            }
+            Ok(())
+        });
+        delivered.unwrap_or_else(|error| self.fail(error));
+    }
+
+    /// Returns the pairings that this job has completed, if anyone wants them.
+    fn store(&self, first: usize, job: Outcomes) -> Vec<(usize, Played)> {
+        let (count, width) = (self.batch.seeds.count, self.batch.width());
+        let State { waiting, missing, failure, outcomes: Ok(all) } = &mut *self.state() else {
+            return Vec::new();
         };
-        if let Ok(all) = &mut self.state().outcomes {
-            all.metrics[first * self.batch.width()..][..metrics.len()].copy_from_slice(&metrics);
-            all.agent_steps[first..][..agent_steps.len()].copy_from_slice(&agent_steps);
-            all.tallies.iter_mut().skip(first).zip(tallies).for_each(|(place, tally)| *place = tally);
+        all.metrics[first * width..][..job.metrics.len()].copy_from_slice(&job.metrics);
+        all.agent_steps[first..][..job.agent_steps.len()].copy_from_slice(&job.agent_steps);
+        all.tallies.iter_mut().skip(first).zip(job.tallies).for_each(|(place, tally)| *place = tally);
+        let end = first + job.agent_steps.len();
+        if let Some(fault) = job.fault {
+            // Jobs are taken in order and all are delivered, so the earliest failure is the same on any threads.
+            *waiting = 0..0;
+            let new = Failure { pairing: end / count, episode: end % count, error: fault.into() };
+            *failure = failure.take().into_iter().chain([new]).min_by_key(|it| (it.pairing, it.episode));
         }
-        self.progress.iter().for_each(|progress| progress.advance(agent_steps.len() as u64));
+        let mut completed = Vec::new();
+        for place in (first..end).map(|number| number / count) {
+            missing[place] -= 1;
+            if missing[place] == 0 && self.on_played.is_some() {
+                let metrics = all.metrics[place * count * width..][..count * width].to_vec();
+                let agent_steps = all.agent_steps[place * count..][..count].to_vec();
+                completed.push((place, self.batch.played(1, metrics, agent_steps)));
+            }
+        }
+        completed
     }
 
     pub fn fail(&self, error: Error) {
         let mut state = self.state();
         if state.outcomes.is_ok() {
-            *state = State { waiting: 0..0, outcomes: Err(error) };
+            (state.waiting, state.outcomes) = (0..0, Err(error));
         }
     }
 
@@ -185,8 +246,9 @@ impl<'a> Work<'a> {
     }
 
     /// Call it once every job that was taken has been delivered, or one has failed.
-    pub fn finish(self) -> Result<Outcomes> {
-        self.state.into_inner().unwrap_or_else(PoisonError::into_inner).outcomes
+    pub fn finish(self) -> Result<Result<Outcomes, Failure>> {
+        let State { failure, outcomes, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        outcomes.map(|outcomes| failure.map_or(Ok(outcomes), Err))
     }
 
     fn state(&self) -> MutexGuard<'_, State> {

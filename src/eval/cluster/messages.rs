@@ -6,8 +6,9 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{Error, Result};
 use crate::eval::evaluator::cores;
+use crate::eval::fault::Fault;
 use crate::eval::work::{Batch, Outcomes, Player};
 use crate::eval::{Pairing, Seeds};
 use crate::policy::{BarePolicy, Side};
@@ -60,34 +61,6 @@ impl Seat {
             machine: mpi::environment::processor_name().unwrap_or_default(),
             allowed_cores: allowed.unwrap_or_default().to_owned(),
             cores: cores(),
-        }
-    }
-}
-
-/// An [`Error`] on its way.
-#[derive(Serialize, Deserialize)]
-pub enum Fault {
-    Input(String),
-    Failure(String),
-    Interrupted,
-}
-
-impl From<Error> for Fault {
-    fn from(error: Error) -> Self {
-        match error.kind() {
-            ErrorKind::Input => Self::Input(error.to_string()),
-            ErrorKind::Failure => Self::Failure(error.to_string()),
-            ErrorKind::Interrupted => Self::Interrupted,
-        }
-    }
-}
-
-impl From<Fault> for Error {
-    fn from(fault: Fault) -> Self {
-        match fault {
-            Fault::Input(message) => Self::input(message),
-            Fault::Failure(message) => Self::failure(message),
-            Fault::Interrupted => Self::interrupted("interrupted"),
         }
     }
 }
