@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{Network, Policy, Role};
+use super::network::Network;
+use super::policy::Policy;
+use super::role::Role;
 
 #[derive(Serialize, Deserialize)]
 pub struct BarePolicy {

@@ -1,24 +1,19 @@
 //! Policies as JSON files.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use serde::Serialize;
 
 use super::json::Part;
-use super::network::NetworkFile;
-use super::{Network, Policy, Role, Side};
+use super::network::{Network, NetworkFile};
+use super::policy::{CONTROLLERS, Policy};
+use super::role::Role;
+use super::side::Side;
 use crate::error::{At, Error, Result};
 use crate::input::{look_alike, read_text, same_name, shown};
 
 const FORMAT: u64 = 1;
-/// Genes that weigh the paper's own rules, and the same with a network that corrects them.
-pub const CONTROLLERS: [&str; 2] = ["factors", "neural"];
 const KEYS: [&str; 7] = ["format", "world", "side", "controller", "base", "genes", "network"];
-
-/// The file in which a run folder keeps its champion, or that of one `side` if both evolved.
-pub fn champion_file(side: Option<Side>) -> String {
-    side.map_or_else(|| "champion.json".to_owned(), |side| format!("champion-{side}.json"))
-}
 
 /// A policy as we write it, with every gene listed.
 #[derive(Serialize)]
@@ -52,21 +47,6 @@ impl From<&Policy> for PolicyFile {
             network,
         }
     }
-}
-
-/// The champion's file in a run's folder.
-pub fn champion_path(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
-    let of_side = |side: Side| folder.join(champion_file(Some(side)));
-    let found =
-        side.map(of_side).into_iter().chain([folder.join(champion_file(None))]).find(|path| path.exists());
-    found.ok_or_else(|| {
-        let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
-            "both sides evolved here; give --side prey or --side predator"
-        } else {
-            "this folder has no champion.json; give one replicate's folder if it has them, or else finish its run with `redqueen resume`"
-        };
-        Error::input(why).at(folder.display())
-    })
 }
 
 pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {

@@ -2,7 +2,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::Origin;
+use super::origin::Origin;
 
 /// One number of a genome.
 #[derive(Clone, Copy, Debug)]

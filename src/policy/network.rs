@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::Gene;
+use super::gene::Gene;
 use super::json::Part;
 use crate::error::{Error, Result};
 use crate::input::{Value, same_name, shown};

@@ -2,7 +2,8 @@
 
 use std::fmt::{self, Debug};
 
-use super::{World, show_all};
+use super::World;
+use super::setting::show_all;
 use crate::error::Result;
 use crate::input::{Value, choose};
 

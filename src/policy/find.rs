@@ -1,0 +1,61 @@
+//! Finding the policy that a name or a path stands for.
+
+use std::path::{Path, PathBuf};
+
+use super::file;
+use super::policy::Policy;
+use super::role::Role;
+use super::side::Side;
+use super::species::Species;
+use crate::error::{Error, Result};
+use crate::input::{choose, locate, looks_like_path, position};
+
+impl Role {
+    /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`, or else
+    /// the built-in champion of this name.
+    pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
+        let path = locate(name, folder);
+        let is_path = path.exists() || looks_like_path(name);
+        let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
+            self.built_in(name)
+        } else if path.is_dir() {
+            file::read(self, &champion_path(&path, Some(self.side))?)
+        } else if !path.exists() && Path::new(name).exists() {
+            let why = "no such file; a path starts from the folder of the file that holds it, not from the working one";
+            Err(Error::input(why).at(path.display()))
+        } else {
+            file::read(self, &path)
+        };
+        Ok(policy?.named(name))
+    }
+
+    /// The preset or champion of this name.
+    pub(crate) fn built_in(self, name: &str) -> Result<Policy> {
+        let Species { presets, champions, .. } = self.species;
+        let names = self.preset_names().chain(champions.iter().map(|champion| champion.name));
+        match choose(name, names, "policy", &self.within())?.checked_sub(presets.len()) {
+            Some(place) => Ok(file::parse(self, Path::new(name), champions[place].text)?.named(name)),
+            None => self.preset(name),
+        }
+    }
+}
+
+/// The file in which a run folder keeps its champion, or that of one `side` if both evolved.
+pub fn champion_file(side: Option<Side>) -> String {
+    side.map_or_else(|| "champion.json".to_owned(), |side| format!("champion-{side}.json"))
+}
+
+/// The champion's file in a run's folder.
+pub fn champion_path(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
+    let of_side = |side: Side| folder.join(champion_file(Some(side)));
+    let found =
+        side.map(of_side).into_iter().chain([folder.join(champion_file(None))]).find(|path| path.exists());
+    found.ok_or_else(|| {
+        let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
+            "both sides evolved here; give --side prey or --side predator"
+        } else {
+            "this folder has no champion.json; give one replicate's folder if it has them, or else finish its run with `redqueen resume`"
+        };
+        Error::input(why).at(folder.display())
+    })
+}

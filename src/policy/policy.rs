@@ -1,0 +1,156 @@
+//! A policy, and making one from a preset.
+
+use super::gene::Gene;
+use super::network::{self, Network};
+use super::role::Role;
+use super::species::Preset;
+use crate::error::{Error, Result};
+use crate::input::{Value, choose, listing};
+
+/// Genes that weigh the paper's own rules, and the same with a network that corrects them.
+pub const CONTROLLERS: [&str; 2] = ["factors", "neural"];
+
+/// How one side behaves: the senses of a preset, a value for each gene, and perhaps a network that corrects them.
+///
+/// A paper's policy and an evolved one are the same kind of thing, and the same code runs both.
+#[derive(Clone, Debug)]
+pub struct Policy {
+    pub(super) name: String,
+    pub(super) role: Role,
+    pub(super) base: &'static Preset,
+    pub(super) genes: Vec<f64>,
+    pub(super) network: Option<Network>,
+}
+
+impl Policy {
+    /// What tables call it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The senses of the preset that it derives from.
+    pub fn senses(&self) -> &'static str {
+        self.base.senses
+    }
+
+    /// The genes, in the order in which the world declares its genes.
+    pub fn genes(&self) -> &[f64] {
+        &self.genes
+    }
+
+    /// The value of the gene of this name.
+    pub fn gene(&self, name: &str) -> Option<f64> {
+        self.role.gene_place(name).ok().map(|place| self.genes[place])
+    }
+
+    /// The same policy under another name.
+    pub fn named(self, name: impl Into<String>) -> Self {
+        Self { name: name.into(), ..self }
+    }
+
+    /// The same policy with one gene changed.
+    pub fn with_gene(mut self, name: &str, value: f64) -> Result<Self> {
+        self.assign(name, &Value::word(value))?;
+        Ok(self)
+    }
+
+    pub(crate) fn assign(&mut self, name: &str, value: &Value) -> Result<()> {
+        let place = self.role.gene_place(name)?;
+        let gene = &self.role.species.genes[place];
+        self.genes[place] = value.real(gene.name, gene.bounds())?;
+        Ok(())
+    }
+
+    pub(crate) fn network(&self) -> Option<&Network> {
+        self.network.as_ref()
+    }
+
+    pub(crate) fn with_network(self, network: Network) -> Self {
+        Self { network: Some(network), ..self }
+    }
+
+    pub(crate) fn controller(&self) -> &'static str {
+        CONTROLLERS[usize::from(self.network.is_some())]
+    }
+
+    /// What evolves: the network's weights if it has one, and otherwise the genes.
+    pub(crate) fn genome(&self) -> &[f64] {
+        self.network.as_ref().map_or(&self.genes, |network| &network.weights)
+    }
+
+    /// The bounds and scale of each part of the genome.
+    pub(crate) fn genome_layout(&self) -> Vec<Gene> {
+        let weights = |network: &Network| vec![network::WEIGHT; network.weights.len()];
+        self.network.as_ref().map_or_else(|| self.role.species.genes.to_vec(), weights)
+    }
+
+    /// The same with a genome that the caller has kept within bounds.
+    pub(crate) fn with_genome(&self, genome: Vec<f64>) -> Self {
+        let mut policy = self.clone();
+        *policy.network.as_mut().map_or(&mut policy.genes, |network| &mut network.weights) = genome;
+        policy
+    }
+
+    pub(crate) fn role(&self) -> Role {
+        self.role
+    }
+
+    /// The preset that it derives from.
+    pub(crate) fn base(&self) -> Self {
+        self.role.policy(self.base)
+    }
+
+    /// The preset that this is, if no gene was changed.
+    pub(crate) fn as_preset(&self) -> Option<&'static Preset> {
+        (*self == self.base()).then_some(self.base)
+    }
+}
+
+/// Policies are equal if they behave alike, whatever they are called.
+impl PartialEq for Policy {
+    fn eq(&self, other: &Self) -> bool {
+        (self.role.world, self.role.side, self.senses())
+            == (other.role.world, other.role.side, other.senses())
+            && (&self.genes, &self.network) == (&other.genes, &other.network)
+    }
+}
+
+impl Role {
+    /// The preset of this name.
+    pub fn preset(self, name: &str) -> Result<Policy> {
+        Ok(self.policy(&self.species.presets[choose(name, self.preset_names(), "policy", &self.within())?]))
+    }
+
+    /// Every preset, the side's default first.
+    pub fn presets(self) -> impl Iterator<Item = Policy> {
+        self.species.presets.iter().map(move |preset| self.policy(preset))
+    }
+
+    /// The side's default preset.
+    pub(crate) fn first_preset(self) -> Policy {
+        self.policy(&self.species.presets[0])
+    }
+
+    /// Refuses an empty list, and a policy of another world or side.
+    pub(crate) fn check_cast(self, policies: &[Policy]) -> Result<()> {
+        let Self { world, side, .. } = self;
+        match policies.iter().find(|policy| (policy.role.world, policy.role.side) != (world, side)) {
+            Some(Policy { name, role, .. }) => Err(Error::input(format!(
+                "`{name}` is for the {} of {}; give a policy for the {side} of {world}",
+                role.side, role.world
+            ))),
+            None if policies.is_empty() => {
+                Err(Error::input(format!("no {side} policy is named; use {}", listing(self.preset_names()))))
+            }
+            None => Ok(()),
+        }
+    }
+
+    pub(super) fn policy(self, base: &'static Preset) -> Policy {
+        let value = |gene: &Gene| {
+            base.changes.iter().find(|(name, _)| *name == gene.name).map_or(gene.default, |(_, value)| *value)
+        };
+        let genes = self.species.genes.iter().map(value).collect();
+        Policy { name: base.name.to_owned(), role: self, base, genes, network: None }
+    }
+}
