@@ -6,7 +6,7 @@ use clap_complete::Shell;
 
 use super::output::print_text;
 use crate::error::Result;
-use crate::run::experiment::templates::Shipped;
+use crate::run::experiment::templates::Templates;
 use crate::world::Registry;
 
 /// Print a script that lets a shell complete commands, flags, worlds and paths
@@ -38,7 +38,7 @@ fn hinted(arg: Arg, worlds: &[&'static str]) -> Arg {
         "WORLD" => worlds.to_vec(),
         "WORLD|all" => [worlds, &["all"]].concat(),
         "NAME" => {
-            Shipped::all().experiments.iter().map(|starter| starter.name).chain(worlds.to_vec()).collect()
+            Templates::all().experiments.iter().map(|template| template.name).chain(worlds.to_vec()).collect()
         }
         "prey|predator" => vec!["prey", "predator"],
         "DIR" => return arg.value_hint(ValueHint::DirPath),

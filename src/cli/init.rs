@@ -11,7 +11,7 @@ use crate::error::{At, Error, Result};
 use crate::files::{self, Route};
 use crate::input::{nearest, shown};
 use crate::report::render::presentation::Presentable;
-use crate::run::experiment::templates::{Shipped, Starter};
+use crate::run::experiment::templates::{Template, Templates};
 use crate::world::Registry;
 
 /// Write a commented experiment to start from
@@ -22,7 +22,7 @@ use crate::world::Registry;
   redqueen init --list")]
 pub struct Init {
     /// A built-in experiment, or a world for one that evolves its prey
-    #[arg(value_name = "NAME", default_value = Starter::DEFAULT)]
+    #[arg(value_name = "NAME", default_value = Template::DEFAULT)]
     name: String,
     /// The file to write, which must not exist [default: NAME.toml]
     #[arg(long, value_name = "FILE")]
@@ -37,19 +37,19 @@ pub struct Init {
 impl Init {
     pub fn run(self, registry: &Registry) -> Result<()> {
         if self.list {
-            return self.output.print(&Shipped::all());
+            return self.output.print(&Templates::all());
         }
-        let starter =
-            starter_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
-        let path = self.out.unwrap_or_else(|| format!("{}.toml", starter.name).into());
+        let template =
+            template_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
+        let path = self.out.unwrap_or_else(|| format!("{}.toml", template.name).into());
         refuse_taken(&path)?;
         Guard::default().check(std::slice::from_ref(&path)).at("--out")?;
 
         let run = Path::new(RUNS).join(path.file_stem().unwrap_or_default());
         // A line break in a path would end the comment that it stands in.
         let [file, run] = [&path, &run].map(|path| shell_word(path).replace(char::is_control, "?"));
-        let text = (starter.text.replace(&format!("runs/{}", starter.name), &run))
-            .replace(&format!("experiments/{}.toml", starter.name), &file);
+        let text = (template.text.replace(&format!("runs/{}", template.name), &run))
+            .replace(&format!("experiments/{}.toml", template.name), &file);
         files::write(&path, text)?;
         wrote(&path);
         tell(&format!(
@@ -62,9 +62,9 @@ impl Init {
 
 /// Refuses a missing experiment that `init` could write, and says how.
 pub fn refuse_unwritten(path: &Path, registry: &Registry) -> Result<()> {
-    match starter_at(path, registry).filter(|_| path.try_exists().is_ok_and(|exists| !exists)) {
+    match template_at(path, registry).filter(|_| path.try_exists().is_ok_and(|exists| !exists)) {
         None => Ok(()),
-        Some(Starter { name, .. }) => Err(Error::input(format!(
+        Some(Template { name, .. }) => Err(Error::input(format!(
             "no such file; `redqueen init {name}` writes the built-in experiment of that name, as {name}.toml"
         ))
         .at(path.display())),
@@ -72,17 +72,19 @@ pub fn refuse_unwritten(path: &Path, registry: &Registry) -> Result<()> {
 }
 
 /// The experiment that `NAME`, `NAME.toml` or `experiments/NAME.toml` stands for.
-fn starter_at(path: &Path, registry: &Registry) -> Option<Starter> {
-    [path.as_os_str(), path.file_stem()?].into_iter().find_map(|name| Starter::find(name.to_str()?, registry))
+fn template_at(path: &Path, registry: &Registry) -> Option<Template> {
+    [path.as_os_str(), path.file_stem()?]
+        .into_iter()
+        .find_map(|name| Template::find(name.to_str()?, registry))
 }
 
 fn unknown(name: &str, registry: &Registry) -> Error {
-    let shipped = Shipped::all();
+    let templates = Templates::all();
     let worlds = registry.worlds().map(|world| world.spec().name);
-    let names: Vec<&str> = shipped.experiments.iter().map(|starter| starter.name).chain(worlds).collect();
+    let names: Vec<&str> = templates.experiments.iter().map(|template| template.name).chain(worlds).collect();
     let guess =
         nearest(name, &names).map_or_else(|| "use".to_owned(), |near| format!("did you mean `{near}`? Use"));
-    let table = shipped.document().to_text();
+    let table = templates.document().to_text();
     Error::input(format!(
         "unknown experiment `{}`; {guess} one of these:\n\n{}",
         shown(name),

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::slips::{NUMBER_FIX, is_marked_number, look_alike};
+use super::mistakes::{NUMBER_FIX, is_marked_number, look_alike};
 use crate::error::{Error, Result};
 
 const LONGEST: Duration = Duration::from_secs(366 * 24 * 3600);

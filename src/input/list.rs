@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::slips::shown;
+use super::mistakes::shown;
 use crate::error::{Error, Result};
 
 /// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes or braces parts nothing.

@@ -2,16 +2,16 @@
 
 mod duration;
 mod list;
+mod mistakes;
 mod names;
 mod range;
-mod slips;
 mod text;
 mod value;
 
 pub use duration::duration;
 pub use list::{enclosed, locate, looks_like_path, rejoin, split_assignment, split_paths};
+pub use mistakes::{line_fix, look_alike, shown};
 pub use names::{choose, fold, listing, nearest, position, same_name};
 pub use range::expand_list;
-pub use slips::{line_fix, look_alike, shown};
 pub use text::read_text;
 pub use value::Value;

@@ -1,6 +1,6 @@
 //! Matching a typed name against the known ones.
 
-use super::slips::{look_alike, shown};
+use super::mistakes::{look_alike, shown};
 use crate::error::{Error, Result};
 
 /// How alike, from 0 to 1, a name must be to be offered as the one that was meant.

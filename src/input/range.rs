@@ -1,7 +1,7 @@
 //! Lists of values that may hold ranges, such as `1,2,5..8` or `0.1..2:0.1`.
 
 use super::list::enclosed;
-use super::slips::{NUMBER_FIX, is_digits, shown};
+use super::mistakes::{NUMBER_FIX, is_digits, shown};
 use super::value::{Value, plain_number};
 use crate::error::{Error, Result};
 

@@ -4,8 +4,8 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use super::list::{enclosed, split_list, unquoted};
+use super::mistakes::{NUMBER_FIX, is_marked_number, look_alike, may_be_thousands, shown};
 use super::names::{choose, position};
-use super::slips::{NUMBER_FIX, is_marked_number, look_alike, may_be_thousands, shown};
 use crate::error::{Error, Result};
 
 /// Above this a real no longer holds every whole number.

@@ -1,7 +1,5 @@
 //! Genes, genomes and policies: what decides how one side behaves.
 
-#[cfg(feature = "mpi")]
-mod bare;
 mod champion;
 mod egocentric;
 mod file;
@@ -11,14 +9,14 @@ mod inference;
 mod json;
 mod network;
 mod origin;
+#[cfg(feature = "mpi")]
+mod packed;
 #[expect(clippy::module_inception)]
 mod policy;
 mod role;
 mod side;
 mod species;
 
-#[cfg(feature = "mpi")]
-pub(crate) use bare::BarePolicy;
 pub(crate) use champion::{Champion, champions};
 pub(crate) use egocentric::{LocalAxes, Nearby, nearness};
 pub(crate) use file::{PolicyFile, read_header};
@@ -27,6 +25,8 @@ pub use gene::Gene;
 pub(crate) use inference::{Inference, Signals, gain, signals};
 pub(crate) use network::{Network, NetworkSpec, Signal, hidden_sizes};
 pub use origin::Origin;
+#[cfg(feature = "mpi")]
+pub(crate) use packed::PackedPolicy;
 pub(crate) use policy::CONTROLLERS;
 pub use policy::Policy;
 pub use role::Role;

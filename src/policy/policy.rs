@@ -132,7 +132,7 @@ impl Role {
     }
 
     /// Refuses an empty list, and a policy of another world or side.
-    pub(crate) fn check_cast(self, policies: &[Policy]) -> Result<()> {
+    pub(crate) fn check_policies(self, policies: &[Policy]) -> Result<()> {
         let Self { world, side, .. } = self;
         match policies.iter().find(|policy| (policy.role.world, policy.role.side) != (world, side)) {
             Some(Policy { name, role, .. }) => Err(Error::input(format!(

@@ -108,7 +108,7 @@ impl Comparison {
         Value::word(self.episodes).whole("episodes", 1..=MAX_EPISODES)?;
         for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
             self.objective(side)?;
-            self.settings.world().spec().role(side).check_cast(policies)?;
+            self.settings.world().spec().role(side).check_policies(policies)?;
         }
         let pairs = self.prey.len() * self.predators.len();
         if (pairs as u64).saturating_mul(self.episodes as u64) > MAX_BATCH {

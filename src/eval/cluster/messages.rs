@@ -11,7 +11,7 @@ use crate::eval::evaluator::cores;
 use crate::eval::fault::Fault;
 use crate::eval::work::{Batch, Outcomes, Player};
 use crate::eval::{Pairing, Seeds};
-use crate::policy::{BarePolicy, Side};
+use crate::policy::{PackedPolicy, Side};
 use crate::world::{CalibrationResult, Registry, Settings};
 
 pub const SAME_BUILD: &str = "run the same build of redqueen on every machine";
@@ -82,8 +82,8 @@ pub struct Job {
 #[derive(Serialize, Deserialize)]
 struct BarePairing {
     settings: Vec<f64>,
-    prey: BarePolicy,
-    predator: BarePolicy,
+    prey: PackedPolicy,
+    predator: PackedPolicy,
     calibration_result: Brief,
 }
 
@@ -157,8 +157,8 @@ impl Job {
         let clothe = |bare: BarePairing| {
             Some((
                 Settings::from_values(world, bare.settings)?,
-                bare.prey.cast(prey)?,
-                bare.predator.cast(predators)?,
+                bare.prey.unpack(prey)?,
+                bare.predator.unpack(predators)?,
             ))
         };
         let casts = self.pairings.into_iter().map(clothe).collect::<Option<Vec<_>>>().ok_or_else(unlike)?;

@@ -3,9 +3,9 @@
 use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Table, row};
-use crate::run::experiment::templates::Shipped;
+use crate::run::experiment::templates::Templates;
 
-impl Presentable for Shipped {
+impl Presentable for Templates {
     fn document(&self) -> Document {
         Document::default()
             .table(self.tidy().ending_in_prose())
@@ -15,7 +15,7 @@ impl Presentable for Shipped {
     fn tidy(&self) -> Table {
         Table::new(
             ["name", "about"],
-            self.experiments.iter().map(|starter| row![starter.name, &starter.about]),
+            self.experiments.iter().map(|template| row![template.name, &template.about]),
         )
     }
 }

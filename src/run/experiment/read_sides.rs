@@ -214,7 +214,7 @@ fn opponents(entry: &Entry, role: Role, both: bool) -> Result<Vec<Policy>> {
     }
     let policies =
         names.into_iter().map(|name| role.find(name, &entry.folder)).collect::<Result<Vec<_>>>()?;
-    role.check_cast(&policies)?;
+    role.check_policies(&policies)?;
     Ok(policies)
 }
 

@@ -37,7 +37,7 @@ const FILES: &[(&str, &str)] = files![
 
 /// A commented experiment to start from.
 #[derive(Serialize)]
-pub struct Starter {
+pub struct Template {
     pub name: &'static str,
     pub about: String,
     /// Its comments call it `experiments/NAME.toml`, and its run `runs/NAME`.
@@ -47,17 +47,17 @@ pub struct Starter {
 
 /// All the shipped experiments.
 #[derive(Serialize)]
-pub struct Shipped {
-    pub experiments: Vec<Starter>,
+pub struct Templates {
+    pub experiments: Vec<Template>,
 }
 
-impl Shipped {
+impl Templates {
     pub fn all() -> Self {
-        Self { experiments: FILES.iter().map(|&(name, text)| Starter::new(name, text.to_owned())).collect() }
+        Self { experiments: FILES.iter().map(|&(name, text)| Template::new(name, text.to_owned())).collect() }
     }
 }
 
-impl Starter {
+impl Template {
     pub const DEFAULT: &str = FILES[0].0;
 
     /// The shipped experiment of this name, or one for the prey of the world of this name.

@@ -4,8 +4,8 @@ use super::Experiment;
 use super::evolving_side::EvolvingSide;
 use crate::policy::Policy;
 
-/// The champion and the start.
-const PRINCIPALS: usize = 2;
+/// How many of the policies, from the first, have rows for single opponents and sets of settings.
+const CHAMPION_AND_START: usize = 2;
 
 /// Rows of the table: the first few policies, each pooled over some opponents and sets of settings.
 pub struct Block {
@@ -44,8 +44,8 @@ impl<'a> TestPlan<'a> {
     ) -> Self {
         let others = start.role().presets().filter(|preset| preset != start);
         let policies: Vec<_> = [champion.clone(), start.clone()].into_iter().chain(others).collect();
-        let strangers = against[0].role().presets().filter(|preset| !against.contains(preset));
-        let opponents: Vec<_> = against.iter().cloned().chain(strangers).collect();
+        let unseen = against[0].role().presets().filter(|preset| !against.contains(preset));
+        let opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
 
         let (panel, settings_sets) =
             (Vec::from_iter(0..against.len()), Vec::from_iter(0..experiment.settings_sets().len()));
@@ -54,16 +54,17 @@ impl<'a> TestPlan<'a> {
             opponents: panel.clone(),
             settings_sets: settings_sets.clone(),
         }];
-        let principals = |opponents, settings_sets| Block { policies: PRINCIPALS, opponents, settings_sets };
+        let champion_and_start =
+            |opponents, settings_sets| Block { policies: CHAMPION_AND_START, opponents, settings_sets };
         blocks.extend(
             settings_sets
                 .iter()
                 .filter(|_| settings_sets.len() > 1)
-                .map(|&set| principals(panel.clone(), vec![set])),
+                .map(|&set| champion_and_start(panel.clone(), vec![set])),
         );
         // A panel of one has its rows already.
         let singles = usize::from(panel.len() == 1)..opponents.len();
-        blocks.extend(singles.map(|opponent| principals(vec![opponent], settings_sets.clone())));
+        blocks.extend(singles.map(|opponent| champion_and_start(vec![opponent], settings_sets.clone())));
 
         let rows =
             blocks.iter().flat_map(|block| (0..block.policies).flat_map(|policy| block.meetings(policy)));

@@ -70,7 +70,7 @@ pub struct Loss {
 impl Ablation {
     pub fn check(&self) -> Result<()> {
         self.settings.check()?;
-        self.settings.world().spec().role(self.side().other()).check_cast(&self.against)?;
+        self.settings.world().spec().role(self.side().other()).check_policies(&self.against)?;
         let changed = self.changed().len();
         if changed == 0 {
             return Err(Error::input(format!(

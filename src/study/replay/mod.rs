@@ -46,7 +46,7 @@ impl Replay {
     pub fn check(&self) -> Result<()> {
         self.settings.check()?;
         for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
-            self.settings.world().spec().role(side).check_cast(policies)?;
+            self.settings.world().spec().role(side).check_policies(policies)?;
         }
         let (pairs, (from, to)) = (self.pairings().count(), self.window.clone().into_inner());
         if pairs > MAX_PAIRS {

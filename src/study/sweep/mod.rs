@@ -45,7 +45,7 @@ impl Sweep {
     pub fn check(&self) -> Result<()> {
         self.shown_metric()?;
         for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
-            self.settings.world().spec().role(side).check_cast(policies)?;
+            self.settings.world().spec().role(side).check_policies(policies)?;
         }
         self.check_size()?;
         (0..self.points_per_pair()).try_for_each(|index| {

@@ -7,7 +7,7 @@ use super::policy::Policy;
 use super::role::Role;
 
 #[derive(Serialize, Deserialize)]
-pub struct BarePolicy {
+pub struct PackedPolicy {
     /// A place among the presets.
     base: usize,
     genes: Vec<f64>,
@@ -15,7 +15,7 @@ pub struct BarePolicy {
     network: Option<(Vec<usize>, Vec<f64>)>,
 }
 
-impl From<&Policy> for BarePolicy {
+impl From<&Policy> for PackedPolicy {
     fn from(policy: &Policy) -> Self {
         Self {
             base: policy
@@ -31,9 +31,9 @@ impl From<&Policy> for BarePolicy {
     }
 }
 
-impl BarePolicy {
+impl PackedPolicy {
     /// `None` if it does not fit the role.
-    pub fn cast(self, role: Role) -> Option<Policy> {
+    pub fn unpack(self, role: Role) -> Option<Policy> {
         let base =
             role.species.presets.get(self.base).filter(|_| self.genes.len() == role.species.genes.len())?;
         let network = self.network.map(|(sizes, weights)| Network { sizes, weights });
