@@ -27,10 +27,11 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
+use clap::error::{ContextKind, ContextValue};
 use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
 
 use crate::error::{Error, ErrorKind, Result};
-use crate::input::locate;
+use crate::input::{locate, nearest};
 use crate::world::Registry;
 
 /// Evolve predator and prey strategies in published simulations, and compare them with the papers' own
@@ -70,7 +71,8 @@ pub fn command_line(registry: &Registry) -> ExitCode {
 fn parse_and_run(registry: &Registry) -> u8 {
     match parse() {
         Ok(cli) => run(cli.command, registry).map_or_else(|error| fail(&error), |()| 0),
-        Err(help_or_error) => {
+        Err(mut help_or_error) => {
+            keep_near_hints(&mut help_or_error);
             let _ = help_or_error.print();
             help_or_error.exit_code() as u8
         }
@@ -89,6 +91,28 @@ fn with_located_path(arg: Arg) -> Arg {
     }
     let located = |path: PathBuf| path.to_str().map(|text| locate(text, Path::new(""))).unwrap_or(path);
     arg.value_parser(PathBufValueParser::new().map(located))
+}
+
+/// Holds clap's hints to the same standard as ours. By itself it offers `--threads` for `--target`.
+fn keep_near_hints(error: &mut clap::Error) {
+    for (typed, hint) in [
+        (ContextKind::InvalidSubcommand, ContextKind::SuggestedSubcommand),
+        (ContextKind::InvalidArg, ContextKind::SuggestedArg),
+        (ContextKind::InvalidValue, ContextKind::SuggestedValue),
+    ] {
+        let Some(typed) = error.get(typed).map(ContextValue::to_string) else { continue };
+        let is_near =
+            |name: &String| nearest(typed.trim_start_matches('-'), &[name.trim_start_matches('-')]).is_some();
+        let near = match error.remove(hint) {
+            Some(ContextValue::String(name)) => Some(name).filter(is_near),
+            // clap lists the most similar last.
+            Some(ContextValue::Strings(names)) => names.into_iter().rfind(is_near),
+            _ => None,
+        };
+        if let Some(name) = near {
+            error.insert(hint, ContextValue::String(name));
+        }
+    }
 }
 
 fn run(command: Command, registry: &Registry) -> Result<()> {

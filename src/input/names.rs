@@ -3,8 +3,8 @@
 use super::mistakes::{look_alike, shown};
 use crate::error::{Error, Result};
 
-/// How alike, from 0 to 1, a name must be to be offered as the one that was meant.
-const LIKENESS: f64 = 0.5;
+/// The most characters of a typed name that are compared. It bounds the time that a hint takes.
+const MOST_COMPARED: usize = 100;
 
 /// The name in lower case, with `_` for `-`, and without spaces around it.
 pub fn fold(name: &str) -> String {
@@ -52,15 +52,24 @@ pub fn listing<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     }
 }
 
-/// The known name that `typed` is most likely a slip for.
+/// The known name that `typed` is a misspelling or an abbreviation of, if any. Of equally near ones, the first.
 pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
-    let typed: String = fold(typed).chars().take(100).collect();
-    known
-        .iter()
-        .map(|name| (strsim::normalized_damerau_levenshtein(&typed, &fold(name)), *name))
-        .filter(|(likeness, _)| *likeness >= LIKENESS)
-        .max_by(|a, b| a.0.total_cmp(&b.0))
-        .map(|(_, name)| name)
+    let typed: String = fold(typed).chars().take(MOST_COMPARED).collect();
+    let edits_if_near = |name: &str| {
+        let edits = strsim::damerau_levenshtein(&typed, name);
+        // More edits than these turn one real word into another, as from `target` to `start`.
+        let most_edits = match typed.len().max(name.len()) {
+            ..3 => 0,
+            3..7 => 1,
+            7.. => 2,
+        };
+        // `pop` abbreviates `population`, but `prey` is a whole word and means something other than `prey_sight`.
+        let abbreviates =
+            typed.len() >= 3 && name.strip_prefix(&typed).is_some_and(|rest| !rest.starts_with('_'));
+        (edits <= most_edits || abbreviates).then_some(edits)
+    };
+    let near = known.iter().filter_map(|&name| Some((edits_if_near(&fold(name))?, name)));
+    near.min_by_key(|&(edits, _)| edits).map(|(_, name)| name)
 }
 
 #[cfg(test)]
@@ -75,9 +84,39 @@ mod tests {
     }
 
     #[test]
-    fn a_slip_is_offered_the_nearest_name() {
+    fn a_misspelling_is_offered_the_nearest_name() {
         let error = choose("popluation", KEYS, "key", "in [search]").unwrap_err();
         assert_eq!(error.to_string(), "unknown key `popluation` in [search]; did you mean `population`?");
+    }
+
+    #[test]
+    fn a_name_is_near_if_it_is_misspelled_or_cut_short() {
+        for (typed, meant) in [
+            ("fod", "food"),
+            ("pgn", "png"),
+            ("Genrations", "generations"),
+            ("n_generations", "generations"),
+            ("elitism", "elites"),
+            ("cma", "cmaes"),
+        ] {
+            assert_eq!(nearest(typed, &["seed", meant]), Some(meant), "{typed}");
+        }
+    }
+
+    #[test]
+    fn another_real_word_is_not_near() {
+        for (typed, other) in [
+            ("target", "start"),
+            ("selection", "generations"),
+            ("max_episodes", "test_episodes"),
+            ("predator_speed", "predator_sight"),
+            ("stride", "side"),
+            ("gp", "ga"),
+            ("prey", "prey_sight"),
+            ("", "ga"),
+        ] {
+            assert_eq!(nearest(typed, &[other]), None, "{typed}");
+        }
     }
 
     #[test]
