@@ -13,7 +13,6 @@ use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
-use crate::input::rejoin;
 use crate::study::{self, Comparison, Lineup, Survey, Variation};
 use crate::world::{Registry, Spec};
 
@@ -57,7 +56,7 @@ impl Sweep {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let lineup = self.contest.lineup(usize::MAX, registry)?;
         let variation = |text: &String| variation(text, &lineup).at(format_args!("--vary {text}"));
-        let variations: Vec<_> = rejoin(&self.vary).iter().map(variation).collect::<Result<_>>()?;
+        let variations: Vec<_> = self.vary.iter().map(variation).collect::<Result<_>>()?;
         let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
         self.contest.note_other_settings(&lineup, &varied, registry);
         let sweep = study::Sweep {

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::mistakes::shown;
 use crate::error::{Error, Result};
 
-/// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes or braces parts nothing.
+/// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes or braces does not end an item.
 pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
     let mut rest = Some(enclosed(text, '[', ']').unwrap_or(text));
     let items = std::iter::from_fn(move || {
@@ -16,8 +16,8 @@ pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
             '{' => text[1..].find(['{', '}']).filter(|&end| text[1 + end..].starts_with('}')),
             _ => None,
         });
-        let sheltered = closing.map_or(0, |end| end + 2);
-        let comma = text[sheltered..].find(',').map(|comma| sheltered + comma);
+        let quoted_length = closing.map_or(0, |end| end + 2);
+        let comma = text[quoted_length..].find(',').map(|comma| quoted_length + comma);
         rest = comma.map(|comma| &text[comma + 1..]);
         Some(unquoted(&text[..comma.unwrap_or(text.len())]))
     });
@@ -45,23 +45,14 @@ pub fn locate(path: &str, folder: &Path) -> PathBuf {
     }
 }
 
-/// Puts together the arguments that a shell made of one list, by parting it at the spaces after its commas.
-pub fn rejoin(arguments: &[String]) -> Vec<String> {
-    let mut lists: Vec<String> = Vec::new();
-    for argument in arguments {
-        match lists.last_mut() {
-            Some(list) if list.ends_with(',') && !argument.contains('=') => *list += &format!(" {argument}"),
-            _ => lists.push(argument.clone()),
-        }
-    }
-    lists
-}
-
 /// The two halves of `KEY=VALUE`.
 pub fn split_assignment(text: &str) -> Result<(&str, &str)> {
-    text.split_once('=')
-        .map(|(key, value)| (key.trim(), value.trim()))
-        .ok_or_else(|| Error::input(format!("`{}` has no `=`; write it as KEY=VALUE", shown(text))))
+    text.split_once('=').map(|(key, value)| (key.trim(), value.trim())).ok_or_else(|| {
+        Error::input(format!(
+            "`{}` has no `=`; write it as KEY=VALUE, and put it in quotes if it has spaces",
+            shown(text)
+        ))
+    })
 }
 
 /// What stands between `open` at the start of the text and `close` at its end.
@@ -80,7 +71,7 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_commas_outside_quotes_and_braces_part_a_list() {
+    fn only_commas_outside_quotes_and_braces_split_a_list() {
         let items = |text| split_list(text).collect::<Vec<_>>();
         assert_eq!(items(r#"["a, b", 'c', , d]"#), ["a, b", "c", "d"]);
         assert_eq!(items("{a=1, b=2}, {a=3}"), ["{a=1, b=2}", "{a=3}"]);

@@ -9,7 +9,7 @@ mod text;
 mod value;
 
 pub use duration::duration;
-pub use list::{enclosed, locate, looks_like_path, rejoin, split_assignment, split_paths};
+pub use list::{enclosed, locate, looks_like_path, split_assignment, split_paths};
 pub use mistakes::{line_fix, look_alike, shown};
 pub use names::{choose, fold, listing, nearest, position, same_name};
 pub use range::expand_list;

@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 /// The largest experiment or policy file.
 const MAX_MEGABYTES: u64 = 1;
 
-/// The file's text with `\n` line ends, from UTF-8 or UTF-16, with or without a byte-order mark.
+/// The file's text with `\n` line ends, from UTF-8, or from UTF-16 that has a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {
     let refuse = |why: String| Error::input(why).at(path.display());
     let limit = MAX_MEGABYTES << 20;
@@ -25,29 +25,19 @@ pub fn read_text(path: &Path) -> Result<String> {
         return Err(refuse(format!("it is larger than {MAX_MEGABYTES} MB; check that it is the right file")));
     }
     decode(&bytes).map_err(|line| {
-        let why = "this is not UTF-8 or UTF-16 text, but perhaps Latin-1, Windows-1252 or no text at all; save it as UTF-8";
+        let why = "this is not UTF-8, but perhaps Latin-1, Windows-1252, UTF-16 without a byte-order mark, \
+                   or no text at all; save it as UTF-8";
         Error::input(why).at(format_args!("{}:{line}", path.display()))
     })
 }
 
-/// The text, or else the number of the first line that is none.
+/// The text, or else the number of the first line that is not text.
 fn decode(bytes: &[u8]) -> Result<String, usize> {
-    // No text holds a NUL, so it can stand for whatever cannot be decoded.
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [1..=255, 0, ..] => from_utf16(bytes, u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, 1..=255, ..] => from_utf16(bytes, u16::from_be_bytes),
-        _ => (bytes.utf8_chunks())
-            .flat_map(|chunk| [chunk.valid(), if chunk.invalid().is_empty() { "" } else { "\0" }])
-            .collect(),
-    };
-    let text = text.trim_start_matches('\u{FEFF}').replace("\r\n", "\n").replace('\r', "\n");
-    text.lines().position(|line| line.contains('\0')).map_or(Ok(text), |line| Err(line + 1))
-}
-
-fn from_utf16(bytes: &[u8], unit: fn([u8; 2]) -> u16) -> String {
-    let (pairs, odd) = bytes.as_chunks();
-    let units = pairs.iter().copied().map(unit).chain(odd.iter().map(|_| 0));
-    char::decode_utf16(units).map(|character| character.unwrap_or('\0')).collect()
+    let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    let text = text.replace("\r\n", "\n").replace('\r', "\n");
+    let is_faulty =
+        |line: &str| line.contains('\0') || is_malformed && line.contains(char::REPLACEMENT_CHARACTER);
+    text.lines().position(is_faulty).map_or(Ok(text), |line| Err(line + 1))
 }
 
 #[cfg(test)]
@@ -56,10 +46,11 @@ mod tests {
 
     #[test]
     fn every_encoding_and_line_end_gives_the_same_text() {
-        for saved in ["é = 1\n", "\u{FEFF}é = 1\r\n", "é = 1\r"] {
-            let little = saved.encode_utf16().flat_map(u16::to_le_bytes).collect();
-            let big = saved.encode_utf16().flat_map(u16::to_be_bytes).collect();
-            for bytes in [saved.as_bytes().to_vec(), little, big] {
+        for saved in ["é = 1\n", "é = 1\r\n", "é = 1\r"] {
+            let marked = format!("\u{FEFF}{saved}");
+            let little = marked.encode_utf16().flat_map(u16::to_le_bytes).collect();
+            let big = marked.encode_utf16().flat_map(u16::to_be_bytes).collect();
+            for bytes in [saved.as_bytes().to_vec(), marked.into_bytes(), little, big] {
                 assert_eq!(decode(&bytes).as_deref(), Ok("é = 1\n"));
             }
         }
@@ -69,6 +60,7 @@ mod tests {
     fn other_bytes_are_refused_at_their_line() {
         assert_eq!(decode(b"a\r\n\xE9b"), Err(2));
         assert_eq!(decode(b"\xFF\xFEa"), Err(1));
+        assert_eq!(decode(b"a\0=\0"), Err(1));
         assert_eq!(decode(b"\xFF\xFE\0\0a\0\0\0"), Err(1));
     }
 }

@@ -42,7 +42,7 @@ fn savings(text: &str) -> Vec<Vec<u8>> {
     ];
     let wide = [u16::to_le_bytes, u16::to_be_bytes]
         .into_iter()
-        .flat_map(|bytes| [text, &marked].map(|text| text.encode_utf16().flat_map(bytes).collect()));
+        .map(|bytes| marked.encode_utf16().flat_map(bytes).collect());
     texts.into_iter().map(String::into_bytes).chain(wide).collect()
 }
 
@@ -234,7 +234,7 @@ fn each_form_of_a_flag_gives_the_clean_result() {
     let sweep =
         "sweep|--world|swarm|--prey|jump|--predator|png|--episodes|1|--out|sweep|--format|csv|--vary|";
     let expected = run(&format!("{sweep}prey_sight=2,4,6"));
-    for typed in ["Prey-Sight = [2, 4.0, 6e0]", "prey_sight=2,|4,|6", "prey_sight=2 .. 6.0 : 2"] {
+    for typed in ["Prey-Sight = [2, 4.0, 6e0]", "prey_sight=2, 4, 6", "prey_sight=2 .. 6.0 : 2"] {
         assert_eq!(run(&format!("{sweep}{typed}")), expected, "{typed}");
     }
 }
@@ -266,6 +266,7 @@ fn an_ambiguous_flag_is_refused_with_its_cause() {
         ("--set", "steps=10,000", "between the thousands"),
         ("--episodes", "1.000", "decimals or thousands"),
         ("--prey", "“jump”", "curly quotes"),
+        ("--vary", "4,", "put it in quotes"),
         ("--vary", "obstacles=1,000", "between the thousands"),
         ("--vary", "prey_sight=0,5, 1,25", "a point for decimals"),
         ("--vary", "prey_sight=0,5;1,5", "a point for decimals"),
