@@ -11,8 +11,7 @@ use super::invocation::Invocation;
 use super::options::{Length, Threads, seed};
 use super::output::{Output, tell};
 use crate::error::{At, Result};
-use crate::run::experiment::Experiment;
-use crate::run::experiment::entries::Entry;
+use crate::run::experiment::{Experiment, Override};
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Job;
 use crate::run::store::folder::unused_path;
@@ -58,7 +57,10 @@ pub struct Evolve {
 impl Evolve {
     pub fn run(self, registry: &Registry) -> Result<()> {
         refuse_unwritten(&self.experiment, registry)?;
-        let changes = self.set.iter().map(|change| Entry::typed(change, format!("--set {change}")));
+        let changes = self
+            .set
+            .iter()
+            .map(|change| Override { assignment: change.clone(), flag: format!("--set {change}") });
         let limits = self.length.limits();
         let flags = [
             ("--seed", "seed", self.seed.map(|seed| seed.to_string())),
@@ -66,10 +68,10 @@ impl Evolve {
             ("--replicates", "search.replicates", self.replicates),
         ];
         let flags = flags.into_iter().filter_map(|(flag, key, value)| {
-            Some(Entry::typed(&format!("{key}={}", value?), flag.to_owned()))
+            Some(Override { assignment: format!("{key}={}", value?), flag: flag.to_owned() })
         });
         let experiment =
-            Experiment::read_with(&self.experiment, changes.chain(flags).collect::<Result<_>>()?, registry)?;
+            Experiment::read_with(&self.experiment, &Vec::from_iter(changes.chain(flags)), registry)?;
         let evaluator = self.threads.evaluator()?;
         if let Some(folder) = &self.out {
             check_unused(folder)?;

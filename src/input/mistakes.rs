@@ -7,6 +7,8 @@ const DIGIT_MARKS: [char; 7] = [',', '.', ' ', '\'', '’', '\u{A0}', '\u{202F}'
 
 pub const NUMBER_FIX: &str =
     "write a number with a point for decimals, and with no comma or other mark between the thousands";
+pub const BACKSLASH_FIX: &str =
+    "a backslash in \"double quotes\" begins an escape, so write a path with / or in 'single quotes'";
 
 /// The user's text for an error: cut short, and with what cannot be seen spelled out.
 pub fn shown(text: &str) -> String {

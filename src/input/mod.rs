@@ -1,17 +1,23 @@
-//! Reading what people type and save: text in any usual encoding, names in any case, numbers in any spelling.
+//! Reading what people type and save: text, names in any case, numbers in any spelling, and files of keys.
 
 mod duration;
+mod file;
+mod json;
 mod list;
+mod matching;
 mod mistakes;
 mod names;
 mod range;
 mod text;
+mod toml;
 mod value;
 
 pub use duration::duration;
+pub use file::{Given, InputFile, given, keys_of};
 pub use list::{enclosed, locate, looks_like_path, split_assignment, split_paths};
-pub use mistakes::{line_fix, look_alike, shown};
-pub use names::{choose, fold, listing, nearest, position, same_name};
+pub use matching::{choose, fold, listing, nearest, position, same_name};
+pub use mistakes::{look_alike, shown};
+pub use names::{Name, Names};
 pub use range::expand_list;
 pub use text::read_text;
 pub use value::Value;

@@ -2,20 +2,20 @@
 
 use super::list::enclosed;
 use super::mistakes::{NUMBER_FIX, is_digits, shown};
-use super::value::{Value, plain_number};
+use super::value::Value;
 use crate::error::{Error, Result};
 
 /// The items of a list, with each range written out. There are from one to `most` of them.
 pub fn expand_list(text: &str, most: usize) -> Result<Vec<Value>> {
     refuse_marked_numbers(enclosed(text, '[', ']').unwrap_or(text))?;
     let mut values = Vec::new();
-    for item in Value::typed(text).texts("values")? {
-        match item.split_once("..") {
+    for item in Value::typed(text).items()? {
+        match item.to_string().split_once("..") {
             Some((start, rest)) => {
                 let numbers = range(start, rest, most).map_err(|error| with_comma_hint(error, text))?;
-                values.extend(numbers.into_iter().map(Value::word));
+                values.extend(numbers.into_iter().map(Value::Real));
             }
-            None => values.push(Value::typed(item)),
+            None => values.push(item),
         }
         if values.len() > most {
             return Err(Error::input(format!("there are more than {most} values; give fewer")));
@@ -35,11 +35,11 @@ fn refuse_marked_numbers(text: &str) -> Result<()> {
     let is_pair =
         |part: &&str| part.split_once(',').is_some_and(|(a, b)| is_digits(a.trim()) && is_digits(b));
     if text.contains(';') {
-        Err(Error::input(format!("part the values with commas, and {NUMBER_FIX}")))
+        Err(Error::input(format!("separate the values with commas, and {NUMBER_FIX}")))
     } else if text.split(',').skip(1).filter_map(|item| item.split(['.', ':']).next()).any(is_padded)
         || text.split(", ").filter(is_pair).count() > 1
     {
-        Err(Error::input(format!("a comma here may part two values or belong to one; {NUMBER_FIX}")))
+        Err(Error::input(format!("a comma here may separate two values or belong to one; {NUMBER_FIX}")))
     } else {
         Ok(())
     }
@@ -49,13 +49,13 @@ fn refuse_marked_numbers(text: &str) -> Result<()> {
 fn with_comma_hint(error: Error, text: &str) -> Error {
     let is_tight = |three: &[u8]| matches!(three, [b'0'..=b'9', b',', b'0'..=b'9']);
     if text.as_bytes().windows(3).any(is_tight) {
-        Error::input(format!("{error}. A comma parts two values, so use a point for decimals"))
+        Error::input(format!("{error}. A comma separates two values, so use a point for decimals"))
     } else {
         error
     }
 }
 
-/// Counts in whole units of the last decimal place, so that 0.1 + 2 × 0.1 is the 0.3 that a user would type.
+/// Rounds to the decimal places that were typed, so that 0.1 + 2 × 0.1 is the 0.3 that a user would type.
 fn range(start: &str, rest: &str, most: usize) -> Result<Vec<f64>> {
     let refuse = |why: String| Err(Error::input(why));
     if rest.starts_with('.') {
@@ -70,49 +70,30 @@ fn range(start: &str, rest: &str, most: usize) -> Result<Vec<f64>> {
     if step <= 0.0 {
         return refuse("the range's step must be above zero".to_owned());
     }
-    let too_many =
-        || refuse(format!("the range has more than {most} values; narrow it, or give a larger :STEP"));
-    if (end - start) / step > most as f64 {
-        return too_many();
-    }
-    let places = [start, end, step].map(|number| digits(number).1.len()).into_iter().max().unwrap_or(0);
-    let [Some(first), Some(last), Some(stride)] = [start, end, step].map(|number| units(number, places))
-    else {
-        return refuse("the range needs more than 18 digits; round its ends and its step".to_owned());
-    };
-    match (last - first) / stride {
-        0 if first < last => {
+    let decimals = |number: f64| number.to_string().split_once('.').map_or(0, |(_, fraction)| fraction.len());
+    let places = decimals(start).max(decimals(step));
+    // Adding zero turns -0 into 0.
+    let rounded = |number: f64| format!("{number:.places$}").parse().unwrap_or(number) + 0.0;
+    let numbers = (0..=most).map(|index| rounded(start + index as f64 * step));
+    let numbers: Vec<f64> = numbers.take_while(|&number| number <= end).collect();
+    match numbers.len() {
+        1 if start < end => {
             refuse(format!("a step of {step} is longer than the range; end it with a smaller :STEP"))
         }
-        strides if strides >= most as i128 => too_many(),
-        strides => {
-            let real =
-                |index| format!("{}e-{places}", first + index * stride).parse().expect("written as a number");
-            Ok((0..=strides).map(real).collect())
+        count if count > most => {
+            refuse(format!("the range has more than {most} values; narrow it, or give a larger :STEP"))
         }
+        _ => Ok(numbers),
     }
 }
 
 fn number(word: &str, part: &str) -> Result<f64> {
-    plain_number(word.trim()).parse().ok().filter(|number: &f64| number.is_finite()).ok_or_else(|| {
+    Value::word(word).number().filter(|number| number.is_finite()).ok_or_else(|| {
         let found = if word.trim().is_empty() { "missing".to_owned() } else { format!("`{}`", shown(word)) };
         Error::input(format!(
             "the range's {part} is {found}; give a finite number, as in 1..10 or 0.1..2:0.1"
         ))
     })
-}
-
-/// The digits before and after the point, in the shortest decimal that reads back as `number`.
-fn digits(number: f64) -> (String, String) {
-    let text = number.to_string();
-    let (whole, fraction) = text.split_once('.').unwrap_or((&text, ""));
-    (whole.to_owned(), fraction.to_owned())
-}
-
-/// `number` times ten to the `places`. It is kept within 64 bits, so that sums of such cannot overflow.
-fn units(number: f64, places: usize) -> Option<i128> {
-    let (whole, fraction) = digits(number);
-    format!("{whole}{fraction:0<places$}").parse::<i64>().ok().map(i128::from)
 }
 
 #[cfg(test)]
@@ -129,6 +110,7 @@ mod tests {
         assert_eq!(expanded("-0.3 .. 0.3 : 0.15"), "[-0.3, -0.15, 0, 0.15, 0.3]");
         assert_eq!(expanded("1e3..=2e3:5e2"), "[1000, 1500, 2000]");
         assert_eq!(expanded("3..3"), "[3]");
+        assert_eq!(expanded("1e-300..1"), "[1e-300, 1]");
     }
 
     #[test]
@@ -158,7 +140,6 @@ mod tests {
             ("1..6,1..6", "more than 10"),
             ("-1e308..1e308", "more than 10"),
             ("0..1:1e-300", "more than 10"),
-            ("1e-300..1", "18 digits"),
         ] {
             assert!(expanded(text).contains(reason), "{text}: {}", expanded(text));
         }

@@ -1,26 +1,49 @@
-//! A value from a file or the command line, before we know what kind it should be.
+//! The values of keys, in every spelling that means one thing.
 
 use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
+use serde::{Deserialize, Serialize};
+
 use super::list::{enclosed, split_list, unquoted};
+use super::matching::{choose, position};
 use super::mistakes::{NUMBER_FIX, is_marked_number, look_alike, may_be_thousands, shown};
-use super::names::{choose, position};
 use crate::error::{Error, Result};
 
 /// Above this a real no longer holds every whole number.
 const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 
-/// A word or a list, as it was written. Each reader takes the name of the key, for its error.
-#[derive(Clone, Debug, PartialEq)]
+/// The value of a key whose kind or bounds are declared as data, like a setting's. Each reader takes the name of the
+/// key, for its error.
+#[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
+#[serde(from = "toml::Value", untagged)]
 pub enum Value {
-    Word(String),
+    Switch(bool),
+    Whole(i64),
+    Real(f64),
+    /// It may spell any of the others, as everything on a command line does.
+    Text(String),
     List(Vec<Value>),
+    Table(toml::Table),
+}
+
+impl From<toml::Value> for Value {
+    fn from(value: toml::Value) -> Self {
+        match value {
+            toml::Value::Boolean(switch) => Self::Switch(switch),
+            toml::Value::Integer(whole) => Self::Whole(whole),
+            toml::Value::Float(real) => Self::Real(real),
+            toml::Value::String(text) => Self::word(text),
+            toml::Value::Datetime(date) => Self::word(date),
+            toml::Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
+            toml::Value::Table(table) => Self::Table(table),
+        }
+    }
 }
 
 impl Value {
     pub fn word(text: impl Display) -> Self {
-        Self::Word(text.to_string())
+        Self::Text(text.to_string().trim().to_owned())
     }
 
     /// A value from the command line, where `[a, b]` is a list and quotes are optional.
@@ -31,89 +54,138 @@ impl Value {
         }
     }
 
-    pub fn text(&self, key: &str) -> Result<&str> {
+    /// The items of a list, of text with commas between them, or of a list of one that has no brackets.
+    pub fn items(&self) -> Result<Vec<Self>> {
         match self {
-            Self::Word(word) => Ok(word.trim()),
-            Self::List(items) if items.len() == 1 => items[0].text(key),
-            Self::List(_) => {
-                Err(Error::input(format!("`{key}` is {}, but it takes one value", shown(&self.to_string()))))
-            }
+            Self::List(items) if items.iter().any(|item| matches!(item, Self::List(_))) => Err(Error::input(
+                format!("{} has a list within a list; remove the inner brackets", self.quoted()),
+            )),
+            Self::List(items) => Ok(items.clone()),
+            Self::Text(text) => Ok(split_list(text).map(Self::word).collect()),
+            single => Ok(vec![single.clone()]),
         }
     }
 
-    /// A list, or one word with commas between its items.
-    pub fn texts(&self, key: &str) -> Result<Vec<&str>> {
-        match self {
-            Self::Word(word) => Ok(split_list(word).collect()),
-            Self::List(items) => items.iter().map(|item| item.text(key)).collect(),
-        }
-    }
-
+    /// A number within `bounds`. One that equals a bound in single precision, as NumPy may have saved it, is that bound.
     pub fn real(&self, key: &str, bounds: RangeInclusive<f64>) -> Result<f64> {
-        let word = self.text(key)?;
-        let number = plain_number(word).parse::<f64>().ok().filter(|number| bounds.contains(number));
+        let value = self.single(key)?;
+        let within = |number: f64| {
+            let is_same = |bound: &f64| *bound as f32 == number as f32 && (number as f32).is_finite();
+            if bounds.contains(&number) {
+                Some(number)
+            } else {
+                [*bounds.start(), *bounds.end()].into_iter().find(is_same)
+            }
+        };
         // Adding zero turns -0 into 0.
-        number.map(|number| number + 0.0).ok_or_else(|| refusal(key, word, "a number", &bounds))
+        value
+            .number()
+            .and_then(within)
+            .map(|number| number + 0.0)
+            .ok_or_else(|| value.refusal(key, "a number", &bounds))
     }
 
     /// A whole number, which may be spelled `4.0`, `1e4` or `10_000`.
     pub fn whole(&self, key: &str, bounds: RangeInclusive<u64>) -> Result<u64> {
-        let word = self.text(key)?;
-        if may_be_thousands(word) {
-            let thousands = word.replace('.', "");
-            return Err(Error::input(format!(
-                "`{key}` is `{word}`, whose point may mark decimals or thousands; write a whole number without \
-                 one, such as {thousands}"
-            )));
-        }
-        let plain = plain_number(word);
-        let exact = |real: &f64| real.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(real);
-        let number = plain.parse().ok().or_else(|| plain.parse().ok().filter(exact).map(|real| real as u64));
+        let value = self.single(key)?;
+        let exact = match value {
+            Self::Text(text) if may_be_thousands(text) => {
+                return Err(Error::input(format!(
+                    "`{key}` is `{text}`, whose point may mark decimals or thousands; write a whole number without \
+                     one, such as {}",
+                    text.replace('.', "")
+                )));
+            }
+            Self::Text(text) => plain_number(text).parse().ok(),
+            Self::Whole(whole) => u64::try_from(*whole).ok(),
+            _ => None,
+        };
+        let is_exact = |real: &f64| real.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(real);
+        let number = exact.or_else(|| value.number().filter(is_exact).map(|real| real as u64));
         number
             .filter(|number| bounds.contains(number))
-            .ok_or_else(|| refusal(key, word, "a whole number", &bounds))
+            .ok_or_else(|| value.refusal(key, "a whole number", &bounds))
     }
 
     pub fn switch(&self, key: &str) -> Result<bool> {
-        let word = self.text(key)?;
-        position(word, ["false", "true", "off", "on", "no", "yes", "0", "1"])
-            .map(|place| place % 2 == 1)
-            .ok_or_else(|| Error::input(format!("`{key}` is `{}`; use `true` or `false`", shown(word))))
+        match self.single(key)? {
+            Self::Switch(switch) => Ok(*switch),
+            other => position(&other.to_string(), ["false", "true", "off", "on", "no", "yes", "0", "1"])
+                .map(|place| place % 2 == 1)
+                .ok_or_else(|| Error::input(format!("`{key}` is {}; use `true` or `false`", other.quoted()))),
+        }
     }
 
     /// The place of the word among `choices`.
     pub fn choice<'a>(&self, key: &str, choices: impl IntoIterator<Item = &'a str>) -> Result<usize> {
-        choose(self.text(key)?, choices, key, "")
+        choose(&self.single(key)?.to_string(), choices, key, "")
+    }
+
+    /// R's jsonlite writes every single value as a list of one.
+    pub(super) fn without_brackets(&self) -> &Self {
+        match self {
+            Self::List(items) if items.len() == 1 => &items[0],
+            other => other,
+        }
+    }
+
+    fn single(&self, key: &str) -> Result<&Self> {
+        match self.without_brackets() {
+            Self::List(_) | Self::Table(_) => {
+                Err(Error::input(format!("`{key}` is {}, but it takes one value", self.quoted())))
+            }
+            single => Ok(single),
+        }
+    }
+
+    pub(super) fn number(&self) -> Option<f64> {
+        match self {
+            Self::Whole(whole) => Some(*whole as f64),
+            Self::Real(real) => Some(*real),
+            Self::Text(text) => plain_number(text).parse().ok(),
+            _ => None,
+        }
+    }
+
+    /// As an error shows it.
+    pub fn quoted(&self) -> String {
+        let text = shown(&self.to_string());
+        if text.is_empty() { "empty".to_owned() } else { format!("`{text}`") }
+    }
+
+    fn refusal(&self, key: &str, kind: &str, bounds: &RangeInclusive<impl Display>) -> Error {
+        let text = self.to_string();
+        let fix = match look_alike(&text) {
+            _ if is_marked_number(&text) => NUMBER_FIX.to_owned(),
+            Some(fix) => fix.to_owned(),
+            None => format!("use {kind} from {} to {}", bounds.start(), bounds.end()),
+        };
+        Error::input(format!("`{key}` is {}; {fix}", self.quoted()))
     }
 }
 
 impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
-            Self::Word(word) => f.write_str(word),
+            Self::Switch(switch) => write!(f, "{switch}"),
+            Self::Whole(whole) => write!(f, "{whole}"),
+            // Unlike `{}`, this writes 1e300 with an exponent.
+            Self::Real(real) => f.write_str(format!("{real:?}").trim_end_matches(".0")),
+            Self::Text(text) => f.write_str(text),
             Self::List(items) => {
                 write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
             }
+            Self::Table(table) => write!(f, "{}", toml::Value::Table(table.clone())),
         }
     }
 }
 
 /// The word with a plain minus sign, and without the `_` that TOML allows between digits.
-pub fn plain_number(word: &str) -> String {
+fn plain_number(word: &str) -> String {
     let is_digit = |c: char| c.is_ascii_digit();
     let mut sides = word.split('_').zip(word.split('_').skip(1));
     let is_grouped = sides.all(|(before, after)| before.ends_with(is_digit) && after.starts_with(is_digit));
     if is_grouped { word.replace('_', "") } else { word.to_owned() }.replace('−', "-")
-}
-
-fn refusal(key: &str, word: &str, kind: &str, bounds: &RangeInclusive<impl Display>) -> Error {
-    let found = if word.is_empty() { "empty".to_owned() } else { format!("`{}`", shown(word)) };
-    let fix = match look_alike(word) {
-        _ if is_marked_number(word) => NUMBER_FIX.to_owned(),
-        Some(fix) => fix.to_owned(),
-        None => format!("use {kind} from {} to {}", bounds.start(), bounds.end()),
-    };
-    Error::input(format!("`{key}` is {found}; {fix}"))
 }
 
 #[cfg(test)]
@@ -143,6 +215,18 @@ mod tests {
     }
 
     #[test]
+    fn a_bound_in_single_precision_is_on_the_bound() {
+        let read = |number: f64| Value::Real(number).real("x", -0.1..=0.1).ok();
+        // NumPy's `float(np.float32(0.1))`, and the same in the nine digits that identify it.
+        for number in [0.10000000149011612, 0.100000001] {
+            assert_eq!([read(number), read(-number)], [Some(0.1), Some(-0.1)]);
+        }
+        assert_eq!(read(0.1f32.next_up().into()), None);
+        assert_eq!(read(0.099999999), Some(0.099999999));
+        assert!(Value::Real(1e301).real("x", 0.0..=1e300).is_err());
+    }
+
+    #[test]
     fn a_decimal_comma_is_named_as_the_cause() {
         let error = Value::word("0,8").real("pace", 0.0..=2.0).unwrap_err().to_string();
         assert!(error.starts_with("`pace` is `0,8`; write a number with a point for decimals"), "{error}");
@@ -151,7 +235,7 @@ mod tests {
     #[test]
     fn a_list_may_be_typed_with_or_without_brackets() {
         for text in ["a,b", "a, b,", r#"["a", 'b']"#] {
-            assert_eq!(Value::typed(text).texts("against").unwrap(), ["a", "b"]);
+            assert_eq!(Value::typed(text).items().unwrap(), ["a", "b"].map(Value::word));
         }
     }
 }

@@ -2,50 +2,78 @@
 
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-use super::json::Part;
-use super::network::{Network, NetworkFile};
+use super::network_file::NetworkFile;
 use super::policy::{CONTROLLERS, Policy};
 use super::role::Role;
-use super::side::Side;
 use crate::error::{At, Error, Result};
-use crate::input::{look_alike, read_text, same_name, shown};
+use crate::input::{
+    Given, InputFile, Name, Value, choose, given, keys_of, look_alike, read_text, same_name, shown,
+};
 
-const FORMAT: u64 = 1;
-const KEYS: [&str; 7] = ["format", "world", "side", "controller", "base", "genes", "network"];
+const FORMAT: u32 = 1;
 
-/// A policy as we write it, with every gene listed.
-#[derive(Serialize)]
+/// The keys of a policy file. A user may leave out any of them, and we write them all.
+#[derive(Default, Deserialize, Serialize)]
 pub struct PolicyFile {
-    format: u64,
-    world: &'static str,
-    side: Side,
-    controller: &'static str,
-    base: &'static str,
+    format: Given<Value>,
+    pub world: Given<Name>,
+    pub side: Given<Name>,
+    controller: Given<Name>,
+    base: Given<Name>,
+    /// The world declares its keys, so each is read by its gene.
+    #[serde(skip_deserializing)]
     genes: serde_json::Map<String, serde_json::Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    network: Option<NetworkFile>,
+    network: Given<NetworkFile>,
 }
 
 impl From<&Policy> for PolicyFile {
     fn from(policy: &Policy) -> Self {
         let Role { world, side, species } = policy.role;
-        let named = species.genes.iter().zip(&policy.genes);
-        let genes = named.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect();
-        let network = policy
-            .network()
-            .zip(species.network_spec)
-            .map(|(network, network_spec)| NetworkFile::new(network, network_spec));
+        let genes = species.genes.iter().zip(&policy.genes);
+        let network = policy.network().zip(species.network_spec);
         Self {
-            format: FORMAT,
-            world,
-            side,
-            controller: policy.controller(),
-            base: policy.base.name,
-            genes,
-            network,
+            format: given(Value::Whole(FORMAT.into())),
+            world: given(world),
+            side: given(side.name()),
+            controller: given(policy.controller()),
+            base: given(policy.base.name),
+            genes: genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect(),
+            network: network.and_then(|(network, spec)| given(NetworkFile::new(network, spec))),
         }
+    }
+}
+
+impl PolicyFile {
+    /// For its `world` and `side`, which say for which role to read the rest.
+    pub fn read(path: &Path) -> Result<Self> {
+        Ok(Self::parse(path, &read_text(path)?)?.0)
+    }
+
+    fn parse<'a>(path: &'a Path, text: &'a str) -> Result<(Self, InputFile<'a>)> {
+        if text.trim().is_empty() {
+            let why =
+                r#"the file is empty; a policy is JSON such as {"base": "NAME", "genes": {"GENE": 1.5}}"#;
+            return Err(Error::input(why).at(path.display()));
+        }
+        let input = InputFile::json(path, text)?;
+        // First, because a later format may have keys that this one lacks.
+        input.read(&input.get("", "format")?, check_format)?;
+        let every_key = Self { network: given(NetworkFile::default()), ..Self::default() };
+        for (section, known, within) in [
+            ("", keys_of(every_key), "in a policy"),
+            ("network", keys_of(NetworkFile::default()), "in `network`"),
+        ] {
+            input.check_keys(section, |key| {
+                choose(key, known.iter().map(String::as_str), "key", within).map(drop)
+            })?;
+        }
+        for section in ["genes", "network"] {
+            input.require_table(section, "expected an object, so write its keys and values in { }")?;
+        }
+        Ok((input.deserialize()?, input))
     }
 }
 
@@ -55,52 +83,33 @@ pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {
 
 /// `path` is only for errors to name.
 pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
-    let file = Part::whole(path, text).object()?;
-    // First, because a later format may have keys that this one lacks.
-    if let Some(part) = file.get("format") {
-        let format = part.read(|value| value.whole("format", 1..=u32::MAX.into()))?;
-        if format > FORMAT {
-            let why = format!("format {format} is newer than this program's {FORMAT}; update redqueen");
-            return Err(Error::input(why).at(part));
-        }
+    let (file, input) = PolicyFile::parse(path, text)?;
+    input.read(&file.world, |world| require("world", world, role.world))?;
+    input.read(&file.side, |side| require("side", side, role.side.name()))?;
+    let mut policy = input.read(&file.base, |base| role.preset(base))?.unwrap_or_else(|| role.first_preset());
+    input.read_each("genes", |gene, value| policy.assign(gene, value))?;
+    if let Some(network) = &file.network {
+        let place = input.place(network.span());
+        let spec = role.network_spec().at(&place)?;
+        policy = policy.with_network(network.get_ref().to_network(spec, &input, &place)?);
     }
-    file.allow(&KEYS, "in a policy")?;
-    for (key, wanted) in [("world", role.world), ("side", role.side.name())] {
-        file.get(key).map_or(Ok(()), |part| part.read(|value| require(key, value.text(key)?, wanted)))?;
-    }
-    let mut policy = match file.get("base") {
-        Some(part) => part.read(|value| role.preset(value.text("base")?))?,
-        None => role.first_preset(),
-    };
-    if let Some(genes) = file.get("genes") {
-        genes
-            .object()?
-            .0
-            .iter()
-            .try_for_each(|(name, part)| part.read(|value| policy.assign(name, value)))?;
-    }
-    if let Some(part) = file.get("network") {
-        policy = policy.with_network(Network::read(part, role.network_spec().at(part)?)?);
-    }
-    if let Some(part) = file.get("controller") {
-        let named = CONTROLLERS[part.read(|value| value.choice("controller", CONTROLLERS))?];
-        if named != policy.controller() {
-            let why = format!(
-                "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
-            );
-            return Err(Error::input(why).at(part));
-        }
-    }
+    input.read(&file.controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {
+        named if named == policy.controller() => Ok(()),
+        named => Err(Error::input(format!(
+            "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
+        ))),
+    })?;
     Ok(policy)
 }
 
-/// Each key of a policy file that holds one word, and the word. They say for which role to read it.
-pub fn read_header(path: &Path) -> Result<Vec<(String, String)>> {
-    let text = read_text(path)?;
-    let members = Part::whole(path, &text).object()?.0.into_iter();
-    Ok(members
-        .filter_map(|(key, part)| part.value().text(&key).ok().map(|word| (key, word.to_owned())))
-        .collect())
+fn check_format(value: &Value) -> Result<()> {
+    let format = value.whole("format", 1..=u32::MAX.into())?;
+    if format > FORMAT.into() {
+        return Err(Error::input(format!(
+            "format {format} is newer than this program's {FORMAT}; update redqueen"
+        )));
+    }
+    Ok(())
 }
 
 fn require(key: &str, found: &str, wanted: &str) -> Result<()> {

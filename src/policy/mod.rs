@@ -6,8 +6,8 @@ mod file;
 mod find;
 mod gene;
 mod inference;
-mod json;
 mod network;
+mod network_file;
 mod origin;
 #[cfg(feature = "mpi")]
 mod packed;
@@ -19,11 +19,11 @@ mod species;
 
 pub(crate) use champion::{Champion, champions};
 pub(crate) use egocentric::{LocalAxes, Nearby, nearness};
-pub(crate) use file::{PolicyFile, read_header};
+pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;
 pub(crate) use inference::{Inference, Signals, gain, signals};
-pub(crate) use network::{Network, NetworkSpec, Signal, hidden_sizes};
+pub(crate) use network::{HiddenLayers, Network, NetworkSpec, Signal};
 pub use origin::Origin;
 #[cfg(feature = "mpi")]
 pub(crate) use packed::PackedPolicy;

@@ -71,12 +71,13 @@ fn an_experiment_or_policy_that_is_too_large_or_too_deep_is_refused() {
     let desk = Desk::new();
     let nested = |depth: usize| format!("{}1{}", "[".repeat(depth), "]".repeat(depth));
     let padded = |text: &str, length: usize| text.to_owned() + &" ".repeat(length - text.len());
-    desk.write("most.toml", padded(&format!("seed = {}\n{SMALL}", nested(80)), 256 << 10));
+    desk.write("most.toml", padded(SMALL, 256 << 10));
     desk.write("most.json", padded("{}", 1 << 20));
     desk.run("evolve most.toml --set evolve.start=most.json --generations 1");
 
     for (text, words) in [
         (padded(SMALL, (256 << 10) + 1), "larger than 256 kB"),
+        (format!("seed = {}\n{SMALL}", nested(80)), "takes one value"),
         (format!("seed = {}", nested(81)), "at most 80 deep"),
         (format!("seed = {}", nested(100_000)), "at most 80 deep"),
         (format!("{}seed = 1", "a.".repeat(100_000)), "at most 80 deep"),

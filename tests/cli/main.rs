@@ -10,6 +10,7 @@ mod evolve;
 mod explain;
 #[cfg(unix)]
 mod faults;
+mod hints;
 mod init;
 #[cfg(unix)]
 mod kills;
@@ -37,3 +38,4 @@ mod search;
 mod stored;
 mod support;
 mod sweep;
+mod typed_input;

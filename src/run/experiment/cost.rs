@@ -2,7 +2,7 @@
 
 use super::Experiment;
 use super::evolving_side::EvolvingSide;
-use crate::run::experiment::test_plan::pairing_count;
+use super::test_plan::pairing_count;
 use crate::search::Columns;
 
 impl Experiment {

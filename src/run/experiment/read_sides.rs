@@ -1,11 +1,10 @@
-//! Reading which sides evolve, from where, against whom and to what end.
+//! Reading which sides evolve, from which start, against whom and for which fitness.
 
-use super::entries::Entry;
 use super::evolving_side::EvolvingSide;
-use super::read::Reader;
+use super::file::ExperimentFile;
 use crate::error::{Error, Result};
-use crate::input::{Value, listing, split_paths};
-use crate::policy::{CONTROLLERS, Network, Policy, Role, Side, hidden_sizes};
+use crate::input::{Given, InputFile, Names, choose, listing};
+use crate::policy::{CONTROLLERS, Network, Policy, Role, Side};
 use crate::random::mix;
 use crate::search::{ALGORITHMS, Algorithm, Columns};
 use crate::world::{Objective, Spec};
@@ -14,110 +13,119 @@ const MAX_OPPONENTS: usize = 100;
 const DEFAULT_HIDDEN: [usize; 1] = [16];
 /// A new network is the same in every run, as the genes of the start are.
 const NETWORK_SEED: u64 = 1;
-const SIDES: [&str; 3] = ["prey", "predator", "both"];
 
 pub struct SideReader<'a> {
-    pub reader: &'a Reader<'a>,
+    pub input: &'a InputFile<'a>,
+    pub file: &'a ExperimentFile,
     pub spec: &'static Spec,
     pub algorithm: &'static Algorithm,
 }
 
 impl SideReader<'_> {
     pub fn sides(&self) -> Result<Vec<EvolvingSide>> {
-        let sides = self.evolving_sides()?;
+        let (input, evolve) = (self.input, &self.file.evolve);
+        let chosen =
+            input.read(&evolve.side, |name| choose(name, ["prey", "predator", "both"], "side", ""))?;
+        let sides = match Side::BOTH.get(chosen.unwrap_or(0)) {
+            Some(&side) => vec![self.one_side(side)?],
+            None => self.both_sides()?,
+        };
         // `hidden` shapes each new network, and a start that has a network keeps it.
-        self.get("hidden", |entry| {
-            let (hidden, mut networks) = (
-                hidden_sizes(&entry.value)?,
-                sides.iter().filter_map(|evolving| evolving.ancestor.network()),
-            );
-            match networks.clone().next() {
-                _ if networks.any(|network| network.hidden() == hidden) => Ok(()),
-                Some(network) => {
-                    Err(Error::input(format!("`hidden` must be {:?}, as in the start", network.hidden())))
-                }
-                None => Err(Error::input(
-                    "`hidden` is for a network; set `controller = \"neural\"`, or remove it",
-                )),
+        let networks: Vec<_> = sides.iter().filter_map(|side| side.ancestor.network()).collect();
+        input.read(&evolve.hidden, |hidden| match networks.first() {
+            _ if networks.iter().any(|network| network.hidden() == hidden.0) => Ok(()),
+            Some(network) => {
+                Err(Error::input(format!("`hidden` must be {:?}, as in the start", network.hidden())))
+            }
+            None => {
+                Err(Error::input("`hidden` is for a network; set `controller = \"neural\"`, or remove it"))
             }
         })?;
         Ok(sides)
     }
 
-    fn evolving_sides(&self) -> Result<Vec<EvolvingSide>> {
-        let chosen = self.get("side", |entry| entry.value.choice("side", SIDES))?.unwrap_or(0);
-        let (side, both) = Side::BOTH.get(chosen).map_or((Side::Prey, true), |&side| (side, false));
-        let (role, other) = (self.spec.role(side), self.spec.role(side.other()));
-        let start = self.get("start", |entry| role.find(entry.value.text("start")?, &entry.folder))?;
-        let start = start.unwrap_or_else(|| role.first_preset());
-        let against = self.get("against", |entry| opponents(entry, other, both))?;
-        let mut against = against.unwrap_or_else(|| vec![other.first_preset()]);
-        if !both {
-            for key in ["predator_fitness", "predator_frozen"] {
-                self.reader.refuse("evolve", key, "is for `side = \"both\"`; remove it")?;
-            }
-            return Ok(vec![self.evolving(start, against, "")?]);
+    fn one_side(&self, side: Side) -> Result<EvolvingSide> {
+        let evolve = &self.file.evolve;
+        let (start, against) =
+            (self.start(side)?, self.against(side.other(), MAX_OPPONENTS, "list at most")?);
+        for (key, value) in
+            [("predator_fitness", &evolve.predator_fitness), ("predator_frozen", &evolve.predator_frozen)]
+        {
+            self.input.refuse(value, format!("`{key}` is for `side = \"both\"`; remove it"))?;
         }
+        Ok(EvolvingSide { against, ..self.side_from(start, &evolve.fitness, &evolve.frozen)? })
+    }
+
+    fn both_sides(&self) -> Result<Vec<EvolvingSide>> {
+        let evolve = &self.file.evolve;
+        let prey_start = self.start(Side::Prey)?;
+        let fix = "when both sides evolve it is the predators' start, so list";
+        let predator_start = self.against(Side::Predator, 1, fix)?.swap_remove(0);
         if self.algorithm.columns != Columns::OneObjective {
-            let fix = format!(
-                "is `{}`, which cannot coevolve; use {}",
-                self.algorithm.name,
-                taking(Columns::OneObjective)
-            );
-            self.reader.refuse("search", "algorithm", &fix)?;
+            self.refuse_algorithm(&format!(
+                "cannot coevolve; use {}",
+                algorithms_for(Columns::OneObjective)
+            ))?;
         }
-        let mut prey = self.evolving(start, Vec::new(), "")?;
-        let mut predators = self.evolving(against.swap_remove(0), Vec::new(), "predator_")?;
+        let mut prey = self.side_from(prey_start, &evolve.fitness, &evolve.frozen)?;
+        let mut predators =
+            self.side_from(predator_start, &evolve.predator_fitness, &evolve.predator_frozen)?;
         if prey.ancestor.controller() != predators.ancestor.controller() {
-            self.reader.refuse(
-                "evolve",
-                "side",
-                "is `both`, and only one start is neural; set `controller = \"neural\"`",
-            )?;
+            let why = "`side` is `both`, and only one start is neural; set `controller = \"neural\"`";
+            self.input.refuse(&evolve.side, why)?;
         }
         (prey.against, predators.against) = (predators.benchmarks(), prey.benchmarks());
         Ok(vec![prey, predators])
     }
 
-    fn get<T>(&self, key: &str, read: impl FnOnce(&Entry) -> Result<T>) -> Result<Option<T>> {
-        self.reader.get("evolve", key, read)
+    fn start(&self, side: Side) -> Result<Policy> {
+        let (role, start) = (self.spec.role(side), &self.file.evolve.start);
+        let policy = self.input.read(start, |name| role.find(name, self.input.folder(start)))?;
+        Ok(policy.unwrap_or_else(|| role.first_preset()))
     }
 
-    /// `prefix` begins the keys of this side's fitness and frozen genes.
-    fn evolving(&self, start: Policy, against: Vec<Policy>, prefix: &str) -> Result<EvolvingSide> {
-        let ancestor = self.ancestor(&start)?;
+    /// From one to `most` policies of `side`. In an error, `fix` comes before that number.
+    fn against(&self, side: Side, most: usize, fix: &str) -> Result<Vec<Policy>> {
+        let (role, against) = (self.spec.role(side), &self.file.evolve.against);
+        let folder = self.input.folder(against);
+        let policies = self.input.read(against, |names| {
+            let names = names.paths(folder);
+            if names.len() > most {
+                return Err(Error::input(format!("`against` has {} policies; {fix} {most}", names.len())));
+            }
+            let policies = names.iter().map(|name| role.find(name, folder)).collect::<Result<Vec<_>>>()?;
+            role.check_policies(&policies).map(|()| policies)
+        })?;
+        Ok(policies.unwrap_or_else(|| vec![role.first_preset()]))
+    }
+
+    /// A side that has no opponents yet.
+    fn side_from(
+        &self,
+        start: Policy,
+        fitness: &Given<Names>,
+        frozen: &Given<Names>,
+    ) -> Result<EvolvingSide> {
+        let (ancestor, Role { side, world, .. }) = (self.ancestor(&start)?, start.role());
         if ancestor.genome().is_empty() {
-            let Role { side, world, .. } = start.role();
             return Err(Error::input(format!(
                 "the {side} of {world} has no genes, so nothing can evolve; set `side` to the other side"
             )));
         }
-        let objectives = self.get(&format!("{prefix}fitness"), |entry| self.objectives(entry))?;
-        if objectives.is_none() && self.algorithm.columns == Columns::SeveralObjectives {
-            self.reader.refuse(
-                "search",
-                "algorithm",
-                "needs several objectives; list them in [evolve] as `fitness`",
-            )?;
-        }
         Ok(EvolvingSide {
-            objectives: objectives
-                .map_or_else(|| self.spec.fitness(start.role().side).map(|only| vec![only]), Ok)?,
+            objectives: self.objectives(fitness, side)?,
             descriptors: self.descriptors()?,
-            frozen: self
-                .get(&format!("{prefix}frozen"), |entry| frozen(entry, &ancestor))?
-                .unwrap_or_default(),
+            frozen: self.input.read(frozen, |genes| frozen_places(genes, &ancestor))?.unwrap_or_default(),
             start,
             ancestor,
-            against,
+            against: Vec::new(),
         })
     }
 
     /// The start, with a network added if the experiment asks for one.
     fn ancestor(&self, start: &Policy) -> Result<Policy> {
-        let controller = self.get("controller", |entry| {
-            let controller = CONTROLLERS[entry.value.choice("controller", CONTROLLERS)?];
-            if controller == start.controller() {
+        let new_network = self.input.read(&self.file.evolve.controller, |name| {
+            if CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] == start.controller() {
                 Ok(None)
             } else if start.network().is_none() {
                 start.role().network_spec().map(Some)
@@ -128,107 +136,90 @@ impl SideReader<'_> {
                 )))
             }
         })?;
-        let Some(network_spec) = controller.flatten() else { return Ok(start.clone()) };
-        let silent = |hidden: &[usize]| {
-            Network::silent(network_spec, hidden, mix(NETWORK_SEED, start.role().side as u64))
-        };
-        let network = self.get("hidden", |entry| silent(&hidden_sizes(&entry.value)?))?;
+        let Some(spec) = new_network.flatten() else { return Ok(start.clone()) };
+        let silent =
+            |hidden: &[usize]| Network::silent(spec, hidden, mix(NETWORK_SEED, start.role().side as u64));
+        let network = self.input.read(&self.file.evolve.hidden, |hidden| silent(&hidden.0))?;
         Ok(start.clone().with_network(network.map_or_else(|| silent(&DEFAULT_HIDDEN), Ok)?))
     }
 
-    fn objectives(&self, entry: &Entry) -> Result<Vec<Objective>> {
-        let objectives = self.distinct_metrics(entry)?;
-        let (count, name) = (objectives.len(), self.algorithm.name);
-        let fix = match (self.algorithm.columns, count) {
-            (Columns::SeveralObjectives, 2..) | (Columns::OneObjective | Columns::Mapped, 1) => {
-                return Ok(objectives);
-            }
-            (Columns::SeveralObjectives, _) => "takes several; list two or more".to_owned(),
-            _ => format!("takes one; give one, or use {}", taking(Columns::SeveralObjectives)),
-        };
-        Err(Error::input(format!("`{}` names {count} metrics, and `{name}` {fix}", entry.key)))
+    fn objectives(&self, fitness: &Given<Names>, side: Side) -> Result<Vec<Objective>> {
+        let takes_several = self.algorithm.columns == Columns::SeveralObjectives;
+        let objectives = self.input.read(fitness, |names| {
+            let objectives = self.distinct_metrics(names)?;
+            let fix = match (takes_several, objectives.len()) {
+                (true, 2..) | (false, 1) => return Ok(objectives),
+                (true, _) => "takes several; list two or more".to_owned(),
+                (false, _) => {
+                    format!("takes one; give one, or use {}", algorithms_for(Columns::SeveralObjectives))
+                }
+            };
+            let (count, name) = (objectives.len(), self.algorithm.name);
+            Err(Error::input(format!("the fitness names {count} metrics, and `{name}` {fix}")))
+        })?;
+        if objectives.is_none() && takes_several {
+            self.refuse_algorithm("needs several objectives; list them in [evolve] as `fitness`")?;
+        }
+        objectives.map_or_else(|| Ok(vec![self.spec.fitness(side)?]), Ok)
     }
 
     fn descriptors(&self) -> Result<Vec<Objective>> {
+        let descriptors = &self.file.search.descriptors;
         if self.algorithm.columns != Columns::Mapped {
-            self.reader.refuse(
-                "search",
-                "descriptors",
-                &format!("is for {}; remove it", taking(Columns::Mapped)),
-            )?;
-            return Ok(Vec::new());
+            let why = format!("`descriptors` is for {}; remove it", algorithms_for(Columns::Mapped));
+            self.input.refuse(descriptors, why)?;
+        } else if descriptors.is_none() {
+            self.refuse_algorithm("needs two metrics to map; list them in [search] as `descriptors`")?;
         }
-        let descriptors =
-            self.reader.get("search", "descriptors", |entry| match self.distinct_metrics(entry)? {
-                two if two.len() == 2 && two.iter().all(|metric| !metric.minimise) => Ok(two),
-                _ => Err(Error::input(format!(
-                    "`descriptors` is {}; list two metrics, without signs",
-                    entry.value
-                ))),
-            })?;
-        if descriptors.is_none() {
-            self.reader.refuse(
-                "search",
-                "algorithm",
-                "needs two metrics to map; list them in [search] as `descriptors`",
-            )?;
-        }
-        Ok(descriptors.unwrap_or_default())
+        let metrics = self.input.read(descriptors, |names| match self.distinct_metrics(names)? {
+            two if two.len() == 2 && two.iter().all(|metric| !metric.minimise) => Ok(two),
+            _ => Err(Error::input(format!(
+                "`descriptors` is {:?}; list two metrics, without signs",
+                names.to_vec()
+            ))),
+        })?;
+        Ok(metrics.unwrap_or_default())
     }
 
-    fn distinct_metrics(&self, entry: &Entry) -> Result<Vec<Objective>> {
+    fn distinct_metrics(&self, names: &Names) -> Result<Vec<Objective>> {
         let mut metrics: Vec<Objective> = Vec::new();
-        for text in entry.value.texts(&entry.key)? {
-            let objective = self.spec.objective(text)?;
+        for name in names.to_vec() {
+            let objective = self.spec.objective(name)?;
             if metrics.iter().any(|other| other.place == objective.place) {
                 return Err(Error::input(format!(
-                    "`{}` names `{}` twice; keep one",
-                    entry.key, objective.metric.name
+                    "the list names `{}` twice; keep one",
+                    objective.metric.name
                 )));
             }
             metrics.push(objective);
         }
         Ok(metrics)
     }
+
+    /// The default algorithm fits every experiment, so one that does not was given and has a place.
+    fn refuse_algorithm(&self, why: &str) -> Result<()> {
+        self.input.refuse(&self.file.search.algorithm, format!("`{}` {why}", self.algorithm.name))
+    }
 }
 
-/// The algorithms that take these columns.
-fn taking(columns: Columns) -> String {
+fn algorithms_for(columns: Columns) -> String {
     listing(
         ALGORITHMS.iter().filter(|algorithm| algorithm.columns == columns).map(|algorithm| algorithm.name),
     )
 }
 
-fn opponents(entry: &Entry, role: Role, both: bool) -> Result<Vec<Policy>> {
-    let names = match &entry.value {
-        Value::Word(word) => split_paths(word.trim(), &entry.folder),
-        list => list.texts("against")?,
-    };
-    let (most, fix) = if both {
-        (1, "when both sides evolve it is the predators' start, so list")
-    } else {
-        (MAX_OPPONENTS, "list at most")
-    };
-    if names.len() > most {
-        return Err(Error::input(format!("`against` has {} policies; {fix} {most}", names.len())));
-    }
-    let policies =
-        names.into_iter().map(|name| role.find(name, &entry.folder)).collect::<Result<Vec<_>>>()?;
-    role.check_policies(&policies)?;
-    Ok(policies)
-}
-
-fn frozen(entry: &Entry, ancestor: &Policy) -> Result<Vec<usize>> {
-    let (names, role) = (entry.value.texts(&entry.key)?, ancestor.role());
-    let mut places = names.into_iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()?;
+fn frozen_places(genes: &Names, ancestor: &Policy) -> Result<Vec<usize>> {
+    let role = ancestor.role();
+    let mut places = genes.to_vec().iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()?;
     places.sort_unstable();
     places.dedup();
-    let fix = match ancestor.network() {
-        Some(_) if !places.is_empty() => "names genes, but under a network no gene evolves; empty it",
-        None if places.len() == role.species.genes.len() => {
-            "names every gene, so nothing can evolve; leave one out"
+    match ancestor.network() {
+        Some(_) if !places.is_empty() => {
+            Err(Error::input("genes are frozen, but under a network no gene evolves; empty the list"))
         }
-        _ => return Ok(places),
-    };
-    Err(Error::input(format!("`{}` {fix}", entry.key)))
+        None if places.len() == role.species.genes.len() => {
+            Err(Error::input("every gene is frozen, so nothing can evolve; leave one out"))
+        }
+        _ => Ok(places),
+    }
 }

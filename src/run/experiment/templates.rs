@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use serde::Serialize;
+use serde_json::json;
 
-use super::write::toml_key;
 use crate::input::same_name;
 use crate::policy::Side;
 use crate::world::{Registry, Spec};
@@ -45,7 +45,7 @@ pub struct Template {
     pub text: String,
 }
 
-/// All the shipped experiments.
+/// All the built-in templates.
 #[derive(Serialize)]
 pub struct Templates {
     pub experiments: Vec<Template>,
@@ -60,13 +60,13 @@ impl Templates {
 impl Template {
     pub const DEFAULT: &str = FILES[0].0;
 
-    /// The shipped experiment of this name, or one for the prey of the world of this name.
+    /// The built-in template of this name, or one for the prey of the world of this name.
     pub fn find(name: &str, registry: &Registry) -> Option<Self> {
-        let shipped = |name: &str| FILES.iter().find(|(own, _)| same_name(own, name));
+        let built_in = |name: &str| FILES.iter().find(|(own, _)| same_name(own, name));
         let Ok(spec) = registry.find(name).map(|world| world.spec()) else {
-            return shipped(name).map(|&(name, text)| Self::new(name, text.to_owned()));
+            return built_in(name).map(|&(name, text)| Self::new(name, text.to_owned()));
         };
-        let text = shipped(&format!("{}-prey", spec.name))
+        let text = built_in(&format!("{}-prey", spec.name))
             .map_or_else(|| for_prey_of(spec), |(own, text)| text.replace(own, spec.name));
         Some(Self::new(spec.name, text))
     }
@@ -82,13 +82,14 @@ impl Template {
 
 /// The world's defaults, written out.
 fn for_prey_of(spec: &'static Spec) -> String {
-    let quoted = |text: &str| serde_json::Value::from(text);
+    let quoted = |text: &str| toml::Value::from(text);
     let [start, against] = Side::BOTH.map(|side| quoted(spec.role(side).first_preset().name()));
     let (name, fitness) = (spec.name, quoted(spec.role(Side::Prey).species.fitness));
     let mut settings = String::new();
     for setting in spec.settings {
-        let (key, about) = (toml_key(setting.name), setting.about.replace('\n', " "));
-        let line = format!("# {key} = {}", setting.show(setting.default));
+        let assignment =
+            toml::to_string(&json!({ setting.name: setting.show(setting.default) })).unwrap_or_default();
+        let (line, about) = (format!("# {}", assignment.trim_end()), setting.about.replace('\n', " "));
         let _ = writeln!(settings, "{}", format!("{line:27} # {about}").trim_end_matches([' ', '#']));
     }
     format!(

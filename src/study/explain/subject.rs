@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::error::{At, Error, Result};
-use crate::input::{looks_like_path, same_name};
-use crate::policy::{Policy, Side, champion_path, read_header};
+use crate::input::looks_like_path;
+use crate::policy::{Policy, PolicyFile, Side, champion_path};
 use crate::run::job::lookup::experiment_of;
 use crate::world::{Objective, Registry, Settings};
 
@@ -29,15 +29,17 @@ impl Subject {
             return Self::built_in(path, world, side, registry);
         }
         let file = if path.is_dir() { champion_path(path, side)? } else { path.to_owned() };
-        let header = Header(read_header(&file)?);
+        let header = PolicyFile::read(&file)?;
         let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
         let world = match world {
             Some(name) => registry.find(name).at("--world")?,
-            None => registry.find(header.get("world").ok_or_else(|| unnamed("world"))?).at(file.display())?,
+            None => {
+                registry.find(header.world.ok_or_else(|| unnamed("world"))?.get_ref()).at(file.display())?
+            }
         };
-        let side = match (side, header.get("side")) {
+        let side = match (side, header.side) {
             (Some(side), _) => side,
-            (None, Some(name)) => Side::named(name).at(file.display())?,
+            (None, Some(name)) => Side::named(name.get_ref()).at(file.display())?,
             (None, None) => return Err(unnamed("side")),
         };
         let (spec, role) = (world.spec(), world.spec().role(side));
@@ -80,14 +82,5 @@ impl Subject {
             objective: spec.fitness(side)?,
             is_across: false,
         })
-    }
-}
-
-/// The keys of a policy file that say how to read the rest.
-struct Header(Vec<(String, String)>);
-
-impl Header {
-    fn get(&self, key: &str) -> Option<&str> {
-        Some(&self.0.iter().find(|(name, _)| same_name(name, key))?.1)
     }
 }

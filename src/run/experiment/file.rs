@@ -1,0 +1,87 @@
+//! The keys of an experiment file. The same structs are read and written.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use crate::error::{At, Error, Result};
+use crate::input::{Given, InputFile, Name, Names, Value, choose, keys_of, position, split_assignment};
+use crate::policy::HiddenLayers;
+
+pub const SECTIONS: [&str; 3] = ["settings", "evolve", "search"];
+/// Parsing TOML can take 300 times its length in memory.
+const MAX_KILOBYTES: usize = 256;
+
+/// Keys that are declared as data, by a world, an algorithm or the budget. Each is read by its declaration.
+pub type DeclaredKeys = serde_json::Map<String, serde_json::Value>;
+
+#[derive(Default, Deserialize, Serialize)]
+#[serde(default)]
+pub struct ExperimentFile {
+    pub world: Given<Name>,
+    pub seed: Given<Value>,
+    #[serde(skip_deserializing)]
+    pub settings: DeclaredKeys,
+    pub evolve: EvolveSection,
+    pub search: SearchSection,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct EvolveSection {
+    pub side: Given<Name>,
+    pub controller: Given<Name>,
+    pub start: Given<Name>,
+    pub against: Given<Names>,
+    pub across: Given<Value>,
+    pub hidden: Given<HiddenLayers>,
+    pub fitness: Given<Names>,
+    pub frozen: Given<Names>,
+    pub predator_fitness: Given<Names>,
+    pub predator_frozen: Given<Names>,
+}
+
+#[derive(Default, Deserialize, Serialize)]
+pub struct SearchSection {
+    pub algorithm: Given<Name>,
+    pub descriptors: Given<Names>,
+    #[serde(flatten, skip_deserializing)]
+    pub budget_and_options: DeclaredKeys,
+}
+
+/// A change to an experiment from the command line.
+pub struct Override {
+    /// `KEY=VALUE`. A key without a dot is a setting, unless it stands at the top of a file.
+    pub assignment: String,
+    /// What an error names, such as `--seed` or `--set ratio=2`.
+    pub flag: String,
+}
+
+/// The keys that stand above every section.
+pub fn top_keys() -> Vec<String> {
+    keys_of(ExperimentFile::default()).into_iter().filter(|key| !SECTIONS.contains(&key.as_str())).collect()
+}
+
+/// Parses the `text` that was read from `path`. Of two overrides for one key, the later holds.
+pub fn parse<'a>(path: &'a Path, text: &'a str, overrides: &'a [Override]) -> Result<InputFile<'a>> {
+    if text.len() > MAX_KILOBYTES << 10 {
+        let why = format!("it is larger than {MAX_KILOBYTES} kB; check that it is the right file");
+        return Err(Error::input(why).at(path.display()));
+    }
+    let mut input = InputFile::toml(path, text)?;
+    let several =
+        "write [settings] once, and list several sets in [evolve], as `across = [{ KEY = VALUE }, ...]`";
+    input.require_table("settings", several)?;
+    for section in SECTIONS {
+        input.require_table(section, &format!("write [{section}] once, on a line above its keys"))?;
+    }
+    for Override { assignment, flag } in overrides {
+        let (key, value) = split_assignment(assignment).at(flag)?;
+        let (section, key) = match key.split_once('.') {
+            Some((section, key)) => (SECTIONS[choose(section, SECTIONS, "section", "").at(flag)?], key),
+            None if position(key, top_keys().iter().map(String::as_str)).is_some() => ("", key),
+            None => ("settings", key),
+        };
+        input.set(section, key, value, flag)?;
+    }
+    Ok(input)
+}

@@ -1,0 +1,41 @@
+//! Refusing an experiment that would need too much memory at once.
+
+use super::{Experiment, test_plan};
+use crate::error::{Error, Result};
+use crate::eval::MAX_BATCH;
+
+/// The most numbers in one population, which keeps a checkpoint to some tens of megabytes.
+const MAX_POPULATION_SIZE: usize = 2_000_000;
+
+pub fn check_limits(experiment: &Experiment) -> Result<()> {
+    let (budget, set_count) = (experiment.budget(), experiment.settings_sets().len());
+    for evolving in &experiment.sides {
+        let (fixed, tested) =
+            (evolving.against.len() * set_count, test_plan::pairing_count(experiment, evolving));
+        let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * set_count } else { 0 };
+        for (keys, pairings, episodes) in [
+            (
+                "`population` or `episodes`",
+                budget.population * experiment.training_pairings(evolving),
+                budget.episodes,
+            ),
+            ("`shortlist` or `validation_episodes`", budget.shortlist * fixed, budget.validation_episodes),
+            ("`curve_episodes`", tested.max(sampled), budget.curve_episodes),
+            ("`test_episodes`", tested, budget.test_episodes),
+        ] {
+            if pairings as u64 * episodes as u64 > MAX_BATCH {
+                return Err(Error::input(format!(
+                    "{pairings} pairings × {episodes} episodes is above the limit of {MAX_BATCH} at once; lower {keys}"
+                )));
+            }
+        }
+        let (population, length) = (budget.population, evolving.ancestor.genome().len());
+        if population * length > MAX_POPULATION_SIZE {
+            return Err(Error::input(format!(
+                "{population} genomes of {length} numbers is above the limit of {MAX_POPULATION_SIZE}; lower \
+                 `population` or `hidden`"
+            )));
+        }
+    }
+    Ok(())
+}
