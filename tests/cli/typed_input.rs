@@ -39,34 +39,25 @@ fn a_value_of_another_kind_is_refused_at_its_line() {
 
 #[test]
 fn a_bound_in_single_precision_is_on_the_bound_wherever_it_is_given() {
-    let (desk, world) = (Desk::new(), Registry::default().find("savanna").unwrap());
-    let listed = desk.json("list savanna");
-    // The declarations with a bound that single precision moves outwards, each with the bound and what it becomes.
-    let moved = |declared: &serde_json::Value| -> Vec<(String, f64, f64)> {
-        let bounds = declared.as_array().unwrap().iter().flat_map(|item| {
-            [("min", -1.0), ("max", 1.0)].into_iter().filter_map(move |(end, outwards)| {
-                let bound = item[end].as_f64()?;
-                let single = f64::from(bound as f32);
-                ((single - bound) * outwards > 0.0)
-                    .then(|| (item["name"].as_str().unwrap().into(), bound, single))
-            })
-        });
-        bounds.collect()
+    // NumPy's float32 of 0.1, which is the most `cohesion`, and of 0.01, which is the least `wolf_speed`.
+    let (most, least) = (0.10000000149011612, 0.009999999776482582);
+    let (desk, registry) = (Desk::new(), Registry::default());
+    let prey = registry.find("swarm").unwrap().spec().role(Side::Prey);
+    desk.write("p.json", format!(r#"{{"genes": {{"cohesion": {most}}}}}"#));
+    assert_eq!(prey.find("p.json", &desk.path("")).unwrap().gene("cohesion"), Some(0.1));
+    let changed = |value| prey.preset("jump").unwrap().with_gene("cohesion", value);
+    assert_eq!(changed(most).unwrap().gene("cohesion"), Some(0.1));
+    assert!(changed(0.1000001).is_err() && changed(f64::NAN).is_err());
+
+    let settings = Settings::new(registry.find("pack").unwrap()).with("wolf_speed", least).unwrap();
+    assert_eq!(settings.get("wolf_speed"), Some(0.01));
+    let experiment = |speed: f64| {
+        format!(
+            "{:?}",
+            Experiment::parse(&format!("world = 'pack'\nsettings.wolf_speed = {speed}"), &registry).unwrap()
+        )
     };
-    let (genes, settings) = (moved(&listed["prey"]["genes"]), moved(&listed["settings"]));
-    assert!(!genes.is_empty() && !settings.is_empty());
-    let prey = world.spec().role(Side::Prey);
-    for (name, bound, single) in genes {
-        desk.write("p.json", format!(r#"{{"genes": {{"{name}": {single}}}}}"#));
-        assert_eq!(prey.find("p.json", &desk.path("")).unwrap().gene(&name), Some(bound));
-        assert_eq!(
-            prey.preset("intention").unwrap().with_gene(&name, single).unwrap().gene(&name),
-            Some(bound)
-        );
-    }
-    for (name, bound, single) in settings {
-        assert_eq!(Settings::new(world).with(&name, single).unwrap().get(&name), Some(bound));
-    }
+    assert_eq!(experiment(least), experiment(0.01));
 }
 
 #[test]
