@@ -60,8 +60,8 @@ pub fn nearest<'a>(typed: &str, known: &[&'a str]) -> Option<&'a str> {
         // More edits than these turn one real word into another, as from `target` to `start`.
         let most_edits = match typed.len().max(name.len()) {
             ..3 => 0,
-            3..7 => 1,
-            7.. => 2,
+            3..8 => 1,
+            8.. => 2,
         };
         // `pop` abbreviates `population`, but `prey` is a whole word and means something other than `prey_sight`.
         let abbreviates =
@@ -96,7 +96,6 @@ mod tests {
             ("pgn", "png"),
             ("Genrations", "generations"),
             ("n_generations", "generations"),
-            ("elitism", "elites"),
             ("cma", "cmaes"),
         ] {
             assert_eq!(nearest(typed, &["seed", meant]), Some(meant), "{typed}");
@@ -111,6 +110,7 @@ mod tests {
             ("max_episodes", "test_episodes"),
             ("predator_speed", "predator_sight"),
             ("stride", "side"),
+            ("compute", "compare"),
             ("gp", "ga"),
             ("prey", "prey_sight"),
             ("", "ga"),
