@@ -25,7 +25,7 @@ const FOX: Species = Species::new(
 );
 
 const METRICS: &[Metric] = &[
-    Metric::new("meal", "").about("Mean food eaten in a day"),
+    Metric::new("meal", "").range(0.0, 1.0).about("Mean food eaten in a day"),
     Metric::new("first_chase", "days").about("Day of the first chase, if there was one"),
 ];
 

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Estimate;
+use super::estimate::Estimate;
+use super::range::Range;
 
 /// The chance of calling any two equal things in a table different.
 pub const LEVEL: f64 = 0.05;
@@ -28,6 +29,16 @@ impl Difference {
         let estimate = Estimate::of(a.into_iter().zip(b).map(|(a, b)| a - b));
         let p = estimate.p_value();
         Self { estimate, p, p_holm: p, significant: p.is_some_and(|p| p < LEVEL) }
+    }
+
+    /// The same, for values that cannot leave `range`.
+    pub(crate) fn paired_within(
+        a: impl IntoIterator<Item = f64>,
+        b: impl IntoIterator<Item = f64>,
+        range: Range,
+    ) -> Self {
+        let difference = Self::paired(a, b);
+        Self { estimate: difference.estimate.bounded(range.of_differences()), ..difference }
     }
 }
 

@@ -3,7 +3,9 @@
 use serde::{Deserialize, Serialize};
 use statrs::distribution::{ContinuousCDF, StudentsT};
 
-/// The mean of a sample, with its standard error and Student's 95% interval.
+use super::range::Range;
+
+/// The mean of a sample, with its standard error and 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Estimate {
@@ -11,13 +13,44 @@ pub struct Estimate {
     pub mean: Option<f64>,
     /// `None` for fewer than two values.
     pub se: Option<f64>,
-    /// `None` for fewer than two values.
+    /// `None` for fewer than two values. It stays within the metric's range, so it may lie unevenly around the mean.
     pub ci95: Option<[f64; 2]>,
     /// The number of values.
     pub n: usize,
 }
 
 impl Estimate {
+    /// Of values that cannot leave `range`. Unless that has two bounds, the interval is Student's, cut at the bound.
+    pub(crate) fn within(values: impl IntoIterator<Item = f64>, range: Range) -> Self {
+        let values: Vec<f64> = values.into_iter().collect();
+        // A world that breaks its own declaration gets Student's interval, which assumes no range.
+        let range = if values.iter().all(|&value| value.is_nan() || range.contains(value)) {
+            range
+        } else {
+            Range::ANY
+        };
+        let estimate = Self::of(values);
+        match estimate {
+            Self { mean: Some(mean), se: Some(se), ci95: Some([_, high]), .. }
+                if range.is_finite() && estimate.has_spread() && range.min < mean && mean < range.max =>
+            {
+                Self { ci95: Some(range.score_interval(mean, se, (high - mean) / se)), ..estimate }
+            }
+            _ => estimate.bounded(range),
+        }
+    }
+
+    /// With Student's interval cut to `range`, or widened if the values are all equal and the range allows a limit.
+    pub(super) fn bounded(self, range: Range) -> Self {
+        let ci95 = self.mean.zip(self.ci95).map(|(mean, students)| match self.has_spread() {
+            _ if !range.contains(mean) => students,
+            false if range.is_finite() => range.around_equal_values(mean, self.n),
+            _ => range.clamp(students),
+        });
+        Self { ci95, ..self }
+    }
+
+    /// With Student's interval.
     pub(crate) fn of(values: impl IntoIterator<Item = f64>) -> Self {
         let mut values: Vec<f64> = values.into_iter().collect();
         values.retain(|value| !value.is_nan());
@@ -39,7 +72,7 @@ impl Estimate {
     }
 
     /// Whether the values differ by more than rounding.
-    pub(crate) fn has_spread(&self) -> bool {
+    fn has_spread(&self) -> bool {
         const ROUNDING: f64 = 1e-12;
         self.mean.zip(self.se).is_some_and(|(mean, se)| se > ROUNDING * mean.abs())
     }
@@ -49,6 +82,11 @@ fn student(n: usize) -> Option<StudentsT> {
     // Beyond this the distribution is as good as normal, and statrs's quantile loses its accuracy.
     const MOST_FREEDOM: f64 = 50_000.0;
     StudentsT::new(0.0, 1.0, (n as f64 - 1.0).min(MOST_FREEDOM)).ok()
+}
+
+/// Whether so many of the `episodes` lack a metric that its mean over the `present` ones may mislead: a tenth or more.
+pub fn is_often_missing(present: usize, episodes: usize) -> bool {
+    10 * episodes.saturating_sub(present) >= episodes.max(1)
 }
 
 /// The mean of the values that are present, summed in the order given.

@@ -136,7 +136,11 @@ impl Comparison {
                     baseline: own[baseline].name().to_owned(),
                     against: against.name().to_owned(),
                     metric: objective.metric.name,
-                    difference: Difference::paired(series(policy, opponent), series(baseline, opponent)),
+                    difference: Difference::paired_within(
+                        series(policy, opponent),
+                        series(baseline, opponent),
+                        objective.metric.range,
+                    ),
                 }));
             }
         }

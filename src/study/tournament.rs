@@ -65,7 +65,7 @@ impl Cell {
             agent_steps: played.agent_steps.row(index).sum(),
             metrics: metrics
                 .map(|(place, metric)| {
-                    (metric.name, Estimate::of(played.series(index, place).iter().copied()))
+                    (metric.name, Estimate::within(played.series(index, place).iter().copied(), metric.range))
                 })
                 .collect(),
         }

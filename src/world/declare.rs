@@ -55,10 +55,10 @@ macro_rules! parameters {
 
 /// Declares a struct of metrics, with `TABLE` to describe them and `outcome` to hand them over.
 ///
-/// Each field is `name: type = "unit"`. The type is `f64`, or `Option<f64>` if an episode can lack it.
+/// Each field is `name: type = "unit" in RANGE`, with a constant of [`Range`](crate::stats::Range). The type is `f64`, or `Option<f64>` if an episode can lack it.
 macro_rules! metrics {
     ($(#[$meta:meta])* $vis:vis struct $name:ident {
-        $($(#[doc = $about:literal])* $field:ident: $kind:ty = $unit:literal,)*
+        $($(#[doc = $about:literal])* $field:ident: $kind:ty = $unit:literal in $range:ident,)*
     }) => {
         $(#[$meta])*
         $vis struct $name {
@@ -67,7 +67,9 @@ macro_rules! metrics {
 
         impl $name {
             pub const TABLE: &[$crate::world::Metric] = &[$(
-                $crate::world::Metric::new(stringify!($field), $unit).about(concat!($($about),*).trim_ascii())
+                $crate::world::Metric::new(stringify!($field), $unit)
+                    .range($crate::stats::Range::$range.min, $crate::stats::Range::$range.max)
+                    .about(concat!($($about),*).trim_ascii())
             ),*];
 
             pub fn outcome(self, agent_steps: u64) -> $crate::world::Outcome {

@@ -6,6 +6,7 @@ use super::{Calibration, Setting};
 use crate::error::{At, Error, Result};
 use crate::input::{choose, same_name};
 use crate::policy::{Policy, Role, Side, Species};
+use crate::stats::Range;
 
 /// Says which episodes must be played before a prey and a predator can meet, if any.
 type Calibrate = fn(prey: &Policy, predator: &Policy) -> Option<Calibration>;
@@ -100,6 +101,10 @@ impl Spec {
         }
         self.check_distinct("settings", self.settings.iter().map(|setting| setting.name))?;
         self.check_distinct("metrics", self.metrics.iter().map(|metric| metric.name))?;
+        let is_sound = |metric: &Metric| metric.range.min < metric.range.max;
+        if let Some(Metric { name, .. }) = self.metrics.iter().find(|metric| !is_sound(metric)) {
+            return Err(Error::input(format!("metric `{name}` needs a `min` below its `max`")).at(self.name));
+        }
         self.settings.iter().try_for_each(|setting| setting.check(self.settings)).at(self.name)
     }
 
@@ -131,12 +136,19 @@ pub struct Metric {
     pub(crate) name: &'static str,
     pub(crate) unit: &'static str,
     pub(crate) about: &'static str,
+    pub(crate) range: Range,
 }
 
 impl Metric {
     /// A metric. `unit` labels axes, and may be empty.
     pub const fn new(name: &'static str, unit: &'static str) -> Self {
-        Self { name, unit, about: "" }
+        Self { name, unit, about: "", range: Range::ANY }
+    }
+
+    /// Says that no episode gives less than `min` or more than `max`, such as 0 and 1 for a share. Either may be
+    /// infinite. Intervals then stay within them, and allow for rare events that a small sample has missed.
+    pub const fn range(self, min: f64, max: f64) -> Self {
+        Self { range: Range { min, max }, ..self }
     }
 
     /// Describes it, for `redqueen list`.
@@ -158,6 +170,11 @@ impl Objective {
     pub fn fitness(&self, value: f64) -> f64 {
         // Not `-value`, which would turn 0 into -0.
         if self.minimise { 0.0 - value } else { value }
+    }
+
+    /// The fitnesses that an episode can give.
+    pub fn range(&self) -> Range {
+        if self.minimise { self.metric.range.negated() } else { self.metric.range }
     }
 }
 

@@ -95,10 +95,10 @@ impl Ablation {
         let (changed, declared) = (self.changed(), self.policy.role().species.genes);
         let put_back = [&[][..], &changed].into_iter().chain(changed.chunks(1));
         let variants = put_back.map(|places| self.put_back(places)).collect::<Result<Vec<_>>>()?;
-        let scores = self.play(&variants, evaluator)?;
+        let (scores, range) = (self.play(&variants, evaluator)?, self.objective.range());
         let loss = |variant: &[f64]| Loss {
-            fitness: Estimate::of(variant.iter().copied()),
-            lost: Difference::paired(scores[0].iter().copied(), variant.iter().copied()),
+            fitness: Estimate::within(variant.iter().copied(), range),
+            lost: Difference::paired_within(scores[0].iter().copied(), variant.iter().copied(), range),
         };
         let gene = |(&place, variant): (&usize, &Vec<f64>)| GeneLoss {
             gene: declared[place].name,
@@ -123,7 +123,7 @@ impl Ablation {
             seed: self.seed,
             episodes: self.episodes,
             settings: self.settings.shown(),
-            intact: Estimate::of(scores[0].iter().copied()),
+            intact: Estimate::within(scores[0].iter().copied(), range),
             genes,
             all,
             unchanged: unchanged.map(|place| declared[place].name).collect(),

@@ -152,7 +152,8 @@ impl Trials {
     }
 
     pub fn estimate(&self, text: &str, metric: &str) -> Result<Estimate> {
-        self.series(text, metric).map(Estimate::of)
+        let spec = self.world.spec();
+        Ok(Estimate::within(self.series(text, metric)?, spec.metrics[spec.metric_place(metric)?].range))
     }
 
     fn entry(&self, text: &str) -> Result<&PlayedTrial> {

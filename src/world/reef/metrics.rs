@@ -14,31 +14,31 @@ const EDGE: f32 = 0.1;
 metrics! {
     pub struct Metrics {
         /// Share of the prey that were eaten
-        capture_rate: f64 = "share",
+        capture_rate: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey that reached their goals
-        crossing_rate: f64 = "share",
+        crossing_rate: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey that fled through the wall
-        escape_rate: f64 = "share",
+        escape_rate: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey still in play at the end
-        remain_rate: f64 = "share",
+        remain_rate: f64 = "share" in ZERO_TO_ONE,
         /// 1 for a prey that crossed, 0.5 for one that escaped and 0.25 for one that remained
-        prey_fitness: f64 = "per prey",
+        prey_fitness: f64 = "per prey" in ZERO_TO_ONE,
         /// The same as capture_rate
-        predator_fitness: f64 = "share",
+        predator_fitness: f64 = "share" in ZERO_TO_ONE,
         /// Length of the episode
-        duration: f64 = "seconds",
+        duration: f64 = "seconds" in FROM_ZERO,
         /// Chases that were begun
-        chases: f64 = "chases",
+        chases: f64 = "chases" in FROM_ZERO,
         /// Prey eaten for each chase, up to 1; missing without a chase
-        chase_success: Option<f64> = "share",
+        chase_success: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share eaten of the prey that ever fled; missing if none did
-        fled_caught: Option<f64> = "share",
+        fled_caught: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share of the prey that a predator ever identified
-        identified_rate: f64 = "share",
+        identified_rate: f64 = "share" in ZERO_TO_ONE,
         /// Share of the noticed prey that were felt before they were seen; missing if none was noticed
-        line_first: Option<f64> = "share",
+        line_first: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share of the predators' wandering in the top or bottom tenth of the water; missing without any
-        edge_share: Option<f64> = "share",
+        edge_share: Option<f64> = "share" in ZERO_TO_ONE,
     }
 }
 

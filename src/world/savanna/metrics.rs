@@ -10,23 +10,23 @@ pub const LOCK_LENGTHS: &str = "lock_lengths";
 metrics! {
     pub struct Metrics {
         /// Step at which a prey starves or is eaten, or the episode ends
-        lifespan: f64 = "steps",
+        lifespan: f64 = "steps" in FROM_ZERO,
         /// The same, ignoring starvation
-        time_uneaten: f64 = "steps",
+        time_uneaten: f64 = "steps" in FROM_ZERO,
         /// Share of the prey whose lifespan ended in starving
-        starved: f64 = "share",
+        starved: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey whose lifespan ended in being eaten
-        eaten: f64 = "share",
+        eaten: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey that were eaten, starved before or not
-        kills: f64 = "share",
+        kills: f64 = "share" in ZERO_TO_ONE,
         /// Food items that a prey ate
-        meals: f64 = "items",
+        meals: f64 = "items" in FROM_ZERO,
         /// Locks for each prey and step
-        lock_rate: f64 = "per prey and step",
+        lock_rate: f64 = "per prey and step" in FROM_ZERO,
         /// Mean length of a lock, or 0 with none
-        lock_duration: f64 = "steps",
+        lock_duration: f64 = "steps" in FROM_ZERO,
         /// Lifespan by the paper's analysis, which misses a prey's last fast
-        lifespan_as_published: f64 = "steps",
+        lifespan_as_published: f64 = "steps" in FROM_ZERO,
     }
 }
 

@@ -6,31 +6,31 @@ use crate::world::declare::metrics;
 metrics! {
     pub struct Metrics {
         /// Mean number of prey over all `steps`, as a share of the number at which famine strikes
-        prey_fitness: f64 = "share",
+        prey_fitness: f64 = "share" in FROM_ZERO,
         /// Prey that ever lived
-        prey_total: f64 = "fish",
+        prey_total: f64 = "fish" in FROM_ZERO,
         /// Predators that ever lived
-        predator_total: f64 = "fish",
+        predator_total: f64 = "fish" in FROM_ZERO,
         /// Mean number of children of a prey
-        prey_children: f64 = "fish",
+        prey_children: f64 = "fish" in FROM_ZERO,
         /// Mean number of children of a predator
-        predator_children: f64 = "fish",
+        predator_children: f64 = "fish" in FROM_ZERO,
         /// Mean number of descendants of a prey
-        prey_descendants: f64 = "fish",
+        prey_descendants: f64 = "fish" in FROM_ZERO,
         /// Mean number of descendants of a predator
-        predator_descendants: f64 = "fish",
+        predator_descendants: f64 = "fish" in FROM_ZERO,
         /// Mean age of a prey at its death or the end
-        prey_age: f64 = "steps",
+        prey_age: f64 = "steps" in FROM_ZERO,
         /// Mean age of a predator at its death or the end
-        predator_age: f64 = "steps",
+        predator_age: f64 = "steps" in FROM_ZERO,
         /// Steps played until one kind died out or time ran out
-        episode_steps: f64 = "steps",
+        episode_steps: f64 = "steps" in FROM_ZERO,
         /// Share of the predators' steps that they began hungry
-        hunting_share: f64 = "share",
+        hunting_share: f64 = "share" in ZERO_TO_ONE,
         /// Distractors eaten for each call accepted; missing if none was
-        distractor_death_rate: Option<f64> = "share",
+        distractor_death_rate: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share of the eaten prey that were younger than maturity; missing if none was eaten
-        juvenile_kill_share: Option<f64> = "share",
+        juvenile_kill_share: Option<f64> = "share" in ZERO_TO_ONE,
     }
 }
 

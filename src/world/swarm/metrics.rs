@@ -5,13 +5,13 @@ use crate::world::declare::metrics;
 metrics! {
     pub struct Metrics {
         /// Share of the prey that got home
-        success: f64 = "share",
+        success: f64 = "share" in ZERO_TO_ONE,
         /// Steps played, until no prey is left or time is up
-        duration: f64 = "steps",
+        duration: f64 = "steps" in FROM_ZERO,
         /// Share of the prey destroyed by a predator
-        caught: f64 = "share",
+        caught: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey destroyed by an obstacle
-        crashed: f64 = "share",
+        crashed: f64 = "share" in ZERO_TO_ONE,
     }
 }
 

@@ -6,6 +6,10 @@ use crate::stats::Estimate;
 /// Stands for a figure that there is no data for.
 const ABSENT: &str = "n/a";
 const MOST_DECIMALS: f64 = 12.0;
+/// An interval this narrow, as a share of its mean, comes of rounding alone.
+const ROUNDING: f64 = 1e-10;
+/// An interval is written with ± if its shorter side is at least this share of its longer one.
+const EVEN: f64 = 0.85;
 
 /// The decimal places that show `digits` significant digits of `value`.
 pub fn decimals(value: f64, digits: u32) -> usize {
@@ -34,45 +38,54 @@ pub fn trimmed(value: f64, digits: u32) -> String {
     if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
 }
 
-/// The mean, the half-width of its 95% interval, and the decimal places that show two digits of that.
-fn parts(estimate: &Estimate) -> Option<(f64, f64, usize)> {
-    let (mean, [_, high]) = estimate.mean.zip(estimate.ci95)?;
-    let half = if estimate.has_spread() { high - mean } else { 0.0 };
-    Some((
-        mean,
-        half,
-        if half > 0.0 {
-            decimals(half, 2)
-        } else if mean.fract() == 0.0 {
-            0
-        } else {
-            decimals(mean, 4)
-        },
-    ))
+/// The decimal places that show two digits of the half-width of the estimate's interval.
+fn places(mean: f64, [low, high]: [f64; 2]) -> usize {
+    match (high - low) / 2.0 {
+        half if half > ROUNDING * mean.abs() => decimals(half, 2),
+        _ if mean.fract() == 0.0 => 0,
+        _ => decimals(mean, 4),
+    }
 }
 
-/// `4056 ± 65`, followed by the number of values if that is less than `episodes`.
+/// `4056 ± 65`, or `0.03 [0.00, 0.29]` if the interval is uneven, or `12 (all equal)` if nothing is known of its
+/// width. The number of values follows if that is less than `episodes`.
 pub fn plus_minus(estimate: &Estimate, episodes: usize) -> Field {
-    let figure = parts(estimate).map_or_else(
-        || significant(estimate.mean),
-        |(mean, half, places)| format!("{mean:.places$} ± {half:.places$}"),
-    );
-    counted(figure, estimate, episodes)
+    let written = |(mean, [low, high]): (f64, [f64; 2])| {
+        let (places, half) = (places(mean, [low, high]), (high - mean).max(mean - low));
+        // An interval that is cut at zero would pass it if it were written as an even one.
+        let is_even = (high - mean).min(mean - low) >= EVEN * half && low != 0.0 && high != 0.0;
+        match is_even {
+            _ if half <= ROUNDING * mean.abs() => format!("{mean:.places$} (all equal)"),
+            true => format!("{mean:.places$} ± {half:.places$}"),
+            false => format!("{mean:.places$} [{low:.places$}, {high:.places$}]"),
+        }
+    };
+    counted(
+        estimate.mean.zip(estimate.ci95).map_or_else(|| significant(estimate.mean), written),
+        estimate,
+        episodes,
+    )
 }
 
 /// `+1816 [+1730, +1902]`, followed by the number of values if that is less than `episodes`.
 pub fn interval(estimate: &Estimate, episodes: usize) -> Field {
-    let figure = parts(estimate).map_or_else(
-        || significant(estimate.mean),
-        |(mean, half, places)| {
-            format!("{mean:+.places$} [{:+.places$}, {:+.places$}]", mean - half, mean + half)
-        },
-    );
-    counted(figure, estimate, episodes)
+    let written = |(mean, [low, high]): (f64, [f64; 2])| match places(mean, [low, high]) {
+        places if high - low <= ROUNDING * mean.abs() => format!("{mean:+.places$} (all equal)"),
+        places => format!("{mean:+.places$} [{low:+.places$}, {high:+.places$}]"),
+    };
+    counted(
+        estimate.mean.zip(estimate.ci95).map_or_else(|| significant(estimate.mean), written),
+        estimate,
+        episodes,
+    )
 }
 
 fn counted(figure: String, estimate: &Estimate, episodes: usize) -> Field {
-    Field::Figure(if estimate.n < episodes { format!("{figure} (n={})", estimate.n) } else { figure })
+    Field::Figure(match figure.strip_suffix(')') {
+        _ if estimate.n >= episodes => figure,
+        Some(open) => format!("{open}, n={})", estimate.n),
+        None => format!("{figure} (n={})", estimate.n),
+    })
 }
 
 pub fn p_value(p: Option<f64>) -> Field {
@@ -109,8 +122,14 @@ mod tests {
     }
 
     #[test]
+    fn an_uneven_interval_shows_both_ends() {
+        let uneven = Estimate { ci95: Some([0.0, 0.5218]), ..estimate(0.0, 0.0, 5) };
+        assert_eq!(plus_minus(&uneven, 5).as_str(), "0.00 [0.00, 0.52]");
+    }
+
+    #[test]
     fn a_metric_that_episodes_lack_shows_how_many_have_it() {
-        assert_eq!(plus_minus(&estimate(1.0, 0.0, 3), 9).as_str(), "1 ± 0 (n=3)");
+        assert_eq!(plus_minus(&estimate(1.0, 0.0, 3), 9).as_str(), "1 (all equal, n=3)");
         assert_eq!(plus_minus(&Estimate::of([]), 9).as_str(), "n/a (n=0)");
     }
 }
