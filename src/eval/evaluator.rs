@@ -1,7 +1,8 @@
 //! Playing batches of episodes on a pool of threads, and on other ranks if there are any.
 
-use std::sync::atomic::AtomicBool;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use ndarray::{Array2, Axis};
 
@@ -35,6 +36,8 @@ pub struct Evaluator {
     pub(super) player: Player,
     pub(super) workers: Option<Box<dyn Workers>>,
     progress: Box<dyn Progress>,
+    /// Where time limits get the time from. Tests put a clock of their own here.
+    pub(crate) now: fn() -> Instant,
     calibration_results: Mutex<Vec<(Settings, Calibration, Arc<CalibrationResult>)>>,
 }
 
@@ -55,6 +58,7 @@ impl Evaluator {
             player,
             workers: None,
             progress: Box::new(Silent),
+            now: Instant::now,
             calibration_results: Mutex::default(),
         })
     }
@@ -62,6 +66,11 @@ impl Evaluator {
     /// Setting this flag ends the work in hand with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn stop_flag(&self) -> Arc<AtomicBool> {
         Arc::clone(&self.player.stop)
+    }
+
+    /// Fails once the stop flag is set. Long work that plays no episodes calls it now and then.
+    pub(crate) fn keep_going(&self) -> Result<()> {
+        if self.player.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
     }
 
     pub(crate) fn reporting_to(self, progress: impl Progress + 'static) -> Self {

@@ -262,8 +262,7 @@ impl Optimiser for MapElites {
                 holders.insert(cell, member);
             }
         }
-        let elites = holders.into_iter().map(|(cell, member)| Elite {
-            cell: cell.map(isize::unsigned_abs),
+        let elites = holders.into_values().map(|member| Elite {
             point: member.point.clone(),
             fitness: member.fitness(),
             descriptors: [0, 1].map(|axis| member.descriptor(axis)),

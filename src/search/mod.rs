@@ -51,8 +51,12 @@ pub trait Optimiser {
 
 /// Many genomes that are each the best in some way.
 pub enum Artifact {
-    /// Genomes that no other beats in every objective, one a row.
-    Front(Array2<f64>),
+    Front {
+        /// Genomes that no other beats in every objective, one a row.
+        members: Array2<f64>,
+        /// The next best, if the front is small. With noisy scores, they may belong to the true front too.
+        runners_up: Array2<f64>,
+    },
     Archive {
         /// For each descriptor, the edges of its bins, ascending.
         edges: [Vec<f64>; 2],
@@ -62,7 +66,6 @@ pub enum Artifact {
 
 /// The holder of one cell of an archive.
 pub struct Elite {
-    pub cell: [usize; 2],
     pub point: Array1<f64>,
     /// Its mean fitness and descriptors, over `episodes`. Its first scoring counts only until it has a second.
     pub fitness: f64,

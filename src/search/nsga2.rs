@@ -12,6 +12,8 @@ use crate::stats::mean;
 
 /// Survivors drawn for each parent: the paper's binary tournament.
 const TOURNAMENT: u32 = 2;
+/// A front with fewer members than this is handed over with the next best survivors, up to this many in all.
+const MOST_CLOSE: usize = 64;
 
 pub const ALGORITHM: Algorithm = Algorithm {
     name: "nsga2",
@@ -90,8 +92,11 @@ impl Optimiser for Nsga2 {
 
     fn artifact(&self) -> Option<Artifact> {
         let State { population, front, .. } = &self.state;
-        let distinct: Vec<usize> = distinct(population.rows().into_iter().take(*front)).collect();
-        (*front > 0).then(|| Artifact::Front(population.select(Axis(0), &distinct)))
+        let kept = population.nrows().div_ceil(2).min(MOST_CLOSE).max(*front);
+        let (members, runners_up): (Vec<_>, Vec<_>) =
+            distinct(population.rows().into_iter().take(kept)).partition(|place| place < front);
+        let [members, runners_up] = [members, runners_up].map(|places| population.select(Axis(0), &places));
+        (*front > 0).then_some(Artifact::Front { members, runners_up })
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod artifacts;
 mod bad_input;
 mod champions;
 #[cfg(all(unix, feature = "mpi"))]
@@ -11,6 +12,7 @@ mod explain;
 #[cfg(unix)]
 mod faults;
 mod hints;
+mod honest_figures;
 mod init;
 #[cfg(unix)]
 mod kills;

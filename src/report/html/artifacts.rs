@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::blocks::figure;
+use super::blocks::{figure, table};
 use crate::error::Result;
 use crate::report::views::artifacts::{ArtifactKind, artifact_drawings};
 use crate::run::job::status::State;
@@ -13,7 +13,7 @@ use crate::world::Registry;
 pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Option<Markup>> {
     let mut artifacts = Vec::new();
     for job in summaries.folders.iter().filter(|job| job.state == State::Finished) {
-        for (kind, drawing) in artifact_drawings(&job.typical().folder, registry)? {
+        for (kind, drawing, files) in artifact_drawings(&job.typical().folder, registry)? {
             let (name, caption) = words(kind);
             artifacts.push(html! {
                 h3 {
@@ -21,6 +21,7 @@ pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Option<M
                     @if job.has_replicates() { " of " (job.typical().name) }
                 }
                 (figure(&drawing, &html! { (caption) })?)
+                @if let Some(files) = files { details { summary { "The file of each policy" } (table(&files)) } }
             });
         }
     }
@@ -32,11 +33,11 @@ fn words(kind: ArtifactKind) -> (&'static str, &'static str) {
         ArtifactKind::Front => (
             "front",
             "The evolved policies that no other beats in every objective, scored again on fresh validation seeds. \
-             Each has a policy file in the run's front/ folder.",
+             They are numbered along the first objective, as their files in the run's front/ folder are.",
         ),
         ArtifactKind::Archive => (
             "archive",
-            "The best policy found for each mix of the two descriptors, scored again on fresh validation seeds. Each \
+            "The best policy found for each mix of the two descriptors, placed and scored on fresh validation seeds. Each \
              has a policy file in the run's archive/ folder. A crossed cell is empty.",
         ),
         ArtifactKind::Ciao => (

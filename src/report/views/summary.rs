@@ -168,14 +168,23 @@ impl Presentable for Forecast {
         let header = ["generations", "episodes", "threads", "estimated time"];
         let table =
             Table::new(header, [row![self.generations, self.episodes, self.threads, duration(self.seconds)]]);
-        Document::default()
-            .paragraph("The experiment is valid. Nothing was written.")
-            .table(table)
-            .paragraph("The estimate times the start policy; genomes whose episodes last longer take longer.")
+        let document =
+            Document::default().paragraph("The experiment is valid. Nothing was written.").table(table);
+        let method =
+            "The estimate times the first generation; genomes whose episodes last longer take longer.";
+        if !self.too_short {
+            return document.paragraph(method);
+        }
+        document.paragraph(format!(
+            "The time is too short: one generation and the whole final test need about {}. With less, the test is cut \
+             short, and the run may still overrun. {method}",
+            duration(self.least_seconds)
+        ))
     }
 
     fn tidy(&self) -> Table {
-        let header = ["generations", "episodes", "threads", "seconds"];
-        Table::new(header, [row![self.generations, self.episodes, self.threads, self.seconds]])
+        let Self { generations, episodes, threads, seconds, too_short, least_seconds } = *self;
+        let header = ["generations", "episodes", "threads", "seconds", "too_short", "least_seconds"];
+        Table::new(header, [row![generations, episodes, threads, seconds, too_short, least_seconds]])
     }
 }

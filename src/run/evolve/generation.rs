@@ -1,10 +1,10 @@
 //! One generation of one side, from asking the optimiser to telling it.
 
-use ndarray::Array3;
+use ndarray::{Array3, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::hall_of_fame::HallOfFame;
-use super::scorer::{Calibrated, Scorer};
+use super::scorer::Scorer;
 use super::shortlist::{Candidate, Shortlist};
 use crate::error::Result;
 use crate::eval::{Purpose, Seeds};
@@ -14,7 +14,7 @@ use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::generations::Row;
 use crate::run::store::references::{Reference, References};
 use crate::search::{Optimiser, fitnesses, ranking};
-use crate::stats::{mean, standard_deviation};
+use crate::stats::{is_often_missing, mean, standard_deviation};
 
 /// What one generation hands to the next, apart from the optimiser's own state.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -59,6 +59,30 @@ pub struct Round {
     row: Row,
 }
 
+impl Round {
+    /// A warning, if many of the generation's episodes lack the fitness. It is no error, since a later genome may
+    /// bring about what the metric measures.
+    pub fn warning(&self, evolving: &EvolvingSide) -> Option<String> {
+        let (scores, generation) = (self.scores.index_axis(Axis(2), 0), self.row.generation);
+        let (missing, all) = (scores.iter().filter(|score| score.is_nan()).count(), scores.len());
+        let metric = evolving.fitness().metric.name;
+        if missing == all {
+            Some(format!(
+                "no episode of generation {generation} had `{metric}`, so there is nothing to select on; if these \
+                 settings rule it out, stop, and change them or `fitness`"
+            ))
+        } else {
+            is_often_missing(all - missing, all).then(|| {
+                format!(
+                    "`{metric}` is missing in {missing} of the {all} episodes of generation {generation}. A fitness \
+                     counts only the episodes that have it, so a policy can score well by avoiding most of them; if \
+                     that is not what you want, stop, and choose a `fitness` that every episode has"
+                )
+            })
+        }
+    }
+}
+
 impl Evolution {
     pub fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
         Self {
@@ -69,7 +93,7 @@ impl Evolution {
 
     /// Plays the next generation against `opponents`, and its winner against the fixed ones on the curve's seeds.
     pub fn play(&self, scorer: Scorer<'_>, opponents: &[Policy]) -> Result<Round> {
-        let (Scorer { experiment, evolving, evaluator }, lineage) = (scorer, &self.lineage);
+        let (Scorer { experiment, evolving, evaluator, .. }, lineage) = (scorer, &self.lineage);
         let (budget, space, settings_sets) =
             (experiment.budget(), evolving.space(), experiment.settings_sets().len());
         let (generation, asked) = (lineage.generation + 1, self.optimiser.ask());
@@ -79,27 +103,20 @@ impl Evolution {
             .map(|point| evolving.ancestor.with_genome(space.genome(point)))
             .collect();
         let seeds = experiment.seeds(Purpose::Training, generation, budget.episodes);
-        let scores = scorer.score(&genomes, opponents, Calibrated::AsStarts, seeds)?;
+        let scores = scorer.for_training().score(&genomes, opponents, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
         let winner = self.optimiser.favourite().unwrap_or(ranking[0]);
 
         let curve = (evolving.against.len() * settings_sets * budget.curve_episodes) as u64;
-        let (validation, spent) =
-            if let Some(known) = lineage.shortlist.known_fitness(genomes[winner].genome()) {
-                evaluator.progress().advance(curve);
-                (known, 0)
-            } else {
-                (
-                    scorer.fitness(
-                        &genomes[winner..=winner],
-                        &evolving.against,
-                        Calibrated::AsStarts,
-                        curve_seeds(experiment),
-                    )?[0],
-                    curve,
-                )
-            };
+        let (validation, spent) = if let Some(known) =
+            lineage.shortlist.known_fitness(genomes[winner].genome())
+        {
+            evaluator.progress().advance(curve);
+            (known, 0)
+        } else {
+            (scorer.fitness(&genomes[winner..=winner], &evolving.against, curve_seeds(experiment))?[0], curve)
+        };
         let present: Vec<f64> = fitness.iter().copied().flatten().collect();
         let row = Row {
             generation,
@@ -148,12 +165,7 @@ fn curve_seeds(experiment: &Experiment) -> Seeds {
 /// Scores the start and the paper's policies on the curve's seeds.
 pub fn references(scorer: Scorer<'_>) -> Result<References> {
     let (evolving, benchmarks) = (scorer.evolving, scorer.evolving.benchmarks());
-    let fitness = scorer.fitness(
-        &benchmarks,
-        &evolving.against,
-        Calibrated::Exactly,
-        curve_seeds(scorer.experiment),
-    )?;
+    let fitness = scorer.fitness(&benchmarks, &evolving.against, curve_seeds(scorer.experiment))?;
     let named = benchmarks
         .iter()
         .zip(fitness)
@@ -163,6 +175,7 @@ pub fn references(scorer: Scorer<'_>) -> Result<References> {
         side: evolving.side(),
         fitness: evolving.fitness().to_string(),
         unit: evolving.fitness().metric.unit.to_owned(),
+        approximate_training: scorer.is_training_approximate(),
         policies: named.collect(),
     })
 }

@@ -2,9 +2,9 @@
 
 use std::time::{Duration, Instant};
 
-use super::generation::{Evolution, Lineage, references};
+use super::generation::{Evolution, Lineage, Round, references};
 use super::scorer::Scorer;
-use super::time_limit::{Clock, Limits, Reading};
+use super::time_limit::{Clock, Ending, Limits, SavedClock};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal, Purpose};
 use crate::policy::Policy;
@@ -94,7 +94,7 @@ impl GenerationLoop {
     /// Plays generations until one of the limits is reached, and returns the clock for what follows.
     pub fn play(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Clock> {
         self.notes.drain(..).for_each(|note| evaluator.progress().note(&note));
-        let mut clock = Clock::start(self.folder.read_json(CLOCK).unwrap_or_default(), limits);
+        let mut clock = Clock::start(self.folder.read_json(CLOCK).unwrap_or_default(), limits, evaluator.now);
         if !clock.open_ended {
             self.aim_for(limits.generations.unwrap_or(self.experiment.budget().generations))?;
         }
@@ -117,7 +117,7 @@ impl GenerationLoop {
 
     /// Whether a `--for` was cut short.
     pub(crate) fn has_time_left(&self) -> bool {
-        self.folder.read_json::<Reading>(CLOCK).is_some_and(|reading| reading.seconds_left.is_some())
+        self.folder.read_json::<SavedClock>(CLOCK).is_some_and(|clock| clock.seconds_left.is_some())
     }
 
     /// Makes the folder's experiment one that ends at `generations`.
@@ -137,35 +137,32 @@ impl GenerationLoop {
         let (progress, first) = (evaluator.progress(), self.generation());
         for (evolving, name) in self.experiment.sides.iter().zip(REFERENCES) {
             if self.folder.read_json::<References>(name).is_none() {
-                let references = references(Scorer { experiment: &self.experiment, evolving, evaluator })?;
+                let references = references(Scorer::new(&self.experiment, evolving, evaluator))?;
                 self.folder.write_json(name, &references)?;
             }
         }
         let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
         let target = total.unwrap_or(MAX_GENERATIONS.into());
         let episodes = self.experiment.generation_episodes();
-        let ending = self.experiment.final_episodes() as f64 / episodes as f64;
         let by_time = clock.time_left().filter(|_| clock.open_ended).map(Goal::Time);
         progress.begin("evolving", by_time.unwrap_or(Goal::Episodes((target - first) * episodes)));
 
-        let mut last_save = Instant::now();
-        while self.generation() < target && (self.generation() == 0 || clock.allows(ending)) {
-            let began = Instant::now();
-            let sides = self.advance(evaluator)?;
-            self.folder.check_held()?;
-            self.logs.append(&sides)?;
-            for ((row, _), evolving) in sides.iter().zip(&self.experiment.sides) {
-                // Not an error: a later genome may bring about what the metric measures.
-                if row.generation == first + 1 && row.best.is_none() {
-                    progress.note(&format!(
-                        "no episode of generation {} had `{}`, so there is nothing to select on; if these \
-                         settings rule it out, stop, and change them or `fitness`",
-                        row.generation,
-                        evolving.fitness().metric.name
-                    ));
+        let (mut last_save, mut warned) = (Instant::now(), [false; 2]);
+        while self.generation() < target
+            && (self.generation() == 0 || clock.allows(Ending::of(&self.experiment, self.generation() + 1)))
+        {
+            let began = clock.elapsed();
+            let rounds = self.play_generation(evaluator)?;
+            for ((round, evolving), warned) in rounds.iter().zip(&self.experiment.sides).zip(&mut warned) {
+                if !*warned && let Some(warning) = round.warning(evolving) {
+                    progress.note(&warning);
+                    *warned = true;
                 }
             }
-            clock.lap(began.elapsed());
+            let sides = self.absorb(rounds);
+            self.folder.check_held()?;
+            self.logs.append(&sides)?;
+            clock.lap(clock.elapsed() - began);
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
                 last_save = Instant::now();
@@ -186,8 +183,8 @@ impl GenerationLoop {
         Ok(())
     }
 
-    /// Plays a generation of each side, and returns their rows and winners. An error changes nothing.
-    fn advance(&mut self, evaluator: &Evaluator) -> Result<Vec<(Row, Policy)>> {
+    /// Plays the next generation of each side. It changes nothing, so it can be interrupted.
+    fn play_generation(&self, evaluator: &Evaluator) -> Result<Vec<Round>> {
         let experiment = &self.experiment;
         let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.sides.len());
         let mut rounds = Vec::new();
@@ -198,12 +195,17 @@ impl GenerationLoop {
             } else {
                 evolving.against.clone()
             };
-            rounds.push(evolution.play(Scorer { experiment, evolving, evaluator }, &opponents)?);
+            rounds.push(evolution.play(Scorer::new(experiment, evolving, evaluator), &opponents)?);
         }
-        let sides = self.evolutions.iter_mut().zip(&experiment.sides).zip(rounds);
-        Ok(sides
-            .map(|((evolution, evolving), round)| evolution.absorb(round, experiment, evolving))
-            .collect())
+        Ok(rounds)
+    }
+
+    /// Moves each side on to the next generation, and returns their rows and winners.
+    fn absorb(&mut self, rounds: Vec<Round>) -> Vec<(Row, Policy)> {
+        let sides = self.evolutions.iter_mut().zip(&self.experiment.sides).zip(rounds);
+        sides
+            .map(|((evolution, evolving), round)| evolution.absorb(round, &self.experiment, evolving))
+            .collect()
     }
 
     fn save(&mut self, clock: &Clock) -> Result<()> {
@@ -220,7 +222,7 @@ impl GenerationLoop {
             checkpoint.save(self.folder.path())?;
             self.saved = Some(self.generation());
         }
-        self.folder.write_json(CLOCK, &clock.reading())
+        self.folder.write_json(CLOCK, &clock.saved())
     }
 }
 

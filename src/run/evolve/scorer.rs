@@ -8,8 +8,11 @@ use crate::policy::Policy;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::search::fitnesses;
-use crate::stats::mean;
-use crate::world::Settings;
+use crate::stats::{Estimate, mean};
+use crate::world::{Objective, Settings};
+
+/// Many policies are scored in batches of about this many episodes, which bounds the memory that they take.
+const BATCH_EPISODES: usize = 20_000;
 
 /// One side of an experiment, and the means to play it.
 #[derive(Clone, Copy)]
@@ -17,9 +20,11 @@ pub struct Scorer<'a> {
     pub experiment: &'a Experiment,
     pub evolving: &'a EvolvingSide,
     pub evaluator: &'a Evaluator,
+    /// Whether the start's calibration stands in for each genome's own.
+    shares_calibration: bool,
 }
 
-/// A policy of the side's side, an opponent, and where they meet.
+/// A policy of the evolving side, an opponent, and the settings in which they meet.
 #[derive(Clone, Copy)]
 pub struct Match<'a> {
     pub policy: &'a Policy,
@@ -27,26 +32,36 @@ pub struct Match<'a> {
     pub settings: &'a Settings,
 }
 
-/// For whom the calibrations of a batch are held.
-#[derive(Clone, Copy)]
-pub enum Calibrated {
-    /// The policies themselves, as in `compare`.
-    Exactly,
-    /// The start of its side, in place of each evolved policy, so that one calibration serves them all.
-    AsStarts,
-}
-
 impl<'a> Scorer<'a> {
+    /// One whose scores are exactly those of `compare`.
+    pub fn new(experiment: &'a Experiment, evolving: &'a EvolvingSide, evaluator: &'a Evaluator) -> Self {
+        Self { experiment, evolving, evaluator, shares_calibration: false }
+    }
+
+    /// The scorer of a population. A calibration for each genome would cost many times its own episodes, so the
+    /// start's serves them all. These scores steer the search, and nothing else may rest on them.
+    pub fn for_training(self) -> Self {
+        Self { shares_calibration: true, ..self }
+    }
+
+    /// Whether [training](Self::for_training) scores can differ from exact ones.
+    pub fn is_training_approximate(self) -> bool {
+        let (EvolvingSide { start, against, .. }, side) = (self.evolving, self.evolving.side());
+        let calibrate = self.experiment.settings.world().spec().calibrate;
+        let depends_on = |policy: &Policy, opponent: &Policy| {
+            let (prey, predator) = side.arrange(policy, opponent);
+            calibrate(prey, predator).is_some_and(|calibration| {
+                let (own, other) = side.arrange(&calibration.prey, &calibration.predator);
+                own == policy || self.experiment.is_coevolution() && other == opponent
+            })
+        };
+        against.iter().any(|opponent| depends_on(start, opponent))
+    }
+
     /// By genome, episode and column, the mean over `opponents` and over the experiment's sets of settings.
-    pub fn score(
-        self,
-        genomes: &[Policy],
-        opponents: &[Policy],
-        calibrated: Calibrated,
-        seeds: Seeds,
-    ) -> Result<Array3<f64>> {
+    pub fn score(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Array3<f64>> {
         let matches: Vec<_> = genomes.iter().flat_map(|genome| self.matches(genome, opponents)).collect();
-        let played = self.play(&matches, calibrated, seeds)?;
+        let played = self.play(&matches, seeds)?;
         let pooled: Vec<_> =
             played.axis_chunks_iter(Axis(0), matches.len() / genomes.len()).map(pool).collect();
         Ok(stack(Axis(0), &pooled.iter().map(|scores| scores.view()).collect::<Vec<_>>())
@@ -54,33 +69,45 @@ impl<'a> Scorer<'a> {
     }
 
     /// Each genome's mean of the first objective.
-    pub fn fitness(
-        self,
-        genomes: &[Policy],
-        opponents: &[Policy],
-        calibrated: Calibrated,
-        seeds: Seeds,
-    ) -> Result<Vec<Option<f64>>> {
-        Ok(fitnesses(self.score(genomes, opponents, calibrated, seeds)?.view()))
+    pub fn fitness(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Vec<Option<f64>>> {
+        Ok(fitnesses(self.score(genomes, opponents, seeds)?.view()))
+    }
+
+    /// For each policy against the fixed opponents, the metric of each column. None is negated.
+    pub fn metrics(self, policies: &[Policy], seeds: Seeds) -> Result<Vec<Vec<Estimate>>> {
+        let (against, columns) = (&self.evolving.against, self.evolving.columns());
+        let episodes = against.len() * self.experiment.settings_sets().len() * seeds.count;
+        let mut metrics = Vec::new();
+        for batch in policies.chunks(BATCH_EPISODES.div_ceil(episodes)) {
+            for scores in self.score(batch, against, seeds)?.outer_iter() {
+                // Turning a fitness back into its metric is the same change of sign.
+                let estimate = |(place, column): (usize, &Objective)| {
+                    let values = scores.column(place).into_iter().map(|&score| column.fitness(score));
+                    Estimate::within(values, column.metric.range)
+                };
+                metrics.push(columns.iter().enumerate().map(estimate).collect());
+            }
+        }
+        Ok(metrics)
     }
 
     /// A policy against each opponent, in each set of settings.
     pub fn matches(self, policy: &'a Policy, opponents: &'a [Policy]) -> impl Iterator<Item = Match<'a>> {
-        let settings_sets = self.experiment.settings_sets();
-        opponents.iter().flat_map(move |opponent| {
-            settings_sets.iter().map(move |settings| Match { policy, opponent, settings })
-        })
+        let sets = self.experiment.settings_sets();
+        opponents
+            .iter()
+            .flat_map(move |opponent| sets.iter().map(move |settings| Match { policy, opponent, settings }))
     }
 
     /// Scores by match, episode and column.
-    pub fn play(self, matches: &[Match<'a>], calibrated: Calibrated, seeds: Seeds) -> Result<Array3<f64>> {
+    pub fn play(self, matches: &[Match<'a>], seeds: Seeds) -> Result<Array3<f64>> {
         let (evolving, side) = (self.evolving, self.evolving.side());
         let rival = self.experiment.sides.iter().find(|other| other.side() != side);
         let pairing = |&Match { policy, opponent, settings }: &Match<'a>| {
             let (prey, predator) = side.arrange(policy, opponent);
-            let calibrated_as = match (calibrated, rival) {
-                (Calibrated::Exactly, _) => (prey, predator),
-                (_, Some(rival)) if !evolving.against.contains(opponent) => {
+            let calibrated_as = match rival {
+                _ if !self.shares_calibration => (prey, predator),
+                Some(rival) if !evolving.against.contains(opponent) => {
                     side.arrange(&evolving.start, &rival.start)
                 }
                 _ => side.arrange(&evolving.start, opponent),

@@ -1,16 +1,18 @@
-//! When a run should stop. Nothing here reaches the generations, so time never changes a result.
+//! Ending within `--for`. The time decides only how many generations are played, and never what happens in one.
 
 use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use crate::run::experiment::Experiment;
+
 /// Time kept at the very end, for writing the summary and the plots.
-const WRAP_UP: Duration = Duration::from_millis(500);
+pub const WRAP_UP: Duration = Duration::from_millis(500);
 /// A generation or the final test may take this many times as long as expected.
 const CAUTION: f64 = 1.5;
 /// The share of the expected pace that is kept after a quicker generation.
 const MEMORY: f64 = 0.9;
-/// The least and most of an invocation that is kept for choosing and testing the champion.
+/// The least and most of an invocation that is kept for the ending, unless choosing alone needs more.
 const RESERVE: [f64; 2] = [0.005, 0.5];
 
 /// What the user asked of one invocation.
@@ -23,7 +25,7 @@ pub struct Limits {
 
 /// The content of `clock.json`.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Reading {
+pub struct SavedClock {
     /// Spent so far, over all invocations.
     pub seconds: f64,
     /// Of a `--for` that was cut short.
@@ -34,7 +36,35 @@ pub struct Reading {
     pub pace: f64,
 }
 
+/// What follows the last generation, as multiples of a generation's time.
+#[derive(Clone, Copy)]
+pub struct Ending {
+    /// Choosing the champion, and scoring any front, archive or CIAO matrix. It is never cut short.
+    pub choosing: f64,
+    /// The final test, which can be cut short.
+    pub test: f64,
+}
+
+impl Ending {
+    pub fn of(experiment: &Experiment, generations: u64) -> Self {
+        let generation = experiment.generation_episodes() as f64;
+        let test: u64 = experiment.sides.iter().map(|evolving| experiment.test_episodes(evolving)).sum();
+        Self {
+            choosing: experiment.choosing_episodes(generations) as f64 / generation,
+            test: test as f64 / generation,
+        }
+    }
+
+    /// Whether one more generation that takes `pace`, and then this, fit in the `limit`. All are in seconds.
+    pub fn fits_after(self, elapsed: f64, pace: f64, limit: f64) -> bool {
+        let generation = CAUTION * pace;
+        let wanted = ((self.choosing + self.test) * generation).clamp(RESERVE[0] * limit, RESERVE[1] * limit);
+        elapsed + generation + wanted.max(self.choosing * generation) + WRAP_UP.as_secs_f64() < limit
+    }
+}
+
 pub struct Clock {
+    now: fn() -> Instant,
     began: Instant,
     earlier_seconds: f64,
     duration: Option<Duration>,
@@ -44,17 +74,18 @@ pub struct Clock {
 }
 
 impl Clock {
-    /// With no limits, an invocation takes up what the last one left.
-    pub fn start(last: Reading, limits: Limits) -> Self {
+    /// With no limits, it continues with the time that was left of the last ones.
+    pub fn start(last: SavedClock, limits: Limits, now: fn() -> Instant) -> Self {
         let (duration, open_ended) = match limits {
             Limits { generations: None, duration: None } => {
                 (last.seconds_left.and_then(|left| Duration::try_from_secs_f64(left).ok()), last.open_ended)
             }
             Limits { generations, duration } => (duration, generations.is_none()),
         };
-        let began = Instant::now();
+        let began = now();
         let duration = duration.filter(|&duration| began.checked_add(duration).is_some());
         Self {
+            now,
             began,
             earlier_seconds: last.seconds,
             pace: last.pace,
@@ -63,8 +94,17 @@ impl Clock {
         }
     }
 
+    pub fn elapsed(&self) -> Duration {
+        (self.now)() - self.began
+    }
+
+    /// Whether the limit has passed.
+    pub fn is_late(&self) -> bool {
+        self.time_left() == Some(Duration::ZERO)
+    }
+
     pub fn time_left(&self) -> Option<Duration> {
-        Some(self.duration?.saturating_sub(self.began.elapsed()))
+        Some(self.duration?.saturating_sub(self.elapsed()))
     }
 
     /// When the final test must be over.
@@ -77,23 +117,20 @@ impl Clock {
         self.pace = generation.as_secs_f64().max(MEMORY * self.pace);
     }
 
-    /// Whether there is time for one more generation, and then a final evaluation as costly as `ending` generations.
-    pub fn allows(&self, ending: f64) -> bool {
-        self.duration.map(|duration| duration.as_secs_f64()).is_none_or(|seconds| {
-            let generation = CAUTION * self.pace;
-            let reserve = (ending * generation).clamp(RESERVE[0] * seconds, RESERVE[1] * seconds);
-            (self.began.elapsed() + WRAP_UP).as_secs_f64() + generation + reserve < seconds
-        })
+    /// Whether there is time for one more generation, and then the `ending`.
+    pub fn allows(&self, ending: Ending) -> bool {
+        let elapsed = self.elapsed().as_secs_f64();
+        self.duration.is_none_or(|limit| ending.fits_after(elapsed, self.pace, limit.as_secs_f64()))
     }
 
-    /// The reading of a run that has ended, and has no time left to take up.
-    pub fn last_reading(&self) -> Reading {
-        Reading { seconds_left: None, open_ended: false, ..self.reading() }
+    /// What is saved of a run that has ended, and so has no time left to continue with.
+    pub fn saved_at_end(&self) -> SavedClock {
+        SavedClock { seconds_left: None, open_ended: false, ..self.saved() }
     }
 
-    pub fn reading(&self) -> Reading {
-        Reading {
-            seconds: self.earlier_seconds + self.began.elapsed().as_secs_f64(),
+    pub fn saved(&self) -> SavedClock {
+        SavedClock {
+            seconds: self.earlier_seconds + self.elapsed().as_secs_f64(),
             seconds_left: self.time_left().map(|left| left.as_secs_f64()),
             open_ended: self.open_ended,
             pace: self.pace,
@@ -109,19 +146,21 @@ mod tests {
 
     #[test]
     fn time_is_kept_for_the_final_test() {
-        let last = Reading { pace: 7200.0, ..Reading::default() };
-        let mut clock = Clock::start(last, Limits { generations: None, duration: Some(8 * HOUR) });
-        assert!(clock.open_ended && clock.allows(1.0));
+        let last = SavedClock { pace: 7200.0, ..SavedClock::default() };
+        let mut clock =
+            Clock::start(last, Limits { generations: None, duration: Some(8 * HOUR) }, Instant::now);
+        let test = |test| Ending { choosing: 0.0, test };
+        assert!(clock.open_ended && clock.allows(test(1.0)));
         clock.lap(3 * HOUR);
-        assert!(clock.allows(0.5) && !clock.allows(1.0));
+        assert!(clock.allows(test(0.5)) && !clock.allows(test(1.0)));
     }
 
     #[test]
     fn an_invocation_without_limits_takes_up_the_time_that_was_left() {
-        let last = Reading { seconds: 1.0, seconds_left: Some(3600.0), open_ended: true, pace: 0.0 };
-        let resumed = Clock::start(last, Limits::default());
+        let last = SavedClock { seconds: 1.0, seconds_left: Some(3600.0), open_ended: true, pace: 0.0 };
+        let resumed = Clock::start(last, Limits::default(), Instant::now);
         assert_eq!((resumed.duration, resumed.open_ended), (Some(HOUR), true));
-        let counted = Clock::start(last, Limits { generations: Some(9), duration: None });
+        let counted = Clock::start(last, Limits { generations: Some(9), duration: None }, Instant::now);
         assert_eq!((counted.duration, counted.open_ended), (None, false));
     }
 }

@@ -34,24 +34,31 @@ impl Experiment {
         (pairing_count(self, evolving) * self.budget().test_episodes) as u64
     }
 
-    /// The most episodes between the last generation and the final tests.
-    pub(crate) fn choosing_episodes(&self) -> u64 {
-        let (budget, settings_sets) = (self.budget(), self.settings_sets().len());
+    /// About the most episodes between the last of so many `generations` and the final tests.
+    pub(crate) fn choosing_episodes(&self, generations: u64) -> u64 {
+        let (budget, opponents) = (self.budget(), self.sides[0].against.len());
         let artifact = match self.algorithm.columns {
-            _ if self.is_coevolution() => (budget.hall_of_fame + 2).pow(2) * budget.curve_episodes,
-            Columns::SeveralObjectives => {
-                budget.population * budget.validation_episodes * self.sides[0].against.len()
+            _ if self.is_coevolution() => {
+                let sampled = (budget.hall_of_fame + 2).min(generations as usize + 1);
+                sampled * sampled * budget.curve_episodes
             }
-            // About as many cells as the default grid has.
-            Columns::Mapped => 150 * budget.curve_episodes * self.sides[0].against.len(),
+            Columns::SeveralObjectives => {
+                budget.population.div_ceil(2) * budget.validation_episodes * opponents
+            }
+            // The default grid has about 150 cells, and a genome fills at most one.
+            Columns::Mapped => {
+                (budget.population * generations.min(150) as usize).min(150)
+                    * self.archive_episodes()
+                    * opponents
+            }
             Columns::OneObjective => 0,
         };
-        (artifact * settings_sets) as u64
-            + self.sides.iter().map(|evolving| self.selection_episodes(evolving)).sum::<u64>()
+        let selection: u64 = self.sides.iter().map(|evolving| self.selection_episodes(evolving)).sum();
+        (artifact * self.settings_sets().len()) as u64 + selection
     }
 
-    /// The most episodes after the last generation.
-    pub(crate) fn final_episodes(&self) -> u64 {
-        self.choosing_episodes() + self.sides.iter().map(|evolving| self.test_episodes(evolving)).sum::<u64>()
+    /// The seeds on which each policy of an archive is placed and scored.
+    pub(crate) fn archive_episodes(&self) -> usize {
+        self.budget().validation_episodes.max(self.budget().curve_episodes)
     }
 }

@@ -1,5 +1,7 @@
 //! One evolving side of an experiment.
 
+use ndarray::ArrayView1;
+
 use crate::policy::{Origin, Policy, Role, Side};
 use crate::search::Space;
 use crate::world::Objective;
@@ -43,6 +45,11 @@ impl EvolvingSide {
 
     pub fn space(&self) -> Space {
         Space::new(&self.ancestor.genome_layout(), self.ancestor.genome(), &self.frozen)
+    }
+
+    /// The policy at a point of the [space](Self::space).
+    pub fn policy_at(&self, point: ArrayView1<'_, f64>) -> Policy {
+        self.ancestor.with_genome(self.space().genome(point))
     }
 
     pub fn reach(&self) -> f64 {

@@ -3,10 +3,11 @@
 use ndarray::{Array3, ArrayView1, Axis};
 
 use crate::error::Result;
-use crate::eval::Purpose;
+use crate::eval::{Goal, Purpose, Seeds};
 use crate::policy::Policy;
-use crate::run::evolve::scorer::{Calibrated, Scorer};
+use crate::run::evolve::scorer::Scorer;
 use crate::run::evolve::shortlist::Shortlist;
+use crate::run::experiment::Experiment;
 use crate::search::{fitnesses, ranking};
 use crate::stats::Estimate;
 
@@ -16,22 +17,37 @@ pub struct Champion {
     pub generation: u64,
 }
 
+impl Champion {
+    pub fn new(policy: Policy, generation: u64) -> Self {
+        Self { policy: policy.named("champion"), generation }
+    }
+}
+
+/// The seeds on which a champion is chosen.
+pub fn seeds(experiment: &Experiment, count: usize) -> Seeds {
+    experiment.seeds(Purpose::Validation, 0, count)
+}
+
+/// Other validation seeds, for an archive or a CIAO matrix.
+pub fn artifact_seeds(experiment: &Experiment, count: usize) -> Seeds {
+    experiment.seeds(Purpose::Validation, 1, count)
+}
+
 /// The best of the shortlist, on seeds that neither training nor the curve has used. Needs a generation.
 ///
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
 pub fn choose(scorer: Scorer<'_>, shortlist: &Shortlist, hall: &[Policy]) -> Result<Champion> {
     let (Scorer { experiment, evolving, .. }, budget) = (scorer, scorer.experiment.budget());
+    scorer
+        .evaluator
+        .progress()
+        .begin("choosing a champion", Goal::Episodes(experiment.selection_episodes(evolving)));
     let candidates = shortlist.candidates(budget.shortlist);
     let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(evolving)).collect();
     let judge = |policies: &[Policy], opponents: &[Policy]| {
         let episodes = (budget.validation_episodes * evolving.against.len()).div_ceil(opponents.len());
-        scorer.score(
-            policies,
-            opponents,
-            Calibrated::AsStarts,
-            experiment.seeds(Purpose::Validation, 0, episodes),
-        )
+        scorer.score(policies, opponents, seeds(experiment, episodes))
     };
     let merits = if hall.is_empty() {
         fitnesses(judge(&policies, &evolving.against)?.view())
@@ -41,10 +57,7 @@ pub fn choose(scorer: Scorer<'_>, shortlist: &Shortlist, hall: &[Policy]) -> Res
         fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
     };
     let winner = ranking(&merits)[0];
-    Ok(Champion {
-        policy: policies.swap_remove(winner).named("champion"),
-        generation: candidates[winner].generation,
-    })
+    Ok(Champion::new(policies.swap_remove(winner), candidates[winner].generation))
 }
 
 /// How far each of the other genomes leads the first, seed by seed, in standard errors. With too few seeds for

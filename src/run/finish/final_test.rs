@@ -7,10 +7,10 @@ use ndarray::{Array3, ArrayView3, Axis, s};
 use crate::error::Result;
 use crate::eval::Purpose;
 use crate::policy::Policy;
-use crate::run::evolve::scorer::{Calibrated, Match, Scorer, pool};
+use crate::run::evolve::scorer::{Match, Scorer, pool};
 use crate::run::experiment::test_plan::TestPlan;
 use crate::run::store::summary::Standing;
-use crate::stats::{Difference, Estimate, holm};
+use crate::stats::{Difference, Estimate, Range, holm};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
 const ROUNDS: usize = 40;
@@ -26,7 +26,7 @@ impl TestPlan<'_> {
     }
 
     /// The table, from the scores of [`TestPlan::matches`].
-    fn standings(&self, scores: ArrayView3<'_, f64>) -> Vec<Standing> {
+    fn standings(&self, scores: ArrayView3<'_, f64>, range: Range) -> Vec<Standing> {
         let mut standings = Vec::new();
         for block in &self.blocks {
             let by_seed = |policy| {
@@ -53,9 +53,9 @@ impl TestPlan<'_> {
                     trained_against: block.opponents[0] < self.trained_against,
                     settings: (block.settings_sets.len() < self.experiment.settings_sets().len())
                         .then(|| self.experiment.set_name(block.settings_sets[0])),
-                    fitness: Estimate::of(by_seed(place)),
+                    fitness: Estimate::within(by_seed(place), range),
                     champion_lead: (place > 0)
-                        .then(|| Difference::paired(champion.iter().copied(), by_seed(place))),
+                        .then(|| Difference::paired_within(champion.iter().copied(), by_seed(place), range)),
                 }
             }));
         }
@@ -79,19 +79,15 @@ pub fn run(
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));
     let mut scores = Array3::zeros((matches.len(), seeds.count, scorer.evolving.columns().len()));
     // Any calibrations, which would otherwise make the first round look slow.
-    scorer.play(&matches, Calibrated::Exactly, seeds.part(0, 0))?;
-    let mut played = 0;
+    scorer.play(&matches, seeds.part(0, 0))?;
+    let (mut played, now) = (0, scorer.evaluator.now);
     while played < seeds.count {
-        let (began, part) = (Instant::now(), seeds.part(played, round));
-        scores.slice_mut(s![.., played..played + part.count, ..]).assign(&scorer.play(
-            &matches,
-            Calibrated::Exactly,
-            part,
-        )?);
+        let (began, part) = (now(), seeds.part(played, round));
+        scores.slice_mut(s![.., played..played + part.count, ..]).assign(&scorer.play(&matches, part)?);
         played += part.count;
-        if deadline.is_some_and(|deadline| Instant::now() + began.elapsed() > deadline) {
+        if deadline.is_some_and(|deadline| now() + (now() - began) > deadline) {
             break;
         }
     }
-    Ok((plan.standings(scores.slice(s![.., ..played, ..])), played))
+    Ok((plan.standings(scores.slice(s![.., ..played, ..]), scorer.evolving.fitness().range()), played))
 }

@@ -1,23 +1,30 @@
 //! The end of a run: its champions, its artifacts and its summary.
 
-mod artifacts;
+mod archive;
 mod champion;
+mod ciao;
 mod final_test;
+mod front;
 
 use std::collections::BTreeSet;
-use std::time::Instant;
+use std::time::Duration;
 
+use ndarray::Axis;
+
+use self::champion::Champion;
 use super::evolve::generation::Evolution;
 use super::evolve::scorer::Scorer;
 use super::evolve::time_limit::Clock;
 use super::experiment::Experiment;
 use super::store::checkpoint::ResultsVersion;
 use super::store::folder::Folder;
+use super::store::member_files::MemberFiles;
 use super::store::paths::{SUMMARY, TESTED};
 use super::store::summary::{FORMAT, Summary, Timings};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal};
 use crate::policy::{Policy, PolicyFile};
+use crate::search::Artifact;
 
 /// A run that has played its generations.
 pub struct FinalEvaluation<'a> {
@@ -34,42 +41,25 @@ impl FinalEvaluation<'_> {
     /// Chooses and tests each side's champion, unless that has been done for this generation.
     pub fn conclude(&self) -> Result<Summary> {
         let Self { experiment, folder, evaluator, .. } = *self;
-        let (generation, began) = (self.evolutions[0].lineage.generation, Instant::now());
+        let (generation, began) = (self.evolutions[0].lineage.generation, self.clock.elapsed());
         if let Some(summary) = self.stored_result() {
             evaluator.progress().note(&format!(
                 "generation {generation} has been tested already, so this is the stored result"
             ));
             return Ok(summary.completed_from(experiment));
         }
-        let timeline =
-            |evolving: usize| self.evolutions[evolving].lineage.hall.timeline(&experiment.sides[evolving]);
-        let timelines = experiment.is_coevolution().then(|| [timeline(0), timeline(1)]);
-        if let Some([prey, predators]) = &timelines {
-            artifacts::write_ciao([prey, predators], self.scorer(0), folder)?;
-        }
-        if let Some(artifact) = self.evolutions[0].optimiser.artifact() {
-            artifacts::write(artifact, self.scorer(0), folder)?;
-        }
+        let champions = self.choose_champions()?;
         let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
         tested.insert(generation);
-        let mut results = Vec::new();
-        for evolving in 0..experiment.sides.len() {
-            let hall =
-                timelines.iter().flat_map(|both| &both[1 - evolving][1..]).map(|(_, policy)| policy.clone());
-            results.push(self.test_champion(
-                evolving,
-                &hall.collect::<Vec<_>>(),
-                tested.len() as u64,
-                began,
-            )?);
-        }
+        let test = |(side, champion)| self.test(side, champion, tested.len() as u64, began);
+        let mut summaries = champions.iter().enumerate().map(test).collect::<Result<Vec<_>>>()?;
 
         folder.write_json(TESTED, &tested)?;
-        for (evolving, (champion, _)) in experiment.sides.iter().zip(&results) {
-            folder.write_json(&experiment.champion_file(evolving), &PolicyFile::from(champion))?;
+        for (evolving, champion) in experiment.sides.iter().zip(&champions) {
+            folder.write_json(&experiment.champion_file(evolving), &PolicyFile::from(&champion.policy))?;
         }
-        let mut summary = results.remove(0).1;
-        summary.predator = results.pop().map(|(_, predators)| Box::new(predators));
+        let mut summary = summaries.remove(0);
+        summary.predator = summaries.pop().map(Box::new);
         summary.timings = self.timings(began);
         let (played, wanted) = (summary.fewest_test_episodes(), experiment.budget().test_episodes);
         if played < wanted {
@@ -78,16 +68,44 @@ impl FinalEvaluation<'_> {
                  {generation} plays them all"
             ));
         }
+        if self.clock.is_late() {
+            evaluator.progress().note(
+                "--for was too short: the first generation and the choice of a champion are always played in full",
+            );
+        }
         folder.write_json(SUMMARY, &summary)?;
         Ok(summary)
     }
 
-    fn scorer(&self, evolving: usize) -> Scorer<'_> {
-        Scorer {
-            experiment: self.experiment,
-            evolving: &self.experiment.sides[evolving],
-            evaluator: self.evaluator,
+    /// Each side's champion. On the way it writes the run's CIAO matrix, front or archive, if it has one.
+    fn choose_champions(&self) -> Result<Vec<Champion>> {
+        let Self { experiment, evolutions, folder, .. } = *self;
+        let choose = |side: usize, hall: &[Policy]| {
+            champion::choose(self.scorer(side), &evolutions[side].lineage.shortlist, hall)
+        };
+        if experiment.is_coevolution() {
+            let timelines =
+                [0, 1].map(|side| evolutions[side].lineage.hall.timeline(&experiment.sides[side]));
+            ciao::write(&timelines, self.scorer(0), folder)?;
+            let winners =
+                |side: usize| Vec::from_iter(timelines[side][1..].iter().map(|(_, winner)| winner.clone()));
+            return Ok(vec![choose(0, &winners(1))?, choose(1, &winners(0))?]);
         }
+        Ok(vec![match evolutions[0].optimiser.artifact() {
+            Some(Artifact::Front { members, runners_up }) => {
+                let survivors = ndarray::concatenate![Axis(0), members, runners_up];
+                front::write(&survivors, &evolutions[0].lineage, self.scorer(0), folder)?
+            }
+            Some(Artifact::Archive { edges, elites }) => {
+                archive::write(&elites, edges[0].len() - 1, self.scorer(0), folder)?;
+                choose(0, &[])?
+            }
+            None => choose(0, &[])?,
+        }])
+    }
+
+    fn scorer(&self, side: usize) -> Scorer<'_> {
+        Scorer::new(self.experiment, &self.experiment.sides[side], self.evaluator)
     }
 
     fn stored_result(&self) -> Option<Summary> {
@@ -99,25 +117,22 @@ impl FinalEvaluation<'_> {
             .sides
             .iter()
             .all(|evolving| self.folder.file(&experiment.champion_file(evolving)).exists());
-        (summary.generations == self.evolutions[0].lineage.generation && suffices && has_champions)
+        let has_members =
+            [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(self.folder));
+        (summary.generations == self.evolutions[0].lineage.generation
+            && suffices
+            && has_champions
+            && has_members)
             .then_some(summary)
     }
 
-    fn test_champion(
-        &self,
-        number: usize,
-        hall: &[Policy],
-        tests: u64,
-        began: Instant,
-    ) -> Result<(Policy, Summary)> {
-        let (scorer, evolution, progress) =
-            (self.scorer(number), &self.evolutions[number], self.evaluator.progress());
-        let (Scorer { experiment, evolving, .. }, lineage) = (scorer, &evolution.lineage);
-        progress.begin("choosing a champion", Goal::Episodes(experiment.selection_episodes(evolving)));
-        let champion = champion::choose(scorer, &evolution.lineage.shortlist, hall)?;
+    fn test(&self, side: usize, champion: &Champion, tests: u64, began: Duration) -> Result<Summary> {
+        let (scorer, lineage, progress) =
+            (self.scorer(side), &self.evolutions[side].lineage, self.evaluator.progress());
+        let Scorer { experiment, evolving, .. } = scorer;
         progress.begin("testing the champion", Goal::Episodes(experiment.test_episodes(evolving)));
         // The sides that are still to be tested share the time that is left.
-        let (now, sides) = (Instant::now(), (experiment.sides.len() - number) as u32);
+        let (now, sides) = ((self.evaluator.now)(), (experiment.sides.len() - side) as u32);
         let deadline =
             self.clock.deadline().map(|deadline| now + deadline.saturating_duration_since(now) / sides);
         let (test, test_episodes) = final_test::run(scorer, &champion.policy, lineage.generation, deadline)?;
@@ -141,13 +156,13 @@ impl FinalEvaluation<'_> {
             seed_text: experiment.seed.to_string(),
             conditions: experiment.conditions(),
         };
-        Ok((champion.policy, summary))
+        Ok(summary)
     }
 
-    fn timings(&self, began: Instant) -> Timings {
+    fn timings(&self, began: Duration) -> Timings {
         Timings {
-            seconds: self.clock.reading().seconds,
-            final_seconds: began.elapsed().as_secs_f64(),
+            seconds: self.clock.saved().seconds,
+            final_seconds: (self.clock.elapsed() - began).as_secs_f64(),
             threads: self.evaluator.threads(),
             instruction_set: self.evaluator.instruction_set().to_owned(),
         }

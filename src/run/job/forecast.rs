@@ -6,73 +6,161 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::run::evolve::scorer::{Calibrated, Match, Scorer};
-use crate::run::evolve::time_limit::Limits;
-use crate::run::experiment::Experiment;
+use crate::policy::Policy;
+use crate::run::evolve::generation::Evolution;
+use crate::run::evolve::scorer::{Match, Scorer};
+use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
 use crate::run::experiment::test_plan::TestPlan;
+use crate::run::experiment::{Experiment, MAX_GENERATIONS};
 
 /// A timing is trusted once it has taken this long.
-const PROBE: Duration = Duration::from_millis(300);
+const PROBE: Duration = Duration::from_millis(200);
 /// The most episodes in a timing.
 const MAX_PROBE: usize = 100_000;
+/// The genomes of the first generation that are timed.
+const SAMPLE: usize = 8;
 
-/// What `--dry-run` reports. It supposes that evolved genomes play episodes as long as the start policy's.
+/// What `--dry-run` reports.
 #[derive(Serialize)]
 pub struct Forecast {
     pub threads: usize,
     pub generations: u64,
     pub episodes: u64,
     pub seconds: f64,
+    /// Whether `--for` is too short for one generation and the whole final test.
+    pub too_short: bool,
+    /// What those would take.
+    pub least_seconds: f64,
+}
+
+/// The seconds that the parts of a run take.
+#[derive(Default)]
+struct Costs {
+    /// Of an evolved policy.
+    episode: f64,
+    /// The calibrations of one evolved policy, if they are not the start's.
+    calibration: f64,
+    /// What precedes the first generation.
+    references: f64,
+    test: f64,
 }
 
 impl Forecast {
     /// Times a few episodes, and writes nothing.
     pub fn measure(experiment: &Experiment, limits: Limits, evaluator: &Evaluator) -> Result<Self> {
-        evaluator.progress().begin("timing a few episodes", Goal::Time(4 * PROBE));
-        let (mut per_training, mut tests) = (0.0, 0.0);
-        for evolving in &experiment.sides {
-            let scorer = Scorer { experiment, evolving, evaluator };
-            let training: Vec<_> = scorer.matches(&evolving.ancestor, &evolving.against).collect();
-            per_training += seconds_per_episode(scorer, &training)? / experiment.sides.len() as f64;
-            let per_test = seconds_per_episode(
-                scorer,
-                &TestPlan::new(experiment, evolving, &evolving.ancestor).matches(),
-            )?;
-            tests += experiment.test_episodes(evolving) as f64 * per_test;
-        }
-        let generation = experiment.generation_episodes() as f64 * per_training;
-        let ending = experiment.choosing_episodes() as f64 * per_training + tests;
+        evaluator.progress().begin("timing a few episodes", Goal::Time(6 * PROBE));
+        Ok(Self::of(experiment, limits, &Costs::measure(experiment, evaluator)?, evaluator.threads()))
+    }
 
-        let replicates = experiment.budget().replicates as u64;
-        let allowed =
-            limits.duration.map_or(f64::INFINITY, |duration| duration.as_secs_f64() / replicates as f64);
-        let in_time = (((allowed - ending.min(allowed / 2.0)) / generation) as u64).max(1);
-        let asked = limits.generations.or(limits.duration.is_none().then(|| experiment.budget().generations));
-        let generations = in_time.min(asked.unwrap_or(crate::run::experiment::MAX_GENERATIONS.into()));
-        Ok(Self {
-            threads: evaluator.threads(),
+    /// It plans as the run itself does.
+    fn of(experiment: &Experiment, limits: Limits, costs: &Costs, threads: usize) -> Self {
+        let budget = experiment.budget();
+        let pace = experiment.generation_episodes() as f64 * costs.episode + costs.calibration;
+        let played = |generations: u64| costs.references + generations as f64 * pace;
+        let untested = |generations: u64| {
+            let choosing = experiment.choosing_episodes(generations) as f64 * costs.episode;
+            played(generations)
+                + choosing
+                + budget.shortlist as f64 * costs.calibration
+                + WRAP_UP.as_secs_f64()
+        };
+        let replicates = budget.replicates as u64;
+        let limit = limits.duration.map_or(f64::INFINITY, |limit| limit.as_secs_f64() / replicates as f64);
+        let asked = limits.generations.or(limits.duration.is_none().then_some(budget.generations));
+        let has_time_after = |done: u64| {
+            limits.duration.is_none()
+                || Ending::of(experiment, done + 1).fits_after(played(done), pace, limit)
+        };
+        // A binary search for the first generation after which there is no time for another.
+        let (mut generations, mut most) = (1, asked.unwrap_or(MAX_GENERATIONS.into()));
+        while generations < most {
+            let middle = u64::midpoint(generations, most);
+            (generations, most) =
+                if has_time_after(middle) { (middle + 1, most) } else { (generations, middle) };
+        }
+        let tests: u64 = experiment.sides.iter().map(|evolving| experiment.test_episodes(evolving)).sum();
+        let episodes = generations * experiment.generation_episodes()
+            + experiment.choosing_episodes(generations)
+            + tests;
+        let least = untested(1) + costs.test;
+        Self {
+            threads,
             generations,
-            episodes: (generations * experiment.generation_episodes() + experiment.final_episodes())
-                .saturating_mul(replicates),
-            seconds: (generations as f64 * generation + ending).min(allowed.max(generation))
+            episodes: episodes.saturating_mul(replicates),
+            seconds: limit.clamp(untested(generations), untested(generations) + costs.test)
                 * replicates as f64,
-        })
+            too_short: least > limit,
+            least_seconds: least * replicates as f64,
+        }
     }
 }
 
-/// Wall time for each episode of these matches, with every thread busy.
-fn seconds_per_episode(scorer: Scorer<'_>, matches: &[Match<'_>]) -> Result<f64> {
-    let play =
-        |count| scorer.play(matches, Calibrated::Exactly, scorer.experiment.seeds(Purpose::Study, 0, count));
-    // No episodes, but any calibrations, which a run pays for only once.
-    play(0)?;
-    let mut count = scorer.evaluator.threads().div_ceil(matches.len());
-    loop {
+impl Costs {
+    /// An evolved policy is taken to cost as much as the start, or as the first generation if that costs more.
+    fn measure(experiment: &Experiment, evaluator: &Evaluator) -> Result<Self> {
+        let mut costs = Self::default();
+        for evolving in &experiment.sides {
+            let scorer = Scorer::new(experiment, evolving, evaluator);
+            let start: Vec<_> = scorer.matches(&evolving.ancestor, &evolving.against).collect();
+            let (calibration, of_start) = time(scorer, &start)?;
+            let optimiser = Evolution::new(experiment, evolving).optimiser;
+            let founders: Vec<Policy> = optimiser
+                .ask()
+                .rows()
+                .into_iter()
+                .take(SAMPLE)
+                .map(|point| evolving.policy_at(point))
+                .collect();
+            let founders: Vec<_> = (founders.iter().zip(start.iter().cycle()))
+                .map(|(policy, &meeting)| Match { policy, ..meeting })
+                .collect();
+            let (_, of_founders) = time(scorer.for_training(), &founders)?;
+            let (other_calibrations, of_test) =
+                time(scorer, &TestPlan::new(experiment, evolving, &evolving.ancestor).matches())?;
+
+            let references = evolving.benchmarks().len() * start.len() * experiment.budget().curve_episodes;
+            costs.episode += of_start.max(of_founders) / experiment.sides.len() as f64;
+            costs.calibration += if scorer.is_training_approximate() { calibration } else { 0.0 };
+            costs.references += calibration + other_calibrations + references as f64 * of_test;
+            costs.test += experiment.test_episodes(evolving) as f64 * of_test;
+        }
+        Ok(costs)
+    }
+}
+
+/// The seconds for the calibrations of these matches, and then for each of their episodes, with every thread busy.
+fn time(scorer: Scorer<'_>, matches: &[Match<'_>]) -> Result<(f64, f64)> {
+    let play = |count| {
         let began = Instant::now();
-        play(count)?;
-        if began.elapsed() >= PROBE || count * matches.len() >= MAX_PROBE {
-            return Ok(began.elapsed().as_secs_f64() / (count * matches.len()) as f64);
+        scorer.play(matches, scorer.experiment.seeds(Purpose::Study, 0, count)).map(|_| began.elapsed())
+    };
+    let (calibrations, mut count) = (play(0)?, scorer.evaluator.threads().div_ceil(matches.len()));
+    loop {
+        let (took, episodes) = (play(count)?, count * matches.len());
+        if took >= PROBE || episodes >= MAX_PROBE {
+            return Ok((calibrations.as_secs_f64(), took.as_secs_f64() / episodes as f64));
         }
         count *= 2;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Registry;
+
+    /// A generation is 32 × 4 + 16 episodes, and choosing 8 × 64. So they take 1.44 s and 5.12 s, and the test 10 s.
+    fn forecast(seconds: u64) -> Forecast {
+        let experiment = Experiment::parse("world = 'pack'", &Registry::default()).unwrap();
+        let limits = Limits { generations: None, duration: Some(Duration::from_secs(seconds)) };
+        Forecast::of(&experiment, limits, &Costs { episode: 0.01, test: 10.0, ..Costs::default() }, 1)
+    }
+
+    #[test]
+    fn a_time_that_is_too_short_is_not_promised() {
+        let Forecast { generations, seconds, too_short, least_seconds, .. } = forecast(2);
+        assert!(generations == 1 && too_short);
+        assert!((seconds - 7.06).abs() < 1e-9 && (least_seconds - 17.06).abs() < 1e-9);
+        assert!(forecast(17).too_short && !forecast(18).too_short);
     }
 }

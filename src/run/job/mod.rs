@@ -8,4 +8,6 @@ pub mod replicates;
 pub mod run;
 pub mod status;
 pub mod summaries;
+#[cfg(test)]
+mod time_limit_tests;
 pub mod verdict;

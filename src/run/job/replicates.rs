@@ -2,7 +2,7 @@
 
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
@@ -83,7 +83,7 @@ pub struct Replicates {
 impl Replicates {
     /// Plays them in turn. Time is shared equally.
     pub fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Replicated> {
-        let (count, began) = (self.experiment.budget().replicates, Instant::now());
+        let (count, began) = (self.experiment.budget().replicates, (evaluator.now)());
         let is_asked = limits.generations.is_some() || limits.duration.is_some();
         let unfinished: Option<Schedule> = self.folder.read_json(SCHEDULE).filter(|_| !is_asked);
         let schedule = unfinished.map_or_else(|| self.schedule(limits), Ok)?;
@@ -93,8 +93,9 @@ impl Replicates {
             let mut run = self.replicate(number)?;
             // The one that was cut short knows what is left of its own time.
             let was_cut_short = unfinished.is_some() && number == schedule.next && run.0.has_time_left();
-            let left =
-                limits.duration.map(|all| all.saturating_sub(began.elapsed()) / (count - number + 1) as u32);
+            let left = limits
+                .duration
+                .map(|all| all.saturating_sub((evaluator.now)() - began) / (count - number + 1) as u32);
             let own = if number < schedule.next || was_cut_short {
                 Limits::default()
             } else {

@@ -41,7 +41,7 @@ impl Run {
         let GenerationLoop { folder, experiment, evolutions, versions, .. } = &self.0;
         let summary = FinalEvaluation { experiment, evolutions, versions, folder, clock: &clock, evaluator }
             .conclude()?;
-        folder.write_json(CLOCK, &clock.last_reading())?;
+        folder.write_json(CLOCK, &clock.saved_at_end())?;
         Ok(summary)
     }
 }

@@ -1,8 +1,15 @@
 //! What some runs leave besides a champion: a front, an archive, or a matrix of coevolved champions.
 
+use std::collections::BTreeMap;
+
 use serde::{Deserialize, Serialize};
 
 use crate::stats::Estimate;
+use crate::world::Objective;
+
+/// The CRC-32 of each policy file as it was written, by its path within the run's folder. It tells the run's own
+/// files from those that a user has saved or changed.
+pub type Checksums = BTreeMap<String, u32>;
 
 /// What an axis measures.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -15,6 +22,13 @@ pub struct Measure {
     pub minimise: bool,
 }
 
+impl From<&Objective> for Measure {
+    fn from(objective: &Objective) -> Self {
+        let Objective { metric, minimise, .. } = *objective;
+        Self { metric: metric.name.to_owned(), unit: metric.unit.to_owned(), minimise }
+    }
+}
+
 /// The content of `front.json`. Everything in it was scored afresh, on the same validation seeds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Front {
@@ -25,6 +39,11 @@ pub struct Front {
     pub members: Vec<Scored>,
     /// The start and the paper's policies.
     pub references: Vec<Scored>,
+    /// The member that is the run's champion. A front of format 1 may lack the champion.
+    #[serde(default)]
+    pub champion: Option<String>,
+    #[serde(default)]
+    pub checksums: Checksums,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -41,13 +60,14 @@ pub struct Archive {
     pub world: String,
     pub objective: Measure,
     pub descriptors: [Measure; 2],
-    /// For each descriptor, the edges of its bins, ascending.
+    /// For each descriptor, the edges of its bins, ascending. A descriptor that never varies has one bin of no width.
     pub edges: [Vec<f64>; 2],
     pub cells: Vec<ArchiveCell>,
+    #[serde(default)]
+    pub checksums: Checksums,
 }
 
-/// A filled cell. Its descriptors are its holder's means in training. Its objective was scored afresh, on `episodes`
-/// validation seeds.
+/// A filled cell. Its objective and its descriptors are means over the same `episodes`, on validation seeds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ArchiveCell {
     /// Its bin along each descriptor, from 0.
@@ -57,9 +77,11 @@ pub struct ArchiveCell {
     pub objective: f64,
     pub descriptors: [f64; 2],
     pub episodes: u64,
-    /// The mean by which it won the cell, and the episodes behind that.
+    /// Its means in training, and the episodes behind them.
     #[serde(default)]
     pub training_objective: f64,
+    #[serde(default)]
+    pub training_descriptors: Option<[f64; 2]>,
     #[serde(default)]
     pub training_episodes: u64,
 }

@@ -108,13 +108,6 @@ impl Folder {
         draft.publish()
     }
 
-    /// Deletes a folder within this one, whose files are about to be written anew.
-    pub fn clear(&self, name: &str) -> Result<()> {
-        self.check_held()?;
-        let _ = fs::remove_dir_all(self.file(name));
-        Ok(())
-    }
-
     /// A JSON file of the run that can be made again, or `None` if it is missing or damaged.
     pub fn read_json<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
         limited_read::read_json(&self.file(name))

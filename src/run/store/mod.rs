@@ -9,6 +9,7 @@ pub mod generations;
 pub mod limited_read;
 pub mod lock;
 pub mod logs;
+pub mod member_files;
 pub mod ownership;
 pub mod paths;
 pub mod references;

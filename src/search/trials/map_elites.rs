@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use ndarray::{Array1, ArrayView1};
 
 use super::{Trial, generation, squared_distance};
@@ -6,12 +8,15 @@ use crate::search::{Artifact, Elite, Optimiser};
 
 fn archive(search: &dyn Optimiser) -> ([Vec<f64>; 2], Vec<Elite>) {
     let Some(Artifact::Archive { edges, elites }) = search.artifact() else { panic!("there is no archive") };
-    for elite in &elites {
-        for ((edges, bin), value) in edges.iter().zip(elite.cell).zip(elite.descriptors) {
-            assert!((edges[bin] - 1e-9..edges[bin + 1] + 1e-9).contains(&value));
-        }
-    }
+    let cells: HashSet<_> = elites.iter().map(|elite| cell(elite, &edges)).collect();
+    assert_eq!(cells.len(), elites.len());
     (edges, elites)
+}
+
+fn cell(elite: &Elite, edges: &[Vec<f64>; 2]) -> [usize; 2] {
+    [0, 1].map(|axis| {
+        edges[axis].windows(2).position(|bin| (bin[0]..bin[1]).contains(&elite.descriptors[axis])).unwrap()
+    })
 }
 
 /// The first two genes are the descriptors, and the third is the fitness.
@@ -48,7 +53,10 @@ fn it_fills_the_grid_of_a_projected_sphere_with_nearly_the_best_of_each_cell() {
         let gene = 0.7_f64.clamp(edges[axis][bin] / UNITS[axis], edges[axis][bin + 1] / UNITS[axis]);
         3.0 * (gene - 0.7) * (gene - 0.7)
     };
-    let gap = |elite: &Elite| -elite.fitness - least_cost(0, elite.cell[0]) - least_cost(1, elite.cell[1]);
+    let gap = |elite: &Elite| {
+        let [x, y] = cell(elite, &edges);
+        -elite.fitness - least_cost(0, x) - least_cost(1, y)
+    };
     let mean_gap = elites.iter().map(gap).sum::<f64>() / elites.len() as f64;
     println!("projected sphere: {} of 144 cells, a mean of {mean_gap:.4} below their best", elites.len());
     assert!(elites.len() >= 140 && (0.0..0.04).contains(&mean_gap));
@@ -95,7 +103,7 @@ fn a_holder_whose_descriptors_drift_moves() {
                 |genome| if genome == child { [2.0, descriptor, 0.1] } else { plain(genome) },
             );
         }
-        elite_at(&*search, &child).unwrap().cell
+        cell(&elite_at(&*search, &child).unwrap(), &archive(&*search).0)
     };
     assert_eq!([cell_after(5, 0.1), cell_after(400, 1.0)], [[0, 0], [3, 0]]);
 }

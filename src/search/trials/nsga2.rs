@@ -4,8 +4,8 @@ use super::{Trial, generation};
 use crate::search::{Artifact, Optimiser};
 
 fn front(search: &dyn Optimiser) -> Array2<f64> {
-    let Some(Artifact::Front(front)) = search.artifact() else { panic!("there is no front") };
-    front
+    let Some(Artifact::Front { members, .. }) = search.artifact() else { panic!("there is no front") };
+    members
 }
 
 /// Zitzler, Deb and Thiele's first problem. Both costs are minimised, and the true front is f₂ = 1 − √f₁.

@@ -1,15 +1,13 @@
 //! The archive: the objective in each cell of two descriptors.
 
 use std::collections::HashSet;
-use std::path::Path;
 
 use ndarray::Array2;
 
-use super::{Artifact, axis, goal_axis, span};
+use super::{Artifact, RunContext, axis, goal_axis, span};
 use crate::report::render::chart::{Drawing, HeatMap};
-use crate::report::render::table::{Table, decimals, row};
+use crate::report::render::table::{Field, Table, decimals, rounded, row, trimmed};
 use crate::run::store::artifacts::{Archive, ArchiveCell};
-use crate::world::Registry;
 
 const MOST_CELLS: usize = 1_000_000;
 /// The significant digits that the largest label may have.
@@ -34,12 +32,18 @@ impl Artifact for Archive {
     }
 
     fn table(&self) -> Table {
-        let line = |niche: &ArchiveCell| {
+        let line = |holder: &ArchiveCell| {
             let along = |axis: usize| {
-                let (bin, edges) = (niche.cell[axis], &self.edges[axis]);
-                row![&self.descriptors[axis].metric, bin, edges[bin], edges[bin + 1], niche.descriptors[axis]]
+                let (bin, edges) = (holder.cell[axis], &self.edges[axis]);
+                row![
+                    &self.descriptors[axis].metric,
+                    bin,
+                    edges[bin],
+                    edges[bin + 1],
+                    holder.descriptors[axis]
+                ]
             };
-            let held = row![&niche.policy, niche.episodes, &self.objective.metric, niche.objective];
+            let held = row![&holder.policy, holder.episodes, &self.objective.metric, holder.objective];
             [held, along(0), along(1)].concat()
         };
         let along = |axis| ["metric", "bin", "low", "high", "mean"].map(|column| format!("{axis}_{column}"));
@@ -47,28 +51,62 @@ impl Artifact for Archive {
         Table::new([&held[..], &along("x"), &along("y")].concat(), self.cells.iter().map(line))
     }
 
-    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
-        let mut values = Array2::from_elem(bins(self), None);
-        for niche in &self.cells {
-            values[niche.cell] = Some(niche.objective);
+    fn files(&self) -> Option<Table> {
+        let line = |holder: &ArchiveCell| {
+            let figures = [holder.descriptors[0], holder.descriptors[1], holder.objective];
+            [row![&holder.policy], figures.map(|figure| Field::Figure(rounded(figure, 4))).to_vec()].concat()
+        };
+        let header =
+            ["file", &self.descriptors[0].metric, &self.descriptors[1].metric, &self.objective.metric];
+        Some(Table::new(header, self.cells.iter().map(line)))
+    }
+
+    fn draw(&self, run: &RunContext) -> Drawing {
+        let constants = [0, 1].map(|axis| constant(self, axis));
+        let [columns, rows] = [0, 1].map(|axis| match constants[axis] {
+            Some(value) => vec![trimmed(value, 4)],
+            None => (0..)
+                .zip(middles(&self.edges[axis]))
+                .map(|(bin, middle)| format!("{middle} [{bin:02}]"))
+                .collect(),
+        });
+        let mut values = Array2::from_elem([columns.len(), rows.len()], None);
+        for holder in &self.cells {
+            values[[0, 1].map(|axis| constants[axis].map_or(holder.cell[axis], |_| 0))] =
+                Some(holder.objective);
+        }
+        let mut title = format!(
+            "{}: the archive on fresh seeds, with {} of {} cells filled. A cell's file is archive/[column]-[row].json.",
+            run.heading(&self.world),
+            self.cells.len(),
+            values.len()
+        );
+        for (descriptor, value) in self.descriptors.iter().zip(constants) {
+            title.extend(
+                value.map(|value| {
+                    format!(" {} is {} for every policy.", descriptor.metric, trimmed(value, 4))
+                }),
+            );
         }
         let map = HeatMap {
-            title: format!(
-                "{}: the archive, with {} of {} cells filled; scored again on fresh seeds",
-                self.world,
-                self.cells.len(),
-                values.len()
-            ),
+            title,
             x: axis(&self.descriptors[0]),
             y: axis(&self.descriptors[1]),
             colour: goal_axis(&self.objective, ""),
-            columns: middles(&self.edges[0]),
-            rows: middles(&self.edges[1]),
+            columns,
+            rows,
             values,
-            scale: span(self.cells.iter().map(|niche| niche.objective)),
+            scale: span(self.cells.iter().map(|holder| holder.objective)),
         };
         map.draw()
     }
+}
+
+/// The one value of a descriptor that does not vary. Format 1 gave such a descriptor bins of next to no width.
+fn constant(archive: &Archive, axis: usize) -> Option<f64> {
+    const NARROW: f64 = 2e-6;
+    let (edges, value) = (&archive.edges[axis], archive.cells.first()?.descriptors[axis]);
+    (edges[edges.len() - 1] - edges[0] <= NARROW * value.abs().max(1.0)).then_some(value)
 }
 
 fn bins(archive: &Archive) -> [usize; 2] {

@@ -1,14 +1,11 @@
 //! The CIAO matrix: each sampled generation's prey against each one's predators.
 
-use std::path::Path;
-
 use ndarray::Array2;
 
-use super::{Artifact, goal_axis, span};
+use super::{Artifact, RunContext, goal_axis, span};
 use crate::report::render::chart::{Axis, Drawing, HeatMap};
 use crate::report::render::table::{Table, row};
 use crate::run::store::artifacts::Ciao;
-use crate::world::Registry;
 
 impl Artifact for Ciao {
     fn flaw(&self) -> Option<String> {
@@ -30,14 +27,15 @@ impl Artifact for Ciao {
         Table::new(["prey_generation", "predator_generation", "metric", "episodes", "mean"], rows)
     }
 
-    fn draw(&self, _: &Path, _: &Registry) -> Drawing {
+    fn draw(&self, run: &RunContext) -> Drawing {
         let labels: Vec<_> = self.generations.iter().map(u64::to_string).collect();
         let axis = |side| Axis { label: format!("{side} generation"), ..Axis::default() };
         let values = Array2::from_shape_fn([labels.len(); 2], |(predator, prey)| self.values[prey][predator]);
         let map = HeatMap {
             title: format!(
                 "{}: each generation's best prey against each one's best predators, over {} episodes",
-                self.world, self.episodes
+                run.heading(&self.world),
+                self.episodes
             ),
             x: axis("predator"),
             y: axis("prey"),

@@ -2,21 +2,18 @@
 
 use std::path::Path;
 
-use super::{Artifact, goal_axis};
-use crate::policy::Side;
+use super::{Artifact, RunContext, goal_axis};
 use crate::report::render::chart::{
     CHAMPION, Chart, Drawing, Figure, GREY, Key, Panel, Pen, Spot, Style, Weight,
 };
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::{ESTIMATE_COLUMNS, estimate_fields};
-use crate::report::render::table::{Table, row};
+use crate::report::render::table::{Table, plus_minus, row};
 use crate::run::store::artifacts::{Front, Scored};
-use crate::run::store::limited_read;
-use crate::run::store::paths::REFERENCES;
-use crate::run::store::references::References;
-use crate::world::Registry;
 
 const MOST_OBJECTIVES: usize = 64;
+/// Of more members, evenly spaced ones are named. They are numbered in order along the first objective.
+const MOST_NAMED: usize = 24;
 const EVOLVED: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
 const FIXED: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
@@ -35,34 +32,61 @@ impl Artifact for Front {
         for (kind, policies) in [("evolved", &self.members), ("reference", &self.references)] {
             for Scored { policy, scores } in policies {
                 rows.extend(self.objectives.iter().zip(scores).map(|(measure, score)| {
-                    [row![kind, policy, &measure.metric, measure.minimise], estimate_fields(score)].concat()
+                    [
+                        row![kind, policy, &measure.metric, measure.minimise],
+                        estimate_fields(score),
+                        row![self.is_champion(policy)],
+                    ]
+                    .concat()
                 }));
             }
         }
-        Table::new([&["kind", "policy", "metric", "minimise"][..], &ESTIMATE_COLUMNS].concat(), rows)
+        Table::new(
+            [&["kind", "policy", "metric", "minimise"][..], &ESTIMATE_COLUMNS, &["champion"]].concat(),
+            rows,
+        )
     }
 
-    fn draw(&self, folder: &Path, registry: &Registry) -> Drawing {
-        let pens =
-            side(folder).map_or_else(|| Pens::evolved([]), |side| Pens::presets(registry, &self.world, side));
+    fn files(&self) -> Option<Table> {
+        let line = |member: &Scored| {
+            let scores = member.scores.iter().map(|score| plus_minus(score, 0));
+            [row![self.label(member), &member.policy], scores.collect()].concat()
+        };
+        let header =
+            ["point", "file"].into_iter().chain(self.objectives.iter().map(|measure| &*measure.metric));
+        Some(Table::new(header, self.members.iter().map(line)))
+    }
+
+    fn draw(&self, run: &RunContext) -> Drawing {
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();
         let figure = Figure {
             title: format!(
                 "{}: the front of {} evolved policies, with 95% intervals on validation seeds",
-                self.world,
+                run.heading(&self.world),
                 self.members.len()
             ),
-            panels: (1..self.objectives.len()).map(|other| Panel::Chart(panel(self, other, &pens))).collect(),
-            legend: vec![key("evolved", EVOLVED), key("fixed policy", FIXED)],
+            panels: (1..self.objectives.len())
+                .map(|other| Panel::Chart(panel(self, other, &run.pens)))
+                .collect(),
+            legend: vec![
+                key("evolved, with the number of its file in front/", EVOLVED),
+                key("fixed policy", FIXED),
+            ],
         };
         figure.draw()
     }
 }
 
-/// The side that evolved, which the front's own file does not give.
-fn side(folder: &Path) -> Option<Side> {
-    let references: References = limited_read::read_json(&folder.join(REFERENCES[0]))?;
-    Some(references.side)
+impl Front {
+    fn is_champion(&self, policy: &str) -> bool {
+        self.champion.as_deref() == Some(policy)
+    }
+
+    /// Such as `007`, or `001 (champion)`.
+    fn label(&self, member: &Scored) -> String {
+        let stem = Path::new(&member.policy).file_stem().unwrap_or_default().to_string_lossy();
+        if self.is_champion(&member.policy) { format!("{stem} (champion)") } else { stem.into_owned() }
+    }
 }
 
 fn panel(front: &Front, other: usize, pens: &Pens) -> Chart {
@@ -70,7 +94,10 @@ fn panel(front: &Front, other: usize, pens: &Pens) -> Chart {
         let [x, y] = [scored.scores[0], scored.scores[other]];
         Some(Spot { pen, style, at: [x.mean?, y.mean?], intervals: [x.ci95, y.ci95], label })
     };
-    let members = front.members.iter().filter_map(|member| spot(member, EVOLVED, None));
+    let members = front.members.iter().enumerate().filter_map(|(place, member)| {
+        let is_named = place % front.members.len().div_ceil(MOST_NAMED) == 0;
+        spot(member, EVOLVED, is_named.then(|| front.label(member)))
+    });
     let references = front
         .references
         .iter()

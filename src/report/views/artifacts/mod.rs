@@ -13,13 +13,17 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::files;
+use crate::policy::Role;
 use crate::report::render::axes::with_goal;
 use crate::report::render::chart::{Axis, Drawing, span};
+use crate::report::render::palette::Pens;
+use crate::report::render::presentation::CONDITIONS;
 use crate::report::render::table::Table;
+use crate::run::experiment::Experiment;
 use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
 use crate::run::store::limited_read;
-use crate::run::store::paths::{ARCHIVE, CIAO, FRONT};
-use crate::world::Registry;
+use crate::run::store::paths::{ARCHIVE, CIAO, EXPERIMENT, FRONT};
+use crate::world::{Conditions, Registry};
 
 /// The content of a JSON file of a run.
 trait Artifact {
@@ -28,8 +32,34 @@ trait Artifact {
 
     fn table(&self) -> Table;
 
-    /// `folder` is the run's.
-    fn draw(&self, folder: &Path, registry: &Registry) -> Drawing;
+    /// The file of each policy in the picture, and its figures.
+    fn files(&self) -> Option<Table> {
+        None
+    }
+
+    fn draw(&self, run: &RunContext) -> Drawing;
+}
+
+/// What the run's experiment adds to an artifact. One without its experiment can still be drawn.
+struct RunContext {
+    conditions: Option<Conditions>,
+    /// For the presets of the side that evolved.
+    pens: Pens,
+}
+
+impl RunContext {
+    fn read(folder: &Path, registry: &Registry) -> Self {
+        let Ok(experiment) = Experiment::read_stored(&folder.join(EXPERIMENT), registry) else {
+            return Self { conditions: None, pens: Pens::evolved([]) };
+        };
+        let Role { world, side, .. } = experiment.sides[0].role();
+        Self { conditions: Some(experiment.conditions()), pens: Pens::presets(registry, world, side) }
+    }
+
+    /// What begins a title.
+    fn heading(&self, world: &str) -> String {
+        self.conditions.as_ref().map_or_else(|| world.to_owned(), Conditions::to_string)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,11 +105,17 @@ fn parse<E: Artifact + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::
     Ok(Box::new(serde_json::from_slice::<E>(bytes)?))
 }
 
-/// The picture of each artifact that `folder` holds. Nothing is written.
-pub fn artifact_drawings(folder: &Path, registry: &Registry) -> Result<Vec<(ArtifactKind, Drawing)>> {
+/// The picture of each artifact that `folder` holds, and the table of its policy files. Nothing is written.
+pub fn artifact_drawings(
+    folder: &Path,
+    registry: &Registry,
+) -> Result<Vec<(ArtifactKind, Drawing, Option<Table>)>> {
     let mut drawings = Vec::new();
     for kind in ArtifactKind::ALL {
-        drawings.extend(kind.read(folder)?.map(|artifact| (kind, artifact.draw(folder, registry))));
+        drawings
+            .extend(kind.read(folder)?.map(|artifact| {
+                (kind, artifact.draw(&RunContext::read(folder, registry)), artifact.files())
+            }));
     }
     Ok(drawings)
 }
@@ -89,9 +125,11 @@ pub fn draw_artifacts(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>
     let write = |kind: ArtifactKind| {
         let Some(artifact) = kind.read(folder)? else { return Ok(Vec::new()) };
         let csv = folder.join(kind.file()).with_extension("csv");
-        files::write(&csv, artifact.table().into_csv())?;
+        let run = RunContext::read(folder, registry);
+        let changes = run.conditions.as_ref().map(Conditions::changes).unwrap_or_default();
+        files::write(&csv, artifact.table().with_column(CONDITIONS, &changes).into_csv())?;
         let stem = kind.file().trim_end_matches(".json");
-        let [svg, png] = artifact.draw(folder, registry).save_both(folder, stem)?;
+        let [svg, png] = artifact.draw(&run).save_both(folder, stem)?;
         Ok(vec![svg, png, csv])
     };
     // All are tried, so that a damaged one does not cost the others their pictures.

@@ -53,7 +53,7 @@ fn with(mut artifact: Value, pointer: &str, value: Value) -> Value {
 fn a_front_of_three_objectives_names_each_fixed_policy_in_both_panels() {
     let [svg, csv] = drawn(FRONT, front()).unwrap();
     assert_eq!(["intention", "unaware", "less is better"].map(|words| svg.matches(words).count()), [2, 2, 1]);
-    assert_eq!(csv.lines().nth(2), Some("evolved,front/1.json,eaten,true,9,2,0.5,1,3"));
+    assert_eq!(csv.lines().nth(2), Some("evolved,front/1.json,eaten,true,9,2,0.5,1,3,false,"));
     assert_eq!(csv.lines().count(), 1 + 3 * 3);
 }
 
@@ -61,7 +61,7 @@ fn a_front_of_three_objectives_names_each_fixed_policy_in_both_panels() {
 fn an_archives_row_holds_its_cells_edges() {
     let [svg, csv] = drawn(ARCHIVE, archive()).unwrap();
     assert!(svg.contains("1 of 2 cells"));
-    assert_eq!(csv.lines().nth(1), Some("a.json,8,lifespan,7,eaten,1,1,2,1.5,meals,0,10,20,12"));
+    assert_eq!(csv.lines().nth(1), Some("a.json,8,lifespan,7,eaten,1,1,2,1.5,meals,0,10,20,12,"));
 }
 
 #[test]
@@ -72,7 +72,7 @@ fn narrow_bins_get_the_digits_that_tell_them_apart() {
 #[test]
 fn a_ciao_matrix_is_read_by_prey_and_then_by_predator() {
     let [_, csv] = drawn(CIAO, ciao()).unwrap();
-    assert!(csv.ends_with("0,5,lifespan,4,2\n5,0,lifespan,4,3\n5,5,lifespan,4,\n"), "{csv}");
+    assert!(csv.ends_with("0,5,lifespan,4,2,\n5,0,lifespan,4,3,\n5,5,lifespan,4,,\n"), "{csv}");
 }
 
 #[test]

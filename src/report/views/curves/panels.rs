@@ -32,14 +32,15 @@ impl Panels<'_> {
     pub fn evolved(&self) -> Chart {
         let world = &self.references().world;
         let chart = if let Some(run) = self.lone_run() {
-            let mut chart = self.training(run);
+            let mut chart =
+                if self.is_training_approximate() { self.winners(run) } else { self.training(run) };
             chart.series.push(self.best_so_far(run, STEADY));
             chart.legend.insert(0, key(BEST_SO_FAR, STEADY));
             Chart { title: format!("{world}: {}", run.name), ..chart }
         } else {
             let runs: usize = self.groups.iter().map(|group| group.runs.len()).sum();
             let mut chart = self.side_by_side(|row| row.best_so_far, Style::Steps);
-            if runs == self.groups.len() && runs <= FEW_RUNS {
+            if runs == self.groups.len() && runs <= FEW_RUNS && !self.is_training_approximate() {
                 let means =
                     self.pens().map(|(group, pen)| line(&group.runs[0], self.x, |row| row.mean, pen.faint()));
                 chart.series.splice(0..0, means);
@@ -63,14 +64,26 @@ impl Panels<'_> {
                 fixed(self.side_by_side(|row| row.validation, Style::Line), ": each generation's best"),
             ];
         };
-        let pen = STEADY.faint();
-        let validation = Chart {
-            series: vec![self.best_so_far(run, STEADY), line(run, self.x, |row| row.validation, pen)],
-            legend: vec![key(BEST_SO_FAR, STEADY), key("each generation's best (validation seeds)", pen)],
-            ..self.blank()
-        };
-        let title = format!("{side} against evolving opponents: no measure of progress");
+        let mut validation = self.winners(run);
+        validation.series.insert(0, self.best_so_far(run, STEADY));
+        validation.legend.insert(0, key(BEST_SO_FAR, STEADY));
+        let approximate = if self.is_training_approximate() { "approximate, and " } else { "" };
+        let title = format!("{side} against evolving opponents: {approximate}no measure of progress");
         [fixed(validation, ""), Chart { title, ..self.training(run) }]
+    }
+
+    /// Then the population's scores cannot be read against the reference lines, and share no chart with them.
+    fn is_training_approximate(&self) -> bool {
+        self.groups.iter().flat_map(|group| &group.runs).any(|run| run.references.approximate_training)
+    }
+
+    fn winners(&self, run: &History) -> Chart {
+        let pen = STEADY.faint();
+        Chart {
+            series: vec![line(run, self.x, |row| row.validation, pen)],
+            legend: vec![key("each generation's best (validation seeds)", pen)],
+            ..self.blank()
+        }
     }
 
     fn lone_run(&self) -> Option<&History> {

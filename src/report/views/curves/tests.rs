@@ -32,6 +32,7 @@ pub fn run(name: &str, generations: u64, seed: u64) -> History {
         side: Side::Prey,
         fitness: "lifespan".to_owned(),
         unit: "steps".to_owned(),
+        approximate_training: false,
         policies: policies
             .map(|(name, fitness)| Reference { name: name.to_owned(), fitness: Some(fitness) })
             .into(),

@@ -1,0 +1,102 @@
+//! The archive that MAP-Elites leaves: the best policy found for each mix of two descriptors.
+
+use std::collections::BTreeMap;
+
+use super::champion::artifact_seeds;
+use crate::error::Result;
+use crate::eval::Goal;
+use crate::policy::Policy;
+use crate::run::evolve::scorer::Scorer;
+use crate::run::store::artifacts::{Archive, ArchiveCell, Measure};
+use crate::run::store::folder::Folder;
+use crate::run::store::member_files::MemberFiles;
+use crate::search::Elite;
+
+/// An elite on fresh seeds.
+struct Rescored<'a> {
+    elite: &'a Elite,
+    policy: Policy,
+    objective: f64,
+    descriptors: [f64; 2],
+}
+
+/// An elite holds its cell partly by luck, in its objective and in its descriptors. So each plays fresh episodes,
+/// which both score it and place it in a grid of `bins` along each descriptor. Of those that then share a cell, the
+/// fittest stays.
+pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder) -> Result<()> {
+    let Scorer { experiment, evolving, evaluator, .. } = scorer;
+    let (seeds, goal) = (artifact_seeds(experiment, experiment.archive_episodes()), evolving.fitness());
+    let episodes = elites.len() * experiment.training_pairings(evolving) * seeds.count;
+    evaluator.progress().begin("scoring the archive", Goal::Episodes(episodes as u64));
+    let policies: Vec<Policy> = elites.iter().map(|elite| evolving.policy_at(elite.point.view())).collect();
+    let metrics = scorer.metrics(&policies, seeds)?;
+    let mut rescored: Vec<_> = (elites.iter().zip(policies).zip(metrics))
+        .filter_map(|((elite, policy), metrics)| {
+            let descriptors = [metrics[1].mean?, metrics[2].mean?];
+            Some(Rescored { elite, policy, objective: metrics[0].mean?, descriptors })
+        })
+        .collect();
+    rescored.sort_by(|a, b| goal.fitness(b.objective).total_cmp(&goal.fitness(a.objective)));
+
+    let edges = [0, 1].map(|axis| edges(rescored.iter().map(|one| one.descriptors[axis]), bins));
+    let mut holders = BTreeMap::new();
+    for one in &rescored {
+        holders.entry([0, 1].map(|axis| bin(one.descriptors[axis], &edges[axis]))).or_insert(one);
+    }
+    for (descriptor, edges) in evolving.descriptors.iter().zip(&edges) {
+        if edges.len() == 2 && !holders.is_empty() {
+            evaluator.progress().note(&format!(
+                "`{}` is {} for every policy, so it does not tell them apart; choose another in `descriptors`, or \
+                 settings in which it varies",
+                descriptor.metric.name, edges[0]
+            ));
+        }
+    }
+
+    let files: Vec<_> = holders.iter().map(|([x, y], one)| (format!("{x:02}-{y:02}"), &one.policy)).collect();
+    let cell = |(policy, (&cell, one)): (String, (&[usize; 2], &&Rescored<'_>))| ArchiveCell {
+        cell,
+        policy,
+        objective: one.objective,
+        descriptors: one.descriptors,
+        episodes: seeds.count as u64,
+        training_objective: goal.fitness(one.elite.fitness),
+        training_descriptors: Some(one.elite.descriptors),
+        training_episodes: one.elite.episodes,
+    };
+    MemberFiles::ARCHIVE.replace(folder, evolving.role(), &files, evaluator, |names, checksums| Archive {
+        world: evolving.role().world.to_owned(),
+        objective: Measure::from(&goal),
+        descriptors: [0, 1].map(|axis| Measure::from(&evolving.descriptors[axis])),
+        edges,
+        cells: names.into_iter().zip(&holders).map(cell).collect(),
+        checksums,
+    })
+}
+
+/// Equal bins from the least of the values to the greatest, or a single bin if they do not vary.
+fn edges(values: impl Iterator<Item = f64>, bins: usize) -> Vec<f64> {
+    const ROUNDING: f64 = 1e-12;
+    let (low, high) =
+        values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let bins = if high - low > ROUNDING * high.abs() { bins } else { 1 };
+    (0..bins).map(|edge| low + (high - low) * edge as f64 / bins as f64).chain([high]).collect()
+}
+
+/// A bin holds its lower edge, and the last one holds its upper edge too.
+fn bin(value: f64, edges: &[f64]) -> usize {
+    edges[1..edges.len() - 1].partition_point(|&edge| edge <= value)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_bins_span_the_values_and_no_more() {
+        let values = [0.0, 0.25, 0.3, 1.0];
+        let edges = edges(values.into_iter(), 4);
+        assert_eq!(edges, [0.0, 0.25, 0.5, 0.75, 1.0]);
+        assert_eq!(values.map(|value| bin(value, &edges)), [0, 1, 1, 3]);
+    }
+}

@@ -1,0 +1,48 @@
+//! No figure is approximate in silence, or surer than its data.
+
+use crate::support::{Desk, numbers};
+
+#[test]
+fn no_success_in_five_episodes_leaves_room_for_the_true_share() {
+    let (desk, command) =
+        (Desk::new(), "compare --world swarm --prey baseline --predator png-signed --episodes 5");
+    let metrics = &desk.json(command)["cells"][0]["metrics"];
+    assert_eq!(metrics["success"]["mean"], 0.0);
+    for share in ["success", "caught", "crashed"] {
+        let [low, high] = [0, 1].map(|end| metrics[share]["ci95"][end].as_f64().unwrap());
+        assert!(0.0 <= low && low + 0.5 < high && high <= 1.0, "{share}: {low} to {high}");
+    }
+    assert!(desk.run(command).contains("0.00 [0.00, 0.52]"));
+}
+
+#[test]
+fn evolve_warns_once_when_many_episodes_lack_the_fitness() {
+    let desk = Desk::new();
+    let search = "population = 8\ngenerations = 3\nvalidation_episodes = 2\ntest_episodes = 2";
+    desk.write("rare.toml", format!("world = 'reef'\n[evolve]\nside = 'predator'\n[search]\n{search}"));
+    let warnings = |fitness: &str| {
+        let notes = desk.notes(&format!("evolve rare.toml --set evolve.fitness={fitness}"));
+        notes.matches("episodes of generation").count()
+    };
+    assert_eq!([warnings("chase_success"), warnings("capture_rate")], [1, 0]);
+}
+
+/// `cautious` prey imagine locks like those that their predator really makes. A second run that starts from the first
+/// one's winner scores it as a reference, on the same seeds.
+#[test]
+fn the_curve_scores_a_genome_exactly_as_a_reference_is_scored() {
+    let desk = Desk::new();
+    desk.write(
+        "cautious.toml",
+        "world = 'savanna'\nseed = 2\nsettings.steps = 150\nevolve = { side = 'predator', against = 'cautious' }\n\
+         [search]\npopulation = 8\ngenerations = 1\nshortlist = 1\nvalidation_episodes = 1\ntest_episodes = 1",
+    );
+    desk.run("evolve cautious.toml --out first");
+    desk.run("evolve cautious.toml --set evolve.start=first --out second");
+    let on_curve = numbers(&desk.read("first/generations.csv"), "validation")[0];
+    let as_reference =
+        |run: &str| desk.read_json(&format!("{run}/references.json"))["policies"][0]["fitness"].take();
+    assert_ne!(as_reference("first"), on_curve, "the start itself won, so this shows nothing");
+    assert_eq!(as_reference("second"), on_curve);
+    assert!(!desk.read("first/fitness.svg").contains("best of generation"));
+}
