@@ -29,6 +29,7 @@ mod cli;
 mod error;
 mod eval;
 mod files;
+mod grouping;
 mod input;
 mod policy;
 mod random;

@@ -89,7 +89,7 @@ impl Invocation<'_> {
         let left = self.limits.duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
         let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
         let replays =
-            stop_after(time, self.evaluator, || ChampionReplay::all(summaries.parts(), self.evaluator));
+            stop_after(time, self.evaluator, || ChampionReplay::all(summaries.sides(), self.evaluator));
         files::write(&self.folder.join(REPORT), report(&summaries, &replays, self.registry)?)
     }
 }

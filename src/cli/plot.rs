@@ -1,16 +1,17 @@
 //! `redqueen plot`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
 use super::guard::Guard;
-use super::output::{Output, wrote};
+use super::output::{Output, tell, wrote};
 use crate::error::Result;
 use crate::report::render::chart::Picture;
 use crate::report::views::artifacts::draw_artifacts;
-use crate::report::views::curves::{Curves, Progress};
+use crate::report::views::curves::{Curves, XAxis};
 use crate::run::job::curves::Group;
+use crate::run::job::lookup::experiment_of;
 use crate::run::job::ranking::Ranking;
 use crate::run::store::ownership::view_paths;
 use crate::run::store::paths::PLOTS;
@@ -51,12 +52,14 @@ impl Plot {
             (None, _) => (vec![PLOTS[0].into()], None),
         };
         let pictures = paths.iter().map(|path| Picture::at(path)).collect::<Result<Vec<_>>>()?;
-        let folders = self.folders.iter().map(|folder| Group::read(folder)).collect::<Result<Vec<_>>>()?;
+        let folders = self.folders.iter().map(|folder| read(folder, registry)).collect::<Result<Vec<_>>>()?;
         let x = self.x.map(|count| match count {
-            Count::Generations => Progress::Generations,
-            Count::Episodes => Progress::Episodes,
+            Count::Generations => XAxis::Generations,
+            Count::Episodes => XAxis::Episodes,
         });
-        let curves = Curves::new(&folders, x)?.draw(registry);
+        let curves = Curves::new(&folders, x)?;
+        curves.caution().inspect(|caution| tell(&format!("note: {caution}")));
+        let curves = curves.draw(registry);
         home.map_or(Ok(()), |folder| Guard::default().add(&view_paths(folder)))?;
         Guard::default().check(&paths)?;
         for (picture, path) in pictures.iter().zip(&paths) {
@@ -70,4 +73,13 @@ impl Plot {
             .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));
         Ranking::of(named).map_or(Ok(()), |ranking| self.output.print(&ranking))
     }
+}
+
+fn read(folder: &Path, registry: &Registry) -> Result<Vec<Group>> {
+    let experiment = experiment_of(folder, registry);
+    let groups = Group::read(folder, experiment.as_ref().ok())?;
+    if let Err(error) = experiment {
+        tell(&format!("note: the settings and opponents of this run are unknown: {error}"));
+    }
+    Ok(groups)
 }

@@ -40,7 +40,7 @@ impl Report {
         });
         let summaries = JobSummaries::read(&self.folders, registry)?;
         Guard::default().check(std::slice::from_ref(&path))?;
-        let replays = ChampionReplay::all(summaries.parts(), &self.threads.evaluator()?);
+        let replays = ChampionReplay::all(summaries.sides(), &self.threads.evaluator()?);
         if replays.iter().any(ChampionReplay::was_interrupted) {
             return Err(Error::interrupted("Stopped. Nothing was written."));
         }

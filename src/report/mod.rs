@@ -12,12 +12,13 @@ use self::views::artifacts::draw_artifacts;
 use self::views::curves::Curves;
 use crate::error::Result;
 use crate::run::job::curves::Group;
+use crate::run::job::lookup::experiment_of;
 use crate::run::store::paths::PLOTS;
 use crate::world::Registry;
 
 /// Draws a run's fitness curves into its folder, and its front, archive or CIAO matrix if it has one.
 pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
-    let groups = [Group::read(folder)?];
+    let groups = [Group::read(folder, experiment_of(folder, registry).ok().as_ref())?];
     let curves = Curves::new(&groups, None)?.draw(registry);
     let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
     drawn.and(draw_artifacts(folder, registry).map(drop))

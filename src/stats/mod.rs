@@ -10,4 +10,4 @@ pub(crate) use difference::{LEVEL, holm, holm_adjusted};
 pub use estimate::Estimate;
 pub(crate) use estimate::{is_often_missing, mean, median, standard_deviation};
 pub(crate) use range::Range;
-pub(crate) use rank::{RankTest, quartiles};
+pub(crate) use rank::{RankTest, SignedRankTest, quartiles};

@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-/// Up to this many values in both samples together, the rank test's p-value is exact.
+/// Up to this many ranks, a p-value is exact.
 const MOST_EXACT: usize = 60;
 
 /// The lower quartile, the median and the upper quartile, interpolated as R and NumPy do by default.
@@ -27,6 +27,9 @@ pub struct RankTest {
     pub p: f64,
     /// Whether `p` was counted, and not taken from the normal approximation.
     pub exact: bool,
+    /// The least `p` that samples of these sizes can give.
+    #[serde(skip)]
+    pub least_p: f64,
 }
 
 impl RankTest {
@@ -37,9 +40,70 @@ impl RankTest {
         let own = first.len();
         let u = (ranks[..own].iter().sum::<usize>() - own * (own + 1)) as f64 / 2.0;
         let exact = ranks.len() <= MOST_EXACT;
-        let p = if exact { exact_p(&ranks, own) } else { normal_p(&ranks, own) };
-        Some(Self { u, a: u / pairs, p, exact })
+        let p_of = |ranks: &[usize]| if exact { exact_p(ranks, own) } else { normal_p(ranks, own) };
+        let (p, apart) = (p_of(&ranks), Vec::from_iter((1..=ranks.len()).map(|rank| 2 * rank)));
+        // Ties can give unequal samples a lower p than any untied values do.
+        Some(Self { u, a: u / pairs, p, exact, least_p: p_of(&apart).min(p) })
     }
+}
+
+/// Wilcoxon's signed-rank test of paired values. A pair of equal values has no rank.
+#[derive(Clone, Copy, Debug, Serialize)]
+pub struct SignedRankTest {
+    pub pairs: usize,
+    /// The pairs in which the first value is the higher.
+    pub wins: usize,
+    /// The sum of those pairs' ranks, by the size of the difference.
+    pub w: f64,
+    /// Two-sided.
+    pub p: f64,
+    /// Whether `p` was counted, and not taken from the normal approximation.
+    pub exact: bool,
+    /// The least `p` that so many pairs can give.
+    #[serde(skip)]
+    pub least_p: f64,
+}
+
+impl SignedRankTest {
+    /// `None` without pairs. No value may be missing.
+    pub fn of(pairs: &[[f64; 2]]) -> Option<Self> {
+        let differences: Vec<_> =
+            pairs.iter().map(|[a, b]| a - b).filter(|&difference| difference != 0.0).collect();
+        let ranks = doubled_ranks(&differences.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+        let won = ranks.iter().zip(&differences).filter(|(_, difference)| **difference > 0.0);
+        let (wins, sum) = (won.clone().count(), won.map(|(rank, _)| rank).sum());
+        let exact = ranks.len() <= MOST_EXACT;
+        let p = if exact { exact_signed_p(&ranks, sum) } else { normal_signed_p(&ranks, sum) };
+        let least_p = libm::exp2(1.0 - pairs.len() as f64);
+        (!pairs.is_empty()).then_some(Self {
+            pairs: pairs.len(),
+            wins,
+            w: sum as f64 / 2.0,
+            p,
+            exact,
+            least_p,
+        })
+    }
+}
+
+/// The share of all ways to sign the ranks in which the positive ones sum as far from half of the total as `sum` does.
+fn exact_signed_p(ranks: &[usize], sum: usize) -> f64 {
+    let total: usize = ranks.iter().sum();
+    // By the sum of the positive ranks. There are at most 2^60 ways in all.
+    let mut ways = vec![0_u64; total + 1];
+    ways[0] = 1;
+    for &rank in ranks {
+        (rank..=total).rev().for_each(|to| ways[to] += ways[to - rank]);
+    }
+    let as_far = (0..=total).filter(|other| (2 * other).abs_diff(total) >= (2 * sum).abs_diff(total));
+    as_far.map(|other| ways[other]).sum::<u64>() as f64 / ways.iter().sum::<u64>() as f64
+}
+
+/// With the continuity correction. The variance is that of the ranks as they are, which allows for ties.
+fn normal_signed_p(ranks: &[usize], sum: usize) -> f64 {
+    let excess = (2 * sum).abs_diff(ranks.iter().sum()).saturating_sub(2);
+    let squares: f64 = ranks.iter().map(|&rank| (rank * rank) as f64).sum();
+    libm::erfc(excess as f64 / (2.0 * squares).sqrt())
 }
 
 /// Twice each value's rank from 1. Tied values share their mean rank, which doubling keeps whole.
@@ -131,6 +195,28 @@ mod tests {
         let values: Vec<_> = (0..60).map(f64::from).collect();
         let test = RankTest::of(&values[..30], &values[30..]).unwrap();
         assert_eq!((test.a, test.p), (0.0, 2.0 / 118_264_581_564_861_424.0));
+    }
+
+    #[test]
+    fn hollander_and_wolfes_depression_scores_give_the_published_signed_rank_test() {
+        // The paired example of R's `wilcox.test`: V = 40, and p = 0.01953 for one side.
+        let before = [1.83, 0.50, 1.62, 2.48, 1.68, 1.88, 1.55, 3.06, 1.30];
+        let after = [0.878, 0.647, 0.598, 2.05, 1.06, 1.29, 1.06, 3.14, 1.29];
+        let test = SignedRankTest::of(&before.into_iter().zip(after).map(<[_; 2]>::from).collect::<Vec<_>>())
+            .unwrap();
+        assert_eq!((test.w, test.wins, test.exact), (40.0, 7, true));
+        assert!((test.p / 2.0 - 0.01953).abs() < 5e-6, "{test:?}");
+        // By hand, z = (40 − 22.5 − 0.5) / √71.25 = 2.014.
+        let ranks = Vec::from_iter((1..=9).map(|rank| 2 * rank));
+        assert!((normal_signed_p(&ranks, 80) - 0.04401).abs() < 5e-6);
+    }
+
+    #[test]
+    fn tied_differences_share_a_rank_and_equal_pairs_have_none() {
+        // The ranks are 1.5, 1.5 and 3. Of the 8 ways to sign them, 6 sum to 1.5 or less, or 4.5 or more.
+        let test = SignedRankTest::of(&[[1.0, 0.0], [0.0, 1.0], [5.0, 0.0], [2.0, 2.0]]).unwrap();
+        assert_eq!((test.pairs, test.w, test.p), (4, 4.5, 0.75));
+        assert_eq!(SignedRankTest::of(&[[1.0, 1.0]; 100]).unwrap().p, 1.0);
     }
 
     #[test]

@@ -21,7 +21,7 @@ test_episodes = 2
 const RUNS_FLAGS: &str = "--set steps=20 --set wolf_speed=0.6";
 
 /// Holds [`FAST_WOLVES`] as `fast.toml`.
-fn desk() -> Desk {
+pub fn desk() -> Desk {
     let desk = Desk::new();
     desk.write("fast.toml", FAST_WOLVES);
     desk

@@ -37,6 +37,7 @@ mod scenarios;
 #[cfg(unix)]
 mod scheduler;
 mod search;
+mod several_runs;
 mod stored;
 mod support;
 mod sweep;

@@ -46,9 +46,14 @@ fn the_verdict_is_against_the_best_of_the_papers_policies_and_reads_a_minimised_
     assert_eq!([2, 4].map(|row| summary["test"][row + 1]["origin"].clone()), ["paper", "ours"]);
     rig(&mut summary["test"][5], 9000.0, 1.0, true);
     for (lead, significant, prey, predators) in [
-        (50.0, true, "better than", "lower by 50 steps (95% interval 30 to 70)"),
-        (-50.0, true, "worse than", "higher by 50 steps (95% interval 30 to 70)"),
-        (5.0, false, "not shown to differ from", "lower by 5 steps (95% interval −15 to 25)"),
+        (50.0, true, "better than", "lower by 50 steps (95% interval of the difference: −70 to −30)"),
+        (-50.0, true, "worse than", "higher by 50 steps (95% interval of the difference: +30 to +70)"),
+        (
+            5.0,
+            false,
+            "not shown to differ from",
+            "lower by 5 steps (95% interval of the difference: −25 to +15)",
+        ),
     ] {
         rig(&mut summary["test"][3], 8000.0, lead, significant);
         rig(&mut summary["predator"]["test"][1], -100.0, lead, significant);

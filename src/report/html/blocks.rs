@@ -5,7 +5,7 @@ use maud::{Markup, PreEscaped, html};
 
 use crate::error::Result;
 use crate::report::render::chart::Drawing;
-use crate::report::render::table::{Table, count};
+use crate::report::render::table::{Table, count, trimmed};
 use crate::run::job::summaries::{JobSummaries, SideSummary};
 
 /// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame, unless
@@ -52,6 +52,20 @@ pub fn label(summaries: &JobSummaries, part: SideSummary<'_>) -> String {
     let name = (summaries.folders.len() > 1).then_some(&*part.job.name);
     let side = part.job.experiment.is_coevolution().then(|| part.evolving.side().name());
     name.into_iter().chain(side).collect::<Vec<_>>().join(": ")
+}
+
+/// What one folder's evolved policy is called.
+pub fn policy_label(summaries: &JobSummaries, SideSummary { job, best, .. }: SideSummary<'_>) -> String {
+    match (summaries.folders.len(), &best.test) {
+        (1, _) => best.policy.name().to_owned(),
+        (_, Some(_)) => job.name.clone(),
+        (_, None) => format!("{} ({})", job.name, best.policy.name()),
+    }
+}
+
+/// Three significant digits, without zeros at the end.
+pub fn gene_value(value: f64) -> String {
+    trimmed(value, 3)
 }
 
 /// Nothing, if `text` is empty.

@@ -24,7 +24,7 @@ impl<'a> ChampionReplay<'a> {
         let parts: Vec<_> = parts.take(MOST).collect();
         let budget = Budget { things: BUDGET.things / parts.len().max(1), ..BUDGET };
         let screen = |part: SideSummary<'a>| {
-            let own = vec![part.leader.policy.clone(), part.rival.clone()];
+            let own = vec![part.best.policy.clone(), part.rival.clone()];
             let (prey, predators) = part.evolving.side().arrange(own, part.evolving.against[..1].to_vec());
             let replay = Replay::new(part.job.experiment.settings_sets()[0].clone(), prey, predators);
             Self { part, films: replay.films(budget, evaluator), replay }

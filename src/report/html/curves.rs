@@ -6,32 +6,30 @@ use super::blocks::{figure, names};
 use crate::error::Result;
 use crate::report::render::presentation::Presentable;
 use crate::report::views::curves::Curves;
-use crate::run::job::summaries::{Comparable, JobSummaries};
+use crate::run::experiment::Experiment;
+use crate::run::job::summaries::JobSummaries;
 use crate::world::Registry;
 
 pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Markup> {
+    let plots = summaries.by_measure();
     Ok(html! {
-        @if summaries.comparables.len() > 1 {
+        @if plots.len() > 1 {
             p { "These folders differ in world, side or fitness. Only those that measure the same thing share a plot." }
         }
-        @for comparable in &summaries.comparables {
-            @if summaries.comparables.len() > 1 {
-                h3 { (comparable.members.iter().map(|&place| &*summaries.folders[place].name).collect::<Vec<_>>().join(", ")) }
-            }
-            @if !comparable.is_level {
-                p.caution { "These runs met different settings or opponents, which alone can set their scores apart." }
-            }
-            (figure(&Curves::new(&comparable.curves, None)?.draw(registry), &how_to_read(summaries, comparable))?)
-            @if let Some(ranking) = comparable.ranking.as_ref().filter(|ranking| !ranking.tests.is_empty()) {
+        @for (jobs, ranking) in &plots {
+            @let curves = Curves::new(jobs.iter().map(|job| &job.curves), None)?;
+            @if plots.len() > 1 { h3 { (jobs.iter().map(|job| &*job.name).collect::<Vec<_>>().join(", ")) } }
+            @if let Some(caution) = curves.caution() { p.caution { (caution) } }
+            (figure(&curves.draw(registry), &how_to_read(&jobs[0].experiment))?)
+            @if let Some(ranking) = ranking.as_ref().filter(|ranking| !ranking.tests.is_empty()) {
                 h4 { "Rank tests" }
-                (ranking.document().to_html())
+                .scroll tabindex="0" { (ranking.document().to_html()) }
             }
         }
     })
 }
 
-fn how_to_read(summaries: &JobSummaries, comparable: &Comparable) -> Markup {
-    let experiment = &summaries.folders[comparable.members[0]].experiment;
+fn how_to_read(experiment: &Experiment) -> Markup {
     let goals = experiment.sides.iter().map(|evolving| evolving.fitness());
     let negated: Vec<_> = goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name).collect();
     html! {

@@ -8,14 +8,15 @@ use crate::report::render::table::{Field, Table};
 use crate::run::job::summaries::JobSummaries;
 
 pub fn section(summaries: &JobSummaries) -> Option<Markup> {
+    let differences = summaries.differences();
     let header = std::iter::once("key").chain(summaries.folders.iter().map(|job| &*job.name));
-    let rows = summaries.differences.iter().map(|(key, values)| {
+    let rows = differences.iter().map(|(key, values)| {
         let values = values.iter().map(|value| value.as_ref().map_or_else(String::new, words));
         std::iter::once(key.clone()).chain(values).map(Field::from).collect()
     });
     (summaries.folders.len() > 1).then(|| {
         html! {
-            @if summaries.differences.is_empty() {
+            @if differences.is_empty() {
                 p { "The experiments are the same in every key." }
             } @else {
                 p { "The experiments agree in every other key that they share." }

@@ -2,15 +2,15 @@
 
 use maud::{Markup, html};
 
+use super::as_metric::AsMetric;
 use super::blocks::{figure, label, names, subheading, table};
-use super::reading::Reading;
 use crate::error::Result;
 use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
 use crate::run::job::status::RunStatus;
 use crate::run::job::summaries::{JobSummaries, SideSummary};
-use crate::run::job::verdict::Finding;
+use crate::run::job::verdict::{Judgement, Verdict};
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::Difference;
 
@@ -18,7 +18,7 @@ const DIFFERENCE: &str = "difference [95%]";
 
 pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
     let tested: Vec<_> =
-        summaries.parts().filter_map(|part| Some((part, part.leader.test.as_ref()?))).collect();
+        summaries.sides().filter_map(|part| Some((part, part.best.test.as_ref()?))).collect();
     let body = html! {
         p {
             "Each champion played once on seeds that neither its training nor its choice had used. A mean comes with \
@@ -26,49 +26,56 @@ pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
              has Holm's correction over the whole test."
         }
         @for &(part, test) in &tested {
-            @let sheet = Sheet::new(part, test);
+            @let tables = TestTables::new(part, test);
             (subheading(&label(summaries, part)))
-            @if let Some(finding) = part.finding.filter(|_| part.job.has_replicates()) { (sheet.replicates(finding)?) }
-            (sheet.policies())
-            (sheet.opponents())
-            (sheet.forests()?)
+            @if let Some(verdict) = part.verdict.filter(|_| part.job.has_replicates()) { (tables.replicates(verdict)?) }
+            (tables.policies())
+            (tables.opponents())
+            (tables.forests()?)
         }
     };
     Ok((!tested.is_empty()).then_some(body))
 }
 
 /// The test of one side.
-struct Sheet<'a> {
+struct TestTables<'a> {
     part: SideSummary<'a>,
     test: &'a Summary,
-    reading: Reading,
+    metric: AsMetric,
     pens: Pens,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> TestTables<'a> {
     fn new(part: SideSummary<'a>, test: &'a Summary) -> Self {
         Self {
             part,
             test,
-            reading: Reading(part.evolving.fitness()),
+            metric: AsMetric(part.evolving.fitness()),
             pens: Pens::new(part.evolving.role(), []),
         }
     }
 
-    fn replicates(&self, finding: &Finding) -> Result<Markup> {
+    fn replicates(&self, verdict: &Verdict) -> Result<Markup> {
         let SideSummary { job, place, .. } = self.part;
-        let runs = || job.runs.iter().zip(&finding.leads);
+        let runs = || job.runs.iter().zip(&verdict.leads);
         let line = |(run, lead): (&RunStatus, &Difference)| {
             let champion = run.sides[place].test.as_ref()?.test.first()?;
             Some([row![&run.name, run.generations, self.mean(champion)], self.lead(Some(lead))].concat())
         };
-        let header = ["champion of", "generations", self.reading.metric(), DIFFERENCE, "p (Holm)", "it is"];
-        let pen = self.pens.of(&finding.rival);
-        let rows = runs().map(|(run, lead)| self.forest_row(run.name.clone(), lead, pen));
-        let rows = rows.chain([self.forest_row("mean of the replicates".to_owned(), &finding.lead, pen)]);
-        let title = format!("each replicate's champion minus {}", finding.rival);
+        let header = ["champion of", "generations", self.metric.name(), DIFFERENCE, "p (Holm)", "it is"];
+        let pen = self.pens.of(&verdict.rival);
+        let rows =
+            runs().map(|(run, lead)| self.forest_row(run.name.clone(), lead, self.test.test_episodes, pen));
+        let rows = rows.chain([self.forest_row(
+            "mean of the replicates".to_owned(),
+            &verdict.lead,
+            job.runs.len(),
+            pen,
+        )]);
+        let title =
+            format!("{}: each replicate's champion minus {}", job.experiment.conditions(), verdict.rival);
         Ok(html! {
-            h4 { "Each replicate against " code { (finding.rival) } }
+            h4 { "Each replicate against " code { (verdict.rival) } }
             (table(&Table::new(header, runs().filter_map(line))))
             (self.figure(title, vec![self.forest(String::new(), rows.collect())])?)
             p {
@@ -79,17 +86,17 @@ impl<'a> Sheet<'a> {
     }
 
     fn policies(&self) -> Markup {
-        let Self { test, reading, .. } = self;
+        let Self { test, metric, .. } = self;
         let line = |row: &Standing| {
             [row![&row.policy, &row.origin, self.mean(row)], self.lead(row.champion_lead.as_ref())].concat()
         };
-        let header = ["policy", "origin", reading.metric(), DIFFERENCE, "p (Holm)", "champion is"];
+        let header = ["policy", "origin", metric.name(), DIFFERENCE, "p (Holm)", "champion is"];
         html! {
             h4 { "Beside every " (test.side) " policy" }
             p {
                 "The champion is from generation " (test.champion_generation) " of " (test.generations) ". All met "
-                (names(test.test[0].against.iter().map(String::as_str))) " on the same "
-                (count(test.test_episodes as u64, "seed")) ". In " code { (reading.metric()) } ", " (reading.goal()) "."
+                (names(test.test[0].against.iter().map(String::as_str))) " in " (self.part.job.experiment.conditions()) ", on the same "
+                (count(test.test_episodes as u64, "seed")) ". In " code { (metric.name()) } ", " (metric.goal()) "."
             }
             (table(&Table::new(header, test.panel().iter().map(line))))
         }
@@ -122,7 +129,12 @@ impl<'a> Sheet<'a> {
 
     fn forests(&self) -> Result<Markup> {
         let of = |label: String, row: &Standing| {
-            Some(self.forest_row(label, row.champion_lead.as_ref()?, self.pens.of(&row.policy)))
+            Some(self.forest_row(
+                label,
+                row.champion_lead.as_ref()?,
+                self.test.test_episodes,
+                self.pens.of(&row.policy),
+            ))
         };
         let policies =
             self.test.panel().iter().filter_map(|row| of(format!("{} ({})", row.policy, row.origin), row));
@@ -132,7 +144,10 @@ impl<'a> Sheet<'a> {
             let opponents = self.meetings().filter_map(|[_, start]| of(start.conditions(), start));
             panels.push(self.forest(title, opponents.collect()));
         }
-        self.figure(format!("{} {}: the final test", self.test.world, self.test.side), panels)
+        self.figure(
+            format!("{}: the final test", self.part.job.experiment.conditions().for_side(self.test.side)),
+            panels,
+        )
     }
 
     fn figure(&self, title: String, panels: Vec<Panel>) -> Result<Markup> {
@@ -147,36 +162,38 @@ impl<'a> Sheet<'a> {
     fn forest(&self, title: String, rows: Vec<ForestRow>) -> Panel {
         Panel::Forest(Forest {
             title,
-            x: self.reading.difference_axis(),
+            x: self.metric.difference_axis(),
             rows,
             baseline: Some(0.0),
             ..Forest::default()
         })
     }
 
-    fn forest_row(&self, label: String, lead: &Difference, pen: Pen) -> ForestRow {
-        let estimate = self.reading.estimate(&lead.estimate);
+    /// The label gives the number of values behind the `lead`, if that is less than `episodes`.
+    fn forest_row(&self, label: String, lead: &Difference, episodes: usize, pen: Pen) -> ForestRow {
+        let estimate = self.metric.estimate(&lead.estimate);
         let style = if lead.significant { Style::Filled } else { Style::Hollow };
+        let is_partial = lead.estimate.n < episodes;
         ForestRow {
-            label,
+            label: if is_partial { format!("{label} (n={})", lead.estimate.n) } else { label },
             range: None,
             markers: vec![Marker { pen, style, value: estimate.mean, interval: estimate.ci95 }],
         }
     }
 
     fn mean(&self, row: &Standing) -> Field {
-        plus_minus(&self.reading.estimate(&row.fitness), self.test.test_episodes)
+        plus_minus(&self.metric.estimate(&row.fitness), self.test.test_episodes)
     }
 
     /// The difference, its p and what it shows.
     fn lead(&self, lead: Option<&Difference>) -> Vec<Field> {
-        let word = |lead: &Difference| match (lead.significant, lead.estimate.mean > Some(0.0)) {
-            (true, true) => "better",
-            (true, false) => "worse",
-            (false, _) => "not shown",
+        let word = |lead: &Difference| match Judgement::of(lead) {
+            Judgement::Better => "better",
+            Judgement::Worse => "worse",
+            Judgement::NotShown => "not shown",
         };
         row![
-            lead.map(|lead| interval(&self.reading.estimate(&lead.estimate), self.test.test_episodes)),
+            lead.map(|lead| interval(&self.metric.estimate(&lead.estimate), self.test.test_episodes)),
             lead.map(|lead| p_value(lead.p_holm)),
             lead.map(word),
         ]

@@ -1,6 +1,7 @@
 //! The report on one run folder or several: a page with a section for each question.
 
 mod artifacts;
+mod as_metric;
 mod blocks;
 pub mod champion_replay;
 mod curves;
@@ -8,7 +9,6 @@ mod differences;
 mod final_test;
 mod genes;
 mod network;
-mod reading;
 mod recipe;
 mod replays;
 mod trails;
@@ -16,7 +16,7 @@ mod verdict;
 
 use maud::html;
 
-use super::html::champion_replay::ChampionReplay;
+use self::champion_replay::ChampionReplay;
 use super::render::page::page;
 use crate::error::Result;
 use crate::run::job::summaries::JobSummaries;

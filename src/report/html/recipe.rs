@@ -6,6 +6,8 @@ use maud::{Markup, html};
 
 use super::blocks::{file, span, subheading};
 use crate::error::{Error, Result};
+use crate::files;
+use crate::grouping::group_by;
 use crate::policy::{Policy, PolicyFile};
 use crate::report::render::table::duration;
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
@@ -15,44 +17,66 @@ use crate::run::store::summary::Summary;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
 pub fn section(summaries: &JobSummaries) -> Result<Markup> {
+    let mut names = DownloadNames { taken: Vec::new(), are_several_jobs: summaries.folders.len() > 1 };
     Ok(html! {
         @for job in &summaries.folders {
             (subheading(if summaries.folders.len() > 1 { &job.name } else { "" }))
-            (recipe(job)?)
+            (recipe(job, &mut names)?)
         }
         footer.quiet { "Written by redqueen " (VERSION) ". This file needs no network." }
     })
 }
 
-fn recipe(job: &JobSummary) -> Result<Markup> {
-    let (experiment, [fewest, most]) = (&job.experiment, job.generations());
-    let mut needed: Vec<&Policy> = Vec::new();
-    for policy in
-        experiment.sides.iter().flat_map(|evolving| std::iter::once(&evolving.start).chain(&evolving.against))
-    {
-        if policy.as_preset().is_none() && needed.iter().all(|known| known.name() != policy.name()) {
-            needed.push(policy);
-        }
+/// The names of a page's downloads. They all differ, because a browser saves them in one folder.
+struct DownloadNames {
+    /// Without their extensions.
+    taken: Vec<String>,
+    are_several_jobs: bool,
+}
+
+impl DownloadNames {
+    /// `path`, with a file name that no other download has.
+    fn claim(&mut self, job: &JobSummary, path: &str) -> String {
+        let (folder, file) = path.split_at(path.rfind('/').map_or(0, |slash| slash + 1));
+        let (stem, extension) = file.split_at(file.rfind('.').unwrap_or(file.len()));
+        let owner = files::safe_stem(&job.name.replace(['/', '.'], "-"));
+        let stem = if self.are_several_jobs { format!("{owner}-{stem}") } else { stem.to_owned() };
+        let stem = files::distinct_name(&stem, &self.taken);
+        self.taken.push(stem.clone());
+        format!("{folder}{stem}{extension}")
+    }
+}
+
+fn recipe(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
+    let (experiment_file, [fewest, most]) = (names.claim(job, EXPERIMENT), job.generations());
+    let results = job.sides().map(|part| result(part, names)).collect::<Result<Vec<_>>>()?;
+    // The experiment must ask for each policy by the name of its download.
+    let (mut experiment, mut needed) = (job.experiment.clone(), Vec::new());
+    let from_files = experiment.policies_mut().filter(|policy| policy.as_preset().is_none());
+    for uses in group_by(from_files, |a, b| a.name() == b.name()) {
+        let renamed = uses[0].clone().named(names.claim(job, uses[0].name()));
+        uses.into_iter().for_each(|policy| policy.clone_from(&renamed));
+        needed.push(renamed);
     }
     Ok(html! {
         p {
-            "Save " code { (EXPERIMENT) }
+            "Save " code { (experiment_file) }
             @if !needed.is_empty() { ", and the policies that it needs at the paths shown," }
             " and run this. It gives the same genomes on any machine."
             @if fewest < most {
                 " The replicates reached " (span([fewest, most], "generation")) ", and this takes them all to the most."
             }
         }
-        pre.command { "redqueen evolve " (EXPERIMENT) " " span { "--generations " (most) } }
+        pre.command { "redqueen evolve " (experiment_file) " " span { "--generations " (most) } }
         (versions(job))
-        .experiment { (file(EXPERIMENT, "with every default filled in", &experiment.to_toml())) }
-        @for policy in needed { (file(policy.name(), "which the experiment needs", &json(policy)?)) }
-        @for part in job.parts() { (result(part)?) }
+        .experiment { (file(&experiment_file, "with every default filled in", &experiment.to_toml())) }
+        @for policy in &needed { (file(policy.name(), "which the experiment needs", &json(policy)?)) }
+        @for result in results { (result) }
     })
 }
 
 fn versions(job: &JobSummary) -> Markup {
-    let tests: Vec<&Summary> = job.runs.iter().filter_map(|run| run.sides[0].test.as_ref()).collect();
+    let tests = job.tests(0);
     let Some(Summary { version, world, results_versions: versions, timings, .. }) =
         &job.typical().sides[0].test
     else {
@@ -78,14 +102,17 @@ fn versions(job: &JobSummary) -> Markup {
     }
 }
 
-fn result(SideSummary { job, evolving, leader, .. }: SideSummary<'_>) -> Result<Markup> {
+fn result(
+    SideSummary { job, evolving, best, .. }: SideSummary<'_>,
+    names: &mut DownloadNames,
+) -> Result<Markup> {
     let champion = job.experiment.champion_file(evolving);
-    let (name, what) = match leader.test {
+    let (name, what) = match best.test {
         Some(_) => (champion, "champion"),
         None => (champion.replace("champion", "latest-best"), "untested latest best"),
     };
     let whose = if job.has_replicates() { format!(" of {}", job.typical().name) } else { String::new() };
-    Ok(file(&name, &format!("the {what}{whose}"), &json(&leader.policy)?))
+    Ok(file(&names.claim(job, &name), &format!("the {what}{whose}"), &json(&best.policy)?))
 }
 
 fn json(policy: &Policy) -> Result<String> {

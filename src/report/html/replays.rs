@@ -19,7 +19,7 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
                 Err(error) => p { "There is no replay: " (error) "." },
             }
         }
-        @if replays.len() < summaries.parts().count() {
+        @if replays.len() < summaries.sides().count() {
             p { "To keep this file small, the other folders' replays are only in their own reports." }
         }
         @if replays.iter().any(|shown| shown.films.is_ok()) { (player_assets()) }
@@ -27,13 +27,11 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
 }
 
 fn introduction(ChampionReplay { part, replay, .. }: &ChampionReplay<'_>) -> Markup {
-    let experiment = &part.job.experiment;
     html! {
         p {
-            code { (part.leader.policy.name()) }
+            code { (part.best.policy.name()) }
             @if part.job.has_replicates() { " of " code { (part.job.typical().name) } }
-            " beside " code { (part.rival.name()) } ", in the run's settings"
-            @if experiment.settings_sets().len() > 1 { " with " code { (experiment.set_name(0)) } }
+            " beside " code { (part.rival.name()) } ", in " (replay.conditions())
             ". Both play episode " (replay.episode) " of " code { "compare" } "'s seed " (replay.seed)
             ", which no run has played and which was not picked for its outcome. One episode shows behaviour, and \
              proves nothing."

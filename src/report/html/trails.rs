@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::genes::{number, papers};
+use super::blocks::gene_value;
 use crate::policy::Gene;
 use crate::report::render::chart::css;
 use crate::report::render::palette::Pens;
@@ -16,7 +16,7 @@ const MOST_REPLICATES: usize = 10;
 /// For those of one side's `parts` whose genes evolve.
 pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
     let pens = Pens::evolved(parts.iter().map(|part| &*part.job.name));
-    let parts: Vec<_> = parts.iter().copied().filter(|part| part.leader.policy.network().is_none()).collect();
+    let parts: Vec<_> = parts.iter().copied().filter(|part| part.best.policy.network().is_none()).collect();
     let Some(last) = parts.iter().map(|part| part.job.generations()[1].max(1)).max() else {
         return html! {};
     };
@@ -24,7 +24,7 @@ pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
     let moves =
         |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.evolving.frozen.contains(&place));
     let (papers, colour) =
-        (papers(parts[0].evolving), |part: &SideSummary<'_>| css(pens.of(&part.job.name).colour));
+        (parts[0].papers_by_genes(), |part: &SideSummary<'_>| css(pens.of(&part.job.name).colour));
     html! {
         h4 { "How the genes moved" }
         p {
@@ -43,7 +43,7 @@ pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
                 @let plot = Plot { gene, place, last };
                 .trail {
                     b { (gene.name) @if gene.knee.is_some() { " " span.quiet { "log" } } }
-                    .ends.up { span { (number(gene.max)) } span { (number(gene.min)) } }
+                    .ends.up { span { (gene_value(gene.max)) } span { (gene_value(gene.min)) } }
                     svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" role="img"
                         aria-label={ (gene.name) " by generation" } {
                         @for kind in &papers {
@@ -66,7 +66,7 @@ struct Plot<'a> {
 }
 
 impl Plot<'_> {
-    fn lines(&self, SideSummary { job, evolving, leader, place, .. }: SideSummary<'_>) -> Markup {
+    fn lines(&self, SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> Markup {
         let others = job.runs.iter().filter(|run| run.folder != job.typical().folder);
         let trail = |trail: &[(u64, Vec<f64>)]| {
             self.points(
@@ -77,9 +77,9 @@ impl Plot<'_> {
         };
         html! {
             @for run in others.take(MOST_REPLICATES - 1) { polyline.faint points=(trail(&run.sides[place].trail)) {} }
-            polyline points=(trail(&leader.trail)) {}
+            polyline points=(trail(&best.trail)) {}
             // A round line of no length stays a circle when the plot is stretched.
-            polyline.dot points=(self.points([(leader.generation, leader.policy.genes()); 2])) {}
+            polyline.dot points=(self.points([(best.generation, best.policy.genes()); 2])) {}
         }
     }
 

@@ -3,6 +3,7 @@
 pub mod axes;
 pub mod chart;
 pub mod document;
+pub mod labels;
 pub mod page;
 pub mod palette;
 pub mod presentation;

@@ -1,11 +1,13 @@
 //! The table and the forest plot of `explain`.
 
+use super::missing::{self, episodes_behind};
 use crate::report::render::chart::{
     Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Style, Weight,
 };
 use crate::report::render::document::{Document, Prose};
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed, wrap};
+use crate::run::job::verdict::Judgement;
 use crate::stats::Estimate;
 use crate::study::{Explanation, GeneLoss, Loss};
 
@@ -17,10 +19,10 @@ impl Presentable for Explanation {
     fn document(&self) -> Document {
         let Self { conditions, side, policy, base, fitness, seed, episodes, .. } = self;
         let line = |name: &str, values: [String; 2], Loss { fitness, lost }: &Loss| {
-            let verdict = match lost.estimate.mean.filter(|_| lost.significant) {
-                Some(mean) if mean > 0.0 => "helps",
-                Some(_) => "harms",
-                None => "not shown",
+            let verdict = match Judgement::of(lost) {
+                Judgement::Better => "helps",
+                Judgement::Worse => "harms",
+                Judgement::NotShown => "not shown",
             };
             let (fitness, loss) = (plus_minus(fitness, *episodes), interval(&lost.estimate, *episodes));
             [row![name], values.map(Field::Figure).into(), row![fitness, loss, p_value(lost.p_holm), verdict]]
@@ -38,7 +40,12 @@ impl Presentable for Explanation {
             intact.as_str()
         ));
         let unchanged = wrap(&format!("Unchanged: {}.", self.unchanged.join(", ")));
-        Document::default().captioned(caption, table).note((!self.unchanged.is_empty()).then_some(unchanged))
+        let caution =
+            missing::caution("One of these losses rests", fitness, self.present().map(|n| [n, *episodes]));
+        Document::default()
+            .captioned(caption, table)
+            .note(caution.map(|caution| wrap(&caution)))
+            .note((!self.unchanged.is_empty()).then_some(unchanged))
     }
 
     fn tidy(&self) -> Table {
@@ -60,6 +67,11 @@ impl Presentable for Explanation {
 }
 
 impl Explanation {
+    /// For each loss, the number of episodes that it rests on.
+    fn present(&self) -> impl Iterator<Item = usize> {
+        self.genes.iter().map(|gene| &gene.loss).chain([&self.all]).map(|loss| loss.lost.estimate.n)
+    }
+
     pub fn draw(&self) -> Drawing {
         let row = |label: String, loss: &Loss| {
             let (pen, style) = if loss.lost.significant { SHOWN } else { NOT_SHOWN };
@@ -82,7 +94,10 @@ impl Explanation {
             },
             rows: genes.chain([row(ALL.to_owned(), &self.all)]).collect(),
             baseline: Some(0.0),
-            title: format!("mean and 95% interval over {} episodes, paired by seed", self.episodes),
+            title: format!(
+                "mean and 95% interval over {}, paired by seed",
+                episodes_behind(self.episodes, self.present())
+            ),
             ..Forest::default()
         };
         let key = |label, (pen, style)| Key::new(label, pen, style).banded();

@@ -1,11 +1,14 @@
 //! The closing table of a run, and the forecast of a dry run.
 
+use super::verdict::{caution, remarks};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
+use crate::report::render::table::{
+    Field, Table, duration, interval, p_value, plus_minus, row, significant, wrap,
+};
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Replicated;
-use crate::run::job::verdict::Finding;
+use crate::run::job::verdict::{Judgement, Verdict};
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Estimate, median};
 
@@ -45,7 +48,12 @@ impl Presentable for Replicated {
                  better.",
                 conditions.for_side(*side)
             );
-            Some(Document::default().captioned(caption, table).paragraph(format!("Median: {middle}")))
+            Some(
+                Document::default()
+                    .captioned(caption, table)
+                    .paragraph(format!("Median: {middle}"))
+                    .then(verdict(&runs)),
+            )
         };
         (0..2).filter_map(of_side).collect()
     }
@@ -60,9 +68,7 @@ impl Presentable for Replicated {
 
 impl Summary {
     fn side_document(&self) -> Document {
-        let Self {
-            conditions, side, fitness, generations, champion_generation, test_episodes, tests, ..
-        } = self;
+        let Self { conditions, side, fitness, generations, champion_generation, test_episodes, .. } = self;
         let caption = format!(
             "{}: the champion is from generation {champion_generation} of {generations}.\n\
              Test episodes, on seeds that it never saw: {test_episodes}. Mean ± 95% interval; higher is better.",
@@ -82,13 +88,9 @@ impl Summary {
         };
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
-        let warning = format!(
-            "This is the run's test number {tests}. Reporting only the best of several tests overstates it."
-        );
-        let ending = self.verdict().into_iter().chain((*tests > 1).then_some(warning));
         Document::default()
             .captioned(caption, Table::new(header, self.test.iter().map(line)))
-            .note(ending.reduce(|verdict, warning| format!("{verdict}\n{warning}")))
+            .then(verdict(&[self]))
     }
 
     fn tidy_header() -> impl Iterator<Item = String> {
@@ -130,26 +132,33 @@ impl Summary {
             })
         })
     }
+}
 
-    /// The champion against the best of the paper's policies, in a sentence.
-    fn verdict(&self) -> Option<String> {
-        let Standing { fitness, .. } = self.test.first()?;
-        if fitness.mean.is_none() {
-            return Some(format!(
-                "The champion has no result: none of its test episodes had `{}`.",
-                self.fitness
-            ));
+/// The champions of one side against the best of the paper's policies. There is at least one of `runs`.
+fn verdict(runs: &[&Summary]) -> Document {
+    let (champion, beats, has) =
+        if runs.len() > 1 { ("champions", "beat", "have") } else { ("champion", "beats", "has") };
+    let Some(verdict) = Verdict::of(runs) else {
+        let fitness = &runs[0].fitness;
+        let is_scored = runs.iter().filter_map(|run| run.test.first()).any(|row| row.fitness.mean.is_some());
+        return Document::default().paragraph(if is_scored {
+            format!("There is no verdict: no test seed gave `{fitness}` to both a champion and a policy of the paper's.")
+        } else {
+            format!("The {champion} {has} no result: none of the test episodes had `{fitness}`.")
+        });
+    };
+    let Verdict { rival, means: [_, rivals], lead, .. } = &verdict;
+    let share = lead.estimate.mean.filter(|_| *rivals != 0.0).map(|gain| (100.0 * gain / rivals).abs());
+    let share = share.map(|share| format!(" by {share:.1}%")).unwrap_or_default();
+    let sentence = match Judgement::of(lead) {
+        Judgement::Better => format!("The {champion} {beats} the paper's best (`{rival}`){share}."),
+        Judgement::Worse => format!("The paper's best (`{rival}`) beats the {champion}{share}."),
+        Judgement::NotShown => {
+            format!("This test does not tell the {champion} from the paper's best (`{rival}`).")
         }
-        let Finding { rival: name, means: [_, mean], lead, .. } = Finding::of(&[self])?;
-        let gain = lead.estimate.mean?;
-        let share =
-            if mean == 0.0 { String::new() } else { format!(" by {:.1}%", (100.0 * gain / mean).abs()) };
-        Some(match (lead.significant, gain > 0.0) {
-            (true, true) => format!("The champion beats the paper's best (`{name}`){share}."),
-            (true, false) => format!("The paper's best (`{name}`) beats the champion{share}."),
-            (false, _) => format!("This test does not tell the champion from the paper's best (`{name}`)."),
-        })
-    }
+    };
+    let rest = caution(&verdict).into_iter().chain(remarks(&verdict)).map(|remark| wrap(&remark));
+    Document::default().paragraph(rest.fold(sentence + "\n", |text, remark| text + &remark))
 }
 
 impl Standing {

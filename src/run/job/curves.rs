@@ -1,63 +1,113 @@
-//! A run's fitness curves, read back from its folder.
+//! A folder's fitness curves and test scores. Reading them takes no lock, so the run may be going.
 
-use std::fs;
 use std::io::BufReader;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
+use super::lookup::{name_of, run_folders};
 use crate::error::{Error, Result};
+use crate::policy::Policy;
+use crate::run::experiment::Experiment;
 use crate::run::store::generations::{PREFIXES, Row, rows};
-use crate::run::store::limited_read;
-use crate::run::store::limited_read::damaged;
-use crate::run::store::paths::{GENERATIONS, REFERENCES, SUMMARY, is_replicate_name};
+use crate::run::store::limited_read::{self, damaged};
+use crate::run::store::paths::{GENERATIONS, REFERENCES};
 use crate::run::store::references::References;
 use crate::run::store::summary::Summary;
+use crate::world::{Conditions, Settings};
 
 /// A longer run's curves are thinned as they are read, so that its end needs no more memory than this many rows.
 const MOST_ROWS: usize = 100_000;
 
-/// All that a plot of one run needs.
+/// One side of one run.
 #[derive(Clone, Debug)]
 pub struct History {
-    /// The folder's name.
-    pub name: String,
     pub references: References,
     /// At least one. Of a very long run, only the first, the last and evenly spaced ones between.
     pub rows: Vec<Row>,
-    /// The champion's mean fitness in the final test, if the last of `rows` has been tested.
-    pub test: Option<f64>,
+    /// `None` until the last of `rows` has been tested.
+    pub test: Option<TestScore>,
 }
 
-/// The runs of one folder for one side: a single run, or its replicates.
+/// A champion's result in the final test.
+#[derive(Clone, Copy, Debug)]
+pub struct TestScore {
+    /// The run's seed.
+    pub seed: u64,
+    pub fitness: f64,
+    /// The test episodes that have the fitness, and all that were played.
+    pub episodes: [usize; 2],
+}
+
+/// One side of one folder: a single run, or its replicates.
 #[derive(Clone, Debug)]
 pub struct Group {
     /// The folder's name.
     pub name: String,
-    /// At least one.
+    /// Those that have begun. There is at least one.
     pub runs: Vec<History>,
+    /// How many runs there will be in the end.
+    pub planned: usize,
+    /// Each set of settings that the curves and the test were played in. Empty if that is not known.
+    pub settings: Vec<Settings>,
+    /// The fixed opponents of the curves and the test. Empty if they are not known.
+    pub opponents: Vec<Policy>,
 }
 
 impl Group {
     /// One group, or after coevolution the prey's and then the predators'.
-    pub fn read(folder: &Path) -> Result<Vec<Self>> {
-        let mut groups: Vec<Self> = Vec::new();
+    ///
+    /// Curves can be drawn without the folder's `experiment`, such as those of a world that this program lacks.
+    pub fn read(folder: &Path, experiment: Option<&Experiment>) -> Result<Vec<Self>> {
+        let mut sides = [Vec::new(), Vec::new()];
         for run in &run_folders(folder) {
-            for (side, history) in History::read(run)?.into_iter().enumerate() {
-                if side == groups.len() {
-                    groups.push(Self { name: name_of(folder), runs: Vec::new() });
-                }
-                groups[side].runs.push(history);
-            }
+            sides.iter_mut().zip(History::read(run)?).for_each(|(runs, history)| runs.push(history));
         }
-        if groups.is_empty() {
+        if sides[0].is_empty() {
             return Err(Error::input("no generation has finished yet; try again later").at(folder.display()));
         }
-        Ok(groups)
+        let group = |runs: Vec<History>| {
+            let evolving = experiment.and_then(|experiment| experiment.evolving(runs[0].references.side));
+            Self {
+                name: name_of(folder),
+                planned: experiment.map_or(0, |experiment| experiment.budget().replicates).max(runs.len()),
+                settings: experiment.map_or_else(Vec::new, |experiment| experiment.settings_sets().to_vec()),
+                opponents: evolving.map_or_else(Vec::new, |evolving| evolving.against.clone()),
+                runs,
+            }
+        };
+        Ok(sides.into_iter().filter(|runs| !runs.is_empty()).map(group).collect())
+    }
+
+    pub fn references(&self) -> &References {
+        &self.runs[0].references
+    }
+
+    pub fn conditions(&self) -> Option<Conditions> {
+        (!self.settings.is_empty()).then(|| Conditions::across(&self.settings))
+    }
+
+    /// Whether both met the same opponents in the same settings, so that their scores can be compared.
+    pub fn has_conditions_of(&self, other: &Self) -> bool {
+        same_items(&self.settings, &other.settings) && same_items(&self.opponents, &other.opponents)
     }
 }
 
+/// What the groups of one folder measure, such as `lifespan of savanna prey`.
+pub fn measure(folder: &[Group]) -> String {
+    let of_side = |group: &Group| {
+        let References { world, side, fitness, .. } = group.references();
+        format!("{fitness} of {world} {side}")
+    };
+    folder.iter().map(of_side).collect::<Vec<_>>().join(", coevolved with ")
+}
+
+/// Whether the lists are equal apart from their order.
+fn same_items<T: PartialEq>(a: &[T], b: &[T]) -> bool {
+    let count = |list: &[T], item: &T| list.iter().filter(|other| *other == item).count();
+    a.len() == b.len() && a.iter().all(|item| count(a, item) == count(b, item))
+}
+
 impl History {
-    /// One for each side that evolves, or none before the first generation. It takes no lock, so it works while
-    /// the run is going.
+    /// One for each side that evolves, or none before the first generation.
     fn read(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(GENERATIONS);
         let file = limited_read::open(&path).map_err(|cause| {
@@ -68,39 +118,26 @@ impl History {
         })?;
         let table = limited_read::read_rows(&mut BufReader::new(file), MOST_ROWS)
             .map_err(|cause| damaged(&path, cause))?;
-        let summary: Option<Summary> = limited_read::read_json(&folder.join(SUMMARY));
+        let summary = Summary::read(folder).ok().flatten();
         let mut histories = Vec::new();
         for (side, prefix) in PREFIXES.into_iter().enumerate() {
             let rows = rows(&table, prefix).map_err(|cause| damaged(&path, cause))?;
             let Some(last) = rows.last() else { break };
-            let tested = summary
-                .iter()
-                .filter(|summary| summary.generations == last.generation)
-                .flat_map(Summary::sides)
-                .nth(side);
-            let test = tested.and_then(|summary| summary.test.first()?.fitness.mean);
-            let references = References::read(folder, REFERENCES[side])?;
-            histories.push(Self { name: name_of(folder), references, rows, test });
+            let summary = summary.as_ref().filter(|summary| summary.generations == last.generation);
+            let test = summary.and_then(|summary| TestScore::of(summary.sides().nth(side)?));
+            histories.push(Self { references: References::read(folder, REFERENCES[side])?, rows, test });
         }
         Ok(histories)
     }
 }
 
-/// The folders of the replicates that have begun, in order, or else `folder` itself.
-pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
-    let is_replicate =
-        |path: &PathBuf| is_replicate_name(&path.file_name().unwrap_or_default().to_string_lossy());
-    let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut runs: Vec<PathBuf> =
-        inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
-    runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
-    if runs.is_empty() {
-        runs.push(folder.to_owned());
+impl TestScore {
+    fn of(summary: &Summary) -> Option<Self> {
+        let fitness = summary.test.first()?.fitness;
+        Some(Self {
+            seed: summary.seed,
+            fitness: fitness.mean?,
+            episodes: [fitness.n, summary.test_episodes],
+        })
     }
-    runs
-}
-
-pub(super) fn name_of(folder: &Path) -> String {
-    let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
-    absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,18 +1,26 @@
-//! Finding the run that a path belongs to.
+//! Finding runs on the disk: the one that a path belongs to, and the replicates in a folder.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::run::experiment::Experiment;
-use crate::run::store::paths::{ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, replicate_name};
+use crate::run::store::paths::{
+    ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, is_replicate_name, replicate_name,
+};
 use crate::world::Registry;
 
 /// The experiment of a run, given its folder or a file such as `RUN/champion.json` or `RUN/front/001.json`.
 pub fn experiment_of(path: &Path, registry: &Registry) -> Result<Experiment> {
     let Some(folder) = enclosing_run(path) else {
-        let why = if path.exists() { "this is no part of a run" } else { "no such folder" };
-        let fix = format!("give a folder that `redqueen evolve` made, with its {EXPERIMENT}");
-        return Err(Error::input(format!("{why}; {fix}")).at(path.display()));
+        let why = if path.exists() {
+            format!("no run's {EXPERIMENT} is here")
+        } else {
+            "no such folder".to_owned()
+        };
+        return Err(
+            Error::input(format!("{why}; give a folder that `redqueen evolve` made")).at(path.display())
+        );
     };
     Experiment::read_stored(&folder.join(EXPERIMENT), registry)
 }
@@ -31,4 +39,24 @@ pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
     // A working folder may hold an experiment.toml too.
     let has_played = folder.join(GENERATIONS).exists() || folder.join(replicate_name(1)).exists();
     enclosing_run(&folder).filter(|_| has_played)
+}
+
+/// The folders of the replicates that have begun, in order, or else `folder` itself.
+pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
+    let is_replicate =
+        |path: &PathBuf| is_replicate_name(&path.file_name().unwrap_or_default().to_string_lossy());
+    let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut runs: Vec<PathBuf> =
+        inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
+    runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    if runs.is_empty() {
+        runs.push(folder.to_owned());
+    }
+    runs
+}
+
+/// A folder's own name, even if the path is `.` or a link.
+pub(super) fn name_of(folder: &Path) -> String {
+    let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

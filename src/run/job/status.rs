@@ -1,22 +1,20 @@
 //! What a folder says of its run at this moment. Reading it changes nothing, so the run may be going.
 
-use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use super::curves::{Group, name_of, run_folders};
-use crate::error::{Error, Result};
+use super::lookup::{name_of, run_folders};
+use crate::error::Result;
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
 use crate::run::store::best_genomes::{self, Winners};
-use crate::run::store::limited_read;
 use crate::run::store::limited_read::damaged;
 use crate::run::store::lock::LockState;
-use crate::run::store::paths::{EXPERIMENT, SCHEDULE, SUMMARY};
+use crate::run::store::paths::{SCHEDULE, SUMMARY};
 use crate::run::store::summary::Summary;
-use crate::world::Registry;
 
-/// About how many generations' genes are kept of a run. Replicates share them, down to the second number each.
-const TRAIL: [u64; 2] = [200, 20];
+/// About how many generations' genes are kept of a folder. Replicates share them.
+const TRAIL_GENERATIONS: u64 = 200;
+const LEAST_TRAIL_GENERATIONS: u64 = 20;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
@@ -28,14 +26,6 @@ pub enum State {
     GoingOrInterrupted,
 }
 
-/// A run's folder, or a folder of replicates. Unless it is finished, it holds no figure of any test.
-pub struct JobStatus {
-    pub experiment: Experiment,
-    pub state: State,
-    /// At least one.
-    pub runs: Vec<RunStatus>,
-}
-
 /// How far one run has come.
 pub struct RunStatus {
     pub folder: PathBuf,
@@ -43,11 +33,11 @@ pub struct RunStatus {
     pub name: String,
     pub generations: u64,
     /// One for each of the experiment's sides.
-    pub sides: Vec<Leader>,
+    pub sides: Vec<BestPolicy>,
 }
 
 /// One side's champion, or until there is one the winner of its latest generation.
-pub struct Leader {
+pub struct BestPolicy {
     pub policy: Policy,
     pub generation: u64,
     pub test: Option<Summary>,
@@ -55,28 +45,26 @@ pub struct Leader {
     pub trail: Vec<(u64, Vec<f64>)>,
 }
 
-impl JobStatus {
-    /// Also gives the folder's curves.
-    pub fn read(folder: &Path, registry: &Registry) -> Result<(Self, Vec<Group>)> {
-        let lock = LockState::of(folder);
-        let mut groups = Group::read(folder)?;
-        let experiment = Experiment::read_stored(&folder.join(EXPERIMENT), registry)?;
+impl RunStatus {
+    /// The runs of a folder, and its state. They hold their tests only if all are finished.
+    pub fn read_all(folder: &Path, lock: LockState, experiment: &Experiment) -> Result<(State, Vec<Self>)> {
         let folders = run_folders(folder);
         let has_genes = experiment.sides[0].ancestor.network().is_none();
-        let earlier = if has_genes { (TRAIL[0] / folders.len() as u64).max(TRAIL[1]) } else { 0 };
+        let earlier = if has_genes {
+            (TRAIL_GENERATIONS / folders.len() as u64).max(LEAST_TRAIL_GENERATIONS)
+        } else {
+            0
+        };
         let mut runs = Vec::new();
         for run in folders {
             let winners = best_genomes::sample(&run, &experiment.sides, earlier)?;
-            runs.extend(RunStatus::untested(run, &winners));
-        }
-        if runs.is_empty() || groups.len() != experiment.sides.len() {
-            return Err(damaged(folder, "its logs do not agree with each other or with its experiment"));
+            runs.extend(Self::untested(run, &winners));
         }
         let may_be_finished = lock != LockState::Held
             && !folder.join(SCHEDULE).exists()
             && runs.len() >= experiment.budget().replicates;
         let summaries: Option<Vec<Summary>> =
-            if may_be_finished { runs.iter().map(RunStatus::summary).collect::<Result<_>>()? } else { None };
+            if may_be_finished { runs.iter().map(Self::summary).collect::<Result<_>>()? } else { None };
         let state = match lock {
             _ if summaries.is_some() => State::Finished,
             LockState::Held => State::Going,
@@ -84,60 +72,47 @@ impl JobStatus {
             LockState::Unknown => State::GoingOrInterrupted,
         };
         for (run, summary) in runs.iter_mut().zip(summaries.iter().flatten()) {
-            run.add_champions(summary, &experiment)?;
+            run.add_champions(summary, experiment)?;
         }
-        if state != State::Finished {
-            groups.iter_mut().flat_map(|group| &mut group.runs).for_each(|run| run.test = None);
-        }
-        Ok((Self { experiment, state, runs }, groups))
+        Ok((state, runs))
     }
-}
 
-impl RunStatus {
     fn untested(folder: PathBuf, winners: &[Winners]) -> Option<Self> {
         let &Winners { generation, ref policies } = winners.last()?;
-        let leader = |(side, policy): (usize, &Policy)| Leader {
+        let best = |(side, policy): (usize, &Policy)| BestPolicy {
             policy: policy.clone().named("latest best"),
             generation,
             test: None,
             trail: winners.iter().map(|won| (won.generation, won.policies[side].genes().to_vec())).collect(),
         };
-        let sides = policies.iter().enumerate().map(leader).collect();
+        let sides = policies.iter().enumerate().map(best).collect();
         Some(Self { name: name_of(&folder), folder, generations: generation, sides })
     }
 
     /// The test of its last generation. That of an earlier end does not count.
     fn summary(&self) -> Result<Option<Summary>> {
-        let path = self.folder.join(SUMMARY);
-        let bytes = match limited_read::read(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(|cause| damaged(&path, cause))?,
-        };
-        let summary: Summary = serde_json::from_slice(&bytes).map_err(|cause| {
-            Error::input(format!("{cause}; restore the file, or make it again with `redqueen resume`"))
-                .at(path.display())
-        })?;
+        let Some(summary) = Summary::read(&self.folder)? else { return Ok(None) };
         if summary.generations > self.generations {
             let why = format!(
                 "it is of generation {}, and the log ends at {}",
                 summary.generations, self.generations
             );
-            return Err(damaged(&path, why));
+            return Err(damaged(&self.folder.join(SUMMARY), why));
         }
         Ok((summary.generations == self.generations).then_some(summary))
     }
 
     fn add_champions(&mut self, summary: &Summary, experiment: &Experiment) -> Result<()> {
         let mut tests = summary.sides();
-        for (leader, evolving) in self.sides.iter_mut().zip(&experiment.sides) {
+        for (best, evolving) in self.sides.iter_mut().zip(&experiment.sides) {
             let fits =
                 |test: &&Summary| test.fitness == evolving.fitness().to_string() && test.panel().len() > 1;
             let misfit = || damaged(&self.folder.join(SUMMARY), "its test does not fit the experiment");
             let test = tests.next().filter(fits).ok_or_else(misfit)?;
-            leader.policy =
+            best.policy =
                 evolving.role().find(&experiment.champion_file(evolving), &self.folder)?.named("champion");
-            leader.generation = test.champion_generation;
-            leader.test = Some(test.clone());
+            best.generation = test.champion_generation;
+            best.test = Some(test.clone());
         }
         Ok(())
     }

@@ -4,49 +4,41 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
-use super::curves::Group;
+use super::curves::{Group, measure};
+use super::lookup::{experiment_of, name_of};
 use super::ranking::Ranking;
-use super::status::{JobStatus, Leader, RunStatus, State};
-use super::verdict::Finding;
+use super::status::{BestPolicy, RunStatus, State};
+use super::verdict::Verdict;
 use crate::error::Result;
 use crate::files;
+use crate::grouping::{group_by, unique_by};
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::store::limited_read::damaged;
+use crate::run::store::lock::LockState;
+use crate::run::store::summary::Summary;
 use crate::stats::mean;
 use crate::world::Registry;
 
 pub struct JobSummaries {
     /// In the order given. There is at least one.
     pub folders: Vec<JobSummary>,
-    /// Each folder is in one.
-    pub comparables: Vec<Comparable>,
-    /// Each key in which the experiments differ, and its value for each folder that has the key.
-    pub differences: Vec<(String, Vec<Option<Value>>)>,
 }
 
-/// One folder.
+/// A run's folder, or a folder of replicates. Unless it is finished, it holds no figure of any test.
 pub struct JobSummary {
     pub name: String,
     pub experiment: Experiment,
     pub state: State,
+    /// At least one.
     pub runs: Vec<RunStatus>,
-    /// One for each side.
-    findings: Vec<Option<Finding>>,
+    /// One for each side, as are `verdicts` and `rivals`.
+    pub curves: Vec<Group>,
+    verdicts: Vec<Option<Verdict>>,
     rivals: Vec<Policy>,
     /// The place of the run that stands for them all.
     typical: usize,
-}
-
-/// Folders whose curves measure the same thing.
-pub struct Comparable {
-    /// Places in [`JobSummaries::folders`].
-    pub members: Vec<usize>,
-    /// For each member, a group for each side.
-    pub curves: Vec<Vec<Group>>,
-    pub ranking: Option<Ranking>,
-    /// Whether all met the same opponents in the same settings.
-    pub is_level: bool,
 }
 
 /// One side of one folder.
@@ -55,8 +47,8 @@ pub struct SideSummary<'a> {
     pub job: &'a JobSummary,
     pub evolving: &'a EvolvingSide,
     /// That of the [typical](JobSummary::typical) run.
-    pub leader: &'a Leader,
-    pub finding: Option<&'a Finding>,
+    pub best: &'a BestPolicy,
+    pub verdict: Option<&'a Verdict>,
     /// The paper's best policy: by the final test, or until then by the curve's seeds. Failing both, the start.
     pub rival: &'a Policy,
     /// Its place among the folder's sides.
@@ -65,59 +57,72 @@ pub struct SideSummary<'a> {
 
 impl JobSummaries {
     pub fn read(paths: &[PathBuf], registry: &Registry) -> Result<Self> {
-        let (mut folders, mut comparables) = (Vec::<JobSummary>::new(), Vec::<Comparable>::new());
+        let (mut folders, mut names) = (Vec::new(), Vec::new());
         for path in paths {
-            let (status, mut groups) = JobStatus::read(path, registry)?;
-            let taken: Vec<_> = folders.iter().map(|job| job.name.clone()).collect();
-            let job = JobSummary::new(files::distinct_name(&name(path, &groups[0]), &taken), status, &groups);
-            for group in &mut groups {
-                group.name.clone_from(&job.name);
-                group.runs.iter_mut().for_each(|run| run.name.clone_from(&job.name));
-            }
-            match comparables
-                .iter_mut()
-                .find(|comparable| folders[comparable.members[0]].measures() == job.measures())
-            {
-                Some(comparable) => {
-                    comparable.is_level &= folders[comparable.members[0]].has_conditions_of(&job);
-                    comparable.members.push(folders.len());
-                    comparable.curves.push(groups);
-                }
-                None => comparables.push(Comparable {
-                    members: vec![folders.len()],
-                    curves: vec![groups],
-                    ranking: None,
-                    is_level: true,
-                }),
-            }
-            folders.push(job);
+            let name = files::distinct_name(&public_name(path), &names);
+            folders.push(JobSummary::read(path, &name, registry)?);
+            names.push(name);
         }
-        for comparable in &mut comparables {
-            comparable.ranking =
-                Ranking::of(comparable.curves.iter().flatten().map(|group| (group.name.clone(), group)));
-        }
-        Ok(Self { differences: differences(&folders), folders, comparables })
+        Ok(Self { folders })
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = SideSummary<'_>> {
-        self.folders.iter().flat_map(JobSummary::parts)
+    pub fn sides(&self) -> impl Iterator<Item = SideSummary<'_>> {
+        self.folders.iter().flat_map(JobSummary::sides)
+    }
+
+    /// The folders, grouped by what their curves measure, each group with its ranking.
+    pub fn by_measure(&self) -> Vec<(Vec<&JobSummary>, Option<Ranking>)> {
+        let groups = group_by(&self.folders, |a, b| measure(&a.curves) == measure(&b.curves));
+        let ranking = |jobs: &[&JobSummary]| {
+            Ranking::of(jobs.iter().flat_map(|job| &job.curves).map(|group| (group.name.clone(), group)))
+        };
+        groups.into_iter().map(|jobs| (jobs.clone(), ranking(&jobs))).collect()
+    }
+
+    /// Each key in which the experiments differ, with its value in each folder that has the key.
+    ///
+    /// A key that only some have, such as one algorithm's option, is no difference by itself.
+    pub fn differences(&self) -> Vec<(String, Vec<Option<Value>>)> {
+        let keyed = |job: &JobSummary| {
+            let mut keys = job.experiment.fingerprint();
+            keys.insert("generations played".to_owned(), job.generations()[1].into());
+            keys
+        };
+        let all: Vec<_> = self.folders.iter().map(keyed).collect();
+        let values = |key: &String| all.iter().map(|keys| keys.get(key).cloned()).collect::<Vec<_>>();
+        let differing = all
+            .iter()
+            .flatten()
+            .filter(|(key, value)| values(key).iter().flatten().any(|other| other != *value));
+        let keys = unique_by(differing.map(|(key, _)| key), PartialEq::eq);
+        keys.into_iter().map(|key| (key.clone(), values(key))).collect()
     }
 }
 
 impl JobSummary {
-    fn new(name: String, JobStatus { experiment, state, runs }: JobStatus, groups: &[Group]) -> Self {
-        let finding = |side: usize| {
-            Finding::of(&runs.iter().filter_map(|run| run.sides[side].test.as_ref()).collect::<Vec<_>>())
-        };
-        let findings: Vec<_> = (0..experiment.sides.len()).map(finding).collect();
-        let rivals = (experiment.sides.iter().zip(&findings).zip(groups))
-            .map(|((evolving, finding), group)| rival(evolving, finding.as_ref(), group))
+    fn read(folder: &Path, name: &str, registry: &Registry) -> Result<Self> {
+        // First, so that a run that ends meanwhile is not called finished on the logs of an earlier moment.
+        let lock = LockState::of(folder);
+        let experiment = experiment_of(folder, registry);
+        let mut curves = Group::read(folder, experiment.as_ref().ok())?;
+        let experiment = experiment?;
+        let (state, runs) = RunStatus::read_all(folder, lock, &experiment)?;
+        if runs.is_empty() || curves.len() != experiment.sides.len() {
+            return Err(damaged(folder, "its logs do not agree with each other or with its experiment"));
+        }
+        for group in &mut curves {
+            group.name = name.to_owned();
+            group.runs.iter_mut().for_each(|run| run.test = run.test.filter(|_| state == State::Finished));
+        }
+        let verdicts: Vec<_> = (0..curves.len()).map(|side| Verdict::of(&tests(&runs, side))).collect();
+        let rivals = (experiment.sides.iter().zip(&verdicts).zip(&curves))
+            .map(|((evolving, verdict), group)| rival(evolving, verdict.as_ref(), group))
             .collect();
         let score = |run: usize| runs[run].sides[0].test.as_ref().and_then(|test| test.test[0].fitness.mean);
         let mut order = Vec::from_iter(0..runs.len());
         order.sort_by(|&a, &b| score(a).unwrap_or(f64::MIN).total_cmp(&score(b).unwrap_or(f64::MIN)));
         let typical = if state == State::Finished { order[(order.len() - 1) / 2] } else { 0 };
-        Self { name, experiment, state, runs, findings, rivals, typical }
+        Ok(Self { name: name.to_owned(), experiment, state, runs, curves, verdicts, rivals, typical })
     }
 
     /// The run itself. Of replicates, that with the median test score, as the best one's is partly luck; or the
@@ -127,7 +132,7 @@ impl JobSummary {
     }
 
     pub fn has_replicates(&self) -> bool {
-        self.runs.len() > 1 || self.experiment.budget().replicates > 1
+        self.curves[0].planned > 1
     }
 
     /// The fewest and the most generations of its runs.
@@ -136,69 +141,53 @@ impl JobSummary {
         [reached.clone().min(), reached.max()].map(Option::unwrap_or_default)
     }
 
-    pub fn parts(&self) -> impl Iterator<Item = SideSummary<'_>> {
+    /// Each run's final test of the side at this place.
+    pub fn tests(&self, side: usize) -> Vec<&Summary> {
+        tests(&self.runs, side)
+    }
+
+    pub fn sides(&self) -> impl Iterator<Item = SideSummary<'_>> {
         self.experiment.sides.iter().enumerate().map(|(place, evolving)| SideSummary {
             job: self,
             evolving,
-            leader: &self.typical().sides[place],
-            finding: self.findings[place].as_ref(),
+            best: &self.typical().sides[place],
+            verdict: self.verdicts[place].as_ref(),
             rival: &self.rivals[place],
             place,
         })
     }
+}
 
-    fn measures(&self) -> Vec<String> {
-        let measure = |evolving: &EvolvingSide| {
-            format!("{} {} {}", evolving.role().world, evolving.side(), evolving.fitness())
-        };
-        self.experiment.sides.iter().map(measure).collect()
-    }
-
-    fn has_conditions_of(&self, other: &Self) -> bool {
-        let (own, other) = (&self.experiment, &other.experiment);
-        own.settings_sets() == other.settings_sets()
-            && own.sides.iter().zip(&other.sides).all(|(a, b)| a.against == b.against)
+impl SideSummary<'_> {
+    /// The paper's policies for this side, with those that have the same genes together.
+    pub fn papers_by_genes(&self) -> Vec<Vec<Policy>> {
+        group_by(self.evolving.papers(), |a, b| a.genes() == b.genes())
     }
 }
 
-fn rival(evolving: &EvolvingSide, finding: Option<&Finding>, group: &Group) -> Policy {
-    let level = |policy: &Policy| {
+fn tests(runs: &[RunStatus], side: usize) -> Vec<&Summary> {
+    runs.iter().filter_map(|run| run.sides[side].test.as_ref()).collect()
+}
+
+fn rival(evolving: &EvolvingSide, verdict: Option<&Verdict>, group: &Group) -> Policy {
+    let on_curve = |policy: &Policy| {
         let scored = group.runs.iter().flat_map(|run| &run.references.policies);
         mean(scored.filter(|scored| scored.name == policy.name()).filter_map(|scored| scored.fitness))
     };
     let by_curve = || {
-        let scored = evolving.papers().filter_map(|policy| Some((level(&policy)?, policy)));
+        let scored = evolving.papers().filter_map(|policy| Some((on_curve(&policy)?, policy)));
         scored.reduce(|best, other| if other.0 > best.0 { other } else { best }).map(|(_, policy)| policy)
     };
-    let by_test = finding.and_then(|finding| evolving.role().preset(&finding.rival).ok());
+    let by_test = verdict.and_then(|verdict| evolving.role().preset(&verdict.rival).ok());
     by_test.or_else(by_curve).unwrap_or_else(|| evolving.start.clone())
 }
 
 /// A path as it was typed, unless it says where on this machine the folder is, which a reader need not know.
-fn name(path: &Path, group: &Group) -> String {
+fn public_name(path: &Path) -> String {
     let is_plain = path.components().all(|part| matches!(part, Component::Normal(_)));
     if is_plain && path.file_name().is_some() {
         path.components().as_path().display().to_string()
     } else {
-        group.name.clone()
+        name_of(path)
     }
-}
-
-/// A key that only some have, such as one algorithm's option, is no difference by itself.
-fn differences(folders: &[JobSummary]) -> Vec<(String, Vec<Option<Value>>)> {
-    let keyed = |job: &JobSummary| {
-        let mut keys = job.experiment.fingerprint();
-        keys.insert("generations played".to_owned(), job.generations()[1].into());
-        keys
-    };
-    let all: Vec<_> = folders.iter().map(keyed).collect();
-    let mut differences: Vec<(String, Vec<_>)> = Vec::new();
-    for (key, value) in all.iter().flatten() {
-        let values = || all.iter().map(|keys| keys.get(key));
-        if values().flatten().any(|other| other != value) && differences.iter().all(|(known, _)| known != key)
-        {
-            differences.push((key.clone(), values().map(Option::<&Value>::cloned).collect()));
-        }
-    }
-    differences
 }

@@ -4,8 +4,28 @@ use crate::policy::Origin;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Difference, mean};
 
+/// What a test shows of a difference in fitness.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Judgement {
+    Better,
+    Worse,
+    NotShown,
+}
+
+impl Judgement {
+    pub fn of(lead: &Difference) -> Self {
+        match (lead.significant, lead.estimate.mean > Some(0.0)) {
+            (true, true) => Self::Better,
+            (true, false) => Self::Worse,
+            (false, _) => Self::NotShown,
+        }
+    }
+}
+
 /// Of one side. Figures are fitnesses, so higher is better.
-pub struct Finding {
+pub struct Verdict {
+    /// The name of the fitness.
+    pub fitness: String,
     /// The paper's policy with the highest mean in the tests.
     pub rival: String,
     /// The champions' mean and the rival's.
@@ -14,33 +34,45 @@ pub struct Finding {
     pub lead: Difference,
     /// Each run's lead over the rival.
     pub leads: Vec<Difference>,
+    /// For each run, the test episodes in which both policies have the fitness, and all that were played.
+    pub episodes: Vec<[usize; 2]>,
+    /// The most champions that any of the runs has tested.
+    pub tests: u64,
 }
 
-impl Finding {
-    /// `None` if the champions or all of the paper's policies lack the metric.
-    pub fn of(tests: &[&Summary]) -> Option<Self> {
-        let row = |test: &'_ Summary, place: usize| test.panel().get(place).cloned();
-        let column = |place: usize| {
-            tests
-                .iter()
-                .map(move |test| row(test, place).and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
+impl Verdict {
+    /// From one side's summary of each run. `None` if the champions or all of the paper's policies lack the fitness.
+    pub fn of(runs: &[&Summary]) -> Option<Self> {
+        let means = |place: usize| {
+            runs.iter()
+                .map(move |run| run.panel().get(place).and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
         };
         let is_papers = |(_, row): &(usize, &Standing)| row.origin == Origin::Paper.name();
-        let papers = tests.first()?.panel().iter().enumerate().filter(is_papers);
-        let (level, place, rival) = papers
-            .filter_map(|(place, row)| Some((mean(column(place))?, place, row)))
+        let papers = runs.first()?.panel().iter().enumerate().filter(is_papers);
+        let (rivals_mean, place, rival) = papers
+            .filter_map(|(place, row)| Some((mean(means(place))?, place, row)))
             .reduce(|best, other| if other.0 > best.0 { other } else { best })?;
         let leads: Vec<_> =
-            tests.iter().map(|test| row(test, place)?.champion_lead).collect::<Option<_>>()?;
-        let lead = if let [only] = leads[..] { only } else { Difference::paired(column(0), column(place)) };
-        let means = [mean(column(0))?, level];
-        lead.estimate.mean.map(|_| Self { rival: rival.policy.clone(), means, lead, leads })
+            runs.iter().map(|run| run.panel().get(place)?.champion_lead).collect::<Option<_>>()?;
+        let lead = if let [only] = leads[..] { only } else { Difference::paired(means(0), means(place)) };
+        lead.estimate.mean?;
+        Some(Self {
+            fitness: runs[0].fitness.clone(),
+            rival: rival.policy.clone(),
+            means: [mean(means(0))?, rivals_mean],
+            lead,
+            episodes: runs
+                .iter()
+                .zip(&leads)
+                .map(|(run, lead)| [lead.estimate.n, run.test_episodes])
+                .collect(),
+            leads,
+            tests: runs.iter().map(|run| run.tests).max()?,
+        })
     }
 
-    /// How many runs' own tests show their champion to be better, and how many worse.
-    pub fn score(&self) -> [usize; 2] {
-        let shown = self.leads.iter().filter(|lead| lead.significant);
-        let better = shown.clone().filter(|lead| lead.estimate.mean > Some(0.0)).count();
-        [better, shown.count() - better]
+    /// The number of runs whose own test shows this.
+    pub fn runs_judged(&self, judgement: Judgement) -> usize {
+        self.leads.iter().filter(|lead| Judgement::of(lead) == judgement).count()
     }
 }

@@ -1,8 +1,14 @@
 //! The result of a run: the content of `summary.json`.
 
+use std::io::ErrorKind;
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
+use super::limited_read::{self, damaged};
+use super::paths::SUMMARY;
+use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::run::experiment::Experiment;
 use crate::stats::{Difference, Estimate};
@@ -43,6 +49,19 @@ pub struct Summary {
 }
 
 impl Summary {
+    /// `None` if the run in this folder has not been tested.
+    pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
+        let path = folder.join(SUMMARY);
+        let bytes = match limited_read::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
+            read => read.map_err(|cause| damaged(&path, cause))?,
+        };
+        serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
+            Error::input(format!("{cause}; restore the file, or make it again with `redqueen resume`"))
+                .at(path.display())
+        })
+    }
+
     /// Fills in the fields that are not read from a file, because an older one lacks them.
     pub(crate) fn completed_from(self, experiment: &Experiment) -> Self {
         Self {

@@ -4,12 +4,13 @@ use super::layout::{WHOLE, lay_out};
 use super::scene::{Anchor, Scene, Shape, Text};
 use super::*;
 use crate::report::views::curves::tests::{fitness_chart, run};
-use crate::run::job::curves::History;
+use crate::run::job::curves::Group as Curves;
 use crate::run::store::references::Reference;
 
 const MARKUP: &str = "</script><b>x\u{0}\u{1b}\n&\u{FFFF}";
 
-fn changed(mut run: History, change: impl Fn(u64, f64) -> Option<f64>) -> History {
+fn changed(mut curves: Curves, change: impl Fn(u64, f64) -> Option<f64>) -> Curves {
+    let run = &mut curves.runs[0];
     for row in &mut run.rows {
         let edge = row.mean.zip(row.sd).and_then(|(mean, sd)| change(row.generation, mean + sd));
         for value in [&mut row.best, &mut row.mean, &mut row.best_so_far] {
@@ -20,7 +21,7 @@ fn changed(mut run: History, change: impl Fn(u64, f64) -> Option<f64>) -> Histor
     for policy in &mut run.references.policies {
         policy.fitness = policy.fitness.and_then(|value| change(0, value));
     }
-    run
+    curves
 }
 
 fn fitness_cases() -> Vec<(&'static str, Chart)> {
@@ -30,9 +31,9 @@ fn fitness_cases() -> Vec<(&'static str, Chart)> {
         name: format!("{i}-{}", "name".repeat(i * i)),
         fitness: Some(385.0 + (i / 4) as f64),
     };
-    crowded.references.policies.extend((0..8).map(close));
+    crowded.runs[0].references.policies.extend((0..8).map(close));
     let mut three = vec![run("night", 30, 0), run("night", 50, 5), run(MARKUP, 1, 9)];
-    three[1].references.policies[0].fitness = Some(3800.0);
+    three[1].runs[0].references.policies[0].fitness = Some(3800.0);
     let cases = [
         ("usual", vec![run("savanna-prey", 30, 0)]),
         ("single", vec![run("night", 1, 0)]),
@@ -146,7 +147,7 @@ fn cases() -> Vec<(&'static str, Scene)> {
         .collect()
 }
 
-fn svg_of(runs: &[History]) -> String {
+fn svg_of(runs: &[Curves]) -> String {
     fitness_chart(runs).unwrap().draw().svg().unwrap()
 }
 

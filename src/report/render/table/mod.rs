@@ -6,7 +6,9 @@ mod terminal;
 use maud::{Markup, html};
 
 use super::document::Prose;
-pub use numbers::{count, decimals, duration, interval, p_value, plus_minus, rounded, significant, trimmed};
+pub use numbers::{
+    ROUNDING, count, decimals, duration, interval, p_value, places, plus_minus, rounded, significant, trimmed,
+};
 pub use terminal::{pad, visible, width, wrap};
 
 /// One cell.

@@ -7,7 +7,7 @@ use crate::stats::Estimate;
 const ABSENT: &str = "n/a";
 const MOST_DECIMALS: f64 = 12.0;
 /// An interval this narrow, as a share of its mean, comes of rounding alone.
-const ROUNDING: f64 = 1e-10;
+pub const ROUNDING: f64 = 1e-10;
 /// An interval is written with ± if its shorter side is at least this share of its longer one.
 const EVEN: f64 = 0.85;
 
@@ -39,7 +39,7 @@ pub fn trimmed(value: f64, digits: u32) -> String {
 }
 
 /// The decimal places that show two digits of the half-width of the estimate's interval.
-fn places(mean: f64, [low, high]: [f64; 2]) -> usize {
+pub fn places(mean: f64, [low, high]: [f64; 2]) -> usize {
     match (high - low) / 2.0 {
         half if half > ROUNDING * mean.abs() => decimals(half, 2),
         _ if mean.fract() == 0.0 => 0,

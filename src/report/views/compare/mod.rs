@@ -2,9 +2,10 @@
 
 mod pictures;
 
+use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, csv, interval, p_value, plus_minus, row};
+use crate::report::render::table::{Field, Table, csv, interval, p_value, plus_minus, row, wrap};
 use crate::study::{Cell, Contrast, Tournament};
 
 impl Presentable for Tournament {
@@ -40,7 +41,11 @@ impl Presentable for Tournament {
             let table = Table::new(header, self.differences.iter().map(line));
             document = document.captioned(format!("Differences in {conditions}, paired by seed:"), table);
         }
-        document
+        let fewest = self.differences.iter().min_by_key(|contrast| contrast.difference.estimate.n);
+        let caution = fewest.and_then(|Contrast { metric, difference, .. }| {
+            missing::caution("One of these differences rests", metric, [[difference.estimate.n, episodes]])
+        });
+        document.note(caution.map(|caution| wrap(&caution)))
     }
 
     fn tidy(&self) -> Table {

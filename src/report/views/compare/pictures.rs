@@ -7,8 +7,9 @@ use crate::report::render::axes::{better, metric_axis, with_goal};
 use crate::report::render::chart::{
     Axis, Drawing, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span,
 };
+use crate::report::render::labels::{LONG_LABEL, SHORT_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
-use crate::report::render::table::count;
+use crate::report::views::missing::episodes_behind;
 use crate::stats::Estimate;
 use crate::study::Tournament;
 
@@ -25,15 +26,14 @@ impl Tournament {
 
     /// The mean of the metric by which `side` is judged, with a row for each prey and a column for each predator.
     fn heat_map(&self, side: Side) -> Drawing {
-        let [mut rows, columns] =
-            Side::BOTH.map(|side| self.names(side).into_iter().map(str::to_owned).collect::<Vec<_>>());
+        let [mut rows, columns] = Side::BOTH.map(|side| distinct_labels(&self.names(side), SHORT_LABEL));
         // The first prey is at the top, as in the table.
         rows.reverse();
         let mean = |(predator, row)| self.estimate(side, rows.len() - 1 - row, predator).mean;
         let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
         let [y, x] = Side::BOTH.map(|side| Axis { label: side.name().to_owned(), ..Axis::default() });
         let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
-        let (conditions, episodes) = (&self.conditions, count(self.cells[0].episodes as u64, "episode"));
+        let (conditions, episodes) = (&self.conditions, self.episodes(side));
         let map = HeatMap {
             title: format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default()),
             x,
@@ -49,16 +49,17 @@ impl Tournament {
 
     /// A row for each policy of `side`, in a panel for each opponent. The panels share a scale.
     fn forest(&self, side: Side) -> Drawing {
-        let (own, opponents) = (self.names(side), self.names(side.other()));
+        let (own, opponents) = (self.names(side), distinct_labels(&self.names(side.other()), LONG_LABEL));
+        let labels = distinct_labels(&own, LONG_LABEL);
         let pens = Pens::new(self.spec.role(side), own.iter().copied());
         let axis = metric_axis(&self.objective(side).metric);
         let x = self.minimises(side).into_iter().fold(axis, |axis, minimise| with_goal(axis, minimise, ""));
-        let panel = |(opponent, against): (usize, &&str)| {
+        let panel = |(opponent, against): (usize, &String)| {
             let row = |(policy, name): (usize, &&str)| {
                 let (prey, predator) = side.arrange(policy, opponent);
                 let Estimate { mean, ci95, .. } = self.estimate(side, prey, predator);
                 let marker = Marker { pen: pens.of(name), style: Style::Filled, value: mean, interval: ci95 };
-                ForestRow { label: (*name).to_owned(), range: None, markers: vec![marker] }
+                ForestRow { label: labels[policy].clone(), range: None, markers: vec![marker] }
             };
             let rows = own.iter().enumerate().map(row).collect();
             Forest { title: format!("against {against}"), x: x.clone(), rows, ..Forest::default() }
@@ -69,7 +70,7 @@ impl Tournament {
             title: format!(
                 "{}: each {side} policy's mean and 95% interval over {}",
                 self.conditions,
-                count(self.cells[0].episodes as u64, "episode")
+                self.episodes(side)
             ),
             panels: forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })).collect(),
             legend: Vec::new(),
@@ -88,6 +89,11 @@ impl Tournament {
             Side::Prey => self.cells.iter().step_by(self.predators).map(|cell| &*cell.prey).collect(),
             Side::Predator => self.cells[..self.predators].iter().map(|cell| &*cell.predator).collect(),
         }
+    }
+
+    fn episodes(&self, side: Side) -> String {
+        let present = self.cells.iter().map(|cell| cell.metrics[self.objective(side).place].1.n);
+        episodes_behind(self.cells[0].episodes, present)
     }
 
     fn estimate(&self, side: Side, prey: usize, predator: usize) -> Estimate {

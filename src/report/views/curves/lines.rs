@@ -1,6 +1,6 @@
 //! One column of `generations.csv` as a line: a run's own, or the median of replicates.
 
-use super::Progress;
+use super::x_axis::XAxis;
 use crate::report::render::chart::{Pen, Sample, Series, Style};
 use crate::run::job::curves::History;
 use crate::run::store::generations::Row;
@@ -11,7 +11,7 @@ const MOST_PLACES: usize = 2000;
 
 pub type Column = fn(&Row) -> Option<f64>;
 
-pub fn line(run: &History, x: Progress, column: Column, pen: Pen) -> Series {
+pub fn line(run: &History, x: XAxis, column: Column, pen: Pen) -> Series {
     let sample = |row: &Row| Sample { x: x.of(row) as f64, y: column(row), band: None };
     Series { pen, style: Style::Line, samples: run.rows.iter().map(sample).collect() }
 }
@@ -20,7 +20,7 @@ pub fn line(run: &History, x: Progress, column: Column, pen: Pen) -> Series {
 ///
 /// If some went further, a second, faint line follows those that remain. It is kept apart because a median moves
 /// when a replicate drops out, although none of them has changed.
-pub fn median(runs: &[History], x: Progress, column: Column, pen: Pen) -> Vec<Series> {
+pub fn median(runs: &[History], x: XAxis, column: Column, pen: Pen) -> Vec<Series> {
     let end = |run: &History| run.rows.last().map_or(0, |row| x.of(row));
     let shortest = runs.iter().map(end).min().unwrap_or(0);
     let sample = |&place: &u64| {

@@ -3,59 +3,30 @@
 mod labels;
 mod lines;
 mod panels;
+#[cfg(test)]
+pub mod tests;
+mod x_axis;
 
 use crate::error::{Error, Result};
-use crate::report::render::chart::{Drawing, Figure, Key, Panel};
+use crate::grouping::{group_by, unique_by};
+use crate::report::render::chart::{Chart, Drawing, Figure, Panel};
 use crate::report::render::palette::Pens;
-use crate::run::job::curves::{Group, History};
-use crate::run::store::generations::Row;
-use crate::run::store::references::References;
+use crate::run::job::curves::{Group, measure};
 use crate::world::Registry;
-use panels::Panels;
-
-/// What the x axis counts.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Progress {
-    Generations,
-    Episodes,
-}
-
-impl Progress {
-    /// Whether generations are a fair measure: there are no replicates, and each costs every run the same.
-    fn generations_suit(groups: &[&Group]) -> bool {
-        let runs = || groups.iter().flat_map(|group| &group.runs);
-        let longest = runs().map(|run| &run.rows[..]).max_by_key(|rows| rows.len()).unwrap_or_default();
-        // Of very long runs only some rows are read, and those need not be of the same generations.
-        let agree = |(a, b): (&Row, &Row)| a.generation != b.generation || a.episodes == b.episodes;
-        let keeps_pace = |run: &History| run.rows.iter().zip(longest).all(agree);
-        runs().count() == groups.len() && runs().all(keeps_pace)
-    }
-
-    fn of(self, row: &Row) -> u64 {
-        match self {
-            Self::Generations => row.generation,
-            Self::Episodes => row.episodes,
-        }
-    }
-
-    fn label(self) -> &'static str {
-        match self {
-            Self::Generations => "generation",
-            Self::Episodes => "training episodes",
-        }
-    }
-}
+use panels::{Curve, Panels};
+pub use x_axis::XAxis;
 
 /// Folders that can share a picture: one side of each, or after coevolution both.
 pub struct Curves<'a> {
-    /// For each side, a group from each folder.
-    sides: Vec<Vec<&'a Group>>,
-    x: Progress,
+    /// For each folder, a group for each side.
+    folders: Vec<&'a [Group]>,
+    x: XAxis,
 }
 
 impl<'a> Curves<'a> {
     /// Takes what [`Group::read`] gave for each folder, and refuses those that do not measure the same thing.
-    pub fn new(folders: &'a [Vec<Group>], x: Option<Progress>) -> Result<Self> {
+    pub fn new(folders: impl IntoIterator<Item = &'a Vec<Group>>, x: Option<XAxis>) -> Result<Self> {
+        let folders: Vec<_> = folders.into_iter().map(Vec::as_slice).collect();
         let first =
             folders.first().ok_or_else(|| Error::input("there is no run to plot; give a run folder"))?;
         if let Some(other) = folders.iter().find(|folder| measure(folder) != measure(first)) {
@@ -64,58 +35,69 @@ impl<'a> Curves<'a> {
             let fix = "give runs of one world, side and fitness";
             return Err(Error::input(format!("cannot plot {first} with {other}; {fix}")));
         }
-        let side = |side: usize| folders.iter().map(|folder| &folder[side]).collect::<Vec<_>>();
-        let sides: Vec<_> = (0..first.len()).map(side).collect();
-        let is_even = sides.iter().all(|groups| Progress::generations_suit(groups));
-        let x = x.unwrap_or(if is_even { Progress::Generations } else { Progress::Episodes });
-        Ok(Self { sides, x })
+        let is_even = (0..first.len()).all(|side| XAxis::generations_suit(&of_side(&folders, side)));
+        let x = x.unwrap_or(if is_even { XAxis::Generations } else { XAxis::Episodes });
+        Ok(Self { folders, x })
+    }
+
+    /// What a reader must know if the runs cannot share a chart.
+    pub fn caution(&self) -> Option<&'static str> {
+        (self.by_conditions().len() > 1).then_some(
+            "These runs met different settings or opponents, which alone can set their scores apart. Only runs in the \
+             same conditions share a panel, or are tested against each other.",
+        )
     }
 
     /// The registry gives the presets their colours.
     pub fn draw(&self, registry: &Registry) -> Drawing {
-        match &self.panels(registry)[..] {
-            [prey, predators] => coevolution(prey, predators).draw(),
-            sides => sides[0].evolved().draw(),
-        }
-    }
-
-    fn panels(&self, registry: &Registry) -> Vec<Panels<'a>> {
-        let of_side = |groups: &Vec<&'a Group>| {
-            let References { world, side, .. } = &groups[0].runs[0].references;
-            Panels { groups: groups.clone(), x: self.x, presets: Pens::presets(registry, world, *side) }
+        let (all, first) = (self.panels(registry), &self.folders[0][0]);
+        let [sides] = &all[..] else {
+            let title =
+                format!("{}: {}, in different conditions", first.references().world, panels::BEST_SO_FAR);
+            return figure(title, all.iter().flatten().map(Panels::among_others).collect());
         };
-        self.sides.iter().map(of_side).collect()
+        let [prey, predators] = &sides[..] else { return sides[0].evolved().draw() };
+        let subject = match self.folders.len() {
+            1 => first.name.clone(),
+            several => format!("{several} folders"),
+        };
+        // A column for each side.
+        let rows = prey.coevolved().into_iter().zip(predators.coevolved());
+        let title = format!("{}: coevolution in {subject}", labels::conditions(first));
+        figure(title, rows.flat_map(<[_; 2]>::from).collect())
+    }
+
+    /// The places of the folders, with those together that met the same opponents in the same settings.
+    fn by_conditions(&self) -> Vec<Vec<usize>> {
+        group_by(0..self.folders.len(), |&a, &b| {
+            self.folders[a].iter().zip(self.folders[b]).all(|(a, b)| a.has_conditions_of(b))
+        })
+    }
+
+    /// For each of the conditions, the panels of each side.
+    fn panels(&self, registry: &Registry) -> Vec<Vec<Panels<'a>>> {
+        let sides: Vec<_> =
+            (0..self.folders[0].len()).map(|side| Curve::all(&of_side(&self.folders, side))).collect();
+        let panels = |curves: &[Curve<'a>], places: &[usize]| {
+            let references = curves[0].group.references();
+            Panels {
+                curves: places.iter().map(|&place| curves[place].clone()).collect(),
+                x: self.x,
+                presets: Pens::presets(registry, &references.world, references.side),
+            }
+        };
+        let of_places = |places: &Vec<usize>| sides.iter().map(|curves| panels(curves, places)).collect();
+        self.by_conditions().iter().map(of_places).collect()
     }
 }
 
-fn measure(folder: &[Group]) -> String {
-    let of_side = |group: &Group| {
-        let References { world, side, fitness, .. } = &group.runs[0].references;
-        format!("{fitness} of {world} {side}")
-    };
-    folder.iter().map(of_side).collect::<Vec<_>>().join(", coevolved with ")
+fn of_side<'a>(folders: &[&'a [Group]], side: usize) -> Vec<&'a Group> {
+    folders.iter().map(|folder| &folder[side]).collect()
 }
 
-/// A column for each side.
-fn coevolution(prey: &Panels<'_>, predators: &Panels<'_>) -> Figure {
-    let rows = prey.coevolved().into_iter().zip(predators.coevolved());
-    let mut charts: Vec<_> = rows.flat_map(<[_; 2]>::from).collect();
-    let mut legend: Vec<Key> = Vec::new();
-    for key in charts.iter_mut().flat_map(|chart| chart.legend.drain(..)) {
-        if legend.iter().all(|other| other.label != key.label) {
-            legend.push(key);
-        }
-    }
-    let subject = match prey.groups[..] {
-        [group] => group.name.clone(),
-        ref several => format!("{} folders", several.len()),
-    };
-    Figure {
-        title: format!("{}: coevolution in {subject}", prey.references().world),
-        panels: charts.into_iter().map(Panel::Chart).collect(),
-        legend,
-    }
+/// The charts as panels, with one legend for all.
+fn figure(title: String, mut charts: Vec<Chart>) -> Drawing {
+    let legend =
+        unique_by(charts.iter_mut().flat_map(|chart| chart.legend.drain(..)), |a, b| a.label == b.label);
+    Figure { title, panels: charts.into_iter().map(Panel::Chart).collect(), legend }.draw()
 }
-
-#[cfg(test)]
-pub mod tests;

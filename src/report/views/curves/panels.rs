@@ -1,9 +1,10 @@
 //! The charts of one side's curves.
 
-use super::Progress;
-use super::labels::{distinct_names, rules};
+use super::labels::{conditions_and_opponents, rules};
 use super::lines::{Column, line, median};
+use super::x_axis::XAxis;
 use crate::report::render::chart::{Axis, CHAMPION, Chart, GREY, INK, Key, PALE, Pen, Series, Style, Weight};
+use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::{Group, History};
 use crate::run::store::references::References;
@@ -13,42 +14,69 @@ const MOST_DISTINCT_ROWS: usize = 400;
 
 /// With more runs than this, bold lines and the populations' means would hide the curves that matter.
 const FEW_RUNS: usize = 4;
-const BEST_SO_FAR: &str = "best so far (validation seeds)";
+pub const BEST_SO_FAR: &str = "best so far (validation seeds)";
 const STEADY: Pen = Pen::solid(CHAMPION, Weight::Bold);
 
-/// The groups of one side, one from each folder. There is at least one.
+/// One side of one folder, with the label and the pen that it has throughout the picture.
+#[derive(Clone)]
+pub struct Curve<'a> {
+    pub group: &'a Group,
+    label: String,
+    pen: Pen,
+}
+
+impl<'a> Curve<'a> {
+    pub fn all(groups: &[&'a Group]) -> Vec<Self> {
+        let weight = if groups.len() <= FEW_RUNS { Weight::Bold } else { Weight::Thin };
+        let labels =
+            distinct_labels(&groups.iter().map(|group| &*group.name).collect::<Vec<_>>(), LONG_LABEL);
+        let pens = Pens::evolved(labels.iter().map(String::as_str));
+        let curve = |(&group, label): (&&'a Group, String)| Self {
+            group,
+            pen: pens.of(&label).weighing(weight),
+            label,
+        };
+        groups.iter().zip(labels).map(curve).collect()
+    }
+}
+
+/// Curves of one side that were measured in the same conditions. There is at least one.
 pub struct Panels<'a> {
-    pub groups: Vec<&'a Group>,
-    pub x: Progress,
+    pub curves: Vec<Curve<'a>>,
+    pub x: XAxis,
     pub presets: Pens,
 }
 
 impl Panels<'_> {
-    pub fn references(&self) -> &References {
-        &self.groups[0].runs[0].references
-    }
-
     /// Against opponents that never change, all curves measure one thing and share a chart.
     pub fn evolved(&self) -> Chart {
-        let world = &self.references().world;
+        let (first, runs) =
+            (self.curves[0].group, self.groups().map(|group| group.runs.len()).sum::<usize>());
+        let heading = conditions_and_opponents(first);
         let chart = if let Some(run) = self.lone_run() {
             let mut chart =
                 if self.is_training_approximate() { self.winners(run) } else { self.training(run) };
             chart.series.push(self.best_so_far(run, STEADY));
             chart.legend.insert(0, key(BEST_SO_FAR, STEADY));
-            Chart { title: format!("{world}: {}", run.name), ..chart }
+            Chart { title: format!("{heading}: {}{}", first.name, begun(first)), ..chart }
         } else {
-            let runs: usize = self.groups.iter().map(|group| group.runs.len()).sum();
             let mut chart = self.side_by_side(|row| row.best_so_far, Style::Steps);
-            if runs == self.groups.len() && runs <= FEW_RUNS && !self.is_training_approximate() {
-                let means =
-                    self.pens().map(|(group, pen)| line(&group.runs[0], self.x, |row| row.mean, pen.faint()));
-                chart.series.splice(0..0, means);
+            if runs == self.curves.len() && runs <= FEW_RUNS && !self.is_training_approximate() {
+                let mean =
+                    |curve: &Curve<'_>| line(&curve.group.runs[0], self.x, |row| row.mean, curve.pen.faint());
+                chart.series.splice(0..0, self.curves.iter().map(mean));
                 chart.legend.push(key("population mean", Pen::solid(GREY, Weight::Hair).faint()));
             }
-            Chart { title: format!("{world}: {BEST_SO_FAR} in {runs} runs"), ..chart }
+            Chart { title: format!("{heading}: {BEST_SO_FAR} in {runs} runs"), ..chart }
         };
         self.with_rules(chart)
+    }
+
+    /// The best so far, in a figure whose other panels are of other conditions.
+    pub fn among_others(&self) -> Chart {
+        let title =
+            format!("{} in {}", self.references().side, conditions_and_opponents(self.curves[0].group));
+        self.with_rules(Chart { title, ..self.side_by_side(|row| row.best_so_far, Style::Steps) })
     }
 
     /// In coevolution the training scores are against moving opponents, and share no chart with the others.
@@ -74,7 +102,7 @@ impl Panels<'_> {
 
     /// Then the population's scores cannot be read against the reference lines, and share no chart with them.
     fn is_training_approximate(&self) -> bool {
-        self.groups.iter().flat_map(|group| &group.runs).any(|run| run.references.approximate_training)
+        self.groups().flat_map(|group| &group.runs).any(|run| run.references.approximate_training)
     }
 
     fn winners(&self, run: &History) -> Chart {
@@ -86,9 +114,17 @@ impl Panels<'_> {
         }
     }
 
+    fn groups(&self) -> impl Iterator<Item = &Group> {
+        self.curves.iter().map(|curve| curve.group)
+    }
+
+    fn references(&self) -> &References {
+        self.curves[0].group.references()
+    }
+
     fn lone_run(&self) -> Option<&History> {
-        let [Group { runs, .. }] = self.groups[..] else { return None };
-        runs.first().filter(|_| runs.len() == 1)
+        let [Curve { group, .. }] = self.curves[..] else { return None };
+        group.runs.first().filter(|_| group.runs.len() == 1)
     }
 
     fn blank(&self) -> Chart {
@@ -119,27 +155,20 @@ impl Panels<'_> {
         Series { style: Style::Steps, ..line(run, self.x, |row| row.best_so_far, pen) }
     }
 
-    fn pens(&self) -> impl Iterator<Item = (&Group, Pen)> {
-        let weight = if self.groups.len() <= FEW_RUNS { Weight::Bold } else { Weight::Thin };
-        let names = distinct_names(&self.groups);
-        let pens = Pens::evolved(names.iter().map(String::as_str));
-        self.groups.iter().zip(names).map(move |(&group, name)| (group, pens.of(&name).weighing(weight)))
-    }
-
     /// A colour for each group. `style` is that of a single run's line.
     fn side_by_side(&self, column: Column, style: Style) -> Chart {
         let mut chart = self.blank();
-        for ((group, pen), name) in self.pens().zip(distinct_names(&self.groups)) {
+        for &Curve { group, ref label, pen } in &self.curves {
             if let [run] = &group.runs[..] {
                 chart.series.push(Series { style, ..line(run, self.x, column, pen) });
-                chart.legend.push(key(&name, pen));
+                chart.legend.push(key(&format!("{label}{}", begun(group)), pen));
             } else {
                 chart.series.extend(median(&group.runs, self.x, column, pen));
-                let label = format!("{name}: median and quartiles of {}", group.runs.len());
+                let label = format!("{label}: median and quartiles of {}{}", group.runs.len(), begun(group));
                 chart.legend.push(key(&label, pen).banded());
             }
         }
-        if chart.series.len() > self.groups.len() {
+        if chart.series.len() > self.curves.len() {
             let pen = Pen::solid(GREY, Weight::Hair).faint();
             chart.legend.push(key("median of the replicates that went further", pen));
         }
@@ -147,7 +176,7 @@ impl Panels<'_> {
     }
 
     fn with_rules(&self, mut chart: Chart) -> Chart {
-        chart.rules = rules(&self.groups, &self.presets);
+        chart.rules = rules(self.groups(), &self.presets);
         if chart.rules.iter().any(|rule| rule.band.is_some()) {
             chart.legend.push(key("fixed policy: mean and range over runs", Pen::RULE).banded());
         } else if !chart.rules.is_empty() {
@@ -155,6 +184,12 @@ impl Panels<'_> {
         }
         chart
     }
+}
+
+/// Such as ` (2 of 3 replicates begun)`. It is empty once all have.
+fn begun(group: &Group) -> String {
+    let (begun, planned) = (group.runs.len(), group.planned);
+    if begun < planned { format!(" ({begun} of {planned} replicates begun)") } else { String::new() }
 }
 
 fn key(label: &str, pen: Pen) -> Key {

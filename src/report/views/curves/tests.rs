@@ -4,10 +4,13 @@ use super::*;
 use crate::error::ErrorKind;
 use crate::policy::Side;
 use crate::report::render::chart::{Chart, Pen, Rule, Series, Style, Weight};
-use crate::run::store::references::Reference;
+use crate::run::job::curves::History;
+use crate::run::store::generations::Row;
+use crate::run::store::references::{Reference, References};
+use crate::world::Settings;
 
 /// A noisy rise with the savanna's figures.
-pub fn run(name: &str, generations: u64, seed: u64) -> History {
+fn history(generations: u64, seed: u64) -> History {
     let noise = |index: u64| libm::sin((index * 7 + seed * 1_000_003) as f64 * 12.9898) * 43_758.5 % 1.0;
     let mut record = f64::MIN;
     let row = |generation: u64| {
@@ -37,35 +40,39 @@ pub fn run(name: &str, generations: u64, seed: u64) -> History {
             .map(|(name, fitness)| Reference { name: name.to_owned(), fitness: Some(fitness) })
             .into(),
     };
-    History { test: None, name: name.to_owned(), references, rows: (1..=generations).map(row).collect() }
+    History { test: None, references, rows: (1..=generations).map(row).collect() }
 }
 
 /// A run for each of `lengths`.
 pub fn replicates(name: &str, side: Side, lengths: &[u64]) -> Group {
-    let mut runs: Vec<_> = lengths.iter().zip(0..).map(|(&length, seed)| run(name, length, seed)).collect();
+    let mut runs: Vec<_> = lengths.iter().zip(0..).map(|(&length, seed)| history(length, seed)).collect();
     runs.iter_mut().for_each(|run| run.references.side = side);
-    Group { name: name.to_owned(), runs }
+    group(name, runs)
 }
 
-/// The folder of a single run.
-fn alone(run: &History) -> Vec<Group> {
-    vec![Group { name: run.name.clone(), runs: vec![run.clone()] }]
+fn group(name: &str, runs: Vec<History>) -> Group {
+    let settings = vec![Settings::new(Registry::default().find("savanna").unwrap())];
+    Group { name: name.to_owned(), planned: runs.len(), runs, settings, opponents: Vec::new() }
 }
 
-fn chart_of(folders: &[Vec<Group>], x: Option<Progress>) -> Result<Chart> {
-    Ok(Curves::new(folders, x)?.panels(&Registry::default())[0].evolved())
+pub fn run(name: &str, generations: u64, seed: u64) -> Group {
+    group(name, vec![history(generations, seed)])
 }
 
-pub fn fitness_chart(runs: &[History]) -> Result<Chart> {
-    chart_of(&runs.iter().map(alone).collect::<Vec<_>>(), None)
+fn chart_of(folders: &[Vec<Group>], x: Option<XAxis>) -> Result<Chart> {
+    Ok(Curves::new(folders, x)?.panels(&Registry::default())[0][0].evolved())
+}
+
+pub fn fitness_chart(runs: &[Group]) -> Result<Chart> {
+    chart_of(&runs.iter().map(|run| vec![run.clone()]).collect::<Vec<_>>(), None)
 }
 
 #[test]
 fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
-    let history = run("night", 5, 0);
-    let chart = fitness_chart(std::slice::from_ref(&history)).unwrap();
+    let night = run("night", 5, 0);
+    let chart = fitness_chart(std::slice::from_ref(&night)).unwrap();
     let [best, mean, steady] = &chart.series[..] else { panic!("there are not three curves") };
-    let row = history.rows[2];
+    let row = night.runs[0].rows[2];
     let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
     assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
     assert_eq!((best.samples[2].x, best.samples[2].y), (3.0, row.best));
@@ -78,8 +85,8 @@ fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
 #[test]
 fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
     let mut runs = [run("a", 3, 0), run("b", 3, 1)];
-    runs[1].references.policies[0].fitness = Some(4000.0);
-    runs.iter_mut().for_each(|run| run.references.policies[3].fitness = None);
+    runs[1].runs[0].references.policies[0].fitness = Some(4000.0);
+    runs.iter_mut().for_each(|run| run.runs[0].references.policies[3].fitness = None);
     let rules = fitness_chart(&runs).unwrap().rules;
     assert_eq!(rules.len(), 3);
     assert_eq!(
@@ -98,12 +105,18 @@ fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
 }
 
 #[test]
-fn equal_names_are_told_apart() {
-    let names = |names: [&str; 3]| {
-        labels::distinct_names(&names.map(|name| replicates(name, Side::Prey, &[1])).each_ref())
-    };
-    assert_eq!(names(["a", "b", "a"]), ["a (run 1)", "b", "a (run 3)"]);
-    assert_eq!(names(["a", "a (run 1)", "a"]), ["a (run 1)", "a (run 1) (run 2)", "a (run 3)"]);
+fn runs_in_other_settings_have_a_panel_and_reference_lines_of_their_own() {
+    let mut folders = [run("a", 3, 0), run("b", 3, 1), run("c", 3, 2)].map(|group| vec![group]);
+    folders[1][0].settings[0] = folders[1][0].settings[0].clone().with("ratio", 2).unwrap();
+    folders[1][0].runs[0].references.policies[0].fitness = Some(3000.0);
+    let panels = Curves::new(&folders, None).unwrap().panels(&Registry::default());
+    let [usual, other] = [0, 1].map(|place| panels[place][0].among_others());
+    assert_eq!((&*usual.title, usual.series.len(), usual.rules[0].y), ("prey in savanna", 2, 4080.0));
+    assert_eq!(
+        (&*other.title, other.series.len(), other.rules[0].y),
+        ("prey in savanna (ratio=2)", 1, 3000.0)
+    );
+    assert!(usual.series.iter().all(|series| series.pen != other.series[0].pen));
 }
 
 #[test]
@@ -119,14 +132,14 @@ fn twelve_runs_have_twelve_pens() {
 #[test]
 fn runs_and_references_keep_their_colours_in_any_order() {
     let mut runs = [run("a", 3, 0), run("b", 3, 1)];
-    let colours = |runs: &[History]| {
+    let colours = |runs: &[Group]| {
         let Chart { legend, rules, .. } = fitness_chart(runs).unwrap();
         let keys = legend.into_iter().map(|key| (key.label, key.pen.colour));
         keys.chain(rules.into_iter().map(|rule| (rule.label, rule.colour))).collect::<HashMap<_, _>>()
     };
     let before = colours(&runs);
     runs.reverse();
-    runs[0].references.policies.reverse();
+    runs[0].runs[0].references.policies.reverse();
     assert_eq!(colours(&runs), before);
     assert_ne!(before["a"], before["b"]);
 }
@@ -135,7 +148,8 @@ fn runs_and_references_keep_their_colours_in_any_order() {
 fn runs_that_measure_different_things_are_refused_by_name() {
     for (world, fitness) in [("swarm", "lifespan"), ("savanna", "-eaten")] {
         let mut other = run("day", 3, 0);
-        (other.references.world, other.references.fitness) = (world.to_owned(), fitness.to_owned());
+        let references = &mut other.runs[0].references;
+        (references.world, references.fitness) = (world.to_owned(), fitness.to_owned());
         let error = fitness_chart(&[run("night", 3, 0), other]).unwrap_err();
         assert_eq!(error.kind(), ErrorKind::Input);
         let named = format!("`night` (lifespan of savanna prey) with `day` ({fitness} of {world} prey)");
@@ -146,7 +160,7 @@ fn runs_that_measure_different_things_are_refused_by_name() {
 
 /// A run whose best so far has these values, at this cost a generation.
 fn climbing(values: &[f64], episodes: u64) -> History {
-    let mut run = run("a", values.len() as u64, 0);
+    let mut run = history(values.len() as u64, 0);
     for (row, &value) in run.rows.iter_mut().zip(values) {
         (row.episodes, row.best_so_far) = (row.generation * episodes, Some(value));
     }
@@ -157,7 +171,7 @@ fn climbing(values: &[f64], episodes: u64) -> History {
 fn replicates_are_a_median_with_quartiles_until_the_first_of_them_ends() {
     let runs =
         vec![climbing(&[1.0, 2.0, 3.0], 10), climbing(&[3.0, 4.0, 5.0], 10), climbing(&[9.0, 10.0], 10)];
-    let chart = chart_of(&[vec![Group { name: "ga".to_owned(), runs }]], None).unwrap();
+    let chart = chart_of(&[vec![group("ga", runs)]], None).unwrap();
     let [all, fewer] = &chart.series[..] else { panic!("there are not two lines") };
     let points = |series: &Series| series.samples.iter().map(|at| (at.x, at.y, at.band)).collect::<Vec<_>>();
     assert_eq!(points(all), [(10.0, Some(3.0), Some([2.0, 6.0])), (20.0, Some(4.0), Some([3.0, 7.0]))]);
@@ -167,7 +181,7 @@ fn replicates_are_a_median_with_quartiles_until_the_first_of_them_ends() {
 #[test]
 fn a_replicate_with_dearer_generations_holds_its_value_between_them() {
     let runs = [climbing(&[1.0, 2.0, 3.0, 4.0], 10), climbing(&[10.0, 20.0], 20)];
-    let median = lines::median(&runs, Progress::Episodes, |row| row.best_so_far, Pen::RULE);
+    let median = lines::median(&runs, XAxis::Episodes, |row| row.best_so_far, Pen::RULE);
     let values: Vec<_> = median[0].samples.iter().filter_map(|sample| sample.y).collect();
     assert_eq!((median.len(), values), (1, vec![1.0, 6.0, 6.5, 12.0]));
 }
@@ -175,11 +189,11 @@ fn a_replicate_with_dearer_generations_holds_its_value_between_them() {
 #[test]
 fn the_x_axis_counts_episodes_when_generations_would_be_unfair() {
     let label = |folders: &[Vec<Group>], x| chart_of(folders, x).unwrap().x.label;
-    let [short, long, dear] =
-        [(2, 10), (3, 10), (3, 20)].map(|(rows, cost)| alone(&climbing(&vec![1.0; rows], cost)));
+    let [short, long, dear] = [(2, 10), (3, 10), (3, 20)]
+        .map(|(rows, cost)| vec![group("a", vec![climbing(&vec![1.0; rows], cost)])]);
     assert_eq!(label(&[short.clone(), long], None), "generation");
     assert_eq!(label(&[short.clone(), dear.clone()], None), "training episodes");
-    assert_eq!(label(&[short, dear], Some(Progress::Generations)), "generation");
+    assert_eq!(label(&[short, dear], Some(XAxis::Generations)), "generation");
     assert_eq!(label(&[vec![replicates("a", Side::Prey, &[2, 2])]], None), "training episodes");
 }
 
@@ -190,17 +204,17 @@ fn coevolved(name: &str, lengths: &[u64]) -> Vec<Group> {
 #[test]
 fn coevolution_keeps_scores_against_moving_opponents_apart_from_the_fixed_policies() {
     let folders = [coevolved("race", &[5])];
-    let sides = Curves::new(&folders, None).unwrap().panels(&Registry::default());
+    let sides = Curves::new(&folders, None).unwrap().panels(&Registry::default()).remove(0);
     let [fixed, moving] = sides[1].coevolved();
     let row = folders[0][1].runs[0].rows[4];
     let last = |chart: &Chart| chart.series.iter().map(|series| series.samples[4].y).collect::<Vec<_>>();
     assert_eq!((last(&fixed), fixed.rules.len()), (vec![row.best_so_far, row.validation], 4));
     assert_eq!((last(&moving), moving.rules.len()), (vec![row.best, row.mean], 0));
-    assert!(fixed.title.starts_with("predator") && coevolution(&sides[0], &sides[1]).panels.len() == 4);
+    assert!(fixed.title.starts_with("predator") && sides.len() == 2);
 }
 
 #[test]
 fn coevolution_is_not_drawn_with_a_run_of_one_side() {
-    let error = chart_of(&[coevolved("race", &[2]), alone(&run("night", 2, 0))], None).unwrap_err();
+    let error = chart_of(&[coevolved("race", &[2]), vec![run("night", 2, 0)]], None).unwrap_err();
     assert!(error.to_string().contains("coevolved with"), "{error}");
 }

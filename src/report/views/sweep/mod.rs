@@ -2,9 +2,10 @@
 
 mod pictures;
 
+use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, csv, plus_minus, row};
+use crate::report::render::table::{Field, Table, csv, plus_minus, row, wrap};
 use crate::study::{Level, Point, Survey, spell};
 
 impl Presentable for Survey {
@@ -14,7 +15,9 @@ impl Presentable for Survey {
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes());
         let caption =
             format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
-        Document::default().captioned(caption, table)
+        let present = self.points.iter().map(|point| [self.shown(point).n, episodes]);
+        let caution = missing::caution("One of these means rests", self.metric.name, present);
+        Document::default().captioned(caption, table).note(caution.map(|caution| wrap(&caution)))
     }
 
     fn tidy(&self) -> Table {

@@ -12,7 +12,9 @@ use crate::report::render::chart::{
     Axis, Chart, Drawing, Figure, Forest, ForestRow, HeatMap, Key, Marker, Panel, Pen, Sample, Series, Style,
     span,
 };
+use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
+use crate::report::views::missing::episodes_behind;
 use crate::study::{Level, Point, Survey, Sweep, Variation, spell};
 use crate::world::Spec;
 
@@ -76,8 +78,9 @@ impl Survey {
         let known = Pens::new(spec.role(side), names.iter().copied());
         let pens: Vec<_> = names.iter().map(|name| known.of(name)).collect();
         let is_numeric = variation.levels.iter().all(Level::is_number);
-        let panel = |pairs: Vec<&[Point]>| {
-            let title = format!("{}: {}", side.other(), policy(pairs[0], side.other()));
+        let opponents: Vec<_> = (0..panels).map(|panel| policy(in_panel(panel)[0], side.other())).collect();
+        let panel = |(place, opponent): (usize, String)| {
+            let (pairs, title) = (in_panel(place), format!("{}: {opponent}", side.other()));
             if is_numeric {
                 Panel::Chart(Chart {
                     title,
@@ -91,10 +94,18 @@ impl Survey {
         let style = if is_numeric { Style::Line } else { Style::Filled };
         let key = |(name, &pen)| Key::new(name, pen, style).banded();
         Figure {
-            title: format!("{}: mean and 95% interval over {} episodes", self.conditions, self.episodes()),
-            panels: (0..panels).map(in_panel).map(panel).collect(),
-            legend: names.into_iter().zip(&pens).map(key).collect(),
+            title: format!(
+                "{}: mean and 95% interval over {}",
+                self.conditions,
+                self.episodes_behind(&self.points)
+            ),
+            panels: distinct_labels(&opponents, LONG_LABEL).into_iter().enumerate().map(panel).collect(),
+            legend: distinct_labels(&names, LONG_LABEL).into_iter().zip(&pens).map(key).collect(),
         }
+    }
+
+    fn episodes_behind(&self, points: &[Point]) -> String {
+        episodes_behind(self.episodes(), points.iter().map(|point| self.shown(point).n))
     }
 
     fn curves(&self, pairs: &[&[Point]], pens: &[Pen], variation: &Variation) -> Chart {
@@ -136,9 +147,9 @@ impl Survey {
         let [prey, predator] = Side::BOTH.map(|side| policy(pair, side));
         HeatMap {
             title: format!(
-                "{}: {prey} against {predator}, mean over {} episodes",
+                "{}: {prey} against {predator}, mean over {}",
                 self.conditions,
-                self.episodes()
+                self.episodes_behind(pair)
             ),
             x: axis(spec, across),
             y: axis(spec, up),

@@ -2,15 +2,15 @@
 
 use crate::report::render::axes::{better, metric_axis, with_goal};
 use crate::report::render::chart::Axis;
-use crate::report::render::table::rounded;
+use crate::report::render::table::{ROUNDING, places, rounded};
 use crate::stats::Estimate;
 use crate::world::Objective;
 
 #[derive(Clone, Copy)]
-pub struct Reading(pub Objective);
+pub struct AsMetric(pub Objective);
 
-impl Reading {
-    pub fn metric(self) -> &'static str {
+impl AsMetric {
+    pub fn name(self) -> &'static str {
         self.0.metric.name
     }
 
@@ -41,11 +41,12 @@ impl Reading {
     }
 
     pub fn difference_axis(self) -> Axis {
-        let axis = Axis { label: format!("difference in {}", self.metric()), ..metric_axis(&self.0.metric) };
+        let axis = Axis { label: format!("difference in {}", self.name()), ..metric_axis(&self.0.metric) };
         with_goal(axis, self.0.minimise, "")
     }
 
-    /// Such as `higher by 1816 steps (95% interval 1730 to 1902)`.
+    /// Such as `lower by 50 steps (95% interval of the difference: −70 to −30)`. The ends have the signs that tables
+    /// give them.
     pub fn lead(self, lead: &Estimate) -> String {
         let Estimate { mean, ci95, .. } = self.estimate(lead);
         let mean = mean.unwrap_or_default();
@@ -56,12 +57,13 @@ impl Reading {
         let Some([low, high]) = ci95 else {
             return format!("{} (too few values for an interval)", size(&rounded(mean.abs(), 3)));
         };
-        let half = (high - low) / 2.0;
-        let finest = if half > 0.0 { rounded(half, 2) } else { rounded(mean, 4) };
-        let places = finest.split_once('.').map_or(0, |(_, decimals)| decimals.len());
-        let [size_of_lead, low, high] =
-            [0.0, -half, half].map(|offset| format!("{:.places$}", mean.abs() + offset).replace('-', "−"));
-        format!("{} (95% interval {low} to {high})", size(&size_of_lead))
+        let places = places(mean, [low, high]);
+        let size = size(&format!("{:.places$}", mean.abs()));
+        if high - low <= ROUNDING * mean.abs() {
+            return format!("{size} (all differences are equal)");
+        }
+        let [low, high] = [low, high].map(|end| format!("{end:+.places$}").replace('-', "−"));
+        format!("{size} (95% interval of the difference: {low} to {high})")
     }
 }
 
@@ -71,12 +73,18 @@ mod tests {
     use crate::world::Metric;
 
     #[test]
-    fn a_gain_in_a_minimised_metric_reads_as_lower() {
-        let reading =
-            |minimise| Reading(Objective { place: 0, metric: Metric::new("time", "steps"), minimise });
+    fn a_gain_in_a_minimised_metric_reads_as_lower_and_its_interval_has_the_signs_of_the_table() {
+        let metric =
+            |minimise| AsMetric(Objective { place: 0, metric: Metric::new("time", "steps"), minimise });
         let gain = Estimate { mean: Some(3.0), se: Some(2.0), ci95: Some([-1.5, 7.5]), n: 9 };
-        assert_eq!(reading(false).lead(&gain), "higher by 3.0 steps (95% interval −1.5 to 7.5)");
-        assert_eq!(reading(true).lead(&gain), "lower by 3.0 steps (95% interval −1.5 to 7.5)");
-        assert_eq!(reading(true).estimate(&gain).ci95, Some([-7.5, 1.5]));
+        assert_eq!(
+            metric(false).lead(&gain),
+            "higher by 3.0 steps (95% interval of the difference: −1.5 to +7.5)"
+        );
+        assert_eq!(
+            metric(true).lead(&gain),
+            "lower by 3.0 steps (95% interval of the difference: −7.5 to +1.5)"
+        );
+        assert_eq!(metric(true).estimate(&gain).ci95, Some([-7.5, 1.5]));
     }
 }
