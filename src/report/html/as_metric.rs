@@ -6,6 +6,7 @@ use crate::report::render::table::{ROUNDING, places, rounded};
 use crate::stats::Estimate;
 use crate::world::Objective;
 
+/// Shows the fitnesses of this objective. If it minimises a metric, their signs are turned back.
 #[derive(Clone, Copy)]
 pub struct AsMetric(pub Objective);
 

@@ -48,10 +48,10 @@ pub fn file(path: &str, about: &str, text: &str) -> Markup {
 }
 
 /// What tells one side of one folder from the report's others. It is empty if there are none.
-pub fn label(summaries: &JobSummaries, part: SideSummary<'_>) -> String {
-    let name = (summaries.folders.len() > 1).then_some(&*part.job.name);
-    let side = part.job.experiment.is_coevolution().then(|| part.evolving.side().name());
-    name.into_iter().chain(side).collect::<Vec<_>>().join(": ")
+pub fn label(summaries: &JobSummaries, side: SideSummary<'_>) -> String {
+    let name = (summaries.folders.len() > 1).then_some(&*side.job.name);
+    let which = side.job.experiment.is_coevolution().then(|| side.evolving.side().name());
+    name.into_iter().chain(which).collect::<Vec<_>>().join(": ")
 }
 
 /// What one folder's evolved policy is called.

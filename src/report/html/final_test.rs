@@ -18,17 +18,17 @@ const DIFFERENCE: &str = "difference [95%]";
 
 pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
     let tested: Vec<_> =
-        summaries.sides().filter_map(|part| Some((part, part.best.test.as_ref()?))).collect();
+        summaries.sides().filter_map(|side| Some((side, side.best.test.as_ref()?))).collect();
     let body = html! {
         p {
             "Each champion played once on seeds that neither its training nor its choice had used. A mean comes with \
              its 95% interval. A difference is the champion's figure minus the other policy's, seed by seed, and its p \
              has Holm's correction over the whole test."
         }
-        @for &(part, test) in &tested {
-            @let tables = TestTables::new(part, test);
-            (subheading(&label(summaries, part)))
-            @if let Some(verdict) = part.verdict.filter(|_| part.job.has_replicates()) { (tables.replicates(verdict)?) }
+        @for &(side, test) in &tested {
+            @let tables = TestTables::new(side, test);
+            (subheading(&label(summaries, side)))
+            @if let Some(verdict) = side.verdict.filter(|_| side.job.has_replicates()) { (tables.replicates(verdict)?) }
             (tables.policies())
             (tables.opponents())
             (tables.forests()?)
@@ -37,26 +37,26 @@ pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
     Ok((!tested.is_empty()).then_some(body))
 }
 
-/// The test of one side.
+/// The tables and plots of one side's test.
 struct TestTables<'a> {
-    part: SideSummary<'a>,
+    side: SideSummary<'a>,
     test: &'a Summary,
     metric: AsMetric,
     pens: Pens,
 }
 
 impl<'a> TestTables<'a> {
-    fn new(part: SideSummary<'a>, test: &'a Summary) -> Self {
+    fn new(side: SideSummary<'a>, test: &'a Summary) -> Self {
         Self {
-            part,
+            side,
             test,
-            metric: AsMetric(part.evolving.fitness()),
-            pens: Pens::new(part.evolving.role(), []),
+            metric: AsMetric(side.evolving.fitness()),
+            pens: Pens::new(side.evolving.role(), []),
         }
     }
 
     fn replicates(&self, verdict: &Verdict) -> Result<Markup> {
-        let SideSummary { job, place, .. } = self.part;
+        let SideSummary { job, place, .. } = self.side;
         let runs = || job.runs.iter().zip(&verdict.leads);
         let line = |(run, lead): (&RunStatus, &Difference)| {
             let champion = run.sides[place].test.as_ref()?.test.first()?;
@@ -95,7 +95,7 @@ impl<'a> TestTables<'a> {
             h4 { "Beside every " (test.side) " policy" }
             p {
                 "The champion is from generation " (test.champion_generation) " of " (test.generations) ". All met "
-                (names(test.test[0].against.iter().map(String::as_str))) " in " (self.part.job.experiment.conditions()) ", on the same "
+                (names(test.test[0].against.iter().map(String::as_str))) " in " (self.side.job.experiment.conditions()) ", on the same "
                 (count(test.test_episodes as u64, "seed")) ". In " code { (metric.name()) } ", " (metric.goal()) "."
             }
             (table(&Table::new(header, test.panel().iter().map(line))))
@@ -103,7 +103,7 @@ impl<'a> TestTables<'a> {
     }
 
     /// The champion's row and the start's, for each opponent and each set of settings.
-    fn meetings(&self) -> impl Iterator<Item = [&Standing; 2]> {
+    fn beside_start(&self) -> impl Iterator<Item = [&Standing; 2]> {
         self.test.blocks().filter_map(|block| Some([block.first()?, block.get(1)?]))
     }
 
@@ -116,13 +116,13 @@ impl<'a> TestTables<'a> {
         };
         let header = ["against", "trained on", "champion", start, DIFFERENCE, "p (Holm)", "champion is"];
         html! {
-            @if self.meetings().count() > 1 {
+            @if self.beside_start().count() > 1 {
                 h4 { "Against every opponent" }
                 p {
                     "The champion beside its start, " code { (start) } ", on those seeds. A lead that is lost against \
                      opponents that it never trained on marks a specialist."
                 }
-                (table(&Table::new(header, self.meetings().map(line))))
+                (table(&Table::new(header, self.beside_start().map(line))))
             }
         }
     }
@@ -139,19 +139,19 @@ impl<'a> TestTables<'a> {
         let policies =
             self.test.panel().iter().filter_map(|row| of(format!("{} ({})", row.policy, row.origin), row));
         let mut panels = vec![self.forest("the champion minus each policy".to_owned(), policies.collect())];
-        if self.meetings().count() > 1 {
+        if self.beside_start().count() > 1 {
             let title = format!("the champion minus {}, against each opponent", self.test.panel()[1].policy);
-            let opponents = self.meetings().filter_map(|[_, start]| of(start.conditions(), start));
+            let opponents = self.beside_start().filter_map(|[_, start]| of(start.conditions(), start));
             panels.push(self.forest(title, opponents.collect()));
         }
         self.figure(
-            format!("{}: the final test", self.part.job.experiment.conditions().for_side(self.test.side)),
+            format!("{}: the final test", self.side.job.experiment.conditions().for_side(self.test.side)),
             panels,
         )
     }
 
     fn figure(&self, title: String, panels: Vec<Panel>) -> Result<Markup> {
-        let way = if self.part.evolving.fitness().minimise { "Left" } else { "Right" };
+        let way = if self.side.evolving.fitness().minimise { "Left" } else { "Right" };
         let caption = html! {
             (way) " of the dashed line, the champion is ahead. Bars are 95% intervals, and a hollow mark is a difference that \
             the test does not show."

@@ -6,10 +6,11 @@ mod blocks;
 pub mod champion_replay;
 mod curves;
 mod differences;
+mod downloads;
 mod final_test;
 mod genes;
 mod network;
-mod recipe;
+
 mod replays;
 mod trails;
 mod verdict;
@@ -40,7 +41,7 @@ pub fn report(
         ("genes", "Genes", Some(genes::section(summaries))),
         ("exhibits", "Beyond the champion", artifacts::section(summaries, registry)?),
         ("replays", "Replays", Some(replays::section(summaries, replays))),
-        ("recipe", "Make it again", Some(recipe::section(summaries)?)),
+        ("recipe", "Make it again", Some(downloads::section(summaries)?)),
     ];
     let sections = || sections.iter().filter_map(|(id, heading, body)| Some((id, heading, body.as_ref()?)));
     let body = html! {

@@ -7,19 +7,19 @@ use crate::policy::Signal;
 use crate::report::render::table::{Table, count, row};
 use crate::run::job::summaries::{JobSummaries, SideSummary};
 
-/// For those of one side's `parts` that are neural.
-pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
-    let neural: Vec<_> = parts.iter().filter_map(|&part| Some((part, part.best.policy.network()?))).collect();
-    let network_spec = parts[0].evolving.role().species.network_spec.filter(|_| !neural.is_empty());
+/// For those of the `sides` that are neural. All are the same side of one world.
+pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup {
+    let neural: Vec<_> = sides.iter().filter_map(|&side| Some((side, side.best.policy.network()?))).collect();
+    let network_spec = sides[0].evolving.role().species.network_spec.filter(|_| !neural.is_empty());
     let signals = |kind: &str, signals: &[Signal]| {
         table(&Table::new([kind, "what it is"], signals.iter().map(|signal| row![signal.name, signal.about])))
     };
     html! {
         @if let Some(network_spec) = network_spec {
             h4 { "The network" }
-            @for (part, network) in neural {
+            @for (side, network) in neural {
                 p {
-                    code { (policy_label(summaries, part)) } " is a network of " (count(part.best.policy.genome().len() as u64, "weight"))
+                    code { (policy_label(summaries, side)) } " is a network of " (count(side.best.policy.genome().len() as u64, "weight"))
                     " that corrects, at every step, what the genes below would do. It has "
                     (count(network_spec.observations.len() as u64, "input")) ", "
                     @for &units in network.hidden() { "a hidden layer of " (count(units as u64, "unit")) ", " }

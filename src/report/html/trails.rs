@@ -13,30 +13,30 @@ const SIDE: f64 = 1000.0;
 /// More lines than this from one folder would only blur.
 const MOST_REPLICATES: usize = 10;
 
-/// For those of one side's `parts` whose genes evolve.
-pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
-    let pens = Pens::evolved(parts.iter().map(|part| &*part.job.name));
-    let parts: Vec<_> = parts.iter().copied().filter(|part| part.best.policy.network().is_none()).collect();
-    let Some(last) = parts.iter().map(|part| part.job.generations()[1].max(1)).max() else {
+/// For those of the `sides` whose genes evolve. All are the same side of one world.
+pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup {
+    let pens = Pens::evolved(sides.iter().map(|side| &*side.job.name));
+    let sides: Vec<_> = sides.iter().copied().filter(|side| side.best.policy.network().is_none()).collect();
+    let Some(last) = sides.iter().map(|side| side.job.generations()[1].max(1)).max() else {
         return html! {};
     };
-    let role = parts[0].evolving.role();
+    let role = sides[0].evolving.role();
     let moves =
-        |&(place, _): &(usize, &Gene)| parts.iter().any(|part| !part.evolving.frozen.contains(&place));
+        |&(place, _): &(usize, &Gene)| sides.iter().any(|side| !side.evolving.frozen.contains(&place));
     let (papers, colour) =
-        (parts[0].papers_by_genes(), |part: &SideSummary<'_>| css(pens.of(&part.job.name).colour));
+        (sides[0].papers_by_genes(), |side: &SideSummary<'_>| css(pens.of(&side.job.name).colour));
     html! {
         h4 { "How the genes moved" }
         p {
             "Each generation's best genome, from the start to generation " (last) ". A gene's plot spans its bounds, on \
              the scale of the search. Dashes are the paper's values, and a dot is the value in the table. "
-            @if parts.iter().any(|part| part.job.has_replicates()) {
+            @if sides.iter().any(|side| side.job.has_replicates()) {
                 "Each line is a replicate, up to " (MOST_REPLICATES) " for a folder. "
             }
             "A gene that moved may only have drifted: " code { "redqueen explain" } " measures what each is worth."
         }
         @if summaries.folders.len() > 1 {
-            p.keys { @for part in &parts { span style={ "border-color:" (colour(part)) } { (part.job.name) } " " } }
+            p.keys { @for side in &sides { span style={ "border-color:" (colour(side)) } { (side.job.name) } " " } }
         }
         .trails {
             @for (place, gene) in role.species.genes.iter().enumerate().filter(moves) {
@@ -49,7 +49,7 @@ pub fn part(summaries: &JobSummaries, parts: &[SideSummary<'_>]) -> Markup {
                         @for kind in &papers {
                             polyline.paper points=(plot.points([0, last].map(|at| (at, kind[0].genes())))) {}
                         }
-                        @for part in &parts { g stroke=(colour(part)) { (plot.lines(*part)) } }
+                        @for side in &sides { g stroke=(colour(side)) { (plot.lines(*side)) } }
                     }
                     .ends { span { "0" } span { (last) } }
                 }

@@ -1,4 +1,4 @@
-//! Did it work? A sentence for each side of each folder.
+//! The verdict: a sentence for each side of each folder.
 
 use maud::{Markup, html};
 
@@ -20,7 +20,7 @@ pub fn section(summaries: &JobSummaries) -> Markup {
                     @if summaries.folders.len() > 1 { h3 { (job.name) } }
                     p.quiet { (outline(job)) }
                     @if job.state == State::Finished {
-                        @for part in job.sides() { (verdict(part)) }
+                        @for side in job.sides() { (verdict(side)) }
                     } @else {
                         (unfinished(job))
                     }
@@ -73,12 +73,12 @@ fn unfinished(job: &JobSummary) -> Markup {
     }
 }
 
-fn verdict(part: SideSummary<'_>) -> Markup {
-    let (metric, side) = (AsMetric(part.evolving.fitness()), part.evolving.side());
-    let Some(verdict) = part.verdict else {
+fn verdict(side: SideSummary<'_>) -> Markup {
+    let (metric, whose) = (AsMetric(side.evolving.fitness()), side.evolving.side());
+    let Some(verdict) = side.verdict else {
         return html! {
             .verdict { p {
-                "There is " strong { "no verdict" } " on the " (side) " champion: no test seed gave a value of "
+                "There is " strong { "no verdict" } " on the " (whose) " champion: no test seed gave a value of "
                 code { (metric.name()) } " to both it and a policy of the paper's."
             } }
         };
@@ -95,7 +95,7 @@ fn verdict(part: SideSummary<'_>) -> Markup {
     html! {
         .verdict.(class) {
             p {
-                "The " (side) @if leads.len() > 1 { " champions are " } @else { " champion is " }
+                "The " (whose) @if leads.len() > 1 { " champions are " } @else { " champion is " }
                 strong { (words) } " " (link) " the paper's best, " code { (rival) } ": mean "
                 code { (metric.name()) } " is " (metric.lead(&lead.estimate))
                 @if leads.len() > 1 {
@@ -106,9 +106,9 @@ fn verdict(part: SideSummary<'_>) -> Markup {
             }
             @if let Some(caution) = caution(verdict) { p.caution { (Prose::from(caution)) } }
             p.quiet {
-                "In " (part.job.experiment.conditions()) ", against " (names(part.evolving.against.iter().map(Policy::name))) ", evolution reached " (own)
+                "In " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Policy::name))) ", evolution reached " (own)
                 (metric.unit()) ", and " code { (rival) } " " (rivals) "; " (metric.goal()) "."
-                @for remark in remarks(verdict).into_iter().chain(remarks_on_experiment(part)) { " " (remark) }
+                @for remark in remarks(verdict).into_iter().chain(remarks_on_experiment(side)) { " " (remark) }
             }
         }
     }

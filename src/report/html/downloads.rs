@@ -1,4 +1,4 @@
-//! All that it takes to make a run again, and its champion's file.
+//! The command that makes a run again, and the files to download: its experiment, its policies and its champion.
 
 use std::path::Path;
 
@@ -21,7 +21,7 @@ pub fn section(summaries: &JobSummaries) -> Result<Markup> {
     Ok(html! {
         @for job in &summaries.folders {
             (subheading(if summaries.folders.len() > 1 { &job.name } else { "" }))
-            (recipe(job, &mut names)?)
+            (instructions(job, &mut names)?)
         }
         footer.quiet { "Written by redqueen " (VERSION) ". This file needs no network." }
     })
@@ -47,9 +47,9 @@ impl DownloadNames {
     }
 }
 
-fn recipe(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
+fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
     let (experiment_file, [fewest, most]) = (names.claim(job, EXPERIMENT), job.generations());
-    let results = job.sides().map(|part| result(part, names)).collect::<Result<Vec<_>>>()?;
+    let results = job.sides().map(|side| result(side, names)).collect::<Result<Vec<_>>>()?;
     // The experiment must ask for each policy by the name of its download.
     let (mut experiment, mut needed) = (job.experiment.clone(), Vec::new());
     let from_files = experiment.policies_mut().filter(|policy| policy.as_preset().is_none());
