@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::as_metric::AsMetric;
 use super::blocks::{names, span};
 use crate::policy::Policy;
-use crate::report::render::document::Prose;
+use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, significant};
 use crate::report::views::verdict::{caution, remarks};
 use crate::run::job::status::State;

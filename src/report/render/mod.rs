@@ -7,5 +7,7 @@ pub mod labels;
 pub mod page;
 pub mod palette;
 pub mod presentation;
+pub mod prose;
 pub mod raster;
 pub mod table;
+pub mod text;

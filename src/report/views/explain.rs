@@ -4,9 +4,11 @@ use super::missing::{self, episodes_behind};
 use crate::report::render::chart::{
     Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Style, Weight,
 };
-use crate::report::render::document::{Document, Prose};
+use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed, wrap};
+use crate::report::render::prose::Prose;
+use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed};
+use crate::report::render::text::wrap;
 use crate::run::job::verdict::Judgement;
 use crate::stats::Estimate;
 use crate::study::{Explanation, GeneLoss, Loss};

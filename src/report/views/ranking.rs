@@ -4,7 +4,8 @@ use super::missing;
 use crate::grouping::unique_by;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, Presentable};
-use crate::report::render::table::{Field, Table, count, p_value, row, significant, wrap};
+use crate::report::render::table::{Field, Table, count, p_value, row, significant};
+use crate::report::render::text::wrap;
 use crate::run::job::ranking::{GroupTest, Ranking, Scores};
 use crate::world::Conditions;
 

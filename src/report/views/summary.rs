@@ -3,9 +3,8 @@
 use super::verdict::{caution, remarks};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{
-    Field, Table, duration, interval, p_value, plus_minus, row, significant, wrap,
-};
+use crate::report::render::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
+use crate::report::render::text::wrap;
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Replicated;
 use crate::run::job::verdict::{Judgement, Verdict};

@@ -1,7 +1,9 @@
 //! Setting a document as LaTeX, in any font encoding. Widths are in characters.
 
-use super::{Block, Prose};
-use crate::report::render::table::{Field, Table, visible, width};
+use super::block::Block;
+use crate::report::render::prose::Prose;
+use crate::report::render::table::{Field, Table};
+use crate::report::render::text::{visible, width};
 
 pub(super) const PACKAGES: &str = r"% Needs \usepackage{booktabs,graphicx}";
 /// A column of sentences is wrapped at this width, which is about `WRAPPED`'s.

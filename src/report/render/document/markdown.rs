@@ -1,7 +1,9 @@
 //! Setting a document as Markdown.
 
-use super::{Block, Prose};
-use crate::report::render::table::{Field, Table, pad, visible, width};
+use super::block::Block;
+use crate::report::render::prose::Prose;
+use crate::report::render::table::{Field, Table};
+use crate::report::render::text::{pad, visible, width};
 
 /// The least that a column's rule of dashes may be.
 const LEAST_WIDTH: usize = 3;

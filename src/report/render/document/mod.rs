@@ -1,24 +1,19 @@
 //! A result as people read it: headings, paragraphs and tables, which can be set in any of four forms.
 
+mod block;
 mod latex;
 mod markdown;
-mod prose;
 #[cfg(test)]
 mod tests;
 
 use maud::{Markup, html};
 
+use super::prose::Prose;
 use super::table::Table;
-pub use prose::Prose;
+use block::Block;
 
 #[derive(Default)]
 pub struct Document(Vec<Block>);
-
-enum Block {
-    Heading(Prose),
-    Paragraph(Prose),
-    Table { caption: Option<Prose>, table: Table },
-}
 
 impl Document {
     pub fn heading(self, heading: impl Into<Prose>) -> Self {

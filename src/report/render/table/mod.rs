@@ -1,90 +1,18 @@
 //! Tables, and their forms as CSV and HTML.
 
+mod field;
 mod numbers;
 mod terminal;
 
 use maud::{Markup, html};
 
-use super::document::Prose;
+use super::prose::Prose;
+use super::text::visible;
+pub(crate) use field::row;
+pub use field::{Field, csv};
 pub use numbers::{
     ROUNDING, count, decimals, duration, interval, p_value, places, plus_minus, rounded, significant, trimmed,
 };
-pub use terminal::{pad, visible, width, wrap};
-
-/// One cell.
-#[derive(Clone)]
-pub enum Field {
-    /// Words, which may be the user's. Set flush left.
-    Text(String),
-    /// Digits that we wrote. Set flush right, and never escaped.
-    Figure(String),
-}
-
-impl Field {
-    pub fn as_str(&self) -> &str {
-        let (Self::Text(text) | Self::Figure(text)) = self;
-        text
-    }
-
-    /// A spreadsheet would run text that begins like a formula, so such text gets an apostrophe before it.
-    fn for_csv(&self) -> String {
-        let is_formula = matches!(self, Self::Text(text) if text.trim_start_matches(' ').starts_with(['=', '+', '-', '@', '\t', '\r']));
-        format!("{}{}", if is_formula { "'" } else { "" }, self.as_str())
-    }
-}
-
-impl From<&str> for Field {
-    fn from(text: &str) -> Self {
-        Self::Text(text.to_owned())
-    }
-}
-
-impl From<&String> for Field {
-    fn from(text: &String) -> Self {
-        Self::Text(text.clone())
-    }
-}
-
-impl From<String> for Field {
-    fn from(text: String) -> Self {
-        Self::Text(text)
-    }
-}
-
-macro_rules! exact_figures {
-    ($($number:ty),*) => {$(
-        impl From<$number> for Field {
-            fn from(number: $number) -> Self {
-                Self::Figure(number.to_string())
-            }
-        }
-    )*};
-}
-
-exact_figures!(f64, u64, usize, bool);
-
-/// `None` is an empty cell.
-impl<T: Into<Self>> From<Option<T>> for Field {
-    fn from(value: Option<T>) -> Self {
-        value.map_or_else(|| Self::Figure(String::new()), Into::into)
-    }
-}
-
-/// A row of [`Field`]s, from anything that converts to one.
-macro_rules! row {
-    ($($field:expr),* $(,)?) => { vec![$($crate::report::render::table::Field::from($field)),*] };
-}
-pub(crate) use row;
-
-/// CSV of a header and rows, without holding them all as fields.
-pub fn csv(lines: impl IntoIterator<Item = Vec<Field>>) -> String {
-    const IN_MEMORY: &str = "writing text to memory cannot fail";
-    let mut writer = csv::WriterBuilder::new().flexible(true).from_writer(Vec::new());
-    for line in lines {
-        writer.write_record(line.iter().map(Field::for_csv)).expect(IN_MEMORY);
-    }
-    String::from_utf8(writer.into_inner().expect(IN_MEMORY)).expect(IN_MEMORY)
-}
 
 pub struct Table {
     /// The header, and then the rows.

@@ -1,6 +1,6 @@
 //! Numbers as people read them. JSON and CSV keep every digit instead.
 
-use super::Field;
+use super::field::Field;
 use crate::stats::Estimate;
 
 /// Stands for a figure that there is no data for.

@@ -3,7 +3,8 @@
 use super::Reproductions;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, plus_minus, rounded, row, wrap};
+use crate::report::render::table::{Field, Table, plus_minus, rounded, row};
+use crate::report::render::text::wrap;
 use crate::stats::Estimate;
 use crate::study::reproduce::{Finding, Findings, Judgement, Reproduction, Source};
 

@@ -5,7 +5,8 @@ mod pictures;
 use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, csv, plus_minus, row, wrap};
+use crate::report::render::table::{Field, Table, csv, plus_minus, row};
+use crate::report::render::text::wrap;
 use crate::study::{Level, Point, Survey, spell};
 
 impl Presentable for Survey {

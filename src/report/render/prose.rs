@@ -2,7 +2,7 @@
 
 use maud::{Markup, Render, html};
 
-use crate::report::render::table::visible;
+use super::text::visible;
 
 /// A string converts to one as our own words: backticks mark code, and a line break holds only in a terminal. So a
 /// user's text must come in by [`Prose::code`] or [`Prose::verbatim`].

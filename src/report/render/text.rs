@@ -1,0 +1,25 @@
+//! Plain text in columns of characters: wrapping it, measuring it and padding it.
+
+use textwrap::{Options, WordSplitter};
+use unicode_width::UnicodeWidthStr;
+
+/// Our own prose, in lines that leave room for a column beside them.
+pub fn wrap(prose: &str) -> String {
+    const LINE_WIDTH: usize = 96;
+    textwrap::fill(prose.trim(), Options::new(LINE_WIDTH).word_splitter(WordSplitter::NoHyphenation)) + "\n"
+}
+
+/// With each control character spelled out, as `\n` for a line break.
+pub fn visible(text: &str) -> String {
+    let spell = |c: char| if c.is_control() { c.escape_default().to_string() } else { c.to_string() };
+    text.chars().map(spell).collect()
+}
+
+pub fn width(text: &str) -> usize {
+    text.width()
+}
+
+pub fn pad(text: &str, to: usize, flush_right: bool) -> String {
+    let padding = " ".repeat(to - width(text));
+    if flush_right { padding + text } else { text.to_owned() + &padding }
+}
