@@ -4,6 +4,7 @@ use crate::grouping::group_by;
 use crate::report::render::chart::{Rule, span};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::Group;
+use crate::stats::median;
 
 /// More opponents than this are counted, not named.
 const MOST_OPPONENTS: usize = 4;
@@ -25,17 +26,18 @@ pub fn conditions_and_opponents(group: &Group) -> String {
 }
 
 /// One line for each fixed policy. Runs with other seeds score it differently, and then a band spans their scores.
+///
+/// The line is their median, as the curve of replicates is. At their mean, a tie could look like a gain.
 pub fn rules<'a>(groups: impl Iterator<Item = &'a Group>, pens: &Pens) -> Vec<Rule> {
     let policies = groups.flat_map(|group| &group.runs).flat_map(|run| &run.references.policies);
     let scores =
         policies.filter_map(|policy| Some((&*policy.name, policy.fitness.filter(|it| it.is_finite())?)));
     let rule = |scores: Vec<(&str, f64)>| {
         let (name, [low, high]) = (scores[0].0, span(scores.iter().map(|(_, score)| *score))?);
-        let mean: f64 = scores.iter().map(|(_, score)| score / scores.len() as f64).sum();
         Some(Rule {
             label: name.to_owned(),
             colour: pens.of(name).colour,
-            y: mean.clamp(low, high),
+            y: median(scores.iter().map(|(_, score)| *score).collect())?.clamp(low, high),
             band: (low < high).then_some([low, high]),
         })
     };

@@ -178,7 +178,7 @@ impl Panels<'_> {
     fn with_rules(&self, mut chart: Chart) -> Chart {
         chart.rules = rules(self.groups(), &self.presets);
         if chart.rules.iter().any(|rule| rule.band.is_some()) {
-            chart.legend.push(key("fixed policy: mean and range over runs", Pen::RULE).banded());
+            chart.legend.push(key("fixed policy: median and range over runs", Pen::RULE).banded());
         } else if !chart.rules.is_empty() {
             chart.legend.push(key("fixed policy", Pen::RULE));
         }

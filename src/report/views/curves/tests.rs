@@ -105,6 +105,17 @@ fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
 }
 
 #[test]
+fn replicates_that_tie_with_a_fixed_policy_lie_on_its_line() {
+    let tied = |level: f64| {
+        let mut run = climbing(&[level], 10);
+        run.references.policies[0].fitness = Some(level);
+        run
+    };
+    let chart = fitness_chart(&[group("ties", [1.0, 8.0, 9.0].map(tied).into())]).unwrap();
+    assert_eq!((chart.series[0].samples[0].y, chart.rules[0].y), (Some(8.0), 8.0));
+}
+
+#[test]
 fn runs_in_other_settings_have_a_panel_and_reference_lines_of_their_own() {
     let mut folders = [run("a", 3, 0), run("b", 3, 1), run("c", 3, 2)].map(|group| vec![group]);
     folders[1][0].settings[0] = folders[1][0].settings[0].clone().with("ratio", 2).unwrap();
