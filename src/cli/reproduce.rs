@@ -4,13 +4,14 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::destination::{Destination, file_names};
+use super::destination::{Destination, conclude, file_names};
 use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, tell};
 use crate::error::{Error, Result};
 use crate::input::same_name;
 use crate::report::views::reproduce::Reproductions;
+use crate::study::partial::Request;
 use crate::study::reproduce::Plan;
 use crate::world::Registry;
 
@@ -61,13 +62,15 @@ impl Reproduce {
             files: file_names(&Reproductions::TABLES, &stems),
             guard: Guard::default(),
         };
-        let play = |_: &_| plans.into_iter().map(|plan| plan.run(&evaluator)).collect();
-        let (worlds, folder) = destination.run(&evaluator, play)?;
+        let request = Request::new(plans.iter().map(Plan::request).collect());
+        let play = |partial: &_| plans.into_iter().map(|plan| plan.run(&evaluator, partial)).collect();
+        let ((worlds, partial), folder) = destination.run_resumably(&request, &evaluator, play)?;
         let reproductions = Reproductions { worlds };
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&reproductions);
         reproductions.save(&folder, registry).and(printed)?;
         tell(&format!("\nThe tables and pictures are in {}", folder.display()));
+        conclude(partial, reproductions.worlds.iter().map(|world| world.failed.len()).sum())?;
         match reproductions.worlds.iter().map(|world| world.out_of_tolerance).sum() {
             0 => Ok(()),
             count @ 1_usize.. => {

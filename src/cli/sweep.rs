@@ -6,7 +6,7 @@ use std::sync::atomic::Ordering;
 use clap::Args;
 
 use super::contest::Contest;
-use super::destination::{Destination, file_names};
+use super::destination::{Destination, conclude, file_names};
 use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, wrote};
@@ -80,10 +80,13 @@ impl Sweep {
             files: file_names(&[TABLE], &stems),
             guard: Guard::reading(sweep.prey.iter().chain(&sweep.predators)),
         };
-        let (survey, folder) = destination.run(&evaluator, |_| sweep.run(&evaluator))?;
+        let ((survey, partial), folder) =
+            destination
+                .run_resumably(&sweep.request()?, &evaluator, |partial| sweep.run(&evaluator, partial))?;
         // If one of these fails, the other still keeps the work.
         let printed = self.output.print(&survey);
-        save(&survey, spec, &folder, &stems, &evaluator).and(printed)
+        save(&survey, spec, &folder, &stems, &evaluator).and(printed)?;
+        conclude(partial, survey.failed().count())
     }
 }
 
@@ -106,7 +109,7 @@ fn save(
     let written = |path: PathBuf| {
         wrote(&path);
         let stopped = evaluator.stop_flag().load(Ordering::Relaxed);
-        if stopped { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+        if stopped { Err(Error::interrupted("Stopped. The same command draws the rest.")) } else { Ok(()) }
     };
     files::write(&folder.join(TABLE), survey.to_csv())?;
     written(folder.join(TABLE))?;

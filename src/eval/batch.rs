@@ -26,6 +26,11 @@ impl<'a> Pairing<'a> {
     pub fn new(settings: &'a Settings, prey: &'a Policy, predator: &'a Policy) -> Self {
         Self { settings, prey, predator, calibrated_as: (prey, predator) }
     }
+
+    /// For a message.
+    pub fn names(&self) -> String {
+        format!("`{}` against `{}`", self.prey.name(), self.predator.name())
+    }
 }
 
 /// The earliest episode of a batch that the world could not play, as when a shoal outgrows its limit.
@@ -40,6 +45,12 @@ impl Failure {
     /// The error, with the episode before it.
     pub fn in_episode(self) -> Error {
         self.error.at(format_args!("episode {}", self.episode))
+    }
+
+    /// The error, with the names of the policies and the episode before it.
+    pub fn among(self, pairings: &[Pairing<'_>]) -> Error {
+        let names = pairings[self.pairing].names();
+        self.in_episode().at(names)
     }
 }
 

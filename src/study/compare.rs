@@ -73,7 +73,9 @@ impl Comparison {
             })
             .collect();
         evaluator.progress().begin("comparing", Goal::Episodes((pairings.len() * self.episodes) as u64));
-        let played = evaluator.play(&pairings, Seeds::new(self.seed, Purpose::Study, 0, self.episodes))?;
+        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
+        let played =
+            evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))?;
         let mut differences = Vec::new();
         for side in Side::BOTH {
             differences.extend(self.contrasts(side, self.objective(side)?, &played));

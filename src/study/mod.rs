@@ -3,6 +3,7 @@
 mod compare;
 mod explain;
 mod lineup;
+pub(crate) mod partial;
 mod replay;
 pub(crate) mod reproduce;
 mod sweep;

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use crate::error::{Error, Result};
 use crate::eval::Pairing;
 use crate::input::{Value, choose, same_name};
-use crate::policy::{Policy, Side};
+use crate::policy::{Policy, PolicyFile, Side};
 use crate::world::{Settings, Spec};
 
 /// Something that can be varied.
@@ -77,6 +77,17 @@ impl Trial {
 
     pub fn pairing(&self) -> Pairing<'_> {
         Pairing::new(&self.settings, &self.prey, &self.predator)
+    }
+
+    /// All that its episodes depend on, for a study's [`Request`](super::partial::Request).
+    pub fn request(&self) -> serde_json::Value {
+        let spec = self.settings.world().spec();
+        serde_json::json!({
+            "world": spec.name,
+            "results_version": spec.results_version,
+            "settings": self.settings.shown(),
+            "policies": [PolicyFile::from(&self.prey), PolicyFile::from(&self.predator)],
+        })
     }
 }
 

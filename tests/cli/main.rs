@@ -27,6 +27,8 @@ mod no_locks;
 mod outputs;
 #[cfg(unix)]
 mod overnight;
+#[cfg(unix)]
+mod partial_results;
 mod plot;
 mod replay;
 mod report;

@@ -195,13 +195,3 @@ fn an_edited_experiment_or_a_newer_checkpoint_is_refused_and_the_run_is_kept() {
     }
     assert_resumes_to_the_same_bytes(&desk);
 }
-
-#[test]
-fn an_interrupted_sweep_exits_with_130_and_leaves_no_folder() {
-    let desk = Desk::new();
-    let sweep =
-        Running::start(desk.command("sweep --world savanna --vary ratio=1..9 --episodes 100000 --out s"));
-    wait_until(|| desk.path("s").exists());
-    assert_eq!(sweep.end_with("INT").0, Some(130));
-    assert!(!desk.path("s").exists());
-}

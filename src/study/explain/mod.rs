@@ -146,7 +146,13 @@ impl Ablation {
         let declared = self.policy.role().species.genes;
         let put =
             |policy: Policy, &place: &usize| policy.with_gene(declared[place].name, self.base.genes()[place]);
-        places.iter().try_fold(self.policy.clone(), put)
+        // An error in one of its episodes calls it by this name.
+        let name = match places {
+            [] => self.policy.name().to_owned(),
+            [place] => format!("{} with {} put back", self.policy.name(), declared[*place].name),
+            _ => format!("{} with all genes put back", self.policy.name()),
+        };
+        places.iter().try_fold(self.policy.clone().named(name), put)
     }
 
     /// Each variant's fitness on each seed: the mean over the opponents that gave one, as in a run.
@@ -157,7 +163,9 @@ impl Ablation {
             pairings.extend(sides.map(|(prey, predator)| Pairing::new(&self.settings, prey, predator)));
         }
         evaluator.progress().begin("explaining", Goal::Episodes((pairings.len() * self.episodes) as u64));
-        let played = evaluator.play(&pairings, Seeds::new(self.seed, Purpose::Study, 0, self.episodes))?;
+        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
+        let played =
+            evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))?;
         let fitness = |variant: usize, episode: usize| {
             let own = variant * self.against.len()..(variant + 1) * self.against.len();
             let values = own.map(|pairing| played.series(pairing, self.objective.place)[episode]);

@@ -4,12 +4,12 @@ use std::num::NonZeroU32;
 
 use super::checks::Test;
 use super::findings::{Findings, Judgement};
-use super::label;
 use super::paper::{Claim, Content, Panel, Plot, Source};
-use super::trials::Trials;
+use super::trials::{Trials, label};
 use crate::error::Result;
 use crate::eval::{Evaluator, Seeds};
 use crate::stats::Estimate;
+use crate::study::partial::PartialResults;
 use crate::study::trial::Trial;
 use crate::world::{Metric, Tally};
 
@@ -53,6 +53,7 @@ pub struct Drawings<'a> {
     pub trials: &'a Trials,
     pub tables: &'a [Findings],
     pub evaluator: &'a Evaluator,
+    pub partial: &'a PartialResults,
     /// Several panels may draw series of one recording.
     pub recordings: Vec<(Trial, Tally)>,
 }
@@ -92,7 +93,7 @@ impl Drawings<'_> {
             }
             Content::Tally { tally, x, y, until, bin } => {
                 let mut lines = Vec::new();
-                for text in trials {
+                for text in trials.iter().filter(|text| !self.trials.has_failed(&format!("{with} {text}"))) {
                     let (trial, seeds) = self.trials.trial(&format!("{with} {text}"))?;
                     let counts = self.record(trial, seeds, tally)?;
                     let levels = bin.map_or_else(
@@ -136,7 +137,15 @@ impl Drawings<'_> {
 
     fn record(&mut self, trial: &Trial, seeds: Seeds, series: &str) -> Result<Vec<(u32, f64)>> {
         if self.recordings.iter().all(|(recorded, _)| recorded != trial) {
-            self.recordings.push((trial.clone(), self.evaluator.record(&trial.pairing(), seeds)?.tally));
+            let key = format!("{}/recording/{}", self.trials.world.spec().name, self.trials.number(trial));
+            let tally = match self.partial.get(&key) {
+                Some(tally) => tally,
+                None => {
+                    let tally = self.evaluator.record(&trial.pairing(), seeds)?.tally;
+                    self.partial.add(&key, &tally).map(|()| tally)?
+                }
+            };
+            self.recordings.push((trial.clone(), tally));
         }
         let tallies = self.recordings.iter().filter(|(recorded, _)| recorded == trial);
         Ok(tallies.flat_map(|(_, tally)| tally.series(series)).collect())

@@ -3,7 +3,7 @@
 use serde::Serialize;
 
 use super::paper::{Claim, Figure, Paper, Source, Table};
-use super::trials::Trials;
+use super::trials::{Trials, label};
 use crate::error::{Error, Result};
 use crate::stats::{Estimate, median};
 use crate::study::trial::Trial;
@@ -22,6 +22,7 @@ pub struct Finding {
     pub difference: Option<f64>,
     /// The widest difference allowed. `None` for a figure that is only shown.
     pub tolerance: Option<f64>,
+    /// `None` also if the trial failed.
     pub within: Option<bool>,
     #[serde(skip)]
     pub(super) played: Trial,
@@ -37,7 +38,7 @@ impl Finding {
         let tolerance =
             figure.tolerance.map(|rule| rule.width(reference, &figure.mean, (figure.se, ours.se)));
         Ok(Self {
-            trial: super::label(&figure.trial),
+            trial: label(&figure.trial),
             metric: figure.metric.clone(),
             reference,
             reference_se: figure.se,
@@ -45,7 +46,9 @@ impl Finding {
             ours,
             difference,
             tolerance,
-            within: tolerance.map(|width| difference.is_some_and(|difference| difference.abs() <= width)),
+            within: tolerance
+                .filter(|_| !trials.has_failed(&figure.trial))
+                .map(|width| difference.is_some_and(|difference| difference.abs() <= width)),
             played: played.clone(),
         })
     }
@@ -116,23 +119,26 @@ pub struct Judgement {
     pub fitted: bool,
     pub ours: bool,
     pub note: String,
+    /// Whether one of its trials failed, so that it could not be tested.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub untested: bool,
 }
 
 impl Judgement {
     pub(super) fn new(claim: &Claim, trials: &Trials) -> Result<Self> {
-        let mut holds = true;
+        let (mut holds, mut untested) = (true, false);
         for check in &claim.checks {
-            let series = check
-                .trials
-                .iter()
-                .map(|trial| trials.series(&format!("{} {trial}", check.with), &check.metric));
+            let texts = check.trials.iter().map(|trial| format!("{} {trial}", check.with));
+            untested |= texts.clone().any(|text| trials.has_failed(&text));
+            let series = texts.map(|text| trials.series(&text, &check.metric));
             holds &= check.test.passes(&series.collect::<Result<Vec<_>>>()?, check.by) != check.not;
         }
         let &Claim { known_to_fail, fitted, ours, .. } = claim;
         Ok(Self {
             name: claim.name.clone(),
             says: claim.says.clone(),
-            holds,
+            holds: holds && !untested,
+            untested,
             known_to_fail,
             fitted,
             ours,
@@ -142,6 +148,7 @@ impl Judgement {
 
     pub fn verdict(&self) -> &'static str {
         match (self.holds, self.known_to_fail) {
+            _ if self.untested => "NOT TESTED",
             (true, false) if self.fitted => "holds, but fitted",
             (true, false) => "holds",
             (false, true) => "fails, as is known",

@@ -14,8 +14,9 @@ pub use self::drawings::{Data, Drawing, Reading, Reference};
 pub use self::findings::{Finding, Findings, Judgement};
 use self::paper::Paper;
 pub use self::paper::Source;
-use self::trials::Trials;
 pub use self::trials::parse_trial;
+use self::trials::{FailedTrial, Trials};
+use super::partial::PartialResults;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
 use crate::world::World;
@@ -41,15 +42,22 @@ impl Plan {
         plots.chain(self.paper.claims.iter().map(|claim| format!("{world}-claim-{}", claim.name))).collect()
     }
 
-    pub fn run(self, evaluator: &Evaluator) -> Result<Reproduction> {
+    /// All that its results depend on.
+    pub fn request(&self) -> serde_json::Value {
+        self.trials.request()
+    }
+
+    /// Plays the trials that `partial` lacks.
+    pub fn run(self, evaluator: &Evaluator, partial: &PartialResults) -> Result<Reproduction> {
         let stems = self.picture_stems();
         let Self { paper, mut trials } = self;
-        trials.play(evaluator)?;
+        trials.play(evaluator, partial)?;
         let tables = paper.tables.iter().map(|table| Findings::new(table, &paper, &trials));
         let tables = tables.collect::<Result<Vec<_>>>()?;
         let claims =
             paper.claims.iter().map(|claim| Judgement::new(claim, &trials)).collect::<Result<Vec<_>>>()?;
-        let mut gathered = Drawings { trials: &trials, tables: &tables, evaluator, recordings: Vec::new() };
+        let mut gathered =
+            Drawings { trials: &trials, tables: &tables, evaluator, partial, recordings: Vec::new() };
         let mut drawings = paper.plots.iter().map(|plot| gathered.plot(plot)).collect::<Result<Vec<_>>>()?;
         for (claim, judgement) in paper.claims.iter().zip(&claims) {
             drawings.push(gathered.claim(claim, judgement)?);
@@ -61,6 +69,7 @@ impl Plan {
             out_of_tolerance,
             tables,
             claims,
+            failed: trials.failed(),
             drawings: stems.into_iter().zip(drawings).collect(),
         })
     }
@@ -74,19 +83,18 @@ pub struct Reproduction {
     pub out_of_tolerance: usize,
     pub tables: Vec<Findings>,
     pub claims: Vec<Judgement>,
+    /// The trials that the world could not play.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub failed: Vec<FailedTrial>,
     /// Each with the stem of its files' names.
     #[serde(skip)]
     pub drawings: Vec<(String, Drawing)>,
 }
 
-/// What tables and plots call a trial.
-fn label(trial: &str) -> String {
-    if trial.is_empty() { "defaults".to_owned() } else { trial.to_owned() }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::study::partial;
     use crate::world::{PaperFiles, Registry};
 
     #[test]
@@ -117,9 +125,32 @@ t,steps=1,kills,0.5,,
         let world = Registry::default().find("savanna").unwrap();
         let paper = Paper::read(PaperFiles { toml, figures_csv }).unwrap();
         let plan = Plan { trials: Trials::new(world, &paper, None, 1).unwrap(), paper };
-        let found = plan.run(&Evaluator::new(None).unwrap()).unwrap();
+        let found = plan.run(&Evaluator::new(None).unwrap(), &partial::temporary().0).unwrap();
         let verdicts: Vec<_> = found.tables[0].figures.iter().map(|figure| figure.within).collect();
         assert_eq!((verdicts, found.out_of_tolerance), (vec![Some(true), Some(false), None], 2));
         assert_eq!([0, 1].map(|claim| found.claims[claim].verdict()), ["holds", "NOT SHOWN"]);
+    }
+
+    #[test]
+    fn a_trial_that_fails_gives_no_verdict_and_the_others_go_on() {
+        let runaway = "prey=5 prey_maturity=1 prey_interval=1 prey_births=1000";
+        let metric = Registry::default().find("shoal").unwrap().spec().metrics[0].name;
+        let toml = format!(
+            "source = ''\nepisodes = 2\ntable = [{{ name = 't', title = '', origin = 'paper' }}]\n[[claim]]\n\
+             name = ''\nsays = ''\nchecks = [{{ metric = '{metric}', test = 'falling', not = true, trials = ['{runaway}', 'steps=1'] }}]"
+        );
+        let figures = format!(
+            "table,trial,metric,mean,se,tolerance\nt,{runaway},{metric},0,,1e9\nt,steps=1,{metric},0,,1e9"
+        );
+        let paper = Paper::read(PaperFiles { toml: toml.leak(), figures_csv: figures.leak() }).unwrap();
+        let plan = Plan {
+            trials: Trials::new(Registry::default().find("shoal").unwrap(), &paper, None, 1).unwrap(),
+            paper,
+        };
+        let found = plan.run(&Evaluator::new(None).unwrap(), &partial::temporary().0).unwrap();
+        let figures: Vec<_> =
+            found.tables[0].figures.iter().map(|figure| (figure.episodes, figure.within)).collect();
+        assert_eq!((figures, found.claims[0].verdict()), (vec![(0, None), (2, Some(true))], "NOT TESTED"));
+        assert!(found.failed[0].trial == runaway && found.failed[0].error.starts_with("episode 0: at step"));
     }
 }

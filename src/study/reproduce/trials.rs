@@ -1,13 +1,15 @@
 //! The trials that a paper calls for, each played once however often it is named.
 
-use ndarray::{Array2, Axis};
+use serde::Serialize;
+use serde_json::json;
 
 use super::paper::{Content, Paper};
 use crate::error::{At, Error, Result};
-use crate::eval::{Evaluator, Goal, MAX_BATCH, Purpose, Seeds};
+use crate::eval::{Evaluator, Failure, Goal, MAX_BATCH, Purpose, Seeds};
 use crate::input::{Value, split_assignment};
 use crate::policy::Side;
 use crate::stats::Estimate;
+use crate::study::partial::PartialResults;
 use crate::study::trial::{Key, Trial};
 use crate::world::{Settings, World};
 
@@ -40,11 +42,46 @@ pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
 }
 
 struct PlayedTrial {
+    /// As the paper first names it.
+    text: String,
     trial: Trial,
+    /// The number to reach.
     episodes: usize,
-    /// By episode and metric.
-    metrics: Array2<f64>,
+    /// By episode and metric. `None` is a metric that the episode lacks.
+    metrics: Vec<Vec<Option<f64>>>,
     agent_steps: u64,
+    /// Why the world could not play it. It then has no episodes.
+    error: Option<String>,
+}
+
+impl PlayedTrial {
+    /// Its key among the partial results. A trial that is extended has a second one.
+    fn key(&self, world: &str, number: usize) -> String {
+        format!("{world}/{number}/{}", self.metrics.len())
+    }
+
+    fn extend(&mut self, (agent_steps, metrics): Kept) {
+        self.agent_steps += agent_steps;
+        self.metrics.extend(metrics);
+    }
+
+    fn missing(&self) -> usize {
+        self.episodes - self.metrics.len()
+    }
+}
+
+/// What the partial results keep of some episodes: their agent-steps and their metrics.
+type Kept = (u64, Vec<Vec<Option<f64>>>);
+
+#[derive(Serialize)]
+pub struct FailedTrial {
+    pub trial: String,
+    pub error: String,
+}
+
+/// What tables and plots call a trial.
+pub fn label(trial: &str) -> String {
+    if trial.is_empty() { "defaults".to_owned() } else { trial.to_owned() }
 }
 
 pub struct Trials {
@@ -105,37 +142,64 @@ impl Trials {
 
     fn enrol(&mut self, text: &str, episodes: usize) -> Result<()> {
         let trial = parse_trial(self.world, text)?;
-        let metrics = Array2::zeros((0, self.world.spec().metrics.len()));
         match self.entries.iter_mut().find(|entry| entry.trial == trial) {
             Some(entry) => entry.episodes = entry.episodes.max(episodes),
-            None => self.entries.push(PlayedTrial { trial, episodes, metrics, agent_steps: 0 }),
+            None => self.entries.push(PlayedTrial {
+                text: label(text.trim()),
+                trial,
+                episodes,
+                metrics: Vec::new(),
+                agent_steps: 0,
+                error: None,
+            }),
         }
         Ok(())
     }
 
+    /// All that the results depend on.
+    pub fn request(&self) -> serde_json::Value {
+        let trials = self.entries.iter().map(|entry| json!([entry.trial.request(), entry.episodes]));
+        json!({ "trials": Vec::from_iter(trials), "agent_steps": self.agent_steps, "seed": self.seed })
+    }
+
     /// Plays each trial's least number of episodes, and then more of the short ones.
-    pub fn play(&mut self, evaluator: &Evaluator) -> Result<()> {
+    pub fn play(&mut self, evaluator: &Evaluator, partial: &PartialResults) -> Result<()> {
         let name = self.world.spec().name;
-        self.catch_up(&format!("reproducing {name}"), evaluator)?;
+        self.catch_up(&format!("reproducing {name}"), evaluator, partial)?;
         for entry in &mut self.entries {
             let times = (self.agent_steps / entry.agent_steps.max(1)).clamp(1, MOST_EXTENSION);
             entry.episodes *= times as usize;
         }
-        self.catch_up(&format!("reproducing {name}: more of the short episodes"), evaluator)
+        self.catch_up(&format!("reproducing {name}: more of the short episodes"), evaluator, partial)
     }
 
-    fn catch_up(&mut self, task: &str, evaluator: &Evaluator) -> Result<()> {
-        let owed = |entry: &PlayedTrial| entry.episodes - entry.metrics.nrows();
-        evaluator.progress().begin(task, Goal::Episodes(self.entries.iter().map(owed).sum::<usize>() as u64));
-        for entry in self.entries.iter_mut().filter(|entry| owed(entry) > 0) {
-            let seeds = Seeds::new(self.seed, Purpose::Study, 0, entry.episodes)
-                .part(entry.metrics.nrows(), owed(entry));
-            let played = evaluator.play(&[entry.trial.pairing()], seeds)?;
-            entry
-                .metrics
-                .append(Axis(0), played.metrics.index_axis(Axis(0), 0))
-                .expect("one world, one width");
-            entry.agent_steps += played.agent_steps.sum();
+    fn catch_up(&mut self, task: &str, evaluator: &Evaluator, partial: &PartialResults) -> Result<()> {
+        let world = self.world.spec().name;
+        for (number, entry) in self.entries.iter_mut().enumerate() {
+            if let Some(kept) = partial.get(&entry.key(world, number)).filter(|_| entry.missing() > 0) {
+                entry.extend(kept);
+            }
+        }
+        let missing: usize = self.entries.iter().map(PlayedTrial::missing).sum();
+        evaluator.progress().begin(task, Goal::Episodes(missing as u64));
+        for (number, entry) in self.entries.iter_mut().enumerate().filter(|(_, entry)| entry.missing() > 0) {
+            let first = entry.metrics.len();
+            let seeds = Seeds::new(self.seed, Purpose::Study, 0, entry.episodes).part(first, entry.missing());
+            match evaluator.try_play(&[entry.trial.pairing()], seeds, None)? {
+                Ok(played) => {
+                    let present = |&value: &f64| (!value.is_nan()).then_some(value);
+                    let episodes =
+                        played.metrics.rows().into_iter().map(|row| row.iter().map(present).collect());
+                    let kept: Kept = (played.agent_steps.sum(), episodes.collect());
+                    partial.add(&entry.key(world, number), &kept)?;
+                    entry.extend(kept);
+                }
+                Err(failure) => {
+                    let error = Failure { episode: first + failure.episode, ..failure }.in_episode();
+                    evaluator.progress().note(&format!("trial `{}` of {world} failed: {error}", entry.text));
+                    (entry.episodes, entry.metrics, entry.error) = (0, Vec::new(), Some(error.to_string()));
+                }
+            }
         }
         Ok(())
     }
@@ -148,12 +212,29 @@ impl Trials {
 
     /// A metric of a trial, by seed.
     pub fn series(&self, text: &str, metric: &str) -> Result<Vec<f64>> {
-        Ok(self.entry(text)?.metrics.column(self.world.spec().metric_place(metric)?).to_vec())
+        let place = self.world.spec().metric_place(metric)?;
+        Ok(self.entry(text)?.metrics.iter().map(|episode| episode[place].unwrap_or(f64::NAN)).collect())
     }
 
     pub fn estimate(&self, text: &str, metric: &str) -> Result<Estimate> {
         let spec = self.world.spec();
         Ok(Estimate::within(self.series(text, metric)?, spec.metrics[spec.metric_place(metric)?].range))
+    }
+
+    /// A trial's place among them all.
+    pub fn number(&self, trial: &Trial) -> usize {
+        self.entries.iter().take_while(|entry| entry.trial != *trial).count()
+    }
+
+    pub fn has_failed(&self, text: &str) -> bool {
+        self.entry(text).is_ok_and(|entry| entry.error.is_some())
+    }
+
+    pub fn failed(&self) -> Vec<FailedTrial> {
+        let failed = |entry: &PlayedTrial| {
+            Some(FailedTrial { trial: entry.text.clone(), error: entry.error.clone()? })
+        };
+        self.entries.iter().filter_map(failed).collect()
     }
 
     fn entry(&self, text: &str) -> Result<&PlayedTrial> {

@@ -8,11 +8,17 @@ mod variation;
 pub use survey::{Point, Survey};
 pub use variation::{Level, Variation, spell};
 
-use super::Cell;
+use std::sync::OnceLock;
+
+use serde_json::json;
+
+use super::partial::{PartialResults, Request};
+use super::tournament::Cell;
 use super::trial::{Key, Trial};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
 use crate::policy::{Policy, Side};
+use crate::stats::Estimate;
 use crate::world::{Assignment, Conditions, Metric, Settings};
 
 const MAX_KEYS: usize = 2;
@@ -25,6 +31,9 @@ const MAX_POINTS: usize = 40_000;
 const EPISODES_PER_THREAD: usize = 512;
 /// A batch has at most this many points for each thread, since its calibrations come first and show no progress.
 const POINTS_PER_THREAD: usize = 32;
+
+/// What the partial results keep of a point: its agent-steps, and an estimate of each metric.
+type Kept = (u64, Vec<Estimate>);
 
 /// A sweep to be played.
 pub struct Sweep {
@@ -48,13 +57,8 @@ impl Sweep {
             self.settings.world().spec().role(side).check_policies(policies)?;
         }
         self.check_size()?;
-        (0..self.points_per_pair()).try_for_each(|index| {
-            let place = self.levels(index).map(|(key, level)| format!("{key}={}", spell(level)));
-            self.trial(index)?
-                .settings
-                .check()
-                .at(format_args!("at {}", place.collect::<Vec<_>>().join(", ")))
-        })
+        let check = |index| self.trial(index)?.settings.check().at(format_args!("at {}", self.place(index)));
+        (0..self.points_per_pair()).try_for_each(check)
     }
 
     fn check_size(&self) -> Result<()> {
@@ -78,38 +82,102 @@ impl Sweep {
         Err(Error::input(why))
     }
 
-    /// Plays it. Each point has the seeds that a [`Comparison`](super::Comparison) would have.
-    pub fn run(&self, evaluator: &Evaluator) -> Result<Survey> {
+    pub fn request(&self) -> Result<Request> {
+        let firsts = (0..self.pairs()).map(|pair| Ok(self.trial(pair * self.points_per_pair())?.request()));
+        let vary =
+            self.variations.iter().map(|variation| json!([variation.key.to_string(), variation.levels]));
+        Ok(Request::new(json!({
+            "first_points": firsts.collect::<Result<Vec<_>>>()?,
+            "names": Vec::from_iter(self.prey.iter().chain(&self.predators).map(Policy::name)),
+            "fixed": self.fixed_settings()?,
+            "vary": Vec::from_iter(vary),
+            "episodes": self.episodes,
+            "seed": self.seed,
+            "metric": self.shown_metric()?.name,
+        })))
+    }
+
+    /// Plays the points that `partial` lacks. Each has the seeds that a [`Comparison`](super::Comparison) would have.
+    pub fn run(&self, evaluator: &Evaluator, partial: &PartialResults) -> Result<Survey> {
         self.check()?;
-        let total = self.pairs() * self.points_per_pair();
-        evaluator.progress().begin("sweeping", Goal::Episodes(total as u64 * self.episodes as u64));
-        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
-        let threads = evaluator.threads().min(MAX_THREADS);
-        let batch = (threads * EPISODES_PER_THREAD).div_ceil(self.episodes).min(threads * POINTS_PER_THREAD);
-        let mut points = Vec::with_capacity(total);
-        for first in (0..total).step_by(batch) {
-            let trials = (first..total.min(first + batch))
-                .map(|index| self.trial(index))
-                .collect::<Result<Vec<_>>>()?;
-            let pairings: Vec<_> = trials.iter().map(Trial::pairing).collect();
-            let played = evaluator.play(&pairings, seeds)?;
-            points.extend(pairings.iter().enumerate().map(|(index, pairing)| Point {
-                at: self.levels(first + index).map(|(key, level)| (key.to_string(), level.clone())).collect(),
-                cell: Cell::new(pairing, &played, index),
-            }));
+        let points: Vec<_> = (0..self.pairs() * self.points_per_pair()).map(|_| OnceLock::new()).collect();
+        for (index, point) in points.iter().enumerate() {
+            if let Some(kept) = partial.get(&index.to_string()) {
+                let _ = point.set(self.point(index, Ok(kept))?);
+            }
         }
+        let missing = || (0..points.len()).filter(|&index| points[index].get().is_none());
+        evaluator
+            .progress()
+            .begin("sweeping", Goal::Episodes(missing().count() as u64 * self.episodes as u64));
+        let threads = evaluator.threads().min(MAX_THREADS);
+        let size = (threads * EPISODES_PER_THREAD).div_ceil(self.episodes).min(threads * POINTS_PER_THREAD);
+        while let batch @ [_, ..] = &Vec::from_iter(missing().take(size))[..] {
+            self.play(batch, &points, evaluator, partial)?;
+        }
+        let points = points.into_iter().filter_map(OnceLock::into_inner).collect();
         Ok(Survey {
             world: self.settings.world().spec().name,
             seed: self.seed,
             settings: self.fixed_settings()?,
             variations: self.variations.clone(),
             points,
+            episodes: self.episodes,
             seed_text: self.seed.to_string(),
             conditions: self.conditions()?,
             metric: self.shown_metric()?,
             subject: self.subject(),
             predators: self.predators.len(),
         })
+    }
+
+    /// Plays the points of these numbers into `points`, as far as the first that fails.
+    fn play(
+        &self,
+        batch: &[usize],
+        points: &[OnceLock<Point>],
+        evaluator: &Evaluator,
+        partial: &PartialResults,
+    ) -> Result<()> {
+        let trials = batch.iter().map(|&index| self.trial(index)).collect::<Result<Vec<_>>>()?;
+        let pairings: Vec<_> = trials.iter().map(Trial::pairing).collect();
+        let keep = |place: usize, played| {
+            let (index, cell) = (batch[place], Cell::new(&pairings[place], &played, 0));
+            let kept: Kept = (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect());
+            partial.add(&index.to_string(), &kept)?;
+            let _ = points[index].set(self.point(index, Ok(kept))?);
+            Ok(())
+        };
+        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
+        if let Err(failure) = evaluator.try_play(&pairings, seeds, Some(&keep))? {
+            let (index, names) = (batch[failure.pairing], pairings[failure.pairing].names());
+            let error = failure.in_episode();
+            evaluator.progress().note(&format!("{names} failed at {}: {error}", self.place(index)));
+            let _ = points[index].set(self.point(index, Err(error))?);
+        }
+        Ok(())
+    }
+
+    /// A point that failed has no episodes.
+    fn point(&self, index: usize, played: Result<Kept>) -> Result<Point> {
+        let (Trial { prey, predator, settings }, error) =
+            (self.trial(index)?, played.as_ref().err().map(Error::to_string));
+        let metrics = settings.world().spec().metrics;
+        let (agent_steps, estimates) = played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()]));
+        let cell = Cell {
+            prey: prey.name().to_owned(),
+            predator: predator.name().to_owned(),
+            episodes: if error.is_some() { 0 } else { self.episodes },
+            agent_steps,
+            metrics: metrics.iter().map(|metric| metric.name).zip(estimates).collect(),
+        };
+        let at = self.levels(index).map(|(key, level)| (key.to_string(), level.clone())).collect();
+        Ok(Point { at, cell, error })
+    }
+
+    /// Such as `ratio=2, prey.food=0.5`.
+    fn place(&self, index: usize) -> String {
+        Vec::from_iter(self.levels(index).map(|(key, level)| format!("{key}={}", spell(level)))).join(", ")
     }
 
     /// What holds at every point.

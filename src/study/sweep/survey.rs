@@ -24,6 +24,9 @@ pub struct Survey {
     /// `seed` in decimal digits, for readers that round large numbers.
     pub seed_text: String,
     pub conditions: Conditions,
+    /// Of each point that did not fail.
+    #[serde(skip)]
+    pub episodes: usize,
     /// The one to show.
     #[serde(skip)]
     pub metric: Metric,
@@ -41,12 +44,19 @@ pub struct Point {
     pub at: Map<String, Level>,
     #[serde(flatten)]
     pub cell: Cell,
+    /// Why the world could not play it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
 }
 
 impl Survey {
     /// The points of each pair in turn.
     pub fn pairs(&self) -> impl Iterator<Item = &[Point]> {
         self.points.chunks(self.variations.iter().map(|variation| variation.levels.len()).product())
+    }
+
+    pub fn failed(&self) -> impl Iterator<Item = &Point> {
+        self.points.iter().filter(|point| point.error.is_some())
     }
 
     /// The metric to show, at one of the points.

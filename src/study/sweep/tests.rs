@@ -1,5 +1,5 @@
 use super::*;
-use crate::study::Comparison;
+use crate::study::{Comparison, partial};
 use crate::world::Registry;
 
 fn sweep(vary: &[&str]) -> Sweep {
@@ -13,7 +13,7 @@ fn sweep(vary: &[&str]) -> Sweep {
 #[test]
 fn every_point_equals_a_comparison_there_across_batches() {
     let (sweep, evaluator) = (sweep(&["ratio=1..3", "prey.food=0,2,50"]), Evaluator::new(Some(1)).unwrap());
-    let survey = sweep.run(&evaluator).unwrap();
+    let survey = sweep.run(&evaluator, &partial::temporary().0).unwrap();
     assert!(survey.points.len() > POINTS_PER_THREAD);
     let places = [1, 2, 3].into_iter().flat_map(|ratio| [0.0, 2.0, 50.0].map(|food| (ratio, food)));
     for (index, (ratio, food)) in places.enumerate() {

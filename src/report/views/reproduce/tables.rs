@@ -23,7 +23,7 @@ impl Presentable for Reproductions {
                 rows.extend(table.figures.iter().map(|figure| {
                     let reference =
                         row![&figure.trial, &figure.metric, figure.reference, figure.reference_se];
-                    let end = row![figure.difference, figure.tolerance, verdict(figure.within)];
+                    let end = row![figure.difference, figure.tolerance, figure_verdict(figure)];
                     [start("figure"), reference, estimate_fields(&figure.ours), end].concat()
                 }));
                 rows.extend(table.medians.iter().map(|median| {
@@ -47,17 +47,25 @@ fn verdict(within: Option<bool>) -> &'static str {
     within.map_or("", |within| if within { "within" } else { "OUT" })
 }
 
+/// Only a trial that failed has no episodes.
+fn figure_verdict(figure: &Finding) -> &'static str {
+    if figure.episodes == 0 { "FAILED" } else { verdict(figure.within) }
+}
+
 fn world_document(
-    Reproduction { world, source, out_of_tolerance, tables, claims, .. }: &Reproduction,
+    Reproduction { world, source, out_of_tolerance, tables, claims, failed, .. }: &Reproduction,
 ) -> Document {
     let judged = tables.iter().flat_map(Findings::verdicts).count();
     let held = claims.iter().filter(|claim| claim.holds).count();
-    let known = claims.iter().filter(|claim| !claim.holds && claim.known_to_fail).count();
+    let known = claims.iter().filter(|claim| !claim.holds && !claim.untested && claim.known_to_fail).count();
     let (within, all) = (judged - out_of_tolerance, claims.len());
     let known = if known > 0 { format!(" Known to fail: {known}.") } else { String::new() };
+    let failures = (failed.iter())
+        .map(|it| Document::default().paragraph(format!("The trial `{}` failed: {}", it.trial, it.error)));
     Document::default()
         .heading(wrap(&format!("{world}: {source}")))
         .then(tables.iter().map(findings_document).collect())
+        .then(failures.collect())
         .captioned("Claims", claims_table(claims))
         .paragraph(format!(
             "{world}: figures within tolerance: {within} of {judged}. Claims that hold: {held} of {all}.{known}"
@@ -89,7 +97,7 @@ fn findings_document(table: &Findings) -> Document {
             figure.episodes,
             difference.map(Field::Figure),
             figure.tolerance.map(|width| Field::Figure(rounded(width, 2))),
-            verdict(figure.within),
+            figure_verdict(figure),
         ]
     };
     let reference = if table.origin == Source::Paper { "published" } else { "reference" };

@@ -11,9 +11,13 @@ use crate::study::{Level, Point, Survey, spell};
 
 impl Presentable for Survey {
     fn document(&self) -> Document {
-        let line = |point| [place(point), vec![plus_minus(&self.shown(point), self.episodes())]].concat();
+        let figure = |point: &Point| match point.error {
+            Some(_) => Field::Figure("failed".to_owned()),
+            None => plus_minus(&self.shown(point), self.episodes),
+        };
+        let line = |point| [place(point), vec![figure(point)]].concat();
         let table = Table::new(self.header(&[self.metric.name]), self.points.iter().map(line));
-        let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes());
+        let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
         let caption =
             format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
         let present = self.points.iter().map(|point| [self.shown(point).n, episodes]);
@@ -32,20 +36,18 @@ impl Survey {
         csv(std::iter::once(self.tidy_header()).chain(self.tidy_rows()))
     }
 
-    fn episodes(&self) -> usize {
-        self.points[0].cell.episodes
-    }
-
     fn tidy_header(&self) -> Vec<Field> {
-        self.header(&[&["metric"][..], &ESTIMATE_COLUMNS, &[CONDITIONS]].concat())
+        let error = self.failed().next().map(|_| "error");
+        self.header(&[&["metric"][..], &ESTIMATE_COLUMNS, &[CONDITIONS], error.as_slice()].concat())
     }
 
     fn tidy_rows(&self) -> impl Iterator<Item = Vec<Field>> {
-        let changes = self.conditions.changes();
+        let (changes, has_errors) = (self.conditions.changes(), self.failed().next().is_some());
         self.points.iter().flat_map(move |point| {
-            let (metrics, changes) = (point.cell.metrics.iter(), changes.clone());
-            metrics.map(move |(metric, estimate)| {
-                [place(point), row![*metric], estimate_fields(estimate), row![&changes]].concat()
+            let error = has_errors.then(|| point.error.as_deref().unwrap_or_default());
+            let end: Vec<Field> = [&*changes].into_iter().chain(error).map(Field::from).collect();
+            point.cell.metrics.iter().map(move |(metric, estimate)| {
+                [place(point), row![*metric], estimate_fields(estimate), end.clone()].concat()
             })
         })
     }

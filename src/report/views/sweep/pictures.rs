@@ -14,6 +14,7 @@ use crate::report::render::chart::{
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
+use crate::report::render::table::count;
 use crate::report::views::missing::episodes_behind;
 use crate::study::{Level, Point, Survey, Sweep, Variation, spell};
 use crate::world::Spec;
@@ -105,7 +106,13 @@ impl Survey {
     }
 
     fn episodes_behind(&self, points: &[Point]) -> String {
-        episodes_behind(self.episodes(), points.iter().map(|point| self.shown(point).n))
+        let (failed, played): (Vec<_>, Vec<_>) = points.iter().partition(|point| point.error.is_some());
+        let episodes = episodes_behind(self.episodes, played.iter().map(|point| self.shown(point).n));
+        if failed.is_empty() {
+            episodes
+        } else {
+            format!("{episodes}; {} failed", count(failed.len() as u64, "point"))
+        }
     }
 
     fn curves(&self, pairs: &[&[Point]], pens: &[Pen], variation: &Variation) -> Chart {
