@@ -2,7 +2,8 @@
 # Evolves for as many jobs as it takes:  sbatch slurm.sh EXPERIMENT.toml RUN_FOLDER [FLAGS OF evolve]...
 #
 # Change the size, the time and the MPI plugin to suit your cluster. One rank on each node, with all of the node's
-# cores as threads, sends the fewest messages.
+# cores as threads, sends the fewest messages. The tasks share one run, which needs the `mpi` feature. For a separate
+# run on each task, use `srun --mpi=none` instead, as docs/cluster.md shows.
 #
 #SBATCH --job-name=redqueen
 #SBATCH --nodes=2

@@ -1,75 +1,124 @@
-//! Being started by an MPI launcher, as one of several ranks.
+//! Being one of several processes that `mpirun` or `srun` has started.
+//!
+//! They either share one command's episodes, which takes the `mpi` feature, or each does its own command alone.
 
 use std::env;
 
 use super::output::tell;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::world::Registry;
 
-/// The variables in which launchers give a process its rank and the number of ranks: Open MPI's, those of MPICH
-/// and its kin, and Slurm's.
-const VARIABLES: [[&str; 2]; 3] = [
-    ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"],
-    ["PMI_RANK", "PMI_SIZE"],
-    ["PMIX_RANK", "SLURM_STEP_NUM_TASKS"],
-];
+/// The variables in which a launcher gives a process its rank, and the number of ranks.
+type Variables = [&'static str; 2];
 
-/// This process's rank and the number of ranks, if there are several.
-fn launched() -> Option<[usize; 2]> {
+/// Only Open MPI's `mpirun` sets these, so the user has asked for one shared job.
+const MPIRUN: Variables = ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"];
+/// MPICH's launcher sets these. So does Slurm for every task where `MpiDefault=pmi2`, whether it uses MPI or not.
+const PMI: Variables = ["PMI_RANK", "PMI_SIZE"];
+const PMIX: Variables = ["PMIX_RANK", "SLURM_STEP_NUM_TASKS"];
+const SLURM: Variables = ["SLURM_PROCID", "SLURM_STEP_NUM_TASKS"];
+
+/// This process's rank and the number of ranks, if one of these launchers has started several.
+fn launched_by(launchers: &[Variables]) -> Option<[usize; 2]> {
     let read = |name| env::var(name).ok()?.parse().ok();
-    let place = VARIABLES.into_iter().find_map(|[rank, ranks]| Some([read(rank)?, read(ranks)?]));
+    let place = launchers.iter().find_map(|&[rank, ranks]| Some([read(rank)?, read(ranks)?]));
     place.filter(|&[_, ranks]| ranks > 1)
 }
 
-/// Runs `command` once, however many ranks there are, and returns this rank's exit status.
+#[cfg(not(feature = "mpi"))]
+mod sharing {
+    use super::*;
+
+    pub const HOW: &str = "install redqueen with `--features mpi`";
+
+    pub fn run(_: &Registry, command: impl FnOnce() -> u8) -> Result<u8> {
+        Ok(command())
+    }
+
+    pub fn evaluator(_: Option<usize>) -> Result<Option<Evaluator>> {
+        let Some([_, ranks]) = launched_by(&[MPIRUN]) else { return Ok(None) };
+        Err(Error::input(format!(
+            "this redqueen was built without MPI, so each of the {ranks} ranks would do the same work; {HOW}, or \
+             leave out `mpirun`. If each rank has its own command, put `env -u {}` before it",
+            MPIRUN[1]
+        )))
+    }
+}
+
 #[cfg(feature = "mpi")]
-pub fn once(registry: &Registry, command: &dyn Fn() -> u8) -> Result<u8> {
+mod sharing {
+    use std::sync::Arc;
+    use std::sync::atomic::{AtomicBool, Ordering};
+
+    use signal_hook::consts::{SIGINT, SIGTERM};
+
+    use super::*;
     use crate::eval::cluster::{Membership, serve};
 
-    let Some([_, ranks]) = launched() else { return Ok(command()) };
-    let membership = Membership::join(ranks)?;
-    let status = if membership.is_rank_zero() {
-        command()
-    } else {
-        // A scheduler signals every rank. If this one died of it, the launcher would kill rank 0 as it saves.
-        let stop = std::sync::Arc::default();
-        for signal in [signal_hook::consts::SIGINT, signal_hook::consts::SIGTERM] {
-            let _ = signal_hook::flag::register(signal, std::sync::Arc::clone(&stop));
+    pub const HOW: &str =
+        "give them all the same arguments, and start them with `mpirun` or `srun --mpi=pmix`";
+
+    static IS_SHARED: AtomicBool = AtomicBool::new(false);
+
+    /// If the ranks share a command, rank 0 runs it, the others serve it, and all return its exit status.
+    pub fn run(registry: &Registry, command: impl FnOnce() -> u8) -> Result<u8> {
+        let Some(membership) = join()? else { return Ok(command()) };
+        IS_SHARED.store(true, Ordering::Relaxed);
+        let status = if membership.is_rank_zero() {
+            command()
+        } else {
+            // A scheduler signals every rank. If this one died of it, the launcher would kill rank 0 as it saves.
+            let stop = Arc::default();
+            for signal in [SIGINT, SIGTERM] {
+                let _ = signal_hook::flag::register(signal, Arc::clone(&stop));
+            }
+            serve(registry, stop)
+        };
+        membership.leave(status, tell);
+        Ok(status)
+    }
+
+    /// `None` if this process is to work alone.
+    fn join() -> Result<Option<Membership>> {
+        let Some([_, ranks]) = launched_by(&[MPIRUN, PMI, PMIX]) else { return Ok(None) };
+        let membership = Membership::join()?;
+        if membership.ranks() != ranks && launched_by(&[MPIRUN]).is_some() {
+            return Err(Error::input(format!(
+                "the launcher started {ranks} ranks, but MPI sees {}; use the `mpirun` of the MPI that redqueen was \
+                 built with",
+                membership.ranks()
+            )));
         }
-        serve(registry, stop);
-        0
-    };
-    membership.leave(status, tell);
-    Ok(status)
-}
+        let arguments: Vec<_> = env::args_os().skip(1).collect();
+        if membership.ranks() > 1 && membership.all_agree_on(&arguments) {
+            return Ok(Some(membership));
+        }
+        membership.leave_at_once();
+        Ok(None)
+    }
 
-/// Runs `command`, unless there are several ranks, which would each do all of its work.
-#[cfg(not(feature = "mpi"))]
-pub fn once(_: &Registry, command: &dyn Fn() -> u8) -> Result<u8> {
-    match launched() {
-        None => Ok(command()),
-        Some([0, ranks]) => Err(crate::error::Error::input(format!(
-            "this redqueen was built without MPI, so each of the {ranks} ranks would do the same work; install it \
-             again with `--features mpi`, or leave out the launcher to use the cores of one machine"
-        ))),
-        // A failure here would have the launcher end rank 0 before it has spoken.
-        Some(_) => Ok(0),
+    pub fn evaluator(threads: Option<usize>) -> Result<Option<Evaluator>> {
+        IS_SHARED.load(Ordering::Relaxed).then(|| Evaluator::across_ranks(threads)).transpose()
     }
 }
 
-/// One that uses every rank.
+/// Runs a command that plays episodes, and returns this process's exit status.
+pub fn run(registry: &Registry, command: impl FnOnce() -> u8) -> Result<u8> {
+    sharing::run(registry, command)
+}
+
+/// One that uses every rank that shares this command.
 pub fn evaluator(threads: Option<usize>) -> Result<Evaluator> {
-    #[cfg(feature = "mpi")]
-    if launched().is_some() {
-        return Evaluator::across_ranks(threads);
+    if let Some(shared) = sharing::evaluator(threads)? {
+        return Ok(shared);
     }
-    // Said by the second task, since only several tasks have one.
-    if env::var("SLURM_PROCID").is_ok_and(|task| task == "1") && env::var_os("SLURM_STEP_NUM_TASKS").is_some()
-    {
-        tell(
-            "note: each of Slurm's tasks is working alone; to share one run among them, use `srun --mpi=pmix`",
-        );
+    // One task says it for all.
+    if let Some([1, tasks]) = launched_by(&[MPIRUN, PMI, PMIX, SLURM]) {
+        tell(&format!(
+            "note: each of the {tasks} tasks works alone; to share one run among them, {}",
+            sharing::HOW
+        ));
     }
     Evaluator::new(threads)
 }

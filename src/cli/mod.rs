@@ -62,21 +62,29 @@ enum Command {
     Completions(completions::Completions),
 }
 
-/// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
-pub fn command_line(registry: &Registry) -> ExitCode {
-    ExitCode::from(launch::once(registry, &|| parse_and_run(registry)).unwrap_or_else(|error| fail(&error)))
+impl Command {
+    fn plays_episodes(&self) -> bool {
+        !matches!(self, Self::Init(_) | Self::Plot(_) | Self::List(_) | Self::Completions(_))
+    }
 }
 
-/// Returns the exit status. It never exits by itself, because other ranks may be waiting to be dismissed.
-fn parse_and_run(registry: &Registry) -> u8 {
-    match parse() {
+/// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
+pub fn command_line(registry: &Registry) -> ExitCode {
+    let parsed = parse();
+    // Only episodes can be shared among ranks. A rank that was given no arguments may be there to serve the others.
+    let may_be_shared =
+        parsed.as_ref().map_or_else(clap::Error::use_stderr, |cli| cli.command.plays_episodes());
+    // It never exits by itself, because other ranks may be waiting to be dismissed.
+    let command = || match parsed {
         Ok(cli) => run(cli.command, registry).map_or_else(|error| fail(&error), |()| 0),
         Err(mut help_or_error) => {
             keep_near_hints(&mut help_or_error);
             let _ = help_or_error.print();
             help_or_error.exit_code() as u8
         }
-    }
+    };
+    let status = if may_be_shared { launch::run(registry, command) } else { Ok(command()) };
+    ExitCode::from(status.unwrap_or_else(|error| fail(&error)))
 }
 
 fn parse() -> Result<Cli, clap::Error> {

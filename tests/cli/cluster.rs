@@ -58,10 +58,11 @@ fn every_study_prints_the_same_from_three_ranks() {
         "compare --world reef --episodes 50 --format json",
         "sweep --world swarm --prey jump --vary obstacles=0,5 --episodes 50 --out s --format json",
         "reproduce pack --episodes 20 --out r --format json",
-        "list",
+        "sweep --world shoal --set prey=5 --set steps=4 --set prey_maturity=1 --set prey_interval=1 \
+         --vary prey_births=1,1000,2 --episodes 9 --format json",
     ] {
-        let (alone, together) =
-            (desk.command(study).output().unwrap(), mpirun(&desk, 3, study).output().unwrap());
+        let (together, alone) =
+            (mpirun(&desk, 3, study).output().unwrap(), Desk::new().command(study).output().unwrap());
         assert!(
             !alone.stdout.is_empty() && alone.stdout == together.stdout,
             "{study}: {}",
@@ -69,6 +70,18 @@ fn every_study_prints_the_same_from_three_ranks() {
         );
         assert_eq!(alone.status.code(), together.status.code());
     }
+}
+
+#[test]
+fn ranks_with_different_arguments_each_do_their_own_command() {
+    let desk = Desk::new();
+    let evolve = |seed, out| format!("evolve small.toml --threads 1 --seed {seed} --out {out}");
+    let mut job = mpirun(&desk, 1, &evolve(1, "first"));
+    job.args([":", "-n", "1", PROGRAM]).args(evolve(2, "second").split(' '));
+    assert!(succeeded(&mut job).1.contains("each of the 2 tasks works alone"));
+    desk.run(&evolve(2, "alone"));
+    assert_eq!(desk.results("second"), desk.results("alone"));
+    assert_ne!(desk.results("first"), desk.results("alone"));
 }
 
 #[test]

@@ -9,17 +9,48 @@ use std::process::Command;
 use crate::overnight::{Running, wait_until};
 use crate::support::{Desk, succeeded};
 
+const MPIRUN: [&str; 2] = ["OMPI_COMM_WORLD_RANK", "OMPI_COMM_WORLD_SIZE"];
+const PMI: [&str; 2] = ["PMI_RANK", "PMI_SIZE"];
+
+/// The program as one of two processes that a launcher has started.
+fn as_rank(desk: &Desk, variables: [&str; 2], rank: &str, arguments: &str) -> Command {
+    let mut command = desk.command(arguments);
+    command.envs(variables.into_iter().zip([rank, "2"]));
+    command
+}
+
+#[test]
+fn every_rank_answers_a_command_that_plays_nothing() {
+    let desk = Desk::new();
+    for arguments in ["--version", "evolve --help", "list"] {
+        for (variables, rank) in [(MPIRUN, "0"), (MPIRUN, "1"), (PMI, "0"), (PMI, "1")] {
+            assert_eq!(succeeded(&mut as_rank(&desk, variables, rank, arguments)).0, desk.run(arguments));
+        }
+    }
+}
+
 #[cfg(not(feature = "mpi"))]
 #[test]
-fn a_build_without_mpi_says_once_what_to_do_under_mpirun() {
+fn a_build_without_mpi_refuses_on_every_rank_of_mpirun() {
     let desk = Desk::new();
-    let [first, second] = ["0", "1"].map(|rank| {
-        let launcher = [("OMPI_COMM_WORLD_RANK", rank), ("OMPI_COMM_WORLD_SIZE", "2")];
-        desk.command("evolve small.toml --out night").envs(launcher).output().unwrap()
-    });
-    assert_eq!((first.status.code(), second.status.code()), (Some(2), Some(0)));
-    assert!(crate::support::texts(&first).1.contains("--features mpi") && second.stderr.is_empty());
+    for rank in ["0", "1"] {
+        let output = as_rank(&desk, MPIRUN, rank, "evolve small.toml --out night").output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(crate::support::texts(&output).1.contains("--features mpi"));
+    }
     assert!(!desk.path("night").exists());
+}
+
+#[cfg(not(feature = "mpi"))]
+#[test]
+fn each_task_of_srun_does_its_own_command() {
+    let desk = Desk::new();
+    for rank in ["0", "1"] {
+        let compare = format!("compare --world swarm --episodes 2 --seed {rank}");
+        let (table, notes) = succeeded(&mut as_rank(&desk, PMI, rank, &compare));
+        assert_eq!(table, desk.run(&compare));
+        assert_eq!(notes.contains("each of the 2 tasks works alone"), rank == "1");
+    }
 }
 
 #[test]

@@ -166,11 +166,11 @@ fn ask_all(link: &mut Link<Order, Reply>, order: &dyn Fn(usize) -> Order) -> Res
 }
 
 /// Returns the ranks that have not left in time.
-pub fn dismiss_all() -> Vec<usize> {
+pub fn dismiss_all(status: u8) -> Vec<usize> {
     let mut link = Link::<Order, Reply>::new();
     let (mut staying, mut waited) = (Vec::from_iter(1..link.ranks()), Duration::ZERO);
     for &rank in &staying {
-        link.send(rank, &Order::Leave);
+        link.send(rank, &Order::Leave { status });
     }
     while !staying.is_empty() && waited < NOTICE {
         match link.poll() {

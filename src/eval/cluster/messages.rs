@@ -25,8 +25,8 @@ pub enum Order {
     Begin { threads: usize },
     /// Answered by [`Reply::Played`] or [`Reply::Failed`].
     Play(Box<Job>),
-    /// Answered by [`Reply::Gone`], after which the rank says nothing.
-    Leave,
+    /// Answered by [`Reply::Gone`], after which the rank says nothing and exits with rank 0's status.
+    Leave { status: u8 },
 }
 
 /// To rank 0.

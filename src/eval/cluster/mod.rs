@@ -8,10 +8,11 @@ mod link;
 mod messages;
 mod worker;
 
+use std::ffi::OsString;
 use std::mem::ManuallyDrop;
 
 use mpi::Threading;
-use mpi::traits::Communicator;
+use mpi::traits::{Communicator, CommunicatorCollectives};
 
 pub use worker::serve;
 
@@ -24,37 +25,49 @@ use coordinator::Coordinator;
 pub struct Membership(ManuallyDrop<mpi::environment::Universe>);
 
 impl Membership {
-    /// Joins the job of `ranks` that a launcher has started.
-    pub fn join(ranks: usize) -> Result<Self> {
+    /// Joins the job that a launcher has started.
+    pub fn join() -> Result<Self> {
         let (mut universe, _) = mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| {
             Error::failure("MPI was started twice in one process; call `command_line` once")
         })?;
-        if universe.world().size() as usize != ranks {
-            return Err(Error::input(format!(
-                "the launcher started {ranks} ranks, but MPI sees {}; use the `mpirun` of the MPI that redqueen was \
-                 built with, or `srun --mpi=pmix`",
-                universe.world().size()
-            )));
-        }
         universe.set_buffer_size(link::OUTBOX);
         Ok(Self(ManuallyDrop::new(universe)))
+    }
+
+    pub fn ranks(&self) -> usize {
+        self.0.world().size() as usize
+    }
+
+    /// Whether every rank that has arguments has the same ones. Every rank must ask, and all get the same answer.
+    pub fn all_agree_on(&self, arguments: &[OsString]) -> bool {
+        const NONE: u64 = u64::MAX;
+        let text = format!("{arguments:?}");
+        let own = if arguments.is_empty() { NONE } else { crc32fast::hash(text.as_bytes()).into() };
+        let mut all = vec![NONE; self.ranks()];
+        self.0.world().all_gather_into(&own, &mut all[..]);
+        all.iter().all(|&other| other == NONE || other == all[0])
     }
 
     pub fn is_rank_zero(&self) -> bool {
         self.0.world().rank() == 0
     }
 
-    /// Rank 0 dismisses the others. If one does not answer, it says so by `tell`, and aborts the job with this
-    /// exit `status`.
+    /// Rank 0 dismisses the others, with its exit `status`. If one does not answer, it says so by `tell`, and
+    /// aborts the job.
     pub fn leave(self, status: u8, tell: fn(&str)) {
         if self.is_rank_zero()
-            && let Some(rank) = coordinator::dismiss_all().first()
+            && let Some(rank) = coordinator::dismiss_all(status).first()
         {
             tell(&format!(
                 "note: rank {rank} does not answer, so the job is aborted; all that was saved is whole"
             ));
             self.0.world().abort(status.into());
         }
+        self.leave_at_once();
+    }
+
+    /// For ranks that share nothing. Every rank must call it.
+    pub fn leave_at_once(self) {
         drop(ManuallyDrop::into_inner(self.0));
     }
 }

@@ -24,8 +24,9 @@ struct Worker {
     finished: mpsc::Sender<Reply>,
 }
 
-/// Serves rank 0 until it says to leave. Once `stop` is set, jobs end as interrupted, and rank 0 saves and stops.
-pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) {
+/// Serves rank 0 until it says to leave, and returns its exit status. Once `stop` is set, jobs end as interrupted, and
+/// rank 0 saves and stops.
+pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) -> u8 {
     let ((finished, replies), registry) = (mpsc::channel(), Arc::new(registry.clone()));
     let mut worker = Worker {
         link: Link::new(),
@@ -37,9 +38,9 @@ pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) {
         finished,
     };
     let mut spoke = Instant::now();
-    loop {
+    let status = loop {
         let reply = match worker.link.poll() {
-            Some((_, Ok(Order::Leave))) => break,
+            Some((_, Ok(Order::Leave { status }))) => break status,
             Some((_, order)) => worker.obey(order).unwrap_or_else(|error| Some(Reply::Failed(error.into()))),
             None => replies.recv_timeout(worker.link.pause_length()).ok().inspect(|_| worker.jobs -= 1),
         };
@@ -48,8 +49,9 @@ pub fn serve(registry: &Registry, stop: Arc<AtomicBool>) {
             worker.link.send(0, &reply);
             spoke = Instant::now();
         }
-    }
+    };
     worker.link.send(0, &Reply::Gone);
+    status
 }
 
 impl Worker {
@@ -67,7 +69,7 @@ impl Worker {
                 self.start(*job);
                 None
             }
-            Order::Leave => None,
+            Order::Leave { .. } => None,
         })
     }
 
