@@ -13,7 +13,7 @@ use super::output::{Output, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
-use crate::study::{self, Comparison, Lineup, Survey, Variation};
+use crate::study::{self, Comparison, Lineup, SweepResult, Variation};
 use crate::world::{Registry, Spec};
 
 const TABLE: &str = "sweep.csv";
@@ -80,13 +80,13 @@ impl Sweep {
             files: file_names(&[TABLE], &stems),
             guard: Guard::reading(sweep.prey.iter().chain(&sweep.predators)),
         };
-        let ((survey, partial), folder) =
+        let ((result, partial), folder) =
             destination
                 .run_resumably(&sweep.request()?, &evaluator, |partial| sweep.run(&evaluator, partial))?;
         // If one of these fails, the other still keeps the work.
-        let printed = self.output.print(&survey);
-        save(&survey, spec, &folder, &stems, &evaluator).and(printed)?;
-        conclude(partial, survey.failed().count())
+        let printed = self.output.print(&result);
+        save(&result, spec, &folder, &stems, &evaluator).and(printed)?;
+        conclude(partial, result.failed().count())
     }
 }
 
@@ -100,7 +100,7 @@ fn variation(text: &str, lineup: &Lineup) -> Result<Variation> {
 }
 
 fn save(
-    survey: &Survey,
+    result: &SweepResult,
     spec: &'static Spec,
     folder: &Path,
     stems: &[String],
@@ -111,7 +111,7 @@ fn save(
         let stopped = evaluator.stop_flag().load(Ordering::Relaxed);
         if stopped { Err(Error::interrupted("Stopped. The same command draws the rest.")) } else { Ok(()) }
     };
-    files::write(&folder.join(TABLE), survey.to_csv())?;
+    files::write(&folder.join(TABLE), result.to_csv())?;
     written(folder.join(TABLE))?;
-    survey.draw(spec, folder, stems, written)
+    result.draw(spec, folder, stems, written)
 }

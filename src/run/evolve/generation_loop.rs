@@ -12,7 +12,7 @@ use crate::run::experiment::{Experiment, MAX_GENERATIONS};
 use crate::run::store::checkpoint::{Checkpoint, Found, ResultsVersion};
 use crate::run::store::folder::Folder;
 use crate::run::store::generations::Row;
-use crate::run::store::logs::{Logs, Marks};
+use crate::run::store::logs::{LogPositions, Logs};
 use crate::run::store::paths::{CHECKPOINT, CLOCK, EXPERIMENT, GENERATIONS, REFERENCES};
 use crate::run::store::references::References;
 use crate::world::Spec;
@@ -44,11 +44,11 @@ impl GenerationLoop {
         let Found { checkpoint, note } = Checkpoint::<Lineage>::find(folder.path())?;
         let mut notes = Vec::from_iter(note);
         let is_saved = checkpoint.is_some();
-        let (evolutions, mut versions, marks): (Vec<_>, _, _) = match checkpoint {
+        let (evolutions, mut versions, positions): (Vec<_>, _, _) = match checkpoint {
             None => {
                 let evolutions =
                     experiment.sides.iter().map(|evolving| Evolution::new(&experiment, evolving));
-                (evolutions.collect(), Vec::new(), Marks::default())
+                (evolutions.collect(), Vec::new(), LogPositions::default())
             }
             Some(Checkpoint { fingerprint, versions, sides, logs }) => {
                 experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
@@ -79,7 +79,7 @@ impl GenerationLoop {
             }));
             versions.push(ResultsVersion { version, from_generation });
         }
-        let logs = Logs::open(folder.path(), marks, evolutions.len(), &mut notes)?;
+        let logs = Logs::open(folder.path(), positions, evolutions.len(), &mut notes)?;
         Ok(Self {
             folder,
             experiment,

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::limited_read;
-use super::logs::Marks;
+use super::logs::LogPositions;
 use super::paths::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
@@ -29,10 +29,10 @@ pub struct Checkpoint<L> {
     pub fingerprint: Map<String, Value>,
     #[serde(rename = "eras")]
     pub versions: Vec<ResultsVersion>,
-    /// For each side that evolves, its lineage `L` and its optimiser's state.
+    /// For each side that evolves, its state `L` and its optimiser's state.
     #[serde(rename = "camps")]
     pub sides: Vec<(L, Value)>,
-    pub logs: Marks,
+    pub logs: LogPositions,
 }
 
 /// The file. The checksum is of the exact text of `state`.
@@ -75,7 +75,7 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
         Ok(serde_json::to_string(&Envelope { format: FORMAT, crc32, state: &state })? + "\n")
     }
 
-    /// The newest checkpoint that is whole and that the log bears out.
+    /// The newest checkpoint that is whole and that agrees with the log.
     pub fn find(folder: &Path) -> Result<Found<L>> {
         let mut faults = Vec::new();
         for name in [CHECKPOINT, PREVIOUS_CHECKPOINT].into_iter().filter(|name| folder.join(name).exists()) {

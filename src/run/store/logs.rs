@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
-use super::append_only::{AppendOnly, Mark};
+use super::append_only::{AppendOnly, LogPosition};
 use super::generations::Row;
 use super::paths::{BEST_GENOMES, CHANGED_GENERATIONS, GENERATIONS};
 use crate::error::{Error, Result};
@@ -16,12 +16,12 @@ use crate::policy::{Policy, PolicyFile};
 
 /// Where both logs stood at a checkpoint.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct Marks {
-    generations: Mark,
-    best_genomes: Mark,
+pub struct LogPositions {
+    generations: LogPosition,
+    best_genomes: LogPosition,
 }
 
-impl Marks {
+impl LogPositions {
     /// Whether the record still begins as it did.
     pub fn hold(self, folder: &Path) -> bool {
         self.best_genomes.holds(&folder.join(BEST_GENOMES))
@@ -51,12 +51,17 @@ pub struct Logs {
 }
 
 impl Logs {
-    /// Cuts both logs back to `marks`, which must [hold](Marks::hold). A `generations.csv` that has changed, as
+    /// Cuts both logs back to `positions`, which must [hold](LogPositions::hold). A `generations.csv` that has changed, as
     /// it does when a spreadsheet saves it, is set aside and written again, with a line added to `notes`.
-    pub fn open(folder: &Path, marks: Marks, sides: usize, notes: &mut Vec<String>) -> Result<Self> {
+    pub fn open(
+        folder: &Path,
+        positions: LogPositions,
+        sides: usize,
+        notes: &mut Vec<String>,
+    ) -> Result<Self> {
         let (csv, record) = (folder.join(GENERATIONS), folder.join(BEST_GENOMES));
-        let best_genomes = AppendOnly::open(record.clone(), marks.best_genomes)?;
-        let intact = marks.generations.holds(&csv);
+        let best_genomes = AppendOnly::open(record.clone(), positions.best_genomes)?;
+        let intact = positions.generations.holds(&csv);
         if !intact {
             let mut note = format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}");
             if csv.symlink_metadata().is_ok() {
@@ -66,7 +71,7 @@ impl Logs {
             notes.push(note);
         }
         let mut generations =
-            AppendOnly::open(csv, if intact { marks.generations } else { Mark::default() })?;
+            AppendOnly::open(csv, if intact { positions.generations } else { LogPosition::default() })?;
         if generations.is_empty() {
             generations.append(&Row::header(sides))?;
             let unreadable =
@@ -99,8 +104,8 @@ impl Logs {
         self.generations.append(&Row::line(&line.rows()))
     }
 
-    pub fn sync(&self) -> Result<Marks> {
+    pub fn sync(&self) -> Result<LogPositions> {
         self.best_genomes.check_length()?;
-        Ok(Marks { generations: self.generations.sync()?, best_genomes: self.best_genomes.sync()? })
+        Ok(LogPositions { generations: self.generations.sync()?, best_genomes: self.best_genomes.sync()? })
     }
 }

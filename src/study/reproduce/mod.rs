@@ -1,19 +1,19 @@
 //! A paper's figures and claims, beside what our world gives.
 
 mod checks;
-mod drawings;
-mod findings;
 mod paper;
+mod plots;
+mod results;
 mod tolerance;
 mod trials;
 
 use serde::Serialize;
 
-use self::drawings::Drawings;
-pub use self::drawings::{Data, Drawing, Reading, Reference};
-pub use self::findings::{Finding, Findings, Judgement};
 use self::paper::Paper;
 pub use self::paper::Source;
+use self::plots::PlotBuilder;
+pub use self::plots::{Measured, PanelData, PlotData, Reference};
+pub use self::results::{ClaimResult, FigureResult, TableResult};
 pub use self::trials::parse_trial;
 use self::trials::{FailedTrial, Trials};
 use super::partial::PartialResults;
@@ -52,17 +52,17 @@ impl Plan {
         let stems = self.picture_stems();
         let Self { paper, mut trials } = self;
         trials.play(evaluator, partial)?;
-        let tables = paper.tables.iter().map(|table| Findings::new(table, &paper, &trials));
+        let tables = paper.tables.iter().map(|table| TableResult::new(table, &paper, &trials));
         let tables = tables.collect::<Result<Vec<_>>>()?;
         let claims =
-            paper.claims.iter().map(|claim| Judgement::new(claim, &trials)).collect::<Result<Vec<_>>>()?;
-        let mut gathered =
-            Drawings { trials: &trials, tables: &tables, evaluator, partial, recordings: Vec::new() };
-        let mut drawings = paper.plots.iter().map(|plot| gathered.plot(plot)).collect::<Result<Vec<_>>>()?;
-        for (claim, judgement) in paper.claims.iter().zip(&claims) {
-            drawings.push(gathered.claim(claim, judgement)?);
+            paper.claims.iter().map(|claim| ClaimResult::new(claim, &trials)).collect::<Result<Vec<_>>>()?;
+        let mut builder =
+            PlotBuilder { trials: &trials, tables: &tables, evaluator, partial, recordings: Vec::new() };
+        let mut plots = paper.plots.iter().map(|plot| builder.plot(plot)).collect::<Result<Vec<_>>>()?;
+        for (claim, result) in paper.claims.iter().zip(&claims) {
+            plots.push(builder.claim(claim, result)?);
         }
-        let out_of_tolerance = tables.iter().flat_map(Findings::verdicts).filter(|within| !within).count();
+        let out_of_tolerance = tables.iter().flat_map(TableResult::verdicts).filter(|within| !within).count();
         Ok(Reproduction {
             world: trials.world.spec().name,
             source: paper.source,
@@ -70,25 +70,25 @@ impl Plan {
             tables,
             claims,
             failed: trials.failed(),
-            drawings: stems.into_iter().zip(drawings).collect(),
+            plots: stems.into_iter().zip(plots).collect(),
         })
     }
 }
 
-/// What came of a [`Plan`].
+/// The result of a [`Plan`].
 #[derive(Serialize)]
 pub struct Reproduction {
     pub world: &'static str,
     pub source: String,
     pub out_of_tolerance: usize,
-    pub tables: Vec<Findings>,
-    pub claims: Vec<Judgement>,
+    pub tables: Vec<TableResult>,
+    pub claims: Vec<ClaimResult>,
     /// The trials that the world could not play.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub failed: Vec<FailedTrial>,
     /// Each with the stem of its files' names.
     #[serde(skip)]
-    pub drawings: Vec<(String, Drawing)>,
+    pub plots: Vec<(String, PlotData)>,
 }
 
 #[cfg(test)]

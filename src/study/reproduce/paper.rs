@@ -20,13 +20,13 @@ pub struct Paper {
     #[serde(default)]
     pub agent_steps: u64,
     #[serde(default, rename = "table")]
-    pub tables: Vec<Table>,
+    pub tables: Vec<TableSpec>,
     #[serde(default, rename = "claim")]
     pub claims: Vec<Claim>,
     #[serde(default, rename = "plot")]
-    pub plots: Vec<Plot>,
+    pub plots: Vec<PlotSpec>,
     #[serde(skip)]
-    pub figures: Vec<Figure>,
+    pub figures: Vec<FigureSpec>,
 }
 
 impl Paper {
@@ -42,7 +42,7 @@ impl Paper {
         let paper: Self = toml::from_str(files.toml).map_err(|cause| fault("paper.toml", &cause))?;
         let figures = csv::Reader::from_reader(files.figures_csv.as_bytes())
             .deserialize()
-            .collect::<Result<Vec<Figure>, _>>();
+            .collect::<Result<Vec<FigureSpec>, _>>();
         let figures = figures.map_err(|cause| fault("figures.csv", &cause))?;
         match figures.iter().find(|figure| paper.tables.iter().all(|table| table.name != figure.table)) {
             Some(stray) => {
@@ -74,7 +74,7 @@ impl Source {
 /// A group of figures.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Table {
+pub struct TableSpec {
     pub name: String,
     pub title: String,
     pub origin: Source,
@@ -91,7 +91,7 @@ pub struct Table {
 }
 
 #[derive(Deserialize)]
-pub struct Figure {
+pub struct FigureSpec {
     pub table: String,
     pub trial: String,
     pub metric: String,
@@ -139,24 +139,24 @@ pub struct Check {
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Plot {
+pub struct PlotSpec {
     pub name: String,
     pub title: String,
-    pub panels: Vec<Panel>,
+    pub panels: Vec<PanelSpec>,
 }
 
 #[derive(Deserialize)]
-pub struct Panel {
+pub struct PanelSpec {
     #[serde(default)]
     pub with: String,
     pub trials: Vec<String>,
     #[serde(flatten)]
-    pub content: Content,
+    pub kind: PanelKind,
 }
 
 #[derive(Deserialize)]
 #[serde(untagged, deny_unknown_fields)]
-pub enum Content {
+pub enum PanelKind {
     /// A curve for each trial.
     Sweep { metric: String, vary: String, values: Vec<f64> },
     /// A row for each trial.

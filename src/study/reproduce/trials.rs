@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::json;
 
-use super::paper::{Content, Paper};
+use super::paper::{PanelKind, Paper};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Failure, Goal, MAX_BATCH, Purpose, Seeds};
 use crate::input::{Value, split_assignment};
@@ -14,7 +14,7 @@ use crate::study::trial::{Key, Trial};
 use crate::world::{Settings, World};
 
 /// However short its episodes, a trial plays at most this many times its least number.
-const MOST_EXTENSION: u64 = 50;
+const MAX_EXTENSION: u64 = 50;
 
 /// Reads `[PREY] [vs PREDATOR] [KEY=VALUE]...`, in any order. A side that is left out has its first preset.
 pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
@@ -41,7 +41,7 @@ pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
     Ok(trial)
 }
 
-struct PlayedTrial {
+struct TrialEpisodes {
     /// As the paper first names it.
     text: String,
     trial: Trial,
@@ -54,7 +54,7 @@ struct PlayedTrial {
     error: Option<String>,
 }
 
-impl PlayedTrial {
+impl TrialEpisodes {
     /// Its key among the partial results. A trial that is extended has a second one.
     fn key(&self, world: &str, number: usize) -> String {
         format!("{world}/{number}/{}", self.metrics.len())
@@ -86,7 +86,7 @@ pub fn label(trial: &str) -> String {
 
 pub struct Trials {
     pub world: &'static dyn World,
-    entries: Vec<PlayedTrial>,
+    all: Vec<TrialEpisodes>,
     /// What a trial with short episodes should add up to.
     agent_steps: u64,
     seed: u64,
@@ -96,16 +96,14 @@ impl Trials {
     /// Checks every name in the paper. If `episodes` is given, each trial plays exactly that many.
     pub fn new(world: &'static dyn World, paper: &Paper, episodes: Option<usize>, seed: u64) -> Result<Self> {
         let agent_steps = if episodes.is_some() { 0 } else { paper.agent_steps };
-        let mut trials = Self { world, entries: Vec::new(), agent_steps, seed };
-        let mut enrol = |text: String, metric: Option<&str>, least: Option<usize>| {
+        let mut trials = Self { world, all: Vec::new(), agent_steps, seed };
+        let mut add = |text: String, metric: Option<&str>, least: Option<usize>| {
             metric.map(|metric| world.spec().metric_place(metric)).transpose()?;
-            trials
-                .enrol(&text, episodes.or(least).unwrap_or(paper.episodes))
-                .at(format_args!("trial `{text}`"))
+            trials.add(&text, episodes.or(least).unwrap_or(paper.episodes)).at(format_args!("trial `{text}`"))
         };
         for figure in &paper.figures {
             let table = paper.tables.iter().find(|table| table.name == figure.table);
-            enrol(figure.trial.clone(), Some(&figure.metric), table.and_then(|table| table.episodes))?;
+            add(figure.trial.clone(), Some(&figure.metric), table.and_then(|table| table.episodes))?;
         }
         for check in paper.claims.iter().flat_map(|claim| &claim.checks) {
             if check.trials.len() < check.test.fewest_trials() {
@@ -115,23 +113,23 @@ impl Trials {
                 )));
             }
             for trial in &check.trials {
-                enrol(format!("{} {trial}", check.with), Some(&check.metric), None)?;
+                add(format!("{} {trial}", check.with), Some(&check.metric), None)?;
             }
         }
         for panel in paper.plots.iter().flat_map(|plot| &plot.panels) {
             for trial in panel.trials.iter().map(|trial| format!("{} {trial}", panel.with)) {
-                match &panel.content {
-                    Content::Sweep { metric, vary, values } => {
+                match &panel.kind {
+                    PanelKind::Sweep { metric, vary, values } => {
                         values.iter().try_for_each(|value| {
-                            enrol(format!("{trial} {vary}={value}"), Some(metric), None)
+                            add(format!("{trial} {vary}={value}"), Some(metric), None)
                         })?;
                     }
-                    Content::Rows { metric } => enrol(trial, Some(metric), None)?,
-                    Content::Tally { .. } => enrol(trial, None, None)?,
+                    PanelKind::Rows { metric } => add(trial, Some(metric), None)?,
+                    PanelKind::Tally { .. } => add(trial, None, None)?,
                 }
             }
         }
-        let count = trials.entries.len();
+        let count = trials.all.len();
         match episodes.filter(|episodes| (count * episodes) as u64 > MAX_BATCH) {
             Some(episodes) => Err(Error::input(format!(
                 "{count} trials × {episodes} episodes is above the limit of {MAX_BATCH}; lower --episodes"
@@ -140,11 +138,11 @@ impl Trials {
         }
     }
 
-    fn enrol(&mut self, text: &str, episodes: usize) -> Result<()> {
+    fn add(&mut self, text: &str, episodes: usize) -> Result<()> {
         let trial = parse_trial(self.world, text)?;
-        match self.entries.iter_mut().find(|entry| entry.trial == trial) {
-            Some(entry) => entry.episodes = entry.episodes.max(episodes),
-            None => self.entries.push(PlayedTrial {
+        match self.all.iter_mut().find(|one| one.trial == trial) {
+            Some(one) => one.episodes = one.episodes.max(episodes),
+            None => self.all.push(TrialEpisodes {
                 text: label(text.trim()),
                 trial,
                 episodes,
@@ -158,46 +156,46 @@ impl Trials {
 
     /// All that the results depend on.
     pub fn request(&self) -> serde_json::Value {
-        let trials = self.entries.iter().map(|entry| json!([entry.trial.request(), entry.episodes]));
+        let trials = self.all.iter().map(|one| json!([one.trial.request(), one.episodes]));
         json!({ "trials": Vec::from_iter(trials), "agent_steps": self.agent_steps, "seed": self.seed })
     }
 
     /// Plays each trial's least number of episodes, and then more of the short ones.
     pub fn play(&mut self, evaluator: &Evaluator, partial: &PartialResults) -> Result<()> {
         let name = self.world.spec().name;
-        self.catch_up(&format!("reproducing {name}"), evaluator, partial)?;
-        for entry in &mut self.entries {
-            let times = (self.agent_steps / entry.agent_steps.max(1)).clamp(1, MOST_EXTENSION);
-            entry.episodes *= times as usize;
+        self.play_missing(&format!("reproducing {name}"), evaluator, partial)?;
+        for one in &mut self.all {
+            let times = (self.agent_steps / one.agent_steps.max(1)).clamp(1, MAX_EXTENSION);
+            one.episodes *= times as usize;
         }
-        self.catch_up(&format!("reproducing {name}: more of the short episodes"), evaluator, partial)
+        self.play_missing(&format!("reproducing {name}: more of the short episodes"), evaluator, partial)
     }
 
-    fn catch_up(&mut self, task: &str, evaluator: &Evaluator, partial: &PartialResults) -> Result<()> {
+    fn play_missing(&mut self, task: &str, evaluator: &Evaluator, partial: &PartialResults) -> Result<()> {
         let world = self.world.spec().name;
-        for (number, entry) in self.entries.iter_mut().enumerate() {
-            if let Some(kept) = partial.get(&entry.key(world, number)).filter(|_| entry.missing() > 0) {
-                entry.extend(kept);
+        for (number, one) in self.all.iter_mut().enumerate() {
+            if let Some(kept) = partial.get(&one.key(world, number)).filter(|_| one.missing() > 0) {
+                one.extend(kept);
             }
         }
-        let missing: usize = self.entries.iter().map(PlayedTrial::missing).sum();
+        let missing: usize = self.all.iter().map(TrialEpisodes::missing).sum();
         evaluator.progress().begin(task, Goal::Episodes(missing as u64));
-        for (number, entry) in self.entries.iter_mut().enumerate().filter(|(_, entry)| entry.missing() > 0) {
-            let first = entry.metrics.len();
-            let seeds = Seeds::new(self.seed, Purpose::Study, 0, entry.episodes).part(first, entry.missing());
-            match evaluator.try_play(&[entry.trial.pairing()], seeds, None)? {
+        for (number, one) in self.all.iter_mut().enumerate().filter(|(_, one)| one.missing() > 0) {
+            let first = one.metrics.len();
+            let seeds = Seeds::new(self.seed, Purpose::Study, 0, one.episodes).part(first, one.missing());
+            match evaluator.try_play(&[one.trial.pairing()], seeds, None)? {
                 Ok(played) => {
                     let present = |&value: &f64| (!value.is_nan()).then_some(value);
                     let episodes =
                         played.metrics.rows().into_iter().map(|row| row.iter().map(present).collect());
                     let kept: Kept = (played.agent_steps.sum(), episodes.collect());
-                    partial.add(&entry.key(world, number), &kept)?;
-                    entry.extend(kept);
+                    partial.add(&one.key(world, number), &kept)?;
+                    one.extend(kept);
                 }
                 Err(failure) => {
                     let error = Failure { episode: first + failure.episode, ..failure }.in_episode();
-                    evaluator.progress().note(&format!("trial `{}` of {world} failed: {error}", entry.text));
-                    (entry.episodes, entry.metrics, entry.error) = (0, Vec::new(), Some(error.to_string()));
+                    evaluator.progress().note(&format!("trial `{}` of {world} failed: {error}", one.text));
+                    (one.episodes, one.metrics, one.error) = (0, Vec::new(), Some(error.to_string()));
                 }
             }
         }
@@ -206,14 +204,14 @@ impl Trials {
 
     /// A trial, and the seeds that it was played on.
     pub fn trial(&self, text: &str) -> Result<(&Trial, Seeds)> {
-        let entry = self.entry(text)?;
-        Ok((&entry.trial, Seeds::new(self.seed, Purpose::Study, 0, entry.episodes)))
+        let one = self.find(text)?;
+        Ok((&one.trial, Seeds::new(self.seed, Purpose::Study, 0, one.episodes)))
     }
 
     /// A metric of a trial, by seed.
     pub fn series(&self, text: &str, metric: &str) -> Result<Vec<f64>> {
         let place = self.world.spec().metric_place(metric)?;
-        Ok(self.entry(text)?.metrics.iter().map(|episode| episode[place].unwrap_or(f64::NAN)).collect())
+        Ok(self.find(text)?.metrics.iter().map(|episode| episode[place].unwrap_or(f64::NAN)).collect())
     }
 
     pub fn estimate(&self, text: &str, metric: &str) -> Result<Estimate> {
@@ -223,23 +221,22 @@ impl Trials {
 
     /// A trial's place among them all.
     pub fn number(&self, trial: &Trial) -> usize {
-        self.entries.iter().take_while(|entry| entry.trial != *trial).count()
+        self.all.iter().take_while(|one| one.trial != *trial).count()
     }
 
     pub fn has_failed(&self, text: &str) -> bool {
-        self.entry(text).is_ok_and(|entry| entry.error.is_some())
+        self.find(text).is_ok_and(|one| one.error.is_some())
     }
 
     pub fn failed(&self) -> Vec<FailedTrial> {
-        let failed = |entry: &PlayedTrial| {
-            Some(FailedTrial { trial: entry.text.clone(), error: entry.error.clone()? })
-        };
-        self.entries.iter().filter_map(failed).collect()
+        let failed =
+            |one: &TrialEpisodes| Some(FailedTrial { trial: one.text.clone(), error: one.error.clone()? });
+        self.all.iter().filter_map(failed).collect()
     }
 
-    fn entry(&self, text: &str) -> Result<&PlayedTrial> {
+    fn find(&self, text: &str) -> Result<&TrialEpisodes> {
         let trial = parse_trial(self.world, text)?;
-        let entry = self.entries.iter().find(|entry| entry.trial == trial);
-        entry.ok_or_else(|| Error::failure(format!("trial `{text}` was not played")))
+        let one = self.all.iter().find(|one| one.trial == trial);
+        one.ok_or_else(|| Error::failure(format!("trial `{text}` was not played")))
     }
 }

@@ -1,12 +1,12 @@
 //! Every pair of policies at every value of one or two keys, on the same seeds.
 
-mod survey;
+mod result;
 #[cfg(test)]
 mod tests;
 mod variation;
 
-pub use survey::{Point, Survey};
-pub use variation::{Level, Variation, spell};
+pub use result::{SweepPoint, SweepResult};
+pub use variation::{Level, Variation, as_typed};
 
 use std::sync::OnceLock;
 
@@ -45,7 +45,7 @@ pub struct Sweep {
     pub variations: Vec<Variation>,
     pub episodes: usize,
     pub seed: u64,
-    /// The one to show, if not that of the subject's default fitness.
+    /// The metric to show, if not that of the subject's default fitness.
     pub metric: Option<String>,
 }
 
@@ -98,7 +98,7 @@ impl Sweep {
     }
 
     /// Plays the points that `partial` lacks. Each has the seeds that a [`Comparison`](super::Comparison) would have.
-    pub fn run(&self, evaluator: &Evaluator, partial: &PartialResults) -> Result<Survey> {
+    pub fn run(&self, evaluator: &Evaluator, partial: &PartialResults) -> Result<SweepResult> {
         self.check()?;
         let points: Vec<_> = (0..self.pairs() * self.points_per_pair()).map(|_| OnceLock::new()).collect();
         for (index, point) in points.iter().enumerate() {
@@ -116,7 +116,7 @@ impl Sweep {
             self.play(batch, &points, evaluator, partial)?;
         }
         let points = points.into_iter().filter_map(OnceLock::into_inner).collect();
-        Ok(Survey {
+        Ok(SweepResult {
             world: self.settings.world().spec().name,
             seed: self.seed,
             settings: self.fixed_settings()?,
@@ -135,7 +135,7 @@ impl Sweep {
     fn play(
         &self,
         batch: &[usize],
-        points: &[OnceLock<Point>],
+        points: &[OnceLock<SweepPoint>],
         evaluator: &Evaluator,
         partial: &PartialResults,
     ) -> Result<()> {
@@ -159,7 +159,7 @@ impl Sweep {
     }
 
     /// A point that failed has no episodes.
-    fn point(&self, index: usize, played: Result<Kept>) -> Result<Point> {
+    fn point(&self, index: usize, played: Result<Kept>) -> Result<SweepPoint> {
         let (Trial { prey, predator, settings }, error) =
             (self.trial(index)?, played.as_ref().err().map(Error::to_string));
         let metrics = settings.world().spec().metrics;
@@ -172,12 +172,12 @@ impl Sweep {
             metrics: metrics.iter().map(|metric| metric.name).zip(estimates).collect(),
         };
         let at = self.levels(index).map(|(key, level)| (key.to_string(), level.clone())).collect();
-        Ok(Point { at, cell, error })
+        Ok(SweepPoint { at, cell, error })
     }
 
     /// Such as `ratio=2, prey.food=0.5`.
     fn place(&self, index: usize) -> String {
-        Vec::from_iter(self.levels(index).map(|(key, level)| format!("{key}={}", spell(level)))).join(", ")
+        Vec::from_iter(self.levels(index).map(|(key, level)| format!("{key}={}", as_typed(level)))).join(", ")
     }
 
     /// What holds at every point.
@@ -186,7 +186,7 @@ impl Sweep {
         Ok(Conditions::shared_by(&at_each_point.collect::<Result<Vec<_>>>()?).with_genes(&self.genes))
     }
 
-    /// Those that neither vary nor follow a choice that does.
+    /// The settings that neither vary nor follow a choice that does.
     fn fixed_settings(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
         let mut fixed = self.trial(0)?.settings.shown();
         fixed.retain(|name, _| !self.variations.iter().any(|varied| varied.key.is_setting(name)));
@@ -220,7 +220,7 @@ impl Sweep {
         self.variations.iter().map(|variation| variation.levels.len()).product()
     }
 
-    /// Where the point of this number lies. Points are numbered in the order of [`Survey::points`].
+    /// Where the point of this number lies. Points are numbered in the order of [`SweepResult::points`].
     fn levels(&self, index: usize) -> impl Iterator<Item = (Key, &Level)> {
         let mut stride = self.points_per_pair();
         self.variations.iter().map(move |Variation { key, levels }| {
@@ -236,7 +236,7 @@ impl Sweep {
             prey: self.prey[pair / self.predators.len()].clone(),
             predator: self.predators[pair % self.predators.len()].clone(),
         };
-        self.levels(index).try_for_each(|(key, level)| trial.assign(key, &spell(level)))?;
+        self.levels(index).try_for_each(|(key, level)| trial.assign(key, &as_typed(level)))?;
         Ok(trial)
     }
 }

@@ -13,8 +13,8 @@ fn sweep(vary: &[&str]) -> Sweep {
 #[test]
 fn every_point_equals_a_comparison_there_across_batches() {
     let (sweep, evaluator) = (sweep(&["ratio=1..3", "prey.food=0,2,50"]), Evaluator::new(Some(1)).unwrap());
-    let survey = sweep.run(&evaluator, &partial::temporary().0).unwrap();
-    assert!(survey.points.len() > POINTS_PER_THREAD);
+    let result = sweep.run(&evaluator, &partial::temporary().0).unwrap();
+    assert!(result.points.len() > POINTS_PER_THREAD);
     let places = [1, 2, 3].into_iter().flat_map(|ratio| [0.0, 2.0, 50.0].map(|food| (ratio, food)));
     for (index, (ratio, food)) in places.enumerate() {
         let prey = sweep.prey.iter().map(|prey| prey.clone().with_gene("food", food).unwrap()).collect();
@@ -24,10 +24,10 @@ fn every_point_equals_a_comparison_there_across_batches() {
             sweep.predators.clone(),
         );
         let cells = comparison.episodes(2).seed(7).run(&evaluator).unwrap().cells;
-        let swept: Vec<_> = survey.pairs().map(|pair| &pair[index].cell).collect();
+        let swept: Vec<_> = result.pairs().map(|pair| &pair[index].cell).collect();
         assert_eq!(serde_json::to_value(swept).unwrap(), serde_json::to_value(cells).unwrap());
         assert_eq!(
-            Level::from(survey.points[index].at.clone()),
+            Level::from(result.points[index].at.clone()),
             serde_json::json!({"ratio": ratio, "prey.food": food})
         );
     }

@@ -37,7 +37,7 @@ impl Variation {
 }
 
 /// A level as a user would type it.
-pub fn spell(level: &Level) -> Value {
+pub fn as_typed(level: &Level) -> Value {
     match (level.as_f64(), level.as_str()) {
         (Some(number), _) => Value::word(number),
         (_, Some(choice)) => Value::word(choice),

@@ -1,6 +1,6 @@
 //! The tables and pictures of `reproduce`.
 
-mod cast;
+mod pens;
 mod pictures;
 mod tables;
 
@@ -29,9 +29,9 @@ impl Reproductions {
         files::write(&text, self.document().to_text())?;
         files::write(&csv, self.tidy().into_csv())?;
         files::write_json(&json, self)?;
-        for Reproduction { world, drawings, .. } in &self.worlds {
-            for (stem, drawing) in drawings {
-                pictures::figure(registry.find(world)?, drawing).draw().save_both(folder, stem)?;
+        for Reproduction { world, plots, .. } in &self.worlds {
+            for (stem, plot) in plots {
+                pictures::figure(registry.find(world)?, plot).draw().save_both(folder, stem)?;
             }
         }
         Ok(())

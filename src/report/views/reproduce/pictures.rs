@@ -1,20 +1,20 @@
 //! The paper's figures, drawn from our episodes with the references laid over them.
 
-use super::cast::{line_pens, policy_pens};
+use super::pens::{line_pens, policy_pens};
 use crate::report::render::axes::{key_axis, metric_axis};
 use crate::report::render::chart::{
     Axis, Chart, Figure, Forest, ForestRow, INK, Key, Mark, Marker, Panel, Pen, Sample, Series, Style, Weight,
 };
 use crate::study;
-use crate::study::reproduce::{Data, Drawing, Reading, Reference, Source};
+use crate::study::reproduce::{Measured, PanelData, PlotData, Reference, Source};
 use crate::world::{Metric, Settings, World};
 
 const PLAIN: Pen = Pen::solid(INK, Weight::Thin);
 
-pub fn figure(world: &'static dyn World, drawing: &Drawing) -> Figure {
+pub fn figure(world: &'static dyn World, plot: &PlotData) -> Figure {
     let mut legend = Legend::default();
-    let panel = |(heading, data): &(String, Data)| match data {
-        Data::Sweep { metric, key, lines } => {
+    let panel = |(heading, data): &(String, PanelData)| match data {
+        PanelData::Sweep { metric, key, lines } => {
             let whole = lines.iter().flat_map(|(_, points)| points).all(|(x, _)| x.fract() == 0.0);
             let x =
                 study::Key::parse(key, &Settings::new(world)).map(|key| key_axis(world.spec(), key, whole));
@@ -22,14 +22,14 @@ pub fn figure(world: &'static dyn World, drawing: &Drawing) -> Figure {
             let (x, y) = (x.unwrap_or_else(|_| axis(key)), metric_axis(metric));
             Panel::Chart(Chart { title: heading.clone(), x, y, series, ..Chart::default() })
         }
-        Data::Rows { metric, rows, range } => {
+        PanelData::Rows { metric, rows, range } => {
             let pens = policy_pens(world, heading, rows.iter().map(|(label, _)| &**label));
             Panel::Forest(Forest {
                 title: heading.clone(),
                 ..forest(metric, rows, &pens, *range, &mut legend)
             })
         }
-        Data::Tally { x, y, histogram, lines } => {
+        PanelData::Tally { x, y, histogram, lines } => {
             let style = if *histogram { Style::Histogram } else { Style::Steps };
             let series = lines.iter().zip(line_pens(world, heading, lines)).map(|((name, levels), pen)| {
                 legend.add(Key::new(name, pen, style));
@@ -43,8 +43,8 @@ pub fn figure(world: &'static dyn World, drawing: &Drawing) -> Figure {
             Panel::Chart(Chart { title: heading.clone(), x, y, series: series.collect(), ..Chart::default() })
         }
     };
-    let panels = drawing.panels.iter().map(panel).collect();
-    Figure { title: format!("{}: {}", world.spec().name, drawing.title), panels, legend: legend.0 }
+    let panels = plot.panels.iter().map(panel).collect();
+    Figure { title: format!("{}: {}", world.spec().name, plot.title), panels, legend: legend.0 }
 }
 
 /// The keys of all the panels, each once.
@@ -72,15 +72,18 @@ fn source_key(source: Source) -> Key {
     Key::new(label, PLAIN.marking(mark), Style::Hollow)
 }
 
-fn sweep(lines: &[(String, Vec<(f64, Reading)>)], pens: &[Pen], legend: &mut Legend) -> Vec<Series> {
+fn sweep(lines: &[(String, Vec<(f64, Measured)>)], pens: &[Pen], legend: &mut Legend) -> Vec<Series> {
     let (mut series, mut sources) = (Vec::new(), Vec::new());
     for ((name, points), &pen) in lines.iter().zip(pens) {
-        let ours =
-            points.iter().map(|(x, reading)| Sample { x: *x, y: reading.ours.mean, band: reading.ours.ci95 });
+        let ours = points.iter().map(|(x, measured)| Sample {
+            x: *x,
+            y: measured.ours.mean,
+            band: measured.ours.ci95,
+        });
         series.push(Series { pen, style: Style::Line, samples: ours.collect() });
         legend.add(Key::new(name, pen, Style::Line).banded());
-        for (x, reading) in points {
-            for found in &reading.references {
+        for (x, measured) in points {
+            for found in &measured.references {
                 let (key, sample) =
                     (source_key(found.source), Sample { x: *x, y: Some(found.mean), band: found.ci95() });
                 series.push(Series {
@@ -98,7 +101,7 @@ fn sweep(lines: &[(String, Vec<(f64, Reading)>)], pens: &[Pen], legend: &mut Leg
 
 fn forest(
     metric: &Metric,
-    rows: &[(String, Reading)],
+    rows: &[(String, Measured)],
     pens: &[Pen],
     range: Option<[f64; 2]>,
     legend: &mut Legend,
@@ -112,7 +115,7 @@ fn forest(
         legend.add(key);
         Marker { pen, style, value: Some(found.mean), interval: found.ci95() }
     };
-    let row = |((label, Reading { ours, references }), &pen): (&(String, Reading), &Pen)| {
+    let row = |((label, Measured { ours, references }), &pen): (&(String, Measured), &Pen)| {
         let ours = Marker { pen, style: Style::Filled, value: ours.mean, interval: ours.ci95 };
         let markers = std::iter::once(ours).chain(references.iter().map(&mut reference)).collect();
         ForestRow { label: label.clone(), range, markers }

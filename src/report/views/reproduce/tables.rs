@@ -6,7 +6,7 @@ use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimat
 use crate::report::render::table::{Field, Table, plus_minus, rounded, row};
 use crate::report::render::text::wrap;
 use crate::stats::Estimate;
-use crate::study::reproduce::{Finding, Findings, Judgement, Reproduction, Source};
+use crate::study::reproduce::{ClaimResult, FigureResult, Reproduction, Source, TableResult};
 
 impl Presentable for Reproductions {
     fn document(&self) -> Document {
@@ -48,14 +48,14 @@ fn verdict(within: Option<bool>) -> &'static str {
 }
 
 /// Only a trial that failed has no episodes.
-fn figure_verdict(figure: &Finding) -> &'static str {
+fn figure_verdict(figure: &FigureResult) -> &'static str {
     if figure.episodes == 0 { "FAILED" } else { verdict(figure.within) }
 }
 
 fn world_document(
     Reproduction { world, source, out_of_tolerance, tables, claims, failed, .. }: &Reproduction,
 ) -> Document {
-    let judged = tables.iter().flat_map(Findings::verdicts).count();
+    let judged = tables.iter().flat_map(TableResult::verdicts).count();
     let held = claims.iter().filter(|claim| claim.holds).count();
     let known = claims.iter().filter(|claim| !claim.holds && !claim.untested && claim.known_to_fail).count();
     let (within, all) = (judged - out_of_tolerance, claims.len());
@@ -64,7 +64,7 @@ fn world_document(
         .map(|it| Document::default().paragraph(format!("The trial `{}` failed: {}", it.trial, it.error)));
     Document::default()
         .heading(wrap(&format!("{world}: {source}")))
-        .then(tables.iter().map(findings_document).collect())
+        .then(tables.iter().map(table_document).collect())
         .then(failures.collect())
         .captioned("Claims", claims_table(claims))
         .paragraph(format!(
@@ -72,7 +72,7 @@ fn world_document(
         ))
 }
 
-fn findings_document(table: &Findings) -> Document {
+fn table_document(table: &TableResult) -> Document {
     let mut about = vec![format!("{}.", table.title), table.note.clone()];
     if table.origin == Source::Independent {
         about.push("The references are an independent implementation's, not the paper's.".to_owned());
@@ -83,7 +83,7 @@ fn findings_document(table: &Findings) -> Document {
                 .to_owned(),
         );
     }
-    let line = |figure: &Finding| {
+    let line = |figure: &FigureResult| {
         let relative =
             figure.relative().map_or_else(String::new, |share| format!(" ({:+.1}%)", 100.0 * share));
         let difference = figure
@@ -116,8 +116,8 @@ fn findings_document(table: &Findings) -> Document {
     document
 }
 
-fn claims_table(claims: &[Judgement]) -> Table {
-    let line = |claim: &Judgement| {
+fn claims_table(claims: &[ClaimResult]) -> Table {
+    let line = |claim: &ClaimResult| {
         let whose = if claim.ours { "(Our claim) " } else { "" };
         row![claim.verdict(), format!("{whose}{}. {}", claim.says, claim.note)]
     };

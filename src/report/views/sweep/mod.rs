@@ -7,11 +7,11 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, csv, plus_minus, row};
 use crate::report::render::text::wrap;
-use crate::study::{Level, Point, Survey, spell};
+use crate::study::{Level, SweepPoint, SweepResult, as_typed};
 
-impl Presentable for Survey {
+impl Presentable for SweepResult {
     fn document(&self) -> Document {
-        let figure = |point: &Point| match point.error {
+        let figure = |point: &SweepPoint| match point.error {
             Some(_) => Field::Figure("failed".to_owned()),
             None => plus_minus(&self.shown(point), self.episodes),
         };
@@ -30,7 +30,7 @@ impl Presentable for Survey {
     }
 }
 
-impl Survey {
+impl SweepResult {
     /// The tidy table as CSV, without holding all of its fields at once.
     pub fn to_csv(&self) -> String {
         csv(std::iter::once(self.tidy_header()).chain(self.tidy_rows()))
@@ -64,9 +64,9 @@ impl Survey {
     }
 }
 
-fn place(point: &Point) -> Vec<Field> {
+fn place(point: &SweepPoint) -> Vec<Field> {
     let field = |level: &Level| {
-        let word = spell(level).to_string();
+        let word = as_typed(level).to_string();
         if level.is_number() { Field::Figure(word) } else { Field::Text(word) }
     };
     row![&point.cell.prey, &point.cell.predator].into_iter().chain(point.at.values().map(field)).collect()

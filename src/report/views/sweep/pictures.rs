@@ -16,7 +16,7 @@ use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::count;
 use crate::report::views::missing::episodes_behind;
-use crate::study::{Level, Point, Survey, Sweep, Variation, spell};
+use crate::study::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
 use crate::world::Spec;
 
 /// Every picture's name begins so, and no file of a run does.
@@ -42,7 +42,7 @@ impl Sweep {
     }
 }
 
-impl Survey {
+impl SweepResult {
     /// Draws a picture into `folder` for each of [`Sweep::picture_stems`], and tells `drawn` its path. An error from
     /// `drawn` ends the drawing.
     pub fn draw(
@@ -105,7 +105,7 @@ impl Survey {
         }
     }
 
-    fn episodes_behind(&self, points: &[Point]) -> String {
+    fn episodes_behind(&self, points: &[SweepPoint]) -> String {
         let (failed, played): (Vec<_>, Vec<_>) = points.iter().partition(|point| point.error.is_some());
         let episodes = episodes_behind(self.episodes, played.iter().map(|point| self.shown(point).n));
         if failed.is_empty() {
@@ -115,10 +115,10 @@ impl Survey {
         }
     }
 
-    fn curves(&self, pairs: &[&[Point]], pens: &[Pen], variation: &Variation) -> Chart {
+    fn curves(&self, pairs: &[&[SweepPoint]], pens: &[Pen], variation: &Variation) -> Chart {
         let mut series = Vec::new();
         for (pair, &pen) in pairs.iter().zip(pens) {
-            let sample = |(point, level): (&Point, &Level)| {
+            let sample = |(point, level): (&SweepPoint, &Level)| {
                 let estimate = self.shown(point);
                 Some(Sample { x: level.as_f64()?, y: estimate.mean, band: estimate.ci95 })
             };
@@ -133,22 +133,29 @@ impl Survey {
     }
 
     /// For a switch or a choice, between whose values there is nothing for a line to cross.
-    fn forest(&self, pairs: &[&[Point]], pens: &[Pen], variation: &Variation) -> Forest {
+    fn forest(&self, pairs: &[&[SweepPoint]], pens: &[Pen], variation: &Variation) -> Forest {
         let row = |(index, level)| {
-            let marker = |(pair, &pen): (&&[Point], &Pen)| {
+            let marker = |(pair, &pen): (&&[SweepPoint], &Pen)| {
                 let estimate = self.shown(&pair[index]);
                 Marker { pen, style: Style::Filled, value: estimate.mean, interval: estimate.ci95 }
             };
-            let label = format!("{} = {}", variation.key, spell(level));
+            let label = format!("{} = {}", variation.key, as_typed(level));
             ForestRow { label, range: None, markers: pairs.iter().zip(pens).map(marker).collect() }
         };
         let rows = variation.levels.iter().enumerate().map(row).collect();
         Forest { x: metric_axis(&self.metric), rows, ..Forest::default() }
     }
 
-    fn heat_map(&self, spec: &'static Spec, pair: &[Point], across: &Variation, up: &Variation) -> HeatMap {
-        let labels =
-            |variation: &Variation| variation.levels.iter().map(|level| spell(level).to_string()).collect();
+    fn heat_map(
+        &self,
+        spec: &'static Spec,
+        pair: &[SweepPoint],
+        across: &Variation,
+        up: &Variation,
+    ) -> HeatMap {
+        let labels = |variation: &Variation| {
+            variation.levels.iter().map(|level| as_typed(level).to_string()).collect()
+        };
         let means = self.points.iter().filter_map(|point| self.shown(point).mean);
         let mean = |(column, row)| self.shown(&pair[column * up.levels.len() + row]).mean;
         let [prey, predator] = Side::BOTH.map(|side| policy(pair, side));
@@ -173,7 +180,7 @@ fn axis(spec: &'static Spec, variation: &Variation) -> Axis {
     key_axis(spec, variation.key, variation.levels.iter().all(Level::is_u64))
 }
 
-fn policy(pair: &[Point], side: Side) -> &str {
+fn policy(pair: &[SweepPoint], side: Side) -> &str {
     let cell = &pair[0].cell;
     side.arrange(&cell.prey, &cell.predator).0
 }

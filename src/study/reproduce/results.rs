@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::paper::{Claim, Figure, Paper, Source, Table};
+use super::paper::{Claim, FigureSpec, Paper, Source, TableSpec};
 use super::trials::{Trials, label};
 use crate::error::{Error, Result};
 use crate::stats::{Estimate, median};
@@ -10,7 +10,7 @@ use crate::study::trial::Trial;
 
 /// One reference figure and ours.
 #[derive(Serialize)]
-pub struct Finding {
+pub struct FigureResult {
     /// The policies, and what differs from the defaults.
     pub trial: String,
     pub metric: String,
@@ -28,8 +28,8 @@ pub struct Finding {
     pub(super) played: Trial,
 }
 
-impl Finding {
-    fn new(figure: &Figure, trials: &Trials) -> Result<Self> {
+impl FigureResult {
+    fn new(figure: &FigureSpec, trials: &Trials) -> Result<Self> {
         let reference =
             figure.mean.parse().map_err(|_| Error::failure(format!("`{}` is no mean", figure.mean)))?;
         let ((played, seeds), ours) =
@@ -69,23 +69,23 @@ pub struct Median {
 }
 
 #[derive(Serialize)]
-pub struct Findings {
+pub struct TableResult {
     pub name: String,
     pub title: String,
     pub origin: Source,
     pub fitted: bool,
     pub note: String,
-    pub figures: Vec<Finding>,
+    pub figures: Vec<FigureResult>,
     pub medians: Vec<Median>,
 }
 
-impl Findings {
-    pub(super) fn new(table: &Table, paper: &Paper, trials: &Trials) -> Result<Self> {
+impl TableResult {
+    pub(super) fn new(table: &TableSpec, paper: &Paper, trials: &Trials) -> Result<Self> {
         let figures = paper.figures.iter().filter(|figure| figure.table == table.name);
-        let figures = figures.map(|figure| Finding::new(figure, trials)).collect::<Result<Vec<_>>>()?;
+        let figures = figures.map(|figure| FigureResult::new(figure, trials)).collect::<Result<Vec<_>>>()?;
         let judge = |(metric, &tolerance): (&String, &f64)| {
             let errors =
-                figures.iter().filter(|figure| figure.metric == *metric).filter_map(Finding::relative);
+                figures.iter().filter(|figure| figure.metric == *metric).filter_map(FigureResult::relative);
             let error = median(errors.map(f64::abs).collect());
             Median {
                 metric: metric.clone(),
@@ -94,7 +94,7 @@ impl Findings {
                 within: error.is_some_and(|error| error <= tolerance),
             }
         };
-        let Table { name, title, origin, fitted, note, .. } = table;
+        let TableSpec { name, title, origin, fitted, note, .. } = table;
         let (name, title, note, medians) =
             (name.clone(), title.clone(), note.clone(), table.median.iter().map(judge).collect());
         Ok(Self { name, title, origin: *origin, fitted: *fitted, note, figures, medians })
@@ -109,9 +109,9 @@ impl Findings {
     }
 }
 
-/// A claim, and whether our episodes bear it out.
+/// A claim, and whether our episodes support it.
 #[derive(Serialize)]
-pub struct Judgement {
+pub struct ClaimResult {
     pub name: String,
     pub says: String,
     pub holds: bool,
@@ -124,7 +124,7 @@ pub struct Judgement {
     pub untested: bool,
 }
 
-impl Judgement {
+impl ClaimResult {
     pub(super) fn new(claim: &Claim, trials: &Trials) -> Result<Self> {
         let (mut holds, mut untested) = (true, false);
         for check in &claim.checks {

@@ -3,8 +3,8 @@
 use std::num::NonZeroU32;
 
 use super::checks::Test;
-use super::findings::{Findings, Judgement};
-use super::paper::{Claim, Content, Panel, Plot, Source};
+use super::paper::{Claim, PanelKind, PanelSpec, PlotSpec, Source};
+use super::results::{ClaimResult, TableResult};
 use super::trials::{Trials, label};
 use crate::error::Result;
 use crate::eval::{Evaluator, Seeds};
@@ -14,23 +14,23 @@ use crate::study::trial::Trial;
 use crate::world::{Metric, Tally};
 
 /// One picture.
-pub struct Drawing {
+pub struct PlotData {
     pub title: String,
     /// Each with a heading, which may be empty.
-    pub panels: Vec<(String, Data)>,
+    pub panels: Vec<(String, PanelData)>,
 }
 
-pub enum Data {
-    /// For each trial, a reading at each value of `key`.
-    Sweep { metric: Metric, key: String, lines: Vec<(String, Vec<(f64, Reading)>)> },
-    /// A reading for each trial, and the range in which a claim puts them.
-    Rows { metric: Metric, rows: Vec<(String, Reading)>, range: Option<[f64; 2]> },
+pub enum PanelData {
+    /// For each trial, a figure at each value of `key`.
+    Sweep { metric: Metric, key: String, lines: Vec<(String, Vec<(f64, Measured)>)> },
+    /// A figure for each trial, and the range in which a claim puts them.
+    Rows { metric: Metric, rows: Vec<(String, Measured)>, range: Option<[f64; 2]> },
     /// For each trial, a level that holds from each x to the next.
     Tally { x: String, y: String, histogram: bool, lines: Vec<(String, Vec<[f64; 2]>)> },
 }
 
 /// Our figure, and any references for it.
-pub struct Reading {
+pub struct Measured {
     pub ours: Estimate,
     pub references: Vec<Reference>,
 }
@@ -48,39 +48,39 @@ impl Reference {
     }
 }
 
-/// Gathers drawings from trials that have been played.
-pub struct Drawings<'a> {
+/// Makes plots from trials that have been played.
+pub struct PlotBuilder<'a> {
     pub trials: &'a Trials,
-    pub tables: &'a [Findings],
+    pub tables: &'a [TableResult],
     pub evaluator: &'a Evaluator,
     pub partial: &'a PartialResults,
-    /// Several panels may draw series of one recording.
+    /// The recordings made so far, since several panels may draw from one.
     pub recordings: Vec<(Trial, Tally)>,
 }
 
-impl Drawings<'_> {
-    pub fn plot(&mut self, plot: &Plot) -> Result<Drawing> {
+impl PlotBuilder<'_> {
+    pub fn plot(&mut self, plot: &PlotSpec) -> Result<PlotData> {
         let panels = plot.panels.iter().map(|panel| Ok((panel.with.clone(), self.panel(panel)?)));
-        Ok(Drawing { title: plot.title.clone(), panels: panels.collect::<Result<_>>()? })
+        Ok(PlotData { title: plot.title.clone(), panels: panels.collect::<Result<_>>()? })
     }
 
-    pub fn claim(&self, claim: &Claim, judgement: &Judgement) -> Result<Drawing> {
+    pub fn claim(&self, claim: &Claim, result: &ClaimResult) -> Result<PlotData> {
         let panels = claim.checks.iter().map(|check| {
             let range = if let Test::Between(range) = check.test { Some(range) } else { None };
             Ok((check.with.clone(), self.rows(&check.with, &check.trials, &check.metric, range)?))
         });
-        Ok(Drawing {
-            title: format!("{}: {}", claim.says.replace('`', ""), judgement.verdict()),
+        Ok(PlotData {
+            title: format!("{}: {}", claim.says.replace('`', ""), result.verdict()),
             panels: panels.collect::<Result<_>>()?,
         })
     }
 
-    fn panel(&mut self, Panel { with, trials, content }: &Panel) -> Result<Data> {
-        match content {
-            Content::Rows { metric } => self.rows(with, trials, metric, None),
-            Content::Sweep { metric, vary, values } => {
+    fn panel(&mut self, PanelSpec { with, trials, kind }: &PanelSpec) -> Result<PanelData> {
+        match kind {
+            PanelKind::Rows { metric } => self.rows(with, trials, metric, None),
+            PanelKind::Sweep { metric, vary, values } => {
                 let point = |trial, value: f64| {
-                    Ok((value, self.reading(&format!("{with} {trial} {vary}={value}"), metric)?))
+                    Ok((value, self.measured(&format!("{with} {trial} {vary}={value}"), metric)?))
                 };
                 let line = |trial| {
                     Ok((
@@ -89,9 +89,9 @@ impl Drawings<'_> {
                     ))
                 };
                 let lines = trials.iter().map(String::as_str).map(line).collect::<Result<_>>()?;
-                Ok(Data::Sweep { metric: self.metric(metric)?, key: vary.clone(), lines })
+                Ok(PanelData::Sweep { metric: self.metric(metric)?, key: vary.clone(), lines })
             }
-            Content::Tally { tally, x, y, until, bin } => {
+            PanelKind::Tally { tally, x, y, until, bin } => {
                 let mut lines = Vec::new();
                 for text in trials.iter().filter(|text| !self.trials.has_failed(&format!("{with} {text}"))) {
                     let (trial, seeds) = self.trials.trial(&format!("{with} {text}"))?;
@@ -102,21 +102,27 @@ impl Drawings<'_> {
                     );
                     lines.push((label(text), levels));
                 }
-                Ok(Data::Tally { x: x.clone(), y: y.clone(), histogram: bin.is_some(), lines })
+                Ok(PanelData::Tally { x: x.clone(), y: y.clone(), histogram: bin.is_some(), lines })
             }
         }
     }
 
-    fn rows(&self, with: &str, trials: &[String], metric: &str, range: Option<[f64; 2]>) -> Result<Data> {
-        let row = |trial: &String| Ok((label(trial), self.reading(&format!("{with} {trial}"), metric)?));
-        Ok(Data::Rows {
+    fn rows(
+        &self,
+        with: &str,
+        trials: &[String],
+        metric: &str,
+        range: Option<[f64; 2]>,
+    ) -> Result<PanelData> {
+        let row = |trial: &String| Ok((label(trial), self.measured(&format!("{with} {trial}"), metric)?));
+        Ok(PanelData::Rows {
             metric: self.metric(metric)?,
             rows: trials.iter().map(row).collect::<Result<_>>()?,
             range,
         })
     }
 
-    fn reading(&self, text: &str, metric: &str) -> Result<Reading> {
+    fn measured(&self, text: &str, metric: &str) -> Result<Measured> {
         let (trial, _) = self.trials.trial(text)?;
         let references = self.tables.iter().flat_map(|table| {
             let same =
@@ -127,7 +133,7 @@ impl Drawings<'_> {
                 se: figure.reference_se,
             })
         });
-        Ok(Reading { ours: self.trials.estimate(text, metric)?, references: references.collect() })
+        Ok(Measured { ours: self.trials.estimate(text, metric)?, references: references.collect() })
     }
 
     fn metric(&self, name: &str) -> Result<Metric> {

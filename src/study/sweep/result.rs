@@ -3,34 +3,34 @@
 use serde::{Serialize, Serializer};
 use serde_json::Map;
 
-use super::{Level, Variation};
+use super::variation::{Level, Variation};
 use crate::policy::Side;
 use crate::stats::Estimate;
-use crate::study::Cell;
+use crate::study::tournament::Cell;
 use crate::world::{Conditions, Metric};
 
 /// What a [`Sweep`](super::Sweep) found. It serialises as `sweep --format json` prints it.
 #[derive(Serialize)]
-pub struct Survey {
+pub struct SweepResult {
     pub world: &'static str,
     pub seed: u64,
-    /// Those that do not vary.
+    /// The settings that do not vary.
     pub settings: Map<String, serde_json::Value>,
     #[serde(rename = "vary", serialize_with = "as_map")]
     pub variations: Vec<Variation>,
     /// By prey, predator, first key and second key, of which the last changes fastest.
     #[serde(rename = "cells")]
-    pub points: Vec<Point>,
+    pub points: Vec<SweepPoint>,
     /// `seed` in decimal digits, for readers that round large numbers.
     pub seed_text: String,
     pub conditions: Conditions,
     /// Of each point that did not fail.
     #[serde(skip)]
     pub episodes: usize,
-    /// The one to show.
+    /// The metric that the table and the pictures show.
     #[serde(skip)]
     pub metric: Metric,
-    /// The side whose policies are best seen together.
+    /// The side whose policies share a panel.
     #[serde(skip)]
     pub subject: Side,
     /// How many predator policies played.
@@ -40,7 +40,7 @@ pub struct Survey {
 
 /// One pair at one value of each key.
 #[derive(Serialize)]
-pub struct Point {
+pub struct SweepPoint {
     pub at: Map<String, Level>,
     #[serde(flatten)]
     pub cell: Cell,
@@ -49,18 +49,18 @@ pub struct Point {
     pub error: Option<String>,
 }
 
-impl Survey {
+impl SweepResult {
     /// The points of each pair in turn.
-    pub fn pairs(&self) -> impl Iterator<Item = &[Point]> {
+    pub fn pairs(&self) -> impl Iterator<Item = &[SweepPoint]> {
         self.points.chunks(self.variations.iter().map(|variation| variation.levels.len()).product())
     }
 
-    pub fn failed(&self) -> impl Iterator<Item = &Point> {
+    pub fn failed(&self) -> impl Iterator<Item = &SweepPoint> {
         self.points.iter().filter(|point| point.error.is_some())
     }
 
     /// The metric to show, at one of the points.
-    pub fn shown(&self, point: &Point) -> Estimate {
+    pub fn shown(&self, point: &SweepPoint) -> Estimate {
         point.cell.metric(self.metric.name).expect("a cell has each metric of its world")
     }
 }
