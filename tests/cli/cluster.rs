@@ -58,8 +58,8 @@ fn every_study_prints_the_same_from_three_ranks() {
         "compare --world reef --episodes 50 --format json",
         "sweep --world swarm --prey jump --vary obstacles=0,5 --episodes 50 --out s --format json",
         "reproduce pack --episodes 20 --out r --format json",
-        "sweep --world shoal --set prey=5 --set steps=4 --set prey_maturity=1 --set prey_interval=1 \
-         --vary prey_births=1,1000,2 --episodes 9 --format json",
+        "sweep --world shoal --set prey=5 --set steps=30 --set prey_maturity=1 --set prey_interval=1 \
+         --vary prey_births=1,1000,2 --prey selfish --episodes 9 --format json",
     ] {
         let (together, alone) =
             (mpirun(&desk, 3, study).output().unwrap(), Desk::new().command(study).output().unwrap());

@@ -63,22 +63,23 @@ fn a_sweep_that_is_stopped_before_its_first_point_leaves_no_folder() {
 fn a_killed_study_goes_on_to_the_bytes_of_an_unbroken_one() {
     for (study, folder) in [
         (
-            "sweep --world savanna --prey cautious --predator chaser --set steps=300 --vary ratio=1..8",
+            "sweep --world savanna --prey cautious --predator chaser --set steps=200 --vary ratio=1..12",
             "sweep-savanna-2",
         ),
-        ("reproduce swarm", "reproduce-swarm"),
+        ("reproduce swarm --episodes 1500", "reproduce-swarm"),
     ] {
         let (desk, folder) = (Desk::new(), format!("runs/{folder}"));
         desk.write("runs/sweep-savanna/sweep.csv", "of an earlier sweep");
-        for signal in ["KILL", "INT"] {
+        for (signal, status) in [("KILL", None), ("INT", Some(130))] {
             let (before, running) = (finished(&desk, &folder), Running::start(desk.command(study)));
             wait_until(|| finished(&desk, &folder) > before);
-            assert_ne!(running.end_with(signal).0, Some(0));
+            assert_eq!(running.end_with(signal).0, status);
         }
         let output = desk.command(&format!("{study} --threads 1")).output().unwrap();
         let (printed, notes) = texts(&output);
-        assert!(output.status.success() && notes.contains("so this goes on from there"), "{notes}");
-        assert_eq!(printed, desk.run(&format!("{study} --out unbroken")));
+        assert!(notes.contains("so this goes on from there"), "{notes}");
+        let unbroken = desk.command(&format!("{study} --out unbroken")).output().unwrap();
+        assert_eq!((output.status, printed), (unbroken.status, texts(&unbroken).0));
         assert_same_files(&desk, &folder, "unbroken");
     }
 }

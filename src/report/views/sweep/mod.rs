@@ -20,7 +20,8 @@ impl Presentable for SweepResult {
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
         let caption =
             format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
-        let present = self.points.iter().map(|point| [self.shown(point).n, episodes]);
+        let played = self.points.iter().filter(|point| point.error.is_none());
+        let present = played.map(|point| [self.shown(point).n, episodes]);
         let caution = missing::caution("One of these means rests", self.metric.name, present);
         Document::default().captioned(caption, table).note(caution.map(|caution| wrap(&caution)))
     }
