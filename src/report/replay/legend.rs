@@ -1,6 +1,6 @@
 //! What the marks in some films mean. Only those that occur are listed.
 
-use super::look::{FOOD, fate_colour, fixture_colour, state_colour};
+use super::marks::{FOOD, fate_colour, fixture_colour, state_colour};
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, INK};
 use crate::study::Film;

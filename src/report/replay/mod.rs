@@ -1,17 +1,14 @@
 //! Replays: a page to play, a GIF, and a table.
 
-mod animation;
-mod canvas;
 mod csv;
+mod gif;
 mod legend;
-mod look;
-mod packing;
+mod marks;
 mod page;
-mod painter;
-mod view;
+mod viewport;
 
-pub use animation::{GIF_BUDGET, gif};
 pub use csv::Rows;
+pub use gif::{GIF_BUDGET, gif};
 pub use page::{PAGE_BUDGET, player, player_assets, replay_page};
 
 use super::render::table::significant;

@@ -1,20 +1,20 @@
 //! One episode of a comparison, played again before a camera.
 
-mod camera;
-mod film;
+mod frame;
+mod recording;
 
 use std::ops::RangeInclusive;
 
-pub use camera::{Departure, Frame};
-pub use film::{Budget, Film};
+pub use frame::{Departure, Frame};
+pub use recording::{Budget, Film};
 
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
 use crate::policy::{Policy, Side};
 use crate::world::scene::Stage;
 use crate::world::{Assignment, Conditions, Outcome, Settings};
-use camera::Camera;
-use film::Reel;
+use frame::Camera;
+use recording::Reel;
 
 /// More would be too small to watch side by side.
 const MAX_PAIRS: usize = 6;

@@ -1,4 +1,4 @@
-//! A film as the 16-bit words that `film.js` reads.
+//! A film as the 16-bit words that `unpacking.js` reads.
 //!
 //! A frame is its step in two words, its numbers of agents and of food items, six words for each agent, and two
 //! for each item. A departure is its step, an agent, and its fate.
@@ -7,8 +7,8 @@ use std::f32::consts::TAU;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
-use super::view::View;
 use crate::policy::Side;
+use crate::report::replay::viewport::View;
 use crate::simd::Point3;
 use crate::study::Film;
 use crate::world::scene::{Agent, Fate, on_floor};

@@ -1,11 +1,13 @@
 //! One frame of a film, as a GIF shows it. `painter.js` draws the same for the page.
 
 use super::canvas::{Canvas, circle, line, polygon, rectangle};
-use super::legend::Mark;
-use super::look::{FOOD, FOOD_SIZE, LEAST_RADIUS, MOST_SENSING, fate_colour, fixture_colour, state_colour};
-use super::view::View;
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, INK, PALE};
+use crate::report::replay::legend::Mark;
+use crate::report::replay::marks::{
+    FOOD, FOOD_SIZE, LEAST_RADIUS, MOST_SENSING, fate_colour, fixture_colour, state_colour,
+};
+use crate::report::replay::viewport::View;
 use crate::simd::{Point, Point3};
 use crate::study::{Film, Frame};
 use crate::world::scene::{Agent, Sense, Shape, on_floor};

@@ -1,12 +1,13 @@
 //! Films side by side as a GIF. Lengths are in pixels.
 
+mod canvas;
+mod painter;
+
 use std::collections::HashMap;
 
-use super::canvas::Canvas;
 use super::legend::legend;
-use super::look::all_colours;
-use super::painter::{Painter, Up, mark};
-use super::view::View;
+use super::marks::all_colours;
+use super::viewport::View;
 use super::{span, title};
 use crate::error::{Error, Result};
 use crate::policy::Side;
@@ -14,6 +15,8 @@ use crate::report::render::chart::{GREY, INK};
 use crate::report::render::table::count;
 use crate::simd::Point;
 use crate::study::{Budget, Film, Frame};
+use canvas::Canvas;
+use painter::{Painter, Up, mark};
 
 /// From 125 to 250 frames, or fewer of a large crowd.
 pub const GIF_BUDGET: Budget = Budget { frames: 250, things: 80_000 };

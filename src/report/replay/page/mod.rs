@@ -1,12 +1,13 @@
 //! The player's markup, and a page that holds one.
 
+mod packing;
+
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::legend::{Entry, Mark, fates, legend};
-use super::look::{self, fate_colour, fixture_colour, state_colour};
-use super::packing::{Packer, WIDTHS_SPANNED};
-use super::view::View;
+use super::marks::{self, fate_colour, fixture_colour, state_colour};
+use super::viewport::View;
 use super::{result, span, title};
 use crate::policy::Side;
 use crate::report::render::chart::css;
@@ -14,12 +15,14 @@ use crate::report::render::page::page;
 use crate::report::render::table::{Field, Table, row, significant};
 use crate::study::{Budget, Film, Replay};
 use crate::world::scene::{Fixture, Shape};
+use packing::{Packer, WIDTHS_SPANNED};
 
 /// A thing takes 16 bytes, so the films of a page come to at most 8.3 MB.
 pub const PAGE_BUDGET: Budget = Budget { frames: 20_000, things: 520_000 };
 
 const STYLES: &str = include_str!("player.css");
-const SCRIPT: &str = concat!(include_str!("film.js"), include_str!("painter.js"), include_str!("player.js"));
+const SCRIPT: &str =
+    concat!(include_str!("unpacking.js"), include_str!("painter.js"), include_str!("player.js"));
 const SPEEDS: [f64; 9] = [0.0625, 0.125, 0.25, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0];
 
 /// What a page with players must hold once.
@@ -91,7 +94,7 @@ pub fn player(films: &[Film]) -> Markup {
                 label { input type="checkbox" name="trails" checked; " Trails" }
                 @for side in Side::BOTH {
                     label hidden[stage.cast(side).senses.is_empty()] {
-                        input type="checkbox" name=(side) checked[films[0].frames[0].count(side) <= look::MOST_SENSING];
+                        input type="checkbox" name=(side) checked[films[0].frames[0].count(side) <= marks::MOST_SENSING];
                         " " (side.arrange("Prey's", "Predators'").0) " sight"
                     }
                 }
@@ -123,7 +126,7 @@ fn swatch(entry: &Entry) -> Markup {
     }
 }
 
-/// The `StageSet` of `film.js`.
+/// The `StageSet` of `unpacking.js`.
 fn set(films: &[Film], view: &View) -> Value {
     let stage = &films[0].stage;
     let casts = Side::BOTH.map(|side| {
@@ -144,8 +147,8 @@ fn set(films: &[Film], view: &View) -> Value {
         "sideLabel": if view.squeeze < 1.0 { "from the side, with heights squeezed" } else { "from the side" },
         "stepsPerSecond": view.steps_per_second(),
         "trailSteps": view.trail_steps(),
-        "leastRadius": look::LEAST_RADIUS,
-        "food": {"colour": css(look::FOOD), "size": look::FOOD_SIZE},
+        "leastRadius": marks::LEAST_RADIUS,
+        "food": {"colour": css(marks::FOOD), "size": marks::FOOD_SIZE},
         "casts": casts,
         "scenery": stage.scenery.iter().map(|one| fixture(one, view)).collect::<Vec<_>>(),
         "fates": fates(films).into_iter().map(fate).collect::<Vec<_>>(),
