@@ -13,7 +13,7 @@ use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
 use crate::input::Value;
 use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
-use crate::study::{self, Film};
+use crate::study::{self, Recording};
 use crate::world::Registry;
 
 /// Show one episode: as a page to play, as a GIF, or as a row for each agent and step
@@ -86,28 +86,30 @@ fn writer(path: &Path) -> Result<Write> {
 }
 
 fn write_page(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let films = replay.films(PAGE_BUDGET, evaluator)?;
-    note_thinning(&films);
-    files::write(path, replay_page(replay, &films))
+    let recordings = replay.recordings(PAGE_BUDGET, evaluator)?;
+    note_thinning(&recordings);
+    files::write(path, replay_page(replay, &recordings))
 }
 
 fn write_gif(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let films = replay.films(GIF_BUDGET, evaluator)?;
-    note_thinning(&films);
-    files::write(path, gif(&films)?)
+    let recordings = replay.recordings(GIF_BUDGET, evaluator)?;
+    note_thinning(&recordings);
+    files::write(path, gif(&recordings)?)
 }
 
 fn write_rows(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
     let mut rows = Rows::new(replay.pairings().count());
     files::stream(path, &mut |file| {
-        replay.stream(evaluator, &mut |pairing, stage, frame| {
-            rows.write(file, pairing, stage, frame).map_err(|cause| Error::cannot_write(path, cause))
+        replay.stream(evaluator, &mut |pairing, scene_spec, frame| {
+            rows.write(file, pairing, scene_spec, frame).map_err(|cause| Error::cannot_write(path, cause))
         })
     })
 }
 
-fn note_thinning(films: &[Film]) {
-    if let Some(stride) = films.iter().map(|film| film.stride).max().filter(|&stride| stride > 1) {
+fn note_thinning(recordings: &[Recording]) {
+    if let Some(stride) =
+        recordings.iter().map(|recording| recording.stride).max().filter(|&stride| stride > 1)
+    {
         tell(&format!(
             "note: to stay small, it holds one step in {stride}; --from and --to show a part more finely"
         ));

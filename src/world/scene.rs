@@ -6,7 +6,7 @@ use crate::simd::{Point, Point3};
 
 /// A simulation that can say what it looks like. It is asked only while a [`Viewer`] watches.
 pub trait Visible {
-    fn stage(&self) -> Stage;
+    fn scene_spec(&self) -> SceneSpec;
 
     /// Adds all that is present now.
     fn describe(&self, scene: &mut Scene);
@@ -22,7 +22,7 @@ pub trait Viewer {
 
 /// What holds for a whole episode.
 #[derive(Clone, Debug)]
-pub struct Stage {
+pub struct SceneSpec {
     /// Of length.
     pub unit: &'static str,
     /// The lowest and the highest corner of where things mostly happen. In a flat world z is zero.
@@ -30,13 +30,13 @@ pub struct Stage {
     /// The distance that a fast agent covers in a step.
     pub stride: f32,
     /// Later ones lie over earlier ones.
-    pub scenery: Vec<Fixture>,
-    pub prey: Cast,
-    pub predators: Cast,
+    pub regions: Vec<Region>,
+    pub prey: AgentSpec,
+    pub predators: AgentSpec,
 }
 
-impl Stage {
-    pub fn cast(&self, side: Side) -> &Cast {
+impl SceneSpec {
+    pub fn side(&self, side: Side) -> &AgentSpec {
         side.arrange(&self.prey, &self.predators).0
     }
 
@@ -47,7 +47,7 @@ impl Stage {
 
 /// What the agents of one side share.
 #[derive(Clone, Debug)]
-pub struct Cast {
+pub struct AgentSpec {
     pub radius: f32,
     /// At most five. The usual one comes first, and then the most urgent.
     pub states: &'static [&'static str],
@@ -56,7 +56,7 @@ pub struct Cast {
     pub leader: Option<&'static str>,
 }
 
-impl Cast {
+impl AgentSpec {
     pub fn new(radius: f32, states: &'static [&'static str], senses: impl Into<Vec<Sense>>) -> Self {
         Self { radius, states, senses: senses.into(), leader: None }
     }
@@ -78,19 +78,19 @@ impl Sense {
 
 /// A thing that never moves.
 #[derive(Clone, Copy, Debug)]
-pub struct Fixture {
+pub struct Region {
     pub name: &'static str,
     pub effect: Effect,
     pub shape: Shape,
 }
 
-impl Fixture {
+impl Region {
     pub fn disc(name: &'static str, effect: Effect, centre: Point, radius: f32) -> Self {
         Self { name, effect, shape: Shape::Cylinder { centre, radius, height: 0.0 } }
     }
 }
 
-/// What a fixture does to agents.
+/// What a region does to agents.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Effect {
     Encloses,
@@ -134,7 +134,7 @@ pub struct Agent {
     pub position: Point3,
     /// Of any length.
     pub heading: Point3,
-    /// A place among its [`Cast`]'s states.
+    /// A place among its [`AgentSpec`]'s states.
     pub state: usize,
     /// The agent of the other side that it is going for.
     pub target: Option<u32>,

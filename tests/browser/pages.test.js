@@ -124,7 +124,7 @@ test("the player counts the agents that the CSV lists", async () => {
   const prey = readFileSync(join(desk, "count.csv"), "utf8").match(/^300,prey,/gm).length;
   await visit("count.html", async (page) => {
     await page.getByRole("slider", { name: "Step" }).fill("300");
-    assert.equal(await page.locator(".census").innerText(), `${prey} prey (${20 - prey} eaten), 5 predators`);
+    assert.equal(await page.locator(".counts").innerText(), `${prey} prey (${20 - prey} eaten), 5 predators`);
   });
 });
 

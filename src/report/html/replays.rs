@@ -11,8 +11,8 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
     html! {
         @for shown in replays {
             (subheading(&label(summaries, shown.part)))
-            @match &shown.films {
-                Ok(films) => { (introduction(shown)) (player(films)) },
+            @match &shown.recordings {
+                Ok(recordings) => { (introduction(shown)) (player(recordings)) },
                 Err(_) if shown.was_interrupted() => p {
                     "There was no time to play a replay. " code { "redqueen report" } " on the run's folder adds it."
                 },
@@ -22,7 +22,7 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
         @if replays.len() < summaries.sides().count() {
             p { "To keep this file small, the other folders' replays are only in their own reports." }
         }
-        @if replays.iter().any(|shown| shown.films.is_ok()) { (player_assets()) }
+        @if replays.iter().any(|shown| shown.recordings.is_ok()) { (player_assets()) }
     }
 }
 

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 use crate::eval::Pairing;
 use crate::report::render::table::{self, row};
 use crate::study::Frame;
-use crate::world::scene::Stage;
+use crate::world::scene::SceneSpec;
 
 /// Writes the frames of one pair after another.
 pub struct Rows {
@@ -23,7 +23,7 @@ impl Rows {
         &mut self,
         file: &mut dyn Write,
         pairing: &Pairing<'_>,
-        stage: &Stage,
+        scene_spec: &SceneSpec,
         frame: &Frame,
     ) -> io::Result<()> {
         let lead = |cells| {
@@ -32,20 +32,20 @@ impl Rows {
         let (header, names) =
             (lead(row!["prey", "predator"]), lead(row![pairing.prey.name(), pairing.predator.name()]));
         if !std::mem::replace(&mut self.has_header, true) {
-            let z = if stage.is_flat() { "" } else { "z," };
+            let z = if scene_spec.is_flat() { "" } else { "z," };
             writeln!(file, "{header}step,side,id,x,y,{z}heading,state,target,fate")?;
         }
-        let mut departures = frame.departures.iter().peekable();
+        let mut removals = frame.removals.iter().peekable();
         for agent in &frame.scene.agents {
             write!(file, "{names}{},{},{},", frame.step, agent.side, agent.id)?;
-            for coordinate in agent.position.iter().take(if stage.is_flat() { 2 } else { 3 }) {
+            for coordinate in agent.position.iter().take(if scene_spec.is_flat() { 2 } else { 3 }) {
                 write!(file, "{coordinate:.3},")?;
             }
             let heading =
                 (libm::atan2f(agent.heading.y, agent.heading.x).to_degrees().round() as i32).rem_euclid(360);
-            write!(file, "{heading},{},", stage.cast(agent.side).states[agent.state])?;
+            write!(file, "{heading},{},", scene_spec.side(agent.side).states[agent.state])?;
             agent.target.iter().try_for_each(|target| write!(file, "{target}"))?;
-            let gone = departures.next_if(|gone| (gone.agent.side, gone.agent.id) == (agent.side, agent.id));
+            let gone = removals.next_if(|gone| (gone.agent.side, gone.agent.id) == (agent.side, agent.id));
             writeln!(file, ",{}", gone.map_or("", |gone| gone.fate.name()))?;
         }
         Ok(())

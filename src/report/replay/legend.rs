@@ -1,9 +1,9 @@
-//! What the marks in some films mean. Only those that occur are listed.
+//! What the marks in some recordings mean. Only those that occur are listed.
 
-use super::marks::{FOOD, fate_colour, fixture_colour, state_colour};
+use super::marks::{FOOD, fate_colour, region_colour, state_colour};
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, INK};
-use crate::study::Film;
+use crate::study::Recording;
 use crate::world::scene::Fate;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -29,9 +29,9 @@ pub struct Entry {
     pub label: String,
 }
 
-pub fn legend(films: &[Film]) -> Vec<Entry> {
-    let stage = &films[0].stage;
-    let scenes = || films.iter().flat_map(|film| &film.frames).map(|frame| &frame.scene);
+pub fn legend(recordings: &[Recording]) -> Vec<Entry> {
+    let scene_spec = &recordings[0].scene_spec;
+    let scenes = || recordings.iter().flat_map(|recording| &recording.frames).map(|frame| &frame.scene);
     let agents = |side| scenes().flat_map(|scene| &scene.agents).filter(move |agent| agent.side == side);
     let mut entries = Vec::new();
     let mut add = |mark, colour, label: &str| {
@@ -41,13 +41,13 @@ pub fn legend(films: &[Film]) -> Vec<Entry> {
         }
     };
     for side in Side::BOTH {
-        let cast = stage.cast(side);
-        for (state, name) in cast.states.iter().enumerate() {
+        let agent_spec = scene_spec.side(side);
+        for (state, name) in agent_spec.states.iter().enumerate() {
             if agents(side).any(|agent| agent.state == state) {
                 add(Mark::Agent(side), state_colour(side, state), &format!("{side}: {name}"));
             }
         }
-        cast.leader.iter().for_each(|title| add(Mark::Ring(0.0), INK, title));
+        agent_spec.leader.iter().for_each(|title| add(Mark::Ring(0.0), INK, title));
         if agents(side).any(|agent| agent.target.is_some()) {
             add(Mark::Line, state_colour(side, 1), &format!("{side}'s target"));
         }
@@ -55,19 +55,20 @@ pub fn legend(films: &[Film]) -> Vec<Entry> {
     if scenes().any(|scene| !scene.food.is_empty()) {
         add(Mark::Square, FOOD, "food");
     }
-    for fixture in &stage.scenery {
-        let (colour, opacity) = fixture_colour(fixture.effect);
-        add(Mark::Ring(opacity), colour, fixture.name);
+    for region in &scene_spec.regions {
+        let (colour, opacity) = region_colour(region.effect);
+        add(Mark::Ring(opacity), colour, region.name);
     }
-    for fate in fates(films) {
+    for fate in fates(recordings) {
         add(Mark::of_fate(fate), fate_colour(fate), fate.name());
     }
     entries
 }
 
 /// Each fate that occurs, once.
-pub fn fates(films: &[Film]) -> Vec<Fate> {
-    let mut fates: Vec<_> = films.iter().flat_map(|film| &film.departures).map(|gone| gone.fate).collect();
+pub fn fates(recordings: &[Recording]) -> Vec<Fate> {
+    let mut fates: Vec<_> =
+        recordings.iter().flat_map(|recording| &recording.removals).map(|gone| gone.fate).collect();
     fates.sort_by_key(|fate| fate.name());
     fates.dedup();
     fates

@@ -24,7 +24,7 @@ pub fn state_colour(side: Side, state: usize) -> Colour {
 }
 
 /// Its colour, and the opacity of its inside.
-pub fn fixture_colour(effect: Effect) -> (Colour, f32) {
+pub fn region_colour(effect: Effect) -> (Colour, f32) {
     match effect {
         Effect::Encloses => (GREY, 0.0),
         Effect::Blocks => (GREY, 0.7),
@@ -44,5 +44,5 @@ pub fn fate_colour(fate: Fate) -> Colour {
 
 /// Every colour above, with the ink.
 pub fn all_colours() -> impl Iterator<Item = Colour> {
-    PREY.into_iter().chain(PREDATORS).chain([GREY, fixture_colour(Effect::Attracts).0])
+    PREY.into_iter().chain(PREDATORS).chain([GREY, region_colour(Effect::Attracts).0])
 }

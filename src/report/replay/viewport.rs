@@ -1,10 +1,10 @@
-//! The part of a world that films show, and how fast they play.
+//! The part of a world that recordings show, and how fast they play.
 
 use crate::simd::Point3;
-use crate::study::Film;
+use crate::study::Recording;
 use crate::world::scene::Effect;
 
-/// The view follows agents beyond the stage by at most this share of its size: in an enclosed world, and an open one.
+/// The view follows agents beyond the scene_spec by at most this share of its size: in an enclosed world, and an open one.
 const MOST_OVERHANG: [f32; 2] = [0.15, 0.6];
 /// A deeper world is squeezed, so that its side view is at most this share of its width.
 const MOST_DEPTH: f32 = 0.5;
@@ -14,9 +14,9 @@ const CROSSING_SECONDS: f32 = 6.0;
 /// A trail is as long as this share of the view, for a fast agent.
 const TRAIL_SHARE: f32 = 0.12;
 
-/// It is the same for films that play side by side.
-pub struct View {
-    /// The corners, once [fitted](View::fit).
+/// It is the same for recordings that play side by side.
+pub struct Viewport {
+    /// The corners, once [fitted](Viewport::fit).
     pub low: Point3,
     pub high: Point3,
     /// What heights are multiplied by.
@@ -25,22 +25,28 @@ pub struct View {
     crossing: f32,
 }
 
-impl View {
-    pub fn of(films: &[Film]) -> Self {
-        let stage = &films[0].stage;
-        let [low, high] = stage.extent;
+impl Viewport {
+    pub fn of(recordings: &[Recording]) -> Self {
+        let scene_spec = &recordings[0].scene_spec;
+        let [low, high] = scene_spec.extent;
         let size = high - low;
-        let agents = films.iter().flat_map(|film| &film.frames).flat_map(|frame| &frame.scene.agents);
+        let agents =
+            recordings.iter().flat_map(|recording| &recording.frames).flat_map(|frame| &frame.scene.agents);
         let (least, most) = agents.fold((low, high), |(least, most), agent| {
             (least.inf(&agent.position), most.sup(&agent.position))
         });
-        let is_open = stage.scenery.iter().all(|fixture| fixture.effect != Effect::Encloses);
+        let is_open = scene_spec.regions.iter().all(|region| region.effect != Effect::Encloses);
         let overhang = size * MOST_OVERHANG[usize::from(is_open)];
         let (mut low, mut high) = (least.sup(&(low - overhang)), most.inf(&(high + overhang)));
         let squeeze = (MOST_DEPTH * size.x / size.z).min(1.0);
         (low.z, high.z) = (low.z * squeeze, high.z * squeeze);
         let margin = size.map(|length| if length > 0.0 { size.x * MARGIN } else { 0.0 });
-        Self { low: low - margin, high: high + margin, squeeze, crossing: (size.x / stage.stride).max(1.0) }
+        Self {
+            low: low - margin,
+            high: high + margin,
+            squeeze,
+            crossing: (size.x / scene_spec.stride).max(1.0),
+        }
     }
 
     /// A point of the world, as it is shown.

@@ -2,7 +2,7 @@
 
 use crate::error::Result;
 use crate::policy::Side;
-use crate::world::scene::{Agent, Fate, Scene, Stage, Viewer, Visible};
+use crate::world::scene::{Agent, Fate, Scene, SceneSpec, Viewer, Visible};
 
 /// The world after some steps.
 #[derive(Clone, Debug, Default)]
@@ -12,7 +12,7 @@ pub struct Frame {
     /// The prey by id, and then the predators.
     pub scene: Scene,
     /// Those of the scene who are gone one step later, in the same order.
-    pub departures: Vec<Departure>,
+    pub removals: Vec<Removal>,
 }
 
 impl Frame {
@@ -31,7 +31,7 @@ fn order(agent: &Agent) -> (bool, u32) {
 }
 
 #[derive(Clone, Copy, Debug)]
-pub struct Departure {
+pub struct Removal {
     /// The first step without it.
     pub step: u32,
     /// As it was last seen.
@@ -40,37 +40,37 @@ pub struct Departure {
 }
 
 /// It hands a frame on one step late, since only the next scene tells who has left.
-pub struct Camera<'a> {
-    take: &'a mut dyn FnMut(&Stage, &Frame) -> Result<()>,
-    held: Option<(Stage, Frame)>,
+pub struct FrameStream<'a> {
+    take: &'a mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>,
+    held: Option<(SceneSpec, Frame)>,
 }
 
-impl<'a> Camera<'a> {
-    pub fn new(take: &'a mut dyn FnMut(&Stage, &Frame) -> Result<()>) -> Self {
+impl<'a> FrameStream<'a> {
+    pub fn new(take: &'a mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>) -> Self {
         Self { take, held: None }
     }
 
     /// Hands on the last frame, and returns it. `None` if the world showed nothing.
-    pub fn finish(self) -> Result<Option<(Stage, Frame)>> {
-        self.held.iter().try_for_each(|(stage, frame)| (self.take)(stage, frame))?;
+    pub fn finish(self) -> Result<Option<(SceneSpec, Frame)>> {
+        self.held.iter().try_for_each(|(scene_spec, frame)| (self.take)(scene_spec, frame))?;
         Ok(self.held)
     }
 }
 
-impl Viewer for Camera<'_> {
+impl Viewer for FrameStream<'_> {
     fn see(&mut self, simulation: &dyn Visible) -> Result<()> {
         let mut now = Frame::default();
         simulation.describe(&mut now.scene);
         now.scene.agents.sort_unstable_by_key(order);
-        let Some((stage, before)) = &mut self.held else {
-            self.held = Some((simulation.stage(), now));
+        let Some((scene_spec, before)) = &mut self.held else {
+            self.held = Some((simulation.scene_spec(), now));
             return Ok(());
         };
         now.step = before.step + 1;
         let gone = before.scene.agents.iter().filter(|agent| now.find(agent.side, agent.id).is_none());
-        let departure =
-            |&agent: &Agent| Departure { step: now.step, agent, fate: simulation.fate(agent.side, agent.id) };
-        before.departures.extend(gone.map(departure));
-        (self.take)(stage, &std::mem::replace(before, now))
+        let removal =
+            |&agent: &Agent| Removal { step: now.step, agent, fate: simulation.fate(agent.side, agent.id) };
+        before.removals.extend(gone.map(removal));
+        (self.take)(scene_spec, &std::mem::replace(before, now))
     }
 }

@@ -1,20 +1,20 @@
-//! One episode of a comparison, played again before a camera.
+//! One episode of a comparison, played again before a stream.
 
 mod frame;
 mod recording;
 
 use std::ops::RangeInclusive;
 
-pub use frame::{Departure, Frame};
-pub use recording::{Budget, Film};
+pub use frame::{Frame, Removal};
+pub use recording::{Budget, Recording};
 
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
 use crate::policy::{Policy, Side};
-use crate::world::scene::Stage;
+use crate::world::scene::SceneSpec;
 use crate::world::{Assignment, Conditions, Outcome, Settings};
-use frame::Camera;
-use recording::Reel;
+use frame::FrameStream;
+use recording::Recorder;
 
 /// More would be too small to watch side by side.
 const MAX_PAIRS: usize = 6;
@@ -66,33 +66,34 @@ impl Replay {
         })
     }
 
-    /// A film of each pair. Together they keep to the `budget`.
-    pub fn films(&self, budget: Budget, evaluator: &Evaluator) -> Result<Vec<Film>> {
+    /// A recording of each pair. Together they keep to the `budget`.
+    pub fn recordings(&self, budget: Budget, evaluator: &Evaluator) -> Result<Vec<Recording>> {
         self.check()?;
-        let share = Budget { things: budget.things / self.pairings().count(), ..budget };
-        let film = |pairing: Pairing<'_>| {
-            let mut reel = Reel::new(share, *self.window.start());
-            let (stage, last, outcome) = self.play(&pairing, evaluator, &mut |_, frame| {
-                reel.add(frame);
+        let share = Budget { items: budget.items / self.pairings().count(), ..budget };
+        let recording = |pairing: Pairing<'_>| {
+            let mut recorder = Recorder::new(share, *self.window.start());
+            let (scene_spec, last, outcome) = self.play(&pairing, evaluator, &mut |_, frame| {
+                recorder.add(frame);
                 Ok(())
             })?;
-            Ok((last.step, reel.cut(&pairing, stage, last, outcome)))
+            Ok((last.step, recorder.finish(&pairing, scene_spec, last, outcome)))
         };
-        let (lengths, films): (Vec<_>, Vec<_>) = self.pairings().map(film).collect::<Result<_>>()?;
+        let (lengths, recordings): (Vec<_>, Vec<_>) =
+            self.pairings().map(recording).collect::<Result<_>>()?;
         self.check_reached(lengths.into_iter())?;
-        Ok(films)
+        Ok(recordings)
     }
 
     /// Gives every frame of each pair in turn, and keeps none.
     pub fn stream(
         &self,
         evaluator: &Evaluator,
-        take: &mut dyn FnMut(&Pairing<'_>, &Stage, &Frame) -> Result<()>,
+        take: &mut dyn FnMut(&Pairing<'_>, &SceneSpec, &Frame) -> Result<()>,
     ) -> Result<()> {
         self.check()?;
         let length = |pairing: Pairing<'_>| {
-            let mut take = |stage: &Stage, frame: &Frame| {
-                if self.window.contains(&frame.step) { take(&pairing, stage, frame) } else { Ok(()) }
+            let mut take = |scene_spec: &SceneSpec, frame: &Frame| {
+                if self.window.contains(&frame.step) { take(&pairing, scene_spec, frame) } else { Ok(()) }
             };
             Ok(self.play(&pairing, evaluator, &mut take)?.1.step)
         };
@@ -104,21 +105,21 @@ impl Replay {
         &self,
         pairing: &Pairing<'_>,
         evaluator: &Evaluator,
-        take: &mut dyn FnMut(&Stage, &Frame) -> Result<()>,
-    ) -> Result<(Stage, Frame, Outcome)> {
-        let mut take = |stage: &Stage, frame: &Frame| {
-            if frame.step <= *self.window.end() { take(stage, frame) } else { Ok(()) }
+        take: &mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>,
+    ) -> Result<(SceneSpec, Frame, Outcome)> {
+        let mut take = |scene_spec: &SceneSpec, frame: &Frame| {
+            if frame.step <= *self.window.end() { take(scene_spec, frame) } else { Ok(()) }
         };
-        let mut camera = Camera::new(&mut take);
+        let mut stream = FrameStream::new(&mut take);
         let seed = Seeds::new(self.seed, Purpose::Study, 0, self.episode + 1).get(self.episode);
-        let outcome = evaluator.show(pairing, seed, &mut camera)?;
-        let (stage, last) = camera.finish()?.ok_or_else(|| {
+        let outcome = evaluator.show(pairing, seed, &mut stream)?;
+        let (scene_spec, last) = stream.finish()?.ok_or_else(|| {
             let world = self.settings.world().spec().name;
             Error::input(format!(
                 "the world `{world}` describes no scene, so it has no replays; use `compare`"
             ))
         })?;
-        Ok((stage, last, outcome))
+        Ok((scene_spec, last, outcome))
     }
 
     fn check_reached(&self, lengths: impl Iterator<Item = u32>) -> Result<()> {

@@ -1,11 +1,11 @@
 //! As many evenly spaced frames of an episode as a budget allows.
 
-use super::{Departure, Frame};
+use super::{Frame, Removal};
 use crate::eval::Pairing;
-use crate::world::scene::Stage;
+use crate::world::scene::SceneSpec;
 use crate::world::{Outcome, Spec};
 
-/// Later departures are not marked. Only a shoal of thousands comes near this.
+/// Later removals are not marked. Only a shoal of thousands comes near this.
 const MAX_DEPARTURES: usize = 5000;
 
 /// How much of an episode to keep.
@@ -13,84 +13,91 @@ const MAX_DEPARTURES: usize = 5000;
 pub struct Budget {
     pub frames: usize,
     /// Over all frames: one for each agent, for each three food items, and for the frame itself.
-    pub things: usize,
+    pub items: usize,
 }
 
 /// One pair's episode.
-pub struct Film {
+pub struct Recording {
     pub prey: String,
     pub predator: String,
     pub spec: &'static Spec,
-    pub stage: Stage,
+    pub scene_spec: SceneSpec,
     /// At least one. They are `stride` steps apart, except that the last in the window is always kept.
     pub frames: Vec<Frame>,
-    /// A power of two, so that two films have their frames at the same steps.
+    /// A power of two, so that two recordings have their frames at the same steps.
     pub stride: u32,
-    pub departures: Vec<Departure>,
+    pub removals: Vec<Removal>,
     /// The number of steps in the whole episode.
     pub length: u32,
     /// Of the whole episode.
     pub outcome: Outcome,
 }
 
-/// A film in the making. An episode's length is not known beforehand, so a full reel drops every other frame.
-pub struct Reel {
+/// A recording in the making. An episode's length is not known beforehand, so a full recorder drops every other frame.
+pub struct Recorder {
     budget: Budget,
     first_step: u32,
     stride: u32,
     frames: Vec<Frame>,
-    things: usize,
+    items: usize,
     /// The latest frame, if it falls between two that are kept.
     spare: Option<Frame>,
-    departures: Vec<Departure>,
+    removals: Vec<Removal>,
 }
 
-impl Reel {
+impl Recorder {
     pub fn new(budget: Budget, first_step: u32) -> Self {
         Self {
             budget,
             first_step,
             stride: 1,
             frames: Vec::new(),
-            things: 0,
+            items: 0,
             spare: None,
-            departures: Vec::new(),
+            removals: Vec::new(),
         }
     }
 
-    /// Of a frame before the first step, only the departures are kept.
+    /// Of a frame before the first step, only the removals are kept.
     pub fn add(&mut self, frame: &Frame) {
-        self.departures.extend(frame.departures.iter().take(MAX_DEPARTURES - self.departures.len()));
+        self.removals.extend(frame.removals.iter().take(MAX_DEPARTURES - self.removals.len()));
         if frame.step < self.first_step {
             return;
         }
-        let is_full = |reel: &Self| {
-            reel.things + things(frame) > reel.budget.things || reel.frames.len() >= reel.budget.frames
+        let is_full = |recorder: &Self| {
+            recorder.items + items(frame) > recorder.budget.items
+                || recorder.frames.len() >= recorder.budget.frames
         };
         if self.is_due(frame) && is_full(self) && self.frames.len() > 1 {
             self.stride *= 2;
             self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
-            self.things = self.frames.iter().map(things).sum();
+            self.items = self.frames.iter().map(items).sum();
         }
         self.spare = Some(frame.clone());
         if self.is_due(frame) {
-            self.things += things(frame);
+            self.items += items(frame);
             self.frames.extend(self.spare.take());
         }
     }
 
     /// `last` is the episode's last frame, which stands in if the episode ended before the window began.
-    pub fn cut(mut self, pairing: &Pairing<'_>, stage: Stage, last: Frame, outcome: Outcome) -> Film {
+    pub fn finish(
+        mut self,
+        pairing: &Pairing<'_>,
+        scene_spec: SceneSpec,
+        last: Frame,
+        outcome: Outcome,
+    ) -> Recording {
         let length = last.step;
         self.frames.extend(self.spare.or(self.frames.is_empty().then_some(last)));
-        Film {
+        Recording {
             prey: pairing.prey.name().to_owned(),
             predator: pairing.predator.name().to_owned(),
             spec: pairing.settings.world().spec(),
-            stage,
+            scene_spec,
             frames: self.frames,
             stride: self.stride,
-            departures: self.departures,
+            removals: self.removals,
             length,
             outcome,
         }
@@ -101,7 +108,7 @@ impl Reel {
     }
 }
 
-fn things(frame: &Frame) -> usize {
+fn items(frame: &Frame) -> usize {
     frame.scene.agents.len() + frame.scene.food.len().div_ceil(3) + 1
 }
 
@@ -110,11 +117,12 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_reel_keeps_evenly_spaced_frames_and_the_latest() {
-        for budget in [Budget { frames: 4, things: 100 }, Budget { frames: 100, things: 4 }] {
-            let mut reel = Reel::new(budget, 10);
-            (10..=23).for_each(|step| reel.add(&Frame { step, ..Frame::default() }));
-            let steps: Vec<_> = reel.frames.iter().chain(&reel.spare).map(|frame| frame.step).collect();
+    fn a_full_recorder_keeps_evenly_spaced_frames_and_the_latest() {
+        for budget in [Budget { frames: 4, items: 100 }, Budget { frames: 100, items: 4 }] {
+            let mut recorder = Recorder::new(budget, 10);
+            (10..=23).for_each(|step| recorder.add(&Frame { step, ..Frame::default() }));
+            let steps: Vec<_> =
+                recorder.frames.iter().chain(&recorder.spare).map(|frame| frame.step).collect();
             assert_eq!(steps, [10, 14, 18, 22, 23]);
         }
     }

@@ -7,28 +7,29 @@ use super::simulation::Simulation;
 use super::terrain::{ARENA_RADIUS, OBSTACLE_RADIUS};
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
-use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, around_centre};
+use crate::world::scene::{
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Visible, around_centre,
+};
 
 const PREY_STATES: &[&str] = &["wander", "escape", "store", "collect"];
 const WOLF_STATES: &[&str] = &["wander", "hunt", "stalk", "eat", "formation"];
 
 impl<S: Simd> Visible for Simulation<S> {
-    fn stage(&self) -> Stage {
+    fn scene_spec(&self) -> SceneSpec {
         let config = &self.config;
-        let obstacle = |&centre| Fixture::disc("obstacle", Effect::Blocks, centre, OBSTACLE_RADIUS);
-        let mut scenery = vec![Fixture::disc("wall", Effect::Encloses, Point::ZERO, ARENA_RADIUS)];
-        scenery.extend(self.terrain.obstacles.iter().map(obstacle));
-        scenery.extend(
-            (config.food > 0).then(|| Fixture::disc("nest", Effect::Attracts, self.nest, NEST_REACH)),
-        );
-        let wolves = Cast::new(BODY_RADIUS, WOLF_STATES, [Sense::all_round(config.wolf_sight)]);
-        Stage {
+        let obstacle = |&centre| Region::disc("obstacle", Effect::Blocks, centre, OBSTACLE_RADIUS);
+        let mut regions = vec![Region::disc("wall", Effect::Encloses, Point::ZERO, ARENA_RADIUS)];
+        regions.extend(self.terrain.obstacles.iter().map(obstacle));
+        regions
+            .extend((config.food > 0).then(|| Region::disc("nest", Effect::Attracts, self.nest, NEST_REACH)));
+        let wolves = AgentSpec::new(BODY_RADIUS, WOLF_STATES, [Sense::all_round(config.wolf_sight)]);
+        SceneSpec {
             unit: "metres",
             extent: around_centre(ARENA_RADIUS),
             stride: config.wolf_speed.max(config.prey_speed) * config.dt as f32,
-            scenery,
-            prey: Cast::new(BODY_RADIUS, PREY_STATES, [Sense::all_round(config.prey_sight)]),
-            predators: Cast { leader: Some("alpha"), ..wolves },
+            regions,
+            prey: AgentSpec::new(BODY_RADIUS, PREY_STATES, [Sense::all_round(config.prey_sight)]),
+            predators: AgentSpec { leader: Some("alpha"), ..wolves },
         }
     }
 

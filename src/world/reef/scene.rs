@@ -6,14 +6,14 @@ use super::simulation::Simulation;
 use super::tracks::TrackKind;
 use crate::policy::Side;
 use crate::simd::{F32, Point, Point3, Simd};
-use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Shape, Stage, Visible};
+use crate::world::scene::{Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Shape, Visible};
 
 const PREDATOR_STATES: &[&str] = &["wandering", "chasing", "stalking", "watching", "lurking"];
 
 impl<S: Simd> Visible for Simulation<S> {
-    fn stage(&self) -> Stage {
+    fn scene_spec(&self) -> SceneSpec {
         let (config, centre) = (&self.config, Point::ZERO);
-        let cylinder = |name, effect, radius, height| Fixture {
+        let cylinder = |name, effect, radius, height| Region {
             name,
             effect,
             shape: Shape::Cylinder { centre, radius, height },
@@ -21,14 +21,14 @@ impl<S: Simd> Visible for Simulation<S> {
         let wall = (config.boundary != Boundary::None)
             .then(|| cylinder("wall", Effect::Encloses, config.radius, config.height));
         let forest = cylinder("seaweed", Effect::Hides, FOREST_RADIUS, FOREST_HEIGHT.min(config.height));
-        Stage {
+        SceneSpec {
             unit: "metres",
             extent: [(-config.radius, 0.0), (config.radius, config.height)]
                 .map(|(end, z)| Point3::new(end, end, z)),
             stride: config.sprint_speed / 2.0 * config.dt,
-            scenery: wall.into_iter().chain([forest]).collect(),
-            prey: Cast::new(0.0, &["cruising", "fleeing", "wary"], self.prey_senses.fields),
-            predators: Cast::new(config.bite_radius, PREDATOR_STATES, self.predator_senses.fields),
+            regions: wall.into_iter().chain([forest]).collect(),
+            prey: AgentSpec::new(0.0, &["cruising", "fleeing", "wary"], self.prey_senses.fields),
+            predators: AgentSpec::new(config.bite_radius, PREDATOR_STATES, self.predator_senses.fields),
         }
     }
 

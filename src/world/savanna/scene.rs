@@ -5,19 +5,21 @@ use super::simulation::Simulation;
 use super::targeting::RANGE;
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
-use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, around_centre};
+use crate::world::scene::{
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Visible, around_centre,
+};
 
 impl<S: Simd> Visible for Simulation<S> {
-    fn stage(&self) -> Stage {
+    fn scene_spec(&self) -> SceneSpec {
         let prey_sight = Sense::all_round(self.config.prey_sight);
         let cone = Sense { range: self.config.predator_sight, degrees: self.config.predator_angle };
-        Stage {
+        SceneSpec {
             unit: "prey diameters",
             extent: around_centre(RANGE),
             stride: BodySpec::PREY.top_speed * GRIP,
-            scenery: vec![Fixture::disc("where food grows", Effect::Encloses, Point::ZERO, HOME_RADIUS)],
-            prey: Cast::new(BodySpec::PREY.radius, &["calm", "alarmed", "tired", "starved"], [prey_sight]),
-            predators: Cast::new(self.predator_spec.radius, &["roaming", "chasing", "tired"], [cone]),
+            regions: vec![Region::disc("where food grows", Effect::Encloses, Point::ZERO, HOME_RADIUS)],
+            prey: AgentSpec::new(BodySpec::PREY.radius, &["calm", "alarmed", "tired", "starved"], [prey_sight]),
+            predators: AgentSpec::new(self.predator_spec.radius, &["roaming", "chasing", "tired"], [cone]),
         }
     }
 

@@ -6,25 +6,25 @@ use super::simulation::Simulation;
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
 use crate::world::scene::{
-    Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Shape, Stage, Visible, on_floor,
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Shape, Visible, on_floor,
 };
 
 impl<S: Simd> Visible for Simulation<S> {
-    fn stage(&self) -> Stage {
+    fn scene_spec(&self) -> SceneSpec {
         let corners = [Point::ZERO, Point::new(self.config.side, self.config.side)];
         let vision = Sense::all_round(self.config.vision);
-        Stage {
+        SceneSpec {
             unit: "pixels",
             extent: corners.map(on_floor),
             stride: self.predator_spec.top_speed,
-            scenery: vec![Fixture {
+            regions: vec![Region {
                 name: "the square",
                 effect: Effect::Encloses,
                 shape: Shape::Rectangle(corners),
             }],
             // Fish are points, and a predator senses the whole sea.
-            prey: Cast::new(0.0, &["flocking", "hunted", "distracting"], [vision]),
-            predators: Cast::new(BITE, &["wandering", "hunting"], []),
+            prey: AgentSpec::new(0.0, &["flocking", "hunted", "distracting"], [vision]),
+            predators: AgentSpec::new(BITE, &["wandering", "hunting"], []),
         }
     }
 

@@ -6,22 +6,27 @@ use super::simulation::Simulation;
 use super::start::FIELD;
 use crate::policy::Side;
 use crate::simd::Simd;
-use crate::world::scene::{Agent, Cast, Effect, Fate, Fixture, Scene, Sense, Stage, Visible, on_floor};
+use crate::world::scene::{
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Visible, on_floor,
+};
 
 impl<S: Simd> Visible for Simulation<S> {
-    fn stage(&self) -> Stage {
+    fn scene_spec(&self) -> SceneSpec {
         let obstacles = self.obstacles.iter();
-        let obstacles =
-            obstacles.map(|one| Fixture::disc("obstacle", Effect::Blocks, one.centre, one.radius));
-        Stage {
+        let obstacles = obstacles.map(|one| Region::disc("obstacle", Effect::Blocks, one.centre, one.radius));
+        SceneSpec {
             unit: "prey diameters",
             extent: FIELD.map(on_floor),
             stride: TOP_SPEED,
-            scenery: obstacles
-                .chain([Fixture::disc("target", Effect::Attracts, TARGET, TARGET_RADIUS)])
+            regions: obstacles
+                .chain([Region::disc("target", Effect::Attracts, TARGET, TARGET_RADIUS)])
                 .collect(),
-            prey: Cast::new(PREY_RADIUS, &["flying", "alarmed"], [Sense::all_round(self.prey.sight)]),
-            predators: Cast::new(PREDATOR_RADIUS, &["hunting"], [Sense::all_round(self.predators.sight)]),
+            prey: AgentSpec::new(PREY_RADIUS, &["flying", "alarmed"], [Sense::all_round(self.prey.sight)]),
+            predators: AgentSpec::new(
+                PREDATOR_RADIUS,
+                &["hunting"],
+                [Sense::all_round(self.predators.sight)],
+            ),
         }
     }
 

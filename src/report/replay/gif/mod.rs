@@ -1,4 +1,4 @@
-//! Films side by side as a GIF. Lengths are in pixels.
+//! Recordings side by side as a GIF. Lengths are in pixels.
 
 mod canvas;
 mod painter;
@@ -7,19 +7,19 @@ use std::collections::HashMap;
 
 use super::legend::legend;
 use super::marks::all_colours;
-use super::viewport::View;
+use super::viewport::Viewport;
 use super::{span, title};
 use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::report::render::chart::{GREY, INK};
 use crate::report::render::table::count;
 use crate::simd::Point;
-use crate::study::{Budget, Film, Frame};
+use crate::study::{Budget, Frame, Recording};
 use canvas::Canvas;
 use painter::{Painter, Up, mark};
 
 /// From 125 to 250 frames, or fewer of a large crowd.
-pub const GIF_BUDGET: Budget = Budget { frames: 250, things: 80_000 };
+pub const GIF_BUDGET: Budget = Budget { frames: 250, items: 80_000 };
 
 const PANE_WIDTH: f32 = 400.0;
 const MOST_COLUMNS: usize = 3;
@@ -34,22 +34,23 @@ const SHADES: u16 = 20;
 /// The index of a pixel that is as it was in the frame before.
 const UNCHANGED: u8 = u8::MAX;
 
-pub fn gif(films: &[Film]) -> Result<Vec<u8>> {
-    encode(films).map_err(|cause| Error::failure(format!("cannot make the GIF: {cause}")))
+pub fn gif(recordings: &[Recording]) -> Result<Vec<u8>> {
+    encode(recordings).map_err(|cause| Error::failure(format!("cannot make the GIF: {cause}")))
 }
 
-fn encode(films: &[Film]) -> Result<Vec<u8>, gif::EncodingError> {
-    let view = View::of(films);
-    let sheet = Sheet::new(films, &view);
-    let (width, height) = (sheet.ground.pixels.width() as u16, sheet.ground.pixels.height() as u16);
+fn encode(recordings: &[Recording]) -> Result<Vec<u8>, gif::EncodingError> {
+    let view = Viewport::of(recordings);
+    let layout = Layout::new(recordings, &view);
+    let (width, height) = (layout.ground.pixels.width() as u16, layout.ground.pixels.height() as u16);
     let mut palette = Palette::new();
     let mut encoder = gif::Encoder::new(Vec::new(), width, height, palette.colours.as_flattened())?;
     encoder.set_repeat(gif::Repeat::Infinite)?;
-    let ([first, last], stride) = (span(films), films.iter().map(|film| film.stride).max().unwrap_or(1));
+    let ([first, last], stride) =
+        (span(recordings), recordings.iter().map(|recording| recording.stride).max().unwrap_or(1));
     let delay = (100.0 * stride as f32 / view.steps_per_second()).clamp(DELAYS[0], DELAYS[1]) as u16;
     let mut before: Option<Canvas> = None;
     for step in (first..last).step_by(stride as usize).chain([last]) {
-        let canvas = sheet.at(step);
+        let canvas = layout.at(step);
         let old = before.as_ref().map(|before| before.pixels.pixels());
         let indices = canvas.pixels.pixels().iter().enumerate().map(|(place, pixel)| {
             let is_same = old.is_some_and(|old| old[place] == *pixel);
@@ -65,37 +66,38 @@ fn encode(films: &[Film]) -> Result<Vec<u8>, gif::EncodingError> {
 }
 
 /// The panes, with all that stays the same drawn once.
-struct Sheet<'a> {
+struct Layout<'a> {
     panes: Vec<Pane<'a>>,
     ground: Canvas,
 }
 
 struct Pane<'a> {
-    film: &'a Film,
+    recording: &'a Recording,
     corner: Point,
     /// From the top, and in a deep world also from the side.
     painters: Vec<Painter<'a>>,
 }
 
-impl<'a> Sheet<'a> {
-    fn new(films: &'a [Film], view: &'a View) -> Self {
-        let ups = if films[0].stage.is_flat() { &[Up::Y][..] } else { &[Up::Y, Up::Z] };
-        let painters =
-            |film| ups.iter().map(|&up| Painter::new(film, view, up, PANE_WIDTH)).collect::<Vec<_>>();
-        let columns = if films.len() == 4 { 2 } else { films.len().min(MOST_COLUMNS) };
-        let pictures: f32 = painters(&films[0]).iter().map(|painter| painter.height() + GAP).sum();
-        let pitch = Point::new(PANE_WIDTH + GAP, 2.0 * LINE + GAP + pictures);
-        let pane = |(place, film)| Pane {
-            film,
-            corner: Point::new(GAP + (place % columns) as f32 * pitch.x, (place / columns) as f32 * pitch.y),
-            painters: painters(film),
+impl<'a> Layout<'a> {
+    fn new(recordings: &'a [Recording], view: &'a Viewport) -> Self {
+        let ups = if recordings[0].scene_spec.is_flat() { &[Up::Y][..] } else { &[Up::Y, Up::Z] };
+        let painters = |recording| {
+            ups.iter().map(|&up| Painter::new(recording, view, up, PANE_WIDTH)).collect::<Vec<_>>()
         };
-        let panes: Vec<_> = films.iter().enumerate().map(pane).collect();
+        let columns = if recordings.len() == 4 { 2 } else { recordings.len().min(MOST_COLUMNS) };
+        let pictures: f32 = painters(&recordings[0]).iter().map(|painter| painter.height() + GAP).sum();
+        let pitch = Point::new(PANE_WIDTH + GAP, 2.0 * LINE + GAP + pictures);
+        let pane = |(place, recording)| Pane {
+            recording,
+            corner: Point::new(GAP + (place % columns) as f32 * pitch.x, (place / columns) as f32 * pitch.y),
+            painters: painters(recording),
+        };
+        let panes: Vec<_> = recordings.iter().enumerate().map(pane).collect();
 
         let (width, ruler) = (GAP + columns as f32 * pitch.x, Canvas::new(0.0, 0.0));
-        let mut pen = Point::new(GAP, films.len().div_ceil(columns) as f32 * pitch.y + GAP);
+        let mut pen = Point::new(GAP, recordings.len().div_ceil(columns) as f32 * pitch.y + GAP);
         let mut entries = Vec::new();
-        for entry in legend(films) {
+        for entry in legend(recordings) {
             let length = LINE + ruler.text_width(&entry.label, TEXT_SIZE) + GAP;
             if pen.x + length > width {
                 pen = Point::new(GAP, pen.y + LINE);
@@ -110,7 +112,7 @@ impl<'a> Sheet<'a> {
         }
         for pane in &panes {
             ground.write(
-                &title(pane.film),
+                &title(pane.recording),
                 pane.corner + Point::new(0.0, LINE),
                 TEXT_SIZE + 2.0,
                 PANE_WIDTH,
@@ -122,10 +124,11 @@ impl<'a> Sheet<'a> {
 
     fn at(&self, step: u32) -> Canvas {
         let mut canvas = self.ground.clone();
-        for Pane { film, corner, painters } in &self.panes {
-            let frames = &film.frames[..film.frames.partition_point(|frame| frame.step <= step).max(1)];
+        for Pane { recording, corner, painters } in &self.panes {
+            let frames =
+                &recording.frames[..recording.frames.partition_point(|frame| frame.step <= step).max(1)];
             let mut pen = *corner + Point::new(0.0, 2.0 * LINE);
-            canvas.write(&census(film, &frames[frames.len() - 1]), pen, TEXT_SIZE, PANE_WIDTH, GREY);
+            canvas.write(&counts(recording, &frames[frames.len() - 1]), pen, TEXT_SIZE, PANE_WIDTH, GREY);
             for painter in painters {
                 pen.y += GAP;
                 canvas.paste(&painter.paint(frames), pen);
@@ -136,9 +139,9 @@ impl<'a> Sheet<'a> {
     }
 }
 
-fn census(film: &Film, frame: &Frame) -> String {
+fn counts(recording: &Recording, frame: &Frame) -> String {
     let [prey, predators] = Side::BOTH.map(|side| frame.count(side));
-    let end = if frame.step == film.length { " (the end)" } else { "" };
+    let end = if frame.step == recording.length { " (the end)" } else { "" };
     format!("step {}{end}: {prey} prey, {}", frame.step, count(predators as u64, "predator"))
 }
 

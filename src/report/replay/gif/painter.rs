@@ -1,20 +1,20 @@
-//! One frame of a film, as a GIF shows it. `painter.js` draws the same for the page.
+//! One frame of a recording, as a GIF shows it. `painter.js` draws the same for the page.
 
 use super::canvas::{Canvas, circle, line, polygon, rectangle};
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, INK, PALE};
 use crate::report::replay::legend::Mark;
 use crate::report::replay::marks::{
-    FOOD, FOOD_SIZE, LEAST_RADIUS, MOST_SENSING, fate_colour, fixture_colour, state_colour,
+    FOOD, FOOD_SIZE, LEAST_RADIUS, MOST_SENSING, fate_colour, region_colour, state_colour,
 };
-use crate::report::replay::viewport::View;
+use crate::report::replay::viewport::Viewport;
 use crate::simd::{Point, Point3};
-use crate::study::{Film, Frame};
+use crate::study::{Frame, Recording};
 use crate::world::scene::{Agent, Sense, Shape, on_floor};
 
 /// The corners of the polygon that stands for the arc of a sense.
 const ARC_CORNERS: u8 = 32;
-/// A departure stays marked for this many trails' time.
+/// A removal stays marked for this many trails' time.
 const MARK_TRAILS: u32 = 40;
 
 /// The axis of the world that points up in a picture.
@@ -25,30 +25,30 @@ pub enum Up {
 }
 
 pub struct Painter<'a> {
-    film: &'a Film,
-    view: &'a View,
+    recording: &'a Recording,
+    view: &'a Viewport,
     up: Up,
     /// Pixels in a unit of length.
     scale: f32,
-    scenery: Canvas,
+    regions: Canvas,
 }
 
 impl<'a> Painter<'a> {
-    pub fn new(film: &'a Film, view: &'a View, up: Up, width: f32) -> Self {
+    pub fn new(recording: &'a Recording, view: &'a Viewport, up: Up, width: f32) -> Self {
         let scale = width / view.size().x;
         let height = (view.size()[up as usize] * scale).ceil();
-        let mut this = Self { film, view, up, scale, scenery: Canvas::new(width, height) };
-        for fixture in &film.stage.scenery {
-            let (colour, opacity) = fixture_colour(fixture.effect);
-            let [low, high] = fixture.shape.extent().map(|corner| this.place(corner));
-            let outline = match fixture.shape {
+        let mut this = Self { recording, view, up, scale, regions: Canvas::new(width, height) };
+        for region in &recording.scene_spec.regions {
+            let (colour, opacity) = region_colour(region.effect);
+            let [low, high] = region.shape.extent().map(|corner| this.place(corner));
+            let outline = match region.shape {
                 Shape::Cylinder { radius, .. } if up == Up::Y => circle((low + high) * 0.5, radius * scale),
                 _ => rectangle(low, high),
             };
-            this.scenery.fill(&outline, colour, opacity);
-            this.scenery.stroke(&outline, colour, 0.6, 1.0);
+            this.regions.fill(&outline, colour, opacity);
+            this.regions.stroke(&outline, colour, 0.6, 1.0);
         }
-        this.scenery.stroke(
+        this.regions.stroke(
             &rectangle(Point::new(0.5, 0.5), Point::new(width - 0.5, height - 0.5)),
             PALE,
             1.0,
@@ -58,16 +58,16 @@ impl<'a> Painter<'a> {
     }
 
     pub fn height(&self) -> f32 {
-        self.scenery.pixels.height() as f32
+        self.regions.pixels.height() as f32
     }
 
     /// The last of `frames`, with trails through the others.
     pub fn paint(&self, frames: &[Frame]) -> Canvas {
-        let (mut canvas, frame) = (self.scenery.clone(), &frames[frames.len() - 1]);
-        let are_few = self.film.frames[0].count(Side::Predator) <= MOST_SENSING;
+        let (mut canvas, frame) = (self.regions.clone(), &frames[frames.len() - 1]);
+        let are_few = self.recording.frames[0].count(Side::Predator) <= MOST_SENSING;
         for agent in &frame.scene.agents {
             if agent.side == Side::Predator && are_few {
-                let senses = &self.film.stage.cast(agent.side).senses;
+                let senses = &self.recording.scene_spec.side(agent.side).senses;
                 senses.iter().for_each(|&sense| self.sense(&mut canvas, agent, sense));
             }
         }
@@ -75,7 +75,7 @@ impl<'a> Painter<'a> {
             mark(&mut canvas, Mark::Square, FOOD, self.place(on_floor(item)));
         }
         let oldest = frame.step.saturating_sub(self.view.trail_steps().saturating_mul(MARK_TRAILS));
-        for gone in self.film.departures.iter().filter(|gone| (oldest..=frame.step).contains(&gone.step)) {
+        for gone in self.recording.removals.iter().filter(|gone| (oldest..=frame.step).contains(&gone.step)) {
             mark(
                 &mut canvas,
                 Mark::of_fate(gone.fate),
@@ -122,14 +122,14 @@ impl<'a> Painter<'a> {
     }
 
     fn agent(&self, canvas: &mut Canvas, agent: &Agent) {
-        let (cast, centre) = (self.film.stage.cast(agent.side), self.place(agent.position));
-        let radius = (cast.radius * self.scale).max(LEAST_RADIUS);
+        let (agent_spec, centre) = (self.recording.scene_spec.side(agent.side), self.place(agent.position));
+        let radius = (agent_spec.radius * self.scale).max(LEAST_RADIUS);
         canvas.fill(
             &body(agent.side, centre, radius, self.bearing(agent)),
             state_colour(agent.side, agent.state),
             1.0,
         );
-        if cast.leader.is_some() && agent.id == 0 {
+        if agent_spec.leader.is_some() && agent.id == 0 {
             canvas.stroke(&circle(centre, 2.0 * radius), INK, 1.0, 1.0);
         }
     }

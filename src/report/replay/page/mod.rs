@@ -6,19 +6,19 @@ use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
 use super::legend::{Entry, Mark, fates, legend};
-use super::marks::{self, fate_colour, fixture_colour, state_colour};
-use super::viewport::View;
+use super::marks::{self, fate_colour, region_colour, state_colour};
+use super::viewport::Viewport;
 use super::{result, span, title};
 use crate::policy::Side;
 use crate::report::render::chart::css;
 use crate::report::render::page::page;
 use crate::report::render::table::{Field, Table, row, significant};
-use crate::study::{Budget, Film, Replay};
-use crate::world::scene::{Fixture, Shape};
+use crate::study::{Budget, Recording, Replay};
+use crate::world::scene::{Region, Shape};
 use packing::{Packer, WIDTHS_SPANNED};
 
-/// A thing takes 16 bytes, so the films of a page come to at most 8.3 MB.
-pub const PAGE_BUDGET: Budget = Budget { frames: 20_000, things: 520_000 };
+/// A thing takes 16 bytes, so the recordings of a page come to at most 8.3 MB.
+pub const PAGE_BUDGET: Budget = Budget { frames: 20_000, items: 520_000 };
 
 const STYLES: &str = include_str!("player.css");
 const SCRIPT: &str =
@@ -33,19 +33,20 @@ pub fn player_assets() -> Markup {
     }
 }
 
-/// A page of the `films` of a `replay`.
-pub fn replay_page(replay: &Replay, films: &[Film]) -> String {
-    let spec = films[0].spec;
+/// A page of the `recordings` of a `replay`.
+pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
+    let spec = recordings[0].spec;
     let heading = format!("{}: episode {} of seed {}", replay.conditions(), replay.episode, replay.seed);
-    let header = ["metric".to_owned(), "unit".to_owned()].into_iter().chain(films.iter().map(title));
+    let header = ["metric".to_owned(), "unit".to_owned()].into_iter().chain(recordings.iter().map(title));
     let metrics = spec.metrics.iter().enumerate().map(|(place, metric)| {
-        let figures = films.iter().map(|film| Field::Figure(significant(film.outcome.metrics[place])));
+        let figures =
+            recordings.iter().map(|recording| Field::Figure(significant(recording.outcome.metrics[place])));
         row![metric.name, metric.unit].into_iter().chain(figures).collect()
     });
     let body = html! {
         h1 { (heading) }
         p { (spec.about) "." }
-        div.alone { (player(films)) }
+        div.alone { (player(recordings)) }
         h2 { "How this episode scored" }
         div.scroll.scores { (Table::new(header, metrics).to_html()) }
         p.hint { "One episode is an anecdote: " code { "redqueen compare" } " tests a difference. Made by redqueen "
@@ -55,27 +56,27 @@ pub fn replay_page(replay: &Replay, films: &[Film]) -> String {
     page(&heading, &body)
 }
 
-/// One or more films of one world and seed, side by side under one set of controls.
-pub fn player(films: &[Film]) -> Markup {
-    let (view, fates, [first, last]) = (View::of(films), fates(films), span(films));
-    let (stage, size) = (&films[0].stage, view.size());
-    let stride = films.iter().map(|film| film.stride).max().unwrap_or(1);
-    let canvas = |film: &Film, from: &str, height: f32| {
+/// One or more recordings of one world and seed, side by side under one set of controls.
+pub fn player(recordings: &[Recording]) -> Markup {
+    let (view, fates, [first, last]) = (Viewport::of(recordings), fates(recordings), span(recordings));
+    let (scene_spec, size) = (&recordings[0].scene_spec, view.size());
+    let stride = recordings.iter().map(|recording| recording.stride).max().unwrap_or(1);
+    let canvas = |recording: &Recording, from: &str, height: f32| {
         html! {
-            canvas data-from=(from) role="img" aria-label={ (title(film)) ", from the " (from) }
+            canvas data-from=(from) role="img" aria-label={ (title(recording)) ", from the " (from) }
                 style={ "aspect-ratio: " (size.x / height) } {}
         }
     };
     html! {
-        div.player tabindex="0" role="group" aria-label="Replay" data-set=(set(films, &view)) {
-            div.panes style={ "--aspect: " (films.len() as f32 * size.x / (size.y + size.z)) } {
-                @for film in films {
-                    figure data-frames=(Packer::frames(film, &view))
-                        data-departures=(Packer::departures(film, &view, &fates)) {
-                        figcaption { b { (title(film)) } span.hint { (result(film)) } }
-                        (canvas(film, "top", size.y))
-                        @if !stage.is_flat() { (canvas(film, "side", size.z)) }
-                        p.census {}
+        div.player tabindex="0" role="group" aria-label="Replay" data-set=(set(recordings, &view)) {
+            div.panes style={ "--aspect: " (recordings.len() as f32 * size.x / (size.y + size.z)) } {
+                @for recording in recordings {
+                    figure data-frames=(Packer::frames(recording, &view))
+                        data-removals=(Packer::removals(recording, &view, &fates)) {
+                        figcaption { b { (title(recording)) } span.hint { (result(recording)) } }
+                        (canvas(recording, "top", size.y))
+                        @if !scene_spec.is_flat() { (canvas(recording, "side", size.z)) }
+                        p.counts {}
                     }
                 }
             }
@@ -93,13 +94,13 @@ pub fn player(films: &[Film]) -> Markup {
                 label { "Zoom " input type="range" name="zoom" min="0" max="4" step="0.5" value="0"; }
                 label { input type="checkbox" name="trails" checked; " Trails" }
                 @for side in Side::BOTH {
-                    label hidden[stage.cast(side).senses.is_empty()] {
-                        input type="checkbox" name=(side) checked[films[0].frames[0].count(side) <= marks::MOST_SENSING];
+                    label hidden[scene_spec.side(side).senses.is_empty()] {
+                        input type="checkbox" name=(side) checked[recordings[0].frames[0].count(side) <= marks::MOST_SENSING];
                         " " (side.arrange("Prey's", "Predators'").0) " sight"
                     }
                 }
             }
-            ul.legend { @for entry in legend(films) { li { (swatch(&entry)) (entry.label) } } }
+            ul.legend { @for entry in legend(recordings) { li { (swatch(&entry)) (entry.label) } } }
             p.hint {
                 @if stride > 1 { "One step in " (stride) " is stored, and the player glides between them. " }
                 "Keys, after a click on the player: space plays and pauses, ← and → step (with Shift, further), Home and End jump, "
@@ -126,16 +127,16 @@ fn swatch(entry: &Entry) -> Markup {
     }
 }
 
-/// The `StageSet` of `unpacking.js`.
-fn set(films: &[Film], view: &View) -> Value {
-    let stage = &films[0].stage;
-    let casts = Side::BOTH.map(|side| {
-        let cast = stage.cast(side);
+/// The `Setup` of `unpacking.js`.
+fn set(recordings: &[Recording], view: &Viewport) -> Value {
+    let scene_spec = &recordings[0].scene_spec;
+    let sides = Side::BOTH.map(|side| {
+        let agent_spec = scene_spec.side(side);
         json!({
-            "radius": cast.radius,
-            "colours": (0..cast.states.len().max(2)).map(|state| css(state_colour(side, state))).collect::<Vec<_>>(),
-            "senses": cast.senses.iter().map(|sense| [sense.range, sense.degrees]).collect::<Vec<_>>(),
-            "hasLeader": cast.leader.is_some(),
+            "radius": agent_spec.radius,
+            "colours": (0..agent_spec.states.len().max(2)).map(|state| css(state_colour(side, state))).collect::<Vec<_>>(),
+            "senses": agent_spec.senses.iter().map(|sense| [sense.range, sense.degrees]).collect::<Vec<_>>(),
+            "hasLeader": agent_spec.leader.is_some(),
         })
     });
     let fate = |fate| json!({"colour": css(fate_colour(fate)), "isDeath": Mark::of_fate(fate) == Mark::Cross, "name": fate.name()});
@@ -143,21 +144,21 @@ fn set(films: &[Film], view: &View) -> Value {
         "low": view.low.as_slice(),
         "high": view.high.as_slice(),
         "widthsSpanned": WIDTHS_SPANNED,
-        "unit": stage.unit,
+        "unit": scene_spec.unit,
         "sideLabel": if view.squeeze < 1.0 { "from the side, with heights squeezed" } else { "from the side" },
         "stepsPerSecond": view.steps_per_second(),
         "trailSteps": view.trail_steps(),
         "leastRadius": marks::LEAST_RADIUS,
         "food": {"colour": css(marks::FOOD), "size": marks::FOOD_SIZE},
-        "casts": casts,
-        "scenery": stage.scenery.iter().map(|one| fixture(one, view)).collect::<Vec<_>>(),
-        "fates": fates(films).into_iter().map(fate).collect::<Vec<_>>(),
+        "sides": sides,
+        "regions": scene_spec.regions.iter().map(|one| region(one, view)).collect::<Vec<_>>(),
+        "fates": fates(recordings).into_iter().map(fate).collect::<Vec<_>>(),
     })
 }
 
-fn fixture(fixture: &Fixture, view: &View) -> Value {
-    let (colour, opacity) = fixture_colour(fixture.effect);
-    let [low, high] = fixture.shape.extent().map(|corner| view.fit(corner));
-    let is_round = matches!(fixture.shape, Shape::Cylinder { .. });
+fn region(region: &Region, view: &Viewport) -> Value {
+    let (colour, opacity) = region_colour(region.effect);
+    let [low, high] = region.shape.extent().map(|corner| view.fit(corner));
+    let is_round = matches!(region.shape, Shape::Cylinder { .. });
     json!({"low": low.as_slice(), "high": high.as_slice(), "isRound": is_round, "colour": css(colour), "opacity": opacity})
 }

@@ -1,16 +1,16 @@
-//! A film as the 16-bit words that `unpacking.js` reads.
+//! A recording as the 16-bit words that `unpacking.js` reads.
 //!
 //! A frame is its step in two words, its numbers of agents and of food items, six words for each agent, and two
-//! for each item. A departure is its step, an agent, and its fate.
+//! for each item. A removal is its step, an agent, and its fate.
 
 use std::f32::consts::TAU;
 
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::policy::Side;
-use crate::report::replay::viewport::View;
+use crate::report::replay::viewport::Viewport;
 use crate::simd::Point3;
-use crate::study::Film;
+use crate::study::Recording;
 use crate::world::scene::{Agent, Fate, on_floor};
 
 /// A coordinate's word spans this many widths of the view, around its middle.
@@ -19,14 +19,14 @@ pub const WIDTHS_SPANNED: f32 = 4.0;
 const NOBODY: u32 = u16::MAX as u32;
 
 pub struct Packer<'a> {
-    view: &'a View,
+    view: &'a Viewport,
     bytes: Vec<u8>,
 }
 
 impl<'a> Packer<'a> {
-    pub fn frames(film: &Film, view: &'a View) -> String {
+    pub fn frames(recording: &Recording, view: &'a Viewport) -> String {
         let mut packer = Self { view, bytes: Vec::new() };
-        for frame in &film.frames {
+        for frame in &recording.frames {
             packer.step(frame.step);
             packer.words([frame.scene.agents.len() as u32, frame.scene.food.len() as u32]);
             frame.scene.agents.iter().for_each(|agent| packer.agent(agent));
@@ -38,12 +38,12 @@ impl<'a> Packer<'a> {
         BASE64_STANDARD.encode(packer.bytes)
     }
 
-    pub fn departures(film: &Film, view: &'a View, fates: &[Fate]) -> String {
+    pub fn removals(recording: &Recording, view: &'a Viewport, fates: &[Fate]) -> String {
         let mut packer = Self { view, bytes: Vec::new() };
-        for departure in &film.departures {
-            packer.step(departure.step);
-            packer.agent(&departure.agent);
-            packer.words([fates.iter().take_while(|&&fate| fate != departure.fate).count() as u32]);
+        for removal in &recording.removals {
+            packer.step(removal.step);
+            packer.agent(&removal.agent);
+            packer.words([fates.iter().take_while(|&&fate| fate != removal.fate).count() as u32]);
         }
         BASE64_STANDARD.encode(packer.bytes)
     }

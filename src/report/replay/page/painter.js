@@ -1,23 +1,23 @@
 // Drawing a scene on a canvas. Lengths on the canvas are in CSS pixels.
 /* exported Painter */
 
-/** Where the viewer looks: how far in, and at which point. @typedef {{zoom: number, centre: Point}} Gaze */
+/** Where the viewer looks: how far in, and at which point. @typedef {{zoom: number, centre: Point}} Focus */
 
-/** The mark of a departure fades over this many trails' time. */
+/** The mark of a removal fades over this many trails' time. */
 const MARK_TRAILS = 40;
 const INK = "#222";
 
 class Painter {
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {StageSet} set
-   * @param {Gaze} gaze
+   * @param {Setup} set
+   * @param {Focus} focus
    */
-  constructor(canvas, set, gaze) {
+  constructor(canvas, set, focus) {
     this.canvas = canvas;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
     this.set = set;
-    this.gaze = gaze;
+    this.focus = focus;
     /** The axis of the world that points up. */
     this.up = canvas.dataset.from === "side" ? 2 : 1;
     this.width = this.height = this.scale = 1;
@@ -30,14 +30,14 @@ class Painter {
   paint(scene, showsSenses) {
     this.clear();
     const agents = [...scene.agents.values()];
-    this.set.scenery.forEach((fixture) => this.fixture(fixture));
-    this.set.casts.forEach((cast, side) => {
-      if (showsSenses[side]) this.senses(agents.filter((agent) => agent.side === side), cast);
+    this.set.regions.forEach((region) => this.region(region));
+    this.set.sides.forEach((agent_spec, side) => {
+      if (showsSenses[side]) this.senses(agents.filter((agent) => agent.side === side), agent_spec);
     });
     scene.food.forEach((item) => this.food(item));
-    scene.departures.forEach((departure) => this.departure(departure, scene.step));
+    scene.removals.forEach((removal) => this.removal(removal, scene.step));
     for (const agent of agents) {
-      const { colours } = this.set.casts[agent.side];
+      const { colours } = this.set.sides[agent.side];
       const past = scene.trails.flatMap((frame) => frame.agents.get(agent.key) ?? []);
       this.line([agent, ...past], colours[0], 0.5);
       const target = agent.target === undefined ? undefined : scene.agents.get(agent.target);
@@ -55,7 +55,7 @@ class Painter {
     canvas.height = Math.round(this.height * devicePixelRatio);
     this.pen.scale(devicePixelRatio, devicePixelRatio);
     const fits = [this.width / (set.high[0] - set.low[0]), this.height / (set.high[this.up] - set.low[this.up])];
-    this.scale = Math.min(...fits) * this.gaze.zoom;
+    this.scale = Math.min(...fits) * this.focus.zoom;
   }
 
   /**
@@ -63,7 +63,7 @@ class Painter {
    * @returns {[number, number]}
    */
   place(point) {
-    const { centre } = this.gaze;
+    const { centre } = this.focus;
     return [
       this.width / 2 + (point[0] - centre[0]) * this.scale,
       this.height / 2 - (point[this.up] - centre[this.up]) * this.scale,
@@ -96,8 +96,8 @@ class Painter {
     this.draw((pen) => agents.forEach(({ at }) => pen.lineTo(...this.place(at))), colour, 0, opacity);
   }
 
-  /** @param {Fixture} fixture */
-  fixture({ low, high, isRound, colour, opacity }) {
+  /** @param {Region} region */
+  region({ low, high, isRound, colour, opacity }) {
     const [[left, bottom], [right, top]] = [this.place(low), this.place(high)];
     /** @param {CanvasRenderingContext2D} pen */
     const trace = (pen) =>
@@ -121,14 +121,14 @@ class Painter {
   /**
    * All in one path, so that the shade is no darker where fields overlap.
    * @param {Agent[]} agents
-   * @param {Cast} cast
+   * @param {AgentSpec} agent_spec
    */
-  senses(agents, cast) {
+  senses(agents, agent_spec) {
     /** @param {CanvasRenderingContext2D} pen */
     const trace = (pen) => {
       for (const agent of agents) {
         const [[x, y], bearing] = [this.place(agent.at), this.bearing(agent)];
-        for (const [range, degrees] of cast.senses) {
+        for (const [range, degrees] of agent_spec.senses) {
           const [radius, start] = [range * this.scale, bearing - (degrees * Math.PI) / 360];
           pen.moveTo(x + Math.cos(start) * radius, y + Math.sin(start) * radius);
           pen.arc(x, y, radius, start, 2 * bearing - start);
@@ -137,14 +137,14 @@ class Painter {
         }
       }
     };
-    this.draw(trace, cast.colours[0], 0.07, 0.22);
+    this.draw(trace, agent_spec.colours[0], 0.07, 0.22);
   }
 
   /**
-   * @param {Departure} departure
+   * @param {Removal} removal
    * @param {number} now
    */
-  departure({ step, agent, fate }, now) {
+  removal({ step, agent, fate }, now) {
     const [[x, y], arm] = [this.place(agent.at), this.set.leastRadius + 1];
     /** @param {CanvasRenderingContext2D} pen */
     const trace = (pen) => {
@@ -160,8 +160,8 @@ class Painter {
 
   /** @param {Agent} agent */
   agent(agent) {
-    const [[x, y], bearing, cast] = [this.place(agent.at), this.bearing(agent), this.set.casts[agent.side]];
-    const radius = Math.max(cast.radius * this.scale, this.set.leastRadius);
+    const [[x, y], bearing, agent_spec] = [this.place(agent.at), this.bearing(agent), this.set.sides[agent.side]];
+    const radius = Math.max(agent_spec.radius * this.scale, this.set.leastRadius);
     /** @param {CanvasRenderingContext2D} pen */
     const trace = (pen) => {
       if (agent.side === 0) return pen.arc(x, y, radius, 0, 2 * Math.PI);
@@ -169,8 +169,8 @@ class Painter {
         pen.lineTo(x + Math.cos(bearing + turn) * radius * reach, y + Math.sin(bearing + turn) * radius * reach);
       }
     };
-    this.draw(trace, cast.colours[agent.state], 1, 0);
-    if (cast.hasLeader && agent.id === 0) this.draw((pen) => pen.arc(x, y, 2 * radius, 0, 2 * Math.PI), INK, 0, 1);
+    this.draw(trace, agent_spec.colours[agent.state], 1, 0);
+    if (agent_spec.hasLeader && agent.id === 0) this.draw((pen) => pen.arc(x, y, 2 * radius, 0, 2 * Math.PI), INK, 0, 1);
   }
 
   /** A bar of a round length, in the lower left corner. */

@@ -7,14 +7,14 @@ class Player {
   /** @param {HTMLElement} root */
   constructor(root) {
     this.root = root;
-    /** @type {StageSet} */
+    /** @type {Setup} */
     this.set = JSON.parse(root.dataset.set ?? "");
-    /** @type {Gaze} */
-    this.gaze = { zoom: 1, centre: [0, 0, 0] };
+    /** @type {Focus} */
+    this.focus = { zoom: 1, centre: [0, 0, 0] };
     this.panes = [...root.querySelectorAll("figure")].map((figure) => ({
-      film: readFilm(figure.dataset.frames ?? "", figure.dataset.departures ?? "", this.set),
-      painters: [...figure.querySelectorAll("canvas")].map((canvas) => new Painter(canvas, this.set, this.gaze)),
-      census: /** @type {Element} */ (figure.querySelector(".census")),
+      recording: readRecording(figure.dataset.frames ?? "", figure.dataset.removals ?? "", this.set),
+      painters: [...figure.querySelectorAll("canvas")].map((canvas) => new Painter(canvas, this.set, this.focus)),
+      counts: /** @type {Element} */ (figure.querySelector(".counts")),
     }));
     this.clock = /** @type {Element} */ (root.querySelector(".clock"));
     this.speed = /** @type {HTMLSelectElement} */ (root.querySelector("select"));
@@ -90,8 +90,8 @@ class Player {
    */
   drag(painter, event) {
     if (!painter.canvas.hasPointerCapture(event.pointerId)) return;
-    this.gaze.centre[0] -= event.movementX / painter.scale;
-    this.gaze.centre[painter.up] += event.movementY / painter.scale;
+    this.focus.centre[0] -= event.movementX / painter.scale;
+    this.focus.centre[painter.up] += event.movementY / painter.scale;
     this.show();
   }
 
@@ -128,26 +128,26 @@ class Player {
     this.show();
   }
 
-  /** Takes the zoom from its control, and keeps the gaze within the view. */
+  /** Takes the zoom from its control, and keeps the focus within the view. */
   aim() {
-    const { gaze, set } = this;
-    if (gaze.zoom === 1) set.low.forEach((low, axis) => (gaze.centre[axis] = (low + set.high[axis]) / 2));
-    gaze.zoom = 2 ** this.input("zoom").valueAsNumber;
-    gaze.centre.forEach((centre, axis) => {
-      const half = (set.high[axis] - set.low[axis]) / 2 / gaze.zoom;
-      gaze.centre[axis] = Math.min(Math.max(centre, set.low[axis] + half), set.high[axis] - half);
+    const { focus, set } = this;
+    if (focus.zoom === 1) set.low.forEach((low, axis) => (focus.centre[axis] = (low + set.high[axis]) / 2));
+    focus.zoom = 2 ** this.input("zoom").valueAsNumber;
+    focus.centre.forEach((centre, axis) => {
+      const half = (set.high[axis] - set.low[axis]) / 2 / focus.zoom;
+      focus.centre[axis] = Math.min(Math.max(centre, set.low[axis] + half), set.high[axis] - half);
     });
-    this.root.classList.toggle("zoomed", gaze.zoom > 1);
+    this.root.classList.toggle("zoomed", focus.zoom > 1);
   }
 
   show() {
     this.aim();
     const trailSteps = this.input("trails").checked ? this.set.trailSteps : 0;
     const showsSenses = [this.input("prey").checked, this.input("predator").checked];
-    for (const { film, painters, census } of this.panes) {
-      const scene = sceneAt(film, this.time, trailSteps);
+    for (const { recording, painters, counts } of this.panes) {
+      const scene = sceneAt(recording, this.time, trailSteps);
       painters.forEach((painter) => painter.paint(scene, showsSenses));
-      census.textContent = describe(scene, this.time, this.set);
+      counts.textContent = describe(scene, this.time, this.set);
     }
     this.scrubber.valueAsNumber = Math.floor(this.time);
     this.clock.textContent = `step ${Math.floor(this.time)} of ${this.last}`;
@@ -158,13 +158,13 @@ class Player {
  * Who is left, and what became of the prey that are not.
  * @param {Scene} scene
  * @param {number} time
- * @param {StageSet} set
+ * @param {Setup} set
  */
 function describe(scene, time, { low, high }) {
   const agents = [...scene.agents.values()];
   const strays = agents.filter(({ at }) => [0, 1].some((axis) => at[axis] < low[axis] || at[axis] > high[axis]));
   const predators = agents.filter((agent) => agent.side === 1).length;
-  const fates = scene.departures.filter(({ agent }) => agent.side === 0).map(({ fate }) => fate.name);
+  const fates = scene.removals.filter(({ agent }) => agent.side === 0).map(({ fate }) => fate.name);
   const counts = [...new Set(fates)].map((name) => `${fates.filter((other) => other === name).length} ${name}`);
   return [
     `${scene.agents.size - predators} prey`,

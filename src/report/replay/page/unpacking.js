@@ -1,14 +1,14 @@
-// Reading the films that `packing.rs` wrote. This file, `painter.js` and `player.js` are joined into one script.
-/* exported readFilm, sceneAt */
+// Reading the recordings that `packing.rs` wrote. This file, `painter.js` and `player.js` are joined into one script.
+/* exported readRecording, sceneAt */
 
 /** @typedef {[number, number, number]} Point */
-/** @typedef {{radius: number, colours: string[], senses: [number, number][], hasLeader: boolean}} Cast */
-/** @typedef {{low: Point, high: Point, isRound: boolean, colour: string, opacity: number}} Fixture */
+/** @typedef {{radius: number, colours: string[], senses: [number, number][], hasLeader: boolean}} AgentSpec */
+/** @typedef {{low: Point, high: Point, isRound: boolean, colour: string, opacity: number}} Region */
 /** @typedef {{name: string, colour: string, isDeath: boolean}} Fate */
 
 /**
- * What the films of one player share.
- * @typedef {object} StageSet
+ * What the recordings of one player share.
+ * @typedef {object} Setup
  * @property {Point} low
  * @property {Point} high
  * @property {number} widthsSpanned
@@ -18,8 +18,8 @@
  * @property {number} trailSteps
  * @property {number} leastRadius
  * @property {{colour: string, size: number}} food
- * @property {Cast[]} casts The prey's, and then the predators'.
- * @property {Fixture[]} scenery
+ * @property {AgentSpec[]} sides The prey's, and then the predators'.
+ * @property {Region[]} regions
  * @property {Fate[]} fates
  */
 
@@ -28,9 +28,9 @@
  * @typedef {{side: number, id: number, key: number, target?: number, at: Point, heading: Point, state: number}} Agent
  */
 /** @typedef {{step: number, agents: Map<number, Agent>, food: Point[]}} Frame */
-/** @typedef {{step: number, agent: Agent, fate: Fate}} Departure */
-/** @typedef {{steps: number[], frame: (index: number) => Frame, departures: Departure[]}} Film */
-/** @typedef {Frame & {trails: Frame[], departures: Departure[]}} Scene */
+/** @typedef {{step: number, agent: Agent, fate: Fate}} Removal */
+/** @typedef {{steps: number[], frame: (index: number) => Frame, removals: Removal[]}} Recording */
+/** @typedef {Frame & {trails: Frame[], removals: Removal[]}} Scene */
 
 const AGENT_WORDS = 6;
 const NOBODY = 0xffff;
@@ -41,7 +41,7 @@ const TRAIL_FRAMES = 32;
 class Words {
   /**
    * @param {string} base64
-   * @param {StageSet} set
+   * @param {Setup} set
    */
   constructor(base64, set) {
     this.bytes = atob(base64);
@@ -102,11 +102,11 @@ class Words {
 /**
  * A frame is unpacked only when it is shown.
  * @param {string} packedFrames
- * @param {string} packedDepartures
- * @param {StageSet} set
- * @returns {Film}
+ * @param {string} packedRemovals
+ * @param {Setup} set
+ * @returns {Recording}
  */
-function readFilm(packedFrames, packedDepartures, set) {
+function readRecording(packedFrames, packedRemovals, set) {
   const frames = new Words(packedFrames, set);
   /** @type {number[]} */
   const starts = [];
@@ -117,44 +117,44 @@ function readFilm(packedFrames, packedDepartures, set) {
     const length = frames.word() * AGENT_WORDS + frames.word() * 2;
     frames.place += length;
   }
-  const departures = [];
-  for (const words = new Words(packedDepartures, set); !words.isDone; ) {
-    departures.push({ step: words.step(), agent: words.agent(), fate: set.fates[words.word()] });
+  const removals = [];
+  for (const words = new Words(packedRemovals, set); !words.isDone; ) {
+    removals.push({ step: words.step(), agent: words.agent(), fate: set.fates[words.word()] });
   }
   /** @param {number} index */
   const frame = (index) => {
     frames.place = starts[index];
     return frames.frame();
   };
-  return { steps, frame, departures };
+  return { steps, frame, removals };
 }
 
 /**
  * The scene at any time. Between two frames, agents glide in a straight line.
- * @param {Film} film
+ * @param {Recording} recording
  * @param {number} time In steps.
  * @param {number} trailSteps
  * @returns {Scene}
  */
-function sceneAt(film, time, trailSteps) {
-  const { steps } = film;
+function sceneAt(recording, time, trailSteps) {
+  const { steps } = recording;
   const index = Math.max(0, steps.findLastIndex((step) => step <= time));
-  const frame = film.frame(index);
-  const departures = film.departures.filter((departure) => departure.step <= time);
+  const frame = recording.frame(index);
+  const removals = recording.removals.filter((removal) => removal.step <= time);
   if (time > frame.step && index + 1 < steps.length) {
-    const next = film.frame(index + 1);
+    const next = recording.frame(index + 1);
     const share = (time - frame.step) / (next.step - frame.step);
     for (const { at, key } of frame.agents.values()) {
       next.agents.get(key)?.at.forEach((end, axis) => (at[axis] += (end - at[axis]) * share));
     }
-    departures.filter(({ step }) => step > frame.step).forEach(({ agent }) => frame.agents.delete(agent.key));
+    removals.filter(({ step }) => step > frame.step).forEach(({ agent }) => frame.agents.delete(agent.key));
   }
   const oldest = steps.findIndex((step) => step >= Math.min(time - trailSteps, frame.step));
   // A trail keeps to the same frames as time goes on, or it would shiver.
   const spacing = Math.ceil(trailSteps / (steps[1] - steps[0]) / TRAIL_FRAMES) || 1;
   const trails = [];
   for (let past = index - (index % spacing); trailSteps > 0 && past >= oldest; past -= spacing) {
-    trails.push(film.frame(past));
+    trails.push(recording.frame(past));
   }
-  return { ...frame, step: Math.floor(Math.min(time, steps[steps.length - 1])), trails, departures };
+  return { ...frame, step: Math.floor(Math.min(time, steps[steps.length - 1])), trails, removals };
 }
