@@ -12,7 +12,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
 use crate::input::Value;
-use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, replay_page};
+use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, omissions, replay_page};
 use crate::study::{self, Recording};
 use crate::world::Registry;
 
@@ -87,13 +87,13 @@ fn writer(path: &Path) -> Result<Write> {
 
 fn write_page(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
     let recordings = replay.recordings(PAGE_BUDGET, evaluator)?;
-    note_thinning(&recordings);
+    note_omissions(&recordings);
     files::write(path, replay_page(replay, &recordings))
 }
 
 fn write_gif(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
     let recordings = replay.recordings(GIF_BUDGET, evaluator)?;
-    note_thinning(&recordings);
+    note_omissions(&recordings);
     files::write(path, gif(&recordings)?)
 }
 
@@ -106,14 +106,8 @@ fn write_rows(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Res
     })
 }
 
-fn note_thinning(recordings: &[Recording]) {
-    if let Some(stride) =
-        recordings.iter().map(|recording| recording.stride).max().filter(|&stride| stride > 1)
-    {
-        tell(&format!(
-            "note: to stay small, it holds one step in {stride}; --from and --to show a part more finely"
-        ));
-    }
+fn note_omissions(recordings: &[Recording]) {
+    omissions(recordings).iter().for_each(|omission| tell(&format!("note: {omission}")));
 }
 
 fn episode(text: &str) -> Result<usize> {

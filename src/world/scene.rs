@@ -11,8 +11,13 @@ pub trait Visible {
     /// Adds all that is present now.
     fn describe(&self, scene: &mut Scene);
 
-    /// How an agent left that was present one step ago.
+    /// What became of an agent that was present one step ago. It is one of its side's [`AgentSpec::fates`].
     fn fate(&self, side: Side, id: u32) -> Fate;
+
+    /// The last step's deaths. A world lists them if an agent can die in the step of its birth, in no scene.
+    fn deaths(&self) -> &[(Side, u32, Fate)] {
+        &[]
+    }
 }
 
 /// Is shown an episode before its first step, and after each.
@@ -23,12 +28,12 @@ pub trait Viewer {
 /// What holds for a whole episode.
 #[derive(Clone, Debug)]
 pub struct SceneSpec {
-    /// Of length.
+    /// The unit of length.
     pub unit: &'static str,
     /// The lowest and the highest corner of where things mostly happen. In a flat world z is zero.
     pub extent: [Point3; 2],
     /// The distance that a fast agent covers in a step.
-    pub stride: f32,
+    pub speed: f32,
     /// Later ones lie over earlier ones.
     pub regions: Vec<Region>,
     pub prey: AgentSpec,
@@ -45,20 +50,45 @@ impl SceneSpec {
     }
 }
 
+/// A word of the legend, and a few words that explain it.
+#[derive(Clone, Copy, Debug)]
+pub struct Term {
+    pub name: &'static str,
+    pub meaning: &'static str,
+}
+
+pub const fn term(name: &'static str, meaning: &'static str) -> Term {
+    Term { name, meaning }
+}
+
+/// The most fates that a side may have.
+pub const MAX_FATES: usize = 3;
+
 /// What the agents of one side share.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Default)]
 pub struct AgentSpec {
     pub radius: f32,
     /// At most five. The usual one comes first, and then the most urgent.
-    pub states: &'static [&'static str],
-    pub senses: Vec<Sense>,
-    /// The title of agent 0, if it has a role of its own.
-    pub leader: Option<&'static str>,
+    pub states: &'static [Term],
+    /// The place of the state, if there is one, in which an agent plays on although the metrics count it as dead.
+    pub dead_state: Option<usize>,
+    /// At most three.
+    pub senses: Vec<(Term, Sense)>,
+    /// Each way in which an agent can leave, with its meaning.
+    pub fates: &'static [(Fate, &'static str)],
+    /// The role of agent 0, if it has one of its own.
+    pub leader: Option<Term>,
 }
 
 impl AgentSpec {
-    pub fn new(radius: f32, states: &'static [&'static str], senses: impl Into<Vec<Sense>>) -> Self {
-        Self { radius, states, senses: senses.into(), leader: None }
+    pub fn new(radius: f32, states: &'static [Term], fates: &'static [(Fate, &'static str)]) -> Self {
+        Self { radius, states, fates, ..Self::default() }
+    }
+
+    /// A sense without range is switched off, and is left out.
+    pub fn with_sense(mut self, term: Term, sense: Sense) -> Self {
+        self.senses.extend((sense.range > 0.0).then_some((term, sense)));
+        self
     }
 }
 
@@ -76,17 +106,17 @@ impl Sense {
     }
 }
 
-/// A thing that never moves.
+/// A part of the world that never moves, such as an obstacle.
 #[derive(Clone, Copy, Debug)]
 pub struct Region {
-    pub name: &'static str,
+    pub term: Term,
     pub effect: Effect,
     pub shape: Shape,
 }
 
 impl Region {
-    pub fn disc(name: &'static str, effect: Effect, centre: Point, radius: f32) -> Self {
-        Self { name, effect, shape: Shape::Cylinder { centre, radius, height: 0.0 } }
+    pub fn disc(term: Term, effect: Effect, centre: Point, radius: f32) -> Self {
+        Self { term, effect, shape: Shape::Cylinder { centre, radius, height: 0.0 } }
     }
 }
 
@@ -151,7 +181,7 @@ impl Agent {
         Self { state: holds.iter().rposition(|&holds| holds).map_or(0, |place| place + 1), ..self }
     }
 
-    pub fn after(self, target: Option<u32>) -> Self {
+    pub fn with_target(self, target: Option<u32>) -> Self {
         Self { target, ..self }
     }
 }
@@ -159,19 +189,19 @@ impl Agent {
 /// How an agent left an episode.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fate {
-    /// By one of the other side.
-    Killed(&'static str),
     Died(&'static str),
-    /// Alive.
+    /// It left alive.
     Left(&'static str),
+    /// It was in its side's [`AgentSpec::dead_state`], and the metrics go on counting it as that.
+    AlreadyDead(&'static str),
 }
 
 impl Fate {
-    pub const EATEN: Self = Self::Killed("eaten");
+    pub const EATEN: Self = Self::Died("eaten");
     pub const STARVED: Self = Self::Died("starved");
 
     pub fn name(self) -> &'static str {
-        let (Self::Killed(name) | Self::Died(name) | Self::Left(name)) = self;
+        let (Self::Died(name) | Self::Left(name) | Self::AlreadyDead(name)) = self;
         name
     }
 }

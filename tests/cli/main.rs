@@ -31,6 +31,7 @@ mod overnight;
 mod partial_results;
 mod plot;
 mod replay;
+mod replay_legend;
 mod report;
 mod reproduce;
 mod same_bytes;

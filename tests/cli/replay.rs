@@ -145,9 +145,9 @@ fn a_window_holds_the_same_rows_as_that_part_of_the_whole() {
 fn every_world_gives_a_gif_with_a_frame_for_each_step_that_moves() {
     let desk = Desk::new();
     for world in worlds() {
-        desk.run(&format!("replay --world {world} --set steps=50 --to 4 --out film.gif"));
+        desk.run(&format!("replay --world {world} --set steps=50 --to 4 --out replay.gif"));
         let decoder =
-            gif::DecodeOptions::new().read_info(fs::File::open(desk.path("film.gif")).unwrap()).unwrap();
+            gif::DecodeOptions::new().read_info(fs::File::open(desk.path("replay.gif")).unwrap()).unwrap();
         let changes =
             |frame: gif::Frame<'_>| frame.buffer.iter().any(|&index| Some(index) != frame.transparent);
         assert_eq!(
@@ -164,7 +164,7 @@ fn a_page_of_ten_thousand_steps_stays_under_ten_megabytes() {
     // Blind predators leave all 100 agents alive, which makes twice as many agent-steps as a page holds.
     desk.run("replay --world savanna --set ratio=19 --set predator_sight=0 --set speed_fraction=0.01");
     let page = desk.read("replay.html");
-    assert!(page.len() < 10_000_000 && page.contains(r#"max="10000""#) && page.contains("One step in 2"));
+    assert!(page.len() < 10_000_000 && page.contains(r#"max="10000""#) && page.contains("one step in 2"));
 }
 
 #[test]
@@ -185,7 +185,7 @@ fn a_name_stays_text_in_the_page_and_is_no_formula_in_the_rows() {
 fn what_cannot_be_shown_is_refused_and_leaves_the_old_file() {
     let desk = Desk::new();
     desk.write("old.csv", "kept");
-    desk.refuses("replay --world swarm --out film.mp4", &["film.mp4", ".html, .gif or .csv"]);
+    desk.refuses("replay --world swarm --out replay.mp4", &["replay.mp4", ".html, .gif or .csv"]);
     desk.refuses("replay --world swarm --from 9 --to 3", &["--from 9", "--to 3"]);
     desk.refuses("replay --world swarm --set steps=5 --from 6 --out old.csv", &["--from 6", "step 5"]);
     desk.refuses(

@@ -43,10 +43,14 @@ impl Rows {
             }
             let heading =
                 (libm::atan2f(agent.heading.y, agent.heading.x).to_degrees().round() as i32).rem_euclid(360);
-            write!(file, "{heading},{},", scene_spec.side(agent.side).states[agent.state])?;
+            write!(file, "{heading},{},", scene_spec.side(agent.side).states[agent.state].name)?;
             agent.target.iter().try_for_each(|target| write!(file, "{target}"))?;
             let gone = removals.next_if(|gone| (gone.agent.side, gone.agent.id) == (agent.side, agent.id));
-            writeln!(file, ",{}", gone.map_or("", |gone| gone.fate.name()))?;
+            writeln!(
+                file,
+                ",{}",
+                gone.map_or("", |gone| scene_spec.side(agent.side).fates[gone.fate].0.name())
+            )?;
         }
         Ok(())
     }

@@ -1,75 +1,77 @@
-//! What the marks in some recordings mean. Only those that occur are listed.
+//! The legend of a replay, as HTML for the page and as SVG for the GIF. Lengths are in pixels.
 
-use super::marks::{FOOD, fate_colour, region_colour, state_colour};
+use maud::{Markup, html};
+
+use super::marks::{Mark, Marks};
 use crate::policy::Side;
-use crate::report::render::chart::{Colour, INK};
+use crate::report::render::chart::{GREY, INK, css};
+use crate::simd::Point;
 use crate::study::Recording;
-use crate::world::scene::Fate;
 
-#[derive(Clone, Copy, PartialEq)]
-pub enum Mark {
-    Agent(Side),
-    Line,
-    Square,
-    /// With this opacity inside.
-    Ring(f32),
-    Cross,
-}
+/// The height of an entry, and the side of the square that its mark is drawn in.
+const ROW: usize = 18;
+/// The radius of a mark that has no size in pixels of its own.
+const RADIUS: f32 = 8.0;
 
-impl Mark {
-    pub fn of_fate(fate: Fate) -> Self {
-        if matches!(fate, Fate::Left(_)) { Self::Ring(0.0) } else { Self::Cross }
-    }
-}
+/// Each mark that occurs in some recordings, once.
+pub struct Legend<'a>(Vec<&'a Mark>);
 
-#[derive(PartialEq)]
-pub struct Entry {
-    pub mark: Mark,
-    pub colour: Colour,
-    pub label: String,
-}
-
-pub fn legend(recordings: &[Recording]) -> Vec<Entry> {
-    let scene_spec = &recordings[0].scene_spec;
-    let scenes = || recordings.iter().flat_map(|recording| &recording.frames).map(|frame| &frame.scene);
-    let agents = |side| scenes().flat_map(|scene| &scene.agents).filter(move |agent| agent.side == side);
-    let mut entries = Vec::new();
-    let mut add = |mark, colour, label: &str| {
-        let entry = Entry { mark, colour, label: label.to_owned() };
-        if !entries.contains(&entry) {
-            entries.push(entry);
+impl<'a> Legend<'a> {
+    pub fn of(recordings: &[Recording], marks: &'a Marks) -> Self {
+        let frames = || recordings.iter().flat_map(|recording| &recording.frames);
+        let mut entries = Vec::new();
+        for (side, marks) in Side::BOTH.into_iter().zip(&marks.sides) {
+            let agents = || frames().flat_map(|frame| &frame.scene.agents).filter(|agent| agent.side == side);
+            let is_in = |state| agents().any(|agent| agent.state == state);
+            let has_met = |fate: usize| frames().any(|frame| frame.fate_counts[side as usize][fate] > 0);
+            entries.extend(
+                marks.states.iter().enumerate().filter_map(|(state, mark)| is_in(state).then_some(mark)),
+            );
+            if agents().next().is_some() {
+                entries.extend(marks.leader.iter().chain(&marks.senses).chain([&marks.trail]));
+            }
+            entries.extend(agents().any(|agent| agent.target.is_some()).then_some(&marks.target));
+            entries.extend(
+                marks.fates.iter().enumerate().filter_map(|(fate, mark)| has_met(fate).then_some(mark)),
+            );
         }
-    };
-    for side in Side::BOTH {
-        let agent_spec = scene_spec.side(side);
-        for (state, name) in agent_spec.states.iter().enumerate() {
-            if agents(side).any(|agent| agent.state == state) {
-                add(Mark::Agent(side), state_colour(side, state), &format!("{side}: {name}"));
+        entries.extend(frames().any(|frame| !frame.scene.food.is_empty()).then_some(&marks.food));
+        entries.extend(marks.regions.iter().map(|region| &region.top));
+        entries.dedup_by_key(|mark| (&mark.name, &mark.meaning));
+        Self(entries)
+    }
+
+    pub fn html(&self) -> Markup {
+        html! {
+            ul.legend {
+                @for mark in &self.0 {
+                    li {
+                        svg width=(ROW) height=(ROW) aria-hidden="true" { (sample(mark, 0, 0)) }
+                        span { (mark.name) " " span.hint { (mark.meaning) } }
+                    }
+                }
             }
         }
-        agent_spec.leader.iter().for_each(|title| add(Mark::Ring(0.0), INK, title));
-        if agents(side).any(|agent| agent.target.is_some()) {
-            add(Mark::Line, state_colour(side, 1), &format!("{side}'s target"));
-        }
     }
-    if scenes().any(|scene| !scene.food.is_empty()) {
-        add(Mark::Square, FOOD, "food");
+
+    /// The entries in some `columns`, which are `pitch` apart, and the height that they take.
+    pub fn svg(&self, columns: usize, pitch: usize) -> (Markup, usize) {
+        let rows = self.0.len().div_ceil(columns);
+        let entries = html! {
+            @for (place, mark) in self.0.iter().enumerate() {
+                @let (x, y) = (place / rows * pitch, place % rows * ROW);
+                (sample(mark, x, y))
+                text x=(x + ROW + 5) y=(y + ROW - 5) font-size="12" fill=(css(INK)) {
+                    (mark.name) tspan dx="7" font-size="11" fill=(css(GREY)) { (mark.meaning) }
+                }
+            }
+        };
+        (entries, rows * ROW)
     }
-    for region in &scene_spec.regions {
-        let (colour, opacity) = region_colour(region.effect);
-        add(Mark::Ring(opacity), colour, region.name);
-    }
-    for fate in fates(recordings) {
-        add(Mark::of_fate(fate), fate_colour(fate), fate.name());
-    }
-    entries
 }
 
-/// Each fate that occurs, once.
-pub fn fates(recordings: &[Recording]) -> Vec<Fate> {
-    let mut fates: Vec<_> =
-        recordings.iter().flat_map(|recording| &recording.removals).map(|gone| gone.fate).collect();
-    fates.sort_by_key(|fate| fate.name());
-    fates.dedup();
-    fates
+/// A mark in the square whose upper left corner is at `x` and `y`.
+fn sample(mark: &Mark, x: usize, y: usize) -> Markup {
+    let centre = Point::new((x + ROW / 2) as f32, (y + ROW / 2) as f32);
+    mark.svg(centre, 0.0, if mark.least > 0.0 { mark.least + 0.5 } else { RADIUS })
 }

@@ -1,48 +1,223 @@
-//! The colours and sizes of a replay, for the page and the GIF alike. Lengths are in pixels.
+//! The shape, colour and meaning of everything in a replay. The page, the GIF and their legends all draw these.
 
+use maud::{Markup, html};
 use plotters::style::RGBColor;
+use serde::Serialize;
 
+use super::viewport::Viewport;
 use crate::policy::Side;
-use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY};
-use crate::world::scene::{Effect, Fate};
+use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY, css};
+use crate::simd::Point;
+use crate::study::Recording;
+use crate::world::scene::{AgentSpec, Effect, Fate, MAX_FATES, Region, Sense, Shape, Term};
 
 /// Prey are cool and round, and predators warm and pointed. A side's states differ in lightness as well as in hue.
-const PREY: [Colour; 5] =
-    [SKY, RGBColor(0, 52, 110), RGBColor(142, 107, 191), RGBColor(160, 168, 176), GREEN];
-const PREDATORS: [Colour; 5] =
-    [ORANGE, RGBColor(178, 34, 0), RGBColor(128, 96, 64), INK, RGBColor(226, 208, 48)];
+const STATE_COLOURS: [[Colour; 5]; 2] = [
+    [SKY, RGBColor(0, 52, 110), RGBColor(142, 107, 191), RGBColor(160, 168, 176), GREEN],
+    [ORANGE, RGBColor(178, 34, 0), RGBColor(128, 96, 64), INK, RGBColor(226, 208, 48)],
+];
+const GOAL_COLOUR: Colour = RGBColor(0, 114, 178);
 
-pub const FOOD: Colour = GREEN;
-pub const FOOD_SIZE: f32 = 4.0;
-/// An agent is drawn at its true size, but with no smaller a radius than this.
-pub const LEAST_RADIUS: f32 = 3.0;
+const CIRCLE: &str = "M1 0A1 1 0 0 1-1 0A1 1 0 0 1 1 0Z";
+const TRIANGLE: &str = "M2 0L-1 1.12V-1.12Z";
+const SQUARE: &str = "M-1-1H1V1H-1Z";
+const HEXAGON: &str = "M1 0L.5 .87H-.5L-1 0L-.5-.87H.5Z";
+const LINE: &str = "M-1 0H1";
+const CURVE: &str = "M-1 .4Q0-.8 1 .2";
+/// For the ways to die, in the order in which a side declares them. A predator's has a square around it.
+const CROSSES: [&str; MAX_FATES] =
+    ["M-1-1L1 1M-1 1L1-1", "M-1 0H1M0-1V1", "M0-1V1M-.87-.5L.87 .5M-.87 .5L.87-.5"];
+/// For the ways to leave alive.
+const OUTLINES: [&str; MAX_FATES] = [CIRCLE, "M1.2 0L0 1.2L-1.2 0L0-1.2Z", HEXAGON];
+/// For a side's senses in turn: the pixels of a dash, and of the gap after it.
+const SENSE_DASHES: [Option<[f32; 2]>; 3] = [None, Some([5.0, 3.0]), Some([1.5, 2.5])];
+
+/// An agent is drawn at its true size, but with a radius of at least this many pixels.
+const LEAST_RADIUS: f32 = 3.0;
 /// The senses of a side with more agents than this would hide the scene.
-pub const MOST_SENSING: usize = 12;
+const MOST_SENSING: usize = 12;
 
-pub fn state_colour(side: Side, state: usize) -> Colour {
-    side.arrange(PREY, PREDATORS).0[state]
+/// Every colour that a mark can have.
+pub fn colours() -> impl Iterator<Item = Colour> {
+    STATE_COLOURS.into_iter().flatten().chain([GREY, GOAL_COLOUR])
 }
 
-/// Its colour, and the opacity of its inside.
-pub fn region_colour(effect: Effect) -> (Colour, f32) {
-    match effect {
-        Effect::Encloses => (GREY, 0.0),
-        Effect::Blocks => (GREY, 0.7),
-        Effect::Hides => (GREEN, 0.1),
-        Effect::Attracts => (RGBColor(0, 114, 178), 0.15),
+/// Whether a side's senses are drawn unless the reader chooses otherwise.
+pub fn shows_senses(recordings: &[Recording], side: Side) -> bool {
+    recordings[0].frames[0].count(side) <= MOST_SENSING
+}
+
+/// One kind of thing in a picture. `painter.js` reads it as JSON.
+#[derive(Clone, Default, Serialize)]
+pub struct Mark {
+    #[serde(skip)]
+    pub name: String,
+    #[serde(skip)]
+    pub meaning: String,
+    /// SVG path data, with a radius of about 1 around the origin, and facing along x.
+    pub path: String,
+    /// The radius in the world's lengths.
+    pub radius: f32,
+    /// The least radius in pixels.
+    pub least: f32,
+    pub colour: String,
+    /// The opacity of the inside.
+    pub fill: f32,
+    /// The opacity of the outline, which is one pixel wide.
+    pub stroke: f32,
+    pub dashes: Option<[f32; 2]>,
+}
+
+impl Mark {
+    fn outline(name: &str, meaning: &str, path: &str, colour: Colour) -> Self {
+        let [name, meaning, path] = [name, meaning, path].map(str::to_owned);
+        Self { name, meaning, path, colour: css(colour), stroke: 1.0, ..Self::default() }
+    }
+
+    fn filled(self) -> Self {
+        Self { fill: 1.0, stroke: 0.0, ..self }
+    }
+
+    /// At `centre`, turned by `bearing` radians, with a radius of `pixels`.
+    pub fn svg(&self, centre: Point, bearing: f32, pixels: f32) -> Markup {
+        let Point { x: cos, y: sin } = Point::at_radians(bearing) * pixels;
+        let transform = format!("matrix({cos} {sin} {} {cos} {} {})", -sin, centre.x, centre.y);
+        self.element(&self.path, Some(transform), pixels)
+    }
+
+    /// Another path in this mark's style, such as an actual trail. Its lengths are pixels.
+    pub fn svg_along(&self, path: &str) -> Markup {
+        self.element(path, None, 1.0)
+    }
+
+    fn element(&self, path: &str, transform: Option<String>, scale: f32) -> Markup {
+        let (is_filled, is_stroked) = (self.fill > 0.0, self.stroke > 0.0);
+        html! {
+            path d=(path) transform=[transform]
+                fill=(if is_filled { &self.colour } else { "none" })
+                fill-opacity=[is_filled.then_some(self.fill)]
+                stroke=[is_stroked.then_some(&self.colour)]
+                stroke-opacity=[is_stroked.then_some(self.stroke)]
+                stroke-width=[is_stroked.then_some(1.0 / scale)]
+                stroke-dasharray=[self.dashes.map(|[dash, gap]| format!("{} {}", dash / scale, gap / scale))] {}
+        }
     }
 }
 
-/// Of the mark where an agent left: a cross for a death, and otherwise a ring.
-pub fn fate_colour(fate: Fate) -> Colour {
-    match fate {
-        Fate::Killed(_) => PREDATORS[1],
-        Fate::Died(_) => GREY,
-        Fate::Left(_) => PREY[1],
+/// All the marks of a world.
+#[derive(Serialize)]
+pub struct Marks {
+    /// The prey's, and then the predators'.
+    pub sides: [SideMarks; 2],
+    pub food: Mark,
+    pub regions: Vec<RegionMarks>,
+}
+
+impl Marks {
+    pub fn of(recordings: &[Recording], viewport: &Viewport) -> Self {
+        let scene_spec = &recordings[0].scene_spec;
+        Self {
+            sides: Side::BOTH.map(|side| SideMarks::of(side, scene_spec.side(side))),
+            food: Mark {
+                least: 2.0,
+                ..Mark::outline("food", "an item for the prey to take", SQUARE, GREEN).filled()
+            },
+            regions: scene_spec.regions.iter().map(|region| RegionMarks::of(region, viewport)).collect(),
+        }
     }
 }
 
-/// Every colour above, with the ink.
-pub fn all_colours() -> impl Iterator<Item = Colour> {
-    PREY.into_iter().chain(PREDATORS).chain([GREY, region_colour(Effect::Attracts).0])
+/// The states, senses and fates are in the order of the side's [`AgentSpec`].
+#[derive(Serialize)]
+pub struct SideMarks {
+    pub states: Vec<Mark>,
+    pub leader: Option<Mark>,
+    pub senses: Vec<Mark>,
+    pub trail: Mark,
+    pub target: Mark,
+    pub fates: Vec<Mark>,
+}
+
+impl SideMarks {
+    fn of(side: Side, spec: &AgentSpec) -> Self {
+        let colours = STATE_COLOURS[side as usize];
+        let mark = |name: &str, meaning: &str, path: &str, colour| {
+            Mark::outline(&format!("{side}: {name}"), meaning, path, colour)
+        };
+        let sized =
+            |times: f32, mark| Mark { radius: times * spec.radius, least: times * LEAST_RADIUS, ..mark };
+        let body = side.arrange(CIRCLE, TRIANGLE).0;
+        let state =
+            |(term, colour): (&Term, _)| sized(1.0, mark(term.name, term.meaning, body, colour).filled());
+        let sense = |(&(term, sense), dashes): (&(Term, Sense), Option<_>)| {
+            let mark = mark(term.name, term.meaning, &sector(sense.degrees), colours[0]);
+            Mark {
+                radius: sense.range,
+                fill: 0.07,
+                stroke: if dashes.is_none() { 0.35 } else { 0.55 },
+                dashes,
+                ..mark
+            }
+        };
+        let (mut crosses, mut outlines) = (CROSSES.into_iter(), OUTLINES.into_iter());
+        let fate = |&(fate, meaning): &(Fate, &str)| {
+            let shapes = if matches!(fate, Fate::Left(_)) { &mut outlines } else { &mut crosses };
+            let path = shapes.next().expect("a side has at most MAX_FATES fates").to_owned()
+                + side.arrange("", SQUARE).0;
+            let name = match (fate, spec.dead_state) {
+                (Fate::AlreadyDead(name), Some(state)) => format!("{}, then {name}", spec.states[state].name),
+                _ => fate.name().to_owned(),
+            };
+            Mark { least: LEAST_RADIUS + 1.0, ..mark(&name, meaning, &path, colours[1]) }
+        };
+        let target = format!("the {} that it is going for", side.other());
+        Self {
+            states: spec.states.iter().zip(colours).map(state).collect(),
+            leader: spec.leader.map(|term| sized(2.4, mark(term.name, term.meaning, HEXAGON, INK))),
+            senses: spec.senses.iter().zip(SENSE_DASHES).map(sense).collect(),
+            trail: Mark { stroke: 0.5, ..mark("trail", "where it has just been", CURVE, colours[0]) },
+            target: Mark { stroke: 0.8, ..mark("target", &target, LINE, colours[1]) },
+            fates: spec.fates.iter().map(fate).collect(),
+        }
+    }
+}
+
+/// The part of a circle that is `degrees` wide, around the x axis.
+fn sector(degrees: f32) -> String {
+    if degrees >= 360.0 {
+        return CIRCLE.to_owned();
+    }
+    let Point { x, y } = Point::at_radians(degrees.to_radians() / 2.0);
+    format!("M0 0L{x} {}A1 1 0 0 1 1 0A1 1 0 0 1 {x} {y}Z", -y)
+}
+
+#[derive(Serialize)]
+pub struct RegionMarks {
+    /// Already [fitted](Viewport::fit).
+    pub centre: [f32; 3],
+    pub top: Mark,
+    pub side: Mark,
+}
+
+impl RegionMarks {
+    fn of(region: &Region, viewport: &Viewport) -> Self {
+        let (colour, fill) = match region.effect {
+            Effect::Encloses => (GREY, 0.0),
+            Effect::Blocks => (GREY, 0.7),
+            Effect::Hides => (GREEN, 0.1),
+            Effect::Attracts => (GOAL_COLOUR, 0.15),
+        };
+        let [low, high] = region.shape.extent().map(|corner| viewport.fit(corner));
+        let (size, Term { name, meaning }) = (high - low, region.term);
+        let mark = |path: &str| Mark {
+            radius: size.x / 2.0,
+            fill,
+            stroke: 0.6,
+            ..Mark::outline(name, meaning, path, colour)
+        };
+        let rectangle = |height: f32| mark(&format!("M-1 {0}H1V{1}H-1Z", -height / size.x, height / size.x));
+        let top =
+            if matches!(region.shape, Shape::Cylinder { .. }) { mark(CIRCLE) } else { rectangle(size.y) };
+        Self { centre: ((low + high) / 2.0).into(), top, side: rectangle(size.z) }
+    }
 }

@@ -4,7 +4,7 @@ use crate::simd::Point3;
 use crate::study::Recording;
 use crate::world::scene::Effect;
 
-/// The view follows agents beyond the scene_spec by at most this share of its size: in an enclosed world, and an open one.
+/// The view follows agents beyond the world's extent by at most this share of its size: in an enclosed world, and an open one.
 const MOST_OVERHANG: [f32; 2] = [0.15, 0.6];
 /// A deeper world is squeezed, so that its side view is at most this share of its width.
 const MOST_DEPTH: f32 = 0.5;
@@ -13,6 +13,8 @@ const MARGIN: f32 = 0.02;
 const CROSSING_SECONDS: f32 = 6.0;
 /// A trail is as long as this share of the view, for a fast agent.
 const TRAIL_SHARE: f32 = 0.12;
+/// A removal stays marked for as long as this many trails.
+const MARK_TRAILS: u32 = 40;
 
 /// It is the same for recordings that play side by side.
 pub struct Viewport {
@@ -23,6 +25,10 @@ pub struct Viewport {
     pub squeeze: f32,
     /// The steps in which a fast agent crosses it.
     crossing: f32,
+    /// The first and the last step that any recording shows.
+    pub steps: [u32; 2],
+    /// The most steps between two frames.
+    pub stride: u32,
 }
 
 impl Viewport {
@@ -32,20 +38,24 @@ impl Viewport {
         let size = high - low;
         let agents =
             recordings.iter().flat_map(|recording| &recording.frames).flat_map(|frame| &frame.scene.agents);
-        let (least, most) = agents.fold((low, high), |(least, most), agent| {
-            (least.inf(&agent.position), most.sup(&agent.position))
+        let (lowest, highest) = agents.fold((low, high), |(lowest, highest), agent| {
+            (lowest.inf(&agent.position), highest.sup(&agent.position))
         });
         let is_open = scene_spec.regions.iter().all(|region| region.effect != Effect::Encloses);
         let overhang = size * MOST_OVERHANG[usize::from(is_open)];
-        let (mut low, mut high) = (least.sup(&(low - overhang)), most.inf(&(high + overhang)));
+        let (mut low, mut high) = (lowest.sup(&(low - overhang)), highest.inf(&(high + overhang)));
         let squeeze = (MOST_DEPTH * size.x / size.z).min(1.0);
         (low.z, high.z) = (low.z * squeeze, high.z * squeeze);
         let margin = size.map(|length| if length > 0.0 { size.x * MARGIN } else { 0.0 });
+        // A recording that ended before the window has only its last frame, which is earlier than the others' first.
+        let most = |of: fn(&Recording) -> u32| recordings.iter().map(of).max().unwrap_or(0);
         Self {
             low: low - margin,
             high: high + margin,
             squeeze,
-            crossing: (size.x / scene_spec.stride).max(1.0),
+            crossing: (size.x / scene_spec.speed).max(1.0),
+            steps: [most(|one| one.frames[0].step), most(|one| one.frames[one.frames.len() - 1].step)],
+            stride: most(|one| one.stride),
         }
     }
 
@@ -64,5 +74,9 @@ impl Viewport {
 
     pub fn trail_steps(&self) -> u32 {
         (self.crossing * TRAIL_SHARE).ceil() as u32
+    }
+
+    pub fn mark_steps(&self) -> u32 {
+        self.trail_steps().saturating_mul(MARK_TRAILS)
     }
 }

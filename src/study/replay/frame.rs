@@ -1,8 +1,8 @@
-//! Turning what a world shows into frames that also say who is about to leave.
+//! Frames: the scenes of an episode, with who has left and who is about to.
 
 use crate::error::Result;
 use crate::policy::Side;
-use crate::world::scene::{Agent, Fate, Scene, SceneSpec, Viewer, Visible};
+use crate::world::scene::{Agent, Fate, MAX_FATES, Scene, SceneSpec, Viewer, Visible};
 
 /// The world after some steps.
 #[derive(Clone, Debug, Default)]
@@ -13,6 +13,8 @@ pub struct Frame {
     pub scene: Scene,
     /// Those of the scene who are gone one step later, in the same order.
     pub removals: Vec<Removal>,
+    /// For each side and each of its fates, how many agents have met it so far.
+    pub fate_counts: [[u32; MAX_FATES]; 2],
 }
 
 impl Frame {
@@ -30,16 +32,18 @@ fn order(agent: &Agent) -> (bool, u32) {
     (agent.side == Side::Predator, agent.id)
 }
 
+/// An agent that died or left.
 #[derive(Clone, Copy, Debug)]
 pub struct Removal {
     /// The first step without it.
     pub step: u32,
     /// As it was last seen.
     pub agent: Agent,
-    pub fate: Fate,
+    /// A place among its side's fates.
+    pub fate: usize,
 }
 
-/// It hands a frame on one step late, since only the next scene tells who has left.
+/// Turns scenes into frames. It hands each on one step late, since only the next scene tells who has left.
 pub struct FrameStream<'a> {
     take: &'a mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>,
     held: Option<(SceneSpec, Frame)>,
@@ -67,10 +71,23 @@ impl Viewer for FrameStream<'_> {
             return Ok(());
         };
         now.step = before.step + 1;
-        let gone = before.scene.agents.iter().filter(|agent| now.find(agent.side, agent.id).is_none());
-        let removal =
-            |&agent: &Agent| Removal { step: now.step, agent, fate: simulation.fate(agent.side, agent.id) };
-        before.removals.extend(gone.map(removal));
+        now.fate_counts = before.fate_counts;
+        let place = |side, fate: Fate| {
+            let mut fates = scene_spec.side(side).fates.iter();
+            fates.position(|&(known, _)| known == fate).expect("a world declares all its fates")
+        };
+        for &agent in &before.scene.agents {
+            if now.find(agent.side, agent.id).is_none() {
+                let fate = place(agent.side, simulation.fate(agent.side, agent.id));
+                before.removals.push(Removal { step: now.step, agent, fate });
+                now.fate_counts[agent.side as usize][fate] += 1;
+            }
+        }
+        for &(side, id, fate) in simulation.deaths() {
+            if before.find(side, id).is_none() {
+                now.fate_counts[side as usize][place(side, fate)] += 1;
+            }
+        }
         (self.take)(scene_spec, &std::mem::replace(before, now))
     }
 }

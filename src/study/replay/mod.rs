@@ -1,4 +1,4 @@
-//! One episode of a comparison, played again before a stream.
+//! One episode of a comparison, played again and recorded.
 
 mod frame;
 mod recording;
@@ -76,11 +76,10 @@ impl Replay {
                 recorder.add(frame);
                 Ok(())
             })?;
-            Ok((last.step, recorder.finish(&pairing, scene_spec, last, outcome)))
+            Ok(recorder.finish(&pairing, scene_spec, last, outcome))
         };
-        let (lengths, recordings): (Vec<_>, Vec<_>) =
-            self.pairings().map(recording).collect::<Result<_>>()?;
-        self.check_reached(lengths.into_iter())?;
+        let recordings = self.pairings().map(recording).collect::<Result<Vec<_>>>()?;
+        self.check_reached(recordings.iter().map(|recording| recording.length))?;
         Ok(recordings)
     }
 

@@ -1,18 +1,22 @@
 //! As many evenly spaced frames of an episode as a budget allows.
 
-use super::{Frame, Removal};
+use std::collections::VecDeque;
+
+use super::frame::{Frame, Removal};
 use crate::eval::Pairing;
 use crate::world::scene::SceneSpec;
 use crate::world::{Outcome, Spec};
 
-/// Later removals are not marked. Only a shoal of thousands comes near this.
-const MAX_DEPARTURES: usize = 5000;
+/// Only a large shoal has more.
+const MAX_REMOVALS: usize = 5000;
+/// A page stores the line of counts again whenever it changes, in about the space of this many agents.
+const COUNTS_ITEMS: usize = 8;
 
 /// How much of an episode to keep.
 #[derive(Clone, Copy)]
 pub struct Budget {
     pub frames: usize,
-    /// Over all frames: one for each agent, for each three food items, and for the frame itself.
+    /// Over all frames: one for each agent, for each three food items and for the frame itself, and a few for new counts.
     pub items: usize,
 }
 
@@ -26,14 +30,17 @@ pub struct Recording {
     pub frames: Vec<Frame>,
     /// A power of two, so that two recordings have their frames at the same steps.
     pub stride: u32,
+    /// The latest ones, up to the end of the window.
     pub removals: Vec<Removal>,
+    /// The step of the last removal in the window for which there was no room.
+    pub dropped_until: Option<u32>,
     /// The number of steps in the whole episode.
     pub length: u32,
     /// Of the whole episode.
     pub outcome: Outcome,
 }
 
-/// A recording in the making. An episode's length is not known beforehand, so a full recorder drops every other frame.
+/// Makes a recording. An episode's length is not known beforehand, so a full recorder drops every other frame.
 pub struct Recorder {
     budget: Budget,
     first_step: u32,
@@ -42,7 +49,8 @@ pub struct Recorder {
     items: usize,
     /// The latest frame, if it falls between two that are kept.
     spare: Option<Frame>,
-    removals: Vec<Removal>,
+    removals: VecDeque<Removal>,
+    dropped_until: Option<u32>,
 }
 
 impl Recorder {
@@ -54,28 +62,33 @@ impl Recorder {
             frames: Vec::new(),
             items: 0,
             spare: None,
-            removals: Vec::new(),
+            removals: VecDeque::new(),
+            dropped_until: None,
         }
     }
 
     /// Of a frame before the first step, only the removals are kept.
     pub fn add(&mut self, frame: &Frame) {
-        self.removals.extend(frame.removals.iter().take(MAX_DEPARTURES - self.removals.len()));
+        self.removals.extend(&frame.removals);
+        if let Some(dropped) =
+            self.removals.drain(..self.removals.len().saturating_sub(MAX_REMOVALS)).next_back()
+        {
+            self.dropped_until = (dropped.step >= self.first_step).then_some(dropped.step);
+        }
         if frame.step < self.first_step {
             return;
         }
-        let is_full = |recorder: &Self| {
-            recorder.items + items(frame) > recorder.budget.items
-                || recorder.frames.len() >= recorder.budget.frames
-        };
-        if self.is_due(frame) && is_full(self) && self.frames.len() > 1 {
+        let is_full = self.items + items(self.frames.last(), frame) > self.budget.items
+            || self.frames.len() >= self.budget.frames;
+        if self.is_due(frame) && is_full && self.frames.len() > 1 {
             self.stride *= 2;
             self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
-            self.items = self.frames.iter().map(items).sum();
+            let before = std::iter::once(None).chain(self.frames.iter().map(Some));
+            self.items = before.zip(&self.frames).map(|(before, frame)| items(before, frame)).sum();
         }
         self.spare = Some(frame.clone());
         if self.is_due(frame) {
-            self.items += items(frame);
+            self.items += items(self.frames.last(), frame);
             self.frames.extend(self.spare.take());
         }
     }
@@ -97,7 +110,8 @@ impl Recorder {
             scene_spec,
             frames: self.frames,
             stride: self.stride,
-            removals: self.removals,
+            removals: self.removals.into(),
+            dropped_until: self.dropped_until,
             length,
             outcome,
         }
@@ -108,8 +122,14 @@ impl Recorder {
     }
 }
 
-fn items(frame: &Frame) -> usize {
-    frame.scene.agents.len() + frame.scene.food.len().div_ceil(3) + 1
+/// What a frame takes of a [`Budget`], after the frame `before` it.
+fn items(before: Option<&Frame>, frame: &Frame) -> usize {
+    let counts = |frame: &Frame| (frame.scene.agents.len(), frame.fate_counts);
+    let has_new_counts = before.is_some_and(|before| counts(before) != counts(frame));
+    frame.scene.agents.len()
+        + frame.scene.food.len().div_ceil(3)
+        + 1
+        + usize::from(has_new_counts) * COUNTS_ITEMS
 }
 
 #[cfg(test)]

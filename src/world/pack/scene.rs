@@ -1,4 +1,4 @@
-//! What a replay shows.
+//! What a replay shows, and the words of its legend.
 
 use super::body::State::{Collect, Eat, Escape, Formation, Hunt, Stalk, Store};
 use super::body::{BODY_RADIUS, Body};
@@ -8,28 +8,47 @@ use super::terrain::{ARENA_RADIUS, OBSTACLE_RADIUS};
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
 use crate::world::scene::{
-    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Visible, around_centre,
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Term, Visible, around_centre, term,
 };
 
-const PREY_STATES: &[&str] = &["wander", "escape", "store", "collect"];
-const WOLF_STATES: &[&str] = &["wander", "hunt", "stalk", "eat", "formation"];
+const PREY_STATES: &[Term] = &[
+    term("wander", "looks for food"),
+    term("escape", "runs from the wolves"),
+    term("store", "carries food to the nest"),
+    term("collect", "heads for food that it sees"),
+];
+const PREY_FATES: &[(Fate, &str)] = &[(Fate::EATEN, "killed by a wolf")];
+const PREDATOR_STATES: &[Term] = &[
+    term("wander", "has nobody to follow"),
+    term("hunt", "chases its target"),
+    term("stalk", "nears a prey, close to the alpha"),
+    term("eat", "stands still after a kill"),
+    term("formation", "keeps its distance to the alpha"),
+];
+const SIGHT: Term = term("sight", "its range, which obstacles block");
+const ALPHA: Term = term("alpha", "the wolf that leads the pack");
+const WALL: Term = term("wall", "holds everyone in");
+const OBSTACLE: Term = term("obstacle", "blocks movement and sight");
+const NEST: Term = term("nest", "where the prey store food");
 
 impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
         let config = &self.config;
-        let obstacle = |&centre| Region::disc("obstacle", Effect::Blocks, centre, OBSTACLE_RADIUS);
-        let mut regions = vec![Region::disc("wall", Effect::Encloses, Point::ZERO, ARENA_RADIUS)];
+        let obstacle = |&centre| Region::disc(OBSTACLE, Effect::Blocks, centre, OBSTACLE_RADIUS);
+        let mut regions = vec![Region::disc(WALL, Effect::Encloses, Point::ZERO, ARENA_RADIUS)];
         regions.extend(self.terrain.obstacles.iter().map(obstacle));
         regions
-            .extend((config.food > 0).then(|| Region::disc("nest", Effect::Attracts, self.nest, NEST_REACH)));
-        let wolves = AgentSpec::new(BODY_RADIUS, WOLF_STATES, [Sense::all_round(config.wolf_sight)]);
+            .extend((config.food > 0).then(|| Region::disc(NEST, Effect::Attracts, self.nest, NEST_REACH)));
+        let predators = AgentSpec::new(BODY_RADIUS, PREDATOR_STATES, &[])
+            .with_sense(SIGHT, Sense::all_round(config.wolf_sight));
         SceneSpec {
             unit: "metres",
             extent: around_centre(ARENA_RADIUS),
-            stride: config.wolf_speed.max(config.prey_speed) * config.dt as f32,
+            speed: config.wolf_speed.max(config.prey_speed) * config.dt as f32,
             regions,
-            prey: AgentSpec::new(BODY_RADIUS, PREY_STATES, [Sense::all_round(config.prey_sight)]),
-            predators: AgentSpec { leader: Some("alpha"), ..wolves },
+            prey: AgentSpec::new(BODY_RADIUS, PREY_STATES, PREY_FATES)
+                .with_sense(SIGHT, Sense::all_round(config.prey_sight)),
+            predators: AgentSpec { leader: Some(ALPHA), ..predators },
         }
     }
 
@@ -44,7 +63,7 @@ impl<S: Simd> Visible for Simulation<S> {
                 let states @ [hunts, stalks, ..] =
                     [Hunt, Stalk, Eat, Formation].map(|state| wolf.is(state).get(lane));
                 let quarry = ((hunts || stalks) && target.seen.get(lane)).then(|| target.number.get(lane));
-                scene.agents.push(shown(Side::Predator, wolf, lane).in_state(states).after(quarry));
+                scene.agents.push(shown(Side::Predator, wolf, lane).in_state(states).with_target(quarry));
             }
         }
         scene.food.extend(&self.food);

@@ -1,4 +1,4 @@
-//! What a replay shows.
+//! What a replay shows, and the words of its legend.
 
 use super::seaweed::{FOREST_HEIGHT, FOREST_RADIUS};
 use super::settings::Boundary;
@@ -6,29 +6,65 @@ use super::simulation::Simulation;
 use super::tracks::TrackKind;
 use crate::policy::Side;
 use crate::simd::{F32, Point, Point3, Simd};
-use crate::world::scene::{Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Shape, Visible};
+use crate::world::scene::{
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Shape, Term, Visible, term,
+};
 
-const PREDATOR_STATES: &[&str] = &["wandering", "chasing", "stalking", "watching", "lurking"];
+const PREY_STATES: &[Term] = &[
+    term("cruising", "makes for its goal"),
+    term("fleeing", "escapes from a predator"),
+    term("wary", "backs away from something"),
+];
+const CROSSED: Fate = Fate::Left("crossed");
+const ESCAPED: Fate = Fate::Left("escaped");
+const PREY_FATES: &[(Fate, &str)] = &[
+    (Fate::EATEN, "captured by a predator"),
+    (CROSSED, "reached its goal"),
+    (ESCAPED, "fled through the wall"),
+];
+const PREDATOR_STATES: &[Term] = &[
+    term("wandering", "knows of no prey"),
+    term("chasing", "sprints after a prey"),
+    term("stalking", "nears something vague"),
+    term("watching", "holds still, and faces a prey"),
+    term("lurking", "waits in the seaweed"),
+];
+const SENSES: [Term; 3] = [
+    term("narrow sight", "its range in open water"),
+    term("wide sight", "its range in open water"),
+    term("lateral line", "feels moving fish this far"),
+];
+const WALL: Term = term("wall", "the edge of the water");
+const SEAWEED: Term = term("seaweed", "a fish in it is harder to see");
 
 impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
         let (config, centre) = (&self.config, Point::ZERO);
-        let cylinder = |name, effect, radius, height| Region {
-            name,
+        let cylinder = |term, effect, radius, height| Region {
+            term,
             effect,
             shape: Shape::Cylinder { centre, radius, height },
         };
         let wall = (config.boundary != Boundary::None)
-            .then(|| cylinder("wall", Effect::Encloses, config.radius, config.height));
-        let forest = cylinder("seaweed", Effect::Hides, FOREST_RADIUS, FOREST_HEIGHT.min(config.height));
+            .then(|| cylinder(WALL, Effect::Encloses, config.radius, config.height));
+        let forest = cylinder(SEAWEED, Effect::Hides, FOREST_RADIUS, FOREST_HEIGHT.min(config.height));
+        let sensing = |agents: AgentSpec, senses| {
+            SENSES
+                .into_iter()
+                .zip(senses)
+                .fold(agents, |agents, (term, sense)| agents.with_sense(term, sense))
+        };
         SceneSpec {
             unit: "metres",
             extent: [(-config.radius, 0.0), (config.radius, config.height)]
                 .map(|(end, z)| Point3::new(end, end, z)),
-            stride: config.sprint_speed / 2.0 * config.dt,
+            speed: config.sprint_speed / 2.0 * config.dt,
             regions: wall.into_iter().chain([forest]).collect(),
-            prey: AgentSpec::new(0.0, &["cruising", "fleeing", "wary"], self.prey_senses.fields),
-            predators: AgentSpec::new(config.bite_radius, PREDATOR_STATES, self.predator_senses.fields),
+            prey: sensing(AgentSpec::new(0.0, PREY_STATES, PREY_FATES), self.prey_senses.fields),
+            predators: sensing(
+                AgentSpec::new(config.bite_radius, PREDATOR_STATES, &[]),
+                self.predator_senses.fields,
+            ),
         }
     }
 
@@ -58,7 +94,7 @@ impl<S: Simd> Visible for Simulation<S> {
                 watches,
                 predator.lurk > 0,
             ]);
-            scene.agents.push(fish.after(known.or(any).map(|quarry| quarry.number as u32)));
+            scene.agents.push(fish.with_target(known.or(any).map(|quarry| quarry.number as u32)));
         }
     }
 
@@ -66,8 +102,8 @@ impl<S: Simd> Visible for Simulation<S> {
         let (history, lane) =
             (&self.prey[id as usize / F32::<S>::WIDTH].history, id as usize % F32::<S>::WIDTH);
         match (history.crossed.get(lane), history.escaped.get(lane)) {
-            (true, _) => Fate::Left("crossed"),
-            (_, true) => Fate::Left("escaped"),
+            (true, _) => CROSSED,
+            (_, true) => ESCAPED,
             _ => Fate::EATEN,
         }
     }

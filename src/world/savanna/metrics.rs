@@ -76,6 +76,10 @@ impl Counts {
         self.victims.contains(&prey)
     }
 
+    pub fn has_starved(&self, prey: u32) -> bool {
+        self.records[prey as usize].starved_at.is_some()
+    }
+
     pub fn fed(&mut self, prey: u32, last_meal: u32, step: u32) {
         let record = &mut self.records[prey as usize];
         self.meals += 1;

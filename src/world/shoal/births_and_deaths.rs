@@ -20,7 +20,7 @@ const MOST_PREDATORS: usize = 5000;
 /// Ours. At 16 bytes for each prey that has lived, this bounds the memory that grows with an episode's length.
 const MOST_IN_FAMILY: usize = 1_000_000;
 
-const OLD_AGE: Fate = Fate::Died("old age");
+pub const OLD_AGE: Fate = Fate::Died("old age");
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]

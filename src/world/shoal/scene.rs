@@ -1,13 +1,31 @@
-//! What a replay shows.
+//! What a replay shows, and the words of its legend.
 
+use super::births_and_deaths::OLD_AGE;
 use super::body::Body;
 use super::predators::BITE;
 use super::simulation::Simulation;
 use crate::policy::Side;
 use crate::simd::{Point, Simd};
 use crate::world::scene::{
-    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Shape, Visible, on_floor,
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Shape, Term, Visible, on_floor, term,
 };
+
+const PREY_STATES: &[Term] = &[
+    term("flocking", "swims with the others"),
+    term("hunted", "is a predator's target"),
+    term("distracting", "swims at another's hunter"),
+];
+const PREY_FATES: &[(Fate, &str)] = &[
+    (Fate::EATEN, "killed by a predator"),
+    (OLD_AGE, "died at the end of its lifespan"),
+    (Fate::STARVED, "died in a famine"),
+];
+const PREDATOR_STATES: &[Term] =
+    &[term("wandering", "has no target"), term("hunting", "is hungry, and has a target")];
+const PREDATOR_FATES: &[(Fate, &str)] =
+    &[(Fate::STARVED, "ran out of food"), (OLD_AGE, "died at the end of its lifespan")];
+const VISION: Term = term("vision", "sees other prey this far");
+const SQUARE: Term = term("the square", "fish outside it are pulled back");
 
 impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
@@ -16,15 +34,15 @@ impl<S: Simd> Visible for Simulation<S> {
         SceneSpec {
             unit: "pixels",
             extent: corners.map(on_floor),
-            stride: self.predator_spec.top_speed,
+            speed: self.predator_spec.top_speed,
             regions: vec![Region {
-                name: "the square",
+                term: SQUARE,
                 effect: Effect::Encloses,
                 shape: Shape::Rectangle(corners),
             }],
             // Fish are points, and a predator senses the whole sea.
-            prey: AgentSpec::new(0.0, &["flocking", "hunted", "distracting"], [vision]),
-            predators: AgentSpec::new(BITE, &["wandering", "hunting"], []),
+            prey: AgentSpec::new(0.0, PREY_STATES, PREY_FATES).with_sense(VISION, vision),
+            predators: AgentSpec::new(BITE, PREDATOR_STATES, PREDATOR_FATES),
         }
     }
 
@@ -40,19 +58,23 @@ impl<S: Simd> Visible for Simulation<S> {
                 let distracted = hunts()
                     .find(|(_, hunt)| hunt.distractor.is_some_and(|one| one.number == number && !one.turned))
                     .map(|(predator, _)| predator);
-                let fish = agent(Side::Prey, number, &prey.body, lane).after(distracted);
+                let fish = agent(Side::Prey, number, &prey.body, lane).with_target(distracted);
                 scene.agents.push(fish.in_state([is_hunted, distracted.is_some()]));
             }
         }
         for (hunter, (predator, lane)) in self.hunters.iter().zip(self.predators.agents()) {
             let target = hunter.hunt.map(|hunt| hunt.target);
             let fish = agent(Side::Predator, hunter.number, &predator.body, lane);
-            scene.agents.push(fish.after(target).in_state([target.is_some()]));
+            scene.agents.push(fish.with_target(target).in_state([target.is_some()]));
         }
     }
 
     fn fate(&self, side: Side, id: u32) -> Fate {
         let death = self.deaths.iter().find(|death| (death.0, death.1) == (side, id));
         death.expect("a fish leaves only by dying").2
+    }
+
+    fn deaths(&self) -> &[(Side, u32, Fate)] {
+        &self.deaths
     }
 }

@@ -1,4 +1,4 @@
-//! What a replay shows.
+//! What a replay shows, and the words of its legend.
 
 use super::body::{Boid, Exit, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED};
 use super::obstacles::{TARGET, TARGET_RADIUS};
@@ -7,26 +7,43 @@ use super::start::FIELD;
 use crate::policy::Side;
 use crate::simd::Simd;
 use crate::world::scene::{
-    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Visible, on_floor,
+    Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Term, Visible, on_floor, term,
 };
+
+const CAUGHT: Fate = Fate::Died("caught");
+const RAMMED: Fate = Fate::Died("rammed");
+const CRASHED: Fate = Fate::Died("crashed");
+const HOME: Fate = Fate::Left("home");
+
+const PREY_STATES: &[Term] =
+    &[term("flying", "makes for the target"), term("alarmed", "reacts to a predator in sight")];
+const PREY_FATES: &[(Fate, &str)] = &[
+    (CAUGHT, "destroyed by a predator"),
+    (CRASHED, "destroyed by an obstacle"),
+    (HOME, "reached the target"),
+];
+const PREDATOR_STATES: &[Term] = &[term("hunting", "tries to ram a prey")];
+const PREDATOR_FATES: &[(Fate, &str)] =
+    &[(RAMMED, "destroyed along with a prey"), (CRASHED, "hit an obstacle or the target")];
+const SIGHT: Term = term("sight", "sees others this far");
+const OBSTACLE: Term = term("obstacle", "destroys whoever touches it");
+const TARGET_AREA: Term = term("target", "the prey's home, deadly to predators");
 
 impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
         let obstacles = self.obstacles.iter();
-        let obstacles = obstacles.map(|one| Region::disc("obstacle", Effect::Blocks, one.centre, one.radius));
+        let obstacles = obstacles.map(|one| Region::disc(OBSTACLE, Effect::Blocks, one.centre, one.radius));
         SceneSpec {
             unit: "prey diameters",
             extent: FIELD.map(on_floor),
-            stride: TOP_SPEED,
+            speed: TOP_SPEED,
             regions: obstacles
-                .chain([Region::disc("target", Effect::Attracts, TARGET, TARGET_RADIUS)])
+                .chain([Region::disc(TARGET_AREA, Effect::Attracts, TARGET, TARGET_RADIUS)])
                 .collect(),
-            prey: AgentSpec::new(PREY_RADIUS, &["flying", "alarmed"], [Sense::all_round(self.prey.sight)]),
-            predators: AgentSpec::new(
-                PREDATOR_RADIUS,
-                &["hunting"],
-                [Sense::all_round(self.predators.sight)],
-            ),
+            prey: AgentSpec::new(PREY_RADIUS, PREY_STATES, PREY_FATES)
+                .with_sense(SIGHT, Sense::all_round(self.prey.sight)),
+            predators: AgentSpec::new(PREDATOR_RADIUS, PREDATOR_STATES, PREDATOR_FATES)
+                .with_sense(SIGHT, Sense::all_round(self.predators.sight)),
         }
     }
 
@@ -40,10 +57,10 @@ impl<S: Simd> Visible for Simulation<S> {
 
     fn fate(&self, side: Side, id: u32) -> Fate {
         match (side, side.arrange(&self.prey.bodies, &self.predators.bodies).0.exit(id)) {
-            (_, Exit::Crashed) => Fate::Died("crashed"),
-            (Side::Prey, Exit::Collided) => Fate::Killed("caught"),
-            (Side::Predator, Exit::Collided) => Fate::Died("rammed"),
-            (_, Exit::Home) => Fate::Left("home"),
+            (_, Exit::Crashed) => CRASHED,
+            (Side::Prey, Exit::Collided) => CAUGHT,
+            (Side::Predator, Exit::Collided) => RAMMED,
+            (_, Exit::Home) => HOME,
         }
     }
 }

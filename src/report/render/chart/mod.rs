@@ -31,7 +31,7 @@ pub use heat::HeatMap;
 pub use look::{CHAMPION, Colour, GREEN, GREY, INK, Mark, ORANGE, PALE, Pen, SKY, Weight, css};
 pub use picture::Picture;
 pub use spots::Spot;
-pub use text::{font_bytes, shorten};
+pub use text::{fit, shorten};
 
 /// One panel with its title and legend. Any text is safe, and a number that is not finite counts as missing.
 #[derive(Clone, Debug, Default)]

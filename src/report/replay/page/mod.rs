@@ -5,19 +5,18 @@ mod packing;
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
-use super::legend::{Entry, Mark, fates, legend};
-use super::marks::{self, fate_colour, region_colour, state_colour};
+use super::captions::{counts, omissions, result, title};
+use super::legend::Legend;
+use super::marks::{Marks, shows_senses};
 use super::viewport::Viewport;
-use super::{result, span, title};
 use crate::policy::Side;
-use crate::report::render::chart::css;
 use crate::report::render::page::page;
 use crate::report::render::table::{Field, Table, row, significant};
-use crate::study::{Budget, Recording, Replay};
-use crate::world::scene::{Region, Shape};
+use crate::study::{Budget, Frame, Recording, Replay};
+use crate::world::scene::SceneSpec;
 use packing::{Packer, WIDTHS_SPANNED};
 
-/// A thing takes 16 bytes, so the recordings of a page come to at most 8.3 MB.
+/// An item takes 16 bytes, so the recordings of a page come to at most 8.3 MB.
 pub const PAGE_BUDGET: Budget = Budget { frames: 20_000, items: 520_000 };
 
 const STYLES: &str = include_str!("player.css");
@@ -37,18 +36,13 @@ pub fn player_assets() -> Markup {
 pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
     let spec = recordings[0].spec;
     let heading = format!("{}: episode {} of seed {}", replay.conditions(), replay.episode, replay.seed);
-    let header = ["metric".to_owned(), "unit".to_owned()].into_iter().chain(recordings.iter().map(title));
-    let metrics = spec.metrics.iter().enumerate().map(|(place, metric)| {
-        let figures =
-            recordings.iter().map(|recording| Field::Figure(significant(recording.outcome.metrics[place])));
-        row![metric.name, metric.unit].into_iter().chain(figures).collect()
-    });
     let body = html! {
         h1 { (heading) }
         p { (spec.about) "." }
         div.alone { (player(recordings)) }
         h2 { "How this episode scored" }
-        div.scroll.scores { (Table::new(header, metrics).to_html()) }
+        p.hint { "The counts under a picture are of the steps so far. These metrics are of the whole episode." }
+        div.scroll.scores.described { (metrics(recordings).to_html()) }
         p.hint { "One episode is an anecdote: " code { "redqueen compare" } " tests a difference. Made by redqueen "
             (env!("CARGO_PKG_VERSION")) "." }
         (player_assets())
@@ -56,109 +50,102 @@ pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
     page(&heading, &body)
 }
 
+/// Each metric's value in each recording, and its definition.
+fn metrics(recordings: &[Recording]) -> Table {
+    let titles = recordings.iter().map(title);
+    let header =
+        ["metric".to_owned()].into_iter().chain(titles).chain(["unit", "meaning"].map(str::to_owned));
+    let rows = recordings[0].spec.metrics.iter().enumerate().map(|(place, metric)| {
+        let figures = recordings.iter().map(|one| Field::Figure(significant(one.outcome.metrics[place])));
+        row![metric.name].into_iter().chain(figures).chain(row![metric.unit, metric.about]).collect()
+    });
+    Table::new(header, rows).ending_in_prose()
+}
+
 /// One or more recordings of one world and seed, side by side under one set of controls.
 pub fn player(recordings: &[Recording]) -> Markup {
-    let (view, fates, [first, last]) = (Viewport::of(recordings), fates(recordings), span(recordings));
-    let (scene_spec, size) = (&recordings[0].scene_spec, view.size());
-    let stride = recordings.iter().map(|recording| recording.stride).max().unwrap_or(1);
-    let canvas = |recording: &Recording, from: &str, height: f32| {
-        html! {
-            canvas data-from=(from) role="img" aria-label={ (title(recording)) ", from the " (from) }
-                style={ "aspect-ratio: " (size.x / height) } {}
-        }
-    };
+    let viewport = Viewport::of(recordings);
+    let (marks, size) = (Marks::of(recordings, &viewport), viewport.size());
     html! {
-        div.player tabindex="0" role="group" aria-label="Replay" data-set=(set(recordings, &view)) {
+        div.player tabindex="0" role="group" aria-label="Replay"
+            data-setup=(setup(&recordings[0].scene_spec, &viewport, &marks)) {
             div.panes style={ "--aspect: " (recordings.len() as f32 * size.x / (size.y + size.z)) } {
-                @for recording in recordings {
-                    figure data-frames=(Packer::frames(recording, &view))
-                        data-removals=(Packer::removals(recording, &view, &fates)) {
-                        figcaption { b { (title(recording)) } span.hint { (result(recording)) } }
-                        (canvas(recording, "top", size.y))
-                        @if !scene_spec.is_flat() { (canvas(recording, "side", size.z)) }
-                        p.counts {}
-                    }
-                }
+                @for recording in recordings { (pane(recording, &viewport)) }
             }
-            div.controls {
-                button type="button" name="play" { "Play" }
-                input type="range" name="step" aria-label="Step" min=(first) max=(last) value=(first);
-                span.clock {}
-            }
-            div.controls {
-                label { "Speed " select name="speed" {
-                    @for speed in SPEEDS { option value=(speed) selected[speed == 1.0] {
-                        @if speed < 1.0 { "1/" (1.0 / speed) } @else { (speed) } "×"
-                    } }
-                } }
-                label { "Zoom " input type="range" name="zoom" min="0" max="4" step="0.5" value="0"; }
-                label { input type="checkbox" name="trails" checked; " Trails" }
-                @for side in Side::BOTH {
-                    label hidden[scene_spec.side(side).senses.is_empty()] {
-                        input type="checkbox" name=(side) checked[recordings[0].frames[0].count(side) <= marks::MOST_SENSING];
-                        " " (side.arrange("Prey's", "Predators'").0) " sight"
-                    }
-                }
-            }
-            ul.legend { @for entry in legend(recordings) { li { (swatch(&entry)) (entry.label) } } }
+            (controls(recordings, viewport.steps))
+            (Legend::of(recordings, &marks).html())
             p.hint {
-                @if stride > 1 { "One step in " (stride) " is stored, and the player glides between them. " }
-                "Keys, after a click on the player: space plays and pauses, ← and → step (with Shift, further), Home and End jump, "
-                "↑ and ↓ change the speed, + and − zoom, T shows trails and S sight. Drag a zoomed view to move it."
+                @for omission in omissions(recordings) { "Note: " (omission) ". " }
+                @if viewport.stride > 1 { "Between two stored steps the agents glide, and the counts wait. " }
+                "Keys, after a click on the player: space plays and pauses, ← and → step (with Shift, further), Home and "
+                "End jump, ↑ and ↓ change the speed, + and − zoom, T shows trails and S senses, and Enter ticks a box. "
+                "Drag a zoomed view to move it."
             }
             noscript { p { "The replay needs JavaScript." } }
         }
     }
 }
 
-fn swatch(entry: &Entry) -> Markup {
-    let (path, opacity) = match entry.mark {
-        Mark::Agent(Side::Prey) => ("M3 7a4 4 0 1 0 8 0a4 4 0 1 0-8 0", 1.0),
-        Mark::Agent(Side::Predator) => ("M2 3l11 4-11 4z", 1.0),
-        Mark::Line => ("M0 7h14", 0.0),
-        Mark::Square => ("M5 5h4v4H5z", 1.0),
-        Mark::Ring(opacity) => ("M2 7a5 5 0 1 0 10 0a5 5 0 1 0-10 0", opacity),
-        Mark::Cross => ("M3 3l8 8m0-8l-8 8", 0.0),
+fn pane(recording: &Recording, viewport: &Viewport) -> Markup {
+    let size = viewport.size();
+    let canvas = |from: &str, height: f32| {
+        html! {
+            canvas data-from=(from) role="img" aria-label={ (title(recording)) ", from the " (from) }
+                style={ "aspect-ratio: " (size.x / height) } {}
+        }
     };
+    let text = |frame: &Frame| Side::BOTH.map(|side| counts(&recording.scene_spec, frame, side)).join("\n");
+    let mut counts: Vec<_> = recording.frames.iter().map(|frame| (frame.step, text(frame))).collect();
+    counts.dedup_by(|later, earlier| later.1 == earlier.1);
     html! {
-        svg viewBox="0 0 14 14" aria-hidden="true" {
-            path d=(path) stroke=(css(entry.colour)) fill=(css(entry.colour)) fill-opacity=(opacity) {}
+        figure data-frames=(Packer::frames(recording, viewport)) data-removals=(Packer::removals(recording, viewport))
+            data-counts=(json!(counts)) {
+            figcaption { b { (title(recording)) } span.hint { (result(recording)) } }
+            (canvas("top", size.y))
+            @if !recording.scene_spec.is_flat() { (canvas("side", size.z)) }
+            p.counts {}
+        }
+    }
+}
+
+fn controls(recordings: &[Recording], [first, last]: [u32; 2]) -> Markup {
+    html! {
+        div.controls {
+            button type="button" name="play" { "Play" }
+            input type="range" name="step" aria-label="Step" min=(first) max=(last) value=(first);
+            span.clock {}
+        }
+        div.controls {
+            label { "Speed " select name="speed" {
+                @for speed in SPEEDS { option value=(speed) selected[speed == 1.0] {
+                    @if speed < 1.0 { "1/" (1.0 / speed) } @else { (speed) } "×"
+                } }
+            } }
+            label { "Zoom " input type="range" name="zoom" min="0" max="4" step="0.5" value="0"; }
+            label { input type="checkbox" name="trails" checked; " Trails" }
+            @for side in Side::BOTH {
+                @let senses = &recordings[0].scene_spec.side(side).senses[..];
+                label hidden[senses.is_empty()] {
+                    input type="checkbox" name=(side) checked[!senses.is_empty() && shows_senses(recordings, side)];
+                    " " (side.arrange("Prey's", "Predators'").0) " "
+                    @if let [(only, _)] = senses { (only.name) } @else { "senses" }
+                }
+            }
         }
     }
 }
 
 /// The `Setup` of `unpacking.js`.
-fn set(recordings: &[Recording], view: &Viewport) -> Value {
-    let scene_spec = &recordings[0].scene_spec;
-    let sides = Side::BOTH.map(|side| {
-        let agent_spec = scene_spec.side(side);
-        json!({
-            "radius": agent_spec.radius,
-            "colours": (0..agent_spec.states.len().max(2)).map(|state| css(state_colour(side, state))).collect::<Vec<_>>(),
-            "senses": agent_spec.senses.iter().map(|sense| [sense.range, sense.degrees]).collect::<Vec<_>>(),
-            "hasLeader": agent_spec.leader.is_some(),
-        })
-    });
-    let fate = |fate| json!({"colour": css(fate_colour(fate)), "isDeath": Mark::of_fate(fate) == Mark::Cross, "name": fate.name()});
+fn setup(scene_spec: &SceneSpec, viewport: &Viewport, marks: &Marks) -> Value {
     json!({
-        "low": view.low.as_slice(),
-        "high": view.high.as_slice(),
+        "low": viewport.low.as_slice(),
+        "high": viewport.high.as_slice(),
         "widthsSpanned": WIDTHS_SPANNED,
         "unit": scene_spec.unit,
-        "sideLabel": if view.squeeze < 1.0 { "from the side, with heights squeezed" } else { "from the side" },
-        "stepsPerSecond": view.steps_per_second(),
-        "trailSteps": view.trail_steps(),
-        "leastRadius": marks::LEAST_RADIUS,
-        "food": {"colour": css(marks::FOOD), "size": marks::FOOD_SIZE},
-        "sides": sides,
-        "regions": scene_spec.regions.iter().map(|one| region(one, view)).collect::<Vec<_>>(),
-        "fates": fates(recordings).into_iter().map(fate).collect::<Vec<_>>(),
+        "sideLabel": if viewport.squeeze < 1.0 { "from the side, with heights squeezed" } else { "from the side" },
+        "stepsPerSecond": viewport.steps_per_second(),
+        "trailSteps": viewport.trail_steps(),
+        "markSteps": viewport.mark_steps(),
+        "marks": marks,
     })
-}
-
-fn region(region: &Region, view: &Viewport) -> Value {
-    let (colour, opacity) = region_colour(region.effect);
-    let [low, high] = region.shape.extent().map(|corner| view.fit(corner));
-    let is_round = matches!(region.shape, Shape::Cylinder { .. });
-    json!({"low": low.as_slice(), "high": high.as_slice(), "isRound": is_round, "colour": css(colour), "opacity": opacity})
 }

@@ -11,7 +11,7 @@ use crate::policy::Side;
 use crate::report::replay::viewport::Viewport;
 use crate::simd::Point3;
 use crate::study::Recording;
-use crate::world::scene::{Agent, Fate, on_floor};
+use crate::world::scene::{Agent, on_floor};
 
 /// A coordinate's word spans this many widths of the view, around its middle.
 pub const WIDTHS_SPANNED: f32 = 4.0;
@@ -19,13 +19,13 @@ pub const WIDTHS_SPANNED: f32 = 4.0;
 const NOBODY: u32 = u16::MAX as u32;
 
 pub struct Packer<'a> {
-    view: &'a Viewport,
+    viewport: &'a Viewport,
     bytes: Vec<u8>,
 }
 
 impl<'a> Packer<'a> {
-    pub fn frames(recording: &Recording, view: &'a Viewport) -> String {
-        let mut packer = Self { view, bytes: Vec::new() };
+    pub fn frames(recording: &Recording, viewport: &'a Viewport) -> String {
+        let mut packer = Self { viewport, bytes: Vec::new() };
         for frame in &recording.frames {
             packer.step(frame.step);
             packer.words([frame.scene.agents.len() as u32, frame.scene.food.len() as u32]);
@@ -38,12 +38,12 @@ impl<'a> Packer<'a> {
         BASE64_STANDARD.encode(packer.bytes)
     }
 
-    pub fn removals(recording: &Recording, view: &'a Viewport, fates: &[Fate]) -> String {
-        let mut packer = Self { view, bytes: Vec::new() };
+    pub fn removals(recording: &Recording, viewport: &'a Viewport) -> String {
+        let mut packer = Self { viewport, bytes: Vec::new() };
         for removal in &recording.removals {
             packer.step(removal.step);
             packer.agent(&removal.agent);
-            packer.words([fates.iter().take_while(|&&fate| fate != removal.fate).count() as u32]);
+            packer.words([removal.fate as u32]);
         }
         BASE64_STANDARD.encode(packer.bytes)
     }
@@ -65,8 +65,9 @@ impl<'a> Packer<'a> {
     }
 
     fn place(&self, point: Point3) -> [u32; 3] {
-        let offset = self.view.fit(point) - (self.view.low + self.view.high) / 2.0;
-        let word = |offset: f32| (offset / (self.view.size().x * WIDTHS_SPANNED) + 0.5) * f32::from(u16::MAX);
+        let offset = self.viewport.fit(point) - (self.viewport.low + self.viewport.high) / 2.0;
+        let word =
+            |offset: f32| (offset / (self.viewport.size().x * WIDTHS_SPANNED) + 0.5) * f32::from(u16::MAX);
         offset.map(|offset| u32::from(word(offset).round() as u16)).into()
     }
 

@@ -3,24 +3,24 @@
 
 /** Where the viewer looks: how far in, and at which point. @typedef {{zoom: number, centre: Point}} Focus */
 
-/** The mark of a removal fades over this many trails' time. */
-const MARK_TRAILS = 40;
 const INK = "#222";
 
 class Painter {
   /**
    * @param {HTMLCanvasElement} canvas
-   * @param {Setup} set
+   * @param {Setup} setup
    * @param {Focus} focus
    */
-  constructor(canvas, set, focus) {
+  constructor(canvas, setup, focus) {
     this.canvas = canvas;
     this.pen = /** @type {CanvasRenderingContext2D} */ (canvas.getContext("2d"));
-    this.set = set;
+    this.setup = setup;
     this.focus = focus;
     /** The axis of the world that points up. */
     this.up = canvas.dataset.from === "side" ? 2 : 1;
     this.width = this.height = this.scale = 1;
+    /** Each mark's path, once it has been parsed. @type {Map<Mark, Path2D>} */
+    this.paths = new Map();
   }
 
   /**
@@ -29,32 +29,40 @@ class Painter {
    */
   paint(scene, showsSenses) {
     this.clear();
+    const { sides, food, regions } = this.setup.marks;
     const agents = [...scene.agents.values()];
-    this.set.regions.forEach((region) => this.region(region));
-    this.set.sides.forEach((agent_spec, side) => {
-      if (showsSenses[side]) this.senses(agents.filter((agent) => agent.side === side), agent_spec);
+    regions.forEach(({ centre, top, side }) => this.mark(this.up === 1 ? top : side, [{ at: centre }]));
+    sides.forEach(({ senses }, side) => {
+      const sensing = agents.filter((agent) => agent.side === side && showsSenses[side]);
+      senses.forEach((sense) => this.mark(sense, sensing));
     });
-    scene.food.forEach((item) => this.food(item));
-    scene.removals.forEach((removal) => this.removal(removal, scene.step));
-    for (const agent of agents) {
-      const { colours } = this.set.sides[agent.side];
-      const past = scene.trails.flatMap((frame) => frame.agents.get(agent.key) ?? []);
-      this.line([agent, ...past], colours[0], 0.5);
-      const target = agent.target === undefined ? undefined : scene.agents.get(agent.target);
-      if (target) this.line([agent, target], colours[1], 0.8);
+    this.mark(food, scene.food.map((at) => ({ at })));
+    for (const { step, agent, fate } of scene.removals) {
+      const opacity = 1 - (scene.step - step) / this.setup.markSteps;
+      if (opacity > 0) this.mark(sides[agent.side].fates[fate], [{ at: agent.at }], opacity);
     }
-    agents.forEach((agent) => this.agent(agent));
+    for (const agent of agents) {
+      const past = scene.trails.flatMap((frame) => frame.agents.get(agent.key) ?? []);
+      this.line(sides[agent.side].trail, [agent, ...past]);
+      const target = agent.target === undefined ? undefined : scene.agents.get(agent.target);
+      if (target) this.line(sides[agent.side].target, [agent, target]);
+    }
+    for (const agent of agents) {
+      const { states, leader } = sides[agent.side];
+      this.mark(states[agent.state], [agent]);
+      if (leader && agent.id === 0) this.mark(leader, [agent]);
+    }
     this.ruler();
   }
 
   clear() {
-    const { canvas, set } = this;
+    const { canvas, setup } = this;
     [this.width, this.height] = [canvas.clientWidth, canvas.clientHeight];
     // Setting the size also wipes the canvas.
     canvas.width = Math.round(this.width * devicePixelRatio);
     canvas.height = Math.round(this.height * devicePixelRatio);
     this.pen.scale(devicePixelRatio, devicePixelRatio);
-    const fits = [this.width / (set.high[0] - set.low[0]), this.height / (set.high[this.up] - set.low[this.up])];
+    const fits = [this.width / (setup.high[0] - setup.low[0]), this.height / (setup.high[this.up] - setup.low[this.up])];
     this.scale = Math.min(...fits) * this.focus.zoom;
   }
 
@@ -71,106 +79,45 @@ class Painter {
   }
 
   /**
-   * @param {(pen: CanvasRenderingContext2D) => void} trace
-   * @param {string} colour
-   * @param {number} inside The opacity of the inside.
-   * @param {number} edge The opacity of the edge.
+   * Draws a mark at some places. They make one path, so that a shade is no darker where two overlap.
+   * @param {Mark} mark
+   * @param {{at: Point, heading?: Point}[]} places
    */
-  draw(trace, colour, inside, edge) {
-    const { pen } = this;
-    pen.beginPath();
-    trace(pen);
-    pen.fillStyle = pen.strokeStyle = colour;
-    pen.globalAlpha = inside;
-    if (inside > 0) pen.fill();
-    pen.globalAlpha = edge;
-    if (edge > 0) pen.stroke();
+  mark(mark, places, opacity = 1) {
+    const shape = this.paths.get(mark) ?? new Path2D(mark.path);
+    this.paths.set(mark, shape);
+    const [path, radius] = [new Path2D(), Math.max(mark.radius * this.scale, mark.least)];
+    for (const { at, heading } of places) {
+      const [[x, y], bearing] = [this.place(at), heading ? Math.atan2(-heading[this.up], heading[0]) : 0];
+      const [cos, sin] = [Math.cos(bearing) * radius, Math.sin(bearing) * radius];
+      path.addPath(shape, { a: cos, b: sin, c: -sin, d: cos, e: x, f: y });
+    }
+    this.draw(path, mark, opacity);
   }
 
   /**
-   * @param {Agent[]} agents
-   * @param {string} colour
+   * @param {Mark} mark
+   * @param {Agent[]} through
+   */
+  line(mark, through) {
+    const path = new Path2D();
+    through.forEach(({ at }) => path.lineTo(...this.place(at)));
+    this.draw(path, mark, 1);
+  }
+
+  /**
+   * @param {Path2D} path
+   * @param {Mark} style
    * @param {number} opacity
    */
-  line(agents, colour, opacity) {
-    this.draw((pen) => agents.forEach(({ at }) => pen.lineTo(...this.place(at))), colour, 0, opacity);
-  }
-
-  /** @param {Region} region */
-  region({ low, high, isRound, colour, opacity }) {
-    const [[left, bottom], [right, top]] = [this.place(low), this.place(high)];
-    /** @param {CanvasRenderingContext2D} pen */
-    const trace = (pen) =>
-      isRound && this.up === 1
-        ? pen.arc((left + right) / 2, (top + bottom) / 2, (right - left) / 2, 0, 2 * Math.PI)
-        : pen.rect(left, top, right - left, bottom - top);
-    this.draw(trace, colour, opacity, 0.6);
-  }
-
-  /** @param {Point} item */
-  food(item) {
-    const [[x, y], { colour, size }] = [this.place(item), this.set.food];
-    this.draw((pen) => pen.rect(x - size / 2, y - size / 2, size, size), colour, 1, 0);
-  }
-
-  /** @param {Agent} agent */
-  bearing({ heading }) {
-    return Math.atan2(-heading[this.up], heading[0]);
-  }
-
-  /**
-   * All in one path, so that the shade is no darker where fields overlap.
-   * @param {Agent[]} agents
-   * @param {AgentSpec} agent_spec
-   */
-  senses(agents, agent_spec) {
-    /** @param {CanvasRenderingContext2D} pen */
-    const trace = (pen) => {
-      for (const agent of agents) {
-        const [[x, y], bearing] = [this.place(agent.at), this.bearing(agent)];
-        for (const [range, degrees] of agent_spec.senses) {
-          const [radius, start] = [range * this.scale, bearing - (degrees * Math.PI) / 360];
-          pen.moveTo(x + Math.cos(start) * radius, y + Math.sin(start) * radius);
-          pen.arc(x, y, radius, start, 2 * bearing - start);
-          if (degrees < 360) pen.lineTo(x, y);
-          pen.closePath();
-        }
-      }
-    };
-    this.draw(trace, agent_spec.colours[0], 0.07, 0.22);
-  }
-
-  /**
-   * @param {Removal} removal
-   * @param {number} now
-   */
-  removal({ step, agent, fate }, now) {
-    const [[x, y], arm] = [this.place(agent.at), this.set.leastRadius + 1];
-    /** @param {CanvasRenderingContext2D} pen */
-    const trace = (pen) => {
-      if (!fate.isDeath) return pen.arc(x, y, arm, 0, 2 * Math.PI);
-      for (const rise of [arm, -arm]) {
-        pen.moveTo(x - arm, y - rise);
-        pen.lineTo(x + arm, y + rise);
-      }
-    };
-    const opacity = 1 - (now - step) / (MARK_TRAILS * this.set.trailSteps);
-    if (opacity > 0) this.draw(trace, fate.colour, 0, opacity);
-  }
-
-  /** @param {Agent} agent */
-  agent(agent) {
-    const [[x, y], bearing, agent_spec] = [this.place(agent.at), this.bearing(agent), this.set.sides[agent.side]];
-    const radius = Math.max(agent_spec.radius * this.scale, this.set.leastRadius);
-    /** @param {CanvasRenderingContext2D} pen */
-    const trace = (pen) => {
-      if (agent.side === 0) return pen.arc(x, y, radius, 0, 2 * Math.PI);
-      for (const [turn, reach] of [[0, 2], [2.3, 1.5], [-2.3, 1.5]]) {
-        pen.lineTo(x + Math.cos(bearing + turn) * radius * reach, y + Math.sin(bearing + turn) * radius * reach);
-      }
-    };
-    this.draw(trace, agent_spec.colours[agent.state], 1, 0);
-    if (agent_spec.hasLeader && agent.id === 0) this.draw((pen) => pen.arc(x, y, 2 * radius, 0, 2 * Math.PI), INK, 0, 1);
+  draw(path, { colour, fill, stroke, dashes }, opacity) {
+    const { pen } = this;
+    pen.fillStyle = pen.strokeStyle = colour;
+    pen.setLineDash(dashes ?? []);
+    pen.globalAlpha = fill * opacity;
+    if (fill > 0) pen.fill(path);
+    pen.globalAlpha = stroke * opacity;
+    if (stroke > 0) pen.stroke(path);
   }
 
   /** A bar of a round length, in the lower left corner. */
@@ -178,13 +125,13 @@ class Painter {
     const most = this.width / 5 / this.scale;
     const power = 10 ** Math.floor(Math.log10(most));
     const length = ([5, 2].find((factor) => factor * power <= most) ?? 1) * power;
-    const label = this.up === 1 ? `${Number(length.toPrecision(1))} ${this.set.unit}` : this.set.sideLabel;
-    this.draw((pen) => pen.rect(6, this.height - 7, this.up === 1 ? length * this.scale : 0, 1.5), INK, 0.7, 0);
-    const baseline = this.up === 1 ? this.height - 11 : 14;
-    this.pen.font = "11px system-ui, sans-serif";
-    this.draw((pen) => pen.rect(4, baseline - 11, pen.measureText(label).width + 4, 14), "#fff", 0.9, 0);
-    this.pen.globalAlpha = 0.7;
-    this.pen.fillStyle = INK;
-    this.pen.fillText(label, 6, baseline);
+    const label = this.up === 1 ? `${Number(length.toPrecision(1))} ${this.setup.unit}` : this.setup.sideLabel;
+    const [{ pen }, baseline] = [this, this.up === 1 ? this.height - 11 : 14];
+    pen.font = "11px system-ui, sans-serif";
+    [pen.fillStyle, pen.globalAlpha] = ["#fff", 0.9];
+    pen.fillRect(4, baseline - 11, pen.measureText(label).width + 4, 14);
+    [pen.fillStyle, pen.globalAlpha] = [INK, 0.7];
+    pen.fillText(label, 6, baseline);
+    if (this.up === 1) pen.fillRect(6, this.height - 7, length * this.scale, 1.5);
   }
 }

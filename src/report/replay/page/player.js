@@ -8,13 +8,15 @@ class Player {
   constructor(root) {
     this.root = root;
     /** @type {Setup} */
-    this.set = JSON.parse(root.dataset.set ?? "");
+    this.setup = JSON.parse(root.dataset.setup ?? "");
     /** @type {Focus} */
     this.focus = { zoom: 1, centre: [0, 0, 0] };
     this.panes = [...root.querySelectorAll("figure")].map((figure) => ({
-      recording: readRecording(figure.dataset.frames ?? "", figure.dataset.removals ?? "", this.set),
-      painters: [...figure.querySelectorAll("canvas")].map((canvas) => new Painter(canvas, this.set, this.focus)),
-      counts: /** @type {Element} */ (figure.querySelector(".counts")),
+      recording: readRecording(figure.dataset.frames ?? "", figure.dataset.removals ?? "", this.setup),
+      painters: [...figure.querySelectorAll("canvas")].map((canvas) => new Painter(canvas, this.setup, this.focus)),
+      /** The text of the counts, at each step at which it changes. @type {[number, string][]} */
+      counts: JSON.parse(figure.dataset.counts ?? ""),
+      caption: /** @type {Element} */ (figure.querySelector(".counts")),
     }));
     this.clock = /** @type {Element} */ (root.querySelector(".clock"));
     this.speed = /** @type {HTMLSelectElement} */ (root.querySelector("select"));
@@ -39,7 +41,13 @@ class Player {
     this.root.addEventListener("input", ({ target }) =>
       target === this.scrubber ? this.seek(this.scrubber.valueAsNumber) : this.show(),
     );
-    this.root.addEventListener("keydown", (event) => this.press(event));
+    // On a page that is only a replay, Space plays even when the focus is outside the player.
+    const keyboard = this.root.closest(".alone") ? document.documentElement : this.root;
+    keyboard.addEventListener("keydown", (event) => {
+      if (event.key === " " || this.root.matches(":focus-within")) this.press(event);
+    });
+    // Firefox clicks the control that has the focus when Space is released.
+    keyboard.addEventListener("keyup", (event) => event.key === " " && event.preventDefault());
     for (const painter of this.panes.flatMap((pane) => pane.painters)) {
       painter.canvas.addEventListener("pointerdown", (event) => painter.canvas.setPointerCapture(event.pointerId));
       painter.canvas.addEventListener("pointermove", (event) => this.drag(painter, event));
@@ -55,7 +63,7 @@ class Player {
     const hidesSenses = senses.every((box) => !box.checked);
     /** @type {Record<string, (() => unknown) | undefined>} */
     const actions = {
-      " ": () => this.toggle(),
+      " ": () => event.repeat || this.toggle(),
       arrowleft: () => this.seek(Math.ceil(this.time) - stride),
       arrowright: () => this.seek(Math.floor(this.time) + stride),
       home: () => this.seek(this.first),
@@ -68,6 +76,8 @@ class Player {
       t: () => this.input("trails").click(),
       s: () => senses.forEach((box) => (box.checked = hidesSenses)),
     };
+    const box = this.root.querySelector("[type=checkbox]:focus");
+    if (box instanceof HTMLElement) actions.enter = () => box.click();
     const action = actions[event.key.toLowerCase()];
     if (!action || event.ctrlKey || event.metaKey || event.altKey || this.isForControl(event)) return;
     event.preventDefault();
@@ -80,7 +90,6 @@ class Player {
    * @param {KeyboardEvent} event
    */
   isForControl({ key, target }) {
-    if (key === " ") return target instanceof Element && target.matches("button, select, [type=checkbox]");
     return key.length > 1 && (target === this.speed || target === this.input("zoom"));
   }
 
@@ -122,7 +131,7 @@ class Player {
   advance(before, now) {
     // A hidden tab gets no frames, and should not leap when it comes back.
     const seconds = Math.min((now - before) / 1000, 0.25);
-    this.time = Math.min(this.time + seconds * this.set.stepsPerSecond * Number(this.speed.value), this.last);
+    this.time = Math.min(this.time + seconds * this.setup.stepsPerSecond * Number(this.speed.value), this.last);
     this.request = requestAnimationFrame((next) => this.advance(now, next));
     if (this.time === this.last) this.pause();
     this.show();
@@ -130,24 +139,25 @@ class Player {
 
   /** Takes the zoom from its control, and keeps the focus within the view. */
   aim() {
-    const { focus, set } = this;
-    if (focus.zoom === 1) set.low.forEach((low, axis) => (focus.centre[axis] = (low + set.high[axis]) / 2));
+    const { focus, setup } = this;
+    if (focus.zoom === 1) setup.low.forEach((low, axis) => (focus.centre[axis] = (low + setup.high[axis]) / 2));
     focus.zoom = 2 ** this.input("zoom").valueAsNumber;
     focus.centre.forEach((centre, axis) => {
-      const half = (set.high[axis] - set.low[axis]) / 2 / focus.zoom;
-      focus.centre[axis] = Math.min(Math.max(centre, set.low[axis] + half), set.high[axis] - half);
+      const half = (setup.high[axis] - setup.low[axis]) / 2 / focus.zoom;
+      focus.centre[axis] = Math.min(Math.max(centre, setup.low[axis] + half), setup.high[axis] - half);
     });
     this.root.classList.toggle("zoomed", focus.zoom > 1);
   }
 
   show() {
     this.aim();
-    const trailSteps = this.input("trails").checked ? this.set.trailSteps : 0;
+    const trailSteps = this.input("trails").checked ? this.setup.trailSteps : 0;
     const showsSenses = [this.input("prey").checked, this.input("predator").checked];
-    for (const { recording, painters, counts } of this.panes) {
+    for (const { recording, painters, counts, caption } of this.panes) {
       const scene = sceneAt(recording, this.time, trailSteps);
       painters.forEach((painter) => painter.paint(scene, showsSenses));
-      counts.textContent = describe(scene, this.time, this.set);
+      const [, text] = counts.findLast(([step]) => step <= scene.step) ?? counts[0];
+      caption.textContent = text + remarks(scene, this.time, this.setup);
     }
     this.scrubber.valueAsNumber = Math.floor(this.time);
     this.clock.textContent = `step ${Math.floor(this.time)} of ${this.last}`;
@@ -155,21 +165,15 @@ class Player {
 }
 
 /**
- * Who is left, and what became of the prey that are not.
+ * Why a picture may show less than its counts say, or stand still.
  * @param {Scene} scene
  * @param {number} time
- * @param {Setup} set
+ * @param {Setup} setup
  */
-function describe(scene, time, { low, high }) {
+function remarks(scene, time, { low, high }) {
   const agents = [...scene.agents.values()];
   const strays = agents.filter(({ at }) => [0, 1].some((axis) => at[axis] < low[axis] || at[axis] > high[axis]));
-  const predators = agents.filter((agent) => agent.side === 1).length;
-  const fates = scene.removals.filter(({ agent }) => agent.side === 0).map(({ fate }) => fate.name);
-  const counts = [...new Set(fates)].map((name) => `${fates.filter((other) => other === name).length} ${name}`);
   return [
-    `${scene.agents.size - predators} prey`,
-    counts.length > 0 ? ` (${counts.join(", ")})` : "",
-    `, ${predators} predator${predators === 1 ? "" : "s"}`,
     strays.length > 0 ? `; ${strays.length} out of view` : "",
     scene.step < Math.floor(time) ? `; ended at step ${scene.step}` : "",
   ].join("");

@@ -2,9 +2,14 @@
 /* exported readRecording, sceneAt */
 
 /** @typedef {[number, number, number]} Point */
-/** @typedef {{radius: number, colours: string[], senses: [number, number][], hasLeader: boolean}} AgentSpec */
-/** @typedef {{low: Point, high: Point, isRound: boolean, colour: string, opacity: number}} Region */
-/** @typedef {{name: string, colour: string, isDeath: boolean}} Fate */
+/**
+ * These four types are those of `marks.rs`.
+ * @typedef {{path: string, radius: number, least: number, colour: string, fill: number, stroke: number,
+ *   dashes: number[] | null}} Mark
+ * @typedef {{states: Mark[], leader: Mark | null, senses: Mark[], trail: Mark, target: Mark, fates: Mark[]}} SideMarks
+ * @typedef {{centre: Point, top: Mark, side: Mark}} RegionMarks
+ * @typedef {{sides: SideMarks[], food: Mark, regions: RegionMarks[]}} Marks
+ */
 
 /**
  * What the recordings of one player share.
@@ -16,11 +21,8 @@
  * @property {string} sideLabel
  * @property {number} stepsPerSecond
  * @property {number} trailSteps
- * @property {number} leastRadius
- * @property {{colour: string, size: number}} food
- * @property {AgentSpec[]} sides The prey's, and then the predators'.
- * @property {Region[]} regions
- * @property {Fate[]} fates
+ * @property {number} markSteps
+ * @property {Marks} marks
  */
 
 /**
@@ -28,7 +30,7 @@
  * @typedef {{side: number, id: number, key: number, target?: number, at: Point, heading: Point, state: number}} Agent
  */
 /** @typedef {{step: number, agents: Map<number, Agent>, food: Point[]}} Frame */
-/** @typedef {{step: number, agent: Agent, fate: Fate}} Removal */
+/** @typedef {{step: number, agent: Agent, fate: number}} Removal */
 /** @typedef {{steps: number[], frame: (index: number) => Frame, removals: Removal[]}} Recording */
 /** @typedef {Frame & {trails: Frame[], removals: Removal[]}} Scene */
 
@@ -41,11 +43,11 @@ const TRAIL_FRAMES = 32;
 class Words {
   /**
    * @param {string} base64
-   * @param {Setup} set
+   * @param {Setup} setup
    */
-  constructor(base64, set) {
+  constructor(base64, setup) {
     this.bytes = atob(base64);
-    this.set = set;
+    this.setup = setup;
     this.place = 0;
   }
 
@@ -64,7 +66,7 @@ class Words {
 
   /** @param {number} axis */
   coordinate(axis) {
-    const { low, high, widthsSpanned } = this.set;
+    const { low, high, widthsSpanned } = this.setup;
     return (low[axis] + high[axis]) / 2 + (this.word() / 0xffff - 0.5) * (high[0] - low[0]) * widthsSpanned;
   }
 
@@ -103,11 +105,11 @@ class Words {
  * A frame is unpacked only when it is shown.
  * @param {string} packedFrames
  * @param {string} packedRemovals
- * @param {Setup} set
+ * @param {Setup} setup
  * @returns {Recording}
  */
-function readRecording(packedFrames, packedRemovals, set) {
-  const frames = new Words(packedFrames, set);
+function readRecording(packedFrames, packedRemovals, setup) {
+  const frames = new Words(packedFrames, setup);
   /** @type {number[]} */
   const starts = [];
   const steps = [];
@@ -118,8 +120,8 @@ function readRecording(packedFrames, packedRemovals, set) {
     frames.place += length;
   }
   const removals = [];
-  for (const words = new Words(packedRemovals, set); !words.isDone; ) {
-    removals.push({ step: words.step(), agent: words.agent(), fate: set.fates[words.word()] });
+  for (const words = new Words(packedRemovals, setup); !words.isDone; ) {
+    removals.push({ step: words.step(), agent: words.agent(), fate: words.word() });
   }
   /** @param {number} index */
   const frame = (index) => {
