@@ -6,7 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::list::{split_list, split_paths};
+use super::list::split_list;
+use super::path::split_paths;
 use super::value::Value;
 use crate::error::{Error, Result};
 

@@ -2,7 +2,7 @@
 
 /// A policy file of `results/champions/`. Unlike a preset, it plays only where it is named.
 #[derive(Clone, Copy, Debug)]
-pub struct Champion {
+pub struct BuiltInChampion {
     pub name: &'static str,
     pub about: &'static str,
     pub text: &'static str,
@@ -18,7 +18,7 @@ macro_rules! champions {
         )
     };
     (@list $folder:literal $(, $name:literal: $about:literal)*) => {
-        &[$($crate::policy::Champion {
+        &[$($crate::policy::BuiltInChampion {
             name: $name,
             about: $about,
             text: include_str!(concat!(env!("CARGO_MANIFEST_DIR"), "/results/champions/", $folder, "/", $name, ".json")),

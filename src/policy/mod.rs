@@ -17,7 +17,7 @@ mod role;
 mod side;
 mod species;
 
-pub(crate) use champion::{Champion, champions};
+pub(crate) use champion::{BuiltInChampion, champions};
 pub(crate) use egocentric::{LocalAxes, Nearby, nearness};
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};

@@ -1,6 +1,6 @@
 //! What a world declares about each of its sides.
 
-use super::champion::Champion;
+use super::champion::BuiltInChampion;
 use super::gene::Gene;
 use super::network::NetworkSpec;
 use super::origin::Origin;
@@ -10,7 +10,7 @@ use super::origin::Origin;
 pub struct Species {
     pub(crate) genes: &'static [Gene],
     pub(crate) presets: &'static [Preset],
-    pub(crate) champions: &'static [Champion],
+    pub(crate) champions: &'static [BuiltInChampion],
     pub(crate) fitness: &'static str,
     pub(crate) network_spec: Option<NetworkSpec>,
 }
@@ -21,7 +21,7 @@ impl Species {
         Self { genes, presets, champions: &[], fitness, network_spec: None }
     }
 
-    pub(crate) const fn champions(self, champions: &'static [Champion]) -> Self {
+    pub(crate) const fn champions(self, champions: &'static [BuiltInChampion]) -> Self {
         Self { champions, ..self }
     }
 

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::policy::{Champion, Gene, Preset, Side, Signal};
+use crate::policy::{BuiltInChampion, Gene, Preset, Side, Signal};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Field, Table, row};
@@ -145,7 +145,7 @@ impl Item {
         }
     }
 
-    fn champion(&Champion { name, about, .. }: &Champion) -> Self {
+    fn champion(&BuiltInChampion { name, about, .. }: &BuiltInChampion) -> Self {
         Self { name, about, ..Self::default() }
     }
 

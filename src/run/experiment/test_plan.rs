@@ -8,13 +8,13 @@ use crate::policy::Policy;
 const CHAMPION_AND_START: usize = 2;
 
 /// Rows of the table: the first few policies, each pooled over some opponents and sets of settings.
-pub struct Block {
+pub struct RowGroup {
     pub policies: usize,
     pub opponents: Vec<usize>,
     pub settings_sets: Vec<usize>,
 }
 
-impl Block {
+impl RowGroup {
     /// The places of (policy, opponent, set) behind one row.
     pub fn meetings(&self, policy: usize) -> impl Iterator<Item = [usize; 3]> {
         self.opponents
@@ -31,7 +31,7 @@ pub struct TestPlan<'a> {
     /// The side's fixed opponents, and then the other presets of their side.
     pub opponents: Vec<Policy>,
     pub trained_against: usize,
-    pub blocks: Vec<Block>,
+    pub blocks: Vec<RowGroup>,
     /// Those of all the blocks, each once, in order.
     pub meetings: Vec<[usize; 3]>,
 }
@@ -49,13 +49,13 @@ impl<'a> TestPlan<'a> {
 
         let (panel, settings_sets) =
             (Vec::from_iter(0..against.len()), Vec::from_iter(0..experiment.settings_sets().len()));
-        let mut blocks = vec![Block {
+        let mut blocks = vec![RowGroup {
             policies: policies.len(),
             opponents: panel.clone(),
             settings_sets: settings_sets.clone(),
         }];
         let champion_and_start =
-            |opponents, settings_sets| Block { policies: CHAMPION_AND_START, opponents, settings_sets };
+            |opponents, settings_sets| RowGroup { policies: CHAMPION_AND_START, opponents, settings_sets };
         blocks.extend(
             settings_sets
                 .iter()
