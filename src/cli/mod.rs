@@ -101,7 +101,7 @@ fn with_located_path(arg: Arg) -> Arg {
     arg.value_parser(PathBufValueParser::new().map(located))
 }
 
-/// Holds clap's hints to the same standard as ours. By itself it offers `--threads` for `--target`.
+/// Holds clap's hints to the same standard as ours. By itself it offers `--threads` for `--thrust`.
 fn keep_near_hints(error: &mut clap::Error) {
     for (typed, hint) in [
         (ContextKind::InvalidSubcommand, ContextKind::SuggestedSubcommand),

@@ -8,11 +8,14 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::list::unquoted;
+use super::list::{enclosed, split_list, unquoted};
 use super::matching::fold;
 use super::mistakes::{BACKSLASH_FIX, may_be_thousands, shown};
 use super::value::Value;
 use crate::error::{Error, Result};
+
+/// Well above the 20,000 weights of the largest policy. It bounds the memory that a faulty file can take.
+const MAX_VALUES: usize = 50_000;
 
 /// A key that a file may leave out. Its value has a span, which [`InputFile`] turns into a line or a flag.
 pub type Given<T> = Option<Spanned<T>>;
@@ -35,6 +38,7 @@ pub struct InputFile<'a> {
     table: DeTable<'a>,
     /// The flags that have set a key. Their spans follow the end of the text, one byte for each.
     flags: Vec<&'a str>,
+    value_count: usize,
 }
 
 impl<'a> InputFile<'a> {
@@ -47,7 +51,7 @@ impl<'a> InputFile<'a> {
     }
 
     fn new(path: &'a Path, text: &'a str, parsed: Result<DeTable<'a>, Spanned<String>>) -> Result<Self> {
-        let mut file = Self { path, text, table: DeTable::new(), flags: Vec::new() };
+        let mut file = Self { path, text, table: DeTable::new(), flags: Vec::new(), value_count: 0 };
         let table = parsed.map_err(|fault| file.error(fault.span(), fault.get_ref()))?;
         file.table = file.normalise_table(table, None)?;
         Ok(file)
@@ -55,17 +59,21 @@ impl<'a> InputFile<'a> {
 
     /// Puts the value of a `flag` in place of what the file says.
     ///
-    /// A list or a table is read as TOML. Anything else is text, in which a key that takes a number finds it, so
-    /// quotes are optional. So is a list with a backslash, which on a command line belongs to a Windows path.
+    /// A list or a table is read as TOML, unless it has a backslash, which on a command line belongs to a Windows path.
+    /// Anything else is text or a list of texts, whose quotes are optional.
     pub fn set(&mut self, section: &str, key: &str, value: &'a str, flag: &'a str) -> Result<()> {
         self.flags.push(flag);
         let offset = self.text.len() + self.flags.len();
         let span = offset..offset;
+        let text = |text: &'a str| Spanned::new(span.clone(), DeValue::String(text.into()));
         let value = match DeValue::parse(value) {
             Ok(parsed) if value.starts_with(['[', '{']) && !value.contains('\\') => {
                 self.normalise(parsed, Some(&span))?
             }
-            _ => Spanned::new(span.clone(), DeValue::String(unquoted(value).into())),
+            _ if enclosed(value, '[', ']').is_some() => {
+                Spanned::new(span.clone(), DeValue::Array(split_list(value).map(text).collect()))
+            }
+            _ => text(unquoted(value)),
         };
         let name = |key: &str| Spanned::new(span.clone(), DeString::from(fold(key)));
         let mut table = &mut self.table;
@@ -172,7 +180,7 @@ impl<'a> InputFile<'a> {
     }
 
     /// Folds the keys. With the span of a `flag`, everything in the table takes that span.
-    fn normalise_table(&self, table: DeTable<'a>, flag: Option<&Range<usize>>) -> Result<DeTable<'a>> {
+    fn normalise_table(&mut self, table: DeTable<'a>, flag: Option<&Range<usize>>) -> Result<DeTable<'a>> {
         let mut folded = DeTable::new();
         for (key, value) in table {
             let key = Spanned::new(flag.cloned().unwrap_or(key.span()), DeString::from(fold(key.get_ref())));
@@ -188,11 +196,18 @@ impl<'a> InputFile<'a> {
 
     /// Does what needs a value's spelling, which serde does not pass on.
     fn normalise(
-        &self,
+        &mut self,
         value: Spanned<DeValue<'a>>,
         flag: Option<&Range<usize>>,
     ) -> Result<Spanned<DeValue<'a>>> {
         let span = flag.cloned().unwrap_or(value.span());
+        self.value_count += 1;
+        if self.value_count > MAX_VALUES {
+            return Err(self.error(
+                span,
+                format!("there are more than {MAX_VALUES} values; check that it is the right file"),
+            ));
+        }
         let written = self.text.get(span.clone()).unwrap_or_default();
         let as_text = |text: String| DeValue::String(text.into());
         let value = match value.into_inner() {

@@ -5,6 +5,7 @@ use std::ops::Deref;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
+use toml::Value as Toml;
 
 use super::list::split_list;
 use super::path::split_paths;
@@ -20,7 +21,7 @@ impl TryFrom<Value> for Name {
     type Error = Error;
 
     fn try_from(value: Value) -> Result<Self> {
-        name(value.without_brackets()).map(Self)
+        name(&value.without_brackets()).map(Self)
     }
 }
 
@@ -72,17 +73,17 @@ impl TryFrom<Value> for Names {
     type Error = Error;
 
     fn try_from(value: Value) -> Result<Self> {
-        match value {
-            Value::Text(text) => Ok(Self::Text(text)),
-            list => list.items()?.iter().map(name).collect::<Result<_>>().map(Self::List),
+        match value.0.as_str() {
+            Some(text) => Ok(Self::Text(text.trim().to_owned())),
+            None => value.items()?.iter().map(name).collect::<Result<_>>().map(Self::List),
         }
     }
 }
 
-/// A folder may be called `2024`, but a real has lost its spelling.
+/// A folder may be called `2024` or `2024-05-27`, but a real has lost its spelling.
 fn name(value: &Value) -> Result<String> {
-    match value {
-        Value::Text(_) | Value::Whole(_) => Ok(value.to_string()),
+    match value.0 {
+        Toml::String(_) | Toml::Integer(_) | Toml::Datetime(_) => Ok(value.to_string()),
         _ => Err(Error::input(format!("{} is not a name; give one name, in \"quotes\"", value.quoted()))),
     }
 }

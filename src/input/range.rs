@@ -13,7 +13,7 @@ pub fn expand_list(text: &str, most: usize) -> Result<Vec<Value>> {
         match item.to_string().split_once("..") {
             Some((start, rest)) => {
                 let numbers = range(start, rest, most).map_err(|error| with_comma_hint(error, text))?;
-                values.extend(numbers.into_iter().map(Value::Real));
+                values.extend(numbers.into_iter().map(Value::new));
             }
             None => values.push(item),
         }
@@ -101,7 +101,10 @@ mod tests {
     use super::*;
 
     fn expanded(text: &str) -> String {
-        expand_list(text, 10).map_or_else(|error| error.to_string(), |values| Value::List(values).to_string())
+        match expand_list(text, 10) {
+            Ok(values) => format!("[{}]", values.iter().map(Value::to_string).collect::<Vec<_>>().join(", ")),
+            Err(error) => error.to_string(),
+        }
     }
 
     #[test]

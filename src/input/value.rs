@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
+use toml::Value as Toml;
 
 use super::list::{enclosed, split_list, unquoted};
 use super::matching::{choose, position};
@@ -16,53 +17,37 @@ const LARGEST_EXACT: f64 = (1u64 << 53) as f64;
 /// The value of a key whose kind or bounds are declared as data, like a setting's. Each reader takes the name of the
 /// key, for its error.
 #[derive(Clone, Debug, PartialEq, Deserialize, Serialize)]
-#[serde(from = "toml::Value", untagged)]
-pub enum Value {
-    Switch(bool),
-    Whole(i64),
-    Real(f64),
-    /// It may spell any of the others, as everything on a command line does.
-    Text(String),
-    List(Vec<Value>),
-    Table(toml::Table),
-}
-
-impl From<toml::Value> for Value {
-    fn from(value: toml::Value) -> Self {
-        match value {
-            toml::Value::Boolean(switch) => Self::Switch(switch),
-            toml::Value::Integer(whole) => Self::Whole(whole),
-            toml::Value::Float(real) => Self::Real(real),
-            toml::Value::String(text) => Self::word(text),
-            toml::Value::Datetime(date) => Self::word(date),
-            toml::Value::Array(items) => Self::List(items.into_iter().map(Self::from).collect()),
-            toml::Value::Table(table) => Self::Table(table),
-        }
-    }
-}
+#[serde(transparent)]
+pub struct Value(pub Toml);
 
 impl Value {
+    pub fn new(value: impl Into<Toml>) -> Self {
+        Self(value.into())
+    }
+
+    /// Text, which may spell a number, a switch or a list, as everything on a command line does.
     pub fn word(text: impl Display) -> Self {
-        Self::Text(text.to_string().trim().to_owned())
+        Self::new(text.to_string())
     }
 
     /// A value from the command line, where `[a, b]` is a list and quotes are optional.
     pub fn typed(text: &str) -> Self {
         match enclosed(text, '[', ']') {
-            Some(_) => Self::List(split_list(text).map(Self::word).collect()),
+            Some(_) => Self::new(Vec::from_iter(split_list(text))),
             None => Self::word(unquoted(text)),
         }
     }
 
     /// The items of a list, of text with commas between them, or of a list of one that has no brackets.
     pub fn items(&self) -> Result<Vec<Self>> {
-        match self {
-            Self::List(items) if items.iter().any(|item| matches!(item, Self::List(_))) => Err(Error::input(
-                format!("{} has a list within a list; remove the inner brackets", self.quoted()),
-            )),
-            Self::List(items) => Ok(items.clone()),
-            Self::Text(text) => Ok(split_list(text).map(Self::word).collect()),
-            single => Ok(vec![single.clone()]),
+        match &self.0 {
+            Toml::Array(items) if items.iter().any(Toml::is_array) => Err(Error::input(format!(
+                "{} has a list within a list; remove the inner brackets",
+                self.quoted()
+            ))),
+            Toml::Array(items) => Ok(items.iter().cloned().map(Self).collect()),
+            Toml::String(text) => Ok(split_list(text).map(Self::word).collect()),
+            _ => Ok(vec![self.clone()]),
         }
     }
 
@@ -88,16 +73,16 @@ impl Value {
     /// A whole number, which may be spelled `4.0`, `1e4` or `10_000`.
     pub fn whole(&self, key: &str, bounds: RangeInclusive<u64>) -> Result<u64> {
         let value = self.single(key)?;
-        let exact = match value {
-            Self::Text(text) if may_be_thousands(text) => {
+        let exact = match &value.0 {
+            Toml::String(text) if may_be_thousands(text.trim()) => {
                 return Err(Error::input(format!(
                     "`{key}` is `{text}`, whose point may mark decimals or thousands; write a whole number without \
                      one, such as {}",
                     text.replace('.', "")
                 )));
             }
-            Self::Text(text) => plain_number(text).parse().ok(),
-            Self::Whole(whole) => u64::try_from(*whole).ok(),
+            Toml::String(text) => plain_number(text.trim()).parse().ok(),
+            Toml::Integer(whole) => u64::try_from(*whole).ok(),
             _ => None,
         };
         let is_exact = |real: &f64| real.fract() == 0.0 && (0.0..LARGEST_EXACT).contains(real);
@@ -108,12 +93,10 @@ impl Value {
     }
 
     pub fn switch(&self, key: &str) -> Result<bool> {
-        match self.single(key)? {
-            Self::Switch(switch) => Ok(*switch),
-            other => position(&other.to_string(), ["false", "true", "off", "on", "no", "yes", "0", "1"])
-                .map(|place| place % 2 == 1)
-                .ok_or_else(|| Error::input(format!("`{key}` is {}; use `true` or `false`", other.quoted()))),
-        }
+        let value = self.single(key)?;
+        let spelled = || position(&value.to_string(), ["false", "true", "off", "on", "no", "yes", "0", "1"]);
+        (value.0.as_bool().or_else(|| spelled().map(|place| place % 2 == 1)))
+            .ok_or_else(|| Error::input(format!("`{key}` is {}; use `true` or `false`", value.quoted())))
     }
 
     /// The place of the word among `choices`.
@@ -121,17 +104,14 @@ impl Value {
         choose(&self.single(key)?.to_string(), choices, key, "")
     }
 
-    /// R's jsonlite writes every single value as a list of one.
-    pub(super) fn without_brackets(&self) -> &Self {
-        match self {
-            Self::List(items) if items.len() == 1 => &items[0],
-            other => other,
-        }
+    /// A list of one stands for its item, since R's jsonlite writes every single value so.
+    pub(super) fn without_brackets(&self) -> Self {
+        Self(self.0.as_array().filter(|items| items.len() == 1).map_or(&self.0, |items| &items[0]).clone())
     }
 
-    fn single(&self, key: &str) -> Result<&Self> {
+    fn single(&self, key: &str) -> Result<Self> {
         match self.without_brackets() {
-            Self::List(_) | Self::Table(_) => {
+            Self(Toml::Array(_) | Toml::Table(_)) => {
                 Err(Error::input(format!("`{key}` is {}, but it takes one value", self.quoted())))
             }
             single => Ok(single),
@@ -139,10 +119,10 @@ impl Value {
     }
 
     pub(super) fn number(&self) -> Option<f64> {
-        match self {
-            Self::Whole(whole) => Some(*whole as f64),
-            Self::Real(real) => Some(*real),
-            Self::Text(text) => plain_number(text).parse().ok(),
+        match &self.0 {
+            Toml::Integer(whole) => Some(*whole as f64),
+            Toml::Float(real) => Some(*real),
+            Toml::String(text) => plain_number(text.trim()).parse().ok(),
             _ => None,
         }
     }
@@ -166,16 +146,11 @@ impl Value {
 
 impl Display for Value {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Switch(switch) => write!(f, "{switch}"),
-            Self::Whole(whole) => write!(f, "{whole}"),
-            // Unlike `{}`, this writes 1e300 with an exponent.
-            Self::Real(real) => f.write_str(format!("{real:?}").trim_end_matches(".0")),
-            Self::Text(text) => f.write_str(text),
-            Self::List(items) => {
-                write!(f, "[{}]", items.iter().map(Self::to_string).collect::<Vec<_>>().join(", "))
-            }
-            Self::Table(table) => write!(f, "{}", toml::Value::Table(table.clone())),
+        match &self.0 {
+            Toml::String(text) => f.write_str(text.trim()),
+            // Unlike TOML's own form, this writes 1e300 with an exponent.
+            Toml::Float(real) => f.write_str(format!("{real:?}").trim_end_matches(".0")),
+            other => other.fmt(f),
         }
     }
 }
@@ -216,14 +191,14 @@ mod tests {
 
     #[test]
     fn a_bound_in_single_precision_is_on_the_bound() {
-        let read = |number: f64| Value::Real(number).real("x", -0.1..=0.1).ok();
+        let read = |number: f64| Value::new(number).real("x", -0.1..=0.1).ok();
         // NumPy's `float(np.float32(0.1))`, and the same in the nine digits that identify it.
         for number in [0.10000000149011612, 0.100000001] {
             assert_eq!([read(number), read(-number)], [Some(0.1), Some(-0.1)]);
         }
         assert_eq!(read(0.1f32.next_up().into()), None);
         assert_eq!(read(0.099999999), Some(0.099999999));
-        assert!(Value::Real(1e301).real("x", 0.0..=1e300).is_err());
+        assert!(Value::new(1e301).real("x", 0.0..=1e300).is_err());
     }
 
     #[test]

@@ -35,7 +35,7 @@ impl From<&Policy> for PolicyFile {
         let genes = species.genes.iter().zip(&policy.genes);
         let network = policy.network().zip(species.network_spec);
         Self {
-            format: given(Value::Whole(FORMAT.into())),
+            format: given(Value::new(FORMAT)),
             world: given(world),
             side: given(side.name()),
             controller: given(policy.controller()),

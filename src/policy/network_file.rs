@@ -21,7 +21,7 @@ impl NetworkFile {
             observations: given(Names::of(names(spec.observations))),
             hidden: given(HiddenLayers(network.hidden().to_vec())),
             actions: given(Names::of(names(spec.actions))),
-            weights: given(Value::List(network.weights.iter().copied().map(Value::Real).collect())),
+            weights: given(Value::new(network.weights.clone())),
         }
     }
 

@@ -50,7 +50,7 @@ impl Policy {
 
     /// The same policy with one gene changed.
     pub fn with_gene(mut self, name: &str, value: f64) -> Result<Self> {
-        self.assign(name, &Value::Real(value))?;
+        self.assign(name, &Value::new(value))?;
         Ok(self)
     }
 

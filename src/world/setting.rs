@@ -104,7 +104,7 @@ impl Setting {
     /// Refuses a default that the user could not have given. `all` are the settings of its world.
     pub(super) fn check(&self, all: &[Self]) -> Result<()> {
         let allow = |default| {
-            self.read(&self.show(default).as_str().map_or(Value::Real(default), Value::word)).map(drop)
+            self.read(&self.show(default).as_str().map_or(Value::new(default), Value::word)).map(drop)
         };
         let Some(Follows { leader, defaults }) = self.follows else { return allow(self.default) };
         if self.defaults_by_word(all).is_none() || defaults.first() != Some(&self.default) {

@@ -78,6 +78,7 @@ fn an_experiment_or_policy_that_is_too_large_or_too_deep_is_refused() {
     for (text, words) in [
         (padded(SMALL, (256 << 10) + 1), "larger than 256 kB"),
         (format!("seed = {}\n{SMALL}", nested(80)), "takes one value"),
+        (format!("seed = [{}]", "1,".repeat(50_000)), "more than 50000 values"),
         (format!("seed = {}", nested(81)), "at most 80 deep"),
         (format!("seed = {}", nested(100_000)), "at most 80 deep"),
         (format!("{}seed = 1", "a.".repeat(100_000)), "at most 80 deep"),

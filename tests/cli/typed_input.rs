@@ -38,6 +38,16 @@ fn a_value_of_another_kind_is_refused_at_its_line() {
 }
 
 #[test]
+fn a_list_in_a_flag_needs_no_quotes_and_may_hold_a_windows_path() {
+    let desk = Desk::new();
+    desk.write("runs/new.json", r#"{"genes": {"lead": 0.5}}"#);
+    desk.run(r#"evolve small.toml --generations 1 --out run --set evolve.start=[unaware] --set evolve.against=["runs\new.json"]"#);
+    let experiment: toml::Table = desk.read("run/experiment.toml").parse().unwrap();
+    assert_eq!(experiment["evolve"]["start"], "unaware".into());
+    assert_eq!(experiment["evolve"]["against"], vec!["policies/runs-new.json"].into());
+}
+
+#[test]
 fn a_bound_in_single_precision_is_on_the_bound_wherever_it_is_given() {
     // NumPy's float32 of 0.1, which is the most `cohesion`, and of 0.01, which is the least `wolf_speed`.
     let (most, least) = (0.10000000149011612, 0.009999999776482582);

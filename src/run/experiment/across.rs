@@ -22,11 +22,11 @@ pub fn settings_sets(across: &Value, base: &Settings) -> Result<Vec<Settings>> {
 
 fn changed(base: &Settings, item: &Value) -> Result<Settings> {
     let mut settings = base.clone();
-    match item {
-        Value::Table(changes) => {
-            changes.iter().try_for_each(|(key, value)| settings.assign(key, &value.clone().into()))?;
+    match &item.0 {
+        toml::Value::Table(changes) => {
+            changes.iter().try_for_each(|(key, value)| settings.assign(key, &Value(value.clone())))?;
         }
-        Value::Text(text) => assign_all(&mut settings, enclosed(text, '{', '}').unwrap_or(text))?,
+        toml::Value::String(text) => assign_all(&mut settings, enclosed(text, '{', '}').unwrap_or(text))?,
         _ => return Err(Error::input("write a set of settings as { KEY = VALUE }")),
     }
     settings.check().map(|()| settings)

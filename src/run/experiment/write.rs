@@ -35,16 +35,16 @@ impl Experiment {
         budget_and_options.extend(show_all(self.algorithm.options, &self.options));
         ExperimentFile {
             world: given(first.role().world),
-            seed: given(Value::Whole(self.seed.cast_signed())),
+            seed: given(Value::new(self.seed.cast_signed())),
             settings: self.settings.shown(),
             evolve: EvolveSection {
                 side: given(predators.map_or(first.side().name(), |_| "both")),
                 controller: given(first.ancestor.controller()),
                 start: given(first.start.name()),
                 against: given(Names::of(against.iter().map(Policy::name))),
-                across: given(Value::List(
-                    (0..self.across.len()).map(|set| Value::Text(self.set_name(set))).collect(),
-                )),
+                across: given(Value::new(Vec::from_iter(
+                    (0..self.across.len()).map(|set| self.set_name(set)),
+                ))),
                 hidden: new_network.and_then(|network| given(HiddenLayers(network.hidden().to_vec()))),
                 fitness: fitness(first),
                 frozen: frozen(first),
