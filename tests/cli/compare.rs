@@ -55,8 +55,10 @@ fn a_policy_file_with_a_presets_genes_plays_as_that_preset() {
 fn marker_colours(svg: &str) -> BTreeMap<&str, &str> {
     let lines: Vec<_> = svg.lines().collect();
     let rows = lines.windows(2).filter(|pair| pair[0].starts_with("<circle"));
-    rows.map(|pair| (pair[1].split(['>', '<']).nth(2).unwrap(), pair[0].rsplit('"').nth(1).unwrap()))
-        .collect()
+    rows.map(|pair| {
+        (pair[1].split(['>', '<']).nth(2).unwrap(), &pair[0].split_once("fill=\"").unwrap().1[..7])
+    })
+    .collect()
 }
 
 #[test]
@@ -69,12 +71,12 @@ fn a_policy_keeps_its_colour_when_the_order_or_the_command_changes() {
     desk.run(&format!("{BRIEF} --prey b.json,unaware,a.json,intention --predator chaser --out other"));
     let [one, other] = ["one", "other"].map(|folder| desk.read(&format!("{folder}/compare-prey.svg")));
     let expected =
-        [("a.json", "#d55e00"), ("b.json", "#003399"), ("intention", "#0072b2"), ("unaware", "#cc79a7")];
+        [("a.json", "#D55E00"), ("b.json", "#003399"), ("intention", "#0072B2"), ("unaware", "#CC79A7")];
     assert_eq!([marker_colours(&one), marker_colours(&other)], [expected.into(), expected.into()]);
 
     desk.run("sweep --world savanna --set steps=50 --episodes 2 --prey unaware --predator chaser --vary mfi=9,20 --out s");
     let sweep = desk.read("s/sweep.svg");
-    assert!(sweep.contains("#cc79a7") && !sweep.contains("#0072b2") && sweep.contains("mfi (steps)"));
+    assert!(sweep.contains("#CC79A7") && !sweep.contains("#0072B2") && sweep.contains("mfi (steps)"));
 }
 
 #[test]
@@ -91,7 +93,7 @@ fn the_folder_holds_what_is_printed_and_a_heat_map_in_the_order_of_the_table() {
 
     // Cells are drawn column by column from the bottom, each with its value after it.
     let svg = desk.read("t/compare.svg");
-    let cells = svg.split("crispEdges\"/>\n").filter(|rest| rest.starts_with("<text"));
+    let cells = svg.split("stroke=\"none\"/>\n").filter(|rest| rest.starts_with("<text"));
     let shown: Vec<f64> = cells.map(|rest| rest.split(['>', '<']).nth(2).unwrap().parse().unwrap()).collect();
     let means =
         [3, 0, 4, 1, 5, 2].map(|cell| result["cells"][cell]["metrics"]["eaten"]["mean"].as_f64().unwrap());

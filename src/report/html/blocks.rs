@@ -8,20 +8,20 @@ use crate::report::render::chart::Drawing;
 use crate::report::render::table::{Table, count, trimmed};
 use crate::run::job::summaries::{JobSummaries, SideSummary};
 
-/// Any smaller, a plot's labels could not be read. On a narrower screen it scrolls in its own frame, unless
-/// the reader asks to see it whole.
-const LEAST_SCALE: f64 = 0.75;
+/// Any smaller, a plot's labels could not be read, so on a narrower screen it scrolls in its own frame.
+const LEAST_SCALE: f64 = 0.8;
 
+/// The page holds the plot twice. A phone shows the narrow one, and other screens and paper the wide one.
 pub fn figure(drawing: &Drawing, caption: &Markup) -> Result<Markup> {
-    let [width, _] = drawing.size();
+    let width = f64::from(drawing.width());
     Ok(html! {
         figure {
-            .scroll tabindex="0" {
+            .scroll.wide tabindex="0" {
                 .plot style={ "--least:" ((width * LEAST_SCALE).round()) "px;max-width:" (width) "px" } {
                     (PreEscaped(drawing.svg()?))
                 }
             }
-            label.whole { input type="checkbox" checked; " Fit to the screen" }
+            .narrow { (PreEscaped(drawing.narrow_svg()?)) }
             figcaption { (caption) }
         }
     })

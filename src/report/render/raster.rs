@@ -17,9 +17,14 @@ static OPTIONS: LazyLock<Options<'static>> = LazyLock::new(|| {
     options
 });
 
+/// The picture as shapes, with its text laid out.
+pub fn shapes(svg: &str) -> Result<Tree> {
+    Tree::from_str(svg, &OPTIONS).map_err(cannot_draw)
+}
+
 /// The picture on white, with `scale` pixels for each of the SVG's own. All its text is in DejaVu Sans.
 pub fn pixels(svg: &str, scale: f32) -> Result<Pixmap> {
-    let tree = Tree::from_str(svg, &OPTIONS).map_err(cannot_draw)?;
+    let tree = shapes(svg)?;
     let size = tree.size().to_int_size().scale_by(scale);
     let pixels = size.and_then(|size| Pixmap::new(size.width(), size.height()));
     let mut pixels = pixels.ok_or_else(|| cannot_draw("it is too large"))?;

@@ -1,14 +1,22 @@
-//! Several panels under one title. Lengths are in pixels.
+//! A whole picture: a title, rows of panels, and a legend that they share.
 
-use super::layout::{self, Frame, MARGIN, WHOLE};
-use super::look::{GAP, LABEL_SIZE};
-use super::scene::Scene;
-use super::{Chart, Drawing, Forest, Key};
+use super::forest::Forest;
+use super::heat_map::HeatMap;
+use super::legend::{self, Key};
+use super::svg::{self, Drawn, GAP, PHONE_WIDTH, PX, SvgArea, below, width_of};
+use super::text::{self, Anchor, CAPTION, Label, SMALL, TITLE};
+use super::xy_chart::Chart;
+use crate::error::Result;
 
-const ONE_COLUMN: Frame = Frame { title_size: LABEL_SIZE, ..WHOLE };
-const SIDE_BY_SIDE: Frame = Frame { width: 440.0, height: 280.0, ..ONE_COLUMN };
+const MARGIN: i32 = 16 * PX;
+/// The width of a panel with its margins, and the height of a chart's y axis in it.
+const ALONE: [i32; 2] = [840 * PX, 380 * PX];
+const ABREAST: [i32; 2] = [440 * PX, 280 * PX];
 /// Side by side, with room for the names of rules or spots.
-const LABELLED: Frame = Frame { width: 560.0, height: 320.0, ..ONE_COLUMN };
+const LABELLED: [i32; 2] = [560 * PX, 320 * PX];
+const ON_A_PHONE: [i32; 2] = [PHONE_WIDTH, 280 * PX];
+/// A heat map of few columns is narrower than others, down to this width, which still suits a title.
+const LEAST_WIDTH: i32 = 480 * PX;
 
 #[derive(Clone, Debug)]
 pub struct Figure {
@@ -23,69 +31,111 @@ pub struct Figure {
 pub enum Panel {
     Chart(Chart),
     Forest(Forest),
+    HeatMap(HeatMap),
 }
+
+/// A figure, a chart or a heat map, ready to be shown or saved.
+pub struct Drawing(Figure);
 
 impl Figure {
     pub fn draw(&self) -> Drawing {
-        Drawing { title: self.title.clone(), scene: self.lay_out() }
+        Drawing(self.clone())
+    }
+}
+
+impl Chart {
+    pub fn draw(&self) -> Drawing {
+        Drawing::alone(&self.title, Panel::Chart(Self { title: String::new(), ..self.clone() }))
+    }
+}
+
+impl HeatMap {
+    pub fn draw(&self) -> Drawing {
+        Drawing::alone(&self.title, Panel::HeatMap(Self { title: String::new(), ..self.clone() }))
+    }
+}
+
+impl Drawing {
+    fn alone(title: &str, panel: Panel) -> Self {
+        Self(Figure { title: title.to_owned(), panels: vec![panel], legend: Vec::new() })
     }
 
-    pub(super) fn lay_out(&self) -> Scene {
-        let columns = self.columns();
-        let frame = match columns {
-            1 => ONE_COLUMN,
-            _ if self.panels.iter().any(Panel::is_labelled) => LABELLED,
-            _ => SIDE_BY_SIDE,
-        };
-        let whole = Frame { width: frame.width * columns as f64, ..WHOLE };
-        let (mut shapes, title_end) = whole.heading(&self.title);
-        // Each panel brings a margin of its own.
-        let mut top = title_end - GAP;
-        for row in self.panels.chunks(columns) {
-            let title_lines = row.iter().map(|panel| frame.wrap(panel.title()).len()).max().unwrap_or(0);
-            let mut height = 0.0;
-            for (column, panel) in row.iter().enumerate() {
-                let scene = panel.lay_out(Frame { title_lines, ..frame });
-                height = scene.height.max(height);
-                let corner = (column as f64 * frame.width, top);
-                shapes.extend(scene.shapes.into_iter().map(|shape| shape.moved(corner)));
-            }
-            top += height - GAP;
-        }
-        whole.close(shapes, &self.legend, (MARGIN, top.max(title_end)))
+    /// The width of [`Self::svg`], in pixels.
+    pub fn width(&self) -> i32 {
+        let (columns, [width, _]) = self.grid();
+        columns as i32 * width / PX
     }
 
-    fn columns(&self) -> usize {
-        match self.panels.len() {
-            _ if self
-                .panels
-                .iter()
-                .any(|panel| matches!(panel, Panel::Forest(forest) if !forest.fits(SIDE_BY_SIDE.width))) =>
-            {
-                1
-            }
-            0 | 1 => 1,
-            2 | 4 => 2,
-            _ => 3,
+    /// One `<svg>` element, with all text escaped. It has no ids, so a page can hold several.
+    pub fn svg(&self) -> Result<String> {
+        let (columns, size) = self.grid();
+        self.svg_in(columns, size)
+    }
+
+    /// The same in one column that is as wide as a phone's screen, with letters of the same size.
+    pub fn narrow_svg(&self) -> Result<String> {
+        self.svg_in(1, ON_A_PHONE)
+    }
+
+    /// The number of columns, and the size of a panel.
+    fn grid(&self) -> (usize, [i32; 2]) {
+        let panels = &self.0.panels;
+        let wraps =
+            |forest: &Forest| forest.labels(ABREAST[0] - 2 * MARGIN).any(|label| label.height > 2 * SMALL);
+        let is_wide = |panel: &Panel| matches!(panel, Panel::Forest(forest) if wraps(forest));
+        let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(chart) if !chart.rules.is_empty() || !chart.spots.is_empty());
+        let size = if panels.iter().any(is_labelled) { LABELLED } else { ABREAST };
+        match &panels[..] {
+            [Panel::HeatMap(map)] => (1, [map.most_width().clamp(LEAST_WIDTH, ALONE[0]), ALONE[1]]),
+            _ if panels.len() < 2 || panels.iter().any(is_wide) => (1, ALONE),
+            [_, _] | [_, _, _, _] => (2, size),
+            _ => (3, size),
         }
+    }
+
+    fn svg_in(&self, columns: usize, [width, height]: [i32; 2]) -> Result<String> {
+        let Figure { title, panels, legend } = &self.0;
+        svg::document(&text::legal(title), columns as i32 * width, |root| {
+            let page = root.margin(0, 0, MARGIN, MARGIN);
+            let mut end = GAP + draw_title(&below(&page, GAP), title, TITLE)?;
+            for row in panels.chunks(columns) {
+                let cells = below(root, end).split_evenly((1, columns));
+                let row = || row.iter().zip(cells.iter().map(|cell| cell.margin(0, 0, MARGIN, MARGIN)));
+                // The panels of a row start below its longest title, so that they are level.
+                let top =
+                    GAP + tallest(row().map(|(panel, cell)| draw_title(&cell, panel.title(), CAPTION)))?;
+                end += top + tallest(row().map(|(panel, cell)| panel.draw_on(&below(&cell, top), height)))?;
+            }
+            Ok(legend::draw(legend, &page, (0, end))? + GAP)
+        })
     }
 }
 
 impl Panel {
     fn title(&self) -> &str {
         match self {
-            Self::Chart(Chart { title, .. }) | Self::Forest(Forest { title, .. }) => title,
+            Self::Chart(Chart { title, .. })
+            | Self::Forest(Forest { title, .. })
+            | Self::HeatMap(HeatMap { title, .. }) => title,
         }
     }
 
-    fn is_labelled(&self) -> bool {
-        matches!(self, Self::Chart(chart) if !chart.rules.is_empty() || !chart.spots.is_empty())
-    }
-
-    fn lay_out(&self, frame: Frame) -> Scene {
+    fn draw_on(&self, area: &SvgArea<'_>, height: i32) -> Drawn<i32> {
         match self {
-            Self::Chart(chart) => layout::lay_out(chart, frame),
-            Self::Forest(forest) => forest.lay_out(frame),
+            Self::Chart(chart) => chart.draw_on(area, height),
+            Self::Forest(forest) => forest.draw_on(area),
+            Self::HeatMap(map) => map.draw_on(area),
         }
     }
+}
+
+/// Takes as many lines as it needs, and gives the level at which they end.
+fn draw_title(area: &SvgArea<'_>, title: &str, size: i32) -> Drawn<i32> {
+    let label = Label::new(title, size, width_of(area), usize::MAX);
+    label.draw(area, (0, GAP + label.height / 2), Anchor::Start)?;
+    Ok(GAP + label.height)
+}
+
+fn tallest(mut heights: impl Iterator<Item = Drawn<i32>>) -> Drawn<i32> {
+    heights.try_fold(0, |tallest, height| Ok(height?.max(tallest)))
 }

@@ -1,19 +1,19 @@
-//! A forest plot: labelled rows of markers along one axis. Lengths are in pixels.
+//! A forest plot: labelled rows of markers along one axis.
 
-use super::axis::{Range, Scale};
-use super::layout::{AXIS_PEN, Frame, GRID_PEN, MARGIN, overhang, x_caption, x_grid};
-use super::look::{GAP, GREY, Pen, SMALL_SIZE, Weight};
-use super::scene::{Anchor, Scene, Shape};
-use super::{Axis, Key, Style, drawable, drawable_band, marker, text};
+use plotters::prelude::{LineSeries, PathElement, Rectangle};
 
-pub(super) const RANGE_PEN: Pen = Pen::solid(GREY, Weight::Hair);
-/// The height that a marker or a line of a label takes in its row.
-const PITCH: f64 = 13.0;
+use super::axes::{Axes, Axis, TICKS_HEIGHT};
+use super::legend::{self, Key};
+use super::marker;
+use super::pen::{Pen, Style};
+use super::scale::{MOST_TICKS, Scale, drawable, drawable_band};
+use super::svg::{Drawn, GAP, PX, SvgArea, width_of};
+use super::text::{Anchor, Label, SMALL};
+
+/// The height that a marker takes in its row.
+const PITCH: i32 = 13 * PX;
 /// The space above and below the content of a row.
-const PADDING: f64 = 5.0;
-/// The most of the width that labels take.
-const LABEL_SHARE: f64 = 0.45;
-const MOST_LABEL_LINES: usize = 2;
+const PADDING: i32 = 5 * PX;
 
 /// The height follows the rows.
 #[derive(Clone, Debug, Default)]
@@ -51,76 +51,62 @@ pub struct Marker {
 impl Forest {
     /// All that its axis must reach.
     pub fn values(&self) -> impl Iterator<Item = f64> {
-        let others = self.covers.into_iter().flatten().chain(self.baseline).filter_map(drawable);
-        self.rows.iter().flat_map(ForestRow::values).chain(others)
+        let markers = self.rows.iter().flat_map(|row| &row.markers);
+        let ranges =
+            self.rows.iter().map(|row| row.range).chain(markers.clone().map(|marker| marker.interval));
+        let ends = ranges.chain([self.covers]).flatten().flatten();
+        ends.chain(markers.filter_map(|marker| marker.value)).chain(self.baseline).filter_map(drawable)
     }
 
-    /// Whether each label has room on one line in a panel of this width.
-    pub(super) fn fits(&self, width: f64) -> bool {
-        self.rows.iter().all(|row| text::width(&row.label, SMALL_SIZE) <= width * LABEL_SHARE)
+    /// The labels of the rows, which take up to half of the width.
+    pub(super) fn labels(&self, width: i32) -> impl Iterator<Item = Label> {
+        self.rows.iter().map(move |row| Label::new(&row.label, SMALL, width / 2 - GAP, 3))
     }
 
-    pub(super) fn lay_out(&self, frame: Frame) -> Scene {
-        let (mut shapes, title_end) = frame.heading(&self.title);
-        let wrap =
-            |row: &ForestRow| text::wrap(&row.label, SMALL_SIZE, frame.width * LABEL_SHARE, MOST_LABEL_LINES);
-        let labels: Vec<_> = self.rows.iter().map(wrap).collect();
-        let widest =
-            labels.iter().flatten().map(|line| text::width(&line.words, SMALL_SIZE)).fold(0.0, f64::max);
-        let baseline = self.baseline.and_then(drawable);
-        let range = Range::around(self.values(), self.x.whole);
-        let left = MARGIN + (widest + GAP).max(overhang(range));
-        let x = range.onto(left, frame.width - MARGIN - overhang(range));
-
-        let top = title_end + GAP;
-        let (mut rows, mut bottom) = (Vec::new(), top);
-        for (row, label) in self.rows.iter().zip(labels) {
-            let lines = label.len();
-            let height = lines.max(row.markers.len()).max(1) as f64 * PITCH + 2.0 * PADDING;
-            let middle = bottom + height / 2.0;
-            rows.push(Shape::Line(vec![(x.from, bottom), (x.to, bottom)], GRID_PEN));
-            rows.extend(row.shapes(x, middle, height));
-            let levels = stack(middle, lines);
-            rows.extend(label.into_iter().zip(levels).map(|(line, y)| line.at((left - GAP, y), Anchor::End)));
-            bottom += height;
+    /// Draws all but the title, and gives the height that it used.
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>) -> Drawn<i32> {
+        let rows: Vec<_> = self.rows.iter().zip(self.labels(width_of(area))).collect();
+        let height = |(row, label): &(&ForestRow, Label)| {
+            label.height.max(row.markers.len() as i32 * PITCH) + 2 * PADDING
+        };
+        let x = Scale::around(self.values(), self.x.whole, MOST_TICKS);
+        let overhang = x.label_width() / 2;
+        let left = rows.iter().map(|(_, label)| label.width + GAP).fold(overhang, i32::max);
+        let (right, bottom) = (width_of(area) - overhang, rows.iter().map(height).sum());
+        let scales = [x.uncrowded(self.x.whole, right - left), Scale { range: 0.0..1.0, ticks: Vec::new() }];
+        let mut axes = Axes::draw(area, scales, [left, right, bottom], true)?;
+        if let Some(baseline) = self.baseline.and_then(drawable) {
+            axes.chart.draw_series(LineSeries::new([(baseline, 1.0), (baseline, 0.0)], Pen::RULE))?;
         }
-        shapes.extend(x_grid(range, x, [top, bottom]));
-        let upright = |value| [top, bottom].map(|y| (x.pixel(value), y)).to_vec();
-        shapes.extend(baseline.map(|value| Shape::Line(upright(value), Pen::RULE)));
-        shapes.extend(rows);
-        shapes.push(Shape::Line(vec![(x.from, top), (x.from, bottom), (x.to, bottom)], AXIS_PEN));
-        let (caption, end) = x_caption(&self.x, [x.from, x.to], bottom);
-        shapes.push(caption);
-        frame.close(shapes, &self.legend, (MARGIN, end))
+        let mut top = 0;
+        for labelled @ (row, label) in &rows {
+            let height = height(labelled);
+            area.draw(&PathElement::new([(left + PX, top), (right, top)], Pen::GRID))?;
+            row.draw(&axes, top, height)?;
+            label.draw(area, (left - GAP, top + height / 2), Anchor::End)?;
+            top += height;
+        }
+        legend::draw(&self.legend, area, (0, axes.x_caption(&self.x, TICKS_HEIGHT)?))
     }
 }
 
 impl ForestRow {
-    fn values(&self) -> impl Iterator<Item = f64> {
-        let markers =
-            self.markers.iter().flat_map(|marker| marker.interval.into_iter().flatten().chain(marker.value));
-        markers.chain(self.range.into_iter().flatten()).filter_map(drawable)
-    }
-
-    fn shapes(&self, x: Scale, middle: f64, height: f64) -> Vec<Shape> {
-        let mut shapes = Vec::new();
-        if let Some(range) = self.range.filter(|range| !range.iter().any(|end| end.is_nan())) {
-            let [from, to] = range.map(|end| x.pixel(end).clamp(x.from, x.to));
-            let reach = (height - PADDING) / 2.0;
-            shapes.extend(Shape::outlined_box((from, middle - reach), (to, middle + reach), RANGE_PEN));
+    fn draw(&self, axes: &Axes<'_>, top: i32, height: i32) -> Drawn {
+        let (area, x) = (&axes.area, |value| axes.position(value, 0.0).0);
+        if let Some([from, to]) = self.range.filter(|range| !range.iter().any(|end| end.is_nan())) {
+            let corners = [(x(from), top + PADDING / 2), (x(to), top + height - PADDING / 2)];
+            area.draw(&Rectangle::new(corners, Pen::AXIS.shade()))?;
+            area.draw(&Rectangle::new(corners, Pen::AXIS))?;
         }
-        for (marker, y) in self.markers.iter().zip(stack(middle, self.markers.len())) {
+        let first = top + (height - (self.markers.len() as i32 - 1) * PITCH) / 2;
+        for (marker, y) in self.markers.iter().zip((first..).step_by(PITCH as usize)) {
             if let Some(ends) = drawable_band(marker.interval) {
-                shapes.extend(marker::error_bar(ends.map(|end| (x.pixel(end), y)), marker.pen));
+                marker::error_bar(area, ends.map(|end| (x(end), y)), marker.pen)?;
             }
-            let value = marker.value.and_then(drawable);
-            shapes.extend(value.map(|value| marker::dot((x.pixel(value), y), marker.pen, marker.style)));
+            if let Some(value) = marker.value.and_then(drawable) {
+                marker::dot(area, (x(value), y), marker.pen, marker.style)?;
+            }
         }
-        shapes
+        Ok(())
     }
-}
-
-/// The levels of `count` things, one below another, around `middle`.
-fn stack(middle: f64, count: usize) -> impl Iterator<Item = f64> {
-    (0..count).map(move |index| middle + (index as f64 - (count - 1) as f64 / 2.0) * PITCH)
 }

@@ -1,57 +1,87 @@
-//! The legend, which lies below the panel so that it never covers data.
+//! The legend. It lies below the chart, since plotters' own lies inside and would cover data.
 
-use super::look::{GAP, SMALL_SIZE};
-use super::scene::{Anchor, Point, Shape};
-use super::{Key, Style, marker, text};
+use plotters::prelude::{PathElement, Rectangle};
 
-/// Lengths in pixels.
-const ROW_HEIGHT: f64 = 20.0;
-const SWATCH_WIDTH: f64 = 33.0;
-const SWATCH_BAND_REACH: f64 = 6.0;
-const COLUMN_GAP: f64 = 22.0;
+use super::marker;
+use super::pen::{Pen, Style};
+use super::svg::{Drawn, GAP, PX, Position, SvgArea, width_of};
+use super::text::{Anchor, Label, SMALL};
+
+const SWATCH_WIDTH: i32 = 33 * PX;
+const COLUMN_GAP: i32 = 22 * PX;
 /// The picture grows to hold the keys, so those after these are only counted.
 const MAX_KEYS: usize = 48;
 
-/// The shapes and their height: one row if the keys fit in it, and otherwise even columns.
-pub fn lay_out(keys: &[Key], (left, top): Point, width: f64) -> (Vec<Shape>, f64) {
-    let (keys, left_out) = keys.split_at(keys.len().min(MAX_KEYS));
-    let indent = SWATCH_WIDTH + GAP;
-    let labels: Vec<_> = keys.iter().map(|key| text::fit(&key.label, SMALL_SIZE, width - indent)).collect();
-    let widths: Vec<_> =
-        labels.iter().map(|label| indent + text::width(&label.words, SMALL_SIZE) + COLUMN_GAP).collect();
-    let column_width = |column: &[f64]| column.iter().copied().fold(0.0, f64::max);
-    let fits = |&rows: &usize| widths.chunks(rows).map(column_width).sum::<f64>() <= width + COLUMN_GAP;
-    let mut rows = (1..keys.len()).find(fits).unwrap_or(keys.len());
-
-    let middle = |row: usize| top + (row as f64 + 0.5) * ROW_HEIGHT;
-    let mut shapes = Vec::new();
-    for (index, (key, label)) in keys.iter().zip(labels).enumerate() {
-        let x = left + widths.chunks(rows).take(index / rows).map(column_width).sum::<f64>();
-        let y = middle(index % rows);
-        shapes.extend(swatch(key, (x, y)));
-        shapes.push(label.at((x + indent, y), Anchor::Start));
-    }
-    if !left_out.is_empty() {
-        let note = text::fit(&format!("and {} more", left_out.len()), SMALL_SIZE, width);
-        shapes.push(note.at((left, middle(rows)), Anchor::Start));
-        rows += 1;
-    }
-    (shapes, rows as f64 * ROW_HEIGHT)
+/// An entry of the legend.
+#[derive(Clone, Debug)]
+pub struct Key {
+    pub label: String,
+    pub pen: Pen,
+    pub style: Style,
+    pub band: bool,
 }
 
-fn swatch(key: &Key, (x, y): Point) -> Vec<Shape> {
-    let ends = [(x, y), (x + SWATCH_WIDTH, y)];
-    let corners = ((x, y - SWATCH_BAND_REACH), (x + SWATCH_WIDTH, y + SWATCH_BAND_REACH));
-    match key.style {
-        Style::Line | Style::Steps => {
-            let band = key.band.then(|| Shape::shaded_box(corners.0, corners.1, key.pen.colour));
-            band.into_iter().chain([Shape::Line(ends.to_vec(), key.pen)]).collect()
+impl Key {
+    pub fn new(label: impl Into<String>, pen: Pen, style: Style) -> Self {
+        Self { label: label.into(), pen, style, band: false }
+    }
+
+    /// The key of the range in a forest plot's row.
+    pub fn range(label: impl Into<String>) -> Self {
+        Self::new(label, Pen::AXIS, Style::Histogram)
+    }
+
+    /// With a shade behind the line, or an error bar on the marker.
+    pub fn banded(self) -> Self {
+        Self { band: true, ..self }
+    }
+
+    fn draw_swatch(&self, area: &SvgArea<'_>, (x, y): Position) -> Drawn {
+        let ends = [(x, y), (x + SWATCH_WIDTH, y)];
+        let corners = [(x, y - SMALL / 2), (x + SWATCH_WIDTH, y + SMALL / 2)];
+        match (self.style, self.band) {
+            (Style::Histogram, _) | (Style::Line | Style::Steps, true) => {
+                area.draw(&Rectangle::new(corners, self.pen.shade()))?
+            }
+            (_, true) => marker::error_bar(area, ends, self.pen)?,
+            (_, false) => {}
         }
-        Style::Histogram => Shape::outlined_box(corners.0, corners.1, key.pen).into(),
-        Style::Filled | Style::Hollow => {
-            let bar = key.band.then(|| marker::error_bar(ends, key.pen));
-            let dot = marker::dot((x + SWATCH_WIDTH / 2.0, y), key.pen, key.style);
-            bar.into_iter().flatten().chain([dot]).collect()
+        match self.style {
+            Style::Line | Style::Steps => area.draw(&PathElement::new(ends, self.pen)),
+            Style::Histogram => area.draw(&Rectangle::new(corners, self.pen)),
+            Style::Filled | Style::Hollow => {
+                marker::dot(area, (x + SWATCH_WIDTH / 2, y), self.pen, self.style)
+            }
         }
     }
+}
+
+/// Draws the keys in as few rows as will hold them, and gives the level at which they end.
+pub fn draw(keys: &[Key], area: &SvgArea<'_>, (left, top): Position) -> Drawn<i32> {
+    let (keys, left_out) = keys.split_at(keys.len().min(MAX_KEYS));
+    let (room, indent) = (width_of(area) - left, SWATCH_WIDTH + GAP);
+    let labelled: Vec<_> =
+        keys.iter().map(|key| (key, Label::new(&key.label, SMALL, room - indent, 4))).collect();
+    let pitch = |column: &[(&Key, Label)]| {
+        indent + column.iter().map(|(_, label)| label.width).fold(0, i32::max) + COLUMN_GAP
+    };
+    let fits = |&rows: &usize| labelled.chunks(rows).map(pitch).sum::<i32>() <= room + COLUMN_GAP;
+    let rows = (1..keys.len()).find(fits).unwrap_or(MAX_KEYS);
+
+    let (mut x, mut end) = (left, top);
+    for column in labelled.chunks(rows) {
+        let mut y = top + GAP;
+        for (key, label) in column {
+            key.draw_swatch(area, (x, y + label.height / 2))?;
+            label.draw(area, (x + indent, y + label.height / 2), Anchor::Start)?;
+            y += label.height.max(SMALL) + GAP / 2;
+        }
+        (x, end) = (x + pitch(column), end.max(y));
+    }
+    if !left_out.is_empty() {
+        let note = Label::new(&format!("and {} more", left_out.len()), SMALL, room, 1);
+        note.draw(area, (left, end + note.height / 2), Anchor::Start)?;
+        end += note.height;
+    }
+    Ok(end)
 }

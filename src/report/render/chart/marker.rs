@@ -1,41 +1,40 @@
-//! Markers and their error bars. Lengths are in pixels.
+//! Markers and their error bars.
 
-use super::Style;
-use super::look::{Mark, Pen, Weight};
-use super::scene::{Point, Shape};
+use plotters::prelude::{Circle, Color, PathElement, Polygon};
 
-const DOT_RADIUS: f64 = 3.5;
-const RING_RADIUS: f64 = 5.25;
-/// The corners of a square and of a diamond that look as large as a circle of radius 1.
-const SQUARE: [Point; 4] = [(-0.9, -0.9), (0.9, -0.9), (0.9, 0.9), (-0.9, 0.9)];
-const DIAMOND: [Point; 4] = [(0.0, -1.25), (1.25, 0.0), (0.0, 1.25), (-1.25, 0.0)];
+use super::pen::{Mark, Pen, Style, Weight};
+use super::svg::{Drawn, PX, Position, SvgArea};
+
+const DOT_RADIUS: i32 = 7 * PX / 2;
 /// Half the length of the cap on an error bar.
-const CAP_REACH: f64 = 3.0;
+const CAP_REACH: i32 = 3 * PX;
 
-pub fn dot(centre: Point, pen: Pen, style: Style) -> Shape {
-    let (is_hollow, edge) = (style == Style::Hollow, Pen::solid(pen.colour, Weight::Thin));
-    let radius = if is_hollow { RING_RADIUS } else { DOT_RADIUS };
-    let corners = match pen.mark {
-        Mark::Round if is_hollow => return Shape::Ring { centre, radius, pen: edge },
-        Mark::Round => return Shape::Dot { centre, radius, colour: pen.colour },
-        Mark::Square => SQUARE,
-        Mark::Diamond => DIAMOND,
+pub fn dot(area: &SvgArea<'_>, (x, y): Position, pen: Pen, style: Style) -> Drawn {
+    let (radius, paint) = match style {
+        Style::Hollow => (DOT_RADIUS * 3 / 2, Pen::solid(pen.colour, Weight::Thin).into()),
+        _ => (DOT_RADIUS, pen.colour.filled()),
     };
-    let corners = corners.map(|(x, y)| (centre.0 + radius * x, centre.1 + radius * y));
-    if is_hollow {
-        Shape::Line([&corners[..], &corners[..1]].concat(), edge)
+    // These make a square and a diamond look as large as the circle.
+    let (side, tip) = (radius * 9 / 10, radius * 5 / 4);
+    let corners = match pen.mark {
+        Mark::Round => return area.draw(&Circle::new((x, y), radius, paint)),
+        Mark::Square => [(-side, -side), (side, -side), (side, side), (-side, side)],
+        Mark::Diamond => [(0, -tip), (tip, 0), (0, tip), (-tip, 0)],
+    };
+    let outline = [0, 1, 2, 3, 0].map(|corner| (x + corners[corner].0, y + corners[corner].1));
+    if paint.filled {
+        area.draw(&Polygon::new(outline, paint))
     } else {
-        Shape::Patch(corners.into(), pen.colour)
+        area.draw(&PathElement::new(outline, paint))
     }
 }
 
-/// A level or upright bar between the ends, with a cap across each.
-pub fn error_bar(ends: [Point; 2], pen: Pen) -> Vec<Shape> {
-    if ends[0] == ends[1] {
-        return Vec::new();
+/// A level or upright bar with a cap at each end. Plotters' `ErrorBar` adds a circle, which would fill a hollow marker.
+pub fn error_bar(area: &SvgArea<'_>, [from, to]: [Position; 2], pen: Pen) -> Drawn {
+    if from == to {
+        return Ok(());
     }
-    let pen = Pen::solid(pen.colour, Weight::Hair);
-    let (across, down) = if ends[0].0 == ends[1].0 { (CAP_REACH, 0.0) } else { (0.0, CAP_REACH) };
-    let cap = |(x, y): Point| Shape::Line(vec![(x - across, y - down), (x + across, y + down)], pen);
-    vec![Shape::Line(ends.to_vec(), pen), cap(ends[0]), cap(ends[1])]
+    let (across, down) = if from.0 == to.0 { (CAP_REACH, 0) } else { (0, CAP_REACH) };
+    let cap = |(x, y): Position| [(x, y), (x - across, y - down), (x + across, y + down), (x, y)];
+    area.draw(&PathElement::new([cap(from), cap(to)].concat(), Pen::solid(pen.colour, Weight::Hair)))
 }

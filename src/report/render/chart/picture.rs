@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::Drawing;
+use super::figure::Drawing;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::report::render::raster;
@@ -36,13 +36,21 @@ impl Picture {
         };
         Ok(Self { path: path.to_owned(), format })
     }
+}
 
-    pub(super) fn save(&self, drawing: &Drawing) -> Result<()> {
-        let svg = drawing.svg()?;
-        match self.format {
-            Format::Svg => files::write(&self.path, svg),
-            Format::Png => files::write(&self.path, raster::png(&svg, PNG_SCALE)?),
+impl Drawing {
+    pub fn save(&self, Picture { path, format }: &Picture) -> Result<()> {
+        match format {
+            Format::Svg => files::write(path, self.svg()?),
+            Format::Png => files::write(path, raster::png(&self.svg()?, PNG_SCALE)?),
         }
+    }
+
+    /// Writes `STEM.svg` and `STEM.png` into `folder`, and gives their paths.
+    pub fn save_both(&self, folder: &Path, stem: &str) -> Result<[PathBuf; 2]> {
+        let paths = ["svg", "png"].map(|extension| folder.join(format!("{stem}.{extension}")));
+        paths.iter().try_for_each(|path| self.save(&Picture::at(path)?))?;
+        Ok(paths)
     }
 }
 

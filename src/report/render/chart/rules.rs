@@ -1,105 +1,95 @@
-//! Reference lines, and their labels in the right margin.
+//! Reference lines, with labels in the right margin that avoid each other.
 
-use std::ops::Range;
+use plotters::prelude::{PathElement, Rectangle};
 
-use super::axis::Scale;
-use super::look::{GAP, Pen, SMALL_SIZE, Weight};
-use super::scene::{Anchor, Shape};
-use super::{Rule, drawable, drawable_band, text};
+use super::axes::Axes;
+use super::colour::Colour;
+use super::pen::{Pen, Weight};
+use super::scale::{drawable, drawable_band};
+use super::svg::{Drawn, GAP, PX};
+use super::text::{Anchor, Label, SMALL};
 
-/// The distance between neighbouring labels, in pixels.
-const PITCH: f64 = 16.0;
-/// The width that a line has to reach its label in, in pixels. More labels fan out further, and need more.
-const LEADER: Range<f64> = 20.0..60.0;
-const LEADER_PER_LABEL: f64 = 5.0;
-const MAX_LABEL_WIDTH: f64 = 150.0;
-/// The panel grows to hold the labels, so lines after these go without.
+const MAX_LABEL_WIDTH: i32 = 150 * PX;
+/// The chart grows to hold the labels, so lines after these go without.
 const MAX_LABELS: usize = 64;
 
-/// The rules that can be drawn.
-pub struct Rules(Vec<Rule>);
+/// A horizontal reference line.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Rule {
+    pub label: String,
+    pub colour: Colour,
+    pub y: f64,
+    pub band: Option<[f64; 2]>,
+}
 
-impl Rules {
-    pub fn new(rules: &[Rule]) -> Self {
-        let drawable =
-            |rule: &Rule| Some(Rule { y: drawable(rule.y)?, band: drawable_band(rule.band), ..rule.clone() });
-        Self(rules.iter().filter_map(drawable).collect())
+pub struct Rules<'a> {
+    drawable: Vec<&'a Rule>,
+    /// From the top down.
+    labels: Vec<(&'a Rule, Label)>,
+    /// The width in which a line reaches its label. More labels fan out further, and need more.
+    leader: i32,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(rules: &'a [Rule], chart_width: i32) -> Self {
+        let drawable: Vec<_> = rules.iter().filter(|rule| drawable(rule.y).is_some()).collect();
+        let label = |&rule: &&'a Rule| {
+            (rule, Label::new(&rule.label, SMALL, MAX_LABEL_WIDTH.min(chart_width * 3 / 10), 4))
+        };
+        let mut labels: Vec<_> = drawable.iter().take(MAX_LABELS).map(label).collect();
+        labels.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
+        let leader = (labels.len() as i32 * 5 * PX).max(20 * PX).min(chart_width / 14);
+        Self { drawable, labels, leader }
     }
 
-    pub fn ys(&self) -> impl Iterator<Item = f64> {
-        self.0.iter().flat_map(|rule| rule.band.into_iter().flatten().chain([rule.y]))
+    pub fn values(&self) -> impl Iterator<Item = f64> {
+        self.drawable.iter().flat_map(|rule| rule.band.into_iter().flatten().chain([rule.y]))
     }
 
-    pub fn margin_width(&self) -> f64 {
-        let width =
-            |rule: &Rule| text::width(&text::fit(&rule.label, SMALL_SIZE, MAX_LABEL_WIDTH).words, SMALL_SIZE);
-        self.labelled().map(|rule| self.leader() + GAP / 2.0 + width(rule)).fold(0.0, f64::max)
+    pub fn labels_width(&self) -> i32 {
+        self.labels.iter().map(|(_, label)| self.leader + GAP / 2 + label.width).max().unwrap_or(0)
     }
 
-    pub fn margin_height(&self) -> f64 {
-        self.labelled().count() as f64 * PITCH
+    pub fn labels_height(&self) -> i32 {
+        self.labels.iter().map(|(_, label)| label.height).sum()
     }
 
-    pub fn shapes(&self, x: Scale, y: Scale) -> Vec<Shape> {
-        let mut shapes = Vec::new();
-        for rule in &self.0 {
-            let shade = |[one, other]: [f64; 2]| {
-                Shape::shaded_box((x.from, y.pixel(one)), (x.to, y.pixel(other)), rule.colour)
-            };
-            shapes.extend(rule.band.map(shade));
+    pub fn draw(&self, axes: &Axes<'_>) -> Drawn {
+        let (Axes { area, left, right, .. }, level) = (axes, |y| axes.position(0.0, y).1);
+        let pen = |rule: &Rule| Pen { colour: rule.colour, weight: Weight::Thin, ..Pen::RULE };
+        for rule in &self.drawable {
+            let Some([low, high]) = drawable_band(rule.band) else { continue };
+            area.draw(&Rectangle::new([(*left, level(high)), (*right, level(low))], pen(rule).shade()))?;
         }
-        for rule in &self.0 {
-            let (level, pen) =
-                (y.pixel(rule.y), Pen { colour: rule.colour, weight: Weight::Thin, ..Pen::RULE });
-            shapes.push(Shape::Line(vec![(x.to, level), (x.from, level)], pen));
+        for rule in &self.drawable {
+            area.draw(&PathElement::new([(*right, level(rule.y)), (*left, level(rule.y))], pen(rule)))?;
         }
-        let mut downwards: Vec<_> = self.labelled().collect();
-        downwards.sort_by(|a, b| b.y.total_cmp(&a.y));
-        let levels: Vec<f64> = downwards.iter().map(|rule| y.pixel(rule.y)).collect();
-        for ((rule, &level), place) in downwards.iter().zip(&levels).zip(spread(&levels, y.to, y.from)) {
-            let end = x.to + self.leader();
-            let leader = vec![(x.to, level), (end - GAP / 2.0, place), (end, place)];
-            shapes.push(Shape::Line(leader, Pen::solid(rule.colour, Weight::Thin)));
-            let label = text::fit(&rule.label, SMALL_SIZE, MAX_LABEL_WIDTH);
-            shapes.push(label.at((end + GAP / 2.0, place), Anchor::Start));
+        let wishes: Vec<_> = self.labels.iter().map(|(rule, label)| (level(rule.y), label.height)).collect();
+        for ((rule, label), middle) in self.labels.iter().zip(spread(&wishes, axes.bottom)) {
+            let end = right + self.leader;
+            let leader = [(*right, level(rule.y)), (end - GAP / 2, middle), (end, middle)];
+            area.draw(&PathElement::new(leader, Pen::solid(rule.colour, Weight::Thin)))?;
+            label.draw(area, (end + GAP / 2, middle), Anchor::Start)?;
         }
-        shapes
-    }
-
-    fn leader(&self) -> f64 {
-        (self.labelled().count() as f64 * LEADER_PER_LABEL).clamp(LEADER.start, LEADER.end)
-    }
-
-    fn labelled(&self) -> impl Iterator<Item = &Rule> {
-        self.0.iter().take(MAX_LABELS)
+        Ok(())
     }
 }
 
-/// The places nearest to the ascending `wishes` that are a pitch apart and within the bounds.
+/// Takes the wished middle and the height of each label, from the top down. Gives the nearest middles at which
+/// the labels are apart and between 0 and `bottom`.
 ///
-/// With each label's share of the pitch taken away this is isotonic regression, solved by pooling neighbours.
-fn spread(wishes: &[f64], top: f64, bottom: f64) -> Vec<f64> {
-    let mut pools: Vec<(f64, usize)> = Vec::new();
-    for (index, wish) in wishes.iter().enumerate() {
-        let (mut mean, mut count) = (wish - index as f64 * PITCH, 1);
-        while let Some((above, more)) = pools.pop_if(|(above, _)| *above > mean) {
-            mean = (mean * count as f64 + above * more as f64) / (count + more) as f64;
-            count += more;
+/// Once the heights of the labels above are taken away, this is isotonic regression, solved by pooling neighbours.
+pub(super) fn spread(wishes: &[(i32, i32)], bottom: i32) -> Vec<i32> {
+    let (mut pools, mut offsets, mut stacked) = (Vec::<(i32, i32)>::new(), Vec::new(), 0);
+    for &(wish, height) in wishes {
+        offsets.push(stacked + height / 2);
+        let (mut sum, mut count) = (wish - stacked - height / 2, 1);
+        while let Some((above, more)) = pools.pop_if(|(above, more)| *above / *more > sum / count) {
+            (sum, count) = (sum + above, count + more);
         }
-        pools.push((mean, count));
+        pools.push((sum, count));
+        stacked += height;
     }
-    let lowest_start = bottom - wishes.len().saturating_sub(1) as f64 * PITCH;
-    let starts = pools.into_iter().flat_map(|(mean, count)| std::iter::repeat_n(mean, count));
-    starts.enumerate().map(|(index, start)| start.min(lowest_start).max(top) + index as f64 * PITCH).collect()
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn only_crowded_labels_move_and_they_stay_in_bounds() {
-        let places = spread(&[0.0, 0.0, 100.0, 200.0, 200.0, 299.0, 300.0], 0.0, 300.0);
-        assert_eq!(places, [0.0, 16.0, 100.0, 192.0, 208.0, 284.0, 300.0]);
-    }
+    let tops = pools.into_iter().flat_map(|(sum, count)| std::iter::repeat_n(sum / count, count as usize));
+    tops.zip(offsets).map(|(top, offset)| top.min(bottom - stacked).max(0) + offset).collect()
 }

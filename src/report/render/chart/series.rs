@@ -1,134 +1,143 @@
-//! Turning a series into shapes.
+//! A curve, a histogram or a row of dots.
 
-use super::axis::Scale;
-use super::scene::{Point, Shape};
-use super::{Sample, Series, Style, drawable, drawable_band, marker, thin};
+use plotters::prelude::{AreaSeries, Circle, Color, LineSeries, Polygon, Rectangle};
 
-/// How far a dot reaches beyond its line's width, in pixels.
-const DOT_REACH: f64 = 2.0;
-/// Half the width of the band of a sample with no neighbour, in pixels.
-const LONE_BAND_REACH: f64 = 6.0;
+use super::axes::Axes;
+use super::marker;
+use super::pen::{Pen, Style};
+use super::scale::{drawable, drawable_band, span};
+use super::svg::{Drawn, PX};
+
+/// Half the width of the band of a sample with no neighbour.
+const LONE_BAND_REACH: i32 = 6 * PX;
+
+#[derive(Clone, Debug)]
+pub struct Series {
+    pub pen: Pen,
+    pub style: Style,
+    pub samples: Vec<Sample>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Sample {
+    pub x: f64,
+    pub y: Option<f64>,
+    /// The two edges of the shade around a line, or the ends of a marker's error bar.
+    pub band: Option<[f64; 2]>,
+}
 
 impl Series {
-    pub(super) fn xs(&self) -> impl Iterator<Item = f64> {
-        self.samples.iter().filter_map(|sample| drawable(sample.x)).chain(self.last_edge())
+    /// What it needs of the x axis (0) or the y axis (1).
+    pub(super) fn values(&self, axis: usize) -> Vec<f64> {
+        if self.style == Style::Histogram {
+            return self.outline().into_iter().map(|(x, y)| [x, y][axis]).collect();
+        }
+        let ys = |sample: &Sample| sample.band.into_iter().flatten().chain(sample.y);
+        if axis == 0 {
+            self.samples.iter().map(|sample| sample.x).collect()
+        } else {
+            self.samples.iter().flat_map(ys).collect()
+        }
     }
 
-    pub(super) fn ys(&self) -> impl Iterator<Item = f64> {
-        let values = self.samples.iter().flat_map(|sample| {
-            sample.y.and_then(drawable).into_iter().chain(drawable_band(sample.band).into_iter().flatten())
-        });
-        values.chain(self.last_edge().map(|_| 0.0))
+    /// The shade around a line, which lies under the lines of all series.
+    pub(super) fn draw_bands(&self, axes: &mut Axes<'_>) -> Drawn {
+        if !matches!(self.style, Style::Line | Style::Steps) {
+            return Ok(());
+        }
+        for stretch in self.thinned(axes, |sample| sample.band) {
+            if let [(x, [low, high])] = stretch[..] {
+                let ((x, top), (_, bottom)) = (axes.position(x, high), axes.position(x, low));
+                let corners = [(x - LONE_BAND_REACH, top), (x + LONE_BAND_REACH, bottom)];
+                axes.area.draw(&Rectangle::new(corners, self.pen.shade()))?;
+            } else {
+                let edge = |side: usize| stretch.iter().map(move |&(x, edges)| (x, edges[side]));
+                let outline: Vec<_> = edge(0).chain(edge(1).rev()).collect();
+                axes.chart.draw_series([Polygon::new(outline, self.pen.shade())])?;
+            }
+        }
+        Ok(())
     }
 
-    /// What lies under every series' ink.
-    pub(super) fn shades(&self, x: Scale, y: Scale) -> Vec<Shape> {
+    pub(super) fn draw(&self, axes: &mut Axes<'_>) -> Drawn {
         match self.style {
-            Style::Line | Style::Steps => self.bands(x, y).collect(),
+            Style::Line | Style::Steps => self.draw_line(axes),
             Style::Histogram => {
-                self.skyline(x, y).map(|outline| Shape::Shade(outline, self.pen.colour)).into_iter().collect()
+                let bins = AreaSeries::new(self.outline(), 0.0, self.pen.shade()).border_style(self.pen);
+                axes.chart.draw_series(bins).map(drop)
             }
-            Style::Filled | Style::Hollow => Vec::new(),
+            Style::Filled | Style::Hollow => {
+                self.sorted().into_iter().try_for_each(|Sample { x, y, band }| {
+                    if let Some(ends) = band {
+                        marker::error_bar(&axes.area, ends.map(|end| axes.position(x, end)), self.pen)?;
+                    }
+                    y.map_or(Ok(()), |y| marker::dot(&axes.area, axes.position(x, y), self.pen, self.style))
+                })
+            }
         }
     }
 
-    pub(super) fn ink(&self, x: Scale, y: Scale) -> Vec<Shape> {
-        match self.style {
-            Style::Line | Style::Steps => self.lines(x, y).collect(),
-            Style::Histogram => {
-                self.skyline(x, y).map(|outline| Shape::Line(outline, self.pen)).into_iter().collect()
+    fn draw_line(&self, axes: &mut Axes<'_>) -> Drawn {
+        for stretch in self.thinned(axes, |sample| sample.y.map(|y| [y; 2])) {
+            let mut points: Vec<(f64, f64)> = Vec::new();
+            for (x, [low, high]) in stretch {
+                // Going to the nearer end first keeps a rising or a falling curve free of kinks.
+                let falls = points.last().is_some_and(|last| last.1 > low.midpoint(high));
+                points.extend(if falls { [(x, high), (x, low)] } else { [(x, low), (x, high)] });
             }
-            Style::Filled | Style::Hollow => self.markers(x, y),
+            points.dedup();
+            match points[..] {
+                [lone] => {
+                    let dot = Circle::new(lone, self.pen.weight as i32 + 2 * PX, self.pen.colour.filled());
+                    axes.chart.draw_series([dot])?
+                }
+                _ if self.style == Style::Steps => {
+                    axes.chart.draw_series(LineSeries::new(staircase(&points), self.pen))?
+                }
+                _ => axes.chart.draw_series(LineSeries::new(points, self.pen))?,
+            };
         }
+        Ok(())
     }
 
-    fn markers(&self, x: Scale, y: Scale) -> Vec<Shape> {
-        let mut shapes = Vec::new();
-        for sample in &self.samples {
-            let Some(at) = drawable(sample.x).map(|value| x.pixel(value)) else { continue };
-            if let Some(ends) = drawable_band(sample.band) {
-                shapes.extend(marker::error_bar(ends.map(|end| (at, y.pixel(end))), self.pen));
-            }
-            let centre = sample.y.and_then(drawable).map(|value| (at, y.pixel(value)));
-            shapes.extend(centre.map(|centre| marker::dot(centre, self.pen, self.style)));
-        }
-        shapes
+    /// What can be drawn of the samples, from left to right.
+    fn sorted(&self) -> Vec<Sample> {
+        let clean = |&Sample { x, y, band }: &Sample| {
+            Some(Sample { x: drawable(x)?, y: y.and_then(drawable), band: drawable_band(band) })
+        };
+        let mut samples: Vec<_> = self.samples.iter().filter_map(clean).collect();
+        samples.sort_by(|a, b| a.x.total_cmp(&b.x));
+        samples
     }
 
-    /// Where a histogram's last bin ends. A lone bin is one unit wide.
-    fn last_edge(&self) -> Option<f64> {
-        let edges = || self.samples.iter().filter_map(|sample| drawable(sample.x));
-        let last = edges().reduce(f64::max).filter(|_| self.style == Style::Histogram)?;
-        let before = edges().filter(|&edge| edge < last).reduce(f64::max);
-        Some(last + before.map_or(1.0, |before| last - before))
+    /// The unbroken stretches, with only the least and the greatest value in each column of pixels. A break is a
+    /// column with no value at all, so the width of the picture bounds the size of its file.
+    fn thinned(&self, axes: &Axes<'_>, values: fn(&Sample) -> Option<[f64; 2]>) -> Vec<Vec<(f64, [f64; 2])>> {
+        let pixel = |sample: &Sample| axes.position(sample.x, 0.0).0 / PX;
+        let envelope =
+            |column: &[Sample]| Some((column[0].x, span(column.iter().filter_map(values).flatten())?));
+        let columns: Vec<_> = self.sorted().chunk_by(|a, b| pixel(a) == pixel(b)).map(envelope).collect();
+        let stretches = columns.split(Option::is_none).filter(|stretch| !stretch.is_empty());
+        stretches.map(|stretch| stretch.iter().flatten().copied().collect()).collect()
     }
 
-    /// A histogram's outline, from zero to zero. A missing bin is empty.
-    fn skyline(&self, x: Scale, y: Scale) -> Option<Vec<Point>> {
-        let (end, floor) = (x.pixel(self.last_edge()?), y.pixel(0.0));
-        let bins = self.slots(x, |sample| Some(y.pixel(drawable(sample.y?)?)));
-        let start = (bins.first()?.0, floor);
-        let tops = bins.into_iter().map(|(edge, top)| (edge, top.unwrap_or(floor)));
-        Some(staircase(&[start].into_iter().chain(tops).chain([(end, floor)]).collect::<Vec<_>>()))
-    }
-
-    fn bands(&self, x: Scale, y: Scale) -> impl Iterator<Item = Shape> {
-        let slots = self.slots(x, |sample| Some(drawable_band(sample.band)?.map(|edge| y.pixel(edge))));
-        thin::band(&slots).into_iter().map(|stretch| {
-            if let [(x, [top, bottom])] = stretch[..] {
-                let corners = ((x - LONE_BAND_REACH, top), (x + LONE_BAND_REACH, bottom));
-                return Shape::shaded_box(corners.0, corners.1, self.pen.colour);
-            }
-            let top = stretch.iter().map(|&(x, [top, _])| (x, top));
-            let bottom = stretch.iter().rev().map(|&(x, [_, bottom])| (x, bottom));
-            Shape::Shade(top.chain(bottom).collect(), self.pen.colour)
-        })
-    }
-
-    fn lines(&self, x: Scale, y: Scale) -> impl Iterator<Item = Shape> {
-        let slots = self.slots(x, |sample| Some(y.pixel(drawable(sample.y?)?)));
-        thin::line(&slots).into_iter().map(|stretch| match stretch[..] {
-            [centre] => {
-                Shape::Dot { centre, radius: self.pen.weight.width() + DOT_REACH, colour: self.pen.colour }
-            }
-            _ if self.style == Style::Steps => Shape::Line(staircase(&stretch), self.pen),
-            _ => Shape::Line(stretch, self.pen),
-        })
-    }
-
-    fn slots<T>(&self, x: Scale, value: impl Fn(&Sample) -> Option<T>) -> Vec<thin::Slot<T>> {
-        let placed = |sample: &Sample| Some((x.pixel(drawable(sample.x)?), value(sample)));
-        let mut slots: Vec<_> = self.samples.iter().filter_map(placed).collect();
-        slots.sort_by(|a, b| a.0.total_cmp(&b.0));
-        slots
+    /// A histogram's outline, from zero to zero. A missing bin is empty, and a lone bin is one unit wide.
+    fn outline(&self) -> Vec<(f64, f64)> {
+        let tops: Vec<_> = self.sorted().iter().map(|bin| (bin.x, bin.y.unwrap_or(0.0))).collect();
+        let end = match tops[..] {
+            [] => return tops,
+            [(last, _)] => last + 1.0,
+            [.., (before, _), (last, _)] => last + (last - before),
+        };
+        staircase(&[&[(tops[0].0, 0.0)], &tops[..], &[(end, 0.0)]].concat())
     }
 }
 
-fn staircase(points: &[Point]) -> Vec<Point> {
+fn staircase(points: &[(f64, f64)]) -> Vec<(f64, f64)> {
     let risers = points.windows(2).filter(|pair| pair[0].1 != pair[1].1);
     let corners = risers.flat_map(|pair| [(pair[1].0, pair[0].1), pair[1]]);
     let mut stairs: Vec<_> = points.first().copied().into_iter().chain(corners).collect();
     stairs.extend(points.last());
     stairs.dedup();
     stairs
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::report::render::chart::Pen;
-
-    #[test]
-    fn a_histogram_reaches_zero_and_the_end_of_its_last_bin() {
-        let samples = [10.0, 15.0].map(|x| Sample { x, y: Some(3.0), band: None }).to_vec();
-        let series = Series { pen: Pen::RULE, style: Style::Histogram, samples };
-        assert_eq!(series.xs().collect::<Vec<_>>(), [10.0, 15.0, 20.0]);
-        assert_eq!(series.ys().collect::<Vec<_>>(), [3.0, 3.0, 0.0]);
-    }
-
-    #[test]
-    fn a_step_rises_at_the_sample_that_changed() {
-        let stairs = staircase(&[(1.0, 5.0), (2.0, 5.0), (3.0, 7.0), (4.0, 7.0)]);
-        assert_eq!(stairs, [(1.0, 5.0), (3.0, 5.0), (3.0, 7.0), (4.0, 7.0)]);
-    }
 }

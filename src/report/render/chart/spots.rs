@@ -1,24 +1,26 @@
-//! The points of a scatter plot, and finding room for their names. Lengths are in pixels.
+//! The points of a scatter plot, with names that avoid each other and the points.
 
 use std::f64::consts::TAU;
 
-use super::axis::Scale;
-use super::layout::AXIS_PEN;
-use super::look::SMALL_SIZE;
-use super::scene::{Anchor, Point, Shape};
-use super::{Pen, Style, drawable, drawable_band, marker, text};
+use plotters::prelude::PathElement;
 
-const MAX_LABEL_WIDTH: f64 = 150.0;
-/// The room around a dot, and around a name, that other things keep out of.
-const DOT_ROOM: f64 = 7.0;
-const LABEL_ROOM: f64 = 2.0;
+use super::axes::Axes;
+use super::marker;
+use super::pen::{Pen, Style};
+use super::scale::{drawable, drawable_band};
+use super::svg::{Drawn, PX, Position};
+use super::text::{Anchor, Label, SMALL};
+
+const MAX_LABEL_WIDTH: i32 = 150 * PX;
+/// The room around a dot that names keep out of.
+const DOT_ROOM: i32 = 7 * PX;
 /// A name is tried in this many directions at each of this many distances, a step apart.
-const DIRECTIONS: u32 = 16;
-const DISTANCES: u32 = 12;
-const STEP: f64 = 11.0;
+const DIRECTIONS: i32 = 16;
+const DISTANCES: i32 = 12;
+const STEP: i32 = 11 * PX;
 /// How many steps further out a name will go to keep clear of a dot or another name's line, and of an error bar.
-const DOT_COST: usize = 8;
-const BAR_COST: usize = 2;
+const DOT_COST: i32 = 8;
+const BAR_COST: i32 = 2;
 
 /// A point with an error bar each way.
 #[derive(Clone, Debug)]
@@ -29,117 +31,90 @@ pub struct Spot {
     /// Along x, and along y.
     pub at: [f64; 2],
     pub intervals: [Option<[f64; 2]>; 2],
-    /// Written beside it, unless the panel has no room left.
+    /// Written beside it, unless the names of earlier spots have left no room.
     pub label: Option<String>,
 }
 
 impl Spot {
     /// What it needs of the x axis (0) or the y axis (1).
     pub(super) fn values(&self, axis: usize) -> impl Iterator<Item = f64> {
-        drawable(self.at[axis]).into_iter().chain(drawable_band(self.intervals[axis]).into_iter().flatten())
+        self.intervals[axis].into_iter().flatten().chain([self.at[axis]])
     }
 }
 
-/// An upright box.
-#[derive(Clone, Copy)]
-struct Area {
-    centre: Point,
-    reach: (f64, f64),
+/// A box, by two opposite corners.
+type Corners = [Position; 2];
+
+fn around((x, y): Position, (across, down): (i32, i32)) -> Corners {
+    [(x - across, y - down), (x + across, y + down)]
 }
 
-impl Area {
-    fn spanning([a, b]: [Point; 2]) -> Self {
-        let reach = ((a.0 - b.0).abs() / 2.0, (a.1 - b.1).abs() / 2.0);
-        Self { centre: ((a.0 + b.0) / 2.0, (a.1 + b.1) / 2.0), reach }
-    }
-
-    fn touches(self, other: Self) -> bool {
-        (self.centre.0 - other.centre.0).abs() < self.reach.0 + other.reach.0
-            && (self.centre.1 - other.centre.1).abs() < self.reach.1 + other.reach.1
-    }
-
-    fn holds(self, other: Self) -> bool {
-        (self.centre.0 - other.centre.0).abs() + other.reach.0 <= self.reach.0
-            && (self.centre.1 - other.centre.1).abs() + other.reach.1 <= self.reach.1
-    }
+fn touch([a, b]: Corners, [c, d]: Corners) -> bool {
+    let overlap = |a: i32, b: i32, c: i32, d: i32| a.min(b) < c.max(d) && c.min(d) < a.max(b);
+    overlap(a.0, b.0, c.0, d.0) && overlap(a.1, b.1, c.1, d.1)
 }
 
-/// What a panel holds so far.
-struct Room {
-    panel: Area,
-    labels: Vec<Area>,
+pub fn draw(spots: &[Spot], axes: &Axes<'_>) -> Drawn {
+    let area = &axes.area;
+    let spots = spots.iter().filter(|spot| spot.at.iter().all(|&value| drawable(value).is_some()));
+    let spots: Vec<_> = spots.map(|spot| (spot, axes.position(spot.at[0], spot.at[1]))).collect();
+    let mut taken = Taken::default();
+    for &(spot @ &Spot { at: [x, y], .. }, dot) in &spots {
+        let across = drawable_band(spot.intervals[0]).map(|ends| ends.map(|end| axes.position(end, y)));
+        let up = drawable_band(spot.intervals[1]).map(|ends| ends.map(|end| axes.position(x, end)));
+        for bar in across.into_iter().chain(up) {
+            marker::error_bar(area, bar, spot.pen.faint())?;
+            taken.marks.push((bar, BAR_COST));
+        }
+        taken.marks.push((around(dot, (DOT_ROOM, DOT_ROOM)), DOT_COST));
+    }
+    spots.iter().try_for_each(|&(spot, dot)| marker::dot(area, dot, spot.pen, spot.style))?;
+    for (name, dot) in spots.iter().filter_map(|&(spot, dot)| Some((spot.label.as_ref()?, dot))) {
+        let label = Label::new(name, SMALL, MAX_LABEL_WIDTH, 2);
+        if let Some((centre, end)) = taken.place(&label, dot, axes) {
+            // The line starts in the middle of the dot, since dots may overlap.
+            area.draw(&PathElement::new([dot, end], Pen::AXIS))?;
+            label.draw(area, centre, Anchor::Middle)?;
+        }
+    }
+    Ok(())
+}
+
+/// What a chart holds so far.
+#[derive(Default)]
+struct Taken {
+    names: Vec<Corners>,
     /// Each with the cost of covering it.
-    marks: Vec<(Area, usize)>,
+    marks: Vec<(Corners, i32)>,
 }
 
-impl Room {
-    /// Takes the cheapest place for a name of this reach, and gives its centre and the line to it.
-    ///
-    /// The line starts in the middle of the dot, since dots may overlap.
-    fn take(&mut self, dot: Point, reach: (f64, f64)) -> Option<(Point, [Point; 2])> {
-        let candidate = |(steps, direction): (u32, u32)| {
+impl Taken {
+    /// Takes the cheapest free place for a dot's name, and gives its centre and the end of the line to it.
+    fn place(&mut self, name: &Label, dot: Position, axes: &Axes<'_>) -> Option<(Position, Position)> {
+        let reach = (name.width / 2 + 2 * PX, name.height / 2);
+        let candidate = |steps: i32, direction: i32| {
             let (sin, cos) = libm::sincos(TAU * f64::from(direction) / f64::from(DIRECTIONS));
-            let along = |distance: f64| (dot.0 + distance * cos, dot.1 - distance * sin);
-            let end = along(STEP * f64::from(steps));
+            let distance = f64::from(STEP * steps);
+            let end = (dot.0 + (distance * cos) as i32, dot.1 - (distance * sin) as i32);
             // The line ends at the middle of a side of the name, or at a corner.
-            let outwards = |share: f64| (2.0 * share).round().clamp(-1.0, 1.0);
-            let centre = (end.0 + outwards(cos) * reach.0, end.1 - outwards(sin) * reach.1);
-            (steps, Area { centre, reach }, [dot, end])
+            let outwards = |share: f64| (2.0 * share).round().clamp(-1.0, 1.0) as i32;
+            (steps, (end.0 + outwards(cos) * reach.0, end.1 - outwards(sin) * reach.1), end)
         };
-        let cost = |&(steps, area, leader): &(u32, Area, [Point; 2])| {
-            let covered = self.marks.iter().filter(|(mark, _)| mark.touches(area)).map(|(_, cost)| cost);
-            let crossed = self.labels.iter().filter(|label| label.touches(Area::spanning(leader)));
-            steps as usize + covered.sum::<usize>() + crossed.count() * DOT_COST
+        let is_free = |name @ [(left, top), (right, bottom)]: Corners| {
+            let is_inside = axes.left <= left && right <= axes.right && 0 <= top && bottom <= axes.bottom;
+            is_inside && !self.names.iter().any(|&other| touch(other, name))
         };
-        let (_, area, leader) = (1..=DISTANCES)
-            .flat_map(|steps| (0..DIRECTIONS).map(move |direction| (steps, direction)))
-            .map(candidate)
-            .filter(|&(_, area, _)| self.panel.holds(area) && !self.labels.iter().any(|at| at.touches(area)))
+        let cost = |&(steps, centre, end): &(i32, Position, Position)| {
+            let covered = self.marks.iter().filter(|mark| touch(mark.0, around(centre, reach)));
+            let crossed = self.names.iter().filter(|&&other| touch(other, [dot, end]));
+            steps + covered.map(|mark| mark.1).sum::<i32>() + crossed.count() as i32 * DOT_COST
+        };
+        let (_, centre, end) = (1..=DISTANCES)
+            .flat_map(|steps| (0..DIRECTIONS).map(move |direction| candidate(steps, direction)))
+            .filter(|&(_, centre, _)| is_free(around(centre, reach)))
             .min_by_key(cost)?;
-        self.labels.push(area);
-        self.marks.push((Area::spanning(leader), DOT_COST));
-        Some((area.centre, leader))
-    }
-}
-
-pub(super) fn shapes(spots: &[Spot], x: Scale, y: Scale) -> Vec<Shape> {
-    let place = |spot: &Spot| Some((x.pixel(drawable(spot.at[0])?), y.pixel(drawable(spot.at[1])?)));
-    let placed: Vec<_> = spots.iter().filter_map(|spot| Some((spot, place(spot)?))).collect();
-    let panel = Area::spanning([(x.from, y.from), (x.to, y.to)]);
-    let (mut shapes, mut room) = (Vec::new(), Room { panel, labels: Vec::new(), marks: Vec::new() });
-    for &(spot, centre) in &placed {
-        let [across, up] = spot.intervals.map(drawable_band);
-        let across = across.map(|ends| ends.map(|end| (x.pixel(end), centre.1)));
-        for bar in across.into_iter().chain(up.map(|ends| ends.map(|end| (centre.0, y.pixel(end))))) {
-            shapes.extend(marker::error_bar(bar, spot.pen.faint()));
-            room.marks.push((Area::spanning(bar), BAR_COST));
-        }
-        room.marks.push((Area { centre, reach: (DOT_ROOM, DOT_ROOM) }, DOT_COST));
-    }
-    shapes.extend(placed.iter().map(|&(spot, centre)| marker::dot(centre, spot.pen, spot.style)));
-    for (words, dot) in placed.iter().filter_map(|&(spot, centre)| Some((spot.label.as_ref()?, centre))) {
-        let label = text::fit(words, SMALL_SIZE, MAX_LABEL_WIDTH);
-        let reach = (text::width(&label.words, SMALL_SIZE) / 2.0 + LABEL_ROOM, SMALL_SIZE / 2.0 + LABEL_ROOM);
-        if let Some((centre, leader)) = room.take(dot, reach) {
-            shapes.push(Shape::Line(leader.to_vec(), AXIS_PEN));
-            shapes.push(label.at(centre, Anchor::Middle));
-        }
-    }
-    shapes
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn ten_names_for_one_corner_all_find_room_apart_and_inside_the_panel() {
-        let panel = Area::spanning([(0.0, 0.0), (400.0, 300.0)]);
-        let mut room = Room { panel, labels: Vec::new(), marks: Vec::new() };
-        let places: Vec<_> = (0..10).map(|_| room.take((10.0, 290.0), (30.0, 8.0)).unwrap().0).collect();
-        for (index, &(x, y)) in places.iter().enumerate() {
-            assert!((30.0..=370.0).contains(&x) && (8.0..=292.0).contains(&y));
-            assert!(places[..index].iter().all(|at| (at.0 - x).abs() >= 60.0 || (at.1 - y).abs() >= 16.0));
-        }
+        self.names.push(around(centre, reach));
+        self.marks.push(([dot, end], DOT_COST));
+        Some((centre, end))
     }
 }

@@ -1,117 +1,68 @@
-//! Writing a scene as SVG, with text as text and dashes as dashes, so that both can be edited for a paper.
-
-use std::fmt::{self, Display, Write};
+//! The SVG that plotters draws on. Plotters takes whole coordinates, so all lengths are in tenths of a pixel.
 
 use maud::html;
+use plotters::coord::Shift;
+use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea, SVGBackend};
 
-use super::look::{BAND_OPACITY, Pen, SMALL_SIZE, css};
-use super::scene::{Anchor, Point, Scene, Shape, Text};
-use super::text::{self, MIDDLE_EMS};
+use crate::error::{Error, Result};
 
-/// Text is measured in DejaVu Sans. None of the others is wider, so labels stay apart in them too.
-const FONTS: &str = "'DejaVu Sans', Helvetica, Arial, sans-serif";
+/// One pixel.
+pub const PX: i32 = 10;
+/// The space between a label and the thing that it names.
+pub const GAP: i32 = 8 * PX;
+pub const PHONE_WIDTH: i32 = 360 * PX;
+/// A picture is drawn from the top down on an area that has room for anything, and is then cut to its height.
+const ENDLESS: u32 = 1 << 30;
 
-pub fn svg(scene: &Scene, title: &str) -> Result<String, fmt::Error> {
-    let Scene { width, height, shapes } = scene;
-    let mut svg = String::new();
-    writeln!(
-        svg,
-        r#"<svg width="{width}" height="{height}" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" role="img" font-family="{FONTS}" font-size="{SMALL_SIZE}" fill="none" stroke-linejoin="round" stroke-linecap="round">"#
-    )?;
-    writeln!(svg, "<title>{}</title>", escaped(&text::legal(title)))?;
-    writeln!(svg, r##"<rect width="{width}" height="{height}" fill="#fff"/>"##)?;
-    for run in shapes.chunk_by(|a, b| matches!((a, b), (Shape::Line(_, a), Shape::Line(_, b)) if a == b)) {
-        match &run[0] {
-            Shape::Line(_, pen) => lines(&mut svg, run, *pen),
-            Shape::Shade(points, colour) => {
-                writeln!(
-                    svg,
-                    r#"<path d="{}Z" fill="{}" opacity="{BAND_OPACITY}"/>"#,
-                    Path(points),
-                    css(*colour)
-                )
-            }
-            Shape::Patch(points, colour) => {
-                writeln!(svg, r#"<path d="{}Z" fill="{}"/>"#, Path(points), css(*colour))
-            }
-            Shape::Tile([(left, top), (right, bottom)], colour) => {
-                let [left, top, right, bottom] = [left, top, right, bottom].map(|length| tenths(*length));
-                // Smoothed edges would show as seams between a heat map's cells.
-                let paint = format!(r#"fill="{}" shape-rendering="crispEdges""#, css(*colour));
-                writeln!(svg, r#"<path d="M{left} {top}H{right}V{bottom}H{left}Z" {paint}/>"#)
-            }
-            Shape::Dot { centre, radius, colour } => {
-                writeln!(svg, r#"{} fill="{}"/>"#, circle(*centre, *radius), css(*colour))
-            }
-            Shape::Ring { centre, radius, pen } => {
-                writeln!(svg, "{} {}/>", circle(*centre, *radius), stroke(*pen))
-            }
-            Shape::Text(text) => words(&mut svg, text),
-        }?;
-    }
-    Ok(svg + "</svg>\n")
+/// The SVG backend has no dashes. Its `DashedLineSeries` writes an element for each dash, which makes megabytes of
+/// a noisy curve. So a dashed line is drawn with one of these opacities, which [`REWRITES`] turns into its pattern.
+pub const DASHED: f64 = 0.999;
+pub const DOTTED: f64 = 0.998;
+pub const EVENLY_DASHED: f64 = 0.997;
+
+/// Changes to plotters' markup. Each holds a quote or a `<`, which plotters escapes in text, so text is untouched.
+const REWRITES: [(&str, &str); 8] = [
+    (r#"opacity="0.999""#, r#"stroke-dasharray="60 40""#),
+    (r#"opacity="0.998""#, r#"stroke-dasharray="10 35""#),
+    (r#"opacity="0.997""#, r#"stroke-dasharray="60 60""#),
+    (r#" opacity="1""#, ""),
+    (r#"font-size="120.00000000000001""#, r#"font-size="120""#),
+    // Smoothed edges would show as seams between a heat map's cells.
+    ("<rect ", r#"<rect shape-rendering="crispEdges" "#),
+    // Some editors keep the line breaks around a text as spaces.
+    ("\">\n", "\">"),
+    ("\n</text>", "</text>"),
+];
+
+pub type SvgArea<'a> = DrawingArea<SVGBackend<'a>, Shift>;
+pub type Drawn<T = ()> = Result<T, DrawingAreaErrorKind<std::io::Error>>;
+/// From the top left corner of an area.
+pub type Position = (i32, i32);
+
+pub fn width_of(area: &SvgArea<'_>) -> i32 {
+    area.dim_in_pixel().0 as i32
 }
 
-/// Lines of one pen that follow each other share a path.
-fn lines(svg: &mut String, run: &[Shape], pen: Pen) -> fmt::Result {
-    svg.push_str(r#"<path d=""#);
-    for shape in run {
-        if let Shape::Line(points, _) = shape {
-            write!(svg, "{}", Path(points))?;
-        }
-    }
-    writeln!(svg, r#"" {}/>"#, stroke(pen))
+/// The part of an area that lies below a level.
+pub fn below<'a>(area: &SvgArea<'a>, level: i32) -> SvgArea<'a> {
+    area.split_vertically(level).1
 }
 
-fn stroke(pen: Pen) -> String {
-    let dash = pen.dash.map(|[dash, gap]| format!(r#" stroke-dasharray="{dash} {gap}""#));
-    format!(
-        r#"stroke="{}" stroke-width="{}"{}"#,
-        css(pen.colour),
-        pen.weight.width(),
-        dash.unwrap_or_default()
-    )
-}
-
-/// The element is left open for its paint.
-fn circle((x, y): Point, radius: f64) -> String {
-    format!(r#"<circle cx="{}" cy="{}" r="{radius}""#, tenths(x), tenths(y))
-}
-
-fn words(svg: &mut String, &Text { ref words, at: (x, y), size, anchor, colour }: &Text) -> fmt::Result {
-    // The baseline is placed by hand, as programs that convert SVG tend to ignore `dominant-baseline`.
-    let drop = MIDDLE_EMS * size;
-    match anchor {
-        Anchor::Upright => {
-            write!(svg, r#"<text transform="translate({} {}) rotate(-90)""#, tenths(x + drop), tenths(y))
-        }
-        _ => write!(svg, r#"<text x="{}" y="{}""#, tenths(x), tenths(y + drop)),
-    }?;
-    svg.push_str(match anchor {
-        Anchor::Start => "",
-        Anchor::Middle | Anchor::Upright => r#" text-anchor="middle""#,
-        Anchor::End => r#" text-anchor="end""#,
-    });
-    if size != SMALL_SIZE {
-        write!(svg, r#" font-size="{size}""#)?;
-    }
-    writeln!(svg, r#" fill="{}">{}</text>"#, css(colour), escaped(words))
-}
-
-fn escaped(words: &str) -> String {
-    html! { (words) }.into_string()
-}
-
-fn tenths(pixels: f64) -> f64 {
-    (pixels * 10.0).round() / 10.0
-}
-
-struct Path<'a>(&'a [Point]);
-
-impl Display for Path<'_> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        self.0.iter().enumerate().try_for_each(|(place, &(x, y))| {
-            write!(f, "{}{} {}", if place == 0 { 'M' } else { ' ' }, tenths(x), tenths(y))
-        })
-    }
+/// One `<svg>` element. `draw` gives the height that it used.
+pub fn document(title: &str, width: i32, draw: impl FnOnce(&SvgArea<'_>) -> Drawn<i32>) -> Result<String> {
+    let mut drawn = String::new();
+    let height = draw(&SVGBackend::with_string(&mut drawn, (width as u32, ENDLESS)).into_drawing_area())
+        .map_err(|cause| Error::failure(format!("cannot draw the picture: {cause}")))?;
+    // The first line is plotters' own `<svg>` tag, which has the endless height.
+    let shapes = drawn.split_once('\n').unwrap_or_default().1.to_owned();
+    let shapes = REWRITES.iter().fold(shapes, |shapes, (from, to)| shapes.replace(from, to));
+    let [across, down] = [width, height].map(|length| length / PX);
+    let [width, height] = [across, down].map(|pixels| pixels * PX);
+    let title = html! { title { (title) } }.into_string();
+    Ok(format!(
+        r##"<svg width="{across}" height="{down}" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" role="img" stroke-width="{PX}" stroke-linejoin="round" stroke-linecap="round">
+{title}
+<rect width="{width}" height="{height}" fill="#fff"/>
+{shapes}"##
+    ))
 }

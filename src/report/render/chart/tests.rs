@@ -1,8 +1,12 @@
 //! Whole pictures of awkward data.
 
-use super::layout::{WHOLE, lay_out};
-use super::scene::{Anchor, Scene, Shape, Text};
+use resvg::tiny_skia::Pixmap;
+use resvg::usvg::{Group, Node, Rect};
+
+use super::scale::Scale;
+use super::text::Label;
 use super::*;
+use crate::report::render::raster;
 use crate::report::views::curves::tests::{fitness_chart, run};
 use crate::run::job::curves::Group as Curves;
 use crate::run::store::references::Reference;
@@ -52,7 +56,7 @@ fn fitness_cases() -> Vec<(&'static str, Chart)> {
         ("hundred", (0..100).map(|seed| run("night", 10, seed)).collect()),
     ];
     let charts = cases.into_iter().map(|(name, runs)| (name, fitness_chart(&runs).unwrap()));
-    charts.chain([("blank", Chart::default())]).collect()
+    charts.chain([("blank", Chart::default()), ("spots", crowded_spots())]).collect()
 }
 
 fn axis(label: &str) -> Axis {
@@ -114,7 +118,15 @@ fn named_map(count: usize) -> HeatMap {
     HeatMap { columns: names.clone(), rows: names, ..heat_map(count, count, |x, y| Some((x * y) as f64)) }
 }
 
-fn cases() -> Vec<(&'static str, Scene)> {
+/// Ten named spots in one corner.
+fn crowded_spots() -> Chart {
+    let spot =
+        |at, label| Spot { pen: Pen::evolved(0), style: Style::Filled, at, intervals: [None; 2], label };
+    let named = (0..10).map(|index| spot([0.0, 0.0], Some(format!("member-{index}"))));
+    Chart { spots: named.chain([spot([1.0, 1.0], None)]).collect(), ..Chart::default() }
+}
+
+fn cases() -> Vec<(&'static str, Drawing)> {
     let title = "A title that goes on for far longer than one line can hold. ".repeat(3);
     let charts = [
         chart_of(&[Style::Filled, Style::Hollow], &title[..60]),
@@ -129,8 +141,8 @@ fn cases() -> Vec<(&'static str, Scene)> {
         ("four-panels", charts.to_vec()),
         ("forests", vec![forest(12), forest(0)]),
     ];
-    let figures = figures
-        .map(|(name, panels)| (name, Figure { title: title.clone(), panels, legend: keys() }.lay_out()));
+    let figures =
+        figures.map(|(name, panels)| (name, Figure { title: title.clone(), panels, legend: keys() }.draw()));
     let maps = [
         ("one-cell", heat_map(1, 1, |_, _| Some(0.0))),
         ("no-cell-known", heat_map(3, 2, |_, _| None)),
@@ -138,59 +150,62 @@ fn cases() -> Vec<(&'static str, Scene)> {
         ("names", named_map(14)),
         ("fine", heat_map(150, 60, |x, y| Some((x * y) as f64 * 1e9))),
     ];
-    let maps = maps.map(|(name, map)| (name, map.lay_out()));
-    fitness_cases()
-        .into_iter()
-        .map(|(name, chart)| (name, lay_out(&chart, WHOLE)))
-        .chain(figures)
-        .chain(maps)
-        .collect()
+    let maps = maps.map(|(name, map)| (name, map.draw()));
+    fitness_cases().into_iter().map(|(name, chart)| (name, chart.draw())).chain(figures).chain(maps).collect()
 }
 
 fn svg_of(runs: &[Curves]) -> String {
     fitness_chart(runs).unwrap().draw().svg().unwrap()
 }
 
-/// Left, top, right and bottom.
-fn bounds(text: &Text) -> [f64; 4] {
-    let ((x, y), long, high) = (text.at, text::width(&text.words, text.size), text.size / 2.0);
-    match text.anchor {
-        Anchor::Start => [x, y - high, x + long, y + high],
-        Anchor::Middle => [x - long / 2.0, y - high, x + long / 2.0, y + high],
-        Anchor::End => [x - long, y - high, x, y + high],
-        Anchor::Upright => [x - high, y - long / 2.0, x + high, y + long / 2.0],
+/// Each text with the box around its letters, as resvg sets them.
+fn texts<'a>(group: &'a Group) -> Vec<(&'a str, Rect)> {
+    let of_node = |node: &'a Node| match node {
+        Node::Group(group) => texts(group),
+        Node::Text(text) => {
+            vec![(
+                text.chunks()[0].text(),
+                text.flattened().bounding_box().transform(text.abs_transform()).unwrap(),
+            )]
+        }
+        _ => Vec::new(),
+    };
+    group.children().iter().flat_map(of_node).collect()
+}
+
+fn assert_all_is_inside_and_no_labels_overlap(name: &str, svg: &str) {
+    let tree = raster::shapes(svg).unwrap();
+    let (all, size) = (tree.root().abs_bounding_box(), tree.size());
+    assert_eq!(
+        [all.x(), all.y(), all.width(), all.height()].map(f32::round),
+        [0.0, 0.0, size.width(), size.height()],
+        "{name}"
+    );
+    let texts = texts(tree.root());
+    for (index, (words, bounds)) in texts.iter().enumerate() {
+        assert_eq!(
+            texts[..index].iter().find(|other| other.1.intersect(bounds).is_some()),
+            None,
+            "{name}: {words}"
+        );
     }
 }
 
 #[test]
 fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
-    for (name, scene) in cases() {
-        let inside =
-            |&(x, y): &(f64, f64)| (0.0..=scene.width).contains(&x) && (0.0..=scene.height).contains(&y);
-        let mut labels: Vec<[f64; 4]> = Vec::new();
-        for shape in &scene.shapes {
-            let points = match shape {
-                Shape::Line(points, _) | Shape::Shade(points, _) | Shape::Patch(points, _) => points.clone(),
-                Shape::Tile(corners, _) => corners.to_vec(),
-                Shape::Dot { centre, .. } | Shape::Ring { centre, .. } => vec![*centre],
-                Shape::Text(text) => {
-                    let a = bounds(text);
-                    let apart = |b: &[f64; 4]| a[2] <= b[0] || b[2] <= a[0] || a[3] <= b[1] || b[3] <= a[1];
-                    assert!(labels.iter().all(apart), "{name}: {text:?}");
-                    labels.push(a);
-                    vec![(a[0], a[1]), (a[2], a[3])]
-                }
-            };
-            assert!(points.iter().all(inside), "{name}: {shape:?}");
-        }
+    for (name, drawing) in cases() {
+        assert_all_is_inside_and_no_labels_overlap(name, &drawing.svg().unwrap());
     }
 }
 
 #[test]
-fn every_case_paints_in_both_formats() {
-    for (name, scene) in cases() {
-        let png = crate::report::render::raster::png(&svg::svg(&scene, name).unwrap(), 1.0);
-        assert!(png.unwrap().starts_with(b"\x89PNG"), "{name}");
+#[ignore = "slow"]
+fn every_case_fits_a_phone_and_converts_to_png() {
+    for (name, drawing) in cases() {
+        let narrow = drawing.narrow_svg().unwrap();
+        assert!(narrow.starts_with(r#"<svg width="360" "#), "{name}");
+        assert_all_is_inside_and_no_labels_overlap(name, &narrow);
+        assert!(raster::png(&drawing.svg().unwrap(), 1.0).unwrap().starts_with(b"\x89PNG"), "{name}");
     }
 }
 
@@ -199,11 +214,11 @@ fn a_saved_png_shows_the_curves_on_white() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fitness.png");
     fitness_chart(&[run("night", 30, 0)]).unwrap().draw().save(&Picture::at(&path).unwrap()).unwrap();
-    let pixels = resvg::tiny_skia::Pixmap::load_png(path).unwrap();
+    let pixels = Pixmap::load_png(path).unwrap();
     assert_eq!(pixels.width(), 1680);
     let dots = pixels.data();
     assert_eq!(dots[..3], [255; 3]);
-    for colour in [CHAMPION, INK, look::BLUE] {
+    for colour in [CHAMPION, INK, colour::BLUE] {
         assert!(dots.chunks(4).filter(|dot| dot[..3] == [colour.0, colour.1, colour.2]).count() > 1500);
     }
 }
@@ -211,13 +226,12 @@ fn a_saved_png_shows_the_curves_on_white() {
 #[test]
 fn a_heat_maps_first_row_is_at_the_bottom_and_its_colours_follow_the_shared_scale() {
     let map = HeatMap { scale: Some([0.0, 2.0]), ..heat_map(1, 2, |_, row| Some(row as f64)) };
-    let tile = |shape: &Shape| {
-        if let Shape::Tile([(_, top), _], colour) = shape { Some((*top, *colour)) } else { None }
-    };
-    let tiles: Vec<_> = map.lay_out().shapes.iter().filter_map(tile).collect();
-    assert!(tiles[0].0 > tiles[1].0);
-    // The middle of viridis.
-    assert_eq!(tiles[1].1, plotters::style::RGBColor(0x21, 0x90, 0x8C));
+    let pixels = raster::pixels(&map.draw().svg().unwrap(), 1.0).unwrap();
+    let level = |level| pixels.pixel(150, level).map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
+    // Halfway between the fourth and the fifth of plotters' eight colours of viridis, and near the first.
+    let [middle, lowest] = [[35, 145, 140], [68, 11, 93]]
+        .map(|colour| (0..pixels.height()).position(|y| level(y) == Some(colour)));
+    assert!(middle.unwrap() < lowest.unwrap());
 }
 
 #[test]
@@ -241,4 +255,124 @@ fn a_name_stays_text_in_the_svg() {
     let shown = "savanna: &lt;/script&gt;&lt;b&gt;x\u{FFFD}\u{FFFD}\u{FFFD}&amp;\u{FFFD}";
     assert!(svg.contains(&format!("<title>{shown}</title>")) && svg.contains(&format!(">{shown}</text>")));
     assert!(svg.starts_with(r#"<svg width="840" "#) && svg.contains(", sans-serif\""));
+}
+
+#[test]
+fn a_dashed_curve_is_one_element_with_a_pattern() {
+    for (pen, pattern) in [(Pen::evolved(4), "60 40"), (Pen::evolved(8), "10 35"), (Pen::RULE, "60 60")] {
+        let svg = curve(pen, (0..5000).map(|x| Some(f64::from(x % 7))));
+        assert_eq!(svg.matches(&format!(r#"stroke-dasharray="{pattern}""#)).count(), 1);
+        assert!(!svg.contains("opacity") && svg.len() < 30_000);
+    }
+}
+
+fn curve(pen: Pen, values: impl Iterator<Item = Option<f64>>) -> String {
+    let samples = values.zip(0..).map(|(y, x)| Sample { x: f64::from(x), y, band: None }).collect();
+    Chart { series: vec![Series { pen, style: Style::Line, samples }], ..Chart::default() }
+        .draw()
+        .svg()
+        .unwrap()
+}
+
+/// The points of each line in the champion's colour.
+fn lines(svg: &str) -> Vec<Vec<[i32; 2]>> {
+    let point =
+        |point: &str| <[_; 2]>::from(point.split_once(',').unwrap()).map(|number| number.parse().unwrap());
+    let lines = svg.lines().filter(|line| line.starts_with("<polyline") && line.contains("#D55E00"));
+    lines.map(|line| line.rsplit('"').nth(1).unwrap().split_whitespace().map(point).collect()).collect()
+}
+
+#[test]
+fn a_lone_spike_survives_thinning_and_a_gap_narrower_than_a_pixel_breaks_nothing() {
+    let value = |x| {
+        (x != 60_500).then_some(if x == 54_321 {
+            99.0
+        } else if x == 54_322 {
+            -99.0
+        } else {
+            0.0
+        })
+    };
+    let [line] = &lines(&curve(Pen::evolved(0), (0..100_000).map(value)))[..] else {
+        panic!("the line is broken")
+    };
+    assert!(line.len() < 840 && line.is_sorted_by_key(|point| point[0]));
+    // Each spike is 99 / (2 × 99 × 1.06) of the axis's 380 pixels.
+    let spikes = line.iter().map(|point| (point[1] - line[0][1]) / svg::PX).filter(|&pixels| pixels != 0);
+    assert_eq!(spikes.map(i32::abs).collect::<Vec<_>>(), [179, 179]);
+}
+
+#[test]
+fn a_missing_value_breaks_the_line() {
+    let svg =
+        curve(Pen::evolved(0), [Some(1.0), Some(2.0), None, Some(1.0), Some(2.0), Some(1.0)].into_iter());
+    assert_eq!(lines(&svg).iter().map(Vec::len).collect::<Vec<_>>(), [2, 3]);
+}
+
+#[test]
+fn a_histogram_steps_from_zero_to_the_end_of_its_last_bin() {
+    let samples = [(10.0, 3.0), (15.0, 3.0), (20.0, 7.0)].map(|(x, y)| Sample { x, y: Some(y), band: None });
+    let series = Series { pen: Pen::RULE, style: Style::Histogram, samples: samples.to_vec() };
+    assert_eq!(series.values(0), [10.0, 10.0, 20.0, 20.0, 25.0, 25.0]);
+    assert_eq!(series.values(1), [0.0, 3.0, 3.0, 7.0, 7.0, 0.0]);
+}
+
+#[test]
+fn ten_names_for_one_corner_all_find_room() {
+    assert_eq!(crowded_spots().draw().svg().unwrap().matches(">member-").count(), 10);
+}
+
+#[test]
+fn only_crowded_labels_of_rules_move_and_they_stay_in_bounds() {
+    let wishes = [0, 0, 100, 200, 200, 299, 300].map(|level| (level, 16));
+    assert_eq!(rules::spread(&wishes, 300), [8, 24, 100, 192, 208, 276, 292]);
+}
+
+#[test]
+fn a_long_title_wraps_and_loses_nothing() {
+    let title = format!("pack: prey, with {}and {}", "wolf_speed = 0.6, ".repeat(40), "a=1,".repeat(40));
+    let drawing = Chart { title: title.clone(), ..Chart::default() }.draw();
+    for svg in [drawing.svg(), drawing.narrow_svg()] {
+        let tree = raster::shapes(&svg.unwrap()).unwrap();
+        let shown: String = texts(tree.root()).into_iter().map(|text| text.0).collect();
+        assert!(shown.replace(' ', "").starts_with(&title.replace(' ', "")), "{shown}");
+    }
+}
+
+#[test]
+fn a_name_that_cannot_wrap_keeps_both_ends_and_fits() {
+    let name = text::fit(&format!("night-{}-seed7", "W".repeat(10_000)), 12, 200);
+    assert!(name.starts_with("night-") && name.ends_with("-seed7"), "{name}");
+    assert!((180..=200).contains(&text::width(&name, 12)));
+}
+
+#[test]
+fn text_is_as_wide_as_the_font_says() {
+    // A digit of DejaVu Sans advances 1303 of the em's 2048 units.
+    assert_eq!(Label::new("0000 00", 2048, 6000, 2).width, 4 * 1303);
+}
+
+fn ticks(low: f64, high: f64, whole: bool) -> String {
+    let scale = Scale::around([low, high].into_iter(), whole, 7);
+    scale.ticks.into_iter().map(|tick| tick.1).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn ticks_are_tidy_at_every_magnitude() {
+    assert_eq!(ticks(0.0044, 0.0047, false), "0.0044 0.0045 0.0046 0.0047");
+    assert_eq!(ticks(-7400.0, 100.0, false), "−6000 −4000 −2000 0");
+    assert_eq!(ticks(0.0, 1.3e6, false), "0 500,000 1,000,000");
+    assert_eq!(ticks(0.0, 1.5e12, false), "0 5e11 1.0e12 1.5e12");
+    assert_eq!(ticks(1e-27, 3e-27, false), "1.0e−27 1.5e−27 2.0e−27 2.5e−27 3.0e−27");
+}
+
+#[test]
+fn a_whole_axis_has_no_fractions() {
+    assert_eq!([ticks(1.0, 1.0, true), ticks(1.0, 2.0, true)], ["1", "1 2"]);
+}
+
+#[test]
+fn a_flat_range_is_widened_around_its_value() {
+    assert_eq!(ticks(0.0, 0.0, false), "−1.0 −0.5 0 0.5 1.0");
+    assert_eq!(ticks(0.5, 0.5 + 1e-16, false), "0.46 0.48 0.50 0.52 0.54");
 }

@@ -1,52 +1,107 @@
-//! The embedded font, and making any string fit to draw.
+//! Measuring, wrapping and drawing text. Plotters neither wraps text nor knows its width.
 
 use std::sync::LazyLock;
 
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+use plotters::style::{FontTransform, IntoFont, TextStyle};
 use ttf_parser::Face;
 
-use super::look::INK;
-use super::scene::{Anchor, Text};
+use super::colour::{Colour, INK};
+use super::svg::{Drawn, PX, Position, SvgArea};
 
-/// Half the height of a capital.
-pub const MIDDLE_EMS: f64 = 0.365;
+pub const TITLE: i32 = 16 * PX;
+pub const CAPTION: i32 = 14 * PX;
+pub const SMALL: i32 = 12 * PX;
+/// Plotters centres the small letters of a text. This much lower, its capitals and digits are centred.
+pub const DROP: i32 = PX;
+/// Text is measured in DejaVu Sans. None of the others is wider, so labels stay apart in them too.
+const FONTS: &str = "DejaVu Sans, Helvetica, Arial, sans-serif";
+/// The SVG backend divides the size of a font by this.
+const PLOTTERS_EM: f64 = 1.24;
 /// More than fit across a chart. It bounds the work, and the text whose characters have no width.
 const MAX_CHARACTERS: usize = 200;
 
-/// DejaVu Sans, as a TrueType file.
-pub fn font_bytes() -> &'static [u8] {
-    dejavu::sans::regular()
+pub fn style(size: i32, colour: Colour) -> TextStyle<'static> {
+    (FONTS, f64::from(size) * PLOTTERS_EM).into_font().color(&colour)
 }
 
-pub fn width(words: &str, size: f64) -> f64 {
+pub fn width(words: &str, size: i32) -> i32 {
     static FONT: LazyLock<Face<'static>> =
-        LazyLock::new(|| Face::parse(font_bytes(), 0).expect("the font is built in"));
+        LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the font is built in"));
     // A letter that the font lacks, such as an East Asian one, is an em wide in the font that a browser finds.
     let advance = |letter| FONT.glyph_index(letter).and_then(|glyph| FONT.glyph_hor_advance(glyph));
     let units = words.chars().map(|letter| f64::from(advance(letter).unwrap_or(FONT.units_per_em())));
-    units.sum::<f64>() / f64::from(FONT.units_per_em()) * size
+    (units.sum::<f64>() / f64::from(FONT.units_per_em()) * f64::from(size)) as i32
 }
 
-/// One line that is legal in XML and no wider than `room`.
-pub fn fit(words: &str, size: f64, room: f64) -> Text {
-    let legal = legal(&shorten(words, MAX_CHARACTERS));
-    let mut shorter = (1..=legal.chars().count()).rev().map(|most| shorten(&legal, most));
-    let words = shorter.find(|words| width(words, size) <= room).unwrap_or_default();
-    Text { words, at: (0.0, 0.0), size, anchor: Anchor::Start, colour: INK }
+/// Which part of a label is at its position.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Anchor {
+    Start,
+    Middle,
+    End,
+    /// The middle, with the text reading upwards.
+    Upright,
 }
 
-/// As many lines as the words need. Only a word wider than `room`, or what overflows `most_lines`, is cut.
-pub fn wrap(words: &str, size: f64, room: f64, most_lines: usize) -> Vec<Text> {
-    let mut lines: Vec<String> = Vec::new();
-    for word in words.split(' ').filter(|word| !word.is_empty()) {
-        let is_last = lines.len() == most_lines;
-        match lines.last_mut() {
-            Some(line) if is_last || width(&format!("{line} {word}"), size) <= room => {
-                *line += &format!(" {word}")
+/// Text that is wrapped to fit its room.
+pub struct Label {
+    lines: Vec<String>,
+    size: i32,
+    pub width: i32,
+    pub height: i32,
+}
+
+impl Label {
+    /// A word that is wider than the room breaks after its punctuation. What still overflows loses its middle.
+    pub fn new(words: &str, size: i32, room: i32, most_lines: usize) -> Self {
+        let fits = |line: &str| width(line.trim_end(), size) <= room;
+        let (words, mut lines) = (legal(words), Vec::<String>::new());
+        for word in words.split_inclusive(' ') {
+            let breaks: &[char] = if fits(word) { &[] } else { &['-', '_', '/', ',', '='] };
+            for piece in word.split_inclusive(breaks) {
+                let is_last = lines.len() == most_lines;
+                match lines.last_mut() {
+                    Some(line) if is_last || fits(&format!("{line}{piece}")) => *line += piece,
+                    _ => lines.push(piece.to_owned()),
+                }
             }
-            _ => lines.push(word.to_owned()),
         }
+        let lines: Vec<_> = lines.iter().map(|line| fit(line.trim_end(), size, room)).collect();
+        let width = lines.iter().map(|line| width(line, size)).max().unwrap_or(0);
+        Self { width, height: lines.len() as i32 * line_height(size), lines, size }
     }
-    lines.iter().map(|line| fit(line, size, room)).collect()
+
+    /// The position is level with the middle of the lines.
+    pub fn draw(&self, area: &SvgArea<'_>, (x, y): Position, anchor: Anchor) -> Drawn {
+        let pitch = line_height(self.size);
+        for (line, index) in self.lines.iter().zip(0..) {
+            let offset = index * pitch + (pitch - self.height) / 2 + DROP;
+            let (side, turn, at) = match anchor {
+                Anchor::Start => (HPos::Left, FontTransform::None, (x, y + offset)),
+                Anchor::Middle => (HPos::Center, FontTransform::None, (x, y + offset)),
+                Anchor::End => (HPos::Right, FontTransform::None, (x, y + offset)),
+                Anchor::Upright => (HPos::Center, FontTransform::Rotate270, (x + offset, y)),
+            };
+            area.draw_text(
+                line,
+                &style(self.size, INK).pos(Pos::new(side, VPos::Center)).transform(turn),
+                at,
+            )?;
+        }
+        Ok(())
+    }
+}
+
+fn line_height(size: i32) -> i32 {
+    size * 13 / 10
+}
+
+/// One line that is no wider than `room`.
+pub fn fit(words: &str, size: i32, room: i32) -> String {
+    let words = legal(&shorten(words, MAX_CHARACTERS));
+    let mut shorter = (1..=words.chars().count()).rev().map(|most| shorten(&words, most));
+    shorter.find(|words| width(words, size) <= room).unwrap_or_default()
 }
 
 /// Cuts out the middle, as names in a family tend to differ at their ends.
@@ -60,37 +115,11 @@ pub fn shorten(words: &str, most_characters: usize) -> String {
     head.chain(['…']).chain(words.chars().skip(count - kept / 2)).collect()
 }
 
-/// With a stand-in for each character that XML forbids or that would upset the text around it.
+/// With a stand-in for each character that XML forbids, or that would reverse the text around it.
 pub fn legal(words: &str) -> String {
-    words.chars().map(printable).collect()
-}
-
-fn printable(letter: char) -> char {
-    let turns_text_round = matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    let outside_xml = matches!(letter, '\u{FFFE}' | '\u{FFFF}');
-    if letter.is_control() || turns_text_round || outside_xml { char::REPLACEMENT_CHARACTER } else { letter }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn long_text_keeps_both_ends_and_fits() {
-        let text = fit(&format!("night-{}-seed7", "W".repeat(10_000)), 12.0, 200.0);
-        assert!(text.words.starts_with("night-") && text.words.ends_with("-seed7"), "{}", text.words);
-        assert!((180.0..=200.0).contains(&width(&text.words, 12.0)));
-    }
-
-    #[test]
-    fn wrapping_keeps_every_word() {
-        let lines = wrap("000 000 000 000 000", 10.0, 45.0, 5);
-        assert_eq!(lines.iter().map(|line| &line.words).collect::<Vec<_>>(), ["000 000", "000 000", "000"]);
-    }
-
-    #[test]
-    fn widths_are_those_of_the_font() {
-        // A digit of DejaVu Sans advances 1303 of the em's 2048 units.
-        assert!((width("0000", 10.0) - 40.0 * 1303.0 / 2048.0).abs() < 0.2);
-    }
+    let is_illegal = |letter: char| {
+        letter.is_control()
+            || matches!(letter, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}' | '\u{FFFE}' | '\u{FFFF}')
+    };
+    words.replace(is_illegal, "\u{FFFD}")
 }

@@ -46,7 +46,7 @@ pub fn gif(recordings: &[Recording]) -> Result<Vec<u8>> {
     let mut screen = Screen::new([width, legend_top + legend_height + note.iter().len() * LINE + GAP]);
     screen.draw([GAP, legend_top], [width - GAP, legend_height], &legend)?;
     if let Some(note) = note {
-        screen.draw([GAP, legend_top + legend_height], [PANE_WIDTH, LINE], &line(&note, 12.0, INK))?;
+        screen.draw([GAP, legend_top + legend_height], [PANE_WIDTH, LINE], &line(&note, 12, INK))?;
     }
 
     let failure = |cause| Error::failure(format!("cannot make the GIF: {cause}"));
@@ -87,10 +87,10 @@ fn draw_pane(
     let frame = &frames[frames.len() - 1];
     let end = if frame.step == recording.length { " (the end)" } else { "" };
     let [prey, predators] =
-        Side::BOTH.map(|side| line(&counts(&recording.scene_spec, frame, side), 12.0, GREY));
+        Side::BOTH.map(|side| line(&counts(&recording.scene_spec, frame, side), 12, GREY));
     let caption: [_; CAPTION_LINES] = [
-        line(&title(recording), 14.0, INK),
-        line(&format!("step {}{end}", frame.step), 12.0, GREY),
+        line(&title(recording), 14, INK),
+        line(&format!("step {}{end}", frame.step), 12, GREY),
         prey,
         predators,
     ];
@@ -106,6 +106,6 @@ fn draw_pane(
 }
 
 /// A line of text that fits a pane.
-fn line(words: &str, size: f64, colour: Colour) -> Markup {
-    html! { text y=(LINE - 4) font-size=(size) fill=(css(colour)) { (fit(words, size, PANE_WIDTH as f64).words) } }
+fn line(words: &str, size: i32, colour: Colour) -> Markup {
+    html! { text y=(LINE - 4) font-size=(size) fill=(css(colour)) { (fit(words, size, PANE_WIDTH as i32)) } }
 }

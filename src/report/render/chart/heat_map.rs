@@ -1,0 +1,174 @@
+//! A heat map: a grid of equal cells, and its colour bar.
+
+use ndarray::Array2;
+use plotters::prelude::{Color, Cross, PathElement, Ranged, Rectangle, ViridisRGB, WHITE};
+use plotters::style::text_anchor::{HPos, Pos, VPos};
+
+use super::axes::{Axes, Axis, TICKS_HEIGHT};
+use super::colour::{INK, PALE};
+use super::pen::{Pen, Weight};
+use super::scale::{Scale, drawable};
+use super::svg::{Drawn, GAP, PHONE_WIDTH, PX, Position, SvgArea, width_of};
+use super::text::{self, Anchor, DROP, Label, SMALL};
+
+/// The height of the cells together, unless there are few rows, or too many names for it.
+const HEIGHT: i32 = 440 * PX;
+const MOST_ROW_HEIGHT: i32 = 56 * PX;
+const MOST_COLUMN_WIDTH: i32 = 120 * PX;
+/// The least distance between labels that lie one above another.
+const LABEL_PITCH: i32 = SMALL + GAP;
+/// The picture grows to give each of this many rows its name.
+const MOST_NAMES: usize = 150;
+const MAX_LABEL_WIDTH: i32 = 140 * PX;
+const BAR_WIDTH: i32 = 16 * PX;
+const BAR_SHADES: i32 = 64;
+/// The size of the values in cells that are too small for the usual one, except in a map as narrow as a phone.
+const TINY: i32 = 9 * PX;
+
+#[derive(Clone, Debug)]
+pub struct HeatMap {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    pub colour: Axis,
+    /// Labels, from the left.
+    pub columns: Vec<String>,
+    /// Labels, from the bottom.
+    pub rows: Vec<String>,
+    /// By column and row. A missing value is a crossed white cell.
+    pub values: Array2<Option<f64>>,
+    /// The values that the colours span, which several maps can share. `None` if there are none.
+    pub scale: Option<[f64; 2]>,
+}
+
+impl HeatMap {
+    /// Any wider, its cells would be stretched. The axes and the colour bar take about two columns.
+    pub(super) fn most_width(&self) -> i32 {
+        (self.columns.len().min(MOST_NAMES) as i32 + 2) * MOST_COLUMN_WIDTH + widest(&self.rows)
+    }
+
+    /// Draws all but the title, and gives the height that it used.
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>) -> Drawn<i32> {
+        let (width, height) = (width_of(area), self.height(width_of(area)));
+        let most_ticks = (height / LABEL_PITCH).clamp(2, 9) as usize;
+        let colours = Scale::around(self.scale.into_iter().flatten(), self.colour.whole, most_ticks);
+        let [y_caption, bar_caption] = [&self.y, &self.colour].map(|axis| axis.caption(height));
+        let y = cell_scale(&self.rows, LABEL_PITCH, height);
+        let left = y_caption.height + y.label_width() + 2 * GAP;
+        let right = width - (BAR_WIDTH + colours.label_width() + bar_caption.height + 4 * GAP);
+
+        // Names that would touch stand upright, which plotters cannot align with their ticks.
+        let longest = widest(&self.columns);
+        let stand = are_names(&self.columns) && longest + GAP > (right - left) / self.columns.len() as i32;
+        let mut x = cell_scale(&self.columns, if stand { SMALL } else { longest + GAP }, right - left);
+        let standing: Vec<_> =
+            x.ticks.iter_mut().filter(|_| stand).map(|(at, name)| (*at, std::mem::take(name))).collect();
+        let axes = Axes::draw(area, [x, y], [left, right, height], false)?;
+        for (at, name) in standing {
+            let name = Label::new(&name, SMALL, MAX_LABEL_WIDTH, 1);
+            name.draw(area, (axes.position(at, 0.0).0, height + GAP + name.width / 2), Anchor::Upright)?;
+        }
+
+        self.draw_cells(&axes, &colours)?;
+        draw_colour_bar(area, &colours, right + 2 * GAP, height)?;
+        axes.y_caption(&y_caption, 0)?;
+        axes.y_caption(&bar_caption, width - bar_caption.height)?;
+        let end = axes.x_caption(&self.x, if stand { GAP + longest } else { TICKS_HEIGHT })?;
+        if self.values.iter().all(|value| value.and_then(drawable).is_some()) {
+            return Ok(end);
+        }
+        let key = [(left, end + GAP), (left + BAR_WIDTH, end + GAP + BAR_WIDTH)];
+        area.draw(&Rectangle::new(key, Pen::AXIS))?;
+        draw_cross(area, key)?;
+        let at = (key[1].0 + GAP, key[0].1 + BAR_WIDTH / 2);
+        Label::new("no value", SMALL, width, 1).draw(area, at, Anchor::Start)?;
+        Ok(key[1].1)
+    }
+
+    fn height(&self, width: i32) -> i32 {
+        let captions = self.y.caption(i32::MAX).width.max(self.colour.caption(i32::MAX).width);
+        let rows = self.rows.len().min(MOST_NAMES) as i32;
+        let names = if are_names(&self.rows) { rows * LABEL_PITCH } else { 0 };
+        (rows * MOST_ROW_HEIGHT).max(captions).min(HEIGHT).min(width).max(names)
+    }
+
+    fn draw_cells(&self, axes: &Axes<'_>, colours: &Scale) -> Drawn {
+        let (corner, opposite) = (axes.position(0.0, 1.0), axes.position(1.0, 0.0));
+        let fits = |&size: &i32| {
+            let mut values = self.values.iter().filter_map(|value| value.and_then(drawable));
+            size + GAP / 2 <= opposite.1 - corner.1
+                && values
+                    .all(|value| text::width(&colours.figure(value), size) + GAP / 2 <= opposite.0 - corner.0)
+        };
+        let tiny = (width_of(&axes.area) > PHONE_WIDTH).then_some(TINY);
+        let size = [SMALL].into_iter().chain(tiny).find(fits);
+        for ((column, row), value) in self.values.indexed_iter() {
+            let at = |across, up| axes.position(column as f64 + across, row as f64 + up);
+            let corners = [at(0.0, 1.0), at(1.0, 0.0)];
+            let Some(value) = value.and_then(drawable) else {
+                draw_cross(&axes.area, corners)?;
+                continue;
+            };
+            let (low, high) = (colours.range.start, colours.range.end);
+            axes.area.draw(&Rectangle::new(
+                corners,
+                ViridisRGB::get_color_normalized(value, low, high).filled(),
+            ))?;
+            if let Some(size) = size {
+                // The lower half of viridis is dark.
+                let style = text::style(size, if value < low.midpoint(high) { WHITE } else { INK });
+                let (x, y) = at(0.5, 0.5);
+                axes.area.draw_text(
+                    &colours.figure(value),
+                    &style.pos(Pos::new(HPos::Center, VPos::Center)),
+                    (x, y + DROP),
+                )?;
+            }
+        }
+        axes.area.draw(&Rectangle::new([(axes.left, 0), (axes.right, axes.bottom)], Pen::AXIS))
+    }
+}
+
+/// A reader can count from one number to the next, but cannot guess a name that is left out.
+fn are_names(labels: &[String]) -> bool {
+    labels.iter().any(|label| label.parse::<f64>().is_err())
+}
+
+fn widest(labels: &[String]) -> i32 {
+    labels.iter().map(|label| Label::new(label, SMALL, MAX_LABEL_WIDTH, 1).width).fold(0, i32::max)
+}
+
+/// Counts in cells. Each has a tick, or every second or third and so on if a label needs more room than a cell.
+fn cell_scale(labels: &[String], needed: i32, length: i32) -> Scale {
+    let step = (labels.len() * needed as usize).div_ceil(length.max(1) as usize).max(1);
+    let tick =
+        |(cell, label): (usize, &String)| (cell as f64 + 0.5, text::fit(label, SMALL, MAX_LABEL_WIDTH));
+    Scale {
+        range: 0.0..labels.len() as f64,
+        ticks: labels.iter().enumerate().step_by(step).map(tick).collect(),
+    }
+}
+
+/// It is pale and small, since most of an archive may be empty.
+fn draw_cross(area: &SvgArea<'_>, [(left, top), (right, bottom)]: [Position; 2]) -> Drawn {
+    let reach = GAP.min(right - left).min(bottom - top) / 2;
+    area.draw(&Cross::new(
+        (left.midpoint(right), top.midpoint(bottom)),
+        reach,
+        Pen::solid(PALE, Weight::Hair),
+    ))
+}
+
+fn draw_colour_bar(area: &SvgArea<'_>, colours: &Scale, left: i32, height: i32) -> Drawn {
+    let (right, level) = (left + BAR_WIDTH, |shade| height - height * shade / BAR_SHADES);
+    for shade in 0..BAR_SHADES {
+        let colour = ViridisRGB::get_color((f64::from(shade) + 0.5) / f64::from(BAR_SHADES));
+        area.draw(&Rectangle::new([(left, level(shade + 1)), (right, level(shade))], colour.filled()))?;
+    }
+    for (value, label) in &colours.ticks {
+        let y = colours.map(value, (height, 0));
+        area.draw(&PathElement::new([(right, y), (right + GAP / 2, y)], Pen::AXIS))?;
+        Label::new(label, SMALL, i32::MAX, 1).draw(area, (right + GAP, y), Anchor::Start)?;
+    }
+    Ok(())
+}

@@ -1,0 +1,57 @@
+//! A chart of curves and points on two axes of numbers.
+
+use super::axes::{Axes, Axis, TICKS_HEIGHT};
+use super::legend::{self, Key};
+use super::rules::{Rule, Rules};
+use super::scale::{MOST_TICKS, Scale, drawable};
+use super::series::Series;
+use super::spots::{self, Spot};
+use super::svg::{Drawn, GAP, PX, SvgArea, width_of};
+use super::text::{Anchor, CAPTION, Label};
+
+/// The least distance between the ticks of the y axis.
+const TICK_PITCH: i32 = 32 * PX;
+
+#[derive(Clone, Debug, Default)]
+pub struct Chart {
+    pub title: String,
+    pub x: Axis,
+    pub y: Axis,
+    /// Later ones are drawn over earlier ones.
+    pub series: Vec<Series>,
+    /// Drawn over the series.
+    pub spots: Vec<Spot>,
+    pub rules: Vec<Rule>,
+    pub legend: Vec<Key>,
+}
+
+impl Chart {
+    /// Draws all but the title, with a y axis of at least this height, and gives the height that it used.
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>, height: i32) -> Drawn<i32> {
+        let rules = Rules::new(&self.rules, width_of(area));
+        let height = height.max(rules.labels_height());
+        let values = |axis| {
+            let series = self.series.iter().flat_map(move |series| series.values(axis));
+            series.chain(self.spots.iter().flat_map(move |spot| spot.values(axis)))
+        };
+        let x = Scale::around(values(0), self.x.whole, MOST_TICKS);
+        let most_ticks = MOST_TICKS.min((height / TICK_PITCH) as usize);
+        let y = Scale::around(values(1).chain(rules.values()), self.y.whole, most_ticks);
+        let (y_caption, overhang) = (self.y.caption(height), x.label_width() / 2);
+        let left = (y_caption.height + y.label_width() + 2 * GAP).max(overhang);
+        let right = width_of(area) - rules.labels_width().max(overhang);
+
+        let scales = [x.uncrowded(self.x.whole, right - left), y];
+        let mut axes = Axes::draw(area, scales, [left, right, height], true)?;
+        self.series.iter().try_for_each(|series| series.draw_bands(&mut axes))?;
+        rules.draw(&axes)?;
+        self.series.iter().try_for_each(|series| series.draw(&mut axes))?;
+        spots::draw(&self.spots, &axes)?;
+        if values(1).find_map(drawable).is_none() {
+            let note = Label::new("no values to draw", CAPTION, right - left, 2);
+            note.draw(area, (left.midpoint(right), height / 2), Anchor::Middle)?;
+        }
+        axes.y_caption(&y_caption, 0)?;
+        legend::draw(&self.legend, area, (left, axes.x_caption(&self.x, TICKS_HEIGHT)?))
+    }
+}
