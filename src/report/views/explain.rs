@@ -2,7 +2,7 @@
 
 use super::missing::{self, episodes_behind};
 use crate::report::render::chart::{
-    Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, Key, Marker, Panel, Pen, Style, Weight,
+    Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, LegendKey, Marker, Panel, Pen, Style, Weight,
 };
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
@@ -102,7 +102,7 @@ impl Explanation {
             ),
             ..Forest::default()
         };
-        let key = |label, (pen, style)| Key::new(label, pen, style).banded();
+        let key = |label, (pen, style)| LegendKey::new(label, pen, style).banded();
         let Self { conditions, side, policy, base, .. } = self;
         let figure = Figure {
             title: format!(

@@ -2,7 +2,7 @@
 
 use super::forest::Forest;
 use super::heat_map::HeatMap;
-use super::legend::{self, Key};
+use super::legend::{self, LegendKey};
 use super::svg::{self, Drawn, GAP, PHONE_WIDTH, PX, SvgArea, below, width_of};
 use super::text::{self, Anchor, CAPTION, Label, SMALL, TITLE};
 use super::xy_chart::Chart;
@@ -24,7 +24,7 @@ pub struct Figure {
     /// In reading order, up to three abreast. A forest with long labels needs the whole width, and makes it one column.
     pub panels: Vec<Panel>,
     /// Shared by the panels, and drawn below them.
-    pub legend: Vec<Key>,
+    pub legend: Vec<LegendKey>,
 }
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use plotters::prelude::{LineSeries, PathElement, Rectangle};
 
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
-use super::legend::{self, Key};
+use super::legend::{self, LegendKey};
 use super::marker;
 use super::pen::{Pen, Style};
 use super::scale::{MOST_TICKS, Scale, drawable, drawable_band};
@@ -26,7 +26,7 @@ pub struct Forest {
     pub baseline: Option<f64>,
     /// Values that the axis reaches whatever the rows hold, so that panels can share a scale.
     pub covers: Option<[f64; 2]>,
-    pub legend: Vec<Key>,
+    pub legend: Vec<LegendKey>,
 }
 
 #[derive(Clone, Debug)]

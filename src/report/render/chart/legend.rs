@@ -14,14 +14,14 @@ const MAX_KEYS: usize = 48;
 
 /// An entry of the legend.
 #[derive(Clone, Debug)]
-pub struct Key {
+pub struct LegendKey {
     pub label: String,
     pub pen: Pen,
     pub style: Style,
     pub band: bool,
 }
 
-impl Key {
+impl LegendKey {
     pub fn new(label: impl Into<String>, pen: Pen, style: Style) -> Self {
         Self { label: label.into(), pen, style, band: false }
     }
@@ -57,12 +57,12 @@ impl Key {
 }
 
 /// Draws the keys in as few rows as will hold them, and gives the level at which they end.
-pub fn draw(keys: &[Key], area: &SvgArea<'_>, (left, top): Position) -> Drawn<i32> {
+pub fn draw(keys: &[LegendKey], area: &SvgArea<'_>, (left, top): Position) -> Drawn<i32> {
     let (keys, left_out) = keys.split_at(keys.len().min(MAX_KEYS));
     let (room, indent) = (width_of(area) - left, SWATCH_WIDTH + GAP);
     let labelled: Vec<_> =
         keys.iter().map(|key| (key, Label::new(&key.label, SMALL, room - indent, 4))).collect();
-    let pitch = |column: &[(&Key, Label)]| {
+    let pitch = |column: &[(&LegendKey, Label)]| {
         indent + column.iter().map(|(_, label)| label.width).fold(0, i32::max) + COLUMN_GAP
     };
     let fits = |&rows: &usize| labelled.chunks(rows).map(pitch).sum::<i32>() <= room + COLUMN_GAP;

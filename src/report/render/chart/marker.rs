@@ -2,7 +2,7 @@
 
 use plotters::prelude::{Circle, Color, PathElement, Polygon};
 
-use super::pen::{Mark, Pen, Style, Weight};
+use super::pen::{MarkerShape, Pen, Style, Weight};
 use super::svg::{Drawn, PX, Position, SvgArea};
 
 const DOT_RADIUS: i32 = 7 * PX / 2;
@@ -17,9 +17,9 @@ pub fn dot(area: &SvgArea<'_>, (x, y): Position, pen: Pen, style: Style) -> Draw
     // These make a square and a diamond look as large as the circle.
     let (side, tip) = (radius * 9 / 10, radius * 5 / 4);
     let corners = match pen.mark {
-        Mark::Round => return area.draw(&Circle::new((x, y), radius, paint)),
-        Mark::Square => [(-side, -side), (side, -side), (side, side), (-side, side)],
-        Mark::Diamond => [(0, -tip), (tip, 0), (0, tip), (-tip, 0)],
+        MarkerShape::Round => return area.draw(&Circle::new((x, y), radius, paint)),
+        MarkerShape::Square => [(-side, -side), (side, -side), (side, side), (-side, side)],
+        MarkerShape::Diamond => [(0, -tip), (tip, 0), (0, tip), (-tip, 0)],
     };
     let outline = [0, 1, 2, 3, 0].map(|corner| (x + corners[corner].0, y + corners[corner].1));
     if paint.filled {

@@ -7,7 +7,8 @@ use super::svg::{DASHED, DOTTED, EVENLY_DASHED};
 
 const SOLID: f64 = 1.0;
 /// When the colours of a palette run out, they come again with other dashes and markers.
-const ROUNDS: [(f64, Mark); 3] = [(SOLID, Mark::Round), (DASHED, Mark::Square), (DOTTED, Mark::Diamond)];
+const ROUNDS: [(f64, MarkerShape); 3] =
+    [(SOLID, MarkerShape::Round), (DASHED, MarkerShape::Square), (DOTTED, MarkerShape::Diamond)];
 const SHADE_OPACITY: f64 = 0.18;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -33,7 +34,7 @@ pub enum Weight {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
+pub enum MarkerShape {
     Round,
     Square,
     Diamond,
@@ -43,7 +44,7 @@ pub enum Mark {
 pub struct Pen {
     pub colour: Colour,
     pub weight: Weight,
-    pub mark: Mark,
+    pub mark: MarkerShape,
     pub(super) dash: f64,
 }
 
@@ -54,7 +55,7 @@ impl Pen {
     pub(super) const GRID: Self = Self::solid(GRID, Weight::Hair);
 
     pub const fn solid(colour: Colour, weight: Weight) -> Self {
-        Self { colour, weight, mark: Mark::Round, dash: SOLID }
+        Self { colour, weight, mark: MarkerShape::Round, dash: SOLID }
     }
 
     fn among(palette: &[Colour], place: usize) -> Self {
@@ -83,7 +84,7 @@ impl Pen {
         Self { weight, ..self }
     }
 
-    pub fn marking(self, mark: Mark) -> Self {
+    pub fn marking(self, mark: MarkerShape) -> Self {
         Self { mark, ..self }
     }
 

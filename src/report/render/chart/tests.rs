@@ -63,10 +63,10 @@ fn axis(label: &str) -> Axis {
     Axis { label: label.to_owned(), ..Axis::default() }
 }
 
-fn keys() -> Vec<Key> {
+fn keys() -> Vec<LegendKey> {
     let pen = Pen::evolved(0);
-    let ours = Key::new("ours", pen, Style::Filled).banded();
-    vec![ours, Key::new("published", pen, Style::Hollow), Key::range("claimed")]
+    let ours = LegendKey::new("ours", pen, Style::Filled).banded();
+    vec![ours, LegendKey::new("published", pen, Style::Hollow), LegendKey::range("claimed")]
 }
 
 fn chart_of(styles: &[Style], title: &str) -> Panel {

@@ -1,7 +1,7 @@
 //! A chart of curves and points on two axes of numbers.
 
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
-use super::legend::{self, Key};
+use super::legend::{self, LegendKey};
 use super::rules::{Rule, Rules};
 use super::scale::{MOST_TICKS, Scale, drawable};
 use super::series::Series;
@@ -22,7 +22,7 @@ pub struct Chart {
     /// Drawn over the series.
     pub spots: Vec<Spot>,
     pub rules: Vec<Rule>,
-    pub legend: Vec<Key>,
+    pub legend: Vec<LegendKey>,
 }
 
 impl Chart {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Artifact, RunContext, goal_axis};
 use crate::report::render::chart::{
-    CHAMPION, Chart, Drawing, Figure, GREY, Key, Panel, Pen, Spot, Style, Weight,
+    CHAMPION, Chart, Drawing, Figure, GREY, LegendKey, Panel, Pen, Spot, Style, Weight,
 };
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::{ESTIMATE_COLUMNS, estimate_fields};
@@ -58,7 +58,7 @@ impl Artifact for Front {
     }
 
     fn draw(&self, run: &RunContext) -> Drawing {
-        let key = |label, (pen, style)| Key::new(label, pen, style).banded();
+        let key = |label, (pen, style)| LegendKey::new(label, pen, style).banded();
         let figure = Figure {
             title: format!(
                 "{}: the front of {} evolved policies, with 95% intervals on validation seeds",

@@ -3,7 +3,9 @@
 use super::labels::{conditions_and_opponents, rules};
 use super::lines::{Column, line, median};
 use super::x_axis::XAxis;
-use crate::report::render::chart::{Axis, CHAMPION, Chart, GREY, INK, Key, PALE, Pen, Series, Style, Weight};
+use crate::report::render::chart::{
+    Axis, CHAMPION, Chart, GREY, INK, LegendKey, PALE, Pen, Series, Style, Weight,
+};
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::{Group, History};
@@ -192,6 +194,6 @@ fn begun(group: &Group) -> String {
     if begun < planned { format!(" ({begun} of {planned} replicates begun)") } else { String::new() }
 }
 
-fn key(label: &str, pen: Pen) -> Key {
-    Key::new(label, pen, Style::Line)
+fn key(label: &str, pen: Pen) -> LegendKey {
+    LegendKey::new(label, pen, Style::Line)
 }

@@ -3,7 +3,8 @@
 use super::pens::{line_pens, policy_pens};
 use crate::report::render::axes::{key_axis, metric_axis};
 use crate::report::render::chart::{
-    Axis, Chart, Figure, Forest, ForestRow, INK, Key, Mark, Marker, Panel, Pen, Sample, Series, Style, Weight,
+    Axis, Chart, Figure, Forest, ForestRow, INK, LegendKey, Marker, MarkerShape, Panel, Pen, Sample, Series,
+    Style, Weight,
 };
 use crate::study;
 use crate::study::reproduce::{Measured, PanelData, PlotData, Reference, Source};
@@ -32,7 +33,7 @@ pub fn figure(world: &'static dyn World, plot: &PlotData) -> Figure {
         PanelData::Tally { x, y, histogram, lines } => {
             let style = if *histogram { Style::Histogram } else { Style::Steps };
             let series = lines.iter().zip(line_pens(world, heading, lines)).map(|((name, levels), pen)| {
-                legend.add(Key::new(name, pen, style));
+                legend.add(LegendKey::new(name, pen, style));
                 Series {
                     pen,
                     style,
@@ -49,10 +50,10 @@ pub fn figure(world: &'static dyn World, plot: &PlotData) -> Figure {
 
 /// The keys of all the panels, each once.
 #[derive(Default)]
-struct Legend(Vec<Key>);
+struct Legend(Vec<LegendKey>);
 
 impl Legend {
-    fn add(&mut self, key: Key) {
+    fn add(&mut self, key: LegendKey) {
         if self.0.iter().all(|known| known.label != key.label) {
             self.0.push(key);
         }
@@ -64,12 +65,12 @@ fn axis(label: &str) -> Axis {
 }
 
 /// A reference is hollow, and its shape says whose it is.
-fn source_key(source: Source) -> Key {
+fn source_key(source: Source) -> LegendKey {
     let (label, mark) = match source {
-        Source::Paper => ("published", Mark::Round),
-        Source::Independent => ("independent implementation", Mark::Diamond),
+        Source::Paper => ("published", MarkerShape::Round),
+        Source::Independent => ("independent implementation", MarkerShape::Diamond),
     };
-    Key::new(label, PLAIN.marking(mark), Style::Hollow)
+    LegendKey::new(label, PLAIN.marking(mark), Style::Hollow)
 }
 
 fn sweep(lines: &[(String, Vec<(f64, Measured)>)], pens: &[Pen], legend: &mut Legend) -> Vec<Series> {
@@ -81,7 +82,7 @@ fn sweep(lines: &[(String, Vec<(f64, Measured)>)], pens: &[Pen], legend: &mut Le
             band: measured.ours.ci95,
         });
         series.push(Series { pen, style: Style::Line, samples: ours.collect() });
-        legend.add(Key::new(name, pen, Style::Line).banded());
+        legend.add(LegendKey::new(name, pen, Style::Line).banded());
         for (x, measured) in points {
             for found in &measured.references {
                 let (key, sample) =
@@ -106,12 +107,12 @@ fn forest(
     range: Option<[f64; 2]>,
     legend: &mut Legend,
 ) -> Forest {
-    legend.add(Key::new("ours, with its 95% interval", PLAIN, Style::Filled).banded());
+    legend.add(LegendKey::new("ours, with its 95% interval", PLAIN, Style::Filled).banded());
     if range.is_some() {
-        legend.add(Key::range("claimed"));
+        legend.add(LegendKey::range("claimed"));
     }
     let mut reference = |found: &Reference| {
-        let key @ Key { pen, style, .. } = source_key(found.source);
+        let key @ LegendKey { pen, style, .. } = source_key(found.source);
         legend.add(key);
         Marker { pen, style, value: Some(found.mean), interval: found.ci95() }
     };

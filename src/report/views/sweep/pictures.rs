@@ -9,8 +9,8 @@ use crate::files;
 use crate::policy::Side;
 use crate::report::render::axes::{key_axis, metric_axis};
 use crate::report::render::chart::{
-    Axis, Chart, Drawing, Figure, Forest, ForestRow, HeatMap, Key, Marker, Panel, Pen, Sample, Series, Style,
-    span,
+    Axis, Chart, Drawing, Figure, Forest, ForestRow, HeatMap, LegendKey, Marker, Panel, Pen, Sample, Series,
+    Style, span,
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
@@ -93,7 +93,7 @@ impl SweepResult {
             }
         };
         let style = if is_numeric { Style::Line } else { Style::Filled };
-        let key = |(name, &pen)| Key::new(name, pen, style).banded();
+        let key = |(name, &pen)| LegendKey::new(name, pen, style).banded();
         Figure {
             title: format!(
                 "{}: mean and 95% interval over {}",
