@@ -1,6 +1,6 @@
-//! What the worlds share in telling a network about the plane from an agent's own point of view.
+//! The world from an agent's own point of view, as a network observes it.
 
-use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
+use crate::simd::{F32, Lanes, Mask, Point, Point3, Simd, TINY, Vec2, Vec3};
 
 /// Each agent's own axes: ahead, and to the left.
 #[derive(Clone, Copy)]
@@ -19,16 +19,47 @@ impl<S: Simd> LocalAxes<S> {
         Self(unit_heading)
     }
 
-    /// The parts of a vector that lie ahead and to the left.
+    /// A vector of the world in these axes: x is its part ahead, and y its part to the left.
     #[inline(always)]
-    pub fn parts(self, vector: Vec2<S>) -> (F32<S>, F32<S>) {
-        (self.0.dot(vector), self.0.cross(vector))
+    pub fn local(self, vector: Vec2<S>) -> Vec2<S> {
+        Vec2 { x: self.0.dot(vector), y: self.0.cross(vector) }
     }
 
-    /// The vector that has these parts.
+    /// The inverse of [`LocalAxes::local`].
     #[inline(always)]
-    pub fn vector(self, ahead: F32<S>, left: F32<S>) -> Vec2<S> {
-        self.0.turned(ahead, left)
+    pub fn world(self, local: Vec2<S>) -> Vec2<S> {
+        self.0.turned(local.x, local.y)
+    }
+}
+
+/// Each agent's own axes in space. It never rolls, so its left is level.
+pub struct LocalAxes3<S: Simd> {
+    ahead: Vec3<S>,
+    left: Vec3<S>,
+    up: Vec3<S>,
+}
+
+impl<S: Simd> LocalAxes3<S> {
+    /// `ahead` is a unit vector. An agent that heads straight up or down has the y axis to its left.
+    #[inline(always)]
+    pub fn facing(ahead: Vec3<S>) -> Self {
+        let simd = ahead.x.simd();
+        let level = Vec3 { x: -ahead.y, y: ahead.x, z: F32::zero(simd) }.unit();
+        let left = level.length_squared().gt(0.0).select(level, Vec3::splat(simd, Point3::y()));
+        let up = Vec3 { x: -ahead.z * left.y, y: ahead.z * left.x, z: ahead.x * left.y - ahead.y * left.x };
+        Self { ahead, left, up }
+    }
+
+    /// A vector of the world in these axes: x is its part ahead, y to the left, and z up.
+    #[inline(always)]
+    pub fn local(&self, vector: Vec3<S>) -> Vec3<S> {
+        Vec3 { x: self.ahead.dot(vector), y: self.left.dot(vector), z: self.up.dot(vector) }
+    }
+
+    /// The inverse of [`LocalAxes3::local`].
+    #[inline(always)]
+    pub fn world(&self, local: Vec3<S>) -> Vec3<S> {
+        self.ahead * local.x + self.left * local.y + self.up * local.z
     }
 }
 

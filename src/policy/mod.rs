@@ -15,14 +15,15 @@ mod packed;
 mod policy;
 mod role;
 mod side;
+mod signals;
 mod species;
 
 pub(crate) use champion::{BuiltInChampion, champions};
-pub(crate) use egocentric::{LocalAxes, Nearby, nearness};
+pub(crate) use egocentric::{LocalAxes, LocalAxes3, Nearby, nearness};
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;
-pub(crate) use inference::{Inference, Signals, gain, signals};
+pub(crate) use inference::{Inference, gain};
 pub(crate) use network::{HiddenLayers, Network, NetworkSpec, Signal};
 pub use origin::Origin;
 #[cfg(feature = "mpi")]
@@ -31,4 +32,5 @@ pub(crate) use policy::CONTROLLERS;
 pub use policy::Policy;
 pub use role::Role;
 pub use side::Side;
+pub(crate) use signals::{Signals, flatten, signals};
 pub use species::{Preset, Species};

@@ -1,41 +1,23 @@
 //! Random numbers for what all agents do at once, computed from a key and not from a state.
 
-use super::mix::mix;
+use super::key::RngKey;
 use super::stream::{GRAIN, Stream};
-use crate::simd::{F32, Lanes, Simd, U32, Vec2};
+use crate::simd::{F32, Simd, U32, Vec2, block};
 
-/// One use of the counter RNG: an episode, a step and a purpose.
-#[derive(Clone, Copy)]
-pub struct RngKey(u64);
-
-impl RngKey {
-    #[inline(always)]
-    pub fn new(seed: u64, step: u32, purpose: u8) -> Self {
-        Self(mix(seed, u64::from(step) << 8 | u64::from(purpose)))
-    }
-
-    /// Draws that belong to this key alone.
-    pub fn stream(self) -> Stream {
-        Stream::new(self.0)
-    }
-
-    /// The same, for one of several agents.
-    pub fn stream_of(self, agent: u32) -> Stream {
-        Stream::new(mix(self.0, agent.into()))
+block! {
+    /// Each agent's own random numbers, as a hash of the agent's seed and an [`RngKey`].
+    ///
+    /// A draw changes nothing, so it can be skipped, and an agent gets the same numbers in any lane.
+    pub struct CounterRng<S> {
+        seed: U32<S>,
     }
 }
 
-/// Each agent's own random numbers, as a hash of its key and the key.
-///
-/// Rolling changes nothing, so a roll can be skipped, and an agent's luck is the same in whichever lane it sits.
-#[derive(Clone, Copy)]
-pub struct CounterRng<S: Simd>(U32<S>);
-
 impl<S: Simd> CounterRng<S> {
-    /// Gives the agent in `lane` a key of its own.
+    /// Gives the agent in `lane` a seed of its own.
     #[inline(always)]
     pub fn seed_lane(&mut self, lane: usize, stream: &mut Stream) {
-        self.0.set(lane, stream.bits());
+        self.seed.set(lane, stream.bits());
     }
 
     /// From 0, up to but not including 1.
@@ -55,29 +37,18 @@ impl<S: Simd> CounterRng<S> {
     /// barely use.
     #[inline(always)]
     fn hash(self, salt: u32) -> F32<S> {
-        let mut z = self.0 ^ salt;
+        let mut z = self.seed ^ salt;
         z = (z ^ (z >> 16)) * 0x7FEB_352D;
         z = (z ^ (z >> 15)) * 0x846C_A68B;
         (z >> 8).to_real() * GRAIN
     }
 }
 
-impl<S: Simd> Lanes<S> for CounterRng<S> {
-    #[inline(always)]
-    fn zero(simd: S) -> Self {
-        Self(U32::zero(simd))
-    }
-
-    #[inline(always)]
-    fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
-        self.0.copy_lane(to, &source.0, from);
-    }
-}
-
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{InstructionSet, Kernel};
+    use crate::random::{Now, StreamId};
+    use crate::simd::{InstructionSet, Kernel, Lanes};
 
     const DRAWS: u32 = 200_000;
 
@@ -93,8 +64,8 @@ mod tests {
             rng.seed_lane(0, &mut stream);
             rng.seed_lane(1, &mut stream);
             for step in 0..DRAWS {
-                let uniform = rng.uniform(RngKey::new(7, step, 0));
-                let normal = rng.normal(RngKey::new(7, step, 1));
+                let uniform = rng.uniform(Now { seed: 7, step }.key(StreamId(0)));
+                let normal = rng.normal(Now { seed: 7, step }.key(StreamId(1)));
                 draws.push([uniform.get(0), uniform.get(1), normal.get(0)].map(f64::from));
             }
             draws

@@ -1,9 +1,11 @@
 //! Random numbers that are the same on every CPU.
 
 mod counter;
+mod key;
 mod mix;
 mod stream;
 
-pub(crate) use counter::{CounterRng, RngKey};
+pub(crate) use counter::CounterRng;
+pub(crate) use key::{Now, RngKey, StreamId};
 pub(crate) use mix::mix;
 pub(crate) use stream::Stream;

@@ -1,61 +1,8 @@
 //! Agents stored a vector at a time.
 
-use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use super::{F32, Mask, Point, Simd, U32, Vec2};
-
-/// A vector, or a struct of vectors, that holds one agent in each lane. Declare a struct with [`block!`].
-pub trait Lanes<S: Simd>: Copy {
-    /// Zero or false in every lane.
-    fn zero(simd: S) -> Self;
-
-    fn copy_lane(&mut self, to: usize, source: &Self, from: usize);
-}
-
-macro_rules! vector_lanes {
-    ($($vector:ident = $zero:expr),*) => {$(
-        impl<S: Simd> Lanes<S> for $vector<S> {
-            #[inline(always)]
-            fn zero(simd: S) -> Self {
-                Self::splat(simd, $zero)
-            }
-
-            #[inline(always)]
-            fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
-                self.set(to, source.get(from));
-            }
-        }
-    )*};
-}
-
-vector_lanes!(F32 = 0.0, U32 = 0, Mask = false, Vec2 = Point::ZERO);
-
-/// Declares a struct whose fields are all [`Lanes`], and makes it [`Lanes`] too.
-macro_rules! block {
-    ($(#[$meta:meta])* $vis:vis struct $name:ident<S> {
-        $($(#[$field_meta:meta])* $field_vis:vis $field:ident: $kind:ty,)*
-    }) => {
-        $(#[$meta])*
-        #[derive(Clone, Copy)]
-        $vis struct $name<S: $crate::simd::Simd> {
-            $($(#[$field_meta])* $field_vis $field: $kind,)*
-        }
-
-        impl<S: $crate::simd::Simd> $crate::simd::Lanes<S> for $name<S> {
-            #[inline(always)]
-            fn zero(simd: S) -> Self {
-                Self { $($field: $crate::simd::Lanes::zero(simd),)* }
-            }
-
-            #[inline(always)]
-            fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
-                $($crate::simd::Lanes::copy_lane(&mut self.$field, to, &source.$field, from);)*
-            }
-        }
-    };
-}
-pub(crate) use block;
+use super::{F32, Lanes, Mask, Simd, outlined};
 
 /// Agents in order, packed without gaps into blocks `B`. It dereferences to the slice of blocks.
 ///
@@ -63,13 +10,13 @@ pub(crate) use block;
 pub struct Crowd<S: Simd, B> {
     blocks: Vec<B>,
     count: usize,
-    simd: PhantomData<S>,
+    simd: S,
 }
 
 impl<S: Simd, B: Lanes<S>> Crowd<S, B> {
     /// Holds `agents` without allocating again.
-    pub fn with_capacity(agents: usize) -> Self {
-        Self { blocks: Vec::with_capacity(agents.div_ceil(F32::<S>::WIDTH)), count: 0, simd: PhantomData }
+    pub fn with_capacity(simd: S, agents: usize) -> Self {
+        Self { blocks: Vec::with_capacity(agents.div_ceil(F32::<S>::WIDTH)), count: 0, simd }
     }
 
     /// The number of agents.
@@ -103,13 +50,14 @@ impl<S: Simd, B: Lanes<S>> Crowd<S, B> {
 
     /// Adds an agent whose fields are all zero, and returns its block and lane.
     #[inline(always)]
-    pub fn push(&mut self, simd: S) -> (&mut B, usize) {
-        if self.count.is_multiple_of(F32::<S>::WIDTH) {
+    pub fn push(&mut self) -> (&mut B, usize) {
+        let (simd, place) = (self.simd, self.count);
+        if place.is_multiple_of(F32::<S>::WIDTH) {
             self.blocks.push(B::zero(simd));
         }
         self.count += 1;
-        let (block, lane) = self.at_mut(self.count - 1);
-        block.copy_lane(lane, &B::zero(simd), 0);
+        let (block, lane) = self.at_mut(place);
+        *block = Mask::only(simd, lane).select(B::zero(simd), *block);
         (block, lane)
     }
 
@@ -120,14 +68,19 @@ impl<S: Simd, B: Lanes<S>> Crowd<S, B> {
     }
 
     /// Removes the agent at `place`. Those after it each move up one place.
-    #[inline(always)]
-    pub fn remove(&mut self, simd: S, place: usize) {
-        for place in place..self.count {
-            let next = place + 1;
-            let source = if next < self.count { *self.at(next).0 } else { B::zero(simd) };
-            let (block, lane) = self.at_mut(place);
-            block.copy_lane(lane, &source, next % F32::<S>::WIDTH);
-        }
+    pub fn remove(&mut self, place: usize) {
+        outlined(
+            self.simd,
+            #[inline(always)]
+            || {
+                for place in place..self.count {
+                    let next = place + 1;
+                    let source = if next < self.count { *self.at(next).0 } else { B::zero(self.simd) };
+                    let (block, lane) = self.at_mut(place);
+                    block.copy_lane(lane, &source, next % F32::<S>::WIDTH);
+                }
+            },
+        );
         self.count -= 1;
         self.blocks.truncate(self.count.div_ceil(F32::<S>::WIDTH));
     }
@@ -152,7 +105,7 @@ impl<S: Simd, B> DerefMut for Crowd<S, B> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::simd::{InstructionSet, Kernel};
+    use crate::simd::{InstructionSet, Kernel, U32};
 
     /// Numbers 1 to 19, less four: gives the number in every lane, used or not.
     struct Thin;
@@ -162,13 +115,13 @@ mod tests {
 
         #[inline(always)]
         fn run<S: Simd>(self, simd: S) -> Vec<u32> {
-            let mut crowd = Crowd::<S, U32<S>>::with_capacity(19);
+            let mut crowd = Crowd::<S, U32<S>>::with_capacity(simd, 19);
             for number in 1..=19 {
-                let (block, lane) = crowd.push(simd);
+                let (block, lane) = crowd.push();
                 block.set(lane, number);
             }
             for place in [18, 7, 0, 3] {
-                crowd.remove(simd, place);
+                crowd.remove(place);
             }
             crowd.iter().flat_map(|block| (0..F32::<S>::WIDTH).map(|lane| block.get(lane))).collect()
         }

@@ -83,6 +83,14 @@ impl InstructionSet {
     }
 }
 
+/// Runs `work` as a function of its own that has the wide instructions. Mark the closure `#[inline(always)]`.
+///
+/// This suits long or rare work. It is compiled once for each instruction set, and not into each of its callers.
+#[inline(never)]
+pub fn outlined<S: Simd, R>(simd: S, work: impl FnOnce() -> R) -> R {
+    simd.vectorize(work)
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

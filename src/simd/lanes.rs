@@ -24,9 +24,16 @@ pub trait Operand<S: Simd, V>: Copy {
     fn spread(self, simd: S) -> V;
 }
 
-/// A value that a [`Mask`] can choose lane by lane.
-pub trait Choose<S: Simd>: Copy {
-    fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self;
+/// A vector, or a struct of vectors, that holds one agent in each lane. Declare a struct with
+/// [`block!`](super::block).
+pub trait Lanes<S: Simd>: Copy {
+    /// Zero or false in every lane.
+    fn zero(simd: S) -> Self;
+
+    /// What [`Mask::select`] gives.
+    fn blend(mask: Mask<S>, yes: Self, no: Self) -> Self;
+
+    fn copy_lane(&mut self, to: usize, source: &Self, from: usize);
 }
 
 macro_rules! common {
@@ -63,10 +70,20 @@ macro_rules! common {
             }
         }
 
-        impl<S: Simd> Choose<S> for $vector<S> {
+        impl<S: Simd> Lanes<S> for $vector<S> {
             #[inline(always)]
-            fn choose(mask: Mask<S>, yes: Self, no: Self) -> Self {
+            fn zero(simd: S) -> Self {
+                Self::splat(simd, <$scalar>::default())
+            }
+
+            #[inline(always)]
+            fn blend(mask: Mask<S>, yes: Self, no: Self) -> Self {
                 Self(mask.0.select(yes.0, no.0))
+            }
+
+            #[inline(always)]
+            fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
+                self.set(to, source.get(from));
             }
         }
     };
@@ -289,8 +306,8 @@ impl<S: Simd> Mask<S> {
 
     /// `yes` in the true lanes and `no` in the rest.
     #[inline(always)]
-    pub fn select<V: Choose<S>>(self, yes: V, no: V) -> V {
-        V::choose(self, yes, no)
+    pub fn select<V: Lanes<S>>(self, yes: V, no: V) -> V {
+        V::blend(self, yes, no)
     }
 
     /// [`Mask::select`] for reals, either of which may be a scalar.

@@ -1,4 +1,4 @@
-//! Vector maths and random streams that give the same bits on every instruction set.
+//! Vector maths that gives the same bits on every instruction set.
 //!
 //! A kernel is written once, generic over [`Simd`], with one agent in each lane. Vectors have the CPU's own
 //! width, so a result must not depend on which agents share a vector. Three rules keep it so:
@@ -9,18 +9,22 @@
 //!
 //! The types here offer only operations that IEEE 754 rounds exactly: no fused multiply-add and no approximate
 //! reciprocal. Mark every function that touches a vector `#[inline(always)]`, and keep vector operations out of
-//! closures: code that is not inlined into [`Kernel::run`] is compiled without the wide instructions.
+//! closures: code that is not inlined into [`Kernel::run`] or [`outlined`] is compiled without the wide
+//! instructions.
 
+mod block;
 mod crowd;
 mod dispatch;
 mod lanes;
 mod math;
 mod plane;
 mod space;
+mod vector;
 
-pub(crate) use crowd::{Crowd, Lanes, block};
-pub(crate) use dispatch::{InstructionSet, Kernel};
+pub(crate) use block::block;
+pub(crate) use crowd::Crowd;
+pub(crate) use dispatch::{InstructionSet, Kernel, outlined};
 pub(crate) use fearless_simd::Simd;
-pub(crate) use lanes::{F32, Mask, TrueLanes, U32};
+pub(crate) use lanes::{F32, Lanes, Mask, TrueLanes, U32};
 pub(crate) use plane::{Point, TINY, Vec2};
 pub(crate) use space::{Point3, Vec3, unit};

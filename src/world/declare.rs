@@ -23,6 +23,11 @@ impl FromStored for bool {
     }
 }
 
+/// Any struct that [`parameters!`] declares, for code that serves every world.
+pub trait Parameters: Copy {
+    fn from_values(values: &[f64]) -> Self;
+}
+
 /// Declares a struct of settings or genes, with `TABLE` to describe them and `read` to fill it.
 ///
 /// Each field is `name: type = constructor(arguments).options()`, and its doc comment is its description.
@@ -48,6 +53,12 @@ macro_rules! parameters {
             pub fn read(values: &[f64]) -> Self {
                 let &[$($field),*] = values else { unreachable!("the values come from this table") };
                 Self { $($field: $crate::world::declare::FromStored::from_stored($field),)* }
+            }
+        }
+
+        impl $crate::world::declare::Parameters for $name {
+            fn from_values(values: &[f64]) -> Self {
+                Self::read(values)
             }
         }
     };
@@ -77,6 +88,11 @@ macro_rules! metrics {
             }
         }
     };
+}
+
+/// A metric that is missing when there is nothing to divide by.
+pub fn ratio(amount: f64, of: f64) -> Option<f64> {
+    (of > 0.0).then(|| amount / of)
 }
 
 pub(crate) use {metrics, parameters};

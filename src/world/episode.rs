@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use serde::{Deserialize, Serialize};
 
 use super::scene::{Viewer, Visible};
-use super::{Settings, Tally};
+use super::{Recorder, Settings, Tally};
 use crate::error::{Error, Result};
 use crate::policy::Policy;
 use crate::simd::InstructionSet;
@@ -58,12 +58,9 @@ impl Episode<'_> {
         self.viewer.as_mut().map_or(Ok(()), |viewer| viewer.see(simulation))
     }
 
-    /// Adds to the recorder's [`Tally`], if there is one.
-    #[inline]
-    pub(crate) fn record(&mut self, series: &'static str, bin: u32, amount: f64) {
-        if let Some(tally) = &mut self.recorder {
-            tally.add(series, bin, amount);
-        }
+    #[inline(always)]
+    pub(crate) fn recorder(&mut self) -> Recorder<'_> {
+        Recorder(self.recorder.as_deref_mut())
     }
 }
 
@@ -76,7 +73,7 @@ pub struct Outcome {
 
 impl Outcome {
     /// `metrics` are in the order in which the world declares them, with `None` for one that this episode
-    /// lacks. An agent-step is one agent present at the start of one step.
+    /// lacks. An agent-step is one agent alive at the start of one step.
     pub fn new(metrics: impl IntoIterator<Item = Option<f64>>, agent_steps: u64) -> Self {
         Self { metrics: metrics.into_iter().collect(), agent_steps }
     }

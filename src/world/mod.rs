@@ -1,6 +1,7 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
 mod conditions;
+mod controller;
 pub(crate) mod declare;
 mod episode;
 mod play;
@@ -10,6 +11,8 @@ mod setting;
 mod settings;
 mod spec;
 mod tally;
+#[cfg(test)]
+mod testing;
 
 mod pack;
 mod reef;
@@ -26,7 +29,7 @@ pub(crate) use setting::{Kind, show_all};
 pub use settings::Settings;
 pub use spec::{Metric, Spec};
 pub(crate) use spec::{Objective, PaperFiles};
-pub(crate) use tally::Tally;
+pub(crate) use tally::{Recorder, Tally};
 
 use crate::error::Result;
 

@@ -1,27 +1,57 @@
 //! The loop of an episode, which the built-in worlds share.
 
+use super::controller::Controller;
+use super::declare::Parameters;
 use super::scene::Visible;
-use super::{Episode, Outcome};
+use super::{CalibrationResult, Episode, Outcome, Recorder};
 use crate::error::Result;
-use crate::simd::{Kernel, Simd};
+use crate::random::Now;
+use crate::simd::{Kernel, Simd, outlined};
 
 /// A world whose simulation is written once, for vectors of any width.
 pub trait Vectorised: Sized {
     type Simulation<S: Simd>: Stepped<S>;
 }
 
-/// The state of an episode. Mark every method `#[inline(always)]`.
+/// The state of an episode. Mark every method but `end` `#[inline(always)]`.
 pub trait Stepped<S: Simd>: Visible + Sized {
-    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self>;
+    type Config: Parameters;
+    type PreyGenes: Parameters;
+    type PredatorGenes: Parameters;
+
+    fn begin(setup: Setup<'_, S, Self>) -> Result<Self>;
+
+    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()>;
 
     fn is_over(&self) -> bool;
 
     /// Of both sides.
     fn agents_alive(&self) -> usize;
 
-    fn play_step(&mut self, episode: &mut Episode<'_>) -> Result<()>;
+    fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome;
+}
 
-    fn end(&mut self, episode: &mut Episode<'_>, agent_steps: u64) -> Outcome;
+/// What a simulation `W` begins with: an [`Episode`], read into the world's own types.
+pub struct Setup<'a, S: Simd, W: Stepped<S>> {
+    pub simd: S,
+    pub now: Now,
+    pub config: W::Config,
+    pub prey_controller: Controller<S, W::PreyGenes>,
+    pub predator_controller: Controller<S, W::PredatorGenes>,
+    pub calibration_result: Option<&'a CalibrationResult>,
+}
+
+impl<'a, S: Simd, W: Stepped<S>> Setup<'a, S, W> {
+    pub fn new(simd: S, episode: &Episode<'a>) -> Self {
+        Self {
+            simd,
+            now: Now { seed: episode.seed, step: 0 },
+            config: W::Config::from_values(episode.settings.values()),
+            prey_controller: Controller::new(simd, episode.prey),
+            predator_controller: Controller::new(simd, episode.predator),
+            calibration_result: episode.calibration_result,
+        }
+    }
 }
 
 /// Plays an episode of `W` on the episode's instruction set.
@@ -41,14 +71,18 @@ impl<W: Vectorised> Kernel for (&W, &mut Episode<'_>) {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Result<Outcome> {
         let (episode, mut agent_steps) = (self.1, 0);
-        let mut simulation = W::Simulation::begin(simd, episode)?;
+        let mut simulation = outlined(
+            simd,
+            #[inline(always)]
+            || W::Simulation::begin(Setup::new(simd, episode)),
+        )?;
         episode.show(&simulation)?;
         while !simulation.is_over() {
             episode.keep_going()?;
             agent_steps += simulation.agents_alive() as u64;
-            simulation.play_step(episode)?;
+            simulation.step(&mut episode.recorder())?;
             episode.show(&simulation)?;
         }
-        Ok(simulation.end(episode, agent_steps))
+        Ok(simulation.end(&mut episode.recorder(), agent_steps))
     }
 }

@@ -1,4 +1,4 @@
-//! Counts that a world keeps during episodes, when someone is listening.
+//! Counts that a world keeps during an episode, when the caller asks for them.
 
 use std::collections::BTreeMap;
 
@@ -25,5 +25,17 @@ impl Tally {
     /// The bins in use, in order, with their amounts.
     pub fn series(&self, name: &str) -> impl Iterator<Item = (u32, f64)> {
         self.0.get(name).into_iter().flatten().map(|(&bin, &amount)| (bin, amount))
+    }
+}
+
+/// Adds to the [`Tally`] of an episode, if it has one.
+pub struct Recorder<'a>(pub Option<&'a mut Tally>);
+
+impl Recorder<'_> {
+    #[inline]
+    pub fn record(&mut self, series: &'static str, bin: u32, amount: f64) {
+        if let Some(tally) = &mut self.0 {
+            tally.add(series, bin, amount);
+        }
     }
 }

@@ -48,9 +48,9 @@ impl<S: Simd> Body<S> {
     /// One agent at each of `spots`, at rest in Wander.
     #[inline(always)]
     pub fn crowd(simd: S, spots: &[Point], stream: &mut Stream) -> Bodies<S> {
-        let mut crowd = Bodies::with_capacity(spots.len());
+        let mut crowd = Bodies::with_capacity(simd, spots.len());
         for (number, &spot) in spots.iter().enumerate() {
-            let (agent, lane) = crowd.push(simd);
+            let (agent, lane) = crowd.push();
             agent.alive.set(lane, true);
             agent.number.set(lane, number as u32);
             agent.position.set(lane, spot);

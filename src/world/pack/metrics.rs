@@ -1,12 +1,12 @@
-//! What is counted during an episode, and the metrics that follow.
+//! What an episode counts, and the metrics that follow.
 
 use super::body::State::{Hunt, Stalk};
 use super::body::{Bodies, Body};
 use super::settings::Config;
 use super::targeting::{Leader, Target};
 use crate::simd::{Mask, Simd, Vec2};
-use crate::world::Episode;
-use crate::world::declare::metrics;
+use crate::world::Recorder;
+use crate::world::declare::{metrics, ratio};
 
 /// The items for each prey that earn the whole of food's half of `prey_fitness`.
 const AMPLE_FOOD: f64 = 5.0;
@@ -46,13 +46,12 @@ struct Sightings {
     some_see: bool,
     some_miss: bool,
     /// The number of the first prey that is stalked or hunted.
-    quarry: Option<u32>,
+    first_target: Option<u32>,
     split: bool,
 }
 
 #[derive(Default)]
 pub struct Counts {
-    steps: u32,
     sightings: Sightings,
     /// The step of each death, from 0, in order.
     deaths: Vec<u32>,
@@ -73,12 +72,6 @@ impl Counts {
         Self { deaths: Vec::with_capacity(config.prey), ..Self::default() }
     }
 
-    /// The steps that have ended.
-    #[inline(always)]
-    pub fn steps(&self) -> u32 {
-        self.steps
-    }
-
     /// For each block of wolves, once they are in their new states.
     #[inline(always)]
     pub fn note_sight<S: Simd>(&mut self, wolf: &Body<S>, target: &Target<S>, leader: &Leader<S>) {
@@ -87,8 +80,8 @@ impl Counts {
         self.sightings.some_miss |= (wolf.alive & !target.seen).any();
         let chasing = target.seen & (wolf.is(Stalk) | wolf.is(Hunt));
         if let Some(first) = chasing.lanes().next() {
-            let quarry = *self.sightings.quarry.get_or_insert(target.number.get(first));
-            self.sightings.split |= (chasing & !target.number.eq(quarry)).any();
+            let first_target = *self.sightings.first_target.get_or_insert(target.number.get(first));
+            self.sightings.split |= (chasing & !target.number.eq(first_target)).any();
         }
     }
 
@@ -101,8 +94,8 @@ impl Counts {
         self.bumps += 1;
     }
 
-    pub fn note_death(&mut self) {
-        self.deaths.push(self.steps);
+    pub fn note_death(&mut self, step: u32) {
+        self.deaths.push(step);
     }
 
     #[inline(always)]
@@ -129,20 +122,19 @@ impl Counts {
         self.sighted += u32::from(some_see);
         self.partly_sighted += u32::from(some_see & some_miss);
         self.split += u32::from(split);
-        self.steps += 1;
     }
 
     /// Tells the recorder by how much the share of the prey alive changed in each step.
-    pub fn record_deaths(&self, config: &Config, episode: &mut Episode<'_>) {
-        episode.record("alive", 0, 1.0);
+    pub fn record_deaths(&self, config: &Config, recorder: &mut Recorder<'_>) {
+        recorder.record("alive", 0, 1.0);
         for &step in &self.deaths {
-            episode.record("alive", step + 1, -1.0 / config.prey as f64);
+            recorder.record("alive", step + 1, -1.0 / config.prey as f64);
         }
     }
 
-    pub fn metrics(&self, config: &Config) -> Metrics {
-        let ratio = |amount: f64, of: f64| (of > 0.0).then(|| amount / of);
-        let (steps, longest) = (f64::from(self.steps), f64::from(config.steps));
+    /// The metrics of an episode that lasted `steps`.
+    pub fn metrics(&self, config: &Config, steps: u32) -> Metrics {
+        let (steps, longest) = (f64::from(steps), f64::from(config.steps));
         let (prey, betas, deaths) = (config.prey as f64, config.betas as f64, self.deaths.len() as f64);
         let lived = self.deaths.iter().copied().map(f64::from).sum::<f64>() + (prey - deaths) * longest;
         let first_capture = self.deaths.first().map_or(config.steps, |step| step + 1);

@@ -49,6 +49,6 @@ impl World for Pack {
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {
-        start::check_room(&Config::read(settings.values()))
+        Config::read(settings.values()).check()
     }
 }

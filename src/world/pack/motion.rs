@@ -6,7 +6,7 @@
 use super::body::{Bodies, Body, TOUCHING};
 use super::simulation::Simulation;
 use super::terrain::within_wall;
-use crate::simd::{Mask, Simd, Vec2};
+use crate::simd::{Lanes, Mask, Simd, Vec2};
 
 /// In metres: far more than the rounding error of a move.
 const SLACK: f32 = 1e-4;
@@ -38,7 +38,7 @@ impl<S: Simd> Simulation<S> {
             let (spot, number) = (goal.get(lane), self.predators[block].number.get(lane));
             let mut bumped = false;
             for other in self.predators.iter() {
-                let overlap = other.position.to(spot).length_squared().lt(TOUCHING * TOUCHING);
+                let overlap = other.position.nearer_than(TOUCHING, spot);
                 bumped |= (overlap & other.alive & !other.number.eq(number)).any();
             }
             if bumped {
@@ -68,7 +68,7 @@ impl<S: Simd> Body<S> {
     /// Whether any of these wolves has a `goal` within `distance` of another wolf.
     #[inline(always)]
     fn nears_another(&self, goal: Vec2<S>, wolves: &Bodies<S>, distance: f32) -> bool {
-        let mut near = Mask::splat(self.alive.simd(), false);
+        let mut near = Mask::zero(self.alive.simd());
         for (number, (other, lane)) in wolves.agents().enumerate() {
             let square = goal.to(other.position.get(lane)).length_squared();
             near |= square.lt(distance * distance) & !self.number.eq(number as u32);
@@ -80,9 +80,9 @@ impl<S: Simd> Body<S> {
 /// Where a body at `spot` would overlap one of `others`.
 #[inline(always)]
 fn touches<S: Simd>(spot: Vec2<S>, others: &Bodies<S>) -> Mask<S> {
-    let mut overlap = Mask::splat(spot.x.simd(), false);
+    let mut overlap = Mask::zero(spot.x.simd());
     for (other, lane) in others.agents() {
-        overlap |= spot.to(other.position.get(lane)).length_squared().lt(TOUCHING * TOUCHING);
+        overlap |= spot.nearer_than(TOUCHING, other.position.get(lane));
     }
     overlap
 }

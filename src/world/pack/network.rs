@@ -1,14 +1,11 @@
-//! What a network observes in the pack, and how its actions correct the genes' rules.
+//! What a network observes, and the actions by which it corrects the rules of the genes.
 //!
 //! Directions are ahead and to the left of the agent's last move. Actions of zero change nothing.
 
-use super::body::State::{Escape, Hunt, Stalk, Store};
 use super::body::{Bodies, Body};
-use super::settings::Config;
-use super::targeting::{Leader, Target};
 use super::terrain::{ARENA_RADIUS, Terrain};
 use crate::policy::{LocalAxes, Nearby, NetworkSpec, signals};
-use crate::simd::{F32, Point, Simd, TINY, Vec2};
+use crate::simd::{Point, Simd, TINY, Vec2};
 
 /// Ours. A full push, where a drive is about 1, so that it can reverse one.
 const PUSH: f32 = 2.0;
@@ -20,165 +17,78 @@ pub const PREDATOR_NETWORK: NetworkSpec =
 signals! {
     pub struct PreyObservation<S> in PREY_OBSERVATIONS {
         /// 1 while it escapes
-        escaping,
+        escaping: F32,
         /// 1 while it carries food
-        carrying,
+        carrying: F32,
         /// How near the nearest wolf in view is, from 0 at the edge of sight to 1
-        threat,
-        /// Directions to the wolves in view, weighted by nearness
-        threat_ahead,
-        /// Their leftward part
-        threat_left,
+        threat: F32,
+        /// Direction to the wolves in view, weighted by nearness
+        to_threat: Vec2 as "threat_",
         /// Direction to the food or the nest that it is bound for
-        errand_ahead,
-        /// Its leftward part
-        errand_left,
+        errand: Vec2,
         /// Direction to the wall, if in sight, weighted by nearness
-        wall_ahead,
-        /// Its leftward part
-        wall_left,
-        /// Directions to the obstacles in view, weighted by nearness
-        obstacle_ahead,
-        /// Their leftward part
-        obstacle_left,
+        wall: Vec2,
+        /// Direction to the obstacles in view, weighted by nearness
+        obstacle: Vec2,
     }
 }
 
 signals! {
     pub struct PreyAction<S> in PREY_ACTIONS {
         /// Scales the push of the wall
-        wall,
+        wall: F32,
         /// Scales the push along the wall and around obstacles
-        swirl,
+        swirl: F32,
         /// A pull of its own, at 1 twice as strong as its drive
-        ahead,
-        /// Its leftward part
-        left,
+        push: Vec2 as "",
         /// Added to its speed, in top speeds, within its limit
-        pace,
+        pace: F32,
     }
 }
 
 signals! {
     pub struct PredatorObservation<S> in PREDATOR_OBSERVATIONS {
         /// 1 for the alpha
-        alpha,
+        alpha: F32,
         /// 1 while it hunts, and a half while it stalks
-        ardour,
+        ardour: F32,
         /// How near its target is, from 0 at the edge of sight to 1
-        target,
+        target: F32,
         /// Direction to its target
-        target_ahead,
-        /// Its leftward part
-        target_left,
+        to_target: Vec2 as "target_",
         /// Its target's last move, in the prey's top speeds
-        drift_ahead,
-        /// Its leftward part
-        drift_left,
+        drift: Vec2,
         /// Offset to the alpha, if in view, in ranges of sight
-        leader_ahead,
-        /// Its leftward part
-        leader_left,
-        /// Directions to the wolves in view, weighted by nearness
-        mates_ahead,
-        /// Their leftward part
-        mates_left,
+        leader: Vec2,
+        /// Direction to the wolves in view, weighted by nearness
+        mates: Vec2,
         /// Direction to the wall, if in sight, weighted by nearness
-        wall_ahead,
-        /// Its leftward part
-        wall_left,
-        /// Directions to the obstacles in view, weighted by nearness
-        obstacle_ahead,
-        /// Their leftward part
-        obstacle_left,
+        wall: Vec2,
+        /// Direction to the obstacles in view, weighted by nearness
+        obstacle: Vec2,
     }
 }
 
 signals! {
     pub struct PredatorAction<S> in PREDATOR_ACTIONS {
         /// Scales the pull of the circle around the alpha
-        ring,
+        ring: F32,
         /// Scales the pull of its target
-        chase,
+        chase: F32,
         /// A pull of its own, at 1 twice what gives the top speed
-        ahead,
-        /// Its leftward part
-        left,
-    }
-}
-
-impl<S: Simd> PreyObservation<S> {
-    #[inline(always)]
-    pub fn of(prey: &Body<S>, errand: Vec2<S>, wolves: &Bodies<S>, terrain: &Terrain, sight: f32) -> Self {
-        let (axes, threats) = (LocalAxes::along(prey.velocity), prey.nearby_wolves(wolves, terrain, sight));
-        let (threat_ahead, threat_left) = axes.parts(threats.direction());
-        let (errand_ahead, errand_left) = axes.parts(errand);
-        let (wall_ahead, wall_left) = axes.parts(prey.direction_of_wall(sight));
-        let (obstacle_ahead, obstacle_left) = axes.parts(prey.direction_of_obstacles(terrain, sight));
-        Self {
-            escaping: prey.is(Escape).pick(1.0, 0.0),
-            carrying: prey.is(Store).pick(1.0, 0.0),
-            threat: threats.nearest,
-            threat_ahead,
-            threat_left,
-            errand_ahead,
-            errand_left,
-            wall_ahead,
-            wall_left,
-            obstacle_ahead,
-            obstacle_left,
-        }
-    }
-}
-
-impl<S: Simd> PredatorObservation<S> {
-    #[inline(always)]
-    pub fn of(
-        wolf: &Body<S>,
-        target: &Target<S>,
-        leader: &Leader<S>,
-        wolves: &Bodies<S>,
-        terrain: &Terrain,
-        config: &Config,
-    ) -> Self {
-        let (axes, sight) = (LocalAxes::along(wolf.velocity), config.wolf_sight);
-        let per_sight = 1.0 / sight.max(TINY);
-        let (target_ahead, target_left) = axes.parts(target.offset.unit());
-        let (drift_ahead, drift_left) = axes.parts(target.velocity * (1.0 / config.prey_speed.max(TINY)));
-        let (leader_ahead, leader_left) = axes.parts(leader.offset.only(leader.seen) * per_sight);
-        // A wolf glimpses itself too, but in no direction.
-        let (mates_ahead, mates_left) = axes.parts(wolf.nearby_wolves(wolves, terrain, sight).direction());
-        let (wall_ahead, wall_left) = axes.parts(wolf.direction_of_wall(sight));
-        let (obstacle_ahead, obstacle_left) = axes.parts(wolf.direction_of_obstacles(terrain, sight));
-        Self {
-            alpha: wolf.is_beta().pick(0.0, 1.0),
-            ardour: wolf.is(Hunt).pick(1.0, wolf.is(Stalk).pick(0.5, 0.0)),
-            target: (1.0 - target.distance * per_sight).only(target.seen),
-            target_ahead,
-            target_left,
-            drift_ahead,
-            drift_left,
-            leader_ahead,
-            leader_left,
-            mates_ahead,
-            mates_left,
-            wall_ahead,
-            wall_left,
-            obstacle_ahead,
-            obstacle_left,
-        }
+        push: Vec2 as "",
     }
 }
 
 impl<S: Simd> Body<S> {
-    /// The pull that a network's `ahead` and `left` stand for.
+    /// The pull that a network's `push` stands for.
     #[inline(always)]
-    pub fn own_pull(&self, ahead: F32<S>, left: F32<S>) -> Vec2<S> {
-        LocalAxes::along(self.velocity).vector(ahead, left) * PUSH
+    pub fn own_pull(&self, push: Vec2<S>) -> Vec2<S> {
+        LocalAxes::along(self.velocity).world(push) * PUSH
     }
 
     #[inline(always)]
-    fn nearby_wolves(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32) -> Nearby<S> {
+    pub fn nearby_wolves(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32) -> Nearby<S> {
         let mut nearby = Nearby::new(self.alive.simd());
         for (wolf, lane) in wolves.agents() {
             self.look_at(wolf.position.get(lane), &mut nearby, terrain, sight);
@@ -187,7 +97,7 @@ impl<S: Simd> Body<S> {
     }
 
     #[inline(always)]
-    fn direction_of_obstacles(&self, terrain: &Terrain, sight: f32) -> Vec2<S> {
+    pub fn direction_of_obstacles(&self, terrain: &Terrain, sight: f32) -> Vec2<S> {
         let mut nearby = Nearby::new(self.alive.simd());
         for &obstacle in &terrain.obstacles {
             self.look_at(obstacle, &mut nearby, terrain, sight);
@@ -196,7 +106,7 @@ impl<S: Simd> Body<S> {
     }
 
     #[inline(always)]
-    fn direction_of_wall(&self, sight: f32) -> Vec2<S> {
+    pub fn direction_of_wall(&self, sight: f32) -> Vec2<S> {
         let gap = ARENA_RADIUS - self.position.length();
         self.position.unit() * (1.0 - gap * (1.0 / sight.max(TINY))).max(0.0)
     }

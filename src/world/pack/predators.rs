@@ -1,4 +1,4 @@
-//! What wolves see, which state that puts them in, and where they steer.
+//! Which state a wolf is in, how it steers, and when it bites.
 
 use super::body::State::{Eat, Formation, Hunt, Stalk, Wander};
 use super::body::{Bodies, Body, TOUCHING, across};
@@ -8,16 +8,16 @@ use super::settings::Config;
 use super::simulation::Simulation;
 use super::targeting::{Leader, Target};
 use super::terrain::Avoidance;
-use crate::policy::gain;
-use crate::simd::{Lanes, Simd, Vec2};
+use crate::policy::{LocalAxes, gain};
+use crate::simd::{Lanes, Simd, TINY, Vec2};
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn predators_decide(&mut self) {
-        let (config, genes, terrain) = (&self.config, &self.predator_genes, &self.terrain);
+        let (config, terrain) = (&self.config, &self.terrain);
         let alpha = self.predators[0].position.get(0);
         for block in 0..self.predators.len() {
-            let wolf = &self.predators[block];
+            let (wolf, genes) = (&self.predators[block], &self.predator_controller.genes);
             let target = wolf.find_target(&self.prey, terrain, config.wolf_sight);
             let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
             let mut push = wolf.spacing(&self.predators, genes);
@@ -25,20 +25,41 @@ impl<S: Simd> Simulation<S> {
             self.predators[block].change_wolf_state(&target, &leader, genes);
             let (mut ring, mut chase) =
                 (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
-            if let Some(network) = &mut self.predator_network {
-                let wolf = &self.predators[block];
-                let observation =
-                    PredatorObservation::of(wolf, &target, &leader, &self.predators, terrain, config);
-                let action: PredatorAction<S> = network.run(self.simd, &observation);
+            if self.predator_controller.has_network() {
+                let observation = self.observe_as_predator(&self.predators[block], &target, &leader);
+                let action: PredatorAction<S> = self.predator_controller.act(self.simd, &observation);
                 (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
-                push += wolf.own_pull(action.ahead, action.left);
+                push += self.predators[block].own_pull(action.push);
             }
 
             let wolf = &mut self.predators[block];
-            let drive = wolf.drive(ring, chase, genes);
+            let drive = wolf.drive(ring, chase, &self.predator_controller.genes);
             let command = terrain.avoid(wolf, drive + push, Avoidance::ordinary(self.simd));
             wolf.command = command.only(wolf.alive & !wolf.is(Eat));
             self.counts.note_sight(wolf, &target, &leader);
+        }
+    }
+
+    #[inline(always)]
+    fn observe_as_predator(
+        &self,
+        wolf: &Body<S>,
+        target: &Target<S>,
+        leader: &Leader<S>,
+    ) -> PredatorObservation<S> {
+        let (axes, sight) = (LocalAxes::along(wolf.velocity), self.config.wolf_sight);
+        let per_sight = 1.0 / sight.max(TINY);
+        PredatorObservation {
+            alpha: wolf.is_beta().pick(0.0, 1.0),
+            ardour: wolf.is(Hunt).pick(1.0, wolf.is(Stalk).pick(0.5, 0.0)),
+            target: (1.0 - target.distance * per_sight).only(target.seen),
+            to_target: axes.local(target.offset.unit()),
+            drift: axes.local(target.velocity * (1.0 / self.config.prey_speed.max(TINY))),
+            leader: axes.local(leader.offset.only(leader.seen) * per_sight),
+            // A wolf is among the wolves near it, but adds no direction.
+            mates: axes.local(wolf.nearby_wolves(&self.predators, &self.terrain, sight).direction()),
+            wall: axes.local(wolf.direction_of_wall(sight)),
+            obstacle: axes.local(wolf.direction_of_obstacles(&self.terrain, sight)),
         }
     }
 
@@ -51,8 +72,7 @@ impl<S: Simd> Simulation<S> {
             let (prey, lane) = self.prey.at(place);
             let (spot, mut bitten) = (prey.position.get(lane), false);
             for wolf in self.predators.iter_mut() {
-                let biting =
-                    wolf.alive & !wolf.is(Eat) & wolf.position.to(spot).length_squared().le(reach * reach);
+                let biting = wolf.alive & !wolf.is(Eat) & wolf.position.within(reach, spot);
                 if biting.any() {
                     wolf.enter(biting, Eat);
                     wolf.timer = biting.pick(self.config.eat_steps as f32, wolf.timer);
@@ -60,8 +80,8 @@ impl<S: Simd> Simulation<S> {
                 }
             }
             if bitten {
-                self.prey.remove(self.simd, place);
-                self.counts.note_death();
+                self.prey.remove(place);
+                self.counts.note_death(self.now.step);
             } else {
                 place += 1;
             }

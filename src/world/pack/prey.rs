@@ -1,4 +1,4 @@
-//! What prey see, which state that puts them in, and where they steer.
+//! What prey see, which state that puts them in, and how they steer.
 
 use super::body::State::{Collect, Escape, Store, Wander};
 use super::body::{Bodies, Body, across};
@@ -7,7 +7,7 @@ use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::start::free_spot;
 use super::terrain::{Avoidance, Terrain};
-use crate::policy::gain;
+use crate::policy::{LocalAxes, gain};
 use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
 
 /// A prey stores its food when it is nearer than this to the nest.
@@ -39,7 +39,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_decide(&mut self) {
         for block in 0..self.prey.len() {
-            let (prey, genes) = (&mut self.prey[block], &self.prey_genes);
+            let (prey, genes) = (&mut self.prey[block], &self.prey_controller.genes);
             let threat =
                 prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
             let to_nest = prey.position.to(self.nest);
@@ -54,15 +54,28 @@ impl<S: Simd> Simulation<S> {
             self.counts.note_stored(home);
             let to_food = self.forage(block, foraging);
 
-            let prey = &mut self.prey[block];
-            let errand = prey.is(Store).select(to_nest, to_food).unit();
+            let errand = self.prey[block].is(Store).select(to_nest, to_food).unit();
             let mut action = None;
-            if let Some(network) = &mut self.prey_network {
-                let observation =
-                    PreyObservation::of(prey, errand, &self.predators, &self.terrain, self.config.prey_sight);
-                action = Some(network.run(self.simd, &observation));
+            if self.prey_controller.has_network() {
+                let observation = self.observe_as_prey(&self.prey[block], errand);
+                action = Some(self.prey_controller.act(self.simd, &observation));
             }
-            prey.steer(errand, &threat, action, &self.terrain, &self.prey_genes);
+            self.prey[block].steer(errand, &threat, action, &self.terrain, &self.prey_controller.genes);
+        }
+    }
+
+    #[inline(always)]
+    fn observe_as_prey(&self, prey: &Body<S>, errand: Vec2<S>) -> PreyObservation<S> {
+        let (axes, sight) = (LocalAxes::along(prey.velocity), self.config.prey_sight);
+        let threats = prey.nearby_wolves(&self.predators, &self.terrain, sight);
+        PreyObservation {
+            escaping: prey.is(Escape).pick(1.0, 0.0),
+            carrying: prey.is(Store).pick(1.0, 0.0),
+            threat: threats.nearest,
+            to_threat: axes.local(threats.direction()),
+            errand: axes.local(errand),
+            wall: axes.local(prey.direction_of_wall(sight)),
+            obstacle: axes.local(prey.direction_of_obstacles(&self.terrain, sight)),
         }
     }
 
@@ -119,9 +132,8 @@ impl<S: Simd> Body<S> {
             let in_range = lookers & square.le(sight * sight);
             if in_range.any() {
                 let nearer = terrain.in_view(in_range, self.position, spot) & square.lt(nearest.square);
-                nearest.item = nearer.select(U32::splat(simd, item as u32), nearest.item);
-                nearest.square = nearer.select(square, nearest.square);
-                nearest.offset = nearer.select(offset, nearest.offset);
+                nearest = nearer
+                    .select(NearestFood { item: U32::splat(simd, item as u32), square, offset }, nearest);
             }
         }
         nearest
@@ -154,7 +166,7 @@ impl<S: Simd> Body<S> {
         }
         let mut pace = escaping.pick(1.0, genes.forage_speed);
         if let Some(action) = action {
-            drive += self.own_pull(action.ahead, action.left);
+            drive += self.own_pull(action.push);
             avoidance.wall_gain *= gain(action.wall);
             avoidance.swirl *= gain(action.swirl);
             pace = (pace + action.pace).clamp(0.0, 1.0);

@@ -1,8 +1,15 @@
 //! The settings.
 
+use crate::error::{Error, Result};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::world::Setting;
 use crate::world::declare::parameters;
+
+/// The most that may be asked for. With all three at their limits more than half of the layouts succeed, so
+/// one is always found after a few tries.
+pub const MAX_BETAS: usize = 24;
+pub const MAX_OBSTACLES: usize = 16;
+pub const MAX_PREY: usize = 100;
 
 parameters! {
     #[expect(dead_code, reason = "`scenario` acts only through the settings that follow it")]
@@ -35,5 +42,23 @@ parameters! {
         eat_steps: u32 = whole(50, 0, 10_000_000).origin(Ours),
         /// Chance each step that an agent draws a new wander direction
         turn_chance: f32 = real(0.04, 0.0, 1.0).origin(Fitted),
+    }
+}
+
+impl Config {
+    /// Refuses more bodies than can be placed on every seed.
+    pub fn check(&self) -> Result<()> {
+        for (name, asked, most, place) in [
+            ("betas", self.betas, MAX_BETAS, "within 1 m of the alpha"),
+            ("obstacles", self.obstacles, MAX_OBSTACLES, "in the arena"),
+            ("prey", self.prey, MAX_PREY, "in the arena"),
+        ] {
+            if asked > most {
+                return Err(Error::input(format!(
+                    "`{name}` is {asked}, but only {most} are sure to fit {place}; lower it"
+                )));
+            }
+        }
+        Ok(())
     }
 }

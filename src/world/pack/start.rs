@@ -20,31 +20,9 @@ const FREE_SPOT_CLEARANCE: f32 = 0.85;
 /// The least distance between two agents.
 const AGENT_SPACING: f32 = 0.3;
 
-/// The most that may be asked for. With all three at their limits more than half of the layouts succeed, so
-/// [`START_TRIES`] in a row never fail.
-pub const MAX_BETAS: usize = 24;
-pub const MAX_OBSTACLES: usize = 16;
-pub const MAX_PREY: usize = 100;
-
 /// Draws after which a spot is taken not to exist, and the layout is begun again.
 const SPOT_TRIES: usize = 2000;
 const START_TRIES: usize = 200;
-
-/// Refuses more bodies than can be placed on every seed.
-pub fn check_room(config: &Config) -> Result<()> {
-    for (name, asked, most, place) in [
-        ("betas", config.betas, MAX_BETAS, "within 1 m of the alpha"),
-        ("obstacles", config.obstacles, MAX_OBSTACLES, "in the arena"),
-        ("prey", config.prey, MAX_PREY, "in the arena"),
-    ] {
-        if asked > most {
-            return Err(Error::input(format!(
-                "`{name}` is {asked}, but only {most} are sure to fit {place}; lower it"
-            )));
-        }
-    }
-    Ok(())
-}
 
 pub struct Start {
     pub obstacles: Vec<Point>,

@@ -1,19 +1,14 @@
 //! The streams of random numbers.
 
-use crate::random::{RngKey, Stream};
+use crate::random::StreamId;
 
-/// What a draw is for. Each use has its own source, so two policies that play one seed share their luck.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Start,
-    Bodies,
-    Regrowth,
-    Turn,
-    Direction,
-}
-
-impl Purpose {
-    pub fn stream(self, seed: u64) -> Stream {
-        RngKey::new(seed, 0, self as u8).stream()
-    }
-}
+/// Where everything stands at first.
+pub const START: StreamId = StreamId(0);
+/// Each agent's first direction, and the seed of its own draws.
+pub const AGENTS: StreamId = StreamId(1);
+/// Where a food item goes when it is taken.
+pub const REGROWTH: StreamId = StreamId(2);
+/// Whether an agent draws a new direction to wander in.
+pub const TURN: StreamId = StreamId(3);
+/// That direction.
+pub const DIRECTION: StreamId = StreamId(4);

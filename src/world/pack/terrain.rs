@@ -1,7 +1,7 @@
 //! The wall and the obstacles: what they hide, where they leave room, and how agents steer clear of them.
 
 use super::body::{BODY_RADIUS, Body, State, across};
-use crate::simd::{F32, Mask, Point, Simd, Vec2};
+use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
 
 /// The arena is a disc, because in a corner a lone wolf could trap a prey.
 pub const ARENA_RADIUS: f32 = 5.0;
@@ -58,9 +58,9 @@ impl Terrain {
     /// Where a body at `spot` would overlap an obstacle.
     #[inline(always)]
     pub fn blocks<S: Simd>(&self, spot: Vec2<S>) -> Mask<S> {
-        let mut blocked = Mask::splat(spot.x.simd(), false);
+        let mut blocked = Mask::zero(spot.x.simd());
         for &obstacle in &self.obstacles {
-            blocked |= spot.to(obstacle).length_squared().lt(CLEARANCE * CLEARANCE);
+            blocked |= spot.nearer_than(CLEARANCE, obstacle);
         }
         blocked
     }

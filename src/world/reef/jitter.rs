@@ -25,10 +25,10 @@ impl<S: Simd> Jitter<S> {
 
     /// Call it at most once in a step.
     #[inline(always)]
-    pub fn draw(&mut self, now: RngKey) -> Point3 {
+    pub fn draw(&mut self, key: RngKey) -> Point3 {
         if self.used == BATCH {
             for (rng, normals) in self.rng.iter().zip(self.normals.chunks_exact_mut(F32::<S>::WIDTH)) {
-                let drawn = rng.normal(now);
+                let drawn = rng.normal(key);
                 for (lane, normal) in normals.iter_mut().enumerate() {
                     *normal = drawn.get(lane);
                 }

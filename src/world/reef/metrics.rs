@@ -1,10 +1,10 @@
-//! What became of each prey, and the metrics that follow.
+//! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
 use crate::simd::{Mask, Point3, Simd, block};
-use crate::world::declare::metrics;
+use crate::world::declare::{metrics, ratio};
 
-/// What an escape is worth to a prey, and what staying in play is, where a crossing is worth 1.
+/// What an escape is worth to a prey, and what remaining to the end is, where a crossing is worth 1.
 const ESCAPE_REWARD: f64 = 0.5;
 const REMAIN_REWARD: f64 = 0.25;
 
@@ -76,9 +76,10 @@ impl Counts {
         let count = |lanes: fn(&History<S>) -> Mask<S>| {
             histories.iter().map(|history| lanes(history).lanes().count()).sum::<usize>() as f64
         };
-        let share = |part: f64, whole: f64| (whole > 0.0).then(|| part / whole);
+
         let prey = config.prey as f64;
-        let (eaten, crossed, escaped) = (count(|h| h.eaten), count(|h| h.crossed), count(|h| h.escaped));
+        let (eaten, crossed, escaped) =
+            (count(|it| it.eaten), count(|it| it.crossed), count(|it| it.escaped));
         let remaining = prey - eaten - crossed - escaped;
         Metrics {
             capture_rate: eaten / prey,
@@ -89,11 +90,11 @@ impl Counts {
             predator_fitness: eaten / prey,
             duration: f64::from(steps as f32 * config.dt),
             chases: self.chases as f64,
-            chase_success: share(eaten, self.chases as f64).map(|success| success.min(1.0)),
-            fled_caught: share(count(|h| h.fled & h.eaten), count(|h| h.fled)),
-            identified_rate: count(|h| h.identified) / prey,
-            line_first: share(count(|h| h.felt_first), count(|h| h.noticed)),
-            edge_share: share(self.wanderings_at_edge as f64, self.wanderings as f64),
+            chase_success: ratio(eaten, self.chases as f64).map(|success| success.min(1.0)),
+            fled_caught: ratio(count(|it| it.fled & it.eaten), count(|it| it.fled)),
+            identified_rate: count(|it| it.identified) / prey,
+            line_first: ratio(count(|it| it.felt_first), count(|it| it.noticed)),
+            edge_share: ratio(self.wanderings_at_edge as f64, self.wanderings as f64),
         }
     }
 }

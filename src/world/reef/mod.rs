@@ -30,11 +30,8 @@ use self::metrics::Metrics;
 use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simd::Simd;
-
-/// Each pair of a prey and a predator keeps two tracks. This many take about 12 MB on each thread.
-const MAX_PAIRS: usize = 100_000;
 
 static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Stalking and flight in three dimensions, by sight and lateral line (Conti)")
@@ -56,20 +53,6 @@ impl World for Reef {
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {
-        let Config { prey, predators, radius, goal_radius, .. } = Config::read(settings.values());
-        let pairs = prey * predators;
-        if pairs > MAX_PAIRS {
-            return Err(Error::input(format!(
-                "`prey` {prey} × `predators` {predators} makes {pairs} pairs that track each other, and the \
-                 reef holds {MAX_PAIRS}; lower one of them"
-            )));
-        }
-        if goal_radius > radius {
-            return Err(Error::input(format!(
-                "with `goal_radius` {goal_radius} and `radius` {radius}, a prey would have crossed before it \
-                 was halfway; lower `goal_radius` or raise `radius`"
-            )));
-        }
-        Ok(())
+        Config::read(settings.values()).check()
     }
 }

@@ -1,13 +1,18 @@
-//! A predator: what it decides, and how it carries that out.
+//! What a predator decides, and how it carries that out.
 
 use super::body::PredatorBody;
 use super::genes::PredatorGenes;
 use super::jitter::Jitter;
 use super::metrics::{Counts, is_at_edge};
-use super::seaweed::{FOREST_MIDDLE, is_in_forest};
+use super::network::{
+    CLOSE, PREY_TOP_SPEED, PROWLING_TOP_SPEED, PredatorAction, PredatorObservation, WATCHING_SPEED,
+    corrected, to_forest,
+};
+use super::seaweed::{FOREST_MIDDLE, are_in_forest, is_in_forest};
 use super::settings::{Boundary, Config};
 use super::targeting::Target;
 use super::tracks::{TrackKind, Tracks};
+use crate::policy::{LocalAxes3, nearness};
 use crate::random::{RngKey, Stream};
 use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
 
@@ -69,13 +74,13 @@ impl<S: Simd> Predator<S> {
         }
     }
 
-    /// Chase or watch an identified prey, else stalk any other, else wander.
+    /// It chases or watches an identified prey. Without one it stalks any other, and without any it wanders.
     #[inline(always)]
     pub fn decide(
         &mut self,
         genes: &PredatorGenes,
         config: &Config,
-        now: RngKey,
+        key: RngKey,
         counts: &mut Counts,
     ) -> Intent {
         let was_chasing = std::mem::take(&mut self.chasing);
@@ -88,37 +93,53 @@ impl<S: Simd> Predator<S> {
             return Intent::Swim(Point3::zeros());
         } else {
             counts.wandered(is_at_edge(self.body.position, config));
-            return self.wander(genes, now);
+            return self.wander(genes, key);
         };
         counts.chases += u64::from(self.chasing && !was_chasing);
         (self.lurk, self.was_in_forest) = (0, false);
         intent
     }
 
-    /// Of two that are equally near, it takes the first.
     #[inline(always)]
     pub fn nearest(&self, kind: TrackKind) -> Option<Target> {
-        let (mut nearest, mut least) = (None, f32::INFINITY);
-        for (block, tracks) in self.tracks.iter().enumerate() {
-            let lanes = tracks.of_kind(kind);
-            if lanes.any() {
-                let square =
-                    (tracks.position - Vec3::splat(lanes.simd(), self.body.position)).length_squared();
-                for lane in lanes.lanes() {
-                    if square.get(lane) < least {
-                        (nearest, least) = (Some((block, lane)), square.get(lane));
-                    }
-                }
-            }
+        Target::nearest(&self.tracks, &self.misjudgements, self.body.position, kind)
+    }
+
+    /// The same in every lane.
+    #[inline(always)]
+    pub fn observe(&self, simd: S, config: &Config) -> PredatorObservation<S> {
+        let (body, known) = (self.body.splat(simd), self.nearest(TrackKind::Identified));
+        let (axes, identified) = (LocalAxes3::facing(body.heading), known.is_some());
+        let target = if identified { known } else { self.nearest(TrackKind::Any) };
+        let (estimate, direction, drift) = target
+            .map_or((f32::INFINITY, Point3::zeros(), Point3::zeros()), |target| {
+                (target.estimate(), unit(target.offset), target.velocity / PREY_TOP_SPEED)
+            });
+        PredatorObservation {
+            speed: body.speed * (1.0 / config.sprint_speed),
+            stamina: F32::splat(simd, 2.0 * self.stamina / config.sprint_time.max(config.dt) - 1.0),
+            chasing: F32::splat(simd, self.chasing.into()),
+            covered: are_in_forest(body.position).pick(1.0, 0.0),
+            forest: axes.local(to_forest(&body, config)),
+            quarry: nearness(F32::splat(simd, estimate), CLOSE),
+            identified: F32::splat(simd, identified.into()),
+            to_quarry: axes.local(Vec3::splat(simd, direction)),
+            drift: axes.local(Vec3::splat(simd, drift)),
         }
-        let (block, lane) = nearest?;
-        let number = block * F32::<S>::WIDTH + lane;
-        Some(Target {
-            number,
-            offset: self.tracks[block].position.get(lane) - self.body.position,
-            velocity: self.tracks[block].velocity.get(lane),
-            misjudgement: self.misjudgements[number],
-        })
+    }
+
+    /// Corrects what it has just decided, before it spends stamina on that.
+    #[inline(always)]
+    pub fn correct(&self, simd: S, intent: Intent, action: PredatorAction<S>, config: &Config) -> Intent {
+        let top = if self.chasing { self.chase_speed(config) } else { PROWLING_TOP_SPEED };
+        let desired = if let Intent::Swim(velocity) = intent { velocity } else { Point3::zeros() };
+        let velocity =
+            corrected(&self.body.splat(simd), Vec3::splat(simd, desired), action.pace, action.push, top)
+                .get(0);
+        match intent {
+            Intent::Watch(_) if velocity.norm() <= WATCHING_SPEED => intent,
+            _ => Intent::Swim(velocity),
+        }
     }
 
     #[inline(always)]
@@ -128,7 +149,7 @@ impl<S: Simd> Predator<S> {
     }
 
     #[inline(always)]
-    pub fn chase_speed(&self, config: &Config) -> f32 {
+    fn chase_speed(&self, config: &Config) -> f32 {
         if self.stamina >= config.dt / 2.0 { config.sprint_speed } else { config.run_speed }
     }
 
@@ -146,8 +167,8 @@ impl<S: Simd> Predator<S> {
     }
 
     #[inline(always)]
-    fn wander(&mut self, genes: &PredatorGenes, now: RngKey) -> Intent {
-        let mut course = self.course + self.jitter.draw(now) * genes.jitter;
+    fn wander(&mut self, genes: &PredatorGenes, key: RngKey) -> Intent {
+        let mut course = self.course + self.jitter.draw(key) * genes.jitter;
         if genes.cover_pull > 0.0 {
             course += unit(FOREST_MIDDLE - self.body.position) * genes.cover_pull;
         }
@@ -163,7 +184,7 @@ impl<S: Simd> Predator<S> {
     }
 
     #[inline(always)]
-    pub fn act(&mut self, intent: Intent, config: &Config) {
+    pub fn carry_out(&mut self, intent: Intent, config: &Config) {
         let (velocity, gaze) = match intent {
             Intent::Swim(velocity) => (velocity, None),
             Intent::Watch(direction) => (Point3::zeros(), Some(direction)),

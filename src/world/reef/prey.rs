@@ -1,18 +1,21 @@
-//! The prey: what they decide, and how they leave.
+//! What prey decide, and how they leave.
 
 use super::body::Body;
 use super::genes::PreyGenes;
 use super::metrics::History;
-use super::seaweed::FOREST_RADIUS;
+use super::network::{CLOSE, PREY_TOP_SPEED, PreyAction, PreyObservation, corrected, to_forest};
+use super::seaweed::{FOREST_RADIUS, are_in_forest};
 use super::settings::{Boundary, Config};
 use super::tracks::{TrackKind, Tracks};
-use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
+use crate::policy::{LocalAxes3, nearness};
+use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec2, Vec3, block, unit};
 
 /// `forest_avoid` acts within this distance of the axis.
 const FOREST_SURROUNDS: f32 = FOREST_RADIUS + 8.0;
 
 /// A prey in each lane. One that leaves keeps its lane, so that its tracks need not move.
 pub struct Prey<S: Simd> {
+    /// False once it has left, even by reaching its goal.
     pub alive: Mask<S>,
     pub body: Body<S>,
     pub goal: Vec3<S>,
@@ -33,27 +36,21 @@ pub struct Intents<S: Simd> {
     pub aware: Mask<S>,
 }
 
-/// The nearest of each prey's tracks.
-#[derive(Clone, Copy)]
-pub struct Threat<S: Simd> {
-    /// From the track to the prey.
-    pub away: Vec3<S>,
-    /// The square of its distance, which is infinite without a track.
-    pub square: F32<S>,
-    pub velocity: Vec3<S>,
+block! {
+    /// The nearest of each prey's tracks.
+    struct Threat<S> {
+        /// From the track to the prey.
+        away: Vec3<S>,
+        /// The square of its distance, which is infinite without a track.
+        square: F32<S>,
+        velocity: Vec3<S>,
+    }
 }
 
 impl<S: Simd> Threat<S> {
     #[inline(always)]
     fn within(&self, range: f32) -> Mask<S> {
         self.square.lt(range * range)
-    }
-
-    #[inline(always)]
-    fn replace(&mut self, lanes: Mask<S>, other: Self) {
-        self.away = lanes.select(other.away, self.away);
-        self.square = lanes.select(other.square, self.square);
-        self.velocity = lanes.select(other.velocity, self.velocity);
     }
 }
 
@@ -80,7 +77,7 @@ impl<S: Simd> Prey<S> {
         self.goal.set(lane, goal);
     }
 
-    /// Flee, else back away, else make for the goal. Each rule overrides the one before it here.
+    /// It makes for its goal, unless it backs away, unless it flees. Each rule overrides the one before it.
     #[inline(always)]
     pub fn decide(&self, simd: S, genes: &PreyGenes, config: &Config) -> Intents<S> {
         let goalward = (self.goal - self.body.position).unit();
@@ -100,7 +97,7 @@ impl<S: Simd> Prey<S> {
         let alarmed = known.within(genes.flee_range);
         let fleeing = alarmed | threat.within(genes.panic_range);
         if fleeing.any() {
-            threat.replace(alarmed, known);
+            threat = alarmed.select(known, threat);
             course = fleeing.select(self.flight(&threat, fleeing, genes, config), course);
         }
 
@@ -109,15 +106,38 @@ impl<S: Simd> Prey<S> {
     }
 
     #[inline(always)]
-    pub fn nearest(&self, simd: S, kind: TrackKind) -> Threat<S> {
-        let zero = Vec3::zero(simd);
-        let mut nearest = Threat { away: zero, square: F32::splat(simd, f32::INFINITY), velocity: zero };
+    pub fn observe(&self, simd: S, fleeing: Mask<S>, config: &Config) -> PreyObservation<S> {
+        let (body, axes) = (&self.body, LocalAxes3::facing(self.body.heading));
+        let (threat, known) = (self.nearest(simd, TrackKind::Any), self.nearest(simd, TrackKind::Identified));
+        let forest = axes.local(to_forest(body, config));
+        PreyObservation {
+            speed: body.speed * (1.0 / PREY_TOP_SPEED),
+            fleeing: fleeing.pick(1.0, 0.0),
+            covered: are_in_forest(body.position).pick(1.0, 0.0),
+            goal: axes.local((self.goal - body.position).unit()),
+            forest: Vec2 { x: forest.x, y: forest.y },
+            threat: nearness(threat.square.sqrt(), CLOSE),
+            identified: nearness(known.square.sqrt(), CLOSE),
+            to_threat: axes.local(-threat.away.unit()),
+            drift: axes.local(threat.velocity * (1.0 / config.sprint_speed)),
+        }
+    }
+
+    /// Corrects the velocity that each desires. A network never chooses whether a prey flees.
+    #[inline(always)]
+    pub fn correct(&self, desired: Vec3<S>, action: PreyAction<S>) -> Vec3<S> {
+        corrected(&self.body, desired, action.pace, action.push, PREY_TOP_SPEED).only(self.alive)
+    }
+
+    #[inline(always)]
+    fn nearest(&self, simd: S, kind: TrackKind) -> Threat<S> {
+        let mut nearest = Threat { square: F32::splat(simd, f32::INFINITY), ..Threat::zero(simd) };
         for track in &self.tracks {
             if track.of_kind(kind).any() {
                 let away = self.body.position - track.position;
                 let square = away.length_squared();
                 let nearer = track.of_kind(kind) & square.lt(nearest.square);
-                nearest.replace(nearer, Threat { away, square, velocity: track.velocity });
+                nearest = nearer.select(Threat { away, square, velocity: track.velocity }, nearest);
             }
         }
         nearest

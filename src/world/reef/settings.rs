@@ -2,9 +2,13 @@
 //!
 //! `Fitted` marks a number that was tuned so that the behaviours which the paper describes can occur.
 
+use crate::error::{Error, Result};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::world::Setting;
 use crate::world::declare::{FromStored, parameters};
+
+/// Each pair of a prey and a predator keeps two tracks. This many take about 12 MB on each thread.
+const MAX_PAIRS: usize = 100_000;
 
 parameters! {
     pub struct Config: Setting {
@@ -54,6 +58,27 @@ parameters! {
         prey_vision: bool = switch(true).origin(Ours),
         /// Whether prey have a lateral line
         prey_line: bool = switch(true).origin(Ours),
+    }
+}
+
+impl Config {
+    /// Refuses settings that cannot work together.
+    pub fn check(&self) -> Result<()> {
+        let Self { prey, predators, radius, goal_radius, .. } = *self;
+        let pairs = prey * predators;
+        if pairs > MAX_PAIRS {
+            return Err(Error::input(format!(
+                "`prey` {prey} × `predators` {predators} makes {pairs} pairs that track each other, and the \
+                 reef holds {MAX_PAIRS}; lower one of them"
+            )));
+        }
+        if goal_radius > radius {
+            return Err(Error::input(format!(
+                "with `goal_radius` {goal_radius} and `radius` {radius}, a prey would have crossed before it \
+                 was halfway; lower `goal_radius` or raise `radius`"
+            )));
+        }
+        Ok(())
     }
 }
 

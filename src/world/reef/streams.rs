@@ -1,8 +1,17 @@
-//! The streams of random numbers.
+//! The streams of random numbers. Each fish has its own, so it starts alike however many others there are.
 
-/// Each fish draws from a stream of its own, so it starts alike however many others there are.
-pub enum Source {
-    Prey,
-    Predators,
-    CounterRng,
+use crate::random::{Now, RngKey, Stream, StreamId, mix};
+
+pub fn of_prey(now: Now, number: usize) -> Stream {
+    Stream::new(mix(mix(now.seed, 0), number as u64))
+}
+
+pub fn of_predator(now: Now, number: usize) -> Stream {
+    Stream::new(mix(mix(now.seed, 1), number as u64))
+}
+
+/// For the noise of a step: the blur of a track, and the jitter of a wandering predator.
+#[inline(always)]
+pub fn noise(now: Now) -> RngKey {
+    Now { seed: mix(now.seed, 2), ..now }.key(StreamId(0))
 }

@@ -1,19 +1,50 @@
-//! Which prey a predator goes for.
+//! Which prey a predator goes for: the nearest that it has identified, or else the nearest that it has noticed.
 
 use super::genes::PredatorGenes;
-use crate::simd::{Point3, unit};
+use super::tracks::{TrackKind, Tracks};
+use crate::simd::{F32, Point3, Simd, Vec3, unit};
 
-/// One track, out of its lane.
+/// One of a predator's tracks, out of its lane.
 pub struct Target {
     /// Of the prey that it follows.
     pub number: usize,
     /// From the predator to the track.
     pub offset: Point3,
     pub velocity: Point3,
-    pub misjudgement: f32,
+    misjudgement: f32,
 }
 
 impl Target {
+    /// The nearest to `position` of the `tracks` of one `kind`. Of two that are equally near, it takes the first.
+    #[inline(always)]
+    pub fn nearest<S: Simd>(
+        tracks: &[Tracks<S>],
+        misjudgements: &[f32],
+        position: Point3,
+        kind: TrackKind,
+    ) -> Option<Self> {
+        let (mut nearest, mut least) = (None, f32::INFINITY);
+        for (block, tracks) in tracks.iter().enumerate() {
+            let lanes = tracks.of_kind(kind);
+            if lanes.any() {
+                let square = (tracks.position - Vec3::splat(lanes.simd(), position)).length_squared();
+                for lane in lanes.lanes() {
+                    if square.get(lane) < least {
+                        (nearest, least) = (Some((block, lane)), square.get(lane));
+                    }
+                }
+            }
+        }
+        let (block, lane) = nearest?;
+        let number = block * F32::<S>::WIDTH + lane;
+        Some(Self {
+            number,
+            offset: tracks[block].position.get(lane) - position,
+            velocity: tracks[block].velocity.get(lane),
+            misjudgement: misjudgements[number],
+        })
+    }
+
     /// How far off it seems.
     #[inline(always)]
     pub fn estimate(&self) -> f32 {

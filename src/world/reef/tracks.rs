@@ -40,14 +40,14 @@ impl<S: Simd> Tracks<S> {
 
     /// Starts or corrects the track in each lane that has a `stimulus` from its `target`.
     #[inline(always)]
-    pub fn refresh(&mut self, stimulus: Detection<S>, target: &Body<S>, now: RngKey) {
+    pub fn refresh(&mut self, stimulus: Detection<S>, target: &Body<S>, key: RngKey) {
         let Detection { noticed, identified } = stimulus;
         if !noticed.any() {
             return;
         }
         let mut position = target.position;
         if (noticed & !identified).any() {
-            position = identified.select(position, position + self.blur(now));
+            position = identified.select(position, position + self.blur(key));
         }
         self.position = noticed.select(position, self.position);
         self.velocity = identified.select(target.velocity, self.velocity.only(self.identified));
@@ -84,11 +84,11 @@ impl<S: Simd> Tracks<S> {
     }
 
     #[inline(always)]
-    fn blur(&self, now: RngKey) -> Vec3<S> {
+    fn blur(&self, key: RngKey) -> Vec3<S> {
         Vec3 {
-            x: self.blur_x.uniform(now) * (2.0 * BLUR) - BLUR,
-            y: self.blur_y.uniform(now) * (2.0 * BLUR) - BLUR,
-            z: self.blur_z.uniform(now) * (2.0 * BLUR) - BLUR,
+            x: self.blur_x.uniform(key) * (2.0 * BLUR) - BLUR,
+            y: self.blur_y.uniform(key) * (2.0 * BLUR) - BLUR,
+            z: self.blur_z.uniform(key) * (2.0 * BLUR) - BLUR,
         }
     }
 }

@@ -1,7 +1,8 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
-use super::streams::{Now, Purpose};
-use crate::random::{CounterRng, Stream};
+use super::streams;
+use crate::policy::LocalAxes;
+use crate::random::{CounterRng, Now, Stream};
 use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
 
 /// Everything is placed within this distance of the centre.
@@ -97,7 +98,7 @@ impl<S: Simd> Body<S> {
     #[inline(always)]
     pub fn ordinary_speed(&self, spec: BodySpec, effort: F32<S>, now: Now) -> F32<S> {
         let mean = (effort * spec.top_speed + self.speed) * 0.5;
-        let noise = self.rng.normal(now.key(Purpose::Speed)) * (spec.top_speed / 6.0);
+        let noise = self.rng.normal(now.key(streams::SPEED)) * (spec.top_speed / 6.0);
         (mean + noise).abs().min(self.speed_share() * spec.top_speed)
     }
 
@@ -108,10 +109,21 @@ impl<S: Simd> Body<S> {
         square * square
     }
 
+    #[inline(always)]
+    pub fn axes(&self) -> LocalAxes<S> {
+        LocalAxes::facing(self.heading)
+    }
+
+    /// From −1 when empty to 1 when full.
+    #[inline(always)]
+    pub fn stamina_signal(&self, spec: BodySpec) -> F32<S> {
+        self.stamina * (2.0 / spec.full_stamina) - 1.0
+    }
+
     /// The lanes whose agent is within `range` of `point`.
     #[inline(always)]
     pub fn within(&self, range: f32, point: Point) -> Mask<S> {
-        self.alive & self.position.to(point).length_squared().le(range * range)
+        self.alive & self.position.within(range, point)
     }
 }
 

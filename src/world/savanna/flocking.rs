@@ -1,5 +1,6 @@
 //! The stimuli that prey get from each other. They are ours, and off in the paper's prey.
 
+use super::body::Body;
 use super::genes::PreyGenes;
 use super::prey::Prey;
 use super::simulation::Simulation;
@@ -31,7 +32,7 @@ impl<S: Simd> Simulation<S> {
         prey.burst = (sees_predator & !prey.saw_predator & left.le(0.0)).pick(BURST, left);
         prey.saw_predator = sees_predator;
 
-        let (simd, prey, genes) = (self.simd, &self.prey[index], &self.prey_rules.genes);
+        let (simd, prey, genes) = (self.simd, &self.prey[index], &self.prey_controller.genes);
         let (even, odd) = (self.sum_mates(prey.body.position, 0), self.sum_mates(prey.body.position, 1));
         let (alive, is_odd, all) = (prey.body.alive, prey.number.is_odd(), even.offsets + odd.offsets);
         let (group, strides) = if genes.split > 0.0 {
@@ -41,7 +42,7 @@ impl<S: Simd> Simulation<S> {
         };
         let stimuli = &mut self.stimuli;
         stimuli.pull(alive, group, F32::splat(simd, genes.cohesion));
-        // A survey includes the prey itself, which adds nothing to the offsets but does add its stride.
+        // The sums include the prey itself, which adds nothing to the offsets but does add its stride.
         stimuli.pull(alive, strides - prey.body.stride, F32::splat(simd, genes.alignment));
         stimuli.pull(alive, -(even.close_offsets + odd.close_offsets), F32::splat(simd, genes.separation));
         stimuli.pull(alive, -is_odd.select(even.offsets, odd.offsets), F32::splat(simd, genes.split));
@@ -65,5 +66,18 @@ impl<S: Simd> Simulation<S> {
             }
         }
         sums
+    }
+
+    #[inline(always)]
+    pub fn mean_offset_to_mates(&self, body: &Body<S>) -> Vec2<S> {
+        // The count starts below zero because each prey finds itself.
+        let (mut offsets, mut count) = (Vec2::zero(self.simd), F32::splat(self.simd, -1.0));
+        for (mate, lane) in self.prey.agents() {
+            let position = mate.body.position.get(lane);
+            let sees = body.within(self.config.prey_sight, position);
+            offsets.add_where(sees, body.position.to(position));
+            count += sees.pick(1.0, 0.0);
+        }
+        offsets * (1.0 / count.max(1.0))
     }
 }

@@ -1,10 +1,14 @@
-//! Food: where it appears, who eats it, and who starves.
+//! Food: where it appears, who sees it and eats it, and who starves.
 
-use super::body::first_within;
+use super::body::{Body, first_within};
+use super::network::PreyAction;
+use super::sight::Occluder;
 use super::simulation::Simulation;
-use super::streams::Purpose;
+use super::stimuli::Bearing;
+use super::streams;
 use crate::error::Result;
-use crate::simd::Simd;
+use crate::policy::gain;
+use crate::simd::{Mask, Point, Simd};
 
 pub const RADIUS: f32 = 0.25;
 /// Steps between new items.
@@ -14,13 +18,13 @@ const REACH: f32 = 0.72;
 /// Satiety that an item gives. Full is 1.
 const MEAL: f32 = 0.5;
 /// Satiety lost in a step.
-pub const HUNGER: f32 = 0.0005;
+const HUNGER: f32 = 0.0005;
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn spawn_food(&mut self) -> Result<()> {
         if self.now.step.is_multiple_of(INTERVAL) && self.food.len() < self.config.prey() {
-            let spot = self.free_spot(RADIUS, &mut self.now.stream(Purpose::Food, 0))?;
+            let spot = self.free_spot(RADIUS, &mut self.now.agent_stream(streams::FOOD, 0))?;
             self.food.push(spot);
         }
         Ok(())
@@ -60,5 +64,36 @@ impl<S: Simd> Simulation<S> {
         for prey in self.prey.iter_mut() {
             prey.satiety -= HUNGER;
         }
+    }
+
+    #[inline(always)]
+    pub fn seek_food(&mut self, index: usize, action: &PreyAction<S>) {
+        let (prey, genes) = (&self.prey[index], &self.prey_controller.genes);
+        let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
+        let pull = genes.food / prey.satiety.max(HUNGER) * gain(action.food);
+        let strength = hungry.select(pull, action.shun * genes.food);
+        for (number, &item) in self.food.iter().enumerate() {
+            let sees = match self.food_seen.get(number) {
+                Some(&seen) => seen & strength.gt(0.0),
+                None => self.sees_food(&prey.body, strength.gt(0.0), item),
+            };
+            if sees.any() {
+                let Bearing { toward, nearness, .. } =
+                    Bearing::new(prey.body.position, item, self.config.prey_sight);
+                self.stimuli.add(sees, hungry.select(toward, -toward), strength * nearness);
+            }
+        }
+    }
+
+    /// Those of the prey `looking` that see an item.
+    #[inline(always)]
+    pub fn sees_food(&self, body: &Body<S>, looking: Mask<S>, item: Point) -> Mask<S> {
+        let mut sees = looking & body.within(self.config.prey_sight + RADIUS, item);
+        for lane in sees.lanes() {
+            if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, body.position.get(lane), item) {
+                sees.set(lane, false);
+            }
+        }
+        sees
     }
 }

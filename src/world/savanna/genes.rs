@@ -2,7 +2,7 @@
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::policy::Origin::Ours;
-use crate::policy::{Gene, Policy, Preset, Species, champions};
+use crate::policy::{Gene, Preset, Species, champions};
 use crate::world::declare::parameters;
 
 parameters! {
@@ -77,9 +77,9 @@ pub enum Senses {
 }
 
 impl Senses {
-    pub fn of(prey: &Policy) -> Self {
+    pub fn named(name: &str) -> Self {
         let all = [Self::Unaware, Self::Proximity, Self::Cautious];
-        all.into_iter().find(|senses| senses.name() == prey.senses()).unwrap_or(Self::Intention)
+        all.into_iter().find(|senses| senses.name() == name).unwrap_or(Self::Intention)
     }
 
     const fn name(self) -> &'static str {

@@ -1,13 +1,13 @@
-//! The locks that `cautious` prey imagine, as often and as long as real ones befall `intention` prey.
+//! The locks that `cautious` prey imagine. They are as frequent and as long as the real locks on `intention` prey.
 
 use super::genes::Senses;
-use super::metrics::LOCK_LENGTHS;
+use super::metrics::{LOCK_LENGTHS, Metrics};
 use super::prey::Prey;
-use super::streams::{Now, Purpose};
+use super::streams;
 use crate::policy::Policy;
-use crate::random::Stream;
+use crate::random::{Now, Stream};
 use crate::simd::Simd;
-use crate::world::{Calibration, CalibrationResult, Episode};
+use crate::world::{Calibration, CalibrationResult};
 
 /// Episodes from which the locks are recorded.
 const EPISODES: usize = 100;
@@ -15,7 +15,7 @@ const EPISODES: usize = 100;
 const BANDWIDTH: f32 = 1.0;
 
 pub fn calibration(prey: &Policy, predator: &Policy) -> Option<Calibration> {
-    (Senses::of(prey) == Senses::Cautious).then(|| Calibration {
+    (Senses::named(prey.senses()) == Senses::Cautious).then(|| Calibration {
         prey: prey.role().first_preset(),
         predator: predator.clone(),
         episodes: EPISODES,
@@ -29,10 +29,9 @@ pub struct ImaginedLocks {
 }
 
 impl ImaginedLocks {
-    /// `None` if the prey imagine nothing.
-    pub fn new(episode: &Episode<'_>) -> Option<Self> {
-        let CalibrationResult { means, tally } = episode.calibration_result?;
-        let rate = means[episode.settings.world().spec().metric_place("lock_rate").ok()?]? as f32;
+    /// `None` if no lock was recorded.
+    pub fn new(CalibrationResult { means, tally }: &CalibrationResult) -> Option<Self> {
+        let rate = means[Metrics::TABLE.iter().position(|metric| metric.name == "lock_rate")?]? as f32;
         let mut locks = 0;
         let running = tally.series(LOCK_LENGTHS).map(|(length, count)| {
             locks += count as u64;
@@ -46,9 +45,9 @@ impl ImaginedLocks {
     pub fn update<S: Simd>(&self, prey: &mut Prey<S>, predators: usize, now: Now) {
         prey.imagining = prey.imagined_for.gt(0.0);
         prey.imagined_for = (prey.imagined_for - 1.0).max(0.0);
-        let begins = prey.body.rng.uniform(now.key(Purpose::Imagine)).lt(self.rate);
+        let begins = prey.body.rng.uniform(now.key(streams::IMAGINE)).lt(self.rate);
         for lane in (prey.body.alive & !prey.imagining & begins).lanes() {
-            let mut stream = now.stream(Purpose::ImaginedLock, prey.number.get(lane));
+            let mut stream = now.agent_stream(streams::IMAGINED_LOCK, prey.number.get(lane));
             prey.imagining.set(lane, true);
             prey.imagined_hunter.set(lane, stream.below(predators as u64) as u32);
             prey.imagined_for.set(lane, self.draw_length(&mut stream));

@@ -1,7 +1,7 @@
-//! What became of each prey, and the metrics that follow.
+//! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
-use crate::world::Episode;
+use crate::world::Recorder;
 use crate::world::declare::metrics;
 
 /// The recorder's count of locks by their length.
@@ -89,21 +89,21 @@ impl Counts {
         }
     }
 
-    pub fn lock_ended(&mut self, length: u32, episode: &mut Episode<'_>) {
+    pub fn lock_ended(&mut self, length: u32, recorder: &mut Recorder<'_>) {
         self.locks += 1;
         self.locked_steps += u64::from(length);
-        episode.record(LOCK_LENGTHS, length, 1.0);
+        recorder.record(LOCK_LENGTHS, length, 1.0);
     }
 
     /// Tells the recorder by how much the shares alive, starved and eaten changed in each step.
-    pub fn record_fates(&self, episode: &mut Episode<'_>) {
+    pub fn record_fates(&self, recorder: &mut Recorder<'_>) {
         let share = 1.0 / self.records.len() as f64;
-        episode.record("alive", 0, 1.0);
+        recorder.record("alive", 0, 1.0);
         for record in &self.records {
             let starved = record.starved_at.map(|step| ("starved", step));
             if let Some((cause, step)) = starved.or(record.left_at.map(|step| ("eaten", step))) {
-                episode.record(cause, step, share);
-                episode.record("alive", step, -share);
+                recorder.record(cause, step, share);
+                recorder.record("alive", step, -share);
             }
         }
     }
@@ -148,15 +148,13 @@ impl Counts {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::Settings;
     use crate::world::savanna::Savanna;
+    use crate::world::testing::TestCase;
 
     #[test]
     fn metrics_of_three_prey_match_a_hand_calculation() {
-        let settings = [("predators", 1), ("ratio", 3), ("mfi", 100)]
-            .into_iter()
-            .try_fold(Settings::new(&Savanna), |settings, (name, value)| settings.with(name, value));
-        let mut counts = Counts::new(&Config::read(settings.unwrap().values()));
+        let settings = TestCase::new(&Savanna).set_all("predators=1 ratio=3 mfi=100").settings;
+        let mut counts = Counts::new(&Config::read(settings.values()));
         // Prey 0 eats once and is eaten. Prey 1 starves, eats and is eaten. Prey 2 eats once, then starves.
         counts.fed(0, 0, 10);
         counts.fed(2, 0, 20);

@@ -29,11 +29,8 @@ use self::metrics::Metrics;
 use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simd::Simd;
-
-/// Ours. With this many prey and the most predators, there is still room to place every body.
-const MAX_PREY: usize = 1000;
 
 static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Grazing prey that may know when a predator has picked them (Maina-Kilaas et al.)")
@@ -56,14 +53,6 @@ impl World for Savanna {
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {
-        let config = Config::read(settings.values());
-        let (Config { ratio, predators, .. }, prey) = (config, config.prey());
-        if prey > MAX_PREY {
-            return Err(Error::input(format!(
-                "`ratio` {ratio} × `predators` {predators} makes {prey} prey, and the plain holds {MAX_PREY}; \
-                 lower one of them"
-            )));
-        }
-        Ok(())
+        Config::read(settings.values()).check()
     }
 }

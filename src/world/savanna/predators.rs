@@ -1,15 +1,16 @@
 //! How predators eat and steer.
 
-use super::body::{Body, Embodied, GRIP, first_within};
+use super::body::{Body, BodySpec, Embodied, GRIP, HOME_RADIUS, first_within};
+use super::network::{PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
-use super::streams::Purpose;
-use crate::simd::{F32, Lanes, Mask, Simd, TINY, Vec2, block};
-use crate::world::Episode;
+use super::targeting::Aim;
+use crate::simd::{F32, Lanes, Mask, Simd, TINY, block};
+use crate::world::Recorder;
 
 /// † A predator eats a prey this near.
 const REACH: f32 = 1.42;
 /// The chasing speed, as a share of the top speed.
-pub const CHASE: f32 = 2.0 / 3.0;
+const CHASE: f32 = 2.0 / 3.0;
 /// Ours. The sine of the widest angle by which a predator leads its target.
 const MAX_LEAD: f32 = 0.7;
 
@@ -35,10 +36,7 @@ impl<S: Simd> Embodied<S> for Predator<S> {
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn hunt(&mut self) {
-        for prey in self.prey.iter_mut() {
-            prey.alarmed = Mask::zero(self.simd);
-        }
+    pub fn predators_commit(&mut self) {
         let top_speed = self.predator_spec.top_speed;
         for predator in self.predators.iter_mut() {
             // † A chase tires it from a lower speed.
@@ -47,6 +45,10 @@ impl<S: Simd> Simulation<S> {
                 .update_stamina(self.predator_spec, predator.locked.pick(top_speed / 3.0, top_speed / 2.0));
             predator.body.commit(self.predator_spec);
         }
+    }
+
+    #[inline(always)]
+    pub fn eat(&mut self) {
         for number in 0..self.predators.count() {
             let position = self.eye(number).position;
             while let Some(place) = first_within(&self.prey, REACH, position) {
@@ -58,75 +60,77 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    pub fn predators_decide(&mut self, episode: &mut Episode<'_>) {
+    pub fn predators_decide(&mut self, recorder: &mut Recorder<'_>) {
+        for prey in self.prey.iter_mut() {
+            prey.alarmed = Mask::zero(self.simd);
+        }
         for index in 0..self.predators.len() {
-            let looking = self.looking(index);
-            let Body { alive, rng, .. } = self.predators[index].body;
-            let keeping = rng.uniform(self.now.key(Purpose::KeepTarget)).lt(self.predator_genes.keep_target);
-            let keeping = self.targets_in_cone(index, keeping);
-            let picks = rng.uniform(self.now.key(Purpose::PickTarget));
-            let (mut locked, mut aim, mut drift) =
-                (Mask::zero(self.simd), Vec2::zero(self.simd), Vec2::zero(self.simd));
-            for lane in alive.lanes() {
-                let number = self.predators.place(index, lane);
-                let target = if looking.get(lane) {
-                    self.target(number, keeping.get(lane), picks.get(lane))
-                } else {
-                    None
-                };
-                self.update_lock(number, target, episode);
-                let Some(place) = target else { continue };
-                let center_of_sightings = self.center_of_sightings();
-                let eye = self.eye(number);
-                let (prey, prey_lane) = self.prey.at_mut(place);
-                let position = prey.body.position.get(prey_lane);
-                // † This overwrites the alarm of an earlier predator.
-                let sight = self.config.prey_sight;
-                prey.alarmed.set(prey_lane, (position - eye.position).length_squared() < sight * sight);
-                locked.set(lane, true);
-                aim.set(
-                    lane,
-                    center_of_sightings.map_or(position, |center| {
-                        position + (center - position) * self.predator_genes.herd_aim
-                    }),
-                );
-                drift.set(lane, prey.body.stride.get(prey_lane));
+            let aim = self.choose_targets(index, recorder);
+            self.wander(index);
+            self.chase(index, aim);
+            if self.predator_controller.has_network() {
+                let observation = self.observe_as_predator(index, aim);
+                let action = self.predator_controller.act(self.simd, &observation);
+                self.correct_predators(index, action);
             }
-            self.predators[index].locked = locked;
-            self.wander(index, alive & !locked);
-            self.chase(index, aim, drift);
-            self.correct_predators(index, aim, drift);
         }
     }
 
     #[inline(always)]
-    fn wander(&mut self, index: usize, lanes: Mask<S>) {
+    fn wander(&mut self, index: usize) {
+        let Predator { body, locked } = &mut self.predators[index];
+        let (lanes, genes) = (body.alive & !*locked, &self.predator_controller.genes);
         if !lanes.any() {
             return;
         }
-        let body = &mut self.predators[index].body;
-        self.stimuli.pull(lanes, -body.position, body.center_pull() * self.predator_genes.center);
-        self.stimuli.add(lanes, body.heading, F32::splat(self.simd, self.predator_genes.heading));
+
+        self.stimuli.pull(lanes, -body.position, body.center_pull() * genes.center);
+        self.stimuli.add(lanes, body.heading, F32::splat(self.simd, genes.heading));
         let choice = self.stimuli.choose(self.simd, body.rng, self.now);
-        let speed =
-            body.ordinary_speed(self.predator_spec, choice.share.max(self.predator_genes.cruise), self.now);
+        let speed = body.ordinary_speed(self.predator_spec, choice.share.max(genes.cruise), self.now);
         body.speed = lanes.select(speed, body.speed);
         body.heading = lanes.select(choice.heading, body.heading);
     }
 
-    /// Steers each locked predator at `aim`, leading a target that moves by `drift`.
+    /// Steers each locked predator at its aim, or ahead of it.
     #[inline(always)]
-    fn chase(&mut self, index: usize, aim: Vec2<S>, drift: Vec2<S>) {
+    fn chase(&mut self, index: usize, aim: Aim<S>) {
+        let genes = &self.predator_controller.genes;
         let Predator { body, locked } = &mut self.predators[index];
-        let speed =
-            body.speed_share().min(self.predator_genes.chase) * (CHASE * self.predator_spec.top_speed);
-        let offset = aim - body.position;
+        let speed = body.speed_share().min(genes.chase) * (CHASE * self.predator_spec.top_speed);
+        let offset = aim.point - body.position;
         let distance = offset.length();
         let toward = offset * (1.0 / distance.max(TINY));
-        let sin =
-            (toward.cross(drift) * (self.predator_genes.lead / (speed * GRIP))).clamp(-MAX_LEAD, MAX_LEAD);
+        let sin = (toward.cross(aim.drift) * (genes.lead / (speed * GRIP))).clamp(-MAX_LEAD, MAX_LEAD);
         let heading = toward.turned((1.0 - sin * sin).sqrt(), sin);
         body.speed = locked.select(speed, body.speed);
         body.heading = (*locked & distance.ge(TINY)).select(heading, body.heading);
+    }
+
+    #[inline(always)]
+    fn observe_as_predator(&self, index: usize, aim: Aim<S>) -> PredatorObservation<S> {
+        let Predator { body, locked } = &self.predators[index];
+        let (axes, offset) = (body.axes(), aim.point - body.position);
+        let distance = offset.length().max(TINY);
+        PredatorObservation {
+            stamina: body.stamina_signal(self.predator_spec),
+            tired: body.tired.pick(1.0, 0.0),
+            locked: locked.pick(1.0, 0.0),
+            center: axes.local(body.position * (-1.0 / HOME_RADIUS)),
+            aim: (1.0 - distance * (1.0 / (self.config.predator_sight + BodySpec::PREY.radius)))
+                .only(*locked),
+            to_aim: axes.local((offset * (1.0 / distance)).only(*locked)),
+            drift: axes.local(aim.drift * (1.0 / BodySpec::PREY.top_speed)),
+        }
+    }
+
+    /// Corrects the course that a block of predators has just set. A network never chooses the target.
+    #[inline(always)]
+    fn correct_predators(&mut self, index: usize, PredatorAction { turn, pace }: PredatorAction<S>) {
+        let (Predator { body, locked }, top_speed) =
+            (&mut self.predators[index], self.predator_spec.top_speed);
+        let limit = body.speed_share() * locked.pick(CHASE * top_speed, top_speed);
+        body.heading = body.heading.turned((1.0 - turn * turn).sqrt(), turn);
+        body.speed = (body.speed + pace * top_speed).max(0.0).min(limit);
     }
 }

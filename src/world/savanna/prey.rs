@@ -1,16 +1,16 @@
-//! How prey decide.
+//! What prey sense, and how they steer.
 
-use super::body::{Body, BodySpec, Embodied};
+use super::body::{Body, BodySpec, Embodied, HOME_RADIUS};
 use super::food;
-use super::genes::{PreyGenes, Senses};
-use super::network::PreyAction;
-use super::sight::Occluder;
+use super::genes::Senses;
+use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
-use crate::policy::gain;
+use super::stimuli::Bearing;
+use crate::policy::{Nearby, gain};
 use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, U32, Vec2, block};
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
-pub const PREDATOR_MARGIN: f32 = 0.66;
+const PREDATOR_MARGIN: f32 = 0.66;
 
 block! {
     pub struct Prey<S> {
@@ -44,43 +44,11 @@ impl<S: Simd> Embodied<S> for Prey<S> {
     }
 }
 
-/// The policy that all prey share.
-pub struct PreyRules {
-    pub genes: PreyGenes,
-    pub senses: Senses,
-    /// The cosine and sine of `sidestep`.
-    sidestep: Point,
-}
-
-impl PreyRules {
-    pub fn new(genes: PreyGenes, senses: Senses) -> Self {
-        Self { genes, senses, sidestep: Point::at_radians(genes.sidestep.to_radians()) }
-    }
-
-    /// Away from something in the unit direction `toward`, turned to the side on which the centre lies.
-    #[inline(always)]
-    fn flight<S: Simd>(&self, position: Vec2<S>, toward: Vec2<S>) -> Vec2<S> {
-        let sin = toward.cross(position).gt(0.0).pick(self.sidestep.y, -self.sidestep.y);
-        (-toward).turned(self.sidestep.x, sin)
-    }
-}
-
-/// How something lies from each prey.
-struct Bearing<S: Simd> {
-    toward: Vec2<S>,
-    distance: F32<S>,
-    /// `prey_sight` ÷ distance, which scales a stimulus.
-    nearness: F32<S>,
-}
-
-impl<S: Simd> Bearing<S> {
-    #[inline(always)]
-    fn new(position: Vec2<S>, thing: Point, sight: f32) -> Self {
-        let offset = position.to(thing);
-        let distance = offset.length().max(TINY);
-        let inverse = 1.0 / distance;
-        Self { toward: offset * inverse, distance, nearness: inverse * sight }
-    }
+/// Away from something in the unit direction `toward`, turned by `sidestep` to the side on which the centre lies.
+#[inline(always)]
+fn flight<S: Simd>(sidestep: Point, position: Vec2<S>, toward: Vec2<S>) -> Vec2<S> {
+    let sin = toward.cross(position).gt(0.0).pick(sidestep.y, -sidestep.y);
+    (-toward).turned(sidestep.x, sin)
 }
 
 /// Which prey see a predator, and which have cause to sprint.
@@ -93,7 +61,7 @@ impl<S: Simd> Simulation<S> {
     /// Whether a prey knows when a predator has picked it.
     #[inline(always)]
     pub fn knows_locks(&self) -> bool {
-        self.prey_rules.senses == Senses::Intention
+        self.prey_senses == Senses::Intention
     }
 
     #[inline(always)]
@@ -106,10 +74,14 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn prey_decide(&mut self) {
-        let heeds_mates = self.prey_rules.genes.heeds_mates();
+        let heeds_mates = self.prey_controller.genes.heeds_mates();
         for index in 0..self.prey.len() {
             let imagining = self.imagine(index);
-            let action = self.consult_network(index, imagining);
+            let mut action = PreyAction::zero(self.simd);
+            if self.prey_controller.has_network() {
+                let observation = self.observe_as_prey(index, imagining);
+                action = self.prey_controller.act(self.simd, &observation);
+            }
             let danger = self.watch_predators(index, gain(action.flight));
             self.flee_imagined_locks(index, gain(action.flight));
             self.seek_center(index, danger.seen, gain(action.center));
@@ -130,25 +102,50 @@ impl<S: Simd> Simulation<S> {
         self.prey[index].imagining
     }
 
-    /// The corrections to the rules below, which are all zero without a network.
+    /// What a block of prey tells its network. `imagining` marks those that imagine a lock.
     #[inline(always)]
-    fn consult_network(&mut self, index: usize, imagining: Mask<S>) -> PreyAction<S> {
-        if self.prey_network.is_some() {
-            let observation = self.observe_as_prey(index, imagining);
-            if let Some(network) = &mut self.prey_network {
-                return network.run(self.simd, &observation);
+    fn observe_as_prey(&mut self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
+        let (prey, sight, knows_locks) = (&self.prey[index], self.config.prey_sight, self.knows_locks());
+        let (body, axes) = (&prey.body, prey.body.axes());
+        let (mut threats, mut hunters, mut foods) =
+            (Nearby::new(self.simd), Nearby::new(self.simd), Nearby::new(self.simd));
+        for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
+            let (position, range) = (predator.body.position.get(lane), sight + PREDATOR_MARGIN);
+            let sees = body.within(range, position) & (self.prey_senses != Senses::Unaware);
+            threats.add(sees, body.position.to(position), range);
+            if let Some(lock) = lock.filter(|_| knows_locks) {
+                hunters.add(sees & prey.number.eq(lock.prey), body.position.to(position), range);
             }
         }
-        PreyAction::zero(self.simd)
+        self.food_seen.clear();
+        for &item in &self.food {
+            let sees = self.sees_food(body, body.alive, item);
+            foods.add(sees, body.position.to(item), sight + food::RADIUS);
+            self.food_seen.push(sees);
+        }
+        let fast = (self.now.step as f32 - prey.last_meal.to_real()) * (2.0 / self.config.mfi as f32) - 1.0;
+        PreyObservation {
+            fast: fast.min(1.0),
+            starved: prey.starved.pick(1.0, 0.0),
+            stamina: body.stamina_signal(BodySpec::PREY),
+            tired: body.tired.pick(1.0, 0.0),
+            alarmed: (imagining | (prey.alarmed & knows_locks)).pick(1.0, 0.0),
+            center: axes.local(body.position * (-1.0 / HOME_RADIUS)),
+            threat: threats.nearest,
+            to_threat: axes.local(threats.directions),
+            hunter: axes.local(hunters.directions),
+            food: foods.nearest,
+            to_food: axes.local(foods.directions),
+            mates: axes.local(self.mean_offset_to_mates(body) * (1.0 / sight.max(TINY))),
+        }
     }
 
     #[inline(always)]
     fn watch_predators(&mut self, index: usize, gain: F32<S>) -> Danger<S> {
-        let (prey, PreyRules { genes, senses, .. }) = (&self.prey[index], &self.prey_rules);
-        let nobody = Mask::splat(self.simd, false);
-        let knows_locks = self.knows_locks();
-        let mut danger = Danger { seen: nobody, urgent: prey.alarmed & knows_locks };
-        if *senses == Senses::Unaware {
+        let (prey, genes, knows_locks) = (&self.prey[index], &self.prey_controller.genes, self.knows_locks());
+
+        let mut danger = Danger { seen: Mask::zero(self.simd), urgent: prey.alarmed & knows_locks };
+        if self.prey_senses == Senses::Unaware {
             return danger;
         }
         for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
@@ -161,7 +158,7 @@ impl<S: Simd> Simulation<S> {
                 Bearing::new(prey.body.position, position, self.config.prey_sight);
             danger.seen |= sees;
             danger.urgent |= sees & distance.lt(genes.panic_distance);
-            let mut direction = self.prey_rules.flight(prey.body.position, toward);
+            let mut direction = flight(self.sidestep, prey.body.position, toward);
             let mut strength = F32::splat(self.simd, genes.predator);
             if let Some(lock) = lock.filter(|_| knows_locks) {
                 let hunted = prey.number.eq(lock.prey);
@@ -187,8 +184,8 @@ impl<S: Simd> Simulation<S> {
             if fears.any() {
                 let bearing =
                     Bearing::new(position, predator.body.position.get(lane), self.config.prey_sight);
-                let strength = bearing.nearness * self.prey_rules.genes.targeting * gain;
-                self.stimuli.add(fears, self.prey_rules.flight(position, bearing.toward), strength);
+                let strength = bearing.nearness * self.prey_controller.genes.targeting * gain;
+                self.stimuli.add(fears, flight(self.sidestep, position, bearing.toward), strength);
             }
         }
     }
@@ -196,47 +193,16 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn seek_center(&mut self, index: usize, sees_predator: Mask<S>, gain: F32<S>) {
         let body = &self.prey[index].body;
-        let strength = body.center_pull() * self.prey_rules.genes.center * gain;
+        let strength = body.center_pull() * self.prey_controller.genes.center * gain;
         self.stimuli.pull(body.alive & !sees_predator, -body.position, strength);
     }
 
     #[inline(always)]
-    fn seek_food(&mut self, index: usize, action: &PreyAction<S>) {
-        let (prey, genes) = (&self.prey[index], &self.prey_rules.genes);
-        let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
-        let pull = genes.food / prey.satiety.max(food::HUNGER) * gain(action.food);
-        let strength = hungry.select(pull, action.shun * genes.food);
-        for (number, &item) in self.food.iter().enumerate() {
-            let sees = match self.food_seen.get(number) {
-                Some(&seen) => seen & strength.gt(0.0),
-                None => self.sees_food(&prey.body, strength.gt(0.0), item),
-            };
-            if sees.any() {
-                let Bearing { toward, nearness, .. } =
-                    Bearing::new(prey.body.position, item, self.config.prey_sight);
-                self.stimuli.add(sees, hungry.select(toward, -toward), strength * nearness);
-            }
-        }
-    }
-
-    /// Those of the prey `looking` that see an item.
-    #[inline(always)]
-    pub fn sees_food(&self, body: &Body<S>, looking: Mask<S>, item: Point) -> Mask<S> {
-        let mut sees = looking & body.within(self.config.prey_sight + food::RADIUS, item);
-        for lane in sees.lanes() {
-            if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, body.position.get(lane), item) {
-                sees.set(lane, false);
-            }
-        }
-        sees
-    }
-
-    #[inline(always)]
     fn set_course(&mut self, index: usize, sprints: Mask<S>, action: &PreyAction<S>) {
-        let (body, genes) = (&mut self.prey[index].body, &self.prey_rules.genes);
+        let (body, genes) = (&mut self.prey[index].body, &self.prey_controller.genes);
         self.stimuli.add(body.alive, body.heading, F32::splat(self.simd, genes.heading));
-        if self.prey_network.is_some() {
-            let push = body.heading.turned(action.ahead, action.left);
+        if self.prey_controller.has_network() {
+            let push = body.axes().world(action.push);
             self.stimuli.pull(body.alive, push, push.length() * genes.heading);
         }
         let choice = self.stimuli.choose(self.simd, body.rng, self.now);

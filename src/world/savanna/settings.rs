@@ -1,7 +1,11 @@
 //! The settings.
 
+use crate::error::{Error, Result};
 use crate::world::Setting;
 use crate::world::declare::parameters;
+
+/// Ours. With this many prey and the most predators, there is still room to place every body.
+const MAX_PREY: usize = 1000;
 
 parameters! {
     pub struct Config: Setting {
@@ -27,6 +31,18 @@ parameters! {
 }
 
 impl Config {
+    /// Refuses settings that cannot work together.
+    pub fn check(&self) -> Result<()> {
+        let (Self { ratio, predators, .. }, prey) = (*self, self.prey());
+        if prey > MAX_PREY {
+            return Err(Error::input(format!(
+                "`ratio` {ratio} × `predators` {predators} makes {prey} prey, and the plain holds {MAX_PREY}; \
+                 lower one of them"
+            )));
+        }
+        Ok(())
+    }
+
     pub fn prey(&self) -> usize {
         self.predators * self.ratio
     }

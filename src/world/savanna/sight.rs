@@ -2,7 +2,7 @@
 
 use super::body::{BodySpec, Embodied};
 use super::settings::Config;
-use crate::simd::{Mask, Point, Simd, Vec2};
+use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
 
 /// † How one kind of body hides one kind of thing.
 #[derive(Clone, Copy)]
@@ -25,7 +25,7 @@ impl Occluder {
         let distance = square.sqrt();
         let (taper, width) = (self.thing_radius / distance, self.half_width * distance);
         let (line, looker) = (Vec2::splat(simd, thing - looker), Vec2::splat(simd, looker));
-        let mut hiders = Mask::splat(simd, false);
+        let mut hiders = Mask::zero(simd);
         for block in bodies {
             let offset = block.body().position - looker;
             let (along, across) = (offset.dot(line), offset.cross(line).abs());

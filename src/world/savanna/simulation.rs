@@ -5,17 +5,17 @@ use super::genes::{PredatorGenes, PreyGenes, Senses};
 use super::imagined_locks::ImaginedLocks;
 use super::metrics::Counts;
 use super::predators::Predator;
-use super::prey::{Prey, PreyRules};
+use super::prey::Prey;
 use super::settings::Config;
 use super::sight::Cone;
 use super::stimuli::Stimuli;
-use super::streams::Now;
 use super::targeting::{Lock, Sighting};
 use crate::error::Result;
-use crate::policy::Inference;
+use crate::random::Now;
 use crate::simd::{Crowd, Mask, Point, Simd};
-use crate::world::play::Stepped;
-use crate::world::{Episode, Outcome};
+use crate::world::controller::Controller;
+use crate::world::play::{Setup, Stepped};
+use crate::world::{Outcome, Recorder};
 
 /// Stimuli besides those of predators and food: an imagined lock, the centre, the heading, five from mates and
 /// a network's own.
@@ -31,83 +31,72 @@ pub struct Simulation<S: Simd> {
     pub stimuli: Stimuli<S>,
 
     pub prey: Crowd<S, Prey<S>>,
-    /// The place in the herd of each prey, by its number.
+    pub prey_controller: Controller<S, PreyGenes>,
+    /// The place in `prey` of each prey, by its number.
     pub places: Vec<Option<usize>>,
-    pub prey_rules: PreyRules,
+    pub prey_senses: Senses,
+    /// The cosine and sine of the `sidestep` gene.
+    pub sidestep: Point,
     pub imagined_locks: Option<ImaginedLocks>,
-    pub prey_network: Option<Inference<S>>,
-    /// For each item, which prey see it, of the block that a network last observed for.
+    /// For each item, which prey see it, of the block that last observed for a network.
     pub food_seen: Vec<Mask<S>>,
 
     pub predators: Crowd<S, Predator<S>>,
+    pub predator_controller: Controller<S, PredatorGenes>,
     pub predator_spec: BodySpec,
-    pub predator_genes: PredatorGenes,
-    pub predator_network: Option<Inference<S>>,
     pub cone: Cone,
     pub locks: Vec<Option<Lock>>,
     /// What the predator that last looked around saw.
     pub sightings: Vec<Sighting>,
 }
 
-impl<S: Simd> Simulation<S> {
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    type Config = Config;
+    type PreyGenes = PreyGenes;
+    type PredatorGenes = PredatorGenes;
+
     #[inline(always)]
-    fn step(&mut self, episode: &mut Episode<'_>) -> Result<()> {
+    fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
+        let Setup { simd, now, config, prey_controller, predator_controller, calibration_result } = setup;
+        let (prey, predators) = (config.prey(), config.predators);
+        let mut savanna = Self {
+            simd,
+            now,
+            config,
+            counts: Counts::new(&config),
+            food: Vec::with_capacity(prey),
+            stimuli: Stimuli::with_capacity(predators + prey + OTHER_STIMULI),
+            prey: Crowd::with_capacity(simd, prey),
+            places: (0..prey).map(Some).collect(),
+            prey_senses: Senses::named(prey_controller.senses),
+            sidestep: Point::at_radians(prey_controller.genes.sidestep.to_radians()),
+            prey_controller,
+            imagined_locks: calibration_result.and_then(ImaginedLocks::new),
+            food_seen: Vec::with_capacity(prey),
+            predators: Crowd::with_capacity(simd, predators),
+            predator_controller,
+            predator_spec: BodySpec::predator(config.speed_fraction),
+            cone: Cone::new(&config),
+            locks: vec![None; predators],
+            sightings: Vec::with_capacity(prey),
+        };
+        savanna.populate()?;
+        Ok(savanna)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
         self.spawn_food()?;
         self.starve();
         self.graze();
         self.prey_commit();
         self.prey_decide();
-        self.hunt();
-        self.predators_decide(episode);
-        advance(self.simd, &mut self.prey, BodySpec::PREY);
-        advance(self.simd, &mut self.predators, self.predator_spec);
+        self.predators_commit();
+        self.eat();
+        self.predators_decide(recorder);
+        self.move_all();
         self.now.step += 1;
         Ok(())
-    }
-
-    pub fn new(simd: S, episode: &Episode<'_>) -> Self {
-        let config = Config::read(episode.settings.values());
-        let (prey, predators) = (config.prey(), config.predators);
-        let genes = PreyGenes::read(episode.prey.genes());
-        Self {
-            simd,
-            now: Now { seed: episode.seed, step: 0 },
-            config,
-            counts: Counts::new(&config),
-            food: Vec::with_capacity(prey),
-            stimuli: Stimuli::with_capacity(predators + prey + OTHER_STIMULI),
-            prey: Crowd::with_capacity(prey),
-            places: (0..prey).map(Some).collect(),
-            prey_rules: PreyRules::new(genes, Senses::of(episode.prey)),
-            imagined_locks: ImaginedLocks::new(episode),
-            predators: Crowd::with_capacity(predators),
-            predator_spec: BodySpec::predator(config.speed_fraction),
-            predator_genes: PredatorGenes::read(episode.predator.genes()),
-            prey_network: Inference::of(simd, episode.prey),
-            food_seen: Vec::with_capacity(prey),
-            predator_network: Inference::of(simd, episode.predator),
-            cone: Cone::new(&config),
-            locks: vec![None; predators],
-            sightings: Vec::with_capacity(prey),
-        }
-    }
-
-    #[inline(always)]
-    pub fn remove_prey(&mut self, place: usize) {
-        self.prey.remove(self.simd, place);
-        self.places.fill(None);
-        for (place, (prey, lane)) in self.prey.agents().enumerate() {
-            self.places[prey.number.get(lane) as usize] = Some(place);
-        }
-    }
-}
-
-impl<S: Simd> Stepped<S> for Simulation<S> {
-    #[inline(always)]
-    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
-        let mut savanna = Self::new(simd, episode);
-        savanna.populate()?;
-        Ok(savanna)
     }
 
     #[inline(always)]
@@ -120,17 +109,28 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.prey.count() + self.predators.count()
     }
 
+    fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
+        for predator in 0..self.predators.count() {
+            self.release(predator, recorder);
+        }
+        self.counts.record_fates(recorder);
+        self.counts.metrics(self.now.step).outcome(agent_steps)
+    }
+}
+
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    fn play_step(&mut self, episode: &mut Episode<'_>) -> Result<()> {
-        self.step(episode)
+    fn move_all(&mut self) {
+        advance(self.simd, &mut self.prey, BodySpec::PREY);
+        advance(self.simd, &mut self.predators, self.predator_spec);
     }
 
     #[inline(always)]
-    fn end(&mut self, episode: &mut Episode<'_>, agent_steps: u64) -> Outcome {
-        for predator in 0..self.predators.count() {
-            self.release(predator, episode);
+    pub fn remove_prey(&mut self, place: usize) {
+        self.prey.remove(place);
+        self.places.fill(None);
+        for (place, (prey, lane)) in self.prey.agents().enumerate() {
+            self.places[prey.number.get(lane) as usize] = Some(place);
         }
-        self.counts.record_fates(episode);
-        self.counts.metrics(self.now.step).outcome(agent_steps)
     }
 }

@@ -3,7 +3,7 @@
 use super::body::{BodySpec, HOME_RADIUS, first_within};
 use super::food;
 use super::simulation::Simulation;
-use super::streams::Purpose;
+use super::streams;
 use crate::error::{Error, Result};
 use crate::random::Stream;
 use crate::simd::{Point, Simd};
@@ -14,17 +14,17 @@ const PLACEMENT_TRIES: usize = 100_000;
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn populate(&mut self) -> Result<()> {
-        let mut stream = self.now.stream(Purpose::Start, 0);
+        let mut stream = self.now.agent_stream(streams::START, 0);
         for number in 0..self.config.prey() {
             let spot = self.free_spot(BodySpec::PREY.radius, &mut stream)?;
-            let (prey, lane) = self.prey.push(self.simd);
+            let (prey, lane) = self.prey.push();
             prey.body.enter(lane, spot, BodySpec::PREY, &mut stream);
             prey.number.set(lane, number as u32);
             prey.satiety.set(lane, 1.0);
         }
         for _ in 0..self.config.predators {
             let spot = self.free_spot(self.predator_spec.radius, &mut stream)?;
-            let (predator, lane) = self.predators.push(self.simd);
+            let (predator, lane) = self.predators.push();
             predator.body.enter(lane, spot, self.predator_spec, &mut stream);
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! Turning stimuli into a heading, by way of twelve bins of direction.
 
-use super::streams::{Now, Purpose};
-use crate::random::CounterRng;
+use super::streams;
+use crate::random::{CounterRng, Now};
 use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
 
 const BINS: usize = 12;
@@ -38,6 +38,24 @@ pub struct Stimuli<S: Simd> {
 pub struct Choice<S: Simd> {
     pub heading: Vec2<S>,
     pub share: F32<S>,
+}
+
+/// How something lies from each prey.
+pub struct Bearing<S: Simd> {
+    pub toward: Vec2<S>,
+    pub distance: F32<S>,
+    /// `prey_sight` ÷ distance, which scales a stimulus.
+    pub nearness: F32<S>,
+}
+
+impl<S: Simd> Bearing<S> {
+    #[inline(always)]
+    pub fn new(position: Vec2<S>, thing: Point, sight: f32) -> Self {
+        let offset = position.to(thing);
+        let distance = offset.length().max(TINY);
+        let inverse = 1.0 / distance;
+        Self { toward: offset * inverse, distance, nearness: inverse * sight }
+    }
 }
 
 impl<S: Simd> Stimuli<S> {
@@ -83,14 +101,14 @@ impl<S: Simd> Stimuli<S> {
             running[bin] = running[bin - 1] + weights[bin];
         }
         let total = running[BINS - 1];
-        let drawn = rng.uniform(now.key(Purpose::Bin)) * total;
+        let drawn = rng.uniform(now.key(streams::BIN)) * total;
         let (mut chosen, mut weight) = (F32::zero(simd), weights[0]);
         for bin in 1..BINS {
             let reached = running[bin - 1].le(drawn);
             chosen = reached.pick(bin as f32, chosen);
             weight = reached.pick(weights[bin], weight);
         }
-        let turns = (chosen + rng.uniform(now.key(Purpose::Angle))) * (1.0 / BINS as f32);
+        let turns = (chosen + rng.uniform(now.key(streams::ANGLE))) * (1.0 / BINS as f32);
         Choice { heading: Vec2::at_turns(turns), share: weight / total }
     }
 

@@ -1,39 +1,24 @@
-//! Where an episode's random numbers come from.
-//!
-//! Each use has its own source, so two policies that play one seed share as much of their luck as they can.
+//! The streams of random numbers.
 
-use crate::random::{RngKey, Stream};
+use crate::random::StreamId;
 
-/// What a draw is for.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Start,
-    Food,
-    Bin,
-    Angle,
-    Speed,
-    Imagine,
-    ImaginedLock,
-    Blindness,
-    KeepTarget,
-    PickTarget,
-}
-
-/// An episode's seed and the step being played.
-#[derive(Clone, Copy)]
-pub struct Now {
-    pub seed: u64,
-    pub step: u32,
-}
-
-impl Now {
-    #[inline(always)]
-    pub fn key(self, purpose: Purpose) -> RngKey {
-        RngKey::new(self.seed, self.step, purpose as u8)
-    }
-
-    /// A stream for this step and purpose, and for one `agent` if several draw.
-    pub fn stream(self, purpose: Purpose, agent: u32) -> Stream {
-        self.key(purpose).stream_of(agent)
-    }
-}
+/// Where the agents stand at first, and their seeds.
+pub const START: StreamId = StreamId(0);
+/// Where a new item appears.
+pub const FOOD: StreamId = StreamId(1);
+/// The bin of direction that an agent picks.
+pub const BIN: StreamId = StreamId(2);
+/// Its heading within that bin.
+pub const ANGLE: StreamId = StreamId(3);
+/// The noise in its speed.
+pub const SPEED: StreamId = StreamId(4);
+/// Whether a prey begins to imagine a lock.
+pub const IMAGINE: StreamId = StreamId(5);
+/// The predator and the length of that lock.
+pub const IMAGINED_LOCK: StreamId = StreamId(6);
+/// Whether a predator that has strayed sees nothing.
+pub const BLINDNESS: StreamId = StreamId(7);
+/// Whether a predator keeps its target.
+pub const KEEP_TARGET: StreamId = StreamId(8);
+/// Which new target it picks.
+pub const PICK_TARGET: StreamId = StreamId(9);

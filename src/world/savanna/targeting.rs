@@ -1,11 +1,13 @@
 //! Which prey a predator goes for, and for how long.
 
+use super::body::Body;
+use super::genes::PredatorGenes;
 use super::predators::Predator;
 use super::sight::Occluder;
 use super::simulation::Simulation;
-use super::streams::Purpose;
-use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
-use crate::world::Episode;
+use super::streams;
+use crate::simd::{Lanes, Mask, Point, Simd, Vec2, block};
+use crate::world::Recorder;
 
 /// A predator this far from the centre sees nothing, and so turns back.
 pub const RANGE: f32 = 52.5;
@@ -18,6 +20,15 @@ pub struct Lock {
     /// The target's number.
     pub prey: u32,
     pub steps: u32,
+}
+
+block! {
+    /// What each locked predator steers at.
+    pub struct Aim<S> {
+        pub point: Vec2<S>,
+        /// Its target's movement in this step.
+        pub drift: Vec2<S>,
+    }
 }
 
 /// A prey that a predator sees.
@@ -37,11 +48,44 @@ pub struct Eye {
 }
 
 impl<S: Simd> Simulation<S> {
+    /// Lets each predator of a block keep its target or pick a new one, and alarms the prey that are picked.
+    #[inline(always)]
+    pub fn choose_targets(&mut self, index: usize, recorder: &mut Recorder<'_>) -> Aim<S> {
+        let (looking, PredatorGenes { keep_target, herd_aim, .. }) =
+            (self.looking(index), self.predator_controller.genes);
+        let Body { alive, rng, .. } = self.predators[index].body;
+        let keeping =
+            self.targets_in_cone(index, rng.uniform(self.now.key(streams::KEEP_TARGET)).lt(keep_target));
+        let picks = rng.uniform(self.now.key(streams::PICK_TARGET));
+        let (mut locked, mut aim, sight) =
+            (Mask::zero(self.simd), Aim::zero(self.simd), self.config.prey_sight);
+        for lane in alive.lanes() {
+            let number = self.predators.place(index, lane);
+            let target = if looking.get(lane) {
+                self.target(number, keeping.get(lane), picks.get(lane))
+            } else {
+                None
+            };
+            self.update_lock(number, target, recorder);
+            let Some(place) = target else { continue };
+            let (center, eye) = (self.center_of_sightings(), self.eye(number));
+            let (prey, prey_lane) = self.prey.at_mut(place);
+            let position = prey.body.position.get(prey_lane);
+            // † This overwrites the alarm of an earlier predator.
+            prey.alarmed.set(prey_lane, (position - eye.position).length_squared() < sight * sight);
+            locked.set(lane, true);
+            aim.point.set(lane, center.map_or(position, |center| position + (center - position) * herd_aim));
+            aim.drift.set(lane, prey.body.stride.get(prey_lane));
+        }
+        self.predators[index].locked = locked;
+        aim
+    }
+
     /// Ends the lock of predator `number`, if it has one.
     #[inline(always)]
-    pub fn release(&mut self, number: usize, episode: &mut Episode<'_>) {
+    pub fn release(&mut self, number: usize, recorder: &mut Recorder<'_>) {
         if let Some(lock) = self.locks[number].take() {
-            self.counts.lock_ended(lock.steps, episode);
+            self.counts.lock_ended(lock.steps, recorder);
         }
     }
 
@@ -51,40 +95,40 @@ impl<S: Simd> Simulation<S> {
         Eye { position: predator.body.position.get(lane), heading: predator.body.heading.get(lane) }
     }
 
-    /// The predators that are neither blinded by straying nor resting.
+    /// The predators that are neither resting nor blind from straying too far.
     #[inline(always)]
-    pub fn looking(&self, index: usize) -> Mask<S> {
+    fn looking(&self, index: usize) -> Mask<S> {
         let Predator { body, locked } = &self.predators[index];
-        // Below a tenth of the range the chance is far less than the counter RNG can show, and its powers would underflow.
+        // Below a tenth of the range the chance is far less than the smallest draw, and its powers would underflow.
         let strayed = (body.position.length() * (1.0 / RANGE)).max(0.1);
         let cube = strayed * strayed * strayed;
         let blindness = (cube * cube) * (cube * cube) * cube;
-        let sees = body.rng.uniform(self.now.key(Purpose::Blindness)).ge(blindness);
-        sees & (*locked | body.stamina.ge(self.predator_genes.rest))
+        let sees = body.rng.uniform(self.now.key(streams::BLINDNESS)).ge(blindness);
+        sees & (*locked | body.stamina.ge(self.predator_controller.genes.rest))
     }
 
-    /// The place of the prey that predator `number` goes for. `keeping` says that it holds on to a target in its cone, and
-    /// `pick` is a uniform draw.
+    /// The place of the prey that predator `number` goes for. With `keeping`, it holds on to a target that is
+    /// in its cone. `pick` is a uniform draw.
     #[inline(always)]
-    pub fn target(&mut self, number: usize, keeping: bool, pick: f32) -> Option<usize> {
+    fn target(&mut self, number: usize, keeping: bool, pick: f32) -> Option<usize> {
         let eye = self.eye(number);
         let held = self.locks[number].filter(|_| keeping).and_then(|lock| self.places[lock.prey as usize]);
         let kept = match held {
             Some(place) if !self.is_hidden(eye, self.prey_position(place)) => held,
             _ => None,
         };
-        // In most steps the target is kept, and then the rest of the herd matters only to `herd_aim`.
-        if kept.is_none() || self.predator_genes.herd_aim > 0.0 {
+        // In most steps the target is kept, and then the other prey matter only to `herd_aim`.
+        if kept.is_none() || self.predator_controller.genes.herd_aim > 0.0 {
             self.look_around(eye);
         }
         kept.or_else(|| {
-            draw_by_nearness(&mut self.sightings, eye.position, self.predator_genes.nearness, pick)
+            draw_by_nearness(&mut self.sightings, eye.position, self.predator_controller.genes.nearness, pick)
         })
     }
 
     /// Those of some `lanes` of a block whose target is alive and in their cone.
     #[inline(always)]
-    pub fn targets_in_cone(&self, index: usize, lanes: Mask<S>) -> Mask<S> {
+    fn targets_in_cone(&self, index: usize, lanes: Mask<S>) -> Mask<S> {
         let Predator { body, locked } = &self.predators[index];
         let (mut targets, lanes) = (Vec2::zero(self.simd), lanes & *locked);
         for lane in lanes.lanes() {
@@ -130,20 +174,20 @@ impl<S: Simd> Simulation<S> {
 
     /// The mean position of the `sightings`, if the predators care for it.
     #[inline(always)]
-    pub fn center_of_sightings(&self) -> Option<Point> {
-        (self.predator_genes.herd_aim > 0.0).then(|| {
+    fn center_of_sightings(&self) -> Option<Point> {
+        (self.predator_controller.genes.herd_aim > 0.0).then(|| {
             let sum = self.sightings.iter().fold(Point::ZERO, |sum, sighting| sum + sighting.position);
             sum * (1.0 / self.sightings.len() as f32)
         })
     }
 
     #[inline(always)]
-    pub fn update_lock(&mut self, number: usize, target: Option<usize>, episode: &mut Episode<'_>) {
+    fn update_lock(&mut self, number: usize, target: Option<usize>, recorder: &mut Recorder<'_>) {
         let target = target.map(|place| self.prey.at(place)).map(|(prey, lane)| prey.number.get(lane));
         match &mut self.locks[number] {
             Some(lock) if Some(lock.prey) == target => lock.steps += 1,
             _ => {
-                self.release(number, episode);
+                self.release(number, recorder);
                 self.locks[number] = target.map(|prey| Lock { prey, steps: 1 });
             }
         }

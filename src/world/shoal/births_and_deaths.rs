@@ -1,4 +1,4 @@
-//! Deaths, births and famine, and the limits on what they may come to.
+//! Deaths, births and famine, and the limits on how far a population may grow.
 
 use std::f32::consts::TAU;
 
@@ -13,7 +13,7 @@ use crate::world::scene::Fate;
 
 /// The thesis's. Famine takes one prey in this many.
 const FAMINE_TAKES_ONE_IN: usize = 10;
-/// Ours. The most founders stay below this for as long as famine can hold them.
+/// Ours. Even the largest number of founders stays below this, as long as famine keeps up with the births.
 const MOST_PREY: usize = 20_000;
 /// Ours. Only hunger holds predators back, and they are born full.
 const MOST_PREDATORS: usize = 5000;
@@ -25,17 +25,17 @@ pub const OLD_AGE: Fate = Fate::Died("old age");
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn add_prey(&mut self, fish: NewFish, parent: Option<PreyNumber>) {
-        self.prey.add(self.simd, fish, parent, &self.prey_spec.life);
+        self.prey.add(fish, parent, &self.prey_spec.life);
         self.counts.prey.entered(fish.ancestors);
     }
 
     #[inline(always)]
     pub fn add_predator(&mut self, fish: NewFish, food: f64) {
-        let (predator, lane) = self.predators.push(self.simd);
+        let (predator, lane) = self.predators.push();
         predator.body.enter(lane, fish, &self.predator_spec.life);
         let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
         predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
-        predator.rng.seed_lane(lane, &mut self.streams.rng);
+        predator.rng.seed_lane(lane, &mut self.streams.agent_seeds);
         self.hunters.push(Hunter { number: self.counts.predators.total as u32, food, hunt: None });
         self.counts.predators.entered(fish.ancestors);
     }
@@ -79,7 +79,7 @@ impl<S: Simd> Simulation<S> {
             kept += 1;
         }
         for last in (kept..self.hunters.len()).rev() {
-            self.predators.remove(self.simd, last);
+            self.predators.remove(last);
         }
         self.hunters.truncate(kept);
     }
@@ -132,7 +132,7 @@ impl<S: Simd> Simulation<S> {
         } else {
             return Ok(());
         };
-        Err(Error::input(format!("at step {} {fault}", self.step)))
+        Err(Error::input(format!("at step {} {fault}", self.now.step)))
     }
 
     #[inline(always)]

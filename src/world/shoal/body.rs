@@ -3,7 +3,7 @@
 use super::life_history::LifeHistory;
 use super::settings::Config;
 use crate::random::Stream;
-use crate::simd::{Mask, Point, Simd, U32, Vec2, block};
+use crate::simd::{F32, Mask, Point, Simd, U32, Vec2, block};
 
 /// In pixels a step. The ratio of the two is the thesis's.
 pub const PREY_SPEED: f32 = 2.0;
@@ -80,6 +80,13 @@ impl<S: Simd> Body<S> {
         self.velocity = (self.velocity + change).limit(spec.top_speed);
         self.position += self.velocity;
         self.age += 1;
+    }
+
+    /// For a network: its speed in top speeds, and its age from −1 at birth to 1 at its lifespan.
+    #[inline(always)]
+    pub fn speed_and_age(&self, spec: &BodySpec) -> (F32<S>, F32<S>) {
+        let age = self.age.to_real() * (2.0 / spec.life.lifespan as f32) - 1.0;
+        (self.velocity.length() * (1.0 / spec.top_speed), age)
     }
 
     #[inline(always)]

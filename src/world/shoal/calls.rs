@@ -22,8 +22,8 @@ impl CallBuffers {
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn call(&mut self) {
-        if self.prey_genes.altruism == 0.0 {
+    pub fn call_for_help(&mut self) {
+        if self.prey_controller.genes.altruism == 0.0 {
             return;
         }
         for place in 0..self.hunters.len() {
@@ -49,7 +49,7 @@ impl<S: Simd> Simulation<S> {
                 && let Some((body, own_lane)) = self.prey.find_mut(distractor.number)
             {
                 let offset = body.position.to(predator.body.position.get(lane));
-                distractor.turned = offset.get(own_lane).length() < self.prey_genes.turn_range;
+                distractor.turned = offset.get(own_lane).length() < self.prey_controller.genes.turn_range;
                 if !distractor.turned {
                     body.steering.set(own_lane, offset.unit().get(own_lane));
                 }
@@ -60,11 +60,11 @@ impl<S: Simd> Simulation<S> {
     /// Lists the prey in sight of `spot` that are old enough to be asked, oldest first.
     #[inline(always)]
     fn list_neighbours(&mut self, spot: Point) {
-        let least_age = self.prey_genes.min_age * self.prey_spec.life.lifespan as f32;
+        let least_age = self.prey_controller.genes.min_age * self.prey_spec.life.lifespan as f32;
         let (vision, asked) = (self.config.vision, &mut self.call_buffers.asked);
         asked.clear();
         for prey in self.prey.crowd.iter() {
-            let in_sight = prey.body.position.to(spot).length_squared().lt(vision * vision);
+            let in_sight = prey.body.position.nearer_than(vision, spot);
             for lane in (prey.body.alive & in_sight & prey.body.age.to_real().ge(least_age)).lanes() {
                 asked.push((Reverse(prey.body.age.get(lane)), prey.number.get(lane)));
             }
@@ -74,7 +74,7 @@ impl<S: Simd> Simulation<S> {
 
     /// The first of the listed neighbours that is free and accepts.
     fn volunteer(&mut self, caller: PreyNumber) -> Option<PreyNumber> {
-        let (CallBuffers { engaged, asked }, genes) = (&mut self.call_buffers, &self.prey_genes);
+        let (CallBuffers { engaged, asked }, genes) = (&mut self.call_buffers, &self.prey_controller.genes);
         engaged.clear();
         engaged.extend(self.hunters.iter().filter_map(|hunter| Some(hunter.hunt?.target)));
         engaged.extend(self.hunters.iter().filter_map(Hunter::distractor));

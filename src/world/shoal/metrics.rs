@@ -1,7 +1,7 @@
 //! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
-use crate::world::declare::metrics;
+use crate::world::declare::{metrics, ratio};
 
 metrics! {
     pub struct Metrics {
@@ -53,7 +53,7 @@ impl SideCounts {
         self.descendants += u64::from(ancestors);
     }
 
-    /// A fish died at this age, or saw the end.
+    /// A fish died at this age, or was this old when the episode ended.
     pub fn left(&mut self, age: u32) {
         self.final_ages += u64::from(age);
     }
@@ -80,24 +80,23 @@ impl Counts {
 
     /// The metrics of an episode that ended after `played` steps, with `prey_left` alive.
     pub fn metrics(&self, config: &Config, played: u32, prey_left: usize) -> Metrics {
-        let ratio = |part: u64, whole: u64| part as f64 / whole as f64;
-        let share = |part, whole| (whole > 0).then(|| ratio(part, whole));
+        let per = |part: u64, whole: u64| part as f64 / whole as f64;
         let (prey, predators, steps) = (&self.prey, &self.predators, u64::from(config.paced(config.steps)));
         let unplayed = (steps - u64::from(played)) * prey_left as u64;
         Metrics {
-            prey_fitness: ratio(prey.steps + unplayed, steps * config.famine_at() as u64),
+            prey_fitness: per(prey.steps + unplayed, steps * config.famine_at() as u64),
             prey_total: prey.total as f64,
             predator_total: predators.total as f64,
-            prey_children: ratio(prey.children, prey.total),
-            predator_children: ratio(predators.children, predators.total),
-            prey_descendants: ratio(prey.descendants, prey.total),
-            predator_descendants: ratio(predators.descendants, predators.total),
-            prey_age: ratio(prey.final_ages, prey.total),
-            predator_age: ratio(predators.final_ages, predators.total),
+            prey_children: per(prey.children, prey.total),
+            predator_children: per(predators.children, predators.total),
+            prey_descendants: per(prey.descendants, prey.total),
+            predator_descendants: per(predators.descendants, predators.total),
+            prey_age: per(prey.final_ages, prey.total),
+            predator_age: per(predators.final_ages, predators.total),
             episode_steps: played.into(),
-            hunting_share: ratio(self.hungry_steps, predators.steps),
-            distractor_death_rate: share(self.distractors_eaten, self.calls_accepted),
-            juvenile_kill_share: share(self.juveniles_eaten, self.eaten),
+            hunting_share: per(self.hungry_steps, predators.steps),
+            distractor_death_rate: ratio(self.distractors_eaten as f64, self.calls_accepted as f64),
+            juvenile_kill_share: ratio(self.juveniles_eaten as f64, self.eaten as f64),
         }
     }
 }

@@ -30,7 +30,7 @@ use self::metrics::Metrics;
 use self::settings::Config;
 use super::play::{Vectorised, play};
 use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::simd::Simd;
 
 static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
@@ -53,13 +53,6 @@ impl World for Shoal {
     }
 
     fn check(&self, settings: &Settings) -> Result<()> {
-        let config = Config::read(settings.values());
-        match config.durations().into_iter().find(|&(_, steps)| config.paced(steps) == 0) {
-            Some((name, steps)) => Err(Error::input(format!(
-                "`{name}` {steps} ÷ `pace` {} is less than one step; raise `{name}` or lower `pace`",
-                config.pace
-            ))),
-            None => Ok(()),
-        }
+        Config::read(settings.values()).check()
     }
 }

@@ -4,12 +4,13 @@ use std::f32::consts::TAU;
 
 use super::body::Body;
 use super::genes::PredatorGenes;
+use super::network::{CLOSE, PREDATOR_PUSH, PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
-use super::streams::Purpose;
+use super::streams;
 use super::targeting::{Hunt, Target};
-use crate::policy::Side;
-use crate::random::{CounterRng, RngKey};
-use crate::simd::{F32, Simd, Vec2, block};
+use crate::policy::{LocalAxes, Side, gain, nearness};
+use crate::random::CounterRng;
+use crate::simd::{F32, Lanes, Mask, Simd, Vec2, block};
 use crate::world::scene::Fate;
 
 /// Ours. The food in one prey.
@@ -51,18 +52,52 @@ fn steering<S: Simd>(
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn predators_steer(&mut self) {
+    pub fn predators_decide(&mut self) {
         let jitter = JITTER / TAU * (self.config.pace as f32).sqrt();
-        let key = RngKey::new(self.streams.seed, self.step, Purpose::Wander as u8);
+        let key = self.now.key(streams::WANDER);
         for index in 0..self.predators.len() {
-            let target = self.sense_quarry(index);
+            let target = self.locate_targets(index);
             let predator = &mut self.predators[index];
             let turn = (2.0 * predator.rng.uniform(key) - 1.0) * jitter;
             predator.wander_angle = wrap(predator.wander_angle + turn);
             predator.body.steering =
-                steering(&self.predator_genes, predator, &target, self.predator_spec.top_speed);
-            self.correct_predators(index, &target);
+                steering(&self.predator_controller.genes, predator, &target, self.predator_spec.top_speed);
+            if self.predator_controller.has_network() {
+                let observation = self.observe_as_predator(index, &target);
+                let action = self.predator_controller.act(self.simd, &observation);
+                self.correct_predators(index, action, target.locked);
+            }
         }
+    }
+
+    #[inline(always)]
+    fn observe_as_predator(&self, index: usize, target: &Target<S>) -> PredatorObservation<S> {
+        let (Predator { body, wander_angle, .. }, locked) = (&self.predators[index], target.locked);
+        let mut food = F32::zero(self.simd);
+        for lane in body.alive.lanes() {
+            food.set(lane, self.hunters[self.predators.place(index, lane)].food as f32);
+        }
+        let (axes, (speed, age)) = (LocalAxes::along(body.velocity), body.speed_and_age(&self.predator_spec));
+        PredatorObservation {
+            speed,
+            age,
+            food: food * 2.0 - 1.0,
+            locked: locked.pick(1.0, 0.0),
+            target: nearness(target.offset.length(), CLOSE).only(locked),
+            to_target: axes.local(target.offset.unit().only(locked)),
+            drift: axes.local(target.velocity.only(locked) * (1.0 / self.prey_spec.top_speed)),
+            wander: axes.local(Vec2::at_turns(*wander_angle)),
+        }
+    }
+
+    /// Corrects the steering that a block of predators has just chosen. A network never chooses the target.
+    #[inline(always)]
+    fn correct_predators(&mut self, index: usize, action: PredatorAction<S>, locked: Mask<S>) {
+        let Predator { body, wander_angle, .. } = &mut self.predators[index];
+        let wander =
+            (gain(action.wander) - 1.0) * locked.pick(self.predator_controller.genes.hunt_wander, 1.0);
+        body.steering += Vec2::at_turns(*wander_angle) * wander
+            + LocalAxes::along(body.velocity).world(action.push) * PREDATOR_PUSH;
     }
 
     #[inline(always)]

@@ -1,19 +1,21 @@
-//! What a prey senses, and how it steers.
+//! What prey sense, and how they steer.
 
 use super::body::Body;
 use super::bounds::Bounds;
 use super::genes::PreyGenes;
+use super::network::{PREY_PUSH, PreyAction, PreyObservation};
 use super::simulation::Simulation;
+use crate::policy::{LocalAxes, Nearby, gain};
 use crate::simd::{Lanes, Simd, Vec2};
 
 /// Ours. Mates nearer than this repel.
 const PERSONAL_SPACE: f32 = 15.0;
 
 /// Sums over the other prey in sight.
-pub struct Mates<S: Simd> {
-    pub offsets: Vec2<S>,
-    pub velocities: Vec2<S>,
-    pub close_offsets: Vec2<S>,
+struct Mates<S: Simd> {
+    offsets: Vec2<S>,
+    velocities: Vec2<S>,
+    close_offsets: Vec2<S>,
 }
 
 /// `danger` is the sum of the unit vectors toward the predators in range.
@@ -26,13 +28,17 @@ fn steering<S: Simd>(genes: &PreyGenes, mates: &Mates<S>, danger: Vec2<S>) -> Ve
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
-    pub fn prey_steer(&mut self) {
+    pub fn prey_decide(&mut self) {
         for index in 0..self.prey.crowd.len() {
             let body = &self.prey.crowd[index].body;
             let bounds = Bounds::of(self.simd, body);
             let (mates, danger) = (self.sense_mates(body, bounds), self.sense_danger(body, bounds));
-            self.prey.crowd[index].body.steering = steering(&self.prey_genes, &mates, danger);
-            self.correct_prey(index, bounds, &mates, danger);
+            self.prey.crowd[index].body.steering = steering(&self.prey_controller.genes, &mates, danger);
+            if self.prey_controller.has_network() {
+                let observation = self.observe_as_prey(index, bounds, &mates);
+                let action = self.prey_controller.act(self.simd, &observation);
+                self.correct_prey(index, action, &mates, danger);
+            }
         }
     }
 
@@ -58,7 +64,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn sense_danger(&self, body: &Body<S>, bounds: Bounds) -> Vec2<S> {
-        let (range, mut danger) = (self.prey_genes.flee_range, Vec2::zero(self.simd));
+        let (range, mut danger) = (self.prey_controller.genes.flee_range, Vec2::zero(self.simd));
         for predators in self.predators.iter().map(|predator| &predator.body) {
             for lane in bounds.near(predators, range).lanes() {
                 let offset = body.position.to(predators.position.get(lane));
@@ -66,5 +72,36 @@ impl<S: Simd> Simulation<S> {
             }
         }
         danger
+    }
+
+    #[inline(always)]
+    fn observe_as_prey(&self, index: usize, bounds: Bounds, mates: &Mates<S>) -> PreyObservation<S> {
+        let (body, vision) = (&self.prey.crowd[index].body, self.config.vision);
+        let mut threats = Nearby::new(self.simd);
+        for predator in self.predators.iter() {
+            for lane in bounds.near(&predator.body, vision).lanes() {
+                let offset = body.position.to(predator.body.position.get(lane));
+                threats.add(offset.length_squared().lt(vision * vision), offset, vision);
+            }
+        }
+        let (axes, (speed, age)) = (LocalAxes::along(body.velocity), body.speed_and_age(&self.prey_spec));
+        PreyObservation {
+            speed,
+            age,
+            threat: threats.nearest,
+            to_threat: axes.local(threats.direction()),
+            mates: axes.local(mates.offsets.unit()),
+            flow: axes.local(mates.velocities.unit()),
+            crowding: axes.local(mates.close_offsets.unit()),
+        }
+    }
+
+    /// Corrects the steering that a block of prey has just chosen. A network never chooses who answers a call.
+    #[inline(always)]
+    fn correct_prey(&mut self, index: usize, action: PreyAction<S>, mates: &Mates<S>, danger: Vec2<S>) {
+        let (body, genes) = (&mut self.prey.crowd[index].body, &self.prey_controller.genes);
+        body.steering += mates.offsets.unit() * ((gain(action.cohesion) - 1.0) * genes.cohesion)
+            - danger.unit() * ((gain(action.flee) - 1.0) * genes.flee)
+            + LocalAxes::along(body.velocity).world(action.push) * PREY_PUSH;
     }
 }

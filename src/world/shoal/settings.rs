@@ -1,5 +1,6 @@
 //! The settings.
 
+use crate::error::{Error, Result};
 use crate::policy::Origin::{Fitted, Ours};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -47,13 +48,24 @@ parameters! {
 }
 
 impl Config {
+    /// Refuses settings that cannot work together.
+    pub fn check(&self) -> Result<()> {
+        match self.durations().into_iter().find(|&(_, steps)| self.paced(steps) == 0) {
+            Some((name, steps)) => Err(Error::input(format!(
+                "`{name}` {steps} ÷ `pace` {} is less than one step; raise `{name}` or lower `pace`",
+                self.pace
+            ))),
+            None => Ok(()),
+        }
+    }
+
     /// A duration in the steps that are really played, rounded down.
     pub fn paced(&self, steps: u32) -> u32 {
         (f64::from(steps) / self.pace) as u32
     }
 
     /// Every setting that `pace` divides.
-    pub fn durations(&self) -> [(&'static str, u32); 8] {
+    fn durations(&self) -> [(&'static str, u32); 8] {
         [
             ("steps", self.steps),
             ("prey_maturity", self.prey_maturity),

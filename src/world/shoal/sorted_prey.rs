@@ -1,4 +1,4 @@
-//! The prey, stored so that those near each other share a block, and the searches among them.
+//! The prey, stored so that those near each other share a block.
 //!
 //! Sums over prey run in the order of storage. So that order, and when it changes, never depend on the width of
 //! a vector.
@@ -6,13 +6,13 @@
 use super::body::{Body, NewFish};
 use super::family::{Family, PreyNumber};
 use super::life_history::LifeHistory;
-use crate::simd::{Crowd, F32, Lanes, Point, Simd, U32, block};
+use crate::simd::{Crowd, Lanes, Point, Simd, U32, block};
 
 /// Flocks hold together, so an order stays good for this many steps.
 const STEPS_BETWEEN_SORTS: u32 = 64;
 /// The height of a band of the sort, in multiples of `vision`. A flock seldom straddles two.
 const BAND_VISIONS: f32 = 4.0;
-/// The family tree starts with room for this many full schools.
+/// The family tree starts with room for this many full generations.
 const GENERATIONS: usize = 4;
 
 block! {
@@ -37,23 +37,25 @@ pub struct SortedPrey<S: Simd> {
 
 impl<S: Simd> SortedPrey<S> {
     /// With room for this many prey `alive` at once.
-    pub fn new(alive: usize, vision: f32) -> Self {
+    pub fn new(simd: S, alive: usize, vision: f32) -> Self {
         let all = GENERATIONS * alive;
         Self {
-            crowd: Crowd::with_capacity(alive),
+            crowd: Crowd::with_capacity(simd, alive),
             family: Family::with_capacity(all),
             alive: 0,
             places: Vec::with_capacity(all),
             band_height: BAND_VISIONS * vision,
             order: Vec::with_capacity(alive),
-            sorted: Crowd::with_capacity(alive),
+            sorted: Crowd::with_capacity(simd, alive),
         }
     }
 
+    #[inline(always)]
     pub fn count(&self) -> usize {
         self.alive
     }
 
+    #[inline(always)]
     pub fn is_alive(&self, number: PreyNumber) -> bool {
         self.places[number as usize].is_some()
     }
@@ -72,9 +74,9 @@ impl<S: Simd> SortedPrey<S> {
     }
 
     #[inline(always)]
-    pub fn add(&mut self, simd: S, fish: NewFish, parent: Option<PreyNumber>, life: &LifeHistory) {
+    pub fn add(&mut self, fish: NewFish, parent: Option<PreyNumber>, life: &LifeHistory) {
         self.places.push(Some(self.crowd.count() as u32));
-        let (prey, lane) = self.crowd.push(simd);
+        let (prey, lane) = self.crowd.push();
         prey.body.enter(lane, fish, life);
         prey.number.set(lane, self.family.add(parent));
         self.alive += 1;
@@ -91,7 +93,7 @@ impl<S: Simd> SortedPrey<S> {
 
     /// Now and then, drops the dead and sorts the rest along a path that snakes through the square in bands.
     #[inline(always)]
-    pub fn keep_sorted(&mut self, simd: S, step: u32) {
+    pub fn keep_sorted(&mut self, step: u32) {
         if !step.is_multiple_of(STEPS_BETWEEN_SORTS) && self.crowd.count() < 2 * self.alive {
             return;
         }
@@ -109,29 +111,9 @@ impl<S: Simd> SortedPrey<S> {
         for &(_, _, place) in &self.order {
             let (source, from) = self.crowd.at(place);
             self.places[source.number.get(from) as usize] = Some(self.sorted.count() as u32);
-            let (prey, lane) = self.sorted.push(simd);
+            let (prey, lane) = self.sorted.push();
             prey.copy_lane(lane, source, from);
         }
         std::mem::swap(&mut self.crowd, &mut self.sorted);
-    }
-
-    /// The prey with the lowest score, which is its distance from `point` × (1 + `bias` × its age), and that
-    /// score. The first in place wins a tie. Some prey must be alive.
-    #[inline(always)]
-    pub fn lowest_score(&self, simd: S, point: Point, bias: f32) -> (PreyNumber, f32) {
-        let (mut lowest, mut blocks) = (F32::splat(simd, f32::INFINITY), U32::zero(simd));
-        for (index, Prey { body, .. }) in self.crowd.iter().enumerate() {
-            let factor = 1.0 + body.age.to_real() * bias;
-            let square = body.position.to(point).length_squared() * (factor * factor);
-            let lower = body.alive & square.lt(lowest);
-            lowest = lower.select(square, lowest);
-            blocks = lower.select(U32::splat(simd, index as u32), blocks);
-        }
-        let (square, mut first) = (lowest.least(), usize::MAX);
-        for lane in lowest.le(square).lanes() {
-            first = first.min(self.crowd.place(blocks.get(lane) as usize, lane));
-        }
-        let (prey, lane) = self.crowd.at(first);
-        (prey.number.get(lane), square.sqrt())
     }
 }

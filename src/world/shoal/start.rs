@@ -2,7 +2,7 @@
 
 use super::body::{BodySpec, NewFish};
 use super::simulation::Simulation;
-use super::streams::Purpose;
+use super::streams;
 use super::targeting::HUNGRY_BELOW;
 use crate::random::Stream;
 use crate::simd::{Point, Simd};
@@ -21,11 +21,11 @@ impl BodySpec {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn populate(&mut self) {
-        let mut stream = Purpose::Prey.stream(self.streams.seed);
+        let mut stream = self.now.stream(streams::PREY);
         for _ in 0..self.config.prey {
             self.add_prey(self.prey_spec.founder(self.config.founder_age, &mut stream), None);
         }
-        let mut stream = Purpose::Predators.stream(self.streams.seed);
+        let mut stream = self.now.stream(streams::PREDATORS);
         for _ in 0..self.config.predators {
             let food = HUNGRY_BELOW + (1.0 - HUNGRY_BELOW) * f64::from(stream.uniform());
             self.add_predator(self.predator_spec.founder(self.config.founder_age, &mut stream), food);

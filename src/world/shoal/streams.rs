@@ -1,39 +1,34 @@
-//! Where an episode's random numbers come from.
+//! The streams of random numbers.
 
-use crate::random::{RngKey, Stream};
+use crate::random::{Now, Stream, StreamId};
 
-/// What a draw is for. Two policies that play one seed get the same founders, which wander alike.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Prey,
-    Predators,
-    CounterRng,
-    Wander,
-    Answers,
-    Births,
-    Famine,
-}
+/// The founding prey.
+pub const PREY: StreamId = StreamId(0);
+/// The founding predators.
+pub const PREDATORS: StreamId = StreamId(1);
+/// The seed of each predator's own draws.
+pub const AGENT_SEEDS: StreamId = StreamId(2);
+/// How a predator turns as it wanders.
+pub const WANDER: StreamId = StreamId(3);
+/// Whether a prey answers a call.
+pub const ANSWERS: StreamId = StreamId(4);
+/// Where a child appears.
+pub const BIRTHS: StreamId = StreamId(5);
+/// Which prey a famine takes.
+pub const FAMINE: StreamId = StreamId(6);
 
 /// The streams that last a whole episode.
 pub struct Streams {
-    pub seed: u64,
-    pub rng: Stream,
+    pub agent_seeds: Stream,
     pub answers: Stream,
     pub births: Stream,
     pub famine: Stream,
 }
 
 impl Streams {
-    pub fn new(seed: u64) -> Self {
-        let [rng, answers, births, famine] =
-            [Purpose::CounterRng, Purpose::Answers, Purpose::Births, Purpose::Famine]
-                .map(|purpose| purpose.stream(seed));
-        Self { seed, rng, answers, births, famine }
-    }
-}
-
-impl Purpose {
-    pub fn stream(self, seed: u64) -> Stream {
-        RngKey::new(seed, 0, self as u8).stream()
+    pub fn new(now: Now) -> Self {
+        let [agent_seeds, answers, births, famine] =
+            [AGENT_SEEDS, ANSWERS, BIRTHS, FAMINE].map(|id| now.stream(id));
+        Self { agent_seeds, answers, births, famine }
     }
 }

@@ -1,8 +1,10 @@
 //! Which prey a predator goes for, and for how long.
 
 use super::family::PreyNumber;
+use super::genes::PredatorGenes;
 use super::simulation::Simulation;
-use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
+use super::sorted_prey::Prey;
+use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, U32, Vec2};
 
 /// The thesis's. A predator hunts while it has less food than this. It is born with 1.
 pub const HUNGRY_BELOW: f64 = 0.4;
@@ -16,7 +18,7 @@ pub struct Hunter {
     pub hunt: Option<Hunt>,
 }
 
-/// It lasts until the predator or its present target dies.
+/// It lasts until the predator or its current target dies.
 #[derive(Clone, Copy)]
 pub struct Hunt {
     pub target: PreyNumber,
@@ -48,17 +50,20 @@ pub struct Target<S: Simd> {
 }
 
 impl<S: Simd> Simulation<S> {
+    /// Each hungry predator locks on the prey with the lowest score, or changes to it if that score is low enough.
     #[inline(always)]
-    pub fn lock(&mut self) {
-        let bias = self.predator_genes.youth_bias / self.prey_spec.life.lifespan as f32;
+    pub fn choose_targets(&mut self) {
+        let PredatorGenes { youth_bias, retarget, .. } = self.predator_controller.genes;
+        let bias = youth_bias / self.prey_spec.life.lifespan as f32;
         for (hunter, (predator, lane)) in self.hunters.iter_mut().zip(self.predators.agents()) {
             if hunter.food >= HUNGRY_BELOW {
                 continue;
             }
             self.counts.hungry_steps += 1;
-            let (target, lock) = self.prey.lowest_score(self.simd, predator.body.position.get(lane), bias);
+            let (target, lock) =
+                lowest_score(self.simd, &self.prey.crowd, predator.body.position.get(lane), bias);
             let hunt = hunter.hunt.get_or_insert(Hunt { target, lock, called: false, distractor: None });
-            if target != hunt.target && lock < self.predator_genes.retarget * hunt.lock {
+            if target != hunt.target && lock < retarget * hunt.lock {
                 (hunt.target, hunt.lock) = (target, lock);
             }
         }
@@ -73,7 +78,7 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    pub fn sense_quarry(&self, index: usize) -> Target<S> {
+    pub fn locate_targets(&self, index: usize) -> Target<S> {
         let (own, zero) = (&self.predators[index].body, Vec2::zero(self.simd));
         let mut target = Target { locked: Mask::zero(self.simd), offset: zero, velocity: zero };
         for lane in own.alive.lanes() {
@@ -83,7 +88,9 @@ impl<S: Simd> Simulation<S> {
                     target.locked.set(lane, true);
                     hunt.target
                 }
-                None if self.predator_genes.stalk > 0.0 => self.prey.lowest_score(self.simd, position, 0.0).0,
+                None if self.predator_controller.genes.stalk > 0.0 => {
+                    lowest_score(self.simd, &self.prey.crowd, position, 0.0).0
+                }
                 None => continue,
             };
             if let Some((prey, prey_lane)) = self.prey.find(number) {
@@ -101,4 +108,24 @@ impl<S: Simd> Simulation<S> {
         let spot = prey.position.get(prey_lane);
         ((spot - predator.body.position.get(lane)).length_squared() < range * range).then_some(spot)
     }
+}
+
+/// The prey with the lowest score, which is its distance from `point` × (1 + `bias` × its age), and that
+/// score. The first in place wins a tie. Some prey must be alive.
+#[inline(always)]
+fn lowest_score<S: Simd>(simd: S, crowd: &Crowd<S, Prey<S>>, point: Point, bias: f32) -> (PreyNumber, f32) {
+    let (mut lowest, mut blocks) = (F32::splat(simd, f32::INFINITY), U32::zero(simd));
+    for (index, Prey { body, .. }) in crowd.iter().enumerate() {
+        let factor = 1.0 + body.age.to_real() * bias;
+        let square = body.position.to(point).length_squared() * (factor * factor);
+        let lower = body.alive & square.lt(lowest);
+        lowest = lower.select(square, lowest);
+        blocks = lower.select(U32::splat(simd, index as u32), blocks);
+    }
+    let (square, mut first) = (lowest.least(), usize::MAX);
+    for lane in lowest.le(square).lanes() {
+        first = first.min(crowd.place(blocks.get(lane) as usize, lane));
+    }
+    let (prey, lane) = crowd.at(first);
+    (prey.number.get(lane), square.sqrt())
 }

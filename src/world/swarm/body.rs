@@ -11,6 +11,7 @@ const PERSONAL_SPACE: f32 = 3.0;
 
 block! {
     pub struct Body<S> {
+        /// False once it has left, even for home.
         pub alive: Mask<S>,
         pub position: Vec2<S>,
         pub velocity: Vec2<S>,
@@ -50,16 +51,16 @@ impl Boid {
     }
 }
 
-/// One side. A rule about pairs takes a vector of `crowd`, and meets the [`Bodies::boids`] one by one.
+/// One side. A rule about pairs takes one block of the `crowd`, and goes through the [`Bodies::boids`] one by one.
 pub struct Bodies<S: Simd> {
     /// Every agent, at the place of its number, even after it has left.
     pub crowd: Crowd<S, Body<S>>,
-    /// Those present.
+    /// Of those alive.
     count: u32,
     groups: u32,
 }
 
-/// The agents that are present, in order.
+/// The agents that are alive, in order.
 #[derive(Clone)]
 pub struct Boids<'a, S: Simd> {
     block: &'a Body<S>,
@@ -103,7 +104,7 @@ impl<S: Simd> Body<S> {
     /// The lanes whose agent is within `range` of `point`.
     #[inline(always)]
     pub fn within(&self, range: f32, point: Point) -> Mask<S> {
-        self.alive & self.position.to(point).length_squared().le(range * range)
+        self.alive & self.position.within(range, point)
     }
 
     /// The lanes whose agent touches one of the other side.
@@ -137,16 +138,16 @@ impl<S: Simd> Bodies<S> {
     /// `boids` are numbered from 0.
     #[inline(always)]
     pub fn new(simd: S, boids: &[Boid]) -> Self {
-        let mut crowd = Crowd::<S, Body<S>>::with_capacity(boids.len());
+        let mut crowd = Crowd::<S, Body<S>>::with_capacity(simd, boids.len());
         for boid in boids {
-            let (body, lane) = crowd.push(simd);
+            let (body, lane) = crowd.push();
             body.alive.set(lane, true);
             body.position.set(lane, boid.position);
             body.velocity.set(lane, boid.velocity);
         }
-        // An empty flock keeps an empty block, so that there always is a first.
+        // An empty side keeps an empty block, so that there always is a first.
         if boids.is_empty() {
-            crowd.push(simd);
+            crowd.push();
         }
         Self { crowd, count: boids.len() as u32, groups: 1 }
     }
@@ -186,13 +187,13 @@ impl<S: Simd> Bodies<S> {
     fn sum_neighbours<const IN_GROUPS: bool>(&self, simd: S, body: &Body<S>, sight: f32) -> Neighbours<S> {
         let close = PERSONAL_SPACE.min(sight);
         let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
-        // A boid meets itself too, so these start by taking it off.
+        // The loop includes the boid itself, so these sums start by subtracting it.
         let (mut velocities, mut count) = (-body.velocity, F32::splat(simd, -1.0));
         for other in self.boids() {
             let offset = body.position.to(other.position);
             let mut square = offset.length_squared();
             if IN_GROUPS {
-                // One of another group is as good as out of sight.
+                // One of another group counts as out of sight.
                 square = body.group.eq(other.group).pick(square, f32::INFINITY);
             }
             let in_sight = square.le(sight * sight);
@@ -220,7 +221,7 @@ impl<S: Simd> Bodies<S> {
         [Exit::Crashed, Exit::Collided, Exit::Home][body.exit.get(lane) as usize]
     }
 
-    /// Removes some `lanes` of a block, which must be present, and returns their number.
+    /// Removes some `lanes` of a block, which must be alive, and returns their number.
     #[inline(always)]
     pub fn remove(&mut self, block: usize, lanes: Mask<S>, exit: Exit) -> u32 {
         if !lanes.any() {
@@ -242,9 +243,4 @@ pub fn mean(points: impl Iterator<Item = Point>) -> Point {
         (sum, count) = (sum + point, count + 1);
     }
     sum * (1.0 / count as f32)
-}
-
-#[inline(always)]
-pub fn limit_speed<S: Simd>(velocity: Vec2<S>) -> Vec2<S> {
-    velocity.limit(TOP_SPEED)
 }

@@ -22,3 +22,12 @@ pub struct Counts {
     pub caught: u32,
     pub crashed: u32,
 }
+
+impl Counts {
+    /// The metrics of an episode that began with this many `prey` and lasted `steps`.
+    pub fn metrics(&self, prey: u32, steps: u32) -> Metrics {
+        let [success, caught, crashed] =
+            [self.home, self.caught, self.crashed].map(|count| f64::from(count) / f64::from(prey));
+        Metrics { success, duration: steps.into(), caught, crashed }
+    }
+}

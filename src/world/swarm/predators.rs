@@ -1,39 +1,45 @@
 //! What predators sense, and how they steer.
 
-use super::body::{Bodies, Body, Boid, Neighbours, limit_speed};
+use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED};
 use super::clusters::Clustering;
 use super::genes::{ON, PredatorGenes};
-use super::network::{PredatorAction, PredatorObservation};
+use super::network::{CLOSE, FAR, PredatorAction, PredatorObservation, extra, pushed};
 use super::obstacles::{self, Obstacle};
 use super::targeting::Quarry;
-use crate::policy::Inference;
-use crate::simd::{Simd, Vec2};
+use crate::policy::{LocalAxes, nearness};
+use crate::simd::{F32, Lanes, Simd, TINY, Vec2};
+use crate::world::controller::Controller;
 
 /// What each predator senses.
-pub struct Percept<S: Simd> {
-    pub neighbours: Neighbours<S>,
-    pub quarry: Quarry<S>,
-    pub repulsion: Vec2<S>,
+struct Percept<S: Simd> {
+    neighbours: Neighbours<S>,
+    quarry: Quarry<S>,
+    repulsion: Vec2<S>,
 }
 
 pub struct Predators<S: Simd> {
     pub bodies: Bodies<S>,
-    genes: PredatorGenes,
-    pub network: Option<Inference<S>>,
+    pub controller: Controller<S, PredatorGenes>,
     pub sight: f32,
     clustering: Clustering<S>,
 }
 
 impl<S: Simd> Predators<S> {
     #[inline(always)]
-    pub fn new(simd: S, boids: Vec<Boid>, genes: PredatorGenes, sight: f32, prey: usize) -> Self {
-        let clustering = Clustering::new(simd, genes.clusters.round() as usize, prey);
-        Self { bodies: Bodies::new(simd, &boids), genes, network: None, sight, clustering }
+    pub fn new(
+        simd: S,
+        boids: &[Boid],
+        controller: Controller<S, PredatorGenes>,
+        sight: f32,
+        prey: usize,
+    ) -> Self {
+        let clustering = Clustering::new(simd, controller.genes.clusters.round() as usize, prey);
+        Self { bodies: Bodies::new(simd, boids), controller, sight, clustering }
     }
 
     /// Sets every predator's course. There must be some `prey`.
     #[inline(always)]
-    pub fn steer(&mut self, simd: S, prey: &Bodies<S>, obstacles: &[Obstacle]) {
+    pub fn decide(&mut self, simd: S, prey: &Bodies<S>, obstacles: &[Obstacle]) {
         if self.bodies.count() == 0 {
             return;
         }
@@ -46,13 +52,12 @@ impl<S: Simd> Predators<S> {
                 neighbours: self.bodies.neighbours(simd, body, self.sight),
                 repulsion: obstacles::repulsion(simd, obstacles, body),
             };
-            let mut desired = desired(&self.genes, body, &percept);
-            if let Some(network) = &mut self.network {
-                let action: PredatorAction<S> =
-                    network.run(simd, &PredatorObservation::of(simd, body, &percept, prey, self.sight));
-                desired = action.correct(desired, body, &percept, &self.genes);
+            let mut desired = desired(&self.controller.genes, body, &percept);
+            if self.controller.has_network() {
+                let action = self.controller.act(simd, &observe(body, &percept, prey, self.sight));
+                desired = correct(desired, action, body, &percept, &self.controller.genes);
             }
-            self.bodies.crowd[index].course = limit_speed(desired);
+            self.bodies.crowd[index].course = desired.limit(TOP_SPEED);
         }
     }
 }
@@ -76,4 +81,47 @@ fn navigate<S: Simd>(genes: &PredatorGenes, quarry: &Quarry<S>) -> Vec2<S> {
     // † The author's lead has no sign.
     let sin = if genes.lead_signed >= ON { lead } else { lead.abs() }.clamp(-1.0, 1.0);
     quarry.line_of_sight.turned((1.0 - sin * sin).sqrt(), sin)
+}
+
+/// There must be some `prey`.
+#[inline(always)]
+fn observe<S: Simd>(
+    body: &Body<S>,
+    percept: &Percept<S>,
+    prey: &Bodies<S>,
+    sight: f32,
+) -> PredatorObservation<S> {
+    let (simd, axes) = (body.alive.simd(), LocalAxes::along(body.velocity));
+    let (mut least, mut to_prey, mut drift) =
+        (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
+    for boid in prey.boids() {
+        let offset = body.position.to(boid.position);
+        let nearer = offset.length_squared().lt(least);
+        least = least.min(offset.length_squared());
+        to_prey = nearer.select(offset, to_prey);
+        drift = nearer.select(Vec2::splat(simd, boid.velocity), drift);
+    }
+    PredatorObservation {
+        speed: body.velocity.length(),
+        quarry: nearness(percept.quarry.offset.length(), FAR),
+        to_quarry: axes.local(percept.quarry.line_of_sight),
+        prey: nearness(least.sqrt(), CLOSE),
+        to_prey: axes.local(to_prey.unit()),
+        drift: axes.local(drift),
+        mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),
+        obstacle: axes.local(percept.repulsion.limit(1.0)),
+    }
+}
+
+#[inline(always)]
+fn correct<S: Simd>(
+    desired: Vec2<S>,
+    action: PredatorAction<S>,
+    body: &Body<S>,
+    percept: &Percept<S>,
+    genes: &PredatorGenes,
+) -> Vec2<S> {
+    let desired = desired + percept.quarry.offset * extra(genes.pursuit, action.pursuit)
+        - percept.neighbours.crowding * extra(genes.separation, action.separation);
+    pushed(desired, body.velocity, action.push)
 }

@@ -1,13 +1,14 @@
 //! What prey sense, and how they steer.
 
-use super::body::{Bodies, Body, Boid, Neighbours, limit_speed, mean};
+use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED, mean};
 use super::genes::{ON, PreyGenes};
-use super::network::{PreyAction, PreyObservation};
+use super::network::{CLOSE, FAR, PreyAction, PreyObservation, extra, pushed};
 use super::obstacles::{self, Fields, Obstacle, TARGET};
-use super::streams::Purpose;
-use crate::policy::Inference;
-use crate::random::CounterRng;
-use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, Vec2, block};
+use super::streams;
+use crate::policy::{LocalAxes, Nearby, nearness};
+use crate::random::{CounterRng, Now};
+use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
+use crate::world::controller::Controller;
 
 /// Added to the squared distance from the middle, so that an explosion is finite there.
 const SOFTENING: f32 = 0.05;
@@ -26,46 +27,45 @@ block! {
 }
 
 /// What each prey senses. A part that its genes would ignore is left at zero.
-pub struct Percept<S: Simd> {
-    pub neighbours: Neighbours<S>,
-    pub to_target: Vec2<S>,
+struct Percept<S: Simd> {
+    neighbours: Neighbours<S>,
+    to_target: Vec2<S>,
     sees_predator: Mask<S>,
     /// The sum of the offsets to the predators in sight.
     to_predators: Vec2<S>,
     to_middle: Vec2<S>,
     to_other_half: Vec2<S>,
-    pub fields: Fields<S>,
+    fields: Fields<S>,
 }
 
 pub struct Prey<S: Simd> {
     pub bodies: Bodies<S>,
     /// In the same lanes as the boids.
     memories: Crowd<S, Memory<S>>,
-    genes: PreyGenes,
-    pub network: Option<Inference<S>>,
+    pub controller: Controller<S, PreyGenes>,
     pub sight: f32,
     /// The cosine and sine of `steer_away`.
     swerve: Point,
-    seed: u64,
 }
 
 impl<S: Simd> Prey<S> {
     #[inline(always)]
-    pub fn new(simd: S, boids: Vec<Boid>, genes: PreyGenes, sight: f32, seed: u64) -> Self {
-        let mut memories = Crowd::<S, Memory<S>>::with_capacity(boids.len());
-        let mut stream = (genes.jump > 0.0).then(|| Purpose::CounterRng.stream(seed));
-        for _ in &boids {
-            let (memory, lane) = memories.push(simd);
+    pub fn new(simd: S, boids: &[Boid], controller: Controller<S, PreyGenes>, sight: f32, now: Now) -> Self {
+        let genes = controller.genes;
+        let mut memories = Crowd::<S, Memory<S>>::with_capacity(simd, boids.len());
+        let mut stream = (genes.jump > 0.0).then(|| now.stream(streams::AGENT_SEEDS));
+        for _ in boids {
+            let (memory, lane) = memories.push();
             if let Some(stream) = &mut stream {
                 memory.rng.seed_lane(lane, stream);
             }
         }
-        let mut bodies = Bodies::new(simd, &boids);
+        let mut bodies = Bodies::new(simd, boids);
         if genes.split > 0.0 {
             bodies.form_groups(2);
         }
         let swerve = Point::at_radians(genes.steer_away.to_radians());
-        Self { bodies, memories, genes, network: None, sight, swerve, seed }
+        Self { bodies, memories, controller, sight, swerve }
     }
 
     /// Whether a prey has a predator in sight, and genes that react to one.
@@ -76,15 +76,15 @@ impl<S: Simd> Prey<S> {
 
     /// Sets every prey's course.
     #[inline(always)]
-    pub fn steer(&mut self, simd: S, predators: &Bodies<S>, obstacles: &[Obstacle], step: u32) {
-        let middle = if self.genes.explode > 0.0 {
+    pub fn decide(&mut self, simd: S, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) {
+        let middle = if self.controller.genes.explode > 0.0 {
             mean(self.bodies.boids().map(|boid| boid.position))
         } else {
             Point::ZERO
         };
         for index in 0..self.bodies.crowd.len() {
             let (body, memory) = (&self.bodies.crowd[index], &self.memories[index]);
-            // First, as it need not wait for the predators' move.
+            // This comes first because the CPU can do it while the predators' last move is still being computed.
             let neighbours = self.bodies.neighbours(simd, body, self.sight);
             let (sees_predator, to_predators) = self.watch(simd, body, predators);
             let percept = Percept {
@@ -93,17 +93,16 @@ impl<S: Simd> Prey<S> {
                 sees_predator,
                 to_predators,
                 to_middle: body.position.to(middle),
-                to_other_half: self.other_half(simd, body, step),
-                fields: obstacles::fields(simd, obstacles, body, self.genes.directed >= ON),
+                to_other_half: self.other_half(simd, body, now.step),
+                fields: obstacles::fields(simd, obstacles, body, self.controller.genes.directed >= ON),
             };
             let mut desired = self.desired(body, memory, &percept);
-            if let Some(network) = &mut self.network {
-                let action: PreyAction<S> =
-                    network.run(simd, &PreyObservation::of(simd, body, &percept, predators, self.sight));
-                desired = action.correct(desired, body, &percept, &self.genes);
+            if self.controller.has_network() {
+                let action = self.controller.act(simd, &observe(body, &percept, predators, self.sight));
+                desired = correct(desired, action, body, &percept, &self.controller.genes);
             }
-            let course = limit_speed(self.steer_away(simd, body, desired, obstacles));
-            self.bodies.crowd[index].course = self.jump(course, memory, percept.sees_predator, step);
+            let course = self.steer_away(simd, body, desired, obstacles).limit(TOP_SPEED);
+            self.bodies.crowd[index].course = self.jump(course, memory, percept.sees_predator, now);
             self.memories[index].note(percept.sees_predator);
         }
     }
@@ -112,7 +111,8 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     fn watch(&self, simd: S, body: &Body<S>, predators: &Bodies<S>) -> (Mask<S>, Vec2<S>) {
         let (mut sees_any, mut offsets) = (Mask::zero(simd), Vec2::zero(simd));
-        if self.genes.evasive + self.genes.explode + self.genes.jump > 0.0 {
+        let genes = &self.controller.genes;
+        if genes.evasive + genes.explode + genes.jump > 0.0 {
             for predator in predators.boids() {
                 let offset = body.position.to(predator.position);
                 let sees = offset.length_squared().le(self.sight * self.sight);
@@ -127,7 +127,7 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     fn other_half(&self, simd: S, body: &Body<S>, step: u32) -> Vec2<S> {
         let (mut offsets, mut count) = (Vec2::zero(simd), F32::zero(simd));
-        if self.genes.split == 0.0 || step as f32 > self.genes.split_steps {
+        if self.controller.genes.split == 0.0 || step as f32 > self.controller.genes.split_steps {
             return offsets;
         }
         for other in self.bodies.boids().filter(|other| other.number >= FIRST_REPELLENT) {
@@ -141,7 +141,7 @@ impl<S: Simd> Prey<S> {
     /// Its velocity with every pull and push added.
     #[inline(always)]
     fn desired(&self, body: &Body<S>, memory: &Memory<S>, percept: &Percept<S>) -> Vec2<S> {
-        let genes = &self.genes;
+        let genes = &self.controller.genes;
         let explodes = memory.alarmed_for.gt(0.0) & memory.alarmed_for.le(genes.explode_steps);
         let explosion = (genes.explode / (percept.to_middle.length_squared() + SOFTENING)).only(explodes);
         let goals = percept.to_target * genes.target
@@ -156,7 +156,7 @@ impl<S: Simd> Prey<S> {
 
     #[inline(always)]
     fn steer_away(&self, simd: S, body: &Body<S>, course: Vec2<S>, obstacles: &[Obstacle]) -> Vec2<S> {
-        if obstacles.is_empty() || self.genes.steer_away == 0.0 {
+        if obstacles.is_empty() || self.controller.genes.steer_away == 0.0 {
             return course;
         }
         let in_line = obstacles::in_line(simd, obstacles, body, course);
@@ -165,15 +165,55 @@ impl<S: Simd> Prey<S> {
 
     /// † A jump always goes toward higher x and y. It may break the speed limit.
     #[inline(always)]
-    fn jump(&self, mut course: Vec2<S>, memory: &Memory<S>, sees_predator: Mask<S>, step: u32) -> Vec2<S> {
+    fn jump(&self, mut course: Vec2<S>, memory: &Memory<S>, sees_predator: Mask<S>, now: Now) -> Vec2<S> {
         let startled = sees_predator & !memory.saw_predator;
-        if self.genes.jump > 0.0 && startled.any() {
-            let x = memory.rng.uniform(Purpose::JumpX.key(self.seed, step));
-            let y = memory.rng.uniform(Purpose::JumpY.key(self.seed, step));
-            course.add_where(startled, Vec2 { x, y }.unit() * self.genes.jump);
+        if self.controller.genes.jump > 0.0 && startled.any() {
+            let x = memory.rng.uniform(now.key(streams::JUMP_X));
+            let y = memory.rng.uniform(now.key(streams::JUMP_Y));
+            course.add_where(startled, Vec2 { x, y }.unit() * self.controller.genes.jump);
         }
         course
     }
+}
+
+#[inline(always)]
+fn observe<S: Simd>(
+    body: &Body<S>,
+    percept: &Percept<S>,
+    predators: &Bodies<S>,
+    sight: f32,
+) -> PreyObservation<S> {
+    let (simd, axes) = (body.alive.simd(), LocalAxes::along(body.velocity));
+    let (mut threats, mut close, reach) = (Nearby::new(simd), Nearby::new(simd), CLOSE.min(sight));
+    for predator in predators.boids() {
+        let offset = body.position.to(predator.position);
+        threats.add(body.within(sight, predator.position), offset, sight);
+        close.add(body.within(reach, predator.position), offset, reach);
+    }
+    PreyObservation {
+        speed: body.velocity.length(),
+        target: nearness(percept.to_target.length(), FAR),
+        to_target: axes.local(percept.to_target.unit()),
+        threat: threats.nearest,
+        to_threat: axes.local(threats.direction()),
+        close: close.nearest,
+        to_close: axes.local(close.direction()),
+        mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),
+        obstacle: axes.local(percept.fields.outward.limit(1.0)),
+    }
+}
+
+#[inline(always)]
+fn correct<S: Simd>(
+    desired: Vec2<S>,
+    action: PreyAction<S>,
+    body: &Body<S>,
+    percept: &Percept<S>,
+    genes: &PreyGenes,
+) -> Vec2<S> {
+    let desired = desired + percept.to_target * extra(genes.target, action.target)
+        - percept.neighbours.crowding * extra(genes.separation, action.separation);
+    pushed(desired, body.velocity, action.push)
 }
 
 impl<S: Simd> Memory<S> {

@@ -2,59 +2,87 @@
 
 use super::body::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
 use super::genes::{PredatorGenes, PreyGenes};
-use super::metrics::{Counts, Metrics};
+use super::metrics::Counts;
 use super::obstacles::{Obstacle, TARGET, TARGET_RADIUS, crashes};
 use super::predators::Predators;
 use super::prey::Prey;
 use super::settings::Config;
 use super::start::Start;
 use crate::error::Result;
-use crate::policy::Inference;
+use crate::random::Now;
 use crate::simd::Simd;
-use crate::world::play::Stepped;
-use crate::world::{Episode, Outcome};
+use crate::world::play::{Setup, Stepped};
+use crate::world::{Outcome, Recorder};
 
+/// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
-    simd: S,
-    config: Config,
-    step: u32,
+    pub simd: S,
+    pub now: Now,
+    pub config: Config,
+    pub counts: Counts,
     pub obstacles: Vec<Obstacle>,
     pub prey: Prey<S>,
     pub predators: Predators<S>,
-    pub counts: Counts,
 }
 
-impl<S: Simd> Simulation<S> {
+impl<S: Simd> Stepped<S> for Simulation<S> {
+    type Config = Config;
+    type PreyGenes = PreyGenes;
+    type PredatorGenes = PredatorGenes;
+
     #[inline(always)]
-    pub fn new(simd: S, start: Start, config: &Config, genes: (PreyGenes, PredatorGenes), seed: u64) -> Self {
-        Self {
-            simd,
-            config: *config,
-            step: 0,
-            obstacles: start.obstacles,
-            predators: Predators::new(
-                simd,
-                start.predators,
-                genes.1,
-                config.predator_sight,
-                start.prey.len(),
-            ),
-            prey: Prey::new(simd, start.prey, genes.0, config.prey_sight, seed),
-            counts: Counts::default(),
-        }
+    fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
+        let start = Start::draw(&setup.config, setup.now);
+        Ok(Self::new(setup, start))
     }
 
-    /// There must be a prey left.
     #[inline(always)]
-    pub fn step(&mut self) {
-        self.prey.steer(self.simd, &self.predators.bodies, &self.obstacles, self.step);
+    fn step(&mut self, _: &mut Recorder<'_>) -> Result<()> {
+        self.prey.decide(self.simd, &self.predators.bodies, &self.obstacles, self.now);
         self.prey.bodies.advance();
-        self.predators.steer(self.simd, &self.prey.bodies, &self.obstacles);
+        self.predators.decide(self.simd, &self.prey.bodies, &self.obstacles);
         self.predators.bodies.advance();
         self.crash();
         self.ram();
         self.arrive();
-        self.step += 1;
+        self.now.step += 1;
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.now.step == self.config.steps || self.prey.bodies.count() == 0
+    }
+
+    #[inline(always)]
+    fn agents_alive(&self) -> usize {
+        (self.prey.bodies.count() + self.predators.bodies.count()) as usize
+    }
+
+    fn end(&mut self, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
+        self.counts.metrics(self.config.prey, self.now.step).outcome(agent_steps)
+    }
+}
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn new(setup: Setup<'_, S, Self>, Start { prey, predators, obstacles }: Start) -> Self {
+        let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
+        Self {
+            simd,
+            now,
+            config,
+            counts: Counts::default(),
+            obstacles,
+            prey: Prey::new(simd, &prey, prey_controller, config.prey_sight, now),
+            predators: Predators::new(
+                simd,
+                &predators,
+                predator_controller,
+                config.predator_sight,
+                prey.len(),
+            ),
+        }
     }
 
     #[inline(always)]
@@ -97,41 +125,5 @@ impl<S: Simd> Simulation<S> {
             let lanes = prey.crowd[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET);
             self.counts.home += prey.remove(block, lanes, Exit::Home);
         }
-    }
-}
-
-impl<S: Simd> Stepped<S> for Simulation<S> {
-    #[inline(always)]
-    fn begin(simd: S, episode: &mut Episode<'_>) -> Result<Self> {
-        let config = Config::read(episode.settings.values());
-        let genes = (PreyGenes::read(episode.prey.genes()), PredatorGenes::read(episode.predator.genes()));
-        let mut swarm = Self::new(simd, Start::draw(&config, episode.seed), &config, genes, episode.seed);
-        swarm.prey.network = Inference::of(simd, episode.prey);
-        swarm.predators.network = Inference::of(simd, episode.predator);
-        Ok(swarm)
-    }
-
-    #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.step == self.config.steps || self.prey.bodies.count() == 0
-    }
-
-    #[inline(always)]
-    fn agents_alive(&self) -> usize {
-        (self.prey.bodies.count() + self.predators.bodies.count()) as usize
-    }
-
-    #[inline(always)]
-    fn play_step(&mut self, _: &mut Episode<'_>) -> Result<()> {
-        self.step();
-        Ok(())
-    }
-
-    #[inline(always)]
-    fn end(&mut self, _: &mut Episode<'_>, agent_steps: u64) -> Outcome {
-        let Counts { home, caught, crashed } = self.counts;
-        let [success, caught, crashed] =
-            [home, caught, crashed].map(|n| f64::from(n) / f64::from(self.config.prey));
-        Metrics { success, duration: self.step.into(), caught, crashed }.outcome(agent_steps)
     }
 }

@@ -3,8 +3,8 @@
 use super::body::Boid;
 use super::obstacles::Obstacle;
 use super::settings::Config;
-use super::streams::Purpose;
-use crate::random::Stream;
+use super::streams;
+use crate::random::{Now, Stream};
 use crate::simd::Point;
 
 /// Ours. The corners of the part of the plane in which most of an episode passes.
@@ -37,19 +37,19 @@ pub struct Start {
 
 impl Start {
     /// † Every draw is uniform.
-    pub fn draw(config: &Config, seed: u64) -> Self {
+    pub fn draw(config: &Config, now: Now) -> Self {
         let side = |count: u32, start: &Area, mut stream: Stream| {
             let boid = |number| Boid::new(number, start.draw(&mut stream), START_VELOCITY.draw(&mut stream));
             (0..count).map(boid).collect()
         };
-        let mut stream = Purpose::Obstacles.stream(seed);
+        let mut stream = now.stream(streams::OBSTACLES);
         let obstacle = |_| {
             let centre = OBSTACLE_CENTRES.draw(&mut stream);
             Obstacle::new(centre, between(OBSTACLE_RADII, &mut stream), config.predator_sight)
         };
         Self {
-            prey: side(config.prey, &PREY_START, Purpose::Prey.stream(seed)),
-            predators: side(config.predators, &PREDATOR_START, Purpose::Predators.stream(seed)),
+            prey: side(config.prey, &PREY_START, now.stream(streams::PREY)),
+            predators: side(config.predators, &PREDATOR_START, now.stream(streams::PREDATORS)),
             obstacles: (0..config.obstacles).map(obstacle).collect(),
         }
     }

@@ -1,26 +1,15 @@
 //! The streams of random numbers.
 
-use crate::random::{RngKey, Stream};
+use crate::random::StreamId;
 
-/// What a draw is for. Each use has its own source, so more of one kind of thing leaves the others in place.
-#[derive(Clone, Copy)]
-pub enum Purpose {
-    Obstacles,
-    Prey,
-    Predators,
-    CounterRng,
-    JumpX,
-    JumpY,
-}
-
-impl Purpose {
-    #[inline(always)]
-    pub fn key(self, seed: u64, step: u32) -> RngKey {
-        RngKey::new(seed, step, self as u8)
-    }
-
-    /// The draws that are made before the first step.
-    pub fn stream(self, seed: u64) -> Stream {
-        self.key(seed, 0).stream()
-    }
-}
+/// Where the obstacles stand, and their sizes.
+pub const OBSTACLES: StreamId = StreamId(0);
+/// Where the prey start.
+pub const PREY: StreamId = StreamId(1);
+/// Where the predators start.
+pub const PREDATORS: StreamId = StreamId(2);
+/// The seed of each prey's own draws.
+pub const AGENT_SEEDS: StreamId = StreamId(3);
+/// The direction of a jump.
+pub const JUMP_X: StreamId = StreamId(4);
+pub const JUMP_Y: StreamId = StreamId(5);

@@ -1,4 +1,5 @@
-//! Which prey a predator goes for.
+//! Which prey a predator goes for: the middle of one cluster. It is called the quarry here, because in this world
+//! the target is the disc that the prey fly to.
 
 use super::body::Body;
 use super::clusters::Cluster;

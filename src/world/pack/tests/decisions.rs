@@ -25,8 +25,12 @@ fn a_beta_makes_the_one_transition_that_its_senses_call_for() {
         (Hunt, lost, far, 1.4, Hunt),
         (Eat, led, near, 1.4, Wander),
     ] {
-        let scene = scene(&[((alpha, 0.0), Wander), ((0.0, 0.0), from)], &[((prey, 0.0), Wander)]);
-        assert_eq!(scene.with("solo", solo).play().wolves[1].state, to, "{from:?} {alpha} {prey} {solo}");
+        let situation = situation(&[((alpha, 0.0), Wander), ((0.0, 0.0), from)], &[((prey, 0.0), Wander)]);
+        assert_eq!(
+            situation.with("predator.solo", solo).play().wolves[1].state,
+            to,
+            "{from:?} {alpha} {prey} {solo}"
+        );
     }
 }
 
@@ -39,9 +43,9 @@ fn the_alpha_hunts_what_is_in_range_and_not_hidden() {
         (2.0, (-0.5, 0.0), Hunt),
         (2.0, (2.5, 0.0), Hunt),
     ] {
-        let scene = scene(&[((0.0, 0.0), Wander)], &[((prey, 0.0), Wander)]);
+        let situation = situation(&[((0.0, 0.0), Wander)], &[((prey, 0.0), Wander)]);
         assert_eq!(
-            Scene { obstacles: vec![obstacle], ..scene }.play().wolves[0].state,
+            Situation { obstacles: vec![obstacle], ..situation }.play().wolves[0].state,
             state,
             "{obstacle:?}"
         );
@@ -51,31 +55,35 @@ fn the_alpha_hunts_what_is_in_range_and_not_hidden() {
 #[test]
 fn the_target_is_the_nearest_prey_in_sight() {
     let prey = [(-2.2, 0.0), (0.0, 2.0), (1.8, 0.0)].map(|spot| (spot, Wander));
-    let scene = Scene { obstacles: vec![(1.0, 0.0)], ..scene(&[((0.0, 0.0), Wander)], &prey) };
-    assert_at(scene.play().wolves[0].command, (0.0, 1.0));
+    let situation = Situation { obstacles: vec![(1.0, 0.0)], ..situation(&[((0.0, 0.0), Wander)], &prey) };
+    assert_at(situation.play().wolves[0].command, (0.0, 1.0));
 }
 
 #[test]
 fn the_chase_slows_within_control_and_has_far_gain_beyond() {
     for (distance, pull) in [(0.27, 0.875), (0.31, 0.5)] {
-        let scene = scene(&[((0.0, 0.0), Wander)], &[((distance, 0.0), Wander)]);
-        assert_at(scene.with("far_gain", 0.5).play().wolves[0].command, (pull, 0.0));
+        let situation = situation(&[((0.0, 0.0), Wander)], &[((distance, 0.0), Wander)]);
+        assert_at(situation.with("predator.far_gain", 0.5).play().wolves[0].command, (pull, 0.0));
     }
 }
 
 #[test]
 fn a_wolf_leads_a_moving_target() {
     // After one step the gap is (0, 2), and the prey moves at (0.5, 0): it aims at (2, 2).
-    let scene = Scene { steps: 2, ..scene(&[((0.0, -0.05), Wander)], &[((-0.05, 2.0), Wander)]) };
-    let command = scene.with("prey_speed", 0.5).with("lead", 1.0).play().wolves[0].command;
+    let situation = Situation { steps: 2, ..situation(&[((0.0, -0.05), Wander)], &[((-0.05, 2.0), Wander)]) };
+    let command = situation.with("prey_speed", 0.5).with("predator.lead", 1.0).play().wolves[0].command;
     assert!((command.x - FRAC_1_SQRT_2).abs() < 1e-3, "{command:?}");
 }
 
 #[test]
 fn a_flanking_beta_swings_away_from_the_alpha() {
     // Halfway through its range of sight, a `flank` of 2 turns it by 45°.
-    let scene = scene(&[((0.0, 1.5), Wander), ((0.0, 0.0), Stalk)], &[((1.25, 0.0), Wander)]);
-    let after = scene.with("flank", 2.0).with("stalk_ring", 0.0).with("stalk_prey", 1.0).play();
+    let situation = situation(&[((0.0, 1.5), Wander), ((0.0, 0.0), Stalk)], &[((1.25, 0.0), Wander)]);
+    let after = situation
+        .with("predator.flank", 2.0)
+        .with("predator.stalk_ring", 0.0)
+        .with("predator.stalk_prey", 1.0)
+        .play();
     assert_at(after.wolves[1].command, (FRAC_1_SQRT_2, -FRAC_1_SQRT_2));
 }
 
@@ -83,7 +91,7 @@ fn a_flanking_beta_swings_away_from_the_alpha() {
 fn a_beta_is_drawn_to_the_ring_and_pushed_from_other_wolves() {
     // At 0.95 the ring pulls by 0.15 / 0.3 and the alpha pushes by 1 − 0.75 / 0.8. At 0.4 both push.
     for (distance, command) in [(2.0, -1.0), (0.95, -0.5 + 0.0625), (0.4, 1.0 + 0.75)] {
-        let after = scene(&[((0.0, 0.0), Wander), ((0.0, distance), Formation)], &[]).play();
+        let after = situation(&[((0.0, 0.0), Wander), ((0.0, distance), Formation)], &[]).play();
         assert_at(after.wolves[1].command, (0.0, command));
         assert_at(after.wolves[1].position, (0.0, distance + 0.05 * command.min(1.0)));
         assert_at(after.wolves[0].command, (1.0, 0.0));
@@ -105,9 +113,11 @@ fn a_prey_makes_the_one_transition_that_its_senses_call_for() {
         (Escape, 0.69, 0.1, Escape),
         (Escape, 0.71, 0.1, Wander),
     ] {
-        let scene =
-            Scene { food: vec![(food, 0.0)], ..scene(&[((-wolf, 0.0), Wander)], &[((0.0, 0.0), from)]) };
-        let bold = scene.with("alarm", 0.5).with("carry_alarm", 0.4).with("calm", 0.7);
+        let situation = Situation {
+            food: vec![(food, 0.0)],
+            ..situation(&[((-wolf, 0.0), Wander)], &[((0.0, 0.0), from)])
+        };
+        let bold = situation.with("prey.alarm", 0.5).with("prey.carry_alarm", 0.4).with("prey.calm", 0.7);
         assert_eq!(bold.play().prey[0].state, to, "{from:?} {wolf} {food}");
     }
 }
@@ -115,25 +125,29 @@ fn a_prey_makes_the_one_transition_that_its_senses_call_for() {
 #[test]
 fn of_two_prey_at_one_item_the_first_takes_it_and_it_moves_at_once() {
     let prey = [((0.0, 0.1), Collect), ((0.0, -0.05), Collect)];
-    let after = Scene { food: vec![(0.0, 0.0), (0.5, -0.05)], ..scene(&[(AFAR, Wander)], &prey) }.play();
+    let after =
+        Situation { food: vec![(0.0, 0.0), (0.5, -0.05)], ..situation(&[(AFAR, Wander)], &prey) }.play();
     assert_eq!([after.prey[0].state, after.prey[1].state], [Store, Collect]);
     assert_at(after.prey[0].command, (0.0, 1.0));
     assert_at(after.prey[1].command, (1.0, 0.0));
-    assert_ne!(after.food[0], Point::ZERO);
+    assert_ne!(after.pack.food[0], Point::ZERO);
 }
 
 #[test]
 fn food_is_stored_only_at_the_nest_and_only_by_a_prey_that_is_not_alarmed() {
     for (wolf, y, stored) in [(AFAR, 2.71, 1.0), (AFAR, 2.69, 0.0), ((0.6, 2.71), 2.71, 0.0)] {
-        assert_eq!(scene(&[(wolf, Wander)], &[((0.0, y), Store)]).play().metrics.food_stored, Some(stored));
+        assert_eq!(
+            situation(&[(wolf, Wander)], &[((0.0, y), Store)]).play().metrics.food_stored,
+            Some(stored)
+        );
     }
 }
 
 #[test]
 fn an_escaping_prey_weighs_wolves_by_distance_and_keeps_that_direction() {
     // With a `falloff` of 1 the pushes are 1 / 0.6 and 1 / 0.8, as 4 is to 3.
-    let scene = scene(&[((-0.6, 0.0), Wander), ((0.0, -0.8), Wander)], &[((0.0, 0.0), Wander)]);
-    let after = scene.with("falloff", 1.0).with("dodge", 0.75).play();
+    let situation = situation(&[((-0.6, 0.0), Wander), ((0.0, -0.8), Wander)], &[((0.0, 0.0), Wander)]);
+    let after = situation.with("prey.falloff", 1.0).with("prey.dodge", 0.75).play();
     assert_at(after.prey[0].wander, (0.8, 0.6));
     // (0.8, 0.6) + 0.75 × (−0.6, 0.8), over its length of 1.25.
     assert_at(after.prey[0].command, (0.28, 0.96));

@@ -1,19 +1,24 @@
 //! What a network can and cannot sense.
 
-use super::{Scene, Spot, Wander, scene};
+use super::{Situation, Spot, Wander, situation};
 
 /// The inputs of the alpha's network and of the prey's.
-fn inputs(wolves: &[Spot], prey: Spot, obstacles: &[Spot]) -> [Vec<f32>; 2] {
+fn observed(wolves: &[Spot], prey: Spot, obstacles: &[Spot]) -> [Vec<f32>; 2] {
     let wolves = Vec::from_iter(wolves.iter().map(|&spot| (spot, Wander)));
-    let scene = Scene { obstacles: obstacles.to_vec(), probed: true, ..scene(&wolves, &[(prey, Wander)]) };
-    scene.play().inputs.map(Option::unwrap)
+    let situation = Situation {
+        obstacles: obstacles.to_vec(),
+        has_networks: true,
+        ..situation(&wolves, &[(prey, Wander)])
+    };
+    let pack = situation.play().pack;
+    [pack.predator_controller.observed(), pack.prey_controller.observed()]
 }
 
 /// Asserts that moving a thing along the x axis is noticed, but not beyond `sight` or behind an obstacle.
 #[track_caller]
-fn assert_sees_only_in_view(sight: f32, inputs: impl Fn(Spot, &[Spot]) -> Vec<f32>) {
+fn assert_sees_only_in_view(sight: f32, observed: impl Fn(Spot, &[Spot]) -> Vec<f32>) {
     let noticed =
-        |x: f32, obstacles: &[Spot]| inputs((x, 0.0), obstacles) != inputs((x + 0.02, 0.0), obstacles);
+        |x: f32, obstacles: &[Spot]| observed((x, 0.0), obstacles) != observed((x + 0.02, 0.0), obstacles);
     assert!(noticed(sight - 0.05, &[(-0.46, 0.0)]));
     assert!(!noticed(sight - 0.05, &[(0.46, 0.0)]));
     assert!(!noticed(sight + 0.05, &[]));
@@ -22,9 +27,9 @@ fn assert_sees_only_in_view(sight: f32, inputs: impl Fn(Spot, &[Spot]) -> Vec<f3
 #[test]
 fn a_network_notices_just_what_is_in_sight_and_not_hidden() {
     let origin = (0.0, 0.0);
-    assert_sees_only_in_view(1.0, |wolf, obstacles| inputs(&[wolf], origin, obstacles)[1].clone());
-    assert_sees_only_in_view(2.5, |prey, obstacles| inputs(&[origin], prey, obstacles)[0].clone());
+    assert_sees_only_in_view(1.0, |wolf, obstacles| observed(&[wolf], origin, obstacles)[1].clone());
+    assert_sees_only_in_view(2.5, |prey, obstacles| observed(&[origin], prey, obstacles)[0].clone());
     assert_sees_only_in_view(2.5, |beta, obstacles| {
-        inputs(&[origin, beta], (0.0, 4.0), obstacles)[0].clone()
+        observed(&[origin, beta], (0.0, 4.0), obstacles)[0].clone()
     });
 }

@@ -1,23 +1,20 @@
 //! What each side decides, given its tracks.
 
-use super::{ABOVE, EAST, STILL, Triple, assert_near, fish, scene};
-use crate::random::RngKey;
-use crate::simd::{Point3, Simd};
+use super::*;
 use crate::world::reef::predators::Intent;
-use crate::world::reef::simulation::Simulation;
 use crate::world::reef::tracks::Tracks;
 
 /// A track's offset from the fish that keeps it, and its velocity if it is identified.
 type Track = (Triple, Option<Triple>);
 
-fn remember<S: Simd>(tracks: &mut Tracks<S>, lane: usize, from: Triple, (offset, velocity): Track) {
+fn remember(tracks: &mut Tracks<Baseline>, lane: usize, from: Triple, (offset, velocity): Track) {
     tracks.exists.set(lane, true);
     tracks.identified.set(lane, velocity.is_some());
     tracks.position.set(lane, Point3::from(from) + Point3::from(offset));
     tracks.velocity.set(lane, velocity.unwrap_or(STILL).into());
 }
 
-fn hunter(changes: &str, tracks: &[Track]) -> Simulation<impl Simd> {
+fn hunter(changes: &str, tracks: &[Track]) -> Simulation<Baseline> {
     let mut reef = scene(changes);
     reef.predators[0].body = fish(ABOVE, STILL);
     for (lane, &track) in tracks.iter().enumerate() {
@@ -27,12 +24,12 @@ fn hunter(changes: &str, tracks: &[Track]) -> Simulation<impl Simd> {
 }
 
 #[inline(never)]
-fn intent<S: Simd>(reef: &mut Simulation<S>) -> Intent {
-    reef.predators[0].decide(&reef.predator_genes, &reef.config, RngKey::new(1, 0, 0), &mut reef.counts)
+fn intent(reef: &mut Simulation<Baseline>) -> Intent {
+    reef.predators[0].decide(&reef.predator_controller.genes, &reef.config, key(0), &mut reef.counts)
 }
 
 #[track_caller]
-fn assert_swims<S: Simd>(reef: &mut Simulation<S>, expected: Triple) {
+fn assert_swims(reef: &mut Simulation<Baseline>, expected: Triple) {
     let Intent::Swim(velocity) = intent(reef) else { panic!("it holds still") };
     assert_near(velocity, expected);
 }
@@ -113,7 +110,7 @@ fn assert_prey(changes: &str, y: f32, tracks: &[Track], velocity: Triple, fleein
     for (predator, &track) in tracks.iter().enumerate() {
         remember(&mut reef.prey[0].tracks[predator], 0, [0.0, y, 12.0], track);
     }
-    let intents = reef.prey[0].decide(reef.simd, &reef.prey_genes, &reef.config);
+    let intents = reef.prey[0].decide(reef.simd, &reef.prey_controller.genes, &reef.config);
     assert_near(intents.velocity.get(0), velocity);
     assert_eq!(intents.fleeing.get(0), fleeing);
 }

@@ -1,9 +1,7 @@
 //! Swimming, the walls, and the three ways to leave.
 
-use super::{ABOVE, EAST, STILL, assert_near, fish, scene};
-use crate::simd::{Point3, Simd};
+use super::*;
 use crate::world::reef::predators::Intent;
-use crate::world::reef::simulation::Simulation;
 
 #[test]
 fn each_side_has_its_own_acceleration_and_the_ceiling_stops_both() {
@@ -23,7 +21,7 @@ fn the_wall_slows_a_predator_and_mirrors_its_course() {
     let mut reef = scene("");
     let predator = &mut reef.predators[0];
     (predator.body, predator.course) = (fish([39.9, -0.1, 8.0], [2.0, 1.0, 0.0]), Point3::new(0.6, 0.8, 0.0));
-    predator.act(Intent::Swim(predator.body.velocity), &reef.config);
+    predator.carry_out(Intent::Swim(predator.body.velocity), &reef.config);
     assert_near(predator.body.position, [40.0, 0.0, 8.0]);
     assert_near(predator.body.velocity, [0.0, 0.8, 0.0]);
     assert_near(predator.body.heading, [0.0, 1.0, 0.0]);
@@ -35,8 +33,8 @@ fn a_watching_predator_turns_at_once_and_a_crawling_one_not_at_all() {
     let mut reef = scene("");
     let predator = &mut reef.predators[0];
     predator.body = fish(ABOVE, [1.5, 0.0, 0.0]);
-    predator.act(Intent::Watch(Point3::y()), &reef.config);
-    predator.act(Intent::Swim(Point3::x() * 0.04), &reef.config);
+    predator.carry_out(Intent::Watch(Point3::y()), &reef.config);
+    predator.carry_out(Intent::Swim(Point3::x() * 0.04), &reef.config);
     assert_near(predator.body.heading, [0.0, 1.0, 0.0]);
 }
 
@@ -53,12 +51,12 @@ fn a_sprint_lasts_25_steps_and_stamina_returns_at_a_quarter_of_the_rate() {
 }
 
 /// One step of a prey that swims east from `x`, with its goal at `goal_x` and a predator `behind` it.
-fn one_step(changes: &str, x: f32, goal_x: f32, behind: f32) -> Simulation<impl Simd> {
+fn one_step(changes: &str, x: f32, goal_x: f32, behind: f32) -> Simulation<Baseline> {
     let mut reef = scene(changes);
     reef.put_prey(0, fish([x, 0.0, 12.0], [2.0, 0.0, 0.0]));
     reef.prey[0].goal.set(0, Point3::new(goal_x, 0.0, 12.0));
     reef.predators[0].body = fish([x - behind, 0.0, 12.0], STILL);
-    reef.play(1);
+    play_steps(&mut reef, 1);
     reef
 }
 

@@ -1,8 +1,8 @@
 //! The senses' thresholds, and the life of a track.
 
-use super::{ABOVE, STILL, Triple, assert_near, baseline, fish, scene};
-use crate::random::{RngKey, Stream};
-use crate::simd::{Lanes, Mask, Point, Point3, Simd};
+use super::*;
+use crate::random::Stream;
+use crate::simd::{Mask, Point};
 use crate::world::reef::senses::{Detection, Senses};
 use crate::world::reef::tracks::Tracks;
 
@@ -78,11 +78,11 @@ fn two_vague_cues_identify_a_fish() {
 }
 
 /// Gives lane 0 one step's stimulus from a fish that swims east at 3 m/s.
-fn sense<S: Simd>(tracks: &mut Tracks<S>, level: u8, step: u32) {
+fn sense(tracks: &mut Tracks<Baseline>, level: u8, step: u32) {
     let simd = tracks.exists.simd();
     let stimulus =
         Detection { noticed: Mask::splat(simd, level > 0), identified: Mask::splat(simd, level > 1) };
-    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).splat(simd), RngKey::new(1, step, 0));
+    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).splat(simd), key(step));
     tracks.fade(stimulus.noticed, 2.5, 0.1);
 }
 
@@ -126,7 +126,7 @@ fn a_misjudgement_lasts_as_long_as_its_track() {
     let mut factor_at = |distance| {
         reef.predators[0].body = fish(ABOVE, STILL);
         reef.put_prey(0, fish([distance, 0.0, 12.0], STILL));
-        reef.play(1);
+        play_steps(&mut reef, 1);
         reef.predators[0].misjudgements[0]
     };
     let first = factor_at(5.0);

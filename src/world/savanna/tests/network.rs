@@ -1,0 +1,58 @@
+//! What a network can and cannot sense.
+
+use crate::simd::Point;
+use crate::world::play::Stepped;
+use crate::world::savanna::Savanna;
+use crate::world::savanna::simulation::Simulation;
+use crate::world::savanna::targeting::Lock;
+use crate::world::testing::TestCase;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Change {
+    Nothing,
+    /// The predator in sight picks the prey, and alarms it.
+    Lock,
+    MoveNearPredator,
+    MoveFarPredator,
+    /// Food appears straight behind the prey's mate.
+    HiddenFood,
+    OpenFood,
+}
+
+/// What a prey at the origin observes, with a mate and a predator in sight and another predator out of it.
+fn observed(senses: &str, change: Change) -> Vec<f32> {
+    let mut case = TestCase::new(&Savanna).set_all("predators=2 ratio=1");
+    case.prey = case.prey.role().preset(senses).unwrap();
+    let mut savanna = Simulation::begin(case.with_networks().setup()).unwrap();
+    let shift = |moved| f32::from(change == moved);
+    savanna.prey[0].body.position.set(0, Point::ZERO);
+    savanna.prey[0].body.position.set(1, Point::new(0.0, 3.0));
+    savanna.predators[0].body.position.set(0, Point::new(5.0 + shift(Change::MoveNearPredator), 0.0));
+    savanna.predators[0].body.position.set(1, Point::new(-11.0 - shift(Change::MoveFarPredator), 0.0));
+    savanna.prey[0].alarmed.set(0, change == Change::Lock);
+    savanna.locks[0] = (change == Change::Lock).then_some(Lock { prey: 0, steps: 1 });
+    savanna.food.extend((change == Change::HiddenFood).then_some(Point::new(0.0, 6.0)));
+    savanna.food.extend((change == Change::OpenFood).then_some(Point::new(0.0, -6.0)));
+    savanna.prey_decide();
+    savanna.prey_controller.observed()
+}
+
+#[test]
+fn a_network_notices_just_what_its_senses_allow() {
+    let changes = [
+        Change::Lock,
+        Change::MoveNearPredator,
+        Change::MoveFarPredator,
+        Change::HiddenFood,
+        Change::OpenFood,
+    ];
+    for (senses, noticed) in [
+        ("unaware", [false, false, false, false, true]),
+        ("proximity", [false, true, false, false, true]),
+        ("cautious", [false, true, false, false, true]),
+        ("intention", [true, true, false, false, true]),
+    ] {
+        let before = observed(senses, Change::Nothing);
+        assert_eq!(changes.map(|change| observed(senses, change) != before), noticed, "{senses}");
+    }
+}

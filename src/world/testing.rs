@@ -1,0 +1,105 @@
+//! What the unit tests of the built-in worlds share.
+
+use std::fmt::Display;
+use std::sync::atomic::AtomicBool;
+
+#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+pub use fearless_simd::Fallback as Baseline;
+#[cfg(target_arch = "aarch64")]
+pub use fearless_simd::Neon as Baseline;
+#[cfg(target_arch = "x86_64")]
+pub use fearless_simd::Sse2 as Baseline;
+
+use super::play::{Setup, Stepped};
+use super::{Episode, Recorder, Settings, World};
+use crate::policy::{Network, Policy, Side};
+use crate::simd::{InstructionSet, Point};
+
+/// The instruction set that every CPU has. Other tests show that the wider ones give the same bits.
+pub fn baseline() -> Baseline {
+    #[cfg(target_arch = "x86_64")]
+    return fearless_simd::Level::baseline().as_sse2().unwrap();
+    #[cfg(target_arch = "aarch64")]
+    return fearless_simd::Level::baseline().as_neon().unwrap();
+    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
+    return Baseline::new();
+}
+
+/// The settings and the two policies of an episode whose seed is 1.
+pub struct TestCase {
+    pub settings: Settings,
+    pub prey: Policy,
+    pub predator: Policy,
+}
+
+impl TestCase {
+    /// The world's defaults.
+    pub fn new(world: &'static dyn World) -> Self {
+        let [prey, predator] = Side::BOTH.map(|side| world.spec().role(side).first_preset());
+        Self { settings: Settings::new(world), prey, predator }
+    }
+
+    /// With every gene at zero, so that a test can switch on one rule at a time.
+    pub fn zero_genes(self) -> Self {
+        self.map_policies(|policy| policy.with_genome(vec![0.0; policy.genes().len()]))
+    }
+
+    /// Gives both sides a network that corrects nothing, so that a test can read what they observe.
+    pub fn with_networks(self) -> Self {
+        self.map_policies(|policy| {
+            let network = Network::silent(policy.role().network_spec().unwrap(), &[], 1).unwrap();
+            policy.with_network(network)
+        })
+    }
+
+    /// Changes a setting such as `cover`, or a gene such as `prey.dodge`.
+    pub fn set(self, name: &str, value: impl Display) -> Self {
+        let change =
+            |policy: Policy, gene| policy.with_gene(gene, value.to_string().parse().unwrap()).unwrap();
+        match name.split_once('.') {
+            Some(("prey", gene)) => Self { prey: change(self.prey, gene), ..self },
+            Some((_, gene)) => Self { predator: change(self.predator, gene), ..self },
+            None => Self { settings: self.settings.with(name, value).unwrap(), ..self },
+        }
+    }
+
+    /// Takes changes as `cover=1 prey.dodge=1`.
+    pub fn set_all(self, changes: &str) -> Self {
+        let changes = changes.split_whitespace().map(|word| word.split_once('=').unwrap());
+        changes.fold(self, |case, (name, value)| case.set(name, value))
+    }
+
+    pub fn setup<W: Stepped<Baseline>>(&self) -> Setup<'_, Baseline, W> {
+        static STOP: AtomicBool = AtomicBool::new(false);
+        let Self { settings, prey, predator } = self;
+        let (calibration_result, recorder, viewer, stop) = (None, None, None, &STOP);
+        let (seed, instruction_set) = (1, InstructionSet::available()[0]);
+        let episode = Episode {
+            settings,
+            prey,
+            predator,
+            seed,
+            instruction_set,
+            calibration_result,
+            recorder,
+            viewer,
+            stop,
+        };
+        Setup::new(baseline(), &episode)
+    }
+
+    fn map_policies(self, change: impl Fn(Policy) -> Policy) -> Self {
+        Self { prey: change(self.prey), predator: change(self.predator), ..self }
+    }
+}
+
+/// Not inlined, so that the tests compile each world's step only once.
+#[inline(never)]
+pub fn play_steps(simulation: &mut impl Stepped<Baseline>, steps: u32) {
+    (0..steps).for_each(|_| simulation.step(&mut Recorder(None)).unwrap());
+}
+
+#[track_caller]
+pub fn assert_at(point: Point, (x, y): (f32, f32)) {
+    assert!((point - Point::new(x, y)).length() < 1e-4, "{point:?} is not ({x}, {y})");
+}
