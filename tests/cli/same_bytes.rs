@@ -1,6 +1,71 @@
 //! Same seed, same bytes.
 
-use crate::support::{Desk, SMALL, sides, succeeded, texts};
+use std::io::Write;
+
+use crate::support::{Desk, SMALL, sides, succeeded, texts, worlds};
+
+/// Each instruction set, and whether this CPU has it. The program is not asked, so it cannot hide one.
+fn instruction_sets() -> [(&'static str, bool); 3] {
+    #[cfg(target_arch = "x86_64")]
+    let (avx2, avx512) =
+        (fearless_simd::Level::new().as_avx2().is_some(), fearless_simd::Level::new().as_avx512().is_some());
+    #[cfg(not(target_arch = "x86_64"))]
+    let (avx2, avx512) = (false, false);
+    [("baseline", true), ("avx2", avx2), ("avx512", avx512)]
+}
+
+fn sets_of_this_cpu() -> impl Iterator<Item = &'static str> {
+    instruction_sets().into_iter().filter_map(|(set, is_there)| is_there.then_some(set))
+}
+
+#[test]
+fn an_instruction_set_is_refused_only_if_the_cpu_lacks_it() {
+    for (set, is_there) in instruction_sets() {
+        let desk = Desk::new();
+        let mut compare =
+            desk.command("compare --world swarm --prey baseline --predator center --episodes 1");
+        let output = compare.env("REDQUEEN_SIMD", set).output().unwrap();
+        let is_refused = texts(&output).1.contains(&format!("this CPU lacks `{set}`"));
+        assert_eq!((output.status.success(), is_refused), (is_there, !is_there), "{set}");
+        if !is_there {
+            // Not `eprintln!`, which the test harness hides when a test passes.
+            writeln!(std::io::stderr(), "warning: this CPU lacks {set}, so no test checks its bytes")
+                .unwrap();
+        }
+    }
+}
+
+/// Asserts that `compare` with these arguments writes the same episodes on every instruction set of this CPU.
+fn assert_same_episodes(desk: &Desk, arguments: &str) {
+    for set in sets_of_this_cpu() {
+        succeeded(desk.command(&format!("compare {arguments} --raw {set}.csv")).env("REDQUEEN_SIMD", set));
+        assert_eq!(desk.read(&format!("{set}.csv")), desk.read("baseline.csv"), "{arguments} on {set}");
+    }
+}
+
+#[test]
+fn networks_give_the_same_bytes_on_every_instruction_set() {
+    for world in worlds() {
+        assert_same_episodes(
+            &Desk::new(),
+            &format!(
+                "--world {world} --prey evolved-neural --predator evolved-neural --episodes 2 --set steps=300"
+            ),
+        );
+    }
+}
+
+/// The episodes of the other tests are too short for a birth.
+#[test]
+fn births_famines_and_hunts_give_the_same_bytes_on_every_instruction_set() {
+    let desk = Desk::new();
+    desk.write("stalker.json", r#"{"genes": {"stalk": 0.5}}"#);
+    assert_same_episodes(
+        &desk,
+        "--world shoal --prey kin-altruistic --predator stalker.json --episodes 1 --set prey=40 --set predators=18 \
+         --set pace=4 --set prey_births=3 --set prey_maturity=1000 --set prey_interval=500",
+    );
+}
 
 #[test]
 fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
@@ -15,12 +80,10 @@ fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
         succeeded(evolve("1").args(["--threads", "1"]));
         succeeded(evolve("2").args(["--threads", "2"]));
         assert_eq!(outcome("2"), outcome("1"), "{world} {side} on 2 threads");
-        for set in ["baseline", "avx2", "avx512"] {
-            let output = evolve(set).args(["--threads", "5"]).env("REDQUEEN_SIMD", set).output().unwrap();
-            if set == "baseline" || !texts(&output).1.contains("this CPU lacks") {
-                assert_eq!(desk.read_json(&format!("{set}/summary.json"))["timings"]["instruction_set"], set);
-                assert_eq!(outcome(set), outcome("1"), "{world} {side} on {set}");
-            }
+        for set in sets_of_this_cpu() {
+            succeeded(evolve(set).args(["--threads", "5"]).env("REDQUEEN_SIMD", set));
+            assert_eq!(desk.read_json(&format!("{set}/summary.json"))["timings"]["instruction_set"], set);
+            assert_eq!(outcome(set), outcome("1"), "{world} {side} on {set}");
         }
     }
 }

@@ -18,7 +18,7 @@ const CROWDS: [&str; 5] = ["prey", "predators", "betas", "obstacles", "food"];
 /// The most steps × bodies in a case, unless one step is more.
 const MOST_WORK: f64 = 10_000.0;
 /// Episodes that `cautious` prey watch before they play.
-const REHEARSED: f64 = 100.0;
+const CALIBRATION_EPISODES: f64 = 100.0;
 const WEIGHT_BOUND: f64 = 4.0;
 
 /// Settings, and the files of two policies.
@@ -114,7 +114,7 @@ impl Case {
         let number = |name: &str| self.settings.get(name).and_then(Value::as_f64);
         let bodies = CROWDS.into_iter().filter_map(number).sum::<f64>()
             * number("ratio").map_or(1.0, |ratio| ratio + 1.0);
-        let episodes = if self.policies[0]["base"] == "cautious" { REHEARSED } else { 1.0 };
+        let episodes = if self.policies[0]["base"] == "cautious" { CALIBRATION_EPISODES } else { 1.0 };
         let most = ((MOST_WORK / episodes / bodies.max(1.0)).max(1.0) * number("pace").unwrap_or(1.0)).ceil();
         let word = |name: &str, value: &Value| match value.as_f64() {
             Some(steps) if name == "steps" => steps.min(most).to_string(),

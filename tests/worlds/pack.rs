@@ -3,7 +3,9 @@
 use redqueen::{Comparison, Evaluator, Settings, Side};
 
 use crate::plain;
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, with_genes};
+use crate::support::{
+    Case, Draws, GeneRow, MANY_EPISODES, assert_bounds, assert_outcomes_of_version, assert_presets,
+};
 
 const WORLD: &str = "pack";
 
@@ -20,7 +22,7 @@ const PREY_GENES: &[GeneRow] = &[
     ("swirl", 0.0, 2.0, 1.0),
 ];
 
-const WOLF_GENES: &[GeneRow] = &[
+const PREDATOR_GENES: &[GeneRow] = &[
     ("wander_speed", 0.0, 1.0, 1.0),
     ("ring", 0.3, 2.0, 0.8),
     ("ring_zone", 0.05, 1.0, 0.3),
@@ -56,13 +58,8 @@ fn paper(settings: &str) -> Case {
     case("paper", "paper").set_all(settings)
 }
 
-/// Every gene away from its default, so that every rule is in play.
 fn every_gene() -> Case {
-    let a_third_up = |&(_, min, max, _): &GeneRow| min + (max - min) / 3.0;
-    let mut case = paper("");
-    case.prey = with_genes(case.prey, PREY_GENES, a_third_up);
-    case.predator = with_genes(case.predator, WOLF_GENES, a_third_up);
-    case
+    paper("").every_gene(PREY_GENES, PREDATOR_GENES)
 }
 
 fn assert_agrees(case: &Case, episodes: usize) {
@@ -87,7 +84,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
             .set("eat_steps", draws.whole(0, 100))
             .set("turn_chance", draws.real(0.0, 0.2));
         case.prey = draws.genome(case.prey, PREY_GENES);
-        case.predator = draws.genome(case.predator, WOLF_GENES);
+        case.predator = draws.genome(case.predator, PREDATOR_GENES);
         assert_agrees(&case, 300);
     }
 }
@@ -96,6 +93,14 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 fn presets_agree_with_the_plain_version() {
     for case in [case("bold", "loners"), case("wary", "flankers"), case("paper", "literal"), every_gene()] {
         assert_agrees(&case.set("steps", 500), 300);
+    }
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it"]
+fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
+    for case in [paper("steps=500"), every_gene().set("steps", 500)] {
+        case.assert_agrees_with(&plain::Pack, MANY_EPISODES, None);
     }
 }
 
@@ -147,14 +152,14 @@ fn presets_have_the_described_genes() {
         ("flankers", &[("lead", 0.5), ("flank", 1.0)]),
         ("literal", &[("far_gain", 0.0)]),
     ];
-    assert_presets(WORLD, Side::Predator, WOLF_GENES, wolves);
+    assert_presets(WORLD, Side::Predator, PREDATOR_GENES, wolves);
 }
 
 #[test]
 fn genes_have_the_described_bounds() {
     let Case { prey, predator, .. } = paper("");
     assert_bounds(&prey, PREY_GENES);
-    assert_bounds(&predator, WOLF_GENES);
+    assert_bounds(&predator, PREDATOR_GENES);
 }
 
 #[test]
@@ -200,7 +205,6 @@ fn one_body_more_is_refused_by_name() {
     }
 }
 
-/// If a change is meant to alter outcomes, raise the pack's results version and pin the new checksum.
 #[test]
 fn outcomes_are_those_of_results_version_1() {
     let cases = [
@@ -210,5 +214,5 @@ fn outcomes_are_those_of_results_version_1() {
         case("bold", "loners").set_all("betas=20 prey=40 food=60").genes("", "space_gain=0"),
         every_gene(),
     ];
-    assert_eq!(fingerprint(&cases, 4), 1_658_662_936);
+    assert_outcomes_of_version(1, 1_658_662_936, &cases, 4);
 }

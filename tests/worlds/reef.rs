@@ -5,7 +5,9 @@
 use redqueen::{Comparison, Evaluator, Settings, Side};
 
 use crate::plain;
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, with_genes};
+use crate::support::{
+    Case, Draws, GeneRow, MANY_EPISODES, assert_bounds, assert_outcomes_of_version, assert_presets,
+};
 
 const WORLD: &str = "reef";
 const BOUNDARIES: [&str; 3] = ["open", "closed", "none"];
@@ -67,13 +69,8 @@ fn paper() -> Case {
     case("paper", "paper")
 }
 
-/// Every gene away from its default, so that every rule is in play.
 fn every_gene() -> Case {
-    let a_third_up = |&(_, min, max, _): &GeneRow| min + (max - min) / 3.0;
-    let mut case = paper();
-    case.prey = with_genes(case.prey, PREY_GENES, a_third_up);
-    case.predator = with_genes(case.predator, PREDATOR_GENES, a_third_up);
-    case
+    paper().every_gene(PREY_GENES, PREDATOR_GENES)
 }
 
 fn assert_agrees(case: &Case, episodes: usize) {
@@ -113,6 +110,14 @@ fn presets_agree_with_the_plain_version() {
 fn every_gene_at_once_agrees_with_the_plain_version_at_each_boundary() {
     for boundary in BOUNDARIES {
         assert_agrees(&every_gene().set_all("predators=2 steps=500").set("boundary", boundary), 600);
+    }
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it"]
+fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
+    for case in [paper(), every_gene().set_all("predators=2 steps=500")] {
+        case.assert_agrees_with(&plain::Reef, MANY_EPISODES, None);
     }
 }
 
@@ -171,7 +176,7 @@ fn figures_are_within_four_standard_errors_of_the_independent_ones() {
 
 #[test]
 fn too_many_pairs_and_an_oversized_goal_are_refused() {
-    for (changes, mend) in [
+    for (changes, fix) in [
         ([("prey", 10_000), ("predators", 11)], "holds 100000; lower one of them"),
         ([("radius", 10), ("goal_radius", 11)], "lower `goal_radius` or raise `radius`"),
     ] {
@@ -179,12 +184,11 @@ fn too_many_pairs_and_an_oversized_goal_are_refused() {
         let settings = changes.iter().fold(defaults, |all, (name, value)| all.with(name, value).unwrap());
         let comparison = Comparison::new(settings, vec![paper().prey], vec![paper().predator]);
         let error = comparison.run(&Evaluator::new(Some(1)).unwrap()).err().unwrap().to_string();
-        assert!(error.ends_with(mend), "{error}");
+        assert!(error.ends_with(fix), "{error}");
     }
     assert_eq!(paper().set_all("prey=10000 predators=10 steps=1").play(2).agent_steps, 2 * 10_010);
 }
 
-/// If a change is meant to alter outcomes, raise the reef's results version and pin the new checksum.
 #[test]
 fn outcomes_are_those_of_results_version_1() {
     let cases = [
@@ -193,5 +197,5 @@ fn outcomes_are_those_of_results_version_1() {
         case("heedless", "rusher").set_all("predators=3 prey=37 boundary=closed"),
         every_gene().set_all("predators=2 prey=19"),
     ];
-    assert_eq!(fingerprint(&cases, 8), 3_716_590_072);
+    assert_outcomes_of_version(1, 3_716_590_072, &cases, 8);
 }

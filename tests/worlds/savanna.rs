@@ -7,7 +7,8 @@ use redqueen::Side;
 
 use crate::plain;
 use crate::support::{
-    Case, Draws, GeneRow, assert_bounds, assert_near, assert_presets, fingerprint, preset, with_genes,
+    Case, Draws, GeneRow, MANY_EPISODES, assert_bounds, assert_near, assert_outcomes_of_version,
+    assert_presets, preset,
 };
 
 const WORLD: &str = "savanna";
@@ -56,13 +57,8 @@ fn random_genomes(senses: &str, draws: &mut Draws) -> Case {
     case
 }
 
-/// Every gene away from its default, so that every rule is in play.
 fn every_gene(senses: &str) -> Case {
-    let a_third_up = |&(_, min, max, _): &GeneRow| min + (max - min) / 3.0;
-    let mut case = case(senses, "chaser");
-    case.prey = with_genes(case.prey, PREY_GENES, a_third_up);
-    case.predator = with_genes(case.predator, PREDATOR_GENES, a_third_up);
-    case
+    case(senses, "chaser").every_gene(PREY_GENES, PREDATOR_GENES)
 }
 
 fn assert_agrees(case: &Case, episodes: usize) {
@@ -108,6 +104,16 @@ fn presets_agree_with_the_plain_version() {
 #[test]
 fn every_gene_at_once_agrees_with_the_plain_version() {
     assert_agrees(&every_gene("intention").set_all("steps=600 mfi=300 speed_fraction=1.5"), 150);
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it"]
+fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
+    for case in [case("intention", "chaser"), every_gene("proximity")]
+        .map(|case| case.set_all("predators=3 ratio=2 steps=350 mfi=200 speed_fraction=1.5"))
+    {
+        case.assert_agrees_with(&plain::Savanna, MANY_EPISODES, None);
+    }
 }
 
 #[test]
@@ -248,7 +254,6 @@ fn the_largest_population_finds_room() {
     assert_eq!(cell.agent_steps, 50 * 1200);
 }
 
-/// If a change is meant to alter outcomes, raise the savanna's results version and pin the new checksum.
 #[test]
 fn outcomes_are_those_of_results_version_1() {
     let cases = [
@@ -258,5 +263,5 @@ fn outcomes_are_those_of_results_version_1() {
         case("unaware", "center").set_all("predators=17 ratio=2"),
         every_gene("intention").set("remove_starved", true),
     ];
-    assert_eq!(fingerprint(&cases.map(|case| case.set_all("steps=1000 mfi=400")), 4), 413_923_990);
+    assert_outcomes_of_version(1, 413_923_990, &cases.map(|case| case.set_all("steps=1000 mfi=400")), 4);
 }

@@ -5,7 +5,9 @@
 use redqueen::{Comparison, ErrorKind, Evaluator, Settings, Side};
 
 use crate::plain::{self, tuned};
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint};
+use crate::support::{
+    Case, Draws, GeneRow, MANY_EPISODES, assert_bounds, assert_outcomes_of_version, assert_presets,
+};
 
 const WORLD: &str = "shoal";
 const SMALL: &str = "prey=50 predators=5 side=1500 pace=4";
@@ -84,6 +86,16 @@ fn presets_and_every_gene_at_once_agree_with_the_plain_version() {
         [case("selfish", BRISK), case("altruistic", BRISK), case("kin-altruistic", BRISK), every_gene()]
     {
         case.assert_agrees_with(&plain::Shoal, 150, None);
+    }
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it"]
+fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
+    for case in [case("altruistic", BRISK), every_gene()]
+        .map(|case| case.set_all("prey=10 predators=2 side=400 steps=800"))
+    {
+        case.assert_agrees_with(&plain::Shoal, MANY_EPISODES, None);
     }
 }
 
@@ -170,12 +182,13 @@ fn growth_without_bound_is_refused() {
     );
 }
 
-/// If a change is meant to alter outcomes, raise the shoal's results version and pin the new checksum.
 #[test]
 fn outcomes_are_those_of_results_version_1() {
     let crowded = every_gene().set_all("prey=70 predators=18");
-    assert_eq!(
-        fingerprint(&[case("selfish", SMALL), case("kin-altruistic", BRISK), every_gene(), crowded], 3),
-        3_070_496_544
+    assert_outcomes_of_version(
+        1,
+        3_070_496_544,
+        &[case("selfish", SMALL), case("kin-altruistic", BRISK), every_gene(), crowded],
+        3,
     );
 }

@@ -1,6 +1,7 @@
 //! Checks that suit any world.
 
 use std::fmt::Display;
+use std::process::Command;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -11,6 +12,9 @@ use crate::plain::tuned;
 /// The widest gap allowed between two means, in standard errors. Chance exceeds it about once in 100,000 times,
 /// so that a new results version, which redraws every sample, seldom fails any of some hundreds of checks.
 const WIDEST_GAP: f64 = 4.5;
+
+/// Over this many episodes of each version, [`WIDEST_GAP`] is 0.09 of the standard deviation of one episode.
+pub const MANY_EPISODES: usize = 5000;
 
 /// A gene's name, least value, greatest value and default, typed in from the world's description.
 pub type GeneRow = (&'static str, f64, f64, f64);
@@ -52,6 +56,16 @@ impl Case {
         }
     }
 
+    /// Puts every gene a third of the way up its range, so that every rule has an effect.
+    pub fn every_gene(self, prey: &[GeneRow], predator: &[GeneRow]) -> Self {
+        let a_third_up = |&(_, min, max, _): &GeneRow| min + (max - min) / 3.0;
+        Self {
+            prey: with_genes(self.prey, prey, a_third_up),
+            predator: with_genes(self.predator, predator, a_third_up),
+            ..self
+        }
+    }
+
     /// Plays it in the built-in world.
     pub fn play(&self, episodes: usize) -> Cell {
         self.play_in(tuned(self.world), episodes)
@@ -67,12 +81,13 @@ impl Case {
 
     /// Asserts that every metric has the same mean in `plain` as in the built-in world, within sampling error.
     ///
-    /// `rehearsed` is the number of episodes from which each version estimates something beforehand, if it
+    /// `calibrated` is the number of episodes from which each version estimates something beforehand, if it
     /// does. That error is common to all of its episodes, so their spread does not show it. It is taken to be
     /// at most the error of a mean over that many episodes.
-    pub fn assert_agrees_with(&self, plain: &'static dyn World, episodes: usize, rehearsed: Option<usize>) {
+    pub fn assert_agrees_with(&self, plain: &'static dyn World, episodes: usize, calibrated: Option<usize>) {
         let (ours, theirs) = (self.play(episodes), self.play_in(plain, episodes));
-        let widening = rehearsed.map_or(1.0, |rehearsed| (1.0 + episodes as f64 / rehearsed as f64).sqrt());
+        let widening =
+            calibrated.map_or(1.0, |calibrated| (1.0 + episodes as f64 / calibrated as f64).sqrt());
         for name in metric_names(&ours) {
             let [ours, theirs] = [&ours, &theirs].map(|cell| cell.metric(&name).unwrap());
             let (Some(mean), Some(plain_mean)) = (ours.mean, theirs.mean) else {
@@ -128,7 +143,7 @@ impl Draws {
     }
 }
 
-pub fn with_genes(policy: Policy, genes: &[GeneRow], mut value: impl FnMut(&GeneRow) -> f64) -> Policy {
+fn with_genes(policy: Policy, genes: &[GeneRow], mut value: impl FnMut(&GeneRow) -> f64) -> Policy {
     genes.iter().fold(policy, |policy, gene| policy.with_gene(gene.0, value(gene)).unwrap())
 }
 
@@ -178,8 +193,11 @@ pub fn assert_near(case: &Case, cell: &Cell, metric: &str, published: f64, toler
     );
 }
 
-/// A checksum of the agent-steps, and of every bit of every metric's mean.
-pub fn fingerprint(cases: &[Case], episodes: usize) -> u32 {
+/// Asserts that a world declares this results `version`, and that its `cases` give the `checksum` of that version.
+///
+/// The checksum covers the agent-steps, and every bit of every metric's mean.
+pub fn assert_outcomes_of_version(version: u64, checksum: u32, cases: &[Case], episodes: usize) {
+    let world = cases[0].world;
     let mut hasher = crc32fast::Hasher::new();
     for cell in cases.iter().map(|case| case.play(episodes)) {
         hasher.update(&cell.agent_steps.to_le_bytes());
@@ -187,5 +205,17 @@ pub fn fingerprint(cases: &[Case], episodes: usize) -> u32 {
             hasher.update(&cell.metric(&name).unwrap().mean.map_or(u64::MAX, f64::to_bits).to_le_bytes());
         }
     }
-    hasher.finalize()
+    assert_eq!(
+        (results_version(world), hasher.finalize()),
+        (version, checksum),
+        "if a change is meant to alter the outcomes of {world}, raise its results version, and put both new numbers here"
+    );
+}
+
+/// The version that the program reports, and that runs record.
+fn results_version(world: &str) -> u64 {
+    let list =
+        Command::new(env!("CARGO_BIN_EXE_redqueen")).args(["list", world, "--format", "json"]).output();
+    let list: serde_json::Value = serde_json::from_slice(&list.unwrap().stdout).unwrap();
+    list["results_version"].as_u64().unwrap()
 }

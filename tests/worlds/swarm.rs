@@ -6,7 +6,9 @@
 use redqueen::Side;
 
 use crate::plain;
-use crate::support::{Case, Draws, GeneRow, assert_bounds, assert_presets, fingerprint, mean};
+use crate::support::{
+    Case, Draws, GeneRow, MANY_EPISODES, assert_bounds, assert_outcomes_of_version, assert_presets, mean,
+};
 
 const WORLD: &str = "swarm";
 
@@ -87,6 +89,16 @@ fn presets_agree_with_the_plain_version() {
 fn clustering_agrees_with_the_plain_version() {
     for case in [case("explode", "cluster"), case("split", "cluster").genes("", "clusters=3"), every_rule()] {
         assert_agrees(&case, 400);
+    }
+}
+
+#[test]
+#[ignore = "slow, so .ci/run runs it"]
+fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
+    for case in
+        [case("baseline", "center"), case("explode-evasive", "png").set("obstacles", 10), every_rule()]
+    {
+        case.assert_agrees_with(&plain::Swarm, MANY_EPISODES, None);
     }
 }
 
@@ -178,7 +190,6 @@ fn the_largest_population_plays() {
     assert_eq!(cell.agent_steps, 20_000);
 }
 
-/// If a change is meant to alter outcomes, raise the swarm's results version and pin the new checksum.
 #[test]
 fn outcomes_are_those_of_results_version_1() {
     let cases = [
@@ -187,5 +198,5 @@ fn outcomes_are_those_of_results_version_1() {
         every_rule(),
         every_rule().set_all("prey=37 predators=19"),
     ];
-    assert_eq!(fingerprint(&cases, 20), 3_517_716_699);
+    assert_outcomes_of_version(1, 3_517_716_699, &cases, 20);
 }

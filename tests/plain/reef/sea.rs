@@ -54,7 +54,7 @@ impl Sea {
     }
 
     pub fn step(&mut self) {
-        self.agent_steps += self.predators.len() + in_play(&mut self.prey).count();
+        self.agent_steps += self.predators.len() + alive(&mut self.prey).count();
         self.sense();
         self.decide();
         self.swim();
@@ -63,7 +63,7 @@ impl Sea {
 
     fn sense(&mut self) {
         let Self { rules, chance, predator_senses, prey_senses, .. } = self;
-        for (prey_number, prey) in in_play(&mut self.prey) {
+        for (prey_number, prey) in alive(&mut self.prey) {
             let (mut noticed, mut seen) = (false, false);
             for (predator_number, predator) in self.predators.iter_mut().enumerate() {
                 let sight = predator_senses.sight(&predator.body, &prey.body, rules);
@@ -97,12 +97,12 @@ impl Sea {
                 self.wanderings_at_edge += u32::from(!(0.1..=0.9).contains(&level));
             }
         }
-        in_play(&mut self.prey).for_each(|(_, prey)| prey.decide(&self.rules));
+        alive(&mut self.prey).for_each(|(_, prey)| prey.decide(&self.rules));
     }
 
     fn swim(&mut self) {
         self.predators.iter_mut().for_each(|predator| predator.swim(&self.rules));
-        for (number, prey) in in_play(&mut self.prey) {
+        for (number, prey) in alive(&mut self.prey) {
             prey.swim(&self.rules);
             let has_left = prey.fate != Fate::InPlay;
             for predator in &mut self.predators {
@@ -143,6 +143,6 @@ impl Sea {
     }
 }
 
-fn in_play(prey: &mut [Prey]) -> impl Iterator<Item = (usize, &mut Prey)> {
+fn alive(prey: &mut [Prey]) -> impl Iterator<Item = (usize, &mut Prey)> {
     prey.iter_mut().enumerate().filter(|(_, prey)| prey.fate == Fate::InPlay)
 }

@@ -107,8 +107,8 @@ impl Field {
 
     fn choose_target(&mut self, index: usize, seen: &[usize]) -> usize {
         let (predator, genes) = (&self.predators[index], &self.predator_genes);
-        let present = seen.iter().find(|&&prey| Some(self.prey[prey].number) == predator.target);
-        if let Some(&target) = present.filter(|_| self.chance.happens(genes.keep_target)) {
+        let held = seen.iter().find(|&&prey| Some(self.prey[prey].number) == predator.target);
+        if let Some(&target) = held.filter(|_| self.chance.happens(genes.keep_target)) {
             return target;
         }
         let distance = |prey: usize| (self.prey[prey].body.position - predator.body.position).length();
@@ -117,7 +117,7 @@ impl Field {
     }
 
     fn chase(&mut self, index: usize, target: usize, seen: &[usize]) {
-        let herd = seen.iter().map(|&prey| self.prey[prey].body.position).sum::<Vector>()
+        let middle = seen.iter().map(|&prey| self.prey[prey].body.position).sum::<Vector>()
             * (1.0 / seen.len() as f64);
         let (predator, prey, genes) =
             (&mut self.predators[index], &mut self.prey[target], &self.predator_genes);
@@ -125,7 +125,7 @@ impl Field {
         let body = &mut predator.body;
         prey.alarm = prey.body.position.is_within(self.rules.prey_sight, body.position);
         body.speed = genes.chase.min(if body.tired { 1.0 / 3.0 } else { 1.0 }) * 2.0 * body.top_speed / 3.0;
-        let aim = prey.body.position + (herd - prey.body.position) * genes.herd_aim;
+        let aim = prey.body.position + (middle - prey.body.position) * genes.herd_aim;
         let toward = (aim - body.position).unit().unwrap_or(body.heading);
         let drift = toward.cross(prey.body.displacement) / (TRACTION * body.speed);
         let sine = (genes.lead * drift).clamp(-0.7, 0.7);

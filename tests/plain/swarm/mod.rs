@@ -10,8 +10,8 @@ use redqueen::{Episode, Outcome, Result, Spec, World};
 use super::chance::Chance;
 use super::vector::Vector;
 use boid::Boid;
-use predator::Tactics;
-use prey::{Instincts, Prey};
+use predator::PredatorRules;
+use prey::{Prey, PreyRules};
 
 const TARGET: Vector = Vector { x: 10.0, y: 25.0 };
 
@@ -51,8 +51,8 @@ impl World for Swarm {
 }
 
 struct Sky {
-    instincts: Instincts,
-    tactics: Tactics,
+    prey_rules: PreyRules,
+    predator_rules: PredatorRules,
     chance: Chance,
     step: f64,
     obstacles: Vec<Obstacle>,
@@ -79,8 +79,8 @@ impl Sky {
             radius: 1.0 + chance.uniform(),
         };
         Self {
-            instincts: Instincts::new(episode.prey(), setting("prey_sight")),
-            tactics: Tactics::new(episode.predator(), setting("predator_sight")),
+            prey_rules: PreyRules::new(episode.prey(), setting("prey_sight")),
+            predator_rules: PredatorRules::new(episode.predator(), setting("predator_sight")),
             obstacles: (0..setting("obstacles") as usize).map(obstacle).collect(),
             chance,
             step: 0.0,
@@ -99,14 +99,14 @@ impl Sky {
     fn fly(&mut self) {
         let before = self.flock();
         for prey in &mut self.prey {
-            let velocity = self.instincts.steer(prey, &before, &self.predators, &self.obstacles, self.step);
-            let jump = self.instincts.look(prey, &self.predators, self.step, &mut self.chance);
+            let velocity = self.prey_rules.steer(prey, &before, &self.predators, &self.obstacles, self.step);
+            let jump = self.prey_rules.look(prey, &self.predators, self.step, &mut self.chance);
             prey.boid.fly(velocity + jump);
         }
         let (clusters, before) =
-            (clusters::split(&self.flock(), self.tactics.clusters), self.predators.clone());
+            (clusters::split(&self.flock(), self.predator_rules.clusters), self.predators.clone());
         for predator in &mut self.predators {
-            predator.fly(self.tactics.steer(predator, &before, &clusters, &self.obstacles));
+            predator.fly(self.predator_rules.steer(predator, &before, &clusters, &self.obstacles));
         }
     }
 

@@ -6,7 +6,7 @@ use super::boid::{Boid, Flocking, limit_speed, mean};
 use super::{Obstacle, TARGET};
 use crate::plain::vector::Vector;
 
-pub struct Tactics {
+pub struct PredatorRules {
     flocking: Flocking,
     pursuit: f64,
     navigation: f64,
@@ -16,7 +16,7 @@ pub struct Tactics {
     pub clusters: usize,
 }
 
-impl Tactics {
+impl PredatorRules {
     pub fn new(policy: &Policy, sight: f64) -> Self {
         let gene = |name| policy.gene(name).expect(name);
         Self {

@@ -20,7 +20,7 @@ impl Prey {
     }
 }
 
-pub struct Instincts {
+pub struct PreyRules {
     flocking: Flocking,
     target: f64,
     outward: f64,
@@ -35,7 +35,7 @@ pub struct Instincts {
     split_steps: f64,
 }
 
-impl Instincts {
+impl PreyRules {
     pub fn new(policy: &Policy, sight: f64) -> Self {
         let gene = |name| policy.gene(name).expect(name);
         Self {
