@@ -5,6 +5,7 @@ mod controller;
 pub(crate) mod declare;
 mod episode;
 mod play;
+mod prelude;
 mod registry;
 pub(crate) mod scene;
 mod setting;
@@ -32,8 +33,6 @@ pub(crate) use spec::{Objective, PaperFiles};
 pub(crate) use tally::{Recorder, Tally};
 
 use crate::error::Result;
-
-const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &reef::Reef, &pack::Pack];
 
 /// A simulation with prey and predators.
 pub trait World: Sync {

@@ -1,8 +1,10 @@
 //! The worlds that can be chosen by name.
 
-use super::{BUILT_IN, World};
+use super::{World, pack, reef, savanna, shoal, swarm};
 use crate::error::{Error, Result};
 use crate::input::{choose, position};
+
+const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &reef::Reef, &pack::Pack];
 
 /// A set of worlds. The default one holds those that are built in.
 #[derive(Clone)]

@@ -1,7 +1,6 @@
 //! What wolves and prey have in common: a body, a state and a direction to wander in.
 
-use crate::random::{CounterRng, RngKey, Stream};
-use crate::simd::{Crowd, F32, Mask, Point, Simd, U32, Vec2, block};
+use crate::world::prelude::*;
 
 /// Of a wolf and of a prey, in metres.
 pub const BODY_RADIUS: f32 = 0.1;

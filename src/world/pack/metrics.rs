@@ -4,9 +4,7 @@ use super::body::State::{Hunt, Stalk};
 use super::body::{Bodies, Body};
 use super::settings::Config;
 use super::targeting::{Leader, Target};
-use crate::simd::{Mask, Simd, Vec2};
-use crate::world::Recorder;
-use crate::world::declare::{metrics, ratio};
+use crate::world::prelude::*;
 
 /// The items for each prey that earn the whole of food's half of `prey_fitness`.
 const AMPLE_FOOD: f64 = 5.0;

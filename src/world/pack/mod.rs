@@ -24,10 +24,7 @@ mod tests;
 use self::genes::{PREDATOR, PREY};
 use self::metrics::Metrics;
 use self::settings::Config;
-use super::play::{Vectorised, play};
-use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::Result;
-use crate::simd::Simd;
+use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Wolves that hunt foraging prey in formation (Vallesa Sánchez and Weitzenfeld)")

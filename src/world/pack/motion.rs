@@ -6,7 +6,7 @@
 use super::body::{Bodies, Body, TOUCHING};
 use super::simulation::Simulation;
 use super::terrain::within_wall;
-use crate::simd::{Lanes, Mask, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// In metres: far more than the rounding error of a move.
 const SLACK: f32 = 1e-4;

@@ -4,8 +4,7 @@
 
 use super::body::{Bodies, Body};
 use super::terrain::{ARENA_RADIUS, Terrain};
-use crate::policy::{LocalAxes, Nearby, NetworkSpec, signals};
-use crate::simd::{Point, Simd, TINY, Vec2};
+use crate::world::prelude::*;
 
 /// Ours. A full push, where a drive is about 1, so that it can reverse one.
 const PUSH: f32 = 2.0;

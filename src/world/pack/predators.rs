@@ -8,8 +8,7 @@ use super::settings::Config;
 use super::simulation::Simulation;
 use super::targeting::{Leader, Target};
 use super::terrain::Avoidance;
-use crate::policy::{LocalAxes, gain};
-use crate::simd::{Lanes, Simd, TINY, Vec2};
+use crate::world::prelude::*;
 
 impl<S: Simd> Simulation<S> {
     #[inline(always)]

@@ -7,8 +7,7 @@ use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::start::free_spot;
 use super::terrain::{Avoidance, Terrain};
-use crate::policy::{LocalAxes, gain};
-use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
+use crate::world::prelude::*;
 
 /// A prey stores its food when it is nearer than this to the nest.
 pub const NEST_REACH: f32 = 0.3;

@@ -1,9 +1,6 @@
 //! The settings.
 
-use crate::error::{Error, Result};
-use crate::policy::Origin::{Fitted, Ours};
-use crate::world::Setting;
-use crate::world::declare::parameters;
+use crate::world::prelude::*;
 
 /// The most that may be asked for. With all three at their limits more than half of the layouts succeed, so
 /// one is always found after a few tries.

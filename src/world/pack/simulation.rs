@@ -7,12 +7,7 @@ use super::settings::Config;
 use super::start::Start;
 use super::streams;
 use super::terrain::Terrain;
-use crate::error::Result;
-use crate::random::{Now, Stream};
-use crate::simd::{Point, Simd};
-use crate::world::controller::Controller;
-use crate::world::play::{Setup, Stepped};
-use crate::world::{Outcome, Recorder};
+use crate::world::prelude::*;
 
 /// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {

@@ -1,9 +1,7 @@
 //! Where everything is when an episode starts.
 
 use super::settings::Config;
-use crate::error::{Error, Result};
-use crate::random::Stream;
-use crate::simd::Point;
+use crate::world::prelude::*;
 
 /// The farthest from the centre that each kind of thing is placed.
 const ALPHA_REACH: f32 = 2.5;

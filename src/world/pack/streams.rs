@@ -1,6 +1,6 @@
 //! The streams of random numbers.
 
-use crate::random::StreamId;
+use crate::world::prelude::*;
 
 /// Where everything stands at first.
 pub const START: StreamId = StreamId(0);

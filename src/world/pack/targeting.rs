@@ -2,7 +2,7 @@
 
 use super::body::{Bodies, Body};
 use super::terrain::Terrain;
-use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2, block};
+use crate::world::prelude::*;
 
 block! {
     /// The nearest prey that a wolf sees.

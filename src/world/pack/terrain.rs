@@ -1,7 +1,7 @@
 //! The wall and the obstacles: what they hide, where they leave room, and how agents steer clear of them.
 
 use super::body::{BODY_RADIUS, Body, State, across};
-use crate::simd::{F32, Lanes, Mask, Point, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// The arena is a disc, because in a corner a lone wolf could trap a prey.
 pub const ARENA_RADIUS: f32 = 5.0;

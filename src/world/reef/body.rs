@@ -1,7 +1,7 @@
 //! How a fish swims and meets the wall: one predator at a time, or a prey in each lane.
 
 use super::settings::Config;
-use crate::simd::{F32, Mask, Point3, Simd, Vec3, block, unit};
+use crate::world::prelude::*;
 
 /// In m/s².
 const PREDATOR_ACCELERATION: f32 = 10.0;

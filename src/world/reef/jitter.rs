@@ -1,7 +1,6 @@
 //! The noise in a predator's wandering.
 
-use crate::random::{CounterRng, RngKey, Stream};
-use crate::simd::{F32, Lanes, Point3, Simd};
+use crate::world::prelude::*;
 
 /// Normals drawn at once: a multiple of three, and of every vector's width.
 const BATCH: usize = 48;

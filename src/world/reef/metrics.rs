@@ -1,8 +1,7 @@
 //! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
-use crate::simd::{Mask, Point3, Simd, block};
-use crate::world::declare::{metrics, ratio};
+use crate::world::prelude::*;
 
 /// What an escape is worth to a prey, and what remaining to the end is, where a crossing is worth 1.
 const ESCAPE_REWARD: f64 = 0.5;

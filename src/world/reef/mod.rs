@@ -28,10 +28,7 @@ mod tracks;
 use self::genes::{PREDATOR, PREY};
 use self::metrics::Metrics;
 use self::settings::Config;
-use super::play::{Vectorised, play};
-use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::Result;
-use crate::simd::Simd;
+use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Stalking and flight in three dimensions, by sight and lateral line (Conti)")

@@ -6,8 +6,7 @@
 use super::body::Body;
 use super::seaweed::FOREST_MIDDLE;
 use super::settings::Config;
-use crate::policy::{LocalAxes3, NetworkSpec, gain, signals};
-use crate::simd::{F32, Simd, Vec3};
+use crate::world::prelude::*;
 
 /// The most that a prey's genes can ask for, in m/s.
 pub const PREY_TOP_SPEED: f32 = 5.0;

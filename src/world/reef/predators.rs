@@ -12,9 +12,7 @@ use super::seaweed::{FOREST_MIDDLE, are_in_forest, is_in_forest};
 use super::settings::{Boundary, Config};
 use super::targeting::Target;
 use super::tracks::{TrackKind, Tracks};
-use crate::policy::{LocalAxes3, nearness};
-use crate::random::{RngKey, Stream};
-use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec3, unit};
+use crate::world::prelude::*;
 
 /// It looks no further ahead than this, in seconds, before `lead` scales that.
 const LONGEST_LEAD: f32 = 2.0;

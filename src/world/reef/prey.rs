@@ -7,8 +7,7 @@ use super::network::{CLOSE, PREY_TOP_SPEED, PreyAction, PreyObservation, correct
 use super::seaweed::{FOREST_RADIUS, are_in_forest};
 use super::settings::{Boundary, Config};
 use super::tracks::{TrackKind, Tracks};
-use crate::policy::{LocalAxes3, nearness};
-use crate::simd::{F32, Lanes, Mask, Point3, Simd, Vec2, Vec3, block, unit};
+use crate::world::prelude::*;
 
 /// `forest_avoid` acts within this distance of the axis.
 const FOREST_SURROUNDS: f32 = FOREST_RADIUS + 8.0;

@@ -1,6 +1,6 @@
 //! The forest of seaweed, which hides the fish in it.
 
-use crate::simd::{Mask, Point3, Simd, Vec3};
+use crate::world::prelude::*;
 
 /// The forest is a cylinder that stands on the middle of the floor.
 pub const FOREST_RADIUS: f32 = 15.0;

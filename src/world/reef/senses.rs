@@ -5,7 +5,7 @@
 use super::body::Body;
 use super::seaweed::are_in_forest;
 use super::settings::Config;
-use crate::simd::{F32, Mask, Simd};
+use crate::world::prelude::*;
 use crate::world::scene::Sense;
 
 /// A still fish is seen at this share of the range.

@@ -2,10 +2,8 @@
 //!
 //! `Fitted` marks a number that was tuned so that the behaviours which the paper describes can occur.
 
-use crate::error::{Error, Result};
-use crate::policy::Origin::{Fitted, Ours};
-use crate::world::Setting;
-use crate::world::declare::{FromStored, parameters};
+use crate::world::declare::FromStored;
+use crate::world::prelude::*;
 
 /// Each pair of a prey and a predator keeps two tracks. This many take about 12 MB on each thread.
 const MAX_PAIRS: usize = 100_000;

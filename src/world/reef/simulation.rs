@@ -9,13 +9,7 @@ use super::senses::Senses;
 use super::settings::Config;
 use super::start;
 use super::streams;
-use crate::error::Result;
-use crate::policy::gain;
-use crate::random::{Now, RngKey};
-use crate::simd::{Lanes, Mask, Simd};
-use crate::world::controller::Controller;
-use crate::world::play::{Setup, Stepped};
-use crate::world::{Outcome, Recorder};
+use crate::world::prelude::*;
 
 /// No list changes its length, so a step allocates nothing.
 pub struct Simulation<S: Simd> {

@@ -6,8 +6,7 @@ use super::predators::Predator;
 use super::prey::Prey;
 use super::settings::Config;
 use super::streams;
-use crate::random::{Now, Stream};
-use crate::simd::{F32, Point, Point3, Simd};
+use crate::world::prelude::*;
 
 /// Predators start within this share of the radius.
 const HUNTING_GROUND: f32 = 0.75;

@@ -1,6 +1,7 @@
 //! The streams of random numbers. Each fish has its own, so it starts alike however many others there are.
 
-use crate::random::{Now, RngKey, Stream, StreamId, mix};
+use crate::random::mix;
+use crate::world::prelude::*;
 
 pub fn of_prey(now: Now, number: usize) -> Stream {
     Stream::new(mix(mix(now.seed, 0), number as u64))

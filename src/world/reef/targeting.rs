@@ -2,7 +2,7 @@
 
 use super::genes::PredatorGenes;
 use super::tracks::{TrackKind, Tracks};
-use crate::simd::{F32, Point3, Simd, Vec3, unit};
+use crate::world::prelude::*;
 
 /// One of a predator's tracks, out of its lane.
 pub struct Target {

@@ -2,8 +2,7 @@
 
 use super::body::Body;
 use super::senses::Detection;
-use crate::random::{CounterRng, RngKey, Stream};
-use crate::simd::{F32, Mask, Simd, Vec3, block};
+use crate::world::prelude::*;
 
 /// A vague stimulus misplaces its source by up to this on each axis.
 const BLUR: f32 = 1.0;

@@ -1,9 +1,7 @@
 //! What prey and predators have in common: stamina, speed, delayed movement and solidity.
 
 use super::streams;
-use crate::policy::LocalAxes;
-use crate::random::{CounterRng, Now, Stream};
-use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
+use crate::world::prelude::*;
 
 /// Everything is placed within this distance of the centre.
 pub const HOME_RADIUS: f32 = 36.75;
@@ -94,7 +92,7 @@ impl<S: Simd> Body<S> {
         self.tired.pick(1.0 / 3.0, 1.0)
     }
 
-    /// A noisy speed halfway from the present one to `effort` × the top speed.
+    /// A noisy speed halfway from the current one to `effort` × the top speed.
     #[inline(always)]
     pub fn ordinary_speed(&self, spec: BodySpec, effort: F32<S>, now: Now) -> F32<S> {
         let mean = (effort * spec.top_speed + self.speed) * 0.5;

@@ -4,7 +4,7 @@ use super::body::Body;
 use super::genes::PreyGenes;
 use super::prey::Prey;
 use super::simulation::Simulation;
-use crate::simd::{F32, Lanes, Mask, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// Mates within this distance repel.
 const PERSONAL_SPACE: f32 = 3.0;

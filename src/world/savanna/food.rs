@@ -6,9 +6,7 @@ use super::sight::Occluder;
 use super::simulation::Simulation;
 use super::stimuli::Bearing;
 use super::streams;
-use crate::error::Result;
-use crate::policy::gain;
-use crate::simd::{Mask, Point, Simd};
+use crate::world::prelude::*;
 
 pub const RADIUS: f32 = 0.25;
 /// Steps between new items.

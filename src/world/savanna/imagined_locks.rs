@@ -5,8 +5,7 @@ use super::metrics::{LOCK_LENGTHS, Metrics};
 use super::prey::Prey;
 use super::streams;
 use crate::policy::Policy;
-use crate::random::{Now, Stream};
-use crate::simd::Simd;
+use crate::world::prelude::*;
 use crate::world::{Calibration, CalibrationResult};
 
 /// Episodes from which the locks are recorded.

@@ -1,8 +1,7 @@
 //! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
-use crate::world::Recorder;
-use crate::world::declare::metrics;
+use crate::world::prelude::*;
 
 /// The recorder's count of locks by their length.
 pub const LOCK_LENGTHS: &str = "lock_lengths";

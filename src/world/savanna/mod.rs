@@ -27,10 +27,7 @@ mod tests;
 use self::genes::{PREDATOR, PREY};
 use self::metrics::Metrics;
 use self::settings::Config;
-use super::play::{Vectorised, play};
-use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::Result;
-use crate::simd::Simd;
+use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Grazing prey that may know when a predator has picked them (Maina-Kilaas et al.)")

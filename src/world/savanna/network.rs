@@ -2,7 +2,7 @@
 //!
 //! Directions are in the agent's own axes, ahead and to the left. Actions of zero change nothing.
 
-use crate::policy::{NetworkSpec, signals};
+use crate::world::prelude::*;
 
 pub const PREY_NETWORK: NetworkSpec = NetworkSpec { observations: PREY_OBSERVATIONS, actions: PREY_ACTIONS };
 pub const PREDATOR_NETWORK: NetworkSpec =

@@ -4,8 +4,7 @@ use super::body::{Body, BodySpec, Embodied, GRIP, HOME_RADIUS, first_within};
 use super::network::{PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
 use super::targeting::Aim;
-use crate::simd::{F32, Lanes, Mask, Simd, TINY, block};
-use crate::world::Recorder;
+use crate::world::prelude::*;
 
 /// † A predator eats a prey this near.
 const REACH: f32 = 1.42;

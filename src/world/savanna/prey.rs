@@ -6,8 +6,7 @@ use super::genes::Senses;
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::stimuli::Bearing;
-use crate::policy::{Nearby, gain};
-use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, U32, Vec2, block};
+use crate::world::prelude::*;
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
 const PREDATOR_MARGIN: f32 = 0.66;

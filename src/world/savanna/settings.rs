@@ -1,8 +1,6 @@
 //! The settings.
 
-use crate::error::{Error, Result};
-use crate::world::Setting;
-use crate::world::declare::parameters;
+use crate::world::prelude::*;
 
 /// Ours. With this many prey and the most predators, there is still room to place every body.
 const MAX_PREY: usize = 1000;

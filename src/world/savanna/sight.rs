@@ -2,7 +2,7 @@
 
 use super::body::{BodySpec, Embodied};
 use super::settings::Config;
-use crate::simd::{Lanes, Mask, Point, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// † How one kind of body hides one kind of thing.
 #[derive(Clone, Copy)]

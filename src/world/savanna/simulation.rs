@@ -10,12 +10,7 @@ use super::settings::Config;
 use super::sight::Cone;
 use super::stimuli::Stimuli;
 use super::targeting::{Lock, Sighting};
-use crate::error::Result;
-use crate::random::Now;
-use crate::simd::{Crowd, Mask, Point, Simd};
-use crate::world::controller::Controller;
-use crate::world::play::{Setup, Stepped};
-use crate::world::{Outcome, Recorder};
+use crate::world::prelude::*;
 
 /// Stimuli besides those of predators and food: an imagined lock, the centre, the heading, five from mates and
 /// a network's own.

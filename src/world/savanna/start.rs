@@ -4,9 +4,7 @@ use super::body::{BodySpec, HOME_RADIUS, first_within};
 use super::food;
 use super::simulation::Simulation;
 use super::streams;
-use crate::error::{Error, Result};
-use crate::random::Stream;
-use crate::simd::{Point, Simd};
+use crate::world::prelude::*;
 
 /// Ours. Draws after which a spot is taken not to exist.
 const PLACEMENT_TRIES: usize = 100_000;

@@ -1,8 +1,7 @@
 //! Turning stimuli into a heading, by way of twelve bins of direction.
 
 use super::streams;
-use crate::random::{CounterRng, Now};
-use crate::simd::{F32, Lanes, Mask, Point, Simd, TINY, Vec2};
+use crate::world::prelude::*;
 
 const BINS: usize = 12;
 const COS_15: f32 = 0.965_925_8;

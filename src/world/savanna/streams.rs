@@ -1,6 +1,6 @@
 //! The streams of random numbers.
 
-use crate::random::StreamId;
+use crate::world::prelude::*;
 
 /// Where the agents stand at first, and their seeds.
 pub const START: StreamId = StreamId(0);

@@ -6,8 +6,7 @@ use super::predators::Predator;
 use super::sight::Occluder;
 use super::simulation::Simulation;
 use super::streams;
-use crate::simd::{Lanes, Mask, Point, Simd, Vec2, block};
-use crate::world::Recorder;
+use crate::world::prelude::*;
 
 /// A predator this far from the centre sees nothing, and so turns back.
 pub const RANGE: f32 = 52.5;

@@ -6,9 +6,7 @@ use super::body::NewFish;
 use super::family::PreyNumber;
 use super::simulation::Simulation;
 use super::targeting::Hunter;
-use crate::error::{Error, Result};
-use crate::policy::Side;
-use crate::simd::{Lanes, Simd};
+use crate::world::prelude::*;
 use crate::world::scene::Fate;
 
 /// The thesis's. Famine takes one prey in this many.

@@ -2,8 +2,7 @@
 
 use super::life_history::LifeHistory;
 use super::settings::Config;
-use crate::random::Stream;
-use crate::simd::{F32, Mask, Point, Simd, U32, Vec2, block};
+use crate::world::prelude::*;
 
 /// In pixels a step. The ratio of the two is the thesis's.
 pub const PREY_SPEED: f32 = 2.0;

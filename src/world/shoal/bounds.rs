@@ -1,7 +1,7 @@
 //! Skipping the fish that are far from a whole block.
 
 use super::body::Body;
-use crate::simd::{Mask, Point, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// The smallest upright rectangle around the living fish of a block.
 ///

@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::family::PreyNumber;
 use super::simulation::Simulation;
 use super::targeting::{Distractor, Hunt, Hunter};
-use crate::simd::{Point, Simd};
+use crate::world::prelude::*;
 
 /// Working memory of a call.
 pub struct CallBuffers {

@@ -1,9 +1,7 @@
 //! The genes and presets of both sides.
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
-use crate::policy::Origin::Ours;
-use crate::policy::{Gene, Preset, Species, champions};
-use crate::world::declare::parameters;
+use crate::world::prelude::*;
 
 parameters! {
     pub struct PreyGenes: Gene {

@@ -1,7 +1,7 @@
 //! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
-use crate::world::declare::{metrics, ratio};
+use crate::world::prelude::*;
 
 metrics! {
     pub struct Metrics {

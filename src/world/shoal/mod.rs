@@ -28,10 +28,7 @@ mod tests;
 use self::genes::{PREDATOR, PREY};
 use self::metrics::Metrics;
 use self::settings::Config;
-use super::play::{Vectorised, play};
-use super::{Episode, Outcome, Settings, Spec, World};
-use crate::error::Result;
-use crate::simd::Simd;
+use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Breeding flocks in which a fish may draw a predator off its neighbour (Palmer)")

@@ -2,7 +2,7 @@
 //!
 //! Directions are ahead and to the left of the fish's velocity. Actions of zero change nothing.
 
-use crate::policy::{NetworkSpec, signals};
+use crate::world::prelude::*;
 
 /// Ours. A full push, for each side: a little more than the strongest of its usual pulls.
 pub const PREY_PUSH: f32 = 4.0;

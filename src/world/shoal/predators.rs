@@ -8,9 +8,7 @@ use super::network::{CLOSE, PREDATOR_PUSH, PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
 use super::streams;
 use super::targeting::{Hunt, Target};
-use crate::policy::{LocalAxes, Side, gain, nearness};
-use crate::random::CounterRng;
-use crate::simd::{F32, Lanes, Mask, Simd, Vec2, block};
+use crate::world::prelude::*;
 use crate::world::scene::Fate;
 
 /// Ours. The food in one prey.

@@ -5,8 +5,7 @@ use super::bounds::Bounds;
 use super::genes::PreyGenes;
 use super::network::{PREY_PUSH, PreyAction, PreyObservation};
 use super::simulation::Simulation;
-use crate::policy::{LocalAxes, Nearby, gain};
-use crate::simd::{Lanes, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// Ours. Mates nearer than this repel.
 const PERSONAL_SPACE: f32 = 15.0;

@@ -1,9 +1,6 @@
 //! The settings.
 
-use crate::error::{Error, Result};
-use crate::policy::Origin::{Fitted, Ours};
-use crate::world::Setting;
-use crate::world::declare::parameters;
+use crate::world::prelude::*;
 
 /// In steps. At the slowest pace it still fits 31 bits.
 const LONGEST: u32 = 10_000_000;

@@ -10,14 +10,8 @@ use super::settings::Config;
 use super::sorted_prey::SortedPrey;
 use super::streams::Streams;
 use super::targeting::Hunter;
-use crate::error::Result;
-use crate::policy::Side;
-use crate::random::Now;
-use crate::simd::{Crowd, Simd};
-use crate::world::controller::Controller;
-use crate::world::play::{Setup, Stepped};
+use crate::world::prelude::*;
 use crate::world::scene::Fate;
-use crate::world::{Outcome, Recorder};
 
 /// The fish that there is room for from the start, in multiples of the founders. The lists double beyond that.
 const ROOM: usize = 4;

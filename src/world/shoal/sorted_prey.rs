@@ -6,7 +6,7 @@
 use super::body::{Body, NewFish};
 use super::family::{Family, PreyNumber};
 use super::life_history::LifeHistory;
-use crate::simd::{Crowd, Lanes, Point, Simd, U32, block};
+use crate::world::prelude::*;
 
 /// Flocks hold together, so an order stays good for this many steps.
 const STEPS_BETWEEN_SORTS: u32 = 64;

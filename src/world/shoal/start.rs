@@ -4,8 +4,7 @@ use super::body::{BodySpec, NewFish};
 use super::simulation::Simulation;
 use super::streams;
 use super::targeting::HUNGRY_BELOW;
-use crate::random::Stream;
-use crate::simd::{Point, Simd};
+use crate::world::prelude::*;
 
 impl BodySpec {
     pub fn founder(&self, founder_age: f64, stream: &mut Stream) -> NewFish {

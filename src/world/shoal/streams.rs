@@ -1,6 +1,6 @@
 //! The streams of random numbers.
 
-use crate::random::{Now, Stream, StreamId};
+use crate::world::prelude::*;
 
 /// The founding prey.
 pub const PREY: StreamId = StreamId(0);

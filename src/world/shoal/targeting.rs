@@ -4,7 +4,7 @@ use super::family::PreyNumber;
 use super::genes::PredatorGenes;
 use super::simulation::Simulation;
 use super::sorted_prey::Prey;
-use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, U32, Vec2};
+use crate::world::prelude::*;
 
 /// The thesis's. A predator hunts while it has less food than this. It is born with 1.
 pub const HUNGRY_BELOW: f64 = 0.4;

@@ -1,6 +1,7 @@
 //! What prey and predators have in common: flocking, moving and leaving.
 
-use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TrueLanes, U32, Vec2, block};
+use crate::simd::TrueLanes;
+use crate::world::prelude::*;
 
 pub const PREY_RADIUS: f32 = 0.5;
 pub const PREDATOR_RADIUS: f32 = 0.25;

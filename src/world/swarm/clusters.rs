@@ -4,7 +4,7 @@
 
 use super::body::{Boid, mean};
 use super::genes::MAX_CLUSTERS;
-use crate::simd::{F32, Lanes, Mask, Point, Simd, U32, Vec2};
+use crate::world::prelude::*;
 
 /// Ours. Lloyd's algorithm stops after this many rounds, even if the centres still move.
 const MAX_ROUNDS: usize = 20;
@@ -31,13 +31,14 @@ impl Cluster {
 pub struct Clustering<S: Simd> {
     /// The greatest k to try.
     most: usize,
-    /// Side by side, since they are gone through many times.
+    /// A compact copy, since k-means reads them many times.
     prey: Vec<Boid>,
     /// Each prey's squared distance from the nearest seed.
     gaps: Vec<f32>,
     /// Each prey's centre. One row of prey serves as many values of k as a vector has lanes.
     labels: Vec<U32<S>>,
-    clusters: Vec<Cluster>,
+    /// In the order of their first members.
+    pub clusters: Vec<Cluster>,
 }
 
 impl<S: Simd> Clustering<S> {
@@ -55,9 +56,9 @@ impl<S: Simd> Clustering<S> {
         }
     }
 
-    /// The clusters of one or more prey, in the order of their first members.
+    /// Finds the `clusters` of one or more prey.
     #[inline(always)]
-    pub fn split(&mut self, simd: S, boids: impl Iterator<Item = Boid> + Clone) -> &[Cluster] {
+    pub fn split(&mut self, simd: S, boids: impl Iterator<Item = Boid> + Clone) {
         self.clusters.clear();
         if self.most == 1 {
             self.clusters.push(Cluster::of(boids));
@@ -67,7 +68,6 @@ impl<S: Simd> Clustering<S> {
             let place = elbow(&self.inertias(simd)[..self.most]) - 1;
             self.gather(place / F32::<S>::WIDTH, place % F32::<S>::WIDTH);
         }
-        &self.clusters
     }
 
     /// Labels the prey for each k from 1, and returns the inertia curve.

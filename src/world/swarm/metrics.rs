@@ -1,6 +1,6 @@
 //! What an episode counts, and the metrics that follow.
 
-use crate::world::declare::metrics;
+use crate::world::prelude::*;
 
 metrics! {
     pub struct Metrics {

@@ -25,10 +25,7 @@ mod tests;
 use self::genes::{PREDATOR, PREY};
 use self::metrics::Metrics;
 use self::settings::Config;
-use super::play::{Vectorised, play};
-use super::{Episode, Outcome, Spec, World};
-use crate::error::Result;
-use crate::simd::Simd;
+use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("A flock that must reach a target through obstacles and ramming predators (Lupau)")

@@ -2,8 +2,7 @@
 //!
 //! Directions are ahead and to the left of the agent's velocity. Actions of zero change nothing.
 
-use crate::policy::{LocalAxes, NetworkSpec, gain, signals};
-use crate::simd::{F32, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// Ours. From this distance, a collision takes a few steps.
 pub const CLOSE: f32 = 6.0;

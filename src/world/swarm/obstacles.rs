@@ -1,7 +1,7 @@
 //! The target and the round obstacles: what each side senses of them, and who crashes.
 
 use super::body::{Body, PREY_RADIUS};
-use crate::simd::{Lanes, Mask, Point, Simd, TINY, Vec2};
+use crate::world::prelude::*;
 
 /// The centre of the disc that the prey fly to.
 pub const TARGET: Point = Point::new(10.0, 25.0);

@@ -6,9 +6,7 @@ use super::genes::{ON, PredatorGenes};
 use super::network::{CLOSE, FAR, PredatorAction, PredatorObservation, extra, pushed};
 use super::obstacles::{self, Obstacle};
 use super::targeting::Quarry;
-use crate::policy::{LocalAxes, nearness};
-use crate::simd::{F32, Lanes, Simd, TINY, Vec2};
-use crate::world::controller::Controller;
+use crate::world::prelude::*;
 
 /// What each predator senses.
 struct Percept<S: Simd> {
@@ -43,22 +41,62 @@ impl<S: Simd> Predators<S> {
         if self.bodies.count() == 0 {
             return;
         }
-        let clusters = self.clustering.split(simd, prey.boids());
-        self.bodies.form_groups(clusters.len() as u32);
+        self.clustering.split(simd, prey.boids());
+        self.bodies.form_groups(self.clustering.clusters.len() as u32);
         for index in 0..self.bodies.crowd.len() {
             let body = &self.bodies.crowd[index];
             let percept = Percept {
-                quarry: Quarry::of(simd, body, clusters),
+                quarry: Quarry::of(simd, body, &self.clustering.clusters),
                 neighbours: self.bodies.neighbours(simd, body, self.sight),
                 repulsion: obstacles::repulsion(simd, obstacles, body),
             };
             let mut desired = desired(&self.controller.genes, body, &percept);
             if self.controller.has_network() {
-                let action = self.controller.act(simd, &observe(body, &percept, prey, self.sight));
-                desired = correct(desired, action, body, &percept, &self.controller.genes);
+                let observation = self.observe(body, &percept, prey);
+                let action = self.controller.act(simd, &observation);
+                desired = self.correct(desired, action, body, &percept);
             }
             self.bodies.crowd[index].course = desired.limit(TOP_SPEED);
         }
+    }
+
+    /// There must be some `prey`.
+    #[inline(always)]
+    fn observe(&self, body: &Body<S>, percept: &Percept<S>, prey: &Bodies<S>) -> PredatorObservation<S> {
+        let (simd, sight, axes) = (body.alive.simd(), self.sight, LocalAxes::along(body.velocity));
+        let (mut least, mut to_prey, mut drift) =
+            (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
+        for boid in prey.boids() {
+            let offset = body.position.to(boid.position);
+            let nearer = offset.length_squared().lt(least);
+            least = least.min(offset.length_squared());
+            to_prey = nearer.select(offset, to_prey);
+            drift = nearer.select(Vec2::splat(simd, boid.velocity), drift);
+        }
+        PredatorObservation {
+            speed: body.velocity.length(),
+            quarry: nearness(percept.quarry.offset.length(), FAR),
+            to_quarry: axes.local(percept.quarry.line_of_sight),
+            prey: nearness(least.sqrt(), CLOSE),
+            to_prey: axes.local(to_prey.unit()),
+            drift: axes.local(drift),
+            mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),
+            obstacle: axes.local(percept.repulsion.limit(1.0)),
+        }
+    }
+
+    #[inline(always)]
+    fn correct(
+        &self,
+        desired: Vec2<S>,
+        action: PredatorAction<S>,
+        body: &Body<S>,
+        percept: &Percept<S>,
+    ) -> Vec2<S> {
+        let genes = &self.controller.genes;
+        let desired = desired + percept.quarry.offset * extra(genes.pursuit, action.pursuit)
+            - percept.neighbours.crowding * extra(genes.separation, action.separation);
+        pushed(desired, body.velocity, action.push)
     }
 }
 
@@ -81,47 +119,4 @@ fn navigate<S: Simd>(genes: &PredatorGenes, quarry: &Quarry<S>) -> Vec2<S> {
     // † The author's lead has no sign.
     let sin = if genes.lead_signed >= ON { lead } else { lead.abs() }.clamp(-1.0, 1.0);
     quarry.line_of_sight.turned((1.0 - sin * sin).sqrt(), sin)
-}
-
-/// There must be some `prey`.
-#[inline(always)]
-fn observe<S: Simd>(
-    body: &Body<S>,
-    percept: &Percept<S>,
-    prey: &Bodies<S>,
-    sight: f32,
-) -> PredatorObservation<S> {
-    let (simd, axes) = (body.alive.simd(), LocalAxes::along(body.velocity));
-    let (mut least, mut to_prey, mut drift) =
-        (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
-    for boid in prey.boids() {
-        let offset = body.position.to(boid.position);
-        let nearer = offset.length_squared().lt(least);
-        least = least.min(offset.length_squared());
-        to_prey = nearer.select(offset, to_prey);
-        drift = nearer.select(Vec2::splat(simd, boid.velocity), drift);
-    }
-    PredatorObservation {
-        speed: body.velocity.length(),
-        quarry: nearness(percept.quarry.offset.length(), FAR),
-        to_quarry: axes.local(percept.quarry.line_of_sight),
-        prey: nearness(least.sqrt(), CLOSE),
-        to_prey: axes.local(to_prey.unit()),
-        drift: axes.local(drift),
-        mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),
-        obstacle: axes.local(percept.repulsion.limit(1.0)),
-    }
-}
-
-#[inline(always)]
-fn correct<S: Simd>(
-    desired: Vec2<S>,
-    action: PredatorAction<S>,
-    body: &Body<S>,
-    percept: &Percept<S>,
-    genes: &PredatorGenes,
-) -> Vec2<S> {
-    let desired = desired + percept.quarry.offset * extra(genes.pursuit, action.pursuit)
-        - percept.neighbours.crowding * extra(genes.separation, action.separation);
-    pushed(desired, body.velocity, action.push)
 }

@@ -5,10 +5,7 @@ use super::genes::{ON, PreyGenes};
 use super::network::{CLOSE, FAR, PreyAction, PreyObservation, extra, pushed};
 use super::obstacles::{self, Fields, Obstacle, TARGET};
 use super::streams;
-use crate::policy::{LocalAxes, Nearby, nearness};
-use crate::random::{CounterRng, Now};
-use crate::simd::{Crowd, F32, Lanes, Mask, Point, Simd, TINY, Vec2, block};
-use crate::world::controller::Controller;
+use crate::world::prelude::*;
 
 /// Added to the squared distance from the middle, so that an explosion is finite there.
 const SOFTENING: f32 = 0.05;
@@ -98,13 +95,50 @@ impl<S: Simd> Prey<S> {
             };
             let mut desired = self.desired(body, memory, &percept);
             if self.controller.has_network() {
-                let action = self.controller.act(simd, &observe(body, &percept, predators, self.sight));
-                desired = correct(desired, action, body, &percept, &self.controller.genes);
+                let observation = self.observe(body, &percept, predators);
+                let action = self.controller.act(simd, &observation);
+                desired = self.correct(desired, action, body, &percept);
             }
             let course = self.steer_away(simd, body, desired, obstacles).limit(TOP_SPEED);
             self.bodies.crowd[index].course = self.jump(course, memory, percept.sees_predator, now);
             self.memories[index].note(percept.sees_predator);
         }
+    }
+
+    #[inline(always)]
+    fn observe(&self, body: &Body<S>, percept: &Percept<S>, predators: &Bodies<S>) -> PreyObservation<S> {
+        let (simd, sight, axes) = (body.alive.simd(), self.sight, LocalAxes::along(body.velocity));
+        let (mut threats, mut close, reach) = (Nearby::new(simd), Nearby::new(simd), CLOSE.min(sight));
+        for predator in predators.boids() {
+            let offset = body.position.to(predator.position);
+            threats.add(body.within(sight, predator.position), offset, sight);
+            close.add(body.within(reach, predator.position), offset, reach);
+        }
+        PreyObservation {
+            speed: body.velocity.length(),
+            target: nearness(percept.to_target.length(), FAR),
+            to_target: axes.local(percept.to_target.unit()),
+            threat: threats.nearest,
+            to_threat: axes.local(threats.direction()),
+            close: close.nearest,
+            to_close: axes.local(close.direction()),
+            mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),
+            obstacle: axes.local(percept.fields.outward.limit(1.0)),
+        }
+    }
+
+    #[inline(always)]
+    fn correct(
+        &self,
+        desired: Vec2<S>,
+        action: PreyAction<S>,
+        body: &Body<S>,
+        percept: &Percept<S>,
+    ) -> Vec2<S> {
+        let genes = &self.controller.genes;
+        let desired = desired + percept.to_target * extra(genes.target, action.target)
+            - percept.neighbours.crowding * extra(genes.separation, action.separation);
+        pushed(desired, body.velocity, action.push)
     }
 
     /// Which prey see a predator, and the sum of the offsets to those that they see.
@@ -174,46 +208,6 @@ impl<S: Simd> Prey<S> {
         }
         course
     }
-}
-
-#[inline(always)]
-fn observe<S: Simd>(
-    body: &Body<S>,
-    percept: &Percept<S>,
-    predators: &Bodies<S>,
-    sight: f32,
-) -> PreyObservation<S> {
-    let (simd, axes) = (body.alive.simd(), LocalAxes::along(body.velocity));
-    let (mut threats, mut close, reach) = (Nearby::new(simd), Nearby::new(simd), CLOSE.min(sight));
-    for predator in predators.boids() {
-        let offset = body.position.to(predator.position);
-        threats.add(body.within(sight, predator.position), offset, sight);
-        close.add(body.within(reach, predator.position), offset, reach);
-    }
-    PreyObservation {
-        speed: body.velocity.length(),
-        target: nearness(percept.to_target.length(), FAR),
-        to_target: axes.local(percept.to_target.unit()),
-        threat: threats.nearest,
-        to_threat: axes.local(threats.direction()),
-        close: close.nearest,
-        to_close: axes.local(close.direction()),
-        mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),
-        obstacle: axes.local(percept.fields.outward.limit(1.0)),
-    }
-}
-
-#[inline(always)]
-fn correct<S: Simd>(
-    desired: Vec2<S>,
-    action: PreyAction<S>,
-    body: &Body<S>,
-    percept: &Percept<S>,
-    genes: &PreyGenes,
-) -> Vec2<S> {
-    let desired = desired + percept.to_target * extra(genes.target, action.target)
-        - percept.neighbours.crowding * extra(genes.separation, action.separation);
-    pushed(desired, body.velocity, action.push)
 }
 
 impl<S: Simd> Memory<S> {

@@ -1,7 +1,6 @@
 //! The settings.
 
-use crate::world::Setting;
-use crate::world::declare::parameters;
+use crate::world::prelude::*;
 
 parameters! {
     pub struct Config: Setting {

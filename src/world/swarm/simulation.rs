@@ -8,11 +8,7 @@ use super::predators::Predators;
 use super::prey::Prey;
 use super::settings::Config;
 use super::start::Start;
-use crate::error::Result;
-use crate::random::Now;
-use crate::simd::Simd;
-use crate::world::play::{Setup, Stepped};
-use crate::world::{Outcome, Recorder};
+use crate::world::prelude::*;
 
 /// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {

@@ -4,8 +4,7 @@ use super::body::Boid;
 use super::obstacles::Obstacle;
 use super::settings::Config;
 use super::streams;
-use crate::random::{Now, Stream};
-use crate::simd::Point;
+use crate::world::prelude::*;
 
 /// Ours. The corners of the part of the plane in which most of an episode passes.
 pub const FIELD: [Point; 2] = [Point::new(0.0, -10.0), Point::new(92.0, 52.0)];

@@ -1,6 +1,6 @@
 //! The streams of random numbers.
 
-use crate::random::StreamId;
+use crate::world::prelude::*;
 
 /// Where the obstacles stand, and their sizes.
 pub const OBSTACLES: StreamId = StreamId(0);

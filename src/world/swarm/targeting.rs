@@ -4,7 +4,7 @@
 use super::body::Body;
 use super::clusters::Cluster;
 use super::obstacles::TARGET;
-use crate::simd::{F32, Simd, Vec2};
+use crate::world::prelude::*;
 
 /// How the prey that each predator hunts lie and move.
 pub struct Quarry<S: Simd> {

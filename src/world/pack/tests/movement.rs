@@ -1,7 +1,6 @@
 //! Placing, moving, biting and measuring.
 
 use super::*;
-use crate::random::Stream;
 use crate::world::pack::settings::{Config, MAX_BETAS, MAX_OBSTACLES, MAX_PREY};
 
 #[test]

@@ -8,9 +8,7 @@ mod sensing;
 use super::Reef;
 use super::body::PredatorBody;
 use super::simulation::Simulation;
-use crate::random::{Now, RngKey, StreamId};
-use crate::simd::{Lanes, Point3};
-use crate::world::play::Stepped;
+use crate::world::prelude::*;
 use crate::world::testing::{Baseline, TestCase, baseline, play_steps};
 
 type Triple = [f32; 3];

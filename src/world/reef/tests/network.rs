@@ -1,8 +1,6 @@
 //! What a network can sense, and how fast it can make a predator swim.
 
 use super::*;
-use crate::policy::Side;
-use crate::simd::{F32, Vec3};
 use crate::world::reef::network::PredatorAction;
 use crate::world::reef::predators::Intent;
 

@@ -1,8 +1,6 @@
 //! The senses' thresholds, and the life of a track.
 
 use super::*;
-use crate::random::Stream;
-use crate::simd::{Mask, Point};
 use crate::world::reef::senses::{Detection, Senses};
 use crate::world::reef::tracks::Tracks;
 

@@ -1,7 +1,6 @@
 //! What a network can and cannot sense.
 
-use crate::simd::Point;
-use crate::world::play::Stepped;
+use crate::world::prelude::*;
 use crate::world::savanna::Savanna;
 use crate::world::savanna::simulation::Simulation;
 use crate::world::savanna::targeting::Lock;

@@ -8,8 +8,7 @@ use super::Shoal;
 use super::body::NewFish;
 use super::family::PreyNumber;
 use super::simulation::Simulation;
-use crate::simd::Point;
-use crate::world::play::Stepped;
+use crate::world::prelude::*;
 use crate::world::testing::{Baseline, TestCase, play_steps};
 
 const HUNGRY: f64 = 0.3;

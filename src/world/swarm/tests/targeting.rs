@@ -26,7 +26,8 @@ impl Kernel for Middles<'_> {
     fn run<S: Simd>(self, simd: S) -> Vec<f32> {
         let prey = boids(&self.0.iter().map(|&x| still(x, 0.0)).collect::<Vec<_>>());
         let mut clustering = Clustering::new(simd, self.1, prey.len());
-        clustering.split(simd, prey.into_iter()).iter().map(|cluster| cluster.middle.x).collect()
+        clustering.split(simd, prey.into_iter());
+        clustering.clusters.iter().map(|cluster| cluster.middle.x).collect()
     }
 }
 
