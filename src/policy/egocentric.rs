@@ -45,7 +45,8 @@ impl<S: Simd> LocalAxes3<S> {
     pub fn facing(ahead: Vec3<S>) -> Self {
         let simd = ahead.x.simd();
         let level = Vec3 { x: -ahead.y, y: ahead.x, z: F32::zero(simd) }.unit();
-        let left = level.length_squared().gt(0.0).select(level, Vec3::splat(simd, Point3::y()));
+        let left =
+            level.length_squared().gt(0.0).select(level, Vec3::splat(simd, Point3::new(0.0, 1.0, 0.0)));
         let up = Vec3 { x: -ahead.z * left.y, y: ahead.z * left.x, z: ahead.x * left.y - ahead.y * left.x };
         Self { ahead, left, up }
     }

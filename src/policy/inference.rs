@@ -62,19 +62,19 @@ impl<S: Simd> Inference<S> {
 
 /// Fills the `units` of one layer, each of which has one of the `rows` of weights.
 #[inline(always)]
-fn layer<S: Simd>(simd: S, inputs: &[F32<S>], rows: &[f32], units: &mut [F32<S>]) {
-    let row = inputs.len() + 1;
+fn layer<S: Simd>(simd: S, inputs: &[F32<S>], mut rows: &[f32], units: &mut [F32<S>]) {
     let (groups, odd_units) = units.as_chunks_mut::<GROUP>();
-    let (group_rows, odd_rows) = rows.split_at(groups.len() * GROUP * row);
-    for (units, rows) in groups.iter_mut().zip(group_rows.chunks_exact(GROUP * row)) {
-        *units = activate(simd, inputs, rows);
+    for group in groups {
+        *group = activate(simd, inputs, rows);
+        rows = &rows[GROUP * (inputs.len() + 1)..];
     }
-    for (unit, row) in odd_units.iter_mut().zip(odd_rows.chunks_exact(row)) {
-        [*unit] = activate(simd, inputs, row);
+    for unit in odd_units {
+        [*unit] = activate(simd, inputs, rows);
+        rows = &rows[inputs.len() + 1..];
     }
 }
 
-/// `N` units, whose `rows` of weights lie end to end.
+/// `N` units, whose rows of weights lie end to end at the start of `rows`.
 #[inline(always)]
 fn activate<S: Simd, const N: usize>(simd: S, inputs: &[F32<S>], rows: &[f32]) -> [F32<S>; N] {
     let (mut sums, mut weights) = ([F32::zero(simd); N], [rows; N]);

@@ -213,14 +213,15 @@ impl<S: Simd> F32<S> {
         U32(self.0.to_int::<S::i32s>().cast_unsigned())
     }
 
+    /// This and its inverse use `bitcast`, because an incremental build does not inline the library's `to_bits`.
     #[inline(always)]
     pub(super) fn to_bits(self) -> U32<S> {
-        U32(self.0.to_bits())
+        U32(self.0.bitcast())
     }
 
     #[inline(always)]
     pub(super) fn from_bits(bits: U32<S>) -> Self {
-        Self(S::f32s::from_bits(bits.0))
+        Self(bits.0.bitcast())
     }
 }
 

@@ -26,6 +26,7 @@ lane_vector! {
 impl Point {
     pub const ZERO: Self = Self::new(0.0, 0.0);
 
+    #[inline(always)]
     pub const fn new(x: f32, y: f32) -> Self {
         Self { x, y }
     }

@@ -19,6 +19,7 @@ struct MateSums<S: Simd> {
 }
 
 impl PreyGenes {
+    #[inline(always)]
     pub fn heeds_mates(&self) -> bool {
         self.cohesion + self.alignment + self.separation + self.split + self.explode > 0.0
     }

@@ -116,7 +116,7 @@ impl<S: Simd> Stimuli<S> {
         let mut weights = [F32::zero(simd); BINS];
         for layer in &self.layers {
             // † Only bins less than 90° away get weight, which is one bin of each opposite pair.
-            for (bin, centre) in CENTRES.into_iter().enumerate() {
+            for (bin, centre) in CENTRES.iter().enumerate() {
                 let cos = layer.direction.x * centre.x + layer.direction.y * centre.y;
                 let reach = (2.0 - 2.0 * cos.abs()).max(0.0).sqrt() + 0.5;
                 let weight = layer.strength / (reach * reach * reach);

@@ -111,7 +111,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn target(&mut self, number: usize, keeping: bool, pick: f32) -> Option<usize> {
         let eye = self.eye(number);
-        let held = self.locks[number].filter(|_| keeping).and_then(|lock| self.places[lock.prey as usize]);
+        let held = if keeping { self.target_place(number) } else { None };
         let kept = match held {
             Some(place) if !self.is_hidden(eye, self.prey_position(place)) => held,
             _ => None,
@@ -120,9 +120,10 @@ impl<S: Simd> Simulation<S> {
         if kept.is_none() || self.predator_controller.genes.herd_aim > 0.0 {
             self.look_around(eye);
         }
-        kept.or_else(|| {
-            draw_by_nearness(&mut self.sightings, eye.position, self.predator_controller.genes.nearness, pick)
-        })
+        if kept.is_some() {
+            return kept;
+        }
+        draw_by_nearness(&mut self.sightings, eye.position, self.predator_controller.genes.nearness, pick)
     }
 
     /// Those of some `lanes` of a block whose target is alive and in their cone.
@@ -131,11 +132,16 @@ impl<S: Simd> Simulation<S> {
         let Predator { body, locked } = &self.predators[index];
         let (mut targets, lanes) = (Vec2::zero(self.simd), lanes & *locked);
         for lane in lanes.lanes() {
-            let place = self.locks[self.predators.place(index, lane)]
-                .and_then(|lock| self.places[lock.prey as usize]);
+            let place = self.target_place(self.predators.place(index, lane));
             targets.set(lane, place.map_or(NOWHERE, |place| self.prey_position(place)));
         }
         lanes & self.cone.holds(targets - body.position, body.heading)
+    }
+
+    /// The place of the prey that predator `number` has locked on, if that prey is alive.
+    #[inline(always)]
+    fn target_place(&self, number: usize) -> Option<usize> {
+        self.places[self.locks[number]?.prey as usize]
     }
 
     #[inline(always)]

@@ -62,7 +62,6 @@ pub struct Bodies<S: Simd> {
 }
 
 /// The agents that are alive, in order.
-#[derive(Clone)]
 pub struct Boids<'a, S: Simd> {
     block: &'a Body<S>,
     lanes: TrueLanes,
@@ -234,14 +233,4 @@ impl<S: Simd> Bodies<S> {
         self.count -= count;
         count
     }
-}
-
-/// The mean of one or more points.
-#[inline(always)]
-pub fn mean(points: impl Iterator<Item = Point>) -> Point {
-    let (mut sum, mut count) = (Point::ZERO, 0_u32);
-    for point in points {
-        (sum, count) = (sum + point, count + 1);
-    }
-    sum * (1.0 / count as f32)
 }

@@ -2,7 +2,7 @@
 //!
 //! Here a lane holds a value of k, not an agent, so that every k is tried at once.
 
-use super::body::{Boid, mean};
+use super::body::Boid;
 use super::genes::MAX_CLUSTERS;
 use crate::world::prelude::*;
 
@@ -18,12 +18,21 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// The mean position and velocity of one or more `prey`.
     #[inline(always)]
-    fn of(prey: impl Iterator<Item = Boid> + Clone) -> Self {
-        Self {
-            middle: mean(prey.clone().map(|prey| prey.position)),
-            velocity: mean(prey.map(|prey| prey.velocity)),
+    pub fn of(prey: impl Iterator<Item = Boid>) -> Self {
+        let (mut positions, mut velocities, mut count) = (Point::ZERO, Point::ZERO, 0_u32);
+        for prey in prey {
+            (positions, velocities, count) =
+                (positions + prey.position, velocities + prey.velocity, count + 1);
         }
+        Self::mean(positions, velocities, count)
+    }
+
+    #[inline(always)]
+    fn mean(positions: Point, velocities: Point, count: u32) -> Self {
+        let share = 1.0 / count as f32;
+        Self { middle: positions * share, velocity: velocities * share }
     }
 }
 
@@ -58,7 +67,7 @@ impl<S: Simd> Clustering<S> {
 
     /// Finds the `clusters` of one or more prey.
     #[inline(always)]
-    pub fn split(&mut self, simd: S, boids: impl Iterator<Item = Boid> + Clone) {
+    pub fn split(&mut self, simd: S, boids: impl Iterator<Item = Boid>) {
         self.clusters.clear();
         if self.most == 1 {
             self.clusters.push(Cluster::of(boids));
@@ -104,8 +113,7 @@ impl<S: Simd> Clustering<S> {
         for label in labels.take(prey.len()) {
             let (positions, velocities, count) = std::mem::take(&mut sums[label]);
             if count > 0 {
-                let share = 1.0 / count as f32;
-                self.clusters.push(Cluster { middle: positions * share, velocity: velocities * share });
+                self.clusters.push(Cluster::mean(positions, velocities, count));
             }
         }
     }

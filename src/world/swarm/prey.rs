@@ -1,6 +1,7 @@
 //! What prey sense, and how they steer.
 
-use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED, mean};
+use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED};
+use super::clusters::Cluster;
 use super::genes::{ON, PreyGenes};
 use super::network::{CLOSE, FAR, PreyAction, PreyObservation, extra, pushed};
 use super::obstacles::{self, Fields, Obstacle, TARGET};
@@ -75,7 +76,7 @@ impl<S: Simd> Prey<S> {
     #[inline(always)]
     pub fn decide(&mut self, simd: S, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) {
         let middle = if self.controller.genes.explode > 0.0 {
-            mean(self.bodies.boids().map(|boid| boid.position))
+            Cluster::of(self.bodies.boids()).middle
         } else {
             Point::ZERO
         };
