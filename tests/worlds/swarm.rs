@@ -95,9 +95,7 @@ fn clustering_agrees_with_the_plain_version() {
 #[test]
 #[ignore = "slow, so .ci/run runs it"]
 fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
-    for case in
-        [case("baseline", "center"), case("explode-evasive", "png").set("obstacles", 10), every_rule()]
-    {
+    for case in [case("baseline", "center"), every_rule().set_all("predators=8 obstacles=6")] {
         case.assert_agrees_with(&plain::Swarm, MANY_EPISODES, None);
     }
 }

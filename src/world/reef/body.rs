@@ -91,7 +91,7 @@ impl<S: Simd> Body<S> {
         } else {
             desired
         };
-        self.position = self.position + self.velocity * config.dt;
+        self.position += self.velocity * config.dt;
         let z = self.position.z;
         self.position.z = z.clamp(0.0, config.height);
         self.velocity.z = self.velocity.z.only(z.ge(0.0) & z.le(config.height));

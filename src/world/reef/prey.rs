@@ -83,7 +83,7 @@ impl<S: Simd> Prey<S> {
         let mut course = goalward;
         if genes.forest_avoid > 0.0 {
             let near = self.body.position.radius_squared().lt(FOREST_SURROUNDS * FOREST_SURROUNDS);
-            course = course + self.outward() * near.pick(genes.forest_avoid, 0.0);
+            course += self.outward() * near.pick(genes.forest_avoid, 0.0);
         }
 
         let mut threat = self.nearest(simd, TrackKind::Any);
@@ -149,11 +149,11 @@ impl<S: Simd> Prey<S> {
         let away = threat.away - threat.velocity * lead_time;
         let mut course = away.unit();
         if config.boundary == Boundary::Open {
-            course = course + self.outward() * genes.exit_weight;
+            course += self.outward() * genes.exit_weight;
         }
         if genes.dodge > 0.0 {
             let left = Vec3 { x: -away.y, y: away.x, ..away }.flat().unit();
-            course = course + left * left.dot(self.body.heading).lt(0.0).pick(-genes.dodge, genes.dodge);
+            course += left * left.dot(self.body.heading).lt(0.0).pick(-genes.dodge, genes.dodge);
         }
         course
     }
