@@ -114,6 +114,7 @@ for (const { name: world } of JSON.parse(redqueen("list --format json")).worlds)
     await visit(context, `${world}.html`, async (page) => {
       await playAndScrub(page);
       assert.equal((await pictures(page)).length, world === "reef" ? 2 : 1);
+      assert.equal(await read(page, ".scores", "scrollWidth"), await read(page, ".scores", "clientWidth"));
     });
   });
 
@@ -164,13 +165,15 @@ test("the player counts the agents that the CSV lists", async (context) => {
   const replay = "replay --world savanna --prey unaware --set mfi=280 --from 250 --to 300";
   ["html", "csv"].forEach((format) => redqueen(`${replay} --out count.${format}`));
   const rows = readFileSync(join(desk, "count.csv"), "utf8");
-  const [present, starved] = [/^300,prey,/gm, /^300,prey,.*,starved,|,starved,,eaten$/gm].map((row) => rows.match(row));
-  const alive = present.length - rows.match(/^300,prey,.*,starved,/gm).length;
+  const [present, hungry, eatenLater] = [/^300,prey,/gm, /^300,prey,.*,starved,/gm, /^2.*,starved,,eaten/gm].map(
+    (row) => rows.match(row)?.length ?? 0,
+  );
+  const [alive, starved] = [present - hungry, hungry + eatenLater];
   await visit(context, "count.html", async (page) => {
     await press(page, "End");
     assert.equal(
       await read(page, ".counts"),
-      `prey: ${alive} alive, ${starved.length} starved, ${20 - alive - starved.length} eaten\npredators: 5 alive`,
+      `prey: ${alive} alive, ${starved} starved, ${20 - alive - starved} eaten\npredators: 5 alive`,
     );
   });
 });

@@ -171,7 +171,7 @@ fn a_page_of_ten_thousand_steps_stays_under_ten_megabytes() {
 fn a_name_stays_text_in_the_page_and_is_no_formula_in_the_rows() {
     let desk = Desk::new();
     ["=1+1", "</script><b>x"].iter().for_each(|name| desk.write(name, r#"{"base": "jump"}"#));
-    for out in ["replay.html", "rows.csv"] {
+    for out in ["replay.html", "rows.csv", "replay.gif"] {
         desk.run(&format!("replay --world swarm --prey =1+1,</script><b>x --to 2 --out {out}"));
     }
     let page = desk.read("replay.html");
