@@ -11,7 +11,6 @@ use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;
 use crate::report::draw_run;
-use crate::report::html::champion_replay::ChampionReplay;
 use crate::report::html::report;
 use crate::report::render::presentation::Presentable;
 use crate::run::evolve::time_limit::Limits;
@@ -19,6 +18,7 @@ use crate::run::job::replicates::Job;
 use crate::run::job::summaries::JobSummaries;
 use crate::run::store::lock::LockState;
 use crate::run::store::paths::REPORT;
+use crate::study::ChampionReplay;
 use crate::world::Registry;
 
 /// The longest that a run's end waits for its report's replays.

@@ -9,10 +9,10 @@ use super::options::Threads;
 use super::output::wrote;
 use crate::error::{At, Error, Result};
 use crate::files;
-use crate::report::html::champion_replay::ChampionReplay;
 use crate::report::html::report;
 use crate::run::job::summaries::JobSummaries;
 use crate::run::store::paths::REPORT;
+use crate::study::ChampionReplay;
 use crate::world::Registry;
 
 /// Write one HTML file on a run, or a comparison of several, even while they are going

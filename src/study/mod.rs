@@ -1,5 +1,6 @@
 //! Questions about fixed policies.
 
+mod champion_replay;
 mod compare;
 mod explain;
 mod lineup;
@@ -10,6 +11,7 @@ mod sweep;
 mod tournament;
 mod trial;
 
+pub(crate) use champion_replay::ChampionReplay;
 pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
 pub(crate) use lineup::Lineup;

@@ -3,7 +3,6 @@
 mod artifacts;
 mod as_metric;
 mod blocks;
-pub mod champion_replay;
 mod curves;
 mod differences;
 mod downloads;
@@ -17,10 +16,10 @@ mod verdict;
 
 use maud::html;
 
-use self::champion_replay::ChampionReplay;
 use super::render::page::page;
 use crate::error::Result;
 use crate::run::job::summaries::JobSummaries;
+use crate::study::ChampionReplay;
 use crate::world::Registry;
 
 /// The whole page.

@@ -1,16 +1,16 @@
-//! What is it doing? The evolved policy beside the paper's best, on one seed.
+//! The evolved policy beside the paper's best, on one seed.
 
 use maud::{Markup, html};
 
 use super::blocks::{label, subheading};
-use super::champion_replay::ChampionReplay;
 use crate::report::replay::{player, player_assets};
 use crate::run::job::summaries::JobSummaries;
+use crate::study::ChampionReplay;
 
 pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Markup {
     html! {
         @for shown in replays {
-            (subheading(&label(summaries, shown.part)))
+            (subheading(&label(summaries, shown.side)))
             @match &shown.recordings {
                 Ok(recordings) => { (introduction(shown)) (player(recordings)) },
                 Err(_) if shown.was_interrupted() => p {
@@ -26,12 +26,12 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
     }
 }
 
-fn introduction(ChampionReplay { part, replay, .. }: &ChampionReplay<'_>) -> Markup {
+fn introduction(ChampionReplay { side, replay, .. }: &ChampionReplay<'_>) -> Markup {
     html! {
         p {
-            code { (part.best.policy.name()) }
-            @if part.job.has_replicates() { " of " code { (part.job.typical().name) } }
-            " beside " code { (part.rival.name()) } ", in " (replay.conditions())
+            code { (side.best.policy.name()) }
+            @if side.job.has_replicates() { " of " code { (side.job.typical().name) } }
+            " beside " code { (side.rival.name()) } ", in " (replay.conditions())
             ". Both play episode " (replay.episode) " of " code { "compare" } "'s seed " (replay.seed)
             ", which no run has played and which was not picked for its outcome. One episode shows behaviour, and \
              proves nothing."
