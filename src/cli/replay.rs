@@ -94,11 +94,11 @@ fn write_page(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Res
 fn write_gif(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
     let recordings = replay.recordings(GIF_BUDGET, evaluator)?;
     note_omissions(&recordings);
-    files::write(path, gif(&recordings)?)
+    files::write(path, gif(&recordings, &replay.conditions())?)
 }
 
 fn write_rows(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let mut rows = Rows::new(replay.pairings().count());
+    let mut rows = Rows::new(replay.pairings().count(), &replay.conditions());
     files::stream(path, &mut |file| {
         replay.stream(evaluator, &mut |pairing, scene_spec, frame| {
             rows.write(file, pairing, scene_spec, frame).map_err(|cause| Error::cannot_write(path, cause))

@@ -138,6 +138,8 @@ fn set_changes_a_gene_as_vary_does_and_the_views_name_it() {
 
     desk.run(&format!("replay {play} --set prey.sprint=0.2"));
     assert!(desk.read("replay.html").contains("savanna (steps=50 prey.sprint=0.2)"));
+    desk.run(&format!("replay {play} --set prey.sprint=0.2 --to 0 --out rows.csv"));
+    assert_eq!(column(&desk.read("rows.csv"), "conditions")[0], "steps=50 prey.sprint=0.2");
     desk.refuses(
         &format!("sweep {play} --set food=3 --vary prey.food=1,2"),
         &["`prey.food` is also given to --set"],

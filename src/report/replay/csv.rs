@@ -3,20 +3,27 @@
 use std::io::{self, Write};
 
 use crate::eval::Pairing;
+use crate::report::render::presentation::CONDITIONS;
 use crate::report::render::table::{self, row};
 use crate::study::Frame;
+use crate::world::Conditions;
 use crate::world::scene::SceneSpec;
 
 /// Writes the frames of one pair after another.
 pub struct Rows {
     /// Whether several pairs share the table, so that each row must name its own.
     names_pairs: bool,
+    /// What ends the header and each row: a column of conditions, unless they are the defaults.
+    endings: [String; 2],
     has_header: bool,
 }
 
 impl Rows {
-    pub fn new(pairs: usize) -> Self {
-        Self { names_pairs: pairs > 1, has_header: false }
+    pub fn new(pairs: usize, conditions: &Conditions) -> Self {
+        let changes = conditions.changes();
+        let ending =
+            |last: &str| if changes.is_empty() { "\n".to_owned() } else { table::csv([row!["", last]]) };
+        Self { names_pairs: pairs > 1, endings: [CONDITIONS, &changes].map(ending), has_header: false }
     }
 
     pub fn write(
@@ -33,7 +40,7 @@ impl Rows {
             (lead(row!["prey", "predator"]), lead(row![pairing.prey.name(), pairing.predator.name()]));
         if !std::mem::replace(&mut self.has_header, true) {
             let z = if scene_spec.is_flat() { "" } else { "z," };
-            writeln!(file, "{header}step,side,id,x,y,{z}heading,state,target,fate")?;
+            write!(file, "{header}step,side,id,x,y,{z}heading,state,target,fate{}", self.endings[0])?;
         }
         let mut removals = frame.removals.iter().peekable();
         for agent in &frame.scene.agents {
@@ -46,11 +53,8 @@ impl Rows {
             write!(file, "{heading},{},", scene_spec.side(agent.side).states[agent.state].name)?;
             agent.target.iter().try_for_each(|target| write!(file, "{target}"))?;
             let gone = removals.next_if(|gone| (gone.agent.side, gone.agent.id) == (agent.side, agent.id));
-            writeln!(
-                file,
-                ",{}",
-                gone.map_or("", |gone| scene_spec.side(agent.side).fates[gone.fate].0.name())
-            )?;
+            let fate = gone.map_or("", |gone| scene_spec.side(agent.side).fates[gone.fate].0.name());
+            write!(file, ",{fate}{}", self.endings[1])?;
         }
         Ok(())
     }

@@ -13,6 +13,7 @@ use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, GREY, INK, css, fit};
 use crate::study::{Budget, Recording};
+use crate::world::Conditions;
 use painter::{Painter, Up};
 use screen::Screen;
 
@@ -24,13 +25,15 @@ const MOST_COLUMNS: usize = 3;
 const GAP: usize = 10;
 /// The height of a line of text.
 const LINE: usize = 17;
+/// About as many characters as fit across a pane.
+const NOTE_CHARACTERS: usize = 52;
 /// A title, the step, and the counts of each side.
 const CAPTION_LINES: usize = 4;
 /// In hundredths of a second: the least and the most time for a frame, and the time for the last.
 const DELAYS: [f32; 2] = [5.0, 12.0];
 const LAST_DELAY: u16 = 200;
 
-pub fn gif(recordings: &[Recording]) -> Result<Vec<u8>> {
+pub fn gif(recordings: &[Recording], conditions: &Conditions) -> Result<Vec<u8>> {
     let viewport = Viewport::of(recordings);
     let marks = gif_marks(recordings, &viewport);
     let ups = if recordings[0].scene_spec.is_flat() { &[Up::Y][..] } else { &[Up::Y, Up::Z] };
@@ -42,11 +45,17 @@ pub fn gif(recordings: &[Recording]) -> Result<Vec<u8>> {
     let (legend, legend_height) = Legend::of(recordings, &marks).svg(columns, PANE_WIDTH + GAP);
     let (width, legend_top) =
         (GAP + columns * (PANE_WIDTH + GAP), recordings.len().div_ceil(columns) * pane_height);
-    let note = unmarked_deaths(recordings);
-    let mut screen = Screen::new([width, legend_top + legend_height + note.iter().len() * LINE + GAP]);
+    let heading = conditions.to_string();
+    let notes = textwrap::wrap(&heading, NOTE_CHARACTERS).into_iter().map(String::from);
+    let notes: Vec<_> = notes.chain(unmarked_deaths(recordings)).collect();
+    let mut screen = Screen::new([width, legend_top + legend_height + notes.len() * LINE + GAP]);
     screen.draw([GAP, legend_top], [width - GAP, legend_height], &legend)?;
-    if let Some(note) = note {
-        screen.draw([GAP, legend_top + legend_height], [PANE_WIDTH, LINE], &line(&note, 12, INK))?;
+    for (place, note) in notes.iter().enumerate() {
+        screen.draw(
+            [GAP, legend_top + legend_height + place * LINE],
+            [PANE_WIDTH, LINE],
+            &line(note, 12, INK),
+        )?;
     }
 
     let failure = |cause| Error::failure(format!("cannot make the GIF: {cause}"));
