@@ -198,6 +198,7 @@ mod tests {
     }
 
     #[test]
+    #[expect(clippy::approx_constant, reason = "one of the published scores is 3.14")]
     fn hollander_and_wolfes_depression_scores_give_the_published_signed_rank_test() {
         // The paired example of R's `wilcox.test`: V = 40, and p = 0.01953 for one side.
         let before = [1.83, 0.50, 1.62, 2.48, 1.68, 1.88, 1.55, 3.06, 1.30];
