@@ -12,7 +12,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
 use crate::input::Value;
-use crate::report::replay::{GIF_BUDGET, PAGE_BUDGET, Rows, gif, omissions, replay_page};
+use crate::report::replay::{GIF_LIMIT, PAGE_LIMIT, Rows, gif, omissions, replay_page};
 use crate::study::{self, Recording};
 use crate::world::Registry;
 
@@ -86,13 +86,13 @@ fn writer(path: &Path) -> Result<Write> {
 }
 
 fn write_page(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let recordings = replay.recordings(PAGE_BUDGET, evaluator)?;
+    let recordings = replay.recordings(PAGE_LIMIT, evaluator)?;
     note_omissions(&recordings);
     files::write(path, replay_page(replay, &recordings))
 }
 
 fn write_gif(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let recordings = replay.recordings(GIF_BUDGET, evaluator)?;
+    let recordings = replay.recordings(GIF_LIMIT, evaluator)?;
     note_omissions(&recordings);
     files::write(path, gif(&recordings, &replay.conditions())?)
 }

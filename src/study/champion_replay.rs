@@ -1,6 +1,6 @@
 //! The episodes that a report shows: each evolved policy beside the paper's best.
 
-use super::replay::{Budget, Recording, Replay};
+use super::replay::{Recording, Replay, SizeLimit};
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::run::job::summaries::SideSummary;
@@ -8,7 +8,7 @@ use crate::run::job::summaries::SideSummary;
 /// With more, each would be too coarse to watch.
 const MOST: usize = 4;
 /// For all of them together: about 4 MB of a page.
-const BUDGET: Budget = Budget { frames: 10_000, items: 250_000 };
+const LIMIT: SizeLimit = SizeLimit { frames: 10_000, items: 250_000 };
 
 /// One side's evolved policy and its rival, against the first opponent and in the first settings of its run.
 pub struct ChampionReplay<'a> {
@@ -22,12 +22,12 @@ impl<'a> ChampionReplay<'a> {
     /// Plays those of the first few `sides`. All get the first episode of `compare`, so none is picked for its luck.
     pub fn all(sides: impl Iterator<Item = SideSummary<'a>>, evaluator: &Evaluator) -> Vec<Self> {
         let sides: Vec<_> = sides.take(MOST).collect();
-        let budget = Budget { items: BUDGET.items / sides.len().max(1), ..BUDGET };
+        let limit = SizeLimit { items: LIMIT.items / sides.len().max(1), ..LIMIT };
         let record = |side: SideSummary<'a>| {
             let own = vec![side.best.policy.clone(), side.rival.clone()];
             let (prey, predators) = side.evolving.side().arrange(own, side.evolving.against[..1].to_vec());
             let replay = Replay::new(side.job.experiment.settings_sets()[0].clone(), prey, predators);
-            Self { side, recordings: replay.recordings(budget, evaluator), replay }
+            Self { side, recordings: replay.recordings(limit, evaluator), replay }
         };
         sides.into_iter().map(record).collect()
     }

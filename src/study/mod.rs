@@ -15,7 +15,7 @@ pub(crate) use champion_replay::ChampionReplay;
 pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
 pub(crate) use lineup::Lineup;
-pub(crate) use replay::{Budget, Frame, Recording, Removal, Replay};
+pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
 pub(crate) use sweep::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
 pub use tournament::{Cell, Contrast, Tournament};
 pub(crate) use trial::Key;

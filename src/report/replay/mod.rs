@@ -10,5 +10,5 @@ mod viewport;
 
 pub use captions::omissions;
 pub use csv::Rows;
-pub use gif::{GIF_BUDGET, gif};
-pub use page::{PAGE_BUDGET, player, player_assets, replay_page};
+pub use gif::{GIF_LIMIT, gif};
+pub use page::{PAGE_LIMIT, player, player_assets, replay_page};

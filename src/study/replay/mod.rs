@@ -6,7 +6,7 @@ mod recording;
 use std::ops::RangeInclusive;
 
 pub use frame::{Frame, Removal};
-pub use recording::{Budget, Recording};
+pub use recording::{Recording, SizeLimit};
 
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
@@ -14,7 +14,7 @@ use crate::policy::{Policy, Side};
 use crate::world::scene::SceneSpec;
 use crate::world::{Assignment, Conditions, Outcome, Settings};
 use frame::FrameStream;
-use recording::Recorder;
+use recording::RecordingBuilder;
 
 /// More would be too small to watch side by side.
 const MAX_PAIRS: usize = 6;
@@ -66,17 +66,17 @@ impl Replay {
         })
     }
 
-    /// A recording of each pair. Together they keep to the `budget`.
-    pub fn recordings(&self, budget: Budget, evaluator: &Evaluator) -> Result<Vec<Recording>> {
+    /// A recording of each pair. Together they keep to the `limit`.
+    pub fn recordings(&self, limit: SizeLimit, evaluator: &Evaluator) -> Result<Vec<Recording>> {
         self.check()?;
-        let share = Budget { items: budget.items / self.pairings().count(), ..budget };
+        let share = SizeLimit { items: limit.items / self.pairings().count(), ..limit };
         let recording = |pairing: Pairing<'_>| {
-            let mut recorder = Recorder::new(share, *self.window.start());
+            let mut builder = RecordingBuilder::new(share, *self.window.start());
             let (scene_spec, last, outcome) = self.play(&pairing, evaluator, &mut |_, frame| {
-                recorder.add(frame);
+                builder.add(frame);
                 Ok(())
             })?;
-            Ok(recorder.finish(&pairing, scene_spec, last, outcome))
+            Ok(builder.finish(&pairing, scene_spec, last, outcome))
         };
         let recordings = self.pairings().map(recording).collect::<Result<Vec<_>>>()?;
         self.check_reached(recordings.iter().map(|recording| recording.length))?;

@@ -1,4 +1,4 @@
-//! As many evenly spaced frames of an episode as a budget allows.
+//! As many evenly spaced frames of an episode as a limit allows.
 
 use std::collections::VecDeque;
 
@@ -14,7 +14,7 @@ const COUNTS_ITEMS: usize = 8;
 
 /// How much of an episode to keep.
 #[derive(Clone, Copy)]
-pub struct Budget {
+pub struct SizeLimit {
     pub frames: usize,
     /// Over all frames: one for each agent, for each three food items and for the frame itself, and a few for new counts.
     pub items: usize,
@@ -40,9 +40,9 @@ pub struct Recording {
     pub outcome: Outcome,
 }
 
-/// Makes a recording. An episode's length is not known beforehand, so a full recorder drops every other frame.
-pub struct Recorder {
-    budget: Budget,
+/// An episode's length is not known beforehand, so a recording that is full drops every other frame.
+pub struct RecordingBuilder {
+    limit: SizeLimit,
     first_step: u32,
     stride: u32,
     frames: Vec<Frame>,
@@ -53,10 +53,10 @@ pub struct Recorder {
     dropped_until: Option<u32>,
 }
 
-impl Recorder {
-    pub fn new(budget: Budget, first_step: u32) -> Self {
+impl RecordingBuilder {
+    pub fn new(limit: SizeLimit, first_step: u32) -> Self {
         Self {
-            budget,
+            limit,
             first_step,
             stride: 1,
             frames: Vec::new(),
@@ -78,8 +78,8 @@ impl Recorder {
         if frame.step < self.first_step {
             return;
         }
-        let is_full = self.items + items(self.frames.last(), frame) > self.budget.items
-            || self.frames.len() >= self.budget.frames;
+        let is_full = self.items + items(self.frames.last(), frame) > self.limit.items
+            || self.frames.len() >= self.limit.frames;
         if self.is_due(frame) && is_full && self.frames.len() > 1 {
             self.stride *= 2;
             self.frames = std::mem::take(&mut self.frames).into_iter().step_by(2).collect();
@@ -122,7 +122,7 @@ impl Recorder {
     }
 }
 
-/// What a frame takes of a [`Budget`], after the frame `before` it.
+/// What a frame takes of a [`SizeLimit`], after the frame `before` it.
 fn items(before: Option<&Frame>, frame: &Frame) -> usize {
     let counts = |frame: &Frame| (frame.scene.agents.len(), frame.fate_counts);
     let has_new_counts = before.is_some_and(|before| counts(before) != counts(frame));
@@ -137,12 +137,11 @@ mod tests {
     use super::*;
 
     #[test]
-    fn a_full_recorder_keeps_evenly_spaced_frames_and_the_latest() {
-        for budget in [Budget { frames: 4, items: 100 }, Budget { frames: 100, items: 4 }] {
-            let mut recorder = Recorder::new(budget, 10);
-            (10..=23).for_each(|step| recorder.add(&Frame { step, ..Frame::default() }));
-            let steps: Vec<_> =
-                recorder.frames.iter().chain(&recorder.spare).map(|frame| frame.step).collect();
+    fn a_full_recording_keeps_evenly_spaced_frames_and_the_latest() {
+        for limit in [SizeLimit { frames: 4, items: 100 }, SizeLimit { frames: 100, items: 4 }] {
+            let mut builder = RecordingBuilder::new(limit, 10);
+            (10..=23).for_each(|step| builder.add(&Frame { step, ..Frame::default() }));
+            let steps: Vec<_> = builder.frames.iter().chain(&builder.spare).map(|frame| frame.step).collect();
             assert_eq!(steps, [10, 14, 18, 22, 23]);
         }
     }

@@ -12,13 +12,13 @@ use super::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, GREY, INK, css, fit};
-use crate::study::{Budget, Recording};
+use crate::study::{Recording, SizeLimit};
 use crate::world::Conditions;
 use painter::{Painter, Up};
 use screen::Screen;
 
 /// From 125 to 250 frames, or fewer of a large crowd.
-pub const GIF_BUDGET: Budget = Budget { frames: 250, items: 80_000 };
+pub const GIF_LIMIT: SizeLimit = SizeLimit { frames: 250, items: 80_000 };
 
 const PANE_WIDTH: usize = 400;
 const MOST_COLUMNS: usize = 3;

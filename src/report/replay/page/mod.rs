@@ -12,12 +12,12 @@ use super::viewport::Viewport;
 use crate::policy::Side;
 use crate::report::render::page::page;
 use crate::report::render::table::{Field, Table, row, significant};
-use crate::study::{Budget, Frame, Recording, Replay};
+use crate::study::{Frame, Recording, Replay, SizeLimit};
 use crate::world::scene::SceneSpec;
 use packing::{Packer, WIDTHS_SPANNED};
 
 /// An item takes 16 bytes, so the recordings of a page come to at most 8.3 MB.
-pub const PAGE_BUDGET: Budget = Budget { frames: 20_000, items: 520_000 };
+pub const PAGE_LIMIT: SizeLimit = SizeLimit { frames: 20_000, items: 520_000 };
 
 const STYLES: &str = include_str!("player.css");
 const SCRIPT: &str =
