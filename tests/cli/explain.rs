@@ -96,7 +96,7 @@ fn bad_input_is_refused_before_any_folder_is_made() {
     for (arguments, reason) in [
         ("gone.json", "no such file"),
         (".", "no champion"),
-        ("small.toml", "a policy is JSON"),
+        ("small.toml", "write JSON such as"),
         ("net.json", "weights have no names"),
         ("bare.json", "--world"),
         ("bare.json --world savanna", "--side"),

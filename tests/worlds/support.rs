@@ -178,7 +178,8 @@ pub fn assert_presets(world: &str, side: Side, genes: &[GeneRow], presets: &[(&s
 
 pub fn assert_bounds(policy: &Policy, genes: &[GeneRow]) {
     for &(gene, min, max, _) in genes {
-        let tried = [min - 1e-6, min, max, max + 1e-6];
+        // A value that equals a bound in single precision counts as that bound.
+        let tried = [(min as f32).next_down().into(), min, max, (max as f32).next_up().into()];
         let accepted = tried.map(|value| policy.clone().with_gene(gene, value).is_ok());
         assert_eq!(accepted, [false, true, true, false], "`{gene}` at {tried:?}");
     }
