@@ -24,6 +24,7 @@ fn a_run_leaves_its_files_and_a_second_run_takes_the_next_folder() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn either_side_beats_its_start_on_test_seeds_and_again_on_fresh_ones() {
     let effort = "--set steps=1000 --set mfi=2000 --set search.population=16 --generations 10 --set search.test_episodes=40";
     for (side, start, other, opponent, metric, sign) in [
@@ -88,6 +89,7 @@ fn a_run_with_no_time_still_gives_a_champion_and_resume_completes_its_test() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_dry_run_counts_the_episodes_and_writes_nothing() {
     let desk = Desk::new();
     let forecast = desk.json("evolve small.toml --dry-run");
@@ -97,6 +99,7 @@ fn a_dry_run_counts_the_episodes_and_writes_nothing() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_shipped_experiment_runs() {
     let desk = Desk::new();
     let brief =

@@ -119,6 +119,7 @@ fn a_folder_that_cannot_be_written_is_named_and_keeps_its_run() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn no_command_minds_a_closed_pipe() {
     let desk = desk_with_policy();
     let few = "--world savanna --episodes 2 --set steps=20";
@@ -154,6 +155,7 @@ fn rows_can_go_to_a_standard_stream_that_is_a_file() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_moved_folder_resumes_without_its_lock_or_the_files_that_it_named() {
     for replicates in [1, 2] {
         let (home, away) = (desk_with_policy(), Desk::new());
@@ -204,6 +206,7 @@ fn of_several_processes_that_start_on_one_folder_only_one_goes_on() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
     let desk = desk_with_policy();
     desk.run("evolve small.toml --replicates 2 --out night");

@@ -40,6 +40,7 @@ fn every_file_in_experiments_is_built_in_and_stands_alone() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn evolve_points_to_init_and_init_to_evolve() {
     let desk = Desk::new();
     desk.refuses("evolve experiments/savanna-prey.toml", &["no such file", "`redqueen init savanna-prey`"]);

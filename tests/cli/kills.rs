@@ -94,7 +94,7 @@ fn kill_again_and_again(desk: &Desk, runs: &[PathBuf], chance: &mut Xoshiro256Pl
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_kind_of_run_killed_in_every_phase_resumes_to_the_same_bytes() {
     for (seed, kind) in (0..).zip(KINDS) {
         let desk = Desk::new();

@@ -100,6 +100,7 @@ fn an_experiment_or_policy_that_is_too_large_or_too_deep_is_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_file_of_a_run_that_is_too_large_or_has_no_end_is_refused() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out run");

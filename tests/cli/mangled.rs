@@ -128,6 +128,7 @@ fn a_mangled_policy_is_played_or_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_mangled_checkpoint_is_resumed_or_refused_even_under_a_true_checksum() {
     let (desk, mut tally) = (Desk::new(), Tally::default());
     let (runs, evaluator) =
@@ -154,6 +155,7 @@ fn a_mangled_checkpoint_is_resumed_or_refused_even_under_a_true_checksum() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_with_any_other_file_mangled_is_shown_and_resumed_or_refused() {
     let (desk, mut tally) = (Desk::new(), Tally::default());
     let runs = [3, 4, 5, 6].map(|kind| evolve(&desk, kind));

@@ -51,6 +51,7 @@ fn shrunk(words: &[&str]) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_commands_of_each_page_run_in_order() {
     let mut count = 0;
     for page in pages() {

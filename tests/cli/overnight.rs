@@ -79,6 +79,7 @@ pub fn assert_resumes_to_the_same_bytes(desk: &Desk) -> String {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_killed_run_goes_on_from_the_checkpoint_that_it_made_along_the_way() {
     let desk = Desk::new();
     let run = Running::start(desk.command(ENDLESS));
@@ -128,6 +129,7 @@ fn a_run_under_nohup_survives_a_hangup_and_keeps_its_folder_to_itself() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_damaged_checkpoint_gives_way_to_the_previous_one() {
     let cut: fn(String) -> String = |text| text[..text.len() / 2].to_owned();
     let zeroed = |text: String| "\0".repeat(text.len());

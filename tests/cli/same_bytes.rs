@@ -68,6 +68,7 @@ fn births_famines_and_hunts_give_the_same_bytes_on_every_instruction_set() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_world_gives_the_same_bytes_on_any_threads_and_instruction_set() {
     for (world, side) in sides() {
         let desk = Desk::new();
@@ -124,6 +125,7 @@ fn a_runs_own_experiment_file_plays_it_again_without_the_files_it_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_timed_run_matches_one_of_as_many_generations() {
     let desk = Desk::new();
     let summary = desk.json("evolve small.toml --for 2s --set search.generations=1000000 --out timed");

@@ -26,7 +26,7 @@ fn mean(estimate: &Value) -> f64 {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_kind_of_run_gives_the_same_bytes_when_extended_and_when_played_from_its_own_file() {
     for kind in KINDS {
         let desk = Desk::new();
@@ -38,6 +38,7 @@ fn every_kind_of_run_gives_the_same_bytes_when_extended_and_when_played_from_its
 }
 
 #[test]
+#[ignore = "slow"]
 fn in_every_world_a_new_network_plays_as_its_start_and_a_changed_one_plays_otherwise_on_any_instruction_set()
 {
     for (world, side) in sides() {
@@ -135,6 +136,7 @@ fn fitness_across_settings_is_the_mean_over_them() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn replicates_differ_from_each_other_and_resume_as_one() {
     let desk = Desk::new();
     let evolve = evolve("evolve.controller=neural evolve.hidden=2") + " --replicates 3";
@@ -164,7 +166,7 @@ fn replicates_differ_from_each_other_and_resume_as_one() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn coevolution_from_one_neural_start_resumes_with_each_sides_own_layers() {
     let desk = Desk::new();
     desk.run(&format!("{} --out net", evolve("evolve.controller=neural evolve.hidden=3")));

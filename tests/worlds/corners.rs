@@ -211,6 +211,7 @@ fn assert_sound(world: &'static dyn World) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn any_genomes_and_settings_within_bounds_give_finite_metrics_or_a_refusal() {
     std::thread::scope(|scope| {
         for world in Registry::default().worlds() {

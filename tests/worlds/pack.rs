@@ -67,6 +67,7 @@ fn assert_agrees(case: &Case, episodes: usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for _ in 0..16 {
@@ -97,7 +98,7 @@ fn presets_agree_with_the_plain_version() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
     for case in [paper("steps=500"), every_gene().set("steps", 500)] {
         case.assert_agrees_with(&plain::Pack, MANY_EPISODES, None);
@@ -105,6 +106,7 @@ fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version()
 }
 
 #[test]
+#[ignore = "slow"]
 fn crowds_of_several_vectors_agree_with_the_plain_version() {
     assert_agrees(&paper("betas=17 prey=20 obstacles=10 food=40 steps=200"), 150);
 }

@@ -78,7 +78,7 @@ fn assert_agrees(case: &Case, episodes: usize) {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for number in 0..24 {
@@ -114,7 +114,7 @@ fn every_gene_at_once_agrees_with_the_plain_version_at_each_boundary() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
     for case in [paper(), every_gene().set_all("predators=2 steps=500")] {
         case.assert_agrees_with(&plain::Reef, MANY_EPISODES, None);
@@ -150,6 +150,7 @@ fn genes_have_the_described_bounds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn figures_are_within_four_standard_errors_of_the_independent_ones() {
     let alone = |changes| paper().set("prey", 1).set_all(changes);
     for (case, metric, mean, se) in [

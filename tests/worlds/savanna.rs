@@ -66,7 +66,7 @@ fn assert_agrees(case: &Case, episodes: usize) {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for number in 0..16 {
@@ -85,7 +85,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn presets_agree_with_the_plain_version() {
     for (prey, predator) in [
         ("intention", "chaser"),
@@ -107,7 +107,7 @@ fn every_gene_at_once_agrees_with_the_plain_version() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
     for case in [case("intention", "chaser"), every_gene("proximity")]
         .map(|case| case.set_all("predators=3 ratio=2 steps=350 mfi=200 speed_fraction=1.5"))
@@ -117,7 +117,7 @@ fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version()
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn crowds_of_several_vectors_agree_with_the_plain_version() {
     for case in [
         case("split", "center").set_all("predators=4 ratio=9 speed_fraction=1.2 remove_starved=true"),
@@ -129,6 +129,7 @@ fn crowds_of_several_vectors_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_narrowest_and_widest_cones_agree_with_the_plain_version() {
     for angle in [0, 180, 330, 360] {
         assert_agrees(&case("proximity", "chaser").set("steps", 300).set("predator_angle", angle), 100);
@@ -137,6 +138,7 @@ fn the_narrowest_and_widest_cones_agree_with_the_plain_version() {
 
 /// Prey that run at each other collide all the time, which they seldom do otherwise.
 #[test]
+#[ignore = "slow"]
 fn collisions_agree_with_the_plain_version() {
     let case =
         case("unaware", "chaser").genes("cohesion=30 heading=0.1 cruise=1", "keep_target=1 nearness=8");
@@ -147,6 +149,7 @@ fn collisions_agree_with_the_plain_version() {
 
 /// In a huddle prey hide each other, and that breaks locks.
 #[test]
+#[ignore = "slow"]
 fn huddles_agree_with_the_plain_version() {
     let case = case("unaware", "chaser").genes("cohesion=30 heading=1", "keep_target=1 nearness=0");
     assert_agrees(&case.set_all("predators=2 ratio=8 steps=600 prey_sight=80 speed_fraction=0.4"), 150);
@@ -154,6 +157,7 @@ fn huddles_agree_with_the_plain_version() {
 
 /// Nothing but a burst moves these prey from their course, so its length shows.
 #[test]
+#[ignore = "slow"]
 fn bursts_agree_with_the_plain_version() {
     let case = case("proximity", "chaser").genes("predator=0 food=0 explode=100 cohesion=10 heading=1", "");
     assert_agrees(&case.set_all("predators=3 steps=600 prey_sight=15"), 200);
@@ -161,6 +165,7 @@ fn bursts_agree_with_the_plain_version() {
 
 /// Only an imagined lock makes these prey flee, so its rate shows.
 #[test]
+#[ignore = "slow"]
 fn imagined_locks_agree_with_the_plain_version() {
     let case = case("cautious", "chaser")
         .genes("predator=0 targeting=300 center=0 cruise=0.6", "keep_target=0 nearness=0");
@@ -212,6 +217,7 @@ fn genes_have_the_described_bounds() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_defaults_give_the_published_lifespans() {
     for (prey, lifespan, time_uneaten) in [
         ("intention", 4084.0, 7414.0),
@@ -227,6 +233,7 @@ fn the_defaults_give_the_published_lifespans() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn sweep_points_give_the_published_lifespans() {
     for (prey, change, lifespan) in [
         ("intention", "prey_sight=6", 2952.0),

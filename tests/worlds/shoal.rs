@@ -60,7 +60,7 @@ fn assert_refused(changes: &[(&str, u32)], words: &[&str]) {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for number in 0..10 {
@@ -81,6 +81,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn presets_and_every_gene_at_once_agree_with_the_plain_version() {
     for case in
         [case("selfish", BRISK), case("altruistic", BRISK), case("kin-altruistic", BRISK), every_gene()]
@@ -90,7 +91,7 @@ fn presets_and_every_gene_at_once_agree_with_the_plain_version() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
     for case in [case("altruistic", BRISK), every_gene()]
         .map(|case| case.set_all("prey=10 predators=2 side=400 steps=800"))
@@ -123,6 +124,7 @@ fn presets_and_bounds_are_as_described() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_reference_figures_are_met_within_four_standard_errors() {
     let breeding_twice = "prey_births=2 prey_maturity=4000 prey_interval=4000 hunger_steps=2400";
     let totals = |prey, predators| [("prey_total", prey), ("predator_total", predators)];

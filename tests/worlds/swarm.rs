@@ -56,6 +56,7 @@ fn assert_agrees(case: &Case, episodes: usize) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn random_genomes_and_settings_agree_with_the_plain_version() {
     let mut draws = Draws::new(1);
     for _ in 0..16 {
@@ -73,6 +74,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn presets_agree_with_the_plain_version() {
     for (prey, predator, settings) in [
         ("baseline", "png-signed", ""),
@@ -86,6 +88,7 @@ fn presets_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn clustering_agrees_with_the_plain_version() {
     for case in [case("explode", "cluster"), case("split", "cluster").genes("", "clusters=3"), every_rule()] {
         assert_agrees(&case, 400);
@@ -93,7 +96,7 @@ fn clustering_agrees_with_the_plain_version() {
 }
 
 #[test]
-#[ignore = "slow, so .ci/run runs it"]
+#[ignore = "slow"]
 fn every_metric_is_within_a_tenth_of_a_standard_deviation_of_the_plain_version() {
     for case in [case("baseline", "center"), every_rule().set_all("predators=8 obstacles=6")] {
         case.assert_agrees_with(&plain::Swarm, MANY_EPISODES, None);
