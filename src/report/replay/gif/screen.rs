@@ -17,7 +17,8 @@ const UNCHANGED: u8 = u8::MAX;
 pub struct Screen {
     size: [usize; 2],
     palette: Palette,
-    pixels: Vec<u8>,
+    /// Each pixel's colour as it was drawn, and its index. Few change between frames, so few need the palette.
+    pixels: Vec<([u8; 4], u8)>,
     /// The pixels that the next frame holds.
     changes: Vec<u8>,
     /// The SVG that was last drawn at each corner. Text is slow to draw, and seldom changes.
@@ -26,8 +27,9 @@ pub struct Screen {
 
 impl Screen {
     pub fn new(size: [usize; 2]) -> Self {
-        let pixels = vec![WHITE; size[0] * size[1]];
-        Self { size, palette: Palette::new(), changes: pixels.clone(), pixels, drawn: HashMap::new() }
+        let count = size[0] * size[1];
+        let (pixels, changes) = (vec![([u8::MAX; 4], WHITE); count], vec![WHITE; count]);
+        Self { size, palette: Palette::new(), pixels, changes, drawn: HashMap::new() }
     }
 
     /// An encoder for this screen's frames, which repeats them for ever.
@@ -46,11 +48,12 @@ impl Screen {
             return Ok(());
         }
         for (y, row) in (corner[1]..).zip(raster::pixels(&svg.0, 1.0)?.data().chunks(4 * width)) {
-            for (place, &[red, green, blue, _]) in
-                (y * self.size[0] + corner[0]..).zip(row.as_chunks::<4>().0)
-            {
-                let index = self.palette.nearest([red, green, blue]);
-                if std::mem::replace(&mut self.pixels[place], index) != index {
+            for (place, &colour) in (y * self.size[0] + corner[0]..).zip(row.as_chunks::<4>().0) {
+                if self.pixels[place].0 == colour {
+                    continue;
+                }
+                let index = self.palette.nearest([colour[0], colour[1], colour[2]]);
+                if std::mem::replace(&mut self.pixels[place], (colour, index)).1 != index {
                     self.changes[place] = index;
                 }
             }
@@ -59,10 +62,15 @@ impl Screen {
         Ok(())
     }
 
-    /// The next frame of the GIF.
+    /// The next frame of the GIF. It spans only the rows that have changed, so the legend is encoded once.
     pub fn take_changes(&mut self) -> gif::Frame<'static> {
-        let changes = std::mem::replace(&mut self.changes, vec![UNCHANGED; self.pixels.len()]);
-        gif::Frame::from_indexed_pixels(self.size[0] as u16, self.size[1] as u16, changes, Some(UNCHANGED))
+        let (width, is_changed) = (self.size[0], |row: &[u8]| row.iter().any(|&index| index != UNCHANGED));
+        let top = self.changes.chunks(width).position(is_changed).unwrap_or(0);
+        let end = self.changes.chunks(width).rposition(is_changed).unwrap_or(0) + 1;
+        let rows = self.changes[top * width..end * width].to_vec();
+        self.changes.fill(UNCHANGED);
+        let frame = gif::Frame::from_indexed_pixels(width as u16, (end - top) as u16, rows, Some(UNCHANGED));
+        gif::Frame { top: top as u16, ..frame }
     }
 }
 
@@ -85,9 +93,6 @@ impl Palette {
     }
 
     fn nearest(&mut self, colour: [u8; 3]) -> u8 {
-        if colour == [u8::MAX; 3] {
-            return WHITE;
-        }
         let distance =
             |other: [u8; 3]| (0..3).map(|at| u32::from(colour[at].abs_diff(other[at])).pow(2)).sum::<u32>();
         let search = || {
