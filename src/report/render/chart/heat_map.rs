@@ -4,7 +4,7 @@ use ndarray::Array2;
 use plotters::prelude::{Color, Cross, PathElement, Ranged, Rectangle, ViridisRGB, WHITE};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
-use super::axes::{Axes, Axis, TICKS_HEIGHT};
+use super::axes::{Axes, Axis};
 use super::colour::{INK, PALE};
 use super::pen::{Pen, Weight};
 use super::scale::{Scale, drawable};
@@ -31,7 +31,7 @@ pub struct HeatMap {
     pub x: Axis,
     pub y: Axis,
     pub colour: Axis,
-    /// Labels, from the left.
+    /// Labels, from the left. A number may be followed by an index in brackets, as in `0.25 [03]`.
     pub columns: Vec<String>,
     /// Labels, from the bottom.
     pub rows: Vec<String>,
@@ -57,23 +57,32 @@ impl HeatMap {
         let left = y_caption.height + y.label_width() + 2 * GAP;
         let right = width - (BAR_WIDTH + colours.label_width() + bar_caption.height + 4 * GAP);
 
-        // Names that would touch stand upright, which plotters cannot align with their ticks.
-        let longest = widest(&self.columns);
-        let stand = are_names(&self.columns) && longest + GAP > (right - left) / self.columns.len() as i32;
-        let mut x = cell_scale(&self.columns, if stand { SMALL } else { longest + GAP }, right - left);
-        let standing: Vec<_> =
-            x.ticks.iter_mut().filter(|_| stand).map(|(at, name)| (*at, std::mem::take(name))).collect();
+        // Plotters can neither wrap the labels of ticks nor align upright ones, so it draws the bare ticks.
+        let (longest, is_named) = (widest(&self.columns), are_names(&self.columns));
+        let is_crowded = (longest + GAP) * self.columns.len() as i32 > right - left;
+        let words = self.columns.iter().flat_map(|label| label.split(' '));
+        let (room, lines) = if is_crowded && !is_named { (widest(words), 2) } else { (longest, 1) };
+        let stand = is_crowded && is_named;
+        let mut x = cell_scale(&self.columns, if stand { SMALL } else { room + GAP }, right - left);
+        let labels: Vec<_> = x.ticks.iter_mut().map(|(at, label)| (*at, std::mem::take(label))).collect();
         let axes = Axes::draw(area, [x, y], [left, right, height], false)?;
-        for (at, name) in standing {
-            let name = Label::new(&name, SMALL, MAX_LABEL_WIDTH, 1);
-            name.draw(area, (axes.position(at, 0.0).0, height + GAP + name.width / 2), Anchor::Upright)?;
+        let mut labels_height = 0;
+        for (at, label) in labels {
+            let label = Label::new(&label, SMALL, room, lines);
+            let (gap, size, anchor) = if stand {
+                (GAP, label.width, Anchor::Upright)
+            } else {
+                (GAP * 5 / 8, label.height, Anchor::Middle)
+            };
+            label.draw(area, (axes.position(at, 0.0).0, height + gap + size / 2), anchor)?;
+            labels_height = labels_height.max(gap + size);
         }
 
         self.draw_cells(&axes, &colours)?;
         draw_colour_bar(area, &colours, right + 2 * GAP, height)?;
         axes.y_caption(&y_caption, 0)?;
         axes.y_caption(&bar_caption, width - bar_caption.height)?;
-        let end = axes.x_caption(&self.x, if stand { GAP + longest } else { TICKS_HEIGHT })?;
+        let end = axes.x_caption(&self.x, labels_height)?;
         if self.values.iter().all(|value| value.and_then(drawable).is_some()) {
             return Ok(end);
         }
@@ -110,20 +119,13 @@ impl HeatMap {
                 continue;
             };
             let (low, high) = (colours.range.start, colours.range.end);
-            axes.area.draw(&Rectangle::new(
-                corners,
-                ViridisRGB::get_color_normalized(value, low, high).filled(),
-            ))?;
-            if let Some(size) = size {
-                // The lower half of viridis is dark.
-                let style = text::style(size, if value < low.midpoint(high) { WHITE } else { INK });
-                let (x, y) = at(0.5, 0.5);
-                axes.area.draw_text(
-                    &colours.figure(value),
-                    &style.pos(Pos::new(HPos::Center, VPos::Center)),
-                    (x, y + DROP),
-                )?;
-            }
+            let fill = ViridisRGB::get_color_normalized(value, low, high).filled();
+            axes.area.draw(&Rectangle::new(corners, fill))?;
+            let Some(size) = size else { continue };
+            // The lower half of viridis is dark.
+            let style = text::style(size, if value < low.midpoint(high) { WHITE } else { INK });
+            let (style, (x, y)) = (style.pos(Pos::new(HPos::Center, VPos::Center)), at(0.5, 0.5));
+            axes.area.draw_text(&colours.figure(value), &style, (x, y + DROP))?;
         }
         axes.area.draw(&Rectangle::new([(axes.left, 0), (axes.right, axes.bottom)], Pen::AXIS))
     }
@@ -131,11 +133,14 @@ impl HeatMap {
 
 /// A reader can count from one number to the next, but cannot guess a name that is left out.
 fn are_names(labels: &[String]) -> bool {
-    labels.iter().any(|label| label.parse::<f64>().is_err())
+    labels.iter().any(|label| label.split(" [").next().is_none_or(|start| start.parse::<f64>().is_err()))
 }
 
-fn widest(labels: &[String]) -> i32 {
-    labels.iter().map(|label| Label::new(label, SMALL, MAX_LABEL_WIDTH, 1).width).fold(0, i32::max)
+fn widest(labels: impl IntoIterator<Item = impl AsRef<str>>) -> i32 {
+    labels
+        .into_iter()
+        .map(|label| Label::new(label.as_ref(), SMALL, MAX_LABEL_WIDTH, 1).width)
+        .fold(0, i32::max)
 }
 
 /// Counts in cells. Each has a tick, or every second or third and so on if a label needs more room than a cell.
@@ -143,20 +148,15 @@ fn cell_scale(labels: &[String], needed: i32, length: i32) -> Scale {
     let step = (labels.len() * needed as usize).div_ceil(length.max(1) as usize).max(1);
     let tick =
         |(cell, label): (usize, &String)| (cell as f64 + 0.5, text::fit(label, SMALL, MAX_LABEL_WIDTH));
-    Scale {
-        range: 0.0..labels.len() as f64,
-        ticks: labels.iter().enumerate().step_by(step).map(tick).collect(),
-    }
+    let ticks = labels.iter().enumerate().step_by(step).map(tick).collect();
+    Scale { range: 0.0..labels.len() as f64, ticks }
 }
 
 /// It is pale and small, since most of an archive may be empty.
 fn draw_cross(area: &SvgArea<'_>, [(left, top), (right, bottom)]: [Position; 2]) -> Drawn {
     let reach = GAP.min(right - left).min(bottom - top) / 2;
-    area.draw(&Cross::new(
-        (left.midpoint(right), top.midpoint(bottom)),
-        reach,
-        Pen::solid(PALE, Weight::Hair),
-    ))
+    let centre = (left.midpoint(right), top.midpoint(bottom));
+    area.draw(&Cross::new(centre, reach, Pen::solid(PALE, Weight::Hair)))
 }
 
 fn draw_colour_bar(area: &SvgArea<'_>, colours: &Scale, left: i32, height: i32) -> Drawn {
