@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::blocks::{figure, table};
 use crate::error::Result;
-use crate::report::views::artifacts::{ArtifactKind, artifact_drawings};
+use crate::report::views::artifacts::{ArtifactKind, artifact_figures};
 use crate::run::job::status::State;
 use crate::run::job::summaries::JobSummaries;
 use crate::world::Registry;
@@ -13,14 +13,14 @@ use crate::world::Registry;
 pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Option<Markup>> {
     let mut artifacts = Vec::new();
     for job in summaries.folders.iter().filter(|job| job.state == State::Finished) {
-        for (kind, drawing, files) in artifact_drawings(&job.typical().folder, registry)? {
+        for (kind, picture, files) in artifact_figures(&job.typical().folder, registry)? {
             let (name, caption) = words(kind);
             artifacts.push(html! {
                 h3 {
                     @if summaries.folders.len() > 1 { (job.name) ": the " } @else { "The " } (name)
                     @if job.has_replicates() { " of " (job.typical().name) }
                 }
-                (figure(&drawing, &html! { (caption) })?)
+                (figure(&picture, &html! { (caption) })?)
                 @if let Some(files) = files { details { summary { "The file of each policy" } (table(&files)) } }
             });
         }

@@ -1,6 +1,6 @@
 //! Fitnesses as the metric that they stand for, so that a reader never meets a negated one.
 
-use crate::report::render::axes::{better, metric_axis, with_goal};
+use crate::report::render::axes::{better, with_goal};
 use crate::report::render::chart::Axis;
 use crate::report::render::table::{ROUNDING, places, rounded};
 use crate::stats::Estimate;
@@ -42,7 +42,7 @@ impl AsMetric {
     }
 
     pub fn difference_axis(self) -> Axis {
-        let axis = Axis { label: format!("difference in {}", self.name()), ..metric_axis(&self.0.metric) };
+        let axis = Axis::new(format!("difference in {}", self.name()), self.0.metric.unit);
         with_goal(axis, self.0.minimise, "")
     }
 
@@ -78,14 +78,9 @@ mod tests {
         let metric =
             |minimise| AsMetric(Objective { place: 0, metric: Metric::new("time", "steps"), minimise });
         let gain = Estimate { mean: Some(3.0), se: Some(2.0), ci95: Some([-1.5, 7.5]), n: 9 };
-        assert_eq!(
-            metric(false).lead(&gain),
-            "higher by 3.0 steps (95% interval of the difference: −1.5 to +7.5)"
-        );
-        assert_eq!(
-            metric(true).lead(&gain),
-            "lower by 3.0 steps (95% interval of the difference: −7.5 to +1.5)"
-        );
+        let [higher, lower] = [false, true].map(|minimise| metric(minimise).lead(&gain));
+        assert_eq!(higher, "higher by 3.0 steps (95% interval of the difference: −1.5 to +7.5)");
+        assert_eq!(lower, "lower by 3.0 steps (95% interval of the difference: −7.5 to +1.5)");
         assert_eq!(metric(true).estimate(&gain).ci95, Some([-7.5, 1.5]));
     }
 }

@@ -4,24 +4,24 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
 use crate::error::Result;
-use crate::report::render::chart::Drawing;
-use crate::report::render::table::{Table, count, trimmed};
+use crate::report::render::chart::Figure;
+use crate::report::render::table::{Table, trimmed};
 use crate::run::job::summaries::{JobSummaries, SideSummary};
 
 /// Any smaller, a plot's labels could not be read, so on a narrower screen it scrolls in its own frame.
 const LEAST_SCALE: f64 = 0.8;
 
 /// The page holds the plot twice. A phone shows the narrow one, and other screens and paper the wide one.
-pub fn figure(drawing: &Drawing, caption: &Markup) -> Result<Markup> {
-    let width = f64::from(drawing.width());
+pub fn figure(picture: &Figure, caption: &Markup) -> Result<Markup> {
+    let width = f64::from(picture.width());
     Ok(html! {
         figure {
             .scroll.wide tabindex="0" {
                 .plot style={ "--least:" ((width * LEAST_SCALE).round()) "px;max-width:" (width) "px" } {
-                    (PreEscaped(drawing.svg()?))
+                    (PreEscaped(picture.svg()?))
                 }
             }
-            .narrow { (PreEscaped(drawing.narrow_svg()?)) }
+            .narrow { (PreEscaped(picture.narrow_svg()?)) }
             figcaption { (caption) }
         }
     })
@@ -82,9 +82,4 @@ pub fn names<'a>(names: impl IntoIterator<Item = &'a str>) -> Markup {
             code { (name) }
         }
     }
-}
-
-/// `3 to 5 seeds`, or a [`count`] if the ends are equal.
-pub fn span([fewest, most]: [u64; 2], thing: &str) -> String {
-    if fewest < most { format!("{fewest} to {}", count(most, thing)) } else { count(most, thing) }
 }

@@ -4,16 +4,15 @@ use maud::{Markup, html};
 use serde_json::Value;
 
 use super::blocks::table;
-use crate::report::render::table::{Field, Table};
+use crate::report::render::table::{Table, row};
 use crate::run::job::summaries::JobSummaries;
 
 pub fn section(summaries: &JobSummaries) -> Option<Markup> {
     let differences = summaries.differences();
-    let header = std::iter::once("key").chain(summaries.folders.iter().map(|job| &*job.name));
-    let rows = differences.iter().map(|(key, values)| {
-        let values = values.iter().map(|value| value.as_ref().map_or_else(String::new, words));
-        std::iter::once(key.clone()).chain(values).map(Field::from).collect()
-    });
+    let header = row!["key", ..summaries.folders.iter().map(|job| &job.name)];
+    let rows = differences
+        .iter()
+        .map(|(key, values)| row![key, ..values.iter().map(|value| value.as_ref().map(words))]);
     (summaries.folders.len() > 1).then(|| {
         html! {
             @if differences.is_empty() {

@@ -4,12 +4,12 @@ use std::path::Path;
 
 use maud::{Markup, html};
 
-use super::blocks::{file, span, subheading};
+use super::blocks::{file, subheading};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::grouping::group_by;
 use crate::policy::{Policy, PolicyFile};
-use crate::report::render::table::duration;
+use crate::report::render::table::{count_range, duration};
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::run::store::paths::EXPERIMENT;
 use crate::run::store::summary::Summary;
@@ -64,7 +64,7 @@ fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
             @if !needed.is_empty() { ", and the policies that it needs at the paths shown," }
             " and run this. It gives the same genomes on any machine."
             @if fewest < most {
-                " The replicates reached " (span([fewest, most], "generation")) ", and this takes them all to the most."
+                " The replicates reached " (count_range([fewest, most], "generation")) ", and this takes them all to the most."
             }
         }
         pre.command { "redqueen evolve " (experiment_file) " " span { "--generations " (most) } }
@@ -102,10 +102,8 @@ fn versions(job: &JobSummary) -> Markup {
     }
 }
 
-fn result(
-    SideSummary { job, evolving, best, .. }: SideSummary<'_>,
-    names: &mut DownloadNames,
-) -> Result<Markup> {
+fn result(side: SideSummary<'_>, names: &mut DownloadNames) -> Result<Markup> {
+    let SideSummary { job, evolving, best, .. } = side;
     let champion = job.experiment.champion_file(evolving);
     let (name, what) = match best.test {
         Some(_) => (champion, "champion"),

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::as_metric::AsMetric;
 use super::blocks::{figure, label, names, subheading, table};
 use crate::error::Result;
-use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Pen, Style};
+use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Style};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
 use crate::run::job::status::RunStatus;
@@ -60,18 +60,12 @@ impl<'a> TestTables<'a> {
         let runs = || job.runs.iter().zip(&verdict.leads);
         let line = |(run, lead): (&RunStatus, &Difference)| {
             let champion = run.sides[place].test.as_ref()?.test.first()?;
-            Some([row![&run.name, run.generations, self.mean(champion)], self.lead(Some(lead))].concat())
+            Some(row![&run.name, run.generations, self.mean(champion), ..self.lead(Some(lead))])
         };
         let header = ["champion of", "generations", self.metric.name(), DIFFERENCE, "p (Holm)", "it is"];
-        let pen = self.pens.of(&verdict.rival);
-        let rows =
-            runs().map(|(run, lead)| self.forest_row(run.name.clone(), lead, self.test.test_episodes, pen));
-        let rows = rows.chain([self.forest_row(
-            "mean of the replicates".to_owned(),
-            &verdict.lead,
-            job.runs.len(),
-            pen,
-        )]);
+        let each = runs().map(|(run, lead)| (&*run.name, lead, self.test.test_episodes));
+        let all = each.chain([("mean of the replicates", &verdict.lead, job.runs.len())]);
+        let rows = all.map(|(label, lead, count)| self.forest_row(label, &verdict.rival, lead, count));
         let title =
             format!("{}: each replicate's champion minus {}", job.experiment.conditions(), verdict.rival);
         Ok(html! {
@@ -88,7 +82,7 @@ impl<'a> TestTables<'a> {
     fn policies(&self) -> Markup {
         let Self { test, metric, .. } = self;
         let line = |row: &Standing| {
-            [row![&row.policy, &row.origin, self.mean(row)], self.lead(row.champion_lead.as_ref())].concat()
+            row![&row.policy, &row.origin, self.mean(row), ..self.lead(row.champion_lead.as_ref())]
         };
         let header = ["policy", "origin", metric.name(), DIFFERENCE, "p (Holm)", "champion is"];
         html! {
@@ -96,7 +90,7 @@ impl<'a> TestTables<'a> {
             p {
                 "The champion is from generation " (test.champion_generation) " of " (test.generations) ". All met "
                 (names(test.test[0].against.iter().map(String::as_str))) " in " (self.side.job.experiment.conditions()) ", on the same "
-                (count(test.test_episodes as u64, "seed")) ". In " code { (metric.name()) } ", " (metric.goal()) "."
+                (count(test.test_episodes, "seed")) ". In " code { (metric.name()) } ", " (metric.goal()) "."
             }
             (table(&Table::new(header, test.panel().iter().map(line))))
         }
@@ -111,8 +105,8 @@ impl<'a> TestTables<'a> {
         let start = &*self.test.panel()[1].policy;
         let line = |[champion, start]: [&Standing; 2]| {
             let met = if champion.trained_against { "yes" } else { "no" };
-            let means = row![champion.conditions(), met, self.mean(champion), self.mean(start)];
-            [means, self.lead(start.champion_lead.as_ref())].concat()
+            let lead = self.lead(start.champion_lead.as_ref());
+            row![champion.conditions(), met, self.mean(champion), self.mean(start), ..lead]
         };
         let header = ["against", "trained on", "champion", start, DIFFERENCE, "p (Holm)", "champion is"];
         html! {
@@ -129,12 +123,7 @@ impl<'a> TestTables<'a> {
 
     fn forests(&self) -> Result<Markup> {
         let of = |label: String, row: &Standing| {
-            Some(self.forest_row(
-                label,
-                row.champion_lead.as_ref()?,
-                self.test.test_episodes,
-                self.pens.of(&row.policy),
-            ))
+            Some(self.forest_row(&label, &row.policy, row.champion_lead.as_ref()?, self.test.test_episodes))
         };
         let policies =
             self.test.panel().iter().filter_map(|row| of(format!("{} ({})", row.policy, row.origin), row));
@@ -144,10 +133,8 @@ impl<'a> TestTables<'a> {
             let opponents = self.beside_start().filter_map(|[_, start]| of(start.conditions(), start));
             panels.push(self.forest(title, opponents.collect()));
         }
-        self.figure(
-            format!("{}: the final test", self.side.job.experiment.conditions().for_side(self.test.side)),
-            panels,
-        )
+        let conditions = self.side.job.experiment.conditions().for_side(self.test.side);
+        self.figure(format!("{conditions}: the final test"), panels)
     }
 
     fn figure(&self, title: String, panels: Vec<Panel>) -> Result<Markup> {
@@ -156,7 +143,7 @@ impl<'a> TestTables<'a> {
             (way) " of the dashed line, the champion is ahead. Bars are 95% intervals, and a hollow mark is a difference that \
             the test does not show."
         };
-        figure(&Figure { title, panels, legend: Vec::new() }.draw(), &caption)
+        figure(&Figure::new(title, panels), &caption)
     }
 
     fn forest(&self, title: String, rows: Vec<ForestRow>) -> Panel {
@@ -165,20 +152,16 @@ impl<'a> TestTables<'a> {
             x: self.metric.difference_axis(),
             rows,
             baseline: Some(0.0),
-            ..Forest::default()
+            covers: None,
         })
     }
 
-    /// The label gives the number of values behind the `lead`, if that is less than `episodes`.
-    fn forest_row(&self, label: String, lead: &Difference, episodes: usize, pen: Pen) -> ForestRow {
+    /// The `lead` over a `policy`. The label gives the number of values behind it, if that is less than `count`.
+    fn forest_row(&self, label: &str, policy: &str, lead: &Difference, count: usize) -> ForestRow {
         let estimate = self.metric.estimate(&lead.estimate);
         let style = if lead.significant { Style::Filled } else { Style::Hollow };
-        let is_partial = lead.estimate.n < episodes;
-        ForestRow {
-            label: if is_partial { format!("{label} (n={})", lead.estimate.n) } else { label },
-            range: None,
-            markers: vec![Marker { pen, style, value: estimate.mean, interval: estimate.ci95 }],
-        }
+        let label = if estimate.n < count { format!("{label} (n={})", estimate.n) } else { label.to_owned() };
+        ForestRow::new(label, [Marker::of(&estimate, self.pens.of(policy), style)])
     }
 
     fn mean(&self, row: &Standing) -> Field {
@@ -187,15 +170,16 @@ impl<'a> TestTables<'a> {
 
     /// The difference, its p and what it shows.
     fn lead(&self, lead: Option<&Difference>) -> Vec<Field> {
-        let word = |lead: &Difference| match Judgement::of(lead) {
+        let Some(lead) = lead else { return row!["", "", ""] };
+        let word = match Judgement::of(lead) {
             Judgement::Better => "better",
             Judgement::Worse => "worse",
             Judgement::NotShown => "not shown",
         };
         row![
-            lead.map(|lead| interval(&self.metric.estimate(&lead.estimate), self.test.test_episodes)),
-            lead.map(|lead| p_value(lead.p_holm)),
-            lead.map(word),
+            interval(&self.metric.estimate(&lead.estimate), self.test.test_episodes),
+            p_value(lead.p_holm),
+            word
         ]
     }
 }

@@ -39,26 +39,18 @@ fn values(summaries: &JobSummaries, role: Role, sides: &[SideSummary<'_>]) -> Ma
     let line = |(place, gene): (usize, &Gene)| {
         let own = sides.iter().map(|side| {
             let is_frozen = side.best.policy.network().is_none() && side.evolving.frozen.contains(&place);
-            format!(
-                "{}{}",
-                if is_frozen { "frozen at " } else { "" },
-                gene_value(side.best.policy.genes()[place])
-            )
+            let value = gene_value(side.best.policy.genes()[place]);
+            if is_frozen { format!("frozen at {value}") } else { value }
         });
         let all = || papers.iter().map(|alike| alike[0].genes()[place]);
         let spread = are_many.then(|| range(all().fold(gene.max, f64::min), all().fold(gene.min, f64::max)));
         let values = own.chain(fixed.iter().map(|policy| gene_value(policy.genes()[place]))).chain(spread);
         let bounds = Field::Figure(range(gene.min, gene.max));
-        [row![gene.name], values.map(Field::Figure).collect(), row![bounds, gene.origin.name(), gene.about]]
-            .concat()
+        row![gene.name, ..values.map(Field::Figure), bounds, gene.origin.name(), gene.about]
     };
     let titles: Vec<_> = sides.iter().map(|&side| policy_label(summaries, side)).collect();
-    let columns = titles.iter().map(String::as_str).chain(fixed.iter().map(|policy| policy.name()));
-    let header = ["gene"].into_iter().chain(columns).chain(are_many.then_some("all the paper's")).chain([
-        "bounds",
-        "origin",
-        "what it does",
-    ]);
+    let columns = fixed.iter().map(|policy| policy.name()).chain(are_many.then_some("all the paper's"));
+    let header = row!["gene", ..&titles, ..columns, "bounds", "origin", "what it does"];
     html! {
         p {
             @for (side, title) in sides.iter().zip(&titles) {

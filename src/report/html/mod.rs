@@ -9,7 +9,6 @@ mod downloads;
 mod final_test;
 mod genes;
 mod network;
-
 mod replays;
 mod trails;
 mod verdict;

@@ -19,11 +19,11 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
             h4 { "The network" }
             @for (side, network) in neural {
                 p {
-                    code { (policy_label(summaries, side)) } " is a network of " (count(side.best.policy.genome().len() as u64, "weight"))
+                    code { (policy_label(summaries, side)) } " is a network of " (count(side.best.policy.genome().len(), "weight"))
                     " that corrects, at every step, what the genes below would do. It has "
-                    (count(network_spec.observations.len() as u64, "input")) ", "
-                    @for &units in network.hidden() { "a hidden layer of " (count(units as u64, "unit")) ", " }
-                    "and " (count(network_spec.actions.len() as u64, "output")) ". Only the weights evolved."
+                    (count(network_spec.observations.len(), "input")) ", "
+                    @for &units in network.hidden() { "a hidden layer of " (count(units, "unit")) ", " }
+                    "and " (count(network_spec.actions.len(), "output")) ". Only the weights evolved."
                 }
             }
             .signals { (signals("input", network_spec.observations)) (signals("output", network_spec.actions)) }

@@ -40,7 +40,7 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
         }
         .trails {
             @for (place, gene) in role.species.genes.iter().enumerate().filter(moves) {
-                @let plot = Plot { gene, place, last };
+                @let plot = GenePlot { gene, place, last };
                 .trail {
                     b { (gene.name) @if gene.knee.is_some() { " " span.quiet { "log" } } }
                     .ends.up { span { (gene_value(gene.max)) } span { (gene_value(gene.min)) } }
@@ -58,22 +58,19 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
     }
 }
 
-struct Plot<'a> {
+struct GenePlot<'a> {
     gene: &'a Gene,
     place: usize,
     /// The generation at the right edge.
     last: u64,
 }
 
-impl Plot<'_> {
+impl GenePlot<'_> {
     fn lines(&self, SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> Markup {
         let others = job.runs.iter().filter(|run| run.folder != job.typical().folder);
         let trail = |trail: &[(u64, Vec<f64>)]| {
-            self.points(
-                [(0, evolving.start.genes())]
-                    .into_iter()
-                    .chain(trail.iter().map(|(at, genes)| (*at, &genes[..]))),
-            )
+            let later = trail.iter().map(|(at, genes)| (*at, &genes[..]));
+            self.points([(0, evolving.start.genes())].into_iter().chain(later))
         };
         html! {
             @for run in others.take(MOST_REPLICATES - 1) { polyline.faint points=(trail(&run.sides[place].trail)) {} }

@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use super::as_metric::AsMetric;
-use super::blocks::{names, span};
+use super::blocks::names;
 use crate::policy::Policy;
 use crate::report::render::prose::Prose;
-use crate::report::render::table::{count, significant};
+use crate::report::render::table::{count, count_range, significant};
 use crate::report::views::verdict::{caution, remarks};
 use crate::run::job::status::State;
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
@@ -37,8 +37,8 @@ fn outline(job: &JobSummary) -> String {
     let mut facts = vec![experiment.conditions().to_string(), side.to_owned()];
     facts.extend(evolving.ancestor.network().map(|_| "neural".to_owned()));
     facts.push(format!("{}, population {}", experiment.algorithm.name, budget.population));
-    facts.push(span(job.generations(), "generation"));
-    facts.extend(job.has_replicates().then(|| count(budget.replicates as u64, "replicate")));
+    facts.push(count_range(job.generations(), "generation"));
+    facts.extend(job.has_replicates().then(|| count(budget.replicates, "replicate")));
     facts.push(format!("seed {}", experiment.seed));
     facts.join(" · ")
 }
@@ -60,10 +60,7 @@ fn unfinished(job: &JobSummary) -> Markup {
     };
     html! {
         .verdict {
-            p {
-                "This run " strong { (state) }
-                ", " (place) ", so it has no verdict yet."
-            }
+            p { "This run " strong { (state) } ", " (place) ", so it has no verdict yet." }
             p.quiet {
                 "A verdict comes from the final test, at the run's end. Until then the best genome of the latest \
                  generation stands in for the champion, and is called " code { "latest best" } ". "
@@ -90,7 +87,8 @@ fn verdict(side: SideSummary<'_>) -> Markup {
         Judgement::NotShown => ("level", "not shown to differ", "from"),
     };
     let counts = leads.iter().map(|lead| lead.estimate.n as u64);
-    let seeds = span([counts.clone().min(), counts.max()].map(Option::unwrap_or_default), "fresh test seed");
+    let seeds =
+        count_range([counts.clone().min(), counts.max()].map(Option::unwrap_or_default), "fresh test seed");
     let [own, rivals] = means.map(|mean| significant(Some(metric.value(mean))));
     html! {
         .verdict.(class) {
@@ -99,7 +97,7 @@ fn verdict(side: SideSummary<'_>) -> Markup {
                 strong { (words) } " " (link) " the paper's best, " code { (rival) } ": mean "
                 code { (metric.name()) } " is " (metric.lead(&lead.estimate))
                 @if leads.len() > 1 {
-                    " over " (count(lead.estimate.n as u64, "replicate")) " of " (seeds) " each."
+                    " over " (count(lead.estimate.n, "replicate")) " of " (seeds) " each."
                 } @else {
                     " on " (seeds) "."
                 }
@@ -117,17 +115,12 @@ fn verdict(side: SideSummary<'_>) -> Markup {
 /// What a reader must know of the experiment before quoting its verdict.
 fn remarks_on_experiment(SideSummary { job, evolving, place, .. }: SideSummary<'_>) -> Vec<String> {
     let (budget, mut remarks) = (job.experiment.budget(), Vec::new());
-    if job.experiment.settings_sets().len() > 1 {
-        remarks.push(format!(
-            "Figures are means over {} sets of settings.",
-            job.experiment.settings_sets().len()
-        ));
+    let (sets, objectives) = (job.experiment.settings_sets().len(), evolving.objectives.len());
+    if sets > 1 {
+        remarks.push(format!("Figures are means over {sets} sets of settings."));
     }
-    if evolving.objectives.len() > 1 {
-        remarks.push(format!(
-            "This is the first of {} objectives, which chose the champion.",
-            evolving.objectives.len()
-        ));
+    if objectives > 1 {
+        remarks.push(format!("This is the first of {objectives} objectives, which chose the champion."));
     }
     if job.tests(place).iter().any(|test| test.test_episodes < budget.test_episodes) {
         remarks.push(format!("Time ran out before all {} test seeds were played.", budget.test_episodes));

@@ -1,7 +1,6 @@
 //! The axes of things that a world declares.
 
 use super::chart::Axis;
-use crate::policy::Side;
 use crate::study::Key;
 use crate::world::{Metric, Spec};
 
@@ -9,7 +8,7 @@ use crate::world::{Metric, Spec};
 const UNITS: [&str; 5] = ["steps", "seconds", "degrees", "metres", "m/s"];
 
 pub fn metric_axis(metric: &Metric) -> Axis {
-    Axis { label: metric.name.to_owned(), unit: metric.unit.to_owned(), whole: false }
+    Axis::new(metric.name, metric.unit)
 }
 
 pub fn better(minimise: bool) -> &'static str {
@@ -24,14 +23,13 @@ pub fn with_goal(axis: Axis, minimise: bool, whom: &str) -> Axis {
 }
 
 pub fn key_axis(spec: &'static Spec, key: Key, whole: bool) -> Axis {
-    let gene = |side: Side, name| spec.role(side).species.genes.iter().find(|gene| gene.name == name);
     let about = match key {
-        Key::Setting(name) => {
-            spec.settings.iter().find(|setting| setting.name == name).map(|setting| setting.about)
+        Key::Setting(name) => spec.settings.iter().find(|it| it.name == name).map(|it| it.about),
+        Key::Gene(side, name) => {
+            spec.role(side).species.genes.iter().find(|it| it.name == name).map(|it| it.about)
         }
-        Key::Gene(side, name) => gene(side, name).map(|gene| gene.about),
     };
-    Axis { label: key.to_string(), unit: about.and_then(unit).unwrap_or_default().to_owned(), whole }
+    Axis { whole, ..Axis::new(key.to_string(), about.and_then(unit).unwrap_or_default()) }
 }
 
 fn unit(about: &str) -> Option<&'static str> {

@@ -21,17 +21,12 @@ pub fn distinct_labels(names: &[&str], most: usize) -> Vec<String> {
         if look_alikes.is_empty() { label.clone() } else { shorten(&own_part(name, &look_alikes), most) }
     };
     let labels: Vec<_> = names.iter().zip(&short).map(label).collect();
-    let repeats =
-        |labels: &[String], label: &String| labels.iter().filter(|other| *other == label).count() > 1;
-    let numbered = |wanted: &dyn Fn(&String) -> bool| -> Vec<String> {
-        let label = |(label, number): (&String, usize)| {
-            if wanted(label) { format!("{label} ({number})") } else { label.clone() }
-        };
-        labels.iter().zip(1..).map(label).collect()
-    };
-    let some = numbered(&|label| repeats(&labels, label));
+    let repeats = |labels: &[String], at: usize| labels.iter().filter(|it| **it == labels[at]).count() > 1;
+    let (places, numbered) = (0..labels.len(), |at: usize| format!("{} ({})", labels[at], at + 1));
+    let label = |at| if repeats(&labels, at) { numbered(at) } else { labels[at].clone() };
+    let some: Vec<_> = places.clone().map(label).collect();
     // A name may itself end as a numbered one does.
-    if some.iter().any(|label| repeats(&some, label)) { numbered(&|_| true) } else { some }
+    if places.clone().any(|at| repeats(&some, at)) { places.map(numbered).collect() } else { some }
 }
 
 /// `name`, without most of the beginning and the end that it shares with all the `others`.

@@ -33,9 +33,8 @@ impl Pens {
 
     /// For the presets of the world that a stored file names. A world that this program lacks has none.
     pub fn presets(registry: &Registry, world: &str, side: Side) -> Self {
-        registry
-            .find(world)
-            .map_or_else(|_| Self::evolved([]), |world| Self::new(world.spec().role(side), []))
+        let Ok(world) = registry.find(world) else { return Self::evolved([]) };
+        Self::new(world.spec().role(side), [])
     }
 
     /// A thin pen. The first policy that is no preset has the champion's colour, and one that was not named is grey.
@@ -51,25 +50,19 @@ impl Pens {
 mod tests {
     use super::*;
     use crate::report::render::chart::CHAMPION;
+    use crate::world::World;
 
     #[test]
     fn in_every_world_each_policy_has_a_pen_of_its_own_and_no_preset_has_an_evolved_colour() {
         let evolved = ["a", "b", "c", "d", "e"];
-        for (world, side) in
-            Registry::default().worlds().flat_map(|world| Side::BOTH.map(|side| (world, side)))
-        {
-            let pens = Pens::new(world.spec().role(side), evolved);
-            let mut seen = evolved.map(|name| pens.of(name)).to_vec();
-            assert!(
-                seen[0].colour == CHAMPION
-                    && (1..seen.len()).all(|place| !seen[..place].contains(&seen[place]))
-            );
-            for pen in pens.presets.iter().map(|name| pens.of(name)) {
-                assert!(
-                    !seen.contains(&pen) && evolved.iter().all(|name| pens.of(name).colour != pen.colour)
-                );
-                seen.push(pen);
-            }
+        let roles = |world: &'static dyn World| Side::BOTH.map(|side| world.spec().role(side));
+        for role in Registry::default().worlds().flat_map(roles) {
+            let pens = Pens::new(role, evolved);
+            let all: Vec<_> = evolved.iter().chain(&pens.presets).map(|name| pens.of(name)).collect();
+            assert_eq!(all[0].colour, CHAMPION);
+            assert!((1..all.len()).all(|place| !all[..place].contains(&all[place])));
+            let (own, presets) = all.split_at(evolved.len());
+            assert!(presets.iter().all(|preset| own.iter().all(|pen| pen.colour != preset.colour)));
         }
     }
 }

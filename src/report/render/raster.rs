@@ -45,7 +45,7 @@ pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>> {
     Ok(bytes)
 }
 
-fn cannot_draw(cause: impl std::fmt::Display) -> Error {
+pub(super) fn cannot_draw(cause: impl std::fmt::Display) -> Error {
     Error::failure(format!("cannot draw the picture: {cause}"))
 }
 

@@ -15,11 +15,7 @@ pub fn visible(text: &str) -> String {
     text.chars().map(spell).collect()
 }
 
-pub fn width(text: &str) -> usize {
-    text.width()
-}
-
 pub fn pad(text: &str, to: usize, flush_right: bool) -> String {
-    let padding = " ".repeat(to - width(text));
+    let padding = " ".repeat(to - text.width());
     if flush_right { padding + text } else { text.to_owned() + &padding }
 }

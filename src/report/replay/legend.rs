@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::marks::{Mark, Marks};
+use crate::grouping::unique_by;
 use crate::policy::Side;
 use crate::report::render::chart::{GREY, INK, css};
 use crate::simd::Point;
@@ -22,23 +23,18 @@ impl<'a> Legend<'a> {
         let mut entries = Vec::new();
         for (side, marks) in Side::BOTH.into_iter().zip(&marks.sides) {
             let agents = || frames().flat_map(|frame| &frame.scene.agents).filter(|agent| agent.side == side);
-            let is_in = |state| agents().any(|agent| agent.state == state);
-            let has_met = |fate: usize| frames().any(|frame| frame.fate_counts[side as usize][fate] > 0);
-            entries.extend(
-                marks.states.iter().enumerate().filter_map(|(state, mark)| is_in(state).then_some(mark)),
-            );
+            let is_in = |&state: &usize| agents().any(|agent| agent.state == state);
+            let has_met = |&fate: &usize| frames().any(|frame| frame.fate_counts[side as usize][fate] > 0);
+            entries.extend((0..marks.states.len()).filter(is_in).map(|state| &marks.states[state]));
             if agents().next().is_some() {
                 entries.extend(marks.leader.iter().chain(&marks.senses).chain([&marks.trail]));
             }
             entries.extend(agents().any(|agent| agent.target.is_some()).then_some(&marks.target));
-            entries.extend(
-                marks.fates.iter().enumerate().filter_map(|(fate, mark)| has_met(fate).then_some(mark)),
-            );
+            entries.extend((0..marks.fates.len()).filter(has_met).map(|fate| &marks.fates[fate]));
         }
         entries.extend(frames().any(|frame| !frame.scene.food.is_empty()).then_some(&marks.food));
         entries.extend(marks.regions.iter().map(|region| &region.top));
-        entries.dedup_by_key(|mark| (&mark.name, &mark.meaning));
-        Self(entries)
+        Self(unique_by(entries, |a, b| (&a.name, &a.meaning) == (&b.name, &b.meaning)))
     }
 
     pub fn html(&self) -> Markup {

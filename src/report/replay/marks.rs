@@ -116,12 +116,10 @@ pub struct Marks {
 impl Marks {
     pub fn of(recordings: &[Recording], viewport: &Viewport) -> Self {
         let scene_spec = &recordings[0].scene_spec;
+        let food = Mark::outline("food", "an item for the prey to take", SQUARE, GREEN).filled();
         Self {
             sides: Side::BOTH.map(|side| SideMarks::of(side, scene_spec.side(side))),
-            food: Mark {
-                least: 2.0,
-                ..Mark::outline("food", "an item for the prey to take", SQUARE, GREEN).filled()
-            },
+            food: Mark { least: 2.0, ..food },
             regions: scene_spec.regions.iter().map(|region| RegionMarks::of(region, viewport)).collect(),
         }
     }
@@ -151,13 +149,8 @@ impl SideMarks {
             |(term, colour): (&Term, _)| sized(1.0, mark(term.name, term.meaning, body, colour).filled());
         let sense = |(&(term, sense), dashes): (&(Term, Sense), Option<_>)| {
             let mark = mark(term.name, term.meaning, &sector(sense.degrees), colours[0]);
-            Mark {
-                radius: sense.range,
-                fill: 0.07,
-                stroke: if dashes.is_none() { 0.35 } else { 0.55 },
-                dashes,
-                ..mark
-            }
+            let stroke = if dashes.is_none() { 0.35 } else { 0.55 };
+            Mark { radius: sense.range, fill: 0.07, stroke, dashes, ..mark }
         };
         let (mut crosses, mut outlines) = (CROSSES.into_iter(), OUTLINES.into_iter());
         let fate = |&(fate, meaning): &(Fate, &str)| {
@@ -209,12 +202,9 @@ impl RegionMarks {
         };
         let [low, high] = region.shape.extent().map(|corner| viewport.fit(corner));
         let (size, Term { name, meaning }) = (high - low, region.term);
-        let mark = |path: &str| Mark {
-            radius: size.x / 2.0,
-            fill,
-            stroke: 0.6,
-            ..Mark::outline(name, meaning, path, colour)
-        };
+        let radius = size.x / 2.0;
+        let mark =
+            |path: &str| Mark { radius, fill, stroke: 0.6, ..Mark::outline(name, meaning, path, colour) };
         let rectangle = |height: f32| mark(&format!("M-1 {0}H1V{1}H-1Z", -height / size.x, height / size.x));
         let top =
             if matches!(region.shape, Shape::Cylinder { .. }) { mark(CIRCLE) } else { rectangle(size.y) };

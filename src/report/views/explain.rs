@@ -2,15 +2,13 @@
 
 use super::missing::{self, episodes_behind};
 use crate::report::render::chart::{
-    Axis, CHAMPION, Drawing, Figure, Forest, ForestRow, GREY, LegendKey, Marker, Panel, Pen, Style, Weight,
+    Axis, CHAMPION, Figure, Forest, ForestRow, GREY, LegendKey, Marker, Panel, Pen, Style, Weight,
 };
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed};
-use crate::report::render::text::wrap;
 use crate::run::job::verdict::Judgement;
-use crate::stats::Estimate;
 use crate::study::{Explanation, GeneLoss, Loss};
 
 const ALL: &str = "all genes";
@@ -27,8 +25,7 @@ impl Presentable for Explanation {
                 Judgement::NotShown => "not shown",
             };
             let (fitness, loss) = (plus_minus(fitness, *episodes), interval(&lost.estimate, *episodes));
-            [row![name], values.map(Field::Figure).into(), row![fitness, loss, p_value(lost.p_holm), verdict]]
-                .concat()
+            row![name, ..values.map(Field::Figure), fitness, loss, p_value(lost.p_holm), verdict]
         };
         let genes = self.genes.iter().map(|gene| line(gene.gene, values(gene), &gene.loss));
         let header =
@@ -41,29 +38,23 @@ impl Presentable for Explanation {
              Its fitness, {fitness}, is {}. With genes put back to `{base}`, paired by seed:",
             intact.as_str()
         ));
-        let unchanged = wrap(&format!("Unchanged: {}.", self.unchanged.join(", ")));
+        let unchanged =
+            (!self.unchanged.is_empty()).then(|| format!("Unchanged: {}.", self.unchanged.join(", ")));
         let caution =
             missing::caution("One of these losses rests", fitness, self.present().map(|n| [n, *episodes]));
-        Document::default()
-            .captioned(caption, table)
-            .note(caution.map(|caution| wrap(&caution)))
-            .note((!self.unchanged.is_empty()).then_some(unchanged))
+        Document::default().captioned(caption, table).notes(caution).notes(unchanged)
     }
 
     fn tidy(&self) -> Table {
         let line = |place: Vec<Field>, Loss { fitness, lost }: &Loss| {
-            let means = row![self.intact.mean, fitness.mean];
-            [place, means, estimate_fields(&lost.estimate), row![lost.p, lost.p_holm, lost.significant]]
-                .concat()
+            let test = row![lost.p, lost.p_holm, lost.significant];
+            row![..place, self.intact.mean, fitness.mean, ..estimate_fields(&lost.estimate), ..test]
         };
         let genes =
             self.genes.iter().map(|gene| line(row!["gene", gene.gene, gene.evolved, gene.base], &gene.loss));
-        let header = [
-            &["kind", "gene", "evolved", "base", "fitness_intact", "fitness_put_back"][..],
-            &ESTIMATE_COLUMNS,
-            &["p", "p_holm", "significant"],
-        ];
-        Table::new(header.concat(), genes.chain([line(row!["all", "", "", ""], &self.all)]))
+        let start = ["kind", "gene", "evolved", "base", "fitness_intact", "fitness_put_back"];
+        let header = row![..start, ..ESTIMATE_COLUMNS, "p", "p_holm", "significant"];
+        Table::new(header, genes.chain([line(row!["all", "", "", ""], &self.all)]))
             .with_column(CONDITIONS, &self.conditions.changes())
     }
 }
@@ -74,48 +65,30 @@ impl Explanation {
         self.genes.iter().map(|gene| &gene.loss).chain([&self.all]).map(|loss| loss.lost.estimate.n)
     }
 
-    pub fn draw(&self) -> Drawing {
+    pub fn draw(&self) -> Figure {
         let row = |label: String, loss: &Loss| {
             let (pen, style) = if loss.lost.significant { SHOWN } else { NOT_SHOWN };
-            let Estimate { mean, ci95, .. } = loss.lost.estimate;
-            ForestRow {
-                label,
-                range: None,
-                markers: vec![Marker { pen, style, value: mean, interval: ci95 }],
-            }
+            ForestRow::new(label, [Marker::of(&loss.lost.estimate, pen, style)])
         };
         let genes = self.genes.iter().map(|gene| {
             let [evolved, base] = values(gene);
             row(format!("{}: {evolved} → {base}", gene.gene), &gene.loss)
         });
+        let episodes = episodes_behind(self.episodes, self.present());
         let forest = Forest {
-            x: Axis {
-                label: format!("fitness lost: {}", self.fitness),
-                unit: self.unit.to_owned(),
-                whole: false,
-            },
+            title: format!("mean and 95% interval over {episodes}, paired by seed"),
+            x: Axis::new(format!("fitness lost: {}", self.fitness), self.unit),
             rows: genes.chain([row(ALL.to_owned(), &self.all)]).collect(),
             baseline: Some(0.0),
-            title: format!(
-                "mean and 95% interval over {}, paired by seed",
-                episodes_behind(self.episodes, self.present())
-            ),
-            ..Forest::default()
+            covers: None,
         };
-        let key = |label, (pen, style)| LegendKey::new(label, pen, style).banded();
-        let Self { conditions, side, policy, base, .. } = self;
-        let figure = Figure {
-            title: format!(
-                "{conditions}: {side} {policy} with each gene put back to {base}, against {}",
-                self.against.join(", ")
-            ),
-            panels: vec![Panel::Forest(forest)],
-            legend: vec![
-                key("differs from zero, after Holm's correction", SHOWN),
-                key("no difference shown", NOT_SHOWN),
-            ],
-        };
-        figure.draw()
+        let (Self { conditions, side, policy, base, .. }, against) = (self, self.against.join(", "));
+        let title =
+            format!("{conditions}: {side} {policy} with each gene put back to {base}, against {against}");
+        let keys =
+            [("differs from zero, after Holm's correction", SHOWN), ("no difference shown", NOT_SHOWN)];
+        let keys = keys.map(|(label, (pen, style))| LegendKey::new(label, pen, style).banded());
+        Figure::new(title, [Panel::Forest(forest)]).with_legend(keys)
     }
 }
 

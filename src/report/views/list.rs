@@ -3,11 +3,11 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::policy::{BuiltInChampion, Gene, Preset, Side, Signal};
+use crate::policy::{Gene, Preset, Side, Signal};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Field, Table, row};
-use crate::world::{Kind, Setting, Spec};
+use crate::world::{Kind, Metric, Setting, Spec};
 
 /// Every world, a line each.
 #[derive(Serialize)]
@@ -99,6 +99,10 @@ impl Following {
 }
 
 impl Item {
+    fn new(name: &'static str, about: &'static str) -> Self {
+        Self { name, about, ..Self::default() }
+    }
+
     fn setting(setting: &Setting, all: &[Setting]) -> Self {
         let (detail, bounds) = match setting.kind {
             Kind::Whole { min, max } => ("whole".to_owned(), Some((min.into(), max.into()))),
@@ -106,51 +110,26 @@ impl Item {
             Kind::Switch => ("true, false".to_owned(), None),
             Kind::Choice(choices) => (choices.join(", "), None),
         };
-        let (Setting { name, about, origin, .. }, (min, max)) = (setting, bounds.unzip());
-        Self {
-            name,
-            default: Some(setting.show(setting.default)),
-            follows: Following::of(setting, all),
-            min,
-            max,
-            detail,
-            origin: Some(origin.name()),
-            about,
-        }
+        let (default, (min, max)) = (Some(setting.show(setting.default)), bounds.unzip());
+        let (follows, origin) = (Following::of(setting, all), Some(setting.origin.name()));
+        Self { name: setting.name, default, follows, min, max, detail, origin, about: setting.about }
     }
 
     fn gene(&Gene { name, about, origin, default, min, max, knee }: &Gene) -> Self {
+        let (default, origin) = (Some(default.into()), Some(origin.name()));
         let detail = knee.map_or("linear", |_| "log").to_owned();
-        Self {
-            name,
-            default: Some(default.into()),
-            min: Some(min),
-            max: Some(max),
-            detail,
-            origin: Some(origin.name()),
-            about,
-            ..Self::default()
-        }
+        Self { name, default, follows: None, min: Some(min), max: Some(max), detail, origin, about }
     }
 
     fn preset(&Preset { name, about, origin, senses, changes }: &Preset) -> Self {
         let senses = (!senses.is_empty()).then(|| format!("senses {senses}"));
         let parts = senses.into_iter().chain(changes.iter().map(|(gene, value)| format!("{gene} {value}")));
-        Self {
-            name,
-            detail: parts.collect::<Vec<_>>().join(", "),
-            origin: Some(origin.name()),
-            about,
-            ..Self::default()
-        }
+        let detail = parts.collect::<Vec<_>>().join(", ");
+        Self { detail, origin: Some(origin.name()), ..Self::new(name, about) }
     }
 
-    fn champion(&BuiltInChampion { name, about, .. }: &BuiltInChampion) -> Self {
-        Self { name, about, ..Self::default() }
-    }
-
-    fn signal(&Signal { name, about }: &Signal) -> Self {
-        Self { name, about, ..Self::default() }
+    fn metric(metric: &Metric) -> Self {
+        Self { detail: metric.unit.to_owned(), ..Self::new(metric.name, metric.about) }
     }
 
     /// Its default, min, max, detail, origin and description.
@@ -167,25 +146,16 @@ impl Item {
 
 impl Catalogue {
     pub fn new(spec: &'static Spec) -> Self {
+        let signals =
+            |list: &[Signal]| list.iter().map(|it| Item::new(it.name, it.about)).collect::<Vec<_>>();
         let [prey, predator] = Side::BOTH.map(|side| spec.role(side).species).map(|species| SideCatalogue {
             fitness: species.fitness,
             genes: species.genes.iter().map(Item::gene).collect(),
             policies: species.presets.iter().map(Item::preset).collect(),
-            champions: species.champions.iter().map(Item::champion).collect(),
-            observations: species
-                .network_spec
-                .iter()
-                .flat_map(|network_spec| network_spec.observations)
-                .map(Item::signal)
-                .collect(),
-            actions: species
-                .network_spec
-                .iter()
-                .flat_map(|network_spec| network_spec.actions)
-                .map(Item::signal)
-                .collect(),
+            champions: species.champions.iter().map(|it| Item::new(it.name, it.about)).collect(),
+            observations: signals(species.network_spec.map_or(&[], |network| network.observations)),
+            actions: signals(species.network_spec.map_or(&[], |network| network.actions)),
         });
-        let metrics = spec.metrics.iter();
         Self {
             name: spec.name,
             about: spec.about,
@@ -193,14 +163,7 @@ impl Catalogue {
             settings: spec.settings.iter().map(|setting| Item::setting(setting, spec.settings)).collect(),
             prey,
             predator,
-            metrics: metrics
-                .map(|metric| Item {
-                    name: metric.name,
-                    detail: metric.unit.to_owned(),
-                    about: metric.about,
-                    ..Item::default()
-                })
-                .collect(),
+            metrics: spec.metrics.iter().map(Item::metric).collect(),
         }
     }
 
@@ -245,10 +208,9 @@ impl Presentable for Catalogue {
             let line = |item: &Item| {
                 let shown =
                     item.fields().into_iter().zip(headings).filter(|(_, heading)| !heading.is_empty());
-                row![item.name].into_iter().chain(shown.map(|(field, _)| field)).collect()
+                row![item.name, ..shown.map(|(field, _)| field)]
             };
-            let header =
-                std::iter::once(&*title).chain(headings.into_iter().filter(|heading| !heading.is_empty()));
+            let header = row![title, ..headings.into_iter().filter(|heading| !heading.is_empty())];
             document = document.table(Table::new(header, items.iter().map(line)).ending_in_prose());
         }
         let (prey, predator) = (self.prey.fitness, self.predator.fitness);
@@ -259,9 +221,7 @@ impl Presentable for Catalogue {
 
     fn tidy(&self) -> Table {
         let rows = self.sections().into_iter().flat_map(|Section { side, kind, items, .. }| {
-            items
-                .iter()
-                .map(move |item| [row![kind, side.map(Side::name), item.name], item.fields()].concat())
+            items.iter().map(move |item| row![kind, side.map(Side::name), item.name, ..item.fields()])
         });
         Table::new(["kind", "side", "name", "default", "min", "max", "detail", "origin", "about"], rows)
     }

@@ -20,7 +20,7 @@ pub fn caution(rests: &str, fitness: &str, episodes: impl IntoIterator<Item = [u
 
 /// For the title of a picture of means: `200 episodes`, or `200 episodes, of which as few as 37 have a value`.
 pub fn episodes_behind(played: usize, present: impl IntoIterator<Item = usize>) -> String {
-    let all = count(played as u64, "episode");
+    let all = count(played, "episode");
     match present.into_iter().min().filter(|&fewest| fewest < played) {
         Some(fewest) => format!("{all}, of which as few as {fewest} have a value"),
         None => all,

@@ -27,30 +27,25 @@ impl Presentable for Ranking {
             let own = episodes.clone().filter(|(group, _)| group.fitness == *fitness);
             missing::caution("One of these scores rests", fitness, own.map(|(_, episodes)| episodes))
         });
-        let scores = cautions.fold(self.scores(), |document, caution| document.paragraph(wrap(&caution)));
-        scores.then(self.rank_tests()).note(self.mixed_conditions.then_some(MIXED))
+        self.scores().notes(cautions).then(self.rank_tests()).notes(self.mixed_conditions.then_some(MIXED))
     }
 
     fn tidy(&self) -> Table {
-        let blank = |columns| vec![Field::from(""); columns];
         let changes = |conditions: &Option<Conditions>| {
             conditions.as_ref().map_or_else(|| "unknown".to_owned(), Conditions::changes)
         };
         let groups = self.groups.iter().map(|scores| {
             let Scores { group, side, fitness, runs, n, median, q1, q3, conditions, against, .. } = scores;
             let figures = row!["scores", group, side.name(), fitness, *runs, *n, *median, *q1, *q3];
-            [figures, blank(11), row![against.join(" "), changes(conditions)]].concat()
+            row![..figures, ..[""; 11], against.join(" "), changes(conditions)]
         });
         let tests = self.tests.iter().map(|test| {
             let GroupTest { group, versus, side, unpaired, paired, .. } = test;
-            [
-                row!["test", group, side.name()],
-                blank(6),
-                row![versus, unpaired.a, unpaired.u, unpaired.exact, unpaired.p, test.p_holm],
-                paired.map_or_else(|| blank(3), |paired| row![paired.pairs, paired.w, paired.p]),
-                row![test.significant, test.enough_runs, "", changes(&test.conditions)],
-            ]
-            .concat()
+            let unpaired = row![unpaired.a, unpaired.u, unpaired.exact, unpaired.p];
+            let paired =
+                paired.map_or_else(|| row!["", "", ""], |paired| row![paired.pairs, paired.w, paired.p]);
+            let end = row![test.significant, test.enough_runs, "", changes(&test.conditions)];
+            row!["test", group, side.name(), ..[""; 6], versus, ..unpaired, test.p_holm, ..paired, ..end]
         });
         let header = [
             &["kind", "group", "side", "fitness", "runs", "n", "median", "q1", "q3"][..],
@@ -68,18 +63,13 @@ impl Ranking {
             let tested = if n < runs { format!("{n} of {runs}") } else { n.to_string() };
             let spent = if fewest < most { format!("{fewest} to {most}") } else { most.to_string() };
             let quartiles = [scores.median, scores.q1, scores.q3].map(significant);
-            let mut line = row![group, side.name(), fitness];
-            line.extend([tested, spent].into_iter().chain(quartiles).map(Field::Figure));
-            if self.mixed_conditions {
-                line.extend(row![named(&scores.conditions), scores.against.join(", ")]);
-            }
-            line
+            let figures = [tested, spent].into_iter().chain(quartiles).map(Field::Figure);
+            let own = [named(&scores.conditions), scores.against.join(", ")];
+            row![group, side.name(), fitness, ..figures, ..own.iter().filter(|_| self.mixed_conditions)]
         };
-        let mut header =
-            vec!["group", "side", "fitness", "n", "episodes", "median", "lower quartile", "upper quartile"];
-        if self.mixed_conditions {
-            header.extend([CONDITIONS, "against"]);
-        }
+        let shared =
+            ["group", "side", "fitness", "n", "episodes", "median", "lower quartile", "upper quartile"];
+        let header = row![..shared, ..[CONDITIONS, "against"].into_iter().filter(|_| self.mixed_conditions)];
         let caption = format!("Final test scores{}, one for each run:", self.in_shared_conditions());
         Document::default().captioned(caption, Table::new(header, self.groups.iter().map(line)))
     }
@@ -90,34 +80,37 @@ impl Ranking {
         }
         let line = |test: &GroupTest| {
             let GroupTest { group, versus, side, unpaired, paired, .. } = test;
-            let wins = paired.map_or_else(
-                || "unpaired".to_owned(),
-                |paired| format!("{} of {}", paired.wins, count(paired.pairs as u64, "pair")),
-            );
+            let wins = paired.map(|paired| format!("{} of {}", paired.wins, count(paired.pairs, "pair")));
             let different = match (test.significant, test.enough_runs) {
                 (true, _) => "yes",
                 (false, true) => "not shown",
                 (false, false) => "too few runs",
             };
             let (a, p) = (Field::Figure(format!("{:.2}", unpaired.a)), p_value(Some(test.p_holm)));
-            row![group, versus, side.name(), a, unpaired.u, wins, p, different]
+            row![
+                group,
+                versus,
+                side.name(),
+                a,
+                unpaired.u,
+                wins.as_deref().unwrap_or("unpaired"),
+                p,
+                different
+            ]
         };
         let header = ["group", "versus", "side", "A", "U", "group is higher in", "p (Holm)", "different"];
         let caption = wrap(&format!("Rank tests{}. {UNPAIRED} {PAIRED}", self.in_shared_conditions()));
         let spent = self.groups[0].episodes[0];
         Document::default()
             .captioned(caption, Table::new(header, self.tests.iter().map(line)))
-            .note(self.tests.iter().any(|test| !test.enough_runs).then(|| wrap(TOO_FEW)))
-            .note(self.groups.iter().any(|group| group.episodes != [spent; 2]).then_some(UNEVEN))
+            .notes(self.tests.iter().any(|test| !test.enough_runs).then_some(TOO_FEW))
+            .notes(self.groups.iter().any(|group| group.episodes != [spent; 2]).then_some(UNEVEN))
     }
 
     /// Such as ` in pack (wolf_speed=0.6)`. It is empty if the groups differ, and the table names each one's own.
     fn in_shared_conditions(&self) -> String {
-        if self.mixed_conditions {
-            String::new()
-        } else {
-            format!(" in {}", named(&self.groups[0].conditions))
-        }
+        let shared = named(&self.groups[0].conditions);
+        if self.mixed_conditions { String::new() } else { format!(" in {shared}") }
     }
 }
 

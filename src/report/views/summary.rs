@@ -29,13 +29,8 @@ impl Presentable for Replicated {
             let Summary { conditions, side, fitness, test, .. } = runs.first()?;
             let line = |(place, run): (usize, &&Summary)| {
                 let (champion, lead) = (run.test.first()?, run.test.get(1)?.champion_lead?);
-                let episodes = run.test_episodes;
-                Some(row![
-                    place + 1,
-                    run.generations,
-                    plus_minus(&champion.fitness, episodes),
-                    interval(&lead.estimate, episodes)
-                ])
+                let mean = plus_minus(&champion.fitness, run.test_episodes);
+                Some(row![place + 1, run.generations, mean, interval(&lead.estimate, run.test_episodes)])
             };
             let header =
                 ["replicate", "generations", fitness, &format!("lead over {} [95%]", test.get(1)?.policy)];
@@ -47,21 +42,17 @@ impl Presentable for Replicated {
                  better.",
                 conditions.for_side(*side)
             );
-            Some(
-                Document::default()
-                    .captioned(caption, table)
-                    .paragraph(format!("Median: {middle}"))
-                    .then(verdict(&runs)),
-            )
+            let document = Document::default().captioned(caption, table);
+            Some(document.paragraph(format!("Median: {middle}")).then(verdict(&runs)))
         };
         (0..2).filter_map(of_side).collect()
     }
 
     fn tidy(&self) -> Table {
         let rows = self.replicates.iter().enumerate().flat_map(|(place, summary)| {
-            summary.tidy_rows().map(move |fields| [row![place + 1, summary.seed], fields].concat())
+            summary.tidy_rows().into_iter().map(move |fields| row![place + 1, summary.seed, ..fields])
         });
-        Table::new(["replicate", "seed"].map(str::to_owned).into_iter().chain(Summary::tidy_header()), rows)
+        Table::new(row!["replicate", "seed", ..Summary::tidy_header()], rows)
     }
 }
 
@@ -92,44 +83,24 @@ impl Summary {
             .then(verdict(&[self]))
     }
 
-    fn tidy_header() -> impl Iterator<Item = String> {
+    fn tidy_header() -> Vec<Field> {
         let plain = ["side", "policy", "origin", "against", "trained_against", "settings", "fitness"];
         let lead = ESTIMATE_COLUMNS.into_iter().chain(["p", "p_holm"]).map(|column| format!("lead_{column}"));
-        plain
-            .into_iter()
-            .chain(ESTIMATE_COLUMNS)
-            .map(str::to_owned)
-            .chain(lead)
-            .chain([CONDITIONS.to_owned()])
+        row![..plain, ..ESTIMATE_COLUMNS, ..lead, CONDITIONS]
     }
 
-    fn tidy_rows(&self) -> impl Iterator<Item = Vec<Field>> {
-        self.sides().flat_map(|summary| {
-            summary.test.iter().map(|standing| {
-                let Standing { policy, origin, against, trained_against, settings, fitness, champion_lead } =
-                    standing;
-                let lead = champion_lead.map_or_else(|| Estimate::of([]), |lead| lead.estimate);
-                let who = row![
-                    summary.side.name(),
-                    policy,
-                    origin,
-                    against.join(" "),
-                    *trained_against,
-                    settings.as_ref()
-                ];
-                let test =
-                    row![champion_lead.and_then(|lead| lead.p), champion_lead.and_then(|lead| lead.p_holm)];
-                [
-                    who,
-                    row![&summary.fitness],
-                    estimate_fields(fitness),
-                    estimate_fields(&lead),
-                    test,
-                    row![summary.conditions.changes()],
-                ]
-                .concat()
-            })
-        })
+    fn tidy_rows(&self) -> Vec<Vec<Field>> {
+        let mut rows = Vec::new();
+        for Self { side, fitness, test, conditions, .. } in self.sides() {
+            for standing @ Standing { policy, origin, against, settings, champion_lead: lead, .. } in test {
+                let met = row![against.join(" "), standing.trained_against, settings.as_ref()];
+                let own = row![fitness, ..estimate_fields(&standing.fitness)];
+                let gain = estimate_fields(&lead.map_or_else(|| Estimate::of([]), |lead| lead.estimate));
+                let p = [lead.and_then(|lead| lead.p), lead.and_then(|lead| lead.p_holm)];
+                rows.push(row![side.name(), policy, origin, ..met, ..own, ..gain, ..p, conditions.changes()]);
+            }
+        }
+        rows
     }
 }
 

@@ -13,9 +13,7 @@ impl Presentable for Templates {
     }
 
     fn tidy(&self) -> Table {
-        Table::new(
-            ["name", "about"],
-            self.experiments.iter().map(|template| row![template.name, &template.about]),
-        )
+        let rows = self.experiments.iter().map(|template| row![template.name, &template.about]);
+        Table::new(["name", "about"], rows)
     }
 }

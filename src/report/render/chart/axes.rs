@@ -22,6 +22,10 @@ pub struct Axis {
 }
 
 impl Axis {
+    pub fn new(label: impl Into<String>, unit: &str) -> Self {
+        Self { label: label.into(), unit: unit.to_owned(), whole: false }
+    }
+
     pub(super) fn caption(&self, room: i32) -> Label {
         let unit = if self.unit.is_empty() { String::new() } else { format!(" ({})", self.unit) };
         Label::new(&format!("{}{unit}", self.label), CAPTION, room, 2)

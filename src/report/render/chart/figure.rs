@@ -7,6 +7,7 @@ use super::svg::{self, Drawn, GAP, PHONE_WIDTH, PX, SvgArea, below, width_of};
 use super::text::{self, Anchor, CAPTION, Label, SMALL, TITLE};
 use super::xy_chart::Chart;
 use crate::error::Result;
+use crate::grouping::unique_by;
 
 const MARGIN: i32 = 16 * PX;
 /// The width of a panel with its margins, and the height of a chart's y axis in it.
@@ -18,13 +19,13 @@ const ON_A_PHONE: [i32; 2] = [PHONE_WIDTH, 280 * PX];
 /// A heat map of few columns is narrower than others, down to this width, which still suits a title.
 const LEAST_WIDTH: i32 = 480 * PX;
 
-#[derive(Clone, Debug)]
+/// Ready to be shown or saved.
 pub struct Figure {
-    pub title: String,
+    title: String,
     /// In reading order, up to three abreast. A forest with long labels needs the whole width, and makes it one column.
-    pub panels: Vec<Panel>,
+    panels: Vec<Panel>,
     /// Shared by the panels, and drawn below them.
-    pub legend: Vec<LegendKey>,
+    legend: Vec<LegendKey>,
 }
 
 #[derive(Clone, Debug)]
@@ -34,30 +35,26 @@ pub enum Panel {
     HeatMap(HeatMap),
 }
 
-/// A figure, a chart or a heat map, ready to be shown or saved.
-pub struct Drawing(Figure);
+impl From<Chart> for Figure {
+    fn from(mut chart: Chart) -> Self {
+        Self::new(std::mem::take(&mut chart.title), [Panel::Chart(chart)])
+    }
+}
+
+impl From<HeatMap> for Figure {
+    fn from(mut map: HeatMap) -> Self {
+        Self::new(std::mem::take(&mut map.title), [Panel::HeatMap(map)])
+    }
+}
 
 impl Figure {
-    pub fn draw(&self) -> Drawing {
-        Drawing(self.clone())
+    pub fn new(title: String, panels: impl IntoIterator<Item = Panel>) -> Self {
+        Self { title, panels: panels.into_iter().collect(), legend: Vec::new() }
     }
-}
 
-impl Chart {
-    pub fn draw(&self) -> Drawing {
-        Drawing::alone(&self.title, Panel::Chart(Self { title: String::new(), ..self.clone() }))
-    }
-}
-
-impl HeatMap {
-    pub fn draw(&self) -> Drawing {
-        Drawing::alone(&self.title, Panel::HeatMap(Self { title: String::new(), ..self.clone() }))
-    }
-}
-
-impl Drawing {
-    fn alone(title: &str, panel: Panel) -> Self {
-        Self(Figure { title: title.to_owned(), panels: vec![panel], legend: Vec::new() })
+    /// Of keys with the same label, only the first is kept.
+    pub fn with_legend(self, keys: impl IntoIterator<Item = LegendKey>) -> Self {
+        Self { legend: unique_by(keys, |a, b| a.label == b.label), ..self }
     }
 
     /// The width of [`Self::svg`], in pixels.
@@ -79,11 +76,12 @@ impl Drawing {
 
     /// The number of columns, and the size of a panel.
     fn grid(&self) -> (usize, [i32; 2]) {
-        let panels = &self.0.panels;
+        let panels = &self.panels;
         let wraps =
             |forest: &Forest| forest.labels(ABREAST[0] - 2 * MARGIN).any(|label| label.height > 2 * SMALL);
         let is_wide = |panel: &Panel| matches!(panel, Panel::Forest(forest) if wraps(forest));
-        let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(chart) if !chart.rules.is_empty() || !chart.spots.is_empty());
+        let has_names = |chart: &Chart| !chart.rules.is_empty() || !chart.spots.is_empty();
+        let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(chart) if has_names(chart));
         let size = if panels.iter().any(is_labelled) { LABELLED } else { ABREAST };
         match &panels[..] {
             [Panel::HeatMap(map)] => (1, [map.most_width().clamp(LEAST_WIDTH, ALONE[0]), ALONE[1]]),
@@ -94,7 +92,7 @@ impl Drawing {
     }
 
     fn svg_in(&self, columns: usize, [width, height]: [i32; 2]) -> Result<String> {
-        let Figure { title, panels, legend } = &self.0;
+        let Self { title, panels, legend } = self;
         svg::document(&text::legal(title), columns as i32 * width, |root| {
             let page = root.margin(0, 0, MARGIN, MARGIN);
             let mut end = GAP + draw_title(&below(&page, GAP), title, TITLE)?;

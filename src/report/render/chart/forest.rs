@@ -3,12 +3,12 @@
 use plotters::prelude::{LineSeries, PathElement, Rectangle};
 
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
-use super::legend::{self, LegendKey};
 use super::marker;
 use super::pen::{Pen, Style};
 use super::scale::{MOST_TICKS, Scale, drawable, drawable_band};
 use super::svg::{Drawn, GAP, PX, SvgArea, width_of};
 use super::text::{Anchor, Label, SMALL};
+use crate::stats::Estimate;
 
 /// The height that a marker takes in its row.
 const PITCH: i32 = 13 * PX;
@@ -26,7 +26,6 @@ pub struct Forest {
     pub baseline: Option<f64>,
     /// Values that the axis reaches whatever the rows hold, so that panels can share a scale.
     pub covers: Option<[f64; 2]>,
-    pub legend: Vec<LegendKey>,
 }
 
 #[derive(Clone, Debug)]
@@ -46,6 +45,12 @@ pub struct Marker {
     pub value: Option<f64>,
     /// The ends of the error bar.
     pub interval: Option<[f64; 2]>,
+}
+
+impl Marker {
+    pub fn of(estimate: &Estimate, pen: Pen, style: Style) -> Self {
+        Self { pen, style, value: estimate.mean, interval: estimate.ci95 }
+    }
 }
 
 impl Forest {
@@ -86,11 +91,15 @@ impl Forest {
             label.draw(area, (left - GAP, top + height / 2), Anchor::End)?;
             top += height;
         }
-        legend::draw(&self.legend, area, (0, axes.x_caption(&self.x, TICKS_HEIGHT)?))
+        axes.x_caption(&self.x, TICKS_HEIGHT)
     }
 }
 
 impl ForestRow {
+    pub fn new(label: String, markers: impl IntoIterator<Item = Marker>) -> Self {
+        Self { label, range: None, markers: markers.into_iter().collect() }
+    }
+
     fn draw(&self, axes: &Axes<'_>, top: i32, height: i32) -> Drawn {
         let (area, x) = (&axes.area, |value| axes.position(value, 0.0).0);
         if let Some([from, to]) = self.range.filter(|range| !range.iter().any(|end| end.is_nan())) {

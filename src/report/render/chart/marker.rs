@@ -16,7 +16,7 @@ pub fn dot(area: &SvgArea<'_>, (x, y): Position, pen: Pen, style: Style) -> Draw
     };
     // These make a square and a diamond look as large as the circle.
     let (side, tip) = (radius * 9 / 10, radius * 5 / 4);
-    let corners = match pen.mark {
+    let corners = match pen.shape {
         MarkerShape::Round => return area.draw(&Circle::new((x, y), radius, paint)),
         MarkerShape::Square => [(-side, -side), (side, -side), (side, side), (-side, side)],
         MarkerShape::Diamond => [(0, -tip), (tip, 0), (0, tip), (-tip, 0)],

@@ -21,7 +21,7 @@ mod xy_chart;
 
 pub use axes::Axis;
 pub use colour::{CHAMPION, Colour, GREEN, GREY, INK, ORANGE, PALE, SKY, css};
-pub use figure::{Drawing, Figure, Panel};
+pub use figure::{Figure, Panel};
 pub use forest::{Forest, ForestRow, Marker};
 pub use heat_map::HeatMap;
 pub use legend::LegendKey;

@@ -44,8 +44,9 @@ pub enum MarkerShape {
 pub struct Pen {
     pub colour: Colour,
     pub weight: Weight,
-    pub mark: MarkerShape,
-    pub(super) dash: f64,
+    pub shape: MarkerShape,
+    /// The opacity that stands for its pattern of dashes.
+    pub dash: f64,
 }
 
 impl Pen {
@@ -55,12 +56,12 @@ impl Pen {
     pub(super) const GRID: Self = Self::solid(GRID, Weight::Hair);
 
     pub const fn solid(colour: Colour, weight: Weight) -> Self {
-        Self { colour, weight, mark: MarkerShape::Round, dash: SOLID }
+        Self { colour, weight, shape: MarkerShape::Round, dash: SOLID }
     }
 
     fn among(palette: &[Colour], place: usize) -> Self {
-        let (dash, mark) = ROUNDS[place / palette.len() % ROUNDS.len()];
-        Self { colour: palette[place % palette.len()], weight: Weight::Thin, mark, dash }
+        let (dash, shape) = ROUNDS[place / palette.len() % ROUNDS.len()];
+        Self { colour: palette[place % palette.len()], weight: Weight::Thin, shape, dash }
     }
 
     /// The pen of the preset at this place among its side's. Predators start one colour on, so that the two sides'
@@ -78,14 +79,6 @@ impl Pen {
     /// The pen of one of several things that could be taken for policies, and are none.
     pub fn neutral(place: usize) -> Self {
         Self::among(&NEUTRAL, place)
-    }
-
-    pub fn weighing(self, weight: Weight) -> Self {
-        Self { weight, ..self }
-    }
-
-    pub fn marking(self, mark: MarkerShape) -> Self {
-        Self { mark, ..self }
     }
 
     /// A pale hairline of the same hue, for a curve that belongs with this one and matters less.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::figure::Drawing;
+use super::figure::Figure;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::report::render::raster;
@@ -10,46 +10,39 @@ use crate::report::render::raster;
 /// A PNG has this many pixels for each of the SVG's, so that it is sharp in print and on a fine screen.
 const PNG_SCALE: f32 = 2.0;
 
-/// Where a chart goes, and in which format.
+/// Where a figure goes, and in which format.
 #[derive(Clone, Debug)]
 pub struct Picture {
     path: PathBuf,
-    format: Format,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Format {
-    Svg,
-    Png,
+    is_png: bool,
 }
 
 impl Picture {
     /// The extension chooses the format.
     pub fn at(path: &Path) -> Result<Self> {
-        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            Some("svg") => Format::Svg,
-            Some("png") => Format::Png,
-            _ => {
-                let why = "cannot tell the picture's format; give a file name that ends in .svg or .png";
-                return Err(Error::input(why).at(path.display()));
-            }
-        };
-        Ok(Self { path: path.to_owned(), format })
+        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
+        if extension != "svg" && extension != "png" {
+            let why = "cannot tell the picture's format; give a file name that ends in .svg or .png";
+            return Err(Error::input(why).at(path.display()));
+        }
+        Ok(Self { path: path.to_owned(), is_png: extension == "png" })
+    }
+
+    fn write(&self, svg: &str) -> Result<()> {
+        files::write(&self.path, if self.is_png { raster::png(svg, PNG_SCALE)? } else { svg.into() })
     }
 }
 
-impl Drawing {
-    pub fn save(&self, Picture { path, format }: &Picture) -> Result<()> {
-        match format {
-            Format::Svg => files::write(path, self.svg()?),
-            Format::Png => files::write(path, raster::png(&self.svg()?, PNG_SCALE)?),
-        }
+impl Figure {
+    pub fn save(&self, picture: &Picture) -> Result<()> {
+        picture.write(&self.svg()?)
     }
 
     /// Writes `STEM.svg` and `STEM.png` into `folder`, and gives their paths.
     pub fn save_both(&self, folder: &Path, stem: &str) -> Result<[PathBuf; 2]> {
+        let svg = self.svg()?;
         let paths = ["svg", "png"].map(|extension| folder.join(format!("{stem}.{extension}")));
-        paths.iter().try_for_each(|path| self.save(&Picture::at(path)?))?;
+        paths.iter().try_for_each(|path| Picture::at(path)?.write(&svg))?;
         Ok(paths)
     }
 }
@@ -61,8 +54,8 @@ mod tests {
 
     #[test]
     fn the_extension_chooses_the_format_in_any_case() {
-        assert_eq!(Picture::at(Path::new("a.png.SVG")).unwrap().format, Format::Svg);
-        assert_eq!(Picture::at(Path::new("a.svg/b.Png")).unwrap().format, Format::Png);
+        assert!(!Picture::at(Path::new("a.png.SVG")).unwrap().is_png);
+        assert!(Picture::at(Path::new("a.svg/b.Png")).unwrap().is_png);
     }
 
     #[test]

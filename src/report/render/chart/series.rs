@@ -7,6 +7,7 @@ use super::marker;
 use super::pen::{Pen, Style};
 use super::scale::{drawable, drawable_band, span};
 use super::svg::{Drawn, PX};
+use crate::stats::Estimate;
 
 /// Half the width of the band of a sample with no neighbour.
 const LONE_BAND_REACH: i32 = 6 * PX;
@@ -26,6 +27,12 @@ pub struct Sample {
     pub band: Option<[f64; 2]>,
 }
 
+impl Sample {
+    pub fn of(x: f64, estimate: &Estimate) -> Self {
+        Self { x, y: estimate.mean, band: estimate.ci95 }
+    }
+}
+
 impl Series {
     /// What it needs of the x axis (0) or the y axis (1).
     pub(super) fn values(&self, axis: usize) -> Vec<f64> {
@@ -33,10 +40,9 @@ impl Series {
             return self.outline().into_iter().map(|(x, y)| [x, y][axis]).collect();
         }
         let ys = |sample: &Sample| sample.band.into_iter().flatten().chain(sample.y);
-        if axis == 0 {
-            self.samples.iter().map(|sample| sample.x).collect()
-        } else {
-            self.samples.iter().flat_map(ys).collect()
+        match axis {
+            0 => self.samples.iter().map(|sample| sample.x).collect(),
+            _ => self.samples.iter().flat_map(ys).collect(),
         }
     }
 

@@ -4,7 +4,8 @@ use maud::html;
 use plotters::coord::Shift;
 use plotters::prelude::{DrawingArea, DrawingAreaErrorKind, IntoDrawingArea, SVGBackend};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
+use crate::report::render::raster::cannot_draw;
 
 /// One pixel.
 pub const PX: i32 = 10;
@@ -52,7 +53,7 @@ pub fn below<'a>(area: &SvgArea<'a>, level: i32) -> SvgArea<'a> {
 pub fn document(title: &str, width: i32, draw: impl FnOnce(&SvgArea<'_>) -> Drawn<i32>) -> Result<String> {
     let mut drawn = String::new();
     let height = draw(&SVGBackend::with_string(&mut drawn, (width as u32, ENDLESS)).into_drawing_area())
-        .map_err(|cause| Error::failure(format!("cannot draw the picture: {cause}")))?;
+        .map_err(cannot_draw)?;
     // The first line is plotters' own `<svg>` tag, which has the endless height.
     let shapes = drawn.split_once('\n').unwrap_or_default().1.to_owned();
     let shapes = REWRITES.iter().fold(shapes, |shapes, (from, to)| shapes.replace(from, to));

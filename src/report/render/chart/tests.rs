@@ -59,10 +59,6 @@ fn fitness_cases() -> Vec<(&'static str, Chart)> {
     charts.chain([("blank", Chart::default()), ("spots", crowded_spots())]).collect()
 }
 
-fn axis(label: &str) -> Axis {
-    Axis { label: label.to_owned(), ..Axis::default() }
-}
-
 fn keys() -> Vec<LegendKey> {
     let pen = Pen::evolved(0);
     let ours = LegendKey::new("ours", pen, Style::Filled).banded();
@@ -74,13 +70,8 @@ fn chart_of(styles: &[Style], title: &str) -> Panel {
     let samples: Vec<_> = (1..8).map(f64::from).map(sample).collect();
     let series = |&style| Series { pen: Pen::evolved(0), style, samples: samples.clone() };
     let series = styles.iter().map(series).collect();
-    Panel::Chart(Chart {
-        title: title.to_owned(),
-        x: axis("ratio"),
-        y: axis("life"),
-        series,
-        ..Chart::default()
-    })
+    let (x, y) = (Axis::new("ratio", ""), Axis::new("life", ""));
+    Panel::Chart(Chart { title: title.to_owned(), x, y, series, ..Chart::default() })
 }
 
 fn forest(rows: usize) -> Panel {
@@ -94,21 +85,24 @@ fn forest(rows: usize) -> Panel {
             markers: [Style::Filled, Style::Hollow][..index % 3].iter().copied().map(marker).collect(),
         }
     };
-    Panel::Forest(Forest { x: axis("share"), rows: (0..rows).map(row).collect(), ..Forest::default() })
+    Panel::Forest(Forest {
+        x: Axis::new("share", ""),
+        rows: (0..rows).map(row).collect(),
+        ..Forest::default()
+    })
 }
 
 fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>) -> HeatMap {
     let values = ndarray::Array2::from_shape_fn((columns, rows), |(x, y)| value(x, y));
-    let end = |pick| values.iter().flatten().copied().reduce(pick);
     let labels = |count: usize| (0..count).map(|index| (index * 50).to_string()).collect();
     HeatMap {
         title: MARKUP.to_owned(),
-        x: axis("across"),
-        y: axis("up"),
-        colour: axis("life"),
+        x: Axis::new("across", ""),
+        y: Axis::new("up", ""),
+        colour: Axis::new("life", ""),
         columns: labels(columns),
         rows: labels(rows),
-        scale: end(f64::min as fn(f64, f64) -> f64).zip(end(f64::max)).map(Into::into),
+        scale: span(values.iter().flatten().copied()),
         values,
     }
 }
@@ -116,6 +110,11 @@ fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>)
 fn named_map(count: usize) -> HeatMap {
     let names: Vec<_> = (0..count).map(|index| format!("runs/night-{index}")).collect();
     HeatMap { columns: names.clone(), rows: names, ..heat_map(count, count, |x, y| Some((x * y) as f64)) }
+}
+
+fn indexed_map() -> HeatMap {
+    let columns = (0..12).map(|bin| format!("{} [{bin:02}]", 70 + bin)).collect();
+    HeatMap { columns, ..heat_map(12, 3, |_, _| None) }
 }
 
 /// Ten named spots in one corner.
@@ -126,7 +125,7 @@ fn crowded_spots() -> Chart {
     Chart { spots: named.chain([spot([1.0, 1.0], None)]).collect(), ..Chart::default() }
 }
 
-fn cases() -> Vec<(&'static str, Drawing)> {
+fn cases() -> Vec<(&'static str, Figure)> {
     let title = "A title that goes on for far longer than one line can hold. ".repeat(3);
     let charts = [
         chart_of(&[Style::Filled, Style::Hollow], &title[..60]),
@@ -142,20 +141,25 @@ fn cases() -> Vec<(&'static str, Drawing)> {
         ("forests", vec![forest(12), forest(0)]),
     ];
     let figures =
-        figures.map(|(name, panels)| (name, Figure { title: title.clone(), panels, legend: keys() }.draw()));
+        figures.map(|(name, panels)| (name, Figure::new(title.clone(), panels).with_legend(keys())));
     let maps = [
         ("one-cell", heat_map(1, 1, |_, _| Some(0.0))),
         ("no-cell-known", heat_map(3, 2, |_, _| None)),
         ("holes", heat_map(20, 9, |x, y| (x != y).then_some((x * y) as f64 * 1e-3 - 0.02))),
         ("names", named_map(14)),
+        ("indexed", indexed_map()),
         ("fine", heat_map(150, 60, |x, y| Some((x * y) as f64 * 1e9))),
     ];
-    let maps = maps.map(|(name, map)| (name, map.draw()));
-    fitness_cases().into_iter().map(|(name, chart)| (name, chart.draw())).chain(figures).chain(maps).collect()
+    let maps = maps.map(|(name, map)| (name, map.into()));
+    fitness_cases().into_iter().map(|(name, chart)| (name, chart.into())).chain(figures).chain(maps).collect()
+}
+
+fn svg(figure: impl Into<Figure>) -> String {
+    figure.into().svg().unwrap()
 }
 
 fn svg_of(runs: &[Curves]) -> String {
-    fitness_chart(runs).unwrap().draw().svg().unwrap()
+    svg(fitness_chart(runs).unwrap())
 }
 
 /// Each text with the box around its letters, as resvg sets them.
@@ -163,10 +167,8 @@ fn texts<'a>(group: &'a Group) -> Vec<(&'a str, Rect)> {
     let of_node = |node: &'a Node| match node {
         Node::Group(group) => texts(group),
         Node::Text(text) => {
-            vec![(
-                text.chunks()[0].text(),
-                text.flattened().bounding_box().transform(text.abs_transform()).unwrap(),
-            )]
+            let bounds = text.flattened().bounding_box().transform(text.abs_transform());
+            vec![(text.chunks()[0].text(), bounds.unwrap())]
         }
         _ => Vec::new(),
     };
@@ -176,36 +178,30 @@ fn texts<'a>(group: &'a Group) -> Vec<(&'a str, Rect)> {
 fn assert_all_is_inside_and_no_labels_overlap(name: &str, svg: &str) {
     let tree = raster::shapes(svg).unwrap();
     let (all, size) = (tree.root().abs_bounding_box(), tree.size());
-    assert_eq!(
-        [all.x(), all.y(), all.width(), all.height()].map(f32::round),
-        [0.0, 0.0, size.width(), size.height()],
-        "{name}"
-    );
+    let all = [all.x(), all.y(), all.width(), all.height()].map(f32::round);
+    assert_eq!(all, [0.0, 0.0, size.width(), size.height()], "{name}");
     let texts = texts(tree.root());
     for (index, (words, bounds)) in texts.iter().enumerate() {
-        assert_eq!(
-            texts[..index].iter().find(|other| other.1.intersect(bounds).is_some()),
-            None,
-            "{name}: {words}"
-        );
+        let overlapped = texts[..index].iter().find(|other| other.1.intersect(bounds).is_some());
+        assert_eq!(overlapped, None, "{name}: {words}");
     }
 }
 
 #[test]
 fn every_shape_is_inside_the_picture_and_no_labels_overlap() {
-    for (name, drawing) in cases() {
-        assert_all_is_inside_and_no_labels_overlap(name, &drawing.svg().unwrap());
+    for (name, figure) in cases() {
+        assert_all_is_inside_and_no_labels_overlap(name, &figure.svg().unwrap());
     }
 }
 
 #[test]
 #[ignore = "slow"]
 fn every_case_fits_a_phone_and_converts_to_png() {
-    for (name, drawing) in cases() {
-        let narrow = drawing.narrow_svg().unwrap();
+    for (name, figure) in cases() {
+        let narrow = figure.narrow_svg().unwrap();
         assert!(narrow.starts_with(r#"<svg width="360" "#), "{name}");
         assert_all_is_inside_and_no_labels_overlap(name, &narrow);
-        assert!(raster::png(&drawing.svg().unwrap(), 1.0).unwrap().starts_with(b"\x89PNG"), "{name}");
+        assert!(raster::png(&figure.svg().unwrap(), 1.0).unwrap().starts_with(b"\x89PNG"), "{name}");
     }
 }
 
@@ -213,7 +209,7 @@ fn every_case_fits_a_phone_and_converts_to_png() {
 fn a_saved_png_shows_the_curves_on_white() {
     let folder = tempfile::tempdir().unwrap();
     let path = folder.path().join("fitness.png");
-    fitness_chart(&[run("night", 30, 0)]).unwrap().draw().save(&Picture::at(&path).unwrap()).unwrap();
+    Figure::from(fitness_chart(&[run("night", 30, 0)]).unwrap()).save(&Picture::at(&path).unwrap()).unwrap();
     let pixels = Pixmap::load_png(path).unwrap();
     assert_eq!(pixels.width(), 1680);
     let dots = pixels.data();
@@ -226,7 +222,7 @@ fn a_saved_png_shows_the_curves_on_white() {
 #[test]
 fn a_heat_maps_first_row_is_at_the_bottom_and_its_colours_follow_the_shared_scale() {
     let map = HeatMap { scale: Some([0.0, 2.0]), ..heat_map(1, 2, |_, row| Some(row as f64)) };
-    let pixels = raster::pixels(&map.draw().svg().unwrap(), 1.0).unwrap();
+    let pixels = raster::pixels(&svg(map), 1.0).unwrap();
     let level = |level| pixels.pixel(150, level).map(|pixel| [pixel.red(), pixel.green(), pixel.blue()]);
     // Halfway between the fourth and the fifth of plotters' eight colours of viridis, and near the first.
     let [middle, lowest] = [[35, 145, 140], [68, 11, 93]]
@@ -236,7 +232,13 @@ fn a_heat_maps_first_row_is_at_the_bottom_and_its_colours_follow_the_shared_scal
 
 #[test]
 fn a_heat_map_leaves_out_no_name() {
-    assert_eq!(named_map(30).draw().svg().unwrap().matches(">runs/night-").count(), 60);
+    assert_eq!(svg(named_map(30)).matches(">runs/night-").count(), 60);
+}
+
+#[test]
+fn a_crowded_columns_index_goes_under_its_number() {
+    let narrow = Figure::from(indexed_map()).narrow_svg().unwrap();
+    assert!(narrow.contains(">70</text>") && narrow.contains(">[00]</text>"), "{narrow}");
 }
 
 #[test]
@@ -268,10 +270,7 @@ fn a_dashed_curve_is_one_element_with_a_pattern() {
 
 fn curve(pen: Pen, values: impl Iterator<Item = Option<f64>>) -> String {
     let samples = values.zip(0..).map(|(y, x)| Sample { x: f64::from(x), y, band: None }).collect();
-    Chart { series: vec![Series { pen, style: Style::Line, samples }], ..Chart::default() }
-        .draw()
-        .svg()
-        .unwrap()
+    svg(Chart { series: vec![Series { pen, style: Style::Line, samples }], ..Chart::default() })
 }
 
 /// The points of each line in the champion's colour.
@@ -284,14 +283,11 @@ fn lines(svg: &str) -> Vec<Vec<[i32; 2]>> {
 
 #[test]
 fn a_lone_spike_survives_thinning_and_a_gap_narrower_than_a_pixel_breaks_nothing() {
-    let value = |x| {
-        (x != 60_500).then_some(if x == 54_321 {
-            99.0
-        } else if x == 54_322 {
-            -99.0
-        } else {
-            0.0
-        })
+    let value = |x| match x {
+        54_321 => Some(99.0),
+        54_322 => Some(-99.0),
+        60_500 => None,
+        _ => Some(0.0),
     };
     let [line] = &lines(&curve(Pen::evolved(0), (0..100_000).map(value)))[..] else {
         panic!("the line is broken")
@@ -319,7 +315,7 @@ fn a_histogram_steps_from_zero_to_the_end_of_its_last_bin() {
 
 #[test]
 fn ten_names_for_one_corner_all_find_room() {
-    assert_eq!(crowded_spots().draw().svg().unwrap().matches(">member-").count(), 10);
+    assert_eq!(svg(crowded_spots()).matches(">member-").count(), 10);
 }
 
 #[test]
@@ -331,8 +327,8 @@ fn only_crowded_labels_of_rules_move_and_they_stay_in_bounds() {
 #[test]
 fn a_long_title_wraps_and_loses_nothing() {
     let title = format!("pack: prey, with {}and {}", "wolf_speed = 0.6, ".repeat(40), "a=1,".repeat(40));
-    let drawing = Chart { title: title.clone(), ..Chart::default() }.draw();
-    for svg in [drawing.svg(), drawing.narrow_svg()] {
+    let figure = Figure::new(title.clone(), []);
+    for svg in [figure.svg(), figure.narrow_svg()] {
         let tree = raster::shapes(&svg.unwrap()).unwrap();
         let shown: String = texts(tree.root()).into_iter().map(|text| text.0).collect();
         assert!(shown.replace(' ', "").starts_with(&title.replace(' ', "")), "{shown}");

@@ -83,11 +83,8 @@ impl Label {
                 Anchor::End => (HPos::Right, FontTransform::None, (x, y + offset)),
                 Anchor::Upright => (HPos::Center, FontTransform::Rotate270, (x + offset, y)),
             };
-            area.draw_text(
-                line,
-                &style(self.size, INK).pos(Pos::new(side, VPos::Center)).transform(turn),
-                at,
-            )?;
+            let style = style(self.size, INK).pos(Pos::new(side, VPos::Center)).transform(turn);
+            area.draw_text(line, &style, at)?;
         }
         Ok(())
     }

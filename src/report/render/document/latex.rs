@@ -1,9 +1,11 @@
 //! Setting a document as LaTeX, in any font encoding. Widths are in characters.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::block::Block;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table};
-use crate::report::render::text::{visible, width};
+use crate::report::render::text::visible;
 
 pub(super) const PACKAGES: &str = r"% Needs \usepackage{booktabs,graphicx}";
 /// A column of sentences is wrapped at this width, which is about `WRAPPED`'s.
@@ -48,7 +50,7 @@ fn floats(caption: Option<&Prose>, table: &Table) -> String {
 fn pagefuls(rows: &[Vec<Field>]) -> Vec<&[Vec<Field>]> {
     let (mut pagefuls, mut start, mut used) = (Vec::new(), 0, 0);
     for (place, row) in rows.iter().enumerate() {
-        let lines = row.iter().map(|field| width(field.as_str()).div_ceil(WRAP_WIDTH)).fold(1, usize::max);
+        let lines = row.iter().map(|field| field.as_str().width().div_ceil(WRAP_WIDTH)).fold(1, usize::max);
         if used > 0 && used + lines > PAGE_LINES {
             pagefuls.push(&rows[start..place]);
             (start, used) = (place, 0);
@@ -62,10 +64,10 @@ fn pagefuls(rows: &[Vec<Field>]) -> Vec<&[Vec<Field>]> {
 fn tabular(table: &Table, columns: &[usize], rows: &[Vec<Field>]) -> String {
     let alignment = |&column: &usize| {
         let texts = || rows.iter().map(move |row| row[column].as_str());
-        let can_wrap = texts().flat_map(str::split_whitespace).all(|word| width(word) < WRAP_WIDTH);
+        let can_wrap = texts().flat_map(str::split_whitespace).all(|word| word.width() < WRAP_WIDTH);
         match table.has_figures(column) {
             true => "r",
-            false if can_wrap && texts().any(|text| width(text) > WRAP_WIDTH) => WRAPPED,
+            false if can_wrap && texts().any(|text| text.width() > WRAP_WIDTH) => WRAPPED,
             false => "l",
         }
     };

@@ -1,9 +1,11 @@
 //! Setting a document as Markdown.
 
+use unicode_width::UnicodeWidthStr;
+
 use super::block::Block;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table};
-use crate::report::render::text::{pad, visible, width};
+use crate::report::render::text::{pad, visible};
 
 /// The least that a column's rule of dashes may be.
 const LEAST_WIDTH: usize = 3;
@@ -35,7 +37,7 @@ fn grid(table: &Table) -> String {
         table.lines().iter().map(|line| line.iter().enumerate().map(cell).collect()).collect();
     let mut rules = Vec::new();
     for column in 0..lines[0].len() {
-        let widest = lines.iter().map(|line| width(&line[column])).fold(LEAST_WIDTH, usize::max);
+        let widest = lines.iter().map(|line| line[column].width()).fold(LEAST_WIDTH, usize::max);
         let flush_right = table.has_figures(column);
         lines.iter_mut().for_each(|line| line[column] = pad(&line[column], widest, flush_right));
         rules.push("-".repeat(widest - 1) + if flush_right { ":" } else { "-" });

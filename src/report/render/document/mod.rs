@@ -10,6 +10,7 @@ use maud::{Markup, html};
 
 use super::prose::Prose;
 use super::table::Table;
+use super::text::wrap;
 use block::Block;
 
 #[derive(Default)]
@@ -24,9 +25,9 @@ impl Document {
         self.with(Block::Paragraph(paragraph.into()))
     }
 
-    /// A paragraph, if there is something to say.
-    pub fn note(self, note: Option<impl Into<Prose>>) -> Self {
-        note.into_iter().fold(self, Self::paragraph)
+    /// A paragraph for each note, wrapped for a terminal. An `Option` gives one or none.
+    pub fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
+        notes.into_iter().fold(self, |document, note| document.paragraph(wrap(note.as_ref())))
     }
 
     pub fn table(self, table: Table) -> Self {

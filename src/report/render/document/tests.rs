@@ -10,7 +10,7 @@ fn naming(name: &str) -> Document {
 
 #[test]
 fn a_terminal_keeps_line_breaks_and_parts_blocks_by_an_empty_line() {
-    let text = Document::default().heading("World").then(naming("a")).note(None::<&str>).to_text();
+    let text = Document::default().heading("World").then(naming("a")).notes(None::<&str>).to_text();
     assert_eq!(text, "World\n\nOf `us`,\nand `a`:\n\npolicy             lead\na       -1.5 ± 0.2 (3%)\n");
 }
 

@@ -1,5 +1,7 @@
 //! The cells of a table, and rows of them as CSV.
 
+use std::ops::RangeTo;
+
 /// One cell.
 #[derive(Clone)]
 pub enum Field {
@@ -59,9 +61,30 @@ impl<T: Into<Self>> From<Option<T>> for Field {
     }
 }
 
-/// A row of [`Field`]s, from anything that converts to one.
+/// An argument of [`row!`].
+pub trait RowPart {
+    fn add_to(self, row: &mut Vec<Field>);
+}
+
+impl<T: Into<Field>> RowPart for T {
+    fn add_to(self, row: &mut Vec<Field>) {
+        row.push(self.into());
+    }
+}
+
+impl<I: IntoIterator<Item: Into<Field>>> RowPart for RangeTo<I> {
+    fn add_to(self, row: &mut Vec<Field>) {
+        row.extend(self.end.into_iter().map(Into::into));
+    }
+}
+
+/// A row of [`Field`]s, from anything that converts to one. `..list` adds a field for each item of a list.
 macro_rules! row {
-    ($($field:expr),* $(,)?) => { vec![$($crate::report::render::table::Field::from($field)),*] };
+    ($($part:expr),* $(,)?) => {{
+        let mut row = Vec::new();
+        $($crate::report::render::table::RowPart::add_to($part, &mut row);)*
+        row
+    }};
 }
 pub(crate) use row;
 

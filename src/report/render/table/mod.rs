@@ -9,9 +9,10 @@ use maud::{Markup, html};
 use super::prose::Prose;
 use super::text::visible;
 pub(crate) use field::row;
-pub use field::{Field, csv};
+pub use field::{Field, RowPart, csv};
 pub use numbers::{
-    ROUNDING, count, decimals, duration, interval, p_value, places, plus_minus, rounded, significant, trimmed,
+    ROUNDING, count, count_range, decimals, duration, interval, p_value, places, plus_minus, rounded,
+    significant, trimmed,
 };
 
 pub struct Table {
@@ -31,13 +32,8 @@ impl Table {
         header: impl IntoIterator<Item = impl Into<Field>>,
         rows: impl IntoIterator<Item = Vec<Field>>,
     ) -> Self {
-        let header = header.into_iter().map(Into::into).collect();
-        Self {
-            lines: std::iter::once(header).chain(rows).collect(),
-            keys: 0,
-            ends_in_prose: false,
-            wraps: false,
-        }
+        let lines = std::iter::once(row![..header]).chain(rows).collect();
+        Self { lines, keys: 0, ends_in_prose: false, wraps: false }
     }
 
     /// Adds a last column, with the same text in every row.

@@ -1,5 +1,7 @@
 //! Numbers as people read them. JSON and CSV keep every digit instead.
 
+use std::fmt::Display;
+
 use super::field::Field;
 use crate::stats::Estimate;
 
@@ -28,8 +30,13 @@ pub fn rounded(value: f64, digits: u32) -> String {
 }
 
 /// `1 seed` or `2 seeds`.
-pub fn count(number: u64, thing: &str) -> String {
-    format!("{number} {thing}{}", if number == 1 { "" } else { "s" })
+pub fn count(number: impl Display, thing: &str) -> String {
+    format!("{number} {thing}{}", if number.to_string() == "1" { "" } else { "s" })
+}
+
+/// `3 to 5 seeds`, or a [`count`] if the ends are equal.
+pub fn count_range([fewest, most]: [u64; 2], thing: &str) -> String {
+    if fewest < most { format!("{fewest} to {}", count(most, thing)) } else { count(most, thing) }
 }
 
 /// [`rounded`], without zeros at the end of its decimals.
@@ -50,8 +57,8 @@ pub fn places(mean: f64, [low, high]: [f64; 2]) -> usize {
 /// `4056 ± 65`, or `0.03 [0.00, 0.29]` if the interval is uneven, or `12 (all equal)` if nothing is known of its
 /// width. The number of values follows if that is less than `episodes`.
 pub fn plus_minus(estimate: &Estimate, episodes: usize) -> Field {
-    let written = |(mean, [low, high]): (f64, [f64; 2])| {
-        let (places, half) = (places(mean, [low, high]), (high - mean).max(mean - low));
+    written(estimate, episodes, |mean, [low, high], places| {
+        let half = (high - mean).max(mean - low);
         // An interval that is cut at zero would pass it if it were written as an even one.
         let is_even = (high - mean).min(mean - low) >= EVEN * half && low != 0.0 && high != 0.0;
         match is_even {
@@ -59,28 +66,25 @@ pub fn plus_minus(estimate: &Estimate, episodes: usize) -> Field {
             true => format!("{mean:.places$} ± {half:.places$}"),
             false => format!("{mean:.places$} [{low:.places$}, {high:.places$}]"),
         }
-    };
-    counted(
-        estimate.mean.zip(estimate.ci95).map_or_else(|| significant(estimate.mean), written),
-        estimate,
-        episodes,
-    )
+    })
 }
 
 /// `+1816 [+1730, +1902]`, followed by the number of values if that is less than `episodes`.
 pub fn interval(estimate: &Estimate, episodes: usize) -> Field {
-    let written = |(mean, [low, high]): (f64, [f64; 2])| match places(mean, [low, high]) {
-        places if high - low <= ROUNDING * mean.abs() => format!("{mean:+.places$} (all equal)"),
-        places => format!("{mean:+.places$} [{low:+.places$}, {high:+.places$}]"),
-    };
-    counted(
-        estimate.mean.zip(estimate.ci95).map_or_else(|| significant(estimate.mean), written),
-        estimate,
-        episodes,
-    )
+    written(estimate, episodes, |mean, [low, high], places| {
+        if high - low <= ROUNDING * mean.abs() {
+            return format!("{mean:+.places$} (all equal)");
+        }
+        format!("{mean:+.places$} [{low:+.places$}, {high:+.places$}]")
+    })
 }
 
-fn counted(figure: String, estimate: &Estimate, episodes: usize) -> Field {
+/// `write` takes the mean, its interval and their decimal places. It is not called if there is no interval.
+fn written(estimate: &Estimate, episodes: usize, write: fn(f64, [f64; 2], usize) -> String) -> Field {
+    let figure = match estimate.mean.zip(estimate.ci95) {
+        Some((mean, ends)) => write(mean, ends, places(mean, ends)),
+        None => significant(estimate.mean),
+    };
     Field::Figure(match figure.strip_suffix(')') {
         _ if estimate.n >= episodes => figure,
         Some(open) => format!("{open}, n={})", estimate.n),

@@ -1,7 +1,9 @@
 //! Setting a table in columns of characters.
 
-use super::{Field, Table};
-use crate::report::render::text::{pad, visible, width, wrap};
+use unicode_width::UnicodeWidthStr;
+
+use super::{Field, Table, row};
+use crate::report::render::text::{pad, visible, wrap};
 
 /// A table with key columns that is wider than this many characters is printed in several blocks.
 const PAGE_WIDTH: usize = 118;
@@ -18,22 +20,20 @@ impl Table {
 
     /// The columns of each block, for a page of this many characters. Without keys there is one block.
     pub fn pages(&self, page_width: usize) -> Vec<Vec<usize>> {
-        let key_columns: Vec<usize> = (0..self.keys).collect();
-        let mut pages = vec![key_columns.clone()];
+        let (mut pages, mut page) = (Vec::new(), Vec::from_iter(0..self.keys));
         for column in self.keys..self.lines[0].len() {
-            let mut page = pages.pop().unwrap_or_default();
             let used: usize = page.iter().map(|&column| self.width(column) + GAP.len()).sum();
             if self.keys > 0 && page.len() > self.keys && used + self.width(column) > page_width {
-                pages.push(std::mem::replace(&mut page, key_columns.clone()));
+                pages.push(std::mem::replace(&mut page, (0..self.keys).collect()));
             }
             page.push(column);
-            pages.push(page);
         }
+        pages.push(page);
         pages
     }
 
     fn width(&self, column: usize) -> usize {
-        self.lines.iter().map(|line| width(&visible(line[column].as_str()))).max().unwrap_or(0)
+        self.lines.iter().map(|line| visible(line[column].as_str()).width()).max().unwrap_or(0)
     }
 
     fn block(&self, columns: &[usize]) -> String {
@@ -55,8 +55,7 @@ impl Table {
 fn wrapped(row: &[Field]) -> Vec<Vec<Field>> {
     let Some((last, others)) = row.split_last() else { return Vec::new() };
     let line = |(number, line): (usize, &str)| {
-        let start = others.iter().map(|field| if number == 0 { field.clone() } else { Field::from("") });
-        start.chain([Field::from(line)]).collect()
+        if number == 0 { row![..others.to_vec(), line] } else { row![..vec![""; others.len()], line] }
     };
     wrap(last.as_str()).lines().enumerate().map(line).collect()
 }
@@ -64,7 +63,6 @@ fn wrapped(row: &[Field]) -> Vec<Vec<Field>> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::report::render::table::row;
 
     #[test]
     fn columns_line_up_whatever_a_name_holds() {

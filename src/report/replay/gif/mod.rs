@@ -51,11 +51,8 @@ pub fn gif(recordings: &[Recording], conditions: &Conditions) -> Result<Vec<u8>>
     let mut screen = Screen::new([width, legend_top + legend_height + notes.len() * LINE + GAP]);
     screen.draw([GAP, legend_top], [width - GAP, legend_height], &legend)?;
     for (place, note) in notes.iter().enumerate() {
-        screen.draw(
-            [GAP, legend_top + legend_height + place * LINE],
-            [PANE_WIDTH, LINE],
-            &line(note, 12, INK),
-        )?;
+        let top = legend_top + legend_height + place * LINE;
+        screen.draw([GAP, top], [PANE_WIDTH, LINE], &line(note, 12, INK))?;
     }
 
     let failure = |cause| Error::failure(format!("cannot make the GIF: {cause}"));
@@ -95,14 +92,10 @@ fn draw_pane(
     let frames = &recording.frames[..recording.frames.partition_point(|frame| frame.step <= step).max(1)];
     let frame = &frames[frames.len() - 1];
     let end = if frame.step == recording.length { " (the end)" } else { "" };
+    let clock = line(&format!("step {}{end}", frame.step), 12, GREY);
     let [prey, predators] =
         Side::BOTH.map(|side| line(&counts(&recording.scene_spec, frame, side), 12, GREY));
-    let caption: [_; CAPTION_LINES] = [
-        line(&title(recording), 14, INK),
-        line(&format!("step {}{end}", frame.step), 12, GREY),
-        prey,
-        predators,
-    ];
+    let caption: [_; CAPTION_LINES] = [line(&title(recording), 14, INK), clock, prey, predators];
     for line in &caption {
         screen.draw([x, y], [PANE_WIDTH, LINE], line)?;
         y += LINE;

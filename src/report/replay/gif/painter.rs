@@ -82,11 +82,8 @@ impl<'a> Painter<'a> {
 
     /// A mark on an agent, turned the way that it faces.
     fn facing(&self, mark: &Mark, agent: &Agent) -> Markup {
-        self.mark(
-            mark,
-            self.pixel(agent.position),
-            libm::atan2f(-agent.heading[self.up as usize], agent.heading.x),
-        )
+        let bearing = libm::atan2f(-agent.heading[self.up as usize], agent.heading.x);
+        self.mark(mark, self.pixel(agent.position), bearing)
     }
 
     fn line<'b>(&self, mark: &Mark, through: impl Iterator<Item = &'b Agent>) -> Markup {

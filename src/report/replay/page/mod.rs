@@ -52,12 +52,10 @@ pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
 
 /// Each metric's value in each recording, and its definition.
 fn metrics(recordings: &[Recording]) -> Table {
-    let titles = recordings.iter().map(title);
-    let header =
-        ["metric".to_owned()].into_iter().chain(titles).chain(["unit", "meaning"].map(str::to_owned));
+    let header = row!["metric", ..recordings.iter().map(title), "unit", "meaning"];
     let rows = recordings[0].spec.metrics.iter().enumerate().map(|(place, metric)| {
         let figures = recordings.iter().map(|one| Field::Figure(significant(one.outcome.metrics[place])));
-        row![metric.name].into_iter().chain(figures).chain(row![metric.unit, metric.about]).collect()
+        row![metric.name, ..figures, metric.unit, metric.about]
     });
     Table::new(header, rows).ending_in_prose()
 }

@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use ndarray::Array2;
 
-use super::{Artifact, RunContext, axis, goal_axis, span};
-use crate::report::render::chart::{Drawing, HeatMap};
+use super::{Artifact, RunContext, goal_axis};
+use crate::report::render::chart::{Axis, Figure, HeatMap, span};
 use crate::report::render::table::{Field, Table, decimals, rounded, row, trimmed};
 use crate::run::store::artifacts::{Archive, ArchiveCell};
 
@@ -15,7 +15,7 @@ const DIGITS: std::ops::RangeInclusive<u32> = 3..=12;
 
 impl Artifact for Archive {
     fn flaw(&self) -> Option<String> {
-        let [columns, rows] = bins(self);
+        let [columns, rows] = self.edges.each_ref().map(|edges| edges.len().saturating_sub(1));
         if !(1..=MOST_CELLS).contains(&columns.saturating_mul(rows)) {
             return Some(format!("an archive has 1 to {MOST_CELLS} cells, and this has {columns} × {rows}"));
         }
@@ -35,45 +35,37 @@ impl Artifact for Archive {
         let line = |holder: &ArchiveCell| {
             let along = |axis: usize| {
                 let (bin, edges) = (holder.cell[axis], &self.edges[axis]);
-                row![
-                    &self.descriptors[axis].metric,
-                    bin,
-                    edges[bin],
-                    edges[bin + 1],
-                    holder.descriptors[axis]
-                ]
+                let metric = &self.descriptors[axis].metric;
+                row![metric, bin, edges[bin], edges[bin + 1], holder.descriptors[axis]]
             };
-            let held = row![&holder.policy, holder.episodes, &self.objective.metric, holder.objective];
-            [held, along(0), along(1)].concat()
+            let metric = &self.objective.metric;
+            row![&holder.policy, holder.episodes, metric, holder.objective, ..along(0), ..along(1)]
         };
         let along = |axis| ["metric", "bin", "low", "high", "mean"].map(|column| format!("{axis}_{column}"));
-        let held = ["policy", "episodes", "metric", "mean"].map(String::from);
-        Table::new([&held[..], &along("x"), &along("y")].concat(), self.cells.iter().map(line))
+        let header = row!["policy", "episodes", "metric", "mean", ..along("x"), ..along("y")];
+        Table::new(header, self.cells.iter().map(line))
     }
 
     fn files(&self) -> Option<Table> {
         let line = |holder: &ArchiveCell| {
             let figures = [holder.descriptors[0], holder.descriptors[1], holder.objective];
-            [row![&holder.policy], figures.map(|figure| Field::Figure(rounded(figure, 4))).to_vec()].concat()
+            row![&holder.policy, ..figures.map(|figure| Field::Figure(rounded(figure, 4)))]
         };
-        let header =
-            ["file", &self.descriptors[0].metric, &self.descriptors[1].metric, &self.objective.metric];
-        Some(Table::new(header, self.cells.iter().map(line)))
+        let [x, y] = &self.descriptors;
+        Some(Table::new(["file", &x.metric, &y.metric, &self.objective.metric], self.cells.iter().map(line)))
     }
 
-    fn draw(&self, run: &RunContext) -> Drawing {
+    fn draw(&self, run: &RunContext) -> Figure {
         let constants = [0, 1].map(|axis| constant(self, axis));
+        let label = |(bin, middle): (usize, &String)| format!("{middle} [{bin:02}]");
         let [columns, rows] = [0, 1].map(|axis| match constants[axis] {
             Some(value) => vec![trimmed(value, 4)],
-            None => (0..)
-                .zip(middles(&self.edges[axis]))
-                .map(|(bin, middle)| format!("{middle} [{bin:02}]"))
-                .collect(),
+            None => middles(&self.edges[axis]).iter().enumerate().map(label).collect(),
         });
         let mut values = Array2::from_elem([columns.len(), rows.len()], None);
         for holder in &self.cells {
-            values[[0, 1].map(|axis| constants[axis].map_or(holder.cell[axis], |_| 0))] =
-                Some(holder.objective);
+            let place = [0, 1].map(|axis| constants[axis].map_or(holder.cell[axis], |_| 0));
+            values[place] = Some(holder.objective);
         }
         let mut title = format!(
             "{}: the archive on fresh seeds, with {} of {} cells filled. A cell's file is archive/[column]-[row].json.",
@@ -82,23 +74,12 @@ impl Artifact for Archive {
             values.len()
         );
         for (descriptor, value) in self.descriptors.iter().zip(constants) {
-            title.extend(
-                value.map(|value| {
-                    format!(" {} is {} for every policy.", descriptor.metric, trimmed(value, 4))
-                }),
-            );
+            let Some(value) = value else { continue };
+            title += &format!(" {} is {} for every policy.", descriptor.metric, trimmed(value, 4));
         }
-        let map = HeatMap {
-            title,
-            x: axis(&self.descriptors[0]),
-            y: axis(&self.descriptors[1]),
-            colour: goal_axis(&self.objective, ""),
-            columns,
-            rows,
-            values,
-            scale: span(self.cells.iter().map(|holder| holder.objective)),
-        };
-        map.draw()
+        let [x, y] = self.descriptors.each_ref().map(|measure| Axis::new(&measure.metric, &measure.unit));
+        let scale = span(self.cells.iter().map(|holder| holder.objective));
+        HeatMap { title, x, y, colour: goal_axis(&self.objective, ""), columns, rows, values, scale }.into()
     }
 }
 
@@ -107,10 +88,6 @@ fn constant(archive: &Archive, axis: usize) -> Option<f64> {
     const NARROW: f64 = 2e-6;
     let (edges, value) = (&archive.edges[axis], archive.cells.first()?.descriptors[axis]);
     (edges[edges.len() - 1] - edges[0] <= NARROW * value.abs().max(1.0)).then_some(value)
-}
-
-fn bins(archive: &Archive) -> [usize; 2] {
-    archive.edges.each_ref().map(|edges| edges.len().saturating_sub(1))
 }
 
 /// The middle of each bin, with the fewest digits that tell it from its neighbours.

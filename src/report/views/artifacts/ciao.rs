@@ -2,8 +2,8 @@
 
 use ndarray::Array2;
 
-use super::{Artifact, RunContext, goal_axis, span};
-use crate::report::render::chart::{Axis, Drawing, HeatMap};
+use super::{Artifact, RunContext, goal_axis};
+use crate::report::render::chart::{Axis, Figure, HeatMap, span};
 use crate::report::render::table::{Table, row};
 use crate::run::store::artifacts::Ciao;
 
@@ -27,24 +27,17 @@ impl Artifact for Ciao {
         Table::new(["prey_generation", "predator_generation", "metric", "episodes", "mean"], rows)
     }
 
-    fn draw(&self, run: &RunContext) -> Drawing {
+    fn draw(&self, run: &RunContext) -> Figure {
         let labels: Vec<_> = self.generations.iter().map(u64::to_string).collect();
-        let axis = |side| Axis { label: format!("{side} generation"), ..Axis::default() };
+        let [x, y] = ["predator", "prey"].map(|side| Axis::new(format!("{side} generation"), ""));
         let values = Array2::from_shape_fn([labels.len(); 2], |(predator, prey)| self.values[prey][predator]);
-        let map = HeatMap {
-            title: format!(
-                "{}: each generation's best prey against each one's best predators, over {} episodes",
-                run.heading(&self.world),
-                self.episodes
-            ),
-            x: axis("predator"),
-            y: axis("prey"),
-            colour: goal_axis(&self.measure, " for the prey"),
-            columns: labels.clone(),
-            rows: labels,
-            scale: span(values.iter().flatten().copied()),
-            values,
-        };
-        map.draw()
+        let title = format!(
+            "{}: each generation's best prey against each one's best predators, over {} episodes",
+            run.heading(&self.world),
+            self.episodes
+        );
+        let (colour, scale) =
+            (goal_axis(&self.measure, " for the prey"), span(values.iter().flatten().copied()));
+        HeatMap { title, x, y, colour, columns: labels.clone(), rows: labels, scale, values }.into()
     }
 }

@@ -4,15 +4,15 @@ use std::path::Path;
 
 use super::{Artifact, RunContext, goal_axis};
 use crate::report::render::chart::{
-    CHAMPION, Chart, Drawing, Figure, GREY, LegendKey, Panel, Pen, Spot, Style, Weight,
+    CHAMPION, Chart, Figure, GREY, LegendKey, Panel, Pen, Spot, Style, Weight,
 };
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::{ESTIMATE_COLUMNS, estimate_fields};
 use crate::report::render::table::{Table, plus_minus, row};
-use crate::run::store::artifacts::{Front, Scored};
+use crate::run::store::artifacts::{Front, Measure, Scored};
 
 const MOST_OBJECTIVES: usize = 64;
-/// Of more members, evenly spaced ones are named. They are numbered in order along the first objective.
+/// Of more members, the champion and evenly spaced ones are named. They are numbered in order along the first objective.
 const MOST_NAMED: usize = 24;
 const EVOLVED: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
 const FIXED: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
@@ -31,49 +31,32 @@ impl Artifact for Front {
         let mut rows = Vec::new();
         for (kind, policies) in [("evolved", &self.members), ("reference", &self.references)] {
             for Scored { policy, scores } in policies {
-                rows.extend(self.objectives.iter().zip(scores).map(|(measure, score)| {
-                    [
-                        row![kind, policy, &measure.metric, measure.minimise],
-                        estimate_fields(score),
-                        row![self.is_champion(policy)],
-                    ]
-                    .concat()
-                }));
+                let is_champion = self.is_champion(policy);
+                for (Measure { metric, minimise, .. }, score) in self.objectives.iter().zip(scores) {
+                    rows.push(row![kind, policy, metric, *minimise, ..estimate_fields(score), is_champion]);
+                }
             }
         }
-        Table::new(
-            [&["kind", "policy", "metric", "minimise"][..], &ESTIMATE_COLUMNS, &["champion"]].concat(),
-            rows,
-        )
+        Table::new(row!["kind", "policy", "metric", "minimise", ..ESTIMATE_COLUMNS, "champion"], rows)
     }
 
     fn files(&self) -> Option<Table> {
         let line = |member: &Scored| {
-            let scores = member.scores.iter().map(|score| plus_minus(score, 0));
-            [row![self.label(member), &member.policy], scores.collect()].concat()
+            row![self.label(member), &member.policy, ..member.scores.iter().map(|score| plus_minus(score, 0))]
         };
-        let header =
-            ["point", "file"].into_iter().chain(self.objectives.iter().map(|measure| &*measure.metric));
+        let header = row!["point", "file", ..self.objectives.iter().map(|measure| &measure.metric)];
         Some(Table::new(header, self.members.iter().map(line)))
     }
 
-    fn draw(&self, run: &RunContext) -> Drawing {
-        let key = |label, (pen, style)| LegendKey::new(label, pen, style).banded();
-        let figure = Figure {
-            title: format!(
-                "{}: the front of {} evolved policies, with 95% intervals on validation seeds",
-                run.heading(&self.world),
-                self.members.len()
-            ),
-            panels: (1..self.objectives.len())
-                .map(|other| Panel::Chart(panel(self, other, &run.pens)))
-                .collect(),
-            legend: vec![
-                key("evolved, with the number of its file in front/", EVOLVED),
-                key("fixed policy", FIXED),
-            ],
-        };
-        figure.draw()
+    fn draw(&self, run: &RunContext) -> Figure {
+        let (heading, count) = (run.heading(&self.world), self.members.len());
+        let title = format!(
+            "{heading}: the front of {count} evolved policies, with 95% intervals on validation seeds"
+        );
+        let panels = (1..self.objectives.len()).map(|other| Panel::Chart(panel(self, other, &run.pens)));
+        let keys = [("evolved, with the number of its file in front/", EVOLVED), ("fixed policy", FIXED)];
+        let keys = keys.map(|(label, (pen, style))| LegendKey::new(label, pen, style).banded());
+        Figure::new(title, panels).with_legend(keys)
     }
 }
 
@@ -94,18 +77,13 @@ fn panel(front: &Front, other: usize, pens: &Pens) -> Chart {
         let [x, y] = [scored.scores[0], scored.scores[other]];
         Some(Spot { pen, style, at: [x.mean?, y.mean?], intervals: [x.ci95, y.ci95], label })
     };
+    let stride = front.members.len().div_ceil(MOST_NAMED);
     let members = front.members.iter().enumerate().filter_map(|(place, member)| {
-        let is_named = place % front.members.len().div_ceil(MOST_NAMED) == 0;
+        let is_named = place % stride == 0 || front.is_champion(&member.policy);
         spot(member, EVOLVED, is_named.then(|| front.label(member)))
     });
-    let references = front
-        .references
-        .iter()
-        .filter_map(|one| spot(one, (pens.of(&one.policy), FIXED.1), Some(one.policy.clone())));
-    Chart {
-        x: goal_axis(&front.objectives[0], ""),
-        y: goal_axis(&front.objectives[other], ""),
-        spots: members.chain(references).collect(),
-        ..Chart::default()
-    }
+    let reference = |one: &Scored| spot(one, (pens.of(&one.policy), FIXED.1), Some(one.policy.clone()));
+    let spots = members.chain(front.references.iter().filter_map(reference)).collect();
+    let [x, y] = [0, other].map(|place| goal_axis(&front.objectives[place], ""));
+    Chart { x, y, spots, ..Chart::default() }
 }

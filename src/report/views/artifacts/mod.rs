@@ -13,9 +13,8 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::policy::Role;
 use crate::report::render::axes::with_goal;
-use crate::report::render::chart::{Axis, Drawing, span};
+use crate::report::render::chart::{Axis, Figure};
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::CONDITIONS;
 use crate::report::render::table::Table;
@@ -37,7 +36,7 @@ trait Artifact {
         None
     }
 
-    fn draw(&self, run: &RunContext) -> Drawing;
+    fn draw(&self, run: &RunContext) -> Figure;
 }
 
 /// What the run's experiment adds to an artifact. One without its experiment can still be drawn.
@@ -52,8 +51,7 @@ impl RunContext {
         let Ok(experiment) = Experiment::read_stored(&folder.join(EXPERIMENT), registry) else {
             return Self { conditions: None, pens: Pens::evolved([]) };
         };
-        let Role { world, side, .. } = experiment.sides[0].role();
-        Self { conditions: Some(experiment.conditions()), pens: Pens::presets(registry, world, side) }
+        Self { conditions: Some(experiment.conditions()), pens: Pens::new(experiment.sides[0].role(), []) }
     }
 
     /// What begins a title.
@@ -106,18 +104,16 @@ fn parse<E: Artifact + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::
 }
 
 /// The picture of each artifact that `folder` holds, and the table of its policy files. Nothing is written.
-pub fn artifact_drawings(
+pub fn artifact_figures(
     folder: &Path,
     registry: &Registry,
-) -> Result<Vec<(ArtifactKind, Drawing, Option<Table>)>> {
-    let mut drawings = Vec::new();
+) -> Result<Vec<(ArtifactKind, Figure, Option<Table>)>> {
+    let mut figures = Vec::new();
     for kind in ArtifactKind::ALL {
-        drawings
-            .extend(kind.read(folder)?.map(|artifact| {
-                (kind, artifact.draw(&RunContext::read(folder, registry)), artifact.files())
-            }));
+        let Some(artifact) = kind.read(folder)? else { continue };
+        figures.push((kind, artifact.draw(&RunContext::read(folder, registry)), artifact.files()));
     }
-    Ok(drawings)
+    Ok(figures)
 }
 
 /// Writes an SVG, a PNG and a CSV beside each artifact that `folder` holds, and gives their paths.
@@ -136,11 +132,7 @@ pub fn draw_artifacts(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>
     Ok(ArtifactKind::ALL.map(write).into_iter().collect::<Result<Vec<_>>>()?.concat())
 }
 
-fn axis(measure: &Measure) -> Axis {
-    Axis { label: measure.metric.clone(), unit: measure.unit.clone(), whole: false }
-}
-
 /// An axis that says which way is better, and for whom if `whom` is not empty.
 fn goal_axis(measure: &Measure, whom: &str) -> Axis {
-    with_goal(axis(measure), measure.minimise, whom)
+    with_goal(Axis::new(&measure.metric, &measure.unit), measure.minimise, whom)
 }

@@ -58,6 +58,16 @@ fn a_front_of_three_objectives_names_each_fixed_policy_in_both_panels() {
 }
 
 #[test]
+fn the_champion_is_named_on_a_front_too_large_to_name_every_member() {
+    let mut large = front();
+    let member =
+        |number: usize| with(front()["members"][0].take(), "/policy", format!("front/{number}.json").into());
+    large["members"] = (0..50).map(member).collect();
+    large["champion"] = json!("front/1.json");
+    assert!(drawn(FRONT, large).unwrap()[0].contains("1 (champion)"));
+}
+
+#[test]
 fn an_archives_row_holds_its_cells_edges() {
     let [svg, csv] = drawn(ARCHIVE, archive()).unwrap();
     assert!(svg.contains("1 of 2 cells"));

@@ -5,8 +5,7 @@ mod pictures;
 use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::table::{Field, Table, csv, interval, p_value, plus_minus, row};
-use crate::report::render::text::wrap;
+use crate::report::render::table::{Table, csv, interval, p_value, plus_minus, row};
 use crate::study::{Cell, Contrast, Tournament};
 
 impl Presentable for Tournament {
@@ -14,12 +13,9 @@ impl Presentable for Tournament {
         let episodes = self.cells[0].episodes;
         let means = |cell: &Cell| {
             let metrics = cell.metrics.iter().map(|(_, estimate)| plus_minus(estimate, episodes));
-            row![&cell.prey, &cell.predator].into_iter().chain(metrics).collect()
+            row![&cell.prey, &cell.predator, ..metrics]
         };
-        let cells = Table::new(
-            ["prey", "predator"].into_iter().chain(self.metric_names()),
-            self.cells.iter().map(means),
-        );
+        let cells = Table::new(row!["prey", "predator", ..self.metric_names()], self.cells.iter().map(means));
         let Self { conditions, seed, .. } = self;
         let caption =
             format!("{conditions}, seed {seed}, episodes for each pair: {episodes}. Mean ± 95% interval.");
@@ -27,15 +23,8 @@ impl Presentable for Tournament {
         if !self.differences.is_empty() {
             let line = |Contrast { policy, baseline, against, metric, difference, .. }: &Contrast| {
                 let verdict = if difference.significant { "yes" } else { "not shown" };
-                row![
-                    policy,
-                    baseline,
-                    against,
-                    *metric,
-                    interval(&difference.estimate, episodes),
-                    p_value(difference.p_holm),
-                    verdict
-                ]
+                let (lead, p) = (interval(&difference.estimate, episodes), p_value(difference.p_holm));
+                row![policy, baseline, against, *metric, lead, p, verdict]
             };
             let header =
                 ["policy", "minus", "against", "metric", "difference [95%]", "p (Holm)", "different"];
@@ -46,35 +35,31 @@ impl Presentable for Tournament {
         let caution = fewest.and_then(|Contrast { metric, difference, .. }| {
             missing::caution("One of these differences rests", metric, [[difference.estimate.n, episodes]])
         });
-        document.note(caution.map(|caution| wrap(&caution)))
+        document.notes(caution)
     }
 
     fn tidy(&self) -> Table {
-        let means = self.cells.iter().flat_map(|cell| {
-            cell.metrics.iter().map(|(metric, estimate)| {
-                [
-                    row!["mean", &cell.prey, &cell.predator, *metric],
-                    estimate_fields(estimate),
-                    row!["", "", "", ""],
-                ]
-                .concat()
-            })
-        });
-        let differences = self.differences.iter().map(
-            |Contrast { side, policy, baseline, against, metric, difference }| {
-                let (prey, predator) = side.arrange(policy, against);
-                let test = row![side.name(), baseline, difference.p, difference.p_holm];
-                [row!["difference", prey, predator, *metric], estimate_fields(&difference.estimate), test]
-                    .concat()
-            },
-        );
-        let header = [
-            &["kind", "prey", "predator", "metric"][..],
-            &ESTIMATE_COLUMNS,
-            &["side", "baseline", "p", "p_holm"],
-        ];
-        Table::new(header.concat(), means.chain(differences))
-            .with_column(CONDITIONS, &self.conditions.changes())
+        let mut rows = Vec::new();
+        for Cell { prey, predator, metrics, .. } in &self.cells {
+            for (metric, estimate) in metrics.iter() {
+                rows.push(row!["mean", prey, predator, *metric, ..estimate_fields(estimate), ..[""; 4]]);
+            }
+        }
+        for Contrast { side, policy, baseline, against, metric, difference } in &self.differences {
+            let (prey, predator) = side.arrange(policy, against);
+            let test = row![side.name(), baseline, difference.p, difference.p_holm];
+            rows.push(row![
+                "difference",
+                prey,
+                predator,
+                *metric,
+                ..estimate_fields(&difference.estimate),
+                ..test
+            ]);
+        }
+        let header =
+            row!["kind", "prey", "predator", "metric", ..ESTIMATE_COLUMNS, "side", "baseline", "p", "p_holm"];
+        Table::new(header, rows).with_column(CONDITIONS, &self.conditions.changes())
     }
 }
 
@@ -83,21 +68,13 @@ impl Tournament {
     pub(crate) fn episodes_csv(&self) -> String {
         let changes = Some(self.conditions.changes()).filter(|changes| !changes.is_empty());
         let rows = self.played.agent_steps.indexed_iter().map(|((pair, episode), &agent_steps)| {
-            let value = |metric| {
-                Field::from(
-                    Some(self.played.metrics[[pair, episode, metric]]).filter(|value| !value.is_nan()),
-                )
-            };
+            let value = |metric| Some(self.played.metrics[[pair, episode, metric]]).filter(|it| !it.is_nan());
             let Cell { prey, predator, metrics, .. } = &self.cells[pair];
-            row![prey, predator, episode, agent_steps]
-                .into_iter()
-                .chain((0..metrics.len()).map(value))
-                .chain(changes.iter().map(Field::from))
-                .collect()
+            row![prey, predator, episode, agent_steps, ..(0..metrics.len()).map(value), ..&changes]
         });
-        let header = ["prey", "predator", "episode", "agent_steps"].into_iter().chain(self.metric_names());
-        let header = header.chain(changes.as_ref().map(|_| CONDITIONS));
-        csv(std::iter::once(header.map(Field::from).collect()).chain(rows))
+        let last = changes.as_ref().map(|_| CONDITIONS);
+        let header = row!["prey", "predator", "episode", "agent_steps", ..self.metric_names(), ..last];
+        csv(std::iter::once(header).chain(rows))
     }
 
     fn metric_names(&self) -> impl Iterator<Item = &'static str> {

@@ -4,9 +4,7 @@ use ndarray::Array2;
 
 use crate::policy::Side;
 use crate::report::render::axes::{better, metric_axis, with_goal};
-use crate::report::render::chart::{
-    Axis, Drawing, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span,
-};
+use crate::report::render::chart::{Axis, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span};
 use crate::report::render::labels::{LONG_LABEL, SHORT_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::report::views::missing::episodes_behind;
@@ -18,37 +16,30 @@ impl Tournament {
     pub(crate) const PICTURE_STEMS: [&str; 3] = ["compare", "compare-prey", "compare-predator"];
 
     /// Every picture, with the stem of its file's name: the heat map, and then the forest plots.
-    pub(crate) fn drawings(&self) -> Vec<(&'static str, Drawing)> {
+    pub(crate) fn drawings(&self) -> Vec<(&'static str, Figure)> {
         let (sides, [heat_map, prey, predator]) = (self.compared(), Self::PICTURE_STEMS);
         let forests = sides.iter().map(|&side| (side.arrange(prey, predator).0, self.forest(side)));
         std::iter::once((heat_map, self.heat_map(sides[0]))).chain(forests).collect()
     }
 
     /// The mean of the metric by which `side` is judged, with a row for each prey and a column for each predator.
-    fn heat_map(&self, side: Side) -> Drawing {
+    fn heat_map(&self, side: Side) -> Figure {
         let [mut rows, columns] = Side::BOTH.map(|side| distinct_labels(&self.names(side), SHORT_LABEL));
         // The first prey is at the top, as in the table.
         rows.reverse();
         let mean = |(predator, row)| self.estimate(side, rows.len() - 1 - row, predator).mean;
         let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
-        let [y, x] = Side::BOTH.map(|side| Axis { label: side.name().to_owned(), ..Axis::default() });
+        let [y, x] = Side::BOTH.map(|side| Axis::new(side.name(), ""));
         let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
         let (conditions, episodes) = (&self.conditions, self.episodes(side));
-        let map = HeatMap {
-            title: format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default()),
-            x,
-            y,
-            colour: metric_axis(&self.objective(side).metric),
-            columns,
-            rows,
-            scale: span(values.iter().flatten().copied()),
-            values,
-        };
-        map.draw()
+        let title = format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default());
+        let (colour, scale) =
+            (metric_axis(&self.objective(side).metric), span(values.iter().flatten().copied()));
+        HeatMap { title, x, y, colour, columns, rows, scale, values }.into()
     }
 
     /// A row for each policy of `side`, in a panel for each opponent. The panels share a scale.
-    fn forest(&self, side: Side) -> Drawing {
+    fn forest(&self, side: Side) -> Figure {
         let (own, opponents) = (self.names(side), distinct_labels(&self.names(side.other()), LONG_LABEL));
         let labels = distinct_labels(&own, LONG_LABEL);
         let pens = Pens::new(self.spec.role(side), own.iter().copied());
@@ -57,25 +48,17 @@ impl Tournament {
         let panel = |(opponent, against): (usize, &String)| {
             let row = |(policy, name): (usize, &&str)| {
                 let (prey, predator) = side.arrange(policy, opponent);
-                let Estimate { mean, ci95, .. } = self.estimate(side, prey, predator);
-                let marker = Marker { pen: pens.of(name), style: Style::Filled, value: mean, interval: ci95 };
-                ForestRow { label: labels[policy].clone(), range: None, markers: vec![marker] }
+                let marker = Marker::of(&self.estimate(side, prey, predator), pens.of(name), Style::Filled);
+                ForestRow::new(labels[policy].clone(), [marker])
             };
             let rows = own.iter().enumerate().map(row).collect();
             Forest { title: format!("against {against}"), x: x.clone(), rows, ..Forest::default() }
         };
         let forests: Vec<_> = opponents.iter().enumerate().map(panel).collect();
         let covers = span(forests.iter().flat_map(Forest::values));
-        let figure = Figure {
-            title: format!(
-                "{}: each {side} policy's mean and 95% interval over {}",
-                self.conditions,
-                self.episodes(side)
-            ),
-            panels: forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })).collect(),
-            legend: Vec::new(),
-        };
-        figure.draw()
+        let (conditions, episodes) = (&self.conditions, self.episodes(side));
+        let title = format!("{conditions}: each {side} policy's mean and 95% interval over {episodes}");
+        Figure::new(title, forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })))
     }
 
     /// The sides that have several policies, or else the prey.

@@ -1,5 +1,7 @@
 //! One column of `generations.csv` as a line: a run's own, or the median of replicates.
 
+use std::collections::BTreeSet;
+
 use super::x_axis::XAxis;
 use crate::report::render::chart::{Pen, Sample, Series, Style};
 use crate::run::job::curves::History;
@@ -28,19 +30,13 @@ pub fn median(runs: &[History], x: XAxis, column: Column, pen: Pen) -> Vec<Serie
         let latest =
             |run: &History| column(run.rows[..run.rows.partition_point(|row| x.of(row) <= place)].last()?);
         let three = quartiles(runs.iter().filter(|run| end(run) >= place).filter_map(latest).collect());
-        Sample {
-            x: place as f64,
-            y: three.map(|three| three[1]),
-            band: three.map(|[low, _, high]| [low, high]),
-        }
+        let band = three.map(|[low, _, high]| [low, high]);
+        Sample { x: place as f64, y: three.map(|three| three[1]), band }
     };
-    let mut places: Vec<_> = runs.iter().flat_map(|run| &run.rows).map(|row| x.of(row)).collect();
-    places.sort_unstable();
-    places.dedup();
+    let places: BTreeSet<_> = runs.iter().flat_map(|run| &run.rows).map(|row| x.of(row)).collect();
     let stride = places.len().div_ceil(MOST_PLACES).max(1);
-    let mut places: Vec<_> = places.into_iter().step_by(stride).chain(runs.iter().map(end)).collect();
-    places.sort_unstable();
-    places.dedup();
+    let places =
+        Vec::from_iter(BTreeSet::from_iter(places.into_iter().step_by(stride).chain(runs.iter().map(end))));
 
     let (all, fewer) = places.split_at(places.partition_point(|&place| place <= shortest));
     let mut lines = vec![Series { pen, style: Style::Line, samples: all.iter().map(sample).collect() }];

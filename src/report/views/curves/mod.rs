@@ -8,8 +8,8 @@ pub mod tests;
 mod x_axis;
 
 use crate::error::{Error, Result};
-use crate::grouping::{group_by, unique_by};
-use crate::report::render::chart::{Chart, Drawing, Figure, Panel};
+use crate::grouping::group_by;
+use crate::report::render::chart::{Chart, Figure, Panel};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::{Group, measure};
 use crate::world::Registry;
@@ -49,14 +49,14 @@ impl<'a> Curves<'a> {
     }
 
     /// The registry gives the presets their colours.
-    pub fn draw(&self, registry: &Registry) -> Drawing {
+    pub fn draw(&self, registry: &Registry) -> Figure {
         let (all, first) = (self.panels(registry), &self.folders[0][0]);
         let [sides] = &all[..] else {
             let title =
                 format!("{}: {}, in different conditions", first.references().world, panels::BEST_SO_FAR);
             return figure(title, all.iter().flatten().map(Panels::among_others).collect());
         };
-        let [prey, predators] = &sides[..] else { return sides[0].evolved().draw() };
+        let [prey, predators] = &sides[..] else { return sides[0].evolved().into() };
         let subject = match self.folders.len() {
             1 => first.name.clone(),
             several => format!("{several} folders"),
@@ -96,8 +96,7 @@ fn of_side<'a>(folders: &[&'a [Group]], side: usize) -> Vec<&'a Group> {
 }
 
 /// The charts as panels, with one legend for all.
-fn figure(title: String, mut charts: Vec<Chart>) -> Drawing {
-    let legend =
-        unique_by(charts.iter_mut().flat_map(|chart| chart.legend.drain(..)), |a, b| a.label == b.label);
-    Figure { title, panels: charts.into_iter().map(Panel::Chart).collect(), legend }.draw()
+fn figure(title: String, mut charts: Vec<Chart>) -> Figure {
+    let keys: Vec<_> = charts.iter_mut().flat_map(|chart| chart.legend.drain(..)).collect();
+    Figure::new(title, charts.into_iter().map(Panel::Chart)).with_legend(keys)
 }

@@ -17,7 +17,7 @@ const MOST_DISTINCT_ROWS: usize = 400;
 /// With more runs than this, bold lines and the populations' means would hide the curves that matter.
 const FEW_RUNS: usize = 4;
 pub const BEST_SO_FAR: &str = "best so far (validation seeds)";
-const STEADY: Pen = Pen::solid(CHAMPION, Weight::Bold);
+const BEST_PEN: Pen = Pen::solid(CHAMPION, Weight::Bold);
 
 /// One side of one folder, with the label and the pen that it has throughout the picture.
 #[derive(Clone)]
@@ -33,11 +33,8 @@ impl<'a> Curve<'a> {
         let labels =
             distinct_labels(&groups.iter().map(|group| &*group.name).collect::<Vec<_>>(), LONG_LABEL);
         let pens = Pens::evolved(labels.iter().map(String::as_str));
-        let curve = |(&group, label): (&&'a Group, String)| Self {
-            group,
-            pen: pens.of(&label).weighing(weight),
-            label,
-        };
+        let pen = |label: &str| Pen { weight, ..pens.of(label) };
+        let curve = |(&group, label): (&&'a Group, String)| Self { group, pen: pen(&label), label };
         groups.iter().zip(labels).map(curve).collect()
     }
 }
@@ -57,9 +54,9 @@ impl Panels<'_> {
         let heading = conditions_and_opponents(first);
         let chart = if let Some(run) = self.lone_run() {
             let mut chart =
-                if self.is_training_approximate() { self.winners(run) } else { self.training(run) };
-            chart.series.push(self.best_so_far(run, STEADY));
-            chart.legend.insert(0, key(BEST_SO_FAR, STEADY));
+                if self.is_training_approximate() { self.validation_curve(run) } else { self.training(run) };
+            chart.series.push(self.best_so_far(run));
+            chart.legend.insert(0, key(BEST_SO_FAR, BEST_PEN));
             Chart { title: format!("{heading}: {}{}", first.name, begun(first)), ..chart }
         } else {
             let mut chart = self.side_by_side(|row| row.best_so_far, Style::Steps);
@@ -94,9 +91,9 @@ impl Panels<'_> {
                 fixed(self.side_by_side(|row| row.validation, Style::Line), ": each generation's best"),
             ];
         };
-        let mut validation = self.winners(run);
-        validation.series.insert(0, self.best_so_far(run, STEADY));
-        validation.legend.insert(0, key(BEST_SO_FAR, STEADY));
+        let mut validation = self.validation_curve(run);
+        validation.series.insert(0, self.best_so_far(run));
+        validation.legend.insert(0, key(BEST_SO_FAR, BEST_PEN));
         let approximate = if self.is_training_approximate() { "approximate, and " } else { "" };
         let title = format!("{side} against evolving opponents: {approximate}no measure of progress");
         [fixed(validation, ""), Chart { title, ..self.training(run) }]
@@ -107,8 +104,8 @@ impl Panels<'_> {
         self.groups().flat_map(|group| &group.runs).any(|run| run.references.approximate_training)
     }
 
-    fn winners(&self, run: &History) -> Chart {
-        let pen = STEADY.faint();
+    fn validation_curve(&self, run: &History) -> Chart {
+        let pen = BEST_PEN.faint();
         Chart {
             series: vec![line(run, self.x, |row| row.validation, pen)],
             legend: vec![key("each generation's best (validation seeds)", pen)],
@@ -132,8 +129,8 @@ impl Panels<'_> {
     fn blank(&self) -> Chart {
         let References { fitness, unit, .. } = self.references();
         Chart {
-            x: Axis { label: self.x.label().to_owned(), unit: String::new(), whole: true },
-            y: Axis { label: format!("fitness: {fitness}"), unit: unit.clone(), whole: false },
+            x: Axis { whole: true, ..Axis::new(self.x.label(), "") },
+            y: Axis::new(format!("fitness: {fitness}"), unit),
             ..Chart::default()
         }
     }
@@ -153,8 +150,8 @@ impl Panels<'_> {
         }
     }
 
-    fn best_so_far(&self, run: &History, pen: Pen) -> Series {
-        Series { style: Style::Steps, ..line(run, self.x, |row| row.best_so_far, pen) }
+    fn best_so_far(&self, run: &History) -> Series {
+        Series { style: Style::Steps, ..line(run, self.x, |row| row.best_so_far, BEST_PEN) }
     }
 
     /// A colour for each group. `style` is that of a single run's line.

@@ -76,10 +76,8 @@ fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
     let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
     assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
     assert_eq!((best.samples[2].x, best.samples[2].y), (3.0, row.best));
-    assert_eq!(
-        (steady.samples[2].y, steady.style, steady.pen.weight),
-        (row.best_so_far, Style::Steps, Weight::Bold)
-    );
+    assert_eq!(steady.samples[2].y, row.best_so_far);
+    assert_eq!((steady.style, steady.pen.weight), (Style::Steps, Weight::Bold));
 }
 
 #[test]
@@ -88,20 +86,15 @@ fn equal_references_are_drawn_once_and_unequal_ones_as_a_range() {
     runs[1].runs[0].references.policies[0].fitness = Some(4000.0);
     runs.iter_mut().for_each(|run| run.runs[0].references.policies[3].fitness = None);
     let rules = fitness_chart(&runs).unwrap().rules;
+    let rule = |label: &str, preset, y, band| Rule {
+        label: label.to_owned(),
+        colour: Pen::preset(preset, false).colour,
+        y,
+        band,
+    };
     assert_eq!(rules.len(), 3);
-    assert_eq!(
-        rules[0],
-        Rule {
-            label: "intention".to_owned(),
-            colour: Pen::preset(0, false).colour,
-            y: 4040.0,
-            band: Some([4000.0, 4080.0])
-        }
-    );
-    assert_eq!(
-        rules[1],
-        Rule { label: "cautious".to_owned(), colour: Pen::preset(1, false).colour, y: 810.0, band: None }
-    );
+    assert_eq!(rules[0], rule("intention", 0, 4040.0, Some([4000.0, 4080.0])));
+    assert_eq!(rules[1], rule("cautious", 1, 810.0, None));
 }
 
 #[test]
@@ -122,11 +115,8 @@ fn runs_in_other_settings_have_a_panel_and_reference_lines_of_their_own() {
     folders[1][0].runs[0].references.policies[0].fitness = Some(3000.0);
     let panels = Curves::new(&folders, None).unwrap().panels(&Registry::default());
     let [usual, other] = [0, 1].map(|place| panels[place][0].among_others());
-    assert_eq!((&*usual.title, usual.series.len(), usual.rules[0].y), ("prey in savanna", 2, 4080.0));
-    assert_eq!(
-        (&*other.title, other.series.len(), other.rules[0].y),
-        ("prey in savanna (ratio=2)", 1, 3000.0)
-    );
+    assert_eq!([&usual.title, &other.title], ["prey in savanna", "prey in savanna (ratio=2)"]);
+    assert_eq!([&usual, &other].map(|it| (it.series.len(), it.rules[0].y)), [(2, 4080.0), (1, 3000.0)]);
     assert!(usual.series.iter().all(|series| series.pen != other.series[0].pen));
 }
 

@@ -31,7 +31,7 @@ impl Reproductions {
         files::write_json(&json, self)?;
         for Reproduction { world, plots, .. } in &self.worlds {
             for (stem, plot) in plots {
-                pictures::figure(registry.find(world)?, plot).draw().save_both(folder, stem)?;
+                pictures::figure(registry.find(world)?, plot).save_both(folder, stem)?;
             }
         }
         Ok(())

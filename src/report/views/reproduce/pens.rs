@@ -8,21 +8,15 @@ use crate::world::World;
 
 /// For each trial, the pen of its prey, or of its predators if only they differ within the panel.
 ///
-/// `heading` and `labels` are written as in `paper.toml`.
-pub fn policy_pens<'a>(
-    world: &'static dyn World,
-    heading: &str,
-    labels: impl Iterator<Item = &'a str>,
-) -> Vec<Pen> {
-    let pair = |label| {
+/// The `heading` and the label of each of the `trials` are written as in `paper.toml`.
+pub fn policy_pens<T>(world: &'static dyn World, heading: &str, trials: &[(String, T)]) -> Vec<Pen> {
+    let pair = |(label, _): &(String, T)| {
         // A trial that adds nothing to the heading has a label that is no trial.
         let trial =
             parse_trial(world, &format!("{heading} {label}")).or_else(|_| parse_trial(world, heading));
-        trial
-            .map(|trial| [trial.prey, trial.predator].map(|policy| policy.name().to_owned()))
-            .unwrap_or_default()
+        trial.map(|trial| [trial.prey, trial.predator].map(|policy| policy.name().to_owned()))
     };
-    let pairs: Vec<[String; 2]> = labels.map(pair).collect();
+    let pairs: Vec<[String; 2]> = trials.iter().map(pair).map(Result::unwrap_or_default).collect();
     let differ = |side: usize| pairs.iter().any(|pair| pair[side] != pairs[0][side]);
     let side = usize::from(differ(1) && !differ(0));
     let pens = Pens::new(world.spec().role(Side::BOTH[side]), []);
@@ -31,7 +25,7 @@ pub fn policy_pens<'a>(
 
 /// The same for lines, which only their pens tell apart. Lines that share a policy get pens that no policy has.
 pub fn line_pens<T>(world: &'static dyn World, heading: &str, lines: &[(String, T)]) -> Vec<Pen> {
-    let pens = policy_pens(world, heading, lines.iter().map(|(label, _)| &**label));
+    let pens = policy_pens(world, heading, lines);
     let repeats = pens.iter().enumerate().any(|(place, pen)| pens[..place].contains(pen));
     if repeats { (0..pens.len()).map(Pen::neutral).collect() } else { pens }
 }

@@ -5,7 +5,6 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, plus_minus, rounded, row};
 use crate::report::render::text::wrap;
-use crate::stats::Estimate;
 use crate::study::reproduce::{ClaimResult, FigureResult, Reproduction, Source, TableResult};
 
 impl Presentable for Reproductions {
@@ -14,8 +13,7 @@ impl Presentable for Reproductions {
     }
 
     fn tidy(&self) -> Table {
-        let absent =
-            || estimate_fields(&Estimate::of([])).into_iter().map(|_| Field::from("")).collect::<Vec<_>>();
+        let absent = [""; ESTIMATE_COLUMNS.len()];
         let mut rows = Vec::new();
         for Reproduction { world, tables, claims, .. } in &self.worlds {
             for table in tables {
@@ -24,22 +22,22 @@ impl Presentable for Reproductions {
                     let reference =
                         row![&figure.trial, &figure.metric, figure.reference, figure.reference_se];
                     let end = row![figure.difference, figure.tolerance, figure_verdict(figure)];
-                    [start("figure"), reference, estimate_fields(&figure.ours), end].concat()
+                    row![..start("figure"), ..reference, ..estimate_fields(&figure.ours), ..end]
                 }));
                 rows.extend(table.medians.iter().map(|median| {
                     let end = row![median.error, median.tolerance, verdict(Some(median.within))];
-                    [start("median"), row!["", &median.metric, "", ""], absent(), end].concat()
+                    row![..start("median"), "", &median.metric, "", "", ..absent, ..end]
                 }));
             }
             rows.extend(claims.iter().map(|claim| {
                 let origin = if claim.ours { "ours" } else { "paper" };
                 let start = row![*world, "claim", &claim.name, origin, claim.fitted, &claim.says, "", "", ""];
-                [start, absent(), row!["", "", claim.verdict()]].concat()
+                row![..start, ..absent, "", "", claim.verdict()]
             }));
         }
         let start =
             ["world", "kind", "name", "origin", "fitted", "subject", "metric", "reference", "reference_se"];
-        Table::new([&start[..], &ESTIMATE_COLUMNS, &["difference", "tolerance", "verdict"]].concat(), rows)
+        Table::new(row![..start, ..ESTIMATE_COLUMNS, "difference", "tolerance", "verdict"], rows)
     }
 }
 
@@ -52,9 +50,8 @@ fn figure_verdict(figure: &FigureResult) -> &'static str {
     if figure.episodes == 0 { "FAILED" } else { verdict(figure.within) }
 }
 
-fn world_document(
-    Reproduction { world, source, out_of_tolerance, tables, claims, failed, .. }: &Reproduction,
-) -> Document {
+fn world_document(reproduction: &Reproduction) -> Document {
+    let Reproduction { world, source, out_of_tolerance, tables, claims, failed, .. } = reproduction;
     let judged = tables.iter().flat_map(TableResult::verdicts).count();
     let held = claims.iter().filter(|claim| claim.holds).count();
     let known = claims.iter().filter(|claim| !claim.holds && !claim.untested && claim.known_to_fail).count();
@@ -73,38 +70,29 @@ fn world_document(
 }
 
 fn table_document(table: &TableResult) -> Document {
-    let mut about = vec![format!("{}.", table.title), table.note.clone()];
+    let mut about = format!("{}. {}", table.title, table.note);
     if table.origin == Source::Independent {
-        about.push("The references are an independent implementation's, not the paper's.".to_owned());
+        about += " The references are an independent implementation's, not the paper's.";
     }
     if table.fitted {
-        about.push(
-            "Constants were fitted to the paper's results: a match is a calibration, not a reproduction."
-                .to_owned(),
-        );
+        about +=
+            " Constants were fitted to the paper's results: a match is a calibration, not a reproduction.";
     }
     let line = |figure: &FigureResult| {
         let relative =
             figure.relative().map_or_else(String::new, |share| format!(" ({:+.1}%)", 100.0 * share));
-        let difference = figure
-            .difference
-            .map(|gap| format!("{}{}{relative}", if gap > 0.0 { "+" } else { "" }, rounded(gap, 2)));
-        row![
-            &figure.trial,
-            &figure.metric,
-            figure.reference,
-            plus_minus(&figure.ours, figure.episodes),
-            figure.episodes,
-            difference.map(Field::Figure),
-            figure.tolerance.map(|width| Field::Figure(rounded(width, 2))),
-            figure_verdict(figure),
-        ]
+        let signed = |gap| format!("{}{}{relative}", if gap > 0.0 { "+" } else { "" }, rounded(gap, 2));
+        let gaps = [figure.difference.map(signed), figure.tolerance.map(|width| rounded(width, 2))];
+        let (gaps, ours) =
+            (gaps.map(|gap| gap.map(Field::Figure)), plus_minus(&figure.ours, figure.episodes));
+        let FigureResult { trial, metric, reference, episodes, .. } = figure;
+        row![trial, metric, *reference, ours, *episodes, ..gaps, figure_verdict(figure)]
     };
     let reference = if table.origin == Source::Paper { "published" } else { "reference" };
     let header =
         ["trial", "metric", reference, "ours ± 95%", "episodes", "difference", "tolerance", "verdict"];
     let figures = Table::new(header, table.figures.iter().map(line));
-    let mut document = Document::default().captioned(wrap(&about.join(" ")), figures);
+    let mut document = Document::default().captioned(wrap(&about), figures);
     for median in &table.medians {
         let error = median.error.map_or_else(|| "n/a".to_owned(), |error| format!("{:.1}%", 100.0 * error));
         let (metric, most, verdict) =

@@ -6,7 +6,6 @@ use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, csv, plus_minus, row};
-use crate::report::render::text::wrap;
 use crate::study::{Level, SweepPoint, SweepResult, as_typed};
 
 impl Presentable for SweepResult {
@@ -15,7 +14,7 @@ impl Presentable for SweepResult {
             Some(_) => Field::Figure("failed".to_owned()),
             None => plus_minus(&self.shown(point), self.episodes),
         };
-        let line = |point| [place(point), vec![figure(point)]].concat();
+        let line = |point| row![..place(point), figure(point)];
         let table = Table::new(self.header(&[self.metric.name]), self.points.iter().map(line));
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
         let caption =
@@ -23,7 +22,7 @@ impl Presentable for SweepResult {
         let played = self.points.iter().filter(|point| point.error.is_none());
         let present = played.map(|point| [self.shown(point).n, episodes]);
         let caution = missing::caution("One of these means rests", self.metric.name, present);
-        Document::default().captioned(caption, table).note(caution.map(|caution| wrap(&caution)))
+        Document::default().captioned(caption, table).notes(caution)
     }
 
     fn tidy(&self) -> Table {
@@ -46,9 +45,9 @@ impl SweepResult {
         let (changes, has_errors) = (self.conditions.changes(), self.failed().next().is_some());
         self.points.iter().flat_map(move |point| {
             let error = has_errors.then(|| point.error.as_deref().unwrap_or_default());
-            let end: Vec<Field> = [&*changes].into_iter().chain(error).map(Field::from).collect();
+            let end = row![&changes, ..error];
             point.cell.metrics.iter().map(move |(metric, estimate)| {
-                [place(point), row![*metric], estimate_fields(estimate), end.clone()].concat()
+                row![..place(point), *metric, ..estimate_fields(estimate), ..end.clone()]
             })
         })
     }
@@ -59,9 +58,9 @@ impl SweepResult {
         let keys = self.variations.iter().map(|variation| {
             let name = variation.key.to_string();
             let is_taken = sides.iter().chain(rest).any(|column| *column == name);
-            Field::from(if is_taken { format!("settings.{name}") } else { name })
+            if is_taken { format!("settings.{name}") } else { name }
         });
-        sides.into_iter().map(Field::from).chain(keys).chain(rest.iter().copied().map(Field::from)).collect()
+        row![..sides, ..keys, ..rest.iter().copied()]
     }
 }
 
@@ -70,5 +69,5 @@ fn place(point: &SweepPoint) -> Vec<Field> {
         let word = as_typed(level).to_string();
         if level.is_number() { Field::Figure(word) } else { Field::Text(word) }
     };
-    row![&point.cell.prey, &point.cell.predator].into_iter().chain(point.at.values().map(field)).collect()
+    row![&point.cell.prey, &point.cell.predator, ..point.at.values().map(field)]
 }

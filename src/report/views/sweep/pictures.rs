@@ -9,8 +9,8 @@ use crate::files;
 use crate::policy::Side;
 use crate::report::render::axes::{key_axis, metric_axis};
 use crate::report::render::chart::{
-    Axis, Chart, Drawing, Figure, Forest, ForestRow, HeatMap, LegendKey, Marker, Panel, Pen, Sample, Series,
-    Style, span,
+    Axis, Chart, Figure, Forest, ForestRow, HeatMap, LegendKey, Marker, Panel, Pen, Sample, Series, Style,
+    span,
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
@@ -52,14 +52,14 @@ impl SweepResult {
         stems: &[String],
         mut drawn: impl FnMut(PathBuf) -> Result<()>,
     ) -> Result<()> {
-        let mut save = |stem: &str, drawing: Drawing| {
-            drawing.save_both(folder, stem)?.into_iter().try_for_each(&mut drawn)
-        };
+        let mut save =
+            |stem: &str, figure: Figure| figure.save_both(folder, stem)?.into_iter().try_for_each(&mut drawn);
         let [across, up] = &self.variations[..] else {
-            return save(&stems[0], self.figure(spec, &self.variations[0]).draw());
+            return save(&stems[0], self.figure(spec, &self.variations[0]));
         };
-        let mut pairs = self.pairs().zip(stems);
-        pairs.try_for_each(|(pair, stem)| save(stem, self.heat_map(spec, pair, across, up).draw()))
+        self.pairs()
+            .zip(stems)
+            .try_for_each(|(pair, stem)| save(stem, self.heat_map(spec, pair, [across, up])))
     }
 
     /// A colour for each policy of one side, and a panel for each of the other.
@@ -82,27 +82,21 @@ impl SweepResult {
         let opponents: Vec<_> = (0..panels).map(|panel| policy(in_panel(panel)[0], side.other())).collect();
         let panel = |(place, opponent): (usize, String)| {
             let (pairs, title) = (in_panel(place), format!("{}: {opponent}", side.other()));
+            let metric = metric_axis(&self.metric);
             if is_numeric {
-                Panel::Chart(Chart {
-                    title,
-                    x: axis(spec, variation),
-                    ..self.curves(&pairs, &pens, variation)
-                })
+                let series = self.curves(&pairs, &pens, variation);
+                Panel::Chart(Chart { title, x: axis(spec, variation), y: metric, series, ..Chart::default() })
             } else {
-                Panel::Forest(Forest { title, ..self.forest(&pairs, &pens, variation) })
+                let rows = self.forest_rows(&pairs, &pens, variation);
+                Panel::Forest(Forest { title, x: metric, rows, ..Forest::default() })
             }
         };
         let style = if is_numeric { Style::Line } else { Style::Filled };
         let key = |(name, &pen)| LegendKey::new(name, pen, style).banded();
-        Figure {
-            title: format!(
-                "{}: mean and 95% interval over {}",
-                self.conditions,
-                self.episodes_behind(&self.points)
-            ),
-            panels: distinct_labels(&opponents, LONG_LABEL).into_iter().enumerate().map(panel).collect(),
-            legend: distinct_labels(&names, LONG_LABEL).into_iter().zip(&pens).map(key).collect(),
-        }
+        let title =
+            format!("{}: mean and 95% interval over {}", self.conditions, self.episodes_behind(&self.points));
+        Figure::new(title, distinct_labels(&opponents, LONG_LABEL).into_iter().enumerate().map(panel))
+            .with_legend(distinct_labels(&names, LONG_LABEL).into_iter().zip(&pens).map(key))
     }
 
     fn episodes_behind(&self, points: &[SweepPoint]) -> String {
@@ -111,17 +105,14 @@ impl SweepResult {
         if failed.is_empty() {
             episodes
         } else {
-            format!("{episodes}; {} failed", count(failed.len() as u64, "point"))
+            format!("{episodes}; {} failed", count(failed.len(), "point"))
         }
     }
 
-    fn curves(&self, pairs: &[&[SweepPoint]], pens: &[Pen], variation: &Variation) -> Chart {
+    fn curves(&self, pairs: &[&[SweepPoint]], pens: &[Pen], variation: &Variation) -> Vec<Series> {
         let mut series = Vec::new();
         for (pair, &pen) in pairs.iter().zip(pens) {
-            let sample = |(point, level): (&SweepPoint, &Level)| {
-                let estimate = self.shown(point);
-                Some(Sample { x: level.as_f64()?, y: estimate.mean, band: estimate.ci95 })
-            };
+            let sample = |(point, level): (_, &Level)| Some(Sample::of(level.as_f64()?, &self.shown(point)));
             let samples: Vec<_> = pair.iter().zip(&variation.levels).filter_map(sample).collect();
             if samples.len() <= MOST_DOTS {
                 let dots = samples.iter().map(|&sample| Sample { band: None, ..sample }).collect();
@@ -129,42 +120,30 @@ impl SweepResult {
             }
             series.push(Series { pen, style: Style::Line, samples });
         }
-        Chart { y: metric_axis(&self.metric), series, ..Chart::default() }
+        series
     }
 
     /// For a switch or a choice, between whose values there is nothing for a line to cross.
-    fn forest(&self, pairs: &[&[SweepPoint]], pens: &[Pen], variation: &Variation) -> Forest {
-        let row = |(index, level)| {
-            let marker = |(pair, &pen): (&&[SweepPoint], &Pen)| {
-                let estimate = self.shown(&pair[index]);
-                Marker { pen, style: Style::Filled, value: estimate.mean, interval: estimate.ci95 }
-            };
-            let label = format!("{} = {}", variation.key, as_typed(level));
-            ForestRow { label, range: None, markers: pairs.iter().zip(pens).map(marker).collect() }
+    fn forest_rows(&self, pairs: &[&[SweepPoint]], pens: &[Pen], variation: &Variation) -> Vec<ForestRow> {
+        let row = |(index, level): (usize, _)| {
+            let estimates = pairs.iter().map(|pair| self.shown(&pair[index]));
+            let markers =
+                estimates.zip(pens).map(|(estimate, &pen)| Marker::of(&estimate, pen, Style::Filled));
+            ForestRow::new(format!("{} = {}", variation.key, as_typed(level)), markers)
         };
-        let rows = variation.levels.iter().enumerate().map(row).collect();
-        Forest { x: metric_axis(&self.metric), rows, ..Forest::default() }
+        variation.levels.iter().enumerate().map(row).collect()
     }
 
-    fn heat_map(
-        &self,
-        spec: &'static Spec,
-        pair: &[SweepPoint],
-        across: &Variation,
-        up: &Variation,
-    ) -> HeatMap {
+    fn heat_map(&self, spec: &'static Spec, pair: &[SweepPoint], [across, up]: [&Variation; 2]) -> Figure {
         let labels = |variation: &Variation| {
             variation.levels.iter().map(|level| as_typed(level).to_string()).collect()
         };
         let means = self.points.iter().filter_map(|point| self.shown(point).mean);
         let mean = |(column, row)| self.shown(&pair[column * up.levels.len() + row]).mean;
         let [prey, predator] = Side::BOTH.map(|side| policy(pair, side));
-        HeatMap {
-            title: format!(
-                "{}: {prey} against {predator}, mean over {}",
-                self.conditions,
-                self.episodes_behind(pair)
-            ),
+        let (conditions, episodes) = (&self.conditions, self.episodes_behind(pair));
+        Figure::from(HeatMap {
+            title: format!("{conditions}: {prey} against {predator}, mean over {episodes}"),
             x: axis(spec, across),
             y: axis(spec, up),
             colour: metric_axis(&self.metric),
@@ -172,7 +151,7 @@ impl SweepResult {
             rows: labels(up),
             values: Array2::from_shape_fn((across.levels.len(), up.levels.len()), mean),
             scale: span(means),
-        }
+        })
     }
 }
 
