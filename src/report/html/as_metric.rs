@@ -1,8 +1,8 @@
 //! Fitnesses as the metric that they stand for, so that a reader never meets a negated one.
 
-use crate::report::render::axes::{better, with_goal};
 use crate::report::render::chart::Axis;
 use crate::report::render::table::{ROUNDING, places, rounded};
+use crate::report::render::world_axes::{better, with_goal};
 use crate::stats::Estimate;
 use crate::world::Objective;
 

@@ -45,8 +45,8 @@ fn values(summaries: &JobSummaries, role: Role, sides: &[SideSummary<'_>]) -> Ma
         let all = || papers.iter().map(|alike| alike[0].genes()[place]);
         let spread = are_many.then(|| range(all().fold(gene.max, f64::min), all().fold(gene.min, f64::max)));
         let values = own.chain(fixed.iter().map(|policy| gene_value(policy.genes()[place]))).chain(spread);
-        let bounds = Field::Figure(range(gene.min, gene.max));
-        row![gene.name, ..values.map(Field::Figure), bounds, gene.origin.name(), gene.about]
+        let bounds = Field::Number(range(gene.min, gene.max));
+        row![gene.name, ..values.map(Field::Number), bounds, gene.origin.name(), gene.about]
     };
     let titles: Vec<_> = sides.iter().map(|&side| policy_label(summaries, side)).collect();
     let columns = fixed.iter().map(|policy| policy.name()).chain(are_many.then_some("all the paper's"));

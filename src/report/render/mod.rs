@@ -1,6 +1,5 @@
 //! Charts, tables, documents and pages. Nothing here knows any kind of result.
 
-pub mod axes;
 pub mod chart;
 pub mod document;
 pub mod labels;
@@ -11,3 +10,4 @@ pub mod prose;
 pub mod raster;
 pub mod table;
 pub mod text;
+pub mod world_axes;

@@ -25,7 +25,7 @@ impl Presentable for Explanation {
                 Judgement::NotShown => "not shown",
             };
             let (fitness, loss) = (plus_minus(fitness, *episodes), interval(&lost.estimate, *episodes));
-            row![name, ..values.map(Field::Figure), fitness, loss, p_value(lost.p_holm), verdict]
+            row![name, ..values.map(Field::Number), fitness, loss, p_value(lost.p_holm), verdict]
         };
         let genes = self.genes.iter().map(|gene| line(gene.gene, values(gene), &gene.loss));
         let header =

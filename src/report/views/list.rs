@@ -136,7 +136,7 @@ impl Item {
     fn fields(&self) -> Vec<Field> {
         let default = self.default.as_ref().map(|default| match default {
             Value::String(word) => Field::from(word),
-            other => other.as_f64().map_or_else(|| Field::Figure(other.to_string()), Field::from),
+            other => other.as_f64().map_or_else(|| Field::Number(other.to_string()), Field::from),
         });
         let about =
             self.about.to_owned() + &self.follows.as_ref().map(Following::sentence).unwrap_or_default();

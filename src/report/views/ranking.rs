@@ -63,7 +63,7 @@ impl Ranking {
             let tested = if n < runs { format!("{n} of {runs}") } else { n.to_string() };
             let spent = if fewest < most { format!("{fewest} to {most}") } else { most.to_string() };
             let quartiles = [scores.median, scores.q1, scores.q3].map(significant);
-            let figures = [tested, spent].into_iter().chain(quartiles).map(Field::Figure);
+            let figures = [tested, spent].into_iter().chain(quartiles).map(Field::Number);
             let own = [named(&scores.conditions), scores.against.join(", ")];
             row![group, side.name(), fitness, ..figures, ..own.iter().filter(|_| self.mixed_conditions)]
         };
@@ -86,7 +86,7 @@ impl Ranking {
                 (false, true) => "not shown",
                 (false, false) => "too few runs",
             };
-            let (a, p) = (Field::Figure(format!("{:.2}", unpaired.a)), p_value(Some(test.p_holm)));
+            let (a, p) = (Field::Number(format!("{:.2}", unpaired.a)), p_value(Some(test.p_holm)));
             row![
                 group,
                 versus,

@@ -13,7 +13,7 @@ const MARGIN: i32 = 16 * PX;
 /// The width of a panel with its margins, and the height of a chart's y axis in it.
 const ALONE: [i32; 2] = [840 * PX, 380 * PX];
 const ABREAST: [i32; 2] = [440 * PX, 280 * PX];
-/// Side by side, with room for the names of rules or spots.
+/// Side by side, with room for the names of rules or points.
 const LABELLED: [i32; 2] = [560 * PX, 320 * PX];
 const ON_A_PHONE: [i32; 2] = [PHONE_WIDTH, 280 * PX];
 /// A heat map of few columns is narrower than others, down to this width, which still suits a title.
@@ -80,7 +80,7 @@ impl Figure {
         let wraps =
             |forest: &Forest| forest.labels(ABREAST[0] - 2 * MARGIN).any(|label| label.height > 2 * SMALL);
         let is_wide = |panel: &Panel| matches!(panel, Panel::Forest(forest) if wraps(forest));
-        let has_names = |chart: &Chart| !chart.rules.is_empty() || !chart.spots.is_empty();
+        let has_names = |chart: &Chart| !chart.rules.is_empty() || !chart.points.is_empty();
         let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(chart) if has_names(chart));
         let size = if panels.iter().any(is_labelled) { LABELLED } else { ABREAST };
         match &panels[..] {

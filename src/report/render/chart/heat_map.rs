@@ -107,7 +107,7 @@ impl HeatMap {
             let mut values = self.values.iter().filter_map(|value| value.and_then(drawable));
             size + GAP / 2 <= opposite.1 - corner.1
                 && values
-                    .all(|value| text::width(&colours.figure(value), size) + GAP / 2 <= opposite.0 - corner.0)
+                    .all(|value| text::width(&colours.label(value), size) + GAP / 2 <= opposite.0 - corner.0)
         };
         let tiny = (width_of(&axes.area) > PHONE_WIDTH).then_some(TINY);
         let size = [SMALL].into_iter().chain(tiny).find(fits);
@@ -125,7 +125,7 @@ impl HeatMap {
             // The lower half of viridis is dark.
             let style = text::style(size, if value < low.midpoint(high) { WHITE } else { INK });
             let (style, (x, y)) = (style.pos(Pos::new(HPos::Center, VPos::Center)), at(0.5, 0.5));
-            axes.area.draw_text(&colours.figure(value), &style, (x, y + DROP))?;
+            axes.area.draw_text(&colours.label(value), &style, (x, y + DROP))?;
         }
         axes.area.draw(&Rectangle::new([(axes.left, 0), (axes.right, axes.bottom)], Pen::AXIS))
     }

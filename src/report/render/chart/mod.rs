@@ -11,8 +11,8 @@ mod pen;
 mod picture;
 mod rules;
 mod scale;
+mod scatter;
 mod series;
-mod spots;
 mod svg;
 #[cfg(test)]
 mod tests;
@@ -29,7 +29,7 @@ pub use pen::{MarkerShape, Pen, Style, Weight};
 pub use picture::Picture;
 pub use rules::Rule;
 pub use scale::span;
+pub use scatter::ScatterPoint;
 pub use series::{Sample, Series};
-pub use spots::Spot;
 pub use text::{fit, shorten};
 pub use xy_chart::Chart;

@@ -85,7 +85,7 @@ impl Scale {
     }
 
     /// A value in the notation of the ticks, to about a hundredth of the range.
-    pub fn figure(&self, value: f64) -> String {
+    pub fn label(&self, value: f64) -> String {
         number(value, self.range.start.abs().max(self.range.end.abs()), fine_power(&self.range))
     }
 

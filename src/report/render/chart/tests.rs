@@ -56,7 +56,7 @@ fn fitness_cases() -> Vec<(&'static str, Chart)> {
         ("hundred", (0..100).map(|seed| run("night", 10, seed)).collect()),
     ];
     let charts = cases.into_iter().map(|(name, runs)| (name, fitness_chart(&runs).unwrap()));
-    charts.chain([("blank", Chart::default()), ("spots", crowded_spots())]).collect()
+    charts.chain([("blank", Chart::default()), ("points", crowded_points())]).collect()
 }
 
 fn keys() -> Vec<LegendKey> {
@@ -117,12 +117,17 @@ fn indexed_map() -> HeatMap {
     HeatMap { columns, ..heat_map(12, 3, |_, _| None) }
 }
 
-/// Ten named spots in one corner.
-fn crowded_spots() -> Chart {
-    let spot =
-        |at, label| Spot { pen: Pen::evolved(0), style: Style::Filled, at, intervals: [None; 2], label };
-    let named = (0..10).map(|index| spot([0.0, 0.0], Some(format!("member-{index}"))));
-    Chart { spots: named.chain([spot([1.0, 1.0], None)]).collect(), ..Chart::default() }
+/// Ten named points in one corner.
+fn crowded_points() -> Chart {
+    let point = |at, label| ScatterPoint {
+        pen: Pen::evolved(0),
+        style: Style::Filled,
+        at,
+        intervals: [None; 2],
+        label,
+    };
+    let named = (0..10).map(|index| point([0.0, 0.0], Some(format!("member-{index}"))));
+    Chart { points: named.chain([point([1.0, 1.0], None)]).collect(), ..Chart::default() }
 }
 
 fn cases() -> Vec<(&'static str, Figure)> {
@@ -315,7 +320,7 @@ fn a_histogram_steps_from_zero_to_the_end_of_its_last_bin() {
 
 #[test]
 fn ten_names_for_one_corner_all_find_room() {
-    assert_eq!(svg(crowded_spots()).matches(">member-").count(), 10);
+    assert_eq!(svg(crowded_points()).matches(">member-").count(), 10);
 }
 
 #[test]

@@ -4,8 +4,8 @@ use super::axes::{Axes, Axis, TICKS_HEIGHT};
 use super::legend::{self, LegendKey};
 use super::rules::{Rule, Rules};
 use super::scale::{MOST_TICKS, Scale, drawable};
+use super::scatter::{self, ScatterPoint};
 use super::series::Series;
-use super::spots::{self, Spot};
 use super::svg::{Drawn, GAP, PX, SvgArea, width_of};
 use super::text::{Anchor, CAPTION, Label};
 
@@ -20,7 +20,7 @@ pub struct Chart {
     /// Later ones are drawn over earlier ones.
     pub series: Vec<Series>,
     /// Drawn over the series.
-    pub spots: Vec<Spot>,
+    pub points: Vec<ScatterPoint>,
     pub rules: Vec<Rule>,
     pub legend: Vec<LegendKey>,
 }
@@ -32,7 +32,7 @@ impl Chart {
         let height = height.max(rules.labels_height());
         let values = |axis| {
             let series = self.series.iter().flat_map(move |series| series.values(axis));
-            series.chain(self.spots.iter().flat_map(move |spot| spot.values(axis)))
+            series.chain(self.points.iter().flat_map(move |point| point.values(axis)))
         };
         let x = Scale::around(values(0), self.x.whole, MOST_TICKS);
         let most_ticks = MOST_TICKS.min((height / TICK_PITCH) as usize);
@@ -46,7 +46,7 @@ impl Chart {
         self.series.iter().try_for_each(|series| series.draw_bands(&mut axes))?;
         rules.draw(&axes)?;
         self.series.iter().try_for_each(|series| series.draw(&mut axes))?;
-        spots::draw(&self.spots, &axes)?;
+        scatter::draw(&self.points, &axes)?;
         if values(1).find_map(drawable).is_none() {
             let note = Label::new("no values to draw", CAPTION, right - left, 2);
             note.draw(area, (left.midpoint(right), height / 2), Anchor::Middle)?;

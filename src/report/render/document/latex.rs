@@ -65,7 +65,7 @@ fn tabular(table: &Table, columns: &[usize], rows: &[Vec<Field>]) -> String {
     let alignment = |&column: &usize| {
         let texts = || rows.iter().map(move |row| row[column].as_str());
         let can_wrap = texts().flat_map(str::split_whitespace).all(|word| word.width() < WRAP_WIDTH);
-        match table.has_figures(column) {
+        match table.has_numbers(column) {
             true => "r",
             false if can_wrap && texts().any(|text| text.width() > WRAP_WIDTH) => WRAPPED,
             false => "l",
@@ -73,7 +73,7 @@ fn tabular(table: &Table, columns: &[usize], rows: &[Vec<Field>]) -> String {
     };
     let line = |line: &Vec<Field>| {
         let cell = |&column: &usize| match &line[column] {
-            Field::Figure(figure) => escape(&figure.replace('-', "−")),
+            Field::Number(figure) => escape(&figure.replace('-', "−")),
             Field::Text(text) if table.is_prose(column) => prose(&Prose::from(&**text)),
             Field::Text(text) => escape(&visible(text)),
         };

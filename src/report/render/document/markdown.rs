@@ -26,7 +26,7 @@ fn prose(prose: &Prose) -> String {
 /// The columns line up in the source too.
 fn grid(table: &Table) -> String {
     let cell = |(column, field): (usize, &Field)| match field {
-        Field::Figure(figure) => figure.clone(),
+        Field::Number(figure) => figure.clone(),
         // A bar ends a cell even inside code.
         Field::Text(text) if table.is_prose(column) => {
             Prose::from(&**text).set(escape, |text| code(text).replace('|', r"\|"))
@@ -38,7 +38,7 @@ fn grid(table: &Table) -> String {
     let mut rules = Vec::new();
     for column in 0..lines[0].len() {
         let widest = lines.iter().map(|line| line[column].width()).fold(LEAST_WIDTH, usize::max);
-        let flush_right = table.has_figures(column);
+        let flush_right = table.has_numbers(column);
         lines.iter_mut().for_each(|line| line[column] = pad(&line[column], widest, flush_right));
         rules.push("-".repeat(widest - 1) + if flush_right { ":" } else { "-" });
     }

@@ -4,7 +4,7 @@ use crate::report::render::table::{Field, row};
 const SIGNS: &str = r"|_%&#$^~\{}";
 
 fn naming(name: &str) -> Document {
-    let table = Table::new(["policy", "lead"], [row![name, Field::Figure("-1.5 ± 0.2 (3%)".to_owned())]]);
+    let table = Table::new(["policy", "lead"], [row![name, Field::Number("-1.5 ± 0.2 (3%)".to_owned())]]);
     Document::default().captioned(Prose::from("Of `us`,\nand ").code(name).words(":"), table)
 }
 

@@ -8,12 +8,12 @@ pub enum Field {
     /// Words, which may be the user's. Set flush left.
     Text(String),
     /// Digits that we wrote. Set flush right, and never escaped.
-    Figure(String),
+    Number(String),
 }
 
 impl Field {
     pub fn as_str(&self) -> &str {
-        let (Self::Text(text) | Self::Figure(text)) = self;
+        let (Self::Text(text) | Self::Number(text)) = self;
         text
     }
 
@@ -42,22 +42,22 @@ impl From<String> for Field {
     }
 }
 
-macro_rules! exact_figures {
+macro_rules! exact_numbers {
     ($($number:ty),*) => {$(
         impl From<$number> for Field {
             fn from(number: $number) -> Self {
-                Self::Figure(number.to_string())
+                Self::Number(number.to_string())
             }
         }
     )*};
 }
 
-exact_figures!(f64, u64, usize, bool);
+exact_numbers!(f64, u64, usize, bool);
 
 /// `None` is an empty cell.
 impl<T: Into<Self>> From<Option<T>> for Field {
     fn from(value: Option<T>) -> Self {
-        value.map_or_else(|| Self::Figure(String::new()), Into::into)
+        value.map_or_else(|| Self::Number(String::new()), Into::into)
     }
 }
 

@@ -74,7 +74,7 @@ impl Table {
     /// A `<table>`. The cells of a column that is set flush right have the class `figure`.
     pub fn to_html(&self) -> Markup {
         let classes: Vec<_> =
-            (0..self.lines[0].len()).map(|column| self.has_figures(column).then_some("figure")).collect();
+            (0..self.lines[0].len()).map(|column| self.has_numbers(column).then_some("figure")).collect();
         html! {
             table {
                 thead { tr {
@@ -97,8 +97,8 @@ impl Table {
     }
 
     /// Whether the column is set flush right.
-    pub fn has_figures(&self, column: usize) -> bool {
-        self.lines.iter().any(|line| matches!(&line[column], Field::Figure(figure) if !figure.is_empty()))
+    pub fn has_numbers(&self, column: usize) -> bool {
+        self.lines.iter().any(|line| matches!(&line[column], Field::Number(figure) if !figure.is_empty()))
     }
 }
 

@@ -85,7 +85,7 @@ fn written(estimate: &Estimate, episodes: usize, write: fn(f64, [f64; 2], usize)
         Some((mean, ends)) => write(mean, ends, places(mean, ends)),
         None => significant(estimate.mean),
     };
-    Field::Figure(match figure.strip_suffix(')') {
+    Field::Number(match figure.strip_suffix(')') {
         _ if estimate.n >= episodes => figure,
         Some(open) => format!("{open}, n={})", estimate.n),
         None => format!("{figure} (n={})", estimate.n),
@@ -93,7 +93,7 @@ fn written(estimate: &Estimate, episodes: usize, write: fn(f64, [f64; 2], usize)
 }
 
 pub fn p_value(p: Option<f64>) -> Field {
-    Field::Figure(match p {
+    Field::Number(match p {
         None => ABSENT.to_owned(),
         Some(p) if p < 0.001 => "<0.001".to_owned(),
         Some(p) => format!("{p:.3}"),

@@ -38,7 +38,7 @@ impl Table {
 
     fn block(&self, columns: &[usize]) -> String {
         let layout: Vec<_> =
-            columns.iter().map(|&column| (column, self.width(column), self.has_figures(column))).collect();
+            columns.iter().map(|&column| (column, self.width(column), self.has_numbers(column))).collect();
         let mut text = String::new();
         for line in &self.lines {
             let padded = layout.iter().map(|&(column, width, flush_right)| {

@@ -54,7 +54,7 @@ pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
 fn metrics(recordings: &[Recording]) -> Table {
     let header = row!["metric", ..recordings.iter().map(title), "unit", "meaning"];
     let rows = recordings[0].spec.metrics.iter().enumerate().map(|(place, metric)| {
-        let figures = recordings.iter().map(|one| Field::Figure(significant(one.outcome.metrics[place])));
+        let figures = recordings.iter().map(|one| Field::Number(significant(one.outcome.metrics[place])));
         row![metric.name, ..figures, metric.unit, metric.about]
     });
     Table::new(header, rows).ending_in_prose()

@@ -49,7 +49,7 @@ impl Artifact for Archive {
     fn files(&self) -> Option<Table> {
         let line = |holder: &ArchiveCell| {
             let figures = [holder.descriptors[0], holder.descriptors[1], holder.objective];
-            row![&holder.policy, ..figures.map(|figure| Field::Figure(rounded(figure, 4)))]
+            row![&holder.policy, ..figures.map(|figure| Field::Number(rounded(figure, 4)))]
         };
         let [x, y] = &self.descriptors;
         Some(Table::new(["file", &x.metric, &y.metric, &self.objective.metric], self.cells.iter().map(line)))

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use super::{Artifact, RunContext, goal_axis};
 use crate::report::render::chart::{
-    CHAMPION, Chart, Figure, GREY, LegendKey, Panel, Pen, Spot, Style, Weight,
+    CHAMPION, Chart, Figure, GREY, LegendKey, Panel, Pen, ScatterPoint, Style, Weight,
 };
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::{ESTIMATE_COLUMNS, estimate_fields};
@@ -73,17 +73,17 @@ impl Front {
 }
 
 fn panel(front: &Front, other: usize, pens: &Pens) -> Chart {
-    let spot = |scored: &Scored, (pen, style), label| {
+    let point = |scored: &Scored, (pen, style), label| {
         let [x, y] = [scored.scores[0], scored.scores[other]];
-        Some(Spot { pen, style, at: [x.mean?, y.mean?], intervals: [x.ci95, y.ci95], label })
+        Some(ScatterPoint { pen, style, at: [x.mean?, y.mean?], intervals: [x.ci95, y.ci95], label })
     };
     let stride = front.members.len().div_ceil(MOST_NAMED);
     let members = front.members.iter().enumerate().filter_map(|(place, member)| {
         let is_named = place % stride == 0 || front.is_champion(&member.policy);
-        spot(member, EVOLVED, is_named.then(|| front.label(member)))
+        point(member, EVOLVED, is_named.then(|| front.label(member)))
     });
-    let reference = |one: &Scored| spot(one, (pens.of(&one.policy), FIXED.1), Some(one.policy.clone()));
-    let spots = members.chain(front.references.iter().filter_map(reference)).collect();
+    let reference = |one: &Scored| point(one, (pens.of(&one.policy), FIXED.1), Some(one.policy.clone()));
+    let points = members.chain(front.references.iter().filter_map(reference)).collect();
     let [x, y] = [0, other].map(|place| goal_axis(&front.objectives[place], ""));
-    Chart { x, y, spots, ..Chart::default() }
+    Chart { x, y, points, ..Chart::default() }
 }

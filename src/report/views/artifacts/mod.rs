@@ -13,11 +13,11 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::report::render::axes::with_goal;
 use crate::report::render::chart::{Axis, Figure};
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::CONDITIONS;
 use crate::report::render::table::Table;
+use crate::report::render::world_axes::with_goal;
 use crate::run::experiment::Experiment;
 use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
 use crate::run::store::limited_read;

@@ -3,10 +3,10 @@
 use ndarray::Array2;
 
 use crate::policy::Side;
-use crate::report::render::axes::{better, metric_axis, with_goal};
 use crate::report::render::chart::{Axis, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span};
 use crate::report::render::labels::{LONG_LABEL, SHORT_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
+use crate::report::render::world_axes::{better, metric_axis, with_goal};
 use crate::report::views::missing::episodes_behind;
 use crate::stats::Estimate;
 use crate::study::Tournament;

@@ -1,11 +1,11 @@
 //! The paper's figures, drawn from our episodes with the references laid over them.
 
 use super::pens::{line_pens, policy_pens};
-use crate::report::render::axes::{key_axis, metric_axis};
 use crate::report::render::chart::{
     Axis, Chart, Figure, Forest, ForestRow, INK, LegendKey, Marker, MarkerShape, Panel, Pen, Sample, Series,
     Style, Weight,
 };
+use crate::report::render::world_axes::{key_axis, metric_axis};
 use crate::study::Key;
 use crate::study::reproduce::{Measured, PanelData, PlotData, Reference, Source};
 use crate::world::{Settings, World};

@@ -84,7 +84,7 @@ fn table_document(table: &TableResult) -> Document {
         let signed = |gap| format!("{}{}{relative}", if gap > 0.0 { "+" } else { "" }, rounded(gap, 2));
         let gaps = [figure.difference.map(signed), figure.tolerance.map(|width| rounded(width, 2))];
         let (gaps, ours) =
-            (gaps.map(|gap| gap.map(Field::Figure)), plus_minus(&figure.ours, figure.episodes));
+            (gaps.map(|gap| gap.map(Field::Number)), plus_minus(&figure.ours, figure.episodes));
         let FigureResult { trial, metric, reference, episodes, .. } = figure;
         row![trial, metric, *reference, ours, *episodes, ..gaps, figure_verdict(figure)]
     };

@@ -11,7 +11,7 @@ use crate::study::{Level, SweepPoint, SweepResult, as_typed};
 impl Presentable for SweepResult {
     fn document(&self) -> Document {
         let figure = |point: &SweepPoint| match point.error {
-            Some(_) => Field::Figure("failed".to_owned()),
+            Some(_) => Field::Number("failed".to_owned()),
             None => plus_minus(&self.shown(point), self.episodes),
         };
         let line = |point| row![..place(point), figure(point)];
@@ -67,7 +67,7 @@ impl SweepResult {
 fn place(point: &SweepPoint) -> Vec<Field> {
     let field = |level: &Level| {
         let word = as_typed(level).to_string();
-        if level.is_number() { Field::Figure(word) } else { Field::Text(word) }
+        if level.is_number() { Field::Number(word) } else { Field::Text(word) }
     };
     row![&point.cell.prey, &point.cell.predator, ..point.at.values().map(field)]
 }

@@ -7,7 +7,6 @@ use ndarray::Array2;
 use crate::error::Result;
 use crate::files;
 use crate::policy::Side;
-use crate::report::render::axes::{key_axis, metric_axis};
 use crate::report::render::chart::{
     Axis, Chart, Figure, Forest, ForestRow, HeatMap, LegendKey, Marker, Panel, Pen, Sample, Series, Style,
     span,
@@ -15,6 +14,7 @@ use crate::report::render::chart::{
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::count;
+use crate::report::render::world_axes::{key_axis, metric_axis};
 use crate::report::views::missing::episodes_behind;
 use crate::study::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
 use crate::world::Spec;

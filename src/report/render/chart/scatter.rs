@@ -24,18 +24,18 @@ const BAR_COST: i32 = 2;
 
 /// A point with an error bar each way.
 #[derive(Clone, Debug)]
-pub struct Spot {
+pub struct ScatterPoint {
     pub pen: Pen,
     /// Filled or hollow.
     pub style: Style,
     /// Along x, and along y.
     pub at: [f64; 2],
     pub intervals: [Option<[f64; 2]>; 2],
-    /// Written beside it, unless the names of earlier spots have left no room.
+    /// Written beside it, unless the names of earlier points have left no room.
     pub label: Option<String>,
 }
 
-impl Spot {
+impl ScatterPoint {
     /// What it needs of the x axis (0) or the y axis (1).
     pub(super) fn values(&self, axis: usize) -> impl Iterator<Item = f64> {
         self.intervals[axis].into_iter().flatten().chain([self.at[axis]])
@@ -54,22 +54,22 @@ fn touch([a, b]: Corners, [c, d]: Corners) -> bool {
     overlap(a.0, b.0, c.0, d.0) && overlap(a.1, b.1, c.1, d.1)
 }
 
-pub fn draw(spots: &[Spot], axes: &Axes<'_>) -> Drawn {
+pub fn draw(points: &[ScatterPoint], axes: &Axes<'_>) -> Drawn {
     let area = &axes.area;
-    let spots = spots.iter().filter(|spot| spot.at.iter().all(|&value| drawable(value).is_some()));
-    let spots: Vec<_> = spots.map(|spot| (spot, axes.position(spot.at[0], spot.at[1]))).collect();
+    let points = points.iter().filter(|point| point.at.iter().all(|&value| drawable(value).is_some()));
+    let points: Vec<_> = points.map(|point| (point, axes.position(point.at[0], point.at[1]))).collect();
     let mut taken = Taken::default();
-    for &(spot @ &Spot { at: [x, y], .. }, dot) in &spots {
-        let across = drawable_band(spot.intervals[0]).map(|ends| ends.map(|end| axes.position(end, y)));
-        let up = drawable_band(spot.intervals[1]).map(|ends| ends.map(|end| axes.position(x, end)));
+    for &(point @ &ScatterPoint { at: [x, y], .. }, dot) in &points {
+        let across = drawable_band(point.intervals[0]).map(|ends| ends.map(|end| axes.position(end, y)));
+        let up = drawable_band(point.intervals[1]).map(|ends| ends.map(|end| axes.position(x, end)));
         for bar in across.into_iter().chain(up) {
-            marker::error_bar(area, bar, spot.pen.faint())?;
+            marker::error_bar(area, bar, point.pen.faint())?;
             taken.marks.push((bar, BAR_COST));
         }
         taken.marks.push((around(dot, (DOT_ROOM, DOT_ROOM)), DOT_COST));
     }
-    spots.iter().try_for_each(|&(spot, dot)| marker::dot(area, dot, spot.pen, spot.style))?;
-    for (name, dot) in spots.iter().filter_map(|&(spot, dot)| Some((spot.label.as_ref()?, dot))) {
+    points.iter().try_for_each(|&(point, dot)| marker::dot(area, dot, point.pen, point.style))?;
+    for (name, dot) in points.iter().filter_map(|&(point, dot)| Some((point.label.as_ref()?, dot))) {
         let label = Label::new(name, SMALL, MAX_LABEL_WIDTH, 2);
         if let Some((centre, end)) = taken.place(&label, dot, axes) {
             // The line starts in the middle of the dot, since dots may overlap.
