@@ -11,6 +11,7 @@ use toml::de::{DeString, DeTable, DeValue};
 use super::list::{enclosed, split_list, unquoted};
 use super::matching::fold;
 use super::mistakes::{BACKSLASH_FIX, may_be_thousands, shown};
+use super::text::lines_before;
 use super::value::Value;
 use crate::error::{Error, Result};
 
@@ -158,10 +159,7 @@ impl<'a> InputFile<'a> {
     pub fn place(&self, span: Range<usize>) -> String {
         match span.start.checked_sub(self.text.len() + 1) {
             Some(flag) => self.flags[flag].to_owned(),
-            None => {
-                let lines_before = self.text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-                format!("{}:{}", self.path.display(), lines_before + 1)
-            }
+            None => format!("{}:{}", self.path.display(), lines_before(self.text, span.start) + 1),
         }
     }
 
@@ -203,10 +201,8 @@ impl<'a> InputFile<'a> {
         let span = flag.cloned().unwrap_or(value.span());
         self.value_count += 1;
         if self.value_count > MAX_VALUES {
-            return Err(self.error(
-                span,
-                format!("there are more than {MAX_VALUES} values; check that it is the right file"),
-            ));
+            let why = format!("there are more than {MAX_VALUES} values; check that it is the right file");
+            return Err(self.error(span, why));
         }
         let written = self.text.get(span.clone()).unwrap_or_default();
         let as_text = |text: String| DeValue::String(text.into());

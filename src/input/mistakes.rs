@@ -51,13 +51,8 @@ pub fn is_marked_number(word: &str) -> bool {
 
 /// Whether it is a number such as `10.000`, which much of the world reads as ten thousand.
 pub fn may_be_thousands(word: &str) -> bool {
-    word.split_once('.').is_some_and(|(before, after)| {
-        is_digits(before)
-            && before.len() <= 3
-            && !before.starts_with('0')
-            && is_digits(after)
-            && after.len() == 3
-    })
+    let Some((before, after)) = word.split_once('.') else { return false };
+    is_digits(before) && before.len() <= 3 && !before.starts_with('0') && is_digits(after) && after.len() == 3
 }
 
 pub fn is_digits(text: &str) -> bool {

@@ -31,6 +31,11 @@ pub fn read_text(path: &Path) -> Result<String> {
     })
 }
 
+/// The number of lines that end before this byte.
+pub fn lines_before(text: &str, offset: usize) -> usize {
+    text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
+}
+
 /// The text, or else the number of the first line that is not text.
 fn decode(bytes: &[u8]) -> Result<String, usize> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);

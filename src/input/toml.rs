@@ -4,13 +4,13 @@ use toml::Spanned;
 use toml::de::DeTable;
 
 use super::mistakes::{BACKSLASH_FIX, line_fix, shown};
+use super::text::lines_before;
 
 /// The table, or a message with the span of the fault.
 pub fn parse(text: &str) -> Result<DeTable<'_>, Spanned<String>> {
     DeTable::parse(text).map(Spanned::into_inner).map_err(|cause| {
         let (span, message) = (cause.span().unwrap_or_default(), cause.message().trim());
-        let lines_before = text.bytes().take(span.start).filter(|&byte| byte == b'\n').count();
-        let line = text.lines().nth(lines_before).unwrap_or_default();
+        let line = text.lines().nth(lines_before(text, span.start)).unwrap_or_default();
         let code = line.split('#').next().unwrap_or_default();
         let fix = match code {
             _ if message.contains("recursion") => "nest lists, tables and dotted keys at most 80 deep",

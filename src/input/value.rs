@@ -62,12 +62,10 @@ impl Value {
                 [*bounds.start(), *bounds.end()].into_iter().find(is_same)
             }
         };
+        let number =
+            value.number().and_then(within).ok_or_else(|| value.refusal(key, "a number", &bounds))?;
         // Adding zero turns -0 into 0.
-        value
-            .number()
-            .and_then(within)
-            .map(|number| number + 0.0)
-            .ok_or_else(|| value.refusal(key, "a number", &bounds))
+        Ok(number + 0.0)
     }
 
     /// A whole number, which may be spelled `4.0`, `1e4` or `10_000`.

@@ -77,10 +77,6 @@ impl PolicyFile {
     }
 }
 
-pub(super) fn read(role: Role, path: &Path) -> Result<Policy> {
-    parse(role, path, &read_text(path)?)
-}
-
 /// `path` is only for errors to name.
 pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
     let (file, input) = PolicyFile::parse(path, text)?;
@@ -105,9 +101,8 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
 fn check_format(value: &Value) -> Result<()> {
     let format = value.whole("format", 1..=u32::MAX.into())?;
     if format > FORMAT.into() {
-        return Err(Error::input(format!(
-            "format {format} is newer than this program's {FORMAT}; update redqueen"
-        )));
+        let why = format!("format {format} is newer than this program's {FORMAT}; update redqueen");
+        return Err(Error::input(why));
     }
     Ok(())
 }

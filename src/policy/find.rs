@@ -8,7 +8,7 @@ use super::role::Role;
 use super::side::Side;
 use super::species::Species;
 use crate::error::{Error, Result};
-use crate::input::{choose, locate, looks_like_path, position};
+use crate::input::{choose, locate, looks_like_path, position, read_text};
 
 impl Role {
     /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`, or else
@@ -16,15 +16,16 @@ impl Role {
     pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
         let path = locate(name, folder);
         let is_path = path.exists() || looks_like_path(name);
+        let read = |path: &Path| file::parse(self, path, &read_text(path)?);
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
             self.built_in(name)
         } else if path.is_dir() {
-            file::read(self, &champion_path(&path, Some(self.side))?)
+            read(&champion_path(&path, Some(self.side))?)
         } else if !path.exists() && Path::new(name).exists() {
             let why = "no such file; a path starts from the folder of the file that holds it, not from the working one";
             Err(Error::input(why).at(path.display()))
         } else {
-            file::read(self, &path)
+            read(&path)
         };
         Ok(policy?.named(name))
     }
@@ -37,6 +38,14 @@ impl Role {
             Some(place) => Ok(file::parse(self, Path::new(name), champions[place].text)?.named(name)),
             None => self.preset(name),
         }
+    }
+}
+
+impl Policy {
+    /// The file or run folder that [`Role::find`] read it from, since a policy bears the name by which it was asked for.
+    pub(crate) fn source(&self) -> Option<PathBuf> {
+        let path = locate(&self.name, Path::new(""));
+        (path.exists() && position(&self.name, self.role.preset_names()).is_none()).then_some(path)
     }
 }
 

@@ -44,10 +44,8 @@ impl Gene {
 
     pub(super) fn is_sound(&self) -> bool {
         let span = self.max - self.min;
-        span.is_finite()
-            && span > 0.0
-            && self.bounds().contains(&self.default)
-            && self.knee.is_none_or(|k| k > 0.0)
+        let has_scale = span.is_finite() && span > 0.0 && self.knee.is_none_or(|knee| knee > 0.0);
+        has_scale && self.bounds().contains(&self.default)
     }
 
     /// Where `value` lies on the search scale, from 0 at `min` to 1 at `max`.

@@ -30,14 +30,13 @@ impl NetworkFile {
         let missing = |key: &str| {
             Error::input(format!("`network` has no `{key}`; copy it whole from a champion's file")).at(place)
         };
-        for (key, listed, signals) in [
-            ("observations", &self.observations, spec.observations),
-            ("actions", &self.actions, spec.actions),
-        ] {
+        let check = |key: &str, listed: &Given<Names>, signals: &[Signal]| {
             input
                 .read(listed, |listed| check_names(key, &listed.to_vec(), signals))?
-                .ok_or_else(|| missing(key))?;
-        }
+                .ok_or_else(|| missing(key))
+        };
+        check("observations", &self.observations, spec.observations)?;
+        check("actions", &self.actions, spec.actions)?;
         let sizes =
             input.read(&self.hidden, |hidden| sizes(spec, &hidden.0))?.ok_or_else(|| missing("hidden"))?;
         let weights =
@@ -61,10 +60,8 @@ fn check_names(key: &str, listed: &[&str], signals: &[Signal]) -> Result<()> {
 fn weights(list: &Value, sizes: &[usize]) -> Result<Vec<f64>> {
     let (items, wanted) = (list.items()?, weight_count(sizes));
     if items.len() != wanted {
-        return Err(Error::input(format!(
-            "there are {} `weights`; layers of {sizes:?} take {wanted}",
-            items.len()
-        )));
+        let why = format!("there are {} `weights`; layers of {sizes:?} take {wanted}", items.len());
+        return Err(Error::input(why));
     }
     items.iter().map(|item| item.real(WEIGHT.name, WEIGHT.bounds())).collect()
 }

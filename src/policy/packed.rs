@@ -17,14 +17,9 @@ pub struct PackedPolicy {
 
 impl From<&Policy> for PackedPolicy {
     fn from(policy: &Policy) -> Self {
+        let presets = policy.role.species.presets;
         Self {
-            base: policy
-                .role
-                .species
-                .presets
-                .iter()
-                .take_while(|preset| preset.name != policy.base.name)
-                .count(),
+            base: presets.iter().take_while(|preset| preset.name != policy.base.name).count(),
             genes: policy.genes.clone(),
             network: policy.network().map(|network| (network.sizes.clone(), network.weights.clone())),
         }
