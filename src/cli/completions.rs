@@ -14,13 +14,13 @@ use crate::world::Registry;
 #[command(after_help = "Examples:
   redqueen completions fish > ~/.config/fish/completions/redqueen.fish
   source <(redqueen completions bash)")]
-pub struct Completions {
+pub struct CompletionsArgs {
     /// The shell
     #[arg(value_name = "SHELL", ignore_case = true)]
     shell: Shell,
 }
 
-impl Completions {
+impl CompletionsArgs {
     pub fn run(self, program: Command, registry: &Registry) -> Result<()> {
         let worlds: Vec<_> = registry.worlds().map(|world| world.spec().name).collect();
         let mut program = program.mut_subcommands(|command| command.mut_args(|arg| hinted(arg, &worlds)));

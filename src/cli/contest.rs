@@ -14,7 +14,7 @@ use crate::study::{Key, Lineup};
 use crate::world::{Assignment, Conditions, Registry, Settings};
 
 #[derive(Args)]
-pub struct Contest {
+pub struct LineupFlags {
     /// The world to play; `redqueen list` names them
     #[arg(long, value_name = "WORLD", required_unless_present = "like")]
     world: Option<String>,
@@ -32,16 +32,16 @@ pub struct Contest {
     set: Vec<String>,
 }
 
-impl Contest {
+impl LineupFlags {
     /// A side that was left out gets the opponents of `--like` if they are of that side, and otherwise its presets:
     /// in either case, the first `most` of them.
-    pub fn lineup(&self, most: usize, registry: &Registry) -> Result<Lineup> {
+    pub fn read(&self, most: usize, registry: &Registry) -> Result<Lineup> {
         let like = self.like.as_ref().map(|run| experiment_of(&locate(run, Path::new("")), registry));
         let like = like.transpose().at("--like")?;
         let settings = self.settings(like.as_ref(), registry).at("--world")?;
         let [prey, predators] = Side::BOTH.map(|side| {
-            let (role, lists) =
-                (settings.world().spec().role(side), side.arrange(&self.prey, &self.predator).0);
+            let role = settings.world().spec().role(side);
+            let (lists, _) = side.arrange(&self.prey, &self.predator);
             if !lists.is_empty() {
                 return find_policies(role, lists).at(format_args!("--{side}"));
             }
@@ -50,7 +50,7 @@ impl Contest {
             policies.truncate(most);
             Ok(policies)
         });
-        let lineup = Lineup::new(settings, prey?, predators?, &self.set)?;
+        let lineup = Lineup::new(settings, prey?, predators?).with_changes(&self.set)?;
         if let Some(experiment) = like.filter(|experiment| experiment.settings_sets().len() > 1) {
             tell(&format!(
                 "note: the run of --like evolved in {}, and this plays only {}. --set chooses another set.",
@@ -94,13 +94,10 @@ pub fn find_policies(role: Role, lists: &[String]) -> Result<Vec<Policy>> {
 /// A note for each run that evolved in other settings than the `lineup` has, with the name of its first policy.
 pub fn other_settings<'a>(lineup: &'a Lineup, varied: &[Key], registry: &Registry) -> Vec<(&'a str, String)> {
     let (mut seen, mut notes) = (Vec::new(), Vec::new());
-    for policy in lineup.prey.iter().chain(&lineup.predators) {
-        let (name, path) = (policy.name(), locate(policy.name(), Path::new("")));
-        // A preset's name wins over a folder of that name.
-        let run = enclosing_run(&path).filter(|_| policy.role().preset(name).is_err());
-        let Some(run) = run.and_then(|run| run.canonicalize().ok()).filter(|run| !seen.contains(run)) else {
-            continue;
-        };
+    for policy in lineup.policies() {
+        let (name, Some(path)) = (policy.name(), policy.source()) else { continue };
+        let run = enclosing_run(&path).and_then(|run| run.canonicalize().ok());
+        let Some(run) = run.filter(|run| !seen.contains(run)) else { continue };
         seen.push(run);
         match experiment_of(&path, registry) {
             Ok(experiment) => {

@@ -1,5 +1,6 @@
 //! The folder into which a study writes its tables and pictures.
 
+use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -15,21 +16,30 @@ pub const RUNS: &str = "runs";
 
 pub struct Destination {
     /// The folder that `--out` names.
-    pub out: Option<PathBuf>,
+    out: Option<PathBuf>,
     /// Without `--out`, the name of a new folder in [`RUNS`].
-    pub default_name: String,
+    default_name: String,
     /// The name of every file that the study may write there.
-    pub files: Vec<String>,
-    pub guard: Guard,
+    files: Vec<String>,
+    guard: Guard,
 }
 
 impl Destination {
-    /// Checks the folder, does `work`, and returns both. If the work fails, an empty folder made for it is removed.
-    pub fn run<T>(
-        self,
-        evaluator: &Evaluator,
-        work: impl FnOnce(&Path) -> Result<T>,
-    ) -> Result<(T, PathBuf)> {
+    /// For these tables, and an SVG and a PNG of each picture.
+    pub fn new(
+        out: Option<PathBuf>,
+        name: &str,
+        tables: &[&str],
+        stems: &[impl Display],
+        guard: Guard,
+    ) -> Self {
+        let pictures = stems.iter().flat_map(|stem| [format!("{stem}.svg"), format!("{stem}.png")]);
+        let files = tables.iter().map(|&table| table.to_owned()).chain(pictures).collect();
+        Self { out, default_name: name.to_owned(), files, guard }
+    }
+
+    /// Checks the folder, and does `work` in it. If the work fails, an empty folder made for it is removed.
+    pub fn run(self, work: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
         let is_new = self.out.as_ref().is_none_or(|folder| !folder.exists());
         let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &self.default_name), Ok)?;
         if folder.exists() && !folder.is_dir() {
@@ -38,44 +48,51 @@ impl Destination {
         let paths: Vec<_> = self.files.iter().map(|name| folder.join(name)).collect();
         self.guard.check(&paths).at("--out")?;
         files::remove_drafts(&folder, |name| self.files.iter().any(|own| own == name));
-        let result = work(&folder);
-        evaluator.progress().end();
-        if result.is_err() && is_new {
-            let _ = fs::remove_dir(&folder);
-        }
-        Ok((result?, folder))
+        work(&folder).inspect_err(|_| {
+            if is_new {
+                let _ = fs::remove_dir(&folder);
+            }
+        })
     }
 
-    /// The same for work that keeps its finished points in the folder. It goes on from those of an earlier, equal
-    /// request. The caller removes the partial results once it has saved the whole.
+    /// The same for a study that keeps its finished points in the folder. `play` goes on from those of an earlier,
+    /// equal request. `save` writes the whole result, and returns the number of points that failed.
     pub fn run_resumably<T>(
         mut self,
         request: &Request,
         evaluator: &Evaluator,
-        work: impl FnOnce(&PartialResults) -> Result<T>,
-    ) -> Result<((T, PartialResults), PathBuf)> {
+        play: impl FnOnce(&PartialResults) -> Result<T>,
+        save: impl FnOnce(T, &Path) -> Result<usize>,
+    ) -> Result<()> {
         let name = request.file_name(&self.default_name);
         self.out = self.out.take().or_else(|| self.default_folder_with(&name));
         self.files.push(name.clone());
-        self.run(evaluator, |folder| {
+        self.run(|folder| {
             let partial = PartialResults::open(&folder.join(&name), request)?;
-            let kept = |count| format!("{} has the finished points ({count})", folder.display());
+            let kept = || format!("{} has the finished points ({})", folder.display(), partial.count());
             if partial.count() > 0 {
-                evaluator.progress().note(&format!("{}, so this goes on from there", kept(partial.count())));
+                evaluator.progress().note(&format!("{}, so this goes on from there", kept()));
             }
-            let error = match work(&partial) {
-                Ok(result) => return Ok((result, partial)),
-                Err(error) => error,
-            };
-            if partial.count() == 0 {
+            let played = play(&partial);
+            evaluator.progress().end();
+            if played.is_err() && partial.count() == 0 {
                 partial.remove();
-                return Err(error);
+                return played.map(drop);
             }
-            let advice = format!("{}, and the same command goes on from there", kept(partial.count()));
-            Err(match error.kind() {
+            let advice = format!("{}, and the same command goes on from there", kept());
+            let result = played.map_err(|error| match error.kind() {
                 ErrorKind::Interrupted => Error::interrupted(format!("Stopped. {advice}.")),
                 _ => Error::failure(format!("{error}\n{advice}.")),
-            })
+            })?;
+            let failed = save(result, folder)?;
+            if failed > 0 {
+                // The other points stay in the partial results, so that the same command plays only these again.
+                return Err(Error::failure(format!(
+                    "points that could not be played: {failed}; they are marked, and all others are saved"
+                )));
+            }
+            partial.remove();
+            Ok(())
         })
     }
 
@@ -89,23 +106,4 @@ impl Destination {
         let folders = entries.filter(|entry| entry.file_name().to_str().is_some_and(is_default));
         folders.map(|entry| entry.path()).filter(|folder| folder.join(file).exists()).min()
     }
-}
-
-/// Ends a study whose results are saved. If points failed, the others stay in the partial results, so that the same
-/// command plays only those again.
-pub fn conclude(partial: PartialResults, failed: usize) -> Result<()> {
-    if failed > 0 {
-        let why =
-            format!("points that could not be played: {failed}; they are marked, and all others are saved");
-        return Err(Error::failure(why));
-    }
-    partial.remove();
-    Ok(())
-}
-
-/// The names of these tables, and of the SVG and the PNG of each picture.
-pub fn file_names(tables: &[&str], picture_stems: &[impl AsRef<str>]) -> Vec<String> {
-    let pictures = (picture_stems.iter())
-        .flat_map(|stem| ["svg", "png"].map(|extension| format!("{}.{extension}", stem.as_ref())));
-    tables.iter().map(|&name| name.to_owned()).chain(pictures).collect()
 }

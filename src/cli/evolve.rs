@@ -8,8 +8,8 @@ use super::destination::RUNS;
 use super::guard::Guard;
 use super::init::refuse_unwritten;
 use super::invocation::Invocation;
-use super::options::{Length, Threads, seed};
-use super::output::{Output, tell};
+use super::options::{RunFlags, seed};
+use super::output::tell;
 use crate::error::{At, Result};
 use crate::run::experiment::{Experiment, Override};
 use crate::run::job::forecast::Forecast;
@@ -21,21 +21,16 @@ use crate::world::Registry;
 
 /// Evolve one side of a world, or both, and test the champion against the paper's policies
 #[derive(Args)]
-#[command(
-    allow_negative_numbers = true,
-    after_help = "Examples:
+#[command(after_help = "Examples:
   redqueen evolve savanna-prey.toml
-  redqueen evolve savanna-prey.toml --for 8h --set search.population=128 --out runs/night"
-)]
-pub struct Evolve {
+  redqueen evolve savanna-prey.toml --for 8h --set search.population=128 --out runs/night")]
+pub struct EvolveArgs {
     /// The experiment file
     #[arg(value_name = "EXPERIMENT.toml")]
     experiment: PathBuf,
     /// The run's folder, which must not hold a run [default: runs/EXPERIMENT, then runs/EXPERIMENT-2, ...]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
-    #[command(flatten)]
-    length: Length,
     /// The seed [default: the experiment's]
     #[arg(long, value_name = "N", value_parser = seed)]
     seed: Option<u64>,
@@ -49,30 +44,27 @@ pub struct Evolve {
     #[arg(long)]
     dry_run: bool,
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    output: Output,
+    flags: RunFlags,
 }
 
-impl Evolve {
+impl EvolveArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         refuse_unwritten(&self.experiment, registry)?;
-        let changes = self
-            .set
-            .iter()
-            .map(|change| Override { assignment: change.clone(), flag: format!("--set {change}") });
-        let limits = self.length.limits();
-        let flags = [
+        let (limits, mut changes) = (self.flags.limits(), Vec::new());
+        for change in &self.set {
+            changes.push(Override { assignment: change.clone(), flag: format!("--set {change}") });
+        }
+        for (flag, key, value) in [
             ("--seed", "seed", self.seed.map(|seed| seed.to_string())),
             ("--generations", "search.generations", limits.generations.map(|count| count.to_string())),
             ("--replicates", "search.replicates", self.replicates),
-        ];
-        let flags = flags.into_iter().filter_map(|(flag, key, value)| {
-            Some(Override { assignment: format!("{key}={}", value?), flag: flag.to_owned() })
-        });
-        let experiment =
-            Experiment::read_with(&self.experiment, &Vec::from_iter(changes.chain(flags)), registry)?;
-        let evaluator = self.threads.evaluator()?;
+        ] {
+            changes.extend(
+                value.map(|value| Override { assignment: format!("{key}={value}"), flag: flag.into() }),
+            );
+        }
+        let experiment = Experiment::read_with(&self.experiment, &changes, registry)?;
+        let evaluator = self.flags.threads.evaluator()?;
         if let Some(folder) = &self.out {
             check_unused(folder)?;
             // So nothing in the folder is replaced. What is left to ask is whether it lies among another run's data.
@@ -81,20 +73,15 @@ impl Evolve {
         if self.dry_run {
             let forecast = Forecast::measure(&experiment, limits, &evaluator)?;
             evaluator.progress().end();
-            return self.output.print(&forecast);
+            return self.flags.output.print(&forecast);
         }
         let name = self.experiment.file_stem().unwrap_or_default().to_string_lossy();
         let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &name), Ok)?;
         let job = Job::create(experiment, &folder, registry)?;
         let ranks =
             if evaluator.ranks() > 1 { format!("ranks: {}, ", evaluator.ranks()) } else { String::new() };
-        tell(&format!(
-            "Evolving in {} ({ranks}threads: {}, SIMD: {})",
-            folder.display(),
-            evaluator.threads(),
-            evaluator.instruction_set()
-        ));
-        Invocation { folder: &folder, limits, evaluator: &evaluator, output: &self.output, registry }
-            .play(job)
+        let (threads, simd) = (evaluator.threads(), evaluator.instruction_set());
+        tell(&format!("Evolving in {} ({ranks}threads: {threads}, SIMD: {simd})", folder.display()));
+        Invocation { folder: &folder, flags: &self.flags, evaluator: &evaluator, registry }.play(job)
     }
 }

@@ -1,19 +1,18 @@
 //! `redqueen explain`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use super::contest::{find_policies, other_settings};
-use super::destination::{Destination, file_names};
+use super::destination::Destination;
 use super::guard::Guard;
-use super::options::{Threads, episodes, seed};
-use super::output::{Output, tell, wrote};
+use super::options::StudyFlags;
+use super::output::{save, tell, wrote};
 use crate::error::{At, Result};
-use crate::files;
 use crate::policy::Side;
 use crate::report::render::presentation::Presentable;
-use crate::study::{Ablation, Comparison, Explanation, Lineup, Subject};
+use crate::study::{Ablation, Lineup, Subject};
 use crate::world::Registry;
 
 const TABLE: &str = "explain.csv";
@@ -21,16 +20,13 @@ const PICTURE_STEM: &str = "explain";
 
 /// Put each evolved gene back to the paper's value in turn, and rank the genes by the fitness lost
 #[derive(Args)]
-#[command(
-    allow_negative_numbers = true,
-    after_help = "Examples:
+#[command(after_help = "Examples:
   redqueen explain runs/night
   redqueen explain runs/night --against png,center --set ratio=2 --episodes 1000
   redqueen explain runs/arms-race --side predator
   redqueen explain evolved --world reef --side predator
-  redqueen explain mine.json --world savanna --side prey --metric meals"
-)]
-pub struct Explain {
+  redqueen explain mine.json --world savanna --side prey --metric meals")]
+pub struct ExplainArgs {
     /// A policy file of the factors controller, a run folder for its champion, or a built-in champion
     #[arg(value_name = "POLICY")]
     policy: PathBuf,
@@ -53,55 +49,44 @@ pub struct Explain {
     /// The side, for a built-in champion, a file that names none, or a folder in which both evolved
     #[arg(long, value_name = "prey|predator", value_parser = Side::named)]
     side: Option<Side>,
-    /// Episodes for each gene and opponent
-    #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
-    episodes: usize,
-    /// The seed; every gene plays the episodes that `compare` would
-    #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
-    seed: u64,
     /// The folder for explain.csv, .svg and .png [default: runs/explain-WORLD, then runs/explain-WORLD-2, ...]
     #[arg(long, value_name = "DIR")]
     out: Option<PathBuf>,
     #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    output: Output,
+    flags: StudyFlags,
 }
 
-impl Explain {
+impl ExplainArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let subject = Subject::read(&self.policy, self.world.as_deref(), self.side, registry)?;
         let is_across = subject.is_across;
         let ablation = self.ablation(subject, registry)?;
         ablation.check()?;
-        let evaluator = self.threads.evaluator()?;
+        let evaluator = self.flags.threads.evaluator()?;
 
-        let destination = Destination {
-            out: self.out,
-            default_name: format!("explain-{}", ablation.settings.world().spec().name),
-            files: file_names(&[TABLE], &[PICTURE_STEM]),
-            guard: Guard::reading(ablation.against.iter().chain([&ablation.policy])),
-        };
-        let (explanation, folder) = destination.run(&evaluator, |_| {
+        let name = format!("explain-{}", ablation.lineup.spec().name);
+        let guard = Guard::reading(&ablation.lineup);
+        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], guard).run(|folder| {
             if is_across {
-                evaluator.progress().note(
-                    "the run trained `across` several sets of settings; only its base settings are used here",
-                );
+                tell("note: the run trained `across` several sets of settings; only its base settings are used here");
             }
-            ablation.run(&evaluator)
-        })?;
-        // If one of these fails, the other still keeps the work.
-        let printed = self.output.print(&explanation);
-        save(&explanation, &folder).and(printed)
+            let played = ablation.run(&evaluator);
+            evaluator.progress().end();
+            let explanation = played?;
+            self.flags.output.print_and_save(&explanation, || {
+                save(&folder.join(TABLE), explanation.tidy().into_csv())?;
+                explanation.draw().save_both(folder, PICTURE_STEM)?.iter().for_each(|path| wrote(path));
+                Ok(())
+            })
+        })
     }
 
     /// The subject's conditions, with the flags in their place.
     fn ablation(&self, subject: Subject, registry: &Registry) -> Result<Ablation> {
-        let Subject { policy, mut base, settings, mut against, mut objective, .. } = subject;
+        let Subject { policy, settings, mut against, mut objective, .. } = subject;
         let (spec, role) = (settings.world().spec(), policy.role());
-        if let Some(name) = &self.base {
-            base = role.preset(name).at("--base")?;
-        }
+        let base =
+            self.base.as_ref().map_or_else(|| Ok(policy.base()), |name| role.preset(name)).at("--base")?;
         if !self.against.is_empty() {
             against = find_policies(spec.role(role.side.other()), &self.against).at("--against")?;
         }
@@ -110,28 +95,9 @@ impl Explain {
         }
         // The base gets a changed gene too, so that putting genes back cannot undo the change.
         let (prey, predators) = role.side.arrange(vec![policy, base], against);
-        let lineup = Lineup::new(settings, prey, predators, &self.set)?;
+        let lineup = Lineup::new(settings, prey, predators).with_changes(&self.set)?;
         other_settings(&lineup, &[], registry).iter().for_each(|(_, note)| tell(note));
-        let Lineup { settings, prey, predators, genes, .. } = lineup;
-        let (own, against) = role.side.arrange(prey, predators);
-        let (policy, base) = (own[0].clone(), own[1].clone());
-        Ok(Ablation {
-            settings,
-            genes,
-            policy,
-            base,
-            against,
-            objective,
-            episodes: self.episodes,
-            seed: self.seed,
-        })
+        let StudyFlags { episodes, seed, .. } = self.flags;
+        Ok(Ablation { lineup, side: role.side, objective, episodes, seed })
     }
-}
-
-fn save(explanation: &Explanation, folder: &Path) -> Result<()> {
-    let table = folder.join(TABLE);
-    files::write(&table, explanation.tidy().into_csv())?;
-    wrote(&table);
-    explanation.draw().save_both(folder, PICTURE_STEM)?.iter().for_each(|path| wrote(path));
-    Ok(())
 }

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
 use crate::files::{self, FileId, Route};
-use crate::input::locate;
 use crate::policy::{Policy, champion_path};
 use crate::run::store::ownership::is_runs_data;
+use crate::study::Lineup;
 
 /// The files that a command reads and writes. No output may replace an input, a run's data or another output.
 #[derive(Default)]
@@ -38,16 +38,20 @@ impl Place {
 }
 
 impl Guard {
-    /// For a command that plays these policies. Commands that read only runs need no inputs, since the data of every
+    /// For a command that plays a lineup. Commands that read only runs need no inputs, since the data of every
     /// run is guarded anyway.
-    pub fn reading<'a>(policies: impl IntoIterator<Item = &'a Policy>) -> Self {
-        let inputs = policies.into_iter().filter_map(|policy| Place::of(&file_of(policy)?).ok());
+    pub fn reading(lineup: &Lineup) -> Self {
+        let file = |policy: &Policy| match policy.source()? {
+            folder if folder.is_dir() => champion_path(&folder, Some(policy.role().side)).ok(),
+            file => Some(file),
+        };
+        let inputs = lineup.policies().filter_map(|policy| Place::of(&file(policy)?).ok());
         Self { inputs: inputs.collect(), outputs: Vec::new() }
     }
 
     /// Adds outputs, unless something would be lost by writing them.
-    pub fn add(&mut self, paths: &[PathBuf]) -> Result<()> {
-        paths.iter().try_for_each(|path| self.add_one(path))
+    pub fn add(&mut self, paths: &[impl AsRef<Path>]) -> Result<()> {
+        paths.iter().try_for_each(|path| self.add_one(path.as_ref()))
     }
 
     fn add_one(&mut self, path: &Path) -> Result<()> {
@@ -70,15 +74,8 @@ impl Guard {
     }
 
     /// Takes the last outputs, and tries whether all can be written. That makes their folders, so it comes last.
-    pub fn check(mut self, paths: &[PathBuf]) -> Result<()> {
+    pub fn check(mut self, paths: &[impl AsRef<Path>]) -> Result<()> {
         self.add(paths)?;
         self.outputs.iter().try_for_each(|output| files::check_writable(&output.path))
     }
-}
-
-/// The file that a policy was read from. A policy bears the name by which it was asked for.
-fn file_of(policy: &Policy) -> Option<PathBuf> {
-    let (role, path) = (policy.role(), locate(policy.name(), Path::new("")));
-    let file = if path.is_dir() { champion_path(&path, Some(role.side)).ok()? } else { path };
-    (file.exists() && role.preset(policy.name()).is_err()).then_some(file)
 }

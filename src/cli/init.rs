@@ -6,9 +6,9 @@ use clap::Args;
 
 use super::destination::RUNS;
 use super::guard::Guard;
-use super::output::{Output, shell_word, tell, wrote};
+use super::output::{Output, save, shell_word, tell};
 use crate::error::{At, Error, Result};
-use crate::files::{self, Route};
+use crate::files::Route;
 use crate::input::{nearest, shown};
 use crate::report::render::presentation::Presentable;
 use crate::run::experiment::templates::{Template, Templates};
@@ -20,7 +20,7 @@ use crate::world::Registry;
   redqueen init
   redqueen init swarm-coevolution --out night.toml
   redqueen init --list")]
-pub struct Init {
+pub struct InitArgs {
     /// A built-in experiment, or a world for one that evolves its prey
     #[arg(value_name = "NAME", default_value = Template::DEFAULT)]
     name: String,
@@ -34,7 +34,7 @@ pub struct Init {
     output: Output,
 }
 
-impl Init {
+impl InitArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         if self.list {
             return self.output.print(&Templates::all());
@@ -43,19 +43,16 @@ impl Init {
             template_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
         let path = self.out.unwrap_or_else(|| format!("{}.toml", template.name).into());
         refuse_taken(&path)?;
-        Guard::default().check(std::slice::from_ref(&path)).at("--out")?;
+        Guard::default().check(&[&path]).at("--out")?;
 
         let run = Path::new(RUNS).join(path.file_stem().unwrap_or_default());
         // A line break in a path would end the comment that it stands in.
         let [file, run] = [&path, &run].map(|path| shell_word(path).replace(char::is_control, "?"));
         let text = (template.text.replace(&format!("runs/{}", template.name), &run))
             .replace(&format!("experiments/{}.toml", template.name), &file);
-        files::write(&path, text)?;
-        wrote(&path);
-        tell(&format!(
-            "Its comments say what to change. To run it:\n  redqueen evolve {}",
-            shell_word(&path)
-        ));
+        save(&path, text)?;
+        let file = shell_word(&path);
+        tell(&format!("Its comments say what to change. To run it:\n  redqueen evolve {file}"));
         Ok(())
     }
 }
@@ -84,12 +81,8 @@ fn unknown(name: &str, registry: &Registry) -> Error {
     let names: Vec<&str> = templates.experiments.iter().map(|template| template.name).chain(worlds).collect();
     let guess =
         nearest(name, &names).map_or_else(|| "use".to_owned(), |near| format!("did you mean `{near}`? Use"));
-    let table = templates.document().to_text();
-    Error::input(format!(
-        "unknown experiment `{}`; {guess} one of these:\n\n{}",
-        shown(name),
-        table.trim_end()
-    ))
+    let (name, table) = (shown(name), templates.document().to_text());
+    Error::input(format!("unknown experiment `{name}`; {guess} one of these:\n\n{}", table.trim_end()))
 }
 
 fn refuse_taken(path: &Path) -> Result<()> {

@@ -6,14 +6,14 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::output::{Output, shell_word, tell};
+use super::options::RunFlags;
+use super::output::{shell_word, tell};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;
 use crate::report::draw_run;
 use crate::report::html::report;
 use crate::report::render::presentation::Presentable;
-use crate::run::evolve::time_limit::Limits;
 use crate::run::job::replicates::Job;
 use crate::run::job::summaries::JobSummaries;
 use crate::run::store::lock::LockState;
@@ -28,16 +28,15 @@ const WRITING_TIME: Duration = Duration::from_millis(200);
 
 pub struct Invocation<'a> {
     pub folder: &'a Path,
-    pub limits: Limits,
+    pub flags: &'a RunFlags,
     pub evaluator: &'a Evaluator,
-    pub output: &'a Output,
     pub registry: &'a Registry,
 }
 
 impl Invocation<'_> {
     pub fn play(&self, mut job: Job) -> Result<()> {
-        let Self { folder, limits, evaluator, .. } = *self;
-        let began = Instant::now();
+        let Self { folder, flags, evaluator, .. } = *self;
+        let (limits, began) = (flags.limits(), Instant::now());
         if LockState::of(folder) == LockState::Unknown {
             tell(&format!(
                 "warning: cannot lock {}, since its file system has no locks. If two processes work on this run, the \
@@ -79,14 +78,14 @@ impl Invocation<'_> {
     fn show(&self, result: &impl Presentable) -> Result<()> {
         self.evaluator.progress().end();
         let drawn = draw_run(self.folder, self.registry);
-        self.output.print(result)?;
+        self.flags.output.print(result)?;
         drawn
     }
 
     /// After a signal the evaluator plays nothing, so the report has no replays.
     fn write_report(&self, began: Instant) -> Result<()> {
         let summaries = JobSummaries::read(&[self.folder.to_owned()], self.registry)?;
-        let left = self.limits.duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
+        let left = self.flags.limits().duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
         let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
         let replays =
             stop_after(time, self.evaluator, || ChampionReplay::all(summaries.sides(), self.evaluator));

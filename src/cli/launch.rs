@@ -4,6 +4,7 @@
 
 use std::env;
 
+pub use self::sharing::run;
 use super::output::tell;
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
@@ -32,6 +33,7 @@ mod sharing {
 
     pub const HOW: &str = "install redqueen with `--features mpi`";
 
+    /// Runs a command that plays episodes, and returns its exit status.
     pub fn run(_: &Registry, command: impl FnOnce() -> u8) -> Result<u8> {
         Ok(command())
     }
@@ -103,11 +105,6 @@ mod sharing {
     }
 }
 
-/// Runs a command that plays episodes, and returns this process's exit status.
-pub fn run(registry: &Registry, command: impl FnOnce() -> u8) -> Result<u8> {
-    sharing::run(registry, command)
-}
-
 /// One that uses every rank that shares this command.
 pub fn evaluator(threads: Option<usize>) -> Result<Evaluator> {
     if let Some(shared) = sharing::evaluator(threads)? {
@@ -115,10 +112,8 @@ pub fn evaluator(threads: Option<usize>) -> Result<Evaluator> {
     }
     // One task says it for all.
     if let Some([1, tasks]) = launched_by(&[MPIRUN, PMI, PMIX, SLURM]) {
-        tell(&format!(
-            "note: each of the {tasks} tasks works alone; to share one run among them, {}",
-            sharing::HOW
-        ));
+        let how = sharing::HOW;
+        tell(&format!("note: each of the {tasks} tasks works alone; to share one run among them, {how}"));
     }
     Evaluator::new(threads)
 }

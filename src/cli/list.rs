@@ -12,7 +12,7 @@ use crate::world::Registry;
 #[command(after_help = "Examples:
   redqueen list
   redqueen list savanna")]
-pub struct List {
+pub struct ListArgs {
     /// The world to show in full
     #[arg(value_name = "WORLD")]
     world: Option<String>,
@@ -20,7 +20,7 @@ pub struct List {
     output: Output,
 }
 
-impl List {
+impl ListArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         match self.world {
             Some(name) => self.output.print(&Catalogue::new(registry.find(&name)?.spec())),

@@ -48,18 +48,18 @@ struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
-    Init(init::Init),
-    Evolve(evolve::Evolve),
-    Resume(resume::Resume),
-    Compare(compare::Compare),
-    Sweep(sweep::Sweep),
-    Explain(explain::Explain),
-    Reproduce(reproduce::Reproduce),
-    Plot(plot::Plot),
-    Report(report::Report),
-    Replay(replay::Replay),
-    List(list::List),
-    Completions(completions::Completions),
+    Init(init::InitArgs),
+    Evolve(evolve::EvolveArgs),
+    Resume(resume::ResumeArgs),
+    Compare(compare::CompareArgs),
+    Sweep(sweep::SweepArgs),
+    Explain(explain::ExplainArgs),
+    Reproduce(reproduce::ReproduceArgs),
+    Plot(plot::PlotArgs),
+    Report(report::ReportArgs),
+    Replay(replay::ReplayArgs),
+    List(list::ListArgs),
+    Completions(completions::CompletionsArgs),
 }
 
 impl Command {
@@ -88,7 +88,9 @@ pub fn command_line(registry: &Registry) -> ExitCode {
 }
 
 fn parse() -> Result<Cli, clap::Error> {
-    let program = Cli::command().mut_subcommands(|command| command.mut_args(with_located_path));
+    // So `--seed -1` is refused as a seed, and not as an unknown flag.
+    let prepare = |command: clap::Command| command.allow_negative_numbers(true).mut_args(with_located_path);
+    let program = Cli::command().mut_subcommands(prepare);
     Cli::from_arg_matches(&program.try_get_matches()?)
 }
 

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use clap::Args;
 
+use super::output::Output;
 use super::progress::Terminal;
 use super::signals;
 use crate::error::Result;
@@ -11,6 +12,7 @@ use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
 use crate::input::{Value, duration};
 use crate::run::evolve::time_limit::Limits;
 use crate::run::experiment::MAX_GENERATIONS;
+use crate::study::Comparison;
 
 #[derive(Args)]
 pub struct Threads {
@@ -28,17 +30,37 @@ impl Threads {
     }
 }
 
+// The flags of `compare`, `sweep` and `explain`.
 #[derive(Args)]
-pub struct Length {
+pub struct StudyFlags {
+    /// Episodes for each pair of policies
+    #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
+    pub episodes: usize,
+    /// The seed; it gives `compare`, `sweep` and `explain` the same episodes, which no run has played
+    #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
+    pub seed: u64,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub output: Output,
+}
+
+// The flags of `evolve` and `resume`.
+#[derive(Args)]
+pub struct RunFlags {
     /// Generations to reach in all [default: the experiment's]
     #[arg(long, value_name = "N", value_parser = generations)]
     generations: Option<u64>,
     /// End within this time, such as 90s, 20m or 8h, with a tested champion; without --generations, use all of it
     #[arg(long = "for", value_name = "TIME", value_parser = duration)]
     duration: Option<Duration>,
+    #[command(flatten)]
+    pub threads: Threads,
+    #[command(flatten)]
+    pub output: Output,
 }
 
-impl Length {
+impl RunFlags {
     pub fn limits(&self) -> Limits {
         Limits { generations: self.generations, duration: self.duration }
     }

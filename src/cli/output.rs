@@ -6,10 +6,11 @@ use std::path::Path;
 use clap::{Args, ValueEnum};
 
 use crate::error::{Error, Result};
+use crate::files;
 use crate::report::render::presentation::Presentable;
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Format {
+enum TextFormat {
     Table,
     Json,
     Csv,
@@ -23,21 +24,31 @@ enum Format {
 #[derive(Args)]
 pub struct Output {
     /// How to print the result
-    #[arg(long, value_enum, default_value_t = Format::Table, ignore_case = true)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = TextFormat::Table, ignore_case = true)]
+    format: TextFormat,
 }
 
 impl Output {
     pub fn print(&self, result: &impl Presentable) -> Result<()> {
         let text = match self.format {
-            Format::Table => result.document().to_text(),
-            Format::Markdown => result.document().to_markdown(),
-            Format::Latex => result.document().to_latex(),
-            Format::Html => result.document().to_html().into_string() + "\n",
-            Format::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
-            Format::Csv => result.tidy().into_csv(),
+            TextFormat::Table => result.document().to_text(),
+            TextFormat::Markdown => result.document().to_markdown(),
+            TextFormat::Latex => result.document().to_latex(),
+            TextFormat::Html => result.document().to_html().into_string() + "\n",
+            TextFormat::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
+            TextFormat::Csv => result.tidy().into_csv(),
         };
         print_text(&text)
+    }
+
+    /// Does both even if one fails, so that the other still keeps the work.
+    pub fn print_and_save<T: Presentable>(
+        &self,
+        result: &T,
+        save: impl FnOnce() -> Result<()>,
+    ) -> Result<()> {
+        let printed = self.print(result);
+        save().and(printed)
     }
 }
 
@@ -56,6 +67,11 @@ fn failure(cause: &dyn std::fmt::Display) -> Error {
 /// Unlike `eprintln!`, this does not panic when the terminal has gone, as it may overnight.
 pub fn tell(message: &str) {
     let _ = writeln!(io::stderr(), "{message}");
+}
+
+/// Writes a file, and says so.
+pub fn save(path: &Path, bytes: impl AsRef<[u8]>) -> Result<()> {
+    files::write(path, bytes).map(|()| wrote(path))
 }
 
 pub fn wrote(path: &Path) {

@@ -23,7 +23,7 @@ use crate::world::Registry;
   redqueen plot runs/night
   redqueen plot runs/night runs/night-2 --out nights.png
   redqueen plot runs/ga runs/cmaes runs/random --x episodes --format csv")]
-pub struct Plot {
+pub struct PlotArgs {
     /// Run folders
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
@@ -32,19 +32,19 @@ pub struct Plot {
     out: Option<PathBuf>,
     /// What the x axis counts [default: training episodes if there are replicates or generations differ in cost]
     #[arg(long, value_enum, ignore_case = true, value_name = "COUNT")]
-    x: Option<Count>,
+    x: Option<XFlag>,
     #[command(flatten)]
     output: Output,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
-enum Count {
+enum XFlag {
     #[value(alias = "generation")]
     Generations,
     Episodes,
 }
 
-impl Plot {
+impl PlotArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (paths, home) = match (self.out, &self.folders[..]) {
             (Some(path), _) => (vec![path], None),
@@ -54,8 +54,8 @@ impl Plot {
         let pictures = paths.iter().map(|path| Picture::at(path)).collect::<Result<Vec<_>>>()?;
         let folders = self.folders.iter().map(|folder| read(folder, registry)).collect::<Result<Vec<_>>>()?;
         let x = self.x.map(|count| match count {
-            Count::Generations => XAxis::Generations,
-            Count::Episodes => XAxis::Episodes,
+            XFlag::Generations => XAxis::Generations,
+            XFlag::Episodes => XAxis::Episodes,
         });
         let curves = Curves::new(&folders, x)?;
         curves.caution().inspect(|caution| tell(&format!("note: {caution}")));

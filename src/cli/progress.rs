@@ -16,9 +16,10 @@ const BAR_INTERVAL: Duration = Duration::from_millis(100);
 const LINE_INTERVAL: [Duration; 2] = [Duration::from_secs(5), Duration::from_secs(300)];
 
 #[derive(Default)]
-pub struct Terminal(Mutex<Option<Task>>);
+pub struct Terminal(Mutex<Option<Meter>>);
 
-struct Task {
+/// How far one task has come.
+struct Meter {
     name: String,
     goal: Goal,
     episodes: u64,
@@ -28,7 +29,7 @@ struct Task {
     bar: Option<ProgressBar>,
 }
 
-impl Task {
+impl Meter {
     fn share_done(&self) -> f64 {
         match self.goal {
             Goal::Episodes(total) => self.episodes as f64 / total.max(1) as f64,
@@ -58,14 +59,14 @@ impl Task {
     }
 }
 
-impl Drop for Task {
+impl Drop for Meter {
     fn drop(&mut self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
 }
 
 impl Terminal {
-    fn task(&self) -> MutexGuard<'_, Option<Task>> {
+    fn task(&self) -> MutexGuard<'_, Option<Meter>> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
@@ -78,7 +79,7 @@ impl Progress for Terminal {
             style.map(|style| ProgressBar::new(BAR_LENGTH).with_style(style).with_prefix(name.to_owned()));
         let bar = bar.filter(|bar| io::stderr().is_terminal() && !bar.is_hidden());
         let (name, now) = (name.to_owned(), Instant::now());
-        let mut task = Task { name, goal, episodes: 0, status: String::new(), began: now, shown: now, bar };
+        let mut task = Meter { name, goal, episodes: 0, status: String::new(), began: now, shown: now, bar };
         if task.bar.is_some() {
             task.show();
         }

@@ -4,22 +4,21 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::contest::Contest;
+use super::contest::LineupFlags;
 use super::guard::Guard;
 use super::options::{Threads, seed};
-use super::output::{tell, wrote};
+use super::output::{save, tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
 use crate::input::Value;
 use crate::report::replay::{GIF_LIMIT, PAGE_LIMIT, Rows, gif, omissions, replay_page};
-use crate::study::{self, Recording};
+use crate::study::Replay;
 use crate::world::Registry;
 
 /// Show one episode: as a page to play, as a GIF, or as a row for each agent and step
 #[derive(Args)]
 #[command(
-    allow_negative_numbers = true,
     mut_arg("prey", |arg| arg.help("Prey policies, side by side, named as for `compare` [default: the first preset]")),
     mut_arg("predator", |arg| arg.help("Predator policies, likewise [default: the first preset]")),
     after_help = "Examples:
@@ -27,9 +26,9 @@ use crate::world::Registry;
   redqueen replay --world swarm --prey jump --predator png --set obstacles=10 --out swarm.gif
   redqueen replay --world reef --episode 17 --out reef.csv"
 )]
-pub struct Replay {
+pub struct ReplayArgs {
     #[command(flatten)]
-    contest: Contest,
+    lineup: LineupFlags,
     /// The seed, as given to `compare`
     #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
     seed: u64,
@@ -49,35 +48,40 @@ pub struct Replay {
     threads: Threads,
 }
 
-type Write = fn(&study::Replay, &Path, &Evaluator) -> Result<()>;
+enum ReplayFormat {
+    Page,
+    Gif,
+    Csv,
+}
 
-impl Replay {
+impl ReplayArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let lineup = self.contest.lineup(1, registry)?;
-        self.contest.note_other_settings(&lineup, &[], registry);
-        let replay = study::Replay {
-            seed: self.seed,
-            episode: self.episode,
-            window: self.from..=self.to.unwrap_or(u32::MAX),
-            genes: lineup.genes,
-            ..study::Replay::new(lineup.settings, lineup.prey, lineup.predators)
-        };
+        let lineup = self.lineup.read(1, registry)?;
+        self.lineup.note_other_settings(&lineup, &[], registry);
+        let window = self.from..=self.to.unwrap_or(u32::MAX);
+        let (replay, path) = (Replay { lineup, seed: self.seed, episode: self.episode, window }, &self.out);
         replay.check()?;
-        let write = writer(&self.out).at("--out")?;
-        Guard::reading(replay.prey.iter().chain(&replay.predators))
-            .check(std::slice::from_ref(&self.out))
-            .at("--out")?;
-        write(&replay, &self.out, &self.threads.evaluator()?)?;
-        wrote(&self.out);
-        Ok(())
+        let format = format_of(path).at("--out")?;
+        Guard::reading(&replay.lineup).check(&[path]).at("--out")?;
+        let evaluator = self.threads.evaluator()?;
+        let record = |limit| {
+            replay.recordings(limit, &evaluator).inspect(|recordings| {
+                omissions(recordings).iter().for_each(|omission| tell(&format!("note: {omission}")));
+            })
+        };
+        match format {
+            ReplayFormat::Page => save(path, replay_page(&replay, &record(PAGE_LIMIT)?)),
+            ReplayFormat::Gif => save(path, gif(&record(GIF_LIMIT)?, &replay.conditions())?),
+            ReplayFormat::Csv => write_rows(&replay, path, &evaluator).map(|()| wrote(path)),
+        }
     }
 }
 
-fn writer(path: &Path) -> Result<Write> {
+fn format_of(path: &Path) -> Result<ReplayFormat> {
     match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html" | "htm") => Ok(write_page),
-        Some("gif") => Ok(write_gif),
-        Some("csv") => Ok(write_rows),
+        Some("html" | "htm") => Ok(ReplayFormat::Page),
+        Some("gif") => Ok(ReplayFormat::Gif),
+        Some("csv") => Ok(ReplayFormat::Csv),
         _ => Err(Error::input(format!(
             "cannot tell the format of {}; give a file name that ends in .html, .gif or .csv",
             path.display()
@@ -85,29 +89,13 @@ fn writer(path: &Path) -> Result<Write> {
     }
 }
 
-fn write_page(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let recordings = replay.recordings(PAGE_LIMIT, evaluator)?;
-    note_omissions(&recordings);
-    files::write(path, replay_page(replay, &recordings))
-}
-
-fn write_gif(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let recordings = replay.recordings(GIF_LIMIT, evaluator)?;
-    note_omissions(&recordings);
-    files::write(path, gif(&recordings, &replay.conditions())?)
-}
-
-fn write_rows(replay: &study::Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let mut rows = Rows::new(replay.pairings().count(), &replay.conditions());
+fn write_rows(replay: &Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
+    let mut rows = Rows::new(replay.lineup.pairs(), &replay.conditions());
     files::stream(path, &mut |file| {
         replay.stream(evaluator, &mut |pairing, scene_spec, frame| {
             rows.write(file, pairing, scene_spec, frame).map_err(|cause| Error::cannot_write(path, cause))
         })
     })
-}
-
-fn note_omissions(recordings: &[Recording]) {
-    omissions(recordings).iter().for_each(|omission| tell(&format!("note: {omission}")));
 }
 
 fn episode(text: &str) -> Result<usize> {

@@ -6,9 +6,8 @@ use clap::Args;
 
 use super::guard::Guard;
 use super::options::Threads;
-use super::output::wrote;
+use super::output::save;
 use crate::error::{At, Error, Result};
-use crate::files;
 use crate::report::html::report;
 use crate::run::job::summaries::JobSummaries;
 use crate::run::store::paths::REPORT;
@@ -20,7 +19,7 @@ use crate::world::Registry;
 #[command(after_help = "Examples:
   redqueen report runs/night
   redqueen report runs/cmaes runs/random --out algorithms.html")]
-pub struct Report {
+pub struct ReportArgs {
     /// Run folders
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
@@ -31,7 +30,7 @@ pub struct Report {
     threads: Threads,
 }
 
-impl Report {
+impl ReportArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         self.out.as_deref().map(check_name).transpose().at("--out")?;
         let path = self.out.unwrap_or_else(|| match &self.folders[..] {
@@ -39,14 +38,12 @@ impl Report {
             _ => REPORT.into(),
         });
         let summaries = JobSummaries::read(&self.folders, registry)?;
-        Guard::default().check(std::slice::from_ref(&path))?;
+        Guard::default().check(&[&path])?;
         let replays = ChampionReplay::all(summaries.sides(), &self.threads.evaluator()?);
         if replays.iter().any(ChampionReplay::was_interrupted) {
             return Err(Error::interrupted("Stopped. Nothing was written."));
         }
-        files::write(&path, report(&summaries, &replays, registry)?)?;
-        wrote(&path);
-        Ok(())
+        save(&path, report(&summaries, &replays, registry)?)
     }
 }
 

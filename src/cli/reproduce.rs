@@ -1,10 +1,10 @@
 //! `redqueen reproduce`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::destination::{Destination, conclude, file_names};
+use super::destination::Destination;
 use super::guard::Guard;
 use super::options::{Threads, episodes, seed};
 use super::output::{Output, tell};
@@ -17,13 +17,10 @@ use crate::world::Registry;
 
 /// Set a paper's figures and claims beside ours, and draw its figures again
 #[derive(Args)]
-#[command(
-    allow_negative_numbers = true,
-    after_help = "Examples:
+#[command(after_help = "Examples:
   redqueen reproduce savanna
-  redqueen reproduce all --out figures"
-)]
-pub struct Reproduce {
+  redqueen reproduce all --out figures")]
+pub struct ReproduceArgs {
     /// A world, or `all`
     #[arg(value_name = "WORLD|all")]
     world: String,
@@ -42,7 +39,7 @@ pub struct Reproduce {
     output: Output,
 }
 
-impl Reproduce {
+impl ReproduceArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (name, worlds) = if same_name(&self.world, "all") {
             ("all", registry.worlds().filter(|world| world.spec().paper.is_some()).collect())
@@ -50,34 +47,28 @@ impl Reproduce {
             let world = registry.find(&self.world)?;
             (world.spec().name, vec![world])
         };
-        let plans = worlds
-            .into_iter()
-            .map(|world| Plan::new(world, self.episodes, self.seed))
-            .collect::<Result<Vec<_>>>()?;
+        let plans = worlds.into_iter().map(|world| Plan::new(world, self.episodes, self.seed));
+        let plans = plans.collect::<Result<Vec<_>>>()?;
         let evaluator = self.threads.evaluator()?;
+
         let stems: Vec<_> = plans.iter().flat_map(Plan::picture_stems).collect();
-        let destination = Destination {
-            out: self.out,
-            default_name: format!("reproduce-{name}"),
-            files: file_names(&Reproductions::TABLES, &stems),
-            guard: Guard::default(),
-        };
         let request = Request::new(plans.iter().map(Plan::request).collect());
         let play = |partial: &_| plans.into_iter().map(|plan| plan.run(&evaluator, partial)).collect();
-        let ((worlds, partial), folder) = destination.run_resumably(&request, &evaluator, play)?;
-        let reproductions = Reproductions { worlds };
-        // If one of these fails, the other still keeps the work.
-        let printed = self.output.print(&reproductions);
-        reproductions.save(&folder, registry).and(printed)?;
-        tell(&format!("\nThe tables and pictures are in {}", folder.display()));
-        conclude(partial, reproductions.worlds.iter().map(|world| world.failed.len()).sum())?;
-        match reproductions.worlds.iter().map(|world| world.out_of_tolerance).sum() {
-            0 => Ok(()),
-            count @ 1_usize.. => {
-                let hint =
-                    if self.episodes.is_some() { "; with few --episodes that can be chance" } else { "" };
-                Err(Error::failure(format!("figures out of tolerance: {count}{hint}")))
-            }
+        let mut out_of_tolerance = 0;
+        let save = |worlds, folder: &Path| {
+            let all = Reproductions { worlds };
+            self.output.print_and_save(&all, || all.save(folder, registry))?;
+            tell(&format!("\nThe tables and pictures are in {}", folder.display()));
+            out_of_tolerance = all.worlds.iter().map(|world| world.out_of_tolerance).sum::<usize>();
+            Ok(all.worlds.iter().map(|world| world.failed.len()).sum())
+        };
+        let name = format!("reproduce-{name}");
+        let destination = Destination::new(self.out, &name, &Reproductions::TABLES, &stems, Guard::default());
+        destination.run_resumably(&request, &evaluator, play, save)?;
+        if out_of_tolerance > 0 {
+            let hint = if self.episodes.is_some() { "; with few --episodes that can be chance" } else { "" };
+            return Err(Error::failure(format!("figures out of tolerance: {out_of_tolerance}{hint}")));
         }
+        Ok(())
     }
 }

@@ -6,8 +6,8 @@ use clap::Args;
 
 use super::guard::Guard;
 use super::invocation::Invocation;
-use super::options::{Length, Threads};
-use super::output::{Output, tell};
+use super::options::RunFlags;
+use super::output::tell;
 use crate::error::Result;
 use crate::run::job::replicates::Job;
 use crate::run::store::ownership::view_paths;
@@ -15,31 +15,23 @@ use crate::world::Registry;
 
 /// Go on with a run that was stopped, or extend a finished one
 #[derive(Args)]
-#[command(
-    allow_negative_numbers = true,
-    after_help = "Examples:
+#[command(after_help = "Examples:
   redqueen resume runs/night
-  redqueen resume runs/night --generations 200"
-)]
-pub struct Resume {
+  redqueen resume runs/night --generations 200")]
+pub struct ResumeArgs {
     /// The run's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     #[command(flatten)]
-    length: Length,
-    #[command(flatten)]
-    threads: Threads,
-    #[command(flatten)]
-    output: Output,
+    flags: RunFlags,
 }
 
-impl Resume {
+impl ResumeArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let evaluator = self.threads.evaluator()?;
+        let evaluator = self.flags.threads.evaluator()?;
         Guard::default().add(&view_paths(&self.folder))?;
         let job = Job::open(&self.folder, registry)?;
         tell(&format!("Resuming {} {}", self.folder.display(), job.position()));
-        let (folder, limits) = (&self.folder, self.length.limits());
-        Invocation { folder, limits, evaluator: &evaluator, output: &self.output, registry }.play(job)
+        Invocation { folder: &self.folder, flags: &self.flags, evaluator: &evaluator, registry }.play(job)
     }
 }

@@ -1,5 +1,6 @@
 //! The episodes that a report shows: each evolved policy beside the paper's best.
 
+use super::lineup::Lineup;
 use super::replay::{Recording, Replay, SizeLimit};
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
@@ -26,7 +27,8 @@ impl<'a> ChampionReplay<'a> {
         let record = |side: SideSummary<'a>| {
             let own = vec![side.best.policy.clone(), side.rival.clone()];
             let (prey, predators) = side.evolving.side().arrange(own, side.evolving.against[..1].to_vec());
-            let replay = Replay::new(side.job.experiment.settings_sets()[0].clone(), prey, predators);
+            let lineup = Lineup::new(side.job.experiment.settings_sets()[0].clone(), prey, predators);
+            let replay = Replay { lineup, seed: 1, episode: 0, window: 0..=u32::MAX };
             Self { side, recordings: replay.recordings(limit, evaluator), replay }
         };
         sides.into_iter().map(record).collect()

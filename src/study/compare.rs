@@ -2,25 +2,23 @@
 
 use super::lineup::Lineup;
 use super::tournament::{Cell, Contrast, Tournament};
-use crate::error::{Error, Result};
-use crate::eval::{Evaluator, Goal, MAX_BATCH, MAX_EPISODES, Pairing, Played, Purpose, Seeds};
+use crate::error::Result;
+use crate::eval::{Evaluator, MAX_EPISODES, Played};
 use crate::input::Value;
 use crate::policy::{Policy, Side};
 use crate::stats::{Difference, holm};
-use crate::world::{Assignment, Conditions, Objective, Settings};
+use crate::world::{Objective, Settings};
 
 /// A tournament to be played.
 #[derive(Clone, Debug)]
 pub struct Comparison {
-    settings: Settings,
-    prey: Vec<Policy>,
-    predators: Vec<Policy>,
-    /// The genes that were changed in every policy of a side.
-    genes: Vec<Assignment>,
-    episodes: usize,
-    seed: u64,
-    metric: Option<String>,
-    all_pairs: bool,
+    pub(crate) lineup: Lineup,
+    pub(crate) episodes: usize,
+    pub(crate) seed: u64,
+    /// The metric to take differences in, if not each side's default fitness.
+    pub(crate) metric: Option<String>,
+    /// Whether each policy is set against every other of its side, and not only against the first.
+    pub(crate) all_pairs: bool,
 }
 
 impl Comparison {
@@ -28,20 +26,8 @@ impl Comparison {
 
     /// Each of `prey` against each of `predators`, for 200 episodes from seed 1.
     pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
-        Self {
-            settings,
-            prey,
-            predators,
-            genes: Vec::new(),
-            episodes: Self::DEFAULT_EPISODES,
-            seed: 1,
-            metric: None,
-            all_pairs: false,
-        }
-    }
-
-    pub(crate) fn of(Lineup { settings, prey, predators, genes, .. }: Lineup) -> Self {
-        Self { genes, ..Self::new(settings, prey, predators) }
+        let lineup = Lineup::new(settings, prey, predators);
+        Self { lineup, episodes: Self::DEFAULT_EPISODES, seed: 1, metric: None, all_pairs: false }
     }
 
     /// Sets the number of episodes that each pair plays.
@@ -54,80 +40,46 @@ impl Comparison {
         Self { seed, ..self }
     }
 
-    /// Takes differences in this metric, instead of each side's default fitness.
-    pub(crate) fn metric(self, metric: Option<String>) -> Self {
-        Self { metric, ..self }
-    }
-
-    /// Sets each policy against every other of its side, instead of against the first.
-    pub(crate) fn all_pairs(self, all_pairs: bool) -> Self {
-        Self { all_pairs, ..self }
-    }
-
     /// Plays it.
     pub fn run(&self, evaluator: &Evaluator) -> Result<Tournament> {
         self.check()?;
-        let pairings: Vec<_> = (self.prey.iter())
-            .flat_map(|prey| {
-                self.predators.iter().map(|predator| Pairing::new(&self.settings, prey, predator))
-            })
-            .collect();
-        evaluator.progress().begin("comparing", Goal::Episodes((pairings.len() * self.episodes) as u64));
-        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
-        let played =
-            evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))?;
-        let mut differences = Vec::new();
-        for side in Side::BOTH {
-            differences.extend(self.contrasts(side, self.objective(side)?, &played));
-        }
+        let (lineup, objectives) = (&self.lineup, self.objectives()?);
+        let played = lineup.play("comparing", self.episodes, self.seed, evaluator)?;
+        let mut differences =
+            Side::BOTH.map(|side| self.contrasts(side, objectives[side as usize], &played)).concat();
         holm(differences.iter_mut().map(|contrast| &mut contrast.difference));
+        let cell = |(index, pairing)| Cell::new(&pairing, &played, index);
         Ok(Tournament {
-            world: self.settings.world().spec().name,
+            world: lineup.spec().name,
             seed: self.seed,
-            settings: self.settings.shown(),
-            cells: pairings
-                .iter()
-                .enumerate()
-                .map(|(index, pairing)| Cell::new(pairing, &played, index))
-                .collect(),
+            settings: lineup.settings.shown(),
+            cells: lineup.pairings().enumerate().map(cell).collect(),
             differences,
             seed_text: self.seed.to_string(),
-            conditions: Conditions::of(&self.settings).with_genes(&self.genes),
+            conditions: lineup.conditions(),
             played,
-            spec: self.settings.world().spec(),
-            predators: self.predators.len(),
-            objectives: [self.objective(Side::Prey)?, self.objective(Side::Predator)?],
+            spec: lineup.spec(),
+            predators: lineup.predators.len(),
+            objectives,
         })
     }
 
-    fn objective(&self, side: Side) -> Result<Objective> {
-        let spec = self.settings.world().spec();
-        self.metric.as_ref().map_or_else(|| spec.fitness(side), |metric| spec.objective(metric))
+    fn objectives(&self) -> Result<[Objective; 2]> {
+        let [prey, predators] = Side::BOTH.map(|side| self.lineup.objective(self.metric.as_deref(), side));
+        Ok([prey?, predators?])
     }
 
     pub(crate) fn check(&self) -> Result<()> {
-        self.settings.check()?;
-        Value::word(self.episodes).whole("episodes", 1..=MAX_EPISODES)?;
-        for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
-            self.objective(side)?;
-            self.settings.world().spec().role(side).check_policies(policies)?;
-        }
-        let pairs = self.prey.len() * self.predators.len();
-        if (pairs as u64).saturating_mul(self.episodes as u64) > MAX_BATCH {
-            return Err(Error::input(format!(
-                "{pairs} pairs × {} episodes is above the limit of {MAX_BATCH}; ask for fewer of either",
-                self.episodes
-            )));
-        }
-        Ok(())
+        Value::new(i64::try_from(self.episodes).unwrap_or(i64::MAX)).whole("episodes", 1..=MAX_EPISODES)?;
+        self.objectives()?;
+        self.lineup.check(self.episodes)
     }
 
     /// The differences between the policies of one side, against each opponent in turn.
     fn contrasts(&self, side: Side, objective: Objective, played: &Played) -> Vec<Contrast> {
-        let (own, opponents) = side.arrange(&self.prey, &self.predators);
-        let series = |policy: usize, opponent: usize| {
-            let (prey, predator) = side.arrange(policy, opponent);
-            played.series(prey * self.predators.len() + predator, objective.place).into_iter().copied()
+        let (own, opponents) = (self.lineup.of_side(side), self.lineup.of_side(side.other()));
+        let series = |policy, opponent| {
+            played.series(self.lineup.pair(side, policy, opponent), objective.place).into_iter().copied()
         };
         let mut contrasts = Vec::new();
         for (opponent, against) in opponents.iter().enumerate() {
@@ -153,6 +105,7 @@ impl Comparison {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::eval::{Pairing, Purpose, Seeds};
     use crate::world::Registry;
 
     #[test]

@@ -1,12 +1,14 @@
-//! The settings and the policies of a study, and changing them by name.
+//! The settings and the policies of a study: changing them by name, checking them, and playing every pair.
 
 use super::trial::Key;
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
+use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Played, Purpose, Seeds};
 use crate::input::{Value, split_assignment};
 use crate::policy::{Policy, Side};
-use crate::world::{Assignment, Settings};
+use crate::world::{Assignment, Conditions, Objective, Settings, Spec};
 
 /// Who plays, and in which settings.
+#[derive(Clone, Debug)]
 pub struct Lineup {
     pub settings: Settings,
     pub prey: Vec<Policy>,
@@ -18,18 +20,16 @@ pub struct Lineup {
 }
 
 impl Lineup {
+    pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
+        Self { settings, prey, predators, genes: Vec::new(), assigned: Vec::new() }
+    }
+
     /// Makes the changes that `--set` asks for. Of two for one key, the later wins.
-    pub fn new(
-        settings: Settings,
-        prey: Vec<Policy>,
-        predators: Vec<Policy>,
-        set: &[String],
-    ) -> Result<Self> {
-        let mut lineup = Self { settings, prey, predators, genes: Vec::new(), assigned: Vec::new() };
+    pub fn with_changes(mut self, set: &[String]) -> Result<Self> {
         for assignment in set {
-            lineup.assign(assignment).at(format_args!("--set {assignment}"))?;
+            self.assign(assignment).at(format_args!("--set {assignment}"))?;
         }
-        Ok(lineup)
+        Ok(self)
     }
 
     fn assign(&mut self, assignment: &str) -> Result<()> {
@@ -47,5 +47,73 @@ impl Lineup {
                 Ok(())
             }
         }
+    }
+
+    pub fn spec(&self) -> &'static Spec {
+        self.settings.world().spec()
+    }
+
+    pub fn conditions(&self) -> Conditions {
+        Conditions::of(&self.settings).with_genes(&self.genes)
+    }
+
+    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+        self.prey.iter().chain(&self.predators)
+    }
+
+    pub(super) fn of_side(&self, side: Side) -> &[Policy] {
+        side.arrange(&self.prey, &self.predators).0
+    }
+
+    pub fn pairs(&self) -> usize {
+        self.prey.len() * self.predators.len()
+    }
+
+    /// The first prey against each predator, then the second, and so on.
+    pub(super) fn pairings(&self) -> impl Iterator<Item = Pairing<'_>> {
+        let pairs = self.prey.iter().flat_map(|prey| self.predators.iter().map(move |other| (prey, other)));
+        pairs.map(|(prey, predator)| Pairing::new(&self.settings, prey, predator))
+    }
+
+    /// The place among the [pairings](Self::pairings) in which a policy of `side` meets an opponent.
+    pub(super) fn pair(&self, side: Side, policy: usize, opponent: usize) -> usize {
+        let (prey, predator) = side.arrange(policy, opponent);
+        prey * self.predators.len() + predator
+    }
+
+    /// The `metric` that was asked for, or else the side's default fitness.
+    pub(super) fn objective(&self, metric: Option<&str>, side: Side) -> Result<Objective> {
+        metric.map_or_else(|| self.spec().fitness(side), |metric| self.spec().objective(metric))
+    }
+
+    pub(super) fn check_policies(&self) -> Result<()> {
+        Side::BOTH.into_iter().try_for_each(|side| self.spec().role(side).check_policies(self.of_side(side)))
+    }
+
+    /// Refuses what the world cannot play, and more episodes of each pair than can be held at once.
+    pub(super) fn check(&self, episodes: usize) -> Result<()> {
+        self.settings.check()?;
+        self.check_policies()?;
+        let pairs = self.pairs();
+        if (pairs as u64).saturating_mul(episodes as u64) > MAX_BATCH {
+            return Err(Error::input(format!(
+                "{pairs} pairs × {episodes} episodes is above the limit of {MAX_BATCH}; ask for fewer of either"
+            )));
+        }
+        Ok(())
+    }
+
+    /// Plays every pair on the same seeds. The progress bar shows `task`.
+    pub(super) fn play(
+        &self,
+        task: &str,
+        episodes: usize,
+        seed: u64,
+        evaluator: &Evaluator,
+    ) -> Result<Played> {
+        let (pairings, seeds) =
+            (Vec::from_iter(self.pairings()), Seeds::new(seed, Purpose::Study, 0, episodes));
+        evaluator.progress().begin(task, Goal::Episodes((pairings.len() * episodes) as u64));
+        evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))
     }
 }

@@ -36,7 +36,7 @@ pub struct Tournament {
 impl Tournament {
     /// What the side's policies are compared in.
     pub(crate) fn objective(&self, side: Side) -> Objective {
-        side.arrange(self.objectives[0], self.objectives[1]).0
+        self.objectives[side as usize]
     }
 }
 
@@ -57,17 +57,15 @@ pub struct Cell {
 
 impl Cell {
     pub(super) fn new(pairing: &Pairing<'_>, played: &Played, index: usize) -> Self {
-        let metrics = pairing.settings.world().spec().metrics.iter().enumerate();
+        let metrics = pairing.settings.world().spec().metrics.iter().enumerate().map(|(place, metric)| {
+            (metric.name, Estimate::within(played.series(index, place).iter().copied(), metric.range))
+        });
         Self {
             prey: pairing.prey.name().to_owned(),
             predator: pairing.predator.name().to_owned(),
             episodes: played.agent_steps.ncols(),
             agent_steps: played.agent_steps.row(index).sum(),
-            metrics: metrics
-                .map(|(place, metric)| {
-                    (metric.name, Estimate::within(played.series(index, place).iter().copied(), metric.range))
-                })
-                .collect(),
+            metrics: metrics.collect(),
         }
     }
 

@@ -107,8 +107,7 @@ mod tests {
         static SPEC: Spec = Spec::new("test", &[Setting::switch("size", true)], PREY, PREDATOR, &[]);
         assert_eq!(Key::bare("size", &SPEC).unwrap(), Key::Setting("size"));
         assert_eq!(Key::bare("Bite", &SPEC).unwrap(), Key::Gene(Side::Predator, "bite"));
-        assert!(
-            Key::bare("pace", &SPEC).unwrap_err().to_string().ends_with("`prey.pace` or `predator.pace`")
-        );
+        let error = Key::bare("pace", &SPEC).unwrap_err().to_string();
+        assert!(error.ends_with("`prey.pace` or `predator.pace`"));
     }
 }

@@ -4,22 +4,19 @@ mod subject;
 
 use serde::Serialize;
 
+use super::lineup::Lineup;
 use crate::error::{Error, Result};
-use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Purpose, Seeds};
+use crate::eval::Evaluator;
 use crate::policy::{Policy, Side};
 use crate::stats::{Difference, Estimate, holm, mean};
-use crate::world::{Assignment, Conditions, Objective, Settings};
+use crate::world::{Conditions, Objective};
 pub use subject::Subject;
 
 /// A policy whose genes are to be put back, one at a time.
 pub struct Ablation {
-    pub settings: Settings,
-    /// The genes that were changed in every policy of a side, the base included.
-    pub genes: Vec<Assignment>,
-    pub policy: Policy,
-    /// Gives the values that genes go back to. The senses stay the policy's.
-    pub base: Policy,
-    pub against: Vec<Policy>,
+    /// On `side` it has the policy, and then the base whose values the genes go back to. The senses stay the policy's.
+    pub lineup: Lineup,
+    pub side: Side,
     pub objective: Objective,
     pub episodes: usize,
     pub seed: u64,
@@ -69,109 +66,104 @@ pub struct Loss {
 
 impl Ablation {
     pub fn check(&self) -> Result<()> {
-        self.settings.check()?;
-        self.settings.world().spec().role(self.side().other()).check_policies(&self.against)?;
-        let changed = self.changed().len();
-        if changed == 0 {
-            return Err(Error::input(format!(
-                "every gene of `{}` is as in `{}`, so none can be put back; give another policy or --base",
-                self.policy.name(),
-                self.base.name()
-            )));
-        }
-        // The intact policy, and the one with every gene put back, play too.
-        let pairs = (changed + 2) * self.against.len();
-        if (pairs as u64).saturating_mul(self.episodes as u64) > MAX_BATCH {
-            return Err(Error::input(format!(
-                "{pairs} pairs × {} episodes is above the limit of {MAX_BATCH}; ask for fewer episodes or opponents",
-                self.episodes
-            )));
-        }
-        Ok(())
+        self.variants()?.check(self.episodes)
     }
 
     pub fn run(&self, evaluator: &Evaluator) -> Result<Explanation> {
-        self.check()?;
-        let (changed, declared) = (self.changed(), self.policy.role().species.genes);
-        let put_back = [&[][..], &changed].into_iter().chain(changed.chunks(1));
-        let variants = put_back.map(|places| self.put_back(places)).collect::<Result<Vec<_>>>()?;
-        let (scores, range) = (self.play(&variants, evaluator)?, self.objective.range());
+        let (changed, declared) = (self.changed(), self.policy().role().species.genes);
+        let (scores, range) = (self.play(evaluator)?, self.objective.range());
         let loss = |variant: &[f64]| Loss {
             fitness: Estimate::within(variant.iter().copied(), range),
             lost: Difference::paired_within(scores[0].iter().copied(), variant.iter().copied(), range),
         };
         let gene = |(&place, variant): (&usize, &Vec<f64>)| GeneLoss {
             gene: declared[place].name,
-            evolved: self.policy.genes()[place],
-            base: self.base.genes()[place],
+            evolved: self.policy().genes()[place],
+            base: self.base().genes()[place],
             loss: loss(variant),
         };
-        let (mut all, mut genes) =
-            (loss(&scores[1]), changed.iter().zip(&scores[2..]).map(gene).collect::<Vec<_>>());
+        let mut all = loss(&scores[1]);
+        let mut genes: Vec<_> = changed.iter().zip(&scores[2..]).map(gene).collect();
         holm(genes.iter_mut().map(|gene| &mut gene.loss.lost).chain([&mut all.lost]));
         let lost = |gene: &GeneLoss| gene.loss.lost.estimate.mean.unwrap_or(f64::NEG_INFINITY);
         genes.sort_by(|a, b| lost(b).total_cmp(&lost(a)));
         let unchanged = (0..declared.len()).filter(|place| !changed.contains(place));
         Ok(Explanation {
-            world: self.settings.world().spec().name,
-            side: self.side(),
-            policy: self.policy.name().to_owned(),
-            base: self.base.name().to_owned(),
-            against: self.against.iter().map(|opponent| opponent.name().to_owned()).collect(),
+            world: self.lineup.spec().name,
+            side: self.side,
+            policy: self.policy().name().to_owned(),
+            base: self.base().name().to_owned(),
+            against: self.opponents().iter().map(|opponent| opponent.name().to_owned()).collect(),
             fitness: self.objective.to_string(),
             unit: self.objective.metric.unit,
             seed: self.seed,
             episodes: self.episodes,
-            settings: self.settings.shown(),
+            settings: self.lineup.settings.shown(),
             intact: Estimate::within(scores[0].iter().copied(), range),
             genes,
             all,
             unchanged: unchanged.map(|place| declared[place].name).collect(),
             seed_text: self.seed.to_string(),
-            conditions: Conditions::of(&self.settings).with_genes(&self.genes),
+            conditions: self.lineup.conditions(),
         })
     }
 
-    fn side(&self) -> Side {
-        self.policy.role().side
+    fn policy(&self) -> &Policy {
+        &self.lineup.of_side(self.side)[0]
+    }
+
+    fn base(&self) -> &Policy {
+        &self.lineup.of_side(self.side)[1]
+    }
+
+    fn opponents(&self) -> &[Policy] {
+        self.lineup.of_side(self.side.other())
     }
 
     /// The places of the genes that differ from the base's.
     fn changed(&self) -> Vec<usize> {
-        let (evolved, base) = (self.policy.genes(), self.base.genes());
+        let (evolved, base) = (self.policy().genes(), self.base().genes());
         (0..base.len()).filter(|&place| evolved[place] != base[place]).collect()
     }
 
-    fn put_back(&self, places: &[usize]) -> Result<Policy> {
-        let declared = self.policy.role().species.genes;
+    /// The policy intact, then with all genes put back, and then with each changed gene put back alone.
+    fn variants(&self) -> Result<Lineup> {
+        let (changed, name, base) = (self.changed(), self.policy().name(), self.base());
+        if changed.is_empty() {
+            return Err(Error::input(format!(
+                "every gene of `{name}` is as in `{}`, so none can be put back; give another policy or --base",
+                base.name()
+            )));
+        }
+        let declared = base.role().species.genes;
         let put =
-            |policy: Policy, &place: &usize| policy.with_gene(declared[place].name, self.base.genes()[place]);
-        // An error in one of its episodes calls it by this name.
-        let name = match places {
-            [] => self.policy.name().to_owned(),
-            [place] => format!("{} with {} put back", self.policy.name(), declared[*place].name),
-            _ => format!("{} with all genes put back", self.policy.name()),
+            |policy: Policy, &place: &usize| policy.with_gene(declared[place].name, base.genes()[place]);
+        let variant = |places: &[usize]| {
+            // An error in one of its episodes calls it by this name.
+            let name = match places {
+                [] => name.to_owned(),
+                [place] => format!("{name} with {} put back", declared[*place].name),
+                _ => format!("{name} with all genes put back"),
+            };
+            places.iter().try_fold(self.policy().clone().named(name), put)
         };
-        places.iter().try_fold(self.policy.clone().named(name), put)
+        let variants = [&[][..], &changed].into_iter().chain(changed.chunks(1)).map(variant);
+        let (prey, predators) =
+            self.side.arrange(variants.collect::<Result<_>>()?, self.opponents().to_vec());
+        Ok(Lineup::new(self.lineup.settings.clone(), prey, predators))
     }
 
     /// Each variant's fitness on each seed: the mean over the opponents that gave one, as in a run.
-    fn play(&self, variants: &[Policy], evaluator: &Evaluator) -> Result<Vec<Vec<f64>>> {
-        let mut pairings = Vec::new();
-        for variant in variants {
-            let sides = self.against.iter().map(|opponent| self.side().arrange(variant, opponent));
-            pairings.extend(sides.map(|(prey, predator)| Pairing::new(&self.settings, prey, predator)));
-        }
-        evaluator.progress().begin("explaining", Goal::Episodes((pairings.len() * self.episodes) as u64));
-        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
-        let played =
-            evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))?;
+    fn play(&self, evaluator: &Evaluator) -> Result<Vec<Vec<f64>>> {
+        let variants = self.variants()?;
+        let played = variants.play("explaining", self.episodes, self.seed, evaluator)?;
         let fitness = |variant: usize, episode: usize| {
-            let own = variant * self.against.len()..(variant + 1) * self.against.len();
-            let values = own.map(|pairing| played.series(pairing, self.objective.place)[episode]);
+            let pairs =
+                (0..self.opponents().len()).map(|opponent| variants.pair(self.side, variant, opponent));
+            let values = pairs.map(|pair| played.series(pair, self.objective.place)[episode]);
             mean(values).map_or(f64::NAN, |value| self.objective.fitness(value))
         };
         let by_seed = |variant| (0..self.episodes).map(|episode| fitness(variant, episode)).collect();
-        Ok((0..variants.len()).map(by_seed).collect())
+        Ok((0..variants.of_side(self.side).len()).map(by_seed).collect())
     }
 }

@@ -14,7 +14,6 @@ const NEURAL: &str = "this is a `neural` policy, whose weights have no names and
 /// A policy, with its run's conditions if it is a folder's champion, and otherwise its world's defaults.
 pub struct Subject {
     pub policy: Policy,
-    pub base: Policy,
     pub settings: Settings,
     pub against: Vec<Policy>,
     pub objective: Objective,
@@ -31,11 +30,10 @@ impl Subject {
         let file = if path.is_dir() { champion_path(path, side)? } else { path.to_owned() };
         let header = PolicyFile::read(&file)?;
         let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
-        let world = match world {
-            Some(name) => registry.find(name).at("--world")?,
-            None => {
-                registry.find(header.world.ok_or_else(|| unnamed("world"))?.get_ref()).at(file.display())?
-            }
+        let world = match (world, header.world) {
+            (Some(name), _) => registry.find(name).at("--world")?,
+            (None, Some(name)) => registry.find(name.get_ref()).at(file.display())?,
+            (None, None) => return Err(unnamed("world")),
         };
         let side = match (side, header.side) {
             (Some(side), _) => side,
@@ -74,13 +72,7 @@ impl Subject {
             return Err(Error::input(NEURAL).at(policy.name()));
         }
         let (spec, side) = (settings.world().spec(), policy.role().side);
-        Ok(Self {
-            base: policy.base(),
-            policy,
-            settings,
-            against: vec![spec.role(side.other()).first_preset()],
-            objective: spec.fitness(side)?,
-            is_across: false,
-        })
+        let against = vec![spec.role(side.other()).first_preset()];
+        Ok(Self { policy, settings, against, objective: spec.fitness(side)?, is_across: false })
     }
 }

@@ -13,7 +13,7 @@ const MAX_REMOVALS: usize = 5000;
 const COUNTS_ITEMS: usize = 8;
 
 /// How much of an episode to keep.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Default)]
 pub struct SizeLimit {
     pub frames: usize,
     /// Over all frames: one for each agent, for each three food items and for the frame itself, and a few for new counts.
@@ -41,6 +41,7 @@ pub struct Recording {
 }
 
 /// An episode's length is not known beforehand, so a recording that is full drops every other frame.
+#[derive(Default)]
 pub struct RecordingBuilder {
     limit: SizeLimit,
     first_step: u32,
@@ -55,24 +56,14 @@ pub struct RecordingBuilder {
 
 impl RecordingBuilder {
     pub fn new(limit: SizeLimit, first_step: u32) -> Self {
-        Self {
-            limit,
-            first_step,
-            stride: 1,
-            frames: Vec::new(),
-            items: 0,
-            spare: None,
-            removals: VecDeque::new(),
-            dropped_until: None,
-        }
+        Self { limit, first_step, stride: 1, ..Self::default() }
     }
 
     /// Of a frame before the first step, only the removals are kept.
     pub fn add(&mut self, frame: &Frame) {
         self.removals.extend(&frame.removals);
-        if let Some(dropped) =
-            self.removals.drain(..self.removals.len().saturating_sub(MAX_REMOVALS)).next_back()
-        {
+        let excess = self.removals.len().saturating_sub(MAX_REMOVALS);
+        if let Some(dropped) = self.removals.drain(..excess).next_back() {
             self.dropped_until = (dropped.step >= self.first_step).then_some(dropped.step);
         }
         if frame.step < self.first_step {
@@ -126,10 +117,8 @@ impl RecordingBuilder {
 fn items(before: Option<&Frame>, frame: &Frame) -> usize {
     let counts = |frame: &Frame| (frame.scene.agents.len(), frame.fate_counts);
     let has_new_counts = before.is_some_and(|before| counts(before) != counts(frame));
-    frame.scene.agents.len()
-        + frame.scene.food.len().div_ceil(3)
-        + 1
-        + usize::from(has_new_counts) * COUNTS_ITEMS
+    let for_counts = if has_new_counts { COUNTS_ITEMS } else { 0 };
+    frame.scene.agents.len() + frame.scene.food.len().div_ceil(3) + 1 + for_counts
 }
 
 #[cfg(test)]

@@ -56,11 +56,8 @@ mod tests {
     /// Series with these means, whose differences have a standard error of about 0.1.
     fn series(means: &[f64]) -> Vec<Vec<f64>> {
         let noise = |trial: usize, seed: usize| if seed >> trial & 1 == 0 { 0.3 } else { -0.3 };
-        means
-            .iter()
-            .enumerate()
-            .map(|(trial, mean)| (0..16).map(|seed| mean + noise(trial, seed)).collect())
-            .collect()
+        let by_seed = |trial: usize| (0..16).map(|seed| means[trial] + noise(trial, seed)).collect();
+        (0..means.len()).map(by_seed).collect()
     }
 
     #[test]

@@ -7,6 +7,8 @@ mod results;
 mod tolerance;
 mod trials;
 
+use std::collections::HashMap;
+
 use serde::Serialize;
 
 use self::paper::Paper;
@@ -57,7 +59,7 @@ impl Plan {
         let claims =
             paper.claims.iter().map(|claim| ClaimResult::new(claim, &trials)).collect::<Result<Vec<_>>>()?;
         let mut builder =
-            PlotBuilder { trials: &trials, tables: &tables, evaluator, partial, recordings: Vec::new() };
+            PlotBuilder { trials: &trials, tables: &tables, evaluator, partial, recordings: HashMap::new() };
         let mut plots = paper.plots.iter().map(|plot| builder.plot(plot)).collect::<Result<Vec<_>>>()?;
         for (claim, result) in paper.claims.iter().zip(&claims) {
             plots.push(builder.claim(claim, result)?);
@@ -97,6 +99,12 @@ mod tests {
     use crate::study::partial;
     use crate::world::{PaperFiles, Registry};
 
+    fn reproduce(world: &str, toml: &'static str, figures_csv: &'static str) -> Reproduction {
+        let paper = Paper::read(PaperFiles { toml, figures_csv }).unwrap();
+        let trials = Trials::new(Registry::default().find(world).unwrap(), &paper, None, 1).unwrap();
+        Plan { paper, trials }.run(&Evaluator::new(None).unwrap(), &partial::temporary().0).unwrap()
+    }
+
     #[test]
     fn every_built_in_paper_names_only_what_its_world_has() {
         for world in Registry::default().worlds() {
@@ -122,10 +130,7 @@ t,steps=1,lifespan,1.1,,10%
 t,steps=1,lifespan,1.2,,10%
 t,steps=1,kills,0.5,,
 ";
-        let world = Registry::default().find("savanna").unwrap();
-        let paper = Paper::read(PaperFiles { toml, figures_csv }).unwrap();
-        let plan = Plan { trials: Trials::new(world, &paper, None, 1).unwrap(), paper };
-        let found = plan.run(&Evaluator::new(None).unwrap(), &partial::temporary().0).unwrap();
+        let found = reproduce("savanna", toml, figures_csv);
         let verdicts: Vec<_> = found.tables[0].figures.iter().map(|figure| figure.within).collect();
         assert_eq!((verdicts, found.out_of_tolerance), (vec![Some(true), Some(false), None], 2));
         assert_eq!([0, 1].map(|claim| found.claims[claim].verdict()), ["holds", "NOT SHOWN"]);
@@ -142,12 +147,7 @@ t,steps=1,kills,0.5,,
         let figures = format!(
             "table,trial,metric,mean,se,tolerance\nt,{runaway},{metric},0,,1e9\nt,steps=1,{metric},0,,1e9"
         );
-        let paper = Paper::read(PaperFiles { toml: toml.leak(), figures_csv: figures.leak() }).unwrap();
-        let plan = Plan {
-            trials: Trials::new(Registry::default().find("shoal").unwrap(), &paper, None, 1).unwrap(),
-            paper,
-        };
-        let found = plan.run(&Evaluator::new(None).unwrap(), &partial::temporary().0).unwrap();
+        let found = reproduce("shoal", toml.leak(), figures.leak());
         let figures: Vec<_> =
             found.tables[0].figures.iter().map(|figure| (figure.episodes, figure.within)).collect();
         assert_eq!((figures, found.claims[0].verdict()), (vec![(0, None), (2, Some(true))], "NOT TESTED"));

@@ -40,9 +40,8 @@ impl Paper {
     pub fn read(files: PaperFiles) -> Result<Self> {
         let fault = |file: &str, cause: &dyn std::fmt::Display| Error::failure(format!("{file}: {cause}"));
         let paper: Self = toml::from_str(files.toml).map_err(|cause| fault("paper.toml", &cause))?;
-        let figures = csv::Reader::from_reader(files.figures_csv.as_bytes())
-            .deserialize()
-            .collect::<Result<Vec<FigureSpec>, _>>();
+        let mut reader = csv::Reader::from_reader(files.figures_csv.as_bytes());
+        let figures: Result<Vec<FigureSpec>, _> = reader.deserialize().collect();
         let figures = figures.map_err(|cause| fault("figures.csv", &cause))?;
         match figures.iter().find(|figure| paper.tables.iter().all(|table| table.name != figure.table)) {
             Some(stray) => {

@@ -1,5 +1,7 @@
 //! The numbers behind each picture of a reproduction.
 
+use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::num::NonZeroU32;
 
 use super::checks::Test;
@@ -54,8 +56,8 @@ pub struct PlotBuilder<'a> {
     pub tables: &'a [TableResult],
     pub evaluator: &'a Evaluator,
     pub partial: &'a PartialResults,
-    /// The recordings made so far, since several panels may draw from one.
-    pub recordings: Vec<(Trial, Tally)>,
+    /// The recordings made so far, by their trials' numbers, since several panels may draw from one.
+    pub recordings: HashMap<usize, Tally>,
 }
 
 impl PlotBuilder<'_> {
@@ -69,33 +71,27 @@ impl PlotBuilder<'_> {
             let range = if let Test::Between(range) = check.test { Some(range) } else { None };
             Ok((check.with.clone(), self.rows(&check.with, &check.trials, &check.metric, range)?))
         });
-        Ok(PlotData {
-            title: format!("{}: {}", claim.says.replace('`', ""), result.verdict()),
-            panels: panels.collect::<Result<_>>()?,
-        })
+        let title = format!("{}: {}", claim.says.replace('`', ""), result.verdict());
+        Ok(PlotData { title, panels: panels.collect::<Result<_>>()? })
     }
 
     fn panel(&mut self, PanelSpec { with, trials, kind }: &PanelSpec) -> Result<PanelData> {
         match kind {
             PanelKind::Rows { metric } => self.rows(with, trials, metric, None),
             PanelKind::Sweep { metric, vary, values } => {
-                let point = |trial, value: f64| {
-                    Ok((value, self.measured(&format!("{with} {trial} {vary}={value}"), metric)?))
-                };
-                let line = |trial| {
-                    Ok((
-                        label(trial),
-                        values.iter().map(|&value| point(trial, value)).collect::<Result<_>>()?,
-                    ))
-                };
-                let lines = trials.iter().map(String::as_str).map(line).collect::<Result<_>>()?;
-                Ok(PanelData::Sweep { metric: self.metric(metric)?, key: vary.clone(), lines })
+                let mut lines = Vec::new();
+                for trial in trials {
+                    let at = |value: f64| self.measured(&format!("{with} {trial} {vary}={value}"), metric);
+                    let points = values.iter().map(|&value| Ok((value, at(value)?)));
+                    lines.push((label(trial), points.collect::<Result<_>>()?));
+                }
+                Ok(PanelData::Sweep { metric: self.trials.metric(metric)?, key: vary.clone(), lines })
             }
             PanelKind::Tally { tally, x, y, until, bin } => {
                 let mut lines = Vec::new();
                 for text in trials.iter().filter(|text| !self.trials.has_failed(&format!("{with} {text}"))) {
                     let (trial, seeds) = self.trials.trial(&format!("{with} {text}"))?;
-                    let counts = self.record(trial, seeds, tally)?;
+                    let counts = Vec::from_iter(self.record(trial, seeds)?.series(tally));
                     let levels = bin.map_or_else(
                         || running_sum(&counts, seeds.count, *until),
                         |bin| histogram(&counts, bin, *until),
@@ -115,46 +111,37 @@ impl PlotBuilder<'_> {
         range: Option<[f64; 2]>,
     ) -> Result<PanelData> {
         let row = |trial: &String| Ok((label(trial), self.measured(&format!("{with} {trial}"), metric)?));
-        Ok(PanelData::Rows {
-            metric: self.metric(metric)?,
-            rows: trials.iter().map(row).collect::<Result<_>>()?,
-            range,
-        })
+        let rows = trials.iter().map(row).collect::<Result<_>>()?;
+        Ok(PanelData::Rows { metric: self.trials.metric(metric)?, rows, range })
     }
 
     fn measured(&self, text: &str, metric: &str) -> Result<Measured> {
         let (trial, _) = self.trials.trial(text)?;
-        let references = self.tables.iter().flat_map(|table| {
-            let same =
-                table.figures.iter().filter(|figure| figure.metric == metric && figure.played == *trial);
-            same.map(|figure| Reference {
-                source: table.origin,
-                mean: figure.reference,
-                se: figure.reference_se,
-            })
-        });
-        Ok(Measured { ours: self.trials.estimate(text, metric)?, references: references.collect() })
-    }
-
-    fn metric(&self, name: &str) -> Result<Metric> {
-        let spec = self.trials.world.spec();
-        Ok(spec.metrics[spec.metric_place(name)?])
-    }
-
-    fn record(&mut self, trial: &Trial, seeds: Seeds, series: &str) -> Result<Vec<(u32, f64)>> {
-        if self.recordings.iter().all(|(recorded, _)| recorded != trial) {
-            let key = format!("{}/recording/{}", self.trials.world.spec().name, self.trials.number(trial));
-            let tally = match self.partial.get(&key) {
-                Some(tally) => tally,
-                None => {
-                    let tally = self.evaluator.record(&trial.pairing(), seeds)?.tally;
-                    self.partial.add(&key, &tally).map(|()| tally)?
-                }
-            };
-            self.recordings.push((trial.clone(), tally));
+        let mut references = Vec::new();
+        for TableResult { origin, figures, .. } in self.tables {
+            for figure in figures.iter().filter(|figure| figure.metric == metric && figure.played == *trial) {
+                references.push(Reference {
+                    source: *origin,
+                    mean: figure.reference,
+                    se: figure.reference_se,
+                });
+            }
         }
-        let tallies = self.recordings.iter().filter(|(recorded, _)| recorded == trial);
-        Ok(tallies.flat_map(|(_, tally)| tally.series(series)).collect())
+        Ok(Measured { ours: self.trials.estimate(text, metric)?, references })
+    }
+
+    fn record(&mut self, trial: &Trial, seeds: Seeds) -> Result<&Tally> {
+        let number = self.trials.number(trial);
+        if let Entry::Vacant(entry) = self.recordings.entry(number) {
+            let key = format!("{}/recording/{number}", self.trials.world.spec().name);
+            if let Some(tally) = self.partial.get(&key) {
+                entry.insert(tally);
+            } else {
+                self.partial
+                    .add(&key, &*entry.insert(self.evaluator.record(&trial.pairing(), seeds)?.tally))?;
+            }
+        }
+        Ok(&self.recordings[&number])
     }
 }
 
@@ -162,14 +149,12 @@ impl PlotBuilder<'_> {
 fn running_sum(counts: &[(u32, f64)], episodes: usize, until: u32) -> Vec<[f64; 2]> {
     let mut sum = 0.0;
     let origin = counts.first().is_none_or(|&(x, _)| x > 0).then_some((0, 0.0));
-    let changes =
-        origin.into_iter().chain(counts.iter().copied().filter(|&(x, _)| x <= until)).chain([(until, 0.0)]);
-    changes
-        .map(|(x, amount)| {
-            sum += amount;
-            [x.into(), sum / episodes as f64]
-        })
-        .collect()
+    let shown = counts.iter().copied().filter(|&(x, _)| x <= until);
+    let level = |(x, amount): (u32, f64)| {
+        sum += amount;
+        [x.into(), sum / episodes as f64]
+    };
+    origin.into_iter().chain(shown).chain([(until, 0.0)]).map(level).collect()
 }
 
 /// Each bin's share of all the counts, those past `until` included.
@@ -188,10 +173,8 @@ mod tests {
 
     #[test]
     fn a_running_sum_spans_the_whole_axis() {
-        assert_eq!(
-            running_sum(&COUNTS, 2, 10),
-            [[0.0, 0.0], [1.0, 1.0], [4.0, 2.0], [5.0, 2.5], [10.0, 2.5]]
-        );
+        let by_hand = [[0.0, 0.0], [1.0, 1.0], [4.0, 2.0], [5.0, 2.5], [10.0, 2.5]];
+        assert_eq!(running_sum(&COUNTS, 2, 10), by_hand);
     }
 
     #[test]

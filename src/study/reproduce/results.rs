@@ -87,12 +87,8 @@ impl TableResult {
             let errors =
                 figures.iter().filter(|figure| figure.metric == *metric).filter_map(FigureResult::relative);
             let error = median(errors.map(f64::abs).collect());
-            Median {
-                metric: metric.clone(),
-                error,
-                tolerance,
-                within: error.is_some_and(|error| error <= tolerance),
-            }
+            let within = error.is_some_and(|error| error <= tolerance);
+            Median { metric: metric.clone(), error, tolerance, within }
         };
         let TableSpec { name, title, origin, fitted, note, .. } = table;
         let (name, title, note, medians) =
@@ -102,10 +98,8 @@ impl TableResult {
 
     /// Whether each thing that has a tolerance is within it.
     pub fn verdicts(&self) -> impl Iterator<Item = bool> {
-        self.figures
-            .iter()
-            .filter_map(|figure| figure.within)
-            .chain(self.medians.iter().map(|median| median.within))
+        let medians = self.medians.iter().map(|median| median.within);
+        self.figures.iter().filter_map(|figure| figure.within).chain(medians)
     }
 }
 

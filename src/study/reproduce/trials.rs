@@ -11,7 +11,7 @@ use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::study::partial::PartialResults;
 use crate::study::trial::{Key, Trial};
-use crate::world::{Settings, World};
+use crate::world::{Metric, Settings, World};
 
 /// However short its episodes, a trial plays at most this many times its least number.
 const MAX_EXTENSION: u64 = 50;
@@ -19,11 +19,8 @@ const MAX_EXTENSION: u64 = 50;
 /// Reads `[PREY] [vs PREDATOR] [KEY=VALUE]...`, in any order. A side that is left out has its first preset.
 pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
     let [prey, predator] = Side::BOTH.map(|side| world.spec().role(side));
-    let mut trial = Trial {
-        settings: Settings::new(world),
-        prey: prey.first_preset(),
-        predator: predator.first_preset(),
-    };
+    let settings = Settings::new(world);
+    let mut trial = Trial { settings, prey: prey.first_preset(), predator: predator.first_preset() };
     let (changes, names): (Vec<&str>, Vec<&str>) =
         text.split_whitespace().partition(|word| word.contains('='));
     let mut names = names.into_iter();
@@ -107,10 +104,8 @@ impl Trials {
         }
         for check in paper.claims.iter().flat_map(|claim| &claim.checks) {
             if check.trials.len() < check.test.fewest_trials() {
-                return Err(Error::failure(format!(
-                    "a check of `{}` has too few trials to fail",
-                    check.metric
-                )));
+                let why = format!("a check of `{}` has too few trials to fail", check.metric);
+                return Err(Error::failure(why));
             }
             for trial in &check.trials {
                 add(format!("{} {trial}", check.with), Some(&check.metric), None)?;
@@ -120,9 +115,9 @@ impl Trials {
             for trial in panel.trials.iter().map(|trial| format!("{} {trial}", panel.with)) {
                 match &panel.kind {
                     PanelKind::Sweep { metric, vary, values } => {
-                        values.iter().try_for_each(|value| {
-                            add(format!("{trial} {vary}={value}"), Some(metric), None)
-                        })?;
+                        for value in values {
+                            add(format!("{trial} {vary}={value}"), Some(metric), None)?;
+                        }
                     }
                     PanelKind::Rows { metric } => add(trial, Some(metric), None)?,
                     PanelKind::Tally { .. } => add(trial, None, None)?,
@@ -215,8 +210,12 @@ impl Trials {
     }
 
     pub fn estimate(&self, text: &str, metric: &str) -> Result<Estimate> {
+        Ok(Estimate::within(self.series(text, metric)?, self.metric(metric)?.range))
+    }
+
+    pub fn metric(&self, name: &str) -> Result<Metric> {
         let spec = self.world.spec();
-        Ok(Estimate::within(self.series(text, metric)?, spec.metrics[spec.metric_place(metric)?].range))
+        Ok(spec.metrics[spec.metric_place(name)?])
     }
 
     /// A trial's place among them all.

@@ -12,6 +12,8 @@ use std::sync::OnceLock;
 
 use serde_json::json;
 
+use self::variation::as_value;
+use super::lineup::Lineup;
 use super::partial::{PartialResults, Request};
 use super::tournament::Cell;
 use super::trial::{Key, Trial};
@@ -19,7 +21,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
 use crate::policy::{Policy, Side};
 use crate::stats::Estimate;
-use crate::world::{Assignment, Conditions, Metric, Settings};
+use crate::world::{Conditions, Metric, Settings};
 
 const MAX_KEYS: usize = 2;
 /// Each pair has a curve or a picture of its own.
@@ -37,11 +39,7 @@ type Kept = (u64, Vec<Estimate>);
 
 /// A sweep to be played.
 pub struct Sweep {
-    pub settings: Settings,
-    pub prey: Vec<Policy>,
-    pub predators: Vec<Policy>,
-    /// The genes that were changed in every policy of a side.
-    pub genes: Vec<Assignment>,
+    pub lineup: Lineup,
     pub variations: Vec<Variation>,
     pub episodes: usize,
     pub seed: u64,
@@ -53,16 +51,14 @@ impl Sweep {
     /// Refuses a sweep any point of which could not be played.
     pub fn check(&self) -> Result<()> {
         self.shown_metric()?;
-        for (side, policies) in Side::BOTH.into_iter().zip([&self.prey, &self.predators]) {
-            self.settings.world().spec().role(side).check_policies(policies)?;
-        }
+        self.lineup.check_policies()?;
         self.check_size()?;
         let check = |index| self.trial(index)?.settings.check().at(format_args!("at {}", self.place(index)));
         (0..self.points_per_pair()).try_for_each(check)
     }
 
     fn check_size(&self) -> Result<()> {
-        let (keys, pairs) = (self.variations.len(), self.pairs());
+        let (keys, pairs) = (self.variations.len(), self.lineup.pairs());
         let why = match &self.variations[..] {
             _ if !(1..=MAX_KEYS).contains(&keys) => {
                 format!("{keys} keys are varied; vary one or two, and fix any others with --set")
@@ -83,13 +79,14 @@ impl Sweep {
     }
 
     pub fn request(&self) -> Result<Request> {
-        let firsts = (0..self.pairs()).map(|pair| Ok(self.trial(pair * self.points_per_pair())?.request()));
+        let firsts =
+            (0..self.lineup.pairs()).map(|pair| Ok(self.trial(pair * self.points_per_pair())?.request()));
         let vary =
             self.variations.iter().map(|variation| json!([variation.key.to_string(), variation.levels]));
         Ok(Request::new(json!({
             "first_points": firsts.collect::<Result<Vec<_>>>()?,
-            "names": Vec::from_iter(self.prey.iter().chain(&self.predators).map(Policy::name)),
-            "fixed": self.fixed_settings()?,
+            "names": Vec::from_iter(self.lineup.policies().map(Policy::name)),
+            "fixed": self.fixed_settings(&self.settings_at_each_point()?),
             "vary": Vec::from_iter(vary),
             "episodes": self.episodes,
             "seed": self.seed,
@@ -100,34 +97,34 @@ impl Sweep {
     /// Plays the points that `partial` lacks. Each has the seeds that a [`Comparison`](super::Comparison) would have.
     pub fn run(&self, evaluator: &Evaluator, partial: &PartialResults) -> Result<SweepResult> {
         self.check()?;
-        let points: Vec<_> = (0..self.pairs() * self.points_per_pair()).map(|_| OnceLock::new()).collect();
+        let points: Vec<_> =
+            (0..self.lineup.pairs() * self.points_per_pair()).map(|_| OnceLock::new()).collect();
         for (index, point) in points.iter().enumerate() {
             if let Some(kept) = partial.get(&index.to_string()) {
                 let _ = point.set(self.point(index, Ok(kept))?);
             }
         }
         let missing = || (0..points.len()).filter(|&index| points[index].get().is_none());
-        evaluator
-            .progress()
-            .begin("sweeping", Goal::Episodes(missing().count() as u64 * self.episodes as u64));
+        let episodes = missing().count() as u64 * self.episodes as u64;
+        evaluator.progress().begin("sweeping", Goal::Episodes(episodes));
         let threads = evaluator.threads().min(MAX_THREADS);
         let size = (threads * EPISODES_PER_THREAD).div_ceil(self.episodes).min(threads * POINTS_PER_THREAD);
         while let batch @ [_, ..] = &Vec::from_iter(missing().take(size))[..] {
             self.play(batch, &points, evaluator, partial)?;
         }
-        let points = points.into_iter().filter_map(OnceLock::into_inner).collect();
+        let settings = self.settings_at_each_point()?;
         Ok(SweepResult {
-            world: self.settings.world().spec().name,
+            world: self.lineup.spec().name,
             seed: self.seed,
-            settings: self.fixed_settings()?,
+            settings: self.fixed_settings(&settings),
             variations: self.variations.clone(),
-            points,
+            points: points.into_iter().filter_map(OnceLock::into_inner).collect(),
             episodes: self.episodes,
             seed_text: self.seed.to_string(),
-            conditions: self.conditions()?,
+            conditions: Conditions::shared_by(&settings).with_genes(&self.lineup.genes),
             metric: self.shown_metric()?,
             subject: self.subject(),
-            predators: self.predators.len(),
+            predators: self.lineup.predators.len(),
         })
     }
 
@@ -160,9 +157,8 @@ impl Sweep {
 
     /// A point that failed has no episodes.
     fn point(&self, index: usize, played: Result<Kept>) -> Result<SweepPoint> {
-        let (Trial { prey, predator, settings }, error) =
-            (self.trial(index)?, played.as_ref().err().map(Error::to_string));
-        let metrics = settings.world().spec().metrics;
+        let (Trial { prey, predator, .. }, metrics) = (self.trial(index)?, self.lineup.spec().metrics);
+        let error = played.as_ref().err().map(Error::to_string);
         let (agent_steps, estimates) = played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()]));
         let cell = Cell {
             prey: prey.name().to_owned(),
@@ -180,21 +176,18 @@ impl Sweep {
         Vec::from_iter(self.levels(index).map(|(key, level)| format!("{key}={}", as_typed(level)))).join(", ")
     }
 
-    /// What holds at every point.
-    fn conditions(&self) -> Result<Conditions> {
-        let at_each_point = (0..self.points_per_pair()).map(|index| Ok(self.trial(index)?.settings));
-        Ok(Conditions::shared_by(&at_each_point.collect::<Result<Vec<_>>>()?).with_genes(&self.genes))
+    fn settings_at_each_point(&self) -> Result<Vec<Settings>> {
+        (0..self.points_per_pair()).map(|index| Ok(self.trial(index)?.settings)).collect()
     }
 
     /// The settings that neither vary nor follow a choice that does.
-    fn fixed_settings(&self) -> Result<serde_json::Map<String, serde_json::Value>> {
-        let mut fixed = self.trial(0)?.settings.shown();
+    fn fixed_settings(&self, at_each_point: &[Settings]) -> serde_json::Map<String, serde_json::Value> {
+        let mut fixed = at_each_point[0].shown();
         fixed.retain(|name, _| !self.variations.iter().any(|varied| varied.key.is_setting(name)));
-        for index in 1..self.points_per_pair() {
-            let there = self.trial(index)?.settings.shown();
+        for there in at_each_point.iter().map(Settings::shown) {
             fixed.retain(|name, value| there[name] == *value);
         }
-        Ok(fixed)
+        fixed
     }
 
     /// The side that the sweep is about: the predators if nothing but their genes varies.
@@ -204,16 +197,7 @@ impl Sweep {
     }
 
     fn shown_metric(&self) -> Result<Metric> {
-        let spec = self.settings.world().spec();
-        Ok(self
-            .metric
-            .as_ref()
-            .map_or_else(|| spec.fitness(self.subject()), |name| spec.objective(name))?
-            .metric)
-    }
-
-    fn pairs(&self) -> usize {
-        self.prey.len() * self.predators.len()
+        Ok(self.lineup.objective(self.metric.as_deref(), self.subject())?.metric)
     }
 
     fn points_per_pair(&self) -> usize {
@@ -230,13 +214,13 @@ impl Sweep {
     }
 
     fn trial(&self, index: usize) -> Result<Trial> {
-        let pair = index / self.points_per_pair();
+        let (pair, Lineup { settings, prey, predators, .. }) = (index / self.points_per_pair(), &self.lineup);
         let mut trial = Trial {
-            settings: self.settings.clone(),
-            prey: self.prey[pair / self.predators.len()].clone(),
-            predator: self.predators[pair % self.predators.len()].clone(),
+            settings: settings.clone(),
+            prey: prey[pair / predators.len()].clone(),
+            predator: predators[pair % predators.len()].clone(),
         };
-        self.levels(index).try_for_each(|(key, level)| trial.assign(key, &as_typed(level)))?;
+        self.levels(index).try_for_each(|(key, level)| trial.assign(key, &as_value(level)))?;
         Ok(trial)
     }
 }

@@ -7,7 +7,7 @@ fn sweep(vary: &[&str]) -> Sweep {
     let settings = Settings::new(world).with("steps", 100).unwrap();
     let [prey, predators] = Side::BOTH.map(|side| world.spec().role(side).presets().take(2).collect());
     let variations = vary.iter().map(|text| Variation::parse(text, &settings).unwrap()).collect();
-    Sweep { settings, prey, predators, genes: Vec::new(), variations, episodes: 2, seed: 7, metric: None }
+    Sweep { lineup: Lineup::new(settings, prey, predators), variations, episodes: 2, seed: 7, metric: None }
 }
 
 #[test]
@@ -17,25 +17,20 @@ fn every_point_equals_a_comparison_there_across_batches() {
     assert!(result.points.len() > POINTS_PER_THREAD);
     let places = [1, 2, 3].into_iter().flat_map(|ratio| [0.0, 2.0, 50.0].map(|food| (ratio, food)));
     for (index, (ratio, food)) in places.enumerate() {
-        let prey = sweep.prey.iter().map(|prey| prey.clone().with_gene("food", food).unwrap()).collect();
-        let comparison = Comparison::new(
-            sweep.settings.clone().with("ratio", ratio).unwrap(),
-            prey,
-            sweep.predators.clone(),
-        );
+        let Lineup { settings, prey, predators, .. } = sweep.lineup.clone();
+        let prey = prey.into_iter().map(|prey| prey.with_gene("food", food).unwrap()).collect();
+        let comparison = Comparison::new(settings.with("ratio", ratio).unwrap(), prey, predators);
         let cells = comparison.episodes(2).seed(7).run(&evaluator).unwrap().cells;
         let swept: Vec<_> = result.pairs().map(|pair| &pair[index].cell).collect();
         assert_eq!(serde_json::to_value(swept).unwrap(), serde_json::to_value(cells).unwrap());
-        assert_eq!(
-            Level::from(result.points[index].at.clone()),
-            serde_json::json!({"ratio": ratio, "prey.food": food})
-        );
+        let at = Level::from(result.points[index].at.clone());
+        assert_eq!(at, json!({"ratio": ratio, "prey.food": food}));
     }
 }
 
 #[test]
 fn the_sweep_is_about_the_predators_only_if_nothing_but_their_genes_varies() {
-    let genes = sweep(&[]).predators[0].role().species.genes;
+    let genes = sweep(&[]).lineup.predators[0].role().species.genes;
     let theirs = format!("predator.{}={}", genes[0].name, genes[0].default);
     assert_eq!(sweep(&[&theirs]).subject(), Side::Predator);
     assert_eq!(sweep(&[&theirs, "ratio=1"]).subject(), Side::Prey);
@@ -44,6 +39,6 @@ fn the_sweep_is_about_the_predators_only_if_nothing_but_their_genes_varies() {
 #[test]
 fn settings_that_the_world_refuses_are_no_fault_if_no_point_has_them() {
     let mut sweep = sweep(&["predators=1,2"]);
-    sweep.settings = sweep.settings.with("ratio", 500).unwrap();
-    assert!(sweep.settings.check().is_err() && sweep.check().is_ok());
+    sweep.lineup.settings = sweep.lineup.settings.with("ratio", 500).unwrap();
+    assert!(sweep.lineup.settings.check().is_err() && sweep.check().is_ok());
 }

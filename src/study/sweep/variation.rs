@@ -36,12 +36,17 @@ impl Variation {
     }
 }
 
-/// A level as a user would type it.
-pub fn as_typed(level: &Level) -> Value {
-    match (level.as_f64(), level.as_str()) {
-        (Some(number), _) => Value::word(number),
-        (_, Some(choice)) => Value::word(choice),
-        _ => Value::word(level),
+/// A level as a user would type it. A number has no exponent and no `.0`.
+pub fn as_typed(level: &Level) -> String {
+    level.as_f64().map_or_else(|| as_value(level).to_string(), |number| number.to_string())
+}
+
+/// A level as a setting or a gene is assigned it.
+pub(super) fn as_value(level: &Level) -> Value {
+    match level {
+        Level::Bool(switch) => Value::new(*switch),
+        Level::String(choice) => Value::word(choice),
+        number => Value::new(number.as_f64().unwrap_or(f64::NAN)),
     }
 }
 

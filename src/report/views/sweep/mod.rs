@@ -66,7 +66,7 @@ impl SweepResult {
 
 fn place(point: &SweepPoint) -> Vec<Field> {
     let field = |level: &Level| {
-        let word = as_typed(level).to_string();
+        let word = as_typed(level);
         if level.is_number() { Field::Number(word) } else { Field::Text(word) }
     };
     row![&point.cell.prey, &point.cell.predator, ..point.at.values().map(field)]

@@ -32,8 +32,8 @@ impl Sweep {
             return vec![STEM.to_owned()];
         }
         let mut stems = Vec::new();
-        for prey in &self.prey {
-            for predator in &self.predators {
+        for prey in &self.lineup.prey {
+            for predator in &self.lineup.predators {
                 let [prey, predator] = [prey, predator].map(|policy| files::safe_stem(policy.name()));
                 stems.push(files::distinct_name(&format!("{STEM}-{prey}-vs-{predator}"), &stems));
             }
@@ -135,9 +135,7 @@ impl SweepResult {
     }
 
     fn heat_map(&self, spec: &'static Spec, pair: &[SweepPoint], [across, up]: [&Variation; 2]) -> Figure {
-        let labels = |variation: &Variation| {
-            variation.levels.iter().map(|level| as_typed(level).to_string()).collect()
-        };
+        let labels = |variation: &Variation| variation.levels.iter().map(as_typed).collect();
         let means = self.points.iter().filter_map(|point| self.shown(point).mean);
         let mean = |(column, row)| self.shown(&pair[column * up.levels.len() + row]).mean;
         let [prey, predator] = Side::BOTH.map(|side| policy(pair, side));
