@@ -6,7 +6,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use super::options::RunFlags;
+use super::flags::RunFlags;
 use super::output::{shell_word, tell};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;

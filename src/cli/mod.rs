@@ -1,26 +1,15 @@
-//! The commands. Each parses its arguments, calls the library and prints.
+//! The `redqueen` program. `commands/` has a file for each command, and the other files hold what they share.
 
-mod compare;
-mod completions;
-mod contest;
+mod commands;
 mod destination;
-mod evolve;
-mod explain;
+mod flags;
 mod guard;
-mod init;
 mod invocation;
 mod launch;
-mod list;
-mod options;
+mod lineup_flags;
 mod output;
-mod plot;
 mod progress;
-mod replay;
-mod report;
-mod reproduce;
-mod resume;
 mod signals;
-mod sweep;
 
 use std::any::TypeId;
 use std::path::{Path, PathBuf};
@@ -28,55 +17,21 @@ use std::process::ExitCode;
 
 use clap::builder::{PathBufValueParser, TypedValueParser};
 use clap::error::{ContextKind, ContextValue};
-use clap::{Arg, CommandFactory, FromArgMatches, Parser, Subcommand};
+use clap::{Arg, CommandFactory, FromArgMatches};
 
+use self::commands::Cli;
 use crate::error::{Error, ErrorKind, Result};
 use crate::input::{locate, nearest};
 use crate::world::Registry;
-
-/// Evolve predator and prey strategies in published simulations, and compare them with the papers' own
-#[derive(Parser)]
-#[command(
-    name = "redqueen",
-    version,
-    after_help = "To begin:\n  redqueen init\n  redqueen evolve savanna-prey.toml"
-)]
-struct Cli {
-    #[command(subcommand)]
-    command: Command,
-}
-
-#[derive(Subcommand)]
-enum Command {
-    Init(init::InitArgs),
-    Evolve(evolve::EvolveArgs),
-    Resume(resume::ResumeArgs),
-    Compare(compare::CompareArgs),
-    Sweep(sweep::SweepArgs),
-    Explain(explain::ExplainArgs),
-    Reproduce(reproduce::ReproduceArgs),
-    Plot(plot::PlotArgs),
-    Report(report::ReportArgs),
-    Replay(replay::ReplayArgs),
-    List(list::ListArgs),
-    Completions(completions::CompletionsArgs),
-}
-
-impl Command {
-    fn plays_episodes(&self) -> bool {
-        !matches!(self, Self::Init(_) | Self::Plot(_) | Self::List(_) | Self::Completions(_))
-    }
-}
 
 /// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
 pub fn command_line(registry: &Registry) -> ExitCode {
     let parsed = parse();
     // Only episodes can be shared among ranks. A rank that was given no arguments may be there to serve the others.
-    let may_be_shared =
-        parsed.as_ref().map_or_else(clap::Error::use_stderr, |cli| cli.command.plays_episodes());
+    let may_be_shared = parsed.as_ref().map_or_else(clap::Error::use_stderr, Cli::plays_episodes);
     // It never exits by itself, because other ranks may be waiting to be dismissed.
     let command = || match parsed {
-        Ok(cli) => run(cli.command, registry).map_or_else(|error| fail(&error), |()| 0),
+        Ok(cli) => cli.run(registry).map_or_else(|error| fail(&error), |()| 0),
         Err(mut help_or_error) => {
             keep_near_hints(&mut help_or_error);
             let _ = help_or_error.print();
@@ -122,23 +77,6 @@ fn keep_near_hints(error: &mut clap::Error) {
         if let Some(name) = near {
             error.insert(hint, ContextValue::String(name));
         }
-    }
-}
-
-fn run(command: Command, registry: &Registry) -> Result<()> {
-    match command {
-        Command::Init(command) => command.run(registry),
-        Command::Evolve(command) => command.run(registry),
-        Command::Resume(command) => command.run(registry),
-        Command::Compare(command) => command.run(registry),
-        Command::Sweep(command) => command.run(registry),
-        Command::Explain(command) => command.run(registry),
-        Command::Reproduce(command) => command.run(registry),
-        Command::Plot(command) => command.run(registry),
-        Command::Report(command) => command.run(registry),
-        Command::Replay(command) => command.run(registry),
-        Command::List(command) => command.run(registry),
-        Command::Completions(command) => command.run(Cli::command(), registry),
     }
 }
 

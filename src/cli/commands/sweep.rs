@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::contest::LineupFlags;
-use super::destination::Destination;
-use super::guard::Guard;
-use super::options::StudyFlags;
-use super::output::wrote;
+use crate::cli::destination::Destination;
+use crate::cli::flags::StudyFlags;
+use crate::cli::guard::Guard;
+use crate::cli::lineup_flags::LineupFlags;
+use crate::cli::output::wrote;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::study::{Lineup, Sweep, SweepResult, Variation};

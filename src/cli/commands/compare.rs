@@ -4,11 +4,11 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::contest::LineupFlags;
-use super::destination::Destination;
-use super::guard::Guard;
-use super::options::StudyFlags;
-use super::output::{save, wrote};
+use crate::cli::destination::Destination;
+use crate::cli::flags::StudyFlags;
+use crate::cli::guard::Guard;
+use crate::cli::lineup_flags::LineupFlags;
+use crate::cli::output::{save, wrote};
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::report::render::presentation::Presentable;

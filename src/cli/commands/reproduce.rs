@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::destination::Destination;
-use super::guard::Guard;
-use super::options::{Threads, episodes, seed};
-use super::output::{Output, tell};
+use crate::cli::destination::Destination;
+use crate::cli::flags::{Threads, episodes, seed};
+use crate::cli::guard::Guard;
+use crate::cli::output::{Output, tell};
 use crate::error::{Error, Result};
 use crate::input::same_name;
 use crate::report::views::reproduce::Reproductions;

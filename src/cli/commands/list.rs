@@ -2,7 +2,7 @@
 
 use clap::Args;
 
-use super::output::Output;
+use crate::cli::output::Output;
 use crate::error::Result;
 use crate::report::views::list::{Catalogue, Index};
 use crate::world::Registry;

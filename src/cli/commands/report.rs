@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::guard::Guard;
-use super::options::Threads;
-use super::output::save;
+use crate::cli::flags::Threads;
+use crate::cli::guard::Guard;
+use crate::cli::output::save;
 use crate::error::{At, Error, Result};
 use crate::report::html::report;
 use crate::run::job::summaries::JobSummaries;

@@ -4,11 +4,11 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::contest::{find_policies, other_settings};
-use super::destination::Destination;
-use super::guard::Guard;
-use super::options::StudyFlags;
-use super::output::{save, tell, wrote};
+use crate::cli::destination::Destination;
+use crate::cli::flags::StudyFlags;
+use crate::cli::guard::Guard;
+use crate::cli::lineup_flags::{find_policies, other_settings};
+use crate::cli::output::{save, tell, wrote};
 use crate::error::{At, Result};
 use crate::policy::Side;
 use crate::report::render::presentation::Presentable;

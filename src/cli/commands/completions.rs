@@ -4,7 +4,7 @@ use clap::builder::PossibleValuesParser;
 use clap::{Arg, Args, Command, ValueHint};
 use clap_complete::Shell;
 
-use super::output::print_text;
+use crate::cli::output::print_text;
 use crate::error::Result;
 use crate::run::experiment::templates::Templates;
 use crate::world::Registry;

@@ -4,12 +4,12 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::destination::RUNS;
-use super::guard::Guard;
 use super::init::refuse_unwritten;
-use super::invocation::Invocation;
-use super::options::{RunFlags, seed};
-use super::output::tell;
+use crate::cli::destination::RUNS;
+use crate::cli::flags::{RunFlags, seed};
+use crate::cli::guard::Guard;
+use crate::cli::invocation::Invocation;
+use crate::cli::output::tell;
 use crate::error::{At, Result};
 use crate::run::experiment::{Experiment, Override};
 use crate::run::job::forecast::Forecast;

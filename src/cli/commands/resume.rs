@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use super::guard::Guard;
-use super::invocation::Invocation;
-use super::options::RunFlags;
-use super::output::tell;
+use crate::cli::flags::RunFlags;
+use crate::cli::guard::Guard;
+use crate::cli::invocation::Invocation;
+use crate::cli::output::tell;
 use crate::error::Result;
 use crate::run::job::replicates::Job;
 use crate::run::store::ownership::view_paths;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::destination::RUNS;
-use super::guard::Guard;
-use super::output::{Output, save, shell_word, tell};
+use crate::cli::destination::RUNS;
+use crate::cli::guard::Guard;
+use crate::cli::output::{Output, save, shell_word, tell};
 use crate::error::{At, Error, Result};
 use crate::files::Route;
 use crate::input::{nearest, shown};

@@ -4,10 +4,10 @@ use std::path::{Path, PathBuf};
 
 use clap::Args;
 
-use super::contest::LineupFlags;
-use super::guard::Guard;
-use super::options::{Threads, seed};
-use super::output::{save, tell, wrote};
+use crate::cli::flags::{Threads, seed};
+use crate::cli::guard::Guard;
+use crate::cli::lineup_flags::LineupFlags;
+use crate::cli::output::{save, tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;
