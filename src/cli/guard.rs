@@ -12,18 +12,18 @@ use crate::study::Lineup;
 /// The files that a command reads and writes. No output may replace an input, a run's data or another output.
 #[derive(Default)]
 pub struct Guard {
-    inputs: Vec<Place>,
-    outputs: Vec<Place>,
+    inputs: Vec<ResolvedPath>,
+    outputs: Vec<ResolvedPath>,
 }
 
 /// A path as it was given, and the file that it leads to.
-struct Place {
+struct ResolvedPath {
     path: PathBuf,
     route: Route,
     id: Option<FileId>,
 }
 
-impl Place {
+impl ResolvedPath {
     fn of(path: &Path) -> std::io::Result<Self> {
         let route = Route::of(path)?;
         let id = fs::metadata(&route.end).ok().as_ref().and_then(FileId::of);
@@ -45,7 +45,7 @@ impl Guard {
             folder if folder.is_dir() => champion_path(&folder, Some(policy.role().side)).ok(),
             file => Some(file),
         };
-        let inputs = lineup.policies().filter_map(|policy| Place::of(&file(policy)?).ok());
+        let inputs = lineup.policies().filter_map(|policy| ResolvedPath::of(&file(policy)?).ok());
         Self { inputs: inputs.collect(), outputs: Vec::new() }
     }
 
@@ -59,7 +59,7 @@ impl Guard {
             return Ok(());
         }
         let refuse = |why: String| Error::input(format!("{why}; choose another name")).at(path.display());
-        let output = Place::of(path).map_err(|cause| refuse(cause.to_string()))?;
+        let output = ResolvedPath::of(path).map_err(|cause| refuse(cause.to_string()))?;
         if is_runs_data(path, &output.route) {
             return Err(refuse("a run keeps its own data there".to_owned()));
         }

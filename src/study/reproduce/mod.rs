@@ -14,7 +14,7 @@ use serde::Serialize;
 use self::paper::Paper;
 pub use self::paper::Source;
 use self::plots::PlotBuilder;
-pub use self::plots::{Measured, PanelData, PlotData, Reference};
+pub use self::plots::{Measured, PanelData, PlotData, ReferenceFigure};
 pub use self::results::{ClaimResult, FigureResult, TableResult};
 pub use self::trials::parse_trial;
 use self::trials::{FailedTrial, Trials};

@@ -34,16 +34,16 @@ pub enum PanelData {
 /// Our figure, and any references for it.
 pub struct Measured {
     pub ours: Estimate,
-    pub references: Vec<Reference>,
+    pub references: Vec<ReferenceFigure>,
 }
 
-pub struct Reference {
+pub struct ReferenceFigure {
     pub source: Source,
     pub mean: f64,
     pub se: Option<f64>,
 }
 
-impl Reference {
+impl ReferenceFigure {
     /// By the normal approximation, since references rest on many episodes.
     pub fn ci95(&self) -> Option<[f64; 2]> {
         self.se.map(|se| [-1.96, 1.96].map(|z| self.mean + z * se))
@@ -120,7 +120,7 @@ impl PlotBuilder<'_> {
         let mut references = Vec::new();
         for TableResult { origin, figures, .. } in self.tables {
             for figure in figures.iter().filter(|figure| figure.metric == metric && figure.played == *trial) {
-                references.push(Reference {
+                references.push(ReferenceFigure {
                     source: *origin,
                     mean: figure.reference,
                     se: figure.reference_se,

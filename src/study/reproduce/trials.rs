@@ -57,7 +57,7 @@ impl TrialEpisodes {
         format!("{world}/{number}/{}", self.metrics.len())
     }
 
-    fn extend(&mut self, (agent_steps, metrics): Kept) {
+    fn extend(&mut self, (agent_steps, metrics): KeptEpisodes) {
         self.agent_steps += agent_steps;
         self.metrics.extend(metrics);
     }
@@ -68,7 +68,7 @@ impl TrialEpisodes {
 }
 
 /// What the partial results keep of some episodes: their agent-steps and their metrics.
-type Kept = (u64, Vec<Vec<Option<f64>>>);
+type KeptEpisodes = (u64, Vec<Vec<Option<f64>>>);
 
 #[derive(Serialize)]
 pub struct FailedTrial {
@@ -183,7 +183,7 @@ impl Trials {
                     let present = |&value: &f64| (!value.is_nan()).then_some(value);
                     let episodes =
                         played.metrics.rows().into_iter().map(|row| row.iter().map(present).collect());
-                    let kept: Kept = (played.agent_steps.sum(), episodes.collect());
+                    let kept: KeptEpisodes = (played.agent_steps.sum(), episodes.collect());
                     partial.add(&one.key(world, number), &kept)?;
                     one.extend(kept);
                 }

@@ -35,7 +35,7 @@ const EPISODES_PER_THREAD: usize = 512;
 const POINTS_PER_THREAD: usize = 32;
 
 /// What the partial results keep of a point: its agent-steps, and an estimate of each metric.
-type Kept = (u64, Vec<Estimate>);
+type KeptPoint = (u64, Vec<Estimate>);
 
 /// A sweep to be played.
 pub struct Sweep {
@@ -140,7 +140,8 @@ impl Sweep {
         let pairings: Vec<_> = trials.iter().map(Trial::pairing).collect();
         let keep = |place: usize, played| {
             let (index, cell) = (batch[place], Cell::new(&pairings[place], &played, 0));
-            let kept: Kept = (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect());
+            let kept: KeptPoint =
+                (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect());
             partial.add(&index.to_string(), &kept)?;
             let _ = points[index].set(self.point(index, Ok(kept))?);
             Ok(())
@@ -156,7 +157,7 @@ impl Sweep {
     }
 
     /// A point that failed has no episodes.
-    fn point(&self, index: usize, played: Result<Kept>) -> Result<SweepPoint> {
+    fn point(&self, index: usize, played: Result<KeptPoint>) -> Result<SweepPoint> {
         let (Trial { prey, predator, .. }, metrics) = (self.trial(index)?, self.lineup.spec().metrics);
         let error = played.as_ref().err().map(Error::to_string);
         let (agent_steps, estimates) = played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()]));

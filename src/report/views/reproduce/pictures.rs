@@ -7,7 +7,7 @@ use crate::report::render::chart::{
 };
 use crate::report::render::world_axes::{key_axis, metric_axis};
 use crate::study::Key;
-use crate::study::reproduce::{Measured, PanelData, PlotData, Reference, Source};
+use crate::study::reproduce::{Measured, PanelData, PlotData, ReferenceFigure, Source};
 use crate::world::{Settings, World};
 
 const PLAIN: Pen = Pen::solid(INK, Weight::Thin);
@@ -85,7 +85,7 @@ fn forest_rows(
 ) -> Vec<ForestRow> {
     legend.push(LegendKey::new("ours, with its 95% interval", PLAIN, Style::Filled).banded());
     legend.extend(range.map(|_| LegendKey::range("claimed")));
-    let mut reference = |found: &Reference| {
+    let mut reference = |found: &ReferenceFigure| {
         let key @ LegendKey { pen, style, .. } = source_key(found.source);
         legend.push(key);
         Marker { pen, style, value: Some(found.mean), interval: found.ci95() }
