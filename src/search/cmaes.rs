@@ -7,10 +7,11 @@
 use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
+use super::breeding::within_reach;
 use super::covariance::Covariance;
+use super::optimiser::{Algorithm, Columns, Optimiser, Task, UnsupportedOption};
+use super::ranking::{fitnesses, ranking};
 use super::saved::{self, is_within};
-use super::variation::within_reach;
-use super::{Algorithm, Columns, Misfit, Optimiser, Task, fitnesses, ranking};
 use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -35,14 +36,9 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "cmaes",
     columns: Columns::OneObjective,
     options: Options::TABLE,
-    misfit,
+    unsupported,
     begin: |task| Box::new(Cmaes::new(task, None)),
-    restore: |task, saved| {
-        Ok(Box::new(Cmaes::new(
-            task,
-            Some(saved::read(saved, |state: &State| state.distribution.fits(task))?),
-        )))
-    },
+    restore: |task, state| Ok(Box::new(Cmaes::new(task, Some(saved::read(state, task, State::fits)?)))),
 };
 
 parameters! {
@@ -58,15 +54,12 @@ parameters! {
     }
 }
 
-fn misfit(task: &Task<'_>) -> Option<Misfit> {
+fn unsupported(task: &Task<'_>) -> Option<UnsupportedOption> {
     let ([auto, full], genes) = ([0, 1], task.start.len());
-    (Options::read(task.options).covariance == full && genes > MAX_FULL_GENES).then(|| Misfit {
-        option: "covariance",
-        nearest: auto as f64,
-        why: format!(
-            "is `full`, which takes up to {MAX_FULL_GENES} genes, and {genes} evolve; use `diagonal`"
-        ),
-    })
+    let why =
+        format!("is `full`, which takes up to {MAX_FULL_GENES} genes, and {genes} evolve; use `diagonal`");
+    let is_too_large = Options::read(task.options).covariance == full && genes > MAX_FULL_GENES;
+    is_too_large.then_some(UnsupportedOption { option: "covariance", nearest: auto as f64, why })
 }
 
 /// The tutorial's default strategy parameters.
@@ -92,10 +85,10 @@ impl Rates {
         let d_sigma = 1.0 + 2.0 * (((mu_eff - 1.0) / (n + 1.0)).sqrt() - 1.0).max(0.0) + c_sigma;
         let c_c = (4.0 + mu_eff / n) / (n + 4.0 + 2.0 * mu_eff / n); // (56)
         // A diagonal has fewer entries to learn, so it can learn them faster by Ros and Hansen's factor.
-        let haste = if diagonal { (n + 2.0) / 3.0 } else { 1.0 };
-        let c_1 = haste * 2.0 / ((n + 1.3) * (n + 1.3) + mu_eff); // (57)
+        let speed_up = if diagonal { (n + 2.0) / 3.0 } else { 1.0 };
+        let c_1 = speed_up * 2.0 / ((n + 1.3) * (n + 1.3) + mu_eff); // (57)
         // The quarter keeps the rate above zero when a single sample is selected.
-        let c_mu = haste * 2.0 * (0.25 + mu_eff - 2.0 + 1.0 / mu_eff) / ((n + 2.0) * (n + 2.0) + mu_eff);
+        let c_mu = speed_up * 2.0 * (0.25 + mu_eff - 2.0 + 1.0 / mu_eff) / ((n + 2.0) * (n + 2.0) + mu_eff);
         let c_mu = c_mu.min(1.0 - c_1); // (58)
         let alpha = (1.0 + c_1 / c_mu) // (50)
             .min(1.0 + 2.0 * mass(worse) / (mu_eff + 2.0)) // (51)
@@ -122,18 +115,6 @@ struct Distribution {
 }
 
 impl Distribution {
-    /// Whether it has the task's size, and numbers so far from overflow that no update can make a NaN of them.
-    fn fits(&self, task: &Task<'_>) -> bool {
-        const VAST: f64 = 1e30;
-        let genes = task.start.len();
-        // By (43) and (55), no run takes `p_sigma` further, even if every draw is the largest possible.
-        let longest_path = 10.0 * ((genes + task.population + 5) as f64).sqrt();
-        is_within(self.p_sigma.view(), genes, longest_path)
-            && [&self.mean, &self.p_c].iter().all(|vector| is_within(vector.view(), genes, VAST))
-            && (1.0 / VAST..VAST).contains(&self.sigma)
-            && self.covariance.is_within(genes, VAST)
-    }
-
     fn around(mean: Array1<f64>, sigma: f64, diagonal: bool) -> Self {
         let (covariance, path) = (Covariance::identity(mean.len(), diagonal), Array1::zeros(mean.len()));
         Self { mean, sigma, covariance, p_sigma: path.clone(), p_c: path, updates: 0, flat: 0, converged: 0 }
@@ -158,8 +139,8 @@ impl Distribution {
         let stretch = squared_norm(&self.p_sigma).sqrt() / expected_norm;
         self.sigma *= libm::exp(c_sigma / d_sigma * (stretch - 1.0)); // (44)
 
-        let warmth = (1.0 - libm::pow(1.0 - c_sigma, 2.0 * self.updates as f64)).sqrt();
-        let h_sigma = f64::from(stretch / warmth < 1.4 + 2.0 / (n + 1.0));
+        let start_up_bias = (1.0 - libm::pow(1.0 - c_sigma, 2.0 * self.updates as f64)).sqrt();
+        let h_sigma = f64::from(stretch / start_up_bias < 1.4 + 2.0 / (n + 1.0));
         self.p_c = (1.0 - c_c) * &self.p_c + h_sigma * gain(c_c) * y_w; // (45)
         let delta = (1.0 - h_sigma) * c_c * (2.0 - c_c);
         self.covariance.scale(1.0 + c_1 * delta - c_1 - c_mu * weights.iter().sum::<f64>()); // (47)
@@ -201,6 +182,21 @@ struct State {
     #[serde(skip_serializing_if = "Option::is_none")]
     last_stop: Option<Stop>,
     distribution: Distribution,
+}
+
+impl State {
+    /// Whether it has the task's size, and numbers so far from overflow that no update can make a NaN of them.
+    fn fits(&self, task: &Task<'_>) -> bool {
+        const VAST: f64 = 1e30;
+        let Distribution { mean, sigma, covariance, p_sigma, p_c, .. } = &self.distribution;
+        let genes = task.start.len();
+        // By (43) and (55), no run takes `p_sigma` further, even if every draw is the largest possible.
+        let longest_path = 10.0 * ((genes + task.population + 5) as f64).sqrt();
+        is_within(p_sigma.view(), genes, longest_path)
+            && [mean, p_c].iter().all(|vector| is_within(vector.view(), genes, VAST))
+            && (1.0 / VAST..VAST).contains(sigma)
+            && covariance.is_within(genes, VAST)
+    }
 }
 
 /// A standard normal `z`, and the step `y` that the covariance makes of it.

@@ -8,9 +8,10 @@ use std::collections::BTreeMap;
 use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
-use super::variation::{Variation, founders};
-use super::{Algorithm, Artifact, Columns, Elite, Optimiser, Task};
-use crate::random::{Stream, mix};
+use super::breeding::{Breeder, Variation, founders, own_options};
+use super::optimiser::{Algorithm, Artifact, Columns, Elite, Optimiser, Task};
+use super::saved;
+use crate::stats::extremes;
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -25,14 +26,9 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "map-elites",
     columns: Columns::Mapped,
     options: &Variation::after::<5>(Options::TABLE),
-    misfit: |_| None,
-    begin: |task| Box::new(MapElites::new(task)),
-    restore: |task, saved| {
-        Ok(Box::new(MapElites::with_state(
-            task,
-            super::saved::read(saved, |state: &State| state.fits(task))?,
-        )))
-    },
+    unsupported: |_| None,
+    begin: |task| MapElites::boxed(task, State { population: founders(task), ..State::default() }),
+    restore: |task, state| Ok(MapElites::boxed(task, saved::read(state, task, State::fits)?)),
 };
 
 parameters! {
@@ -44,7 +40,7 @@ parameters! {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Member {
     point: Array1<f64>,
     /// The sum and the count of the scores present, for the fitness and then each descriptor.
@@ -56,7 +52,7 @@ struct Member {
 }
 
 impl Member {
-    fn hear(&mut self, scores: ArrayView2<'_, f64>, generation: u64) {
+    fn add_scores(&mut self, scores: ArrayView2<'_, f64>, generation: u64) {
         for ((sum, count), column) in self.tallies.iter_mut().zip(scores.columns()) {
             for score in column.iter().filter(|score| score.is_finite()) {
                 (*sum, *count) = (*sum + score, *count + 1);
@@ -71,7 +67,7 @@ impl Member {
             (self.tallies, self.episodes) = Default::default();
         }
         self.rescorings += 1;
-        self.hear(scores, generation);
+        self.add_scores(scores, generation);
     }
 
     fn is_confirmed(&self) -> bool {
@@ -98,12 +94,12 @@ impl Member {
 
 /// What the grid covers of one descriptor. It is empty until the first member comes.
 #[derive(Clone, Copy, Default, Serialize, Deserialize)]
-struct Range {
+struct GridRange {
     low: f64,
     width: f64,
 }
 
-impl Range {
+impl GridRange {
     /// -1 and `bins` stand for all that is below and above it.
     fn bin(self, value: f64, bins: usize) -> isize {
         ((value - self.low) / self.width * bins as f64).floor().clamp(-1.0, bins as f64) as isize
@@ -114,11 +110,8 @@ impl Range {
     }
 
     /// Changes only when it must, because moving the edges puts some holders in one cell.
-    fn fit(&mut self, values: &[f64], bins: usize) {
-        let Some((low, high)) = values.iter().map(|&v| (v, v)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1)))
-        else {
-            return;
-        };
+    fn fit(&mut self, values: impl Iterator<Item = f64>, bins: usize) {
+        let Some([low, high]) = extremes(values) else { return };
         if !self.holds(low) || !self.holds(high) || high - low < MIN_SPAN * self.width {
             // About half a bin is left spare at each end.
             let spare = ((high - low) / bins as f64).max(MIN_WIDTH * low.abs().max(1.0));
@@ -127,13 +120,13 @@ impl Range {
     }
 }
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct State {
     /// The number of generations bred, which keys the random stream.
     generation: u64,
     /// The soonest due first. A cell has at most one that is confirmed, and one fitter that is not yet.
     members: Vec<Member>,
-    ranges: [Range; 2],
+    ranges: [GridRange; 2],
     /// The first members, to be scored again, and then children.
     population: Array2<f64>,
 }
@@ -147,21 +140,13 @@ impl State {
 
 struct MapElites {
     options: Options,
-    variation: Variation,
-    seed: u64,
+    breeder: Breeder,
     state: State,
 }
 
 impl MapElites {
-    fn new(task: &Task<'_>) -> Self {
-        let population = founders(task, &mut Stream::new(mix(task.seed, 0)));
-        let state = State { generation: 0, members: Vec::new(), ranges: Default::default(), population };
-        Self::with_state(task, state)
-    }
-
-    fn with_state(task: &Task<'_>, state: State) -> Self {
-        let (variation, own) = Variation::split_from(task);
-        Self { options: Options::read(own), variation, seed: task.seed, state }
+    fn boxed(task: &Task<'_>, state: State) -> Box<dyn Optimiser> {
+        Box::new(Self { options: Options::read(own_options(task)), breeder: Breeder::new(task), state })
     }
 
     /// The rows given to members. Whatever the share, there is room for one member and one child.
@@ -179,10 +164,11 @@ impl MapElites {
     fn fit_ranges(&mut self) {
         let State { members, ranges, .. } = &mut self.state;
         for (axis, range) in ranges.iter_mut().enumerate() {
+            let before = *range;
             let counted = members.iter().filter(|member| {
-                member.is_confirmed() || range.width == 0.0 || range.holds(member.descriptor(axis))
+                member.is_confirmed() || before.width == 0.0 || before.holds(member.descriptor(axis))
             });
-            range.fit(&counted.map(|member| member.descriptor(axis)).collect::<Vec<_>>(), self.options.bins);
+            range.fit(counted.map(|member| member.descriptor(axis)), self.options.bins);
         }
     }
 
@@ -205,24 +191,13 @@ impl MapElites {
     }
 
     fn breed(&mut self) {
-        let rescored = self.rescored();
-        let State { generation, members, population, .. } = &mut self.state;
-        let mut stream = Stream::new(mix(self.seed, *generation));
+        let State { generation, members, population, .. } = &self.state;
+        let mut parents: Vec<_> = members.iter().map(|member| member.point.view()).collect();
         // Until some genome has all three scores, the search drifts on from the last generation.
-        let last = population.clone();
-        let parents: Vec<_> = if members.is_empty() {
-            last.rows().into_iter().collect()
-        } else {
-            members.iter().map(|member| member.point.view()).collect()
-        };
-        let select = |stream: &mut Stream| parents[stream.below(parents.len() as u64) as usize];
-        for (place, mut genome) in population.rows_mut().into_iter().enumerate() {
-            if place < rescored {
-                genome.assign(&members[place].point);
-            } else {
-                genome.assign(&self.variation.breed(&mut stream, select));
-            }
+        if parents.is_empty() {
+            parents.extend(population.rows());
         }
+        self.state.population = self.breeder.breed(*generation, &parents, self.rescored(), 1);
     }
 }
 
@@ -239,10 +214,8 @@ impl Optimiser for MapElites {
             if place < rescored {
                 members[place].rescore(scores, *generation);
             } else {
-                let point = population.row(place).to_owned();
-                let mut child =
-                    Member { point, tallies: Default::default(), episodes: 0, rescorings: 0, due: 0 };
-                child.hear(scores, *generation);
+                let mut child = Member { point: population.row(place).to_owned(), ..Member::default() };
+                child.add_scores(scores, *generation);
                 members.push(child);
             }
         }

@@ -5,9 +5,11 @@
 use ndarray::{Array2, ArrayView2, ArrayView3, Axis};
 use serde::{Deserialize, Serialize};
 
-use super::variation::{Variation, founders, tournament};
-use super::{Algorithm, Artifact, Columns, Optimiser, Task, distinct, fronts};
-use crate::random::{Stream, mix};
+use super::breeding::{Breeder, Variation, founders};
+use super::optimiser::{Algorithm, Artifact, Columns, Optimiser, Task};
+use super::pareto::fronts;
+use super::ranking::distinct;
+use super::saved;
 use crate::stats::mean;
 
 /// Survivors drawn for each parent: the paper's binary tournament.
@@ -19,16 +21,9 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "nsga2",
     columns: Columns::SeveralObjectives,
     options: Variation::TABLE,
-    misfit: |_| None,
-    begin: |task| Box::new(Nsga2::new(task)),
-    restore: |task, saved| {
-        Ok(Box::new(Nsga2::with_state(
-            task,
-            super::saved::read(saved, |state: &State| {
-                task.is_population(&state.population) && state.front <= task.population
-            })?,
-        )))
-    },
+    unsupported: |_| None,
+    begin: |task| Nsga2::boxed(task, State { generation: 0, population: founders(task), front: 0 }),
+    restore: |task, state| Ok(Nsga2::boxed(task, saved::read(state, task, State::fits)?)),
 };
 
 #[derive(Serialize, Deserialize)]
@@ -41,20 +36,20 @@ struct State {
     front: usize,
 }
 
+impl State {
+    fn fits(&self, task: &Task<'_>) -> bool {
+        task.is_population(&self.population) && self.front <= task.population
+    }
+}
+
 struct Nsga2 {
-    variation: Variation,
-    seed: u64,
+    breeder: Breeder,
     state: State,
 }
 
 impl Nsga2 {
-    fn new(task: &Task<'_>) -> Self {
-        let population = founders(task, &mut Stream::new(mix(task.seed, 0)));
-        Self::with_state(task, State { generation: 0, population, front: 0 })
-    }
-
-    fn with_state(task: &Task<'_>, state: State) -> Self {
-        Self { variation: Variation::split_from(task).0, seed: task.seed, state }
+    fn boxed(task: &Task<'_>, state: State) -> Box<dyn Optimiser> {
+        Box::new(Self { breeder: Breeder::new(task), state })
     }
 }
 
@@ -74,20 +69,11 @@ impl Optimiser for Nsga2 {
         } else {
             let fronts = fronts(objectives.view());
             *front = fronts[0].len().min(survivors);
-            ranking.extend(fronts.iter().flat_map(|front| loneliest_first(front, objectives.view())));
+            ranking.extend(fronts.iter().flat_map(|front| least_crowded_first(front, objectives.view())));
         }
-        let parents = population.select(Axis(0), &ranking[..survivors]);
-
+        let parents: Vec<_> = ranking[..survivors].iter().map(|&row| population.row(row)).collect();
         *generation += 1;
-        let mut stream = Stream::new(mix(self.seed, *generation));
-        let select = |stream: &mut Stream| parents.row(tournament(TOURNAMENT, survivors, stream));
-        for (place, mut genome) in population.rows_mut().into_iter().enumerate() {
-            if place < survivors {
-                genome.assign(&parents.row(place));
-            } else {
-                genome.assign(&self.variation.breed(&mut stream, select));
-            }
-        }
+        *population = self.breeder.breed(*generation, &parents, survivors, TOURNAMENT);
     }
 
     fn artifact(&self) -> Option<Artifact> {
@@ -106,14 +92,11 @@ impl Optimiser for Nsga2 {
 
 /// A front by falling crowding distance: the sum over objectives of the gap between a member's two neighbours,
 /// as a share of the front's extent. The ends count as infinitely far.
-fn loneliest_first(front: &[usize], objectives: ArrayView2<'_, Option<f64>>) -> Vec<usize> {
+fn least_crowded_first(front: &[usize], objectives: ArrayView2<'_, Option<f64>>) -> Vec<usize> {
     let mut members: Vec<(usize, f64)> = front.iter().map(|&place| (place, 0.0)).collect();
     for objective in objectives.columns() {
-        let mut line: Vec<(usize, f64)> = front
-            .iter()
-            .enumerate()
-            .filter_map(|(member, &place)| Some((member, objective[place]?)))
-            .collect();
+        let values = front.iter().map(|&place| objective[place]).enumerate();
+        let mut line: Vec<_> = values.filter_map(|(member, value)| Some((member, value?))).collect();
         line.sort_by(|a, b| a.1.total_cmp(&b.1));
         if let [(first, low), .., (last, high)] = line[..]
             && low < high
@@ -138,6 +121,6 @@ mod tests {
     fn the_ends_of_a_front_come_first_and_the_most_crowded_last() {
         // The distances of the middle three are 0.4, 1.0 and 1.6.
         let objectives = array![[0.0, 100.0], [1.0, 90.0], [2.0, 80.0], [6.0, 40.0], [10.0, 0.0]].mapv(Some);
-        assert_eq!(loneliest_first(&[0, 1, 2, 3, 4], objectives.view()), [0, 4, 3, 2, 1]);
+        assert_eq!(least_crowded_first(&[0, 1, 2, 3, 4], objectives.view()), [0, 4, 3, 2, 1]);
     }
 }

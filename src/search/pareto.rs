@@ -4,14 +4,14 @@ use std::cmp::Ordering;
 
 use ndarray::{ArrayView1, ArrayView2};
 
-type Point<'a> = ArrayView1<'a, Option<f64>>;
+type Objectives<'a> = ArrayView1<'a, Option<f64>>;
 
 /// The rows that none dominates, then those that only these dominate, and so on. Each front is in row order.
 ///
 /// This is Zhang, Tian, Cheng and Jin's efficient non-dominated sort, with binary search. Points are placed in an
 /// order in which none dominates an earlier one, so each goes to the first front that does not dominate it.
 pub fn fronts(objectives: ArrayView2<'_, Option<f64>>) -> Vec<Vec<usize>> {
-    let points: Vec<Point<'_>> = objectives.rows().into_iter().collect();
+    let points: Vec<Objectives<'_>> = objectives.rows().into_iter().collect();
     let mut order: Vec<usize> = (0..points.len()).collect();
     order.sort_by(|&a, &b| precedence(points[b], points[a]));
     // With two objectives, a front's newest member is its best in the second, so it speaks for them all.
@@ -31,7 +31,7 @@ pub fn fronts(objectives: ArrayView2<'_, Option<f64>>) -> Vec<Vec<usize>> {
 }
 
 /// Whether `a` lacks fewer objectives than `b`, or as many and is better in one and worse in none.
-fn dominates(a: Point<'_>, b: Point<'_>) -> bool {
+fn dominates(a: Objectives<'_>, b: Objectives<'_>) -> bool {
     match present(a).cmp(&present(b)) {
         Ordering::Equal => a.iter().zip(b).all(|(a, b)| a >= b) && a != b,
         order => order.is_gt(),
@@ -39,11 +39,11 @@ fn dominates(a: Point<'_>, b: Point<'_>) -> bool {
 }
 
 /// A total order in which a point is greater than all that it dominates.
-fn precedence(a: Point<'_>, b: Point<'_>) -> Ordering {
+fn precedence(a: Objectives<'_>, b: Objectives<'_>) -> Ordering {
     present(a).cmp(&present(b)).then_with(|| a.iter().partial_cmp(b).unwrap_or(Ordering::Equal))
 }
 
-fn present(point: Point<'_>) -> usize {
+fn present(point: Objectives<'_>) -> usize {
     point.iter().flatten().count()
 }
 

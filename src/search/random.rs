@@ -2,17 +2,18 @@
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 
-use super::variation::within_reach;
-use super::{Algorithm, Columns, Optimiser, Task};
+use super::breeding::within_reach;
+use super::optimiser::{Algorithm, Columns, Optimiser, Task};
+use super::saved;
 use crate::random::{Stream, mix};
 
 pub const ALGORITHM: Algorithm = Algorithm {
     name: "random",
     columns: Columns::OneObjective,
     options: &[],
-    misfit: |_| None,
+    unsupported: |_| None,
     begin: |task| Box::new(Random::at(task, 0)),
-    restore: |task, saved| Ok(Box::new(Random::at(task, super::saved::read(saved, |_| true)?))),
+    restore: |task, state| Ok(Box::new(Random::at(task, saved::read(state, task, |_, _| true)?))),
 };
 
 struct Random {

@@ -1,18 +1,22 @@
-//! Taking up an optimiser's saved state. A checksum shows that a state is whole, but not that this task could reach it.
+//! Reading an optimiser's saved state. A checksum shows that a state is whole, but not that this task could reach it.
 
 use ndarray::{Array2, ArrayView1};
 use serde::de::{DeserializeOwned, Error};
-use serde_json::Value;
+use serde_json::{Result, Value};
 
-use super::Task;
+use super::optimiser::Task;
 
 /// No run counts this far, and sums and small multiples of it cannot overflow.
 const LARGEST_COUNT: u64 = 1 << 53;
 
 /// The state, if it `fits`: if the optimiser can go on from it without a panic.
-pub fn read<S: DeserializeOwned>(saved: Value, fits: impl FnOnce(&S) -> bool) -> serde_json::Result<S> {
+pub fn read<S: DeserializeOwned>(
+    saved: Value,
+    task: &Task<'_>,
+    fits: fn(&S, &Task<'_>) -> bool,
+) -> Result<S> {
     let is_modest = counts_are_modest(&saved);
-    let state = Some(serde_json::from_value(saved)?).filter(|state| is_modest && fits(state));
+    let state = Some(serde_json::from_value(saved)?).filter(|state| is_modest && fits(state, task));
     state.ok_or_else(|| Error::custom("the optimiser's state does not fit the experiment"))
 }
 

@@ -24,11 +24,8 @@ impl Estimate {
     pub(crate) fn within(values: impl IntoIterator<Item = f64>, range: Range) -> Self {
         let values: Vec<f64> = values.into_iter().collect();
         // A world that breaks its own declaration gets Student's interval, which assumes no range.
-        let range = if values.iter().all(|&value| value.is_nan() || range.contains(value)) {
-            range
-        } else {
-            Range::ANY
-        };
+        let is_kept = values.iter().all(|&value| value.is_nan() || range.contains(value));
+        let range = if is_kept { range } else { Range::ANY };
         let estimate = Self::of(values);
         match estimate {
             Self { mean: Some(mean), se: Some(se), ci95: Some([_, high]), .. }
@@ -96,6 +93,11 @@ pub fn mean(values: impl IntoIterator<Item = f64>) -> Option<f64> {
     (count > 0).then(|| sum / count as f64)
 }
 
+/// The least and the greatest of values, none of them missing.
+pub fn extremes(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
+    values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
+}
+
 /// The middle of values, none of them missing.
 pub fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);
@@ -133,10 +135,8 @@ mod tests {
 
     #[test]
     fn the_median_of_an_even_count_lies_between_the_middle_two() {
-        assert_eq!(
-            [median(vec![9.0, 1.0, 2.0]), median(vec![9.0, 1.0, 2.0, 4.0]), median(vec![])],
-            [Some(2.0), Some(3.0), None]
-        );
+        let samples = [vec![9.0, 1.0, 2.0], vec![9.0, 1.0, 2.0, 4.0], vec![]];
+        assert_eq!(samples.map(median), [Some(2.0), Some(3.0), None]);
     }
 
     #[test]

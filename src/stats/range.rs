@@ -92,10 +92,8 @@ mod tests {
     #[test]
     fn with_one_bound_students_interval_is_cut_at_it() {
         // Mean 1 and standard error 1. Tables give t = 2.7764 for four degrees of freedom.
-        assert_near(
-            Estimate::within([0.0, 0.0, 0.0, 0.0, 5.0], Range::FROM_ZERO).ci95.unwrap(),
-            [0.0, 3.7764],
-        );
+        let estimate = Estimate::within([0.0, 0.0, 0.0, 0.0, 5.0], Range::FROM_ZERO);
+        assert_near(estimate.ci95.unwrap(), [0.0, 3.7764]);
     }
 
     #[test]

@@ -74,15 +74,8 @@ impl SignedRankTest {
         let (wins, sum) = (won.clone().count(), won.map(|(rank, _)| rank).sum());
         let exact = ranks.len() <= MOST_EXACT;
         let p = if exact { exact_signed_p(&ranks, sum) } else { normal_signed_p(&ranks, sum) };
-        let least_p = libm::exp2(1.0 - pairs.len() as f64);
-        (!pairs.is_empty()).then_some(Self {
-            pairs: pairs.len(),
-            wins,
-            w: sum as f64 / 2.0,
-            p,
-            exact,
-            least_p,
-        })
+        let (pairs, w) = (pairs.len(), sum as f64 / 2.0);
+        (pairs > 0).then(|| Self { pairs, wins, w, p, exact, least_p: libm::exp2(1.0 - pairs as f64) })
     }
 }
 

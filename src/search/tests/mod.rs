@@ -1,6 +1,7 @@
 //! The optimisers on problems with known answers, and the rules that all of them keep.
 
 mod cmaes;
+mod ga;
 mod map_elites;
 mod nsga2;
 
@@ -10,7 +11,7 @@ use super::{ALGORITHMS, Algorithm, Columns, Optimiser, Task};
 use crate::random::Stream;
 
 /// A [`Task`] that owns its options, and starts in the middle of the cube.
-struct Trial {
+struct Setup {
     algorithm: &'static Algorithm,
     start: Array1<f64>,
     reach: f64,
@@ -19,7 +20,7 @@ struct Trial {
     seed: u64,
 }
 
-impl Trial {
+impl Setup {
     fn new(name: &str, genes: usize, population: usize) -> Self {
         let algorithm = ALGORITHMS.iter().find(|algorithm| algorithm.name == name).unwrap();
         let options = algorithm.options.iter().map(|option| option.default).collect();
@@ -64,10 +65,10 @@ fn squared_distance(genome: ArrayView1<'_, f64>, from: f64) -> f64 {
 }
 
 /// Two episodes of noise with gaps, except that some generations are all missing and some are flat.
-fn awkward_scores(trial: &Trial, generation: u64) -> Array3<f64> {
-    let columns = if trial.algorithm.columns == Columns::OneObjective { 1 } else { 3 };
+fn awkward_scores(setup: &Setup, generation: u64) -> Array3<f64> {
+    let columns = if setup.algorithm.columns == Columns::OneObjective { 1 } else { 3 };
     let mut stream = Stream::new(generation);
-    Array3::from_shape_simple_fn((trial.population, 2, columns), || match generation % 7 {
+    Array3::from_shape_simple_fn((setup.population, 2, columns), || match generation % 7 {
         0 => f64::NAN,
         1 => 4.0,
         _ if stream.below(3) == 0 => f64::NAN,
@@ -79,14 +80,14 @@ fn awkward_scores(trial: &Trial, generation: u64) -> Array3<f64> {
 fn every_algorithm_begins_at_the_start_stays_in_the_cube_and_resumes_to_the_same_bits() {
     for algorithm in ALGORITHMS {
         for (genes, population) in [(1, 2), (1, 40), (2, 3), (7, 4), (40, 9), (101, 2), (101, 6)] {
-            let mut trial = Trial::new(algorithm.name, genes, population);
-            trial.start = (0..genes).map(|gene| [0.0, 0.3, 1.0][gene % 3]).collect();
-            let (mut search, mut resumed) = (trial.begin(), trial.begin());
-            assert_eq!(search.ask().row(0), trial.start);
+            let mut setup = Setup::new(algorithm.name, genes, population);
+            setup.start = (0..genes).map(|gene| [0.0, 0.3, 1.0][gene % 3]).collect();
+            let (mut search, mut resumed) = (setup.begin(), setup.begin());
+            assert_eq!(search.ask().row(0), setup.start);
             for generation in 0..30 {
-                search.tell(awkward_scores(&trial, generation).view());
-                resumed.tell(awkward_scores(&trial, generation).view());
-                resumed = trial.restore(&*resumed);
+                search.tell(awkward_scores(&setup, generation).view());
+                resumed.tell(awkward_scores(&setup, generation).view());
+                resumed = setup.restore(&*resumed);
                 assert_eq!(search.ask().dim(), (population, genes));
                 assert!(search.ask().iter().all(|gene| (0.0..=1.0).contains(gene)), "{}", algorithm.name);
                 assert_eq!(search.ask(), resumed.ask(), "{}", algorithm.name);
@@ -98,10 +99,10 @@ fn every_algorithm_begins_at_the_start_stays_in_the_cube_and_resumes_to_the_same
 #[test]
 fn no_state_grows_with_the_generations() {
     for algorithm in ALGORITHMS {
-        let trial = Trial::new(algorithm.name, 3, 16);
-        let mut search = trial.begin();
+        let setup = Setup::new(algorithm.name, 3, 16);
+        let mut search = setup.begin();
         let [early, late] = [0..300, 300..1500].map(|generations| {
-            generations.for_each(|generation| search.tell(awkward_scores(&trial, generation).view()));
+            generations.for_each(|generation| search.tell(awkward_scores(&setup, generation).view()));
             search.save().unwrap().to_string().len()
         });
         assert!(late < 2 * early, "{}: {early} bytes, then {late}", algorithm.name);
@@ -112,9 +113,9 @@ fn no_state_grows_with_the_generations() {
 fn every_step_scales_with_the_reach() {
     for algorithm in ALGORITHMS {
         let [near, far] = [0.001, 0.01].map(|reach| {
-            let trial = Trial { reach, ..Trial::new(algorithm.name, 5, 8) };
-            let mut search = trial.begin();
-            (2..6).for_each(|generation| search.tell(awkward_scores(&trial, generation).view()));
+            let setup = Setup { reach, ..Setup::new(algorithm.name, 5, 8) };
+            let mut search = setup.begin();
+            (2..6).for_each(|generation| search.tell(awkward_scores(&setup, generation).view()));
             (&search.ask() - 0.5) / reach
         });
         assert!(near.iter().any(|step| step.abs() > 0.05), "{}", algorithm.name);
@@ -124,7 +125,7 @@ fn every_step_scales_with_the_reach() {
 
 #[test]
 fn random_search_fills_the_cube_evenly() {
-    let (mut search, mut quarters) = (Trial::new("random", 2, 40).begin(), [[0_u32; 4]; 4]);
+    let (mut search, mut quarters) = (Setup::new("random", 2, 40).begin(), [[0_u32; 4]; 4]);
     for _ in 0..400 {
         generation(&mut *search, |genome| {
             quarters[(genome[0] * 4.0) as usize][(genome[1] * 4.0) as usize] += 1;

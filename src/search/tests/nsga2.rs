@@ -1,6 +1,6 @@
 use ndarray::{Array2, ArrayView1};
 
-use super::{Trial, generation};
+use super::{Setup, generation};
 use crate::search::{Artifact, Optimiser};
 
 fn front(search: &dyn Optimiser) -> Array2<f64> {
@@ -16,7 +16,7 @@ fn zdt1(x: ArrayView1<'_, f64>) -> [f64; 2] {
 
 #[test]
 fn it_comes_within_2_percent_of_the_hypervolume_of_zdt1() {
-    let mut search = Trial::new("nsga2", 30, 200).begin();
+    let mut search = Setup::new("nsga2", 30, 200).begin();
     for _ in 0..250 {
         generation(&mut *search, |genome| zdt1(genome).map(|cost| -cost));
     }
@@ -32,7 +32,7 @@ fn it_comes_within_2_percent_of_the_hypervolume_of_zdt1() {
 
 #[test]
 fn a_lucky_score_leaves_the_front_after_one_generation_and_missing_ones_change_nothing() {
-    let mut search = Trial::new("nsga2", 20, 16).begin();
+    let mut search = Setup::new("nsga2", 20, 16).begin();
     let lucky = search.ask().row(7).to_owned();
     generation(&mut *search, |genome| [f64::from(genome == lucky); 2]);
     generation(&mut *search, |_| [f64::NAN; 2]);

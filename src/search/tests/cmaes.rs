@@ -1,6 +1,6 @@
 use ndarray::{Array1, ArrayView1, Axis, array};
 
-use super::{Trial, generation, squared_distance};
+use super::{Setup, generation, squared_distance};
 use crate::random::Stream;
 use crate::search::Optimiser;
 use crate::stats::median;
@@ -9,14 +9,14 @@ const FULL: f64 = 1.0;
 const DIAGONAL: f64 = 2.0;
 
 /// For problems without noise, which are solved to more digits than the default least step allows.
-fn exact(genes: usize, population: usize) -> Trial {
-    Trial::new("cmaes", genes, population).with("min_step", 0.0)
+fn exact(genes: usize, population: usize) -> Setup {
+    Setup::new("cmaes", genes, population).with("min_step", 0.0)
 }
 
 /// Rows scored until one costs under 1e-8, with [-5, 5] mapped onto each axis. Infinite beyond `limit`.
-fn evaluations(trial: &Trial, limit: usize, cost: fn(Array1<f64>) -> f64) -> f64 {
-    let (mut search, mut best) = (trial.begin(), f64::INFINITY);
-    for spent in (trial.population..=limit).step_by(trial.population) {
+fn evaluations(setup: &Setup, limit: usize, cost: fn(Array1<f64>) -> f64) -> f64 {
+    let (mut search, mut best) = (setup.begin(), f64::INFINITY);
+    for spent in (setup.population..=limit).step_by(setup.population) {
         generation(&mut *search, |genome| {
             let cost = cost(genome.mapv(|gene| 10.0 * gene - 5.0));
             best = best.min(cost);
@@ -60,7 +60,7 @@ fn it_solves_rosenbrock_and_a_rotated_ellipsoid_within_12_000_evaluations() {
     for (name, cost) in [("Rosenbrock", rosenbrock as fn(_) -> _), ("rotated ellipsoid", rotated_ellipsoid)] {
         for population in [11, 32] {
             let runs =
-                (0..11).map(|seed| evaluations(&Trial { seed, ..exact(10, population) }, 20_000, cost));
+                (0..11).map(|seed| evaluations(&Setup { seed, ..exact(10, population) }, 20_000, cost));
             let median = median(runs.collect()).unwrap();
             println!("{name}, population {population}: a median of {median} evaluations");
             assert!(median <= 12_000.0);
@@ -73,21 +73,15 @@ fn the_diagonal_form_solves_a_large_separable_problem_but_not_a_rotated_one() {
     let spent = evaluations(&exact(200, 20), 150_000, ellipsoid);
     println!("ellipsoid of 200 genes: {spent} evaluations");
     assert!(spent.is_finite());
-    assert!(
-        evaluations(&exact(10, 11).with("covariance", DIAGONAL), 12_000, rotated_ellipsoid).is_infinite()
-    );
+    let diagonal = exact(10, 11).with("covariance", DIAGONAL);
+    assert!(evaluations(&diagonal, 12_000, rotated_ellipsoid).is_infinite());
 }
 
 #[test]
 fn the_form_follows_the_number_of_genes_unless_it_is_forced() {
     let full = |genes, form| {
-        Trial::new("cmaes", genes, 4)
-            .with("covariance", form)
-            .begin()
-            .save()
-            .unwrap()
-            .to_string()
-            .contains("Full")
+        let search = Setup::new("cmaes", genes, 4).with("covariance", form).begin();
+        search.save().unwrap().to_string().contains("Full")
     };
     assert_eq!([full(100, 0.0), full(101, 0.0)], [true, false]);
     assert_eq!([full(101, FULL), full(20_000, FULL), full(2, DIAGONAL)], [true, false, false]);
@@ -111,12 +105,12 @@ fn the_favourite_lands_exactly_on_bounds_and_finds_an_optimum_just_inside_one() 
 fn it_survives_10_000_generations_of_flat_or_purely_noisy_fitness() {
     for (form, noise) in [(FULL, 0.0), (FULL, 1.0), (DIAGONAL, 0.0), (DIAGONAL, 1.0)] {
         for min_step in [0.0, 0.02] {
-            let trial = Trial::new("cmaes", 5, 10).with("covariance", form).with("min_step", min_step);
-            let (mut search, mut stream) = (trial.begin(), Stream::new(2));
+            let setup = Setup::new("cmaes", 5, 10).with("covariance", form).with("min_step", min_step);
+            let (mut search, mut stream) = (setup.begin(), Stream::new(2));
             for _ in 0..10_000 {
                 generation(&mut *search, |_| [noise * f64::from(stream.uniform())]);
             }
-            assert_eq!(trial.restore(&*search).ask(), search.ask());
+            assert_eq!(setup.restore(&*search).ask(), search.ask());
         }
     }
 }
@@ -124,7 +118,7 @@ fn it_survives_10_000_generations_of_flat_or_purely_noisy_fitness() {
 #[test]
 fn under_heavy_noise_the_steps_stay_useful_and_the_mean_nears_the_optimum() {
     for form in [FULL, DIAGONAL] {
-        let mut search = Trial::new("cmaes", 10, 32).with("covariance", form).begin();
+        let mut search = Setup::new("cmaes", 10, 32).with("covariance", form).begin();
         let (mut stream, mut errors) = (Stream::new(3), Vec::new());
         for _ in 0..1000 {
             // The noise is as large as all that there is to gain from the start.
@@ -143,7 +137,7 @@ fn under_heavy_noise_the_steps_stay_useful_and_the_mean_nears_the_optimum() {
 #[test]
 fn the_smallest_populations_climb_and_avoid_missing_scores() {
     for population in 2..6 {
-        let (mut search, mut best) = (Trial::new("cmaes", 4, population).begin(), f64::INFINITY);
+        let (mut search, mut best) = (Setup::new("cmaes", 4, population).begin(), f64::INFINITY);
         for _ in 0..150 {
             generation(&mut *search, |genome| {
                 [if genome[0] < 0.4 { f64::NAN } else { -squared_distance(genome, 0.8) }]
@@ -156,8 +150,8 @@ fn the_smallest_populations_climb_and_avoid_missing_scores() {
 
 #[test]
 fn each_stop_rule_restarts_the_search_that_it_is_named_for() {
-    let first_stop = |trial: Trial, fitness: fn(ArrayView1<'_, f64>) -> f64| {
-        let mut search = trial.begin();
+    let first_stop = |setup: Setup, fitness: fn(ArrayView1<'_, f64>) -> f64| {
+        let mut search = setup.begin();
         let stop = (0..1000).find_map(|_| {
             generation(&mut *search, |genome| [fitness(genome)]);
             search.save().unwrap().get("last_stop").cloned()
@@ -165,7 +159,7 @@ fn each_stop_rule_restarts_the_search_that_it_is_named_for() {
         assert!(spread(&*search) > 0.05);
         stop.unwrap()
     };
-    assert_eq!(first_stop(Trial::new("cmaes", 3, 16), |genome| -squared_distance(genome, 0.7)), "TolX");
-    assert_eq!(first_stop(Trial::new("cmaes", 3, 16), |_| f64::NAN), "EqualFunValues");
+    assert_eq!(first_stop(Setup::new("cmaes", 3, 16), |genome| -squared_distance(genome, 0.7)), "TolX");
+    assert_eq!(first_stop(Setup::new("cmaes", 3, 16), |_| f64::NAN), "EqualFunValues");
     assert_eq!(first_stop(exact(3, 16), |genome| -(genome[0] - 0.7).abs()), "ConditionCov");
 }

@@ -2,8 +2,8 @@
 
 use ndarray::{Array1, Array2, ArrayView1};
 
-use super::Task;
-use crate::random::Stream;
+use super::optimiser::Task;
+use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -33,31 +33,62 @@ impl Variation {
         last.copy_from_slice(Self::TABLE);
         all
     }
+}
 
-    /// The variation that a task's last options ask for, and the values of the options before them.
-    pub fn split_from<'a>(task: &Task<'a>) -> (Self, &'a [f64]) {
-        let (own, values) = task.options.split_at(task.options.len() - Self::TABLE.len());
-        let mut variation = Self::read(values);
+/// The values of the options that come before those of [`Variation`].
+pub fn own_options<'a>(task: &Task<'a>) -> &'a [f64] {
+    &task.options[..task.options.len() - Variation::TABLE.len()]
+}
+
+pub struct Breeder {
+    variation: Variation,
+    population: usize,
+    seed: u64,
+}
+
+impl Breeder {
+    pub fn new(task: &Task<'_>) -> Self {
+        let mut variation = Variation::read(&task.options[own_options(task).len()..]);
         variation.mutation_size *= task.reach;
-        (variation, own)
+        Self { variation, population: task.population, seed: task.seed }
     }
 
-    /// A child of one or two of the parents that `select` draws.
-    pub fn breed<'a>(
+    /// The first `kept` of the `parents` unchanged, and then children. Each parent of a child is the earliest of
+    /// `tournament` draws with replacement, so with one draw the order of `parents` gives no advantage.
+    pub fn breed(
         &self,
-        stream: &mut Stream,
-        select: impl Fn(&mut Stream) -> ArrayView1<'a, f64>,
-    ) -> Array1<f64> {
+        generation: u64,
+        parents: &[ArrayView1<'_, f64>],
+        kept: usize,
+        tournament: u32,
+    ) -> Array2<f64> {
+        let mut stream = Stream::new(mix(self.seed, generation));
+        let mut genomes = Array2::zeros((self.population, parents[0].len()));
+        for (place, mut genome) in genomes.rows_mut().into_iter().enumerate() {
+            if place < kept {
+                genome.assign(&parents[place]);
+            } else {
+                genome.assign(&self.child(parents, tournament, &mut stream));
+            }
+        }
+        genomes
+    }
+
+    fn child(&self, parents: &[ArrayView1<'_, f64>], tournament: u32, stream: &mut Stream) -> Array1<f64> {
+        let select = |stream: &mut Stream| {
+            let draws = (0..tournament).map(|_| stream.below(parents.len() as u64));
+            parents[draws.min().unwrap_or(0) as usize]
+        };
         let mut child = select(stream).to_owned();
-        if chance(stream, self.crossover_rate) {
+        if chance(stream, self.variation.crossover_rate) {
             for (gene, other) in child.iter_mut().zip(select(stream)) {
                 let share = f64::from(stream.uniform()) * (1.0 + 2.0 * BLEND_OVERSHOOT) - BLEND_OVERSHOOT;
                 *gene += share * (other - *gene);
             }
         }
         for gene in &mut child {
-            if chance(stream, self.mutation_rate) {
-                *gene += self.mutation_size * f64::from(stream.normal());
+            if chance(stream, self.variation.mutation_rate) {
+                *gene += self.variation.mutation_size * f64::from(stream.normal());
             }
             // Clamping, unlike reflecting, lands on the bound itself, so a gene can switch off altogether.
             *gene = gene.clamp(0.0, 1.0);
@@ -67,7 +98,8 @@ impl Variation {
 }
 
 /// A first generation: the start, and copies of it with some genes drawn anew.
-pub fn founders(task: &Task<'_>, stream: &mut Stream) -> Array2<f64> {
+pub fn founders(task: &Task<'_>) -> Array2<f64> {
+    let stream = &mut Stream::new(mix(task.seed, 0));
     Array2::from_shape_fn((task.population, task.start.len()), |(genome, gene)| {
         let novel = genome > 0 && chance(stream, FOUNDER_NOVELTY);
         if novel { within_reach(task.start[gene], task.reach, stream) } else { task.start[gene] }
@@ -77,11 +109,6 @@ pub fn founders(task: &Task<'_>, stream: &mut Stream) -> Array2<f64> {
 /// Uniform over the unit interval shrunk towards `start` to a length of `reach`.
 pub fn within_reach(start: f64, reach: f64, stream: &mut Stream) -> f64 {
     f64::from(stream.uniform()) * reach + start * (1.0 - reach)
-}
-
-/// The winner of a tournament: the best of `size` ranks below `ranks`, drawn with replacement.
-pub fn tournament(size: u32, ranks: usize, stream: &mut Stream) -> usize {
-    (0..size).map(|_| stream.below(ranks as u64)).min().unwrap_or(0) as usize
 }
 
 fn chance(stream: &mut Stream, probability: f64) -> bool {

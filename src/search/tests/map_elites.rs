@@ -2,7 +2,7 @@ use std::collections::HashSet;
 
 use ndarray::{Array1, ArrayView1};
 
-use super::{Trial, generation, squared_distance};
+use super::{Setup, generation, squared_distance};
 use crate::random::Stream;
 use crate::search::{Artifact, Elite, Optimiser};
 
@@ -26,7 +26,7 @@ fn plain(genome: ArrayView1<'_, f64>) -> [f64; 3] {
 
 /// A search of [`plain`] that has filled its grid, and a child that it is about to score for the first time.
 fn settled() -> (Box<dyn Optimiser>, Array1<f64>) {
-    let mut search = Trial::new("map-elites", 12, 32).with("bins", 4.0).with("mutation_rate", 1.0).begin();
+    let mut search = Setup::new("map-elites", 12, 32).with("bins", 4.0).with("mutation_rate", 1.0).begin();
     (0..60).for_each(|_| generation(&mut *search, plain));
     let child = search.ask().rows().into_iter().skip(16).find(|child| child[2] < 0.95).unwrap().to_owned();
     (search, child)
@@ -40,7 +40,7 @@ fn elite_at(search: &dyn Optimiser, point: &Array1<f64>) -> Option<Elite> {
 #[test]
 fn it_fills_the_grid_of_a_projected_sphere_with_nearly_the_best_of_each_cell() {
     const UNITS: [f64; 2] = [1000.0, 0.01];
-    let mut search = Trial::new("map-elites", 6, 64).begin();
+    let mut search = Setup::new("map-elites", 6, 64).begin();
     for _ in 0..1500 {
         generation(&mut *search, |x| {
             let half = |axis: usize| UNITS[axis] * x.iter().skip(3 * axis).take(3).sum::<f64>() / 3.0;
@@ -67,7 +67,7 @@ fn it_fills_the_grid_of_a_projected_sphere_with_nearly_the_best_of_each_cell() {
 
 #[test]
 fn a_lucky_score_cannot_hold_a_cell_for_ever() {
-    let mut search = Trial::new("map-elites", 12, 32).with("bins", 4.0).begin();
+    let mut search = Setup::new("map-elites", 12, 32).with("bins", 4.0).begin();
     let lucky = search.ask().row(7).to_owned();
     let unless_lucky = |fitness: f64, genome: ArrayView1<'_, f64>| {
         [if genome == lucky { fitness } else { 0.0 }, genome[0], genome[1]]
@@ -97,11 +97,9 @@ fn one_freak_score_neither_evicts_a_holder_nor_stretches_the_grid() {
 fn a_holder_whose_descriptors_drift_moves() {
     let (mut search, child) = settled();
     let mut cell_after = |generations: u32, descriptor: f64| {
+        let drifted = [2.0, descriptor, 0.1];
         for _ in 0..generations {
-            generation(
-                &mut *search,
-                |genome| if genome == child { [2.0, descriptor, 0.1] } else { plain(genome) },
-            );
+            generation(&mut *search, |genome| if genome == child { drifted } else { plain(genome) });
         }
         cell(&elite_at(&*search, &child).unwrap(), &archive(&*search).0)
     };
@@ -111,13 +109,13 @@ fn a_holder_whose_descriptors_drift_moves() {
 #[test]
 fn under_noise_the_archive_flatters_its_holders_far_less_than_their_first_scores_would() {
     let (mut search, mut stream) =
-        (Trial::new("map-elites", 3, 32).with("bins", 6.0).begin(), Stream::new(1));
+        (Setup::new("map-elites", 3, 32).with("bins", 6.0).begin(), Stream::new(1));
     for _ in 0..500 {
         generation(&mut *search, |genome| [f64::from(stream.normal()), genome[0], genome[1]]);
     }
     // Every true fitness is 0, and the luckiest of a cell's 300 first scores is near 2.9.
     let elites = archive(&*search).1;
-    let flattery = elites.iter().map(|elite| elite.fitness).sum::<f64>() / elites.len() as f64;
-    println!("pure noise: holders are overrated by {flattery:.2} standard deviations");
-    assert!(flattery < 1.0);
+    let bias = elites.iter().map(|elite| elite.fitness).sum::<f64>() / elites.len() as f64;
+    println!("pure noise: holders are overrated by {bias:.2} standard deviations");
+    assert!(bias < 1.0);
 }

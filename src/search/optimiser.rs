@@ -1,0 +1,95 @@
+//! What an optimiser is given, and what it must do.
+
+use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
+
+use crate::world::Setting;
+
+/// A search in progress.
+pub trait Optimiser {
+    /// The [`Task::population`] genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
+    fn ask(&self) -> ArrayView2<'_, f64>;
+
+    /// Their scores, by genome, episode and column. The columns are the objectives, in which higher is better, and
+    /// then the descriptors. NaN is a missing score.
+    fn tell(&mut self, scores: ArrayView3<'_, f64>);
+
+    /// The row of [`Optimiser::ask`] that it believes in most before it is told any score, if it has one.
+    fn favourite(&self) -> Option<usize> {
+        None
+    }
+
+    /// What it has gathered besides a single best genome.
+    fn artifact(&self) -> Option<Artifact> {
+        None
+    }
+
+    /// All that [`Algorithm::restore`] needs to go on with the same bytes.
+    fn save(&self) -> serde_json::Result<serde_json::Value>;
+}
+
+/// Many genomes that are each the best in some way.
+pub enum Artifact {
+    Front {
+        /// Genomes that no other beats in every objective, one a row.
+        members: Array2<f64>,
+        /// The next best, if the front is small. With noisy scores, they may belong to the true front too.
+        runners_up: Array2<f64>,
+    },
+    Archive {
+        /// For each descriptor, the edges of its bins, ascending.
+        edges: [Vec<f64>; 2],
+        elites: Vec<Elite>,
+    },
+}
+
+/// The holder of one cell of an archive.
+pub struct Elite {
+    pub point: Array1<f64>,
+    /// Its mean fitness and descriptors, over `episodes`. Its first scoring counts only until it has a second.
+    pub fitness: f64,
+    pub descriptors: [f64; 2],
+    pub episodes: u64,
+}
+
+/// The columns of scores that an algorithm takes.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Columns {
+    OneObjective,
+    SeveralObjectives,
+    /// One objective and two descriptors.
+    Mapped,
+}
+
+/// An entry of the registry.
+#[derive(Debug)]
+pub struct Algorithm {
+    pub name: &'static str,
+    pub columns: Columns,
+    /// Its own keys in an experiment's `[search]`.
+    pub options: &'static [Setting],
+    pub unsupported: fn(&Task<'_>) -> Option<UnsupportedOption>,
+    pub begin: fn(&Task<'_>) -> Box<dyn Optimiser>,
+    pub restore: fn(&Task<'_>, serde_json::Value) -> serde_json::Result<Box<dyn Optimiser>>,
+}
+
+/// An option that an algorithm cannot honour in some task. It runs all the same, as if the option were `nearest`.
+pub struct UnsupportedOption {
+    pub option: &'static str,
+    pub nearest: f64,
+    /// What follows the option's name in an error.
+    pub why: String,
+}
+
+/// What an optimiser is told at the start.
+pub struct Task<'a> {
+    /// The first generation must hold this point.
+    pub start: Array1<f64>,
+    /// The share of each axis within which good points are likely to lie around `start`, up to 1. It scales
+    /// every step size.
+    pub reach: f64,
+    /// Two or more.
+    pub population: usize,
+    /// In the order of [`Algorithm::options`].
+    pub options: &'a [f64],
+    pub seed: u64,
+}
