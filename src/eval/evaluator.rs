@@ -6,9 +6,10 @@ use std::time::Instant;
 
 use ndarray::{Array2, Axis};
 
-use super::progress::Silent;
-use super::work::{Batch, OnPlayed, Outcomes, Player, Work};
-use super::{Failure, Pairing, Played, Progress, Purpose, Seeds};
+use super::batch::{Failure, Pairing, Played};
+use super::progress::{Progress, Silent};
+use super::seeds::{Purpose, Seeds};
+use super::work::{Batch, EpisodeRunner, OnPlayed, Outcomes, Work};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::stats::mean;
@@ -33,12 +34,12 @@ pub trait Workers: Send + Sync {
 /// Plays episodes on a pool of threads. Results are the same bytes for any number of threads.
 pub struct Evaluator {
     pub(super) pool: rayon::ThreadPool,
-    pub(super) player: Player,
+    pub(super) runner: EpisodeRunner,
     pub(super) workers: Option<Box<dyn Workers>>,
     progress: Box<dyn Progress>,
     /// Where time limits get the time from. Tests put a clock of their own here.
     pub(crate) now: fn() -> Instant,
-    calibration_results: Mutex<Vec<(Settings, Calibration, Arc<CalibrationResult>)>>,
+    calibrations: Mutex<Vec<(Settings, Calibration, Arc<CalibrationResult>)>>,
 }
 
 impl Evaluator {
@@ -49,28 +50,23 @@ impl Evaluator {
         if !(1..=MAX_THREADS).contains(&threads) {
             return Err(Error::input(format!("`threads` is {threads}; use 1 to {MAX_THREADS}")));
         }
-        let player = Player { instruction_set: InstructionSet::from_environment()?, stop: Arc::default() };
+        let runner =
+            EpisodeRunner { instruction_set: InstructionSet::from_environment()?, stop: Arc::default() };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
             Error::failure(format!("cannot start {threads} threads: {cause}; ask for fewer with --threads"))
         })?;
-        Ok(Self {
-            pool,
-            player,
-            workers: None,
-            progress: Box::new(Silent),
-            now: Instant::now,
-            calibration_results: Mutex::default(),
-        })
+        let (progress, calibrations) = (Box::new(Silent), Mutex::default());
+        Ok(Self { pool, runner, workers: None, progress, now: Instant::now, calibrations })
     }
 
-    /// Setting this flag ends the work in hand with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
+    /// Setting this flag ends the current work with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
     pub fn stop_flag(&self) -> Arc<AtomicBool> {
-        Arc::clone(&self.player.stop)
+        Arc::clone(&self.runner.stop)
     }
 
     /// Fails once the stop flag is set. Long work that plays no episodes calls it now and then.
     pub(crate) fn keep_going(&self) -> Result<()> {
-        if self.player.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+        if self.runner.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
     }
 
     pub(crate) fn reporting_to(self, progress: impl Progress + 'static) -> Self {
@@ -92,7 +88,7 @@ impl Evaluator {
     }
 
     pub(crate) fn instruction_set(&self) -> &'static str {
-        self.player.instruction_set.name()
+        self.runner.instruction_set.name()
     }
 
     /// Plays every pairing, all of one world, on every seed.
@@ -107,26 +103,21 @@ impl Evaluator {
         seeds: Seeds,
         on_played: Option<OnPlayed<'_>>,
     ) -> Result<Result<Played, Failure>> {
-        let calibration_results =
+        let calibrations =
             &pairings.iter().map(|pairing| self.calibration_result(pairing)).collect::<Result<Vec<_>>>()?;
-        let batch = Batch { pairings, calibration_results, seeds, is_recorded: false };
+        let batch = Batch { pairings, calibrations, seeds, is_recorded: false };
         let outcomes = self.run(&batch, Some(self.progress()), on_played)?;
         Ok(outcomes.map(|all| batch.played(pairings.len(), all.metrics, all.agent_steps)))
     }
 
     /// Plays one pairing with a recorder listening.
     pub(crate) fn record(&self, pairing: &Pairing<'_>, seeds: Seeds) -> Result<CalibrationResult> {
-        let whole = Batch {
-            pairings: &[*pairing],
-            calibration_results: &[self.calibration_result(pairing)?],
-            seeds,
-            is_recorded: true,
-        };
+        let calibrations = &[self.calibration_result(pairing)?];
+        let whole = Batch { pairings: &[*pairing], calibrations, seeds, is_recorded: true };
         let (mut metrics, mut tally) = (Vec::new(), Tally::default());
         for first in (0..seeds.count).step_by(MAX_TALLIES) {
-            let part = self
-                .run(&Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole }, None, None)?
-                .map_err(|failure| failure.error)?;
+            let batch = Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole };
+            let part = self.run(&batch, None, None)?.map_err(|failure| failure.error)?;
             part.tallies.iter().for_each(|one| tally.merge(one));
             metrics.extend(part.metrics);
         }
@@ -137,7 +128,7 @@ impl Evaluator {
 
     /// Plays one episode on this thread, before a viewer.
     pub(crate) fn show(&self, pairing: &Pairing<'_>, seed: u64, viewer: &mut dyn Viewer) -> Result<Outcome> {
-        self.player.play_one(pairing, self.calibration_result(pairing)?.as_deref(), seed, None, Some(viewer))
+        self.runner.play_one(pairing, self.calibration_result(pairing)?.as_deref(), seed, None, Some(viewer))
     }
 
     fn run(
@@ -148,8 +139,8 @@ impl Evaluator {
     ) -> Result<Result<Outcomes, Failure>> {
         let work = Work::new(batch, self.threads(), progress, on_played);
         self.pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work.join_in(&self.player));
-            self.workers.iter().for_each(|workers| workers.share(&work, &self.player.stop));
+            scope.spawn_broadcast(|_, _| work.play_jobs(&self.runner));
+            self.workers.iter().for_each(|workers| workers.share(&work, &self.runner.stop));
         });
         work.finish()
     }
@@ -158,21 +149,21 @@ impl Evaluator {
     fn calibration_result(&self, pairing: &Pairing<'_>) -> Result<Option<Arc<CalibrationResult>>> {
         let Pairing { settings, calibrated_as: (prey, predator), .. } = *pairing;
         let Some(calibration) = (settings.world().spec().calibrate)(prey, predator) else { return Ok(None) };
-        let cache = || self.calibration_results.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((.., calibration_result)) =
+        let cache = || self.calibrations.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((.., result)) =
             cache().iter().find(|entry| entry.0 == *settings && entry.1 == calibration)
         {
-            return Ok(Some(Arc::clone(calibration_result)));
+            return Ok(Some(Arc::clone(result)));
         }
         let seeds = Seeds::new(0, Purpose::Calibration, 0, calibration.episodes);
-        let calibration_result =
+        let result =
             Arc::new(self.record(&Pairing::new(settings, &calibration.prey, &calibration.predator), seeds)?);
         let mut cache = cache();
         if cache.len() == MAX_CALIBRATIONS {
             cache.remove(0);
         }
-        cache.push((settings.clone(), calibration, Arc::clone(&calibration_result)));
-        Ok(Some(calibration_result))
+        cache.push((settings.clone(), calibration, Arc::clone(&result)));
+        Ok(Some(result))
     }
 }
 

@@ -62,13 +62,11 @@ mod tests {
 
     #[test]
     fn no_two_runs_purposes_generations_or_episodes_share_a_seed() {
+        use Purpose::*;
         let mut seen = HashSet::new();
-        for purpose in [Purpose::Training, Purpose::Curve, Purpose::Validation, Purpose::Test, Purpose::Study]
-        {
-            for (seed, generation) in
-                (0..20).flat_map(|seed| (0..20).map(move |generation| (seed, generation)))
-            {
-                let seeds = Seeds::new(seed, purpose, generation, 20);
+        for purpose in [Training, Curve, Validation, Test, Study] {
+            for number in 0..400 {
+                let seeds = Seeds::new(number / 20, purpose, number % 20, 20);
                 assert!((0..seeds.count).all(|episode| seen.insert(seeds.get(episode))));
             }
         }

@@ -26,7 +26,7 @@ const LONGEST_JOB: usize = 64;
 pub struct Batch<'a> {
     pub pairings: &'a [Pairing<'a>],
     /// One for each pairing.
-    pub calibration_results: &'a [Option<Arc<CalibrationResult>>],
+    pub calibrations: &'a [Option<Arc<CalibrationResult>>],
     pub seeds: Seeds,
     /// Whether a recorder listens.
     pub is_recorded: bool,
@@ -68,20 +68,19 @@ pub struct Outcomes {
 pub type OnPlayed<'a> = &'a (dyn Fn(usize, Played) -> Result<()> + Sync);
 
 /// What it takes to play an episode in this process.
-pub struct Player {
+pub struct EpisodeRunner {
     pub instruction_set: InstructionSet,
     pub stop: Arc<AtomicBool>,
 }
 
-impl Player {
+impl EpisodeRunner {
     pub fn play(&self, batch: &Batch<'_>, job: Range<usize>) -> Result<Outcomes> {
         let mut outcomes = Outcomes::default();
         for number in job {
             let (place, seed) = (number / batch.seeds.count, batch.seeds.get(number % batch.seeds.count));
-            let (pairing, calibration_result) =
-                (&batch.pairings[place], batch.calibration_results[place].as_deref());
+            let (pairing, calibration) = (&batch.pairings[place], batch.calibrations[place].as_deref());
             let mut tally = batch.is_recorded.then(Tally::default);
-            let outcome = match self.play_one(pairing, calibration_result, seed, tally.as_mut(), None) {
+            let outcome = match self.play_one(pairing, calibration, seed, tally.as_mut(), None) {
                 Ok(outcome) => outcome,
                 Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
                 Err(error) => return Ok(Outcomes { fault: Some(error.into()), ..outcomes }),
@@ -116,14 +115,11 @@ impl Player {
         };
         episode.keep_going()?;
         let outcome = settings.world().play(&mut episode)?;
-        let spec = settings.world().spec();
-        if outcome.metrics.len() != spec.metrics.len()
-            || outcome.metrics.iter().flatten().any(|value| !value.is_finite())
-        {
+        let (metrics, count) = (&outcome.metrics, settings.world().spec().metrics.len());
+        if metrics.len() != count || metrics.iter().flatten().any(|value| !value.is_finite()) {
             return Err(Error::failure(format!(
-                "the world gave {:?} for seed {seed} of {settings:?}; it must give {} metrics, each finite or None",
-                outcome.metrics,
-                spec.metrics.len()
+                "the world gave {metrics:?} for seed {seed} of {settings:?}; it must give {count} metrics, each finite \
+                 or None"
             )));
         }
         Ok(outcome)
@@ -138,10 +134,10 @@ pub struct Work<'a> {
     /// Absent in a calibration, which is no part of the task that the user waits for.
     progress: Option<&'a dyn Progress>,
     on_played: Option<OnPlayed<'a>>,
-    state: Mutex<State>,
+    state: Mutex<WorkState>,
 }
 
-struct State {
+struct WorkState {
     /// The episodes that nobody has taken.
     waiting: Range<usize>,
     /// For each pairing, the episodes that have not been delivered.
@@ -167,19 +163,15 @@ impl<'a> Work<'a> {
             fault: None,
         };
         let missing = vec![batch.seeds.count; batch.pairings.len()];
-        Self {
-            batch,
-            threads,
-            progress,
-            on_played,
-            state: Mutex::new(State { waiting: 0..episodes, missing, failure: None, outcomes: Ok(outcomes) }),
-        }
+        let state =
+            Mutex::new(WorkState { waiting: 0..episodes, missing, failure: None, outcomes: Ok(outcomes) });
+        Self { batch, threads, progress, on_played, state }
     }
 
     /// Plays jobs on this thread until none is left.
-    pub fn join_in(&self, player: &Player) {
+    pub fn play_jobs(&self, runner: &EpisodeRunner) {
         while let Some(job) = self.take(0) {
-            self.deliver(job.start, player.play(self.batch, job));
+            self.deliver(job.start, runner.play(self.batch, job));
         }
     }
 
@@ -208,7 +200,7 @@ impl<'a> Work<'a> {
     /// Returns the pairings that this job has completed, if anyone wants them.
     fn store(&self, first: usize, job: Outcomes) -> Vec<(usize, Played)> {
         let (count, width) = (self.batch.seeds.count, self.batch.width());
-        let State { waiting, missing, failure, outcomes: Ok(all) } = &mut *self.state() else {
+        let WorkState { waiting, missing, failure, outcomes: Ok(all) } = &mut *self.state() else {
             return Vec::new();
         };
         all.metrics[first * width..][..job.metrics.len()].copy_from_slice(&job.metrics);
@@ -247,11 +239,12 @@ impl<'a> Work<'a> {
 
     /// Call it once every job that was taken has been delivered, or one has failed.
     pub fn finish(self) -> Result<Result<Outcomes, Failure>> {
-        let State { failure, outcomes, .. } = self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let WorkState { failure, outcomes, .. } =
+            self.state.into_inner().unwrap_or_else(PoisonError::into_inner);
         outcomes.map(|outcomes| failure.map_or(Ok(outcomes), Err))
     }
 
-    fn state(&self) -> MutexGuard<'_, State> {
+    fn state(&self) -> MutexGuard<'_, WorkState> {
         self.state.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

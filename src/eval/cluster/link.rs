@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 const PAUSE_SHARE: u32 = 8;
 const PAUSES: [Duration; 2] = [Duration::from_micros(20), Duration::from_millis(2)];
 /// A rank that owes an answer and says nothing for this long is taken for lost.
-pub const PATIENCE: Duration = Duration::from_secs(60);
+pub const REPLY_TIMEOUT: Duration = Duration::from_secs(60);
 
 /// Bytes for the messages that are on their way. Only what is used takes up memory.
 pub const OUTBOX: usize = 256 << 20;
@@ -75,5 +75,5 @@ fn arrival() -> Option<(usize, Vec<u8>)> {
 }
 
 pub fn silence() -> Error {
-    Error::failure(format!("no answer for {} s; check that machine and the network", PATIENCE.as_secs()))
+    Error::failure(format!("no answer for {} s; check that machine and the network", REPLY_TIMEOUT.as_secs()))
 }

@@ -52,11 +52,11 @@ impl Membership {
         self.0.world().rank() == 0
     }
 
-    /// Rank 0 dismisses the others, with its exit `status`. If one does not answer, it says so by `tell`, and
+    /// Rank 0 stops the others, with its exit `status`. If one does not answer, it says so by `tell`, and
     /// aborts the job.
     pub fn leave(self, status: u8, tell: fn(&str)) {
         if self.is_rank_zero()
-            && let Some(rank) = coordinator::dismiss_all(status).first()
+            && let Some(rank) = coordinator::stop_all(status).first()
         {
             tell(&format!(
                 "note: rank {rank} does not answer, so the job is aborted; all that was saved is whole"
@@ -75,7 +75,7 @@ impl Membership {
 impl Evaluator {
     /// For rank 0. Each rank uses this many threads, or its share of the cores that it may use.
     pub(crate) fn across_ranks(threads: Option<usize>) -> Result<Self> {
-        let (coordinator, own_threads) = Coordinator::hire(threads)?;
+        let (coordinator, own_threads) = Coordinator::start(threads)?;
         let mut evaluator = Self::new(Some(own_threads))?;
         evaluator.workers = Some(Box::new(coordinator));
         Ok(evaluator)
