@@ -2,18 +2,16 @@
 
 use std::time::{Duration, Instant};
 
-use super::generation::{Evolution, Lineage, Round, references};
+use super::generation::{Evolution, ScoredGeneration, SideState, references};
 use super::scorer::Scorer;
 use super::time_limit::{Clock, Ending, Limits, SavedClock};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::policy::Policy;
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
-use crate::run::store::checkpoint::{Checkpoint, Found, ResultsVersion};
+use crate::run::store::checkpoint::{Checkpoint, ResultsVersion};
 use crate::run::store::folder::Folder;
-use crate::run::store::generations::Row;
 use crate::run::store::logs::{LogPositions, Logs};
-use crate::run::store::paths::{CHECKPOINT, CLOCK, EXPERIMENT, GENERATIONS, REFERENCES};
+use crate::run::store::paths::{CHECKPOINT, CLOCK, EXPERIMENT, REFERENCES};
 use crate::run::store::references::References;
 use crate::world::Spec;
 
@@ -35,39 +33,22 @@ pub struct GenerationLoop {
 }
 
 impl GenerationLoop {
-    pub(crate) fn has_begun(folder: &Folder) -> bool {
-        folder.file(GENERATIONS).exists()
-    }
-
     /// From the folder's last checkpoint, or from the start if it has none.
     pub fn open(folder: Folder, experiment: Experiment) -> Result<Self> {
-        let Found { checkpoint, note } = Checkpoint::<Lineage>::find(folder.path())?;
-        let mut notes = Vec::from_iter(note);
+        let mut notes = Vec::new();
+        let checkpoint = Checkpoint::find(folder.path(), &mut notes)?;
         let is_saved = checkpoint.is_some();
-        let (evolutions, mut versions, positions): (Vec<_>, _, _) = match checkpoint {
+        let (evolutions, mut versions, positions) = match checkpoint {
             None => {
-                let evolutions =
-                    experiment.sides.iter().map(|evolving| Evolution::new(&experiment, evolving));
+                let evolutions = experiment.sides.iter().map(|side| Evolution::new(&experiment, side));
                 (evolutions.collect(), Vec::new(), LogPositions::default())
             }
             Some(Checkpoint { fingerprint, versions, sides, logs }) => {
                 experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
-                let mut pairs = sides.iter().zip(&experiment.sides);
-                if sides.len() != experiment.sides.len()
-                    || !pairs.all(|((lineage, _), evolving)| lineage.fits(evolving, sides[0].0.generation))
-                {
-                    let why = "its genomes do not fit the experiment; restore it from a copy";
-                    return Err(Error::input(why).at(folder.file(CHECKPOINT).display()));
-                }
-                let restore = |(evolving, (lineage, state))| {
-                    let optimiser = (experiment.algorithm.restore)(&experiment.task(evolving), state)
-                        .map_err(|cause| Error::input(format!("{cause}; restore it from a copy")));
-                    Ok(Evolution { optimiser: optimiser.at(folder.file(CHECKPOINT).display())?, lineage })
-                };
-                (experiment.sides.iter().zip(sides).map(restore).collect::<Result<_>>()?, versions, logs)
+                (restore(&experiment, sides).at(folder.file(CHECKPOINT).display())?, versions, logs)
             }
         };
-        let generation = evolutions[0].lineage.generation;
+        let generation = evolutions[0].state.generation;
         let Spec { name: world, results_version: version, .. } = *experiment.settings.world().spec();
         let from_generation = generation + 1;
         if versions.last().is_none_or(|last| last.version != version) {
@@ -80,15 +61,8 @@ impl GenerationLoop {
             versions.push(ResultsVersion { version, from_generation });
         }
         let logs = Logs::open(folder.path(), positions, evolutions.len(), &mut notes)?;
-        Ok(Self {
-            folder,
-            experiment,
-            evolutions,
-            versions,
-            logs,
-            saved: is_saved.then_some(generation),
-            notes,
-        })
+        let saved = is_saved.then_some(generation);
+        Ok(Self { folder, experiment, evolutions, versions, logs, saved, notes })
     }
 
     /// Plays generations until one of the limits is reached, and returns the clock for what follows.
@@ -112,7 +86,7 @@ impl GenerationLoop {
 
     /// Generations finished.
     pub(crate) fn generation(&self) -> u64 {
-        self.evolutions[0].lineage.generation
+        self.evolutions[0].state.generation
     }
 
     /// Whether a `--for` was cut short.
@@ -152,66 +126,59 @@ impl GenerationLoop {
             && (self.generation() == 0 || clock.allows(Ending::of(&self.experiment, self.generation() + 1)))
         {
             let began = clock.elapsed();
-            let rounds = self.play_generation(evaluator)?;
-            for ((round, evolving), warned) in rounds.iter().zip(&self.experiment.sides).zip(&mut warned) {
-                if !*warned && let Some(warning) = round.warning(evolving) {
+            let played = self.play_generation(evaluator)?;
+            let mut sides = Vec::new();
+            for (side, scored) in played.into_iter().enumerate() {
+                let evolving = &self.experiment.sides[side];
+                if !warned[side]
+                    && let Some(warning) = scored.warning(evolving)
+                {
                     progress.note(&warning);
-                    *warned = true;
+                    warned[side] = true;
                 }
+                sides.push(self.evolutions[side].advance(scored, &self.experiment, evolving));
             }
-            let sides = self.absorb(rounds);
             self.folder.check_held()?;
             self.logs.append(&sides)?;
-            clock.lap(clock.elapsed() - began);
+            clock.record_generation(clock.elapsed() - began);
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
                 last_save = Instant::now();
             }
             progress.generation(self.generation(), total, sides[0].0.best_so_far);
         }
-        match (self.generation(), total) {
-            (reached, Some(total)) if reached < total => {
-                progress.note(&format!(
-                    "time ran out after generation {reached} of {total}; `redqueen resume` goes on"
-                ));
-            }
-            (reached, None) if reached == first => {
-                progress.note("there is no time for another generation and a test")
-            }
-            _ => {}
+        let reached = self.generation();
+        if total.is_some() && reached < target {
+            progress.note(&format!(
+                "time ran out after generation {reached} of {target}; `redqueen resume` goes on"
+            ));
+        } else if total.is_none() && reached == first {
+            progress.note("there is no time for another generation and a test");
         }
         Ok(())
     }
 
     /// Plays the next generation of each side. It changes nothing, so it can be interrupted.
-    fn play_generation(&self, evaluator: &Evaluator) -> Result<Vec<Round>> {
+    fn play_generation(&self, evaluator: &Evaluator) -> Result<Vec<ScoredGeneration>> {
         let experiment = &self.experiment;
         let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.sides.len());
-        let mut rounds = Vec::new();
+        let mut played = Vec::new();
         for (side, (evolving, evolution)) in experiment.sides.iter().zip(&self.evolutions).enumerate() {
             let opponents = if experiment.is_coevolution() {
-                let (hall, rival) = (&self.evolutions[1 - side].lineage.hall, &experiment.sides[1 - side]);
+                let (hall, rival) = (&self.evolutions[1 - side].state.hall, &experiment.sides[1 - side]);
                 hall.opponents(rival, &evolving.against, experiment.budget().opponents, draws.get(side))
             } else {
                 evolving.against.clone()
             };
-            rounds.push(evolution.play(Scorer::new(experiment, evolving, evaluator), &opponents)?);
+            played.push(evolution.play(Scorer::new(experiment, evolving, evaluator), &opponents)?);
         }
-        Ok(rounds)
-    }
-
-    /// Moves each side on to the next generation, and returns their rows and winners.
-    fn absorb(&mut self, rounds: Vec<Round>) -> Vec<(Row, Policy)> {
-        let sides = self.evolutions.iter_mut().zip(&self.experiment.sides).zip(rounds);
-        sides
-            .map(|((evolution, evolving), round)| evolution.absorb(round, &self.experiment, evolving))
-            .collect()
+        Ok(played)
     }
 
     fn save(&mut self, clock: &Clock) -> Result<()> {
         if self.saved != Some(self.generation()) {
-            let state = |evolution: &Evolution| Ok((evolution.lineage.clone(), evolution.optimiser.save()?));
-            let sides: serde_json::Result<_> = self.evolutions.iter().map(state).collect();
+            let saved = |evolution: &Evolution| Ok((evolution.state.clone(), evolution.optimiser.save()?));
+            let sides: serde_json::Result<_> = self.evolutions.iter().map(saved).collect();
             let checkpoint = Checkpoint {
                 fingerprint: self.experiment.fingerprint(),
                 versions: self.versions.clone(),
@@ -224,6 +191,21 @@ impl GenerationLoop {
         }
         self.folder.write_json(CLOCK, &clock.saved())
     }
+}
+
+/// Each side's search, from its part of a checkpoint.
+fn restore(experiment: &Experiment, sides: Vec<(SideState, serde_json::Value)>) -> Result<Vec<Evolution>> {
+    let refusal = |why: &str| Error::input(format!("{why}; restore it from a copy"));
+    let mut pairs = sides.iter().zip(&experiment.sides);
+    let all_fit = pairs.all(|((state, _), evolving)| state.fits(evolving, sides[0].0.generation));
+    if !all_fit || sides.len() != experiment.sides.len() {
+        return Err(refusal("its genomes do not fit the experiment"));
+    }
+    let restore = |(evolving, (state, saved))| {
+        let optimiser = (experiment.algorithm.restore)(&experiment.task(evolving), saved);
+        Ok(Evolution { optimiser: optimiser.map_err(|cause| refusal(&cause.to_string()))?, state })
+    };
+    experiment.sides.iter().zip(sides).map(restore).collect()
 }
 
 pub fn too_few_generations(asked: u64, reached: u64) -> Error {

@@ -37,26 +37,17 @@ impl HallOfFame {
 
     /// The start as generation 0, the members, and the latest winner, each with its generation.
     pub fn timeline(&self, evolving: &EvolvingSide) -> Vec<(u64, Policy)> {
-        let winners = self
-            .members
-            .iter()
-            .chain(&self.latest)
-            .map(|winner| (winner.generation, winner.policy(evolving)));
-        let mut timeline: Vec<_> = std::iter::once((0, evolving.start.clone())).chain(winners).collect();
+        let mut timeline = vec![(0, evolving.start.clone())];
+        let winners = self.members.iter().chain(&self.latest);
+        timeline.extend(winners.map(|winner| (winner.generation, winner.policy(evolving))));
         timeline.dedup_by_key(|(generation, _)| *generation);
         timeline
     }
 
     /// `count` opponents for a generation of the other side: the latest winner, one of the `fixed` policies, and
     /// then draws from the timeline.
-    pub fn opponents(
-        &self,
-        evolving: &EvolvingSide,
-        fixed: &[Policy],
-        count: usize,
-        seed: u64,
-    ) -> Vec<Policy> {
-        let (timeline, mut stream) = (self.timeline(evolving), Stream::new(seed));
+    pub fn opponents(&self, side: &EvolvingSide, fixed: &[Policy], count: usize, seed: u64) -> Vec<Policy> {
+        let (timeline, mut stream) = (self.timeline(side), Stream::new(seed));
         let (generation, latest) = &timeline[timeline.len() - 1];
         let in_turn = &fixed[(generation % fixed.len() as u64) as usize];
         let drawn = std::iter::repeat_with(|| &timeline[stream.below(timeline.len() as u64) as usize].1);

@@ -1,6 +1,6 @@
 //! Scoring policies of an evolving side.
 
-use ndarray::{Array2, Array3, ArrayView3, Axis, stack};
+use ndarray::{Array2, Array3, ArrayView3, Axis};
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Pairing, Seeds};
@@ -62,10 +62,10 @@ impl<'a> Scorer<'a> {
     pub fn score(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Array3<f64>> {
         let matches: Vec<_> = genomes.iter().flat_map(|genome| self.matches(genome, opponents)).collect();
         let played = self.play(&matches, seeds)?;
-        let pooled: Vec<_> =
-            played.axis_chunks_iter(Axis(0), matches.len() / genomes.len()).map(pool).collect();
-        Ok(stack(Axis(0), &pooled.iter().map(|scores| scores.view()).collect::<Vec<_>>())
-            .expect("one shape for all"))
+        let by_genome = played.axis_chunks_iter(Axis(0), matches.len() / genomes.len());
+        let pooled = by_genome.flat_map(pool).collect();
+        let (_, episodes, columns) = played.dim();
+        Ok(Array3::from_shape_vec((genomes.len(), episodes, columns), pooled).expect("one shape for all"))
     }
 
     /// Each genome's mean of the first objective.
@@ -76,7 +76,7 @@ impl<'a> Scorer<'a> {
     /// For each policy against the fixed opponents, the metric of each column. None is negated.
     pub fn metrics(self, policies: &[Policy], seeds: Seeds) -> Result<Vec<Vec<Estimate>>> {
         let (against, columns) = (&self.evolving.against, self.evolving.columns());
-        let episodes = against.len() * self.experiment.settings_sets().len() * seeds.count;
+        let episodes = self.experiment.fixed_pairings(self.evolving) * seeds.count;
         let mut metrics = Vec::new();
         for batch in policies.chunks(BATCH_EPISODES.div_ceil(episodes)) {
             for scores in self.score(batch, against, seeds)?.outer_iter() {
@@ -94,9 +94,9 @@ impl<'a> Scorer<'a> {
     /// A policy against each opponent, in each set of settings.
     pub fn matches(self, policy: &'a Policy, opponents: &'a [Policy]) -> impl Iterator<Item = Match<'a>> {
         let sets = self.experiment.settings_sets();
-        opponents
-            .iter()
-            .flat_map(move |opponent| sets.iter().map(move |settings| Match { policy, opponent, settings }))
+        let in_each_set =
+            move |opponent| sets.iter().map(move |settings| Match { policy, opponent, settings });
+        opponents.iter().flat_map(in_each_set)
     }
 
     /// Scores by match, episode and column.

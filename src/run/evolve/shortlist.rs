@@ -73,9 +73,7 @@ mod tests {
     #[test]
     fn candidates_alternate_between_the_best_winners_and_the_last_leaders() {
         let mut shortlist = Shortlist::default();
-        for (generation, fitness) in
-            [(1, Some(5.0)), (2, None), (3, Some(9.0)), (4, Some(1.0)), (5, Some(7.0))]
-        {
+        for (generation, fitness) in (1..).zip([Some(5.0), None, Some(9.0), Some(1.0), Some(7.0)]) {
             let leaders =
                 [0.0, 0.1].map(|rank| Candidate { generation, genes: vec![generation as f64 + rank] });
             shortlist.update(leaders.to_vec(), fitness, 4);

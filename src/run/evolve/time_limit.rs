@@ -48,11 +48,8 @@ pub struct Ending {
 impl Ending {
     pub fn of(experiment: &Experiment, generations: u64) -> Self {
         let generation = experiment.generation_episodes() as f64;
-        let test: u64 = experiment.sides.iter().map(|evolving| experiment.test_episodes(evolving)).sum();
-        Self {
-            choosing: experiment.choosing_episodes(generations) as f64 / generation,
-            test: test as f64 / generation,
-        }
+        let choosing = experiment.choosing_episodes(generations) as f64 / generation;
+        Self { choosing, test: experiment.all_test_episodes() as f64 / generation }
     }
 
     /// Whether one more generation that takes `pace`, and then this, fit in the `limit`. All are in seconds.
@@ -84,14 +81,8 @@ impl Clock {
         };
         let began = now();
         let duration = duration.filter(|&duration| began.checked_add(duration).is_some());
-        Self {
-            now,
-            began,
-            earlier_seconds: last.seconds,
-            pace: last.pace,
-            duration,
-            open_ended: open_ended && duration.is_some(),
-        }
+        let open_ended = open_ended && duration.is_some();
+        Self { now, began, earlier_seconds: last.seconds, pace: last.pace, duration, open_ended }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -113,7 +104,7 @@ impl Clock {
     }
 
     /// Learns from a generation that took this long. One quick generation does not make the next look cheap.
-    pub fn lap(&mut self, generation: Duration) {
+    pub fn record_generation(&mut self, generation: Duration) {
         self.pace = generation.as_secs_f64().max(MEMORY * self.pace);
     }
 
@@ -151,7 +142,7 @@ mod tests {
             Clock::start(last, Limits { generations: None, duration: Some(8 * HOUR) }, Instant::now);
         let test = |test| Ending { choosing: 0.0, test };
         assert!(clock.open_ended && clock.allows(test(1.0)));
-        clock.lap(3 * HOUR);
+        clock.record_generation(3 * HOUR);
         assert!(clock.allows(test(0.5)) && !clock.allows(test(1.0)));
     }
 

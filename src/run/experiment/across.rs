@@ -11,11 +11,9 @@ const MAX_SETS: usize = 100;
 /// Each item is a table of changes to `base`, or the same as text, which is how a run's folder keeps it.
 pub fn settings_sets(across: &Value, base: &Settings) -> Result<Vec<Settings>> {
     let items = across.items()?;
-    if items.len() > MAX_SETS {
-        return Err(Error::input(format!(
-            "`across` has {} sets of settings; list at most {MAX_SETS}",
-            items.len()
-        )));
+    let count = items.len();
+    if count > MAX_SETS {
+        return Err(Error::input(format!("`across` has {count} sets of settings; list at most {MAX_SETS}")));
     }
     items.iter().map(|item| changed(base, item).at(format_args!("{} in `across`", item.quoted()))).collect()
 }

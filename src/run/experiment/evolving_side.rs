@@ -47,9 +47,17 @@ impl EvolvingSide {
         Space::new(&self.ancestor.genome_layout(), self.ancestor.genome(), &self.frozen)
     }
 
-    /// The policy at a point of the [space](Self::space).
-    pub fn policy_at(&self, point: ArrayView1<'_, f64>) -> Policy {
-        self.ancestor.with_genome(self.space().genome(point))
+    /// The policy at each of these points of the [space](Self::space).
+    pub fn policies_at<'a>(&self, points: impl IntoIterator<Item = ArrayView1<'a, f64>>) -> Vec<Policy> {
+        let space = self.space();
+        points.into_iter().map(|point| self.ancestor.with_genome(space.genome(point))).collect()
+    }
+
+    /// Whether a genome from a file has the right length and is within its bounds.
+    pub fn admits(&self, genome: &[f64]) -> bool {
+        let layout = self.ancestor.genome_layout();
+        genome.len() == layout.len()
+            && layout.iter().zip(genome).all(|(gene, value)| gene.bounds().contains(value))
     }
 
     pub fn reach(&self) -> f64 {
@@ -58,15 +66,14 @@ impl EvolvingSide {
 
     /// The paper's policies for this side.
     pub fn papers(&self) -> impl Iterator<Item = Policy> {
-        self.role()
-            .presets()
-            .filter(|policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper))
+        let is_papers =
+            |policy: &Policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper);
+        self.role().presets().filter(is_papers)
     }
 
     /// The start, and then the paper's other policies for this side.
     pub fn benchmarks(&self) -> Vec<Policy> {
-        std::iter::once(self.start.clone())
-            .chain(self.papers().filter(|preset| *preset != self.start))
-            .collect()
+        let others = self.papers().filter(|preset| *preset != self.start);
+        std::iter::once(self.start.clone()).chain(others).collect()
     }
 }

@@ -10,26 +10,21 @@ impl Experiment {
     pub(crate) fn fingerprint(&self) -> Map<String, Value> {
         let mut all = Map::new();
         for (key, value) in json!(self.to_file()).as_object().into_iter().flatten() {
-            match value.as_object() {
-                Some(section) => {
-                    all.extend(section.iter().map(|(name, value)| (format!("{key}.{name}"), value.clone())))
-                }
-                None => all.extend([(key.clone(), value.clone())]),
+            if let Value::Object(section) = value {
+                all.extend(section.iter().map(|(name, value)| (format!("{key}.{name}"), value.clone())));
+            } else {
+                all.insert(key.clone(), value.clone());
             }
         }
         all.retain(|key, value| !value.is_null() && key != "search.generations");
-        for policy in
-            self.sides.iter().flat_map(|evolving| std::iter::once(&evolving.start).chain(&evolving.against))
-        {
+        for policy in self.sides.iter().flat_map(|side| std::iter::once(&side.start).chain(&side.against)) {
             let whose = format!("of {} {}", policy.role().side, policy.name());
             let bytes: Vec<u8> = policy.genome().iter().flat_map(|part| part.to_le_bytes()).collect();
             let genes = policy.role().species.genes.iter().zip(policy.genes());
             all.extend(genes.map(|(gene, &value)| (format!("{} {whose}", gene.name), value.into())));
             all.insert(format!("senses {whose}"), policy.senses().into());
-            all.insert(
-                format!("network checksum {whose}"),
-                policy.network().map(|_| crc32fast::hash(&bytes)).into(),
-            );
+            let checksum = policy.network().map(|_| crc32fast::hash(&bytes));
+            all.insert(format!("network checksum {whose}"), checksum.into());
         }
         all
     }

@@ -10,16 +10,13 @@ const MAX_POPULATION_SIZE: usize = 2_000_000;
 pub fn check_limits(experiment: &Experiment) -> Result<()> {
     let (budget, set_count) = (experiment.budget(), experiment.settings_sets().len());
     for evolving in &experiment.sides {
-        let (fixed, tested) =
-            (evolving.against.len() * set_count, test_plan::pairing_count(experiment, evolving));
+        let trained = budget.population * experiment.training_pairings(evolving);
+        let shortlisted = budget.shortlist * experiment.fixed_pairings(evolving);
+        let tested = test_plan::pairing_count(experiment, evolving);
         let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * set_count } else { 0 };
         for (keys, pairings, episodes) in [
-            (
-                "`population` or `episodes`",
-                budget.population * experiment.training_pairings(evolving),
-                budget.episodes,
-            ),
-            ("`shortlist` or `validation_episodes`", budget.shortlist * fixed, budget.validation_episodes),
+            ("`population` or `episodes`", trained, budget.episodes),
+            ("`shortlist` or `validation_episodes`", shortlisted, budget.validation_episodes),
             ("`curve_episodes`", tested.max(sampled), budget.curve_episodes),
             ("`test_episodes`", tested, budget.test_episodes),
         ] {

@@ -2,7 +2,7 @@
 
 mod across;
 mod budget;
-pub mod cost;
+mod cost;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
@@ -37,8 +37,6 @@ pub struct Experiment {
     pub(crate) budget: Vec<f64>,
     /// The values of the algorithm's options.
     pub(crate) options: Vec<f64>,
-    /// The keys of the budget and of the options that the file or a flag gave.
-    given: Vec<&'static str>,
 }
 
 impl Experiment {
@@ -62,12 +60,6 @@ impl Experiment {
 
     pub(crate) fn budget(&self) -> Budget {
         Budget::read(&self.budget)
-    }
-
-    /// Whether this key of the budget or of the options was given, and so is no default. The experiment in a run's
-    /// folder gives them all.
-    pub(crate) fn is_given(&self, key: &str) -> bool {
-        self.given.contains(&key)
     }
 
     pub(crate) fn set_budget(&mut self, key: &str, value: u64) {
@@ -100,10 +92,9 @@ impl Experiment {
         champion_file(self.is_coevolution().then(|| evolving.side()))
     }
 
+    /// Each side's start and opponents.
     pub(crate) fn policies_mut(&mut self) -> impl Iterator<Item = &mut Policy> {
-        self.sides
-            .iter_mut()
-            .flat_map(|evolving| std::iter::once(&mut evolving.start).chain(&mut evolving.against))
+        self.sides.iter_mut().flat_map(|side| std::iter::once(&mut side.start).chain(&mut side.against))
     }
 }
 

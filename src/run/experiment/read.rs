@@ -12,7 +12,7 @@ use super::{Experiment, assign};
 use crate::error::{At, Error, Result};
 use crate::eval::MAX_SEED;
 use crate::input::{InputFile, Value, choose, listing, read_text};
-use crate::search::{ALGORITHMS, Misfit};
+use crate::search::{ALGORITHMS, UnsupportedOption};
 use crate::world::{Registry, Setting, Settings};
 
 impl Experiment {
@@ -41,15 +41,10 @@ impl Experiment {
     /// nearest value that works.
     fn for_new_run(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
         let mut this = Self::from_input(input, registry)?;
-        let unsupported = this.sides.iter().find_map(|side| (this.algorithm.misfit)(&this.task(side)));
-        match unsupported {
-            Some(Misfit { option, why, .. }) if this.is_given(option) => {
-                input.refuse(&input.get::<Value>("search", option)?, format!("`{option}` {why}"))?;
-            }
-            Some(Misfit { option, nearest, .. }) => {
-                assign(this.algorithm.options, &mut this.options, option, nearest)
-            }
-            None => {}
+        let unsupported = this.sides.iter().find_map(|side| (this.algorithm.unsupported)(&this.task(side)));
+        if let Some(UnsupportedOption { option, nearest, why }) = unsupported {
+            input.refuse(&input.get::<Value>("search", option)?, format!("`{option}` {why}"))?;
+            assign(this.algorithm.options, &mut this.options, option, nearest);
         }
         Ok(this)
     }
@@ -72,38 +67,17 @@ impl Experiment {
         input.read_each("settings", |name, value| settings.assign(name, value))?;
         settings.check().at(input.last_place("settings"))?;
 
-        let mut given = Vec::new();
-        let mut value_of = |key: &Setting| {
-            let value = input.read(&input.get("search", key.name)?, |value| key.read(value))?;
-            given.extend(value.map(|_| key.name));
-            Ok(value.unwrap_or(key.default))
+        let seed = input.read(&file.seed, |seed| seed.whole("seed", 0..=MAX_SEED))?.unwrap_or(1);
+        let across =
+            input.read(&file.evolve.across, |sets| settings_sets(sets, &settings))?.unwrap_or_default();
+        let sides = SideReader { input, file: &file, spec: world.spec(), algorithm }.sides()?;
+        let value_of = |key: &Setting| {
+            Ok(input.read(&input.get("search", key.name)?, |value| key.read(value))?.unwrap_or(key.default))
         };
-        let experiment = Self {
-            seed: input.read(&file.seed, |seed| seed.whole("seed", 0..=MAX_SEED))?.unwrap_or(1),
-            across: input
-                .read(&file.evolve.across, |sets| settings_sets(sets, &settings))?
-                .unwrap_or_default(),
-            settings,
-            sides: SideReader { input, file: &file, spec: world.spec(), algorithm }.sides()?,
-            algorithm,
-            budget: Budget::TABLE.iter().map(&mut value_of).collect::<Result<_>>()?,
-            options: algorithm.options.iter().map(&mut value_of).collect::<Result<_>>()?,
-            given,
-        };
+        let budget = Budget::TABLE.iter().map(value_of).collect::<Result<_>>()?;
+        let options = algorithm.options.iter().map(value_of).collect::<Result<_>>()?;
+        let experiment = Self { seed, settings, across, sides, algorithm, budget, options };
         check_limits(&experiment).at(input.path().display())?;
         Ok(experiment)
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_key_is_given_even_if_its_value_is_the_default() {
-        let text = "world = 'swarm'\n[search]\nGenerations = 30\nelites = 2";
-        let experiment = Experiment::parse(text, &Registry::default()).unwrap();
-        let given = ["generations", "elites", "population", "tournament"].map(|key| experiment.is_given(key));
-        assert_eq!(given, [true, true, false, false]);
     }
 }

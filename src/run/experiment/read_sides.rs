@@ -32,27 +32,24 @@ impl SideReader<'_> {
         };
         // `hidden` shapes each new network, and a start that has a network keeps it.
         let networks: Vec<_> = sides.iter().filter_map(|side| side.ancestor.network()).collect();
-        input.read(&evolve.hidden, |hidden| match networks.first() {
-            _ if networks.iter().any(|network| network.hidden() == hidden.0) => Ok(()),
-            Some(network) => {
-                Err(Error::input(format!("`hidden` must be {:?}, as in the start", network.hidden())))
-            }
-            None => {
-                Err(Error::input("`hidden` is for a network; set `controller = \"neural\"`, or remove it"))
-            }
+        input.read(&evolve.hidden, |hidden| {
+            let why = match networks.first() {
+                _ if networks.iter().any(|network| network.hidden() == hidden.0) => return Ok(()),
+                Some(network) => format!("`hidden` must be {:?}, as in the start", network.hidden()),
+                None => "`hidden` is for a network; set `controller = \"neural\"`, or remove it".to_owned(),
+            };
+            Err(Error::input(why))
         })?;
         Ok(sides)
     }
 
     fn one_side(&self, side: Side) -> Result<EvolvingSide> {
         let evolve = &self.file.evolve;
-        let (start, against) =
-            (self.start(side)?, self.against(side.other(), MAX_OPPONENTS, "list at most")?);
-        for (key, value) in
-            [("predator_fitness", &evolve.predator_fitness), ("predator_frozen", &evolve.predator_frozen)]
-        {
-            self.input.refuse(value, format!("`{key}` is for `side = \"both\"`; remove it"))?;
-        }
+        let start = self.start(side)?;
+        let against = self.against(side.other(), MAX_OPPONENTS, "list at most")?;
+        let why = |key| format!("`{key}` is for `side = \"both\"`; remove it");
+        self.input.refuse(&evolve.predator_fitness, why("predator_fitness"))?;
+        self.input.refuse(&evolve.predator_frozen, why("predator_frozen"))?;
         Ok(EvolvingSide { against, ..self.side_from(start, &evolve.fitness, &evolve.frozen)? })
     }
 
@@ -62,10 +59,8 @@ impl SideReader<'_> {
         let fix = "when both sides evolve it is the predators' start, so list";
         let predator_start = self.against(Side::Predator, 1, fix)?.swap_remove(0);
         if self.algorithm.columns != Columns::OneObjective {
-            self.refuse_algorithm(&format!(
-                "cannot coevolve; use {}",
-                algorithms_for(Columns::OneObjective)
-            ))?;
+            let others = algorithms_for(Columns::OneObjective);
+            self.refuse_algorithm(&format!("cannot coevolve; use {others}"))?;
         }
         let mut prey = self.side_from(prey_start, &evolve.fitness, &evolve.frozen)?;
         let mut predators =
@@ -130,10 +125,8 @@ impl SideReader<'_> {
             } else if start.network().is_none() {
                 start.role().network_spec().map(Some)
             } else {
-                Err(Error::input(format!(
-                    "`{}` is neural, so only its network can evolve; use `neural`",
-                    start.name()
-                )))
+                let name = start.name();
+                Err(Error::input(format!("`{name}` is neural, so only its network can evolve; use `neural`")))
             }
         })?;
         let Some(spec) = new_network.flatten() else { return Ok(start.clone()) };
@@ -171,12 +164,11 @@ impl SideReader<'_> {
         } else if descriptors.is_none() {
             self.refuse_algorithm("needs two metrics to map; list them in [search] as `descriptors`")?;
         }
-        let metrics = self.input.read(descriptors, |names| match self.distinct_metrics(names)? {
-            two if two.len() == 2 && two.iter().all(|metric| !metric.minimise) => Ok(two),
-            _ => Err(Error::input(format!(
-                "`descriptors` is {:?}; list two metrics, without signs",
-                names.to_vec()
-            ))),
+        let metrics = self.input.read(descriptors, |names| {
+            let why = format!("`descriptors` is {:?}; list two metrics, without signs", names.to_vec());
+            let metrics = self.distinct_metrics(names)?;
+            let is_valid = metrics.len() == 2 && metrics.iter().all(|metric| !metric.minimise);
+            if is_valid { Ok(metrics) } else { Err(Error::input(why)) }
         })?;
         Ok(metrics.unwrap_or_default())
     }
@@ -186,10 +178,8 @@ impl SideReader<'_> {
         for name in names.to_vec() {
             let objective = self.spec.objective(name)?;
             if metrics.iter().any(|other| other.place == objective.place) {
-                return Err(Error::input(format!(
-                    "the list names `{}` twice; keep one",
-                    objective.metric.name
-                )));
+                let name = objective.metric.name;
+                return Err(Error::input(format!("the list names `{name}` twice; keep one")));
             }
             metrics.push(objective);
         }
@@ -203,9 +193,8 @@ impl SideReader<'_> {
 }
 
 fn algorithms_for(columns: Columns) -> String {
-    listing(
-        ALGORITHMS.iter().filter(|algorithm| algorithm.columns == columns).map(|algorithm| algorithm.name),
-    )
+    let suitable = ALGORITHMS.iter().filter(|algorithm| algorithm.columns == columns);
+    listing(suitable.map(|algorithm| algorithm.name))
 }
 
 fn frozen_places(genes: &Names, ancestor: &Policy) -> Result<Vec<usize>> {

@@ -72,11 +72,8 @@ impl Template {
     }
 
     fn new(name: &'static str, text: String) -> Self {
-        Self {
-            name,
-            about: text.lines().next().unwrap_or_default().trim_start_matches("# ").to_owned(),
-            text,
-        }
+        let about = text.lines().next().unwrap_or_default().trim_start_matches("# ").to_owned();
+        Self { name, about, text }
     }
 }
 

@@ -8,18 +8,17 @@ use crate::policy::Policy;
 const CHAMPION_AND_START: usize = 2;
 
 /// Rows of the table: the first few policies, each pooled over some opponents and sets of settings.
-pub struct RowGroup {
+pub struct Block {
     pub policies: usize,
     pub opponents: Vec<usize>,
     pub settings_sets: Vec<usize>,
 }
 
-impl RowGroup {
+impl Block {
     /// The places of (policy, opponent, set) behind one row.
-    pub fn meetings(&self, policy: usize) -> impl Iterator<Item = [usize; 3]> {
-        self.opponents
-            .iter()
-            .flat_map(move |&opponent| self.settings_sets.iter().map(move |&set| [policy, opponent, set]))
+    pub fn pairings(&self, policy: usize) -> impl Iterator<Item = [usize; 3]> {
+        let in_each_set = move |&opponent| self.settings_sets.iter().map(move |&set| [policy, opponent, set]);
+        self.opponents.iter().flat_map(in_each_set)
     }
 }
 
@@ -31,51 +30,44 @@ pub struct TestPlan<'a> {
     /// The side's fixed opponents, and then the other presets of their side.
     pub opponents: Vec<Policy>,
     pub trained_against: usize,
-    pub blocks: Vec<RowGroup>,
+    pub blocks: Vec<Block>,
     /// Those of all the blocks, each once, in order.
-    pub meetings: Vec<[usize; 3]>,
+    pub pairings: Vec<[usize; 3]>,
 }
 
 impl<'a> TestPlan<'a> {
-    pub fn new(
-        experiment: &'a Experiment,
-        EvolvingSide { start, against, .. }: &EvolvingSide,
-        champion: &Policy,
-    ) -> Self {
+    pub fn new(experiment: &'a Experiment, evolving: &EvolvingSide, champion: &Policy) -> Self {
+        let EvolvingSide { start, against, .. } = evolving;
         let others = start.role().presets().filter(|preset| preset != start);
         let policies: Vec<_> = [champion.clone(), start.clone()].into_iter().chain(others).collect();
         let unseen = against[0].role().presets().filter(|preset| !against.contains(preset));
         let opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
 
-        let (panel, settings_sets) =
-            (Vec::from_iter(0..against.len()), Vec::from_iter(0..experiment.settings_sets().len()));
-        let mut blocks = vec![RowGroup {
-            policies: policies.len(),
-            opponents: panel.clone(),
-            settings_sets: settings_sets.clone(),
-        }];
-        let champion_and_start =
-            |opponents, settings_sets| RowGroup { policies: CHAMPION_AND_START, opponents, settings_sets };
-        blocks.extend(
-            settings_sets
-                .iter()
-                .filter(|_| settings_sets.len() > 1)
-                .map(|&set| champion_and_start(panel.clone(), vec![set])),
-        );
-        // A panel of one has its rows already.
-        let singles = usize::from(panel.len() == 1)..opponents.len();
-        blocks.extend(singles.map(|opponent| champion_and_start(vec![opponent], settings_sets.clone())));
+        let panel = Vec::from_iter(0..against.len());
+        let sets = Vec::from_iter(0..experiment.settings_sets().len());
+        let block = |policies, opponents: &[usize], sets: &[usize]| Block {
+            policies,
+            opponents: opponents.to_vec(),
+            settings_sets: sets.to_vec(),
+        };
+        let mut blocks = vec![block(policies.len(), &panel, &sets)];
+        // A single set, or a panel of one, has its rows already.
+        for set in usize::from(sets.len() == 1)..sets.len() {
+            blocks.push(block(CHAMPION_AND_START, &panel, &[set]));
+        }
+        for opponent in usize::from(panel.len() == 1)..opponents.len() {
+            blocks.push(block(CHAMPION_AND_START, &[opponent], &sets));
+        }
 
-        let rows =
-            blocks.iter().flat_map(|block| (0..block.policies).flat_map(|policy| block.meetings(policy)));
-        let mut meetings: Vec<_> = rows.collect();
-        meetings.sort_unstable();
-        meetings.dedup();
-        Self { experiment, policies, opponents, trained_against: panel.len(), blocks, meetings }
+        let rows = blocks.iter().flat_map(|block| (0..block.policies).map(|policy| block.pairings(policy)));
+        let mut pairings: Vec<_> = rows.flatten().collect();
+        pairings.sort_unstable();
+        pairings.dedup();
+        Self { experiment, policies, opponents, trained_against: panel.len(), blocks, pairings }
     }
 }
 
 /// The number of pairings that the test of one side plays on each seed.
 pub fn pairing_count(experiment: &Experiment, evolving: &EvolvingSide) -> usize {
-    TestPlan::new(experiment, evolving, &evolving.start).meetings.len()
+    TestPlan::new(experiment, evolving, &evolving.start).pairings.len()
 }

@@ -12,14 +12,12 @@ type KnownKeys = [(&'static str, Vec<String>); 4];
 
 pub fn refuse_unknown_keys(input: &InputFile<'_>, spec: Option<&Spec>, algorithm: &Algorithm) -> Result<()> {
     let names = |keys: &[Setting]| keys.iter().map(|key| key.name.to_owned()).collect::<Vec<_>>();
+    let search = [keys_of(SearchSection::default()), names(Budget::TABLE), names(algorithm.options)].concat();
     let known: KnownKeys = [
         ("", top_keys()),
         ("settings", spec.map_or_else(Vec::new, |spec| names(spec.settings))),
         ("evolve", keys_of(EvolveSection::default())),
-        (
-            "search",
-            [keys_of(SearchSection::default()), names(Budget::TABLE), names(algorithm.options)].concat(),
-        ),
+        ("search", search),
     ];
     for (section, own) in &known {
         let own: Vec<&str> = own.iter().map(String::as_str).collect();

@@ -26,11 +26,9 @@ impl Experiment {
         let (first, predators) = (&self.sides[0], self.sides.get(1));
         let against =
             predators.map_or(&first.against[..], |predators| std::slice::from_ref(&predators.start));
-        let new_network = self
-            .sides
-            .iter()
-            .filter(|side| side.start.network().is_none())
-            .find_map(|side| side.ancestor.network());
+        let mut without_network = self.sides.iter().filter(|side| side.start.network().is_none());
+        let new_network = without_network.find_map(|side| side.ancestor.network());
+        let across = Vec::from_iter((0..self.across.len()).map(|set| self.set_name(set)));
         let mut budget_and_options = show_all(Budget::TABLE, &self.budget);
         budget_and_options.extend(show_all(self.algorithm.options, &self.options));
         ExperimentFile {
@@ -42,9 +40,7 @@ impl Experiment {
                 controller: given(first.ancestor.controller()),
                 start: given(first.start.name()),
                 against: given(Names::of(against.iter().map(Policy::name))),
-                across: given(Value::new(Vec::from_iter(
-                    (0..self.across.len()).map(|set| self.set_name(set)),
-                ))),
+                across: given(Value::new(across)),
                 hidden: new_network.and_then(|network| given(HiddenLayers(network.hidden().to_vec()))),
                 fitness: fitness(first),
                 frozen: frozen(first),

@@ -11,6 +11,7 @@ use crate::run::store::artifacts::{Archive, ArchiveCell, Measure};
 use crate::run::store::folder::Folder;
 use crate::run::store::member_files::MemberFiles;
 use crate::search::Elite;
+use crate::stats::extremes;
 
 /// An elite on fresh seeds.
 struct Rescored<'a> {
@@ -26,9 +27,9 @@ struct Rescored<'a> {
 pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder) -> Result<()> {
     let Scorer { experiment, evolving, evaluator, .. } = scorer;
     let (seeds, goal) = (artifact_seeds(experiment, experiment.archive_episodes()), evolving.fitness());
-    let episodes = elites.len() * experiment.training_pairings(evolving) * seeds.count;
+    let episodes = elites.len() * experiment.fixed_pairings(evolving) * seeds.count;
     evaluator.progress().begin("scoring the archive", Goal::Episodes(episodes as u64));
-    let policies: Vec<Policy> = elites.iter().map(|elite| evolving.policy_at(elite.point.view())).collect();
+    let policies = evolving.policies_at(elites.iter().map(|elite| elite.point.view()));
     let metrics = scorer.metrics(&policies, seeds)?;
     let mut rescored: Vec<_> = (elites.iter().zip(policies).zip(metrics))
         .filter_map(|((elite, policy), metrics)| {
@@ -77,8 +78,7 @@ pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder)
 /// Equal bins from the least of the values to the greatest, or a single bin if they do not vary.
 fn edges(values: impl Iterator<Item = f64>, bins: usize) -> Vec<f64> {
     const ROUNDING: f64 = 1e-12;
-    let (low, high) =
-        values.map(|value| (value, value)).reduce(|a, b| (a.0.min(b.0), a.1.max(b.1))).unwrap_or_default();
+    let [low, high] = extremes(values).unwrap_or_default();
     let bins = if high - low > ROUNDING * high.abs() { bins } else { 1 };
     (0..bins).map(|edge| low + (high - low) * edge as f64 / bins as f64).chain([high]).collect()
 }

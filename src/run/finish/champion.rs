@@ -38,11 +38,9 @@ pub fn artifact_seeds(experiment: &Experiment, count: usize) -> Seeds {
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
 pub fn choose(scorer: Scorer<'_>, shortlist: &Shortlist, hall: &[Policy]) -> Result<Champion> {
-    let (Scorer { experiment, evolving, .. }, budget) = (scorer, scorer.experiment.budget());
-    scorer
-        .evaluator
-        .progress()
-        .begin("choosing a champion", Goal::Episodes(experiment.selection_episodes(evolving)));
+    let (Scorer { experiment, evolving, evaluator, .. }, budget) = (scorer, scorer.experiment.budget());
+    let episodes = experiment.selection_episodes(evolving);
+    evaluator.progress().begin("choosing a champion", Goal::Episodes(episodes));
     let candidates = shortlist.candidates(budget.shortlist);
     let mut policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy(evolving)).collect();
     let judge = |policies: &[Policy], opponents: &[Policy]| {

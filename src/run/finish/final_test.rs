@@ -22,7 +22,7 @@ impl TestPlan<'_> {
             opponent: &self.opponents[opponent],
             settings: &self.experiment.settings_sets()[set],
         };
-        self.meetings.iter().map(resolve).collect()
+        self.pairings.iter().map(resolve).collect()
     }
 
     /// The table, from the scores of [`TestPlan::matches`].
@@ -30,34 +30,26 @@ impl TestPlan<'_> {
         let mut standings = Vec::new();
         for block in &self.blocks {
             let by_seed = |policy| {
-                let places: Vec<_> = block
-                    .meetings(policy)
-                    .filter_map(|meeting| self.meetings.binary_search(&meeting).ok())
-                    .collect();
-                pool(scores.select(Axis(0), &places).view()).column(0).to_vec()
+                let places = block.pairings(policy).filter_map(|one| self.pairings.binary_search(&one).ok());
+                pool(scores.select(Axis(0), &Vec::from_iter(places)).view()).column(0).to_vec()
             };
             let champion = by_seed(0);
-            standings.extend(self.policies[..block.policies].iter().enumerate().map(|(place, policy)| {
-                Standing {
+            let opponents = block.opponents.iter().map(|&place| self.opponents[place].name().to_owned());
+            let is_one_set = block.settings_sets.len() < self.experiment.settings_sets().len();
+            for (place, policy) in self.policies[..block.policies].iter().enumerate() {
+                let (own, is_champion) = (by_seed(place), place == 0);
+                let origin = policy.as_preset().map_or("file", |preset| preset.origin.name());
+                let lead = || Difference::paired_within(champion.clone(), own.clone(), range);
+                standings.push(Standing {
                     policy: policy.name().to_owned(),
-                    origin: String::from(match policy.as_preset() {
-                        _ if place == 0 => "evolved",
-                        Some(preset) => preset.origin.name(),
-                        None => "file",
-                    }),
-                    against: block
-                        .opponents
-                        .iter()
-                        .map(|&opponent| self.opponents[opponent].name().to_owned())
-                        .collect(),
+                    origin: if is_champion { "evolved" } else { origin }.to_owned(),
+                    against: opponents.clone().collect(),
                     trained_against: block.opponents[0] < self.trained_against,
-                    settings: (block.settings_sets.len() < self.experiment.settings_sets().len())
-                        .then(|| self.experiment.set_name(block.settings_sets[0])),
-                    fitness: Estimate::within(by_seed(place), range),
-                    champion_lead: (place > 0)
-                        .then(|| Difference::paired_within(champion.iter().copied(), by_seed(place), range)),
-                }
-            }));
+                    settings: is_one_set.then(|| self.experiment.set_name(block.settings_sets[0])),
+                    champion_lead: (!is_champion).then(lead),
+                    fitness: Estimate::within(own, range),
+                });
+            }
         }
         holm(standings.iter_mut().filter_map(|standing| standing.champion_lead.as_mut()));
         standings
@@ -71,13 +63,12 @@ pub fn run(
     generation: u64,
     deadline: Option<Instant>,
 ) -> Result<(Vec<Standing>, usize)> {
-    let plan = TestPlan::new(scorer.experiment, scorer.evolving, champion);
-    let (matches, seeds) = (
-        plan.matches(),
-        scorer.experiment.seeds(Purpose::Test, generation, scorer.experiment.budget().test_episodes),
-    );
+    let Scorer { experiment, evolving, .. } = scorer;
+    let plan = TestPlan::new(experiment, evolving, champion);
+    let matches = plan.matches();
+    let seeds = experiment.seeds(Purpose::Test, generation, experiment.budget().test_episodes);
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));
-    let mut scores = Array3::zeros((matches.len(), seeds.count, scorer.evolving.columns().len()));
+    let mut scores = Array3::zeros((matches.len(), seeds.count, evolving.columns().len()));
     // Any calibrations, which would otherwise make the first round look slow.
     scorer.play(&matches, seeds.part(0, 0))?;
     let (mut played, now) = (0, scorer.evaluator.now);
@@ -89,5 +80,5 @@ pub fn run(
             break;
         }
     }
-    Ok((plan.standings(scores.slice(s![.., ..played, ..]), scorer.evolving.fitness().range()), played))
+    Ok((plan.standings(scores.slice(s![.., ..played, ..]), evolving.fitness().range()), played))
 }

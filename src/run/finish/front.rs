@@ -6,7 +6,7 @@ use super::champion::{self, Champion};
 use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
-use crate::run::evolve::generation::Lineage;
+use crate::run::evolve::generation::SideState;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::store::artifacts::{Front, Measure, Scored};
 use crate::run::store::folder::Folder;
@@ -17,32 +17,29 @@ use crate::search::{distinct, fronts, ranking};
 /// those that no other beats. Returns the member that is best in the first objective, which is the champion.
 pub fn write(
     survivors: &Array2<f64>,
-    lineage: &Lineage,
+    state: &SideState,
     scorer: Scorer<'_>,
     folder: &Folder,
 ) -> Result<Champion> {
     let Scorer { experiment, evolving, evaluator, .. } = scorer;
-    let shortlist = lineage.shortlist.candidates(experiment.budget().shortlist);
+    let shortlist = state.shortlist.candidates(experiment.budget().shortlist);
     let shortlist = shortlist.into_iter().map(|candidate| (candidate.policy(evolving), candidate.generation));
-    let survivors = survivors.rows().into_iter().map(|point| (evolving.policy_at(point), lineage.generation));
+    let survivors = evolving.policies_at(survivors.rows()).into_iter().map(|one| (one, state.generation));
     let all: Vec<_> = shortlist.chain(survivors).collect();
-    let (policies, generations): (Vec<Policy>, Vec<u64>) =
-        distinct(all.iter().map(|(policy, _)| policy.genome().into()))
-            .map(|place| all[place].clone())
-            .unzip();
+    let places = distinct(all.iter().map(|(policy, _)| policy.genome().into()));
+    let (policies, generations): (Vec<Policy>, Vec<u64>) = places.map(|place| all[place].clone()).unzip();
 
-    let (benchmarks, seeds) =
-        (evolving.benchmarks(), champion::seeds(experiment, experiment.budget().validation_episodes));
-    let pairings = (policies.len() + benchmarks.len()) * experiment.training_pairings(evolving);
+    let (benchmarks, objectives) = (evolving.benchmarks(), &evolving.objectives);
+    let seeds = champion::seeds(experiment, experiment.budget().validation_episodes);
+    let pairings = (policies.len() + benchmarks.len()) * experiment.fixed_pairings(evolving);
     evaluator.progress().begin("scoring the front", Goal::Episodes((pairings * seeds.count) as u64));
     let scores = scorer.metrics(&policies, seeds)?;
     let references = (benchmarks.iter().zip(scorer.metrics(&benchmarks, seeds)?))
         .map(|(policy, scores)| Scored { policy: policy.name().to_owned(), scores });
 
-    let fitness =
-        Array2::from_shape_fn((policies.len(), evolving.objectives.len()), |(policy, objective)| {
-            scores[policy][objective].mean.map(|mean| evolving.objectives[objective].fitness(mean))
-        });
+    let fitness = Array2::from_shape_fn((policies.len(), objectives.len()), |(policy, objective)| {
+        scores[policy][objective].mean.map(|mean| objectives[objective].fitness(mean))
+    });
     let unbeaten = fronts(fitness.view()).swap_remove(0);
     let order = ranking(&unbeaten.iter().map(|&place| fitness[[place, 0]]).collect::<Vec<_>>());
     let members: Vec<usize> = order.into_iter().map(|rank| unbeaten[rank]).collect();
@@ -51,7 +48,7 @@ pub fn write(
         (1..).zip(&members).map(|(number, &place)| (format!("{number:03}"), &policies[place])).collect();
     MemberFiles::FRONT.replace(folder, evolving.role(), &files, evaluator, |names, checksums| Front {
         world: evolving.role().world.to_owned(),
-        objectives: evolving.objectives.iter().map(Measure::from).collect(),
+        objectives: objectives.iter().map(Measure::from).collect(),
         champion: names.first().cloned(),
         members: (names.into_iter().zip(&members))
             .map(|(policy, &place)| Scored { policy, scores: scores[place].clone() })

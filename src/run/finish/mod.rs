@@ -12,12 +12,9 @@ use std::time::Duration;
 use ndarray::Axis;
 
 use self::champion::Champion;
-use super::evolve::generation::Evolution;
+use super::evolve::generation_loop::GenerationLoop;
 use super::evolve::scorer::Scorer;
 use super::evolve::time_limit::Clock;
-use super::experiment::Experiment;
-use super::store::checkpoint::ResultsVersion;
-use super::store::folder::Folder;
 use super::store::member_files::MemberFiles;
 use super::store::paths::{SUMMARY, TESTED};
 use super::store::summary::{FORMAT, Summary, Timings};
@@ -28,11 +25,7 @@ use crate::search::Artifact;
 
 /// A run that has played its generations.
 pub struct FinalEvaluation<'a> {
-    pub experiment: &'a Experiment,
-    /// One for each side.
-    pub evolutions: &'a [Evolution],
-    pub versions: &'a [ResultsVersion],
-    pub folder: &'a Folder,
+    pub run: &'a GenerationLoop,
     pub clock: &'a Clock,
     pub evaluator: &'a Evaluator,
 }
@@ -40,10 +33,10 @@ pub struct FinalEvaluation<'a> {
 impl FinalEvaluation<'_> {
     /// Chooses and tests each side's champion, unless that has been done for this generation.
     pub fn conclude(&self) -> Result<Summary> {
-        let Self { experiment, folder, evaluator, .. } = *self;
-        let (generation, began) = (self.evolutions[0].lineage.generation, self.clock.elapsed());
+        let (GenerationLoop { experiment, folder, .. }, progress) = (self.run, self.evaluator.progress());
+        let (generation, began) = (self.run.generation(), self.clock.elapsed());
         if let Some(summary) = self.stored_result() {
-            evaluator.progress().note(&format!(
+            progress.note(&format!(
                 "generation {generation} has been tested already, so this is the stored result"
             ));
             return Ok(summary.completed_from(experiment));
@@ -63,13 +56,13 @@ impl FinalEvaluation<'_> {
         summary.timings = self.timings(began);
         let (played, wanted) = (summary.fewest_test_episodes(), experiment.budget().test_episodes);
         if played < wanted {
-            evaluator.progress().note(&format!(
+            progress.note(&format!(
                 "there was time for {played} of the {wanted} test episodes; `redqueen resume` with --generations \
                  {generation} plays them all"
             ));
         }
         if self.clock.is_late() {
-            evaluator.progress().note(
+            progress.note(
                 "--for was too short: the first generation and the choice of a champion are always played in full",
             );
         }
@@ -79,13 +72,12 @@ impl FinalEvaluation<'_> {
 
     /// Each side's champion. On the way it writes the run's CIAO matrix, front or archive, if it has one.
     fn choose_champions(&self) -> Result<Vec<Champion>> {
-        let Self { experiment, evolutions, folder, .. } = *self;
+        let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
         let choose = |side: usize, hall: &[Policy]| {
-            champion::choose(self.scorer(side), &evolutions[side].lineage.shortlist, hall)
+            champion::choose(self.scorer(side), &evolutions[side].state.shortlist, hall)
         };
         if experiment.is_coevolution() {
-            let timelines =
-                [0, 1].map(|side| evolutions[side].lineage.hall.timeline(&experiment.sides[side]));
+            let timelines = [0, 1].map(|side| evolutions[side].state.hall.timeline(&experiment.sides[side]));
             ciao::write(&timelines, self.scorer(0), folder)?;
             let winners =
                 |side: usize| Vec::from_iter(timelines[side][1..].iter().map(|(_, winner)| winner.clone()));
@@ -94,7 +86,7 @@ impl FinalEvaluation<'_> {
         Ok(vec![match evolutions[0].optimiser.artifact() {
             Some(Artifact::Front { members, runners_up }) => {
                 let survivors = ndarray::concatenate![Axis(0), members, runners_up];
-                front::write(&survivors, &evolutions[0].lineage, self.scorer(0), folder)?
+                front::write(&survivors, &evolutions[0].state, self.scorer(0), folder)?
             }
             Some(Artifact::Archive { edges, elites }) => {
                 archive::write(&elites, edges[0].len() - 1, self.scorer(0), folder)?;
@@ -105,48 +97,42 @@ impl FinalEvaluation<'_> {
     }
 
     fn scorer(&self, side: usize) -> Scorer<'_> {
-        Scorer::new(self.experiment, &self.experiment.sides[side], self.evaluator)
+        Scorer::new(&self.run.experiment, &self.run.experiment.sides[side], self.evaluator)
     }
 
     fn stored_result(&self) -> Option<Summary> {
-        let (experiment, summary) = (self.experiment, self.folder.read_json::<Summary>(SUMMARY)?);
+        let GenerationLoop { experiment, folder, .. } = self.run;
+        let summary: Summary = folder.read_json(SUMMARY)?;
+        let is_full = summary.fewest_test_episodes() == experiment.budget().test_episodes;
         // A hurried invocation could only replace a short test with another.
-        let suffices = summary.fewest_test_episodes() == experiment.budget().test_episodes
-            || self.clock.deadline().is_some();
-        let has_champions = experiment
-            .sides
-            .iter()
-            .all(|evolving| self.folder.file(&experiment.champion_file(evolving)).exists());
-        let has_members =
-            [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(self.folder));
-        (summary.generations == self.evolutions[0].lineage.generation
-            && suffices
-            && has_champions
-            && has_members)
-            .then_some(summary)
+        let suffices = is_full || self.clock.deadline().is_some();
+        let has_champion = |evolving| folder.file(&experiment.champion_file(evolving)).exists();
+        let has_files = experiment.sides.iter().all(has_champion)
+            && [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(folder));
+        (summary.generations == self.run.generation() && suffices && has_files).then_some(summary)
     }
 
     fn test(&self, side: usize, champion: &Champion, tests: u64, began: Duration) -> Result<Summary> {
-        let (scorer, lineage, progress) =
-            (self.scorer(side), &self.evolutions[side].lineage, self.evaluator.progress());
-        let Scorer { experiment, evolving, .. } = scorer;
-        progress.begin("testing the champion", Goal::Episodes(experiment.test_episodes(evolving)));
+        let (scorer, state) = (self.scorer(side), &self.run.evolutions[side].state);
+        let Scorer { experiment, evolving, evaluator, .. } = scorer;
+        let episodes = experiment.test_episodes(evolving);
+        evaluator.progress().begin("testing the champion", Goal::Episodes(episodes));
         // The sides that are still to be tested share the time that is left.
         let (now, sides) = ((self.evaluator.now)(), (experiment.sides.len() - side) as u32);
         let deadline =
             self.clock.deadline().map(|deadline| now + deadline.saturating_duration_since(now) / sides);
-        let (test, test_episodes) = final_test::run(scorer, &champion.policy, lineage.generation, deadline)?;
-        let summary = Summary {
+        let (test, test_episodes) = final_test::run(scorer, &champion.policy, state.generation, deadline)?;
+        Ok(Summary {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
             world: evolving.role().world.to_owned(),
-            results_versions: self.versions.to_vec(),
+            results_versions: self.run.versions.clone(),
             seed: experiment.seed,
             side: evolving.side(),
             fitness: evolving.fitness().to_string(),
-            generations: lineage.generation,
-            training_episodes: lineage.training_episodes,
-            curve_episodes: lineage.curve_episodes,
+            generations: state.generation,
+            training_episodes: state.training_episodes,
+            curve_episodes: state.curve_episodes,
             champion_generation: champion.generation,
             tests,
             test_episodes,
@@ -155,8 +141,7 @@ impl FinalEvaluation<'_> {
             predator: None,
             seed_text: experiment.seed.to_string(),
             conditions: experiment.conditions(),
-        };
-        Ok(summary)
+        })
     }
 
     fn timings(&self, began: Duration) -> Timings {

@@ -12,6 +12,7 @@ use crate::run::store::limited_read::{self, damaged};
 use crate::run::store::paths::{GENERATIONS, REFERENCES};
 use crate::run::store::references::References;
 use crate::run::store::summary::Summary;
+use crate::stats::Estimate;
 use crate::world::{Conditions, Settings};
 
 /// A longer run's curves are thinned as they are read, so that its end needs no more memory than this many rows.
@@ -111,10 +112,9 @@ impl History {
     fn read(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(GENERATIONS);
         let file = limited_read::open(&path).map_err(|cause| {
-            Error::input(format!(
-                "cannot read {GENERATIONS}: {cause}; give a folder that `redqueen evolve` made"
-            ))
-            .at(folder.display())
+            let why =
+                format!("cannot read {GENERATIONS}: {cause}; give a folder that `redqueen evolve` made");
+            Error::input(why).at(folder.display())
         })?;
         let table = limited_read::read_rows(&mut BufReader::new(file), MOST_ROWS)
             .map_err(|cause| damaged(&path, cause))?;
@@ -133,11 +133,7 @@ impl History {
 
 impl TestScore {
     fn of(summary: &Summary) -> Option<Self> {
-        let fitness = summary.test.first()?.fitness;
-        Some(Self {
-            seed: summary.seed,
-            fitness: fitness.mean?,
-            episodes: [fitness.n, summary.test_episodes],
-        })
+        let Estimate { mean, n, .. } = summary.test.first()?.fitness;
+        Some(Self { seed: summary.seed, fitness: mean?, episodes: [n, summary.test_episodes] })
     }
 }

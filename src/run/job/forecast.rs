@@ -6,7 +6,6 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::policy::Policy;
 use crate::run::evolve::generation::Evolution;
 use crate::run::evolve::scorer::{Match, Scorer};
 use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
@@ -59,10 +58,8 @@ impl Forecast {
         let played = |generations: u64| costs.references + generations as f64 * pace;
         let untested = |generations: u64| {
             let choosing = experiment.choosing_episodes(generations) as f64 * costs.episode;
-            played(generations)
-                + choosing
-                + budget.shortlist as f64 * costs.calibration
-                + WRAP_UP.as_secs_f64()
+            let calibrations = budget.shortlist as f64 * costs.calibration;
+            played(generations) + choosing + calibrations + WRAP_UP.as_secs_f64()
         };
         let replicates = budget.replicates as u64;
         let limit = limits.duration.map_or(f64::INFINITY, |limit| limit.as_secs_f64() / replicates as f64);
@@ -78,17 +75,15 @@ impl Forecast {
             (generations, most) =
                 if has_time_after(middle) { (middle + 1, most) } else { (generations, middle) };
         }
-        let tests: u64 = experiment.sides.iter().map(|evolving| experiment.test_episodes(evolving)).sum();
-        let episodes = generations * experiment.generation_episodes()
-            + experiment.choosing_episodes(generations)
-            + tests;
+        let ending = experiment.choosing_episodes(generations) + experiment.all_test_episodes();
+        let episodes = generations * experiment.generation_episodes() + ending;
+        let seconds = limit.clamp(untested(generations), untested(generations) + costs.test);
         let least = untested(1) + costs.test;
         Self {
             threads,
             generations,
             episodes: episodes.saturating_mul(replicates),
-            seconds: limit.clamp(untested(generations), untested(generations) + costs.test)
-                * replicates as f64,
+            seconds: seconds * replicates as f64,
             too_short: least > limit,
             least_seconds: least * replicates as f64,
         }
@@ -104,22 +99,15 @@ impl Costs {
             let start: Vec<_> = scorer.matches(&evolving.ancestor, &evolving.against).collect();
             let (calibration, of_start) = time(scorer, &start)?;
             let optimiser = Evolution::new(experiment, evolving).optimiser;
-            let founders: Vec<Policy> = optimiser
-                .ask()
-                .rows()
-                .into_iter()
-                .take(SAMPLE)
-                .map(|point| evolving.policy_at(point))
-                .collect();
-            let founders: Vec<_> = (founders.iter().zip(start.iter().cycle()))
-                .map(|(policy, &meeting)| Match { policy, ..meeting })
-                .collect();
-            let (_, of_founders) = time(scorer.for_training(), &founders)?;
+            let genomes = evolving.policies_at(optimiser.ask().rows().into_iter().take(SAMPLE));
+            let sample =
+                genomes.iter().zip(start.iter().cycle()).map(|(policy, &one)| Match { policy, ..one });
+            let (_, of_genomes) = time(scorer.for_training(), &Vec::from_iter(sample))?;
             let (other_calibrations, of_test) =
                 time(scorer, &TestPlan::new(experiment, evolving, &evolving.ancestor).matches())?;
 
             let references = evolving.benchmarks().len() * start.len() * experiment.budget().curve_episodes;
-            costs.episode += of_start.max(of_founders) / experiment.sides.len() as f64;
+            costs.episode += of_start.max(of_genomes) / experiment.sides.len() as f64;
             costs.calibration += if scorer.is_training_approximate() { calibration } else { 0.0 };
             costs.references += calibration + other_calibrations + references as f64 * of_test;
             costs.test += experiment.test_episodes(evolving) as f64 * of_test;

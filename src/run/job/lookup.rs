@@ -13,14 +13,9 @@ use crate::world::Registry;
 /// The experiment of a run, given its folder or a file such as `RUN/champion.json` or `RUN/front/001.json`.
 pub fn experiment_of(path: &Path, registry: &Registry) -> Result<Experiment> {
     let Some(folder) = enclosing_run(path) else {
-        let why = if path.exists() {
-            format!("no run's {EXPERIMENT} is here")
-        } else {
-            "no such folder".to_owned()
-        };
-        return Err(
-            Error::input(format!("{why}; give a folder that `redqueen evolve` made")).at(path.display())
-        );
+        let why = if path.exists() { &format!("no run's {EXPERIMENT} is here") } else { "no such folder" };
+        let why = format!("{why}; give a folder that `redqueen evolve` made");
+        return Err(Error::input(why).at(path.display()));
     };
     Experiment::read_stored(&folder.join(EXPERIMENT), registry)
 }

@@ -13,7 +13,7 @@ use crate::run::evolve::generation_loop::{GenerationLoop, too_few_generations};
 use crate::run::evolve::time_limit::Limits;
 use crate::run::experiment::Experiment;
 use crate::run::store::folder::Folder;
-use crate::run::store::paths::{EXPERIMENT, SCHEDULE, SUMMARY, replicate_name};
+use crate::run::store::paths::{EXPERIMENT, GENERATIONS, SCHEDULE, SUMMARY, replicate_name};
 use crate::run::store::summary::{FORMAT, Summary};
 use crate::world::Registry;
 
@@ -37,7 +37,7 @@ impl Job {
 
     fn new(folder: Folder, experiment: Experiment, registry: &Registry) -> Result<Self> {
         let is_single = experiment.budget().replicates == 1 && !folder.file(&replicate_name(1)).exists();
-        Ok(if is_single || GenerationLoop::has_begun(&folder) {
+        Ok(if is_single || folder.file(GENERATIONS).exists() {
             Self::Single(Box::new(Run(GenerationLoop::open(folder, experiment)?)))
         } else {
             let current = folder.read_json::<Schedule>(SCHEDULE).map_or(1, |schedule| schedule.next);
@@ -93,9 +93,8 @@ impl Replicates {
             let mut run = self.replicate(number)?;
             // The one that was cut short knows what is left of its own time.
             let was_cut_short = unfinished.is_some() && number == schedule.next && run.0.has_time_left();
-            let left = limits
-                .duration
-                .map(|all| all.saturating_sub((evaluator.now)() - began) / (count - number + 1) as u32);
+            let (spent, to_play) = ((evaluator.now)() - began, (count - number + 1) as u32);
+            let left = limits.duration.map(|all| all.saturating_sub(spent) / to_play);
             let own = if number < schedule.next || was_cut_short {
                 Limits::default()
             } else {
@@ -105,8 +104,8 @@ impl Replicates {
             evaluator.progress().note(&format!("replicate {number} of {count}"));
             replicates.push(run.finish_within(own, evaluator)?);
         }
-        if let Some(generations) = schedule.generations.or(replicates.iter().map(|run| run.generations).min())
-        {
+        let fewest = replicates.iter().map(|run| run.generations).min();
+        if let Some(generations) = schedule.generations.or(fewest) {
             self.experiment.set_budget("generations", generations);
             self.folder.write_experiment(&self.experiment)?;
         }
@@ -148,16 +147,14 @@ impl Replicates {
         if !path.join(EXPERIMENT).exists() {
             return Run::create(experiment, &path);
         }
-        let run = Run::open(&path, &self.registry)?;
+        let (run, file) = (Run::open(&path, &self.registry)?, self.folder.file(EXPERIMENT));
         // A replicate's own seed would mean nothing to whoever edited the file.
         if experiment.seed != run.0.experiment.seed {
             let why =
                 format!("`seed` is {}, and the run began with another; change it back", self.experiment.seed);
-            return Err(Error::input(why).at(self.folder.file(EXPERIMENT).display()));
+            return Err(Error::input(why).at(file.display()));
         }
-        experiment
-            .check_unchanged(&run.0.experiment.fingerprint())
-            .at(self.folder.file(EXPERIMENT).display())?;
+        experiment.check_unchanged(&run.0.experiment.fingerprint()).at(file.display())?;
         Ok(run)
     }
 }

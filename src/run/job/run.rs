@@ -38,19 +38,14 @@ impl Run {
 
     pub(crate) fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Summary> {
         let clock = self.0.play(limits, evaluator)?;
-        let GenerationLoop { folder, experiment, evolutions, versions, .. } = &self.0;
-        let summary = FinalEvaluation { experiment, evolutions, versions, folder, clock: &clock, evaluator }
-            .conclude()?;
-        folder.write_json(CLOCK, &clock.saved_at_end())?;
+        let summary = FinalEvaluation { run: &self.0, clock: &clock, evaluator }.conclude()?;
+        self.0.folder.write_json(CLOCK, &clock.saved_at_end())?;
         Ok(summary)
     }
 }
 
 fn refuse_replicates(experiment: &Experiment) -> Result<()> {
-    match experiment.budget().replicates {
-        1 => Ok(()),
-        count => Err(Error::input(format!(
-            "`replicates` is {count}, and this is one run; use 1, or the command line"
-        ))),
-    }
+    let count = experiment.budget().replicates;
+    let why = format!("`replicates` is {count}, and this is one run; use 1, or the command line");
+    if count == 1 { Ok(()) } else { Err(Error::input(why)) }
 }

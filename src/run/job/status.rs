@@ -50,11 +50,8 @@ impl RunStatus {
     pub fn read_all(folder: &Path, lock: LockState, experiment: &Experiment) -> Result<(State, Vec<Self>)> {
         let folders = run_folders(folder);
         let has_genes = experiment.sides[0].ancestor.network().is_none();
-        let earlier = if has_genes {
-            (TRAIL_GENERATIONS / folders.len() as u64).max(LEAST_TRAIL_GENERATIONS)
-        } else {
-            0
-        };
+        let share = (TRAIL_GENERATIONS / folders.len() as u64).max(LEAST_TRAIL_GENERATIONS);
+        let earlier = if has_genes { share } else { 0 };
         let mut runs = Vec::new();
         for run in folders {
             let winners = best_genomes::sample(&run, &experiment.sides, earlier)?;
@@ -92,14 +89,12 @@ impl RunStatus {
     /// The test of its last generation. That of an earlier end does not count.
     fn summary(&self) -> Result<Option<Summary>> {
         let Some(summary) = Summary::read(&self.folder)? else { return Ok(None) };
-        if summary.generations > self.generations {
-            let why = format!(
-                "it is of generation {}, and the log ends at {}",
-                summary.generations, self.generations
-            );
+        let (tested, logged) = (summary.generations, self.generations);
+        if tested > logged {
+            let why = format!("it is of generation {tested}, and the log ends at {logged}");
             return Err(damaged(&self.folder.join(SUMMARY), why));
         }
-        Ok((summary.generations == self.generations).then_some(summary))
+        Ok((tested == logged).then_some(summary))
     }
 
     fn add_champions(&mut self, summary: &Summary, experiment: &Experiment) -> Result<()> {
@@ -107,8 +102,8 @@ impl RunStatus {
         for (best, evolving) in self.sides.iter_mut().zip(&experiment.sides) {
             let fits =
                 |test: &&Summary| test.fitness == evolving.fitness().to_string() && test.panel().len() > 1;
-            let misfit = || damaged(&self.folder.join(SUMMARY), "its test does not fit the experiment");
-            let test = tests.next().filter(fits).ok_or_else(misfit)?;
+            let mismatch = || damaged(&self.folder.join(SUMMARY), "its test does not fit the experiment");
+            let test = tests.next().filter(fits).ok_or_else(mismatch)?;
             best.policy =
                 evolving.role().find(&experiment.champion_file(evolving), &self.folder)?.named("champion");
             best.generation = test.champion_generation;

@@ -90,12 +90,9 @@ impl JobSummaries {
         };
         let all: Vec<_> = self.folders.iter().map(keyed).collect();
         let values = |key: &String| all.iter().map(|keys| keys.get(key).cloned()).collect::<Vec<_>>();
-        let differing = all
-            .iter()
-            .flatten()
-            .filter(|(key, value)| values(key).iter().flatten().any(|other| other != *value));
-        let keys = unique_by(differing.map(|(key, _)| key), PartialEq::eq);
-        keys.into_iter().map(|key| (key.clone(), values(key))).collect()
+        let keys = unique_by(all.iter().flat_map(|keys| keys.keys()), PartialEq::eq);
+        let rows = keys.into_iter().map(|key| (key.clone(), values(key)));
+        rows.filter(|(_, values)| unique_by(values.iter().flatten(), PartialEq::eq).len() > 1).collect()
     }
 }
 

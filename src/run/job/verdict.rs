@@ -44,8 +44,8 @@ impl Verdict {
     /// From one side's summary of each run. `None` if the champions or all of the paper's policies lack the fitness.
     pub fn of(runs: &[&Summary]) -> Option<Self> {
         let means = |place: usize| {
-            runs.iter()
-                .map(move |run| run.panel().get(place).and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
+            let rows = runs.iter().map(move |run| run.panel().get(place));
+            rows.map(|row| row.and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
         };
         let is_papers = |(_, row): &(usize, &Standing)| row.origin == Origin::Paper.name();
         let papers = runs.first()?.panel().iter().enumerate().filter(is_papers);
@@ -56,16 +56,13 @@ impl Verdict {
             runs.iter().map(|run| run.panel().get(place)?.champion_lead).collect::<Option<_>>()?;
         let lead = if let [only] = leads[..] { only } else { Difference::paired(means(0), means(place)) };
         lead.estimate.mean?;
+        let episodes = runs.iter().zip(&leads).map(|(run, lead)| [lead.estimate.n, run.test_episodes]);
         Some(Self {
             fitness: runs[0].fitness.clone(),
             rival: rival.policy.clone(),
             means: [mean(means(0))?, rivals_mean],
             lead,
-            episodes: runs
-                .iter()
-                .zip(&leads)
-                .map(|(run, lead)| [lead.estimate.n, run.test_episodes])
-                .collect(),
+            episodes: episodes.collect(),
             leads,
             tests: runs.iter().map(|run| run.tests).max()?,
         })

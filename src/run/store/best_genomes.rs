@@ -23,7 +23,7 @@ pub struct Winners {
 }
 
 #[derive(Deserialize)]
-struct Line {
+struct WinnerLine {
     generation: u64,
     policy: Genome,
     predator: Option<Box<Self>>,
@@ -47,8 +47,7 @@ impl Genome {
             Some(network) => network.weights.clone(),
             None => layout.iter().map(|gene| self.genes.get(gene.name).copied()).collect::<Option<_>>()?,
         };
-        let is_bounded = layout.iter().zip(&genome).all(|(gene, value)| gene.bounds().contains(value));
-        (genome.len() == layout.len() && is_bounded).then(|| evolving.ancestor.with_genome(genome))
+        evolving.admits(&genome).then(|| evolving.ancestor.with_genome(genome))
     }
 }
 
@@ -57,19 +56,17 @@ impl Genome {
 pub fn sample(folder: &Path, sides: &[EvolvingSide], earlier: u64) -> Result<Vec<Winners>> {
     let path = folder.join(BEST_GENOMES);
     let parse = |bytes: &Vec<u8>| {
-        let line: Line = serde_json::from_slice(bytes)
+        let line: WinnerLine = serde_json::from_slice(bytes)
             .map_err(|cause| damaged(&path, format!("a line is damaged ({cause})")))?;
         let sides = [Some(&line), line.predator.as_deref()].into_iter().zip(sides);
         let policies = sides.map(|(side, evolving)| side?.policy.policy(evolving)).collect::<Option<_>>();
         let generation = line.generation;
-        let misfit =
+        let mismatch =
             || damaged(&path, format!("generation {generation}'s genome does not fit the experiment"));
-        Ok(Winners { generation, policies: policies.ok_or_else(misfit)? })
+        Ok(Winners { generation, policies: policies.ok_or_else(mismatch)? })
     };
-    let lines = limited_read::open(&path)
-        .and_then(|file| lines(file, earlier))
-        .map_err(|cause| damaged(&path, cause))?;
-    lines.iter().map(parse).collect()
+    let lines = limited_read::open(&path).and_then(|file| lines(file, earlier));
+    lines.map_err(|cause| damaged(&path, cause))?.iter().map(parse).collect()
 }
 
 fn lines(mut log: impl Read + Seek, earlier: u64) -> io::Result<Vec<Vec<u8>>> {

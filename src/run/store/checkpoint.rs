@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::limited_read;
+use super::limited_read::{has_content, read_checkpoint};
 use super::logs::LogPositions;
 use super::paths::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
 use crate::error::{Error, Result};
@@ -50,12 +50,6 @@ struct Header {
     format: u64,
 }
 
-/// A checkpoint that was found, if any, and what the user should know about it.
-pub struct Found<L> {
-    pub checkpoint: Option<Checkpoint<L>>,
-    pub note: Option<String>,
-}
-
 impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
     /// At every moment of this, one of the two files is whole.
     pub fn save(&self, folder: &Path) -> Result<()> {
@@ -75,8 +69,8 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
         Ok(serde_json::to_string(&Envelope { format: FORMAT, crc32, state: &state })? + "\n")
     }
 
-    /// The newest checkpoint that is whole and that agrees with the log.
-    pub fn find(folder: &Path) -> Result<Found<L>> {
+    /// The newest checkpoint that is whole and that agrees with the log. If it passes over one, it adds to `notes`.
+    pub fn find(folder: &Path, notes: &mut Vec<String>) -> Result<Option<Self>> {
         let mut faults = Vec::new();
         for name in [CHECKPOINT, PREVIOUS_CHECKPOINT].into_iter().filter(|name| folder.join(name).exists()) {
             match Self::read(folder, name) {
@@ -85,8 +79,9 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
                     if name != CHECKPOINT {
                         let _ = files::set_aside(&folder.join(CHECKPOINT), DAMAGED_CHECKPOINT);
                     }
-                    let note = faults.pop().map(|fault| format!("{fault}, so the run goes on from {name}"));
-                    return Ok(Found { checkpoint: Some(checkpoint), note });
+                    notes
+                        .extend(faults.pop().map(|fault| format!("{fault}, so the run goes on from {name}")));
+                    return Ok(Some(checkpoint));
                 }
                 Err(fault) => faults.push(fault),
             }
@@ -97,12 +92,9 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
             }
         }
         if faults.is_empty() {
-            let has_results = [BEST_GENOMES, SUMMARY]
-                .iter()
-                .any(|name| fs::metadata(folder.join(name)).is_ok_and(|file| file.len() > 0));
-            if !has_results {
+            if ![BEST_GENOMES, SUMMARY].iter().any(|name| has_content(&folder.join(name))) {
                 // It was killed before its first checkpoint.
-                return Ok(Found { checkpoint: None, note: None });
+                return Ok(None);
             }
             faults.push(format!("{CHECKPOINT} is missing"));
         }
@@ -117,25 +109,20 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
 
     /// The checkpoint in one file, or what is wrong with it.
     fn read(folder: &Path, name: &str) -> Result<Self, String> {
-        let bytes = limited_read::read_checkpoint(&folder.join(name))
+        let bytes = read_checkpoint(&folder.join(name))
             .map_err(|cause| format!("{name} cannot be read ({cause})"))?;
-        let checkpoint: Self = serde_json::from_slice::<Envelope<'_>>(&bytes)
-            .ok()
-            .filter(|file| {
-                file.format == FORMAT && crc32fast::hash(file.state.get().as_bytes()) == file.crc32
-            })
-            .and_then(|file| serde_json::from_str(file.state.get()).ok())
-            .ok_or_else(|| format!("{name} is damaged"))?;
-        if checkpoint.logs.hold(folder) {
-            Ok(checkpoint)
-        } else {
-            Err(format!("{BEST_GENOMES} has been cut or changed"))
-        }
+        let checkpoint = Self::parse(&bytes).ok_or_else(|| format!("{name} is damaged"))?;
+        let agrees = checkpoint.logs.hold(folder);
+        agrees.then_some(checkpoint).ok_or_else(|| format!("{BEST_GENOMES} has been cut or changed"))
+    }
+
+    fn parse(bytes: &[u8]) -> Option<Self> {
+        let Envelope { format, crc32, state } = serde_json::from_slice(bytes).ok()?;
+        let is_whole = format == FORMAT && crc32fast::hash(state.get().as_bytes()) == crc32;
+        if is_whole { serde_json::from_str(state.get()).ok() } else { None }
     }
 }
 
 fn format_of(path: &Path) -> Option<u64> {
-    serde_json::from_slice::<Header>(&limited_read::read_checkpoint(path).ok()?)
-        .ok()
-        .map(|header| header.format)
+    Some(serde_json::from_slice::<Header>(&read_checkpoint(path).ok()?).ok()?.format)
 }

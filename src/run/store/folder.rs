@@ -28,33 +28,37 @@ impl Folder {
         check_unused(path)?;
         let folder = Self::with_lock(path, lock)?;
         files::remove_drafts(&path.join(POLICIES), |name| name.ends_with(".json"));
-        let mut copies: Vec<(Policy, String)> = Vec::new();
+        let mut copies = Vec::new();
         for policy in experiment.policies_mut() {
-            let name = if let Some(preset) = policy.as_preset() {
-                preset.name.to_owned()
-            } else if let Some((_, stem)) = copies.iter().find(|(copied, _)| copied == policy) {
-                format!("{POLICIES}/{stem}.json")
-            } else {
-                let taken: Vec<String> = copies.iter().map(|(_, stem)| stem.clone()).collect();
-                let (mut stem, side) = (files::safe_stem(policy.name()), policy.role().side);
-                if copies.iter().any(|(copied, other)| *other == stem && copied.role().side != side) {
-                    stem = format!("{stem}-{side}");
-                }
-                let stem = files::distinct_name(&stem, &taken);
-                let name = format!("{POLICIES}/{stem}.json");
-                // A start that was killed may have left this very copy.
-                if path.join(&name).exists() && policy.role().find(&name, path).ok().as_ref() != Some(policy)
-                {
-                    return Err(would_overwrite(&name).at(path.display()));
-                }
-                folder.write_json(&name, &PolicyFile::from(&*policy))?;
-                copies.push((policy.clone(), stem));
-                name
-            };
-            *policy = policy.clone().named(name);
+            *policy = policy.clone().named(folder.keep(policy, &mut copies)?);
         }
         folder.write_experiment(experiment)?;
         Ok(folder)
+    }
+
+    /// The name by which the run finds `policy` again: a preset's own, or else the path of its copy in this folder.
+    /// `copies` holds those made so far, each with the stem of its file.
+    fn keep(&self, policy: &Policy, copies: &mut Vec<(Policy, String)>) -> Result<String> {
+        if let Some(preset) = policy.as_preset() {
+            return Ok(preset.name.to_owned());
+        }
+        if let Some((_, stem)) = copies.iter().find(|(copied, _)| copied == policy) {
+            return Ok(format!("{POLICIES}/{stem}.json"));
+        }
+        let (mut stem, role) = (files::safe_stem(policy.name()), policy.role());
+        if copies.iter().any(|(copied, other)| *other == stem && copied.role().side != role.side) {
+            stem = format!("{stem}-{}", role.side);
+        }
+        let taken: Vec<String> = copies.iter().map(|(_, stem)| stem.clone()).collect();
+        let stem = files::distinct_name(&stem, &taken);
+        let name = format!("{POLICIES}/{stem}.json");
+        // A start that was killed may have left this very copy.
+        if self.file(&name).exists() && role.find(&name, &self.path).ok().as_ref() != Some(policy) {
+            return Err(would_overwrite(&name).at(self.path.display()));
+        }
+        self.write_json(&name, &PolicyFile::from(policy))?;
+        copies.push((policy.clone(), stem));
+        Ok(name)
     }
 
     pub fn open(path: &Path) -> Result<Self> {

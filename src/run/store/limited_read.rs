@@ -22,6 +22,11 @@ pub fn open(path: &Path) -> io::Result<File> {
     }
 }
 
+/// Whether the file exists and is not empty.
+pub fn has_content(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|file| file.len() > 0)
+}
+
 /// The whole of a JSON file other than a checkpoint.
 pub fn read(path: &Path) -> io::Result<Vec<u8>> {
     read_within(path, MAX_JSON_MEGABYTES)

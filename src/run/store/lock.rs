@@ -11,7 +11,8 @@ use crate::error::{Error, Result};
 use crate::files::{Draft, FileId};
 
 /// How often, and how long each time, a run waits for [`LockState::of`] to let go of its lock.
-const PATIENCE: (u32, Duration) = (1000, Duration::from_millis(5));
+const RETRIES: u32 = 1000;
+const RETRY_PAUSE: Duration = Duration::from_millis(5);
 
 /// Whether a process is writing to a folder.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -45,10 +46,10 @@ impl Lock {
     /// `None` if another process holds it. Call [`Lock::take_over`] before writing.
     pub fn acquire(folder: &Path) -> io::Result<Option<Self>> {
         let file = File::options().write(true).create(true).truncate(false).open(folder.join(LOCK))?;
-        for _ in 0..PATIENCE.0 {
+        for _ in 0..RETRIES {
             match file.try_lock() {
                 Err(TryLockError::WouldBlock) if LockState::of(folder) == LockState::Held => break,
-                Err(TryLockError::WouldBlock) => std::thread::sleep(PATIENCE.1),
+                Err(TryLockError::WouldBlock) => std::thread::sleep(RETRY_PAUSE),
                 locked => {
                     return Ok(Some(Self { folder: folder.to_owned(), file, is_exclusive: locked.is_ok() }));
                 }
@@ -107,7 +108,7 @@ mod tests {
         reader.lock_shared().unwrap();
         assert_eq!(LockState::of(folder.path()), LockState::Free);
         std::thread::spawn(move || {
-            std::thread::sleep(10 * PATIENCE.1);
+            std::thread::sleep(10 * RETRY_PAUSE);
             drop(reader);
         });
         let _run = Lock::acquire(folder.path()).unwrap().unwrap();

@@ -1,7 +1,7 @@
 //! The two logs of a run. `best.jsonl` is the record, and `generations.csv` can be made again from it.
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
+use std::io::{self, BufRead, BufReader};
 use std::path::Path;
 
 use serde::de::IgnoredAny;
@@ -65,8 +65,8 @@ impl Logs {
         if !intact {
             let mut note = format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}");
             if csv.symlink_metadata().is_ok() {
-                note +=
-                    &format!(", and what was there is now {}", files::set_aside(&csv, CHANGED_GENERATIONS)?);
+                let kept = files::set_aside(&csv, CHANGED_GENERATIONS)?;
+                note += &format!(", and what was there is now {kept}");
             }
             notes.push(note);
         }
@@ -74,13 +74,10 @@ impl Logs {
             AppendOnly::open(csv, if intact { positions.generations } else { LogPosition::default() })?;
         if generations.is_empty() {
             generations.append(&Row::header(sides))?;
-            let unreadable =
-                |cause: &dyn std::fmt::Display| Error::failure(cause.to_string()).at(record.display());
-            for line in BufReader::new(File::open(&record).map_err(|cause| unreadable(&cause))?).lines() {
-                let line = line.map_err(|cause| unreadable(&cause))?;
-                let line: Line<IgnoredAny> =
-                    serde_json::from_str(&line).map_err(|cause| unreadable(&cause))?;
-                generations.append(&Row::line(&line.rows()))?;
+            let unreadable = |cause: io::Error| Error::failure(cause.to_string()).at(record.display());
+            for line in BufReader::new(File::open(&record).map_err(unreadable)?).lines() {
+                let line = line.and_then(|line| Ok(serde_json::from_str::<Line<IgnoredAny>>(&line)?));
+                generations.append(&Row::line(&line.map_err(unreadable)?.rows()))?;
             }
         }
         Ok(Self { generations, best_genomes })

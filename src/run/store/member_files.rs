@@ -88,7 +88,7 @@ impl MemberFiles {
     /// Whether each file that was written is there, and not empty.
     pub fn are_whole(self, folder: &Folder) -> bool {
         let index: Index = folder.read_json(self.index).unwrap_or_default();
-        index.checksums.keys().all(|name| fs::metadata(folder.file(name)).is_ok_and(|file| file.len() > 0))
+        index.checksums.keys().all(|name| limited_read::has_content(&folder.file(name)))
     }
 
     /// Format 1 kept no checksums. There a file counts as ours if it is laid out exactly as we write a policy.
@@ -115,8 +115,7 @@ impl MemberFiles {
 }
 
 fn text_of(policy: &Policy) -> Vec<u8> {
-    let mut text =
-        serde_json::to_vec_pretty(&PolicyFile::from(policy)).expect("a policy is names and numbers");
-    text.push(b'\n');
-    text
+    let text =
+        serde_json::to_string_pretty(&PolicyFile::from(policy)).expect("a policy is names and numbers");
+    (text + "\n").into_bytes()
 }

@@ -1,6 +1,6 @@
 //! The run folder: where each file lies, what it holds, and how it is written and read.
 
-pub mod append_only;
+mod append_only;
 pub mod artifacts;
 pub mod best_genomes;
 pub mod checkpoint;

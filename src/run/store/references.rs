@@ -8,7 +8,7 @@ use super::limited_read::{self, damaged};
 use crate::error::Result;
 use crate::policy::Side;
 
-/// What the curves measure, and the levels to read them against: the content of `references.json`.
+/// What the curves measure, and the levels to read them against.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct References {
     pub world: String,
