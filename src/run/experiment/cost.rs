@@ -56,7 +56,7 @@ impl Experiment {
             Columns::Mapped => {
                 // A genome fills at most one cell.
                 let elites =
-                    150_usize.min(budget.population.saturating_mul(generations as usize));
+                    self.archive_bins().pow(2).min(budget.population.saturating_mul(generations as usize));
                 elites * self.archive_episodes() * pairings
             }
             Columns::OneObjective => 0,
@@ -64,8 +64,29 @@ impl Experiment {
         artifact as u64 + self.sides.iter().map(|evolving| self.selection_episodes(evolving)).sum::<u64>()
     }
 
+    /// The bins along each descriptor, or 0 if the algorithm keeps no archive.
+    fn archive_bins(&self) -> usize {
+        let place = self.algorithm.options.iter().position(|option| option.name == "bins");
+        place.map_or(0, |place| self.options[place] as usize)
+    }
+
     /// The seeds on which each policy of an archive is placed and scored.
     pub(crate) fn archive_episodes(&self) -> usize {
         self.budget().validation_episodes.max(self.budget().curve_episodes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::Registry;
+
+    #[test]
+    fn time_is_planned_for_every_cell_of_a_fine_archive() {
+        let text = "world = 'swarm'\n[search]\nalgorithm = 'map-elites'\ndescriptors = ['success', 'caught']\nbins = 40";
+        let experiment = Experiment::parse(text, &Registry::default()).unwrap();
+        // Each elite plays 64 episodes, and so does each of the 8 on the shortlist. A generation has 32 genomes.
+        let episodes = [2, 1000].map(|generations| experiment.choosing_episodes(generations));
+        assert_eq!(episodes, [(2 * 32 + 8) * 64, (40 * 40 + 8) * 64]);
     }
 }
