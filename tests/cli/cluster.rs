@@ -32,7 +32,7 @@ fn generations(desk: &Desk) -> usize {
 
 #[test]
 fn one_process_and_two_or_three_ranks_evolve_the_same_bytes() {
-    // These send a rehearsal's briefing, networks, and both sides' genomes.
+    // These send a calibration's result, networks, and both sides' genomes.
     for changes in ["evolve.start=cautious", "evolve.controller=neural", "evolve.side=both"] {
         let desk = Desk::new();
         let evolve = |out: usize| format!("evolve small.toml --set {changes} --format csv --out {out}");

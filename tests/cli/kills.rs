@@ -42,7 +42,7 @@ use Phase::*;
 
 const PHASES: [Phase; 5] = [Starting, Playing, Saving, Testing, Drawing];
 
-/// How far a sitting that aims for `total` generations has come, by the files of one run.
+/// How far an invocation that aims for `total` generations has come, by the files of one run.
 fn phase(run: &Path, total: u64) -> Phase {
     let read = |name: &str| fs::read_to_string(run.join(name)).unwrap_or_default();
     let number =
@@ -61,7 +61,7 @@ fn phase(run: &Path, total: u64) -> Phase {
 }
 
 /// Kills a run until the kills have fallen in every phase, and returns the generations that it was last asked for.
-/// Each sitting asks for more, since one that lives under a second saves only at its end.
+/// Each invocation asks for more, since one that lives under a second saves only at its end.
 fn kill_again_and_again(desk: &Desk, runs: &[PathBuf], chance: &mut Xoshiro256PlusPlus) -> u64 {
     let (mut hits, mut total) = (BTreeMap::new(), 0);
     for kill in 0..MOST_KILLS {
@@ -78,14 +78,14 @@ fn kill_again_and_again(desk: &Desk, runs: &[PathBuf], chance: &mut Xoshiro256Pl
         let run = &runs[chance.random_range(0..runs.len())];
         let begun = desk.path("night/experiment.toml").exists();
         let command = if begun { "resume night" } else { "evolve kind.toml --out night" };
-        let mut sitting =
+        let mut invocation =
             Running::start(desk.command(&format!("{command} --generations {total} --threads 1")));
-        while phase(run, total) < aim && sitting.is_alive() {
+        while phase(run, total) < aim && invocation.is_alive() {
             yield_now();
         }
         // Spread evenly over the logarithm, from a microsecond to 8 ms, as the phases differ that much in length.
         sleep(Duration::from_micros(libm::exp2(chance.random_range(0.0..13.0)) as u64));
-        match sitting.kill() {
+        match invocation.kill() {
             (None, _) => *hits.entry(phase(run, total)).or_insert(0) += 1,
             (Some(status), errors) => assert_eq!(status, 0, "{errors}"),
         }

@@ -87,7 +87,7 @@ impl Desk {
         ["generations.csv", "champion.json", "best.jsonl"].map(|name| self.read(&format!("{run}/{name}")))
     }
 
-    /// Two folders must hold the same files, and the same bytes in all that do not tell of time or of sittings.
+    /// Two folders must hold the same files, and the same bytes in all that do not tell of time or of invocations.
     pub fn assert_same_run(&self, run: &str, other: &str) {
         let names =
             |run: &str| files_in(&self.path(run)).into_iter().filter(|name| !name.contains("previous"));
