@@ -36,7 +36,7 @@ impl RankTest {
     /// `None` if a sample is empty. No value may be missing.
     pub fn of(first: &[f64], second: &[f64]) -> Option<Self> {
         let pairs = Some((first.len() * second.len()) as f64).filter(|&pairs| pairs > 0.0)?;
-        let ranks = doubled_ranks(&[first, second].concat());
+        let ranks = doubled_ranks(&[first, second].concat(), rounding(first.iter().chain(second)));
         let own = first.len();
         let u = (ranks[..own].iter().sum::<usize>() - own * (own + 1)) as f64 / 2.0;
         let exact = ranks.len() <= MOST_EXACT;
@@ -67,9 +67,13 @@ pub struct SignedRankTest {
 impl SignedRankTest {
     /// `None` without pairs. No value may be missing.
     pub fn of(pairs: &[[f64; 2]]) -> Option<Self> {
+        let rounding = rounding(pairs.as_flattened());
         let differences: Vec<_> =
-            pairs.iter().map(|[a, b]| a - b).filter(|&difference| difference != 0.0).collect();
-        let ranks = doubled_ranks(&differences.iter().map(|difference| difference.abs()).collect::<Vec<_>>());
+            pairs.iter().map(|[a, b]| a - b).filter(|difference| difference.abs() > rounding).collect();
+        let ranks = doubled_ranks(
+            &differences.iter().map(|difference| difference.abs()).collect::<Vec<_>>(),
+            rounding,
+        );
         let won = ranks.iter().zip(&differences).filter(|(_, difference)| **difference > 0.0);
         let (wins, sum) = (won.clone().count(), won.map(|(rank, _)| rank).sum());
         let exact = ranks.len() <= MOST_EXACT;
@@ -99,14 +103,22 @@ fn normal_signed_p(ranks: &[usize], sum: usize) -> f64 {
     libm::erfc(excess as f64 / (2.0 * squares).sqrt())
 }
 
-/// Twice each value's rank from 1. Tied values share their mean rank, which doubling keeps whole.
-fn doubled_ranks(values: &[f64]) -> Vec<usize> {
-    let mut sorted = values.to_vec();
-    sorted.sort_by(f64::total_cmp);
-    let rank = |&value: &f64| {
-        sorted.partition_point(|&other| other < value) + sorted.partition_point(|&other| other <= value) + 1
-    };
-    values.iter().map(rank).collect()
+/// The gap within which two of these scores are tied. Equal shares, such as 58 of 60, can differ in their last
+/// digits if they were summed in another order.
+fn rounding<'a>(scores: impl IntoIterator<Item = &'a f64>) -> f64 {
+    1e-12 * scores.into_iter().fold(0.0, |largest, score| score.abs().max(largest))
+}
+
+/// Twice each value's rank from 1. Values within `rounding` of the next share their mean rank, which doubling keeps whole.
+fn doubled_ranks(values: &[f64], rounding: f64) -> Vec<usize> {
+    let mut order = Vec::from_iter(0..values.len());
+    order.sort_by(|&a, &b| values[a].total_cmp(&values[b]));
+    let (mut ranks, mut below) = (vec![0; values.len()], 0);
+    for tied in order.chunk_by(|&a, &b| values[b] - values[a] <= rounding) {
+        tied.iter().for_each(|&place| ranks[place] = 2 * below + tied.len() + 1);
+        below += tied.len();
+    }
+    ranks
 }
 
 /// How far the sum of the first `own` ranks lies from what chance would give.
@@ -167,7 +179,7 @@ mod tests {
         ];
         let manual = [21.0, 21.0, 22.8, 32.4, 30.4, 33.9, 27.3, 26.0, 30.4, 15.8, 19.7, 15.0, 21.4];
         assert_eq!(RankTest::of(&automatic, &manual).unwrap().u, 42.0);
-        let p = normal_p(&doubled_ranks(&[&automatic[..], &manual].concat()), automatic.len());
+        let p = normal_p(&doubled_ranks(&[&automatic[..], &manual].concat(), 0.0), automatic.len());
         assert!((p - 0.001_871).abs() < 5e-7, "{p}");
     }
 
@@ -211,6 +223,14 @@ mod tests {
         let test = SignedRankTest::of(&[[1.0, 0.0], [0.0, 1.0], [5.0, 0.0], [2.0, 2.0]]).unwrap();
         assert_eq!((test.pairs, test.w, test.p), (4, 4.5, 0.75));
         assert_eq!(SignedRankTest::of(&[[1.0, 1.0]; 100]).unwrap().p, 1.0);
+    }
+
+    #[test]
+    fn scores_that_differ_only_by_rounding_are_tied() {
+        assert_eq!(RankTest::of(&[0.1 + 0.2], &[0.3]).unwrap().u, 0.5);
+        // The differences are +0.1, −0.1 and 0, so the first two share the ranks 1 and 2.
+        let test = SignedRankTest::of(&[[0.4, 0.3], [0.1, 0.2], [0.1 + 0.2, 0.3]]).unwrap();
+        assert_eq!((test.wins, test.w), (1, 1.5));
     }
 
     #[test]

@@ -79,5 +79,5 @@ fn a_descriptor_that_never_varies_gets_one_row_and_a_note() {
     let (desk, archive) = evolved("archive", "--set search.descriptors=duration,crashed");
     assert_eq!(archive["edges"][1], serde_json::json!([0.0, 0.0]));
     let svg = desk.read("run/archive.svg");
-    assert!(svg.contains("every policy") && !svg.contains("0.00000"), "{svg}");
+    assert!(svg.contains("every") && !svg.contains("0.00000"), "{svg}");
 }

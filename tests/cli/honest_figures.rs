@@ -45,4 +45,25 @@ fn the_curve_scores_a_genome_exactly_as_a_reference_is_scored() {
     assert_ne!(as_reference("first"), on_curve, "the start itself won, so this shows nothing");
     assert_eq!(as_reference("second"), on_curve);
     assert!(!desk.read("first/fitness.svg").contains("best of generation"));
+
+    // As a run of format 1 has it.
+    assert!(!desk.read("first/fitness.svg").contains("older"));
+    desk.write(
+        "first/references.json",
+        desk.read("first/references.json").replace("\"exact_curve\": true,", ""),
+    );
+    assert!(desk.notes("resume first").contains("approximately"));
+    assert!(desk.read("first/fitness.svg").contains("older"));
+}
+
+#[test]
+fn two_starts_of_one_name_each_get_their_own_line() {
+    let desk = Desk::new();
+    desk.write("small.toml", "world = 'swarm'\n[search]\npopulation = 2\ngenerations = 1\ntest_episodes = 2");
+    for (run, gene) in [("a", "evasive"), ("b", "target")] {
+        desk.write(&format!("{run}-policy/start.json"), format!(r#"{{"genes": {{"{gene}": 0.02}}}}"#));
+        desk.run(&format!("evolve small.toml --set evolve.start={run}-policy/start.json --out {run}"));
+    }
+    desk.run("plot a b --out both.svg");
+    assert!(["start of a", "start of b"].iter().all(|label| desk.read("both.svg").contains(label)));
 }

@@ -37,7 +37,7 @@ fn words(kind: ArtifactKind) -> (&'static str, &'static str) {
         ),
         ArtifactKind::Archive => (
             "archive",
-            "The best policy found for each mix of the two descriptors, placed and scored on fresh validation seeds. Each \
+            "The best policy found for each mix of the two descriptors. Each \
              has a policy file in the run's archive/ folder. A crossed cell is empty.",
         ),
         ArtifactKind::Ciao => (

@@ -11,8 +11,9 @@ pub fn caution(rests: &str, fitness: &str, episodes: impl IntoIterator<Item = [u
     let missing = |&[present, played]: &[usize; 2]| 1.0 - present as f64 / played.max(1) as f64;
     let worst = episodes.into_iter().max_by(|a, b| missing(a).total_cmp(&missing(b)));
     let [present, played] = worst.filter(|&[present, played]| is_often_missing(present, played))?;
+    let only = if present > 0 { "only " } else { "" };
     Some(format!(
-        "{rests} on only {present} of {played} episodes, because the others lack `{}`. A policy can score well by \
+        "{rests} on {only}{present} of {played} episodes, because the others lack `{}`. A policy can score well by \
          seldom being measured, so check the result with a metric that every episode has.",
         fitness.trim_start_matches('-')
     ))

@@ -155,7 +155,7 @@ pub fn references(scorer: Scorer<'_>) -> Result<References> {
         side: evolving.side(),
         fitness: evolving.fitness().to_string(),
         unit: evolving.fitness().metric.unit.to_owned(),
-        approximate_training: scorer.is_training_approximate(),
+        exact_curve: true,
         policies: benchmarks.iter().zip(curve_fitness(scorer, &benchmarks)?).map(reference).collect(),
     })
 }

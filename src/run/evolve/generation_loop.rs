@@ -110,9 +110,13 @@ impl GenerationLoop {
     fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<()> {
         let (progress, first) = (evaluator.progress(), self.generation());
         for (evolving, name) in self.experiment.sides.iter().zip(REFERENCES) {
-            if self.folder.read_json::<References>(name).is_none() {
-                let references = references(Scorer::new(&self.experiment, evolving, evaluator))?;
-                self.folder.write_json(name, &references)?;
+            match self.folder.read_json::<References>(name) {
+                None => self.folder.write_json(name, &references(Scorer::new(&self.experiment, evolving, evaluator))?)?,
+                Some(old) if !old.exact_curve && self.experiment.is_training_approximate(evolving) => progress.note(
+                    "the version that began this run scored its validation curve approximately, so `best_so_far` may \
+                     be too high; new generations, the champion and its test are scored exactly",
+                ),
+                Some(_) => {}
             }
         }
         let total = (!clock.open_ended).then(|| self.experiment.budget().generations);

@@ -44,20 +44,6 @@ impl<'a> Scorer<'a> {
         Self { shares_calibration: true, ..self }
     }
 
-    /// Whether [training](Self::for_training) scores can differ from exact ones.
-    pub fn is_training_approximate(self) -> bool {
-        let (EvolvingSide { start, against, .. }, side) = (self.evolving, self.evolving.side());
-        let calibrate = self.experiment.settings.world().spec().calibrate;
-        let depends_on = |policy: &Policy, opponent: &Policy| {
-            let (prey, predator) = side.arrange(policy, opponent);
-            calibrate(prey, predator).is_some_and(|calibration| {
-                let (own, other) = side.arrange(&calibration.prey, &calibration.predator);
-                own == policy || self.experiment.is_coevolution() && other == opponent
-            })
-        };
-        against.iter().any(|opponent| depends_on(start, opponent))
-    }
-
     /// By genome, episode and column, the mean over `opponents` and over the experiment's sets of settings.
     pub fn score(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Array3<f64>> {
         let matches: Vec<_> = genomes.iter().flat_map(|genome| self.matches(genome, opponents)).collect();

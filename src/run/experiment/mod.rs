@@ -58,6 +58,19 @@ impl Experiment {
         self.sides.iter().find(|evolving| evolving.side() == side)
     }
 
+    /// Whether a calibration depends on the genomes that evolve. Training uses the start's, so its scores are then
+    /// approximate.
+    pub(crate) fn is_training_approximate(&self, evolving: &EvolvingSide) -> bool {
+        let (EvolvingSide { start, against, .. }, side) = (evolving, evolving.side());
+        against.iter().any(|opponent| {
+            let (prey, predator) = side.arrange(start, opponent);
+            (self.settings.world().spec().calibrate)(prey, predator).is_some_and(|calibration| {
+                let (own, other) = side.arrange(&calibration.prey, &calibration.predator);
+                own == start || self.is_coevolution() && other == opponent
+            })
+        })
+    }
+
     pub(crate) fn budget(&self) -> Budget {
         Budget::read(&self.budget)
     }

@@ -51,6 +51,10 @@ pub struct Group {
     pub settings: Vec<Settings>,
     /// The fixed opponents of the curves and the test. Empty if they are not known.
     pub opponents: Vec<Policy>,
+    /// `None` if it is not known.
+    pub start: Option<Policy>,
+    /// Whether the population's scores rest on the start's calibration.
+    pub is_training_approximate: bool,
 }
 
 impl Group {
@@ -72,6 +76,9 @@ impl Group {
                 planned: experiment.map_or(0, |experiment| experiment.budget().replicates).max(runs.len()),
                 settings: experiment.map_or_else(Vec::new, |experiment| experiment.settings_sets().to_vec()),
                 opponents: evolving.map_or_else(Vec::new, |evolving| evolving.against.clone()),
+                start: evolving.map(|evolving| evolving.start.clone()),
+                is_training_approximate: (experiment.zip(evolving))
+                    .is_some_and(|(experiment, evolving)| experiment.is_training_approximate(evolving)),
                 runs,
             }
         };

@@ -108,7 +108,7 @@ impl Costs {
 
             let references = evolving.benchmarks().len() * start.len() * experiment.budget().curve_episodes;
             costs.episode += of_start.max(of_genomes) / experiment.sides.len() as f64;
-            costs.calibration += if scorer.is_training_approximate() { calibration } else { 0.0 };
+            costs.calibration += if experiment.is_training_approximate(evolving) { calibration } else { 0.0 };
             costs.references += calibration + other_calibrations + references as f64 * of_test;
             costs.test += experiment.test_episodes(evolving) as f64 * of_test;
         }

@@ -17,9 +17,9 @@ pub struct References {
     pub fitness: String,
     /// The metric's unit, which may be empty.
     pub unit: String,
-    /// Whether the population's scores rest on the start's calibration. The validation curve never does.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub approximate_training: bool,
+    /// False in a run that began with format 1, whose validation curve was as approximate as its training.
+    #[serde(default)]
+    pub exact_curve: bool,
     /// The start policy first, then the paper's.
     pub policies: Vec<Reference>,
 }

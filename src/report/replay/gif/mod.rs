@@ -12,6 +12,7 @@ use super::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::report::render::chart::{Colour, GREY, INK, css, fit};
+use crate::report::render::labels::distinct_labels;
 use crate::study::{Recording, SizeLimit};
 use crate::world::Conditions;
 use painter::{Painter, Up};
@@ -27,6 +28,8 @@ const GAP: usize = 10;
 const LINE: usize = 17;
 /// About as many characters as fit across a pane.
 const NOTE_CHARACTERS: usize = 52;
+/// The characters of a title that fit a pane.
+const TITLE_CHARACTERS: usize = 46;
 /// A title, the step, and the counts of each side.
 const CAPTION_LINES: usize = 4;
 /// In hundredths of a second: the least and the most time for a frame, and the time for the last.
@@ -59,11 +62,13 @@ pub fn gif(recordings: &[Recording], conditions: &Conditions) -> Result<Vec<u8>>
     let mut encoder = screen.encoder().map_err(failure)?;
     let Viewport { steps: [first, last], stride, .. } = viewport;
     let delay = (100.0 * stride as f32 / viewport.steps_per_second()).clamp(DELAYS[0], DELAYS[1]) as u16;
+    let titles: Vec<_> = recordings.iter().map(title).collect();
+    let titles = distinct_labels(&Vec::from_iter(titles.iter().map(String::as_str)), TITLE_CHARACTERS);
     for step in (first..last).step_by(stride as usize).chain([last]) {
         for (place, recording) in recordings.iter().enumerate() {
             let corner =
                 [GAP + place % columns * (PANE_WIDTH + GAP), GAP / 2 + place / columns * pane_height];
-            draw_pane(&mut screen, corner, recording, step, &painters)?;
+            draw_pane(&mut screen, corner, &titles[place], recording, step, &painters)?;
         }
         let delay = if step == last { LAST_DELAY } else { delay };
         encoder.write_frame(&gif::Frame { delay, ..screen.take_changes() }).map_err(failure)?;
@@ -85,6 +90,7 @@ fn gif_marks(recordings: &[Recording], viewport: &Viewport) -> Marks {
 fn draw_pane(
     screen: &mut Screen,
     [x, mut y]: [usize; 2],
+    title: &str,
     recording: &Recording,
     step: u32,
     painters: &[Painter<'_>],
@@ -95,7 +101,7 @@ fn draw_pane(
     let clock = line(&format!("step {}{end}", frame.step), 12, GREY);
     let [prey, predators] =
         Side::BOTH.map(|side| line(&counts(&recording.scene_spec, frame, side), 12, GREY));
-    let caption: [_; CAPTION_LINES] = [line(&title(recording), 14, INK), clock, prey, predators];
+    let caption: [_; CAPTION_LINES] = [line(title, 14, INK), clock, prey, predators];
     for line in &caption {
         screen.draw([x, y], [PANE_WIDTH, LINE], line)?;
         y += LINE;

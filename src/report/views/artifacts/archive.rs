@@ -59,7 +59,7 @@ impl Artifact for Archive {
         let constants = [0, 1].map(|axis| constant(self, axis));
         let label = |(bin, middle): (usize, &String)| format!("{middle} [{bin:02}]");
         let [columns, rows] = [0, 1].map(|axis| match constants[axis] {
-            Some(value) => vec![trimmed(value, 4)],
+            Some(value) => vec![label((self.cells[0].cell[axis], &trimmed(value, 4)))],
             None => middles(&self.edges[axis]).iter().enumerate().map(label).collect(),
         });
         let mut values = Array2::from_elem([columns.len(), rows.len()], None);
@@ -67,12 +67,20 @@ impl Artifact for Archive {
             let place = [0, 1].map(|axis| constants[axis].map_or(holder.cell[axis], |_| 0));
             values[place] = Some(holder.objective);
         }
-        let mut title = format!(
-            "{}: the archive on fresh seeds, with {} of {} cells filled. A cell's file is archive/[column]-[row].json.",
-            run.heading(&self.world),
-            self.cells.len(),
-            values.len()
-        );
+        let (heading, filled, all) = (run.heading(&self.world), self.cells.len(), values.len());
+        let mut title = format!("{heading}: the archive, with {filled} of {all} cells filled. ");
+        // Format 1 kept no descriptors of training, because its cells had no others.
+        title += match self.cells.iter().all(|holder| holder.training_descriptors.is_some()) {
+            true => "Each is placed and scored on fresh seeds. ",
+            false => "An older version placed them by their training, so a policy may lie outside its cell. ",
+        };
+        let is_usual = |ArchiveCell { cell: [x, y], policy, .. }: &ArchiveCell| {
+            policy.ends_with(&format!("/{x:02}-{y:02}.json"))
+        };
+        title += match self.cells.iter().all(is_usual) {
+            true => "A cell's file is archive/[column]-[row].json.",
+            false => "archive.csv names each cell's file.",
+        };
         for (descriptor, value) in self.descriptors.iter().zip(constants) {
             let Some(value) = value else { continue };
             title += &format!(" {} is {} for every policy.", descriptor.metric, trimmed(value, 4));

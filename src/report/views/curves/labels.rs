@@ -1,6 +1,7 @@
 //! What names the curves, and the levels that they are read against.
 
 use crate::grouping::group_by;
+use crate::policy::Policy;
 use crate::report::render::chart::{Rule, span};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::Group;
@@ -29,17 +30,41 @@ pub fn conditions_and_opponents(group: &Group) -> String {
 ///
 /// The line is their median, as the curve of replicates is. At their mean, a tie could look like a gain.
 pub fn rules<'a>(groups: impl Iterator<Item = &'a Group>, pens: &Pens) -> Vec<Rule> {
-    let policies = groups.flat_map(|group| &group.runs).flat_map(|run| &run.references.policies);
-    let scores =
-        policies.filter_map(|policy| Some((&*policy.name, policy.fitness.filter(|it| it.is_finite())?)));
-    let rule = |scores: Vec<(&str, f64)>| {
-        let (name, [low, high]) = (scores[0].0, span(scores.iter().map(|(_, score)| *score))?);
+    let mut levels = Vec::new();
+    for group in groups {
+        for (place, policy) in group.runs.iter().flat_map(|run| run.references.policies.iter().enumerate()) {
+            // Two runs can start from different files of one name.
+            let file = group.start.as_ref().filter(|start| place == 0 && start.as_preset().is_none());
+            let fitness = policy.fitness.filter(|fitness| fitness.is_finite());
+            levels.extend(fitness.map(|fitness| Level {
+                name: &policy.name,
+                file,
+                group: &group.name,
+                fitness,
+            }));
+        }
+    }
+    let policies = group_by(levels, |a, b| a.name == b.name && a.file == b.file);
+    let rule = |levels: &Vec<Level<'_>>| {
+        let (Level { name, group, .. }, scores) = (levels[0], levels.iter().map(|level| level.fitness));
+        let has_namesake = policies.iter().filter(|other| other[0].name == name).count() > 1;
+        let [low, high] = span(scores.clone())?;
         Some(Rule {
-            label: name.to_owned(),
+            label: if has_namesake { format!("start of {group}") } else { name.to_owned() },
             colour: pens.of(name).colour,
-            y: median(scores.iter().map(|(_, score)| *score).collect())?.clamp(low, high),
+            y: median(scores.collect())?.clamp(low, high),
             band: (low < high).then_some([low, high]),
         })
     };
-    group_by(scores, |a, b| a.0 == b.0).into_iter().filter_map(rule).collect()
+    policies.iter().filter_map(rule).collect()
+}
+
+/// A fixed policy's fitness in one run.
+#[derive(Clone, Copy)]
+struct Level<'a> {
+    name: &'a str,
+    /// The policy, unless it is a preset, which its name identifies.
+    file: Option<&'a Policy>,
+    group: &'a str,
+    fitness: f64,
 }

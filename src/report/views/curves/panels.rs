@@ -101,7 +101,7 @@ impl Panels<'_> {
 
     /// Then the population's scores cannot be read against the reference lines, and share no chart with them.
     fn is_training_approximate(&self) -> bool {
-        self.groups().flat_map(|group| &group.runs).any(|run| run.references.approximate_training)
+        self.groups().any(|group| group.is_training_approximate)
     }
 
     fn validation_curve(&self, run: &History) -> Chart {
@@ -175,6 +175,11 @@ impl Panels<'_> {
     }
 
     fn with_rules(&self, mut chart: Chart) -> Chart {
+        let is_exact = |group: &Group| group.runs.iter().all(|run| run.references.exact_curve);
+        if self.groups().any(|group| group.is_training_approximate && !is_exact(group)) {
+            chart.title +=
+                ". An older version scored this curve approximately, so it may overstate the gain.";
+        }
         chart.rules = rules(self.groups(), &self.presets);
         if chart.rules.iter().any(|rule| rule.band.is_some()) {
             chart.legend.push(key("fixed policy: median and range over runs", Pen::RULE).banded());

@@ -35,7 +35,7 @@ fn history(generations: u64, seed: u64) -> History {
         side: Side::Prey,
         fitness: "lifespan".to_owned(),
         unit: "steps".to_owned(),
-        approximate_training: false,
+        exact_curve: true,
         policies: policies
             .map(|(name, fitness)| Reference { name: name.to_owned(), fitness: Some(fitness) })
             .into(),
@@ -52,7 +52,15 @@ pub fn replicates(name: &str, side: Side, lengths: &[u64]) -> Group {
 
 fn group(name: &str, runs: Vec<History>) -> Group {
     let settings = vec![Settings::new(Registry::default().find("savanna").unwrap())];
-    Group { name: name.to_owned(), planned: runs.len(), runs, settings, opponents: Vec::new() }
+    Group {
+        name: name.to_owned(),
+        planned: runs.len(),
+        runs,
+        settings,
+        opponents: Vec::new(),
+        start: None,
+        is_training_approximate: false,
+    }
 }
 
 pub fn run(name: &str, generations: u64, seed: u64) -> Group {
