@@ -57,7 +57,7 @@ impl ReproduceArgs {
         let mut out_of_tolerance = 0;
         let save = |worlds, folder: &Path| {
             let all = Reproductions { worlds };
-            self.output.print_and_save(&all, || all.save(folder, registry))?;
+            self.output.print_and_save(&all, || all.save(folder, registry, &evaluator))?;
             tell(&format!("\nThe tables and pictures are in {}", folder.display()));
             out_of_tolerance = all.worlds.iter().map(|world| world.out_of_tolerance).sum::<usize>();
             Ok(all.worlds.iter().map(|world| world.failed.len()).sum())

@@ -9,6 +9,7 @@ use std::path::Path;
 use serde::Serialize;
 
 use crate::error::Result;
+use crate::eval::Evaluator;
 use crate::files;
 use crate::report::render::presentation::Presentable;
 use crate::study::reproduce::Reproduction;
@@ -24,13 +25,14 @@ impl Reproductions {
     pub const TABLES: [&str; 3] = ["reproduce.txt", "reproduce.csv", "reproduce.json"];
 
     /// Writes the tables as text, CSV and JSON, and each picture as SVG and PNG.
-    pub fn save(&self, folder: &Path, registry: &Registry) -> Result<()> {
+    pub fn save(&self, folder: &Path, registry: &Registry, evaluator: &Evaluator) -> Result<()> {
         let [text, csv, json] = Self::TABLES.map(|name| folder.join(name));
         files::write(&text, self.document().to_text())?;
         files::write(&csv, self.tidy().into_csv())?;
         files::write_json(&json, self)?;
         for Reproduction { world, plots, .. } in &self.worlds {
             for (stem, plot) in plots {
+                evaluator.keep_going()?;
                 pictures::figure(registry.find(world)?, plot).save_both(folder, stem)?;
             }
         }
