@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::guard::Guard;
+use super::output_guard::Guard;
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;

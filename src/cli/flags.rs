@@ -24,7 +24,7 @@ pub struct Threads {
 impl Threads {
     /// An evaluator that shows progress and stops on SIGINT or SIGTERM.
     pub fn evaluator(&self) -> Result<Evaluator> {
-        let evaluator = super::launch::evaluator(self.threads)?.reporting_to(Terminal::default());
+        let evaluator = super::mpi_launch::evaluator(self.threads)?.reporting_to(Terminal::default());
         signals::listen(&evaluator.stop_flag())?;
         Ok(evaluator)
     }

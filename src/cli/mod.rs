@@ -3,11 +3,11 @@
 mod commands;
 mod destination;
 mod flags;
-mod guard;
 mod invocation;
-mod launch;
 mod lineup_flags;
+mod mpi_launch;
 mod output;
+mod output_guard;
 mod progress;
 mod signals;
 
@@ -38,7 +38,7 @@ pub fn command_line(registry: &Registry) -> ExitCode {
             help_or_error.exit_code() as u8
         }
     };
-    let status = if may_be_shared { launch::run(registry, command) } else { Ok(command()) };
+    let status = if may_be_shared { mpi_launch::run(registry, command) } else { Ok(command()) };
     ExitCode::from(status.unwrap_or_else(|error| fail(&error)))
 }
 

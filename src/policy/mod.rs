@@ -1,6 +1,6 @@
 //! Genes, genomes and policies: what decides how one side behaves.
 
-mod champion;
+mod built_in_champions;
 mod egocentric;
 mod file;
 mod find;
@@ -18,7 +18,7 @@ mod side;
 mod signals;
 mod species;
 
-pub(crate) use champion::{BuiltInChampion, champions};
+pub(crate) use built_in_champions::{BuiltInChampion, champions};
 pub(crate) use egocentric::{LocalAxes, LocalAxes3, Nearby, nearness};
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};

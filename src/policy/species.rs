@@ -1,6 +1,6 @@
 //! What a world declares about each of its sides.
 
-use super::champion::BuiltInChampion;
+use super::built_in_champions::BuiltInChampion;
 use super::gene::Gene;
 use super::network::NetworkSpec;
 use super::origin::Origin;

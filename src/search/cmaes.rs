@@ -11,7 +11,7 @@ use super::breeding::within_reach;
 use super::covariance::Covariance;
 use super::optimiser::{Algorithm, Columns, Optimiser, Task, UnsupportedOption};
 use super::ranking::{fitnesses, ranking};
-use super::saved::{self, is_within};
+use super::restore::{self, is_within};
 use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -38,7 +38,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: Options::TABLE,
     unsupported,
     begin: |task| Box::new(Cmaes::new(task, None)),
-    restore: |task, state| Ok(Box::new(Cmaes::new(task, Some(saved::read(state, task, State::fits)?)))),
+    restore: |task, state| Ok(Box::new(Cmaes::new(task, Some(restore::read(state, task, State::fits)?)))),
 };
 
 parameters! {

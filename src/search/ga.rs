@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 use super::breeding::{Breeder, Variation, founders, own_options};
 use super::optimiser::{Algorithm, Columns, Optimiser, Task, UnsupportedOption};
 use super::ranking::{fitnesses, ranking};
-use super::saved;
+use super::restore;
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -16,7 +16,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: &Variation::after::<5>(Options::TABLE),
     unsupported,
     begin: |task| Ga::boxed(task, State { generation: 0, population: founders(task) }),
-    restore: |task, state| Ok(Ga::boxed(task, saved::read(state, task, State::fits)?)),
+    restore: |task, state| Ok(Ga::boxed(task, restore::read(state, task, State::fits)?)),
 };
 
 parameters! {

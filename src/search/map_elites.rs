@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 
 use super::breeding::{Breeder, Variation, founders, own_options};
 use super::optimiser::{Algorithm, Artifact, Columns, Elite, Optimiser, Task};
-use super::saved;
+use super::restore;
 use crate::stats::extremes;
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -28,7 +28,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: &Variation::after::<5>(Options::TABLE),
     unsupported: |_| None,
     begin: |task| MapElites::boxed(task, State { population: founders(task), ..State::default() }),
-    restore: |task, state| Ok(MapElites::boxed(task, saved::read(state, task, State::fits)?)),
+    restore: |task, state| Ok(MapElites::boxed(task, restore::read(state, task, State::fits)?)),
 };
 
 parameters! {

@@ -10,7 +10,7 @@ mod optimiser;
 mod pareto;
 mod random;
 mod ranking;
-mod saved;
+mod restore;
 mod space;
 #[cfg(test)]
 mod tests;

@@ -9,7 +9,7 @@ use super::breeding::{Breeder, Variation, founders};
 use super::optimiser::{Algorithm, Artifact, Columns, Optimiser, Task};
 use super::pareto::fronts;
 use super::ranking::distinct;
-use super::saved;
+use super::restore;
 use crate::stats::mean;
 
 /// Survivors drawn for each parent: the paper's binary tournament.
@@ -23,7 +23,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: Variation::TABLE,
     unsupported: |_| None,
     begin: |task| Nsga2::boxed(task, State { generation: 0, population: founders(task), front: 0 }),
-    restore: |task, state| Ok(Nsga2::boxed(task, saved::read(state, task, State::fits)?)),
+    restore: |task, state| Ok(Nsga2::boxed(task, restore::read(state, task, State::fits)?)),
 };
 
 #[derive(Serialize, Deserialize)]

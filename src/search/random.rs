@@ -4,7 +4,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 
 use super::breeding::within_reach;
 use super::optimiser::{Algorithm, Columns, Optimiser, Task};
-use super::saved;
+use super::restore;
 use crate::random::{Stream, mix};
 
 pub const ALGORITHM: Algorithm = Algorithm {
@@ -13,7 +13,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     options: &[],
     unsupported: |_| None,
     begin: |task| Box::new(Random::at(task, 0)),
-    restore: |task, state| Ok(Box::new(Random::at(task, saved::read(state, task, |_, _| true)?))),
+    restore: |task, state| Ok(Box::new(Random::at(task, restore::read(state, task, |_, _| true)?))),
 };
 
 struct Random {

@@ -3,7 +3,7 @@
 use std::fmt::{self, Debug};
 
 use super::World;
-use super::setting::show_all;
+use super::setting_spec::show_all;
 use crate::error::Result;
 use crate::input::{Value, choose};
 

@@ -6,9 +6,9 @@ use clap::Args;
 
 use crate::cli::destination::Destination;
 use crate::cli::flags::StudyFlags;
-use crate::cli::guard::Guard;
 use crate::cli::lineup_flags::{find_policies, other_settings};
 use crate::cli::output::{save, tell, wrote};
+use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::policy::Side;
 use crate::report::render::presentation::Presentable;

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::destination::RUNS;
-use crate::cli::guard::Guard;
 use crate::cli::output::{Output, save, shell_word, tell};
+use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::files::Route;
 use crate::input::{nearest, shown};

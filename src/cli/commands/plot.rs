@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
-use crate::cli::guard::Guard;
 use crate::cli::output::{Output, tell, wrote};
+use crate::cli::output_guard::Guard;
 use crate::error::Result;
 use crate::report::render::chart::Picture;
 use crate::report::views::artifacts::draw_artifacts;

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::flags::{Threads, seed};
-use crate::cli::guard::Guard;
 use crate::cli::lineup_flags::LineupFlags;
 use crate::cli::output::{save, tell, wrote};
+use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, MAX_EPISODES};
 use crate::files;

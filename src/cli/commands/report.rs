@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::flags::Threads;
-use crate::cli::guard::Guard;
 use crate::cli::output::save;
+use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::report::html::report;
 use crate::run::job::summaries::JobSummaries;

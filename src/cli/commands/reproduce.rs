@@ -6,8 +6,8 @@ use clap::Args;
 
 use crate::cli::destination::Destination;
 use crate::cli::flags::{Threads, episodes, seed};
-use crate::cli::guard::Guard;
 use crate::cli::output::{Output, tell};
+use crate::cli::output_guard::Guard;
 use crate::error::{Error, Result};
 use crate::input::same_name;
 use crate::report::views::reproduce::Reproductions;

@@ -5,9 +5,9 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::flags::RunFlags;
-use crate::cli::guard::Guard;
 use crate::cli::invocation::Invocation;
 use crate::cli::output::tell;
+use crate::cli::output_guard::Guard;
 use crate::error::Result;
 use crate::run::job::replicates::Job;
 use crate::run::store::ownership::view_paths;

@@ -6,9 +6,9 @@ use clap::Args;
 
 use crate::cli::destination::Destination;
 use crate::cli::flags::StudyFlags;
-use crate::cli::guard::Guard;
 use crate::cli::lineup_flags::LineupFlags;
 use crate::cli::output::wrote;
+use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::study::{Lineup, Sweep, SweepResult, Variation};

@@ -326,7 +326,7 @@ fn ten_names_for_one_corner_all_find_room() {
 #[test]
 fn only_crowded_labels_of_rules_move_and_they_stay_in_bounds() {
     let wishes = [0, 0, 100, 200, 200, 299, 300].map(|level| (level, 16));
-    assert_eq!(rules::spread(&wishes, 300), [8, 24, 100, 192, 208, 276, 292]);
+    assert_eq!(reference_lines::spread(&wishes, 300), [8, 24, 100, 192, 208, 276, 292]);
 }
 
 #[test]

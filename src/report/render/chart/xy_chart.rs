@@ -2,7 +2,7 @@
 
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
 use super::legend::{self, LegendKey};
-use super::rules::{Rule, Rules};
+use super::reference_lines::{Rule, Rules};
 use super::scale::{MOST_TICKS, Scale, drawable};
 use super::scatter::{self, ScatterPoint};
 use super::series::Series;
