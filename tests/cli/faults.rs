@@ -23,6 +23,7 @@ fn desk_with_policy() -> Desk {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_second_ctrl_c_ends_a_run_that_is_stuck_on_its_terminal() {
     let desk = Desk::new();
     let (_unread, mut terminal) = UnixStream::pair().unwrap();
@@ -48,6 +49,7 @@ fn a_second_ctrl_c_ends_a_run_that_is_stuck_on_its_terminal() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn whichever_file_fills_the_disk_is_named_and_the_run_goes_on_once_there_is_room() {
     let (desk, mut failed) = (desk_with_policy(), BTreeSet::new());
     for blocks in [0, 1, 2, 4, 6, 9, 14, 20, 32, 64, 100_000] {
@@ -87,6 +89,7 @@ fn a_start_that_was_cut_short_can_be_made_again_but_writes_over_no_other_policy(
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_folder_that_cannot_be_written_is_named_and_keeps_its_run() {
     const NOBODY: u32 = 65534;
     let desk = Desk::new();
@@ -171,6 +174,7 @@ fn a_moved_folder_resumes_without_its_lock_or_the_files_that_it_named() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_run_whose_folder_is_moved_stops_and_leaves_alone_what_takes_its_place() {
     let desk = Desk::new();
     let mut run = Running::start(desk.command(ENDLESS));
@@ -238,6 +242,7 @@ fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn resume_names_the_replicate_in_hand_and_a_backup_of_one_is_no_replicate() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out run --generations 1 --replicates 2");

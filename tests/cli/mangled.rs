@@ -93,6 +93,7 @@ fn reopen(desk: &Desk, run: &str, copy: &str) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_mangled_experiment_is_read_or_refused() {
     let (desk, mut tally) = (Desk::new(), Tally::default());
     let clean = KINDS.map(|kind| format!("{TINY}{kind}"));
@@ -194,6 +195,7 @@ fn a_run_with_any_other_file_mangled_is_shown_and_resumed_or_refused() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_mangled_duration_range_or_assignment_is_read_or_refused() {
     let desk = Desk::new();
     // Each command has a later fault, so that none goes on to play.

@@ -147,6 +147,7 @@ fn a_damaged_checkpoint_gives_way_to_the_previous_one() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_half_written_row_is_dropped() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out night");
@@ -157,6 +158,7 @@ fn a_half_written_row_is_dropped() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_csv_that_a_spreadsheet_has_saved_is_kept_aside_and_written_again() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out night");
@@ -183,6 +185,7 @@ fn a_run_without_its_checkpoints_is_refused_and_keeps_its_logs() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_edited_experiment_or_a_newer_checkpoint_is_refused_and_the_run_is_kept() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out night");

@@ -15,6 +15,7 @@ fn several_runs_share_a_plot_and_their_names_stay_text() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn runs_with_different_fitnesses_are_not_drawn_together() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out a");

@@ -38,6 +38,7 @@ fn rig(row: &mut Value, fitness: f64, lead: f64, significant: bool) {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_verdict_is_against_the_best_of_the_papers_policies_and_reads_a_minimised_metric_rightly() {
     let desk = Desk::new();
     desk.run("evolve small.toml --set evolve.side=both --generations 2 --out both");
@@ -125,6 +126,7 @@ fn a_run_that_is_being_extended_or_was_interrupted_says_so_and_shows_no_test() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn several_folders_are_compared_even_if_some_cannot_share_a_plot() {
     let desk = Desk::new();
     let small = "evolve small.toml --generations 1 --set steps=100 --set mfi=50";

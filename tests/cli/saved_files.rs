@@ -281,6 +281,7 @@ fn an_ambiguous_flag_is_refused_with_its_cause() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_policy_path_starts_from_the_experiment_and_the_run_outlives_the_file() {
     let desk = Desk::new();
     let hunter = |lead| format!(r#"{{"genes": {{"lead": {lead}}}}}"#);

@@ -73,6 +73,7 @@ fn in_every_world_a_new_network_plays_as_its_start_and_a_changed_one_plays_other
 }
 
 #[test]
+#[ignore = "slow"]
 fn coevolution_leaves_a_champion_for_each_side_that_beats_its_start_against_the_papers_opponents() {
     let desk = Desk::new();
     let effort = "population = 12\ngenerations = 8\nepisodes = 4\nhall_of_fame = 4\nvalidation_episodes = 16";

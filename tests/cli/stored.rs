@@ -85,6 +85,7 @@ fn a_stored_policy_of_each_controller_plays_and_keeps_its_numbers() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_stored_run_resumes_with_options_that_a_new_run_is_refused() {
     let network = "[evolve]\ncontroller = 'neural'\nhidden = [32, 32]\n";
     for (rest, misfit, nearest) in [

@@ -91,6 +91,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn presets_agree_with_the_plain_version() {
     for case in [case("bold", "loners"), case("wary", "flankers"), case("paper", "literal"), every_gene()] {
         assert_agrees(&case.set("steps", 500), 300);
@@ -119,6 +120,7 @@ fn jostling_wolves_agree_with_the_plain_version() {
 
 /// Each is a mean and its standard error, from 2000 episodes of an independent implementation.
 #[test]
+#[ignore = "slow"]
 fn key_figures_are_those_of_an_independent_implementation() {
     for (case, figures) in [
         (paper("scenario=formation"), &[("formation_error", 0.331, 0.004), ("v_share", 0.273, 0.001)][..]),

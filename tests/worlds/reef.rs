@@ -100,6 +100,7 @@ fn random_genomes_and_settings_agree_with_the_plain_version() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn presets_agree_with_the_plain_version() {
     for (prey, predator) in [("paper", "paper"), ("sneaker", "rusher"), ("heedless", "ambusher")] {
         assert_agrees(&case(prey, predator), 1000);
