@@ -109,7 +109,6 @@ mod tests {
     use crate::world::Registry;
 
     #[test]
-    #[ignore = "slow"]
     fn a_policy_is_called_different_from_itself_on_other_seeds_about_one_time_in_twenty() {
         let world = Registry::default().find("savanna").unwrap();
         let settings = Settings::new(world).with("ratio", 1).unwrap().with("steps", 200).unwrap();

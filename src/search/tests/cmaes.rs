@@ -56,7 +56,6 @@ fn spread(search: &dyn Optimiser) -> f64 {
 }
 
 #[test]
-#[ignore = "slow"]
 fn it_solves_rosenbrock_and_a_rotated_ellipsoid_within_12_000_evaluations() {
     for (name, cost) in [("Rosenbrock", rosenbrock as fn(_) -> _), ("rotated ellipsoid", rotated_ellipsoid)] {
         for population in [11, 32] {
@@ -103,7 +102,6 @@ fn the_favourite_lands_exactly_on_bounds_and_finds_an_optimum_just_inside_one() 
 }
 
 #[test]
-#[ignore = "slow"]
 fn it_survives_10_000_generations_of_flat_or_purely_noisy_fitness() {
     for (form, noise) in [(FULL, 0.0), (FULL, 1.0), (DIAGONAL, 0.0), (DIAGONAL, 1.0)] {
         for min_step in [0.0, 0.02] {

@@ -137,7 +137,6 @@ t,steps=1,kills,0.5,,
     }
 
     #[test]
-    #[ignore = "slow"]
     fn a_trial_that_fails_gives_no_verdict_and_the_others_go_on() {
         let runaway = "prey=5 steps=30 prey_maturity=1 prey_interval=1 prey_births=1000";
         let metric = Registry::default().find("shoal").unwrap().spec().metrics[0].name;
