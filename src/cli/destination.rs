@@ -84,7 +84,10 @@ impl Destination {
                 ErrorKind::Interrupted => Error::interrupted(format!("Stopped. {advice}.")),
                 _ => Error::failure(format!("{error}\n{advice}.")),
             })?;
-            let failed = save(result, folder)?;
+            let failed = save(result, folder).map_err(|error| match error.kind() {
+                ErrorKind::Interrupted => Error::interrupted("Stopped. The same command draws the rest."),
+                _ => error,
+            })?;
             if failed > 0 {
                 // The other points stay in the partial results, so that the same command plays only these again.
                 return Err(Error::failure(format!(

@@ -95,6 +95,7 @@ fn a_dry_run_counts_the_episodes_and_writes_nothing() {
     let forecast = desk.json("evolve small.toml --dry-run");
     // 4 × (6 × 2 + 3) in generations, 3 × 4 in choosing, and (9 + 2 × 3) × 6 in the test.
     assert_eq!(forecast["episodes"], 162);
+    assert_eq!(forecast["conditions"], "steps=300 mfi=200");
     assert!(!desk.path("runs").exists());
 }
 

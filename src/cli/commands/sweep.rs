@@ -54,9 +54,7 @@ impl SweepArgs {
         let (spec, stems) = (sweep.lineup.spec(), sweep.picture_stems());
         let written = |path: PathBuf| {
             wrote(&path);
-            evaluator
-                .keep_going()
-                .map_err(|_| Error::interrupted("Stopped. The same command draws the rest."))
+            evaluator.keep_going()
         };
         let save = |result: SweepResult, folder: &Path| {
             output.print_and_save(&result, || {

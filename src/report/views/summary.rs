@@ -147,8 +147,8 @@ impl Presentable for Forecast {
         let header = ["generations", "episodes", "threads", "estimated time"];
         let table =
             Table::new(header, [row![self.generations, self.episodes, self.threads, duration(self.seconds)]]);
-        let document =
-            Document::default().paragraph("The experiment is valid. Nothing was written.").table(table);
+        let valid = format!("{}: the experiment is valid. Nothing was written.", self.conditions);
+        let document = Document::default().paragraph(valid).table(table);
         let method =
             "The estimate times the first generation; genomes whose episodes last longer take longer.";
         if !self.too_short {
@@ -162,8 +162,9 @@ impl Presentable for Forecast {
     }
 
     fn tidy(&self) -> Table {
-        let Self { generations, episodes, threads, seconds, too_short, least_seconds } = *self;
+        let Self { generations, episodes, threads, seconds, too_short, least_seconds, .. } = *self;
         let header = ["generations", "episodes", "threads", "seconds", "too_short", "least_seconds"];
         Table::new(header, [row![generations, episodes, threads, seconds, too_short, least_seconds]])
+            .with_column(CONDITIONS, &self.conditions.changes())
     }
 }

@@ -11,6 +11,7 @@ use crate::run::evolve::scorer::{Match, Scorer};
 use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
 use crate::run::experiment::test_plan::TestPlan;
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
+use crate::world::Conditions;
 
 /// A timing is trusted once it has taken this long.
 const PROBE: Duration = Duration::from_millis(200);
@@ -30,6 +31,7 @@ pub struct Forecast {
     pub too_short: bool,
     /// What those would take.
     pub least_seconds: f64,
+    pub conditions: Conditions,
 }
 
 /// The seconds that the parts of a run take.
@@ -86,6 +88,7 @@ impl Forecast {
             seconds: seconds * replicates as f64,
             too_short: least > limit,
             least_seconds: least * replicates as f64,
+            conditions: experiment.conditions(),
         }
     }
 }

@@ -73,8 +73,12 @@ impl Panels<'_> {
 
     /// The best so far, in a figure whose other panels are of other conditions.
     pub fn among_others(&self) -> Chart {
-        let title =
-            format!("{} in {}", self.references().side, conditions_and_opponents(self.curves[0].group));
+        let Curve { group, label, .. } = &self.curves[0];
+        let mut title = format!("{} in {}", self.references().side, conditions_and_opponents(group));
+        // Another panel's opponent can be a different file of the same name.
+        if group.opponents.iter().any(|opponent| opponent.as_preset().is_none()) {
+            title += &format!(" of {label}");
+        }
         self.with_rules(Chart { title, ..self.side_by_side(|row| row.best_so_far, Style::Steps) })
     }
 
