@@ -29,6 +29,13 @@ pub struct PolicyFile {
     network: Given<NetworkFile>,
 }
 
+impl PolicyFile {
+    /// The whole text of a policy's file.
+    pub fn text(policy: &Policy) -> String {
+        serde_json::to_string_pretty(&Self::from(policy)).expect("a policy is names and numbers") + "\n"
+    }
+}
+
 impl From<&Policy> for PolicyFile {
     fn from(policy: &Policy) -> Self {
         let Role { world, side, species } = policy.role;

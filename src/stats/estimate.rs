@@ -5,6 +5,9 @@ use statrs::distribution::{ContinuousCDF, StudentsT};
 
 use super::range::Range;
 
+/// Figures that differ by less than this share of their size differ only by rounding.
+pub const ROUNDING: f64 = 1e-12;
+
 /// The mean of a sample, with its standard error and 95% interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -70,7 +73,6 @@ impl Estimate {
 
     /// Whether the values differ by more than rounding.
     fn has_spread(&self) -> bool {
-        const ROUNDING: f64 = 1e-12;
         self.mean.zip(self.se).is_some_and(|(mean, se)| se > ROUNDING * mean.abs())
     }
 }

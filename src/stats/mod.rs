@@ -8,6 +8,6 @@ mod rank;
 pub use difference::Difference;
 pub(crate) use difference::{LEVEL, holm, holm_adjusted};
 pub use estimate::Estimate;
-pub(crate) use estimate::{extremes, is_often_missing, mean, median, standard_deviation};
+pub(crate) use estimate::{ROUNDING, extremes, is_often_missing, mean, median, standard_deviation};
 pub(crate) use range::Range;
 pub(crate) use rank::{RankTest, SignedRankTest, quartiles};

@@ -2,6 +2,8 @@
 
 use serde::Serialize;
 
+use super::estimate::ROUNDING;
+
 /// Up to this many ranks, a p-value is exact.
 const MOST_EXACT: usize = 60;
 
@@ -106,7 +108,7 @@ fn normal_signed_p(ranks: &[usize], sum: usize) -> f64 {
 /// The gap within which two of these scores are tied. Equal shares, such as 58 of 60, can differ in their last
 /// digits if they were summed in another order.
 fn rounding<'a>(scores: impl IntoIterator<Item = &'a f64>) -> f64 {
-    1e-12 * scores.into_iter().fold(0.0, |largest, score| score.abs().max(largest))
+    ROUNDING * scores.into_iter().fold(0.0, |largest, score| score.abs().max(largest))
 }
 
 /// Twice each value's rank from 1. Values within `rounding` of the next share their mean rank, which doubling keeps whole.

@@ -1,14 +1,11 @@
 //! The command that makes a run again, and the files to download: its experiment, its policies and its champion.
 
-use std::path::Path;
-
 use maud::{Markup, html};
 
 use super::blocks::{file, subheading};
-use crate::error::{Error, Result};
 use crate::files;
 use crate::grouping::group_by;
-use crate::policy::{Policy, PolicyFile};
+use crate::policy::PolicyFile;
 use crate::report::render::table::{count_range, duration};
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::run::store::paths::EXPERIMENT;
@@ -16,15 +13,15 @@ use crate::run::store::summary::Summary;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-pub fn section(summaries: &JobSummaries) -> Result<Markup> {
+pub fn section(summaries: &JobSummaries) -> Markup {
     let mut names = DownloadNames { taken: Vec::new(), are_several_jobs: summaries.folders.len() > 1 };
-    Ok(html! {
+    html! {
         @for job in &summaries.folders {
             (subheading(if summaries.folders.len() > 1 { &job.name } else { "" }))
-            (instructions(job, &mut names)?)
+            (instructions(job, &mut names))
         }
         footer.quiet { "Written by redqueen " (VERSION) ". This file needs no network." }
-    })
+    }
 }
 
 /// The names of a page's downloads. They all differ, because a browser saves them in one folder.
@@ -47,9 +44,9 @@ impl DownloadNames {
     }
 }
 
-fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
+fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Markup {
     let (experiment_file, [fewest, most]) = (names.claim(job, EXPERIMENT), job.generations());
-    let results = job.sides().map(|side| result(side, names)).collect::<Result<Vec<_>>>()?;
+    let results = job.sides().map(|side| result(side, names)).collect::<Vec<_>>();
     // The experiment must ask for each policy by the name of its download.
     let (mut experiment, mut needed) = (job.experiment.clone(), Vec::new());
     let from_files = experiment.policies_mut().filter(|policy| policy.as_preset().is_none());
@@ -58,7 +55,7 @@ fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
         uses.into_iter().for_each(|policy| policy.clone_from(&renamed));
         needed.push(renamed);
     }
-    Ok(html! {
+    html! {
         p {
             "Save " code { (experiment_file) }
             @if !needed.is_empty() { ", and the policies that it needs at the paths shown," }
@@ -70,9 +67,9 @@ fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Result<Markup> {
         pre.command { "redqueen evolve " (experiment_file) " " span { "--generations " (most) } }
         (versions(job))
         .experiment { (file(&experiment_file, "with every default filled in", &experiment.to_toml())) }
-        @for policy in &needed { (file(policy.name(), "which the experiment needs", &json(policy)?)) }
+        @for policy in &needed { (file(policy.name(), "which the experiment needs", &PolicyFile::text(policy))) }
         @for result in results { (result) }
-    })
+    }
 }
 
 fn versions(job: &JobSummary) -> Markup {
@@ -102,7 +99,7 @@ fn versions(job: &JobSummary) -> Markup {
     }
 }
 
-fn result(side: SideSummary<'_>, names: &mut DownloadNames) -> Result<Markup> {
+fn result(side: SideSummary<'_>, names: &mut DownloadNames) -> Markup {
     let SideSummary { job, evolving, best, .. } = side;
     let champion = job.experiment.champion_file(evolving);
     let (name, what) = match best.test {
@@ -110,10 +107,5 @@ fn result(side: SideSummary<'_>, names: &mut DownloadNames) -> Result<Markup> {
         None => (champion.replace("champion", "latest-best"), "untested latest best"),
     };
     let whose = if job.has_replicates() { format!(" of {}", job.typical().name) } else { String::new() };
-    Ok(file(&names.claim(job, &name), &format!("the {what}{whose}"), &json(&best.policy)?))
-}
-
-fn json(policy: &Policy) -> Result<String> {
-    let text = serde_json::to_string_pretty(&PolicyFile::from(policy));
-    Ok(text.map_err(|cause| Error::cannot_write(Path::new(policy.name()), cause))? + "\n")
+    file(&names.claim(job, &name), &format!("the {what}{whose}"), &PolicyFile::text(&best.policy))
 }

@@ -39,7 +39,7 @@ pub fn report(
         ("genes", "Genes", Some(genes::section(summaries))),
         ("exhibits", "Beyond the champion", artifacts::section(summaries, registry)?),
         ("replays", "Replays", Some(replays::section(summaries, replays))),
-        ("recipe", "Make it again", Some(downloads::section(summaries)?)),
+        ("recipe", "Make it again", Some(downloads::section(summaries))),
     ];
     let sections = || sections.iter().filter_map(|(id, heading, body)| Some((id, heading, body.as_ref()?)));
     let body = html! {

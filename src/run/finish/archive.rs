@@ -11,7 +11,7 @@ use crate::run::store::artifacts::{Archive, ArchiveCell, Measure};
 use crate::run::store::folder::Folder;
 use crate::run::store::member_files::MemberFiles;
 use crate::search::Elite;
-use crate::stats::extremes;
+use crate::stats::{ROUNDING, extremes};
 
 /// An elite on fresh seeds.
 struct Rescored<'a> {
@@ -77,7 +77,6 @@ pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder)
 
 /// Equal bins from the least of the values to the greatest, or a single bin if they do not vary.
 fn edges(values: impl Iterator<Item = f64>, bins: usize) -> Vec<f64> {
-    const ROUNDING: f64 = 1e-12;
     let [low, high] = extremes(values).unwrap_or_default();
     let bins = if high - low > ROUNDING * high.abs() { bins } else { 1 };
     (0..bins).map(|edge| low + (high - low) * edge as f64 / bins as f64).chain([high]).collect()

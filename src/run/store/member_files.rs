@@ -65,7 +65,7 @@ impl MemberFiles {
         let (mut names, mut checksums) = (Vec::new(), Checksums::new());
         for (stem, policy) in members {
             evaluator.keep_going()?;
-            let text = text_of(policy);
+            let text = PolicyFile::text(policy).into_bytes();
             let name = self.free_name(folder, stem, &text);
             checksums.insert(name.clone(), crc32fast::hash(&text));
             names.push(name);
@@ -78,7 +78,8 @@ impl MemberFiles {
             // Syncing thousands of files would take many seconds. `are_whole` finds any that a power cut has lost.
             let path = folder.file(name);
             if !path.exists() {
-                let written = File::create_new(&path).and_then(|mut file| file.write_all(&text_of(policy)));
+                let written = File::create_new(&path)
+                    .and_then(|mut file| file.write_all(PolicyFile::text(policy).as_bytes()));
                 written.map_err(|cause| Error::cannot_write(&path, cause))?;
             }
         }
@@ -99,7 +100,9 @@ impl MemberFiles {
             && limited_read::read(&path).is_ok_and(|bytes| match checksum {
                 _ if bytes.is_empty() => true,
                 Some(&checksum) => crc32fast::hash(&bytes) == checksum,
-                None => role.find(name, folder.path()).is_ok_and(|policy| text_of(&policy) == bytes),
+                None => role
+                    .find(name, folder.path())
+                    .is_ok_and(|policy| PolicyFile::text(&policy).as_bytes() == bytes),
             })
     }
 
@@ -112,10 +115,4 @@ impl MemberFiles {
         };
         (1..).map(name).find(is_free).expect("a folder holds finitely many files")
     }
-}
-
-fn text_of(policy: &Policy) -> Vec<u8> {
-    let text =
-        serde_json::to_string_pretty(&PolicyFile::from(policy)).expect("a policy is names and numbers");
-    (text + "\n").into_bytes()
 }

@@ -28,7 +28,6 @@ pub use legend::LegendKey;
 pub use pen::{MarkerShape, Pen, Style, Weight};
 pub use picture::Picture;
 pub use reference_lines::Rule;
-pub use scale::span;
 pub use scatter::ScatterPoint;
 pub use series::{Sample, Series};
 pub use text::{fit, shorten};

@@ -7,6 +7,7 @@ use plotters::coord::types::{RangedCoordf64, RangedCoordi64};
 
 use super::svg::GAP;
 use super::text::{self, SMALL};
+use crate::stats::extremes;
 
 /// The share of the data's range that is left free at each end.
 const PADDING: f64 = 0.03;
@@ -33,11 +34,6 @@ pub fn drawable_band(band: Option<[f64; 2]>) -> Option<[f64; 2]> {
     Some([drawable(one)?, drawable(other)?])
 }
 
-/// The least and the greatest.
-pub fn span(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
-    values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
-}
-
 /// The coordinate of one axis, as plotters takes it.
 pub struct Scale {
     pub range: Range<f64>,
@@ -48,7 +44,7 @@ pub struct Scale {
 impl Scale {
     /// Holds the drawable values, with at most `most` ticks, which fall on whole numbers if `whole`.
     pub fn around(values: impl Iterator<Item = f64>, whole: bool, most: usize) -> Self {
-        let [low, high] = span(values.filter_map(drawable)).unwrap_or([0.0, 1.0]);
+        let [low, high] = extremes(values.filter_map(drawable)).unwrap_or([0.0, 1.0]);
         let reach = match low.abs().max(high.abs()) {
             ..SMALLEST_VALUE => 1.0,
             size if high - low <= size * FLAT => size * FLAT_REACH,

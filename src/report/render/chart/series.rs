@@ -5,9 +5,9 @@ use plotters::prelude::{AreaSeries, Circle, Color, LineSeries, Polygon, Rectangl
 use super::axes::Axes;
 use super::marker;
 use super::pen::{Pen, Style};
-use super::scale::{drawable, drawable_band, span};
+use super::scale::{drawable, drawable_band};
 use super::svg::{Drawn, PX};
-use crate::stats::Estimate;
+use crate::stats::{Estimate, extremes};
 
 /// Half the width of the band of a sample with no neighbour.
 const LONE_BAND_REACH: i32 = 6 * PX;
@@ -121,7 +121,7 @@ impl Series {
     fn thinned(&self, axes: &Axes<'_>, values: fn(&Sample) -> Option<[f64; 2]>) -> Vec<Vec<(f64, [f64; 2])>> {
         let pixel = |sample: &Sample| axes.position(sample.x, 0.0).0 / PX;
         let envelope =
-            |column: &[Sample]| Some((column[0].x, span(column.iter().filter_map(values).flatten())?));
+            |column: &[Sample]| Some((column[0].x, extremes(column.iter().filter_map(values).flatten())?));
         let columns: Vec<_> = self.sorted().chunk_by(|a, b| pixel(a) == pixel(b)).map(envelope).collect();
         let stretches = columns.split(Option::is_none).filter(|stretch| !stretch.is_empty());
         stretches.map(|stretch| stretch.iter().flatten().copied().collect()).collect()

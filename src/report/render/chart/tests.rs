@@ -10,6 +10,7 @@ use crate::report::render::raster;
 use crate::report::views::curves::tests::{fitness_chart, run};
 use crate::run::job::curves::Group as Curves;
 use crate::run::store::references::Reference;
+use crate::stats::extremes;
 
 const MARKUP: &str = "</script><b>x\u{0}\u{1b}\n&\u{FFFF}";
 
@@ -102,7 +103,7 @@ fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>)
         colour: Axis::new("life", ""),
         columns: labels(columns),
         rows: labels(rows),
-        scale: span(values.iter().flatten().copied()),
+        scale: extremes(values.iter().flatten().copied()),
         values,
     }
 }

@@ -5,9 +5,10 @@ use std::collections::HashSet;
 use ndarray::Array2;
 
 use super::{Artifact, RunContext, goal_axis};
-use crate::report::render::chart::{Axis, Figure, HeatMap, span};
+use crate::report::render::chart::{Axis, Figure, HeatMap};
 use crate::report::render::table::{Field, Table, decimals, rounded, row, trimmed};
 use crate::run::store::artifacts::{Archive, ArchiveCell};
+use crate::stats::extremes;
 
 const MOST_CELLS: usize = 1_000_000;
 /// The significant digits that the largest label may have.
@@ -86,7 +87,7 @@ impl Artifact for Archive {
             title += &format!(" {} is {} for every policy.", descriptor.metric, trimmed(value, 4));
         }
         let [x, y] = self.descriptors.each_ref().map(|measure| Axis::new(&measure.metric, &measure.unit));
-        let scale = span(self.cells.iter().map(|holder| holder.objective));
+        let scale = extremes(self.cells.iter().map(|holder| holder.objective));
         HeatMap { title, x, y, colour: goal_axis(&self.objective, ""), columns, rows, values, scale }.into()
     }
 }

@@ -3,9 +3,10 @@
 use ndarray::Array2;
 
 use super::{Artifact, RunContext, goal_axis};
-use crate::report::render::chart::{Axis, Figure, HeatMap, span};
+use crate::report::render::chart::{Axis, Figure, HeatMap};
 use crate::report::render::table::{Table, row};
 use crate::run::store::artifacts::Ciao;
+use crate::stats::extremes;
 
 impl Artifact for Ciao {
     fn flaw(&self) -> Option<String> {
@@ -37,7 +38,7 @@ impl Artifact for Ciao {
             self.episodes
         );
         let (colour, scale) =
-            (goal_axis(&self.measure, " for the prey"), span(values.iter().flatten().copied()));
+            (goal_axis(&self.measure, " for the prey"), extremes(values.iter().flatten().copied()));
         HeatMap { title, x, y, colour, columns: labels.clone(), rows: labels, scale, values }.into()
     }
 }

@@ -3,12 +3,12 @@
 use ndarray::Array2;
 
 use crate::policy::Side;
-use crate::report::render::chart::{Axis, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style, span};
+use crate::report::render::chart::{Axis, Figure, Forest, ForestRow, HeatMap, Marker, Panel, Style};
 use crate::report::render::labels::{LONG_LABEL, SHORT_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::report::render::world_axes::{better, metric_axis, with_goal};
 use crate::report::views::missing::episodes_behind;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, extremes};
 use crate::study::Tournament;
 
 impl Tournament {
@@ -34,7 +34,7 @@ impl Tournament {
         let (conditions, episodes) = (&self.conditions, self.episodes(side));
         let title = format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default());
         let (colour, scale) =
-            (metric_axis(&self.objective(side).metric), span(values.iter().flatten().copied()));
+            (metric_axis(&self.objective(side).metric), extremes(values.iter().flatten().copied()));
         HeatMap { title, x, y, colour, columns, rows, scale, values }.into()
     }
 
@@ -55,7 +55,7 @@ impl Tournament {
             Forest { title: format!("against {against}"), x: x.clone(), rows, ..Forest::default() }
         };
         let forests: Vec<_> = opponents.iter().enumerate().map(panel).collect();
-        let covers = span(forests.iter().flat_map(Forest::values));
+        let covers = extremes(forests.iter().flat_map(Forest::values));
         let (conditions, episodes) = (&self.conditions, self.episodes(side));
         let title = format!("{conditions}: each {side} policy's mean and 95% interval over {episodes}");
         Figure::new(title, forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })))

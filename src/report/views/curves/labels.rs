@@ -2,10 +2,10 @@
 
 use crate::grouping::group_by;
 use crate::policy::Policy;
-use crate::report::render::chart::{Rule, span};
+use crate::report::render::chart::Rule;
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::Group;
-use crate::stats::median;
+use crate::stats::{extremes, median};
 
 /// More opponents than this are counted, not named.
 const MOST_OPPONENTS: usize = 4;
@@ -48,7 +48,7 @@ pub fn rules<'a>(groups: impl Iterator<Item = &'a Group>, pens: &Pens) -> Vec<Ru
     let rule = |levels: &Vec<Level<'_>>| {
         let (Level { name, group, .. }, scores) = (levels[0], levels.iter().map(|level| level.fitness));
         let has_namesake = policies.iter().filter(|other| other[0].name == name).count() > 1;
-        let [low, high] = span(scores.clone())?;
+        let [low, high] = extremes(scores.clone())?;
         Some(Rule {
             label: if has_namesake { format!("start of {group}") } else { name.to_owned() },
             colour: pens.of(name).colour,

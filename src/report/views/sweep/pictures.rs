@@ -9,13 +9,13 @@ use crate::files;
 use crate::policy::Side;
 use crate::report::render::chart::{
     Axis, Chart, Figure, Forest, ForestRow, HeatMap, LegendKey, Marker, Panel, Pen, Sample, Series, Style,
-    span,
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::count;
 use crate::report::render::world_axes::{key_axis, metric_axis};
 use crate::report::views::missing::episodes_behind;
+use crate::stats::extremes;
 use crate::study::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
 use crate::world::Spec;
 
@@ -148,7 +148,7 @@ impl SweepResult {
             columns: labels(across),
             rows: labels(up),
             values: Array2::from_shape_fn((across.levels.len(), up.levels.len()), mean),
-            scale: span(means),
+            scale: extremes(means),
         })
     }
 }
