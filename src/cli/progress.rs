@@ -23,6 +23,7 @@ struct Meter {
     name: String,
     goal: Goal,
     episodes: u64,
+    generations: u64,
     status: String,
     began: Instant,
     shown: Instant,
@@ -33,6 +34,8 @@ impl Meter {
     fn share_done(&self) -> f64 {
         match self.goal {
             Goal::Episodes(total) => self.episodes as f64 / total.max(1) as f64,
+            Goal::Generations(total) => self.generations as f64 / total.max(1) as f64,
+            Goal::Unknown => 0.0,
             Goal::Time(total) => self.began.elapsed().div_duration_f64(total.max(BAR_INTERVAL)),
         }
         .min(1.0)
@@ -48,7 +51,12 @@ impl Meter {
         let done = self.share_done();
         let left = self.began.elapsed().as_secs_f64() * (1.0 - done) / done;
         let eta = if done > 0.0 { format!(", ETA {}", duration(left)) } else { String::new() };
-        let words = format!("{:.0}%{eta}{}", 100.0 * done, self.status);
+        let words = match self.goal {
+            Goal::Unknown => {
+                format!("{} so far{}", duration(self.began.elapsed().as_secs_f64()), self.status)
+            }
+            _ => format!("{:.0}%{eta}{}", 100.0 * done, self.status),
+        };
         match &self.bar {
             Some(bar) => {
                 bar.set_position((done * BAR_LENGTH as f64) as u64);
@@ -79,7 +87,16 @@ impl Progress for Terminal {
             style.map(|style| ProgressBar::new(BAR_LENGTH).with_style(style).with_prefix(name.to_owned()));
         let bar = bar.filter(|bar| io::stderr().is_terminal() && !bar.is_hidden());
         let (name, now) = (name.to_owned(), Instant::now());
-        let mut task = Meter { name, goal, episodes: 0, status: String::new(), began: now, shown: now, bar };
+        let mut task = Meter {
+            name,
+            goal,
+            episodes: 0,
+            generations: 0,
+            status: String::new(),
+            began: now,
+            shown: now,
+            bar,
+        };
         if task.bar.is_some() {
             task.show();
         }
@@ -95,11 +112,12 @@ impl Progress for Terminal {
         }
     }
 
-    fn generation(&self, number: u64, total: Option<u64>, best_so_far: Option<f64>) {
+    fn generation(&self, number: u64, total: Option<u64>, (name, score): (&str, Option<f64>)) {
         if let Some(task) = &mut *self.task() {
             let is_first = task.status.is_empty();
             let total = total.map_or_else(String::new, |total| format!("/{total}"));
-            task.status = format!(", generation {number}{total}, best so far {}", significant(best_so_far));
+            task.status = format!(", generation {number}{total}, {name} {}", significant(score));
+            task.generations += 1;
             if is_first {
                 task.show();
             }

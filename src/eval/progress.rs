@@ -6,7 +6,10 @@ use std::time::Duration;
 #[derive(Clone, Copy)]
 pub enum Goal {
     Episodes(u64),
+    Generations(u64),
     Time(Duration),
+    /// Only the scores will tell.
+    Unknown,
 }
 
 /// Listens to long work. The default methods ignore everything.
@@ -17,8 +20,8 @@ pub trait Progress: Send + Sync {
     /// More episodes of the task are done. Any thread may call it.
     fn advance(&self, _episodes: u64) {}
 
-    /// A generation has finished, of `total` if a number ends the run.
-    fn generation(&self, _number: u64, _total: Option<u64>, _best_so_far: Option<f64>) {}
+    /// A generation has finished, of `total` if a number ends the run. The `score` comes with its name.
+    fn generation(&self, _number: u64, _total: Option<u64>, _score: (&str, Option<f64>)) {}
 
     /// Something that the user should read.
     fn note(&self, _message: &str) {}

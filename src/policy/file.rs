@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::network_file::NetworkFile;
+use super::network::NetworkFile;
 use super::policy::{CONTROLLERS, Policy};
 use super::role::Role;
 use crate::error::{At, Error, Result};
@@ -69,10 +69,9 @@ impl PolicyFile {
         // First, because a later format may have keys that this one lacks.
         input.read(&input.get("", "format")?, check_format)?;
         let every_key = Self { network: given(NetworkFile::default()), ..Self::default() };
-        for (section, known, within) in [
-            ("", keys_of(every_key), "in a policy"),
-            ("network", keys_of(NetworkFile::default()), "in `network`"),
-        ] {
+        for (section, known, within) in
+            [("", keys_of(every_key), "in a policy"), ("network", NetworkFile::keys(), "in `network`")]
+        {
             input.check_keys(section, |key| {
                 choose(key, known.iter().map(String::as_str), "key", within).map(drop)
             })?;
@@ -94,6 +93,7 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
     if let Some(network) = &file.network {
         let place = input.place(network.span());
         let spec = role.network_spec().at(&place)?;
+        input.read(&network.get_ref().targeting, |value| role.read_targeting(value))?;
         policy = policy.with_network(network.get_ref().to_network(spec, &input, &place)?);
     }
     input.read(&file.controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {

@@ -1,18 +1,18 @@
-//! A policy as numbers alone, for sending to another process of the same build.
+//! A policy as numbers alone, for a checkpoint or another process.
 
 use serde::{Deserialize, Serialize};
 
 use super::network::Network;
 use super::policy::Policy;
 use super::role::Role;
+use super::species::Species;
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct PackedPolicy {
     /// A place among the presets.
     base: usize,
     genes: Vec<f64>,
-    /// Its sizes and weights.
-    network: Option<(Vec<usize>, Vec<f64>)>,
+    network: Option<Network>,
 }
 
 impl From<&Policy> for PackedPolicy {
@@ -21,7 +21,7 @@ impl From<&Policy> for PackedPolicy {
         Self {
             base: presets.iter().take_while(|preset| preset.name != policy.base.name).count(),
             genes: policy.genes.clone(),
-            network: policy.network().map(|network| (network.sizes.clone(), network.weights.clone())),
+            network: policy.network.clone(),
         }
     }
 }
@@ -29,9 +29,14 @@ impl From<&Policy> for PackedPolicy {
 impl PackedPolicy {
     /// `None` if it does not fit the role.
     pub fn unpack(self, role: Role) -> Option<Policy> {
-        let base =
-            role.species.presets.get(self.base).filter(|_| self.genes.len() == role.species.genes.len())?;
-        let network = self.network.map(|(sizes, weights)| Network { sizes, weights });
-        Some(Policy { genes: self.genes, network, ..role.policy(base) })
+        let Species { genes, presets, network_spec, .. } = role.species;
+        let fits = self.genes.len() == genes.len()
+            && genes.iter().zip(&self.genes).all(|(gene, value)| gene.bounds().contains(value))
+            && self
+                .network
+                .as_ref()
+                .is_none_or(|network| network_spec.is_some_and(|spec| network.fits(spec)));
+        let base = presets.get(self.base).filter(|_| fits)?;
+        Some(Policy { genes: self.genes, network: self.network, ..role.policy(base) })
     }
 }

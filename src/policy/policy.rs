@@ -1,7 +1,7 @@
 //! A policy, and making one from a preset.
 
 use super::gene::Gene;
-use super::network::{self, Network};
+use super::network::Network;
 use super::role::Role;
 use super::species::Preset;
 use crate::error::{Error, Result};
@@ -73,22 +73,20 @@ impl Policy {
         CONTROLLERS[usize::from(self.network.is_some())]
     }
 
-    /// What evolves: the network's weights if it has one, and otherwise the genes.
-    pub(crate) fn genome(&self) -> &[f64] {
-        self.network.as_ref().map_or(&self.genes, |network| &network.weights)
+    /// Empty without a network.
+    pub(crate) fn weights(&self) -> &[f64] {
+        self.network.as_ref().map_or(&[], Network::weights)
     }
 
-    /// The bounds and scale of each part of the genome.
-    pub(crate) fn genome_layout(&self) -> Vec<Gene> {
-        let weights = |network: &Network| vec![network::WEIGHT; network.weights.len()];
-        self.network.as_ref().map_or_else(|| self.role.species.genes.to_vec(), weights)
+    /// The same with other genes, which the caller has kept within bounds.
+    pub(crate) fn with_genes(self, genes: &[f64]) -> Self {
+        Self { genes: genes.to_vec(), ..self }
     }
 
-    /// The same with a genome that the caller has kept within bounds.
-    pub(crate) fn with_genome(&self, genome: Vec<f64>) -> Self {
-        let mut policy = self.clone();
-        *policy.network.as_mut().map_or(&mut policy.genes, |network| &mut network.weights) = genome;
-        policy
+    /// The same with other weights in its network, likewise.
+    pub(crate) fn with_weights(mut self, weights: &[f64]) -> Self {
+        self.network.iter_mut().for_each(|network| network.weights.copy_from_slice(weights));
+        self
     }
 
     pub(crate) fn role(&self) -> Role {

@@ -2,6 +2,7 @@
 
 use ndarray::{Array1, Array2, ArrayView1};
 
+use super::lineage::{Parents, genome_id};
 use super::optimiser::Task;
 use crate::random::{Stream, mix};
 use crate::world::Setting;
@@ -44,19 +45,21 @@ pub struct Breeder {
     variation: Variation,
     population: usize,
     seed: u64,
+    /// Of the genomes that it last bred. One that was kept is its own parent.
+    pub parents: Vec<Parents>,
 }
 
 impl Breeder {
     pub fn new(task: &Task<'_>) -> Self {
         let mut variation = Variation::read(&task.options[own_options(task).len()..]);
         variation.mutation_size *= task.reach;
-        Self { variation, population: task.population, seed: task.seed }
+        Self { variation, population: task.population, seed: task.seed, parents: Vec::new() }
     }
 
     /// The first `kept` of the `parents` unchanged, and then children. Each parent of a child is the earliest of
     /// `tournament` draws with replacement, so with one draw the order of `parents` gives no advantage.
     pub fn breed(
-        &self,
+        &mut self,
         generation: u64,
         parents: &[ArrayView1<'_, f64>],
         kept: usize,
@@ -64,24 +67,36 @@ impl Breeder {
     ) -> Array2<f64> {
         let mut stream = Stream::new(mix(self.seed, generation));
         let mut genomes = Array2::zeros((self.population, parents[0].len()));
+        let ids: Vec<u64> = parents.iter().map(|&parent| genome_id(parent)).collect();
+        self.parents.clear();
         for (place, mut genome) in genomes.rows_mut().into_iter().enumerate() {
-            if place < kept {
-                genome.assign(&parents[place]);
+            let (child, sources) = if place < kept {
+                (parents[place].to_owned(), [Some(place), None])
             } else {
-                genome.assign(&self.child(parents, tournament, &mut stream));
-            }
+                self.child(parents, tournament, &mut stream)
+            };
+            genome.assign(&child);
+            self.parents.push(sources.map(|source| Some(ids[source?])));
         }
         genomes
     }
 
-    fn child(&self, parents: &[ArrayView1<'_, f64>], tournament: u32, stream: &mut Stream) -> Array1<f64> {
+    /// With the places of its parents.
+    fn child(
+        &self,
+        parents: &[ArrayView1<'_, f64>],
+        tournament: u32,
+        stream: &mut Stream,
+    ) -> (Array1<f64>, [Option<usize>; 2]) {
         let select = |stream: &mut Stream| {
             let draws = (0..tournament).map(|_| stream.below(parents.len() as u64));
-            parents[draws.min().unwrap_or(0) as usize]
+            draws.min().unwrap_or(0) as usize
         };
-        let mut child = select(stream).to_owned();
-        if chance(stream, self.variation.crossover_rate) {
-            for (gene, other) in child.iter_mut().zip(select(stream)) {
+        let first = select(stream);
+        let second = chance(stream, self.variation.crossover_rate).then(|| select(stream));
+        let mut child = parents[first].to_owned();
+        if let Some(second) = second {
+            for (gene, other) in child.iter_mut().zip(parents[second]) {
                 let share = f64::from(stream.uniform()) * (1.0 + 2.0 * BLEND_OVERSHOOT) - BLEND_OVERSHOOT;
                 *gene += share * (other - *gene);
             }
@@ -93,16 +108,18 @@ impl Breeder {
             // Clamping, unlike reflecting, lands on the bound itself, so a gene can switch off altogether.
             *gene = gene.clamp(0.0, 1.0);
         }
-        child
+        (child, [Some(first), second])
     }
 }
 
-/// A first generation: the start, and copies of it with some genes drawn anew.
+/// A first generation: the starts, and copies of them in turn with some genes drawn anew.
 pub fn founders(task: &Task<'_>) -> Array2<f64> {
     let stream = &mut Stream::new(mix(task.seed, 0));
+    let starts = Vec::from_iter(std::iter::once(&task.start).chain(&task.other_starts));
     Array2::from_shape_fn((task.population, task.start.len()), |(genome, gene)| {
-        let novel = genome > 0 && chance(stream, FOUNDER_NOVELTY);
-        if novel { within_reach(task.start[gene], task.reach, stream) } else { task.start[gene] }
+        let start = starts[genome % starts.len()][gene];
+        let novel = genome >= starts.len() && chance(stream, FOUNDER_NOVELTY);
+        if novel { within_reach(start, task.reach, stream) } else { start }
     })
 }
 

@@ -4,6 +4,7 @@ use ndarray::{Array2, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
 use super::breeding::{Breeder, Variation, founders, own_options};
+use super::lineage::Parents;
 use super::optimiser::{Algorithm, Columns, Optimiser, Task, UnsupportedOption};
 use super::ranking::{fitnesses, ranking};
 use super::restore;
@@ -14,6 +15,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "ga",
     columns: Columns::OneObjective,
     options: &Variation::after::<5>(Options::TABLE),
+    chooses_sizes: false,
     unsupported,
     begin: |task| Ga::boxed(task, State { generation: 0, population: founders(task) }),
     restore: |task, state| Ok(Ga::boxed(task, restore::read(state, task, State::fits)?)),
@@ -72,6 +74,10 @@ impl Optimiser for Ga {
         let elites = self.options.elites.min(parents.len() - 1);
         *generation += 1;
         *population = self.breeder.breed(*generation, &parents, elites, self.options.tournament);
+    }
+
+    fn parents(&self) -> &[Parents] {
+        &self.breeder.parents
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

@@ -9,6 +9,7 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 use serde::{Deserialize, Serialize};
 
 use super::breeding::{Breeder, Variation, founders, own_options};
+use super::lineage::Parents;
 use super::optimiser::{Algorithm, Artifact, Columns, Elite, Optimiser, Task};
 use super::restore;
 use crate::stats::extremes;
@@ -26,6 +27,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "map-elites",
     columns: Columns::Mapped,
     options: &Variation::after::<5>(Options::TABLE),
+    chooses_sizes: false,
     unsupported: |_| None,
     begin: |task| MapElites::boxed(task, State { population: founders(task), ..State::default() }),
     restore: |task, state| Ok(MapElites::boxed(task, restore::read(state, task, State::fits)?)),
@@ -191,13 +193,13 @@ impl MapElites {
     }
 
     fn breed(&mut self) {
-        let State { generation, members, population, .. } = &self.state;
+        let (State { generation, members, population, .. }, rescored) = (&self.state, self.rescored());
         let mut parents: Vec<_> = members.iter().map(|member| member.point.view()).collect();
         // Until some genome has all three scores, the search drifts on from the last generation.
         if parents.is_empty() {
             parents.extend(population.rows());
         }
-        self.state.population = self.breeder.breed(*generation, &parents, self.rescored(), 1);
+        self.state.population = self.breeder.breed(*generation, &parents, rescored, 1);
     }
 }
 
@@ -246,6 +248,10 @@ impl Optimiser for MapElites {
             (0..=bins).map(|edge| range.low + range.width * edge as f64 / bins as f64).collect()
         });
         (!elites.is_empty()).then_some(Artifact::Archive { edges, elites })
+    }
+
+    fn parents(&self) -> &[Parents] {
+        &self.breeder.parents
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

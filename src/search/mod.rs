@@ -1,10 +1,12 @@
 //! Optimisers. Each proposes points of the unit cube and is told their scores, and knows nothing else.
 
+mod auto;
 mod breeding;
 mod cmaes;
-mod covariance;
 mod ga;
+mod lineage;
 mod map_elites;
+mod noise;
 mod nsga2;
 mod optimiser;
 mod pareto;
@@ -15,10 +17,18 @@ mod space;
 #[cfg(test)]
 mod tests;
 
+pub use lineage::{Parents, genome_id};
+pub use noise::noise_share;
 pub use optimiser::{Algorithm, Artifact, Columns, Elite, Optimiser, Task, UnsupportedOption};
 pub use pareto::fronts;
 pub use ranking::{distinct, fitnesses, ranking};
-pub use space::Space;
+pub use space::{Space, centre};
 
-pub const ALGORITHMS: &[Algorithm] =
-    &[ga::ALGORITHM, cmaes::ALGORITHM, nsga2::ALGORITHM, map_elites::ALGORITHM, random::ALGORITHM];
+pub const ALGORITHMS: &[Algorithm] = &[
+    ga::ALGORITHM,
+    cmaes::ALGORITHM,
+    nsga2::ALGORITHM,
+    map_elites::ALGORITHM,
+    random::ALGORITHM,
+    auto::ALGORITHM,
+];

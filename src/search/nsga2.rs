@@ -6,6 +6,7 @@ use ndarray::{Array2, ArrayView2, ArrayView3, Axis};
 use serde::{Deserialize, Serialize};
 
 use super::breeding::{Breeder, Variation, founders};
+use super::lineage::Parents;
 use super::optimiser::{Algorithm, Artifact, Columns, Optimiser, Task};
 use super::pareto::fronts;
 use super::ranking::distinct;
@@ -21,6 +22,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "nsga2",
     columns: Columns::SeveralObjectives,
     options: Variation::TABLE,
+    chooses_sizes: false,
     unsupported: |_| None,
     begin: |task| Nsga2::boxed(task, State { generation: 0, population: founders(task), front: 0 }),
     restore: |task, state| Ok(Nsga2::boxed(task, restore::read(state, task, State::fits)?)),
@@ -83,6 +85,10 @@ impl Optimiser for Nsga2 {
             distinct(population.rows().into_iter().take(kept)).partition(|place| place < front);
         let [members, runners_up] = [members, runners_up].map(|places| population.select(Axis(0), &places));
         (*front > 0).then_some(Artifact::Front { members, runners_up })
+    }
+
+    fn parents(&self) -> &[Parents] {
+        &self.breeder.parents
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

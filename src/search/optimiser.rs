@@ -2,12 +2,21 @@
 
 use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 
+use super::lineage::Parents;
 use crate::world::Setting;
 
 /// A search in progress.
 pub trait Optimiser {
-    /// The [`Task::population`] genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
+    /// The genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
     fn ask(&self) -> ArrayView2<'_, f64>;
+
+    /// The episodes that each of them should play, if the algorithm [chooses its sizes](Algorithm::chooses_sizes).
+    fn episodes(&self) -> Option<usize> {
+        None
+    }
+
+    /// Keeps it from choosing more genomes × episodes than this, when it is next told.
+    fn limit(&mut self, _evaluations: usize) {}
 
     /// Their scores, by genome, episode and column. The columns are the objectives, in which higher is better, and
     /// then the descriptors. NaN is a missing score.
@@ -16,6 +25,11 @@ pub trait Optimiser {
     /// The row of [`Optimiser::ask`] that it believes in most before it is told any score, if it has one.
     fn favourite(&self) -> Option<usize> {
         None
+    }
+
+    /// Straight after [`Optimiser::tell`], the parents of each new genome. It is empty if they were not bred.
+    fn parents(&self) -> &[Parents] {
+        &[]
     }
 
     /// What it has gathered besides a single best genome.
@@ -67,6 +81,8 @@ pub struct Algorithm {
     pub columns: Columns,
     /// Its own keys in an experiment's `[search]`.
     pub options: &'static [Setting],
+    /// Whether the task's `population` and `episodes` are only where it begins.
+    pub chooses_sizes: bool,
     pub unsupported: fn(&Task<'_>) -> Option<UnsupportedOption>,
     pub begin: fn(&Task<'_>) -> Box<dyn Optimiser>,
     pub restore: fn(&Task<'_>, serde_json::Value) -> serde_json::Result<Box<dyn Optimiser>>,
@@ -81,14 +97,19 @@ pub struct UnsupportedOption {
 }
 
 /// What an optimiser is told at the start.
+#[derive(Clone)]
 pub struct Task<'a> {
     /// The first generation must hold this point.
     pub start: Array1<f64>,
+    /// And these after it, as far as there is room.
+    pub other_starts: Vec<Array1<f64>>,
     /// The share of each axis within which good points are likely to lie around `start`, up to 1. It scales
     /// every step size.
     pub reach: f64,
     /// Two or more.
     pub population: usize,
+    /// For each genome.
+    pub episodes: usize,
     /// In the order of [`Algorithm::options`].
     pub options: &'a [f64],
     pub seed: u64,

@@ -11,6 +11,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
     name: "random",
     columns: Columns::OneObjective,
     options: &[],
+    chooses_sizes: false,
     unsupported: |_| None,
     begin: |task| Box::new(Random::at(task, 0)),
     restore: |task, state| Ok(Box::new(Random::at(task, restore::read(state, task, |_, _| true)?))),
@@ -18,6 +19,7 @@ pub const ALGORITHM: Algorithm = Algorithm {
 
 struct Random {
     start: Array1<f64>,
+    other_starts: Vec<Array1<f64>>,
     reach: f64,
     seed: u64,
     /// The whole state, since the population follows from it.
@@ -28,8 +30,14 @@ struct Random {
 impl Random {
     fn at(task: &Task<'_>, generation: u64) -> Self {
         let population = Array2::zeros((task.population, task.start.len()));
-        let mut random =
-            Self { start: task.start.clone(), reach: task.reach, seed: task.seed, generation, population };
+        let mut random = Self {
+            start: task.start.clone(),
+            other_starts: task.other_starts.clone(),
+            reach: task.reach,
+            seed: task.seed,
+            generation,
+            population,
+        };
         random.sample();
         random
     }
@@ -40,7 +48,8 @@ impl Random {
             *value = within_reach(self.start[gene], self.reach, &mut stream);
         }
         if self.generation == 0 {
-            self.population.row_mut(0).assign(&self.start);
+            let starts = std::iter::once(&self.start).chain(&self.other_starts);
+            self.population.rows_mut().into_iter().zip(starts).for_each(|(mut row, start)| row.assign(start));
         }
     }
 }

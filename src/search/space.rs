@@ -1,8 +1,9 @@
 //! The map between a policy's free genes and the unit cube.
 
-use ndarray::{Array1, ArrayView1};
+use ndarray::{Array1, ArrayView1, ArrayView2};
 
 use crate::policy::Gene;
+use crate::stats::mean;
 
 /// One axis for each gene that is not frozen, on that gene's own scale.
 pub struct Space {
@@ -19,7 +20,11 @@ impl Space {
     }
 
     pub fn start(&self) -> Array1<f64> {
-        self.axes.iter().map(|(place, gene)| gene.to_unit(self.start[*place])).collect()
+        self.point(&self.start)
+    }
+
+    pub fn point(&self, genome: &[f64]) -> Array1<f64> {
+        self.axes.iter().map(|(place, gene)| gene.to_unit(genome[*place])).collect()
     }
 
     pub fn genome(&self, point: ArrayView1<'_, f64>) -> Vec<f64> {
@@ -32,6 +37,11 @@ impl Space {
         }
         genome
     }
+}
+
+/// The mean of some points, one a row.
+pub fn centre(points: ArrayView2<'_, f64>) -> Array1<f64> {
+    points.columns().into_iter().map(|axis| mean(axis.iter().copied()).unwrap_or(0.0).min(1.0)).collect()
 }
 
 #[cfg(test)]

@@ -36,6 +36,28 @@ pub trait Lanes<S: Simd>: Copy {
     fn copy_lane(&mut self, to: usize, source: &Self, from: usize);
 }
 
+impl<S: Simd, V: Lanes<S>, const N: usize> Lanes<S> for [V; N] {
+    #[inline(always)]
+    fn zero(simd: S) -> Self {
+        [V::zero(simd); N]
+    }
+
+    #[inline(always)]
+    fn blend(mask: Mask<S>, yes: Self, mut no: Self) -> Self {
+        for place in 0..N {
+            no[place] = mask.select(yes[place], no[place]);
+        }
+        no
+    }
+
+    #[inline(always)]
+    fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
+        for place in 0..N {
+            self[place].copy_lane(to, &source[place], from);
+        }
+    }
+}
+
 macro_rules! common {
     ($vector:ident, $raw:ident, $scalar:ty) => {
         impl<S: Simd> $vector<S> {

@@ -60,6 +60,21 @@ impl Estimate {
         Self { mean, se, ci95: mean.zip(half_width).map(|(mean, half)| [mean - half, mean + half]), n }
     }
 
+    /// The slope of the least-squares line through three or more points, with Student's interval.
+    pub(crate) fn slope(points: &[[f64; 2]]) -> Option<Self> {
+        let (n, [middle_x, middle_y]) =
+            (points.len(), [0, 1].map(|axis| mean(points.iter().map(|point| point[axis]))));
+        let (middle_x, middle_y, student) = (middle_x?, middle_y?, student(n - 1)?);
+        let sum = |term: &dyn Fn(f64, f64) -> f64| {
+            points.iter().map(|[x, y]| term(x - middle_x, y - middle_y)).sum::<f64>()
+        };
+        let spread = sum(&|x, _| x * x);
+        let slope = Some(sum(&|x, y| x * y) / spread).filter(|slope| slope.is_finite())?;
+        let se = (sum(&|x, y| (y - slope * x) * (y - slope * x)) / ((n - 2) as f64 * spread)).sqrt();
+        let half = se * student.inverse_cdf(0.975);
+        Some(Self { mean: Some(slope), se: Some(se), ci95: Some([slope - half, slope + half]), n })
+    }
+
     /// The two-sided p-value of the hypothesis that the true mean is zero.
     pub(super) fn p_value(&self) -> Option<f64> {
         let (mean, se, student) = (self.mean?, self.se?, student(self.n)?);
@@ -126,6 +141,18 @@ mod tests {
         let [low, high] = estimate.ci95.unwrap();
         assert_eq!((estimate.mean, estimate.n), (Some(3.0), 5));
         assert!((low - 1.0368).abs() < 1e-4 && (high - 4.9632).abs() < 1e-4);
+    }
+
+    #[test]
+    fn anscombes_first_set_gives_the_published_slope() {
+        // Anscombe (1973) gives a slope of 0.5 with a standard error of 0.118. Student's quantile for 9 degrees is 2.262.
+        let x = [10.0, 8.0, 13.0, 9.0, 11.0, 14.0, 6.0, 4.0, 12.0, 7.0, 5.0];
+        let y = [8.04, 6.95, 7.58, 8.81, 8.33, 9.96, 7.24, 4.26, 10.84, 4.82, 5.68];
+        let slope = Estimate::slope(&Vec::from_iter(x.into_iter().zip(y).map(<[f64; 2]>::from))).unwrap();
+        let figures = [slope.mean, slope.se, slope.ci95.map(|[_, high]| high)]
+            .map(|figure| (figure.unwrap() * 1e3).round());
+        assert_eq!(figures, [500.0, 118.0, 767.0]);
+        assert_eq!(Estimate::slope(&[[0.0, 1.0], [1.0, 2.0]]), None);
     }
 
     #[test]

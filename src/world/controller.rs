@@ -1,7 +1,7 @@
 //! What decides for one side inside a kernel.
 
 use super::declare::Parameters;
-use crate::policy::{Inference, Policy, Signals};
+use crate::policy::{Inference, NetworkState, Policy, Signals};
 use crate::simd::{Lanes, Simd};
 
 /// A side's policy, in the form that its rules use: genes `G`, senses, and perhaps a network.
@@ -20,7 +20,7 @@ impl<S: Simd, G: Parameters> Controller<S, G> {
         Self {
             genes: G::from_values(policy.genes()),
             senses: policy.senses(),
-            network: Inference::of(simd, policy),
+            network: policy.network().map(|network| Inference::new(simd, network)),
         }
     }
 
@@ -30,11 +30,16 @@ impl<S: Simd, G: Parameters> Controller<S, G> {
         self.network.is_some()
     }
 
-    /// The actions of a block of agents. Without a network they are zero, which corrects nothing.
+    /// The actions of a block of agents, whose `state` it brings up to date. Without a network they are zero, which corrects nothing.
     #[inline(always)]
-    pub fn act<A: Signals<S> + Lanes<S>>(&mut self, simd: S, observation: &impl Signals<S>) -> A {
+    pub fn act<A: Signals<S> + Lanes<S>>(
+        &mut self,
+        simd: S,
+        observation: &impl Signals<S>,
+        state: &mut NetworkState<S>,
+    ) -> A {
         match &mut self.network {
-            Some(network) => network.run(observation),
+            Some(network) => network.run(observation, state),
             None => A::zero(simd),
         }
     }

@@ -7,8 +7,8 @@ pub(super) use super::{Episode, Outcome, Recorder, Setting, Settings, Spec, Worl
 pub(super) use crate::error::{Error, Result};
 pub(super) use crate::policy::Origin::{Fitted, Ours};
 pub(super) use crate::policy::{
-    Gene, LocalAxes, LocalAxes3, Nearby, NetworkSpec, Preset, Side, Species, champions, gain, nearness,
-    signals,
+    Gene, LocalAxes, LocalAxes3, Nearby, NetworkSpec, NetworkState, Preference, Preset, Side, Species,
+    champions, gain, nearness, signals,
 };
 pub(super) use crate::random::{CounterRng, Now, RngKey, Stream, StreamId};
 pub(super) use crate::simd::{

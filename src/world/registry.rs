@@ -28,6 +28,11 @@ impl Registry {
         Ok(self)
     }
 
+    /// The built-in worlds and this one, which has been checked already.
+    pub(crate) fn including(world: &'static dyn World) -> Self {
+        Self::default().with(world).unwrap_or_default()
+    }
+
     /// The world of this name.
     pub fn find(&self, name: &str) -> Result<&'static dyn World> {
         Ok(self.0[choose(name, self.names(), "world", "")?])

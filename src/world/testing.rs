@@ -12,7 +12,7 @@ pub use fearless_simd::Sse2 as Baseline;
 
 use super::play::{Setup, Stepped};
 use super::{Episode, Recorder, Settings, World};
-use crate::policy::{Network, Policy, Side};
+use crate::policy::{Network, Policy, Shape, Side};
 use crate::simd::{InstructionSet, Point};
 
 /// The instruction set that every CPU has. Other tests show that the wider ones give the same bits.
@@ -41,13 +41,14 @@ impl TestCase {
 
     /// With every gene at zero, so that a test can switch on one rule at a time.
     pub fn zero_genes(self) -> Self {
-        self.map_policies(|policy| policy.with_genome(vec![0.0; policy.genes().len()]))
+        self.map_policies(|policy| policy.clone().with_genes(&vec![0.0; policy.genes().len()]))
     }
 
     /// Gives both sides a network that corrects nothing, so that a test can read what they observe.
     pub fn with_networks(self) -> Self {
         self.map_policies(|policy| {
-            let network = Network::silent(policy.role().network_spec().unwrap(), &[], 1).unwrap();
+            let network =
+                Network::silent(policy.role().network_spec().unwrap(), Shape::default(), 1).unwrap();
             policy.with_network(network)
         })
     }

@@ -33,7 +33,9 @@ fn generations(desk: &Desk) -> usize {
 #[test]
 fn one_process_and_two_or_three_ranks_evolve_the_same_bytes() {
     // These send a calibration's result, networks, and both sides' genomes.
-    for changes in ["evolve.start=cautious", "evolve.controller=neural", "evolve.side=both"] {
+    // The last has sizes that change, and goes on to a network with memory.
+    let staged = "evolve.controller=staged --set evolve.memory=1 --set search.algorithm=auto --set steps=40 --generations 110";
+    for changes in ["evolve.start=cautious", "evolve.controller=neural", "evolve.side=both", staged] {
         let desk = Desk::new();
         let evolve = |out: usize| format!("evolve small.toml --set {changes} --format csv --out {out}");
         let test = desk.run(&evolve(1));

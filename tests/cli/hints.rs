@@ -12,10 +12,10 @@ fn refusal(desk: &Desk, command: &str) -> String {
 fn a_different_word_gets_no_hint() {
     let desk = Desk::new();
     for (command, words) in [
-        ("evolve small.toml --set search.target=1", "`target` in [search]; use `algorithm`"),
+        ("evolve small.toml --set search.budget=1", "`budget` in [search]; use `algorithm`"),
         ("evolve small.toml --set search.selection=1", "`selection` in [search]; use `algorithm`"),
         ("evolve small.toml --set evolve.selection=1", "`selection` in [evolve]; use `side`"),
-        ("evolve small.toml --set search.max_episodes=1", "`max_episodes` in [search]; use `algorithm`"),
+        ("evolve small.toml --set search.max_seconds=1", "`max_seconds` in [search]; use `algorithm`"),
         ("compare --world savanna --prey attentive", "use `intention`"),
         ("compare --world savanna --metric deals_made", "use `lifespan`"),
         ("compare --world swamp", "use `savanna`"),

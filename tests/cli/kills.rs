@@ -10,8 +10,8 @@ use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use serde_json::Value;
 
-use crate::overnight::Running;
-use crate::support::{Desk, SMALL};
+use crate::overnight::{Running, generations};
+use crate::support::{Desk, SMALL, STAGED, STAGED_GENERATIONS};
 
 const KINDS: [&str; 8] = [
     "[evolve]\nstart = 'start.json'",
@@ -112,4 +112,44 @@ fn every_kind_of_run_killed_in_every_phase_resumes_to_the_same_bytes() {
         desk.run(&format!("evolve kind.toml --generations {total} --out unbroken"));
         desk.assert_same_run("night", "unbroken");
     }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_staged_run_that_is_killed_or_interrupted_at_each_change_resumes_to_the_same_bytes() {
+    let desk = Desk::new();
+    desk.write("staged.toml", format!("{STAGED}record_genomes = true"));
+    let summary = desk.json(&format!("evolve staged.toml --generations {STAGED_GENERATIONS} --out unbroken"));
+    let stages = summary["stages"].as_array().unwrap().iter().skip(1);
+    // The hand-over to CMA-ES, and the last generation of each stage, after which its champion is chosen.
+    let changes = [40].into_iter().chain(stages.map(|stage| stage["from_generation"].as_u64().unwrap() - 1));
+    let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
+    desk.run("evolve staged.toml --generations 1 --out night");
+    for change in changes {
+        for signal in ["KILL", "KILL", "KILL", "INT"] {
+            desk.run(&format!("resume night --generations {}", change - 1));
+            let mut invocation = Running::start(
+                desk.command(&format!("resume night --generations {STAGED_GENERATIONS} --threads 1")),
+            );
+            while (generations(&desk) as u64) < change && invocation.is_alive() {
+                yield_now();
+            }
+            sleep(Duration::from_micros(chance.random_range(0..4000)));
+            if signal == "KILL" {
+                invocation.kill()
+            } else {
+                invocation.end_with(signal)
+            };
+            let saved = desk
+                .read_json("night/checkpoint.json")
+                .pointer("/state/camps/0/0/generation")
+                .unwrap()
+                .as_u64();
+            if saved >= Some(change) {
+                break;
+            }
+        }
+    }
+    desk.run(&format!("resume night --generations {STAGED_GENERATIONS}"));
+    desk.assert_same_run("night", "unbroken");
 }

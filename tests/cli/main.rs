@@ -1,5 +1,6 @@
 //! The program, run as a user runs it.
 
+mod ancestry;
 mod artifacts;
 mod bad_input;
 mod champions;
@@ -21,6 +22,7 @@ mod list;
 mod mangled;
 mod mangler;
 mod manual;
+mod network_options;
 #[cfg(target_os = "linux")]
 mod no_locks;
 #[cfg(unix)]
@@ -30,6 +32,7 @@ mod overnight;
 #[cfg(unix)]
 mod partial_results;
 mod plot;
+mod population;
 mod replay;
 mod replay_legend;
 mod report;
@@ -41,6 +44,8 @@ mod scenarios;
 mod scheduler;
 mod search;
 mod several_runs;
+mod stages;
+mod stop_rules;
 mod stored;
 mod support;
 mod sweep;

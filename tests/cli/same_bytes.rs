@@ -36,7 +36,7 @@ fn an_instruction_set_is_refused_only_if_the_cpu_lacks_it() {
 }
 
 /// Asserts that `compare` with these arguments writes the same episodes on every instruction set of this CPU.
-fn assert_same_episodes(desk: &Desk, arguments: &str) {
+pub fn assert_same_episodes(desk: &Desk, arguments: &str) {
     for set in sets_of_this_cpu() {
         succeeded(desk.command(&format!("compare {arguments} --raw {set}.csv")).env("REDQUEEN_SIMD", set));
         assert_eq!(desk.read(&format!("{set}.csv")), desk.read("baseline.csv"), "{arguments} on {set}");

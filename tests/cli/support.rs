@@ -24,6 +24,27 @@ validation_episodes = 4
 test_episodes = 6
 "#;
 
+/// A staged run whose factors stall, and whose network then stalls and grows, within [`STAGED_GENERATIONS`].
+pub const STAGED: &str = r#"world = "swarm"
+seed = 3
+[evolve]
+against = "png"
+controller = "staged"
+hidden = [2]
+grow = true
+frozen = ["explode", "split", "evasive"]
+
+[search]
+algorithm = "auto"
+population = 8
+episodes = 2
+shortlist = 2
+curve_episodes = 4
+validation_episodes = 8
+test_episodes = 40
+"#;
+pub const STAGED_GENERATIONS: u64 = 350;
+
 pub struct Desk(TempDir);
 
 impl Desk {

@@ -12,6 +12,7 @@ use crate::cli::output::tell;
 use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::run::experiment::{Experiment, Override};
+use crate::run::job::ancestry;
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Job;
 use crate::run::store::folder::unused_path;
@@ -23,7 +24,7 @@ use crate::world::Registry;
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen evolve savanna-prey.toml
-  redqueen evolve savanna-prey.toml --for 8h --set search.population=128 --out runs/night")]
+  redqueen evolve savanna-night.toml --for 8h --out runs/night")]
 pub struct EvolveArgs {
     /// The experiment file
     #[arg(value_name = "EXPERIMENT.toml")]
@@ -63,7 +64,8 @@ impl EvolveArgs {
                 value.map(|value| Override { assignment: format!("{key}={value}"), flag: flag.into() }),
             );
         }
-        let experiment = Experiment::read_with(&self.experiment, &changes, registry)?;
+        let mut experiment = Experiment::read_with(&self.experiment, &changes, registry)?;
+        ancestry::resolve(&mut experiment)?;
         let evaluator = self.flags.threads.evaluator()?;
         if let Some(folder) = &self.out {
             check_unused(folder)?;

@@ -10,6 +10,7 @@ use crate::error::Result;
 use crate::report::render::chart::Picture;
 use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, XAxis};
+use crate::report::views::population::draw_populations;
 use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
 use crate::run::job::ranking::Ranking;
@@ -68,6 +69,9 @@ impl PlotArgs {
         }
         if let Some(folder) = home {
             draw_artifacts(folder, registry)?.iter().for_each(|path| wrote(path));
+            if let Ok(experiment) = experiment_of(folder, registry) {
+                draw_populations(folder, &experiment)?.iter().for_each(|path| wrote(path));
+            }
         }
         let named = (self.folders.iter().zip(&folders))
             .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));

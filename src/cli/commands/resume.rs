@@ -8,7 +8,9 @@ use crate::cli::flags::RunFlags;
 use crate::cli::invocation::Invocation;
 use crate::cli::output::tell;
 use crate::cli::output_guard::Guard;
-use crate::error::Result;
+use crate::error::{At, Result};
+use crate::input::{choose, split_assignment};
+use crate::run::experiment::{Override, StopRules};
 use crate::run::job::replicates::Job;
 use crate::run::store::ownership::view_paths;
 use crate::world::Registry;
@@ -17,21 +19,38 @@ use crate::world::Registry;
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen resume runs/night
-  redqueen resume runs/night --generations 200")]
+  redqueen resume runs/night --generations 200
+  redqueen resume runs/night --set search.max_episodes=500000")]
 pub struct ResumeArgs {
     /// The run's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
+    /// Change search.max_episodes, search.target or search.patience, or remove one with `none`; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
     #[command(flatten)]
     flags: RunFlags,
 }
 
 impl ResumeArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
+        let stop_rules = self.set.iter().map(|change| stop_rule(change)).collect::<Result<Vec<_>>>()?;
         let evaluator = self.flags.threads.evaluator()?;
         Guard::default().add(&view_paths(&self.folder))?;
-        let job = Job::open(&self.folder, registry)?;
+        let job = Job::open(&self.folder, &stop_rules, registry)?;
         tell(&format!("Resuming {} {}", self.folder.display(), job.position()));
         Invocation { folder: &self.folder, flags: &self.flags, evaluator: &evaluator, registry }.play(job)
     }
+}
+
+fn stop_rule(change: &str) -> Result<Override> {
+    let flag = format!("--set {change}");
+    choose(
+        split_assignment(change).at(&flag)?.0,
+        StopRules::KEYS,
+        "key",
+        "among those that a run may change",
+    )
+    .at(&flag)?;
+    Ok(Override { assignment: change.to_owned(), flag })
 }

@@ -34,8 +34,13 @@ fn how_to_read(experiment: &Experiment) -> Markup {
     let negated: Vec<_> = goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name).collect();
     html! {
         "Higher is better" @if !negated.is_empty() { ", so " (names(negated)) " appears negated" } ". "
-        "Read the best so far against the fixed policies' level lines, which were scored on the same few seeds. \
-         As a maximum it is partly luck, so only the final test says how good a champion is."
+        @if experiment.has_fresh_curve() {
+            "Each generation's winner plays validation seeds of its own, so their running mean is a fair measure of \
+             progress. The final test says how good the champion is."
+        } @else {
+            "Read the validation scores against the fixed policies' level lines, which were scored on the same few seeds. \
+             The best so far is a maximum, and partly luck, so only the final test says how good a champion is."
+        }
         @if experiment.is_coevolution() {
             " Scores against evolving opponents can stay flat while both sides improve."
         }

@@ -60,6 +60,9 @@ fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Markup {
             "Save " code { (experiment_file) }
             @if !needed.is_empty() { ", and the policies that it needs at the paths shown," }
             " and run this. It gives the same genomes on any machine."
+            @if let Some(parent) = &job.experiment.parent {
+                " It also needs " code { (parent.name) } " from the run's folder, which holds the state that it went on from."
+            }
             @if fewest < most {
                 " The replicates reached " (count_range([fewest, most], "generation")) ", and this takes them all to the most."
             }

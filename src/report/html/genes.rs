@@ -38,7 +38,7 @@ fn values(summaries: &JobSummaries, role: Role, sides: &[SideSummary<'_>]) -> Ma
     let fixed = unique_by(fixed, |a, b| a.genes() == b.genes());
     let line = |(place, gene): (usize, &Gene)| {
         let own = sides.iter().map(|side| {
-            let is_frozen = side.best.policy.network().is_none() && side.evolving.frozen.contains(&place);
+            let is_frozen = side.evolving.frozen.contains(&place);
             let value = gene_value(side.best.policy.genes()[place]);
             if is_frozen { format!("frozen at {value}") } else { value }
         });

@@ -9,6 +9,7 @@ mod downloads;
 mod final_test;
 mod genes;
 mod network;
+mod population;
 mod replays;
 mod trails;
 mod verdict;
@@ -37,6 +38,7 @@ pub fn report(
         ("differences", "What differs", differences::section(summaries)),
         ("test", "Final test", final_test::section(summaries)?),
         ("genes", "Genes", Some(genes::section(summaries))),
+        ("population", "Population", population::section(summaries)?),
         ("exhibits", "Beyond the champion", artifacts::section(summaries, registry)?),
         ("replays", "Replays", Some(replays::section(summaries, replays))),
         ("recipe", "Make it again", Some(downloads::section(summaries))),

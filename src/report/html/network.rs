@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 
 use super::blocks::{policy_label, table};
-use crate::policy::Signal;
+use crate::policy::{PREFERENCES, Signal};
 use crate::report::render::table::{Table, count, row};
 use crate::run::job::summaries::{JobSummaries, SideSummary};
 
@@ -14,19 +14,30 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
     let signals = |kind: &str, signals: &[Signal]| {
         table(&Table::new([kind, "what it is"], signals.iter().map(|signal| row![signal.name, signal.about])))
     };
+    let has_targeting = neural.iter().any(|(_, network)| network.shape().targeting);
+    let preferences = if has_targeting { PREFERENCES } else { &[] };
     html! {
         @if let Some(network_spec) = network_spec {
             h4 { "The network" }
             @for (side, network) in neural {
                 p {
-                    code { (policy_label(summaries, side)) } " is a network of " (count(side.best.policy.genome().len(), "weight"))
+                    code { (policy_label(summaries, side)) } " is a network of " (count(network.weights().len(), "weight"))
                     " that corrects, at every step, what the genes below would do. It has "
                     (count(network_spec.observations.len(), "input")) ", "
-                    @for &units in network.hidden() { "a hidden layer of " (count(units, "unit")) ", " }
-                    "and " (count(network_spec.actions.len(), "output")) ". Only the weights evolved."
+                    @for &units in &network.shape().hidden { "a hidden layer of " (count(units, "unit")) ", " }
+                    "and " (count(network_spec.actions.len(), "output")) ". "
+                    @if network.shape().memory > 0 { "Each agent has " (count(network.shape().memory, "unit")) " of memory. " }
+                    @if network.shape().targeting { "Further outputs give it a say in its choice of target. " }
+                    @if side.evolving.network.as_ref().is_some_and(|plan| plan.evolves_genes) {
+                        "The genes evolved along with the weights."
+                    } @else if side.evolving.evolves_genes() {
+                        "The genes evolved first, and then the weights."
+                    } @else {
+                        "Only the weights evolved."
+                    }
                 }
             }
-            .signals { (signals("input", network_spec.observations)) (signals("output", network_spec.actions)) }
+            .signals { (signals("input", network_spec.observations)) (signals("output", &[network_spec.actions, preferences].concat())) }
             h4 { "The genes" }
         }
     }

@@ -16,7 +16,7 @@ const MOST_REPLICATES: usize = 10;
 /// For those of the `sides` whose genes evolve. All are the same side of one world.
 pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup {
     let pens = Pens::evolved(sides.iter().map(|side| &*side.job.name));
-    let sides: Vec<_> = sides.iter().copied().filter(|side| side.best.policy.network().is_none()).collect();
+    let sides: Vec<_> = sides.iter().copied().filter(|side| side.evolving.evolves_genes()).collect();
     let Some(last) = sides.iter().map(|side| side.job.generations()[1].max(1)).max() else {
         return html! {};
     };

@@ -7,10 +7,13 @@ use super::blocks::names;
 use crate::policy::Policy;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, count_range, significant};
+use crate::report::views::progress::{course, outlook, replicates_outlook, stages};
 use crate::report::views::verdict::{caution, remarks};
+use crate::run::experiment::MAX_GENERATIONS;
 use crate::run::job::status::State;
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::run::job::verdict::{Judgement, Verdict};
+use crate::run::store::summary::{StopRule, Summary, needs_staging};
 
 pub fn section(summaries: &JobSummaries) -> Markup {
     html! {
@@ -24,6 +27,7 @@ pub fn section(summaries: &JobSummaries) -> Markup {
                     } @else {
                         (unfinished(job))
                     }
+                    @for side in job.sides() { (progress(side)) }
                 }
             }
         }
@@ -35,12 +39,38 @@ fn outline(job: &JobSummary) -> String {
     let evolving = &experiment.sides[0];
     let side = if experiment.is_coevolution() { "coevolution" } else { evolving.side().name() };
     let mut facts = vec![experiment.conditions().to_string(), side.to_owned()];
-    facts.extend(evolving.ancestor.network().map(|_| "neural".to_owned()));
-    facts.push(format!("{}, population {}", experiment.algorithm.name, budget.population));
+    facts.extend(evolving.network.as_ref().map(|_| evolving.controller().to_owned()));
+    facts.push(match experiment.algorithm {
+        sized if sized.chooses_sizes => sized.name.to_owned(),
+        fixed => format!("{}, population {}", fixed.name, budget.population),
+    });
     facts.push(count_range(job.generations(), "generation"));
     facts.extend(job.has_replicates().then(|| count(budget.replicates, "replicate")));
     facts.push(format!("seed {}", experiment.seed));
     facts.join(" · ")
+}
+
+/// What ended the run, and whether more would help. An unfinished one is judged by its curves so far.
+fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> Markup {
+    let sentences = match &best.test {
+        _ if job.has_replicates() => Vec::from_iter(replicates_outlook(&job.tests(place))),
+        test => {
+            let trend = job.curves[place].runs[0].trend();
+            let last_half = test.as_ref().and_then(|test| test.last_half).or_else(|| trend.last_half());
+            let outlook = outlook(
+                last_half,
+                &evolving.fitness().to_string(),
+                needs_staging(&job.experiment, last_half),
+            );
+            [vec![outlook], test.as_ref().map_or_else(|| Vec::from_iter(stages(trend.stages())), course)]
+                .concat()
+        }
+    };
+    html! {
+        @if !sentences.is_empty() {
+            p { @if job.experiment.is_coevolution() { "The " (evolving.side()) ": " } (Prose::from(sentences.join(" "))) }
+        }
+    }
 }
 
 fn unfinished(job: &JobSummary) -> Markup {
@@ -125,7 +155,10 @@ fn remarks_on_experiment(SideSummary { job, evolving, place, .. }: SideSummary<'
     if job.tests(place).iter().any(|test| test.test_episodes < budget.test_episodes) {
         remarks.push(format!("Time ran out before all {} test seeds were played.", budget.test_episodes));
     }
-    if job.generations()[0] < budget.generations {
+    let is_by_rule = |rule| !matches!(rule, StopRule::Generations | StopRule::Time);
+    let is_cut_short =
+        |test: &&Summary| test.generations < budget.generations && !test.stopped_by.is_some_and(is_by_rule);
+    if budget.generations < MAX_GENERATIONS.into() && job.tests(place).iter().any(is_cut_short) {
         remarks.push(format!("The run stopped short of the {} generations asked for.", budget.generations));
     }
     remarks

@@ -6,6 +6,8 @@ pub mod curves;
 pub mod explain;
 pub mod list;
 pub mod missing;
+pub mod population;
+pub mod progress;
 pub mod ranking;
 pub mod reproduce;
 pub mod summary;

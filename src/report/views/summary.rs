@@ -1,5 +1,6 @@
 //! The closing table of a run, and the forecast of a dry run.
 
+use super::progress::{course, outlook, replicates_outlook};
 use super::verdict::{caution, remarks};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
@@ -43,7 +44,14 @@ impl Presentable for Replicated {
                 conditions.for_side(*side)
             );
             let document = Document::default().captioned(caption, table);
-            Some(document.paragraph(format!("Median: {middle}")).then(verdict(&runs)))
+            let outlook =
+                replicates_outlook(&runs).map(|sentence| Document::default().paragraph(wrap(&sentence)));
+            Some(
+                document
+                    .paragraph(format!("Median: {middle}"))
+                    .then(outlook.unwrap_or_default())
+                    .then(verdict(&runs)),
+            )
         };
         (0..2).filter_map(of_side).collect()
     }
@@ -76,10 +84,14 @@ impl Summary {
                 lead.map(|lead| p_value(lead.p_holm)),
             ]
         };
+        let outlook = outlook(self.last_half, fitness, self.needs_staging);
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
         Document::default()
             .captioned(caption, Table::new(header, self.test.iter().map(line)))
+            .paragraph(
+                course(self).iter().chain([&outlook]).map(|sentence| wrap(sentence)).collect::<String>(),
+            )
             .then(verdict(&[self]))
     }
 
@@ -148,7 +160,22 @@ impl Presentable for Forecast {
         let table =
             Table::new(header, [row![self.generations, self.episodes, self.threads, duration(self.seconds)]]);
         let valid = format!("{}: the experiment is valid. Nothing was written.", self.conditions);
-        let document = Document::default().paragraph(valid).table(table);
+        let remarks = [
+            self.is_open_ended.then(|| {
+                "Only `target` or `patience` ends this run, so it may take any time beyond this.".to_owned()
+            }),
+            self.may_slow_down.then(|| {
+                "Generations may grow as the run goes on, and then the same episodes make fewer of them."
+                    .to_owned()
+            }),
+            self.genomes_bytes.map(|bytes| {
+                format!("The record of every genome will take about {} MB.", bytes.div_ceil(1_000_000))
+            }),
+        ];
+        let document = remarks
+            .into_iter()
+            .flatten()
+            .fold(Document::default().paragraph(valid).table(table), Document::paragraph);
         let method =
             "The estimate times the first generation; genomes whose episodes last longer take longer.";
         if !self.too_short {

@@ -1,66 +1,41 @@
 //! One generation of one side, from asking the optimiser to telling it.
 
 use ndarray::{Array3, Axis};
-use serde::{Deserialize, Serialize};
 
-use super::hall_of_fame::HallOfFame;
+use super::evolution::Evolution;
 use super::scorer::Scorer;
-use super::shortlist::{Candidate, Shortlist};
+use super::shortlist::Candidate;
 use crate::error::Result;
-use crate::eval::Purpose;
+use crate::eval::{Evaluator, Purpose};
 use crate::policy::Policy;
+use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::experiment::{Experiment, MAX_GENERATIONS};
-use crate::run::store::generations::Row;
-use crate::run::store::references::{Reference, References};
-use crate::search::{Optimiser, fitnesses, ranking};
+use crate::run::store::logs::Entry;
+use crate::run::store::logs::generations::{Row, StageName};
+use crate::run::store::logs::genomes::GenomeRow;
+use crate::run::store::logs::population::PopulationRow;
+use crate::search::{fitnesses, genome_id, noise_share, ranking};
 use crate::stats::{is_often_missing, mean, standard_deviation};
 
-/// What one generation hands to the next, apart from the optimiser's own state.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct SideState {
-    /// Generations finished.
-    pub generation: u64,
-    pub training_episodes: u64,
-    pub curve_episodes: u64,
-    pub shortlist: Shortlist,
-    /// Empty unless both sides evolve.
-    pub hall: HallOfFame,
-}
-
-impl SideState {
-    /// Whether a run of this side could have left it after `generation`.
-    pub fn fits(&self, evolving: &EvolvingSide, generation: u64) -> bool {
-        let is_sound =
-            |one: &Candidate| (1..=generation).contains(&one.generation) && evolving.admits(&one.genes);
-        self.generation == generation
-            && generation <= MAX_GENERATIONS.into()
-            && self.training_episodes.max(self.curve_episodes) < 1 << 60
-            && (generation == 0 || self.shortlist.all().next().is_some())
-            && self.shortlist.all().all(is_sound)
-            && self.hall.fits(is_sound)
-    }
-}
-
-/// The search of one side.
-pub struct Evolution {
-    pub optimiser: Box<dyn Optimiser>,
-    pub state: SideState,
-}
+/// No generation grows past this many agent-steps, which take one core about a minute, or past this many episodes.
+/// That bounds what a stop loses, without a look at the clock.
+const MOST_AGENT_STEPS: f64 = 5e8;
+const MOST_EPISODES: f64 = 1e5;
 
 /// A generation that has been played, and that has changed nothing yet.
 pub struct ScoredGeneration {
     scores: Array3<f64>,
+    agent_steps: u64,
     /// The generation's winner, and then the fittest of the rest.
     leaders: Vec<Candidate>,
-    row: Row,
+    entry: Entry,
 }
 
 impl ScoredGeneration {
     /// A warning, if many of the generation's episodes lack the fitness. It is no error, since a later genome may
     /// bring about what the metric measures.
     pub fn warning(&self, evolving: &EvolvingSide) -> Option<String> {
-        let (scores, generation) = (self.scores.index_axis(Axis(2), 0), self.row.generation);
+        let (scores, generation) = (self.scores.index_axis(Axis(2), 0), self.entry.row.generation);
         let (missing, all) = (scores.iter().filter(|score| score.is_nan()).count(), scores.len());
         let metric = evolving.fitness().metric.name;
         if missing == all {
@@ -78,84 +53,111 @@ impl ScoredGeneration {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
-        Self {
-            optimiser: (experiment.algorithm.begin)(&experiment.task(evolving)),
-            state: SideState::default(),
-        }
-    }
-
     /// Plays the next generation against `opponents`, and its winner against the fixed ones on the curve's seeds.
-    pub fn play(&self, scorer: Scorer<'_>, opponents: &[Policy]) -> Result<ScoredGeneration> {
-        let (Scorer { experiment, evolving, evaluator, .. }, state) = (scorer, &self.state);
-        let (budget, generation) = (experiment.budget(), state.generation + 1);
-        let genomes = evolving.policies_at(self.optimiser.ask().rows());
-        let seeds = experiment.seeds(Purpose::Training, generation, budget.episodes);
-        let scores = scorer.for_training().score(&genomes, opponents, seeds)?;
+    pub fn play(
+        &self,
+        experiment: &Experiment,
+        evaluator: &Evaluator,
+        opponents: &[Policy],
+    ) -> Result<ScoredGeneration> {
+        let Self { evolving, optimiser, state, trend } = self;
+        let (scorer, sizes, generation) =
+            (Scorer::new(experiment, evolving, evaluator), self.sizes(experiment), state.generation + 1);
+        let genomes = evolving.policies_at(optimiser.ask().rows());
+        let seeds = experiment.seeds(Purpose::Training, generation, sizes.episodes);
+        let (scores, agent_steps) = scorer.for_training().score_and_count(&genomes, opponents, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
-        let winner = self.optimiser.favourite().unwrap_or(ranking[0]);
+        let winner = optimiser.favourite().unwrap_or(ranking[0]);
 
-        let curve = (experiment.fixed_pairings(evolving) * budget.curve_episodes) as u64;
-        let (validation, spent) = match state.shortlist.known_fitness(genomes[winner].genome()) {
-            Some(known) => {
-                evaluator.progress().advance(curve);
-                (known, 0)
-            }
-            None => (curve_fitness(scorer, &genomes[winner..=winner])?[0], curve),
-        };
+        let (validation, spent) = self.validate(scorer, &genomes[winner])?;
         let present: Vec<f64> = fitness.iter().copied().flatten().collect();
-        let trained = genomes.len() * experiment.training_pairings(evolving) * budget.episodes;
         let row = Row {
             generation,
-            episodes: state.training_episodes + trained as u64,
+            episodes: state.training_episodes + self.training_episodes(experiment),
             best: fitness[ranking[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
             validation,
-            best_so_far: state.shortlist.best_fitness().into_iter().chain(validation).max_by(f64::total_cmp),
+            best_so_far: trend.best_so_far().into_iter().chain(validation).max_by(f64::total_cmp),
             validation_episodes: state.curve_episodes + spent,
+            stage: experiment.sides[0].has_stages().then(|| StageName::of(&evolving.ancestor)),
         };
+
+        // A sample that noise has favoured is seldom as good as the average that `auto` believes in.
+        let is_winner_alone = experiment.algorithm.chooses_sizes && optimiser.favourite().is_some();
+        let count = if is_winner_alone { 1 } else { experiment.selection(evolving, row.episodes).candidates };
         let leaders = std::iter::once(winner).chain(ranking.into_iter().filter(|&place| place != winner));
-        let leaders = leaders.map(|place| Candidate { generation, genes: genomes[place].genome().to_vec() });
-        Ok(ScoredGeneration { scores, leaders: leaders.take(budget.shortlist).collect(), row })
+        let leaders = leaders
+            .take(count)
+            .map(|place| Candidate { generation, genes: evolving.genome(&genomes[place]) });
+        let leaders = leaders.collect();
+
+        let (diversity, genes) = PopulationRow::spread_of(&genomes, &evolving.frozen);
+        let population = PopulationRow {
+            generation,
+            episodes: row.episodes,
+            population: sizes.population,
+            episodes_each: sizes.episodes,
+            noise: noise_share(scores.view()),
+            diversity,
+            genes,
+        };
+        let winner = genomes[winner].clone();
+        let genomes =
+            if experiment.records_genomes { self.genome_rows(genomes, fitness) } else { Vec::new() };
+        Ok(ScoredGeneration {
+            scores,
+            agent_steps,
+            leaders,
+            entry: Entry { row, winner, population, genomes },
+        })
     }
 
-    /// Tells the optimiser of a generation, and returns its row and winner.
-    pub fn advance(
-        &mut self,
-        ScoredGeneration { scores, leaders, row }: ScoredGeneration,
-        experiment: &Experiment,
-        evolving: &EvolvingSide,
-    ) -> (Row, Policy) {
-        let (state, budget, winner) = (&mut self.state, experiment.budget(), leaders[0].policy(evolving));
-        self.optimiser.tell(scores.view());
-        if experiment.is_coevolution() {
-            state.hall.admit(leaders[0].clone(), budget.hall_of_fame);
+    /// The winner's fitness on the curve's seeds, and the episodes that were played to learn it.
+    fn validate(&self, scorer: Scorer<'_>, winner: &Policy) -> Result<(Option<f64>, u64)> {
+        let Scorer { experiment, evolving, evaluator, .. } = scorer;
+        let (count, is_fresh) =
+            (experiment.curve_seeds(self.sizes(experiment)), experiment.has_fresh_curve());
+        let episodes = (experiment.fixed_pairings(evolving) * count) as u64;
+        if !is_fresh && let Some(known) = self.state.shortlist.known_fitness(&evolving.genome(winner)) {
+            evaluator.progress().advance(episodes);
+            return Ok((known, 0));
         }
-        state.shortlist.update(leaders, row.validation, budget.shortlist);
+        let seeds =
+            experiment.seeds(Purpose::Curve, if is_fresh { self.state.generation + 1 } else { 0 }, count);
+        Ok((scorer.fitness(std::slice::from_ref(winner), &evolving.against, seeds)?[0], episodes))
+    }
+
+    fn genome_rows(&self, genomes: Vec<Policy>, fitness: Vec<Option<f64>>) -> Vec<GenomeRow> {
+        let points = self.optimiser.ask();
+        let row = |(place, (policy, fitness))| {
+            let parents = self.state.parents.get(place).copied().unwrap_or_default();
+            GenomeRow { id: genome_id(points.row(place)), parents, fitness, policy }
+        };
+        genomes.into_iter().zip(fitness).enumerate().map(row).collect()
+    }
+
+    /// Tells the optimiser of a generation, and returns what the logs need of it.
+    pub fn advance(&mut self, scored: ScoredGeneration, experiment: &Experiment) -> Entry {
+        let (
+            Self { evolving, optimiser, state, trend },
+            ScoredGeneration { scores, agent_steps, leaders, entry },
+        ) = (self, scored);
+        let (row, (genomes, episodes, _)) = (entry.row, scores.dim());
+        let by_steps = MOST_AGENT_STEPS * (genomes * episodes) as f64 / agent_steps.max(1) as f64;
+        optimiser.limit(by_steps.min(MOST_EPISODES / experiment.training_pairings(evolving) as f64) as usize);
+        optimiser.tell(scores.view());
+        trend.add(&row);
+        if experiment.is_coevolution() {
+            state.hall.admit(leaders[0].clone(), experiment.budget().hall_of_fame);
+        }
+        // Scores on different seeds are ranked by a mean of several, or the list would keep the earliest flukes.
+        let merit = if experiment.has_fresh_curve() { trend.level() } else { row.validation };
+        state.shortlist.update(leaders, merit, experiment.selection(evolving, row.episodes).candidates);
+        state.parents = if experiment.records_genomes { optimiser.parents().to_vec() } else { Vec::new() };
         (state.generation, state.training_episodes, state.curve_episodes) =
             (row.generation, row.episodes, row.validation_episodes);
-        (row, winner)
+        entry
     }
-}
-
-/// Each policy's fitness against the fixed opponents, on the curve's seeds.
-fn curve_fitness(scorer: Scorer<'_>, policies: &[Policy]) -> Result<Vec<Option<f64>>> {
-    let seeds = scorer.experiment.seeds(Purpose::Curve, 0, scorer.experiment.budget().curve_episodes);
-    scorer.fitness(policies, &scorer.evolving.against, seeds)
-}
-
-/// Scores the start and the paper's policies on the curve's seeds.
-pub fn references(scorer: Scorer<'_>) -> Result<References> {
-    let (evolving, benchmarks) = (scorer.evolving, scorer.evolving.benchmarks());
-    let reference = |(policy, fitness): (&Policy, _)| Reference { name: policy.name().to_owned(), fitness };
-    Ok(References {
-        world: evolving.role().world.to_owned(),
-        side: evolving.side(),
-        fitness: evolving.fitness().to_string(),
-        unit: evolving.fitness().metric.unit.to_owned(),
-        exact_curve: true,
-        policies: benchmarks.iter().zip(curve_fitness(scorer, &benchmarks)?).map(reference).collect(),
-    })
 }

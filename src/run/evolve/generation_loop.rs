@@ -2,18 +2,26 @@
 
 use std::time::{Duration, Instant};
 
-use super::generation::{Evolution, ScoredGeneration, SideState, references};
-use super::scorer::Scorer;
+use super::champion::{self, Champion};
+use super::evolution::Evolution;
+use super::generation::ScoredGeneration;
+use super::references::ReferenceFiles;
+use super::stop::rule_met;
 use super::time_limit::{Clock, Ending, Limits, SavedClock};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal, Purpose};
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
 use crate::run::store::checkpoint::{Checkpoint, ResultsVersion};
 use crate::run::store::folder::Folder;
-use crate::run::store::logs::{LogPositions, Logs};
-use crate::run::store::paths::{CHECKPOINT, CLOCK, EXPERIMENT, REFERENCES};
-use crate::run::store::references::References;
+use crate::run::store::logs::generations::StageName;
+use crate::run::store::logs::{LogPositions, Logs, replay_rows};
+use crate::run::store::paths::{CHECKPOINT, CLOCK, EXPERIMENT};
+use crate::run::store::summary::StopRule;
 use crate::world::Spec;
+
+/// What a run that has stalled on the default search is told.
+pub const STAGING_ADVICE: &str = "To go further, set `controller = \"staged\"` in [evolve] and `algorithm = \"auto\"` in \
+    [search], and start a new run.";
 
 /// A generation that ends this long after the last checkpoint is followed by another.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
@@ -38,14 +46,15 @@ impl GenerationLoop {
         let mut notes = Vec::new();
         let checkpoint = Checkpoint::find(folder.path(), &mut notes)?;
         let is_saved = checkpoint.is_some();
-        let (evolutions, mut versions, positions) = match checkpoint {
-            None => {
-                let evolutions = experiment.sides.iter().map(|side| Evolution::new(&experiment, side));
-                (evolutions.collect(), Vec::new(), LogPositions::default())
-            }
+        let (mut evolutions, mut versions, positions) = match checkpoint {
+            None => (Evolution::begin(&experiment)?, Vec::new(), LogPositions::default()),
             Some(Checkpoint { fingerprint, versions, sides, logs }) => {
                 experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
-                (restore(&experiment, sides).at(folder.file(CHECKPOINT).display())?, versions, logs)
+                (
+                    Evolution::restore(&experiment, sides).at(folder.file(CHECKPOINT).display())?,
+                    versions,
+                    logs,
+                )
             }
         };
         let generation = evolutions[0].state.generation;
@@ -60,28 +69,29 @@ impl GenerationLoop {
             }));
             versions.push(ResultsVersion { version, from_generation });
         }
-        let logs = Logs::open(folder.path(), positions, evolutions.len(), &mut notes)?;
+        let logs = Logs::open(folder.path(), &positions, &experiment, &mut notes)?;
+        replay_rows(folder.path(), evolutions.len(), |side, row| evolutions[side].trend.add(row))?;
         let saved = is_saved.then_some(generation);
         Ok(Self { folder, experiment, evolutions, versions, logs, saved, notes })
     }
 
-    /// Plays generations until one of the limits is reached, and returns the clock for what follows.
-    pub fn play(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Clock> {
+    /// Plays generations until one of the limits is reached. Returns that one, and the clock for what follows.
+    pub fn play(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<(StopRule, Clock)> {
         self.notes.drain(..).for_each(|note| evaluator.progress().note(&note));
         let mut clock = Clock::start(self.folder.read_json(CLOCK).unwrap_or_default(), limits, evaluator.now);
         if !clock.open_ended {
             self.aim_for(limits.generations.unwrap_or(self.experiment.budget().generations))?;
         }
         self.save(&clock)?;
-        match self.evolve(&mut clock, evaluator) {
+        let rule = match self.evolve(&mut clock, evaluator) {
             // After a failure, such as a full disk, the logs may lag behind the optimiser.
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
             ended => self.save(&clock).and(ended)?,
-        }
+        };
         if clock.open_ended {
             self.aim_for(self.generation())?;
         }
-        Ok(clock)
+        Ok((rule, clock))
     }
 
     /// Generations finished.
@@ -107,76 +117,145 @@ impl GenerationLoop {
         self.folder.write_experiment(&self.experiment)
     }
 
-    fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<()> {
-        let (progress, first) = (evaluator.progress(), self.generation());
-        for (evolving, name) in self.experiment.sides.iter().zip(REFERENCES) {
-            match self.folder.read_json::<References>(name) {
-                None => self.folder.write_json(name, &references(Scorer::new(&self.experiment, evolving, evaluator))?)?,
-                Some(old) if !old.exact_curve && self.experiment.is_training_approximate(evolving) => progress.note(
-                    "the version that began this run scored its validation curve approximately, so `best_so_far` may \
-                     be too high; new generations, the champion and its test are scored exactly",
-                ),
-                Some(_) => {}
-            }
+    /// Replaces the stop rules, and the `generations` that go with them.
+    pub(crate) fn end_as(&mut self, other: &Experiment) -> Result<()> {
+        if self.experiment.stop == other.stop {
+            return Ok(());
         }
-        let total = (!clock.open_ended).then(|| self.experiment.budget().generations);
-        let target = total.unwrap_or(MAX_GENERATIONS.into());
-        let episodes = self.experiment.generation_episodes();
-        let by_time = clock.time_left().filter(|_| clock.open_ended).map(Goal::Time);
-        progress.begin("evolving", by_time.unwrap_or(Goal::Episodes((target - first) * episodes)));
+        self.experiment.stop = other.stop;
+        self.experiment.set_budget("generations", other.budget().generations.max(self.generation()));
+        self.folder.write_experiment(&self.experiment)
+    }
 
-        let (mut last_save, mut warned) = (Instant::now(), [false; 2]);
-        while self.generation() < target
-            && (self.generation() == 0 || clock.allows(Ending::of(&self.experiment, self.generation() + 1)))
-        {
-            let began = clock.elapsed();
-            let played = self.play_generation(evaluator)?;
-            let mut sides = Vec::new();
-            for (side, scored) in played.into_iter().enumerate() {
-                let evolving = &self.experiment.sides[side];
-                if !warned[side]
-                    && let Some(warning) = scored.warning(evolving)
-                {
-                    progress.note(&warning);
-                    warned[side] = true;
-                }
-                sides.push(self.evolutions[side].advance(scored, &self.experiment, evolving));
+    fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<StopRule> {
+        let (progress, first) = (evaluator.progress(), self.generation());
+        let mut references = ReferenceFiles::open(&self.folder, &self.experiment, evaluator);
+        references.update(&self.folder, &self.experiment, &self.evolutions, evaluator)?;
+        let total = Some(self.experiment.budget().generations)
+            .filter(|&total| !clock.open_ended && total < MAX_GENERATIONS.into());
+        progress.begin("evolving", self.goal(total, clock));
+
+        let (mut last_save, mut told) = (Instant::now(), Told::default());
+        let rule = loop {
+            if let Some(rule) = self.reason_to_stop(total, clock) {
+                break rule;
             }
-            self.folder.check_held()?;
-            self.logs.append(&sides)?;
-            clock.record_generation(clock.elapsed() - began);
+            self.play_generation(clock, evaluator, &mut told)?;
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
                 last_save = Instant::now();
             }
-            progress.generation(self.generation(), total, sides[0].0.best_so_far);
-        }
+            let trend = &self.evolutions[0].trend;
+            let score = if self.experiment.has_fresh_curve() {
+                ("validation", trend.level())
+            } else {
+                ("best so far", trend.best_so_far())
+            };
+            progress.generation(self.generation(), total, score);
+            if clock.open_ended && !told.stall && self.experiment.could_be_staged() && trend.has_stalled() {
+                progress.note(&format!(
+                    "this search has stalled, and more time will add little. {STAGING_ADVICE}"
+                ));
+                told.stall = true;
+            }
+            references.update(&self.folder, &self.experiment, &self.evolutions, evaluator)?;
+        };
         let reached = self.generation();
-        if total.is_some() && reached < target {
-            progress.note(&format!(
-                "time ran out after generation {reached} of {target}; `redqueen resume` goes on"
-            ));
-        } else if total.is_none() && reached == first {
-            progress.note("there is no time for another generation and a test");
+        match (rule, total) {
+            (StopRule::Time, Some(total)) => {
+                progress.note(&format!(
+                    "time ran out after generation {reached} of {total}; `redqueen resume` goes on"
+                ));
+            }
+            (StopRule::Time, None) if reached == first => {
+                progress.note("there is no time for another generation and a test")
+            }
+            (StopRule::MaxEpisodes | StopRule::Target | StopRule::Patience, _) if reached == first => progress.note(
+                "a stop rule has ended this run; to go on, change it, as in `redqueen resume DIR --set search.max_episodes=N`, \
+                 or give it the value `none`",
+            ),
+            _ => {}
         }
+        Ok(rule)
+    }
+
+    fn reason_to_stop(&self, total: Option<u64>, clock: &mut Clock) -> Option<StopRule> {
+        let (experiment, lead) = (&self.experiment, &self.evolutions[0]);
+        let episodes = generation_episodes(experiment, &self.evolutions);
+        let trained = lead.state.training_episodes + episodes;
+        // A new stage begins with a choice of its own.
+        let choices = 1 + u64::from(lead.is_due_for_next_stage());
+        let ending = Ending::of(
+            experiment,
+            episodes,
+            choices * experiment.choosing_episodes(self.generation() + 1, trained),
+        );
+        clock.expect(episodes);
+        let is_complete = self.generation() >= total.unwrap_or(MAX_GENERATIONS.into());
+        let is_late = self.generation() > 0 && !clock.allows(ending);
+        rule_met(experiment, &self.evolutions)
+            .or(is_complete.then_some(StopRule::Generations))
+            .or(is_late.then_some(StopRule::Time))
+    }
+
+    /// What the progress bar counts toward.
+    fn goal(&self, total: Option<u64>, clock: &Clock) -> Goal {
+        let (experiment, sides) = (&self.experiment, &self.evolutions);
+        let trained: u64 = sides.iter().map(|side| side.state.training_episodes).sum();
+        let training: u64 = sides.iter().map(|side| side.training_episodes(experiment)).sum();
+        // In generations of the present size.
+        let affordable = experiment.stop.max_episodes.map(|most| most.saturating_sub(trained) / training);
+        let asked = total.map(|total| total - self.generation());
+        match (clock.time_left().filter(|_| clock.open_ended), asked.into_iter().chain(affordable).min()) {
+            (Some(time), _) => Goal::Time(time),
+            (None, Some(left)) if experiment.algorithm.chooses_sizes && affordable.is_none() => {
+                Goal::Generations(left)
+            }
+            (None, Some(left)) => Goal::Episodes(left.saturating_mul(generation_episodes(experiment, sides))),
+            (None, None) => Goal::Unknown,
+        }
+    }
+
+    /// Plays and logs the next generation of each side. Nothing changes until every episode is played, so it can be
+    /// interrupted. That holds for the first generation of a stage too, so no checkpoint falls between the two.
+    fn play_generation(&mut self, clock: &mut Clock, evaluator: &Evaluator, told: &mut Told) -> Result<()> {
+        let next_stage = self.next_stage(evaluator)?;
+        let (began, sides) =
+            (clock.elapsed(), next_stage.as_ref().map_or(&self.evolutions[..], std::slice::from_ref));
+        let played = play_sides(&self.experiment, sides, evaluator)?;
+        clock.expect(generation_episodes(&self.experiment, sides));
+        if let Some(next) = next_stage {
+            let [from, to] = [&self.evolutions[0], &next].map(|side| StageName::of(&side.evolving.ancestor));
+            let generation = self.generation();
+            evaluator.progress().note(&format!(
+                "the stage `{from}` has stalled after generation {generation}, so `{to}` begins"
+            ));
+            self.evolutions[0] = next;
+        }
+        let mut entries = Vec::new();
+        for ((evolution, scored), warned) in
+            self.evolutions.iter_mut().zip(played).zip(&mut told.missing_scores)
+        {
+            if !*warned && let Some(warning) = scored.warning(&evolution.evolving) {
+                evaluator.progress().note(&warning);
+                *warned = true;
+            }
+            entries.push(evolution.advance(scored, &self.experiment));
+        }
+        self.folder.check_held()?;
+        self.logs.append(&entries)?;
+        clock.record_generation(clock.elapsed() - began);
         Ok(())
     }
 
-    /// Plays the next generation of each side. It changes nothing, so it can be interrupted.
-    fn play_generation(&self, evaluator: &Evaluator) -> Result<Vec<ScoredGeneration>> {
-        let experiment = &self.experiment;
-        let draws = experiment.seeds(Purpose::Search, self.generation() + 1, experiment.sides.len());
-        let mut played = Vec::new();
-        for (side, (evolving, evolution)) in experiment.sides.iter().zip(&self.evolutions).enumerate() {
-            let opponents = if experiment.is_coevolution() {
-                let (hall, rival) = (&self.evolutions[1 - side].state.hall, &experiment.sides[1 - side]);
-                hall.opponents(rival, &evolving.against, experiment.budget().opponents, draws.get(side))
-            } else {
-                evolving.against.clone()
-            };
-            played.push(evolution.play(Scorer::new(experiment, evolving, evaluator), &opponents)?);
+    /// The search of the next stage, if the present one is over. Only a side that evolves alone has stages.
+    fn next_stage(&self, evaluator: &Evaluator) -> Result<Option<Evolution>> {
+        let evolution = &self.evolutions[0];
+        if !evolution.is_due_for_next_stage() {
+            return Ok(None);
         }
-        Ok(played)
+        let Champion { policy, generation } = champion::choose(&self.experiment, evolution, evaluator, &[])?;
+        Ok(evolution.next_stage(&self.experiment, &policy, generation))
     }
 
     fn save(&mut self, clock: &Clock) -> Result<()> {
@@ -197,19 +276,38 @@ impl GenerationLoop {
     }
 }
 
-/// Each side's search, from its part of a checkpoint.
-fn restore(experiment: &Experiment, sides: Vec<(SideState, serde_json::Value)>) -> Result<Vec<Evolution>> {
-    let refusal = |why: &str| Error::input(format!("{why}; restore it from a copy"));
-    let mut pairs = sides.iter().zip(&experiment.sides);
-    let all_fit = pairs.all(|((state, _), evolving)| state.fits(evolving, sides[0].0.generation));
-    if !all_fit || sides.len() != experiment.sides.len() {
-        return Err(refusal("its genomes do not fit the experiment"));
-    }
-    let restore = |(evolving, (state, saved))| {
-        let optimiser = (experiment.algorithm.restore)(&experiment.task(evolving), saved);
-        Ok(Evolution { optimiser: optimiser.map_err(|cause| refusal(&cause.to_string()))?, state })
+/// What an invocation has said once, and need not say again.
+#[derive(Default)]
+struct Told {
+    /// For each side.
+    missing_scores: [bool; 2],
+    stall: bool,
+}
+
+fn play_sides(
+    experiment: &Experiment,
+    sides: &[Evolution],
+    evaluator: &Evaluator,
+) -> Result<Vec<ScoredGeneration>> {
+    let draws = experiment.seeds(Purpose::Search, sides[0].state.generation + 1, sides.len());
+    let play = |(side, evolution): (usize, &Evolution)| {
+        let fixed = &evolution.evolving.against;
+        if !experiment.is_coevolution() {
+            return evolution.play(experiment, evaluator, fixed);
+        }
+        let Evolution { evolving: rival, state, .. } = &sides[1 - side];
+        evolution.play(
+            experiment,
+            evaluator,
+            &state.hall.opponents(rival, fixed, experiment.budget().opponents, draws.get(side)),
+        )
     };
-    experiment.sides.iter().zip(sides).map(restore).collect()
+    sides.iter().enumerate().map(play).collect()
+}
+
+/// Of the next generation of all `sides`.
+fn generation_episodes(experiment: &Experiment, sides: &[Evolution]) -> u64 {
+    sides.iter().map(|side| experiment.generation_episodes(&side.evolving, side.sizes(experiment))).sum()
 }
 
 pub fn too_few_generations(asked: u64, reached: u64) -> Error {

@@ -1,8 +1,13 @@
 //! Playing generations: the one loop, the scoring of genomes, and what is remembered of past winners.
 
+pub mod champion;
+pub mod evolution;
 pub mod generation;
 pub mod generation_loop;
 pub mod hall_of_fame;
+pub mod references;
 pub mod scorer;
 pub mod shortlist;
+pub mod stop;
 pub mod time_limit;
+pub mod trend;

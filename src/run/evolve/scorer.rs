@@ -46,12 +46,25 @@ impl<'a> Scorer<'a> {
 
     /// By genome, episode and column, the mean over `opponents` and over the experiment's sets of settings.
     pub fn score(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Array3<f64>> {
+        Ok(self.score_and_count(genomes, opponents, seeds)?.0)
+    }
+
+    /// The same, and the agent-steps that it took.
+    pub fn score_and_count(
+        self,
+        genomes: &[Policy],
+        opponents: &[Policy],
+        seeds: Seeds,
+    ) -> Result<(Array3<f64>, u64)> {
         let matches: Vec<_> = genomes.iter().flat_map(|genome| self.matches(genome, opponents)).collect();
-        let played = self.play(&matches, seeds)?;
+        let (played, agent_steps) = self.play_and_count(&matches, seeds)?;
         let by_genome = played.axis_chunks_iter(Axis(0), matches.len() / genomes.len());
         let pooled = by_genome.flat_map(pool).collect();
         let (_, episodes, columns) = played.dim();
-        Ok(Array3::from_shape_vec((genomes.len(), episodes, columns), pooled).expect("one shape for all"))
+        Ok((
+            Array3::from_shape_vec((genomes.len(), episodes, columns), pooled).expect("one shape for all"),
+            agent_steps,
+        ))
     }
 
     /// Each genome's mean of the first objective.
@@ -87,6 +100,10 @@ impl<'a> Scorer<'a> {
 
     /// Scores by match, episode and column.
     pub fn play(self, matches: &[Match<'a>], seeds: Seeds) -> Result<Array3<f64>> {
+        Ok(self.play_and_count(matches, seeds)?.0)
+    }
+
+    fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
         let (evolving, side) = (self.evolving, self.evolving.side());
         let rival = self.experiment.sides.iter().find(|other| other.side() != side);
         let pairing = |&Match { policy, opponent, settings }: &Match<'a>| {
@@ -102,9 +119,13 @@ impl<'a> Scorer<'a> {
         };
         let played = self.evaluator.play(&matches.iter().map(pairing).collect::<Vec<_>>(), seeds)?;
         let columns = evolving.columns();
-        Ok(Array3::from_shape_fn((matches.len(), seeds.count, columns.len()), |(number, episode, column)| {
-            columns[column].fitness(played.metrics[[number, episode, columns[column].place]])
-        }))
+        let scores = Array3::from_shape_fn(
+            (matches.len(), seeds.count, columns.len()),
+            |(number, episode, column)| {
+                columns[column].fitness(played.metrics[[number, episode, columns[column].place]])
+            },
+        );
+        Ok((scores, played.agent_steps.fold(0, |sum: u64, &steps| sum.saturating_add(steps))))
     }
 }
 

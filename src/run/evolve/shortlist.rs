@@ -15,7 +15,7 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn policy(&self, evolving: &EvolvingSide) -> Policy {
-        evolving.ancestor.with_genome(self.genes.clone())
+        evolving.policy(&self.genes)
     }
 }
 
@@ -37,10 +37,6 @@ impl Shortlist {
     /// The curve fitness of a genome that is listed as a winner already.
     pub fn known_fitness(&self, genes: &[f64]) -> Option<Option<f64>> {
         self.winners.iter().find(|(winner, _)| winner.genes == genes).map(|(_, fitness)| *fitness)
-    }
-
-    pub fn best_fitness(&self) -> Option<f64> {
-        self.winners.first()?.1
     }
 
     /// Takes in a generation's `leaders`, of which the first scored `fitness` on the curve's seeds.
@@ -80,6 +76,6 @@ mod tests {
         }
         let genes: Vec<f64> = shortlist.candidates(4).iter().map(|candidate| candidate.genes[0]).collect();
         assert_eq!(genes, [3.0, 5.0, 5.1, 1.0]);
-        assert_eq!((shortlist.winners.len(), shortlist.best_fitness()), (4, Some(9.0)));
+        assert_eq!((shortlist.winners.len(), shortlist.winners[0].1), (4, Some(9.0)));
     }
 }

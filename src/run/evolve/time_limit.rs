@@ -46,10 +46,11 @@ pub struct Ending {
 }
 
 impl Ending {
-    pub fn of(experiment: &Experiment, generations: u64) -> Self {
-        let generation = experiment.generation_episodes() as f64;
-        let choosing = experiment.choosing_episodes(generations) as f64 / generation;
-        Self { choosing, test: experiment.all_test_episodes() as f64 / generation }
+    /// From the episodes of a `generation` and of the `choosing`.
+    pub fn of(experiment: &Experiment, generation: u64, choosing: u64) -> Self {
+        let [choosing, test] =
+            [choosing, experiment.all_test_episodes()].map(|part| part as f64 / generation as f64);
+        Self { choosing, test }
     }
 
     /// Whether one more generation that takes `pace`, and then this, fit in the `limit`. All are in seconds.
@@ -67,6 +68,8 @@ pub struct Clock {
     duration: Option<Duration>,
     /// In seconds.
     pace: f64,
+    /// The episodes of the generation that `pace` is for.
+    episodes: Option<u64>,
     pub open_ended: bool,
 }
 
@@ -82,7 +85,15 @@ impl Clock {
         let began = now();
         let duration = duration.filter(|&duration| began.checked_add(duration).is_some());
         let open_ended = open_ended && duration.is_some();
-        Self { now, began, earlier_seconds: last.seconds, pace: last.pace, duration, open_ended }
+        Self {
+            now,
+            began,
+            earlier_seconds: last.seconds,
+            pace: last.pace,
+            episodes: None,
+            duration,
+            open_ended,
+        }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -101,6 +112,11 @@ impl Clock {
     /// When the final test must be over.
     pub fn deadline(&self) -> Option<Instant> {
         Some(self.began + self.duration?.saturating_sub(WRAP_UP))
+    }
+
+    /// Makes the pace that of a generation of so many episodes.
+    pub fn expect(&mut self, episodes: u64) {
+        self.pace *= episodes as f64 / self.episodes.replace(episodes).unwrap_or(episodes) as f64;
     }
 
     /// Learns from a generation that took this long. One quick generation does not make the next look cheap.

@@ -1,9 +1,39 @@
 //! How many episodes each part of a run plays.
 
-use super::Experiment;
 use super::evolving_side::EvolvingSide;
 use super::test_plan::pairing_count;
+use super::{Budget, Experiment};
 use crate::search::Columns;
+
+/// A fresh curve plays at least one episode for this many of training.
+const TRAINING_A_CURVE_EPISODE: usize = 8;
+/// The share of its training episodes that a long run spends on choosing its champion, and on its level lines.
+const SELECTION_SHARE: f64 = 0.01;
+/// The same for the champion of a run with a fresh curve, whose user has not set the sizes by hand.
+const FRESH_SELECTION_SHARE: f64 = 0.04;
+/// A selection grows only beyond the default one's episodes, and no further than this.
+const LEAST_GROWN_SELECTION: f64 = 512.0;
+const MOST_SELECTION_EPISODES: f64 = 500_000.0;
+/// More would not move a line by a pixel.
+const MOST_REFERENCE_SEEDS: usize = 1024;
+
+/// Of one generation.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub population: usize,
+    /// For each genome, opponent and set of settings.
+    pub episodes: usize,
+}
+
+/// How a champion is chosen.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Selection {
+    /// The length of the shortlist.
+    pub candidates: usize,
+    pub seeds: usize,
+    /// Whether the population's mean genome is a candidate too.
+    pub has_mean: bool,
+}
 
 impl Experiment {
     /// The side's fixed opponents, times the sets of settings.
@@ -17,20 +47,71 @@ impl Experiment {
         opponents * self.settings_sets().len()
     }
 
-    /// Episodes in a generation, with its point on the validation curve.
-    pub(crate) fn generation_episodes(&self) -> u64 {
-        let budget = self.budget();
-        let side = |evolving: &EvolvingSide| {
-            budget.population * budget.episodes * self.training_pairings(evolving)
-                + budget.curve_episodes * self.fixed_pairings(evolving)
+    /// Those of the first generation. An algorithm that chooses its sizes needs two episodes to measure noise.
+    pub(crate) fn first_sizes(&self) -> Sizes {
+        let Budget { population, episodes, .. } = self.budget();
+        Sizes { population, episodes: episodes.max(1 + usize::from(self.algorithm.chooses_sizes)) }
+    }
+
+    /// One side's training episodes in a generation of these sizes.
+    pub(crate) fn training_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
+        (sizes.population * sizes.episodes * self.training_pairings(evolving)) as u64
+    }
+
+    /// The seeds behind the point of the validation curve that follows a generation of these sizes.
+    pub(crate) fn curve_seeds(&self, sizes: Sizes) -> usize {
+        let grown = if self.has_fresh_curve() {
+            sizes.population * sizes.episodes / TRAINING_A_CURVE_EPISODE
+        } else {
+            0
         };
-        self.sides.iter().map(side).sum::<usize>() as u64
+        grown.max(self.budget().curve_episodes)
+    }
+
+    /// One side's episodes in a generation of these sizes, with its point on the validation curve.
+    pub(crate) fn generation_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
+        self.training_episodes(evolving, sizes)
+            + (self.curve_seeds(sizes) * self.fixed_pairings(evolving)) as u64
+    }
+
+    /// The seeds behind the curves' level lines, once a side has `trained` for so many episodes.
+    pub(crate) fn reference_seeds(&self, evolving: &EvolvingSide, trained: u64) -> usize {
+        let mut seeds = self.budget().curve_episodes;
+        let a_seed = (evolving.benchmarks().len() * self.fixed_pairings(evolving)) as f64;
+        while self.has_fresh_curve()
+            && 2 * seeds <= MOST_REFERENCE_SEEDS
+            && (2 * seeds) as f64 * a_seed <= (SELECTION_SHARE * trained as f64).min(MOST_SELECTION_EPISODES)
+        {
+            seeds *= 2;
+        }
+        seeds
+    }
+
+    /// How a champion is chosen, once a side has `trained` for so many episodes.
+    pub(crate) fn selection(&self, evolving: &EvolvingSide, trained: u64) -> Selection {
+        let (Budget { shortlist, validation_episodes, .. }, pairings) =
+            (self.budget(), self.fixed_pairings(evolving));
+        let share = if self.has_fresh_curve() { FRESH_SELECTION_SHARE } else { SELECTION_SHARE };
+        let earned = (share * trained as f64).min(MOST_SELECTION_EPISODES);
+        let growth = earned / (shortlist * validation_episodes * pairings) as f64;
+        if growth <= 1.0 || earned <= LEAST_GROWN_SELECTION {
+            return Selection {
+                candidates: shortlist,
+                seeds: validation_episodes,
+                has_mean: self.has_fresh_curve(),
+            };
+        }
+        // Most goes to the episodes, since a longer list only adds chances for luck unless they grow faster.
+        let candidates = (shortlist as f64 * growth.sqrt().sqrt()).round() as usize;
+        let seeds = (earned as usize / (candidates * pairings)).max(validation_episodes);
+        Selection { candidates, seeds, has_mean: true }
     }
 
     /// Episodes in choosing a champion. In coevolution, as many again are against the hall of fame.
-    pub(crate) fn selection_episodes(&self, evolving: &EvolvingSide) -> u64 {
-        let (budget, pairings) = (self.budget(), self.fixed_pairings(evolving) * self.sides.len());
-        (budget.shortlist * budget.validation_episodes * pairings) as u64
+    pub(crate) fn selection_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
+        let Selection { candidates, seeds, has_mean } = self.selection(evolving, trained);
+        let policies = candidates + usize::from(has_mean) + usize::from(evolving.has_stages());
+        (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64
     }
 
     /// Episodes in one side's final test.
@@ -42,8 +123,9 @@ impl Experiment {
         self.sides.iter().map(|evolving| self.test_episodes(evolving)).sum()
     }
 
-    /// About the most episodes between the last of so many `generations` and the final tests.
-    pub(crate) fn choosing_episodes(&self, generations: u64) -> u64 {
+    /// About the most episodes between the last of so many `generations` and the final tests, if each side has
+    /// `trained` for so many.
+    pub(crate) fn choosing_episodes(&self, generations: u64, trained: u64) -> u64 {
         let (budget, pairings) = (self.budget(), self.fixed_pairings(&self.sides[0]));
         let artifact = match self.algorithm.columns {
             _ if self.is_coevolution() => {
@@ -61,7 +143,8 @@ impl Experiment {
             }
             Columns::OneObjective => 0,
         };
-        artifact as u64 + self.sides.iter().map(|evolving| self.selection_episodes(evolving)).sum::<u64>()
+        artifact as u64
+            + self.sides.iter().map(|evolving| self.selection_episodes(evolving, trained)).sum::<u64>()
     }
 
     /// The bins along each descriptor, or 0 if the algorithm keeps no archive.
@@ -86,7 +169,23 @@ mod tests {
         let text = "world = 'swarm'\n[search]\nalgorithm = 'map-elites'\ndescriptors = ['success', 'caught']\nbins = 40";
         let experiment = Experiment::parse(text, &Registry::default()).unwrap();
         // Each elite plays 64 episodes, and so does each of the 8 on the shortlist. A generation has 32 genomes.
-        let episodes = [2, 1000].map(|generations| experiment.choosing_episodes(generations));
+        let episodes = [2, 1000].map(|generations| experiment.choosing_episodes(generations, 0));
         assert_eq!(episodes, [(2 * 32 + 8) * 64, (40 * 40 + 8) * 64]);
+    }
+
+    #[test]
+    fn the_selection_of_a_long_run_grows_with_its_work() {
+        let selection = |keys: &str, trained| {
+            let experiment =
+                Experiment::parse(&format!("world = 'reef'\n{keys}"), &Registry::default()).unwrap();
+            let Selection { candidates, seeds, has_mean } =
+                experiment.selection(&experiment.sides[0], trained);
+            (candidates, seeds, has_mean)
+        };
+        assert_eq!(selection("", 51_200), (8, 64, false));
+        // A hundredth is 16 times the default 512 episodes, so there are twice the candidates on eight times the seeds.
+        assert_eq!(selection("", 819_200), (16, 512, true));
+        assert_eq!(selection("search.algorithm = 'auto'", 204_800), (16, 512, true));
+        assert_eq!(selection("search.validation_episodes = 2000", 819_200), (8, 2000, false));
     }
 }

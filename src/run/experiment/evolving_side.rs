@@ -1,8 +1,12 @@
 //! One evolving side of an experiment.
 
-use ndarray::ArrayView1;
+use std::path::PathBuf;
 
-use crate::policy::{Origin, Policy, Role, Side};
+use ndarray::{Array1, ArrayView1};
+
+use super::network_plan::NetworkPlan;
+use crate::error::{Error, Result};
+use crate::policy::{Gene, Origin, Policy, Role, Side, WEIGHT};
 use crate::search::Space;
 use crate::world::Objective;
 
@@ -14,14 +18,20 @@ const NETWORK_REACH: f64 = 0.06;
 pub struct EvolvingSide {
     /// The policy that the champion is measured against first.
     pub start: Policy,
-    /// The start, with the network that evolves if it had none. It behaves just as the start does.
+    /// More policies for the first generation.
+    pub other_starts: Vec<Policy>,
+    /// A run whose last population is yet to be added to them.
+    pub population_of: Option<PathBuf>,
+    /// What every genome is a variant of. At first it is the start, with a silent network if one evolves at once.
     pub ancestor: Policy,
+    /// `None` if only genes evolve.
+    pub network: Option<NetworkPlan>,
     /// The fixed opponents: the panel, or in coevolution the other side's start and the paper's policies.
     pub against: Vec<Policy>,
     /// At least one. The first is the fitness.
     pub objectives: Vec<Objective>,
     pub descriptors: Vec<Objective>,
-    /// Places in the genome.
+    /// Places among the genes.
     pub frozen: Vec<usize>,
 }
 
@@ -43,21 +53,99 @@ impl EvolvingSide {
         [&self.objectives[..], &self.descriptors].concat()
     }
 
+    /// The value of the key `controller`.
+    pub fn controller(&self) -> &'static str {
+        if self.is_staged() { "staged" } else { self.ancestor.controller() }
+    }
+
+    pub fn is_staged(&self) -> bool {
+        self.network.as_ref().is_some_and(|plan| plan.is_staged)
+    }
+
+    /// Whether a run may change what evolves as it goes.
+    pub fn has_stages(&self) -> bool {
+        self.network.as_ref().is_some_and(|plan| plan.is_staged || plan.grows)
+    }
+
+    /// The same side in a later stage, which begins from this `ancestor` alone.
+    pub fn descending_from(&self, ancestor: Policy) -> Self {
+        Self { ancestor, other_starts: Vec::new(), ..self.clone() }
+    }
+
+    /// Whether the genes are a part of the genome.
+    pub fn evolves_genes(&self) -> bool {
+        self.ancestor.network().is_none() || self.network.as_ref().is_some_and(|plan| plan.evolves_genes)
+    }
+
+    /// What evolves of a policy that is like the ancestor: its genes, its weights, or both in that order.
+    pub fn genome(&self, policy: &Policy) -> Vec<f64> {
+        [if self.evolves_genes() { policy.genes() } else { &[] }, policy.weights()].concat()
+    }
+
+    /// The inverse of [`Self::genome`], for a genome that it [admits](Self::admits).
+    pub fn policy(&self, genome: &[f64]) -> Policy {
+        let (genes, weights) = genome.split_at(genome.len() - self.ancestor.weights().len());
+        let policy = self.ancestor.clone().with_weights(weights);
+        if self.evolves_genes() { policy.with_genes(genes) } else { policy }
+    }
+
+    /// The bounds and scale of each part of the genome.
+    fn layout(&self) -> Vec<Gene> {
+        let genes = if self.evolves_genes() { self.role().species.genes } else { &[] };
+        [genes, &vec![WEIGHT; self.ancestor.weights().len()]].concat()
+    }
+
     pub fn space(&self) -> Space {
-        Space::new(&self.ancestor.genome_layout(), self.ancestor.genome(), &self.frozen)
+        let frozen = if self.evolves_genes() { &self.frozen[..] } else { &[] };
+        Space::new(&self.layout(), &self.genome(&self.ancestor), frozen)
     }
 
     /// The policy at each of these points of the [space](Self::space).
     pub fn policies_at<'a>(&self, points: impl IntoIterator<Item = ArrayView1<'a, f64>>) -> Vec<Policy> {
         let space = self.space();
-        points.into_iter().map(|point| self.ancestor.with_genome(space.genome(point))).collect()
+        points.into_iter().map(|point| self.policy(&space.genome(point))).collect()
     }
 
     /// Whether a genome from a file has the right length and is within its bounds.
     pub fn admits(&self, genome: &[f64]) -> bool {
-        let layout = self.ancestor.genome_layout();
+        let layout = self.layout();
         genome.len() == layout.len()
             && layout.iter().zip(genome).all(|(gene, value)| gene.bounds().contains(value))
+    }
+
+    /// Adds another start, unless no genome could stand for it.
+    pub fn add_start(&mut self, policy: Policy) -> Result<()> {
+        let differs = match self.like_ancestor(&policy) {
+            _ if policy.senses() != self.start.senses() => {
+                "has other senses than the first start; give starts of one `base`"
+            }
+            None => "does not have the first start's network; give starts whose networks have one shape",
+            Some(_) if !self.evolves_genes() && policy.genes() != self.start.genes() => {
+                "has other genes than the first start, and only weights evolve; set `evolve_genes = true`"
+            }
+            Some(_) => {
+                self.other_starts.push(policy);
+                return Ok(());
+            }
+        };
+        Err(Error::input(format!("`{}` {differs}", policy.name())))
+    }
+
+    /// The other starts, as points of the [space](Self::space).
+    pub fn other_points(&self) -> Vec<Array1<f64>> {
+        let (space, policies) =
+            (self.space(), self.other_starts.iter().filter_map(|one| self.like_ancestor(one)));
+        policies.map(|policy| space.point(&self.genome(&policy))).collect()
+    }
+
+    /// The policy with the units that the start was given. `None` if its network is not like the start's.
+    fn like_ancestor(&self, policy: &Policy) -> Option<Policy> {
+        let shape = |policy: &Policy| policy.network().map(|network| network.shape().clone());
+        match &self.network {
+            _ if shape(policy) != shape(&self.start) => None,
+            Some(plan) if self.ancestor.network().is_some() => plan.fitted_to(policy).ok(),
+            _ => Some(policy.clone()),
+        }
     }
 
     pub fn reach(&self) -> f64 {

@@ -30,10 +30,15 @@ pub struct ExperimentFile {
 pub struct EvolveSection {
     pub side: Given<Name>,
     pub controller: Given<Name>,
-    pub start: Given<Name>,
+    pub start: Given<Names>,
+    pub parent: Given<Name>,
     pub against: Given<Names>,
     pub across: Given<Value>,
     pub hidden: Given<HiddenLayers>,
+    pub memory: Given<Value>,
+    pub targeting: Given<Value>,
+    pub evolve_genes: Given<Value>,
+    pub grow: Given<Value>,
     pub fitness: Given<Names>,
     pub frozen: Given<Names>,
     pub predator_fitness: Given<Names>,
@@ -44,6 +49,10 @@ pub struct EvolveSection {
 pub struct SearchSection {
     pub algorithm: Given<Name>,
     pub descriptors: Given<Names>,
+    pub max_episodes: Given<Value>,
+    pub target: Given<Value>,
+    pub patience: Given<Value>,
+    pub record_genomes: Given<Value>,
     #[serde(flatten, skip_deserializing)]
     pub budget_and_options: DeclaredKeys,
 }

@@ -1,22 +1,25 @@
 //! An experiment, with every default filled in and every name resolved.
 
-mod across;
 mod budget;
 mod cost;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
-mod limits;
+mod network_plan;
 mod read;
-mod read_sides;
+mod stop_rules;
 pub mod templates;
 pub mod test_plan;
-mod unknown_keys;
 mod write;
 
-pub use self::budget::{Budget, MAX_GENERATIONS};
+use std::path::PathBuf;
+
+pub use self::budget::{Budget, DEFAULT_GENERATIONS, MAX_GENERATIONS};
+pub use self::cost::{Selection, Sizes};
 use self::evolving_side::EvolvingSide;
 pub use self::file::Override;
+pub use self::read::MAX_STARTS;
+pub use self::stop_rules::StopRules;
 use crate::eval::{MAX_SEED, Purpose, Seeds};
 use crate::policy::{Policy, Side, champion_file};
 use crate::random::mix;
@@ -37,6 +40,19 @@ pub struct Experiment {
     pub(crate) budget: Vec<f64>,
     /// The values of the algorithm's options.
     pub(crate) options: Vec<f64>,
+    pub(crate) stop: StopRules,
+    /// Whether every genome is logged.
+    pub(crate) records_genomes: bool,
+    pub(crate) parent: Option<Parent>,
+}
+
+/// The run whose whole search a new run takes up.
+#[derive(Clone, Debug)]
+pub struct Parent {
+    /// As the experiment names it.
+    pub name: String,
+    /// Its folder, or a run's copy of its state.
+    pub path: PathBuf,
 }
 
 impl Experiment {
@@ -71,6 +87,18 @@ impl Experiment {
         })
     }
 
+    /// Whether the validation curve plays new seeds in each generation, and more of them as generations grow. Then
+    /// its scores are independent, and their mean over many generations can tell whether a search has stalled.
+    pub(crate) fn has_fresh_curve(&self) -> bool {
+        self.algorithm.chooses_sizes || self.sides[0].has_stages()
+    }
+
+    /// Whether it is left on `ga` and `factors`, and could use `auto` and `staged`.
+    pub(crate) fn could_be_staged(&self) -> bool {
+        let [evolving] = &self.sides[..] else { return false };
+        self.algorithm.name == "ga" && evolving.network.is_none() && evolving.role().network_spec().is_ok()
+    }
+
     pub(crate) fn budget(&self) -> Budget {
         Budget::read(&self.budget)
     }
@@ -90,12 +118,15 @@ impl Experiment {
         Seeds::new(self.seed, purpose, generation, count)
     }
 
+    /// For the first stage.
     pub(crate) fn task(&self, evolving: &EvolvingSide) -> Task<'_> {
         let place = self.sides.iter().position(|other| other.side() == evolving.side()).unwrap_or(0);
         Task {
             start: evolving.space().start(),
+            other_starts: evolving.other_points(),
             reach: evolving.reach(),
             population: self.budget().population,
+            episodes: self.budget().episodes,
             options: &self.options,
             seed: self.seeds(Purpose::Search, 0, self.sides.len()).get(place),
         }
@@ -105,9 +136,11 @@ impl Experiment {
         champion_file(self.is_coevolution().then(|| evolving.side()))
     }
 
-    /// Each side's start and opponents.
+    /// Each side's starts and opponents.
     pub(crate) fn policies_mut(&mut self) -> impl Iterator<Item = &mut Policy> {
-        self.sides.iter_mut().flat_map(|side| std::iter::once(&mut side.start).chain(&mut side.against))
+        self.sides.iter_mut().flat_map(|side| {
+            std::iter::once(&mut side.start).chain(&mut side.against).chain(&mut side.other_starts)
+        })
     }
 }
 

@@ -16,6 +16,7 @@ macro_rules! files {
 /// The name and text of each file directly in `experiments/`, the default first.
 const FILES: &[(&str, &str)] = files![
     "savanna-prey",
+    "savanna-night",
     "savanna-predator",
     "savanna-coevolution",
     "savanna-neural",

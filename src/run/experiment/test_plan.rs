@@ -25,8 +25,10 @@ impl Block {
 /// Who meets whom in the test.
 pub struct TestPlan<'a> {
     pub experiment: &'a Experiment,
-    /// The champion, the start, and then every other preset of their side.
+    /// The champion, the start, and then every other preset of their side, and last any champion of the factors.
     pub policies: Vec<Policy>,
+    /// The place of that last one.
+    pub factors_champion: Option<usize>,
     /// The side's fixed opponents, and then the other presets of their side.
     pub opponents: Vec<Policy>,
     pub trained_against: usize,
@@ -36,10 +38,16 @@ pub struct TestPlan<'a> {
 }
 
 impl<'a> TestPlan<'a> {
-    pub fn new(experiment: &'a Experiment, evolving: &EvolvingSide, champion: &Policy) -> Self {
+    pub fn new(
+        experiment: &'a Experiment,
+        evolving: &EvolvingSide,
+        champion: &Policy,
+        factors: Option<&Policy>,
+    ) -> Self {
         let EvolvingSide { start, against, .. } = evolving;
         let others = start.role().presets().filter(|preset| preset != start);
-        let policies: Vec<_> = [champion.clone(), start.clone()].into_iter().chain(others).collect();
+        let policies: Vec<_> =
+            [champion.clone(), start.clone()].into_iter().chain(others).chain(factors.cloned()).collect();
         let unseen = against[0].role().presets().filter(|preset| !against.contains(preset));
         let opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
 
@@ -63,11 +71,21 @@ impl<'a> TestPlan<'a> {
         let mut pairings: Vec<_> = rows.flatten().collect();
         pairings.sort_unstable();
         pairings.dedup();
-        Self { experiment, policies, opponents, trained_against: panel.len(), blocks, pairings }
+        Self {
+            experiment,
+            factors_champion: factors.map(|_| policies.len() - 1),
+            policies,
+            opponents,
+            trained_against: panel.len(),
+            blocks,
+            pairings,
+        }
     }
 }
 
 /// The number of pairings that the test of one side plays on each seed.
 pub fn pairing_count(experiment: &Experiment, evolving: &EvolvingSide) -> usize {
-    TestPlan::new(experiment, evolving, &evolving.start).pairings.len()
+    TestPlan::new(experiment, evolving, &evolving.start, evolving.is_staged().then_some(&evolving.start))
+        .pairings
+        .len()
 }

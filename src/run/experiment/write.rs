@@ -1,7 +1,7 @@
 //! Writing an experiment out in full, for its run's folder.
 
 use super::Experiment;
-use super::budget::Budget;
+use super::budget::{Budget, MAX_GENERATIONS};
 use super::evolving_side::EvolvingSide;
 use super::file::{EvolveSection, ExperimentFile, SearchSection};
 use crate::input::{Given, Names, Value, given};
@@ -27,21 +27,40 @@ impl Experiment {
         let against =
             predators.map_or(&first.against[..], |predators| std::slice::from_ref(&predators.start));
         let mut without_network = self.sides.iter().filter(|side| side.start.network().is_none());
-        let new_network = without_network.find_map(|side| side.ancestor.network());
+        let new_network = without_network.find_map(|side| side.network.as_ref());
+        // The last side's, since `targeting` is the predators'. Two sides' memories differ only if their starts' do.
+        let plan = predators.unwrap_or(first).network.as_ref();
+        let memory = plan
+            .map(|plan| plan.shape.memory)
+            .filter(|&memory| first.network.iter().all(|own| own.shape.memory == memory));
+        let switch = |is_on: Option<bool>| is_on.and_then(|is_on| given(Value::new(is_on)));
+        let start = match &first.other_starts[..] {
+            [] => Names::Text(first.start.name().to_owned()),
+            others => Names::of(std::iter::once(&first.start).chain(others).map(Policy::name)),
+        };
+        let [max_episodes, target, patience] = self.stop.values();
         let across = Vec::from_iter((0..self.across.len()).map(|set| self.set_name(set)));
         let mut budget_and_options = show_all(Budget::TABLE, &self.budget);
         budget_and_options.extend(show_all(self.algorithm.options, &self.options));
+        if !self.stop.is_empty() && self.budget().generations == u64::from(MAX_GENERATIONS) {
+            budget_and_options.shift_remove("generations");
+        }
         ExperimentFile {
             world: given(first.role().world),
             seed: given(Value::new(self.seed.cast_signed())),
             settings: self.settings.shown(),
             evolve: EvolveSection {
                 side: given(predators.map_or(first.side().name(), |_| "both")),
-                controller: given(first.ancestor.controller()),
-                start: given(first.start.name()),
+                controller: given(first.controller()),
+                start: given(start),
+                parent: self.parent.as_ref().and_then(|parent| given(&*parent.name)),
                 against: given(Names::of(against.iter().map(Policy::name))),
                 across: given(Value::new(across)),
-                hidden: new_network.and_then(|network| given(HiddenLayers(network.hidden().to_vec()))),
+                hidden: new_network.and_then(|plan| given(HiddenLayers(plan.shape.hidden.clone()))),
+                memory: memory.and_then(|memory| given(Value::new(memory as u32))),
+                targeting: switch(plan.map(|plan| plan.shape.targeting)),
+                evolve_genes: switch(plan.map(|plan| plan.evolves_genes)),
+                grow: switch(plan.map(|plan| plan.grows)),
                 fitness: fitness(first),
                 frozen: frozen(first),
                 predator_fitness: predators.and_then(fitness),
@@ -50,6 +69,10 @@ impl Experiment {
             search: SearchSection {
                 algorithm: given(self.algorithm.name),
                 descriptors: given(Names::of(&first.descriptors)).filter(|_| !first.descriptors.is_empty()),
+                max_episodes,
+                target,
+                patience,
+                record_genomes: switch(self.records_genomes.then_some(true)),
                 budget_and_options,
             },
         }

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::champion::artifact_seeds;
 use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
+use crate::run::evolve::champion::artifact_seeds;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::store::artifacts::{Archive, ArchiveCell, Measure};
 use crate::run::store::folder::Folder;

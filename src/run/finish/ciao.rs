@@ -1,9 +1,9 @@
 //! The CIAO matrix of coevolution: each sampled generation's prey against each one's predators.
 
-use super::champion::artifact_seeds;
 use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
+use crate::run::evolve::champion::artifact_seeds;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::store::artifacts::{Ciao, Measure};
 use crate::run::store::folder::Folder;

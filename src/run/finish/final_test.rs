@@ -6,7 +6,6 @@ use ndarray::{Array3, ArrayView3, Axis, s};
 
 use crate::error::Result;
 use crate::eval::Purpose;
-use crate::policy::Policy;
 use crate::run::evolve::scorer::{Match, Scorer, pool};
 use crate::run::experiment::test_plan::TestPlan;
 use crate::run::store::summary::Standing;
@@ -42,7 +41,12 @@ impl TestPlan<'_> {
                 let lead = || Difference::paired_within(champion.clone(), own.clone(), range);
                 standings.push(Standing {
                     policy: policy.name().to_owned(),
-                    origin: if is_champion { "evolved" } else { origin }.to_owned(),
+                    origin: if is_champion || Some(place) == self.factors_champion {
+                        "evolved"
+                    } else {
+                        origin
+                    }
+                    .to_owned(),
                     against: opponents.clone().collect(),
                     trained_against: block.opponents[0] < self.trained_against,
                     settings: is_one_set.then(|| self.experiment.set_name(block.settings_sets[0])),
@@ -59,12 +63,11 @@ impl TestPlan<'_> {
 /// The table, and the number of seeds behind it, which is less than `test_episodes` only to meet the `deadline`.
 pub fn run(
     scorer: Scorer<'_>,
-    champion: &Policy,
+    plan: &TestPlan<'_>,
     generation: u64,
     deadline: Option<Instant>,
 ) -> Result<(Vec<Standing>, usize)> {
     let Scorer { experiment, evolving, .. } = scorer;
-    let plan = TestPlan::new(experiment, evolving, champion);
     let matches = plan.matches();
     let seeds = experiment.seeds(Purpose::Test, generation, experiment.budget().test_episodes);
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));

@@ -2,11 +2,11 @@
 
 use ndarray::Array2;
 
-use super::champion::{self, Champion};
 use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
-use crate::run::evolve::generation::SideState;
+use crate::run::evolve::champion::{self, Champion};
+use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::store::artifacts::{Front, Measure, Scored};
 use crate::run::store::folder::Folder;
@@ -17,20 +17,22 @@ use crate::search::{distinct, fronts, ranking};
 /// those that no other beats. Returns the member that is best in the first objective, which is the champion.
 pub fn write(
     survivors: &Array2<f64>,
-    state: &SideState,
+    evolution: &Evolution,
     scorer: Scorer<'_>,
     folder: &Folder,
 ) -> Result<Champion> {
     let Scorer { experiment, evolving, evaluator, .. } = scorer;
-    let shortlist = state.shortlist.candidates(experiment.budget().shortlist);
+    let (state, budget) = (&evolution.state, experiment.budget());
+    let shortlist = state.shortlist.candidates(budget.shortlist);
     let shortlist = shortlist.into_iter().map(|candidate| (candidate.policy(evolving), candidate.generation));
     let survivors = evolving.policies_at(survivors.rows()).into_iter().map(|one| (one, state.generation));
     let all: Vec<_> = shortlist.chain(survivors).collect();
-    let places = distinct(all.iter().map(|(policy, _)| policy.genome().into()));
+    let genomes: Vec<_> = all.iter().map(|(policy, _)| evolving.genome(policy)).collect();
+    let places = distinct(genomes.iter().map(Into::into));
     let (policies, generations): (Vec<Policy>, Vec<u64>) = places.map(|place| all[place].clone()).unzip();
 
     let (benchmarks, objectives) = (evolving.benchmarks(), &evolving.objectives);
-    let seeds = champion::seeds(experiment, experiment.budget().validation_episodes);
+    let seeds = champion::seeds(experiment, evolution, budget.validation_episodes);
     let pairings = (policies.len() + benchmarks.len()) * experiment.fixed_pairings(evolving);
     evaluator.progress().begin("scoring the front", Goal::Episodes((pairings * seeds.count) as u64));
     let scores = scorer.metrics(&policies, seeds)?;

@@ -1,7 +1,6 @@
 //! The end of a run: its champions, its artifacts and its summary.
 
 mod archive;
-mod champion;
 mod ciao;
 mod final_test;
 mod front;
@@ -11,13 +10,15 @@ use std::time::Duration;
 
 use ndarray::Axis;
 
-use self::champion::Champion;
+use super::evolve::champion::{self, Champion};
+use super::evolve::evolution::Evolution;
 use super::evolve::generation_loop::GenerationLoop;
 use super::evolve::scorer::Scorer;
 use super::evolve::time_limit::Clock;
+use super::experiment::test_plan::TestPlan;
 use super::store::member_files::MemberFiles;
-use super::store::paths::{SUMMARY, TESTED};
-use super::store::summary::{FORMAT, Summary, Timings};
+use super::store::paths::{FACTORS_CHAMPION, PARENT, SUMMARY, TESTED};
+use super::store::summary::{FORMAT, StopRule, Summary, Timings};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal};
 use crate::policy::{Policy, PolicyFile};
@@ -26,6 +27,7 @@ use crate::search::Artifact;
 /// A run that has played its generations.
 pub struct FinalEvaluation<'a> {
     pub run: &'a GenerationLoop,
+    pub stopped_by: StopRule,
     pub clock: &'a Clock,
     pub evaluator: &'a Evaluator,
 }
@@ -35,7 +37,12 @@ impl FinalEvaluation<'_> {
     pub fn conclude(&self) -> Result<Summary> {
         let (GenerationLoop { experiment, folder, .. }, progress) = (self.run, self.evaluator.progress());
         let (generation, began) = (self.run.generation(), self.clock.elapsed());
-        if let Some(summary) = self.stored_result() {
+        if let Some(mut summary) = self.stored_result() {
+            // An older summary lacks it.
+            summary.last_half = self.run.evolutions[0].trend.last_half();
+            if let Some((predators, evolution)) = summary.predator.as_mut().zip(self.run.evolutions.get(1)) {
+                predators.last_half = evolution.trend.last_half();
+            }
             progress.note(&format!(
                 "generation {generation} has been tested already, so this is the stored result"
             ));
@@ -50,6 +57,9 @@ impl FinalEvaluation<'_> {
         folder.write_json(TESTED, &tested)?;
         for (evolving, champion) in experiment.sides.iter().zip(&champions) {
             folder.write_json(&experiment.champion_file(evolving), &PolicyFile::from(&champion.policy))?;
+        }
+        if let Some(factors) = self.factors_champion(&champions[0]) {
+            folder.write_json(FACTORS_CHAMPION, &PolicyFile::from(&factors))?;
         }
         let mut summary = summaries.remove(0);
         summary.predator = summaries.pop().map(Box::new);
@@ -66,15 +76,27 @@ impl FinalEvaluation<'_> {
                 "--for was too short: the first generation and the choice of a champion are always played in full",
             );
         }
+        let summary = summary.completed_from(experiment);
         folder.write_json(SUMMARY, &summary)?;
         Ok(summary)
+    }
+
+    /// The best policy without a network, if the run is staged and has had one. Until a network evolves, that is
+    /// the `champion` itself.
+    fn factors_champion(&self, champion: &Champion) -> Option<Policy> {
+        let evolution = &self.run.evolutions[0];
+        let is_own = evolution.evolving.is_staged() && champion.policy.network().is_none();
+        evolution.factors_champion().or(is_own.then(|| champion.policy.clone()))
     }
 
     /// Each side's champion. On the way it writes the run's CIAO matrix, front or archive, if it has one.
     fn choose_champions(&self) -> Result<Vec<Champion>> {
         let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
         let choose = |side: usize, hall: &[Policy]| {
-            champion::choose(self.scorer(side), &evolutions[side].state.shortlist, hall)
+            let Evolution { evolving, state, .. } = &evolutions[side];
+            let episodes = experiment.selection_episodes(evolving, state.training_episodes);
+            self.evaluator.progress().begin("choosing a champion", Goal::Episodes(episodes));
+            champion::choose(experiment, &evolutions[side], self.evaluator, hall)
         };
         if experiment.is_coevolution() {
             let timelines = [0, 1].map(|side| evolutions[side].state.hall.timeline(&experiment.sides[side]));
@@ -86,7 +108,7 @@ impl FinalEvaluation<'_> {
         Ok(vec![match evolutions[0].optimiser.artifact() {
             Some(Artifact::Front { members, runners_up }) => {
                 let survivors = ndarray::concatenate![Axis(0), members, runners_up];
-                front::write(&survivors, &evolutions[0].state, self.scorer(0), folder)?
+                front::write(&survivors, &evolutions[0], self.scorer(0), folder)?
             }
             Some(Artifact::Archive { edges, elites }) => {
                 archive::write(&elites, edges[0].len() - 1, self.scorer(0), folder)?;
@@ -97,7 +119,7 @@ impl FinalEvaluation<'_> {
     }
 
     fn scorer(&self, side: usize) -> Scorer<'_> {
-        Scorer::new(&self.run.experiment, &self.run.experiment.sides[side], self.evaluator)
+        Scorer::new(&self.run.experiment, &self.run.evolutions[side].evolving, self.evaluator)
     }
 
     fn stored_result(&self) -> Option<Summary> {
@@ -108,12 +130,15 @@ impl FinalEvaluation<'_> {
         let suffices = is_full || self.clock.deadline().is_some();
         let has_champion = |evolving| folder.file(&experiment.champion_file(evolving)).exists();
         let has_files = experiment.sides.iter().all(has_champion)
+            && (self.run.evolutions[0].factors_champion().is_none()
+                || folder.file(FACTORS_CHAMPION).exists())
             && [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(folder));
         (summary.generations == self.run.generation() && suffices && has_files).then_some(summary)
     }
 
     fn test(&self, side: usize, champion: &Champion, tests: u64, began: Duration) -> Result<Summary> {
-        let (scorer, state) = (self.scorer(side), &self.run.evolutions[side].state);
+        let (scorer, evolution @ Evolution { state, trend, .. }) =
+            (self.scorer(side), &self.run.evolutions[side]);
         let Scorer { experiment, evolving, evaluator, .. } = scorer;
         let episodes = experiment.test_episodes(evolving);
         evaluator.progress().begin("testing the champion", Goal::Episodes(episodes));
@@ -121,7 +146,9 @@ impl FinalEvaluation<'_> {
         let (now, sides) = ((self.evaluator.now)(), (experiment.sides.len() - side) as u32);
         let deadline =
             self.clock.deadline().map(|deadline| now + deadline.saturating_duration_since(now) / sides);
-        let (test, test_episodes) = final_test::run(scorer, &champion.policy, state.generation, deadline)?;
+        let factors = evolution.factors_champion();
+        let plan = TestPlan::new(experiment, evolving, &champion.policy, factors.as_ref());
+        let (test, test_episodes) = final_test::run(scorer, &plan, state.generation, deadline)?;
         Ok(Summary {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -141,6 +168,11 @@ impl FinalEvaluation<'_> {
             predator: None,
             seed_text: experiment.seed.to_string(),
             conditions: experiment.conditions(),
+            stopped_by: Some(self.stopped_by),
+            last_half: trend.last_half(),
+            stages: trend.stages().to_vec(),
+            parent: experiment.parent.as_ref().and_then(|_| self.run.folder.read_json(PARENT)),
+            needs_staging: false,
         })
     }
 

@@ -6,9 +6,10 @@ use std::path::Path;
 use super::lookup::{name_of, run_folders};
 use crate::error::{Error, Result};
 use crate::policy::Policy;
+use crate::run::evolve::trend::Trend;
 use crate::run::experiment::Experiment;
-use crate::run::store::generations::{PREFIXES, Row, rows};
 use crate::run::store::limited_read::{self, damaged};
+use crate::run::store::logs::generations::{PREFIXES, Row, each_row};
 use crate::run::store::paths::{GENERATIONS, REFERENCES};
 use crate::run::store::references::References;
 use crate::run::store::summary::Summary;
@@ -17,6 +18,9 @@ use crate::world::{Conditions, Settings};
 
 /// A longer run's curves are thinned as they are read, so that its end needs no more memory than this many rows.
 const MOST_ROWS: usize = 100_000;
+
+/// A smoothed curve averages at least this many generations, once there are so many.
+const LEAST_SMOOTHED: usize = 3;
 
 /// One side of one run.
 #[derive(Clone, Debug)]
@@ -115,6 +119,29 @@ fn same_items<T: PartialEq>(a: &[T], b: &[T]) -> bool {
 }
 
 impl History {
+    pub fn trend(&self) -> Trend {
+        let mut trend = Trend::default();
+        self.rows.iter().for_each(|row| trend.add(row));
+        trend
+    }
+
+    /// The same, with each `validation` replaced by its mean over the last tenth of the generations up to it, within
+    /// its stage. Unlike a maximum, a mean of noisy scores gains nothing from luck.
+    pub fn smoothed(&self) -> Self {
+        let (mut rows, mut first, mut sum, mut count) = (self.rows.clone(), 0, 0.0, 0_u32);
+        for (place, row) in rows.iter_mut().enumerate() {
+            (sum, count) = row.validation.map_or((sum, count), |score| (sum + score, count + 1));
+            while self.rows[first].stage != row.stage || place - first > (place / 10).max(LEAST_SMOOTHED - 1)
+            {
+                (sum, count) =
+                    self.rows[first].validation.map_or((sum, count), |score| (sum - score, count - 1));
+                first += 1;
+            }
+            row.validation = (count > 0).then(|| sum / f64::from(count));
+        }
+        Self { rows, references: self.references.clone(), test: self.test }
+    }
+
     /// One for each side that evolves, or none before the first generation.
     fn read(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(GENERATIONS);
@@ -128,7 +155,8 @@ impl History {
         let summary = Summary::read(folder).ok().flatten();
         let mut histories = Vec::new();
         for (side, prefix) in PREFIXES.into_iter().enumerate() {
-            let rows = rows(&table, prefix).map_err(|cause| damaged(&path, cause))?;
+            let mut rows = Vec::new();
+            each_row(&table[..], prefix, |row| rows.push(row)).map_err(|cause| damaged(&path, cause))?;
             let Some(last) = rows.last() else { break };
             let summary = summary.as_ref().filter(|summary| summary.generations == last.generation);
             let test = summary.and_then(|summary| TestScore::of(summary.sides().nth(side)?));

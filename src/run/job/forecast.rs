@@ -6,11 +6,14 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::run::evolve::generation::Evolution;
+use crate::policy::Policy;
+use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::{Match, Scorer};
 use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::test_plan::TestPlan;
-use crate::run::experiment::{Experiment, MAX_GENERATIONS};
+use crate::run::experiment::{DEFAULT_GENERATIONS, Experiment, MAX_GENERATIONS, Sizes};
+use crate::run::store::logs::genomes::GenomeRow;
 use crate::world::Conditions;
 
 /// A timing is trusted once it has taken this long.
@@ -32,6 +35,12 @@ pub struct Forecast {
     /// What those would take.
     pub least_seconds: f64,
     pub conditions: Conditions,
+    /// The size of the tables of genomes, if the experiment records them.
+    pub genomes_bytes: Option<u64>,
+    /// Whether later generations may be larger or of another stage, and so slower than those that were timed.
+    pub may_slow_down: bool,
+    /// Whether only its scores end the run. The figures are then those of the default number of generations.
+    pub is_open_ended: bool,
 }
 
 /// The seconds that the parts of a run take.
@@ -56,29 +65,45 @@ impl Forecast {
     /// It plans as the run itself does.
     fn of(experiment: &Experiment, limits: Limits, costs: &Costs, threads: usize) -> Self {
         let budget = experiment.budget();
-        let pace = experiment.generation_episodes() as f64 * costs.episode + costs.calibration;
+        let sum = |part: fn(&Experiment, &EvolvingSide, Sizes) -> u64| -> u64 {
+            experiment.sides.iter().map(|evolving| part(experiment, evolving, experiment.first_sizes())).sum()
+        };
+        let (generation, training) =
+            (sum(Experiment::generation_episodes), sum(Experiment::training_episodes));
+        let choosing = |generations: u64| {
+            experiment.choosing_episodes(generations, generations * training / experiment.sides.len() as u64)
+        };
+        let pace = generation as f64 * costs.episode + costs.calibration;
         let played = |generations: u64| costs.references + generations as f64 * pace;
         let untested = |generations: u64| {
-            let choosing = experiment.choosing_episodes(generations) as f64 * costs.episode;
+            let choosing = choosing(generations) as f64 * costs.episode;
             let calibrations = budget.shortlist as f64 * costs.calibration;
             played(generations) + choosing + calibrations + WRAP_UP.as_secs_f64()
         };
         let replicates = budget.replicates as u64;
         let limit = limits.duration.map_or(f64::INFINITY, |limit| limit.as_secs_f64() / replicates as f64);
         let asked = limits.generations.or(limits.duration.is_none().then_some(budget.generations));
+        let affordable = experiment.stop.max_episodes.map(|most| (most / training).max(1));
+        let most = asked.into_iter().chain(affordable).chain([MAX_GENERATIONS.into()]).min().unwrap_or(1);
+        let is_open_ended =
+            !experiment.stop.is_empty() && limits.duration.is_none() && most == u64::from(MAX_GENERATIONS);
         let has_time_after = |done: u64| {
             limits.duration.is_none()
-                || Ending::of(experiment, done + 1).fits_after(played(done), pace, limit)
+                || Ending::of(experiment, generation, choosing(done + 1)).fits_after(
+                    played(done),
+                    pace,
+                    limit,
+                )
         };
         // A binary search for the first generation after which there is no time for another.
-        let (mut generations, mut most) = (1, asked.unwrap_or(MAX_GENERATIONS.into()));
+        let (mut generations, mut most) = (1, if is_open_ended { DEFAULT_GENERATIONS.into() } else { most });
         while generations < most {
             let middle = u64::midpoint(generations, most);
             (generations, most) =
                 if has_time_after(middle) { (middle + 1, most) } else { (generations, middle) };
         }
-        let ending = experiment.choosing_episodes(generations) + experiment.all_test_episodes();
-        let episodes = generations * experiment.generation_episodes() + ending;
+        let ending = choosing(generations) + experiment.all_test_episodes();
+        let episodes = generations * generation + ending;
         let seconds = limit.clamp(untested(generations), untested(generations) + costs.test);
         let least = untested(1) + costs.test;
         Self {
@@ -89,6 +114,14 @@ impl Forecast {
             too_short: least > limit,
             least_seconds: least * replicates as f64,
             conditions: experiment.conditions(),
+            genomes_bytes: experiment.records_genomes.then(|| {
+                let rows = generations.saturating_mul(replicates * budget.population as u64);
+                rows.saturating_mul(
+                    experiment.sides.iter().map(|side| GenomeRow::bytes(&with_network(side))).sum(),
+                )
+            }),
+            may_slow_down: experiment.has_fresh_curve(),
+            is_open_ended,
         }
     }
 }
@@ -99,7 +132,8 @@ impl Costs {
         let mut costs = Self::default();
         for evolving in &experiment.sides {
             let scorer = Scorer::new(experiment, evolving, evaluator);
-            let start: Vec<_> = scorer.matches(&evolving.ancestor, &evolving.against).collect();
+            let ancestor = with_network(evolving);
+            let start: Vec<_> = scorer.matches(&ancestor, &evolving.against).collect();
             let (calibration, of_start) = time(scorer, &start)?;
             let optimiser = Evolution::new(experiment, evolving).optimiser;
             let genomes = evolving.policies_at(optimiser.ask().rows().into_iter().take(SAMPLE));
@@ -107,7 +141,7 @@ impl Costs {
                 genomes.iter().zip(start.iter().cycle()).map(|(policy, &one)| Match { policy, ..one });
             let (_, of_genomes) = time(scorer.for_training(), &Vec::from_iter(sample))?;
             let (other_calibrations, of_test) =
-                time(scorer, &TestPlan::new(experiment, evolving, &evolving.ancestor).matches())?;
+                time(scorer, &TestPlan::new(experiment, evolving, &evolving.ancestor, None).matches())?;
 
             let references = evolving.benchmarks().len() * start.len() * experiment.budget().curve_episodes;
             costs.episode += of_start.max(of_genomes) / experiment.sides.len() as f64;
@@ -117,6 +151,12 @@ impl Costs {
         }
         Ok(costs)
     }
+}
+
+/// The ancestor, with the network that a staged run spends most of its time on.
+fn with_network(evolving: &EvolvingSide) -> Policy {
+    let fitted = evolving.network.as_ref().and_then(|plan| plan.fitted_to(&evolving.ancestor).ok());
+    fitted.unwrap_or_else(|| evolving.ancestor.clone())
 }
 
 /// The seconds for the calibrations of these matches, and then for each of their episodes, with every thread busy.

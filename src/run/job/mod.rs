@@ -1,5 +1,6 @@
 //! Whole runs: playing one or its replicates to the end, and reading them back to compare them.
 
+pub mod ancestry;
 pub mod curves;
 pub mod forecast;
 pub mod lookup;

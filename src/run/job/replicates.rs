@@ -11,7 +11,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::Evaluator;
 use crate::run::evolve::generation_loop::{GenerationLoop, too_few_generations};
 use crate::run::evolve::time_limit::Limits;
-use crate::run::experiment::Experiment;
+use crate::run::experiment::{Experiment, MAX_GENERATIONS, Override};
 use crate::run::store::folder::Folder;
 use crate::run::store::paths::{EXPERIMENT, GENERATIONS, SCHEDULE, SUMMARY, replicate_name};
 use crate::run::store::summary::{FORMAT, Summary};
@@ -24,15 +24,28 @@ pub enum Job {
 }
 
 impl Job {
+    /// The experiment's [ancestry](super::ancestry) has been resolved.
     pub fn create(mut experiment: Experiment, path: &Path, registry: &Registry) -> Result<Self> {
         let folder = Folder::create(path, &mut experiment)?;
         Self::new(folder, experiment, registry)
     }
 
-    pub fn open(path: &Path, registry: &Registry) -> Result<Self> {
+    /// `stop_rules` replace the experiment's. If any is then left, `generations` no longer ends the run.
+    pub fn open(path: &Path, stop_rules: &[Override], registry: &Registry) -> Result<Self> {
         let folder = Folder::open(path)?;
-        let experiment = Experiment::read_stored(&folder.file(EXPERIMENT), registry)?;
-        Self::new(folder, experiment, registry)
+        let mut experiment = Experiment::read_stored_with(&folder.file(EXPERIMENT), stop_rules, registry)?;
+        if stop_rules.is_empty() {
+            return Self::new(folder, experiment, registry);
+        }
+        if !experiment.stop.is_empty() {
+            experiment.set_budget("generations", MAX_GENERATIONS.into());
+        }
+        let job = Self::new(folder, experiment, registry)?;
+        match &job {
+            Self::Single(run) => run.0.folder.write_experiment(&run.0.experiment)?,
+            Self::Replicates(all) => all.folder.write_experiment(&all.experiment)?,
+        }
+        Ok(job)
     }
 
     fn new(folder: Folder, experiment: Experiment, registry: &Registry) -> Result<Self> {
@@ -147,7 +160,7 @@ impl Replicates {
         if !path.join(EXPERIMENT).exists() {
             return Run::create(experiment, &path);
         }
-        let (run, file) = (Run::open(&path, &self.registry)?, self.folder.file(EXPERIMENT));
+        let (mut run, file) = (Run::open(&path, &self.registry)?, self.folder.file(EXPERIMENT));
         // A replicate's own seed would mean nothing to whoever edited the file.
         if experiment.seed != run.0.experiment.seed {
             let why =
@@ -155,6 +168,7 @@ impl Replicates {
             return Err(Error::input(why).at(file.display()));
         }
         experiment.check_unchanged(&run.0.experiment.fingerprint()).at(file.display())?;
+        run.0.end_as(&experiment)?;
         Ok(run)
     }
 }

@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use super::ancestry;
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::run::evolve::generation_loop::GenerationLoop;
@@ -20,6 +21,7 @@ impl Run {
     /// Begins a run in a folder that holds none.
     pub fn create(mut experiment: Experiment, folder: &Path) -> Result<Self> {
         refuse_replicates(&experiment)?;
+        ancestry::resolve(&mut experiment)?;
         GenerationLoop::open(Folder::create(folder, &mut experiment)?, experiment).map(Self)
     }
 
@@ -37,8 +39,8 @@ impl Run {
     }
 
     pub(crate) fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Summary> {
-        let clock = self.0.play(limits, evaluator)?;
-        let summary = FinalEvaluation { run: &self.0, clock: &clock, evaluator }.conclude()?;
+        let (stopped_by, clock) = self.0.play(limits, evaluator)?;
+        let summary = FinalEvaluation { run: &self.0, stopped_by, clock: &clock, evaluator }.conclude()?;
         self.0.folder.write_json(CLOCK, &clock.saved_at_end())?;
         Ok(summary)
     }

@@ -6,9 +6,9 @@ use super::lookup::{name_of, run_folders};
 use crate::error::Result;
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
-use crate::run::store::best_genomes::{self, Winners};
 use crate::run::store::limited_read::damaged;
 use crate::run::store::lock::LockState;
+use crate::run::store::logs::best_genomes::{self, Winners};
 use crate::run::store::paths::{SCHEDULE, SUMMARY};
 use crate::run::store::summary::Summary;
 
@@ -41,7 +41,7 @@ pub struct BestPolicy {
     pub policy: Policy,
     pub generation: u64,
     pub test: Option<Summary>,
-    /// Some generations and their winners' genes, from the first to the last. Only the last, if a network evolves.
+    /// Some generations and their winners' genes, from the first to the last. Only the last, if no gene evolves.
     pub trail: Vec<(u64, Vec<f64>)>,
 }
 
@@ -49,7 +49,7 @@ impl RunStatus {
     /// The runs of a folder, and its state. They hold their tests only if all are finished.
     pub fn read_all(folder: &Path, lock: LockState, experiment: &Experiment) -> Result<(State, Vec<Self>)> {
         let folders = run_folders(folder);
-        let has_genes = experiment.sides[0].ancestor.network().is_none();
+        let has_genes = experiment.sides[0].evolves_genes();
         let share = (TRAIL_GENERATIONS / folders.len() as u64).max(LEAST_TRAIL_GENERATIONS);
         let earlier = if has_genes { share } else { 0 };
         let mut runs = Vec::new();
@@ -107,7 +107,7 @@ impl RunStatus {
             best.policy =
                 evolving.role().find(&experiment.champion_file(evolving), &self.folder)?.named("champion");
             best.generation = test.champion_generation;
-            best.test = Some(test.clone());
+            best.test = Some(test.clone().completed_from(experiment));
         }
         Ok(())
     }

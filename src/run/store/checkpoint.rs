@@ -107,6 +107,18 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
         .at(folder.display()))
     }
 
+    /// The newest whole checkpoint of another run, which may be going. It changes nothing there.
+    pub fn newest(folder: &Path) -> Result<Self> {
+        Self::read(folder, CHECKPOINT)
+            .or_else(|fault| Self::read(folder, PREVIOUS_CHECKPOINT).or(Err(fault)))
+            .map_err(|fault| {
+                Error::input(format!(
+                    "{fault}; give the folder of one run that has played, or of one replicate"
+                ))
+                .at(folder.display())
+            })
+    }
+
     /// The checkpoint in one file, or what is wrong with it.
     fn read(folder: &Path, name: &str) -> Result<Self, String> {
         let bytes = read_checkpoint(&folder.join(name))

@@ -6,11 +6,12 @@ use std::{fs, io};
 use super::limited_read;
 use super::lock::Lock;
 use super::ownership::{check_unused, is_runs_name, would_overwrite};
-use super::paths::{CHECKPOINT, EXPERIMENT, GENERATIONS, LOCK, POLICIES, replicate_name};
+use super::parent::ParentState;
+use super::paths::{CHECKPOINT, EXPERIMENT, GENERATIONS, LOCK, PARENT, POLICIES, replicate_name};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
 use crate::policy::{Policy, PolicyFile};
-use crate::run::experiment::Experiment;
+use crate::run::experiment::{Experiment, Parent};
 
 /// A folder that this process has to itself, until the value is dropped or the process ends.
 pub struct Folder {
@@ -19,9 +20,10 @@ pub struct Folder {
 }
 
 impl Folder {
-    /// Makes the folder, and keeps in it the experiment and a copy of each policy file that it names.
+    /// Makes the folder, and keeps in it the experiment and a copy of each policy file and parent that it names.
     pub fn create(path: &Path, experiment: &mut Experiment) -> Result<Self> {
         check_unused(path)?;
+        let parent = ParentState::of(experiment)?;
         files::make_folder(path).map_err(|cause| unusable(path, &cause))?;
         let lock = acquire_lock(path)?;
         // Again, since another run may have begun and ended before we had the lock.
@@ -31,6 +33,10 @@ impl Folder {
         let mut copies = Vec::new();
         for policy in experiment.policies_mut() {
             *policy = policy.clone().named(folder.keep(policy, &mut copies)?);
+        }
+        if let Some(parent) = parent {
+            folder.write(PARENT, &serde_json::json!(parent).to_string())?;
+            experiment.parent = Some(Parent { name: PARENT.to_owned(), path: folder.file(PARENT) });
         }
         folder.write_experiment(experiment)?;
         Ok(folder)

@@ -14,7 +14,7 @@ const POLICY_FOLDERS: [&str; 3] = [POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES];
 /// The pictures, tables and report of a run, which `plot` and `report` can make again from its data.
 fn views() -> Vec<String> {
     let of_artifact = |name: &str| ["csv", "svg", "png"].map(|extension| name.replace("json", extension));
-    let own = PLOTS.into_iter().chain([REPORT]).map(str::to_owned);
+    let own = PLOTS.into_iter().chain(POPULATION_PLOTS).chain([REPORT]).map(str::to_owned);
     own.chain([FRONT, ARCHIVE, CIAO].into_iter().flat_map(of_artifact)).collect()
 }
 
@@ -26,8 +26,10 @@ fn is_data_file(name: &str) -> bool {
     let fixed = [
         &[EXPERIMENT, LOCK, GENERATIONS, CHANGED_GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE][..],
         &[CHECKPOINT, PREVIOUS_CHECKPOINT, DAMAGED_CHECKPOINT],
-        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO],
+        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, FACTORS_CHAMPION, PARENT],
         &REFERENCES,
+        &POPULATIONS,
+        &GENOMES,
     ];
     fixed.concat().contains(&name)
         || [None, Some(Side::Prey), Some(Side::Predator)].into_iter().any(|side| champion_file(side) == name)
@@ -80,10 +82,10 @@ pub fn check_unused(path: &Path) -> Result<()> {
         let why = "this folder holds a run; go on with it by `redqueen resume`, or choose another --out";
         return refuse(why.to_owned());
     }
-    // A start that was killed leaves an empty lock, and perhaps its copies of policy files.
+    // A start that was killed leaves an empty lock, and perhaps its copies of policy files and of its parent.
     let was_started = fs::metadata(folder.join(LOCK)).is_ok_and(|lock| lock.len() == 0);
     let is_taken =
-        |name: &String| is_runs_name(name) && !(was_started && [LOCK, POLICIES].contains(&&**name));
+        |name: &String| is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT].contains(&&**name));
     let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
     let taken = entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_taken).min();
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))

@@ -4,6 +4,12 @@ pub const EXPERIMENT: &str = "experiment.toml";
 pub const GENERATIONS: &str = "generations.csv";
 /// For the first side that evolves, and for the predators if both do.
 pub const REFERENCES: [&str; 2] = ["references.json", "references-predator.json"];
+/// Likewise for each side.
+pub const POPULATIONS: [&str; 2] = ["population.csv", "population-predator.csv"];
+pub const POPULATION_PLOTS: [&str; 2] = ["population.svg", "population-predator.svg"];
+pub const GENOMES: [&str; 2] = ["genomes.csv", "genomes-predator.csv"];
+pub const FACTORS_CHAMPION: &str = "champion-factors.json";
+pub const PARENT: &str = "parent.json";
 pub const FRONT: &str = "front.json";
 pub const ARCHIVE: &str = "archive.json";
 pub const CIAO: &str = "ciao.json";

@@ -20,6 +20,9 @@ pub struct References {
     /// False in a run that began with format 1, whose validation curve was as approximate as its training.
     #[serde(default)]
     pub exact_curve: bool,
+    /// Behind each of the policies' scores, if the curve plays new seeds in each generation.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fresh_seeds: Option<usize>,
     /// The start policy first, then the paper's.
     pub policies: Vec<Reference>,
 }

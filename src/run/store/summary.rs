@@ -7,11 +7,13 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
 use super::limited_read::{self, damaged};
+use super::logs::generations::StageName;
+use super::parent::ParentName;
 use super::paths::SUMMARY;
 use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::run::experiment::Experiment;
-use crate::stats::{Difference, Estimate};
+use crate::stats::{Difference, Estimate, ROUNDING};
 use crate::world::Conditions;
 
 pub const FORMAT: u32 = 1;
@@ -46,6 +48,62 @@ pub struct Summary {
     pub(crate) seed_text: String,
     #[serde(skip_deserializing)]
     pub(crate) conditions: Conditions,
+    /// These four are missing in a summary from before they were added.
+    #[serde(default)]
+    pub(crate) stopped_by: Option<StopRule>,
+    /// `None` if the run is too short to tell.
+    #[serde(default)]
+    pub(crate) last_half: Option<Gain>,
+    /// Empty unless the run can have several.
+    #[serde(default)]
+    pub(crate) stages: Vec<StageStart>,
+    #[serde(default)]
+    pub(crate) parent: Option<ParentName>,
+    /// See [`needs_staging`].
+    #[serde(skip)]
+    pub(crate) needs_staging: bool,
+}
+
+/// Whether a run that could be staged shows no gain in its `last_half`.
+pub fn needs_staging(experiment: &Experiment, last_half: Option<Gain>) -> bool {
+    experiment.could_be_staged() && last_half.is_some_and(|half| !half.is_shown())
+}
+
+/// What ended a run. Each is named after its key or flag.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum StopRule {
+    Generations,
+    Time,
+    MaxEpisodes,
+    Target,
+    Patience,
+}
+
+/// How the validation score changed over a stretch of a run.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct Gain {
+    /// The training episodes at its beginning and its end.
+    pub episodes: [u64; 2],
+    /// The rise of a straight line that is fitted to the scores.
+    pub gain: Estimate,
+    /// Their mean.
+    pub level: f64,
+}
+
+impl Gain {
+    /// Whether the interval lies above zero.
+    pub fn is_shown(&self) -> bool {
+        self.gain.ci95.is_some_and(|[low, _]| low > ROUNDING * self.level.abs())
+    }
+}
+
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub struct StageStart {
+    pub stage: StageName,
+    pub from_generation: u64,
+    /// The training episodes before it.
+    pub after_episodes: u64,
 }
 
 impl Summary {
@@ -67,6 +125,7 @@ impl Summary {
         Self {
             seed_text: self.seed.to_string(),
             conditions: experiment.conditions(),
+            needs_staging: needs_staging(experiment, self.last_half),
             predator: self.predator.map(|predator| Box::new(predator.completed_from(experiment))),
             ..self
         }

@@ -1,5 +1,6 @@
 //! The optimisers on problems with known answers, and the rules that all of them keep.
 
+mod auto;
 mod cmaes;
 mod ga;
 mod map_elites;
@@ -14,6 +15,7 @@ use crate::random::Stream;
 struct Setup {
     algorithm: &'static Algorithm,
     start: Array1<f64>,
+    other_starts: Vec<Array1<f64>>,
     reach: f64,
     population: usize,
     options: Vec<f64>,
@@ -24,7 +26,15 @@ impl Setup {
     fn new(name: &str, genes: usize, population: usize) -> Self {
         let algorithm = ALGORITHMS.iter().find(|algorithm| algorithm.name == name).unwrap();
         let options = algorithm.options.iter().map(|option| option.default).collect();
-        Self { algorithm, start: Array1::from_elem(genes, 0.5), reach: 1.0, population, options, seed: 1 }
+        Self {
+            algorithm,
+            start: Array1::from_elem(genes, 0.5),
+            other_starts: Vec::new(),
+            reach: 1.0,
+            population,
+            options,
+            seed: 1,
+        }
     }
 
     fn with(mut self, name: &str, value: f64) -> Self {
@@ -34,7 +44,15 @@ impl Setup {
 
     fn task(&self) -> Task<'_> {
         let &Self { reach, population, seed, .. } = self;
-        Task { start: self.start.clone(), reach, population, options: &self.options, seed }
+        Task {
+            start: self.start.clone(),
+            other_starts: self.other_starts.clone(),
+            reach,
+            population,
+            episodes: 2,
+            options: &self.options,
+            seed,
+        }
     }
 
     fn begin(&self) -> Box<dyn Optimiser> {
@@ -65,10 +83,10 @@ fn squared_distance(genome: ArrayView1<'_, f64>, from: f64) -> f64 {
 }
 
 /// Two episodes of noise with gaps, except that some generations are all missing and some are flat.
-fn awkward_scores(setup: &Setup, generation: u64) -> Array3<f64> {
+fn awkward_scores(setup: &Setup, search: &dyn Optimiser, generation: u64) -> Array3<f64> {
     let columns = if setup.algorithm.columns == Columns::OneObjective { 1 } else { 3 };
     let mut stream = Stream::new(generation);
-    Array3::from_shape_simple_fn((setup.population, 2, columns), || match generation % 7 {
+    Array3::from_shape_simple_fn((search.ask().nrows(), 2, columns), || match generation % 7 {
         0 => f64::NAN,
         1 => 4.0,
         _ if stream.below(3) == 0 => f64::NAN,
@@ -84,11 +102,11 @@ fn every_algorithm_begins_at_the_start_stays_in_the_cube_and_resumes_to_the_same
             setup.start = (0..genes).map(|gene| [0.0, 0.3, 1.0][gene % 3]).collect();
             let (mut search, mut resumed) = (setup.begin(), setup.begin());
             assert_eq!(search.ask().row(0), setup.start);
-            for generation in 0..30 {
-                search.tell(awkward_scores(&setup, generation).view());
-                resumed.tell(awkward_scores(&setup, generation).view());
+            for generation in 0..50 {
+                search.tell(awkward_scores(&setup, &*search, generation).view());
+                resumed.tell(awkward_scores(&setup, &*resumed, generation).view());
                 resumed = setup.restore(&*resumed);
-                assert_eq!(search.ask().dim(), (population, genes));
+                assert!(algorithm.chooses_sizes || search.ask().dim() == (population, genes));
                 assert!(search.ask().iter().all(|gene| (0.0..=1.0).contains(gene)), "{}", algorithm.name);
                 assert_eq!(search.ask(), resumed.ask(), "{}", algorithm.name);
             }
@@ -102,7 +120,8 @@ fn no_state_grows_with_the_generations() {
         let setup = Setup::new(algorithm.name, 3, 16);
         let mut search = setup.begin();
         let [early, late] = [0..300, 300..1500].map(|generations| {
-            generations.for_each(|generation| search.tell(awkward_scores(&setup, generation).view()));
+            generations
+                .for_each(|generation| search.tell(awkward_scores(&setup, &*search, generation).view()));
             search.save().unwrap().to_string().len()
         });
         assert!(late < 2 * early, "{}: {early} bytes, then {late}", algorithm.name);
@@ -115,7 +134,7 @@ fn every_step_scales_with_the_reach() {
         let [near, far] = [0.001, 0.01].map(|reach| {
             let setup = Setup { reach, ..Setup::new(algorithm.name, 5, 8) };
             let mut search = setup.begin();
-            (2..6).for_each(|generation| search.tell(awkward_scores(&setup, generation).view()));
+            (2..6).for_each(|generation| search.tell(awkward_scores(&setup, &*search, generation).view()));
             (&search.ask() - 0.5) / reach
         });
         assert!(near.iter().any(|step| step.abs() > 0.05), "{}", algorithm.name);

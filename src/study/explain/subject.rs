@@ -6,6 +6,7 @@ use crate::error::{At, Error, Result};
 use crate::input::looks_like_path;
 use crate::policy::{Policy, PolicyFile, Side, champion_path};
 use crate::run::job::lookup::experiment_of;
+use crate::run::store::paths::FACTORS_CHAMPION;
 use crate::world::{Objective, Registry, Settings};
 
 const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
@@ -27,7 +28,14 @@ impl Subject {
         if !path.exists() {
             return Self::built_in(path, world, side, registry);
         }
-        let file = if path.is_dir() { champion_path(path, side)? } else { path.to_owned() };
+        // Of a staged run's two champions, only this one has genes that say all that it does.
+        let factors = Some(path.join(FACTORS_CHAMPION)).filter(|file| file.exists());
+        let label = factors.as_deref().unwrap_or(path).display().to_string();
+        let file = if path.is_dir() {
+            factors.map_or_else(|| champion_path(path, side), Ok)?
+        } else {
+            path.to_owned()
+        };
         let header = PolicyFile::read(&file)?;
         let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
         let world = match (world, header.world) {
@@ -44,7 +52,7 @@ impl Subject {
         // With a folder before it, a file that has a preset's name is still read as a file.
         let is_bare = file.components().count() == 1 && file.extension().is_none();
         let name = if is_bare { Path::new(".").join(&file) } else { file };
-        let policy = role.find(&name.to_string_lossy(), Path::new(""))?.named(path.display().to_string());
+        let policy = role.find(&name.to_string_lossy(), Path::new(""))?.named(label);
         let mut subject = Self::with_defaults(policy, Settings::new(world))?;
         if path.is_dir() {
             let experiment = experiment_of(path, registry)?;

@@ -36,6 +36,7 @@ block! {
         pub command: Vec2<S>,
         /// The steps that a wolf still has to eat for.
         pub timer: F32<S>,
+        pub network_state: NetworkState<S>,
         state: U32<S>,
         rng: CounterRng<S>,
     }

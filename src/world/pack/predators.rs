@@ -17,7 +17,7 @@ impl<S: Simd> Simulation<S> {
         let alpha = self.predators[0].position.get(0);
         for block in 0..self.predators.len() {
             let (wolf, genes) = (&self.predators[block], &self.predator_controller.genes);
-            let target = wolf.find_target(&self.prey, terrain, config.wolf_sight);
+            let target = wolf.find_target(&self.prey, terrain, config);
             let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
             let mut push = wolf.spacing(&self.predators, genes);
 
@@ -26,7 +26,11 @@ impl<S: Simd> Simulation<S> {
                 (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
             if self.predator_controller.has_network() {
                 let observation = self.observe_as_predator(&self.predators[block], &target, &leader);
-                let action: PredatorAction<S> = self.predator_controller.act(self.simd, &observation);
+                let action: PredatorAction<S> = self.predator_controller.act(
+                    self.simd,
+                    &observation,
+                    &mut self.predators[block].network_state,
+                );
                 (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
                 push += self.predators[block].own_pull(action.push);
             }

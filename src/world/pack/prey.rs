@@ -57,7 +57,11 @@ impl<S: Simd> Simulation<S> {
             let mut action = None;
             if self.prey_controller.has_network() {
                 let observation = self.observe_as_prey(&self.prey[block], errand);
-                action = Some(self.prey_controller.act(self.simd, &observation));
+                action = Some(self.prey_controller.act(
+                    self.simd,
+                    &observation,
+                    &mut self.prey[block].network_state,
+                ));
             }
             self.prey[block].steer(errand, &threat, action, &self.terrain, &self.prey_controller.genes);
         }

@@ -58,7 +58,7 @@ impl<S: Simd> Visible for Simulation<S> {
             scene.agents.push(shown(Side::Prey, prey, lane).in_state(states));
         }
         for wolf in self.predators.iter() {
-            let target = wolf.find_target(&self.prey, &self.terrain, self.config.wolf_sight);
+            let target = wolf.find_target(&self.prey, &self.terrain, &self.config);
             for lane in wolf.alive.lanes() {
                 let states @ [hunts, stalks, ..] =
                     [Hunt, Stalk, Eat, Formation].map(|state| wolf.is(state).get(lane));

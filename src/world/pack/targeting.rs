@@ -1,11 +1,12 @@
 //! Which prey a wolf goes for, and whether it sees the alpha that it follows.
 
 use super::body::{Bodies, Body};
+use super::settings::Config;
 use super::terrain::Terrain;
 use crate::world::prelude::*;
 
 block! {
-    /// The nearest prey that a wolf sees.
+    /// The nearest prey that a wolf sees, or the one that its network's preference makes seem nearest.
     pub struct Target<S> {
         pub seen: Mask<S>,
         pub number: U32<S>,
@@ -26,8 +27,10 @@ block! {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    pub fn find_target(&self, prey: &Bodies<S>, terrain: &Terrain, sight: f32) -> Target<S> {
-        let simd = self.alive.simd();
+    pub fn find_target(&self, prey: &Bodies<S>, terrain: &Terrain, config: &Config) -> Target<S> {
+        let (simd, sight, preference) =
+            (self.alive.simd(), config.wolf_sight, &self.network_state.preference);
+        let has_preference = preference.exists();
         let (mut target, mut least) = (Target::zero(simd), F32::splat(simd, f32::INFINITY));
         for (prey, lane) in prey.agents() {
             let spot = prey.position.get(lane);
@@ -35,15 +38,20 @@ impl<S: Simd> Body<S> {
             let square = offset.length_squared();
             let in_range = self.alive & square.le(sight * sight);
             if in_range.any() {
-                let nearer = terrain.in_view(in_range, self.position, spot) & square.lt(least);
-                least = nearer.select(square, least);
+                let (velocity, mut seeming) = (Vec2::splat(simd, prey.velocity.get(lane)), square);
+                if has_preference {
+                    let drift = velocity * (1.0 / config.prey_speed.max(TINY));
+                    seeming *= preference.factor_in_plane(LocalAxes::along(self.velocity), offset, drift);
+                }
+                let nearer = terrain.in_view(in_range, self.position, spot) & seeming.lt(least);
+                least = nearer.select(seeming, least);
                 target.seen |= nearer;
                 target.number = nearer.select(U32::splat(simd, prey.number.get(lane)), target.number);
                 target.offset = nearer.select(offset, target.offset);
-                target.velocity = nearer.select(Vec2::splat(simd, prey.velocity.get(lane)), target.velocity);
+                target.velocity = nearer.select(velocity, target.velocity);
             }
         }
-        Target { distance: least.sqrt(), ..target }
+        Target { distance: target.seen.pick(target.offset.length(), f32::INFINITY), ..target }
     }
 
     #[inline(always)]

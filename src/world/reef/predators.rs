@@ -39,6 +39,8 @@ pub struct Predator<S: Simd> {
     pub course: Point3,
     /// Steps of lurking that are left.
     pub lurk: u32,
+    /// The same in every lane.
+    pub network_state: NetworkState<S>,
     /// Whether it was wandering in the forest in the last step.
     was_in_forest: bool,
     jitter: Jitter<S>,
@@ -57,6 +59,7 @@ impl<S: Simd> Predator<S> {
             stamina: config.sprint_time,
             course,
             lurk: 0,
+            network_state: NetworkState::zero(simd),
             was_in_forest: false,
             jitter: Jitter::new(simd, &mut stream),
             stream,
@@ -100,7 +103,7 @@ impl<S: Simd> Predator<S> {
 
     #[inline(always)]
     pub fn nearest(&self, kind: TrackKind) -> Option<Target> {
-        Target::nearest(&self.tracks, &self.misjudgements, self.body.position, kind)
+        Target::nearest(&self.tracks, &self.misjudgements, &self.body, &self.network_state.preference, kind)
     }
 
     /// The same in every lane.

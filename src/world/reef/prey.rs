@@ -24,6 +24,7 @@ pub struct Prey<S: Simd> {
     /// Of each predator.
     pub tracks: Vec<Tracks<S>>,
     pub history: History<S>,
+    pub network_state: NetworkState<S>,
 }
 
 /// What each prey has decided.
@@ -65,6 +66,7 @@ impl<S: Simd> Prey<S> {
             aware: Mask::zero(simd),
             tracks: vec![Tracks::zero(simd); predators],
             history: History::zero(simd),
+            network_state: NetworkState::zero(simd),
         }
     }
 

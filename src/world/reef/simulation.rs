@@ -129,8 +129,11 @@ impl<S: Simd> Simulation<S> {
         let (controller, config) = (&mut self.predator_controller, &self.config);
         for predator in &mut self.predators {
             let intent = if controller.has_network() {
-                let action: PredatorAction<S> =
-                    controller.act(self.simd, &predator.observe(self.simd, config));
+                let action: PredatorAction<S> = controller.act(
+                    self.simd,
+                    &predator.observe(self.simd, config),
+                    &mut predator.network_state,
+                );
                 let genes = controller.genes.scale_ranges(gain(action.reach).get(0));
                 let intent = predator.decide(&genes, config, key, &mut self.counts);
                 predator.correct(self.simd, intent, action, config)
@@ -151,8 +154,11 @@ impl<S: Simd> Simulation<S> {
             }
             let mut intents = prey.decide(self.simd, &self.prey_controller.genes, config);
             if self.prey_controller.has_network() {
-                let action =
-                    self.prey_controller.act(self.simd, &prey.observe(self.simd, intents.fleeing, config));
+                let action = self.prey_controller.act(
+                    self.simd,
+                    &prey.observe(self.simd, intents.fleeing, config),
+                    &mut prey.network_state,
+                );
                 intents.velocity = prey.correct(intents.velocity, action);
             }
             prey.body.swim(intents.velocity, config);

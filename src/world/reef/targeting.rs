@@ -1,6 +1,8 @@
 //! Which prey a predator goes for: the nearest that it has identified, or else the nearest that it has noticed.
 
+use super::body::PredatorBody;
 use super::genes::PredatorGenes;
+use super::network::PREY_TOP_SPEED;
 use super::tracks::{TrackKind, Tracks};
 use crate::world::prelude::*;
 
@@ -15,19 +17,29 @@ pub struct Target {
 }
 
 impl Target {
-    /// The nearest to `position` of the `tracks` of one `kind`. Of two that are equally near, it takes the first.
+    /// Of the `tracks` of one `kind`, the one that a `preference` makes seem nearest to the `body`. Of two
+    /// that are equally near, it takes the first.
     #[inline(always)]
     pub fn nearest<S: Simd>(
         tracks: &[Tracks<S>],
         misjudgements: &[f32],
-        position: Point3,
+        body: &PredatorBody,
+        preference: &Preference<S>,
         kind: TrackKind,
     ) -> Option<Self> {
-        let (mut nearest, mut least) = (None, f32::INFINITY);
+        let (position, mut nearest, mut least) = (body.position, None, f32::INFINITY);
         for (block, tracks) in tracks.iter().enumerate() {
             let lanes = tracks.of_kind(kind);
             if lanes.any() {
-                let square = (tracks.position - Vec3::splat(lanes.simd(), position)).length_squared();
+                let offset = tracks.position - Vec3::splat(lanes.simd(), position);
+                let mut square = offset.length_squared();
+                if preference.exists() {
+                    let direction = offset.unit();
+                    let Vec3 { x, y, .. } =
+                        LocalAxes3::facing(Vec3::splat(lanes.simd(), body.heading)).local(direction);
+                    square *= preference
+                        .factor(Vec2 { x, y }, direction.dot(tracks.velocity) * (-1.0 / PREY_TOP_SPEED));
+                }
                 for lane in lanes.lanes() {
                     if square.get(lane) < least {
                         (nearest, least) = (Some((block, lane)), square.get(lane));

@@ -18,6 +18,7 @@ block! {
         pub body: Body<S>,
         /// Whether it has a [`Lock`].
         pub locked: Mask<S>,
+        pub network_state: NetworkState<S>,
     }
 }
 
@@ -69,7 +70,11 @@ impl<S: Simd> Simulation<S> {
             self.chase(index, aim);
             if self.predator_controller.has_network() {
                 let observation = self.observe_as_predator(index, aim);
-                let action = self.predator_controller.act(self.simd, &observation);
+                let action = self.predator_controller.act(
+                    self.simd,
+                    &observation,
+                    &mut self.predators[index].network_state,
+                );
                 self.correct_predators(index, action);
             }
         }
@@ -77,7 +82,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn wander(&mut self, index: usize) {
-        let Predator { body, locked } = &mut self.predators[index];
+        let Predator { body, locked, .. } = &mut self.predators[index];
         let (lanes, genes) = (body.alive & !*locked, &self.predator_controller.genes);
         if !lanes.any() {
             return;
@@ -95,7 +100,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn chase(&mut self, index: usize, aim: Aim<S>) {
         let genes = &self.predator_controller.genes;
-        let Predator { body, locked } = &mut self.predators[index];
+        let Predator { body, locked, .. } = &mut self.predators[index];
         let speed = body.speed_share().min(genes.chase) * (CHASE * self.predator_spec.top_speed);
         let offset = aim.point - body.position;
         let distance = offset.length();
@@ -108,7 +113,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn observe_as_predator(&self, index: usize, aim: Aim<S>) -> PredatorObservation<S> {
-        let Predator { body, locked } = &self.predators[index];
+        let Predator { body, locked, .. } = &self.predators[index];
         let (axes, offset) = (body.axes(), aim.point - body.position);
         let distance = offset.length().max(TINY);
         PredatorObservation {
@@ -123,10 +128,10 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    /// Corrects the course that a block of predators has just set. A network never chooses the target.
+    /// Corrects the course that a block of predators has just set.
     #[inline(always)]
     fn correct_predators(&mut self, index: usize, PredatorAction { turn, pace }: PredatorAction<S>) {
-        let (Predator { body, locked }, top_speed) =
+        let (Predator { body, locked, .. }, top_speed) =
             (&mut self.predators[index], self.predator_spec.top_speed);
         let limit = body.speed_share() * locked.pick(CHASE * top_speed, top_speed);
         body.heading = body.heading.turned((1.0 - turn * turn).sqrt(), turn);

@@ -28,6 +28,7 @@ block! {
         pub imagined_hunter: U32<S>,
         /// Steps left of the imagined lock.
         pub imagined_for: F32<S>,
+        pub network_state: NetworkState<S>,
     }
 }
 
@@ -79,7 +80,8 @@ impl<S: Simd> Simulation<S> {
             let mut action = PreyAction::zero(self.simd);
             if self.prey_controller.has_network() {
                 let observation = self.observe_as_prey(index, imagining);
-                action = self.prey_controller.act(self.simd, &observation);
+                action =
+                    self.prey_controller.act(self.simd, &observation, &mut self.prey[index].network_state);
             }
             let danger = self.watch_predators(index, gain(action.flight));
             self.flee_imagined_locks(index, gain(action.flight));

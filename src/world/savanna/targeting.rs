@@ -1,8 +1,9 @@
 //! Which prey a predator goes for, and for how long.
 
-use super::body::Body;
+use super::body::{Body, BodySpec};
 use super::genes::PredatorGenes;
 use super::predators::Predator;
+use super::prey::Prey;
 use super::sight::Occluder;
 use super::simulation::Simulation;
 use super::streams;
@@ -35,6 +36,8 @@ block! {
 pub struct Sighting {
     place: usize,
     position: Point,
+    /// What the predator's preference multiplies the square of its distance by.
+    factor: f32,
     /// Its weight in a draw, added to those before it.
     running_weight: f32,
 }
@@ -97,7 +100,7 @@ impl<S: Simd> Simulation<S> {
     /// The predators that are neither resting nor blind from straying too far.
     #[inline(always)]
     fn looking(&self, index: usize) -> Mask<S> {
-        let Predator { body, locked } = &self.predators[index];
+        let Predator { body, locked, .. } = &self.predators[index];
         // Below a tenth of the range the chance is far less than the smallest draw, and its powers would underflow.
         let strayed = (body.position.length() * (1.0 / RANGE)).max(0.1);
         let cube = strayed * strayed * strayed;
@@ -123,13 +126,31 @@ impl<S: Simd> Simulation<S> {
         if kept.is_some() {
             return kept;
         }
+        self.apply_preference(number, eye);
         draw_by_nearness(&mut self.sightings, eye.position, self.predator_controller.genes.nearness, pick)
+    }
+
+    /// Lets the network of predator `number` make each of the `sightings` seem nearer or further.
+    #[inline(always)]
+    fn apply_preference(&mut self, number: usize, eye: Eye) {
+        let (simd, (predator, lane)) = (self.simd, self.predators.at(number));
+        if !predator.network_state.preference.exists() {
+            return;
+        }
+        let preference = predator.network_state.preference.of_lane(lane);
+        let axes = LocalAxes::facing(Vec2::splat(simd, eye.heading));
+        for sighting in &mut self.sightings {
+            let (Prey { body, .. }, lane) = self.prey.at(sighting.place);
+            let offset = body.position - Vec2::splat(simd, eye.position);
+            let drift = body.stride * (1.0 / BodySpec::PREY.top_speed);
+            sighting.factor = preference.factor_in_plane(axes, offset, drift).get(lane);
+        }
     }
 
     /// Those of some `lanes` of a block whose target is alive and in their cone.
     #[inline(always)]
     fn targets_in_cone(&self, index: usize, lanes: Mask<S>) -> Mask<S> {
-        let Predator { body, locked } = &self.predators[index];
+        let Predator { body, locked, .. } = &self.predators[index];
         let (mut targets, lanes) = (Vec2::zero(self.simd), lanes & *locked);
         for lane in lanes.lanes() {
             let place = self.target_place(self.predators.place(index, lane));
@@ -170,6 +191,7 @@ impl<S: Simd> Simulation<S> {
                     self.sightings.push(Sighting {
                         place: self.prey.place(index, lane),
                         position,
+                        factor: 1.0,
                         running_weight: 0.0,
                     });
                 }
@@ -199,14 +221,14 @@ impl<S: Simd> Simulation<S> {
     }
 }
 
-/// The place of a sighted prey, drawn in proportion to its distance to the power of −`nearness`.
+/// The place of a sighted prey, drawn in proportion to its seeming distance to the power of −`nearness`.
 fn draw_by_nearness(sightings: &mut [Sighting], looker: Point, nearness: f32, pick: f32) -> Option<usize> {
     if let [] | [_] = sightings {
         return sightings.first().map(|only| only.place);
     }
     let mut total = 0.0;
     for sighting in sightings.iter_mut() {
-        let square = (sighting.position - looker).length_squared();
+        let square = (sighting.position - looker).length_squared() * sighting.factor;
         total += libm::expf(-0.5 * nearness * libm::logf(square));
         sighting.running_weight = total;
     }

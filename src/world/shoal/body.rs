@@ -22,6 +22,7 @@ block! {
         /// What it decided in this step. A length of 1 or more is full effort.
         pub steering: Vec2<S>,
         pub age: U32<S>,
+        pub network_state: NetworkState<S>,
         /// The age at which it has its next child.
         next_birth: U32<S>,
         ancestors: U32<S>,

@@ -62,7 +62,11 @@ impl<S: Simd> Simulation<S> {
                 steering(&self.predator_controller.genes, predator, &target, self.predator_spec.top_speed);
             if self.predator_controller.has_network() {
                 let observation = self.observe_as_predator(index, &target);
-                let action = self.predator_controller.act(self.simd, &observation);
+                let action = self.predator_controller.act(
+                    self.simd,
+                    &observation,
+                    &mut self.predators[index].body.network_state,
+                );
                 self.correct_predators(index, action, target.locked);
             }
         }
@@ -88,7 +92,7 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    /// Corrects the steering that a block of predators has just chosen. A network never chooses the target.
+    /// Corrects the steering that a block of predators has just chosen.
     #[inline(always)]
     fn correct_predators(&mut self, index: usize, action: PredatorAction<S>, locked: Mask<S>) {
         let Predator { body, wander_angle, .. } = &mut self.predators[index];

@@ -35,7 +35,11 @@ impl<S: Simd> Simulation<S> {
             self.prey.crowd[index].body.steering = steering(&self.prey_controller.genes, &mates, danger);
             if self.prey_controller.has_network() {
                 let observation = self.observe_as_prey(index, bounds, &mates);
-                let action = self.prey_controller.act(self.simd, &observation);
+                let action = self.prey_controller.act(
+                    self.simd,
+                    &observation,
+                    &mut self.prey.crowd[index].body.network_state,
+                );
                 self.correct_prey(index, action, &mates, danger);
             }
         }

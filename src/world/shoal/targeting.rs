@@ -1,5 +1,6 @@
 //! Which prey a predator goes for, and for how long.
 
+use super::body::Body;
 use super::family::PreyNumber;
 use super::genes::PredatorGenes;
 use super::simulation::Simulation;
@@ -61,7 +62,7 @@ impl<S: Simd> Simulation<S> {
             }
             self.counts.hungry_steps += 1;
             let (target, lock) =
-                lowest_score(self.simd, &self.prey.crowd, predator.body.position.get(lane), bias);
+                lowest_score(&self.prey.crowd, self.prey_spec.top_speed, (&predator.body, lane), bias);
             let hunt = hunter.hunt.get_or_insert(Hunt { target, lock, called: false, distractor: None });
             if target != hunt.target && lock < retarget * hunt.lock {
                 (hunt.target, hunt.lock) = (target, lock);
@@ -89,7 +90,7 @@ impl<S: Simd> Simulation<S> {
                     hunt.target
                 }
                 None if self.predator_controller.genes.stalk > 0.0 => {
-                    lowest_score(self.simd, &self.prey.crowd, position, 0.0).0
+                    lowest_score(&self.prey.crowd, self.prey_spec.top_speed, (own, lane), 0.0).0
                 }
                 None => continue,
             };
@@ -110,14 +111,32 @@ impl<S: Simd> Simulation<S> {
     }
 }
 
-/// The prey with the lowest score, which is its distance from `point` × (1 + `bias` × its age), and that
-/// score. The first in place wins a tie. Some prey must be alive.
+/// The prey with the lowest score, which is its distance from the `predator` in a lane × (1 + `bias` × its age),
+/// and that score. A network's preference changes the distance. The first in place wins a tie. Some prey must be alive.
 #[inline(always)]
-fn lowest_score<S: Simd>(simd: S, crowd: &Crowd<S, Prey<S>>, point: Point, bias: f32) -> (PreyNumber, f32) {
+fn lowest_score<S: Simd>(
+    crowd: &Crowd<S, Prey<S>>,
+    top_speed: f32,
+    (predator, lane): (&Body<S>, usize),
+    bias: f32,
+) -> (PreyNumber, f32) {
+    let (simd, point) = (predator.alive.simd(), predator.position.get(lane));
+    let preference = &predator.network_state.preference;
+    let mut preferred = None;
+    if preference.exists() {
+        preferred = Some((
+            preference.of_lane(lane),
+            LocalAxes::along(Vec2::splat(simd, predator.velocity.get(lane))),
+        ));
+    }
     let (mut lowest, mut blocks) = (F32::splat(simd, f32::INFINITY), U32::zero(simd));
     for (index, Prey { body, .. }) in crowd.iter().enumerate() {
         let factor = 1.0 + body.age.to_real() * bias;
-        let square = body.position.to(point).length_squared() * (factor * factor);
+        let mut square = body.position.to(point).length_squared() * (factor * factor);
+        if let Some((preference, axes)) = preferred {
+            square *=
+                preference.factor_in_plane(axes, -body.position.to(point), body.velocity * (1.0 / top_speed));
+        }
         let lower = body.alive & square.lt(lowest);
         lowest = lower.select(square, lowest);
         blocks = lower.select(U32::splat(simd, index as u32), blocks);

@@ -22,6 +22,7 @@ block! {
         pub group: U32<S>,
         /// Whether it is about to be removed with an enemy that it touches.
         pub collides: Mask<S>,
+        pub network_state: NetworkState<S>,
         /// Its [`Exit`], once it has left.
         exit: U32<S>,
     }

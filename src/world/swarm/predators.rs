@@ -5,7 +5,7 @@ use super::clusters::Clustering;
 use super::genes::{ON, PredatorGenes};
 use super::network::{CLOSE, FAR, PredatorAction, PredatorObservation, extra, pushed};
 use super::obstacles::{self, Obstacle};
-use super::targeting::Quarry;
+use super::targeting::{Quarry, nearest_prey};
 use crate::world::prelude::*;
 
 /// What each predator senses.
@@ -53,8 +53,9 @@ impl<S: Simd> Predators<S> {
             let mut desired = desired(&self.controller.genes, body, &percept);
             if self.controller.has_network() {
                 let observation = self.observe(body, &percept, prey);
-                let action = self.controller.act(simd, &observation);
-                desired = self.correct(desired, action, body, &percept);
+                let action =
+                    self.controller.act(simd, &observation, &mut self.bodies.crowd[index].network_state);
+                desired = self.correct(desired, action, &self.bodies.crowd[index], &percept);
             }
             self.bodies.crowd[index].course = desired.limit(TOP_SPEED);
         }
@@ -63,21 +64,13 @@ impl<S: Simd> Predators<S> {
     /// There must be some `prey`.
     #[inline(always)]
     fn observe(&self, body: &Body<S>, percept: &Percept<S>, prey: &Bodies<S>) -> PredatorObservation<S> {
-        let (simd, sight, axes) = (body.alive.simd(), self.sight, LocalAxes::along(body.velocity));
-        let (mut least, mut to_prey, mut drift) =
-            (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
-        for boid in prey.boids() {
-            let offset = body.position.to(boid.position);
-            let nearer = offset.length_squared().lt(least);
-            least = least.min(offset.length_squared());
-            to_prey = nearer.select(offset, to_prey);
-            drift = nearer.select(Vec2::splat(simd, boid.velocity), drift);
-        }
+        let (sight, axes) = (self.sight, LocalAxes::along(body.velocity));
+        let (to_prey, drift) = nearest_prey(body, prey);
         PredatorObservation {
             speed: body.velocity.length(),
             quarry: nearness(percept.quarry.offset.length(), FAR),
             to_quarry: axes.local(percept.quarry.line_of_sight),
-            prey: nearness(least.sqrt(), CLOSE),
+            prey: nearness(to_prey.length(), CLOSE),
             to_prey: axes.local(to_prey.unit()),
             drift: axes.local(drift),
             mates: axes.local(percept.neighbours.mean_offset * (1.0 / sight.max(TINY))),

@@ -97,9 +97,11 @@ impl<S: Simd> Prey<S> {
             let mut desired = self.desired(body, memory, &percept);
             if self.controller.has_network() {
                 let observation = self.observe(body, &percept, predators);
-                let action = self.controller.act(simd, &observation);
-                desired = self.correct(desired, action, body, &percept);
+                let action =
+                    self.controller.act(simd, &observation, &mut self.bodies.crowd[index].network_state);
+                desired = self.correct(desired, action, &self.bodies.crowd[index], &percept);
             }
+            let body = &self.bodies.crowd[index];
             let course = self.steer_away(simd, body, desired, obstacles).limit(TOP_SPEED);
             self.bodies.crowd[index].course = self.jump(course, memory, percept.sees_predator, now);
             self.memories[index].note(percept.sees_predator);

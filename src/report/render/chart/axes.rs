@@ -19,11 +19,13 @@ pub struct Axis {
     pub unit: String,
     /// Ticks fall on whole numbers only.
     pub whole: bool,
+    /// Equal ratios take equal lengths. It holds only for an x axis whose values are all above zero.
+    pub log: bool,
 }
 
 impl Axis {
     pub fn new(label: impl Into<String>, unit: &str) -> Self {
-        Self { label: label.into(), unit: unit.to_owned(), whole: false }
+        Self { label: label.into(), unit: unit.to_owned(), whole: false, log: false }
     }
 
     pub(super) fn caption(&self, room: i32) -> Label {

@@ -15,6 +15,7 @@ const ALONE: [i32; 2] = [840 * PX, 380 * PX];
 const ABREAST: [i32; 2] = [440 * PX, 280 * PX];
 /// Side by side, with room for the names of rules or points.
 const LABELLED: [i32; 2] = [560 * PX, 320 * PX];
+const COMPACT: [i32; 2] = [280 * PX, 120 * PX];
 const ON_A_PHONE: [i32; 2] = [PHONE_WIDTH, 280 * PX];
 /// A heat map of few columns is narrower than others, down to this width, which still suits a title.
 const LEAST_WIDTH: i32 = 480 * PX;
@@ -26,6 +27,8 @@ pub struct Figure {
     panels: Vec<Panel>,
     /// Shared by the panels, and drawn below them.
     legend: Vec<LegendKey>,
+    /// Whether the panels are small, and four abreast.
+    is_compact: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -49,12 +52,17 @@ impl From<HeatMap> for Figure {
 
 impl Figure {
     pub fn new(title: String, panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self { title, panels: panels.into_iter().collect(), legend: Vec::new() }
+        Self { title, panels: panels.into_iter().collect(), legend: Vec::new(), is_compact: false }
     }
 
     /// Of keys with the same label, only the first is kept.
     pub fn with_legend(self, keys: impl IntoIterator<Item = LegendKey>) -> Self {
         Self { legend: unique_by(keys, |a, b| a.label == b.label), ..self }
+    }
+
+    /// For many simple charts.
+    pub fn compact(self) -> Self {
+        Self { is_compact: true, ..self }
     }
 
     /// The width of [`Self::svg`], in pixels.
@@ -71,7 +79,7 @@ impl Figure {
 
     /// The same in one column that is as wide as a phone's screen, with letters of the same size.
     pub fn narrow_svg(&self) -> Result<String> {
-        self.svg_in(1, ON_A_PHONE)
+        self.svg_in(1, if self.is_compact { [ON_A_PHONE[0], COMPACT[1]] } else { ON_A_PHONE })
     }
 
     /// The number of columns, and the size of a panel.
@@ -84,6 +92,7 @@ impl Figure {
         let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(chart) if has_names(chart));
         let size = if panels.iter().any(is_labelled) { LABELLED } else { ABREAST };
         match &panels[..] {
+            _ if self.is_compact => (4, COMPACT),
             [Panel::HeatMap(map)] => (1, [map.most_width().clamp(LEAST_WIDTH, ALONE[0]), ALONE[1]]),
             _ if panels.len() < 2 || panels.iter().any(is_wide) => (1, ALONE),
             [_, _] | [_, _, _, _] => (2, size),
@@ -92,7 +101,7 @@ impl Figure {
     }
 
     fn svg_in(&self, columns: usize, [width, height]: [i32; 2]) -> Result<String> {
-        let Self { title, panels, legend } = self;
+        let Self { title, panels, legend, .. } = self;
         svg::document(&text::legal(title), columns as i32 * width, |root| {
             let page = root.margin(0, 0, MARGIN, MARGIN);
             let mut end = GAP + draw_title(&below(&page, GAP), title, TITLE)?;

@@ -78,7 +78,10 @@ impl Forest {
         let overhang = x.label_width() / 2;
         let left = rows.iter().map(|(_, label)| label.width + GAP).fold(overhang, i32::max);
         let (right, bottom) = (width_of(area) - overhang, rows.iter().map(height).sum());
-        let scales = [x.uncrowded(self.x.whole, right - left), Scale { range: 0.0..1.0, ticks: Vec::new() }];
+        let scales = [
+            x.uncrowded(self.x.whole, right - left),
+            Scale { range: 0.0..1.0, ticks: Vec::new(), log: false },
+        ];
         let mut axes = Axes::draw(area, scales, [left, right, bottom], true)?;
         if let Some(baseline) = self.baseline.and_then(drawable) {
             axes.chart.draw_series(LineSeries::new([(baseline, 1.0), (baseline, 0.0)], Pen::RULE))?;

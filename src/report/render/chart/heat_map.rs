@@ -149,7 +149,7 @@ fn cell_scale(labels: &[String], needed: i32, length: i32) -> Scale {
     let tick =
         |(cell, label): (usize, &String)| (cell as f64 + 0.5, text::fit(label, SMALL, MAX_LABEL_WIDTH));
     let ticks = labels.iter().enumerate().step_by(step).map(tick).collect();
-    Scale { range: 0.0..labels.len() as f64, ticks }
+    Scale { range: 0.0..labels.len() as f64, ticks, log: false }
 }
 
 /// It is pale and small, since most of an archive may be empty.

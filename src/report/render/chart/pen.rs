@@ -52,6 +52,8 @@ pub struct Pen {
 impl Pen {
     /// The pen of reference lines.
     pub const RULE: Self = Self { dash: EVENLY_DASHED, ..Self::AXIS };
+    /// The pen of the lines that mark places on the x axis.
+    pub const MARK: Self = Self { dash: DOTTED, ..Self::solid(GREY, Weight::Thin) };
     pub(super) const AXIS: Self = Self::solid(GREY, Weight::Hair);
     pub(super) const GRID: Self = Self::solid(GRID, Weight::Hair);
 

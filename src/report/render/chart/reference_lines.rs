@@ -75,6 +75,23 @@ impl<'a> Rules<'a> {
     }
 }
 
+/// Vertical lines. Each name stands upright at the foot of its line, unless the next line is in its way.
+pub fn draw_marks(marks: &[(f64, String)], axes: &Axes<'_>) -> Drawn {
+    let places: Vec<i32> = marks.iter().map(|(x, _)| axes.position(*x, 0.0).0).chain([i32::MAX]).collect();
+    for ((_, name), pair) in marks.iter().zip(places.windows(2)) {
+        axes.area.draw(&PathElement::new([(pair[0], 0), (pair[0], axes.bottom)], Pen::MARK))?;
+        let label = Label::new(name, SMALL, axes.bottom - GAP, 1);
+        if pair[0] + label.height < pair[1] {
+            label.draw(
+                &axes.area,
+                (pair[0] + (label.height + GAP / 2) / 2, axes.bottom - GAP / 2 - label.width / 2),
+                Anchor::Upright,
+            )?;
+        }
+    }
+    Ok(())
+}
+
 /// Takes the wished middle and the height of each label, from the top down. Gives the nearest middles at which
 /// the labels are apart and between 0 and `bottom`.
 ///

@@ -39,6 +39,7 @@ pub struct Scale {
     pub range: Range<f64>,
     /// Each with its label.
     pub ticks: Vec<(f64, String)>,
+    pub log: bool,
 }
 
 impl Scale {
@@ -53,16 +54,33 @@ impl Scale {
         Self::with_ticks(low - reach..high + reach, whole, most)
     }
 
+    /// Holds values that span a decade or more, with ticks at powers of ten. `None` for any other values.
+    pub fn logarithmic(values: impl Iterator<Item = f64>, length: i32) -> Option<Self> {
+        let [low, high] =
+            extremes(values.filter_map(drawable)).filter(|&[low, high]| low >= 1.0 && high >= 10.0 * low)?;
+        let [low, high] = [low, high].map(libm::log10);
+        let (low, high) = (low - (high - low) * PADDING, high + (high - low) * PADDING);
+        let with_every = |step: usize| {
+            let ticks = (low.ceil() as i32..=high.floor() as i32)
+                .step_by(step)
+                .map(|power| libm::exp10(power.into()));
+            let ticks = ticks.map(|tick| (tick, number(tick, tick, libm::log10(tick).round()))).collect();
+            Self { range: libm::exp10(low)..libm::exp10(high), ticks, log: true }
+        };
+        (1..=MOST_TICKS).map(with_every).find(|scale| scale.has_room(length))
+    }
+
+    /// Whether its labels fit side by side in this length.
+    fn has_room(&self, length: i32) -> bool {
+        let distance =
+            |pair: &[(f64, String)]| self.map(&pair[1].0, (0, length)) - self.map(&pair[0].0, (0, length));
+        self.ticks.windows(2).all(|pair| distance(pair) >= self.label_width() + 2 * GAP)
+    }
+
     /// With as many ticks as have room for their labels side by side in this length.
     pub fn uncrowded(self, whole: bool, length: i32) -> Self {
-        let has_room = |scale: &Self| {
-            let distance = |pair: &[(f64, String)]| {
-                scale.map(&pair[1].0, (0, length)) - scale.map(&pair[0].0, (0, length))
-            };
-            scale.ticks.windows(2).all(|pair| distance(pair) >= scale.label_width() + 2 * GAP)
-        };
         let mut fewer = (1..=MOST_TICKS).rev().map(|most| Self::with_ticks(self.range(), whole, most));
-        fewer.find(has_room).unwrap_or(Self { ticks: Vec::new(), ..self })
+        fewer.find(|scale| scale.has_room(length)).unwrap_or(Self { ticks: Vec::new(), ..self })
     }
 
     /// Plotters chooses among whole multiples of a power of ten. Among floats, it finds no ticks in a tiny range.
@@ -77,7 +95,11 @@ impl Scale {
         let power = power + zeros.count() as f64;
         let values = || multiples.iter().map(|&multiple| multiple as f64 * unit);
         let largest = values().map(f64::abs).fold(0.0, f64::max);
-        Self { range, ticks: values().map(|value| (value, number(value, largest, power))).collect() }
+        Self {
+            range,
+            ticks: values().map(|value| (value, number(value, largest, power))).collect(),
+            log: false,
+        }
     }
 
     /// A value in the notation of the ticks, to about a hundredth of the range.
@@ -96,7 +118,10 @@ impl Ranged for Scale {
     type ValueType = f64;
 
     fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
-        RangedCoordf64::from(self.range()).map(&value.clamp(self.range.start, self.range.end), limit)
+        let Range { start, end } = self.range;
+        let [start, end, value] =
+            [start, end, value.clamp(start, end)].map(|at| if self.log { libm::log10(at) } else { at });
+        RangedCoordf64::from(start..end).map(&value, limit)
     }
 
     fn key_points<Hint: KeyPointHint>(&self, hint: Hint) -> Vec<f64> {

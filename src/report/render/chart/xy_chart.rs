@@ -2,7 +2,7 @@
 
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
 use super::legend::{self, LegendKey};
-use super::reference_lines::{Rule, Rules};
+use super::reference_lines::{Rule, Rules, draw_marks};
 use super::scale::{MOST_TICKS, Scale, drawable};
 use super::scatter::{self, ScatterPoint};
 use super::series::Series;
@@ -22,6 +22,10 @@ pub struct Chart {
     /// Drawn over the series.
     pub points: Vec<ScatterPoint>,
     pub rules: Vec<Rule>,
+    /// Places on the x axis where something begins, each with its name.
+    pub marks: Vec<(f64, String)>,
+    /// Values that the y axis holds, whatever the data.
+    pub y_values: Vec<f64>,
     pub legend: Vec<LegendKey>,
 }
 
@@ -36,15 +40,21 @@ impl Chart {
         };
         let x = Scale::around(values(0), self.x.whole, MOST_TICKS);
         let most_ticks = MOST_TICKS.min((height / TICK_PITCH) as usize);
-        let y = Scale::around(values(1).chain(rules.values()), self.y.whole, most_ticks);
+        let y = Scale::around(
+            values(1).chain(rules.values()).chain(self.y_values.iter().copied()),
+            self.y.whole,
+            most_ticks,
+        );
         let (y_caption, overhang) = (self.y.caption(height), x.label_width() / 2);
         let left = (y_caption.height + y.label_width() + 2 * GAP).max(overhang);
         let right = width_of(area) - rules.labels_width().max(overhang);
 
-        let scales = [x.uncrowded(self.x.whole, right - left), y];
+        let log_x = self.x.log.then(|| Scale::logarithmic(values(0), right - left)).flatten();
+        let scales = [log_x.unwrap_or_else(|| x.uncrowded(self.x.whole, right - left)), y];
         let mut axes = Axes::draw(area, scales, [left, right, height], true)?;
         self.series.iter().try_for_each(|series| series.draw_bands(&mut axes))?;
         rules.draw(&axes)?;
+        draw_marks(&self.marks, &axes)?;
         self.series.iter().try_for_each(|series| series.draw(&mut axes))?;
         scatter::draw(&self.points, &axes)?;
         if values(1).find_map(drawable).is_none() {

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::x_axis::XAxis;
 use crate::report::render::chart::{Pen, Sample, Series, Style};
 use crate::run::job::curves::History;
-use crate::run::store::generations::Row;
+use crate::run::store::logs::generations::Row;
 use crate::stats::quartiles;
 
 /// A median is taken at about this many places at most, which is more than a picture has pixels across.

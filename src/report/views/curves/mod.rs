@@ -8,7 +8,7 @@ pub mod tests;
 mod x_axis;
 
 use crate::error::{Error, Result};
-use crate::grouping::group_by;
+use crate::grouping::{group_by, unique_by};
 use crate::report::render::chart::{Chart, Figure, Panel};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::{Group, measure};
@@ -52,8 +52,9 @@ impl<'a> Curves<'a> {
     pub fn draw(&self, registry: &Registry) -> Figure {
         let (all, first) = (self.panels(registry), &self.folders[0][0]);
         let [sides] = &all[..] else {
-            let title =
-                format!("{}: {}, in different conditions", first.references().world, panels::BEST_SO_FAR);
+            let names =
+                unique_by(all.iter().flatten().map(Panels::progress_name), PartialEq::eq).join(" or ");
+            let title = format!("{}: {names}, in different conditions", first.references().world);
             return figure(title, all.iter().flatten().map(Panels::among_others).collect());
         };
         let [prey, predators] = &sides[..] else { return sides[0].evolved().into() };

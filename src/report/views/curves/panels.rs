@@ -4,7 +4,7 @@ use super::labels::{conditions_and_opponents, rules};
 use super::lines::{Column, line, median};
 use super::x_axis::XAxis;
 use crate::report::render::chart::{
-    Axis, CHAMPION, Chart, GREY, INK, LegendKey, PALE, Pen, Series, Style, Weight,
+    Axis, CHAMPION, Chart, GREY, INK, LegendKey, PALE, Pen, Sample, Series, Style, Weight,
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
@@ -16,8 +16,17 @@ const MOST_DISTINCT_ROWS: usize = 400;
 
 /// With more runs than this, bold lines and the populations' means would hide the curves that matter.
 const FEW_RUNS: usize = 4;
-pub const BEST_SO_FAR: &str = "best so far (validation seeds)";
+const BEST_SO_FAR: &str = "best so far (a running maximum of noisy validation scores)";
+const RUNNING_MEAN: &str = "running mean of the validation scores";
 const BEST_PEN: Pen = Pen::solid(CHAMPION, Weight::Bold);
+
+/// The one line that stands for a run beside others.
+#[derive(Clone, Copy, PartialEq)]
+enum Line {
+    BestSoFar,
+    RunningMean,
+    Validation,
+}
 
 /// One side of one folder, with the label and the pen that it has throughout the picture.
 #[derive(Clone)]
@@ -55,23 +64,22 @@ impl Panels<'_> {
         let chart = if let Some(run) = self.lone_run() {
             let mut chart =
                 if self.is_training_approximate() { self.validation_curve(run) } else { self.training(run) };
-            chart.series.push(self.best_so_far(run));
-            chart.legend.insert(0, key(BEST_SO_FAR, BEST_PEN));
+            self.add_progress(&mut chart, run);
             Chart { title: format!("{heading}: {}{}", first.name, begun(first)), ..chart }
         } else {
-            let mut chart = self.side_by_side(|row| row.best_so_far, Style::Steps);
+            let mut chart = self.side_by_side(self.progress_line());
             if runs == self.curves.len() && runs <= FEW_RUNS && !self.is_training_approximate() {
                 let mean =
                     |curve: &Curve<'_>| line(&curve.group.runs[0], self.x, |row| row.mean, curve.pen.faint());
                 chart.series.splice(0..0, self.curves.iter().map(mean));
                 chart.legend.push(key("population mean", Pen::solid(GREY, Weight::Hair).faint()));
             }
-            Chart { title: format!("{heading}: {BEST_SO_FAR} in {runs} runs"), ..chart }
+            Chart { title: format!("{heading}: {} in {runs} runs", self.progress_name()), ..chart }
         };
         self.with_rules(chart)
     }
 
-    /// The best so far, in a figure whose other panels are of other conditions.
+    /// The progress, in a figure whose other panels are of other conditions.
     pub fn among_others(&self) -> Chart {
         let Curve { group, label, .. } = &self.curves[0];
         let mut title = format!("{} in {}", self.references().side, conditions_and_opponents(group));
@@ -79,25 +87,24 @@ impl Panels<'_> {
         if group.opponents.iter().any(|opponent| opponent.as_preset().is_none()) {
             title += &format!(" of {label}");
         }
-        self.with_rules(Chart { title, ..self.side_by_side(|row| row.best_so_far, Style::Steps) })
+        self.with_rules(Chart { title, ..self.side_by_side(self.progress_line()) })
     }
 
     /// In coevolution the training scores are against moving opponents, and share no chart with the others.
     pub fn coevolved(&self) -> [Chart; 2] {
         let side = self.references().side;
-        let fixed = |chart, what| Chart {
+        let fixed = |chart, what: &str| Chart {
             title: format!("{side} against the fixed paper policies{what}"),
             ..self.with_rules(chart)
         };
         let Some(run) = self.lone_run() else {
             return [
-                fixed(self.side_by_side(|row| row.best_so_far, Style::Steps), ": best so far"),
-                fixed(self.side_by_side(|row| row.validation, Style::Line), ": each generation's best"),
+                fixed(self.side_by_side(self.progress_line()), &format!(": {}", self.progress_name())),
+                fixed(self.side_by_side(Line::Validation), ": each generation's best"),
             ];
         };
         let mut validation = self.validation_curve(run);
-        validation.series.insert(0, self.best_so_far(run));
-        validation.legend.insert(0, key(BEST_SO_FAR, BEST_PEN));
+        self.add_progress(&mut validation, run);
         let approximate = if self.is_training_approximate() { "approximate, and " } else { "" };
         let title = format!("{side} against evolving opponents: {approximate}no measure of progress");
         [fixed(validation, ""), Chart { title, ..self.training(run) }]
@@ -117,7 +124,7 @@ impl Panels<'_> {
         }
     }
 
-    fn groups(&self) -> impl Iterator<Item = &Group> {
+    fn groups(&self) -> impl Iterator<Item = &Group> + Clone {
         self.curves.iter().map(|curve| curve.group)
     }
 
@@ -133,7 +140,7 @@ impl Panels<'_> {
     fn blank(&self) -> Chart {
         let References { fitness, unit, .. } = self.references();
         Chart {
-            x: Axis { whole: true, ..Axis::new(self.x.label(), "") },
+            x: self.x.axis(self.groups().flat_map(|group| &group.runs)),
             y: Axis::new(format!("fitness: {fitness}"), unit),
             ..Chart::default()
         }
@@ -154,27 +161,71 @@ impl Panels<'_> {
         }
     }
 
-    fn best_so_far(&self, run: &History) -> Series {
-        Series { style: Style::Steps, ..line(run, self.x, |row| row.best_so_far, BEST_PEN) }
+    /// Scores on fresh seeds are independent, so their maximum would be mostly luck, and their mean is exact.
+    fn progress_line(&self) -> Line {
+        let is_fresh =
+            self.groups().flat_map(|group| &group.runs).any(|run| run.references.fresh_seeds.is_some());
+        if is_fresh { Line::RunningMean } else { Line::BestSoFar }
     }
 
-    /// A colour for each group. `style` is that of a single run's line.
-    fn side_by_side(&self, column: Column, style: Style) -> Chart {
-        let mut chart = self.blank();
+    pub fn progress_name(&self) -> &'static str {
+        if self.progress_line() == Line::BestSoFar { BEST_SO_FAR } else { RUNNING_MEAN }
+    }
+
+    /// A lone run's running mean and stages. On fixed seeds its best so far comes too, since that chooses candidates.
+    fn add_progress(&self, chart: &mut Chart, run: &History) {
+        if self.progress_line() == Line::BestSoFar {
+            let pen = Pen { weight: Weight::Thin, ..BEST_PEN };
+            chart
+                .series
+                .push(Series { style: Style::Steps, ..line(run, self.x, |row| row.best_so_far, pen) });
+            chart.legend.insert(0, key(BEST_SO_FAR, pen));
+        }
+        chart.series.push(line(&run.smoothed(), self.x, |row| row.validation, BEST_PEN));
+        chart.legend.insert(0, key(RUNNING_MEAN, BEST_PEN));
+        let stages = run.rows.chunk_by(|a, b| a.stage == b.stage);
+        chart.marks = stages
+            .filter_map(|rows| Some((self.x.of(&rows[0]) as f64, rows[0].stage?.to_string())))
+            .collect();
+        chart.legend.extend(chart.marks.first().map(|_| key("a stage begins", Pen::MARK)));
+    }
+
+    /// A colour for each group, and a ring where a run begins a later stage.
+    fn side_by_side(&self, kind: Line) -> Chart {
+        let (column, style): (Column, _) = match kind {
+            Line::BestSoFar => (|row| row.best_so_far, Style::Steps),
+            Line::RunningMean | Line::Validation => (|row| row.validation, Style::Line),
+        };
+        let (mut chart, mut rings) = (self.blank(), Vec::new());
         for &Curve { group, ref label, pen } in &self.curves {
-            if let [run] = &group.runs[..] {
+            let smoothed =
+                (kind == Line::RunningMean).then(|| Vec::from_iter(group.runs.iter().map(History::smoothed)));
+            let runs = smoothed.as_ref().unwrap_or(&group.runs);
+            if let [run] = &runs[..] {
                 chart.series.push(Series { style, ..line(run, self.x, column, pen) });
                 chart.legend.push(key(&format!("{label}{}", begun(group)), pen));
             } else {
-                chart.series.extend(median(&group.runs, self.x, column, pen));
-                let label = format!("{label}: median and quartiles of {}{}", group.runs.len(), begun(group));
+                chart.series.extend(median(runs, self.x, column, pen));
+                let label = format!("{label}: median and quartiles of {}{}", runs.len(), begun(group));
                 chart.legend.push(key(&label, pen).banded());
             }
+            let ends =
+                runs.iter().flat_map(|run| run.rows.windows(2)).filter(|pair| pair[0].stage != pair[1].stage);
+            let samples = Vec::from_iter(ends.map(|pair| Sample {
+                x: self.x.of(&pair[0]) as f64,
+                y: column(&pair[0]),
+                band: None,
+            }));
+            rings.extend((!samples.is_empty()).then_some(Series { pen, style: Style::Hollow, samples }));
         }
         if chart.series.len() > self.curves.len() {
             let pen = Pen::solid(GREY, Weight::Hair).faint();
             chart.legend.push(key("median of the replicates that went further", pen));
         }
+        chart.legend.extend(rings.first().map(|_| {
+            LegendKey::new("a run's next stage begins", Pen::solid(GREY, Weight::Thin), Style::Hollow)
+        }));
+        chart.series.extend(rings);
         chart
     }
 

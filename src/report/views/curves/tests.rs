@@ -5,7 +5,7 @@ use crate::error::ErrorKind;
 use crate::policy::Side;
 use crate::report::render::chart::{Chart, Pen, Rule, Series, Style, Weight};
 use crate::run::job::curves::History;
-use crate::run::store::generations::Row;
+use crate::run::store::logs::generations::Row;
 use crate::run::store::references::{Reference, References};
 use crate::world::Settings;
 

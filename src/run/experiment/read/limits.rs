@@ -1,11 +1,23 @@
 //! Refusing an experiment that would need too much memory at once.
 
-use super::{Experiment, test_plan};
 use crate::error::{Error, Result};
 use crate::eval::MAX_BATCH;
+use crate::policy::Policy;
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::{Experiment, test_plan};
 
 /// The most numbers in one population, which keeps a checkpoint to some tens of megabytes.
 const MAX_POPULATION_SIZE: usize = 2_000_000;
+
+/// Of any stage.
+fn longest_genome(evolving: &EvolvingSide) -> usize {
+    let next = |ancestor: &Policy| evolving.network.as_ref()?.next_ancestor(ancestor);
+    let ancestors = std::iter::successors(Some(evolving.ancestor.clone()), next);
+    ancestors
+        .map(|ancestor| evolving.descending_from(ancestor.clone()).genome(&ancestor).len())
+        .max()
+        .unwrap_or(0)
+}
 
 pub fn check_limits(experiment: &Experiment) -> Result<()> {
     let (budget, set_count) = (experiment.budget(), experiment.settings_sets().len());
@@ -15,7 +27,7 @@ pub fn check_limits(experiment: &Experiment) -> Result<()> {
         let tested = test_plan::pairing_count(experiment, evolving);
         let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * set_count } else { 0 };
         for (keys, pairings, episodes) in [
-            ("`population` or `episodes`", trained, budget.episodes),
+            ("`population` or `episodes`", trained, experiment.first_sizes().episodes),
             ("`shortlist` or `validation_episodes`", shortlisted, budget.validation_episodes),
             ("`curve_episodes`", tested.max(sampled), budget.curve_episodes),
             ("`test_episodes`", tested, budget.test_episodes),
@@ -26,7 +38,7 @@ pub fn check_limits(experiment: &Experiment) -> Result<()> {
                 )));
             }
         }
-        let (population, length) = (budget.population, evolving.ancestor.genome().len());
+        let (population, length) = (budget.population, longest_genome(evolving));
         if population * length > MAX_POPULATION_SIZE {
             return Err(Error::input(format!(
                 "{population} genomes of {length} numbers is above the limit of {MAX_POPULATION_SIZE}; lower \

@@ -1,17 +1,25 @@
 //! Reading an experiment: checking its keys, and filling in what it leaves out.
 
+mod across;
+mod limits;
+mod network;
+mod sides;
+mod unknown_keys;
+
 use std::path::Path;
 
-use super::across::settings_sets;
-use super::budget::Budget;
+use self::across::settings_sets;
+use self::limits::check_limits;
+pub use self::sides::MAX_STARTS;
+use self::sides::SideReader;
+use self::unknown_keys::refuse_unknown_keys;
+use super::budget::{Budget, MAX_GENERATIONS};
 use super::file::{self, ExperimentFile, Override};
-use super::limits::check_limits;
-use super::read_sides::SideReader;
-use super::unknown_keys::refuse_unknown_keys;
-use super::{Experiment, assign};
+use super::stop_rules::StopRules;
+use super::{Experiment, Parent, assign};
 use crate::error::{At, Error, Result};
 use crate::eval::MAX_SEED;
-use crate::input::{InputFile, Value, choose, listing, read_text};
+use crate::input::{InputFile, Value, choose, listing, locate, read_text};
 use crate::search::{ALGORITHMS, UnsupportedOption};
 use crate::world::{Registry, Setting, Settings};
 
@@ -34,7 +42,12 @@ impl Experiment {
     /// Reads the experiment in a run's folder. The run has begun, so even an option that its algorithm cannot honour
     /// is left as it is.
     pub(crate) fn read_stored(path: &Path, registry: &Registry) -> Result<Self> {
-        Self::from_input(&file::parse(path, &read_text(path)?, &[])?, registry)
+        Self::read_stored_with(path, &[], registry)
+    }
+
+    /// The same, with `overrides` in place of what it says.
+    pub(crate) fn read_stored_with(path: &Path, overrides: &[Override], registry: &Registry) -> Result<Self> {
+        Self::from_input(&file::parse(path, &read_text(path)?, overrides)?, registry)
     }
 
     /// An option that the algorithm cannot honour is refused if it was given. If it is a default, it becomes the
@@ -76,7 +89,31 @@ impl Experiment {
         };
         let budget = Budget::TABLE.iter().map(value_of).collect::<Result<_>>()?;
         let options = algorithm.options.iter().map(value_of).collect::<Result<_>>()?;
-        let experiment = Self { seed, settings, across, sides, algorithm, budget, options };
+        let stop = StopRules::read(input, &file.search, sides[0].fitness())?;
+        if sides.len() > 1 && stop.target.is_some() {
+            input.refuse(
+                &file.search.target,
+                "`target` is for one side, and both evolve; use `max_episodes` or `patience`",
+            )?;
+        }
+        let records_genomes =
+            input.read(&file.search.record_genomes, |value| value.switch("record_genomes"))?.unwrap_or(false);
+        let parent = input.read(&file.evolve.parent, |name| {
+            Ok(Parent { name: name.to_string(), path: locate(name, input.folder(&file.evolve.parent)) })
+        })?;
+        let mut experiment =
+            Self { seed, settings, across, sides, algorithm, budget, options, stop, records_genomes, parent };
+        if !stop.is_empty() && input.get::<Value>("search", "generations")?.is_none() {
+            experiment.set_budget("generations", MAX_GENERATIONS.into());
+        }
+        let (starts, population) =
+            (1 + experiment.sides[0].other_starts.len(), experiment.budget().population);
+        if starts > population {
+            let why = format!(
+                "`start` has {starts} policies, and `population` is {population}; raise `population`"
+            );
+            input.refuse(&file.evolve.start, why)?;
+        }
         check_limits(&experiment).at(input.path().display())?;
         Ok(experiment)
     }

@@ -7,11 +7,11 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::limited_read::{self, MAX_LINE_BYTES, damaged, read_line};
-use super::paths::BEST_GENOMES;
 use crate::error::Result;
-use crate::policy::Policy;
+use crate::policy::{Network, Policy, Shape};
 use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::store::limited_read::{self, MAX_LINE_BYTES, damaged, read_line};
+use crate::run::store::paths::BEST_GENOMES;
 
 /// The bytes first searched for the log's last line.
 const FIRST_TAIL: u64 = 4096;
@@ -37,17 +37,26 @@ struct Genome {
 
 #[derive(Deserialize)]
 struct Weights {
+    #[serde(flatten)]
+    shape: Shape,
     weights: Vec<f64>,
 }
 
 impl Genome {
     fn policy(&self, evolving: &EvolvingSide) -> Option<Policy> {
-        let layout = evolving.ancestor.genome_layout();
-        let genome: Vec<f64> = match &self.network {
-            Some(network) => network.weights.clone(),
-            None => layout.iter().map(|gene| self.genes.get(gene.name).copied()).collect::<Option<_>>()?,
-        };
-        evolving.admits(&genome).then(|| evolving.ancestor.with_genome(genome))
+        let (role, mut policy) = (evolving.role(), evolving.start.base());
+        for gene in role.species.genes {
+            policy = policy.with_gene(gene.name, *self.genes.get(gene.name)?).ok()?;
+        }
+        if let Some(Weights { shape, weights }) = &self.network {
+            policy = policy.with_network(Network::from_weights(
+                role.species.network_spec?,
+                shape.clone(),
+                weights.clone(),
+            )?);
+        }
+        (evolving.has_stages() || policy.weights().len() == evolving.ancestor.weights().len())
+            .then_some(policy)
     }
 }
 

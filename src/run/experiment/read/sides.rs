@@ -1,18 +1,20 @@
 //! Reading which sides evolve, from which start, against whom and for which fitness.
 
-use super::evolving_side::EvolvingSide;
-use super::file::ExperimentFile;
+use std::path::PathBuf;
+
+use super::network::{network_plan, refuse_unused_keys};
 use crate::error::{Error, Result};
-use crate::input::{Given, InputFile, Names, choose, listing};
-use crate::policy::{CONTROLLERS, Network, Policy, Role, Side};
-use crate::random::mix;
+use crate::input::{Given, InputFile, Names, choose, listing, locate, same_name, shown};
+use crate::policy::{Policy, Role, Side};
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::file::ExperimentFile;
 use crate::search::{ALGORITHMS, Algorithm, Columns};
 use crate::world::{Objective, Spec};
 
 const MAX_OPPONENTS: usize = 100;
-const DEFAULT_HIDDEN: [usize; 1] = [16];
-/// A new network is the same in every run, as the genes of the start are.
-const NETWORK_SEED: u64 = 1;
+pub const MAX_STARTS: usize = 1000;
+/// After a run's folder and a colon, it asks for that run's last population.
+const POPULATION: &str = "population";
 
 pub struct SideReader<'a> {
     pub input: &'a InputFile<'a>,
@@ -30,42 +32,49 @@ impl SideReader<'_> {
             Some(&side) => vec![self.one_side(side)?],
             None => self.both_sides()?,
         };
-        // `hidden` shapes each new network, and a start that has a network keeps it.
-        let networks: Vec<_> = sides.iter().filter_map(|side| side.ancestor.network()).collect();
-        input.read(&evolve.hidden, |hidden| {
-            let why = match networks.first() {
-                _ if networks.iter().any(|network| network.hidden() == hidden.0) => return Ok(()),
-                Some(network) => format!("`hidden` must be {:?}, as in the start", network.hidden()),
-                None => "`hidden` is for a network; set `controller = \"neural\"`, or remove it".to_owned(),
-            };
-            Err(Error::input(why))
-        })?;
+        let plans: Vec<_> = sides.iter().filter_map(|side| side.network.as_ref()).collect();
+        refuse_unused_keys(input, evolve, &plans)?;
+        let why = match self.algorithm.columns {
+            _ if sides.len() > 1 => {
+                "cannot be used when both sides evolve, since neither side's scores then stall"
+            }
+            Columns::OneObjective => return Ok(sides),
+            _ => "needs an algorithm that seeks one best genome, such as `auto`",
+        };
+        if plans.iter().any(|plan| plan.is_staged) {
+            input.refuse(&evolve.controller, format!("`staged` {why}; use `factors` or `neural`"))?;
+        } else if plans.iter().any(|plan| plan.grows) {
+            input.refuse(&evolve.grow, format!("`grow` {why}; remove it"))?;
+        }
         Ok(sides)
     }
 
     fn one_side(&self, side: Side) -> Result<EvolvingSide> {
         let evolve = &self.file.evolve;
-        let start = self.start(side)?;
+        let starts = self.starts(side)?;
         let against = self.against(side.other(), MAX_OPPONENTS, "list at most")?;
         let why = |key| format!("`{key}` is for `side = \"both\"`; remove it");
         self.input.refuse(&evolve.predator_fitness, why("predator_fitness"))?;
         self.input.refuse(&evolve.predator_frozen, why("predator_frozen"))?;
-        Ok(EvolvingSide { against, ..self.side_from(start, &evolve.fitness, &evolve.frozen)? })
+        Ok(EvolvingSide { against, ..self.side_from(starts, [&evolve.fitness, &evolve.frozen], false)? })
     }
 
     fn both_sides(&self) -> Result<Vec<EvolvingSide>> {
         let evolve = &self.file.evolve;
-        let prey_start = self.start(Side::Prey)?;
+        let prey_starts = self.starts(Side::Prey)?;
         let fix = "when both sides evolve it is the predators' start, so list";
         let predator_start = self.against(Side::Predator, 1, fix)?.swap_remove(0);
         if self.algorithm.columns != Columns::OneObjective {
             let others = algorithms_for(Columns::OneObjective);
             self.refuse_algorithm(&format!("cannot coevolve; use {others}"))?;
         }
-        let mut prey = self.side_from(prey_start, &evolve.fitness, &evolve.frozen)?;
-        let mut predators =
-            self.side_from(predator_start, &evolve.predator_fitness, &evolve.predator_frozen)?;
-        if prey.ancestor.controller() != predators.ancestor.controller() {
+        let mut prey = self.side_from(prey_starts, [&evolve.fitness, &evolve.frozen], true)?;
+        let mut predators = self.side_from(
+            vec![(predator_start, None)],
+            [&evolve.predator_fitness, &evolve.predator_frozen],
+            true,
+        )?;
+        if prey.controller() != predators.controller() {
             let why = "`side` is `both`, and only one start is neural; set `controller = \"neural\"`";
             self.input.refuse(&evolve.side, why)?;
         }
@@ -73,10 +82,27 @@ impl SideReader<'_> {
         Ok(vec![prey, predators])
     }
 
-    fn start(&self, side: Side) -> Result<Policy> {
+    /// At least one, each with the run whose population it stands for, if it does.
+    fn starts(&self, side: Side) -> Result<Vec<(Policy, Option<PathBuf>)>> {
         let (role, start) = (self.spec.role(side), &self.file.evolve.start);
-        let policy = self.input.read(start, |name| role.find(name, self.input.folder(start)))?;
-        Ok(policy.unwrap_or_else(|| role.first_preset()))
+        let folder = self.input.folder(start);
+        let find = |name: &&str| match name.rsplit_once(':') {
+            Some((run, word)) if same_name(word, POPULATION) && !locate(name, folder).exists() => {
+                let why =
+                    format!("`{}` is no folder; write a run's folder before `:{POPULATION}`", shown(run));
+                let path = Some(locate(run, folder)).filter(|path| path.is_dir()).ok_or(Error::input(why))?;
+                Ok((role.find(run, folder)?, Some(path)))
+            }
+            _ => Ok((role.find(name, folder)?, None)),
+        };
+        let starts = self.input.read(start, |names| match names.paths(folder) {
+            names if names.is_empty() => role.check_policies(&[]).map(|()| Vec::new()),
+            names if names.len() > MAX_STARTS => {
+                Err(Error::input(format!("`start` has {} policies; list at most {MAX_STARTS}", names.len())))
+            }
+            names => names.iter().map(find).collect(),
+        })?;
+        Ok(starts.unwrap_or_else(|| vec![(role.first_preset(), None)]))
     }
 
     /// From one to `most` policies of `side`. In an error, `fix` comes before that number.
@@ -94,46 +120,45 @@ impl SideReader<'_> {
         Ok(policies.unwrap_or_else(|| vec![role.first_preset()]))
     }
 
-    /// A side that has no opponents yet.
+    /// A side that has no opponents yet. There is at least one of the `starts`.
     fn side_from(
         &self,
-        start: Policy,
-        fitness: &Given<Names>,
-        frozen: &Given<Names>,
+        mut starts: Vec<(Policy, Option<PathBuf>)>,
+        [fitness, frozen]: [&Given<Names>; 2],
+        is_coevolution: bool,
     ) -> Result<EvolvingSide> {
-        let (ancestor, Role { side, world, .. }) = (self.ancestor(&start)?, start.role());
-        if ancestor.genome().is_empty() {
+        let ((start, population_of), evolve) = (starts.remove(0), &self.file.evolve);
+        let (network, Role { side, world, species }) =
+            (network_plan(self.input, evolve, &start, is_coevolution)?, start.role());
+        let ancestor = match &network {
+            Some(plan) if !plan.is_staged || start.network().is_some() => plan.fitted_to(&start)?,
+            _ => start.clone(),
+        };
+        if species.genes.is_empty() && ancestor.network().is_none() {
             return Err(Error::input(format!(
                 "the {side} of {world} has no genes, so nothing can evolve; set `side` to the other side"
             )));
         }
-        Ok(EvolvingSide {
+        let mut evolving = EvolvingSide {
             objectives: self.objectives(fitness, side)?,
             descriptors: self.descriptors()?,
-            frozen: self.input.read(frozen, |genes| frozen_places(genes, &ancestor))?.unwrap_or_default(),
+            frozen: Vec::new(),
             start,
+            other_starts: Vec::new(),
+            population_of,
             ancestor,
+            network,
             against: Vec::new(),
-        })
-    }
-
-    /// The start, with a network added if the experiment asks for one.
-    fn ancestor(&self, start: &Policy) -> Result<Policy> {
-        let new_network = self.input.read(&self.file.evolve.controller, |name| {
-            if CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] == start.controller() {
-                Ok(None)
-            } else if start.network().is_none() {
-                start.role().network_spec().map(Some)
-            } else {
-                let name = start.name();
-                Err(Error::input(format!("`{name}` is neural, so only its network can evolve; use `neural`")))
-            }
+        };
+        evolving.frozen =
+            self.input.read(frozen, |genes| frozen_places(genes, &evolving))?.unwrap_or_default();
+        self.input.read(&evolve.start, |_| {
+            starts.into_iter().try_for_each(|(policy, population)| match population {
+                Some(_) => Err(Error::input("a run's population must come first in `start`, and only one")),
+                None => evolving.add_start(policy),
+            })
         })?;
-        let Some(spec) = new_network.flatten() else { return Ok(start.clone()) };
-        let silent =
-            |hidden: &[usize]| Network::silent(spec, hidden, mix(NETWORK_SEED, start.role().side as u64));
-        let network = self.input.read(&self.file.evolve.hidden, |hidden| silent(&hidden.0))?;
-        Ok(start.clone().with_network(network.map_or_else(|| silent(&DEFAULT_HIDDEN), Ok)?))
+        Ok(evolving)
     }
 
     fn objectives(&self, fitness: &Given<Names>, side: Side) -> Result<Vec<Objective>> {
@@ -197,15 +222,15 @@ fn algorithms_for(columns: Columns) -> String {
     listing(suitable.map(|algorithm| algorithm.name))
 }
 
-fn frozen_places(genes: &Names, ancestor: &Policy) -> Result<Vec<usize>> {
-    let role = ancestor.role();
+fn frozen_places(genes: &Names, evolving: &EvolvingSide) -> Result<Vec<usize>> {
+    let role = evolving.role();
     let mut places = genes.to_vec().iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()?;
     places.sort_unstable();
     places.dedup();
-    match ancestor.network() {
-        Some(_) if !places.is_empty() => {
-            Err(Error::input("genes are frozen, but under a network no gene evolves; empty the list"))
-        }
+    match evolving.ancestor.network() {
+        Some(_) if !places.is_empty() && !evolving.evolves_genes() => Err(Error::input(
+            "genes are frozen, but under a network no gene evolves; empty the list, or set `evolve_genes = true`",
+        )),
         None if places.len() == role.species.genes.len() => {
             Err(Error::input("every gene is frozen, so nothing can evolve; leave one out"))
         }

@@ -1,9 +1,9 @@
 //! Refusing a key that an experiment does not have, with a hint to the one that was meant.
 
-use super::budget::Budget;
-use super::file::{EvolveSection, SECTIONS, SearchSection, top_keys};
 use crate::error::{Error, Result};
 use crate::input::{InputFile, choose, keys_of, nearest, shown};
+use crate::run::experiment::budget::Budget;
+use crate::run::experiment::file::{EvolveSection, SECTIONS, SearchSection, top_keys};
 use crate::search::Algorithm;
 use crate::world::{Setting, Spec};
 

@@ -7,7 +7,7 @@ use nalgebra::DMatrix;
 use ndarray::{Array1, Array2, ArrayView1};
 use serde::{Deserialize, Serialize};
 
-use super::restore::is_within;
+use crate::search::restore::is_within;
 
 #[derive(Serialize, Deserialize)]
 pub struct Covariance {

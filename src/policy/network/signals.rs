@@ -1,7 +1,13 @@
 //! Declaring what a network observes and does, once for both the kernel and the policy files.
 
-use super::network::Signal;
 use crate::simd::{F32, Simd, Vec2, Vec3};
+
+/// One input or output of a network.
+#[derive(Clone, Copy, Debug)]
+pub struct Signal {
+    pub name: &'static str,
+    pub about: &'static str,
+}
 
 /// A value that fills some of a network's inputs or outputs. Declare a struct of them with [`signals!`].
 pub trait Signals<S: Simd> {

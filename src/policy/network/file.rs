@@ -2,27 +2,40 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::network::{HiddenLayers, Network, NetworkSpec, Signal, WEIGHT, sizes, weight_count};
+use super::shape::{HiddenLayers, NetworkSpec, Shape, weight_count};
+use super::signals::Signal;
+use super::weights::{Network, WEIGHT};
 use crate::error::{Error, Result};
-use crate::input::{Given, InputFile, Names, Value, given, same_name, shown};
+use crate::input::{Given, InputFile, Names, Value, given, keys_of, same_name, shown};
 
-/// It names its signals, so that it is never read with other ones. Every key is required.
+/// It names its signals, so that it is never read with other ones. Only `memory` and `targeting` may be left out.
 #[derive(Default, Deserialize, Serialize)]
 pub struct NetworkFile {
     observations: Given<Names>,
     hidden: Given<HiddenLayers>,
     actions: Given<Names>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    memory: Given<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub targeting: Given<Value>,
     weights: Given<Value>,
 }
 
 impl NetworkFile {
     pub fn new(network: &Network, spec: NetworkSpec) -> Self {
+        let Shape { hidden, memory, targeting } = network.shape.clone();
         Self {
             observations: given(Names::of(names(spec.observations))),
-            hidden: given(HiddenLayers(network.hidden().to_vec())),
+            hidden: given(HiddenLayers(hidden)),
             actions: given(Names::of(names(spec.actions))),
+            memory: given(Value::new(memory as u32)).filter(|_| memory > 0),
+            targeting: given(Value::new(true)).filter(|_| targeting),
             weights: given(Value::new(network.weights.clone())),
         }
+    }
+
+    pub fn keys() -> Vec<String> {
+        keys_of(Self { memory: given(Value::new(0)), targeting: given(Value::new(0)), ..Self::default() })
     }
 
     /// `place` is that of the whole `network`.
@@ -37,11 +50,16 @@ impl NetworkFile {
         };
         check("observations", &self.observations, spec.observations)?;
         check("actions", &self.actions, spec.actions)?;
-        let sizes =
-            input.read(&self.hidden, |hidden| sizes(spec, &hidden.0))?.ok_or_else(|| missing("hidden"))?;
+        let memory = input.read(&self.memory, Shape::read_memory)?.unwrap_or(0);
+        let targeting = input.read(&self.targeting, |value| value.switch("targeting"))?.unwrap_or(false);
+        let layers = |hidden: &HiddenLayers| {
+            let shape = Shape { hidden: hidden.0.clone(), memory, targeting };
+            Ok((shape.sizes(spec)?, shape))
+        };
+        let (sizes, shape) = input.read(&self.hidden, layers)?.ok_or_else(|| missing("hidden"))?;
         let weights =
             input.read(&self.weights, |list| weights(list, &sizes))?.ok_or_else(|| missing("weights"))?;
-        Ok(Network { sizes, weights })
+        Ok(Network { shape, sizes, weights })
     }
 }
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
-use super::limited_read;
-use super::lock::another_writer;
 use crate::error::{Error, Result};
+use crate::run::store::limited_read;
+use crate::run::store::lock::another_writer;
 
 /// The length and checksum of what a file held at one moment.
 #[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]

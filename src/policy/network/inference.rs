@@ -1,0 +1,218 @@
+//! Running a network for a whole vector of agents at once.
+
+use super::signals::Signals;
+use super::state::{NetworkState, Preference};
+use super::weights::Network;
+use crate::simd::{F32, Lanes, Simd, outlined};
+
+/// Units that are summed side by side, since each addition of one sum must wait for the one before.
+const GROUP: usize = 8;
+
+/// A policy's network, ready to run without allocating.
+pub struct Inference<S: Simd> {
+    simd: S,
+    sizes: Vec<usize>,
+    weights: Vec<f32>,
+    memory: usize,
+    targeting: bool,
+    /// The units of one layer and of the next.
+    layers: [Vec<F32<S>>; 2],
+}
+
+impl<S: Simd> Inference<S> {
+    pub fn new(simd: S, Network { shape, sizes, weights }: &Network) -> Self {
+        let units = vec![F32::zero(simd); sizes.iter().copied().max().unwrap_or(0)];
+        Self {
+            simd,
+            sizes: sizes.clone(),
+            weights: weights.iter().map(|&weight| weight as f32).collect(),
+            memory: shape.memory,
+            targeting: shape.targeting,
+            layers: [units.clone(), units],
+        }
+    }
+
+    /// Each lane's actions, from −1 to 1. Observations should be finite, and of about that size.
+    #[inline(always)]
+    pub fn run<O: Signals<S>, A: Signals<S>>(&mut self, observation: &O, state: &mut NetworkState<S>) -> A {
+        observation.write(&mut self.layers[0]);
+        for unit in 0..self.memory {
+            self.layers[0][O::COUNT + unit] = state.memory[unit];
+        }
+        self.propagate();
+        let last = self.sizes.len() - 1;
+        let outputs = &self.layers[last % 2][..self.sizes[last]];
+        if self.targeting {
+            state.preference = Preference::read(&outputs[A::COUNT..]);
+        }
+        state.remember(&outputs[outputs.len() - self.memory..]);
+        A::read(outputs)
+    }
+
+    /// Computes each layer from the one before, in the two buffers by turns.
+    fn propagate(&mut self) {
+        let Self { simd, ref sizes, ref weights, layers: [ref mut below, ref mut above], .. } = *self;
+        outlined(
+            simd,
+            #[inline(always)]
+            move || {
+                let (mut below, mut above, mut weights) = (&mut below[..], &mut above[..], &weights[..]);
+                for pair in sizes.windows(2) {
+                    let (rows, rest) = weights.split_at((pair[0] + 1) * pair[1]);
+                    layer(simd, &below[..pair[0]], rows, &mut above[..pair[1]]);
+                    (below, above, weights) = (above, below, rest);
+                }
+            },
+        );
+    }
+}
+
+#[cfg(test)]
+impl<S: Simd> Inference<S> {
+    /// The last inputs in a lane. They outlast a run only if there is no hidden layer.
+    pub fn inputs(&self, lane: usize) -> Vec<f32> {
+        let inputs = Vec::from_iter(self.layers[0].iter().map(|unit| unit.get(lane)));
+        assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
+        inputs
+    }
+}
+
+/// Fills the `units` of one layer, each of which has one of the `rows` of weights.
+#[inline(always)]
+fn layer<S: Simd>(simd: S, inputs: &[F32<S>], mut rows: &[f32], units: &mut [F32<S>]) {
+    let (groups, odd_units) = units.as_chunks_mut::<GROUP>();
+    for group in groups {
+        *group = activate(simd, inputs, rows);
+        rows = &rows[GROUP * (inputs.len() + 1)..];
+    }
+    for unit in odd_units {
+        [*unit] = activate(simd, inputs, rows);
+        rows = &rows[inputs.len() + 1..];
+    }
+}
+
+/// `N` units, whose rows of weights lie end to end at the start of `rows`.
+#[inline(always)]
+fn activate<S: Simd, const N: usize>(simd: S, inputs: &[F32<S>], rows: &[f32]) -> [F32<S>; N] {
+    let (mut sums, mut weights) = ([F32::zero(simd); N], [rows; N]);
+    for unit in 0..N {
+        let row = &rows[unit * (inputs.len() + 1)..];
+        (sums[unit], weights[unit]) = (F32::splat(simd, row[0]), &row[1..][..inputs.len()]);
+    }
+    for (place, &input) in inputs.iter().enumerate() {
+        for unit in 0..N {
+            sums[unit] += input * weights[unit][place];
+        }
+    }
+    for sum in &mut sums {
+        *sum = sum.clamp(-1.0, 1.0);
+    }
+    sums
+}
+
+/// An action as a factor: 0 at −1, exactly 1 at 0, and 16 at 1.
+#[inline(always)]
+pub fn gain<S: Simd>(action: F32<S>) -> F32<S> {
+    let square = (action + 1.0) * (action + 1.0);
+    square * square
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::policy::{NetworkSpec, Shape, signals};
+    use crate::random::Stream;
+    use crate::simd::{InstructionSet, Kernel, Point, Vec2};
+
+    signals! {
+        struct Pair<S> in PAIR {
+            /// One
+            a: F32,
+            /// The other
+            b: F32,
+        }
+    }
+
+    const SPEC: NetworkSpec = NetworkSpec { observations: PAIR, actions: PAIR };
+
+    /// Shows a network each input `a` in turn, with `b` at −1. Gives its actions, and the factor for a prey that is
+    /// straight ahead and flees at half its top speed.
+    struct Run<'a>(&'a Network, &'a [f32]);
+
+    impl Kernel for Run<'_> {
+        type Output = Vec<[f32; 3]>;
+
+        #[inline(always)]
+        fn run<S: Simd>(self, simd: S) -> Self::Output {
+            let (mut inference, mut state) = (Inference::new(simd, self.0), NetworkState::zero(simd));
+            let step = |&a| {
+                let seen = Pair { a: F32::splat(simd, a), b: F32::splat(simd, -1.0) };
+                let Pair { a, b } = inference.run(&seen, &mut state);
+                let factor =
+                    state.preference.factor(Vec2::splat(simd, Point::new(1.0, 0.0)), F32::splat(simd, -0.5));
+                [a.get(1), b.get(1), factor.get(1)]
+            };
+            self.1.iter().map(step).collect()
+        }
+    }
+
+    fn network(hidden: &[usize], memory: usize, targeting: bool, weights: &[f64]) -> Network {
+        let shape = Shape { hidden: hidden.to_vec(), memory, targeting };
+        let network = Network { weights: weights.to_vec(), ..Network::silent(SPEC, shape, 1).unwrap() };
+        assert!(network.fits(SPEC));
+        network
+    }
+
+    fn assert_gives(network: &Network, inputs: &[f32], outputs: &[[f32; 3]]) {
+        for set in InstructionSet::available() {
+            assert_eq!(set.run(Run(network, inputs)), outputs);
+        }
+    }
+
+    #[test]
+    fn a_small_network_matches_a_hand_calculation() {
+        // The hidden units are 0.25 + 0.5 − 0.5 = 0.25, 0 + 2 + 0 clamped to 1, and −0.5.
+        let hidden = [0.25, 1.0, 0.5, 0.0, 4.0, 0.0, 0.0, 0.0, 0.5];
+        let outputs = [0.0, 1.0, 0.5, 1.0, -3.0, 0.0, 1.0, 0.0];
+        assert_gives(
+            &network(&[3], 0, false, &[&hidden[..], &outputs].concat()),
+            &[0.5],
+            &[[0.25, -1.0, 1.0]],
+        );
+    }
+
+    #[test]
+    fn memory_holds_an_input_that_has_gone_and_fades() {
+        // The first action is the memory, whose output is the input `a`.
+        let weights = [[0.0, 0.0, 0.0, 1.0], [0.0; 4], [0.0, 1.0, 0.0, 0.0]];
+        let outputs = [0.0, 0.25, 0.25 * 0.75, 0.25 * 0.75 * 0.75].map(|memory| [memory, 0.0, 1.0]);
+        assert_gives(&network(&[], 1, false, weights.as_flattened()), &[1.0, 0.0, 0.0, 0.0], &outputs);
+    }
+
+    #[test]
+    fn a_preference_makes_a_prey_seem_nearer_or_further() {
+        // `prefer_ahead` is the input `a`, and `prefer_approaching` is 1. So the liking is a − 0.5.
+        let weights = [[0.0; 3], [0.0; 3], [0.0, 1.0, 0.0], [0.0; 3], [1.0, 0.0, 0.0]];
+        let outputs = [0.625, 1.0, 1.75].map(|factor| [0.0, 0.0, factor * factor]);
+        assert_gives(&network(&[], 0, true, weights.as_flattened()), &[1.0, 0.5, -1.0], &outputs);
+    }
+
+    #[test]
+    fn an_extended_network_behaves_as_before() {
+        let (mut stream, set) = (Stream::new(1), InstructionSet::available()[0]);
+        let inputs: Vec<f32> = (0..30).map(|_| stream.normal()).collect();
+        let shape =
+            |hidden: &[usize], memory, targeting| Shape { hidden: hidden.to_vec(), memory, targeting };
+        for (small, large) in [
+            (shape(&[], 1, false), shape(&[], 3, true)),
+            (shape(&[3], 2, true), shape(&[6], 2, true)),
+            (shape(&[2, 5], 2, false), shape(&[9, 10], 4, true)),
+        ] {
+            let mut old = Network::silent(SPEC, small, 2).unwrap();
+            old.weights.fill_with(|| f64::from(stream.normal()) * 0.4);
+            let new = old.extended(SPEC, large.clone(), 3).unwrap();
+            assert!(new.fits(SPEC) && new.shape == large);
+            assert_gives(&new, &inputs, &set.run(Run(&old, &inputs)));
+        }
+    }
+}

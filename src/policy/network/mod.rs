@@ -1,0 +1,18 @@
+//! The neural controller: a small network that corrects what a policy's genes would do.
+
+mod egocentric;
+mod file;
+mod inference;
+mod shape;
+mod signals;
+mod state;
+mod weights;
+
+pub use egocentric::{LocalAxes, LocalAxes3, Nearby, nearness};
+pub use file::NetworkFile;
+pub use inference::{Inference, gain};
+pub use shape::{HiddenLayers, NetworkSpec, Shape};
+pub(crate) use signals::signals;
+pub use signals::{Signal, Signals, flatten};
+pub use state::{NetworkState, PREFERENCES, Preference};
+pub use weights::{Network, WEIGHT};

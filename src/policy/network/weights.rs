@@ -1,0 +1,79 @@
+//! A network's weights: making new ones, and adding units to old ones.
+
+use serde::{Deserialize, Serialize};
+
+use super::shape::{NetworkSpec, Shape, weight_count};
+use crate::error::Result;
+use crate::policy::gene::Gene;
+use crate::random::Stream;
+
+/// The bounds and search scale of every weight.
+pub const WEIGHT: Gene = Gene::linear("weight", 0.0, -4.0, 4.0);
+
+/// Fully connected layers. Each unit clamps its weighted sum to ±1.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Network {
+    pub(super) shape: Shape,
+    /// The [sizes](Shape::sizes) of its layers.
+    pub(super) sizes: Vec<usize>,
+    /// For each unit in turn, its bias and then a weight for each unit of the layer before.
+    pub(in crate::policy) weights: Vec<f64>,
+}
+
+impl Network {
+    /// One that corrects nothing yet. The weights of its hidden units and its memory are random, so that they differ.
+    pub fn silent(spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
+        let sizes = shape.sizes(spec)?;
+        let (mut stream, mut weights) = (Stream::new(seed), Vec::new());
+        for (layer, pair) in sizes.windows(2).enumerate() {
+            let silent_units = if layer == shape.hidden.len() { pair[1] - shape.memory } else { 0 };
+            for unit in 0..pair[1] {
+                let spread = if unit < silent_units { 0.0 } else { 1.0 / (pair[0] as f64).sqrt() };
+                let draw = || (spread * f64::from(stream.normal()) + 0.0).clamp(WEIGHT.min, WEIGHT.max);
+                weights.extend(std::iter::repeat_with(draw).take(pair[0] + 1));
+            }
+        }
+        Ok(Self { shape, sizes, weights })
+    }
+
+    /// One that behaves just like this, in a `shape` that has the same layers and no fewer units of any kind. The
+    /// new units are those of a silent network, and no old unit listens to them.
+    pub fn extended(&self, spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
+        let mut larger = Self::silent(spec, shape, seed)?;
+        let (mut old_rows, mut new_rows) = (&self.weights[..], &mut larger.weights[..]);
+        for (layer, (old, new)) in self.sizes.windows(2).zip(larger.sizes.windows(2)).enumerate() {
+            let (source, target);
+            (source, old_rows) = old_rows.split_at((old[0] + 1) * old[1]);
+            (target, new_rows) = new_rows.split_at_mut((new[0] + 1) * new[1]);
+            for (unit, row) in source.chunks(old[0] + 1).enumerate() {
+                let is_memory = layer == self.shape.hidden.len() && unit >= old[1] - self.shape.memory;
+                let shift = if is_memory { larger.shape.preferences() - self.shape.preferences() } else { 0 };
+                let (kept, added) =
+                    target[(unit + shift) * (new[0] + 1)..][..=new[0]].split_at_mut(row.len());
+                kept.copy_from_slice(row);
+                added.fill(0.0);
+            }
+        }
+        Ok(larger)
+    }
+
+    /// `None` unless the `weights` fit the shape.
+    pub fn from_weights(spec: NetworkSpec, shape: Shape, weights: Vec<f64>) -> Option<Self> {
+        Some(Self { sizes: shape.sizes(spec).ok()?, shape, weights }).filter(|network| network.fits(spec))
+    }
+
+    pub fn shape(&self) -> &Shape {
+        &self.shape
+    }
+
+    pub fn weights(&self) -> &[f64] {
+        &self.weights
+    }
+
+    /// Whether one that was read from a checkpoint or a message can run on this side.
+    pub fn fits(&self, spec: NetworkSpec) -> bool {
+        self.shape.sizes(spec).is_ok_and(|sizes| sizes == self.sizes)
+            && self.weights.len() == weight_count(&self.sizes)
+            && self.weights.iter().all(|weight| WEIGHT.bounds().contains(weight))
+    }
+}

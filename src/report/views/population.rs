@@ -1,0 +1,102 @@
+//! How each gene was spread in the population, generation by generation.
+
+use std::path::{Path, PathBuf};
+
+use crate::error::Result;
+use crate::policy::Gene;
+use crate::report::render::chart::{
+    Axis, CHAMPION, Chart, Figure, GREY, INK, LegendKey, Panel, Pen, Picture, Sample, Series, Style, Weight,
+};
+use crate::report::render::table::trimmed;
+use crate::run::experiment::Experiment;
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::store::logs::population::PopulationRow;
+use crate::run::store::paths::{POPULATION_PLOTS, POPULATIONS};
+
+const MEDIAN: Pen = Pen::solid(CHAMPION, Weight::Thin);
+const PLAIN: Pen = Pen::solid(INK, Weight::Thin);
+
+/// Draws each side's figure into a run's folder, and gives their paths.
+pub fn draw_populations(folder: &Path, experiment: &Experiment) -> Result<Vec<PathBuf>> {
+    let mut paths = Vec::new();
+    for (side, name) in POPULATION_PLOTS.into_iter().enumerate() {
+        if let Some(figure) = population_figure(folder, experiment, side)? {
+            figure.save(&Picture::at(&folder.join(name))?)?;
+            paths.push(folder.join(name));
+        }
+    }
+    Ok(paths)
+}
+
+/// Of the side at this place in one run. `None` if the folder has no rows for it.
+pub fn population_figure(folder: &Path, experiment: &Experiment, side: usize) -> Result<Option<Figure>> {
+    let Some(evolving) = experiment.sides.get(side) else { return Ok(None) };
+    let rows = PopulationRow::sample(&folder.join(POPULATIONS[side]), evolving.role().species.genes.len())?;
+    if rows.is_empty() {
+        return Ok(None);
+    }
+    let title =
+        format!("{}: the population by generation", experiment.conditions().for_side(evolving.side()));
+    let panels = gene_charts(&rows, evolving).into_iter().chain(search_charts(&rows)).map(Panel::Chart);
+    let legend = [
+        LegendKey::new("median, quartiles and range, on the gene's search scale", MEDIAN, Style::Line)
+            .banded(),
+        LegendKey::new("the start", Pen::RULE, Style::Line),
+    ];
+    Ok(Some(
+        Figure::new(title, panels)
+            .with_legend(legend.into_iter().filter(|_| evolving.evolves_genes()))
+            .compact(),
+    ))
+}
+
+/// Every chart spans its gene's bounds, so a narrow band is narrow for the search, and not for the axis.
+fn gene_charts(rows: &[PopulationRow], evolving: &EvolvingSide) -> Vec<Chart> {
+    let chart = |(place, gene): (usize, &Gene)| {
+        let banded = |low: usize, high: usize| {
+            let sample = |row: &PopulationRow| {
+                let units = row.genes[place].map(|value| gene.to_unit(value));
+                Sample { x: row.generation as f64, y: Some(units[2]), band: Some([units[low], units[high]]) }
+            };
+            Series { pen: MEDIAN, style: Style::Line, samples: rows.iter().map(sample).collect() }
+        };
+        let range = banded(0, 4);
+        let range = Series { pen: Pen { colour: GREY, ..MEDIAN }, ..range };
+        let start = line(rows, Pen::RULE, |_| Some(gene.to_unit(evolving.start.genes()[place])));
+        let scale = if gene.knee.is_some() { ", log" } else { "" };
+        let title = format!("{} ({} to {}{scale})", gene.name, trimmed(gene.min, 3), trimmed(gene.max, 3));
+        Chart { y_values: vec![0.0, 1.0], ..chart(title, vec![range, start, banded(1, 3)]) }
+    };
+    let genes = evolving.role().species.genes.iter().enumerate();
+    genes
+        .filter(|(place, _)| evolving.evolves_genes() && !evolving.frozen.contains(place))
+        .map(chart)
+        .collect()
+}
+
+/// The diversity, the noise and the sizes, as far as each has something to show.
+fn search_charts(rows: &[PopulationRow]) -> Vec<Chart> {
+    type Column = fn(&PopulationRow) -> Option<f64>;
+    let columns: [(&str, Column); 5] = [
+        ("diversity of the genes (mean sd)", |row| row.diversity[0]),
+        ("diversity of the weights (mean sd)", |row| row.diversity[1]),
+        ("noise, as a share of the spread", |row| row.noise),
+        ("genomes", |row| Some(row.population as f64)),
+        ("episodes for each genome", |row| Some(row.episodes_each as f64)),
+    ];
+    let varies = |(_, column): &(&str, Column)| rows.iter().any(|row| column(row) != column(&rows[0]));
+    let from_zero = |(title, column): (&str, Column)| Chart {
+        y_values: vec![0.0],
+        ..chart(title.to_owned(), vec![line(rows, PLAIN, column)])
+    };
+    columns.into_iter().filter(varies).map(from_zero).collect()
+}
+
+fn line(rows: &[PopulationRow], pen: Pen, value: impl Fn(&PopulationRow) -> Option<f64>) -> Series {
+    let sample = |row: &PopulationRow| Sample { x: row.generation as f64, y: value(row), band: None };
+    Series { pen, style: Style::Line, samples: rows.iter().map(sample).collect() }
+}
+
+fn chart(title: String, series: Vec<Series>) -> Chart {
+    Chart { title, series, x: Axis { whole: true, ..Axis::new("generation", "") }, ..Chart::default() }
+}

@@ -1,0 +1,80 @@
+//! What the terminal and the report both say of a run's course: what ended it, and whether more would help.
+
+use crate::report::render::table::{count, interval, significant};
+use crate::run::evolve::generation_loop::STAGING_ADVICE;
+use crate::run::store::summary::{Gain, StageStart, StopRule, Summary};
+
+/// Whether the `last_half` of a run was worth its episodes, and whether more would be.
+pub fn outlook(last_half: Option<Gain>, fitness: &str, needs_staging: bool) -> String {
+    let Some(half @ Gain { episodes: [from, to], gain, level }) = last_half else {
+        return "The run is too short to tell whether more episodes would help.".to_owned();
+    };
+    let answer = match gain.ci95 {
+        _ if half.is_shown() => "so it was still gaining, and more episodes should help".to_owned(),
+        Some([_, high]) if high < 0.0 => {
+            "so it was losing ground, and more episodes are unlikely to help".to_owned()
+        }
+        _ => format!(
+            "so no gain on its level of {} is shown, and more episodes may add little",
+            significant(Some(level))
+        ),
+    };
+    let advice =
+        if needs_staging { format!(" The search has stalled. {STAGING_ADVICE}") } else { String::new() };
+    let change = interval(&gain, 0);
+    format!(
+        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` changed by {} (95% interval), {answer}.{advice}",
+        change.as_str()
+    )
+}
+
+/// Such as ``The stages were `factors`, then `network-16` from generation 51.``
+pub fn stages(stages: &[StageStart]) -> Option<String> {
+    let (first, later) = stages.split_first()?;
+    let later = later
+        .iter()
+        .map(|start| format!(", then `{}` from generation {}", start.stage, start.from_generation));
+    Some(match String::from_iter(later) {
+        none if none.is_empty() => format!("The run has stayed in its first stage, `{}`.", first.stage),
+        later => format!("The stages were `{}`{later}.", first.stage),
+    })
+}
+
+/// Where a finished run came from, its stages, and what ended it.
+pub fn course(summary: &Summary) -> Vec<String> {
+    let parent = summary.parent.as_ref().map(|parent| {
+        format!(
+            "It went on from the state of `{}` after {}.",
+            parent.name,
+            count(parent.generations, "generation")
+        )
+    });
+    let end = summary.stopped_by.map(|rule| {
+        let rule = match rule {
+            StopRule::Generations => "`generations`",
+            StopRule::Time => "the time of `--for`",
+            StopRule::MaxEpisodes => "`max_episodes`",
+            StopRule::Target => "`target`",
+            StopRule::Patience => "`patience`",
+        };
+        format!(
+            "The run was ended by {rule}, after {}.",
+            count(summary.training_episodes, "training episode")
+        )
+    });
+    end.into_iter().chain(parent).chain(stages(&summary.stages)).collect()
+}
+
+/// The same for replicates, in counts.
+pub fn replicates_outlook(runs: &[&Summary]) -> Option<String> {
+    let halves: Vec<Gain> = runs.iter().filter_map(|run| run.last_half).collect();
+    let gaining = halves.iter().filter(|half| half.is_shown()).count();
+    let advice = if runs.iter().all(|run| run.needs_staging) {
+        format!(" The search has stalled. {STAGING_ADVICE}")
+    } else {
+        String::new()
+    };
+    (!halves.is_empty()).then(|| {
+        format!("Of {} long enough to tell, {gaining} still gained in the last half, by the 95% interval of the validation scores.{advice}", count(halves.len(), "replicate"))
+    })
+}

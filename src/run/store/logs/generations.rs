@@ -1,0 +1,114 @@
+//! The rows of `generations.csv`.
+
+use std::fmt::{self, Display};
+
+use serde::{Deserialize, Serialize};
+
+use crate::policy::Policy;
+
+/// What begins the names of the columns of the first side that evolves, and of the predators if both do.
+pub const PREFIXES: [&str; 2] = ["", "predator_"];
+
+/// What evolves in one stage of a run. Files have it as `factors`, or as `network-16` for 16 hidden units.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(into = "String", try_from = "String")]
+pub enum StageName {
+    Factors,
+    Network { units: usize },
+}
+
+impl StageName {
+    pub fn of(ancestor: &Policy) -> Self {
+        ancestor
+            .network()
+            .map_or(Self::Factors, |network| Self::Network { units: network.shape().hidden_units() })
+    }
+}
+
+impl Display for StageName {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Factors => f.write_str("factors"),
+            Self::Network { units } => write!(f, "network-{units}"),
+        }
+    }
+}
+
+impl From<StageName> for String {
+    fn from(stage: StageName) -> Self {
+        stage.to_string()
+    }
+}
+
+impl TryFrom<String> for StageName {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        let network = name.strip_prefix("network-").and_then(|units| units.parse().ok());
+        let factors = (name == "factors").then_some(Self::Factors);
+        network.map(|units| Self::Network { units }).or(factors).ok_or("unknown stage")
+    }
+}
+
+/// One line of `generations.csv`. Every figure is a fitness, so higher is better; `None` is a missing one.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Row {
+    /// Counted from 1.
+    pub generation: u64,
+    /// Training episodes so far.
+    pub episodes: u64,
+    /// The best, mean and standard deviation of the population, on this generation's seeds.
+    pub best: Option<f64>,
+    pub mean: Option<f64>,
+    pub sd: Option<f64>,
+    /// This generation's winner on the curve's seeds.
+    pub validation: Option<f64>,
+    /// The highest `validation` so far.
+    pub best_so_far: Option<f64>,
+    /// Episodes spent on `validation` so far.
+    pub validation_episodes: u64,
+    /// Only a run that can have several stages has this column.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stage: Option<StageName>,
+}
+
+impl Row {
+    /// After `generation`, in the order of [`Row::line`].
+    const COLUMNS: [&str; 7] =
+        ["episodes", "best", "mean", "sd", "validation", "best_so_far", "validation_episodes"];
+
+    pub(crate) fn header(sides: usize, has_stages: bool) -> String {
+        let columns =
+            PREFIXES[..sides].iter().flat_map(|prefix| Self::COLUMNS.map(|name| format!(",{prefix}{name}")));
+        std::iter::once("generation".to_owned())
+            .chain(columns)
+            .chain(has_stages.then(|| ",stage".to_owned()))
+            .collect()
+    }
+
+    /// Each side's row of one generation, with the fewest digits that read back exactly.
+    pub(crate) fn line(sides: &[Self]) -> String {
+        let fields = sides.iter().map(|row| {
+            let figures = [row.best, row.mean, row.sd, row.validation, row.best_so_far];
+            let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| figure.to_string()));
+            format!(",{},{},{}", row.episodes, figures.join(","), row.validation_episodes)
+        });
+        std::iter::once(sides[0].generation.to_string())
+            .chain(fields)
+            .chain(sides[0].stage.map(|stage| format!(",{stage}")))
+            .collect()
+    }
+}
+
+/// Hands over each row of the side whose columns begin with `prefix`.
+pub fn each_row(csv: impl std::io::Read, prefix: &str, mut visit: impl FnMut(Row)) -> csv::Result<()> {
+    let mut reader = csv::Reader::from_reader(csv);
+    let written = reader.headers()?.clone();
+    if !written.iter().any(|name| name.starts_with(prefix)) {
+        return Ok(());
+    }
+    let own =
+        |name| if name == "generation" { name } else { str::strip_prefix(name, prefix).unwrap_or_default() };
+    let header: csv::StringRecord = written.iter().map(own).collect();
+    reader.records().try_for_each(|record| record?.deserialize(Some(&header)).map(&mut visit))
+}

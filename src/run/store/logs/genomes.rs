@@ -1,0 +1,56 @@
+//! The rows of `genomes.csv`: every genome of every generation, with its fitness and its parents.
+
+use std::fmt::Write;
+
+use super::population::header_line;
+use crate::policy::{Policy, Role};
+use crate::search::Parents;
+
+/// About what a row takes without its genome, and what each gene or weight adds.
+const ROW_BYTES: u64 = 70;
+const NUMBER_BYTES: u64 = 20;
+
+pub struct GenomeRow {
+    pub id: u64,
+    pub parents: Parents,
+    /// On its generation's seeds.
+    pub fitness: Option<f64>,
+    pub policy: Policy,
+}
+
+impl GenomeRow {
+    pub fn header(role: Role) -> String {
+        let names = ["generation", "genome", "parent", "other_parent", "fitness"].into_iter();
+        header_line(
+            names
+                .chain(role.species.genes.iter().map(|gene| gene.name))
+                .chain(["weights"])
+                .map(str::to_owned),
+        )
+    }
+
+    /// A letter begins each id, so that no spreadsheet takes it for a number. Weights share one field, since their
+    /// number changes from stage to stage.
+    pub fn line(&self, generation: u64) -> String {
+        let [own, parent, other] = [Some(self.id), self.parents[0], self.parents[1]]
+            .map(|id| id.map_or_else(String::new, |id| format!("g{id:014x}")));
+        let fitness = self.fitness.map_or_else(String::new, |fitness| fitness.to_string());
+        let mut line = format!("{generation},{own},{parent},{other},{fitness},");
+        for gene in self.policy.genes() {
+            let _ = write!(line, "{gene},");
+        }
+        if let [first, rest @ ..] = self.policy.weights() {
+            let _ = write!(line, "[{first}");
+            for weight in rest {
+                let _ = write!(line, " {weight}");
+            }
+            line.push(']');
+        }
+        line
+    }
+
+    /// About the length of the row of a policy like this one.
+    pub fn bytes(policy: &Policy) -> u64 {
+        ROW_BYTES + NUMBER_BYTES * (policy.genes().len() + policy.weights().len()) as u64
+    }
+}
