@@ -9,6 +9,7 @@ then play the same seeds, which no run has played. It keeps its runs in runs/nig
 
 import argparse
 import csv
+import itertools
 import json
 import math
 import shutil
@@ -38,7 +39,17 @@ class Bench:
         if (run / "experiment.toml").exists():
             self.run("resume", run, *stop_rule)
         else:
-            self.run("evolve", experiment, "--out", run, "--seed", str(seed), "--set", "search.test_episodes=2", *stop_rule)
+            self.run(
+                "evolve",
+                experiment,
+                "--out",
+                run,
+                "--seed",
+                str(seed),
+                "--set",
+                "search.test_episodes=2",
+                *stop_rule,
+            )
 
     def champions(self, side: str, seed: int, multiples: list[int]) -> list[Path]:
         """The shipped experiment's champion, and then one for each multiple of its episodes."""
@@ -48,7 +59,11 @@ class Bench:
         keys = tomllib.loads(shipped.read_text())
         sizes = [keys["search"][key] for key in ["population", "episodes", "generations"]]
         episodes = math.prod(sizes) * len(keys["evolve"]["against"])
-        lines = [f"world = {json.dumps(keys['world'])}", "evolve.controller = 'staged'", "search.algorithm = 'auto'"]
+        lines = [
+            f"world = {json.dumps(keys['world'])}",
+            "evolve.controller = 'staged'",
+            "search.algorithm = 'auto'",
+        ]
         for section in ["settings", "evolve"]:
             lines += [f"{section}.{key} = {json.dumps(value)}" for key, value in keys[section].items()]
         (home / "night.toml").write_text("\n".join(lines))
@@ -62,14 +77,29 @@ class Bench:
 
     def scores(self, side: str, champion: Path) -> list[float]:
         """Its fitness on each seed, as the mean over the opponents."""
-        keys, raw = tomllib.loads((ROOT / f"experiments/{side}.toml").read_text()), champion.with_suffix(".csv")
+        keys, raw = (
+            tomllib.loads((ROOT / f"experiments/{side}.toml").read_text()),
+            champion.with_suffix(".csv"),
+        )
         evolve = keys["evolve"]
         if not raw.exists():
             other = "predator" if evolve["side"] == "prey" else "prey"
-            settings = [word for key, value in keys["settings"].items() for word in ["--set", f"{key}={value}"]]
+            settings = [
+                word for key, value in keys["settings"].items() for word in ["--set", f"{key}={value}"]
+            ]
             policies = [f"--{evolve['side']}", str(champion), f"--{other}", ",".join(evolve["against"])]
             episodes = str(SEEDS[keys["world"]])
-            self.run("compare", "--world", keys["world"], *settings, *policies, "--episodes", episodes, "--raw", raw)
+            self.run(
+                "compare",
+                "--world",
+                keys["world"],
+                *settings,
+                *policies,
+                "--episodes",
+                episodes,
+                "--raw",
+                raw,
+            )
         sign, by_seed = -1 if evolve["fitness"].startswith("-") else 1, defaultdict(list)
         for row in csv.DictReader(raw.read_text().splitlines()):
             by_seed[row["episode"]].append(sign * float(row[evolve["fitness"].lstrip("-")]))
@@ -83,7 +113,9 @@ def lead(scores: list[float], others: list[float]) -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--sides", nargs="+", choices=SIDES, default=SIDES)
     parser.add_argument("--multiples", type=int, nargs="+", default=[1, 4, 16])
     parser.add_argument("--replicates", type=int, default=3)
@@ -102,8 +134,10 @@ def main() -> None:
         columns = [[bench.scores(side, file) for file in files] for files in zip(*replicates, strict=True)]
         medians = [sorted(column, key=statistics.mean)[(len(column) - 1) // 2] for column in columns]
         cells = [f"{statistics.mean(scores):.4g}" for scores in medians]
-        leads = ["", *(f" ({lead(later, earlier)})" for earlier, later in zip(medians, medians[1:], strict=False))]
-        print(f"| {side} |", *(f"{cell}{gain} |" for cell, gain in zip(cells, leads, strict=True)), flush=True)
+        leads = ["", *(f" ({lead(later, earlier)})" for earlier, later in itertools.pairwise(medians))]
+        print(
+            f"| {side} |", *(f"{cell}{gain} |" for cell, gain in zip(cells, leads, strict=True)), flush=True
+        )
 
 
 if __name__ == "__main__":

@@ -118,7 +118,9 @@ def build() -> str:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     parser.add_argument("--budgets", type=int, nargs="+", default=[10**3, 10**4, 10**5, 10**6])
     parser.add_argument("--genes", type=int, nargs="+", choices=[10, 100], default=[10, 100])
     parser.add_argument("--functions", nargs="+", choices=list(FUNCTIONS), default=list(FUNCTIONS))
@@ -138,7 +140,9 @@ def main() -> None:
                 problems = [Problem(function, genes, seed) for seed in range(1, options.seeds + 1)]
                 runs = [[one.true_cost(x) for x in searches[name](one, budgets)] for one in problems]
                 medians = (statistics.median(costs) for costs in zip(*runs, strict=True))
-                print(f"| {function} | {genes} | {name} |", *(f"{cost:.2g} |" for cost in medians), flush=True)
+                print(
+                    f"| {function} | {genes} | {name} |", *(f"{cost:.2g} |" for cost in medians), flush=True
+                )
 
 
 if __name__ == "__main__":
