@@ -23,6 +23,7 @@ pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
     let groups = [Group::read(folder, experiment.as_ref())?];
     let curves = Curves::new(&groups, None)?.draw(registry);
     let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
-    let populations = experiment.map_or(Ok(()), |experiment| draw_populations(folder, &experiment).map(drop));
+    let populations =
+        experiment.map_or(Ok(()), |experiment| draw_populations(folder, &experiment, |_| ()).map(drop));
     drawn.and(populations).and(draw_artifacts(folder, registry).map(drop))
 }

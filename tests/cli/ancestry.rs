@@ -71,6 +71,15 @@ fn a_child_takes_up_its_parents_whole_search_in_other_conditions_and_names_it() 
 
     desk.refuses("evolve small.toml --set evolve.parent=old", &["old", "`world` was \"swarm\""]);
     desk.refuses("evolve small.toml --set evolve.parent=nowhere", &["nowhere", "is no run"]);
+    desk.refuses("evolve small.toml --set evolve.parent=old/champion.json", &["is no run"]);
+    desk.refuses(
+        &format!("evolve old/experiment.toml {child} --set search.episodes=9"),
+        &["`search.episodes` was 2"],
+    );
+    desk.refuses(
+        &format!("evolve old/experiment.toml {child} --set evolve.start=baseline,jump"),
+        &["its own population"],
+    );
     fs::remove_dir_all(desk.path("old")).unwrap();
     desk.run("evolve new/experiment.toml --out again");
     assert_eq!(desk.results("again"), desk.results("new"));

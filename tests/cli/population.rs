@@ -55,9 +55,14 @@ fn each_side_has_a_picture_of_its_genes_and_genomes_are_kept_only_on_request() {
 fn a_table_that_was_changed_is_set_aside_and_the_run_goes_on() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out run");
-    desk.write("run/population.csv", "my own notes\n");
+    let saved = desk.read("run/population.csv").replace(',', ";");
+    desk.write("run/population.csv", &saved);
     desk.run("report run");
+    assert!(
+        desk.read("run/report.html").contains("is not drawn")
+            && desk.notes("plot run").contains("no picture")
+    );
     assert!(desk.notes("resume run --generations 6").contains("population.changed.csv"));
-    assert_eq!(desk.read("run/population.changed.csv"), "my own notes\n");
+    assert_eq!(desk.read("run/population.changed.csv"), saved);
     assert_eq!(numbers(&desk.read("run/population.csv"), "generation"), [5.0, 6.0]);
 }

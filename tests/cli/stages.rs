@@ -42,7 +42,7 @@ fn a_staged_run_goes_from_factors_to_a_growing_network_and_keeps_both_champions(
         [&test[0]["policy"], &test[1]["policy"], &factors["origin"]],
         ["champion", "baseline", "evolved"]
     );
-    assert!(factors["fitness"]["mean"].as_f64() > test[1]["fitness"]["mean"].as_f64());
+    assert!(factors["champion_lead"]["ci95"][0].as_f64() > Some(0.0), "{factors}");
 
     let plot = desk.read("night/fitness.svg");
     assert!(plot.contains("network-2") && plot.contains("log scale") && !plot.contains("best so far"));
@@ -105,9 +105,20 @@ fn a_run_that_has_stalled_on_the_defaults_names_the_two_keys() {
         printed.contains("staged") && printed.contains("auto")
     };
     assert!(advice("--generations 24 --out stalled"));
-    assert!(desk.read("stalled/report.html").contains("The search has stalled"));
+    assert!(desk.read("stalled/report.html").contains("seems to have stalled"));
     assert!(!advice("--generations 4") && !advice("--generations 24 --set search.algorithm=cmaes"));
     assert!(desk.read("stalled/fitness.svg").contains("a running maximum"));
+}
+
+#[test]
+fn a_staged_run_is_not_told_to_stop_before_its_network_has_had_a_chance() {
+    let desk = Desk::new();
+    let flat =
+        desk.run("evolve small.toml --set steps=5 --set evolve.controller=staged --generations 98 --out run");
+    let said = |printed: String, words| assert!(printed.replace('\n', " ").contains(words), "{printed}");
+    said(flat, "the network is still to come");
+    said(desk.run("resume run --generations 130"), "`network-16` began only at episode 1200");
+    said(desk.run("resume run --generations 200"), "no gain on its level of 5.000 is shown");
 }
 
 #[test]

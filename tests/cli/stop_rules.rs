@@ -25,9 +25,9 @@ fn each_rule_ends_a_run_and_lifts_the_default_of_thirty_generations() {
         ("--set search.max_episodes=1", (1, "max_episodes")),
         ("--set search.max_episodes=492 --generations 7", (7, "generations")),
         ("--set search.max_episodes=492 --for 1h", (41, "max_episodes")),
-        ("--set search.patience=35", (36, "patience")),
-        ("--set search.target=5", (1, "target")),
-        ("--set search.target=5.5 --set search.patience=33", (34, "patience")),
+        ("--set search.patience=35", (40, "patience")),
+        ("--set search.target=5", (5, "target")),
+        ("--set search.target=5.5 --set search.patience=33", (38, "patience")),
     ] {
         assert_eq!(end(&desk.json(&format!("evolve open.toml {arguments}"))), expected, "{arguments}");
     }
@@ -38,21 +38,20 @@ fn a_target_waits_for_the_mean_of_five_generations() {
     let desk = Desk::new();
     desk.write(
         "swarm.toml",
-        "world = 'swarm'\nevolve.against = 'png'\nsearch = { target = 0.7, test_episodes = 2 }",
+        "world = 'swarm'\nevolve.against = 'png'\nsearch = { target = 0.95, test_episodes = 2 }",
     );
     assert_eq!(desk.json("evolve swarm.toml --out run")["stopped_by"], "target");
     let scores = numbers(&desk.read("run/generations.csv"), "validation");
-    let is_reached =
-        |end: usize| scores[end.saturating_sub(5)..end].iter().sum::<f64>() / end.min(5) as f64 >= 0.7;
-    assert_eq!((1..=scores.len()).find(|&end| is_reached(end)), Some(scores.len()));
-    assert!(scores.len() > 1);
+    let is_reached = |end: usize| scores[end - 5..end].iter().sum::<f64>() / 5.0 >= 0.95;
+    assert_eq!((5..=scores.len()).find(|&end| is_reached(end)), Some(scores.len()));
+    assert!(scores.len() > 5);
 }
 
 #[test]
 fn patience_does_not_end_a_staged_run_before_its_network() {
-    // Flat factors stall after 100 generations.
+    // Flat factors stall after 100 generations, and the network then has 50 before its patience counts.
     let summary = desk().json("evolve open.toml --set evolve.controller=staged --set search.patience=3");
-    assert_eq!(end(&summary), (104, "patience"));
+    assert_eq!(end(&summary), (154, "patience"));
 }
 
 #[test]
@@ -68,9 +67,21 @@ fn resume_keeps_a_rule_until_it_is_changed_and_then_goes_on_to_the_same_bytes() 
         desk.run("resume night --set search.max_episodes=400");
         desk.run(&evolve(400, "unbroken"));
         desk.assert_same_run("night", "unbroken");
-        desk.run("resume night --set search.max_episodes=none --generations 35");
+        let stored = desk.read("night/experiment.toml");
+        desk.refuses("resume night --set search.patience=9 --generations 3", &["this run has 33"]);
+        assert_eq!(desk.read("night/experiment.toml"), stored);
+        desk.run("resume night --set search.max_episodes=none");
+        desk.run("resume night --generations 35");
         assert_eq!(end(&desk.read_json(&format!("night{run}/summary.json"))), (35, "generations"));
     }
+}
+
+#[test]
+fn a_timed_run_that_a_rule_ended_goes_on_when_the_rule_is_edited() {
+    let desk = desk();
+    desk.run("evolve open.toml --set search.max_episodes=120 --for 1h --out run");
+    desk.write("run/experiment.toml", desk.read("run/experiment.toml").replace("= 120", "= 240"));
+    assert_eq!(end(&desk.json("resume run")), (20, "max_episodes"));
 }
 
 #[test]

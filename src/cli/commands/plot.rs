@@ -70,7 +70,11 @@ impl PlotArgs {
         if let Some(folder) = home {
             draw_artifacts(folder, registry)?.iter().for_each(|path| wrote(path));
             if let Ok(experiment) = experiment_of(folder, registry) {
-                draw_populations(folder, &experiment)?.iter().for_each(|path| wrote(path));
+                draw_populations(folder, &experiment, |error| {
+                    tell(&format!("note: there is no picture of the population: {error}"))
+                })?
+                .iter()
+                .for_each(|path| wrote(path));
             }
         }
         let named = (self.folders.iter().zip(&folders))

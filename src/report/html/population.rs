@@ -6,12 +6,19 @@ use super::blocks::{figure, label, subheading};
 use crate::error::Result;
 use crate::report::views::population::population_figure;
 use crate::run::job::summaries::{JobSummaries, SideSummary};
+use crate::run::store::paths::POPULATIONS;
 
 pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
     let of_side = |side: SideSummary<'_>| {
         let SideSummary { job, place, .. } = side;
-        let Some(picture) = population_figure(&job.typical().folder, &job.experiment, place)? else {
-            return Ok(None);
+        let picture = match population_figure(&job.typical().folder, &job.experiment, place) {
+            Ok(Some(picture)) => picture,
+            Ok(None) => return Ok(None),
+            Err(_) => {
+                return Ok(Some(
+                    html! { p.caution { code { (POPULATIONS[place]) } " is not as redqueen wrote it, so it is not drawn." } },
+                ));
+            }
         };
         let caption = html! {
             "A gene that selection holds has a narrow band that stays in place. One that drifts has a wide band, or a \

@@ -59,6 +59,7 @@ fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> 
             let last_half = test.as_ref().and_then(|test| test.last_half).or_else(|| trend.last_half());
             let outlook = outlook(
                 last_half,
+                trend.stages(),
                 &evolving.fitness().to_string(),
                 needs_staging(&job.experiment, last_half),
             );

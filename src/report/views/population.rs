@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::policy::Gene;
 use crate::report::render::chart::{
     Axis, CHAMPION, Chart, Figure, GREY, INK, LegendKey, Panel, Pen, Picture, Sample, Series, Style, Weight,
@@ -16,11 +16,13 @@ use crate::run::store::paths::{POPULATION_PLOTS, POPULATIONS};
 const MEDIAN: Pen = Pen::solid(CHAMPION, Weight::Thin);
 const PLAIN: Pen = Pen::solid(INK, Weight::Thin);
 
-/// Draws each side's figure into a run's folder, and gives their paths.
-pub fn draw_populations(folder: &Path, experiment: &Experiment) -> Result<Vec<PathBuf>> {
+/// Draws each side's figure into a run's folder, and gives their paths. A table that cannot be read is handed to
+/// `skipped`, since a spreadsheet may have saved it, and the other pictures do not need it.
+pub fn draw_populations(folder: &Path, experiment: &Experiment, skipped: fn(&Error)) -> Result<Vec<PathBuf>> {
     let mut paths = Vec::new();
     for (side, name) in POPULATION_PLOTS.into_iter().enumerate() {
-        if let Some(figure) = population_figure(folder, experiment, side)? {
+        if let Some(figure) = population_figure(folder, experiment, side).inspect_err(skipped).ok().flatten()
+        {
             figure.save(&Picture::at(&folder.join(name))?)?;
             paths.push(folder.join(name));
         }
@@ -37,17 +39,21 @@ pub fn population_figure(folder: &Path, experiment: &Experiment, side: usize) ->
     }
     let title =
         format!("{}: the population by generation", experiment.conditions().for_side(evolving.side()));
-    let panels = gene_charts(&rows, evolving).into_iter().chain(search_charts(&rows)).map(Panel::Chart);
-    let legend = [
+    let gains_network =
+        |pair: &&[PopulationRow]| pair[0].diversity[1].is_none() && pair[1].diversity[1].is_some();
+    let marks = Vec::from_iter(
+        rows.windows(2).filter(gains_network).map(|pair| (pair[1].generation as f64, String::new())),
+    );
+    let charts = gene_charts(&rows, evolving).into_iter().chain(search_charts(&rows));
+    let panels = charts.map(|chart| Panel::Chart(Chart { marks: marks.clone(), ..chart }));
+    let of_genes = [
         LegendKey::new("median, quartiles and range, on the gene's search scale", MEDIAN, Style::Line)
             .banded(),
         LegendKey::new("the start", Pen::RULE, Style::Line),
     ];
-    Ok(Some(
-        Figure::new(title, panels)
-            .with_legend(legend.into_iter().filter(|_| evolving.evolves_genes()))
-            .compact(),
-    ))
+    let of_marks = marks.first().map(|_| LegendKey::new("the network begins", Pen::MARK, Style::Line));
+    let legend = of_genes.into_iter().filter(|_| evolving.evolves_genes()).chain(of_marks);
+    Ok(Some(Figure::new(title, panels).with_legend(legend).compact()))
 }
 
 /// Every chart spans its gene's bounds, so a narrow band is narrow for the search, and not for the axis.

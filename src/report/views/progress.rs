@@ -2,16 +2,26 @@
 
 use crate::report::render::table::{count, interval, significant};
 use crate::run::evolve::generation_loop::STAGING_ADVICE;
+use crate::run::store::logs::generations::StageName;
 use crate::run::store::summary::{Gain, StageStart, StopRule, Summary};
 
 /// Whether the `last_half` of a run was worth its episodes, and whether more would be.
-pub fn outlook(last_half: Option<Gain>, fitness: &str, needs_staging: bool) -> String {
+pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, needs_staging: bool) -> String {
     let Some(half @ Gain { episodes: [from, to], gain, level }) = last_half else {
         return "The run is too short to tell whether more episodes would help.".to_owned();
     };
-    let answer = match gain.ci95 {
+    let answer = match (stages.last(), gain.ci95) {
         _ if half.is_shown() => "so it was still gaining, and more episodes should help".to_owned(),
-        Some([_, high]) if high < 0.0 => {
+        (Some(last), _) if last.stage == StageName::Factors => {
+            "but the network is still to come, so more episodes may well help".to_owned()
+        }
+        (Some(last), _) if last.after_episodes > from => {
+            format!(
+                "but `{}` began only at episode {}, so it is too early to tell whether more would help",
+                last.stage, last.after_episodes
+            )
+        }
+        (_, Some([_, high])) if high < 0.0 => {
             "so it was losing ground, and more episodes are unlikely to help".to_owned()
         }
         _ => format!(
@@ -19,13 +29,15 @@ pub fn outlook(last_half: Option<Gain>, fitness: &str, needs_staging: bool) -> S
             significant(Some(level))
         ),
     };
-    let advice =
-        if needs_staging { format!(" The search has stalled. {STAGING_ADVICE}") } else { String::new() };
-    let change = interval(&gain, 0);
+    let (change, advice) = (interval(&gain, 0), advice(needs_staging));
     format!(
-        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` changed by {} (95% interval), {answer}.{advice}",
+        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` changed, with its 95% interval, by {}, {answer}.{advice}",
         change.as_str()
     )
+}
+
+fn advice(needs_staging: bool) -> String {
+    if needs_staging { format!(" The search seems to have stalled. {STAGING_ADVICE}") } else { String::new() }
 }
 
 /// Such as ``The stages were `factors`, then `network-16` from generation 51.``
@@ -69,11 +81,7 @@ pub fn course(summary: &Summary) -> Vec<String> {
 pub fn replicates_outlook(runs: &[&Summary]) -> Option<String> {
     let halves: Vec<Gain> = runs.iter().filter_map(|run| run.last_half).collect();
     let gaining = halves.iter().filter(|half| half.is_shown()).count();
-    let advice = if runs.iter().all(|run| run.needs_staging) {
-        format!(" The search has stalled. {STAGING_ADVICE}")
-    } else {
-        String::new()
-    };
+    let advice = advice(runs.iter().all(|run| run.needs_staging));
     (!halves.is_empty()).then(|| {
         format!("Of {} long enough to tell, {gaining} still gained in the last half, by the 95% interval of the validation scores.{advice}", count(halves.len(), "replicate"))
     })

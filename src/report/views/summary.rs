@@ -84,7 +84,7 @@ impl Summary {
                 lead.map(|lead| p_value(lead.p_holm)),
             ]
         };
-        let outlook = outlook(self.last_half, fitness, self.needs_staging);
+        let outlook = outlook(self.last_half, &self.stages, fitness, self.needs_staging);
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
         Document::default()

@@ -51,20 +51,20 @@ fn candidates(evolution: &Evolution, selection: Selection) -> Vec<Champion> {
 }
 
 /// The best candidate of the present stage, on seeds that neither training nor the curve has used. Needs a generation.
+/// The choice takes the effort that so many `trained` episodes have earned.
 ///
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
 pub fn choose(
     experiment: &Experiment,
     evolution: &Evolution,
+    trained: u64,
     evaluator: &Evaluator,
     hall: &[Policy],
 ) -> Result<Champion> {
-    let Evolution { evolving, state, .. } = evolution;
-    let (scorer, selection) = (
-        Scorer::new(experiment, evolving, evaluator),
-        experiment.selection(evolving, state.training_episodes),
-    );
+    let evolving = &evolution.evolving;
+    let (scorer, selection) =
+        (Scorer::new(experiment, evolving, evaluator), experiment.selection(evolving, trained));
     let mut candidates = candidates(evolution, selection);
     let policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy.clone()).collect();
     let judge = |policies: &[Policy], opponents: &[Policy]| {

@@ -75,7 +75,7 @@ pub struct Evolution {
 }
 
 impl Evolution {
-    pub fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
+    fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
         let optimiser = (experiment.algorithm.begin)(&experiment.task(evolving));
         Self { evolving: evolving.clone(), optimiser, state: SideState::default(), trend: Trend::default() }
     }

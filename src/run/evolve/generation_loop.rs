@@ -23,6 +23,8 @@ use crate::world::Spec;
 pub const STAGING_ADVICE: &str = "To go further, set `controller = \"staged\"` in [evolve] and `algorithm = \"auto\"` in \
     [search], and start a new run.";
 
+/// The choice that ends a stage grows with the work of at most this many generations, since no checkpoint falls within it.
+const STAGE_CHOICE_GENERATIONS: u64 = 200;
 /// A generation that ends this long after the last checkpoint is followed by another.
 const CHECKPOINT_INTERVAL: Duration = Duration::from_secs(1);
 
@@ -36,6 +38,8 @@ pub struct GenerationLoop {
     logs: Logs,
     /// The generation of the newest checkpoint.
     saved: Option<u64>,
+    /// Whether the experiment's stop rules differ from those in the folder.
+    has_new_rules: bool,
     /// For the user, once there is someone to tell.
     notes: Vec<String>,
 }
@@ -72,7 +76,7 @@ impl GenerationLoop {
         let logs = Logs::open(folder.path(), &positions, &experiment, &mut notes)?;
         replay_rows(folder.path(), evolutions.len(), |side, row| evolutions[side].trend.add(row))?;
         let saved = is_saved.then_some(generation);
-        Ok(Self { folder, experiment, evolutions, versions, logs, saved, notes })
+        Ok(Self { folder, experiment, evolutions, versions, logs, saved, has_new_rules: false, notes })
     }
 
     /// Plays generations until one of the limits is reached. Returns that one, and the clock for what follows.
@@ -82,14 +86,20 @@ impl GenerationLoop {
         if !clock.open_ended {
             self.aim_for(limits.generations.unwrap_or(self.experiment.budget().generations))?;
         }
+        if std::mem::take(&mut self.has_new_rules) {
+            self.folder.write_experiment(&self.experiment)?;
+        }
         self.save(&clock)?;
         let rule = match self.evolve(&mut clock, evaluator) {
             // After a failure, such as a full disk, the logs may lag behind the optimiser.
             Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
             ended => self.save(&clock).and(ended)?,
         };
-        if clock.open_ended {
+        // The folder's experiment must play the same run again, with no clock to end it.
+        if clock.open_ended && rule == StopRule::Time {
             self.aim_for(self.generation())?;
+        } else if self.generation() > self.experiment.budget().generations {
+            self.aim_for(MAX_GENERATIONS.into())?;
         }
         Ok((rule, clock))
     }
@@ -117,14 +127,10 @@ impl GenerationLoop {
         self.folder.write_experiment(&self.experiment)
     }
 
-    /// Replaces the stop rules, and the `generations` that go with them.
-    pub(crate) fn end_as(&mut self, other: &Experiment) -> Result<()> {
-        if self.experiment.stop == other.stop {
-            return Ok(());
-        }
-        self.experiment.stop = other.stop;
+    /// Takes the stop rules of `other`, and the `generations` that go with them. The folder gets them when it plays.
+    pub(crate) fn end_as(&mut self, other: &Experiment) {
+        (self.experiment.stop, self.has_new_rules) = (other.stop, true);
         self.experiment.set_budget("generations", other.budget().generations.max(self.generation()));
-        self.folder.write_experiment(&self.experiment)
     }
 
     fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<StopRule> {
@@ -254,7 +260,12 @@ impl GenerationLoop {
         if !evolution.is_due_for_next_stage() {
             return Ok(None);
         }
-        let Champion { policy, generation } = champion::choose(&self.experiment, evolution, evaluator, &[])?;
+        let trained = evolution
+            .state
+            .training_episodes
+            .min(STAGE_CHOICE_GENERATIONS * evolution.training_episodes(&self.experiment));
+        let Champion { policy, generation } =
+            champion::choose(&self.experiment, evolution, trained, evaluator, &[])?;
         Ok(evolution.next_stage(&self.experiment, &policy, generation))
     }
 

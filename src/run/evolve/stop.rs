@@ -16,7 +16,7 @@ pub fn rule_met(experiment: &Experiment, evolutions: &[Evolution]) -> Option<Sto
     };
     if evolutions[0].state.generation == 0 {
         None
-    } else if target.is_some() && evolutions[0].trend.level() >= target {
+    } else if target.is_some() && evolutions[0].trend.steady_level() >= target {
         Some(StopRule::Target)
     } else if evolutions.iter().all(is_stuck) {
         Some(StopRule::Patience)

@@ -108,7 +108,7 @@ pub struct Trend {
     last: Option<Row>,
     /// Of the present stage.
     recent: VecDeque<Option<f64>>,
-    /// The highest level of the present stage, and the generation that reached it or else began the stage.
+    /// The highest steady level of the present stage, and the generation from which no progress is counted.
     record: (Option<f64>, u64),
 }
 
@@ -118,7 +118,8 @@ impl Trend {
             let begin = self.whole.end();
             self.earlier_level = self.stage.last_half().map(|half| half.level);
             (self.stage, self.recent) = (Stretch { begin, ..Stretch::default() }, VecDeque::new());
-            self.record = (None, row.generation);
+            // A network's first steps lower the scores, so a later stage has some time before it must show progress.
+            self.record = (None, row.generation + if self.last.is_some() { LEAST_STAGE } else { 0 });
             let start = |stage| StageStart { stage, from_generation: row.generation, after_episodes: begin };
             self.stages.extend(row.stage.map(start));
         }
@@ -127,8 +128,8 @@ impl Trend {
         self.last = Some(*row);
         self.recent.push_front(row.validation);
         self.recent.truncate(RECENT_GENERATIONS);
-        if self.level() > self.record.0 {
-            self.record = (self.level(), row.generation);
+        if self.steady_level() > self.record.0 {
+            self.record = (self.steady_level(), row.generation.max(self.record.1));
         }
     }
 
@@ -136,14 +137,20 @@ impl Trend {
         self.last?.best_so_far
     }
 
-    /// The mean score of the last few generations, which one lucky score cannot raise far.
+    /// The mean score of the last few generations of the stage, or of as many as it has had.
     pub fn level(&self) -> Option<f64> {
         mean(self.recent.iter().copied().flatten())
     }
 
-    /// Since the level was last at its highest.
+    /// The same once there are enough generations that one lucky score cannot raise it far.
+    pub fn steady_level(&self) -> Option<f64> {
+        self.level().filter(|_| self.recent.len() == RECENT_GENERATIONS)
+    }
+
+    /// Since the steady level was last at its highest.
     pub fn generations_without_progress(&self) -> u64 {
-        self.last.map_or(0, |last| last.generation.saturating_sub(self.record.1))
+        let last = self.last.filter(|_| self.recent.len() == RECENT_GENERATIONS);
+        last.map_or(0, |last| last.generation.saturating_sub(self.record.1))
     }
 
     pub fn stages(&self) -> &[StageStart] {

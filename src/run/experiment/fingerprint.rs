@@ -7,14 +7,13 @@ use crate::error::{Error, Result};
 use crate::policy::Policy;
 
 /// The keys in which a run may differ from its parent, besides `[settings]`. None changes what an optimiser's state means.
-const FREE_OF_PARENT: [&str; 15] = [
+const FREE_OF_PARENT: [&str; 14] = [
     "seed",
     "evolve.start",
     "evolve.parent",
     "evolve.against",
     "evolve.across",
     "evolve.grow",
-    "search.episodes",
     "search.shortlist",
     "search.curve_episodes",
     "search.validation_episodes",
@@ -43,6 +42,10 @@ impl Experiment {
     pub(crate) fn search_fingerprint(&self) -> Map<String, Value> {
         let mut all = self.dotted_keys();
         all.retain(|key, _| !key.starts_with("settings.") && !FREE_OF_PARENT.contains(&key.as_str()));
+        // An algorithm that chooses its episodes hands them on with its state.
+        if !self.algorithm.chooses_sizes {
+            all.shift_remove("search.episodes");
+        }
         self.sides
             .iter()
             .for_each(|side| describe(&side.start, &format!("of the {} start", side.side()), &mut all));
@@ -65,7 +68,7 @@ impl Experiment {
         changes(parents, &self.search_fingerprint()).map_or(Ok(()), |changes| {
             Err(Error::input(format!(
                 "this parent's search is another one: {changes}; begin from the parent's own experiment.toml and change \
-                 only its settings, opponents, seed and episodes, or else use `start` in place of `parent`"
+                 only its settings, opponents, seed and length, or else use `start` in place of `parent`"
             )))
         })
     }

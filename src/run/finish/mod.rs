@@ -96,7 +96,7 @@ impl FinalEvaluation<'_> {
             let Evolution { evolving, state, .. } = &evolutions[side];
             let episodes = experiment.selection_episodes(evolving, state.training_episodes);
             self.evaluator.progress().begin("choosing a champion", Goal::Episodes(episodes));
-            champion::choose(experiment, &evolutions[side], self.evaluator, hall)
+            champion::choose(experiment, &evolutions[side], state.training_episodes, self.evaluator, hall)
         };
         if experiment.is_coevolution() {
             let timelines = [0, 1].map(|side| evolutions[side].state.hall.timeline(&experiment.sides[side]));
@@ -116,6 +116,17 @@ impl FinalEvaluation<'_> {
             }
             None => choose(0, &[])?,
         }])
+    }
+
+    /// A run that time ended has that many `generations` in its experiment, which must not pass for its rule when it
+    /// is only tested again.
+    fn stopped_by(&self) -> StopRule {
+        let earlier = self
+            .run
+            .folder
+            .read_json::<Summary>(SUMMARY)
+            .filter(|old| old.generations == self.run.generation());
+        earlier.and_then(|old| old.stopped_by).unwrap_or(self.stopped_by)
     }
 
     fn scorer(&self, side: usize) -> Scorer<'_> {
@@ -168,7 +179,7 @@ impl FinalEvaluation<'_> {
             predator: None,
             seed_text: experiment.seed.to_string(),
             conditions: experiment.conditions(),
-            stopped_by: Some(self.stopped_by),
+            stopped_by: Some(self.stopped_by()),
             last_half: trend.last_half(),
             stages: trend.stages().to_vec(),
             parent: experiment.parent.as_ref().and_then(|_| self.run.folder.read_json(PARENT)),

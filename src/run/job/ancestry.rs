@@ -2,14 +2,18 @@
 
 use crate::error::{At, Error, Result};
 use crate::run::evolve::evolution::Evolution;
-use crate::run::experiment::{Experiment, MAX_STARTS};
+use crate::run::experiment::{Experiment, MAX_STARTS, Parent};
 use crate::run::store::checkpoint::Checkpoint;
 use crate::run::store::paths::EXPERIMENT;
 use crate::world::Registry;
 
 /// Checks the experiment's parent, and adds to its starts any last population that it names, as far as there is room.
 pub fn resolve(experiment: &mut Experiment) -> Result<()> {
-    if experiment.parent.is_some() {
+    if let Some(Parent { path, .. }) = &experiment.parent {
+        if experiment.sides[0].population_of.is_some() || !experiment.sides[0].other_starts.is_empty() {
+            let why = "this `parent` brings its own population, so `start` cannot add to it; keep only the first start";
+            return Err(Error::input(why).at(path.display()));
+        }
         Evolution::begin(experiment)?;
     }
     let (registry, population) =

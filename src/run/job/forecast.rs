@@ -53,6 +53,8 @@ struct Costs {
     /// What precedes the first generation.
     references: f64,
     test: f64,
+    /// Of the first generation, which may be a parent's.
+    sizes: Option<Sizes>,
 }
 
 impl Forecast {
@@ -66,7 +68,11 @@ impl Forecast {
     fn of(experiment: &Experiment, limits: Limits, costs: &Costs, threads: usize) -> Self {
         let budget = experiment.budget();
         let sum = |part: fn(&Experiment, &EvolvingSide, Sizes) -> u64| -> u64 {
-            experiment.sides.iter().map(|evolving| part(experiment, evolving, experiment.first_sizes())).sum()
+            experiment
+                .sides
+                .iter()
+                .map(|evolving| part(experiment, evolving, costs.sizes.unwrap_or(experiment.first_sizes())))
+                .sum()
         };
         let (generation, training) =
             (sum(Experiment::generation_episodes), sum(Experiment::training_episodes));
@@ -130,12 +136,12 @@ impl Costs {
     /// An evolved policy is taken to cost as much as the start, or as the first generation if that costs more.
     fn measure(experiment: &Experiment, evaluator: &Evaluator) -> Result<Self> {
         let mut costs = Self::default();
-        for evolving in &experiment.sides {
+        for evolution @ Evolution { evolving, optimiser, .. } in &Evolution::begin(experiment)? {
+            costs.sizes = Some(evolution.sizes(experiment));
             let scorer = Scorer::new(experiment, evolving, evaluator);
             let ancestor = with_network(evolving);
             let start: Vec<_> = scorer.matches(&ancestor, &evolving.against).collect();
             let (calibration, of_start) = time(scorer, &start)?;
-            let optimiser = Evolution::new(experiment, evolving).optimiser;
             let genomes = evolving.policies_at(optimiser.ask().rows().into_iter().take(SAMPLE));
             let sample =
                 genomes.iter().zip(start.iter().cycle()).map(|(policy, &one)| Match { policy, ..one });
@@ -155,7 +161,8 @@ impl Costs {
 
 /// The ancestor, with the network that a staged run spends most of its time on.
 fn with_network(evolving: &EvolvingSide) -> Policy {
-    let fitted = evolving.network.as_ref().and_then(|plan| plan.fitted_to(&evolving.ancestor).ok());
+    let awaited = evolving.network.as_ref().filter(|_| evolving.ancestor.network().is_none());
+    let fitted = awaited.and_then(|plan| plan.fitted_to(&evolving.ancestor).ok());
     fitted.unwrap_or_else(|| evolving.ancestor.clone())
 }
 

@@ -40,10 +40,10 @@ impl Job {
         if !experiment.stop.is_empty() {
             experiment.set_budget("generations", MAX_GENERATIONS.into());
         }
-        let job = Self::new(folder, experiment, registry)?;
-        match &job {
-            Self::Single(run) => run.0.folder.write_experiment(&run.0.experiment)?,
-            Self::Replicates(all) => all.folder.write_experiment(&all.experiment)?,
+        let mut job = Self::new(folder, experiment.clone(), registry)?;
+        match &mut job {
+            Self::Single(run) => run.0.end_as(&experiment),
+            Self::Replicates(all) => all.has_new_rules = true,
         }
         Ok(job)
     }
@@ -54,7 +54,13 @@ impl Job {
             Self::Single(Box::new(Run(GenerationLoop::open(folder, experiment)?)))
         } else {
             let current = folder.read_json::<Schedule>(SCHEDULE).map_or(1, |schedule| schedule.next);
-            Self::Replicates(Box::new(Replicates { folder, experiment, registry: registry.clone(), current }))
+            Self::Replicates(Box::new(Replicates {
+                folder,
+                experiment,
+                registry: registry.clone(),
+                current,
+                has_new_rules: false,
+            }))
         })
     }
 
@@ -91,6 +97,8 @@ pub struct Replicates {
     registry: Registry,
     /// Counted from 1.
     current: usize,
+    /// Whether the experiment's stop rules differ from those in the folder.
+    has_new_rules: bool,
 }
 
 impl Replicates {
@@ -100,6 +108,9 @@ impl Replicates {
         let is_asked = limits.generations.is_some() || limits.duration.is_some();
         let unfinished: Option<Schedule> = self.folder.read_json(SCHEDULE).filter(|_| !is_asked);
         let schedule = unfinished.map_or_else(|| self.schedule(limits), Ok)?;
+        if self.has_new_rules {
+            self.folder.write_experiment(&self.experiment)?;
+        }
         let mut replicates = Vec::new();
         for number in 1..=count {
             self.current = number;
@@ -168,7 +179,9 @@ impl Replicates {
             return Err(Error::input(why).at(file.display()));
         }
         experiment.check_unchanged(&run.0.experiment.fingerprint()).at(file.display())?;
-        run.0.end_as(&experiment)?;
+        if run.0.experiment.stop != experiment.stop {
+            run.0.end_as(&experiment);
+        }
         Ok(run)
     }
 }

@@ -24,7 +24,7 @@ pub fn view_paths(folder: &Path) -> Vec<PathBuf> {
 
 fn is_data_file(name: &str) -> bool {
     let fixed = [
-        &[EXPERIMENT, LOCK, GENERATIONS, CHANGED_GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE][..],
+        &[EXPERIMENT, LOCK, GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE][..],
         &[CHECKPOINT, PREVIOUS_CHECKPOINT, DAMAGED_CHECKPOINT],
         &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, FACTORS_CHAMPION, PARENT],
         &REFERENCES,
@@ -32,6 +32,11 @@ fn is_data_file(name: &str) -> bool {
         &GENOMES,
     ];
     fixed.concat().contains(&name)
+        || POPULATIONS
+            .into_iter()
+            .chain(GENOMES)
+            .chain([GENERATIONS])
+            .any(|table| changed_name(table) == name)
         || [None, Some(Side::Prey), Some(Side::Predator)].into_iter().any(|side| champion_file(side) == name)
 }
 

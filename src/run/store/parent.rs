@@ -4,8 +4,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::checkpoint::Checkpoint;
-use super::limited_read::{self, damaged};
-use super::paths::EXPERIMENT;
+use super::limited_read;
+use super::paths::{EXPERIMENT, PARENT};
 use crate::error::{At, Error, Result};
 use crate::run::experiment::{Experiment, Parent};
 use crate::world::Registry;
@@ -46,11 +46,13 @@ impl ParentState {
                 sides,
             }
         } else {
-            let bytes = limited_read::read_checkpoint(path).map_err(|_| {
-                Error::input("this `parent` is no run; give a folder that `redqueen evolve` made")
-                    .at(path.display())
-            })?;
-            serde_json::from_slice(&bytes).map_err(|cause| damaged(path, cause))?
+            let copy = limited_read::read_checkpoint(path)
+                .ok()
+                .and_then(|bytes| serde_json::from_slice(&bytes).ok());
+            let why = format!(
+                "this `parent` is no run, nor a whole {PARENT}; give a folder that `redqueen evolve` made"
+            );
+            copy.ok_or(Error::input(why)).at(path.display())?
         };
         experiment.check_same_search(&state.search).at(path.display())?;
         Ok(Some(state))

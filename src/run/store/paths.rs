@@ -17,7 +17,6 @@ pub const BEST_GENOMES: &str = "best.jsonl";
 pub const CHECKPOINT: &str = "checkpoint.json";
 pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.json";
 pub const DAMAGED_CHECKPOINT: &str = "checkpoint.damaged.json";
-pub const CHANGED_GENERATIONS: &str = "generations.changed.csv";
 pub const TESTED: &str = "tested.json";
 pub const CLOCK: &str = "clock.json";
 pub const SUMMARY: &str = "summary.json";
@@ -30,6 +29,11 @@ pub const FRONT_POLICIES: &str = "front";
 pub const ARCHIVE_POLICIES: &str = "archive";
 pub const POLICIES: &str = "policies";
 pub const LOCK: &str = "lock";
+
+/// What a table is called once it has been set aside.
+pub fn changed_name(table: &str) -> String {
+    table.replace(".csv", ".changed.csv")
+}
 
 /// Counted from 1.
 pub fn replicate_name(number: usize) -> String {

@@ -64,9 +64,11 @@ pub struct Summary {
     pub(crate) needs_staging: bool,
 }
 
-/// Whether a run that could be staged shows no gain in its `last_half`.
+/// Whether a run that could be staged shows no gain in its `last_half`, though there is more to gain.
 pub fn needs_staging(experiment: &Experiment, last_half: Option<Gain>) -> bool {
-    experiment.could_be_staged() && last_half.is_some_and(|half| !half.is_shown())
+    experiment.could_be_staged()
+        && last_half
+            .is_some_and(|half| !half.is_shown() && half.level < experiment.sides[0].fitness().range().max)
 }
 
 /// What ended a run. Each is named after its key or flag.

@@ -176,6 +176,7 @@ impl Optimiser for Auto {
     fn tell(&mut self, scores: ArrayView3<'_, f64>) {
         let (sizes, genes) = (&mut self.sizes, self.task.start.len());
         sizes.record(noise_share(scores));
+        sizes.keep_within(self.limit);
         self.generations += 1;
         match &mut self.phase {
             Phase::Ga(_) if self.generations >= GA_GENERATIONS => self.hand_over(scores),

@@ -71,6 +71,11 @@ impl Sizes {
         self.noise += NOISE_UPTAKE * (noise.unwrap_or(self.noise) - self.noise);
     }
 
+    /// Lowers the episodes if a generation is past the `limit`, as when episodes have come to last longer.
+    pub fn keep_within(&mut self, limit: usize) {
+        self.episodes = self.episodes.min(limit / self.population).max(2);
+    }
+
     /// For the genetic algorithm, whose population stays. Afterwards a generation has at most `limit` evaluations, if it had before.
     pub fn raise_episodes(&mut self, limit: usize) {
         let larger = Self { episodes: raised(self.episodes), ..*self };

@@ -42,6 +42,8 @@ fn without_noise_it_keeps_its_sizes_and_converges() {
 fn a_generation_never_grows_past_its_limit() {
     let (_, [genomes, episodes]) = on_sphere(&Setup::new("auto", 10, 32), 1.0, 300, &[500_000])[0];
     assert!((200..=300).contains(&(genomes * episodes)));
+    let inherited = Setup { episodes: 50, ..Setup::new("auto", 10, 32) };
+    assert_eq!(on_sphere(&inherited, 1.0, 300, &[1])[0].1, [32, 9]);
 }
 
 #[test]

@@ -18,6 +18,7 @@ struct Setup {
     other_starts: Vec<Array1<f64>>,
     reach: f64,
     population: usize,
+    episodes: usize,
     options: Vec<f64>,
     seed: u64,
 }
@@ -32,6 +33,7 @@ impl Setup {
             other_starts: Vec::new(),
             reach: 1.0,
             population,
+            episodes: 2,
             options,
             seed: 1,
         }
@@ -43,13 +45,13 @@ impl Setup {
     }
 
     fn task(&self) -> Task<'_> {
-        let &Self { reach, population, seed, .. } = self;
+        let &Self { reach, population, episodes, seed, .. } = self;
         Task {
             start: self.start.clone(),
             other_starts: self.other_starts.clone(),
             reach,
             population,
-            episodes: 2,
+            episodes,
             options: &self.options,
             seed,
         }

@@ -81,7 +81,7 @@ pub fn draw_marks(marks: &[(f64, String)], axes: &Axes<'_>) -> Drawn {
     for ((_, name), pair) in marks.iter().zip(places.windows(2)) {
         axes.area.draw(&PathElement::new([(pair[0], 0), (pair[0], axes.bottom)], Pen::MARK))?;
         let label = Label::new(name, SMALL, axes.bottom - GAP, 1);
-        if pair[0] + label.height < pair[1] {
+        if !name.is_empty() && pair[0] + label.height < pair[1] {
             label.draw(
                 &axes.area,
                 (pair[0] + (label.height + GAP / 2) / 2, axes.bottom - GAP / 2 - label.width / 2),

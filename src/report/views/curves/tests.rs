@@ -5,7 +5,7 @@ use crate::error::ErrorKind;
 use crate::policy::Side;
 use crate::report::render::chart::{Chart, Pen, Rule, Series, Style, Weight};
 use crate::run::job::curves::History;
-use crate::run::store::logs::generations::Row;
+use crate::run::store::logs::generations::{Row, StageName};
 use crate::run::store::references::{Reference, References};
 use crate::world::Settings;
 
@@ -80,13 +80,30 @@ pub fn fitness_chart(runs: &[Group]) -> Result<Chart> {
 fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
     let night = run("night", 5, 0);
     let chart = fitness_chart(std::slice::from_ref(&night)).unwrap();
-    let [best, mean, steady] = &chart.series[..] else { panic!("there are not three curves") };
+    let [best, mean, record, steady] = &chart.series[..] else { panic!("there are not four curves") };
     let row = night.runs[0].rows[2];
     let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
     assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
     assert_eq!((best.samples[2].x, best.samples[2].y), (3.0, row.best));
-    assert_eq!(steady.samples[2].y, row.best_so_far);
-    assert_eq!((steady.style, steady.pen.weight), (Style::Steps, Weight::Bold));
+    assert_eq!((record.samples[2].y, record.style), (row.best_so_far, Style::Steps));
+    let scores = night.runs[0].rows[..3].iter().filter_map(|row| row.validation);
+    assert_eq!((steady.samples[2].y, steady.pen.weight), (Some(scores.sum::<f64>() / 3.0), Weight::Bold));
+}
+
+#[test]
+fn a_staged_run_has_marks_and_a_running_mean_that_begins_anew_in_each_stage() {
+    let mut night = run("night", 6, 0);
+    night.runs[0].references.fresh_seeds = Some(16);
+    for (row, score) in night.runs[0].rows.iter_mut().zip([3.0, 9.0, 6.0, 0.0, 20.0, 10.0]) {
+        let stage = if row.generation < 5 { StageName::Factors } else { StageName::Network { units: 8 } };
+        (row.episodes, row.validation, row.stage) =
+            (4_u64.pow(row.generation as u32), Some(score), Some(stage));
+    }
+    let chart = fitness_chart(&[night]).unwrap();
+    let [_, _, steady] = &chart.series[..] else { panic!("there are not three curves") };
+    assert_eq!(Vec::from_iter(steady.samples.iter().filter_map(|at| at.y)), [3.0, 6.0, 6.0, 5.0, 20.0, 15.0]);
+    assert_eq!(chart.marks, [(4.0, "factors".to_owned()), (1024.0, "network-8".to_owned())]);
+    assert!(chart.x.log);
 }
 
 #[test]

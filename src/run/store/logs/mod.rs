@@ -18,7 +18,7 @@ use self::append_only::{AppendOnly, LogPosition};
 use self::generations::{PREFIXES, Row, each_row};
 use self::genomes::GenomeRow;
 use self::population::PopulationRow;
-use super::paths::{BEST_GENOMES, CHANGED_GENERATIONS, GENERATIONS, GENOMES, POPULATIONS};
+use super::paths::{BEST_GENOMES, GENERATIONS, GENOMES, POPULATIONS, changed_name};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::policy::{Policy, PolicyFile};
@@ -102,7 +102,7 @@ impl Logs {
         if !intact {
             let mut note = format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}");
             if csv.symlink_metadata().is_ok() {
-                let kept = files::set_aside(&csv, CHANGED_GENERATIONS)?;
+                let kept = files::set_aside(&csv, &changed_name(GENERATIONS))?;
                 note += &format!(", and what was there is now {kept}");
             }
             notes.push(note);
@@ -178,7 +178,7 @@ fn open_table(
     let path = folder.join(name);
     let position = positions.tables.get(name).copied().filter(|position| position.holds(&path));
     if position.is_none() && path.symlink_metadata().is_ok_and(|file| file.len() > 0) {
-        let kept = files::set_aside(&path, &name.replace(".csv", ".changed.csv"))?;
+        let kept = files::set_aside(&path, &changed_name(name))?;
         notes.push(format!(
             "{name} was not as the checkpoint left it, so it is now {kept}, and a new one begins here"
         ));
