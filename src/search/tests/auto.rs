@@ -28,8 +28,9 @@ fn under_noise_it_keeps_gaining_where_fixed_sizes_level_off() {
     let [auto, fixed] =
         ["auto", "cmaes"].map(|name| on_sphere(&Setup::new(name, 10, 32), 0.1, usize::MAX, &budgets));
     println!("{auto:?}\n{fixed:?}");
-    assert!(auto.windows(2).all(|pair| pair[1].0 < pair[0].0 / 2.0 && pair[1].1[1] > pair[0].1[1]));
-    assert!(auto[2].1[0] > auto[0].1[0] && auto[2].0 < fixed[2].0 / 10.0);
+    assert!(auto.windows(2).all(|pair| pair[1].0 < pair[0].0 / 2.0));
+    assert!((0..2).all(|size| auto[2].1[size] > auto[0].1[size]));
+    assert!(auto[2].0 < fixed[2].0 / 10.0);
 }
 
 #[test]

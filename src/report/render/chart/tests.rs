@@ -249,7 +249,7 @@ fn a_crowded_columns_index_goes_under_its_number() {
 
 #[test]
 fn one_generation_shows_as_dots() {
-    assert_eq!(svg_of(&[run("night", 1, 0)]).matches("<circle").count(), 3);
+    assert_eq!(svg_of(&[run("night", 1, 0)]).matches("<circle").count(), 4);
 }
 
 #[test]

@@ -234,8 +234,9 @@ fn coevolution_keeps_scores_against_moving_opponents_apart_from_the_fixed_polici
     let sides = Curves::new(&folders, None).unwrap().panels(&Registry::default()).remove(0);
     let [fixed, moving] = sides[1].coevolved();
     let row = folders[0][1].runs[0].rows[4];
+    let running_mean = folders[0][1].runs[0].smoothed().rows[4].validation;
     let last = |chart: &Chart| chart.series.iter().map(|series| series.samples[4].y).collect::<Vec<_>>();
-    assert_eq!((last(&fixed), fixed.rules.len()), (vec![row.best_so_far, row.validation], 4));
+    assert_eq!((last(&fixed), fixed.rules.len()), (vec![row.validation, row.best_so_far, running_mean], 4));
     assert_eq!((last(&moving), moving.rules.len()), (vec![row.best, row.mean], 0));
     assert!(fixed.title.starts_with("predator") && sides.len() == 2);
 }
