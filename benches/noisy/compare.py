@@ -3,7 +3,8 @@
     pip install -r benches/noisy/requirements.txt
     python3 benches/noisy/compare.py
 
-Every search starts at 3 in each gene, within [-5, 5], and sees the cost plus normal noise with a deviation of 1.
+Every search starts at 3 in each gene, and sees the cost plus normal noise with a deviation of 1.
+redqueen searches within [-5, 5]. The packages have no bounds, and a first step of 2.
 The table gives the true cost of what it recommends, as the median over the seeds. The least cost is 0.
 """
 
@@ -22,7 +23,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 Point = NDArray[np.float64]
-START, BOUND, STEP, NOISE = 3.0, 5.0, 2.0, 1.0
+START, STEP, NOISE = 3.0, 2.0, 1.0
 # Of redqueen's evaluations, the validation curve, its level line and the choice of a champion take under this share.
 OVERHEAD = 0.16
 
@@ -47,7 +48,7 @@ class Problem:
         return self.true_cost(x) + NOISE * self.random.normal()
 
     def true_cost(self, x: Point) -> float:
-        return FUNCTIONS[self.function](np.clip(x, -BOUND, BOUND))
+        return FUNCTIONS[self.function](x)
 
 
 # Each search yields what it recommends at each of the budgets, which ascend.

@@ -18,7 +18,7 @@ struct Defaults {
 }
 
 const NEURAL: Defaults = Defaults { memory: 0, targeting: false, evolves_genes: false, grows: false };
-/// `docs/neural.md` has the measurements behind these.
+/// `docs/neural.md` says what is known of each option's worth.
 const STAGED: Defaults = Defaults { evolves_genes: true, ..NEURAL };
 
 /// The network that is to evolve from `start`, if any. With `is_coevolution`, `targeting` is for the predators alone.
