@@ -23,7 +23,12 @@
 //! ```
 //!
 //! To add a world, implement [`World`] and give it to [`Registry::with`], as `examples/burrow/` does. Then
-//! [`command_line`] is the whole `redqueen` program with that world in it.
+//! [`command_line`] is the whole `redqueen` program with that world in it. `examples/commons/` is a world that a mixed
+//! [`Team`] can play.
+
+// So that a unit test can use a world from `examples/`.
+#[cfg(test)]
+extern crate self as redqueen;
 
 mod cli;
 mod error;
@@ -44,10 +49,10 @@ mod world;
 pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use eval::Evaluator;
-pub use policy::{Gene, Origin, Policy, Preset, Role, Side, Species};
+pub use policy::{Gene, Origin, Policy, Preset, Role, Side, Species, Team};
 pub use run::experiment::Experiment;
 pub use run::job::run::Run;
 pub use run::store::summary::{Standing, Summary};
 pub use stats::{Difference, Estimate};
-pub use study::{Cell, Comparison, Contrast, Tournament};
-pub use world::{Episode, Metric, Outcome, Registry, Setting, Settings, Spec, World};
+pub use study::{Cell, Comparison, Contrast, MemberOutcome, Tournament};
+pub use world::{Agents, Episode, Metric, Outcome, Registry, Setting, Settings, Spec, World};

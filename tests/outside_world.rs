@@ -1,11 +1,14 @@
 //! A world from outside the crate, through the public API alone.
 
+#[path = "../examples/commons/world.rs"]
+mod commons;
 #[path = "../examples/burrow/world.rs"]
 mod world;
 
+use commons::Commons;
 use redqueen::{
-    Comparison, Episode, ErrorKind, Evaluator, Experiment, Gene, Metric, Outcome, Policy, Preset, Registry,
-    Result, Run, Setting, Settings, Side, Spec, Species, Summary, Tournament, World,
+    Agents, Comparison, Episode, ErrorKind, Evaluator, Experiment, Gene, Metric, Outcome, Policy, Preset,
+    Registry, Result, Run, Setting, Settings, Side, Spec, Species, Summary, Team, Tournament, World,
 };
 use world::Burrow;
 
@@ -138,4 +141,74 @@ fn a_setting_of_any_name_reads_back_and_a_side_without_genes_cannot_evolve() {
 
     let error = parse("world = 'odd'\nevolve.side = 'predator'").unwrap_err();
     assert!(error.to_string().contains("the predator of odd has no genes"), "{error}");
+}
+
+/// The mean help of the last generation of a public-goods game with a cost of 1. It began at a half.
+fn evolved_help(relatedness: f64, benefit: f64) -> f64 {
+    let text = format!(
+        "world = 'commons'\nsettings.benefit = {benefit}\nevolve = {{ selection = 'individual', relatedness = {relatedness} }}\n\
+         search = {{ population = 300, generations = 60, episodes = 2, test_episodes = 2, curve_episodes = 1 }}"
+    );
+    let (registry, folder) = (Registry::default().with(&Commons).unwrap(), tempfile::tempdir().unwrap());
+    let run = Run::create(Experiment::parse(&text, &registry).unwrap(), &folder.path().join("run")).unwrap();
+    run.finish(&Evaluator::new(Some(1)).unwrap()).unwrap();
+    let generations = std::fs::read_to_string(folder.path().join("run/generations.csv")).unwrap();
+    let mean_payoff: f64 = generations.lines().last().unwrap().split(',').nth(3).unwrap().parse().unwrap();
+    mean_payoff / (benefit - 1.0)
+}
+
+/// Hamilton's rule.
+#[test]
+fn helping_spreads_if_relatedness_is_above_cost_over_benefit_and_dies_out_below_it() {
+    for (benefit, below, above) in [(2.0, 0.4, 0.6), (5.0, 0.1, 0.3), (1.5, 0.0, 1.0)] {
+        let [below, above] = [below, above].map(|relatedness| evolved_help(relatedness, benefit));
+        assert!(below < 0.15 && above > 0.85, "{below} and {above} with a benefit of {benefit}");
+    }
+}
+
+/// The error of one episode of a team of the world's first prey, twice over.
+fn refusal_of_twins(world: &'static dyn World) -> redqueen::Error {
+    let [prey, predator] =
+        [Side::Prey, Side::Predator].map(|side| world.spec().role(side).presets().next().unwrap());
+    let twins = Team::new([(prey.clone(), 1.0), (prey, 1.0)]).unwrap();
+    let comparison = Comparison::of_teams(Settings::new(world), vec![twins], vec![predator.into()]);
+    comparison.episodes(1).run(&Evaluator::new(Some(1)).unwrap()).err().unwrap()
+}
+
+#[test]
+fn a_world_that_has_not_opted_in_refuses_mixed_teams_and_individual_selection() {
+    let text = "world = 'burrow'\nevolve.selection = 'individual'";
+    let individual = Experiment::parse(text, &Registry::default().with(&Burrow).unwrap()).unwrap_err();
+    for error in [refusal_of_twins(&Burrow), individual] {
+        assert_eq!(error.kind(), ErrorKind::Input);
+        assert!(error.to_string().contains("the prey of burrow cannot play as a mixed team"), "{error}");
+    }
+}
+
+#[test]
+fn a_world_that_opts_in_and_gives_too_few_outcomes_fails_with_the_reason() {
+    struct Forgetful;
+
+    impl World for Forgetful {
+        fn spec(&self) -> &'static Spec {
+            const SIDE: Species = Species::new(&[], &[Preset::new("plain", &[])], "score");
+            const SCORE: Metric = Metric::new("score", "");
+            static SPEC: Spec = Spec::new("forgetful", &[], SIDE, SIDE, &[SCORE])
+                .agents(Side::Prey, Agents::new(SCORE, |_| 3));
+            &SPEC
+        }
+
+        fn play(&self, _: &mut Episode<'_>) -> Result<Outcome> {
+            Ok(Outcome::new([Some(1.0)], 3).with_agents(Side::Prey, [1.0, 1.0]))
+        }
+    }
+
+    assert!(refusal_of_twins(&Forgetful).to_string().ends_with("must give 3, each finite"));
+}
+
+#[test]
+fn a_team_refuses_a_member_of_another_world() {
+    let members =
+        [Burrow.spec(), Commons.spec()].map(|spec| (spec.role(Side::Prey).presets().next().unwrap(), 1.0));
+    assert!(Team::new(members).unwrap_err().to_string().contains("`half` is for the prey of commons"));
 }

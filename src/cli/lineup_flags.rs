@@ -1,4 +1,4 @@
-//! The flags that say who plays in which world, which `compare`, `sweep` and `replay` share.
+//! The flags that say who plays in which world, which `compare`, `sweep`, `invade` and `replay` share.
 
 use std::path::Path;
 
@@ -7,7 +7,7 @@ use clap::{Args, ValueHint};
 use super::output::{shell_word, tell};
 use crate::error::{At, Error, Result};
 use crate::input::{locate, split_paths};
-use crate::policy::{Policy, Role, Side};
+use crate::policy::{Role, Side, Team};
 use crate::run::experiment::Experiment;
 use crate::run::job::lookup::{enclosing_run, experiment_of};
 use crate::study::{Key, Lineup};
@@ -15,42 +15,62 @@ use crate::world::{Assignment, Conditions, Registry, Settings};
 
 #[derive(Args)]
 pub struct LineupFlags {
-    /// The world to play; `redqueen list` names them
-    #[arg(long, value_name = "WORLD", required_unless_present = "like")]
-    world: Option<String>,
-    /// Take the world, the settings and the opponents from this run; the other flags change them
-    #[arg(long, value_name = "RUN", value_hint = ValueHint::AnyPath)]
-    like: Option<String>,
-    /// Prey policies: presets, built-in champions, policy files or run folders [default: every preset]
+    #[command(flatten)]
+    pub world: WorldFlags,
+    /// Prey: presets, built-in champions, policy files or run folders, or mixed teams of them such as A+B or A:4+B:16
+    /// [default: every preset]
     #[arg(long, value_name = "A,B", num_args = 1..)]
     prey: Vec<String>,
-    /// Predator policies, likewise [default: every preset]
+    /// Predators, likewise [default: every preset]
     #[arg(long, value_name = "X,Y", num_args = 1.., alias = "predators")]
     predator: Vec<String>,
-    /// Change a setting of the world, or prey.GENE or predator.GENE in every policy of that side; may be repeated
-    #[arg(long, value_name = "KEY=VALUE")]
-    set: Vec<String>,
 }
 
 impl LineupFlags {
     /// A side that was left out gets the opponents of `--like` if they are of that side, and otherwise its presets:
     /// in either case, the first `most` of them.
     pub fn read(&self, most: usize, registry: &Registry) -> Result<Lineup> {
-        let like = self.like.as_ref().map(|run| experiment_of(&locate(run, Path::new("")), registry));
-        let like = like.transpose().at("--like")?;
-        let settings = self.settings(like.as_ref(), registry).at("--world")?;
+        let (settings, like) = self.world.read(registry)?;
         let [prey, predators] = Side::BOTH.map(|side| {
             let role = settings.world().spec().role(side);
             let (lists, _) = side.arrange(&self.prey, &self.predator);
             if !lists.is_empty() {
-                return find_policies(role, lists).at(format_args!("--{side}"));
+                return find_teams(role, lists).at(format_args!("--{side}"));
             }
             let evolving = like.as_ref().and_then(|experiment| experiment.evolving(side.other()));
-            let mut policies = evolving.map_or_else(|| role.presets().collect(), |it| it.against.clone());
-            policies.truncate(most);
-            Ok(policies)
+            let mut teams =
+                evolving.map_or_else(|| role.presets().map(Team::from).collect(), |it| it.against.clone());
+            teams.truncate(most);
+            Ok(teams)
         });
-        let lineup = Lineup::new(settings, prey?, predators?).with_changes(&self.set)?;
+        self.world.change(Lineup::new(settings, prey?, predators?), like.as_ref())
+    }
+}
+
+#[derive(Args)]
+pub struct WorldFlags {
+    /// The world to play; `redqueen list` names them
+    #[arg(long, value_name = "WORLD", required_unless_present = "like")]
+    world: Option<String>,
+    /// Take the world, the settings and the opponents from this run; the other flags change them
+    #[arg(long, value_name = "RUN", value_hint = ValueHint::AnyPath)]
+    like: Option<String>,
+    /// Change a setting of the world, or prey.GENE or predator.GENE in every policy of that side; may be repeated
+    #[arg(long, value_name = "KEY=VALUE")]
+    set: Vec<String>,
+}
+
+impl WorldFlags {
+    /// The settings before `--set`, and the experiment of `--like`.
+    pub fn read(&self, registry: &Registry) -> Result<(Settings, Option<Experiment>)> {
+        let like = self.like.as_ref().map(|run| experiment_of(&locate(run, Path::new("")), registry));
+        let like = like.transpose().at("--like")?;
+        Ok((self.settings(like.as_ref(), registry).at("--world")?, like))
+    }
+
+    /// Makes the changes of `--set`.
+    pub fn change(&self, lineup: Lineup, like: Option<&Experiment>) -> Result<Lineup> {
+        let lineup = lineup.with_changes(&self.set)?;
         if let Some(experiment) = like.filter(|experiment| experiment.settings_sets().len() > 1) {
             tell(&format!(
                 "note: the run of --like evolved in {}, and this plays only {}. --set chooses another set.",
@@ -85,10 +105,10 @@ impl LineupFlags {
     }
 }
 
-/// The policies that lists such as `A,B` name.
-pub fn find_policies(role: Role, lists: &[String]) -> Result<Vec<Policy>> {
+/// The teams that lists such as `A,B+C` name.
+pub fn find_teams(role: Role, lists: &[String]) -> Result<Vec<Team>> {
     let names = lists.iter().flat_map(|list| split_paths(list, Path::new("")));
-    names.map(|name| role.find(name, Path::new(""))).collect()
+    names.map(|name| role.find_team(name, Path::new(""))).collect()
 }
 
 /// A note for each run that evolved in other settings than the `lineup` has, with the name of its first policy.

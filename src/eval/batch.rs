@@ -1,9 +1,11 @@
 //! What goes into a batch of episodes, and what comes out.
 
+use std::ops::Range;
+
 use ndarray::{Array2, Array3, ArrayView1, s};
 
 use crate::error::Error;
-use crate::policy::Policy;
+use crate::policy::{Side, Team};
 use crate::world::Settings;
 
 /// The most episodes of one pairing.
@@ -11,20 +13,38 @@ pub const MAX_EPISODES: u64 = 1_000_000;
 /// The most episodes whose metrics are held at once, which takes some 600 MB.
 pub const MAX_BATCH: u64 = 5_000_000;
 
-/// Two policies in a world.
+/// Two teams in a world.
 #[derive(Clone, Copy)]
 pub struct Pairing<'a> {
     pub settings: &'a Settings,
-    pub prey: &'a Policy,
-    pub predator: &'a Policy,
+    pub prey: &'a Team,
+    pub predator: &'a Team,
     /// The prey and predator for which any calibration is held. A run puts its `start` in place of the evolving
     /// side, so that one calibration serves every genome.
-    pub calibrated_as: (&'a Policy, &'a Policy),
+    pub calibrated_as: (&'a Team, &'a Team),
+    /// So many of the batch's seeds are passed over, which gives pairings of one batch different episodes.
+    pub skipped_seeds: usize,
 }
 
 impl<'a> Pairing<'a> {
-    pub fn new(settings: &'a Settings, prey: &'a Policy, predator: &'a Policy) -> Self {
-        Self { settings, prey, predator, calibrated_as: (prey, predator) }
+    pub fn new(settings: &'a Settings, prey: &'a Team, predator: &'a Team) -> Self {
+        Self { settings, prey, predator, calibrated_as: (prey, predator), skipped_seeds: 0 }
+    }
+
+    pub fn team(&self, side: Side) -> &'a Team {
+        side.arrange(self.prey, self.predator).0
+    }
+
+    /// Where [`Played::metrics`] has the mean outcome of each member of a side. It is empty unless that team is mixed.
+    pub fn member_columns(&self, side: Side) -> Range<usize> {
+        let members = |team: &Team| if team.is_mixed() { team.members().len() } else { 0 };
+        let first = self.settings.world().spec().metrics.len() + side.arrange(0, members(self.prey)).0;
+        first..first + members(self.team(side))
+    }
+
+    /// The columns that it fills.
+    pub fn width(&self) -> usize {
+        self.member_columns(Side::Predator).end
     }
 
     /// For a message.
@@ -56,13 +76,18 @@ impl Failure {
 
 /// The outcomes of a batch.
 pub struct Played {
-    /// By pairing, episode and metric. NaN is a metric that the episode lacks.
+    /// By pairing, episode and metric. NaN is a metric that the episode lacks. The metrics are followed by any
+    /// [members' columns](Pairing::member_columns).
     pub metrics: Array3<f64>,
     /// By pairing and episode.
     pub agent_steps: Array2<u64>,
 }
 
 impl Played {
+    pub fn all_agent_steps(&self) -> u64 {
+        self.agent_steps.fold(0, |sum: u64, &steps| sum.saturating_add(steps))
+    }
+
     /// One metric of one pairing, by episode.
     pub fn series(&self, pairing: usize, metric: usize) -> ArrayView1<'_, f64> {
         self.metrics.slice(s![pairing, .., metric])

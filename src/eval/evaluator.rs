@@ -105,7 +105,7 @@ impl Evaluator {
     ) -> Result<Result<Played, Failure>> {
         let calibrations =
             &pairings.iter().map(|pairing| self.calibration_result(pairing)).collect::<Result<Vec<_>>>()?;
-        let batch = Batch { pairings, calibrations, seeds, is_recorded: false };
+        let batch = Batch::new(pairings, calibrations, seeds);
         let outcomes = self.run(&batch, Some(self.progress()), on_played)?;
         Ok(outcomes.map(|all| batch.played(pairings.len(), all.metrics, all.agent_steps)))
     }
@@ -113,7 +113,8 @@ impl Evaluator {
     /// Plays one pairing with a recorder listening.
     pub(crate) fn record(&self, pairing: &Pairing<'_>, seeds: Seeds) -> Result<CalibrationResult> {
         let calibrations = &[self.calibration_result(pairing)?];
-        let whole = Batch { pairings: &[*pairing], calibrations, seeds, is_recorded: true };
+        let whole =
+            Batch { is_recorded: true, ..Batch::new(std::slice::from_ref(pairing), calibrations, seeds) };
         let (mut metrics, mut tally) = (Vec::new(), Tally::default());
         for first in (0..seeds.count).step_by(MAX_TALLIES) {
             let batch = Batch { seeds: seeds.part(first, MAX_TALLIES), ..whole };
@@ -121,7 +122,7 @@ impl Evaluator {
             part.tallies.iter().for_each(|one| tally.merge(one));
             metrics.extend(part.metrics);
         }
-        let metrics = Array2::from_shape_vec((seeds.count, whole.width()), metrics).expect("sized so");
+        let metrics = Array2::from_shape_vec((seeds.count, whole.width), metrics).expect("sized so");
         let means = metrics.axis_iter(Axis(1)).map(|column| mean(column.iter().copied())).collect();
         Ok(CalibrationResult { means, tally })
     }

@@ -11,7 +11,8 @@ use super::batch::{Failure, Pairing, Played};
 use super::fault::Fault;
 use super::progress::Progress;
 use super::seeds::Seeds;
-use crate::error::{Error, ErrorKind, Result};
+use crate::error::{At, Error, ErrorKind, Result};
+use crate::policy::Side;
 use crate::simd::InstructionSet;
 use crate::world::scene::Viewer;
 use crate::world::{CalibrationResult, Episode, Outcome, Tally};
@@ -30,23 +31,29 @@ pub struct Batch<'a> {
     pub seeds: Seeds,
     /// Whether a recorder listens.
     pub is_recorded: bool,
+    /// The columns of an episode, which are those of the widest pairing.
+    pub width: usize,
 }
 
-impl Batch<'_> {
-    pub fn episodes(&self) -> usize {
-        self.pairings.len() * self.seeds.count
+impl<'a> Batch<'a> {
+    pub fn new(
+        pairings: &'a [Pairing<'a>],
+        calibrations: &'a [Option<Arc<CalibrationResult>>],
+        seeds: Seeds,
+    ) -> Self {
+        let width = pairings.iter().map(Pairing::width).max().unwrap_or(1);
+        Self { pairings, calibrations, seeds, is_recorded: false, width }
     }
 
-    /// The number of metrics.
-    pub fn width(&self) -> usize {
-        self.pairings.first().map_or(1, |pairing| pairing.settings.world().spec().metrics.len())
+    pub fn episodes(&self) -> usize {
+        self.pairings.len() * self.seeds.count
     }
 
     /// Puts the outcomes of this many whole pairings into arrays.
     pub fn played(&self, pairings: usize, metrics: Vec<f64>, agent_steps: Vec<u64>) -> Played {
         let shape = (pairings, self.seeds.count);
         Played {
-            metrics: Array3::from_shape_vec((shape.0, shape.1, self.width()), metrics).expect("sized so"),
+            metrics: Array3::from_shape_vec((shape.0, shape.1, self.width), metrics).expect("sized so"),
             agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
         }
     }
@@ -77,8 +84,9 @@ impl EpisodeRunner {
     pub fn play(&self, batch: &Batch<'_>, job: Range<usize>) -> Result<Outcomes> {
         let mut outcomes = Outcomes::default();
         for number in job {
-            let (place, seed) = (number / batch.seeds.count, batch.seeds.get(number % batch.seeds.count));
+            let (place, episode) = (number / batch.seeds.count, number % batch.seeds.count);
             let (pairing, calibration) = (&batch.pairings[place], batch.calibrations[place].as_deref());
+            let seed = batch.seeds.get(pairing.skipped_seeds + episode);
             let mut tally = batch.is_recorded.then(Tally::default);
             let outcome = match self.play_one(pairing, calibration, seed, tally.as_mut(), None) {
                 Ok(outcome) => outcome,
@@ -86,6 +94,8 @@ impl EpisodeRunner {
                 Err(error) => return Ok(Outcomes { fault: Some(error.into()), ..outcomes }),
             };
             outcomes.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
+            outcomes.metrics.extend(outcome.members.iter().flatten());
+            outcomes.metrics.resize((outcomes.agent_steps.len() + 1) * batch.width, f64::NAN);
             outcomes.agent_steps.push(outcome.agent_steps);
             outcomes.tallies.extend(tally);
         }
@@ -104,8 +114,8 @@ impl EpisodeRunner {
         let (instruction_set, stop) = (self.instruction_set, &*self.stop);
         let mut episode = Episode {
             settings,
-            prey,
-            predator,
+            teams: [prey, predator],
+            deals: [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
             seed,
             instruction_set,
             calibration_result,
@@ -114,13 +124,18 @@ impl EpisodeRunner {
             stop,
         };
         episode.keep_going()?;
-        let outcome = settings.world().play(&mut episode)?;
+        let mut outcome = settings.world().play(&mut episode)?;
         let (metrics, count) = (&outcome.metrics, settings.world().spec().metrics.len());
         if metrics.len() != count || metrics.iter().flatten().any(|value| !value.is_finite()) {
             return Err(Error::failure(format!(
                 "the world gave {metrics:?} for seed {seed} of {settings:?}; it must give {count} metrics, each finite \
                  or None"
             )));
+        }
+        for (side, deal) in Side::BOTH.into_iter().zip(&episode.deals).filter(|(_, deal)| !deal.is_empty()) {
+            outcome
+                .pool_members(side, deal, pairing.team(side).members().len())
+                .at(format_args!("seed {seed} of {settings:?}"))?;
         }
         Ok(outcome)
     }
@@ -157,7 +172,7 @@ impl<'a> Work<'a> {
     ) -> Self {
         let episodes = batch.episodes();
         let outcomes = Outcomes {
-            metrics: vec![0.0; episodes * batch.width()],
+            metrics: vec![0.0; episodes * batch.width],
             agent_steps: vec![0; episodes],
             tallies: vec![Tally::default(); if batch.is_recorded { episodes } else { 0 }],
             fault: None,
@@ -199,7 +214,7 @@ impl<'a> Work<'a> {
 
     /// Returns the pairings that this job has completed, if anyone wants them.
     fn store(&self, first: usize, job: Outcomes) -> Vec<(usize, Played)> {
-        let (count, width) = (self.batch.seeds.count, self.batch.width());
+        let (count, width) = (self.batch.seeds.count, self.batch.width);
         let WorkState { waiting, missing, failure, outcomes: Ok(all) } = &mut *self.state() else {
             return Vec::new();
         };

@@ -8,12 +8,18 @@ use super::role::Role;
 use super::side::Side;
 use super::species::Species;
 use crate::error::{Error, Result};
-use crate::input::{choose, locate, looks_like_path, position, read_text};
+use crate::input::{choose, locate, looks_like_path, position, read_text, shown};
 
 impl Role {
     /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`, or else
     /// the built-in champion of this name.
     pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
+        if self.is_team(name, folder) {
+            return Err(Error::input(format!(
+                "`{}` is no file or folder, and a mixed team cannot stand here; name one policy",
+                shown(name)
+            )));
+        }
         let path = locate(name, folder);
         let is_path = path.exists() || looks_like_path(name);
         let read = |path: &Path| file::parse(self, path, &read_text(path)?);
@@ -30,11 +36,24 @@ impl Role {
         Ok(policy?.named(name))
     }
 
+    /// Whether `text` can only be meant for a mixed team.
+    pub(super) fn is_team(self, text: &str, folder: &Path) -> bool {
+        text.contains('+') && !self.has(text, folder)
+    }
+
+    /// Whether something is built in under this name, or lies at this path.
+    pub(super) fn has(self, name: &str, folder: &Path) -> bool {
+        !name.is_empty() && (position(name, self.built_in_names()).is_some() || locate(name, folder).exists())
+    }
+
+    fn built_in_names(self) -> impl Iterator<Item = &'static str> {
+        self.preset_names().chain(self.species.champions.iter().map(|champion| champion.name))
+    }
+
     /// The preset or champion of this name.
     pub(crate) fn built_in(self, name: &str) -> Result<Policy> {
         let Species { presets, champions, .. } = self.species;
-        let names = self.preset_names().chain(champions.iter().map(|champion| champion.name));
-        match choose(name, names, "policy", &self.within())?.checked_sub(presets.len()) {
+        match choose(name, self.built_in_names(), "policy", &self.within())?.checked_sub(presets.len()) {
             Some(place) => Ok(file::parse(self, Path::new(name), champions[place].text)?.named(name)),
             None => self.preset(name),
         }

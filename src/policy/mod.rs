@@ -1,8 +1,9 @@
-//! Genes, genomes and policies: what decides how one side behaves.
+//! Genes, policies and teams: what decides how one side behaves.
 
 mod built_in_champions;
 mod file;
 mod find;
+mod find_team;
 mod gene;
 mod network;
 mod origin;
@@ -12,6 +13,7 @@ mod policy;
 mod role;
 mod side;
 mod species;
+mod team;
 
 pub(crate) use built_in_champions::{BuiltInChampion, champions};
 pub(crate) use file::PolicyFile;
@@ -23,7 +25,10 @@ pub(crate) use network::{
 };
 pub use origin::Origin;
 pub(crate) use packed::PackedPolicy;
+#[cfg(feature = "mpi")]
+pub(crate) use packed::PackedTeam;
 pub use policy::Policy;
 pub use role::Role;
 pub use side::Side;
 pub use species::{Preset, Species};
+pub use team::Team;

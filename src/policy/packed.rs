@@ -1,4 +1,4 @@
-//! A policy as numbers alone, for a checkpoint or another process.
+//! A policy or a team as numbers alone, for a checkpoint or another process.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,8 @@ use super::network::Network;
 use super::policy::Policy;
 use super::role::Role;
 use super::species::Species;
+#[cfg(feature = "mpi")]
+use super::team::Team;
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct PackedPolicy {
@@ -38,5 +40,23 @@ impl PackedPolicy {
                 .is_none_or(|network| network_spec.is_some_and(|spec| network.fits(spec)));
         let base = presets.get(self.base).filter(|_| fits)?;
         Some(Policy { genes: self.genes, network: self.network, ..role.policy(base) })
+    }
+}
+
+/// Each member, with its share.
+#[cfg(feature = "mpi")]
+#[derive(Serialize, Deserialize)]
+pub struct PackedTeam(Vec<(PackedPolicy, f64)>);
+
+#[cfg(feature = "mpi")]
+impl PackedTeam {
+    pub fn new(team: &Team) -> Self {
+        Self(team.members().iter().map(PackedPolicy::from).zip(team.shares().iter().copied()).collect())
+    }
+
+    /// `None` if it does not fit the role.
+    pub fn unpack(self, role: Role) -> Option<Team> {
+        let members = self.0.into_iter().map(|(member, share)| Some((member.unpack(role)?, share)));
+        Team::new(members.collect::<Option<Vec<_>>>()?).ok()
     }
 }

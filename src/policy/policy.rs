@@ -130,14 +130,15 @@ impl Role {
     }
 
     /// Refuses an empty list, and a policy of another world or side.
-    pub(crate) fn check_policies(self, policies: &[Policy]) -> Result<()> {
-        let Self { world, side, .. } = self;
-        match policies.iter().find(|policy| (policy.role.world, policy.role.side) != (world, side)) {
+    pub(crate) fn check_policies<'a>(self, policies: impl IntoIterator<Item = &'a Policy>) -> Result<()> {
+        let (Self { world, side, .. }, mut policies) = (self, policies.into_iter().peekable());
+        let is_empty = policies.peek().is_none();
+        match policies.find(|policy| (policy.role.world, policy.role.side) != (world, side)) {
             Some(Policy { name, role, .. }) => Err(Error::input(format!(
                 "`{name}` is for the {} of {}; give a policy for the {side} of {world}",
                 role.side, role.world
             ))),
-            None if policies.is_empty() => {
+            None if is_empty => {
                 Err(Error::input(format!("no {side} policy is named; use {}", listing(self.preset_names()))))
             }
             None => Ok(()),

@@ -35,6 +35,11 @@ impl Stream {
         ((u128::from(self.0.random::<u64>()) * u128::from(count)) >> 64) as u64
     }
 
+    /// Puts the items into an order that is as likely as any other, by Fisher and Yates's method.
+    pub fn shuffle<T>(&mut self, items: &mut [T]) {
+        (1..items.len()).rev().for_each(|last| items.swap(last, self.below(last as u64 + 1) as usize));
+    }
+
     /// A standard normal, by the Box–Muller method.
     pub fn normal(&mut self) -> f32 {
         (-2.0 * libm::logf(1.0 - self.uniform())).sqrt() * libm::cosf(TAU * self.uniform())

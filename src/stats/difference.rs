@@ -40,6 +40,19 @@ impl Difference {
         let difference = Self::paired(a, b);
         Self { estimate: difference.estimate.bounded(range.of_differences()), ..difference }
     }
+
+    /// `b` − `a`.
+    pub(crate) fn reversed(self) -> Self {
+        let Estimate { mean, ci95, .. } = self.estimate;
+        // Not `-value`, which would turn 0 into -0.
+        let (mean, ci95) = (mean.map(|mean| 0.0 - mean), ci95.map(|[low, high]| [0.0 - high, 0.0 - low]));
+        Self { estimate: Estimate { mean, ci95, ..self.estimate }, ..self }
+    }
+
+    /// Whether it is above zero, if it is significant.
+    pub(crate) fn is_positive(&self) -> Option<bool> {
+        self.significant.then_some(self.estimate.mean > Some(0.0))
+    }
 }
 
 /// Corrects the differences of one table, by Holm's step-down method.

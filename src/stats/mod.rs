@@ -2,6 +2,7 @@
 
 mod difference;
 mod estimate;
+pub(crate) mod fixation;
 mod range;
 mod rank;
 

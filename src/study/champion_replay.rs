@@ -25,7 +25,7 @@ impl<'a> ChampionReplay<'a> {
         let sides: Vec<_> = sides.take(MOST).collect();
         let limit = SizeLimit { items: LIMIT.items / sides.len().max(1), ..LIMIT };
         let record = |side: SideSummary<'a>| {
-            let own = vec![side.best.policy.clone(), side.rival.clone()];
+            let own = vec![side.best.policy.clone().into(), side.rival.clone().into()];
             let (prey, predators) = side.evolving.side().arrange(own, side.evolving.against[..1].to_vec());
             let lineup = Lineup::new(side.job.experiment.settings_sets()[0].clone(), prey, predators);
             let replay = Replay { lineup, seed: 1, episode: 0, window: 0..=u32::MAX };

@@ -1,11 +1,11 @@
 //! Every prey against every predator, on the same seeds.
 
 use super::lineup::Lineup;
-use super::tournament::{Cell, Contrast, Tournament};
+use super::tournament::{Cell, Contrast, MemberOutcome, Tournament};
 use crate::error::Result;
 use crate::eval::{Evaluator, MAX_EPISODES, Played};
 use crate::input::Value;
-use crate::policy::{Policy, Side};
+use crate::policy::{Policy, Side, Team};
 use crate::stats::{Difference, holm};
 use crate::world::{Objective, Settings};
 
@@ -26,6 +26,13 @@ impl Comparison {
 
     /// Each of `prey` against each of `predators`, for 200 episodes from seed 1.
     pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
+        let [prey, predators] =
+            [prey, predators].map(|policies| policies.into_iter().map(Team::from).collect());
+        Self::of_teams(settings, prey, predators)
+    }
+
+    /// The same for teams, which may be mixed.
+    pub fn of_teams(settings: Settings, prey: Vec<Team>, predators: Vec<Team>) -> Self {
         let lineup = Lineup::new(settings, prey, predators);
         Self { lineup, episodes: Self::DEFAULT_EPISODES, seed: 1, metric: None, all_pairs: false }
     }
@@ -48,6 +55,11 @@ impl Comparison {
         let mut differences =
             Side::BOTH.map(|side| self.contrasts(side, objectives[side as usize], &played)).concat();
         holm(differences.iter_mut().map(|contrast| &mut contrast.difference));
+        let mut members = Vec::new();
+        for (index, pairing) in lineup.pairings().enumerate() {
+            members.extend(MemberOutcome::all(&pairing, &played, index)?);
+        }
+        holm(members.iter_mut().filter_map(|member| member.lead.as_mut()));
         let cell = |(index, pairing)| Cell::new(&pairing, &played, index);
         Ok(Tournament {
             world: lineup.spec().name,
@@ -57,6 +69,7 @@ impl Comparison {
             differences,
             seed_text: self.seed.to_string(),
             conditions: lineup.conditions(),
+            members,
             played,
             spec: lineup.spec(),
             predators: lineup.predators.len(),
@@ -112,8 +125,8 @@ mod tests {
     fn a_policy_is_called_different_from_itself_on_other_seeds_about_one_time_in_twenty() {
         let world = Registry::default().find("savanna").unwrap();
         let settings = Settings::new(world).with("ratio", 1).unwrap().with("steps", 200).unwrap();
-        let prey = world.spec().role(Side::Prey).preset("unaware").unwrap();
-        let predator = world.spec().role(Side::Predator).first_preset();
+        let prey = world.spec().role(Side::Prey).preset("unaware").unwrap().into();
+        let predator = world.spec().role(Side::Predator).first_preset().into();
         let (pairing, evaluator) =
             ([Pairing::new(&settings, &prey, &predator)], Evaluator::new(None).unwrap());
         let lifespans = |seed| {

@@ -4,15 +4,15 @@ use super::trial::Key;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Played, Purpose, Seeds};
 use crate::input::{Value, split_assignment};
-use crate::policy::{Policy, Side};
+use crate::policy::{Policy, Side, Team};
 use crate::world::{Assignment, Conditions, Objective, Settings, Spec};
 
 /// Who plays, and in which settings.
 #[derive(Clone, Debug)]
 pub struct Lineup {
     pub settings: Settings,
-    pub prey: Vec<Policy>,
-    pub predators: Vec<Policy>,
+    pub prey: Vec<Team>,
+    pub predators: Vec<Team>,
     /// The genes that were changed in every policy of a side.
     pub genes: Vec<Assignment>,
     /// Every setting and gene that was assigned.
@@ -20,7 +20,7 @@ pub struct Lineup {
 }
 
 impl Lineup {
-    pub fn new(settings: Settings, prey: Vec<Policy>, predators: Vec<Policy>) -> Self {
+    pub fn new(settings: Settings, prey: Vec<Team>, predators: Vec<Team>) -> Self {
         Self { settings, prey, predators, genes: Vec::new(), assigned: Vec::new() }
     }
 
@@ -39,9 +39,10 @@ impl Lineup {
         match key {
             Key::Setting(name) => self.settings.assign(name, &value),
             Key::Gene(side, name) => {
-                let policies = if side == Side::Prey { &mut self.prey } else { &mut self.predators };
-                policies.iter_mut().try_for_each(|policy| policy.assign(name, &value))?;
-                let (key, value) = (key.to_string(), policies.first().and_then(|policy| policy.gene(name)));
+                let teams = if side == Side::Prey { &mut self.prey } else { &mut self.predators };
+                teams.iter_mut().try_for_each(|team| team.assign(name, &value))?;
+                let (key, value) =
+                    (key.to_string(), teams.first().and_then(|team| team.members()[0].gene(name)));
                 self.genes.retain(|earlier| earlier.key != key);
                 self.genes.extend(value.map(|value| Assignment { key, value: value.to_string() }));
                 Ok(())
@@ -57,11 +58,16 @@ impl Lineup {
         Conditions::of(&self.settings).with_genes(&self.genes)
     }
 
-    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+    pub fn teams(&self) -> impl Iterator<Item = &Team> {
         self.prey.iter().chain(&self.predators)
     }
 
-    pub(super) fn of_side(&self, side: Side) -> &[Policy] {
+    /// The members of every team.
+    pub fn policies(&self) -> impl Iterator<Item = &Policy> {
+        self.teams().flat_map(Team::members)
+    }
+
+    pub(super) fn of_side(&self, side: Side) -> &[Team] {
         side.arrange(&self.prey, &self.predators).0
     }
 
@@ -87,17 +93,23 @@ impl Lineup {
     }
 
     pub(super) fn check_policies(&self) -> Result<()> {
-        Side::BOTH.into_iter().try_for_each(|side| self.spec().role(side).check_policies(self.of_side(side)))
+        Side::BOTH.into_iter().try_for_each(|side| {
+            self.spec().role(side).check_policies(self.of_side(side).iter().flat_map(Team::members))
+        })
     }
 
     /// Refuses what the world cannot play, and more episodes of each pair than can be held at once.
     pub(super) fn check(&self, episodes: usize) -> Result<()> {
         self.settings.check()?;
         self.check_policies()?;
-        let pairs = self.pairs();
-        if (pairs as u64).saturating_mul(episodes as u64) > MAX_BATCH {
+        self.teams().try_for_each(|team| self.settings.check_team(team))?;
+        // The members' outcomes take room beside the metrics.
+        let (pairs, metrics) = (self.pairs(), self.spec().metrics.len().max(1));
+        let most =
+            MAX_BATCH / self.pairings().map(|pairing| pairing.width() / metrics).fold(1, usize::max) as u64;
+        if (pairs as u64).saturating_mul(episodes as u64) > most {
             return Err(Error::input(format!(
-                "{pairs} pairs × {episodes} episodes is above the limit of {MAX_BATCH}; ask for fewer of either"
+                "{pairs} pairs × {episodes} episodes is above the limit of {most}; ask for fewer of either"
             )));
         }
         Ok(())

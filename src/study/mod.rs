@@ -3,6 +3,7 @@
 mod champion_replay;
 mod compare;
 mod explain;
+pub(crate) mod invade;
 mod lineup;
 pub(crate) mod partial;
 mod replay;
@@ -17,5 +18,5 @@ pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
 pub(crate) use lineup::Lineup;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
 pub(crate) use sweep::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
-pub use tournament::{Cell, Contrast, Tournament};
+pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};
 pub(crate) use trial::Key;

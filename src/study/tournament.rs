@@ -2,10 +2,11 @@
 
 use serde::{Serialize, Serializer};
 
+use crate::error::Result;
 use crate::eval::{Pairing, Played};
 use crate::policy::Side;
 use crate::stats::{Difference, Estimate};
-use crate::world::{Conditions, Objective, Spec};
+use crate::world::{Agents, Conditions, Objective, Spec};
 
 /// What a [`Comparison`](super::Comparison) found. It serialises as `compare --format json` prints it.
 #[derive(Serialize)]
@@ -20,6 +21,9 @@ pub struct Tournament {
     /// `seed` in decimal digits, for readers that round large numbers.
     pub(crate) seed_text: String,
     pub(crate) conditions: Conditions,
+    /// One for each member of each mixed team, in each of its pairs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub members: Vec<MemberOutcome>,
     /// Every episode, with pairings in the order of `cells`.
     #[serde(skip)]
     pub(crate) played: Played,
@@ -77,6 +81,64 @@ impl Cell {
 
 fn as_map<S: Serializer>(metrics: &[(&'static str, Estimate)], serializer: S) -> Result<S::Ok, S::Error> {
     serializer.collect_map(metrics.iter().copied())
+}
+
+/// How one member of a mixed team fared, in one pair.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct MemberOutcome {
+    /// The name of the pair's prey.
+    pub prey: String,
+    /// The name of its predator.
+    pub predator: String,
+    /// The side of the mixed team.
+    pub side: Side,
+    /// The member's name.
+    pub member: String,
+    /// How many agents it has, on average.
+    pub agents: f64,
+    /// The name of the outcome.
+    pub metric: &'static str,
+    /// Over the episodes, of the mean over its agents.
+    pub outcome: Estimate,
+    /// That minus the first member's, paired by episode, with Holm's correction across all members. The first has none.
+    pub lead: Option<Difference>,
+    /// Its place in the team.
+    #[serde(skip)]
+    pub(crate) place: usize,
+    /// The place of its pair, and its column in the episodes.
+    #[serde(skip)]
+    pub(crate) series: [usize; 2],
+}
+
+impl MemberOutcome {
+    /// Of the pairing at `index`.
+    pub(super) fn all(pairing: &Pairing<'_>, played: &Played, index: usize) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for side in Side::BOTH.into_iter().filter(|&side| pairing.team(side).is_mixed()) {
+            let (team, columns) = (pairing.team(side), pairing.member_columns(side));
+            let (&Agents { outcome: metric, .. }, count) = pairing.settings.agents(side)?;
+            let series = |place| played.series(index, columns.start + place).into_iter().copied();
+            all.extend(
+                team.members().iter().zip(team.numbers(count)).enumerate().map(
+                    |(place, (member, agents))| Self {
+                        prey: pairing.prey.name().to_owned(),
+                        predator: pairing.predator.name().to_owned(),
+                        side,
+                        member: member.name().to_owned(),
+                        agents,
+                        metric: metric.name,
+                        outcome: Estimate::within(series(place), metric.range),
+                        lead: (place > 0)
+                            .then(|| Difference::paired_within(series(place), series(0), metric.range)),
+                        place,
+                        series: [index, columns.start + place],
+                    },
+                ),
+            );
+        }
+        Ok(all)
+    }
 }
 
 /// A metric of one policy minus that of another, both against one opponent.

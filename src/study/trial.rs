@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use crate::error::{Error, Result};
 use crate::eval::Pairing;
 use crate::input::{Value, choose, same_name};
-use crate::policy::{Policy, PolicyFile, Side};
+use crate::policy::{PolicyFile, Side, Team};
 use crate::world::{Settings, Spec};
 
 /// Something that can be varied.
@@ -62,8 +62,8 @@ impl Display for Key {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Trial {
     pub settings: Settings,
-    pub prey: Policy,
-    pub predator: Policy,
+    pub prey: Team,
+    pub predator: Team,
 }
 
 impl Trial {
@@ -86,8 +86,16 @@ impl Trial {
             "world": spec.name,
             "results_version": spec.results_version,
             "settings": self.settings.shown(),
-            "policies": [PolicyFile::from(&self.prey), PolicyFile::from(&self.predator)],
+            "policies": [described(&self.prey), described(&self.predator)],
         })
+    }
+}
+
+/// A team's policy file, or if it is mixed, each member's with its share.
+pub(super) fn described(team: &Team) -> serde_json::Value {
+    match &Vec::from_iter(team.members().iter().map(PolicyFile::from))[..] {
+        [only] => serde_json::json!(only),
+        members => serde_json::json!({ "members": members, "shares": team.shares() }),
     }
 }
 

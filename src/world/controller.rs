@@ -1,52 +1,170 @@
 //! What decides for one side inside a kernel.
 
-use super::declare::Parameters;
+use super::declare::Genes;
 use crate::policy::{Inference, NetworkState, Policy, Signals};
-use crate::simd::{Lanes, Simd};
+use crate::simd::{F32, Lanes, Mask, Simd, U32, outlined};
 
-/// A side's policy, in the form that its rules use: genes `G`, senses, and perhaps a network.
+/// A side's team, in the form that its rules use: each agent's genes `G`, and perhaps its network.
 ///
 /// Every side decides in the same way. It follows its genes, and if it [has a network](Self::has_network), it
 /// makes an observation and lets the [action](Self::act) correct that decision.
-pub struct Controller<S: Simd, G> {
-    pub genes: G,
-    /// Their name, in a world that has several kinds.
-    pub senses: &'static str,
-    network: Option<Inference<S>>,
+///
+/// An agent is known by the number that it was dealt its member by. At first the agents fill the lanes in that order.
+pub struct Controller<S: Simd, G: Genes> {
+    members: Vec<Member<S, G>>,
+    /// The place of each agent's member. It is empty unless the team is mixed.
+    deal: Vec<usize>,
+    /// One for each block of agents, or one for them all unless the team is mixed.
+    blocks: Vec<Block<S, G>>,
+    /// One for each shape of network.
+    inferences: Vec<Inference<S>>,
 }
 
-impl<S: Simd, G: Parameters> Controller<S, G> {
-    pub fn new(simd: S, policy: &Policy) -> Self {
-        Self {
-            genes: G::from_values(policy.genes()),
-            senses: policy.senses(),
-            network: policy.network().map(|network| Inference::new(simd, network)),
+struct Member<S: Simd, G: Genes> {
+    genes: G,
+    lanes: G::Lanes<S>,
+    /// The place of its inference, and of its network in that.
+    network: Option<(usize, usize)>,
+}
+
+struct Block<S: Simd, G: Genes> {
+    agents: U32<S>,
+    genes: G::Lanes<S>,
+    /// The place of each lane's inference.
+    inferences: U32<S>,
+}
+
+/// Stands for no agent, and for no inference.
+const NONE: u32 = u32::MAX;
+
+impl<S: Simd, G: Genes> Controller<S, G> {
+    #[inline(always)]
+    pub fn new(simd: S, policies: &[Policy], deal: &[usize]) -> Self {
+        let (members, blocks) = (Vec::with_capacity(policies.len()), Vec::new());
+        let mut this = Self { members, deal: deal.to_vec(), blocks, inferences: Vec::new() };
+        for policy in policies {
+            let (genes, network) = (G::from_values(policy.genes()), this.admit_network(simd, policy));
+            this.members.push(Member { genes, lanes: genes.splat(simd, policy.senses()), network });
+        }
+        this.add_block(simd);
+        for block in 0..deal.len().div_ceil(F32::<S>::WIDTH) {
+            this.arrange(block, U32::lane_numbers(simd) + (block * F32::<S>::WIDTH) as u32);
+        }
+        this
+    }
+
+    fn admit_network(&mut self, simd: S, policy: &Policy) -> Option<(usize, usize)> {
+        let network = policy.network()?;
+        let mut inferences = self.inferences.iter_mut().enumerate();
+        inferences.find_map(|(place, inference)| Some((place, inference.admit(network)?))).or_else(|| {
+            self.inferences.push(Inference::new(simd, network));
+            Some((self.inferences.len() - 1, 0))
+        })
+    }
+
+    /// With the first member in every lane.
+    #[inline(always)]
+    fn add_block(&mut self, simd: S) {
+        let (agents, inferences) = (U32::splat(simd, NONE), U32::zero(simd));
+        self.blocks.push(Block { agents, genes: self.members[0].lanes, inferences });
+    }
+
+    /// Says which `agents` are in the lanes of a `block`. A world whose agents change lanes calls it before they decide.
+    #[inline(always)]
+    pub fn arrange(&mut self, block: usize, agents: U32<S>) {
+        if self.deal.is_empty() {
+            return;
+        }
+        while self.blocks.len() <= block {
+            self.add_block(agents.simd());
+        }
+        let moved = !self.blocks[block].agents.eq(agents);
+        if moved.any() {
+            self.blocks[block].agents = agents;
+            self.refill(block, moved);
         }
     }
 
-    /// Without one, there is no need to observe.
-    #[inline(always)]
-    pub fn has_network(&self) -> bool {
-        self.network.is_some()
+    /// Gives some `lanes` of a `block` the genes and networks of their agents.
+    fn refill(&mut self, index: usize, lanes: Mask<S>) {
+        outlined(
+            lanes.simd(),
+            #[inline(always)]
+            || {
+                for lane in lanes.lanes() {
+                    let member = &self.members[self.member_of(self.blocks[index].agents.get(lane) as usize)];
+                    let block = &mut self.blocks[index];
+                    block.genes = Mask::only(lanes.simd(), lane).select(member.lanes, block.genes);
+                    block
+                        .inferences
+                        .set(lane, member.network.map_or(NONE, |(inference, _)| inference as u32));
+                    if let Some((inference, network)) = member.network {
+                        self.inferences[inference].set_lane(index, lane, network);
+                    }
+                }
+            },
+        );
     }
 
-    /// The actions of a block of agents, whose `state` it brings up to date. Without a network they are zero, which corrects nothing.
+    /// A lane that holds no agent has the first member.
+    #[inline(always)]
+    fn member_of(&self, agent: usize) -> usize {
+        self.deal.get(agent).copied().unwrap_or(0)
+    }
+
+    #[inline(always)]
+    fn block(&self, index: usize) -> &Block<S, G> {
+        &self.blocks[index.min(self.blocks.len() - 1)]
+    }
+
+    /// Those of each agent of a `block`.
+    #[inline(always)]
+    pub fn genes(&self, block: usize) -> &G::Lanes<S> {
+        &self.block(block).genes
+    }
+
+    /// Those of one agent, for a rule that takes them one at a time.
+    #[inline(always)]
+    pub fn genes_of(&self, agent: usize) -> &G {
+        &self.members[self.member_of(agent)].genes
+    }
+
+    /// Those of each member.
+    pub fn all_genes(&self) -> impl Iterator<Item = &G> {
+        self.members.iter().map(|member| &member.genes)
+    }
+
+    /// Whether any member has one. If not, there is no need to observe.
+    #[inline(always)]
+    pub fn has_network(&self) -> bool {
+        !self.inferences.is_empty()
+    }
+
+    /// The actions of a `block` of agents, whose `state` it brings up to date. Those without a network get zero, which
+    /// corrects nothing.
     #[inline(always)]
     pub fn act<A: Signals<S> + Lanes<S>>(
         &mut self,
-        simd: S,
+        block: usize,
         observation: &impl Signals<S>,
         state: &mut NetworkState<S>,
     ) -> A {
-        match &mut self.network {
-            Some(network) => network.run(observation, state),
-            None => A::zero(simd),
+        let places = self.block(block).inferences;
+        let mut action = A::zero(places.simd());
+        for (place, inference) in self.inferences.iter_mut().enumerate() {
+            let lanes = places.eq(place as u32);
+            if lanes.any() {
+                let mut next = *state;
+                action = lanes.select(inference.run(block, observation, &mut next), action);
+                *state = lanes.select(next, *state);
+            }
         }
+        action
     }
 
     /// What the agent in the first lane last observed.
     #[cfg(test)]
     pub fn observed(&self) -> Vec<f32> {
-        self.network.as_ref().expect("a network").inputs(0)
+        self.inferences[0].inputs(0)
     }
 }

@@ -1,5 +1,7 @@
 //! Declaring a table for the harness and a struct for the kernel in one place, so that they cannot drift apart.
 
+use crate::simd::{Lanes, Simd};
+
 /// A type that a stored setting or gene converts to.
 pub trait FromStored {
     fn from_stored(value: f64) -> Self;
@@ -26,6 +28,15 @@ impl FromStored for bool {
 /// Any struct that [`parameters!`] declares, for code that serves every world.
 pub trait Parameters: Copy {
     fn from_values(values: &[f64]) -> Self;
+}
+
+/// Any struct that [`genes!`] declares.
+pub trait Genes: Parameters {
+    /// The same with an agent in each lane, and with what is derived from them.
+    type Lanes<S: Simd>: Lanes<S>;
+
+    /// In every lane, for a policy with these `senses`.
+    fn splat<S: Simd>(self, simd: S, senses: &str) -> Self::Lanes<S>;
 }
 
 /// Declares a struct of settings or genes, with `TABLE` to describe them and `read` to fill it.
@@ -64,6 +75,43 @@ macro_rules! parameters {
     };
 }
 
+/// Declares a struct of genes as [`parameters!`] does, and a second struct that has an agent's genes in each lane.
+///
+/// After `derived`, the second gets more fields, such as a sine, which are worked out once from the genes and the senses.
+macro_rules! genes {
+    (pub struct $name:ident in $lanes:ident {
+        $($(#[doc = $about:literal])* $field:ident = $make:ident($($argument:expr),*) $(.$option:ident($($setting:expr),*))*,)*
+    } $(derived |$genes:pat_param, $senses:pat_param| {
+        $($(#[doc = $meaning:literal])* $extra:ident: $kind:ident = $value:expr,)*
+    })?) => {
+        $crate::world::declare::parameters! {
+            pub struct $name: $crate::policy::Gene {
+                $($(#[doc = $about])* $field: f32 = $make($($argument),*) $(.$option($($setting),*))*,)*
+            }
+        }
+
+        $crate::simd::block! {
+            pub struct $lanes<S> {
+                $(pub $field: $crate::simd::F32<S>,)*
+                $($($(#[doc = $meaning])* pub $extra: $crate::simd::$kind<S>,)*)?
+            }
+        }
+
+        impl $crate::world::declare::Genes for $name {
+            type Lanes<S: $crate::simd::Simd> = $lanes<S>;
+
+            #[inline(always)]
+            fn splat<S: $crate::simd::Simd>(self, simd: S, _senses: &str) -> $lanes<S> {
+                $(let ($genes, $senses) = (self, _senses);)?
+                $lanes {
+                    $($field: $crate::simd::F32::splat(simd, self.$field),)*
+                    $($($extra: $crate::simd::$kind::splat(simd, $value),)*)?
+                }
+            }
+        }
+    };
+}
+
 /// Declares a struct of metrics, with `TABLE` to describe them and `outcome` to hand them over.
 ///
 /// Each field is `name: type = "unit" in RANGE`, with a constant of [`Range`](crate::stats::Range). The type is `f64`, or `Option<f64>` if an episode can lack it.
@@ -95,4 +143,4 @@ pub fn ratio(amount: f64, of: f64) -> Option<f64> {
     (of > 0.0).then(|| amount / of)
 }
 
-pub(crate) use {metrics, parameters};
+pub(crate) use {genes, metrics, parameters};

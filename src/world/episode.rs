@@ -7,14 +7,17 @@ use serde::{Deserialize, Serialize};
 use super::scene::{Viewer, Visible};
 use super::{Recorder, Settings, Tally};
 use crate::error::{Error, Result};
-use crate::policy::Policy;
+use crate::input::shown;
+use crate::policy::{Policy, Side, Team};
 use crate::simd::InstructionSet;
 
-/// One play of a world: its settings, two policies and a seed.
+/// One play of a world: its settings, two teams and a seed.
 pub struct Episode<'a> {
     pub(crate) settings: &'a Settings,
-    pub(crate) prey: &'a Policy,
-    pub(crate) predator: &'a Policy,
+    /// The prey's, and then the predators'.
+    pub(crate) teams: [&'a Team; 2],
+    /// Each team's [deal](Settings::deal).
+    pub(crate) deals: [Vec<usize>; 2],
     pub(crate) seed: u64,
     #[cfg_attr(test, allow(dead_code, reason = "the unit tests play on the baseline"))]
     pub(crate) instruction_set: InstructionSet,
@@ -31,14 +34,21 @@ impl Episode<'_> {
         self.settings
     }
 
-    /// The prey's policy.
+    /// The prey's policy. A side that mixed teams may play asks for its [`Self::agents`] instead.
     pub fn prey(&self) -> &Policy {
-        self.prey
+        &self.teams[0].members()[0]
     }
 
-    /// The predators' policy.
+    /// The predators' policy, likewise.
     pub fn predator(&self) -> &Policy {
-        self.predator
+        &self.teams[1].members()[0]
+    }
+
+    /// The policy of each agent of a side. It is empty unless the world has declared [`Spec::agents`](super::Spec::agents).
+    pub fn agents(&self, side: Side) -> Vec<&Policy> {
+        let (members, deal) = (self.teams[side as usize].members(), &self.deals[side as usize]);
+        let agents = 0..self.settings.agents(side).map_or(0, |(_, count)| count);
+        agents.map(|agent| &members[deal.get(agent).copied().unwrap_or(0)]).collect()
     }
 
     /// The source of every random draw. Use all 64 bits.
@@ -69,21 +79,54 @@ impl Episode<'_> {
 pub struct Outcome {
     pub(crate) metrics: Vec<Option<f64>>,
     pub(crate) agent_steps: u64,
+    /// The outcome of each prey, and of each predator.
+    agents: [Vec<f64>; 2],
+    /// The mean of those for each member, on a side that is a mixed team.
+    pub(crate) members: [Vec<f64>; 2],
 }
 
 impl Outcome {
     /// `metrics` are in the order in which the world declares them, with `None` for one that this episode
     /// lacks. An agent-step is one agent alive at the start of one step.
     pub fn new(metrics: impl IntoIterator<Item = Option<f64>>, agent_steps: u64) -> Self {
-        Self { metrics: metrics.into_iter().collect(), agent_steps }
+        Self {
+            metrics: metrics.into_iter().collect(),
+            agent_steps,
+            agents: Default::default(),
+            members: Default::default(),
+        }
+    }
+
+    /// Adds the outcome of each agent of a side, in the order of [`Episode::agents`].
+    pub fn with_agents(mut self, side: Side, outcomes: impl IntoIterator<Item = f64>) -> Self {
+        self.agents[side as usize] = outcomes.into_iter().collect();
+        self
+    }
+
+    /// Works out the mean outcomes of a side's `members`, from the `deal` that they played in.
+    pub(crate) fn pool_members(&mut self, side: Side, deal: &[usize], members: usize) -> Result<()> {
+        let outcomes = &self.agents[side as usize];
+        if outcomes.len() != deal.len() || outcomes.iter().any(|outcome| !outcome.is_finite()) {
+            return Err(Error::failure(format!(
+                "the world gave the {side} the outcomes {}; `Outcome::with_agents` must give {}, each finite",
+                shown(&format!("{outcomes:?}")),
+                deal.len()
+            )));
+        }
+        let mut sums = vec![(0.0, 0.0); members];
+        for (&member, outcome) in deal.iter().zip(outcomes) {
+            sums[member] = (sums[member].0 + outcome, sums[member].1 + 1.0);
+        }
+        self.members[side as usize] = sums.into_iter().map(|(sum, agents)| sum / agents).collect();
+        Ok(())
     }
 }
 
 /// Episodes, on fixed seeds, that a pairing must learn from before it can play.
 #[derive(Clone, PartialEq)]
 pub struct Calibration {
-    pub prey: Policy,
-    pub predator: Policy,
+    pub prey: Team,
+    pub predator: Team,
     pub episodes: usize,
 }
 

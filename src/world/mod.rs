@@ -1,5 +1,7 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
+mod agents;
+mod catches;
 mod conditions;
 mod controller;
 pub(crate) mod declare;
@@ -28,7 +30,7 @@ pub use registry::Registry;
 pub use setting_spec::Setting;
 pub(crate) use setting_spec::{Kind, show_all};
 pub use settings::Settings;
-pub use spec::{Metric, Spec};
+pub use spec::{Agents, Metric, Spec};
 pub(crate) use spec::{Objective, PaperFiles};
 pub(crate) use tally::{Recorder, Tally};
 

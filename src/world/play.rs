@@ -1,7 +1,7 @@
 //! The loop of an episode, which the built-in worlds share.
 
 use super::controller::Controller;
-use super::declare::Parameters;
+use super::declare::{Genes, Parameters};
 use super::scene::Visible;
 use super::{CalibrationResult, Episode, Outcome, Recorder};
 use crate::error::Result;
@@ -16,8 +16,8 @@ pub trait Vectorised: Sized {
 /// The state of an episode. Mark every method but `end` `#[inline(always)]`.
 pub trait Stepped<S: Simd>: Visible + Sized {
     type Config: Parameters;
-    type PreyGenes: Parameters;
-    type PredatorGenes: Parameters;
+    type PreyGenes: Genes;
+    type PredatorGenes: Genes;
 
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self>;
 
@@ -42,13 +42,14 @@ pub struct Setup<'a, S: Simd, W: Stepped<S>> {
 }
 
 impl<'a, S: Simd, W: Stepped<S>> Setup<'a, S, W> {
+    #[inline(always)]
     pub fn new(simd: S, episode: &Episode<'a>) -> Self {
         Self {
             simd,
             now: Now { seed: episode.seed, step: 0 },
             config: W::Config::from_values(episode.settings.values()),
-            prey_controller: Controller::new(simd, episode.prey),
-            predator_controller: Controller::new(simd, episode.predator),
+            prey_controller: Controller::new(simd, episode.teams[0].members(), &episode.deals[0]),
+            predator_controller: Controller::new(simd, episode.teams[1].members(), &episode.deals[1]),
             calibration_result: episode.calibration_result,
         }
     }

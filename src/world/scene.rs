@@ -78,6 +78,12 @@ pub struct AgentSpec {
     pub fates: &'static [(Fate, &'static str)],
     /// The role of agent 0, if it has one of its own.
     pub leader: Option<Term>,
+    /// Whether agents are born during an episode.
+    pub breeds: bool,
+    /// The names of the side's policies, in all the episodes that are shown together. The viewer fills it in.
+    pub members: Vec<String>,
+    /// Whether the side is a mixed team in any of those episodes, likewise.
+    pub is_mixed: bool,
 }
 
 impl AgentSpec {
@@ -168,12 +174,22 @@ pub struct Agent {
     pub state: usize,
     /// The agent of the other side that it is going for.
     pub target: Option<u32>,
+    /// Its own `id` if it was there from the start, and otherwise its parent's founder.
+    pub founder: u32,
+    pub parent: Option<u32>,
+    /// A place among its [`AgentSpec`]'s members. The viewer fills it in.
+    pub member: usize,
 }
 
 impl Agent {
-    /// In a flat world, in its first state, and with no target.
+    /// A founder, in its first state, and with no target.
+    pub fn new(side: Side, id: u32, position: Point3, heading: Point3) -> Self {
+        Self { side, id, position, heading, state: 0, target: None, founder: id, parent: None, member: 0 }
+    }
+
+    /// The same in a flat world.
     pub fn flat(side: Side, id: u32, position: Point, heading: Point) -> Self {
-        Self { side, id, position: on_floor(position), heading: on_floor(heading), state: 0, target: None }
+        Self::new(side, id, on_floor(position), on_floor(heading))
     }
 
     /// In the last of its states after the first whose condition `holds`, or else in the first.

@@ -2,14 +2,14 @@
 
 use std::fmt::{self, Display};
 
-use super::{Calibration, Setting};
+use super::{Calibration, Setting, Settings};
 use crate::error::{At, Error, Result};
 use crate::input::{choose, same_name};
-use crate::policy::{Policy, Role, Side, Species};
+use crate::policy::{Role, Side, Species, Team};
 use crate::stats::Range;
 
 /// Says which episodes must be played before a prey and a predator can meet, if any.
-type Calibrate = fn(prey: &Policy, predator: &Policy) -> Option<Calibration>;
+type Calibrate = fn(prey: &Team, predator: &Team) -> Option<Calibration>;
 
 /// A world as data. Commands, search and plots know a world only through this.
 #[derive(Debug)]
@@ -21,6 +21,8 @@ pub struct Spec {
     pub(crate) metrics: &'static [Metric],
     pub(crate) calibrate: Calibrate,
     pub(crate) paper: Option<PaperFiles>,
+    /// The prey's, and then the predators'.
+    pub(crate) agents: [Option<Agents>; 2],
     prey: Species,
     predator: Species,
 }
@@ -42,6 +44,7 @@ impl Spec {
             metrics,
             calibrate: |_, _| None,
             paper: None,
+            agents: [None; 2],
             prey,
             predator,
         }
@@ -55,6 +58,13 @@ impl Spec {
     /// Raise this whenever a change alters the outcome of any episode. Runs record it.
     pub const fn results_version(self, results_version: u32) -> Self {
         Self { results_version, ..self }
+    }
+
+    /// Lets mixed teams play a side. The world must then give each agent its own of the
+    /// [`Episode::agents`](super::Episode::agents), and tell what came of it in [`Outcome::with_agents`](super::Outcome::with_agents).
+    pub const fn agents(mut self, side: Side, agents: Agents) -> Self {
+        self.agents[side as usize] = Some(agents);
+        self
     }
 
     pub(crate) const fn calibrate(self, calibrate: Calibrate) -> Self {
@@ -120,6 +130,27 @@ impl Spec {
             }
         }
         Ok(())
+    }
+}
+
+/// The single agents of one side.
+#[derive(Clone, Copy, Debug)]
+pub struct Agents {
+    pub(crate) outcome: Metric,
+    pub(super) count: fn(&Settings) -> usize,
+    pub(super) setting: Option<&'static str>,
+}
+
+impl Agents {
+    /// An episode begins with `count` agents. `outcome` describes the number that each ends with, of which more is
+    /// better for that agent.
+    pub const fn new(outcome: Metric, count: fn(&Settings) -> usize) -> Self {
+        Self { outcome, count, setting: None }
+    }
+
+    /// Names the setting that adds agents, for the error that a team has too few.
+    pub const fn setting(self, setting: &'static str) -> Self {
+        Self { setting: Some(setting), ..self }
     }
 }
 

@@ -1,7 +1,6 @@
 //! What the unit tests of the built-in worlds share.
 
 use std::fmt::Display;
-use std::sync::atomic::AtomicBool;
 
 #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
 pub use fearless_simd::Fallback as Baseline;
@@ -10,10 +9,13 @@ pub use fearless_simd::Neon as Baseline;
 #[cfg(target_arch = "x86_64")]
 pub use fearless_simd::Sse2 as Baseline;
 
+use super::controller::Controller;
+use super::declare::Parameters;
 use super::play::{Setup, Stepped};
-use super::{Episode, Recorder, Settings, World};
+use super::{Recorder, Settings, World};
 use crate::policy::{Network, Policy, Shape, Side};
-use crate::simd::{InstructionSet, Point};
+use crate::random::Now;
+use crate::simd::Point;
 
 /// The instruction set that every CPU has. Other tests show that the wider ones give the same bits.
 pub fn baseline() -> Baseline {
@@ -70,23 +72,16 @@ impl TestCase {
         changes.fold(self, |case, (name, value)| case.set(name, value))
     }
 
-    pub fn setup<W: Stepped<Baseline>>(&self) -> Setup<'_, Baseline, W> {
-        static STOP: AtomicBool = AtomicBool::new(false);
-        let Self { settings, prey, predator } = self;
-        let (calibration_result, recorder, viewer, stop) = (None, None, None, &STOP);
-        let (seed, instruction_set) = (1, InstructionSet::available()[0]);
-        let episode = Episode {
-            settings,
-            prey,
-            predator,
-            seed,
-            instruction_set,
-            calibration_result,
-            recorder,
-            viewer,
-            stop,
-        };
-        Setup::new(baseline(), &episode)
+    pub fn setup<W: Stepped<Baseline>>(&self) -> Setup<'static, Baseline, W> {
+        let [prey, predator] = [&self.prey, &self.predator].map(std::slice::from_ref);
+        Setup {
+            simd: baseline(),
+            now: Now { seed: 1, step: 0 },
+            config: W::Config::from_values(self.settings.values()),
+            prey_controller: Controller::new(baseline(), prey, &[]),
+            predator_controller: Controller::new(baseline(), predator, &[]),
+            calibration_result: None,
+        }
     }
 
     fn map_policies(self, change: impl Fn(Policy) -> Policy) -> Self {

@@ -32,10 +32,12 @@ fn generations(desk: &Desk) -> usize {
 
 #[test]
 fn one_process_and_two_or_three_ranks_evolve_the_same_bytes() {
-    // These send a calibration's result, networks, and both sides' genomes.
+    // These send a calibration's result, networks, both sides' genomes, and mixed teams.
     // The last has sizes that change, and goes on to a network with memory.
     let staged = "evolve.controller=staged --set evolve.memory=1 --set search.algorithm=auto --set steps=40 --generations 110";
-    for changes in ["evolve.start=cautious", "evolve.controller=neural", "evolve.side=both", staged] {
+    let mixed =
+        "evolve.selection=individual --set evolve.controller=neural --set evolve.against=png:2+evolved:3";
+    for changes in ["evolve.start=cautious", "evolve.controller=neural", "evolve.side=both", mixed, staged] {
         let desk = Desk::new();
         let evolve = |out: usize| format!("evolve small.toml --set {changes} --format csv --out {out}");
         let test = desk.run(&evolve(1));
@@ -59,6 +61,7 @@ fn every_study_prints_the_same_from_three_ranks() {
     for study in [
         "compare --world reef --episodes 50 --format json",
         "sweep --world swarm --prey jump --vary obstacles=0,5 --episodes 50 --out s --format json",
+        "invade --world pack --among paper,bold --against paper,loners+flankers --episodes 9 --out i --format json",
         "reproduce pack --episodes 20 --out r --format json",
         "sweep --world shoal --set prey=5 --set steps=30 --set prey_maturity=1 --set prey_interval=1 \
          --vary prey_births=1,1000,2 --prey selfish --episodes 9 --format json",

@@ -14,7 +14,9 @@ mod explain;
 mod faults;
 mod hints;
 mod honest_figures;
+mod individual_selection;
 mod init;
+mod invade;
 #[cfg(unix)]
 mod kills;
 mod limits;
@@ -22,6 +24,7 @@ mod list;
 mod mangled;
 mod mangler;
 mod manual;
+mod mixed_teams;
 mod network_options;
 #[cfg(target_os = "linux")]
 mod no_locks;

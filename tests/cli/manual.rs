@@ -44,7 +44,7 @@ fn shrunk(words: &[&str]) -> String {
         "explain" if words[1].starts_with("runs/") => {
             format!("{kept} {SHORT} --episodes 2 --base altruistic")
         }
-        "compare" | "sweep" | "explain" => format!("{kept} {SHORT} --episodes 2"),
+        "compare" | "sweep" | "invade" | "explain" => format!("{kept} {SHORT} --episodes 2"),
         "replay" => format!("{kept} {SHORT}"),
         _ => kept,
     }

@@ -23,3 +23,8 @@ use redqueen::{Registry, World};
 pub fn tuned(name: &str) -> &'static dyn World {
     Registry::default().find(name).expect("a built-in world")
 }
+
+/// Divides one prey among its `catchers`.
+fn share_catch(catches: &mut [f64], catchers: &[usize]) {
+    catchers.iter().for_each(|&predator| catches[predator] += 1.0 / catchers.len() as f64);
+}

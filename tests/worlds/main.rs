@@ -1,6 +1,7 @@
 //! Each world against its plain version, its paper, and its own past results.
 
 mod corners;
+mod mixed_teams;
 mod pack;
 #[path = "../plain/mod.rs"]
 mod plain;

@@ -5,13 +5,13 @@ use std::process::Command;
 
 use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
-use redqueen::{Cell, Comparison, Evaluator, Policy, Settings, Side, World};
+use redqueen::{Cell, Comparison, Estimate, Evaluator, Policy, Settings, Side, World};
 
 use crate::plain::tuned;
 
 /// The widest gap allowed between two means, in standard errors. Chance exceeds it about once in 100,000 times,
 /// so that a new results version, which redraws every sample, seldom fails any of some hundreds of checks.
-const WIDEST_GAP: f64 = 4.5;
+pub const WIDEST_GAP: f64 = 4.5;
 
 /// Over this many episodes of each version, [`WIDEST_GAP`] is 0.09 of the standard deviation of one episode.
 pub const MANY_EPISODES: usize = 5000;
@@ -90,18 +90,21 @@ impl Case {
             calibrated.map_or(1.0, |calibrated| (1.0 + episodes as f64 / calibrated as f64).sqrt());
         for name in metric_names(&ours) {
             let [ours, theirs] = [&ours, &theirs].map(|cell| cell.metric(&name).unwrap());
-            let (Some(mean), Some(plain_mean)) = (ours.mean, theirs.mean) else {
-                assert_eq!(ours.mean, theirs.mean, "{self}: only one version has `{name}`");
-                continue;
-            };
-            let error = widening * libm::hypot(ours.se.unwrap_or(0.0), theirs.se.unwrap_or(0.0));
-            let rounding = 1e-6 * mean.abs();
-            assert!(
-                (mean - plain_mean).abs() <= WIDEST_GAP * error + rounding,
-                "{self}: `{name}` is {mean} but {plain_mean} in the plain version, with a standard error of {error}"
-            );
+            assert_same_mean(&format!("{self}: `{name}`"), ours, theirs, WIDEST_GAP * widening);
         }
     }
+}
+
+/// Asserts that two estimates are at most `gap` of their combined standard errors apart.
+pub fn assert_same_mean(what: &str, ours: Estimate, plain: Estimate, gap: f64) {
+    let (Some(mean), Some(plain_mean)) = (ours.mean, plain.mean) else {
+        return assert_eq!(ours.mean, plain.mean, "{what} is in only one version");
+    };
+    let (error, rounding) = (libm::hypot(ours.se.unwrap_or(0.0), plain.se.unwrap_or(0.0)), 1e-6 * mean.abs());
+    assert!(
+        (mean - plain_mean).abs() <= gap * error + rounding,
+        "{what} is {mean} but {plain_mean} in the plain version, with a standard error of {error}"
+    );
 }
 
 impl Display for Case {
@@ -155,11 +158,11 @@ pub fn mean(cell: &Cell, metric: &str) -> f64 {
     cell.metric(metric).and_then(|estimate| estimate.mean).expect(metric)
 }
 
-fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
+pub fn pairs(text: &str) -> impl Iterator<Item = (&str, &str)> {
     text.split_whitespace().map(|pair| pair.split_once('=').unwrap())
 }
 
-fn metric_names(cell: &Cell) -> Vec<String> {
+pub fn metric_names(cell: &Cell) -> Vec<String> {
     serde_json::to_value(cell).unwrap()["metrics"].as_object().unwrap().keys().cloned().collect()
 }
 

@@ -24,6 +24,7 @@ const TABLES: [&str; 2] = ["compare.csv", "compare.json"];
 #[command(after_help = "Examples:
   redqueen compare --world savanna --prey intention,cautious --predator chaser
   redqueen compare --world savanna --prey intention,runs/night --set ratio=2 --format json
+  redqueen compare --world savanna --prey evolved:4+intention:16 --predator chaser
   redqueen compare --like runs/night --prey intention,runs/night
   redqueen compare --world swarm --out figures --format latex")]
 pub struct CompareArgs {
@@ -48,7 +49,7 @@ pub struct CompareArgs {
 impl CompareArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let lineup = self.lineup.read(usize::MAX, registry)?;
-        self.lineup.note_other_settings(&lineup, &[], registry);
+        self.lineup.world.note_other_settings(&lineup, &[], registry);
         let pairs = lineup.pairs();
         if self.out.is_some() && pairs > MOST_DRAWN_PAIRS {
             let why = format!(

@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::cli::destination::Destination;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::{find_policies, other_settings};
+use crate::cli::lineup_flags::{find_teams, other_settings};
 use crate::cli::output::{save, tell, wrote};
 use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
@@ -88,13 +88,13 @@ impl ExplainArgs {
         let base =
             self.base.as_ref().map_or_else(|| Ok(policy.base()), |name| role.preset(name)).at("--base")?;
         if !self.against.is_empty() {
-            against = find_policies(spec.role(role.side.other()), &self.against).at("--against")?;
+            against = find_teams(spec.role(role.side.other()), &self.against).at("--against")?;
         }
         if let Some(metric) = &self.metric {
             objective = spec.objective(metric).at("--metric")?;
         }
         // The base gets a changed gene too, so that putting genes back cannot undo the change.
-        let (prey, predators) = role.side.arrange(vec![policy, base], against);
+        let (prey, predators) = role.side.arrange(vec![policy.into(), base.into()], against);
         let lineup = Lineup::new(settings, prey, predators).with_changes(&self.set)?;
         other_settings(&lineup, &[], registry).iter().for_each(|(_, note)| tell(note));
         let StudyFlags { episodes, seed, .. } = self.flags;

@@ -5,6 +5,7 @@ mod completions;
 mod evolve;
 mod explain;
 mod init;
+mod invade;
 mod list;
 mod plot;
 mod replay;
@@ -37,6 +38,7 @@ enum Command {
     Resume(resume::ResumeArgs),
     Compare(compare::CompareArgs),
     Sweep(sweep::SweepArgs),
+    Invade(invade::InvadeArgs),
     Explain(explain::ExplainArgs),
     Reproduce(reproduce::ReproduceArgs),
     Plot(plot::PlotArgs),
@@ -61,6 +63,7 @@ impl Cli {
             Command::Resume(args) => args.run(registry),
             Command::Compare(args) => args.run(registry),
             Command::Sweep(args) => args.run(registry),
+            Command::Invade(args) => args.run(registry),
             Command::Explain(args) => args.run(registry),
             Command::Reproduce(args) => args.run(registry),
             Command::Plot(args) => args.run(registry),

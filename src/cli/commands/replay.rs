@@ -57,7 +57,7 @@ enum ReplayFormat {
 impl ReplayArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let lineup = self.lineup.read(1, registry)?;
-        self.lineup.note_other_settings(&lineup, &[], registry);
+        self.lineup.world.note_other_settings(&lineup, &[], registry);
         let window = self.from..=self.to.unwrap_or(u32::MAX);
         let (replay, path) = (Replay { lineup, seed: self.seed, episode: self.episode, window }, &self.out);
         replay.check()?;

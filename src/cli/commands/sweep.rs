@@ -45,7 +45,7 @@ impl SweepArgs {
         let variation = |text: &String| variation(text, &lineup).at(format_args!("--vary {text}"));
         let variations: Vec<_> = self.vary.iter().map(variation).collect::<Result<_>>()?;
         let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
-        self.lineup.note_other_settings(&lineup, &varied, registry);
+        self.lineup.world.note_other_settings(&lineup, &varied, registry);
         let StudyFlags { episodes, seed, threads, output } = self.flags;
         let sweep = Sweep { lineup, variations, episodes, seed, metric: self.metric };
         sweep.check()?;

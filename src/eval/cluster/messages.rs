@@ -11,7 +11,7 @@ use crate::eval::evaluator::cores;
 use crate::eval::fault::Fault;
 use crate::eval::work::{Batch, EpisodeRunner, Outcomes};
 use crate::eval::{Pairing, Seeds};
-use crate::policy::{PackedPolicy, Side};
+use crate::policy::{PackedTeam, Side};
 use crate::world::{CalibrationResult, Registry, Settings};
 
 pub const SAME_BUILD: &str = "run the same build of redqueen on every machine";
@@ -77,13 +77,15 @@ pub struct PackedJob {
     pairings: Vec<PackedPairing>,
     seeds: Seeds,
     is_recorded: bool,
+    width: usize,
 }
 
 #[derive(Serialize, Deserialize)]
 struct PackedPairing {
     settings: Vec<f64>,
-    prey: PackedPolicy,
-    predator: PackedPolicy,
+    prey: PackedTeam,
+    predator: PackedTeam,
+    skipped_seeds: usize,
     calibration: SentCalibration,
 }
 
@@ -106,8 +108,9 @@ impl PackedJob {
         let skipped = places.start * count;
         let packed = |place: usize| PackedPairing {
             settings: batch.pairings[place].settings.values().to_vec(),
-            prey: batch.pairings[place].prey.into(),
-            predator: batch.pairings[place].predator.into(),
+            prey: PackedTeam::new(batch.pairings[place].prey),
+            predator: PackedTeam::new(batch.pairings[place].predator),
+            skipped_seeds: batch.pairings[place].skipped_seeds,
             calibration: match &batch.calibrations[place] {
                 None => SentCalibration::None,
                 Some(new) if last.as_ref().is_some_and(|last| Arc::ptr_eq(last, new)) => {
@@ -124,6 +127,7 @@ impl PackedJob {
             pairings: places.map(packed).collect(),
             seeds: batch.seeds,
             is_recorded: batch.is_recorded,
+            width: batch.width,
         }
     }
 
@@ -151,16 +155,29 @@ impl PackedJob {
         let [prey, predators] = Side::BOTH.map(|side| world.spec().role(side));
         let unpack = |packed: PackedPairing| {
             let settings = Settings::from_values(world, packed.settings)?;
-            Some((settings, packed.prey.unpack(prey)?, packed.predator.unpack(predators)?))
+            Some((
+                settings,
+                packed.prey.unpack(prey)?,
+                packed.predator.unpack(predators)?,
+                packed.skipped_seeds,
+            ))
         };
         let unpacked =
             self.pairings.into_iter().map(unpack).collect::<Option<Vec<_>>>().ok_or_else(unlike)?;
         let pairings: Vec<_> = unpacked
             .iter()
-            .map(|(settings, prey, predator)| Pairing::new(settings, prey, predator))
+            .map(|&(ref settings, ref prey, ref predator, skipped_seeds)| Pairing {
+                skipped_seeds,
+                ..Pairing::new(settings, prey, predator)
+            })
             .collect();
-        let batch =
-            Batch { pairings: &pairings, calibrations, seeds: self.seeds, is_recorded: self.is_recorded };
+        let batch = Batch {
+            pairings: &pairings,
+            calibrations,
+            seeds: self.seeds,
+            is_recorded: self.is_recorded,
+            width: self.width,
+        };
         runner.play(&batch, self.episodes)
     }
 }

@@ -3,16 +3,22 @@
 use super::signals::Signals;
 use super::state::{NetworkState, Preference};
 use super::weights::Network;
-use crate::simd::{F32, Lanes, Simd, outlined};
+use crate::simd::{F32, Lanes, Operand, Simd, outlined};
 
 /// Units that are summed side by side, since each addition of one sum must wait for the one before.
 const GROUP: usize = 8;
 
-/// A policy's network, ready to run without allocating.
+/// The most weights of networks that share a vector. Larger ones would no longer fit in a cache, and run one by one.
+const MOST_WEIGHTS_IN_LANES: usize = 2000;
+
+/// One or more networks of one shape, ready to run without allocating.
 pub struct Inference<S: Simd> {
     simd: S,
     sizes: Vec<usize>,
-    weights: Vec<f32>,
+    /// The weights of each network.
+    networks: Vec<Vec<f32>>,
+    /// With several networks: for each block of agents, the weights of each lane's own.
+    blocks: Vec<Vec<F32<S>>>,
     memory: usize,
     targeting: bool,
     /// The units of one layer and of the next.
@@ -25,21 +31,59 @@ impl<S: Simd> Inference<S> {
         Self {
             simd,
             sizes: sizes.clone(),
-            weights: weights.iter().map(|&weight| weight as f32).collect(),
+            networks: vec![rounded(weights).collect()],
+            blocks: Vec::new(),
             memory: shape.memory,
             targeting: shape.targeting,
             layers: [units.clone(), units],
         }
     }
 
-    /// Each lane's actions, from −1 to 1. Observations should be finite, and of about that size.
+    /// The place that a network has, or now gets, among those that this runs. `None` if it cannot run beside them.
+    pub fn admit(&mut self, Network { shape, sizes, weights }: &Network) -> Option<usize> {
+        if (sizes, shape.memory, shape.targeting) != (&self.sizes, self.memory, self.targeting) {
+            return None;
+        }
+        let known = self.networks.iter().position(|known| known.iter().copied().eq(rounded(weights)));
+        known.or_else(|| {
+            (weights.len() <= MOST_WEIGHTS_IN_LANES).then(|| {
+                self.networks.push(rounded(weights).collect());
+                self.networks.len() - 1
+            })
+        })
+    }
+
+    /// Has a `lane` of a `block` run the network at `place`.
     #[inline(always)]
-    pub fn run<O: Signals<S>, A: Signals<S>>(&mut self, observation: &O, state: &mut NetworkState<S>) -> A {
+    pub fn set_lane(&mut self, block: usize, lane: usize, place: usize) {
+        if self.networks.len() == 1 {
+            return;
+        }
+        let weights = &self.networks[place];
+        if self.blocks.len() <= block {
+            self.blocks.resize(block + 1, vec![F32::zero(self.simd); weights.len()]);
+        }
+        for (lanes, &weight) in self.blocks[block].iter_mut().zip(weights) {
+            lanes.set(lane, weight);
+        }
+    }
+
+    /// The actions in each lane of a `block`, from −1 to 1. Observations should be finite, and of about that size.
+    #[inline(always)]
+    pub fn run<O: Signals<S>, A: Signals<S>>(
+        &mut self,
+        block: usize,
+        observation: &O,
+        state: &mut NetworkState<S>,
+    ) -> A {
         observation.write(&mut self.layers[0]);
         for unit in 0..self.memory {
             self.layers[0][O::COUNT + unit] = state.memory[unit];
         }
-        self.propagate();
+        match self.blocks.get(block) {
+            Some(weights) => propagate(self.simd, &self.sizes, weights, &mut self.layers),
+            None => propagate(self.simd, &self.sizes, &self.networks[0], &mut self.layers),
+        }
         let last = self.sizes.len() - 1;
         let outputs = &self.layers[last % 2][..self.sizes[last]];
         if self.targeting {
@@ -48,23 +92,31 @@ impl<S: Simd> Inference<S> {
         state.remember(&outputs[outputs.len() - self.memory..]);
         A::read(outputs)
     }
+}
 
-    /// Computes each layer from the one before, in the two buffers by turns.
-    fn propagate(&mut self) {
-        let Self { simd, ref sizes, ref weights, layers: [ref mut below, ref mut above], .. } = *self;
-        outlined(
-            simd,
-            #[inline(always)]
-            move || {
-                let (mut below, mut above, mut weights) = (&mut below[..], &mut above[..], &weights[..]);
-                for pair in sizes.windows(2) {
-                    let (rows, rest) = weights.split_at((pair[0] + 1) * pair[1]);
-                    layer(simd, &below[..pair[0]], rows, &mut above[..pair[1]]);
-                    (below, above, weights) = (above, below, rest);
-                }
-            },
-        );
-    }
+fn rounded(weights: &[f64]) -> impl Iterator<Item = f32> {
+    weights.iter().map(|&weight| weight as f32)
+}
+
+/// Computes each layer from the one before, in the two buffers by turns. A weight is a scalar that all lanes share, or a vector.
+fn propagate<S: Simd>(
+    simd: S,
+    sizes: &[usize],
+    weights: &[impl Operand<S, F32<S>>],
+    [below, above]: &mut [Vec<F32<S>>; 2],
+) {
+    outlined(
+        simd,
+        #[inline(always)]
+        move || {
+            let (mut below, mut above, mut weights) = (&mut below[..], &mut above[..], weights);
+            for pair in sizes.windows(2) {
+                let (rows, rest) = weights.split_at((pair[0] + 1) * pair[1]);
+                layer(simd, &below[..pair[0]], rows, &mut above[..pair[1]]);
+                (below, above, weights) = (above, below, rest);
+            }
+        },
+    );
 }
 
 #[cfg(test)]
@@ -79,7 +131,7 @@ impl<S: Simd> Inference<S> {
 
 /// Fills the `units` of one layer, each of which has one of the `rows` of weights.
 #[inline(always)]
-fn layer<S: Simd>(simd: S, inputs: &[F32<S>], mut rows: &[f32], units: &mut [F32<S>]) {
+fn layer<S: Simd>(simd: S, inputs: &[F32<S>], mut rows: &[impl Operand<S, F32<S>>], units: &mut [F32<S>]) {
     let (groups, odd_units) = units.as_chunks_mut::<GROUP>();
     for group in groups {
         *group = activate(simd, inputs, rows);
@@ -93,11 +145,15 @@ fn layer<S: Simd>(simd: S, inputs: &[F32<S>], mut rows: &[f32], units: &mut [F32
 
 /// `N` units, whose rows of weights lie end to end at the start of `rows`.
 #[inline(always)]
-fn activate<S: Simd, const N: usize>(simd: S, inputs: &[F32<S>], rows: &[f32]) -> [F32<S>; N] {
+fn activate<S: Simd, const N: usize>(
+    simd: S,
+    inputs: &[F32<S>],
+    rows: &[impl Operand<S, F32<S>>],
+) -> [F32<S>; N] {
     let (mut sums, mut weights) = ([F32::zero(simd); N], [rows; N]);
     for unit in 0..N {
         let row = &rows[unit * (inputs.len() + 1)..];
-        (sums[unit], weights[unit]) = (F32::splat(simd, row[0]), &row[1..][..inputs.len()]);
+        (sums[unit], weights[unit]) = (row[0].spread(simd), &row[1..][..inputs.len()]);
     }
     for (place, &input) in inputs.iter().enumerate() {
         for unit in 0..N {
@@ -147,7 +203,7 @@ mod tests {
             let (mut inference, mut state) = (Inference::new(simd, self.0), NetworkState::zero(simd));
             let step = |&a| {
                 let seen = Pair { a: F32::splat(simd, a), b: F32::splat(simd, -1.0) };
-                let Pair { a, b } = inference.run(&seen, &mut state);
+                let Pair { a, b } = inference.run(0, &seen, &mut state);
                 let factor =
                     state.preference.factor(Vec2::splat(simd, Point::new(1.0, 0.0)), F32::splat(simd, -0.5));
                 [a.get(1), b.get(1), factor.get(1)]

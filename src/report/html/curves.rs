@@ -34,7 +34,10 @@ fn how_to_read(experiment: &Experiment) -> Markup {
     let negated: Vec<_> = goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name).collect();
     html! {
         "Higher is better" @if !negated.is_empty() { ", so " (names(negated)) " appears negated" } ". "
-        @if experiment.has_fresh_curve() {
+        @if experiment.sides[0].individuals.is_some() {
+            "Individuals are selected here, so the lead in a shared team is the measure of progress. The population's own \
+             outcome, and its winners' score as teams of their own, may fall while that lead grows."
+        } @else if experiment.has_fresh_curve() {
             "Each generation's winner plays validation seeds of its own, so their running mean is a fair measure of \
              progress. The final test says how good the champion is."
         } @else {

@@ -4,8 +4,7 @@ use maud::{Markup, html};
 
 use super::blocks::{file, subheading};
 use crate::files;
-use crate::grouping::group_by;
-use crate::policy::PolicyFile;
+use crate::policy::{Policy, PolicyFile};
 use crate::report::render::table::{count_range, duration};
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::run::store::paths::EXPERIMENT;
@@ -48,13 +47,15 @@ fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Markup {
     let (experiment_file, [fewest, most]) = (names.claim(job, EXPERIMENT), job.generations());
     let results = job.sides().map(|side| result(side, names)).collect::<Vec<_>>();
     // The experiment must ask for each policy by the name of its download.
-    let (mut experiment, mut needed) = (job.experiment.clone(), Vec::new());
-    let from_files = experiment.policies_mut().filter(|policy| policy.as_preset().is_none());
-    for uses in group_by(from_files, |a, b| a.name() == b.name()) {
-        let renamed = uses[0].clone().named(names.claim(job, uses[0].name()));
-        uses.into_iter().for_each(|policy| policy.clone_from(&renamed));
-        needed.push(renamed);
-    }
+    let (mut experiment, mut needed) = (job.experiment.clone(), Vec::<(String, Policy)>::new());
+    let rename = |policy: &Policy| {
+        if policy.as_preset().is_none() && needed.iter().all(|(name, _)| name != policy.name()) {
+            needed.push((policy.name().to_owned(), policy.clone().named(names.claim(job, policy.name()))));
+        }
+        let download = needed.iter().find(|(name, _)| name == policy.name());
+        Ok(download.map_or(policy, |(_, renamed)| renamed).name().to_owned())
+    };
+    experiment.rename_policies(rename).expect("every policy gets a name");
     html! {
         p {
             "Save " code { (experiment_file) }
@@ -70,7 +71,7 @@ fn instructions(job: &JobSummary, names: &mut DownloadNames) -> Markup {
         pre.command { "redqueen evolve " (experiment_file) " " span { "--generations " (most) } }
         (versions(job))
         .experiment { (file(&experiment_file, "with every default filled in", &experiment.to_toml())) }
-        @for policy in &needed { (file(policy.name(), "which the experiment needs", &PolicyFile::text(policy))) }
+        @for (_, policy) in &needed { (file(policy.name(), "which the experiment needs", &PolicyFile::text(policy))) }
         @for result in results { (result) }
     }
 }

@@ -4,10 +4,11 @@ use maud::{Markup, html};
 
 use super::as_metric::AsMetric;
 use super::blocks::names;
-use crate::policy::Policy;
+use crate::policy::Team;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, count_range, significant};
 use crate::report::views::progress::{course, outlook, replicates_outlook, stages};
+use crate::report::views::shared_team;
 use crate::report::views::verdict::{caution, remarks};
 use crate::run::experiment::MAX_GENERATIONS;
 use crate::run::job::status::State;
@@ -40,6 +41,11 @@ fn outline(job: &JobSummary) -> String {
     let side = if experiment.is_coevolution() { "coevolution" } else { evolving.side().name() };
     let mut facts = vec![experiment.conditions().to_string(), side.to_owned()];
     facts.extend(evolving.network.as_ref().map(|_| evolving.controller().to_owned()));
+    facts.extend(
+        evolving
+            .individuals
+            .map(|selection| format!("individual selection, relatedness {}", selection.relatedness)),
+    );
     facts.push(match experiment.algorithm {
         sized if sized.chooses_sizes => sized.name.to_owned(),
         fixed => format!("{}, population {}", fixed.name, budget.population),
@@ -60,7 +66,7 @@ fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> 
             let outlook = outlook(
                 last_half,
                 trend.stages(),
-                &evolving.fitness().to_string(),
+                &evolving.individuals.map_or_else(|| evolving.fitness().to_string(), |_| "lead".to_owned()),
                 needs_staging(&job.experiment, last_half),
             );
             [vec![outlook], test.as_ref().map_or_else(|| Vec::from_iter(stages(trend.stages())), course)]
@@ -134,8 +140,9 @@ fn verdict(side: SideSummary<'_>) -> Markup {
                 }
             }
             @if let Some(caution) = caution(verdict) { p.caution { (Prose::from(caution)) } }
+            @if let Some(shared) = shared_team::sentence(&side.job.tests(side.place)) { p { (Prose::from(shared)) } }
             p.quiet {
-                "In " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Policy::name))) ", evolution reached " (own)
+                "In " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Team::name))) ", evolution reached " (own)
                 (metric.unit()) ", and " code { (rival) } " " (rivals) "; " (metric.goal()) "."
                 @for remark in remarks(verdict).into_iter().chain(remarks_on_experiment(side)) { " " (remark) }
             }

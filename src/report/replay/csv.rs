@@ -38,10 +38,21 @@ impl Rows {
         };
         let (header, names) =
             (lead(row!["prey", "predator"]), lead(row![pairing.prey.name(), pairing.predator.name()]));
+        let sides = [&scene_spec.prey, &scene_spec.predators];
+        let is_mixed = sides.iter().any(|side| side.is_mixed);
+        let has_parents = is_mixed && sides.iter().any(|side| side.breeds);
         if !std::mem::replace(&mut self.has_header, true) {
             let z = if scene_spec.is_flat() { "" } else { "z," };
-            write!(file, "{header}step,side,id,x,y,{z}heading,state,target,fate{}", self.endings[0])?;
+            let (member, parent) =
+                (if is_mixed { ",member" } else { "" }, if has_parents { ",parent" } else { "" });
+            write!(
+                file,
+                "{header}step,side,id,x,y,{z}heading,state,target,fate{member}{parent}{}",
+                self.endings[0]
+            )?;
         }
+        let cell = |name: &String| table::csv([row!["", name]]).trim_end_matches('\n').to_owned();
+        let members = sides.map(|side| Vec::from_iter(side.members.iter().filter(|_| is_mixed).map(cell)));
         let mut removals = frame.removals.iter().peekable();
         for agent in &frame.scene.agents {
             write!(file, "{names}{},{},{},", frame.step, agent.side, agent.id)?;
@@ -54,7 +65,15 @@ impl Rows {
             agent.target.iter().try_for_each(|target| write!(file, "{target}"))?;
             let gone = removals.next_if(|gone| (gone.agent.side, gone.agent.id) == (agent.side, agent.id));
             let fate = gone.map_or("", |gone| scene_spec.side(agent.side).fates[gone.fate].0.name());
-            write!(file, ",{fate}{}", self.endings[1])?;
+            write!(
+                file,
+                ",{fate}{}",
+                members[agent.side as usize].get(agent.member).map_or("", |name| name)
+            )?;
+            if has_parents {
+                write!(file, ",{}", agent.parent.map(|parent| parent.to_string()).unwrap_or_default())?;
+            }
+            write!(file, "{}", self.endings[1])?;
         }
         Ok(())
     }

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::marks::{Mark, Marks};
+use super::marks::{Mark, Marks, body_mark};
 use crate::grouping::unique_by;
 use crate::policy::Side;
 use crate::report::render::chart::{GREY, INK, css};
@@ -23,7 +23,8 @@ impl<'a> Legend<'a> {
         let mut entries = Vec::new();
         for (side, marks) in Side::BOTH.into_iter().zip(&marks.sides) {
             let agents = || frames().flat_map(|frame| &frame.scene.agents).filter(|agent| agent.side == side);
-            let is_in = |&state: &usize| agents().any(|agent| agent.state == state);
+            let is_in =
+                |&state: &usize| agents().any(|agent| body_mark(&recordings[0].scene_spec, agent) == state);
             let has_met = |&fate: &usize| frames().any(|frame| frame.fate_counts[side as usize][fate] > 0);
             entries.extend((0..marks.states.len()).filter(is_in).map(|state| &marks.states[state]));
             if agents().next().is_some() {

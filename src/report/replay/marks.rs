@@ -6,16 +6,19 @@ use serde::Serialize;
 
 use super::viewport::Viewport;
 use crate::policy::Side;
-use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY, css};
+use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY, css, shorten};
 use crate::simd::Point;
 use crate::study::Recording;
-use crate::world::scene::{AgentSpec, Effect, Fate, MAX_FATES, Region, Sense, Shape, Term};
+use crate::world::scene::{Agent, AgentSpec, Effect, Fate, MAX_FATES, Region, SceneSpec, Sense, Shape, Term};
 
 /// Prey are cool and round, and predators warm and pointed. A side's states differ in lightness as well as in hue.
 const STATE_COLOURS: [[Colour; 5]; 2] = [
     [SKY, RGBColor(0, 52, 110), RGBColor(142, 107, 191), RGBColor(160, 168, 176), GREEN],
     [ORANGE, RGBColor(178, 34, 0), RGBColor(128, 96, 64), INK, RGBColor(226, 208, 48)],
 ];
+/// The members of a mixed side take these of the side's colours, in place of its states. Any more are grey.
+const MEMBER_COLOURS: [[usize; COLOURED_MEMBERS]; 2] = [[0, 1, 4, 2], [0, 3, 1, 4]];
+const COLOURED_MEMBERS: usize = 4;
 const GOAL_COLOUR: Colour = RGBColor(0, 114, 178);
 
 const CIRCLE: &str = "M1 0A1 1 0 0 1-1 0A1 1 0 0 1 1 0Z";
@@ -32,6 +35,9 @@ const OUTLINES: [&str; MAX_FATES] = [CIRCLE, "M1.2 0L0 1.2L-1.2 0L0-1.2Z", HEXAG
 /// For a side's senses in turn: the pixels of a dash, and of the gap after it.
 const SENSE_DASHES: [Option<[f32; 2]>; 3] = [None, Some([5.0, 3.0]), Some([1.5, 2.5])];
 
+/// The most characters of a member's name in a legend.
+const MEMBER_NAME: usize = 36;
+
 /// An agent is drawn at its true size, but with a radius of at least this many pixels.
 const LEAST_RADIUS: f32 = 3.0;
 /// The senses of a side with more agents than this would hide the scene.
@@ -40,6 +46,15 @@ const MOST_SENSING: usize = 12;
 /// Every colour that a mark can have.
 pub fn colours() -> impl Iterator<Item = Colour> {
     STATE_COLOURS.into_iter().flatten().chain([GREY, GOAL_COLOUR])
+}
+
+/// The place of an agent's mark among its side's [states](SideMarks::states).
+pub fn body_mark(scene_spec: &SceneSpec, agent: &Agent) -> usize {
+    match scene_spec.side(agent.side) {
+        AgentSpec { is_mixed: false, .. } => agent.state,
+        spec if spec.dead_state == Some(agent.state) => spec.members.len().min(COLOURED_MEMBERS + 1),
+        _ => agent.member.min(COLOURED_MEMBERS),
+    }
 }
 
 /// Whether a side's senses are drawn unless the reader chooses otherwise.
@@ -128,6 +143,7 @@ impl Marks {
 /// The states, senses and fates are in the order of the side's [`AgentSpec`].
 #[derive(Serialize)]
 pub struct SideMarks {
+    /// For a mixed side, its members and then any dead state.
     pub states: Vec<Mark>,
     pub leader: Option<Mark>,
     pub senses: Vec<Mark>,
@@ -163,9 +179,24 @@ impl SideMarks {
             };
             Mark { least: LEAST_RADIUS + 1.0, ..mark(&name, meaning, &path, colours[1]) }
         };
+        let mut states = Vec::from_iter(spec.states.iter().zip(colours).map(state));
+        if spec.is_mixed {
+            let member = |(name, colour): (&str, _)| sized(1.0, mark(name, "", body, colour).filled());
+            let names = spec.members.iter().map(|name| shorten(name, MEMBER_NAME));
+            let named = Vec::from_iter(names.zip(MEMBER_COLOURS[side as usize].map(|place| colours[place])));
+            let others = (spec.members.len() > COLOURED_MEMBERS).then_some(("other members", GREY));
+            let dead = spec.dead_state.map(|state| states.swap_remove(state));
+            states = named
+                .iter()
+                .map(|(name, colour)| (&**name, *colour))
+                .chain(others)
+                .map(member)
+                .chain(dead)
+                .collect();
+        }
         let target = format!("the {} that it is going for", side.other());
         Self {
-            states: spec.states.iter().zip(colours).map(state).collect(),
+            states,
             leader: spec.leader.map(|term| sized(2.4, mark(term.name, term.meaning, HEXAGON, INK))),
             senses: spec.senses.iter().zip(SENSE_DASHES).map(sense).collect(),
             trail: Mark { stroke: 0.5, ..mark("trail", "where it has just been", CURVE, colours[0]) },

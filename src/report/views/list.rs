@@ -48,6 +48,8 @@ pub struct Catalogue {
 #[derive(Serialize)]
 struct SideCatalogue {
     fitness: &'static str,
+    /// Of one agent in a mixed team.
+    outcome: Option<Item>,
     genes: Vec<Item>,
     policies: Vec<Item>,
     champions: Vec<Item>,
@@ -148,14 +150,17 @@ impl Catalogue {
     pub fn new(spec: &'static Spec) -> Self {
         let signals =
             |list: &[Signal]| list.iter().map(|it| Item::new(it.name, it.about)).collect::<Vec<_>>();
-        let [prey, predator] = Side::BOTH.map(|side| spec.role(side).species).map(|species| SideCatalogue {
-            fitness: species.fitness,
-            genes: species.genes.iter().map(Item::gene).collect(),
-            policies: species.presets.iter().map(Item::preset).collect(),
-            champions: species.champions.iter().map(|it| Item::new(it.name, it.about)).collect(),
-            observations: signals(species.network_spec.map_or(&[], |network| network.observations)),
-            actions: signals(species.network_spec.map_or(&[], |network| network.actions)),
-        });
+        let [prey, predator] = Side::BOTH
+            .map(|side| (spec.role(side).species, spec.agents[side as usize]))
+            .map(|(species, agents)| SideCatalogue {
+                outcome: agents.map(|agents| Item::metric(&agents.outcome)),
+                fitness: species.fitness,
+                genes: species.genes.iter().map(Item::gene).collect(),
+                policies: species.presets.iter().map(Item::preset).collect(),
+                champions: species.champions.iter().map(|it| Item::new(it.name, it.about)).collect(),
+                observations: signals(species.network_spec.map_or(&[], |network| network.observations)),
+                actions: signals(species.network_spec.map_or(&[], |network| network.actions)),
+            });
         Self {
             name: spec.name,
             about: spec.about,
@@ -176,7 +181,8 @@ impl Catalogue {
             let headings = ["", "", "", "sets", "origin", "about"];
             sections.push(Section { side, kind: "policy", headings, items: &lists.policies });
             let described = [
-                ("champion", &lists.champions),
+                ("champion", &lists.champions[..]),
+                ("outcome", lists.outcome.as_slice()),
                 ("observation", &lists.observations),
                 ("action", &lists.actions),
             ];

@@ -74,7 +74,10 @@ pub fn course(summary: &Summary) -> Vec<String> {
             count(summary.training_episodes, "training episode")
         )
     });
-    end.into_iter().chain(parent).chain(stages(&summary.stages)).collect()
+    let selection = summary.relatedness.map(|relatedness| {
+        format!("It selected individuals, with a relatedness of {relatedness}, and chose the champion by its lead in a shared team.")
+    });
+    end.into_iter().chain(selection).chain(parent).chain(stages(&summary.stages)).collect()
 }
 
 /// The same for replicates, in counts.

@@ -1,6 +1,7 @@
 //! The closing table of a run, and the forecast of a dry run.
 
 use super::progress::{course, outlook, replicates_outlook};
+use super::shared_team;
 use super::verdict::{caution, remarks};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
@@ -84,7 +85,12 @@ impl Summary {
                 lead.map(|lead| p_value(lead.p_holm)),
             ]
         };
-        let outlook = outlook(self.last_half, &self.stages, fitness, self.needs_staging);
+        let outlook = outlook(
+            self.last_half,
+            &self.stages,
+            self.relatedness.map_or(fitness, |_| "lead"),
+            self.needs_staging,
+        );
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
         Document::default()
@@ -139,7 +145,11 @@ fn verdict(runs: &[&Summary]) -> Document {
             format!("This test does not tell the {champion} from the paper's best (`{rival}`).")
         }
     };
-    let rest = caution(&verdict).into_iter().chain(remarks(&verdict)).map(|remark| wrap(&remark));
+    let rest = caution(&verdict)
+        .into_iter()
+        .chain(remarks(&verdict))
+        .chain(shared_team::sentence(runs))
+        .map(|remark| wrap(&remark));
     Document::default().paragraph(rest.fold(sentence + "\n", |text, remark| text + &remark))
 }
 

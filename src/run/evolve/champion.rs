@@ -6,7 +6,7 @@ use super::evolution::Evolution;
 use super::scorer::Scorer;
 use crate::error::Result;
 use crate::eval::{Evaluator, Purpose, Seeds};
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 use crate::run::experiment::{Experiment, Selection};
 use crate::search::{centre, fitnesses, ranking};
 use crate::stats::Estimate;
@@ -53,6 +53,8 @@ fn candidates(evolution: &Evolution, selection: Selection) -> Vec<Champion> {
 /// The best candidate of the present stage, on seeds that neither training nor the curve has used. Needs a generation.
 /// The choice takes the effort that so many `trained` episodes have earned.
 ///
+/// Under individual selection, it is the one that leads the paper's best by most in a shared team.
+///
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
 pub fn choose(
@@ -60,18 +62,20 @@ pub fn choose(
     evolution: &Evolution,
     trained: u64,
     evaluator: &Evaluator,
-    hall: &[Policy],
+    hall: &[Team],
 ) -> Result<Champion> {
     let evolving = &evolution.evolving;
     let (scorer, selection) =
         (Scorer::new(experiment, evolving, evaluator), experiment.selection(evolving, trained));
     let mut candidates = candidates(evolution, selection);
     let policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy.clone()).collect();
-    let judge = |policies: &[Policy], opponents: &[Policy]| {
+    let judge = |policies: &[Policy], opponents: &[Team]| {
         let episodes = (selection.seeds * evolving.against.len()).div_ceil(opponents.len());
         scorer.score(policies, opponents, seeds(experiment, evolution, episodes))
     };
-    let merits = if hall.is_empty() {
+    let merits = if evolving.individuals.is_some() {
+        scorer.leads(&evolution.partner, &policies, seeds(experiment, evolution, selection.seeds))?
+    } else if hall.is_empty() {
         fitnesses(judge(&policies, &evolving.against)?.view())
     } else {
         let field = [std::slice::from_ref(&evolving.start), &policies].concat();

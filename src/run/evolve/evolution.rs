@@ -72,12 +72,20 @@ pub struct Evolution {
     pub optimiser: Box<dyn Optimiser>,
     pub state: SideState,
     pub trend: Trend,
+    /// Under individual selection, the policy over which leads are measured. The references choose it.
+    pub partner: Policy,
 }
 
 impl Evolution {
     fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
         let optimiser = (experiment.algorithm.begin)(&experiment.task(evolving));
-        Self { evolving: evolving.clone(), optimiser, state: SideState::default(), trend: Trend::default() }
+        Self {
+            evolving: evolving.clone(),
+            optimiser,
+            state: SideState::default(),
+            trend: Trend::default(),
+            partner: evolving.start.clone(),
+        }
     }
 
     /// Each side's search before the first generation: a new one, or its parent's.
@@ -111,7 +119,7 @@ impl Evolution {
             }
             let optimiser = (experiment.algorithm.restore)(&task(experiment, &evolving, &state), saved);
             let optimiser = optimiser.map_err(|cause| refusal(&cause.to_string()))?;
-            Ok(Self { evolving, optimiser, state, trend: Trend::default() })
+            Ok(Self { evolving, optimiser, state, trend: Trend::default(), partner: first.start.clone() })
         };
         experiment.sides.iter().zip(sides).map(restore).collect()
     }
@@ -153,7 +161,7 @@ impl Evolution {
             Sizes { population: task.population, episodes: task.episodes } = self.sizes(experiment);
         }
         let optimiser = (experiment.algorithm.begin)(&task);
-        Some(Self { evolving, optimiser, state, trend: self.trend.clone() })
+        Some(Self { evolving, optimiser, state, trend: self.trend.clone(), partner: self.partner.clone() })
     }
 
     /// The champion of the factors' stage, if a network has followed it.

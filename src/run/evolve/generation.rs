@@ -7,7 +7,7 @@ use super::scorer::Scorer;
 use super::shortlist::Candidate;
 use crate::error::Result;
 use crate::eval::{Evaluator, Purpose};
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::logs::Entry;
@@ -29,6 +29,16 @@ pub struct ScoredGeneration {
     /// The generation's winner, and then the fittest of the rest.
     leaders: Vec<Candidate>,
     entry: Entry,
+}
+
+/// How a generation's winner did on the curve's seeds.
+struct Validation {
+    /// As a team of its own.
+    fitness: Option<f64>,
+    /// Over the paper's best in a shared team, if individuals are selected.
+    lead: Option<f64>,
+    /// Those that were played to learn it.
+    episodes: u64,
 }
 
 impl ScoredGeneration {
@@ -58,19 +68,23 @@ impl Evolution {
         &self,
         experiment: &Experiment,
         evaluator: &Evaluator,
-        opponents: &[Policy],
+        opponents: &[Team],
     ) -> Result<ScoredGeneration> {
-        let Self { evolving, optimiser, state, trend } = self;
+        let Self { evolving, optimiser, state, trend, .. } = self;
         let (scorer, sizes, generation) =
             (Scorer::new(experiment, evolving, evaluator), self.sizes(experiment), state.generation + 1);
         let genomes = evolving.policies_at(optimiser.ask().rows());
         let seeds = experiment.seeds(Purpose::Training, generation, sizes.episodes);
-        let (scores, agent_steps) = scorer.for_training().score_and_count(&genomes, opponents, seeds)?;
+        let (scores, agent_steps) = match evolving.individuals {
+            Some(selection) => scorer.for_training().score_individuals(selection, &genomes, seeds)?,
+            None => scorer.for_training().score_and_count(&genomes, opponents, seeds)?,
+        };
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
         let winner = optimiser.favourite().unwrap_or(ranking[0]);
 
-        let (validation, spent) = self.validate(scorer, &genomes[winner])?;
+        let Validation { fitness: validation, lead, episodes: spent } =
+            self.validate(scorer, &genomes[winner])?;
         let present: Vec<f64> = fitness.iter().copied().flatten().collect();
         let row = Row {
             generation,
@@ -81,6 +95,7 @@ impl Evolution {
             validation,
             best_so_far: trend.best_so_far().into_iter().chain(validation).max_by(f64::total_cmp),
             validation_episodes: state.curve_episodes + spent,
+            lead,
             stage: experiment.sides[0].has_stages().then(|| StageName::of(&evolving.ancestor)),
         };
 
@@ -114,19 +129,30 @@ impl Evolution {
         })
     }
 
-    /// The winner's fitness on the curve's seeds, and the episodes that were played to learn it.
-    fn validate(&self, scorer: Scorer<'_>, winner: &Policy) -> Result<(Option<f64>, u64)> {
+    fn validate(&self, scorer: Scorer<'_>, winner: &Policy) -> Result<Validation> {
         let Scorer { experiment, evolving, evaluator, .. } = scorer;
         let (count, is_fresh) =
             (experiment.curve_seeds(self.sizes(experiment)), experiment.has_fresh_curve());
         let episodes = (experiment.fixed_pairings(evolving) * count) as u64;
-        if !is_fresh && let Some(known) = self.state.shortlist.known_fitness(&evolving.genome(winner)) {
+        if !is_fresh
+            && evolving.individuals.is_none()
+            && let Some(known) = self.state.shortlist.known_fitness(&evolving.genome(winner))
+        {
             evaluator.progress().advance(episodes);
-            return Ok((known, 0));
+            return Ok(Validation { fitness: known, lead: None, episodes: 0 });
         }
         let seeds =
             experiment.seeds(Purpose::Curve, if is_fresh { self.state.generation + 1 } else { 0 }, count);
-        Ok((scorer.fitness(std::slice::from_ref(winner), &evolving.against, seeds)?[0], episodes))
+        let winner = std::slice::from_ref(winner);
+        let fitness = scorer.fitness(winner, &evolving.against, seeds)?[0];
+        Ok(match evolving.individuals {
+            Some(_) => Validation {
+                fitness,
+                lead: scorer.leads(&self.partner, winner, seeds)?[0],
+                episodes: 2 * episodes,
+            },
+            None => Validation { fitness, lead: None, episodes },
+        })
     }
 
     fn genome_rows(&self, genomes: Vec<Policy>, fitness: Vec<Option<f64>>) -> Vec<GenomeRow> {
@@ -141,7 +167,7 @@ impl Evolution {
     /// Tells the optimiser of a generation, and returns what the logs need of it.
     pub fn advance(&mut self, scored: ScoredGeneration, experiment: &Experiment) -> Entry {
         let (
-            Self { evolving, optimiser, state, trend },
+            Self { evolving, optimiser, state, trend, .. },
             ScoredGeneration { scores, agent_steps, leaders, entry },
         ) = (self, scored);
         let (row, (genomes, episodes, _)) = (entry.row, scores.dim());
@@ -153,7 +179,7 @@ impl Evolution {
             state.hall.admit(leaders[0].clone(), experiment.budget().hall_of_fame);
         }
         // Scores on different seeds are ranked by a mean of several, or the list would keep the earliest flukes.
-        let merit = if experiment.has_fresh_curve() { trend.level() } else { row.validation };
+        let merit = if experiment.has_fresh_curve() { trend.level() } else { row.merit() };
         state.shortlist.update(leaders, merit, experiment.selection(evolving, row.episodes).candidates);
         state.parents = if experiment.records_genomes { optimiser.parents().to_vec() } else { Vec::new() };
         (state.generation, state.training_episodes, state.curve_episodes) =

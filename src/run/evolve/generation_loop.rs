@@ -136,7 +136,7 @@ impl GenerationLoop {
     fn evolve(&mut self, clock: &mut Clock, evaluator: &Evaluator) -> Result<StopRule> {
         let (progress, first) = (evaluator.progress(), self.generation());
         let mut references = ReferenceFiles::open(&self.folder, &self.experiment, evaluator);
-        references.update(&self.folder, &self.experiment, &self.evolutions, evaluator)?;
+        references.update(&self.folder, &self.experiment, &mut self.evolutions, evaluator)?;
         let total = Some(self.experiment.budget().generations)
             .filter(|&total| !clock.open_ended && total < MAX_GENERATIONS.into());
         progress.begin("evolving", self.goal(total, clock));
@@ -152,7 +152,9 @@ impl GenerationLoop {
                 last_save = Instant::now();
             }
             let trend = &self.evolutions[0].trend;
-            let score = if self.experiment.has_fresh_curve() {
+            let score = if self.experiment.sides[0].individuals.is_some() {
+                ("lead", trend.level())
+            } else if self.experiment.has_fresh_curve() {
                 ("validation", trend.level())
             } else {
                 ("best so far", trend.best_so_far())
@@ -164,7 +166,7 @@ impl GenerationLoop {
                 ));
                 told.stall = true;
             }
-            references.update(&self.folder, &self.experiment, &self.evolutions, evaluator)?;
+            references.update(&self.folder, &self.experiment, &mut self.evolutions, evaluator)?;
         };
         let reached = self.generation();
         match (rule, total) {

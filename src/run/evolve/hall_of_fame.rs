@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::shortlist::Candidate;
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 use crate::random::Stream;
 use crate::run::experiment::evolving_side::EvolvingSide;
 
@@ -46,12 +46,16 @@ impl HallOfFame {
 
     /// `count` opponents for a generation of the other side: the latest winner, one of the `fixed` policies, and
     /// then draws from the timeline.
-    pub fn opponents(&self, side: &EvolvingSide, fixed: &[Policy], count: usize, seed: u64) -> Vec<Policy> {
+    pub fn opponents(&self, side: &EvolvingSide, fixed: &[Team], count: usize, seed: u64) -> Vec<Team> {
         let (timeline, mut stream) = (self.timeline(side), Stream::new(seed));
         let (generation, latest) = &timeline[timeline.len() - 1];
         let in_turn = &fixed[(generation % fixed.len() as u64) as usize];
         let drawn = std::iter::repeat_with(|| &timeline[stream.below(timeline.len() as u64) as usize].1);
-        [latest, in_turn].into_iter().chain(drawn).take(count).cloned().collect()
+        [latest.clone().into(), in_turn.clone()]
+            .into_iter()
+            .chain(drawn.cloned().map(Team::from))
+            .take(count)
+            .collect()
     }
 }
 

@@ -1,10 +1,12 @@
 //! Scoring policies of an evolving side.
 
+use std::ops::Range;
+
 use ndarray::{Array2, Array3, ArrayView3, Axis};
 
 use crate::error::Result;
-use crate::eval::{Evaluator, Pairing, Seeds};
-use crate::policy::Policy;
+use crate::eval::{Evaluator, Pairing, Played, Seeds};
+use crate::policy::{Policy, Team};
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::search::fitnesses;
@@ -12,7 +14,7 @@ use crate::stats::{Estimate, mean};
 use crate::world::{Objective, Settings};
 
 /// Many policies are scored in batches of about this many episodes, which bounds the memory that they take.
-const BATCH_EPISODES: usize = 20_000;
+pub(super) const BATCH_EPISODES: usize = 20_000;
 
 /// One side of an experiment, and the means to play it.
 #[derive(Clone, Copy)]
@@ -24,12 +26,14 @@ pub struct Scorer<'a> {
     shares_calibration: bool,
 }
 
-/// A policy of the evolving side, an opponent, and the settings in which they meet.
+/// A team of the evolving side, an opponent, and the settings in which they meet.
 #[derive(Clone, Copy)]
 pub struct Match<'a> {
-    pub policy: &'a Policy,
-    pub opponent: &'a Policy,
+    pub team: &'a Team,
+    pub opponent: &'a Team,
     pub settings: &'a Settings,
+    /// See [`Pairing::skipped_seeds`].
+    pub skipped_seeds: usize,
 }
 
 impl<'a> Scorer<'a> {
@@ -45,7 +49,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// By genome, episode and column, the mean over `opponents` and over the experiment's sets of settings.
-    pub fn score(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Array3<f64>> {
+    pub fn score(self, genomes: &[Policy], opponents: &[Team], seeds: Seeds) -> Result<Array3<f64>> {
         Ok(self.score_and_count(genomes, opponents, seeds)?.0)
     }
 
@@ -53,10 +57,11 @@ impl<'a> Scorer<'a> {
     pub fn score_and_count(
         self,
         genomes: &[Policy],
-        opponents: &[Policy],
+        opponents: &[Team],
         seeds: Seeds,
     ) -> Result<(Array3<f64>, u64)> {
-        let matches: Vec<_> = genomes.iter().flat_map(|genome| self.matches(genome, opponents)).collect();
+        let teams = Vec::from_iter(genomes.iter().cloned().map(Team::from));
+        let matches: Vec<_> = teams.iter().flat_map(|team| self.matches(team, opponents)).collect();
         let (played, agent_steps) = self.play_and_count(&matches, seeds)?;
         let by_genome = played.axis_chunks_iter(Axis(0), matches.len() / genomes.len());
         let pooled = by_genome.flat_map(pool).collect();
@@ -68,7 +73,7 @@ impl<'a> Scorer<'a> {
     }
 
     /// Each genome's mean of the first objective.
-    pub fn fitness(self, genomes: &[Policy], opponents: &[Policy], seeds: Seeds) -> Result<Vec<Option<f64>>> {
+    pub fn fitness(self, genomes: &[Policy], opponents: &[Team], seeds: Seeds) -> Result<Vec<Option<f64>>> {
         Ok(fitnesses(self.score(genomes, opponents, seeds)?.view()))
     }
 
@@ -90,11 +95,12 @@ impl<'a> Scorer<'a> {
         Ok(metrics)
     }
 
-    /// A policy against each opponent, in each set of settings.
-    pub fn matches(self, policy: &'a Policy, opponents: &'a [Policy]) -> impl Iterator<Item = Match<'a>> {
+    /// A team against each opponent, in each set of settings.
+    pub fn matches(self, team: &'a Team, opponents: &'a [Team]) -> impl Iterator<Item = Match<'a>> {
         let sets = self.experiment.settings_sets();
-        let in_each_set =
-            move |opponent| sets.iter().map(move |settings| Match { policy, opponent, settings });
+        let in_each_set = move |opponent| {
+            sets.iter().map(move |settings| Match { team, opponent, settings, skipped_seeds: 0 })
+        };
         opponents.iter().flat_map(in_each_set)
     }
 
@@ -103,21 +109,32 @@ impl<'a> Scorer<'a> {
         Ok(self.play_and_count(matches, seeds)?.0)
     }
 
-    fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
+    /// Every metric and member's outcome, and for each match the columns of the evolving side's members.
+    pub(super) fn play_teams(
+        self,
+        matches: &[Match<'a>],
+        seeds: Seeds,
+    ) -> Result<(Played, Vec<Range<usize>>)> {
         let (evolving, side) = (self.evolving, self.evolving.side());
         let rival = self.experiment.sides.iter().find(|other| other.side() != side);
-        let pairing = |&Match { policy, opponent, settings }: &Match<'a>| {
-            let (prey, predator) = side.arrange(policy, opponent);
-            let calibrated_as = match rival {
+        let (start, rival_start) =
+            (Team::from(evolving.start.clone()), rival.map(|rival| Team::from(rival.start.clone())));
+        let pairing = |&Match { team, opponent, settings, skipped_seeds }: &Match<'a>| {
+            let (prey, predator) = side.arrange(team, opponent);
+            let calibrated_as = match &rival_start {
                 _ if !self.shares_calibration => (prey, predator),
-                Some(rival) if !evolving.against.contains(opponent) => {
-                    side.arrange(&evolving.start, &rival.start)
-                }
-                _ => side.arrange(&evolving.start, opponent),
+                Some(rival) if !evolving.against.contains(opponent) => side.arrange(&start, rival),
+                _ => side.arrange(&start, opponent),
             };
-            Pairing { settings, prey, predator, calibrated_as }
+            Pairing { settings, prey, predator, calibrated_as, skipped_seeds }
         };
-        let played = self.evaluator.play(&matches.iter().map(pairing).collect::<Vec<_>>(), seeds)?;
+        let pairings = Vec::from_iter(matches.iter().map(pairing));
+        let members = pairings.iter().map(|pairing| pairing.member_columns(side)).collect();
+        Ok((self.evaluator.play(&pairings, seeds)?, members))
+    }
+
+    fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
+        let (evolving, (played, _)) = (self.evolving, self.play_teams(matches, seeds)?);
         let columns = evolving.columns();
         let scores = Array3::from_shape_fn(
             (matches.len(), seeds.count, columns.len()),
@@ -125,7 +142,7 @@ impl<'a> Scorer<'a> {
                 columns[column].fitness(played.metrics[[number, episode, columns[column].place]])
             },
         );
-        Ok((scores, played.agent_steps.fold(0, |sum: u64, &steps| sum.saturating_add(steps))))
+        Ok((scores, played.all_agent_steps()))
     }
 }
 

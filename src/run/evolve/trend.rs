@@ -66,7 +66,8 @@ impl Stretch {
         self.cells.last().map_or(self.begin, |cell| cell.end)
     }
 
-    fn add(&mut self, &Row { episodes, validation, .. }: &Row) {
+    fn add(&mut self, row: &Row) {
+        let (episodes, validation) = (row.episodes, row.merit());
         let weight = validation.map_or(0.0, |_| episodes.saturating_sub(self.end()) as f64);
         let sums = [episodes as f64, validation.unwrap_or(0.0)].map(|value| value * weight);
         let cell = Cell { generations: 1, end: episodes, weight, sums };
@@ -126,7 +127,7 @@ impl Trend {
         self.whole.add(row);
         self.stage.add(row);
         self.last = Some(*row);
-        self.recent.push_front(row.validation);
+        self.recent.push_front(row.merit());
         self.recent.truncate(RECENT_GENERATIONS);
         if self.steady_level() > self.record.0 {
             self.record = (self.steady_level(), row.generation.max(self.record.1));

@@ -1,7 +1,7 @@
 //! How many episodes each part of a run plays.
 
 use super::evolving_side::EvolvingSide;
-use super::test_plan::pairing_count;
+use super::test_plan::{pairing_count, shared_test_seeds};
 use super::{Budget, Experiment};
 use crate::search::Columns;
 
@@ -55,7 +55,12 @@ impl Experiment {
 
     /// One side's training episodes in a generation of these sizes.
     pub(crate) fn training_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
-        (sizes.population * sizes.episodes * self.training_pairings(evolving)) as u64
+        let Some(selection) = evolving.individuals else {
+            return (sizes.population * sizes.episodes * self.training_pairings(evolving)) as u64;
+        };
+        let sets = self.settings_sets().iter().flat_map(|settings| settings.agents(evolving.side()));
+        let teams: usize = sets.map(|(_, agents)| selection.team_count(sizes.population, agents)).sum();
+        (teams * sizes.episodes * evolving.against.len()) as u64
     }
 
     /// The seeds behind the point of the validation curve that follows a generation of these sizes.
@@ -70,8 +75,10 @@ impl Experiment {
 
     /// One side's episodes in a generation of these sizes, with its point on the validation curve.
     pub(crate) fn generation_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
+        // Under individual selection the winner plays in a shared team too.
+        let teams = 1 + usize::from(evolving.individuals.is_some());
         self.training_episodes(evolving, sizes)
-            + (self.curve_seeds(sizes) * self.fixed_pairings(evolving)) as u64
+            + (teams * self.curve_seeds(sizes) * self.fixed_pairings(evolving)) as u64
     }
 
     /// The seeds behind the curves' level lines, once a side has `trained` for so many episodes.
@@ -98,7 +105,7 @@ impl Experiment {
             return Selection {
                 candidates: shortlist,
                 seeds: validation_episodes,
-                has_mean: self.has_fresh_curve(),
+                has_mean: self.has_fresh_curve() || evolving.individuals.is_some(),
             };
         }
         // Most goes to the episodes, since a longer list only adds chances for luck unless they grow faster.
@@ -117,6 +124,14 @@ impl Experiment {
     /// Episodes in one side's final test.
     pub(crate) fn test_episodes(&self, evolving: &EvolvingSide) -> u64 {
         (pairing_count(self, evolving) * self.budget().test_episodes) as u64
+            + self.shared_test_episodes(evolving)
+    }
+
+    /// The part of them that the champion plays in a team shared with the paper's best.
+    pub(crate) fn shared_test_episodes(&self, evolving: &EvolvingSide) -> u64 {
+        let seeds =
+            if self.can_mix(evolving.side()) { shared_test_seeds(self.budget().test_episodes) } else { 0 };
+        (self.fixed_pairings(evolving) * seeds) as u64
     }
 
     pub(crate) fn all_test_episodes(&self) -> u64 {

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use ndarray::{Array1, ArrayView1};
 
+use super::individual_selection::IndividualSelection;
 use super::network_plan::NetworkPlan;
 use crate::error::{Error, Result};
-use crate::policy::{Gene, Origin, Policy, Role, Side, WEIGHT};
+use crate::policy::{Gene, Origin, Policy, Role, Side, Team, WEIGHT};
 use crate::search::Space;
 use crate::world::Objective;
 
@@ -27,10 +28,12 @@ pub struct EvolvingSide {
     /// `None` if only genes evolve.
     pub network: Option<NetworkPlan>,
     /// The fixed opponents: the panel, or in coevolution the other side's start and the paper's policies.
-    pub against: Vec<Policy>,
+    pub against: Vec<Team>,
     /// At least one. The first is the fitness.
     pub objectives: Vec<Objective>,
     pub descriptors: Vec<Objective>,
+    /// `None` unless individuals are selected.
+    pub individuals: Option<IndividualSelection>,
     /// Places among the genes.
     pub frozen: Vec<usize>,
 }

@@ -30,6 +30,8 @@ pub struct ExperimentFile {
 pub struct EvolveSection {
     pub side: Given<Name>,
     pub controller: Given<Name>,
+    pub selection: Given<Name>,
+    pub relatedness: Given<Value>,
     pub start: Given<Names>,
     pub parent: Given<Name>,
     pub against: Given<Names>,

@@ -2,9 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::{Experiment, StopRules};
+use super::{Experiment, SELECTIONS, StopRules};
 use crate::error::{Error, Result};
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 
 /// The keys in which a run may differ from its parent, besides `[settings]`. None changes what an optimiser's state means.
 const FREE_OF_PARENT: [&str; 14] = [
@@ -28,7 +28,11 @@ impl Experiment {
     /// All that the generations depend on, by dotted key. A run's length is not part of it.
     pub(crate) fn fingerprint(&self) -> Map<String, Value> {
         let mut all = self.dotted_keys();
-        for policy in self.sides.iter().flat_map(|side| std::iter::once(&side.start).chain(&side.against)) {
+        for policy in self
+            .sides
+            .iter()
+            .flat_map(|side| std::iter::once(&side.start).chain(side.against.iter().flat_map(Team::members)))
+        {
             describe(policy, &format!("of {} {}", policy.role().side, policy.name()), &mut all);
         }
         if let others @ [_, ..] = &self.sides[0].other_starts[..] {
@@ -107,6 +111,12 @@ fn checksum<'a>(numbers: impl IntoIterator<Item = &'a f64>) -> u32 {
 /// The first few keys that both have, with different values. `None` if there are none.
 fn changes(then: &Map<String, Value>, now: &Map<String, Value>) -> Option<String> {
     const MOST_SHOWN: usize = 5;
+    // An experiment that selects groups has no such key.
+    let [then, now] = [then, now].map(|keys| {
+        let mut keys = keys.clone();
+        keys.entry("evolve.selection").or_insert(SELECTIONS[0].into());
+        keys
+    });
     let change = |(key, then): (&String, &Value)| {
         now.get(key).filter(|now| *now != then).map(|now| format!("`{key}` was {then} and is now {now}"))
     };

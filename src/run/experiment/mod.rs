@@ -5,6 +5,7 @@ mod cost;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
+mod individual_selection;
 mod network_plan;
 mod read;
 mod stop_rules;
@@ -18,10 +19,12 @@ pub use self::budget::{Budget, DEFAULT_GENERATIONS, MAX_GENERATIONS};
 pub use self::cost::{Selection, Sizes};
 use self::evolving_side::EvolvingSide;
 pub use self::file::Override;
+pub use self::individual_selection::{IndividualSelection, SELECTIONS};
 pub use self::read::MAX_STARTS;
 pub use self::stop_rules::StopRules;
+use crate::error::Result;
 use crate::eval::{MAX_SEED, Purpose, Seeds};
-use crate::policy::{Policy, Side, champion_file};
+use crate::policy::{Policy, Side, Team, champion_file};
 use crate::random::mix;
 use crate::search::{Algorithm, Task};
 use crate::world::{Conditions, Setting, Settings};
@@ -78,6 +81,7 @@ impl Experiment {
     /// approximate.
     pub(crate) fn is_training_approximate(&self, evolving: &EvolvingSide) -> bool {
         let (EvolvingSide { start, against, .. }, side) = (evolving, evolving.side());
+        let start = &Team::from(start.clone());
         against.iter().any(|opponent| {
             let (prey, predator) = side.arrange(start, opponent);
             (self.settings.world().spec().calibrate)(prey, predator).is_some_and(|calibration| {
@@ -96,7 +100,10 @@ impl Experiment {
     /// Whether it is left on `ga` and `factors`, and could use `auto` and `staged`.
     pub(crate) fn could_be_staged(&self) -> bool {
         let [evolving] = &self.sides[..] else { return false };
-        self.algorithm.name == "ga" && evolving.network.is_none() && evolving.role().network_spec().is_ok()
+        self.algorithm.name == "ga"
+            && evolving.network.is_none()
+            && evolving.individuals.is_none()
+            && evolving.role().network_spec().is_ok()
     }
 
     pub(crate) fn budget(&self) -> Budget {
@@ -136,11 +143,24 @@ impl Experiment {
         champion_file(self.is_coevolution().then(|| evolving.side()))
     }
 
-    /// Each side's starts and opponents.
-    pub(crate) fn policies_mut(&mut self) -> impl Iterator<Item = &mut Policy> {
-        self.sides.iter_mut().flat_map(|side| {
-            std::iter::once(&mut side.start).chain(&mut side.against).chain(&mut side.other_starts)
-        })
+    /// Whether mixed teams can play a side in every set of settings.
+    pub(crate) fn can_mix(&self, side: Side) -> bool {
+        self.settings_sets().iter().all(|settings| settings.several_agents(side).is_ok())
+    }
+
+    /// Gives each side's starts, and the members of its opponents, the names that `rename` has for them.
+    pub(crate) fn rename_policies(
+        &mut self,
+        mut rename: impl FnMut(&Policy) -> Result<String>,
+    ) -> Result<()> {
+        for EvolvingSide { start, against, other_starts, .. } in &mut self.sides {
+            *start = start.clone().named(rename(start)?);
+            against.iter_mut().try_for_each(|team| team.rename_members(&mut rename))?;
+            for other in other_starts {
+                *other = other.clone().named(rename(other)?);
+            }
+        }
+        Ok(())
     }
 }
 

@@ -17,6 +17,7 @@ macro_rules! files {
 const FILES: &[(&str, &str)] = files![
     "savanna-prey",
     "savanna-night",
+    "savanna-individual",
     "savanna-predator",
     "savanna-coevolution",
     "savanna-neural",
@@ -29,6 +30,7 @@ const FILES: &[(&str, &str)] = files![
     "swarm-front",
     "swarm-archive",
     "shoal-prey",
+    "shoal-individual",
     "shoal-predator",
     "reef-prey",
     "reef-predator",

@@ -2,10 +2,13 @@
 
 use super::Experiment;
 use super::evolving_side::EvolvingSide;
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 
 /// How many of the policies, from the first, have rows for single opponents and sets of settings.
 const CHAMPION_AND_START: usize = 2;
+
+/// A test of fewer seeds plays them all in the shared team too.
+const LEAST_SHARED_SEEDS: usize = 20;
 
 /// Rows of the table: the first few policies, each pooled over some opponents and sets of settings.
 pub struct Block {
@@ -26,11 +29,11 @@ impl Block {
 pub struct TestPlan<'a> {
     pub experiment: &'a Experiment,
     /// The champion, the start, and then every other preset of their side, and last any champion of the factors.
-    pub policies: Vec<Policy>,
+    pub policies: Vec<Team>,
     /// The place of that last one.
     pub factors_champion: Option<usize>,
     /// The side's fixed opponents, and then the other presets of their side.
-    pub opponents: Vec<Policy>,
+    pub opponents: Vec<Team>,
     pub trained_against: usize,
     pub blocks: Vec<Block>,
     /// Those of all the blocks, each once, in order.
@@ -46,9 +49,13 @@ impl<'a> TestPlan<'a> {
     ) -> Self {
         let EvolvingSide { start, against, .. } = evolving;
         let others = start.role().presets().filter(|preset| preset != start);
-        let policies: Vec<_> =
-            [champion.clone(), start.clone()].into_iter().chain(others).chain(factors.cloned()).collect();
-        let unseen = against[0].role().presets().filter(|preset| !against.contains(preset));
+        let policies: Vec<_> = [champion.clone(), start.clone()]
+            .into_iter()
+            .chain(others)
+            .chain(factors.cloned())
+            .map(Team::from)
+            .collect();
+        let unseen = against[0].role().presets().map(Team::from).filter(|preset| !against.contains(preset));
         let opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
 
         let panel = Vec::from_iter(0..against.len());
@@ -81,6 +88,12 @@ impl<'a> TestPlan<'a> {
             pairings,
         }
     }
+}
+
+/// The seeds of the test in a shared team, after a test on so many `seeds`. Two members of one episode differ by less
+/// chance than two episodes do.
+pub fn shared_test_seeds(seeds: usize) -> usize {
+    seeds.div_ceil(2).max(seeds.min(LEAST_SHARED_SEEDS))
 }
 
 /// The number of pairings that the test of one side plays on each seed.

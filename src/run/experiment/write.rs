@@ -1,11 +1,11 @@
 //! Writing an experiment out in full, for its run's folder.
 
-use super::Experiment;
 use super::budget::{Budget, MAX_GENERATIONS};
 use super::evolving_side::EvolvingSide;
 use super::file::{EvolveSection, ExperimentFile, SearchSection};
+use super::{Experiment, SELECTIONS};
 use crate::input::{Given, Names, Value, given};
-use crate::policy::{HiddenLayers, Policy};
+use crate::policy::{HiddenLayers, Policy, Team};
 use crate::world::show_all;
 
 impl Experiment {
@@ -24,8 +24,10 @@ impl Experiment {
 
     pub(super) fn to_file(&self) -> ExperimentFile {
         let (first, predators) = (&self.sides[0], self.sides.get(1));
-        let against =
-            predators.map_or(&first.against[..], |predators| std::slice::from_ref(&predators.start));
+        let against = match predators {
+            Some(predators) => Names::of([predators.start.name()]),
+            None => Names::of(first.against.iter().map(Team::name)),
+        };
         let mut without_network = self.sides.iter().filter(|side| side.start.network().is_none());
         let new_network = without_network.find_map(|side| side.network.as_ref());
         // The last side's, since `targeting` is the predators'. Two sides' memories differ only if their starts' do.
@@ -52,9 +54,11 @@ impl Experiment {
             evolve: EvolveSection {
                 side: given(predators.map_or(first.side().name(), |_| "both")),
                 controller: given(first.controller()),
+                selection: first.individuals.and_then(|_| given(SELECTIONS[1])),
+                relatedness: first.individuals.and_then(|selection| given(Value::new(selection.relatedness))),
                 start: given(start),
                 parent: self.parent.as_ref().and_then(|parent| given(&*parent.name)),
-                against: given(Names::of(against.iter().map(Policy::name))),
+                against: given(against),
                 across: given(Value::new(across)),
                 hidden: new_network.and_then(|plan| given(HiddenLayers(plan.shape.hidden.clone()))),
                 memory: memory.and_then(|memory| given(Value::new(memory as u32))),

@@ -18,7 +18,7 @@ pub fn write([prey, predators]: &[Vec<(u64, Policy)>; 2], scorer: Scorer<'_>, fo
     let (generations, policies): (Vec<u64>, Vec<Policy>) = prey.iter().cloned().unzip();
     let mut values = vec![Vec::new(); prey.len()];
     for (_, predator) in predators {
-        let column = scorer.fitness(&policies, std::slice::from_ref(predator), seeds)?;
+        let column = scorer.fitness(&policies, &[predator.clone().into()], seeds)?;
         for (row, fitness) in values.iter_mut().zip(column) {
             row.push(fitness.map(|fitness| goal.fitness(fitness)));
         }

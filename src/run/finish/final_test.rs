@@ -17,7 +17,8 @@ const ROUNDS: usize = 40;
 impl TestPlan<'_> {
     pub fn matches(&self) -> Vec<Match<'_>> {
         let resolve = |&[policy, opponent, set]: &[usize; 3]| Match {
-            policy: &self.policies[policy],
+            team: &self.policies[policy],
+            skipped_seeds: 0,
             opponent: &self.opponents[opponent],
             settings: &self.experiment.settings_sets()[set],
         };

@@ -4,6 +4,7 @@ mod archive;
 mod ciao;
 mod final_test;
 mod front;
+mod shared_test;
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -21,7 +22,7 @@ use super::store::paths::{FACTORS_CHAMPION, PARENT, SUMMARY, TESTED};
 use super::store::summary::{FORMAT, StopRule, Summary, Timings};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal};
-use crate::policy::{Policy, PolicyFile};
+use crate::policy::{Policy, PolicyFile, Team};
 use crate::search::Artifact;
 
 /// A run that has played its generations.
@@ -92,7 +93,7 @@ impl FinalEvaluation<'_> {
     /// Each side's champion. On the way it writes the run's CIAO matrix, front or archive, if it has one.
     fn choose_champions(&self) -> Result<Vec<Champion>> {
         let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
-        let choose = |side: usize, hall: &[Policy]| {
+        let choose = |side: usize, hall: &[Team]| {
             let Evolution { evolving, state, .. } = &evolutions[side];
             let episodes = experiment.selection_episodes(evolving, state.training_episodes);
             self.evaluator.progress().begin("choosing a champion", Goal::Episodes(episodes));
@@ -101,8 +102,9 @@ impl FinalEvaluation<'_> {
         if experiment.is_coevolution() {
             let timelines = [0, 1].map(|side| evolutions[side].state.hall.timeline(&experiment.sides[side]));
             ciao::write(&timelines, self.scorer(0), folder)?;
-            let winners =
-                |side: usize| Vec::from_iter(timelines[side][1..].iter().map(|(_, winner)| winner.clone()));
+            let winners = |side: usize| {
+                Vec::from_iter(timelines[side][1..].iter().map(|(_, winner)| winner.clone().into()))
+            };
             return Ok(vec![choose(0, &winners(1))?, choose(1, &winners(0))?]);
         }
         Ok(vec![match evolutions[0].optimiser.artifact() {
@@ -155,11 +157,17 @@ impl FinalEvaluation<'_> {
         evaluator.progress().begin("testing the champion", Goal::Episodes(episodes));
         // The sides that are still to be tested share the time that is left.
         let (now, sides) = ((self.evaluator.now)(), (experiment.sides.len() - side) as u32);
-        let deadline =
-            self.clock.deadline().map(|deadline| now + deadline.saturating_duration_since(now) / sides);
+        // Of a side's time, some is kept for the shared team.
+        let share =
+            (1.0 - experiment.shared_test_episodes(evolving) as f64 / episodes as f64) / f64::from(sides);
+        let deadline = self
+            .clock
+            .deadline()
+            .map(|deadline| now + deadline.saturating_duration_since(now).mul_f64(share));
         let factors = evolution.factors_champion();
         let plan = TestPlan::new(experiment, evolving, &champion.policy, factors.as_ref());
         let (test, test_episodes) = final_test::run(scorer, &plan, state.generation, deadline)?;
+        let shared_team = shared_test::run(scorer, &champion.policy, &test, state.generation, test_episodes)?;
         Ok(Summary {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -183,6 +191,8 @@ impl FinalEvaluation<'_> {
             last_half: trend.last_half(),
             stages: trend.stages().to_vec(),
             parent: experiment.parent.as_ref().and_then(|_| self.run.folder.read_json(PARENT)),
+            shared_team,
+            relatedness: evolving.individuals.map(|selection| selection.relatedness),
             needs_staging: false,
         })
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::lookup::{name_of, run_folders};
 use crate::error::{Error, Result};
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 use crate::run::evolve::trend::Trend;
 use crate::run::experiment::Experiment;
 use crate::run::store::limited_read::{self, damaged};
@@ -54,7 +54,7 @@ pub struct Group {
     /// Each set of settings that the curves and the test were played in. Empty if that is not known.
     pub settings: Vec<Settings>,
     /// The fixed opponents of the curves and the test. Empty if they are not known.
-    pub opponents: Vec<Policy>,
+    pub opponents: Vec<Team>,
     /// `None` if it is not known.
     pub start: Option<Policy>,
     /// Whether the population's scores rest on the start's calibration.
@@ -125,21 +125,31 @@ impl History {
         trend
     }
 
-    /// The same, with each `validation` replaced by its mean over the last tenth of the generations up to it, within
-    /// its stage. Unlike a maximum, a mean of noisy scores gains nothing from luck.
+    /// The same, with each `validation` and `lead` replaced by its mean over the last tenth of the generations up to it,
+    /// within its stage. Unlike a maximum, a mean of noisy scores gains nothing from luck.
     pub fn smoothed(&self) -> Self {
-        let (mut rows, mut first, mut sum, mut count) = (self.rows.clone(), 0, 0.0, 0_u32);
-        for (place, row) in rows.iter_mut().enumerate() {
-            (sum, count) = row.validation.map_or((sum, count), |score| (sum + score, count + 1));
+        let (validations, leads) =
+            (self.running_means(|row| row.validation), self.running_means(|row| row.lead));
+        let rows = self.rows.iter().zip(validations.zip(leads)).map(|(&row, (validation, lead))| Row {
+            validation,
+            lead,
+            ..row
+        });
+        Self { rows: rows.collect(), references: self.references.clone(), test: self.test }
+    }
+
+    fn running_means(&self, column: fn(&Row) -> Option<f64>) -> impl Iterator<Item = Option<f64>> {
+        let (mut first, mut sum, mut count) = (0, 0.0, 0_u32);
+        self.rows.iter().enumerate().map(move |(place, row)| {
+            (sum, count) = column(row).map_or((sum, count), |score| (sum + score, count + 1));
             while self.rows[first].stage != row.stage || place - first > (place / 10).max(LEAST_SMOOTHED - 1)
             {
                 (sum, count) =
-                    self.rows[first].validation.map_or((sum, count), |score| (sum - score, count - 1));
+                    column(&self.rows[first]).map_or((sum, count), |score| (sum - score, count - 1));
                 first += 1;
             }
-            row.validation = (count > 0).then(|| sum / f64::from(count));
-        }
-        Self { rows, references: self.references.clone(), test: self.test }
+            (count > 0).then(|| sum / f64::from(count))
+        })
     }
 
     /// One for each side that evolves, or none before the first generation.

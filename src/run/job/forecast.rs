@@ -6,7 +6,7 @@ use serde::Serialize;
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::{Match, Scorer};
 use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
@@ -139,12 +139,12 @@ impl Costs {
         for evolution @ Evolution { evolving, optimiser, .. } in &Evolution::begin(experiment)? {
             costs.sizes = Some(evolution.sizes(experiment));
             let scorer = Scorer::new(experiment, evolving, evaluator);
-            let ancestor = with_network(evolving);
+            let ancestor = Team::from(with_network(evolving));
             let start: Vec<_> = scorer.matches(&ancestor, &evolving.against).collect();
             let (calibration, of_start) = time(scorer, &start)?;
             let genomes = evolving.policies_at(optimiser.ask().rows().into_iter().take(SAMPLE));
-            let sample =
-                genomes.iter().zip(start.iter().cycle()).map(|(policy, &one)| Match { policy, ..one });
+            let teams = Vec::from_iter(genomes.into_iter().map(Team::from));
+            let sample = teams.iter().zip(start.iter().cycle()).map(|(team, &one)| Match { team, ..one });
             let (_, of_genomes) = time(scorer.for_training(), &Vec::from_iter(sample))?;
             let (other_calibrations, of_test) =
                 time(scorer, &TestPlan::new(experiment, evolving, &evolving.ancestor, None).matches())?;

@@ -31,9 +31,7 @@ impl Folder {
         let folder = Self::with_lock(path, lock)?;
         files::remove_drafts(&path.join(POLICIES), |name| name.ends_with(".json"));
         let mut copies = Vec::new();
-        for policy in experiment.policies_mut() {
-            *policy = policy.clone().named(folder.keep(policy, &mut copies)?);
-        }
+        experiment.rename_policies(|policy| folder.keep(policy, &mut copies))?;
         if let Some(parent) = parent {
             folder.write(PARENT, &serde_json::json!(parent).to_string())?;
             experiment.parent = Some(Parent { name: PARENT.to_owned(), path: folder.file(PARENT) });

@@ -25,6 +25,19 @@ pub struct References {
     pub fresh_seeds: Option<usize>,
     /// The start policy first, then the paper's.
     pub policies: Vec<Reference>,
+    /// `None` unless individuals are selected.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead: Option<LeadMeasure>,
+}
+
+/// What the column `lead` measures.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct LeadMeasure {
+    /// The name of an agent's outcome.
+    pub outcome: String,
+    pub unit: String,
+    /// The name of the best of the paper's `policies`, or of the start if the paper has none.
+    pub over: String,
 }
 
 impl References {

@@ -48,7 +48,7 @@ pub struct Summary {
     pub(crate) seed_text: String,
     #[serde(skip_deserializing)]
     pub(crate) conditions: Conditions,
-    /// These four are missing in a summary from before they were added.
+    /// These are missing in a summary from before they were added.
     #[serde(default)]
     pub(crate) stopped_by: Option<StopRule>,
     /// `None` if the run is too short to tell.
@@ -59,6 +59,12 @@ pub struct Summary {
     pub(crate) stages: Vec<StageStart>,
     #[serde(default)]
     pub(crate) parent: Option<ParentName>,
+    /// `None` if the side cannot be a mixed team.
+    #[serde(default)]
+    pub(crate) shared_team: Option<SharedTeam>,
+    /// `None` unless individuals were selected.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) relatedness: Option<f64>,
     /// See [`needs_staging`].
     #[serde(skip)]
     pub(crate) needs_staging: bool,
@@ -152,6 +158,20 @@ impl Summary {
     pub(crate) fn fewest_test_episodes(&self) -> usize {
         self.sides().map(|side| side.test_episodes).min().unwrap_or(0)
     }
+}
+
+/// The final test of a team that is half the champion and half the paper's best, against the panel.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SharedTeam {
+    /// The name of the paper's best.
+    pub with: String,
+    /// The name of an agent's outcome.
+    pub metric: String,
+    /// The mean outcome of each half.
+    pub champion: Estimate,
+    pub paper: Estimate,
+    /// The first minus the second, paired by episode.
+    pub lead: Difference,
 }
 
 /// One row of the final test.

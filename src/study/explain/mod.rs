@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::lineup::Lineup;
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
-use crate::policy::{Policy, Side};
+use crate::policy::{Policy, Side, Team};
 use crate::stats::{Difference, Estimate, holm, mean};
 use crate::world::{Conditions, Objective};
 pub use subject::Subject;
@@ -109,14 +109,14 @@ impl Ablation {
     }
 
     fn policy(&self) -> &Policy {
-        &self.lineup.of_side(self.side)[0]
+        &self.lineup.of_side(self.side)[0].members()[0]
     }
 
     fn base(&self) -> &Policy {
-        &self.lineup.of_side(self.side)[1]
+        &self.lineup.of_side(self.side)[1].members()[0]
     }
 
-    fn opponents(&self) -> &[Policy] {
+    fn opponents(&self) -> &[Team] {
         self.lineup.of_side(self.side.other())
     }
 
@@ -145,7 +145,7 @@ impl Ablation {
                 [place] => format!("{name} with {} put back", declared[*place].name),
                 _ => format!("{name} with all genes put back"),
             };
-            places.iter().try_fold(self.policy().clone().named(name), put)
+            places.iter().try_fold(self.policy().clone().named(name), put).map(Team::from)
         };
         let variants = [&[][..], &changed].into_iter().chain(changed.chunks(1)).map(variant);
         let (prey, predators) =

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::error::{At, Error, Result};
 use crate::input::looks_like_path;
-use crate::policy::{Policy, PolicyFile, Side, champion_path};
+use crate::policy::{Policy, PolicyFile, Side, Team, champion_path};
 use crate::run::job::lookup::experiment_of;
 use crate::run::store::paths::FACTORS_CHAMPION;
 use crate::world::{Objective, Registry, Settings};
@@ -16,7 +16,7 @@ const NEURAL: &str = "this is a `neural` policy, whose weights have no names and
 pub struct Subject {
     pub policy: Policy,
     pub settings: Settings,
-    pub against: Vec<Policy>,
+    pub against: Vec<Team>,
     pub objective: Objective,
     /// Whether the run trained across several sets of settings, of which `settings` is only the base.
     pub is_across: bool,
@@ -80,7 +80,7 @@ impl Subject {
             return Err(Error::input(NEURAL).at(policy.name()));
         }
         let (spec, side) = (settings.world().spec(), policy.role().side);
-        let against = vec![spec.role(side.other()).first_preset()];
+        let against = vec![spec.role(side.other()).first_preset().into()];
         Ok(Self { policy, settings, against, objective: spec.fitness(side)?, is_across: false })
     }
 }

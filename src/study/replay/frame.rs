@@ -1,5 +1,6 @@
 //! Frames: the scenes of an episode, with who has left and who is about to.
 
+use super::members::Members;
 use crate::error::Result;
 use crate::policy::Side;
 use crate::world::scene::{Agent, Fate, MAX_FATES, Scene, SceneSpec, Viewer, Visible};
@@ -47,11 +48,13 @@ pub struct Removal {
 pub struct FrameStream<'a> {
     take: &'a mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>,
     held: Option<(SceneSpec, Frame)>,
+    /// The prey's, and then the predators'.
+    members: [Members; 2],
 }
 
 impl<'a> FrameStream<'a> {
-    pub fn new(take: &'a mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>) -> Self {
-        Self { take, held: None }
+    pub fn new(take: &'a mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>, members: [Members; 2]) -> Self {
+        Self { take, held: None, members }
     }
 
     /// Hands on the last frame, and returns it. `None` if the world showed nothing.
@@ -66,8 +69,14 @@ impl Viewer for FrameStream<'_> {
         let mut now = Frame::default();
         simulation.describe(&mut now.scene);
         now.scene.agents.sort_unstable_by_key(order);
+        for agent in &mut now.scene.agents {
+            agent.member = self.members[agent.side as usize].of(agent.founder);
+        }
         let Some((scene_spec, before)) = &mut self.held else {
-            self.held = Some((simulation.scene_spec(), now));
+            let mut scene_spec = simulation.scene_spec();
+            self.members[0].describe(&mut scene_spec.prey);
+            self.members[1].describe(&mut scene_spec.predators);
+            self.held = Some((scene_spec, now));
             return Ok(());
         };
         now.step = before.step + 1;

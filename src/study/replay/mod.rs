@@ -1,6 +1,7 @@
 //! One episode of a comparison, played again and recorded.
 
 mod frame;
+mod members;
 mod recording;
 
 use std::ops::RangeInclusive;
@@ -11,9 +12,11 @@ pub use recording::{Recording, SizeLimit};
 use super::lineup::Lineup;
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
+use crate::policy::Side;
 use crate::world::scene::SceneSpec;
 use crate::world::{Conditions, Outcome};
 use frame::FrameStream;
+use members::Members;
 use recording::RecordingBuilder;
 
 /// More would be too small to watch side by side.
@@ -91,8 +94,10 @@ impl Replay {
         let mut take = |scene_spec: &SceneSpec, frame: &Frame| {
             if frame.step <= *self.window.end() { take(scene_spec, frame) } else { Ok(()) }
         };
-        let mut stream = FrameStream::new(&mut take);
         let seed = Seeds::new(self.seed, Purpose::Study, 0, self.episode + 1).get(self.episode);
+        let members =
+            |side| Members::new(pairing.team(side), self.lineup.of_side(side), pairing.settings, seed);
+        let mut stream = FrameStream::new(&mut take, [members(Side::Prey)?, members(Side::Predator)?]);
         let outcome = evaluator.show(pairing, seed, &mut stream)?;
         let world = self.lineup.spec().name;
         let (scene_spec, last) = stream.finish()?.ok_or_else(|| {

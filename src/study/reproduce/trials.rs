@@ -20,14 +20,15 @@ const MAX_EXTENSION: u64 = 50;
 pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
     let [prey, predator] = Side::BOTH.map(|side| world.spec().role(side));
     let settings = Settings::new(world);
-    let mut trial = Trial { settings, prey: prey.first_preset(), predator: predator.first_preset() };
+    let mut trial =
+        Trial { settings, prey: prey.first_preset().into(), predator: predator.first_preset().into() };
     let (changes, names): (Vec<&str>, Vec<&str>) =
         text.split_whitespace().partition(|word| word.contains('='));
     let mut names = names.into_iter();
     while let Some(name) = names.next() {
         match name {
-            "vs" => trial.predator = predator.preset(names.next().unwrap_or_default())?,
-            name => trial.prey = prey.preset(name)?,
+            "vs" => trial.predator = predator.preset(names.next().unwrap_or_default())?.into(),
+            name => trial.prey = prey.preset(name)?.into(),
         }
     }
     for change in changes {

@@ -19,7 +19,7 @@ use super::tournament::Cell;
 use super::trial::{Key, Trial};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
-use crate::policy::{Policy, Side};
+use crate::policy::{Side, Team};
 use crate::stats::Estimate;
 use crate::world::{Conditions, Metric, Settings};
 
@@ -53,8 +53,12 @@ impl Sweep {
         self.shown_metric()?;
         self.lineup.check_policies()?;
         self.check_size()?;
-        let check = |index| self.trial(index)?.settings.check().at(format_args!("at {}", self.place(index)));
-        (0..self.points_per_pair()).try_for_each(check)
+        let check = |settings: Settings| {
+            settings.check().and_then(|()| self.lineup.teams().try_for_each(|team| settings.check_team(team)))
+        };
+        (0..self.points_per_pair()).try_for_each(|index| {
+            check(self.trial(index)?.settings).at(format_args!("at {}", self.place(index)))
+        })
     }
 
     fn check_size(&self) -> Result<()> {
@@ -85,7 +89,7 @@ impl Sweep {
             self.variations.iter().map(|variation| json!([variation.key.to_string(), variation.levels]));
         Ok(Request::new(json!({
             "first_points": firsts.collect::<Result<Vec<_>>>()?,
-            "names": Vec::from_iter(self.lineup.policies().map(Policy::name)),
+            "names": Vec::from_iter(self.lineup.teams().map(Team::name)),
             "fixed": self.fixed_settings(&self.settings_at_each_point()?),
             "vary": Vec::from_iter(vary),
             "episodes": self.episodes,

@@ -5,7 +5,8 @@ use crate::world::Registry;
 fn sweep(vary: &[&str]) -> Sweep {
     let world = Registry::default().find("savanna").unwrap();
     let settings = Settings::new(world).with("steps", 100).unwrap();
-    let [prey, predators] = Side::BOTH.map(|side| world.spec().role(side).presets().take(2).collect());
+    let [prey, predators] =
+        Side::BOTH.map(|side| world.spec().role(side).presets().take(2).map(Into::into).collect());
     let variations = vary.iter().map(|text| Variation::parse(text, &settings).unwrap()).collect();
     Sweep { lineup: Lineup::new(settings, prey, predators), variations, episodes: 2, seed: 7, metric: None }
 }
@@ -18,8 +19,11 @@ fn every_point_equals_a_comparison_there_across_batches() {
     let places = [1, 2, 3].into_iter().flat_map(|ratio| [0.0, 2.0, 50.0].map(|food| (ratio, food)));
     for (index, (ratio, food)) in places.enumerate() {
         let Lineup { settings, prey, predators, .. } = sweep.lineup.clone();
-        let prey = prey.into_iter().map(|prey| prey.with_gene("food", food).unwrap()).collect();
-        let comparison = Comparison::new(settings.with("ratio", ratio).unwrap(), prey, predators);
+        let prey = prey
+            .into_iter()
+            .map(|prey| prey.members()[0].clone().with_gene("food", food).unwrap().into())
+            .collect();
+        let comparison = Comparison::of_teams(settings.with("ratio", ratio).unwrap(), prey, predators);
         let cells = comparison.episodes(2).seed(7).run(&evaluator).unwrap().cells;
         let swept: Vec<_> = result.pairs().map(|pair| &pair[index].cell).collect();
         assert_eq!(serde_json::to_value(swept).unwrap(), serde_json::to_value(cells).unwrap());

@@ -3,61 +3,67 @@
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::world::prelude::*;
 
-parameters! {
-    pub struct PreyGenes: Gene {
+genes! {
+    pub struct PreyGenes in PreyLanes {
         /// Share of the top speed that it uses unless it is escaping
-        forage_speed: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        forage_speed = linear(1.0, 0.0, 1.0).origin(Ours),
         /// It escapes from a wolf in sight that is this near
-        alarm: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        alarm = linear(1.0, 0.0, 1.0).origin(Ours),
         /// The same while it carries food
-        carry_alarm: f32 = linear(0.7, 0.0, 1.0).origin(Ours),
+        carry_alarm = linear(0.7, 0.0, 1.0).origin(Ours),
         /// It stops escaping once every wolf in sight is beyond both this and `alarm`
-        calm: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        calm = linear(1.0, 0.0, 1.0).origin(Ours),
         /// Each wolf repels it by distance to the minus this
-        falloff: f32 = linear(2.0, 0.0, 4.0).origin(Ours),
+        falloff = linear(2.0, 0.0, 4.0).origin(Ours),
         /// Pull across the line of escape, to the side that it is moving to
-        dodge: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        dodge = linear(0.0, 0.0, 2.0).origin(Ours),
         /// Pull along its last move while it escapes
-        inertia: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        inertia = linear(0.0, 0.0, 2.0).origin(Ours),
         /// Distance from which the wall repels it while it escapes
-        wall_range: f32 = linear(1.0, 0.1, 3.0).origin(Ours),
+        wall_range = linear(1.0, 0.1, 3.0).origin(Ours),
         /// Strength of that push
-        wall_gain: f32 = linear(1.0, 0.0, 3.0).origin(Ours),
+        wall_gain = linear(1.0, 0.0, 3.0).origin(Ours),
         /// Push along the wall or around an obstacle while it escapes, as a share of the push away
-        swirl: f32 = linear(1.0, 0.0, 2.0).origin(Ours),
+        swirl = linear(1.0, 0.0, 2.0).origin(Ours),
     }
 }
 
-parameters! {
-    pub struct PredatorGenes: Gene {
+genes! {
+    pub struct PredatorGenes in PredatorLanes {
         /// Pull along its wander direction; 1 gives the top speed
-        wander_speed: f32 = linear(1.0, 0.0, 1.0),
+        wander_speed = linear(1.0, 0.0, 1.0),
         /// Radius of the circle that betas keep around the alpha
-        ring: f32 = linear(0.8, 0.3, 2.0).origin(Fitted),
+        ring = linear(0.8, 0.3, 2.0).origin(Fitted),
         /// Distance from the circle at which its pull is full
-        ring_zone: f32 = linear(0.3, 0.05, 1.0).origin(Fitted),
+        ring_zone = linear(0.3, 0.05, 1.0).origin(Fitted),
         /// Gap between bodies within which other wolves repel a beta
-        space: f32 = linear(0.8, 0.1, 2.0).origin(Fitted),
+        space = linear(0.8, 0.1, 2.0).origin(Fitted),
         /// Strength of that push
-        space_gain: f32 = linear(1.0, 0.0, 3.0).origin(Fitted),
+        space_gain = linear(1.0, 0.0, 3.0).origin(Fitted),
         /// Pull of the circle while it stalks
-        stalk_ring: f32 = linear(1.0, 0.0, 2.0).origin(Fitted),
+        stalk_ring = linear(1.0, 0.0, 2.0).origin(Fitted),
         /// Pull of the circle while it hunts
-        hunt_ring: f32 = linear(0.3, 0.0, 2.0).origin(Fitted),
+        hunt_ring = linear(0.3, 0.0, 2.0).origin(Fitted),
         /// A beta hunts a prey nearer than this, with or without the leader
-        solo: f32 = linear(0.0, 0.0, 2.5).origin(Ours),
+        solo = linear(0.0, 0.0, 2.5).origin(Ours),
         /// A stalking beta hunts a prey nearer than this
-        near: f32 = linear(1.2, 0.0, 2.5).origin(Ours),
+        near = linear(1.2, 0.0, 2.5).origin(Ours),
         /// Pull of the target while it stalks
-        stalk_prey: f32 = linear(0.7, 0.0, 2.0).origin(Ours),
+        stalk_prey = linear(0.7, 0.0, 2.0).origin(Ours),
         /// Distance from the target within which it slows down
-        control: f32 = linear(0.3, 0.1, 1.0).origin(Ours),
+        control = linear(0.3, 0.1, 1.0).origin(Ours),
         /// Pull of a target beyond `control`
-        far_gain: f32 = linear(1.0, 0.0, 2.0).origin(Ours),
+        far_gain = linear(1.0, 0.0, 2.0).origin(Ours),
         /// Aim ahead of the target, by this share of the time that it needs to get there
-        lead: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        lead = linear(0.0, 0.0, 2.0).origin(Ours),
         /// How far a beta swings out to its own side of the alpha as it closes in
-        flank: f32 = linear(0.0, 0.0, 3.0).origin(Ours),
+        flank = linear(0.0, 0.0, 3.0).origin(Ours),
+    }
+    derived |genes, _| {
+        /// The push for each metre by which another wolf is within `space`.
+        space_slope: F32 = genes.space_gain / genes.space,
+        /// The circle's pull for each metre within `ring_zone`.
+        ring_slope: F32 = 1.0 / genes.ring_zone,
     }
 }
 

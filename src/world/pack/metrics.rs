@@ -2,12 +2,17 @@
 
 use super::body::State::{Hunt, Stalk};
 use super::body::{Bodies, Body};
+use super::genes::PredatorGenes;
 use super::settings::Config;
 use super::targeting::{Leader, Target};
 use crate::world::prelude::*;
 
 /// The items for each prey that earn the whole of food's half of `prey_fitness`.
 const AMPLE_FOOD: f64 = 5.0;
+
+pub const PREY_FITNESS: Metric = Metric::new("prey_fitness", "")
+    .range(0.0, f64::INFINITY)
+    .about("Half of its own `survival`, plus its part of what all the food stored adds to `prey_fitness`");
 
 metrics! {
     pub struct Metrics {
@@ -53,7 +58,9 @@ pub struct Counts {
     sightings: Sightings,
     /// The step of each death, from 0, in order.
     deaths: Vec<u32>,
-    stored: u64,
+    /// For each prey by its number: the step of its death or else of the latest end, and the items that it stored.
+    lived: Vec<u32>,
+    stored: Vec<u32>,
     /// Sums over steps and wolves.
     error: f64,
     lost: u64,
@@ -67,7 +74,8 @@ pub struct Counts {
 
 impl Counts {
     pub fn new(config: &Config) -> Self {
-        Self { deaths: Vec::with_capacity(config.prey), ..Self::default() }
+        let (lived, stored) = (vec![config.steps; config.prey], vec![0; config.prey]);
+        Self { deaths: Vec::with_capacity(config.prey), lived, stored, ..Self::default() }
     }
 
     /// For each block of wolves, once they are in their new states.
@@ -84,26 +92,29 @@ impl Counts {
     }
 
     #[inline(always)]
-    pub fn note_stored<S: Simd>(&mut self, storing: Mask<S>) {
-        self.stored += storing.lanes().count() as u64;
+    pub fn note_stored<S: Simd>(&mut self, storing: Mask<S>, numbers: U32<S>) {
+        for lane in storing.lanes() {
+            self.stored[numbers.get(lane) as usize] += 1;
+        }
     }
 
     pub fn note_bump(&mut self) {
         self.bumps += 1;
     }
 
-    pub fn note_death(&mut self, step: u32) {
+    pub fn note_death(&mut self, prey: u32, step: u32) {
+        self.lived[prey as usize] = step;
         self.deaths.push(step);
     }
 
     #[inline(always)]
-    pub fn note_formation<S: Simd>(&mut self, wolves: &Bodies<S>, ring: f32) {
+    pub fn note_formation<S: Simd>(&mut self, wolves: &Bodies<S>, controller: &Controller<S, PredatorGenes>) {
         let alpha = wolves[0].position.get(0);
         let heading = Vec2::splat(wolves[0].alive.simd(), wolves[0].velocity.get(0));
         let (mut ahead, mut left, mut right) = (false, false, false);
-        for wolf in wolves.iter() {
+        for (block, wolf) in wolves.iter().enumerate() {
             let (betas, offset) = (wolf.is_beta(), -wolf.position.to(alpha));
-            let error = (offset.length() - ring).abs();
+            let error = (offset.length() - controller.genes(block).ring).abs();
             for lane in betas.lanes() {
                 self.error += f64::from(error.get(lane));
             }
@@ -130,14 +141,22 @@ impl Counts {
         }
     }
 
+    /// Each prey's own `prey_fitness`. The limit on food is on the mean of all, so past it they share that half.
+    pub fn prey_outcomes(&self, config: &Config) -> impl Iterator<Item = f64> {
+        let (longest, ample) =
+            (f64::from(config.steps), AMPLE_FOOD.max(total(&self.stored) / config.prey as f64));
+        let own = move |(&lived, &stored)| 0.5 * (f64::from(lived) / longest + f64::from(stored) / ample);
+        self.lived.iter().zip(&self.stored).map(own)
+    }
+
     /// The metrics of an episode that lasted `steps`.
     pub fn metrics(&self, config: &Config, steps: u32) -> Metrics {
         let (steps, longest) = (f64::from(steps), f64::from(config.steps));
         let (prey, betas, deaths) = (config.prey as f64, config.betas as f64, self.deaths.len() as f64);
-        let lived = self.deaths.iter().copied().map(f64::from).sum::<f64>() + (prey - deaths) * longest;
+        let lived = total(&self.lived);
         let first_capture = self.deaths.first().map_or(config.steps, |step| step + 1);
         let (capture_rate, survival) = (ratio(deaths, prey), ratio(lived, prey * longest));
-        let food_stored = ratio(self.stored as f64, prey);
+        let food_stored = ratio(total(&self.stored), prey);
         Metrics {
             predator_fitness: capture_rate.zip(survival).map(|(caught, lived)| 0.5 * (caught + 1.0 - lived)),
             prey_fitness: survival
@@ -155,4 +174,8 @@ impl Counts {
             bump_rate: self.bumps as f64 / (steps * (1.0 + betas)),
         }
     }
+}
+
+fn total(counts: &[u32]) -> f64 {
+    counts.iter().copied().map(u64::from).sum::<u64>() as f64
 }

@@ -22,12 +22,20 @@ mod terrain;
 mod tests;
 
 use self::genes::{PREDATOR, PREY};
-use self::metrics::Metrics;
+use self::metrics::{Metrics, PREY_FITNESS};
 use self::settings::Config;
 use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Wolves that hunt foraging prey in formation (Vallesa Sánchez and Weitzenfeld)")
+    .agents(
+        Side::Prey,
+        Agents::new(PREY_FITNESS, |settings| Config::read(settings.values()).prey).setting("prey"),
+    )
+    .agents(
+        Side::Predator,
+        Agents::new(CATCHES, |settings| 1 + Config::read(settings.values()).betas).setting("betas"),
+    )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 pub struct Pack;

@@ -2,7 +2,7 @@
 
 use super::body::State::{Eat, Formation, Hunt, Stalk, Wander};
 use super::body::{Bodies, Body, TOUCHING, across};
-use super::genes::PredatorGenes;
+use super::genes::PredatorLanes;
 use super::network::{PredatorAction, PredatorObservation};
 use super::settings::Config;
 use super::simulation::Simulation;
@@ -16,7 +16,7 @@ impl<S: Simd> Simulation<S> {
         let (config, terrain) = (&self.config, &self.terrain);
         let alpha = self.predators[0].position.get(0);
         for block in 0..self.predators.len() {
-            let (wolf, genes) = (&self.predators[block], &self.predator_controller.genes);
+            let (wolf, genes) = (&self.predators[block], self.predator_controller.genes(block));
             let target = wolf.find_target(&self.prey, terrain, config);
             let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
             let mut push = wolf.spacing(&self.predators, genes);
@@ -27,7 +27,7 @@ impl<S: Simd> Simulation<S> {
             if self.predator_controller.has_network() {
                 let observation = self.observe_as_predator(&self.predators[block], &target, &leader);
                 let action: PredatorAction<S> = self.predator_controller.act(
-                    self.simd,
+                    block,
                     &observation,
                     &mut self.predators[block].network_state,
                 );
@@ -36,7 +36,7 @@ impl<S: Simd> Simulation<S> {
             }
 
             let wolf = &mut self.predators[block];
-            let drive = wolf.drive(ring, chase, &self.predator_controller.genes);
+            let drive = wolf.drive(ring, chase, self.predator_controller.genes(block));
             let command = terrain.avoid(wolf, drive + push, Avoidance::ordinary(self.simd));
             wolf.command = command.only(wolf.alive & !wolf.is(Eat));
             self.counts.note_sight(wolf, &target, &leader);
@@ -73,18 +73,20 @@ impl<S: Simd> Simulation<S> {
         let mut place = 0;
         while place < self.prey.count() {
             let (prey, lane) = self.prey.at(place);
-            let (spot, mut bitten) = (prey.position.get(lane), false);
+            let (spot, number, mut bitten) = (prey.position.get(lane), prey.number.get(lane), false);
             for wolf in self.predators.iter_mut() {
                 let biting = wolf.alive & !wolf.is(Eat) & wolf.position.within(reach, spot);
                 if biting.any() {
                     wolf.enter(biting, Eat);
                     wolf.timer = biting.pick(self.config.eat_steps as f32, wolf.timer);
+                    biting.lanes().for_each(|lane| self.catches.join(wolf.number.get(lane) as usize));
                     bitten = true;
                 }
             }
             if bitten {
                 self.prey.remove(place);
-                self.counts.note_death(self.now.step);
+                self.counts.note_death(number, self.now.step);
+                self.catches.share();
             } else {
                 place += 1;
             }
@@ -95,7 +97,7 @@ impl<S: Simd> Simulation<S> {
 impl<S: Simd> Body<S> {
     /// The push that a beta feels from the other wolves, seen or not.
     #[inline(always)]
-    fn spacing(&self, wolves: &Bodies<S>, genes: &PredatorGenes) -> Vec2<S> {
+    fn spacing(&self, wolves: &Bodies<S>, genes: &PredatorLanes<S>) -> Vec2<S> {
         let reach = TOUCHING + genes.space;
         let mut push = Vec2::zero(self.alive.simd());
         for (other, lane) in wolves.agents() {
@@ -104,12 +106,12 @@ impl<S: Simd> Body<S> {
             let distance = offset.length().max(TOUCHING);
             push -= offset * (reach / distance - 1.0).max(0.0);
         }
-        (push * (genes.space_gain / genes.space)).only(self.is_beta())
+        (push * genes.space_slope).only(self.is_beta())
     }
 
     /// The rules run from the weakest to the strongest, and all of them read the old state.
     #[inline(always)]
-    fn change_wolf_state(&mut self, target: &Target<S>, leader: &Leader<S>, genes: &PredatorGenes) {
+    fn change_wolf_state(&mut self, target: &Target<S>, leader: &Leader<S>, genes: &PredatorLanes<S>) {
         let [wander, formation, stalk, hunt, eat] =
             [self.is(Wander), self.is(Formation), self.is(Stalk), self.is(Hunt), self.is(Eat)];
         let (near, alpha) = (target.distance.lt(genes.near), self.number.eq(0));
@@ -128,7 +130,7 @@ impl<S: Simd> Body<S> {
 
     /// Where its state sends it.
     #[inline(always)]
-    fn drive(&self, ring: Vec2<S>, chase: Vec2<S>, genes: &PredatorGenes) -> Vec2<S> {
+    fn drive(&self, ring: Vec2<S>, chase: Vec2<S>, genes: &PredatorLanes<S>) -> Vec2<S> {
         let mut drive = self.wander * genes.wander_speed;
         drive = self.is(Formation).select(ring, drive);
         drive = self.is(Stalk).select(chase * genes.stalk_prey + ring * genes.stalk_ring, drive);
@@ -138,9 +140,9 @@ impl<S: Simd> Body<S> {
 
 /// Toward the circle around the alpha, for a beta that has the leader.
 #[inline(always)]
-fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &PredatorGenes) -> Vec2<S> {
+fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &PredatorLanes<S>) -> Vec2<S> {
     let distance = leader.offset.length();
-    let strength = ((distance - genes.ring) * (1.0 / genes.ring_zone)).clamp(-1.0, 1.0);
+    let strength = ((distance - genes.ring) * genes.ring_slope).clamp(-1.0, 1.0);
     (leader.offset * (strength / distance)).only(leader.seen)
 }
 
@@ -149,7 +151,7 @@ fn ring_pull<S: Simd>(leader: &Leader<S>, genes: &PredatorGenes) -> Vec2<S> {
 fn chase_pull<S: Simd>(
     target: &Target<S>,
     leader: &Leader<S>,
-    genes: &PredatorGenes,
+    genes: &PredatorLanes<S>,
     config: &Config,
 ) -> Vec2<S> {
     if !target.seen.any() {
@@ -157,12 +159,14 @@ fn chase_pull<S: Simd>(
     }
     let distance = target.distance.only(target.seen);
     let mut aim = (target.offset + target.velocity * (distance * (genes.lead / config.wolf_speed))).unit();
-    if genes.flank > 0.0 {
+    let flanking = leader.seen & genes.flank.gt(0.0);
+    if flanking.any() {
         // A target is within sight, so the swing is at most `flank`.
         let swing = across(aim, -leader.offset) * (distance * (genes.flank / config.wolf_sight));
-        aim = leader.seen.select((aim + swing).unit(), aim);
+        aim = flanking.select((aim + swing).unit(), aim);
     }
-    let slope = if genes.control == config.bite { 0.0 } else { 1.0 / (genes.control - config.bite) };
+    let braking = genes.control - config.bite;
+    let slope = (1.0 / braking).only(braking.abs().gt(0.0));
     let ramp = ((distance - config.bite) * slope).clamp(0.0, 1.0);
     (aim * distance.gt(genes.control).pick(genes.far_gain, ramp)).only(target.seen)
 }

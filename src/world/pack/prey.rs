@@ -2,7 +2,7 @@
 
 use super::body::State::{Collect, Escape, Store, Wander};
 use super::body::{Bodies, Body, across};
-use super::genes::PreyGenes;
+use super::genes::PreyLanes;
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::start::free_spot;
@@ -38,7 +38,8 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_decide(&mut self) {
         for block in 0..self.prey.len() {
-            let (prey, genes) = (&mut self.prey[block], &self.prey_controller.genes);
+            self.prey_controller.arrange(block, self.prey[block].number);
+            let (prey, genes) = (&mut self.prey[block], self.prey_controller.genes(block));
             let threat =
                 prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
             let to_nest = prey.position.to(self.nest);
@@ -50,20 +51,17 @@ impl<S: Simd> Simulation<S> {
             let foraging = prey.alive & !(escaping | carrying | alarmed);
             prey.enter(alarmed, Escape);
             prey.enter(calmed | home, Wander);
-            self.counts.note_stored(home);
+            self.counts.note_stored(home, prey.number);
             let to_food = self.forage(block, foraging);
 
             let errand = self.prey[block].is(Store).select(to_nest, to_food).unit();
             let mut action = None;
             if self.prey_controller.has_network() {
                 let observation = self.observe_as_prey(&self.prey[block], errand);
-                action = Some(self.prey_controller.act(
-                    self.simd,
-                    &observation,
-                    &mut self.prey[block].network_state,
-                ));
+                action =
+                    Some(self.prey_controller.act(block, &observation, &mut self.prey[block].network_state));
             }
-            self.prey[block].steer(errand, &threat, action, &self.terrain, &self.prey_controller.genes);
+            self.prey[block].steer(errand, &threat, action, &self.terrain, self.prey_controller.genes(block));
         }
     }
 
@@ -108,7 +106,7 @@ impl<S: Simd> Simulation<S> {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    fn find_threat(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32, falloff: f32) -> Threat<S> {
+    fn find_threat(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32, falloff: F32<S>) -> Threat<S> {
         let simd = self.alive.simd();
         let (mut push, mut least) = (Vec2::zero(simd), F32::splat(simd, f32::INFINITY));
         for (wolf, lane) in wolves.agents() {
@@ -150,7 +148,7 @@ impl<S: Simd> Body<S> {
         threat: &Threat<S>,
         action: Option<PreyAction<S>>,
         terrain: &Terrain,
-        genes: &PreyGenes,
+        genes: &PreyLanes<S>,
     ) {
         let escaping = self.is(Escape);
         let mut drive = self.is(Wander).select(self.wander, errand);

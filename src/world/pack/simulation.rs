@@ -15,6 +15,7 @@ pub struct Simulation<S: Simd> {
     pub now: Now,
     pub config: Config,
     pub counts: Counts,
+    pub catches: Catches,
 
     pub terrain: Terrain,
     pub nest: Point,
@@ -49,7 +50,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.move_predators();
         self.move_prey();
         self.bite();
-        self.counts.note_formation(&self.predators, self.predator_controller.genes.ring);
+        self.counts.note_formation(&self.predators, &self.predator_controller);
         self.counts.end_step();
         self.now.step += 1;
         Ok(())
@@ -67,7 +68,11 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
         self.counts.record_deaths(&self.config, recorder);
-        self.counts.metrics(&self.config, self.now.step).outcome(agent_steps)
+        self.counts
+            .metrics(&self.config, self.now.step)
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, self.counts.prey_outcomes(&self.config))
+            .with_agents(Side::Predator, self.catches.totals())
     }
 }
 
@@ -81,6 +86,7 @@ impl<S: Simd> Simulation<S> {
             now,
             config,
             counts: Counts::new(&config),
+            catches: Catches::new(start.wolves.len()),
             terrain: Terrain { obstacles: start.obstacles },
             nest: start.nest,
             food: start.food,

@@ -3,59 +3,59 @@
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::world::prelude::*;
 
-parameters! {
-    pub struct PreyGenes: Gene {
+genes! {
+    pub struct PreyGenes in PreyLanes {
         /// Speed toward its goal, in m/s
-        cruise_speed: f32 = linear(1.5, 0.0, 5.0).origin(Fitted),
+        cruise_speed = linear(1.5, 0.0, 5.0).origin(Fitted),
         /// Push away from the axis near the seaweed, where the goal's pull is 1
-        forest_avoid: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        forest_avoid = linear(0.0, 0.0, 2.0).origin(Ours),
         /// It backs away from a track nearer than this, in metres
-        aware_range: f32 = linear(40.0, 0.0, 40.0).origin(Ours),
+        aware_range = linear(40.0, 0.0, 40.0).origin(Ours),
         /// Speed while it backs away, in m/s
-        aware_speed: f32 = linear(0.7, 0.0, 5.0).origin(Fitted),
+        aware_speed = linear(0.7, 0.0, 5.0).origin(Fitted),
         /// Pull toward its goal while it backs away, where the track's push is 1
-        aware_goal: f32 = linear(0.0, 0.0, 3.0).origin(Ours),
+        aware_goal = linear(0.0, 0.0, 3.0).origin(Ours),
         /// It drops a track whose uncertainty exceeds this, in metres
-        forget: f32 = linear(6.0, 0.0, 20.0).origin(Fitted),
+        forget = linear(6.0, 0.0, 20.0).origin(Fitted),
         /// It flees even an unidentified track nearer than this, in metres
-        panic_range: f32 = linear(0.0, 0.0, 20.0).origin(Ours),
+        panic_range = linear(0.0, 0.0, 20.0).origin(Ours),
         /// It flees an identified predator nearer than this, in metres
-        flee_range: f32 = log(100.0, 0.0, 100.0, 5.0).origin(Ours),
+        flee_range = log(100.0, 0.0, 100.0, 5.0).origin(Ours),
         /// Speed in flight, in m/s
-        flee_speed: f32 = linear(5.0, 0.0, 5.0).origin(Fitted),
+        flee_speed = linear(5.0, 0.0, 5.0).origin(Fitted),
         /// It flees from where the predator will be after this share of a sprint to it
-        flee_lead: f32 = linear(0.5, 0.0, 1.0).origin(Fitted),
+        flee_lead = linear(0.5, 0.0, 1.0).origin(Fitted),
         /// Pull toward an open wall in flight, where the predator's push is 1
-        exit_weight: f32 = linear(0.5, 0.0, 2.0).origin(Fitted),
+        exit_weight = linear(0.5, 0.0, 2.0).origin(Fitted),
         /// Sideways pull in flight, where the predator's push is 1
-        dodge: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        dodge = linear(0.0, 0.0, 2.0).origin(Ours),
     }
 }
 
-parameters! {
-    pub struct PredatorGenes: Gene {
+genes! {
+    pub struct PredatorGenes in PredatorLanes {
         /// Speed while it wanders, in m/s
-        wander_speed: f32 = linear(1.0, 0.0, 4.0).origin(Fitted),
+        wander_speed = linear(1.0, 0.0, 4.0).origin(Fitted),
         /// Deviation of the noise added to its wandering direction in each step
-        jitter: f32 = linear(0.1, 0.0, 0.5).origin(Fitted),
+        jitter = linear(0.1, 0.0, 0.5).origin(Fitted),
         /// Pull of the seaweed's middle on that direction in each step
-        cover_pull: f32 = linear(0.0, 0.0, 0.2).origin(Ours),
+        cover_pull = linear(0.0, 0.0, 0.2).origin(Ours),
         /// Mean wait on entering the seaweed, in seconds
-        lurk_time: f32 = linear(20.0, 0.0, 60.0).origin(Fitted),
+        lurk_time = linear(20.0, 0.0, 60.0).origin(Fitted),
         /// Speed toward an unidentified track, in m/s
-        stalk_speed: f32 = linear(0.7, 0.0, 4.0).origin(Fitted),
+        stalk_speed = linear(0.7, 0.0, 4.0).origin(Fitted),
         /// It drops a track whose uncertainty exceeds this, in metres
-        forget: f32 = linear(6.0, 0.0, 20.0).origin(Fitted),
+        forget = linear(6.0, 0.0, 20.0).origin(Fitted),
         /// It chases a prey that seems nearer than this, in metres
-        strike_distance: f32 = linear(7.0, 0.0, 40.0).origin(Fitted),
+        strike_distance = linear(7.0, 0.0, 40.0).origin(Fitted),
         /// It also chases a prey that draws away faster than this, in m/s
-        recede_speed: f32 = linear(0.0, 0.0, 5.0).origin(Ours),
+        recede_speed = linear(0.0, 0.0, 5.0).origin(Ours),
         /// It chases a receding prey only if that seems nearer than this, in metres
-        recede_range: f32 = linear(40.0, 0.0, 40.0).origin(Ours),
+        recede_range = linear(40.0, 0.0, 40.0).origin(Ours),
         /// It chases no prey that seems this far off, in metres
-        give_up: f32 = log(100.0, 0.0, 100.0, 5.0).origin(Ours),
+        give_up = log(100.0, 0.0, 100.0, 5.0).origin(Ours),
         /// It aims where the prey will be after this share of a sprint to it
-        lead: f32 = linear(1.0, 0.0, 2.0).origin(Fitted),
+        lead = linear(1.0, 0.0, 2.0).origin(Fitted),
     }
 }
 

@@ -10,6 +10,10 @@ const REMAIN_REWARD: f64 = 0.25;
 /// The share of the height, at the floor and again at the ceiling, that counts as an edge.
 const EDGE: f32 = 0.1;
 
+pub const REWARD: Metric = Metric::new("prey_fitness", "")
+    .range(0.0, 1.0)
+    .about("1 if it crossed, 0.5 if it escaped, 0.25 if it remained and 0 if it was eaten");
+
 metrics! {
     pub struct Metrics {
         /// Share of the prey that were eaten
@@ -52,6 +56,14 @@ block! {
         pub crossed: Mask<S>,
         pub escaped: Mask<S>,
         pub eaten: Mask<S>,
+    }
+}
+
+impl<S: Simd> History<S> {
+    /// Of the prey in `lane`, at the end.
+    pub fn reward(&self, lane: usize) -> f64 {
+        let ends = [(self.crossed, 1.0), (self.escaped, ESCAPE_REWARD), (self.eaten, 0.0)];
+        ends.into_iter().find(|(lanes, _)| lanes.get(lane)).map_or(REMAIN_REWARD, |(_, reward)| reward)
     }
 }
 

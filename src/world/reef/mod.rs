@@ -26,12 +26,17 @@ mod tests;
 mod tracks;
 
 use self::genes::{PREDATOR, PREY};
-use self::metrics::Metrics;
+use self::metrics::{Metrics, REWARD};
 use self::settings::Config;
 use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Stalking and flight in three dimensions, by sight and lateral line (Conti)")
+    .agents(Side::Prey, Agents::new(REWARD, |settings| Config::read(settings.values()).prey).setting("prey"))
+    .agents(
+        Side::Predator,
+        Agents::new(CATCHES, |settings| Config::read(settings.values()).predators).setting("predators"),
+    )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 pub struct Reef;

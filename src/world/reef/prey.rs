@@ -1,7 +1,7 @@
 //! What prey decide, and how they leave.
 
 use super::body::Body;
-use super::genes::PreyGenes;
+use super::genes::PreyLanes;
 use super::metrics::History;
 use super::network::{CLOSE, PREY_TOP_SPEED, PreyAction, PreyObservation, corrected, to_forest};
 use super::seaweed::{FOREST_RADIUS, are_in_forest};
@@ -49,7 +49,7 @@ block! {
 
 impl<S: Simd> Threat<S> {
     #[inline(always)]
-    fn within(&self, range: f32) -> Mask<S> {
+    fn within(&self, range: F32<S>) -> Mask<S> {
         self.square.lt(range * range)
     }
 }
@@ -80,10 +80,10 @@ impl<S: Simd> Prey<S> {
 
     /// It makes for its goal, unless it backs away, unless it flees. Each rule overrides the one before it.
     #[inline(always)]
-    pub fn decide(&self, simd: S, genes: &PreyGenes, config: &Config) -> Intents<S> {
+    pub fn decide(&self, simd: S, genes: &PreyLanes<S>, config: &Config) -> Intents<S> {
         let goalward = (self.goal - self.body.position).unit();
         let mut course = goalward;
-        if genes.forest_avoid > 0.0 {
+        if genes.forest_avoid.gt(0.0).any() {
             let near = self.body.position.radius_squared().lt(FOREST_SURROUNDS * FOREST_SURROUNDS);
             course += self.outward() * near.pick(genes.forest_avoid, 0.0);
         }
@@ -146,14 +146,14 @@ impl<S: Simd> Prey<S> {
 
     /// Away from where the threat will be, toward an open wall, and to the side that the prey faces.
     #[inline(always)]
-    fn flight(&self, threat: &Threat<S>, lanes: Mask<S>, genes: &PreyGenes, config: &Config) -> Vec3<S> {
+    fn flight(&self, threat: &Threat<S>, lanes: Mask<S>, genes: &PreyLanes<S>, config: &Config) -> Vec3<S> {
         let lead_time = threat.square.only(lanes).sqrt() * (genes.flee_lead / config.sprint_speed);
         let away = threat.away - threat.velocity * lead_time;
         let mut course = away.unit();
         if config.boundary == Boundary::Open {
             course += self.outward() * genes.exit_weight;
         }
-        if genes.dodge > 0.0 {
+        if genes.dodge.gt(0.0).any() {
             let left = Vec3 { x: -away.y, y: away.x, ..away }.flat().unit();
             course += left * left.dot(self.body.heading).lt(0.0).pick(-genes.dodge, genes.dodge);
         }

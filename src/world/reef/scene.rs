@@ -69,14 +69,7 @@ impl<S: Simd> Visible for Simulation<S> {
     }
 
     fn describe(&self, scene: &mut Scene) {
-        let agent = |side, id: usize, position, heading| Agent {
-            side,
-            id: id as u32,
-            position,
-            heading,
-            state: 0,
-            target: None,
-        };
+        let agent = |side, id: usize, position, heading| Agent::new(side, id as u32, position, heading);
         for (block, prey) in self.prey.iter().enumerate() {
             for lane in prey.alive.lanes() {
                 let (position, heading) = (prey.body.position.get(lane), prey.body.heading.get(lane));

@@ -17,6 +17,7 @@ pub struct Simulation<S: Simd> {
     pub now: Now,
     pub config: Config,
     pub counts: Counts,
+    catches: Catches,
 
     pub prey: Vec<Prey<S>>,
     prey_alive: usize,
@@ -35,13 +36,18 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
-        let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
+        let Setup { simd, now, config, prey_controller, mut predator_controller, .. } = setup;
+        // A predator has a block to itself.
+        for number in 0..config.predators {
+            predator_controller.arrange(number, U32::splat(simd, number as u32));
+        }
         let (prey, predators) = start::populate(simd, &config, now);
         Ok(Self {
             simd,
             now,
             config,
             counts: Counts::default(),
+            catches: Catches::new(config.predators),
             prey,
             prey_alive: config.prey,
             prey_controller,
@@ -75,7 +81,12 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     fn end(&mut self, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        self.metrics().outcome(agent_steps)
+        let reward =
+            |number: usize| self.prey[number / F32::<S>::WIDTH].history.reward(number % F32::<S>::WIDTH);
+        self.metrics()
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, (0..self.config.prey).map(reward))
+            .with_agents(Side::Predator, self.catches.totals())
     }
 }
 
@@ -90,7 +101,7 @@ impl<S: Simd> Simulation<S> {
         let (config, nobody) = (&self.config, Mask::zero(self.simd));
         for (block, prey) in self.prey.iter_mut().enumerate() {
             let (mut noticed_by_any, mut seen_by_any) = (nobody, nobody);
-            for predator in &mut self.predators {
+            for (number, predator) in self.predators.iter_mut().enumerate() {
                 let body = predator.body.splat(self.simd);
                 let mut noticed = nobody;
                 if let Some(percept) = self.predator_senses.perceive(prey.alive, &body, &prey.body, config) {
@@ -101,7 +112,11 @@ impl<S: Simd> Simulation<S> {
                     seen_by_any |= percept.sight.noticed;
                     prey.history.identified |= percept.stimulus.identified;
                 }
-                predator.tracks[block].fade(noticed, self.predator_controller.genes.forget, config.dt);
+                predator.tracks[block].fade(
+                    noticed,
+                    self.predator_controller.genes(number).forget,
+                    config.dt,
+                );
             }
             prey.history.felt_first |= noticed_by_any & !seen_by_any & !prey.history.noticed;
             prey.history.noticed |= noticed_by_any;
@@ -111,7 +126,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn prey_sense(&mut self, key: RngKey) {
         let config = &self.config;
-        for prey in &mut self.prey {
+        for (block, prey) in self.prey.iter_mut().enumerate() {
             for (tracks, predator) in prey.tracks.iter_mut().zip(&self.predators) {
                 let body = predator.body.splat(self.simd);
                 let mut noticed = Mask::zero(self.simd);
@@ -119,7 +134,7 @@ impl<S: Simd> Simulation<S> {
                     noticed = percept.stimulus.noticed;
                     tracks.refresh(percept.stimulus, &body, key);
                 }
-                tracks.fade(noticed, self.prey_controller.genes.forget, config.dt);
+                tracks.fade(noticed, self.prey_controller.genes(block).forget, config.dt);
             }
         }
     }
@@ -127,18 +142,15 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn predators_decide_and_move(&mut self, key: RngKey) {
         let (controller, config) = (&mut self.predator_controller, &self.config);
-        for predator in &mut self.predators {
+        for (number, predator) in self.predators.iter_mut().enumerate() {
             let intent = if controller.has_network() {
-                let action: PredatorAction<S> = controller.act(
-                    self.simd,
-                    &predator.observe(self.simd, config),
-                    &mut predator.network_state,
-                );
-                let genes = controller.genes.scale_ranges(gain(action.reach).get(0));
+                let action: PredatorAction<S> =
+                    controller.act(number, &predator.observe(self.simd, config), &mut predator.network_state);
+                let genes = controller.genes_of(number).scale_ranges(gain(action.reach).get(0));
                 let intent = predator.decide(&genes, config, key, &mut self.counts);
                 predator.correct(self.simd, intent, action, config)
             } else {
-                predator.decide(&controller.genes, config, key, &mut self.counts)
+                predator.decide(controller.genes_of(number), config, key, &mut self.counts)
             };
             predator.update_stamina(config);
             predator.carry_out(intent, config);
@@ -152,10 +164,10 @@ impl<S: Simd> Simulation<S> {
             if !prey.alive.any() {
                 continue;
             }
-            let mut intents = prey.decide(self.simd, &self.prey_controller.genes, config);
+            let mut intents = prey.decide(self.simd, self.prey_controller.genes(block), config);
             if self.prey_controller.has_network() {
                 let action = self.prey_controller.act(
-                    self.simd,
+                    block,
                     &prey.observe(self.simd, intents.fleeing, config),
                     &mut prey.network_state,
                 );
@@ -185,6 +197,14 @@ impl<S: Simd> Simulation<S> {
                 predator.chasing = false;
                 eaten |= bitten;
             }
+        }
+        for lane in eaten.lanes() {
+            for (number, predator) in self.predators.iter().enumerate() {
+                if prey.body.position.within(reach, predator.body.position).get(lane) {
+                    self.catches.join(number);
+                }
+            }
+            self.catches.share();
         }
         eaten
     }

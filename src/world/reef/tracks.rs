@@ -2,6 +2,7 @@
 
 use super::body::Body;
 use super::senses::Detection;
+use crate::simd::Operand;
 use crate::world::prelude::*;
 
 /// A vague stimulus misplaces its source by up to this on each axis.
@@ -58,7 +59,7 @@ impl<S: Simd> Tracks<S> {
 
     /// Carries the tracks outside `noticed` along their velocities, and drops those more uncertain than `forget`.
     #[inline(always)]
-    pub fn fade(&mut self, noticed: Mask<S>, forget: f32, dt: f32) {
+    pub fn fade(&mut self, noticed: Mask<S>, forget: impl Operand<S, F32<S>>, dt: f32) {
         let lost = self.exists & !noticed;
         if lost.any() {
             self.position = lost.select(self.position + self.velocity * dt, self.position);

@@ -1,7 +1,6 @@
 //! The stimuli that prey get from each other. They are ours, and off in the paper's prey.
 
 use super::body::Body;
-use super::genes::PreyGenes;
 use super::prey::Prey;
 use super::simulation::Simulation;
 use crate::world::prelude::*;
@@ -18,13 +17,6 @@ struct MateSums<S: Simd> {
     close_offsets: Vec2<S>,
 }
 
-impl PreyGenes {
-    #[inline(always)]
-    pub fn heeds_mates(&self) -> bool {
-        self.cohesion + self.alignment + self.separation + self.split + self.explode > 0.0
-    }
-}
-
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn follow_mates(&mut self, index: usize, sees_predator: Mask<S>) {
@@ -33,21 +25,19 @@ impl<S: Simd> Simulation<S> {
         prey.burst = (sees_predator & !prey.saw_predator & left.le(0.0)).pick(BURST, left);
         prey.saw_predator = sees_predator;
 
-        let (simd, prey, genes) = (self.simd, &self.prey[index], &self.prey_controller.genes);
+        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
         let (even, odd) = (self.sum_mates(prey.body.position, 0), self.sum_mates(prey.body.position, 1));
         let (alive, is_odd, all) = (prey.body.alive, prey.number.is_odd(), even.offsets + odd.offsets);
-        let (group, strides) = if genes.split > 0.0 {
-            (is_odd.select(odd.offsets, even.offsets), is_odd.select(odd.strides, even.strides))
-        } else {
-            (all, even.strides + odd.strides)
-        };
+        let splits = genes.split.gt(0.0);
+        let group = splits.select(is_odd.select(odd.offsets, even.offsets), all);
+        let strides = splits.select(is_odd.select(odd.strides, even.strides), even.strides + odd.strides);
         let stimuli = &mut self.stimuli;
-        stimuli.pull(alive, group, F32::splat(simd, genes.cohesion));
+        stimuli.pull(alive, group, genes.cohesion);
         // The sums include the prey itself, which adds nothing to the offsets but does add its stride.
-        stimuli.pull(alive, strides - prey.body.stride, F32::splat(simd, genes.alignment));
-        stimuli.pull(alive, -(even.close_offsets + odd.close_offsets), F32::splat(simd, genes.separation));
-        stimuli.pull(alive, -is_odd.select(even.offsets, odd.offsets), F32::splat(simd, genes.split));
-        stimuli.pull(alive & prey.burst.gt(0.0), -all, F32::splat(simd, genes.explode));
+        stimuli.pull(alive, strides - prey.body.stride, genes.alignment);
+        stimuli.pull(alive, -(even.close_offsets + odd.close_offsets), genes.separation);
+        stimuli.pull(alive, -is_odd.select(even.offsets, odd.offsets), genes.split);
+        stimuli.pull(alive & prey.burst.gt(0.0), -all, genes.explode);
     }
 
     /// Of the mates whose numbers leave this remainder when halved.

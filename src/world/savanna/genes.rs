@@ -3,65 +3,74 @@
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::world::prelude::*;
 
-parameters! {
-    pub struct PreyGenes: Gene {
+genes! {
+    pub struct PreyGenes in PreyLanes {
         /// Push away from a predator in sight
-        predator: f32 = log(1.5, 0.0, 100.0, 0.5),
+        predator = log(1.5, 0.0, 100.0, 0.5),
         /// Push away from a predator that has picked this prey
-        targeting: f32 = log(6.0, 0.0, 300.0, 1.0),
+        targeting = log(6.0, 0.0, 300.0, 1.0),
         /// Pull toward food in sight, divided by satiety
-        food: f32 = log(1.5, 0.0, 100.0, 0.5),
+        food = log(1.5, 0.0, 100.0, 0.5),
         /// Pull toward the centre while no predator is in sight
-        center: f32 = log(5.0, 0.0, 100.0, 0.5),
+        center = log(5.0, 0.0, 100.0, 0.5),
         /// Pull along its own heading
-        heading: f32 = log(30.0, 0.1, 100.0, 0.5),
+        heading = log(30.0, 0.1, 100.0, 0.5),
         /// Degrees by which flight turns toward the centre's side
-        sidestep: f32 = linear(0.0, 0.0, 90.0).origin(Ours),
+        sidestep = linear(0.0, 0.0, 90.0).origin(Ours),
         /// Speed when alarmed, as a share of the top speed
-        sprint: f32 = linear(1.0, 0.2, 1.0).origin(Ours),
+        sprint = linear(1.0, 0.2, 1.0).origin(Ours),
         /// It sprints from any predator nearer than this
-        panic_distance: f32 = linear(0.0, 0.0, 10.0).origin(Ours),
+        panic_distance = linear(0.0, 0.0, 10.0).origin(Ours),
         /// It seeks food only at or below this satiety
-        appetite: f32 = linear(1.0, 0.0, 1.0).origin(Ours),
+        appetite = linear(1.0, 0.0, 1.0).origin(Ours),
         /// Least share of the top speed that it aims for
-        cruise: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        cruise = linear(0.0, 0.0, 1.0).origin(Ours),
         /// Pull toward its group
-        cohesion: f32 = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
+        cohesion = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
         /// Pull along its group's movement
-        alignment: f32 = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
+        alignment = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
         /// Push away from mates within 3
-        separation: f32 = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
+        separation = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
         /// Push away from the other half of the flock; above 0 it halves the group
-        split: f32 = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
+        split = log(0.0, 0.0, 30.0, 0.5).origin(Ours),
         /// Push away from all mates for 50 steps after a predator appears
-        explode: f32 = log(0.0, 0.0, 100.0, 0.5).origin(Ours),
+        explode = log(0.0, 0.0, 100.0, 0.5).origin(Ours),
         /// Pull toward a predator that has picked another prey; above 0 it replaces flight
-        distract: f32 = log(0.0, 0.0, 100.0, 0.5).origin(Ours),
+        distract = log(0.0, 0.0, 100.0, 0.5).origin(Ours),
         /// It stops distracting at this distance
-        turn_back: f32 = linear(4.0, 1.0, 10.0).origin(Ours),
+        turn_back = linear(4.0, 1.0, 10.0).origin(Ours),
+    }
+    derived |genes, senses| {
+        /// The cosine and sine of `sidestep`.
+        sidestep_turn: Vec2 = Point::at_radians(genes.sidestep.to_radians()),
+        heeds_mates: Mask = genes.cohesion + genes.alignment + genes.separation + genes.split + genes.explode > 0.0,
+        sees_predators: Mask = Senses::named(senses) != Senses::Unaware,
+        imagines_locks: Mask = Senses::named(senses) == Senses::Cautious,
+        /// Whether it knows when a predator has picked it.
+        knows_locks: Mask = Senses::named(senses) == Senses::Intention,
     }
 }
 
-parameters! {
-    pub struct PredatorGenes: Gene {
+genes! {
+    pub struct PredatorGenes in PredatorLanes {
         /// Pull along its own heading while it wanders
-        heading: f32 = log(30.0, 0.1, 100.0, 0.5),
+        heading = log(30.0, 0.1, 100.0, 0.5),
         /// Pull toward the centre while it wanders
-        center: f32 = log(20.0, 0.0, 100.0, 0.5),
+        center = log(20.0, 0.0, 100.0, 0.5),
         /// Least share of the top speed that it aims for while it wanders
-        cruise: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        cruise = linear(0.0, 0.0, 1.0).origin(Ours),
         /// Chance each step of keeping a target that is still in sight
-        keep_target: f32 = linear(0.95, 0.0, 1.0),
+        keep_target = linear(0.95, 0.0, 1.0),
         /// How strongly it prefers near prey: it draws by distance to the minus this
-        nearness: f32 = linear(1.0, 0.0, 8.0).origin(Ours),
+        nearness = linear(1.0, 0.0, 8.0).origin(Ours),
         /// Share of the full chasing speed that it uses
-        chase: f32 = linear(1.0, 0.2, 1.0).origin(Ours),
+        chase = linear(1.0, 0.2, 1.0).origin(Ours),
         /// Aim ahead of the target: 0 is pure pursuit, 1 a collision course
-        lead: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        lead = linear(0.0, 0.0, 2.0).origin(Ours),
         /// Aim this share of the way from the target to the middle of the prey in sight
-        herd_aim: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        herd_aim = linear(0.0, 0.0, 1.0).origin(Ours),
         /// It takes no new target while its stamina is below this
-        rest: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        rest = linear(0.0, 0.0, 1.0).origin(Ours),
     }
 }
 

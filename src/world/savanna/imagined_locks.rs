@@ -4,7 +4,7 @@ use super::genes::Senses;
 use super::metrics::{LOCK_LENGTHS, Metrics};
 use super::prey::Prey;
 use super::streams;
-use crate::policy::Policy;
+use crate::policy::Team;
 use crate::world::prelude::*;
 use crate::world::{Calibration, CalibrationResult};
 
@@ -13,11 +13,13 @@ const EPISODES: usize = 100;
 /// Ours, close to the authors': the noise, in steps, that smooths the recorded lengths.
 const BANDWIDTH: f32 = 1.0;
 
-pub fn calibration(prey: &Policy, predator: &Policy) -> Option<Calibration> {
-    (Senses::named(prey.senses()) == Senses::Cautious).then(|| Calibration {
-        prey: prey.role().first_preset(),
-        predator: predator.clone(),
-        episodes: EPISODES,
+pub fn calibration(prey: &Team, predator: &Team) -> Option<Calibration> {
+    prey.members().iter().any(|member| Senses::named(member.senses()) == Senses::Cautious).then(|| {
+        Calibration {
+            prey: prey.role().first_preset().into(),
+            predator: predator.clone(),
+            episodes: EPISODES,
+        }
     })
 }
 
@@ -39,13 +41,13 @@ impl ImaginedLocks {
         Some(Self { rate, lengths: running.collect() }).filter(|this| !this.lengths.is_empty())
     }
 
-    /// Counts down each prey's imagined lock, or ends it and perhaps starts another.
+    /// Counts down each prey's imagined lock, or ends it and perhaps starts another. Only those in `lanes` start one.
     #[inline(always)]
-    pub fn update<S: Simd>(&self, prey: &mut Prey<S>, predators: usize, now: Now) {
+    pub fn update<S: Simd>(&self, prey: &mut Prey<S>, lanes: Mask<S>, predators: usize, now: Now) {
         prey.imagining = prey.imagined_for.gt(0.0);
         prey.imagined_for = (prey.imagined_for - 1.0).max(0.0);
         let begins = prey.body.rng.uniform(now.key(streams::IMAGINE)).lt(self.rate);
-        for lane in (prey.body.alive & !prey.imagining & begins).lanes() {
+        for lane in (lanes & prey.body.alive & !prey.imagining & begins).lanes() {
             let mut stream = now.agent_stream(streams::IMAGINED_LOCK, prey.number.get(lane));
             prey.imagining.set(lane, true);
             prey.imagined_hunter.set(lane, stream.below(predators as u64) as u32);

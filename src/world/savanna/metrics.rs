@@ -6,6 +6,10 @@ use crate::world::prelude::*;
 /// The recorder's count of locks by their length.
 pub const LOCK_LENGTHS: &str = "lock_lengths";
 
+pub const LIFESPAN: Metric = Metric::new("lifespan", "steps")
+    .range(0.0, f64::INFINITY)
+    .about("Step at which it starves or is eaten, or the episode ends");
+
 metrics! {
     pub struct Metrics {
         /// Step at which a prey starves or is eaten, or the episode ends
@@ -38,6 +42,12 @@ struct PreyRecord {
     fed: bool,
     /// When it starved in its first over-long fast that ended in a meal.
     fast_overran_at: Option<u32>,
+}
+
+impl PreyRecord {
+    fn lifespan(&self, steps: u32) -> u32 {
+        self.starved_at.or(self.left_at).unwrap_or(steps)
+    }
 }
 
 /// Prey are known here by their numbers, which they keep as others leave.
@@ -107,6 +117,11 @@ impl Counts {
         }
     }
 
+    /// Each prey's, in an episode that lasted `steps`.
+    pub fn lifespans(&self, steps: u32) -> impl Iterator<Item = f64> {
+        self.records.iter().map(move |record| record.lifespan(steps).into())
+    }
+
     /// The metrics of an episode that lasted `steps`.
     pub fn metrics(&self, steps: u32) -> Metrics {
         let prey = self.records.len() as f64;
@@ -115,7 +130,7 @@ impl Counts {
         };
         let time_uneaten = mean(&|record| record.left_at.unwrap_or(steps));
         Metrics {
-            lifespan: mean(&|record| record.starved_at.or(record.left_at).unwrap_or(steps)),
+            lifespan: mean(&|record| record.lifespan(steps)),
             time_uneaten,
             starved: mean(&|record| record.starved_at.is_some().into()),
             eaten: mean(&|record| (record.starved_at.is_none() && record.left_at.is_some()).into()),

@@ -25,12 +25,20 @@ mod targeting;
 mod tests;
 
 use self::genes::{PREDATOR, PREY};
-use self::metrics::Metrics;
+use self::metrics::{LIFESPAN, Metrics};
 use self::settings::Config;
 use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Grazing prey that may know when a predator has picked them (Maina-Kilaas et al.)")
+    .agents(
+        Side::Prey,
+        Agents::new(LIFESPAN, |settings| Config::read(settings.values()).prey()).setting("ratio"),
+    )
+    .agents(
+        Side::Predator,
+        Agents::new(CATCHES, |settings| Config::read(settings.values()).predators).setting("predators"),
+    )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"))
     .calibrate(imagined_locks::calibration);
 

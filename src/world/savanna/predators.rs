@@ -54,6 +54,8 @@ impl<S: Simd> Simulation<S> {
             while let Some(place) = first_within(&self.prey, REACH, position) {
                 let (prey, lane) = self.prey.at(place);
                 self.counts.eaten(prey.number.get(lane), self.now.step);
+                self.catches.join(number);
+                self.catches.share();
                 self.remove_prey(place);
             }
         }
@@ -71,7 +73,7 @@ impl<S: Simd> Simulation<S> {
             if self.predator_controller.has_network() {
                 let observation = self.observe_as_predator(index, aim);
                 let action = self.predator_controller.act(
-                    self.simd,
+                    index,
                     &observation,
                     &mut self.predators[index].network_state,
                 );
@@ -83,13 +85,13 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn wander(&mut self, index: usize) {
         let Predator { body, locked, .. } = &mut self.predators[index];
-        let (lanes, genes) = (body.alive & !*locked, &self.predator_controller.genes);
+        let (lanes, genes) = (body.alive & !*locked, self.predator_controller.genes(index));
         if !lanes.any() {
             return;
         }
 
         self.stimuli.pull(lanes, -body.position, body.center_pull() * genes.center);
-        self.stimuli.add(lanes, body.heading, F32::splat(self.simd, genes.heading));
+        self.stimuli.add(lanes, body.heading, genes.heading);
         let choice = self.stimuli.choose(self.simd, body.rng, self.now);
         let speed = body.ordinary_speed(self.predator_spec, choice.share.max(genes.cruise), self.now);
         body.speed = lanes.select(speed, body.speed);
@@ -99,7 +101,7 @@ impl<S: Simd> Simulation<S> {
     /// Steers each locked predator at its aim, or ahead of it.
     #[inline(always)]
     fn chase(&mut self, index: usize, aim: Aim<S>) {
-        let genes = &self.predator_controller.genes;
+        let genes = self.predator_controller.genes(index);
         let Predator { body, locked, .. } = &mut self.predators[index];
         let speed = body.speed_share().min(genes.chase) * (CHASE * self.predator_spec.top_speed);
         let offset = aim.point - body.position;

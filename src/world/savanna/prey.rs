@@ -2,7 +2,6 @@
 
 use super::body::{Body, BodySpec, Embodied, HOME_RADIUS};
 use super::food;
-use super::genes::Senses;
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::stimuli::Bearing;
@@ -46,7 +45,7 @@ impl<S: Simd> Embodied<S> for Prey<S> {
 
 /// Away from something in the unit direction `toward`, turned by `sidestep` to the side on which the centre lies.
 #[inline(always)]
-fn flight<S: Simd>(sidestep: Point, position: Vec2<S>, toward: Vec2<S>) -> Vec2<S> {
+fn flight<S: Simd>(sidestep: Vec2<S>, position: Vec2<S>, toward: Vec2<S>) -> Vec2<S> {
     let sin = toward.cross(position).gt(0.0).pick(sidestep.y, -sidestep.y);
     (-toward).turned(sidestep.x, sin)
 }
@@ -58,12 +57,6 @@ struct Danger<S: Simd> {
 }
 
 impl<S: Simd> Simulation<S> {
-    /// Whether a prey knows when a predator has picked it.
-    #[inline(always)]
-    pub fn knows_locks(&self) -> bool {
-        self.prey_senses == Senses::Intention
-    }
-
     #[inline(always)]
     pub fn prey_commit(&mut self) {
         for prey in self.prey.iter_mut() {
@@ -74,20 +67,18 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn prey_decide(&mut self) {
-        let heeds_mates = self.prey_controller.genes.heeds_mates();
         for index in 0..self.prey.len() {
             let imagining = self.imagine(index);
             let mut action = PreyAction::zero(self.simd);
             if self.prey_controller.has_network() {
                 let observation = self.observe_as_prey(index, imagining);
-                action =
-                    self.prey_controller.act(self.simd, &observation, &mut self.prey[index].network_state);
+                action = self.prey_controller.act(index, &observation, &mut self.prey[index].network_state);
             }
             let danger = self.watch_predators(index, gain(action.flight));
             self.flee_imagined_locks(index, gain(action.flight));
             self.seek_center(index, danger.seen, gain(action.center));
             self.seek_food(index, &action);
-            if heeds_mates {
+            if self.prey_controller.genes(index).heeds_mates.any() {
                 self.follow_mates(index, danger.seen);
             }
             self.set_course(index, danger.urgent | imagining, &action);
@@ -98,7 +89,8 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn imagine(&mut self, index: usize) -> Mask<S> {
         if let Some(imagined_locks) = &self.imagined_locks {
-            imagined_locks.update(&mut self.prey[index], self.predators.count(), self.now);
+            let lanes = self.prey_controller.genes(index).imagines_locks;
+            imagined_locks.update(&mut self.prey[index], lanes, self.predators.count(), self.now);
         }
         self.prey[index].imagining
     }
@@ -106,16 +98,21 @@ impl<S: Simd> Simulation<S> {
     /// What a block of prey tells its network. `imagining` marks those that imagine a lock.
     #[inline(always)]
     fn observe_as_prey(&mut self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
-        let (prey, sight, knows_locks) = (&self.prey[index], self.config.prey_sight, self.knows_locks());
+        let (prey, sight, genes) =
+            (&self.prey[index], self.config.prey_sight, self.prey_controller.genes(index));
         let (body, axes) = (&prey.body, prey.body.axes());
         let (mut threats, mut hunters, mut foods) =
             (Nearby::new(self.simd), Nearby::new(self.simd), Nearby::new(self.simd));
         for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
             let (position, range) = (predator.body.position.get(lane), sight + PREDATOR_MARGIN);
-            let sees = body.within(range, position) & (self.prey_senses != Senses::Unaware);
+            let sees = body.within(range, position) & genes.sees_predators;
             threats.add(sees, body.position.to(position), range);
-            if let Some(lock) = lock.filter(|_| knows_locks) {
-                hunters.add(sees & prey.number.eq(lock.prey), body.position.to(position), range);
+            if let Some(lock) = lock {
+                hunters.add(
+                    sees & genes.knows_locks & prey.number.eq(lock.prey),
+                    body.position.to(position),
+                    range,
+                );
             }
         }
         self.food_seen.clear();
@@ -130,7 +127,7 @@ impl<S: Simd> Simulation<S> {
             starved: prey.starved.pick(1.0, 0.0),
             stamina: body.stamina_signal(BodySpec::PREY),
             tired: body.tired.pick(1.0, 0.0),
-            alarmed: (imagining | (prey.alarmed & knows_locks)).pick(1.0, 0.0),
+            alarmed: (imagining | (prey.alarmed & genes.knows_locks)).pick(1.0, 0.0),
             center: axes.local(body.position * (-1.0 / HOME_RADIUS)),
             threat: threats.nearest,
             to_threat: axes.local(threats.directions),
@@ -143,15 +140,15 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn watch_predators(&mut self, index: usize, gain: F32<S>) -> Danger<S> {
-        let (prey, genes, knows_locks) = (&self.prey[index], &self.prey_controller.genes, self.knows_locks());
-
-        let mut danger = Danger { seen: Mask::zero(self.simd), urgent: prey.alarmed & knows_locks };
-        if self.prey_senses == Senses::Unaware {
+        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
+        let mut danger = Danger { seen: Mask::zero(self.simd), urgent: prey.alarmed & genes.knows_locks };
+        if !genes.sees_predators.any() {
             return danger;
         }
         for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
             let position = predator.body.position.get(lane);
-            let sees = prey.body.within(self.config.prey_sight + PREDATOR_MARGIN, position);
+            let sees =
+                prey.body.within(self.config.prey_sight + PREDATOR_MARGIN, position) & genes.sees_predators;
             if !sees.any() {
                 continue;
             }
@@ -159,12 +156,12 @@ impl<S: Simd> Simulation<S> {
                 Bearing::new(prey.body.position, position, self.config.prey_sight);
             danger.seen |= sees;
             danger.urgent |= sees & distance.lt(genes.panic_distance);
-            let mut direction = flight(self.sidestep, prey.body.position, toward);
-            let mut strength = F32::splat(self.simd, genes.predator);
-            if let Some(lock) = lock.filter(|_| knows_locks) {
-                let hunted = prey.number.eq(lock.prey);
-                let distracts =
-                    !hunted & !prey.body.tired & distance.gt(genes.turn_back) & (genes.distract > 0.0);
+            let mut direction = flight(genes.sidestep_turn, prey.body.position, toward);
+            let mut strength = genes.predator;
+            if let Some(lock) = lock {
+                let hunted = genes.knows_locks & prey.number.eq(lock.prey);
+                let is_willing = genes.knows_locks & genes.distract.gt(0.0);
+                let distracts = is_willing & !hunted & !prey.body.tired & distance.gt(genes.turn_back);
                 direction = distracts.select(toward, direction);
                 strength = hunted.pick(genes.targeting, distracts.pick(genes.distract, strength));
             }
@@ -175,7 +172,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn flee_imagined_locks(&mut self, index: usize, gain: F32<S>) {
-        let prey = &self.prey[index];
+        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
         if !prey.imagining.any() {
             return;
         }
@@ -185,8 +182,8 @@ impl<S: Simd> Simulation<S> {
             if fears.any() {
                 let bearing =
                     Bearing::new(position, predator.body.position.get(lane), self.config.prey_sight);
-                let strength = bearing.nearness * self.prey_controller.genes.targeting * gain;
-                self.stimuli.add(fears, flight(self.sidestep, position, bearing.toward), strength);
+                let strength = bearing.nearness * genes.targeting * gain;
+                self.stimuli.add(fears, flight(genes.sidestep_turn, position, bearing.toward), strength);
             }
         }
     }
@@ -194,14 +191,14 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn seek_center(&mut self, index: usize, sees_predator: Mask<S>, gain: F32<S>) {
         let body = &self.prey[index].body;
-        let strength = body.center_pull() * self.prey_controller.genes.center * gain;
+        let strength = body.center_pull() * self.prey_controller.genes(index).center * gain;
         self.stimuli.pull(body.alive & !sees_predator, -body.position, strength);
     }
 
     #[inline(always)]
     fn set_course(&mut self, index: usize, sprints: Mask<S>, action: &PreyAction<S>) {
-        let (body, genes) = (&mut self.prey[index].body, &self.prey_controller.genes);
-        self.stimuli.add(body.alive, body.heading, F32::splat(self.simd, genes.heading));
+        let (body, genes) = (&mut self.prey[index].body, self.prey_controller.genes(index));
+        self.stimuli.add(body.alive, body.heading, genes.heading);
         if self.prey_controller.has_network() {
             let push = body.axes().world(action.push);
             self.stimuli.pull(body.alive, push, push.length() * genes.heading);

@@ -4,7 +4,7 @@ use super::body::{Body, BodySpec, GRIP, HOME_RADIUS};
 use super::simulation::Simulation;
 use super::targeting::RANGE;
 use crate::policy::Side;
-use crate::simd::{Point, Simd};
+use crate::simd::{F32, Point, Simd};
 use crate::world::scene::{
     Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Term, Visible, around_centre, term,
 };
@@ -50,8 +50,9 @@ impl<S: Simd> Visible for Simulation<S> {
         let agent = |side, id, body: &Body<S>, lane| {
             Agent::flat(side, id, body.position.get(lane), body.heading.get(lane))
         };
-        for (prey, lane) in self.prey.agents() {
-            let knows = prey.alarmed.get(lane) && self.knows_locks();
+        for (place, (prey, lane)) in self.prey.agents().enumerate() {
+            let knows =
+                (prey.alarmed & self.prey_controller.genes(place / F32::<S>::WIDTH).knows_locks).get(lane);
             let states =
                 [knows || prey.imagining.get(lane), prey.body.tired.get(lane), prey.starved.get(lane)];
             scene.agents.push(agent(Side::Prey, prey.number.get(lane), &prey.body, lane).in_state(states));

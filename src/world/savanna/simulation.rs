@@ -1,7 +1,7 @@
 //! The state of an episode, and the order of a step.
 
 use super::body::{BodySpec, advance};
-use super::genes::{PredatorGenes, PreyGenes, Senses};
+use super::genes::{PredatorGenes, PreyGenes};
 use super::imagined_locks::ImaginedLocks;
 use super::metrics::Counts;
 use super::predators::Predator;
@@ -22,6 +22,7 @@ pub struct Simulation<S: Simd> {
     pub now: Now,
     pub config: Config,
     pub counts: Counts,
+    pub catches: Catches,
     pub food: Vec<Point>,
     pub stimuli: Stimuli<S>,
 
@@ -29,9 +30,6 @@ pub struct Simulation<S: Simd> {
     pub prey_controller: Controller<S, PreyGenes>,
     /// The place in `prey` of each prey, by its number.
     pub places: Vec<Option<usize>>,
-    pub prey_senses: Senses,
-    /// The cosine and sine of the `sidestep` gene.
-    pub sidestep: Point,
     pub imagined_locks: Option<ImaginedLocks>,
     /// For each item, which prey see it, of the block that last observed for a network.
     pub food_seen: Vec<Mask<S>>,
@@ -59,12 +57,11 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             now,
             config,
             counts: Counts::new(&config),
+            catches: Catches::new(predators),
             food: Vec::with_capacity(prey),
             stimuli: Stimuli::with_capacity(predators + prey + OTHER_STIMULI),
             prey: Crowd::with_capacity(simd, prey),
             places: (0..prey).map(Some).collect(),
-            prey_senses: Senses::named(prey_controller.senses),
-            sidestep: Point::at_radians(prey_controller.genes.sidestep.to_radians()),
             prey_controller,
             imagined_locks: calibration_result.and_then(ImaginedLocks::new),
             food_seen: Vec::with_capacity(prey),
@@ -109,7 +106,11 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             self.release(predator, recorder);
         }
         self.counts.record_fates(recorder);
-        self.counts.metrics(self.now.step).outcome(agent_steps)
+        self.counts
+            .metrics(self.now.step)
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, self.counts.lifespans(self.now.step))
+            .with_agents(Side::Predator, self.catches.totals())
     }
 }
 
@@ -126,6 +127,9 @@ impl<S: Simd> Simulation<S> {
         self.places.fill(None);
         for (place, (prey, lane)) in self.prey.agents().enumerate() {
             self.places[prey.number.get(lane) as usize] = Some(place);
+        }
+        for (index, prey) in self.prey.iter().enumerate() {
+            self.prey_controller.arrange(index, prey.number);
         }
     }
 }

@@ -1,7 +1,6 @@
 //! Which prey a predator goes for, and for how long.
 
 use super::body::{Body, BodySpec};
-use super::genes::PredatorGenes;
 use super::predators::Predator;
 use super::prey::Prey;
 use super::sight::Occluder;
@@ -53,8 +52,7 @@ impl<S: Simd> Simulation<S> {
     /// Lets each predator of a block keep its target or pick a new one, and alarms the prey that are picked.
     #[inline(always)]
     pub fn choose_targets(&mut self, index: usize, recorder: &mut Recorder<'_>) -> Aim<S> {
-        let (looking, PredatorGenes { keep_target, herd_aim, .. }) =
-            (self.looking(index), self.predator_controller.genes);
+        let (looking, keep_target) = (self.looking(index), self.predator_controller.genes(index).keep_target);
         let Body { alive, rng, .. } = self.predators[index].body;
         let keeping =
             self.targets_in_cone(index, rng.uniform(self.now.key(streams::KEEP_TARGET)).lt(keep_target));
@@ -70,7 +68,8 @@ impl<S: Simd> Simulation<S> {
             };
             self.update_lock(number, target, recorder);
             let Some(place) = target else { continue };
-            let (center, eye) = (self.center_of_sightings(), self.eye(number));
+            let herd_aim = self.predator_controller.genes_of(number).herd_aim;
+            let (center, eye) = ((herd_aim > 0.0).then(|| self.center_of_sightings()), self.eye(number));
             let (prey, prey_lane) = self.prey.at_mut(place);
             let position = prey.body.position.get(prey_lane);
             // † This overwrites the alarm of an earlier predator.
@@ -106,7 +105,7 @@ impl<S: Simd> Simulation<S> {
         let cube = strayed * strayed * strayed;
         let blindness = (cube * cube) * (cube * cube) * cube;
         let sees = body.rng.uniform(self.now.key(streams::BLINDNESS)).ge(blindness);
-        sees & (*locked | body.stamina.ge(self.predator_controller.genes.rest))
+        sees & (*locked | body.stamina.ge(self.predator_controller.genes(index).rest))
     }
 
     /// The place of the prey that predator `number` goes for. With `keeping`, it holds on to a target that is
@@ -120,14 +119,19 @@ impl<S: Simd> Simulation<S> {
             _ => None,
         };
         // In most steps the target is kept, and then the other prey matter only to `herd_aim`.
-        if kept.is_none() || self.predator_controller.genes.herd_aim > 0.0 {
+        if kept.is_none() || self.predator_controller.genes_of(number).herd_aim > 0.0 {
             self.look_around(eye);
         }
         if kept.is_some() {
             return kept;
         }
         self.apply_preference(number, eye);
-        draw_by_nearness(&mut self.sightings, eye.position, self.predator_controller.genes.nearness, pick)
+        draw_by_nearness(
+            &mut self.sightings,
+            eye.position,
+            self.predator_controller.genes_of(number).nearness,
+            pick,
+        )
     }
 
     /// Lets the network of predator `number` make each of the `sightings` seem nearer or further.
@@ -199,13 +203,11 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    /// The mean position of the `sightings`, if the predators care for it.
+    /// The mean position of the `sightings`.
     #[inline(always)]
-    fn center_of_sightings(&self) -> Option<Point> {
-        (self.predator_controller.genes.herd_aim > 0.0).then(|| {
-            let sum = self.sightings.iter().fold(Point::ZERO, |sum, sighting| sum + sighting.position);
-            sum * (1.0 / self.sightings.len() as f32)
-        })
+    fn center_of_sightings(&self) -> Point {
+        let sum = self.sightings.iter().fold(Point::ZERO, |sum, sighting| sum + sighting.position);
+        sum * (1.0 / self.sightings.len() as f32)
     }
 
     #[inline(always)]

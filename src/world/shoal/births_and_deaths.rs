@@ -24,18 +24,18 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn add_prey(&mut self, fish: NewFish, parent: Option<PreyNumber>) {
         self.prey.add(fish, parent, &self.prey_spec.life);
-        self.counts.prey.entered(fish.ancestors);
+        self.counts.prey.entered(fish);
     }
 
     #[inline(always)]
-    pub fn add_predator(&mut self, fish: NewFish, food: f64) {
+    pub fn add_predator(&mut self, fish: NewFish, parent: Option<u32>, food: f64) {
         let (predator, lane) = self.predators.push();
         predator.body.enter(lane, fish, &self.predator_spec.life);
         let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
         predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
         predator.rng.seed_lane(lane, &mut self.streams.agent_seeds);
-        self.hunters.push(Hunter { number: self.counts.predators.total as u32, food, hunt: None });
-        self.counts.predators.entered(fish.ancestors);
+        self.hunters.push(Hunter { number: self.counts.predators.total as u32, parent, food, hunt: None });
+        self.counts.predators.entered(fish);
     }
 
     #[inline(always)]
@@ -88,7 +88,7 @@ impl<S: Simd> Simulation<S> {
         for index in 0..self.predators.len() {
             for lane in self.predators[index].body.due_to_breed().lanes() {
                 let child = self.predators[index].body.breed(lane, &life, &mut self.streams.births);
-                self.add_predator(child, 1.0);
+                self.add_predator(child, Some(self.hunters[self.predators.place(index, lane)].number), 1.0);
             }
         }
     }

@@ -23,6 +23,8 @@ block! {
         pub steering: Vec2<S>,
         pub age: U32<S>,
         pub network_state: NetworkState<S>,
+        /// The number of the fish of the start whose policy it has.
+        pub founder: U32<S>,
         /// The age at which it has its next child.
         next_birth: U32<S>,
         ancestors: U32<S>,
@@ -36,6 +38,7 @@ pub struct NewFish {
     pub velocity: Point,
     pub age: u32,
     pub ancestors: u32,
+    pub founder: u32,
 }
 
 /// How one kind of fish moves and lives, at the episode's pace.
@@ -70,6 +73,7 @@ impl<S: Simd> Body<S> {
         self.age.set(lane, fish.age);
         self.next_birth.set(lane, life.birth_after(fish.age));
         self.ancestors.set(lane, fish.ancestors);
+        self.founder.set(lane, fish.founder);
     }
 
     #[inline(always)]
@@ -108,6 +112,7 @@ impl<S: Simd> Body<S> {
             velocity: self.velocity.get(lane),
             age: 0,
             ancestors: self.ancestors.get(lane) + 1,
+            founder: self.founder.get(lane),
         }
     }
 }

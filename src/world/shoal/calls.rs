@@ -11,7 +11,8 @@ use crate::world::prelude::*;
 pub struct CallBuffers {
     /// Every target and distractor.
     engaged: Vec<PreyNumber>,
-    asked: Vec<(Reverse<u32>, PreyNumber)>,
+    /// Each by its age, its number and its founder.
+    asked: Vec<(Reverse<u32>, PreyNumber, u32)>,
 }
 
 impl CallBuffers {
@@ -23,7 +24,7 @@ impl CallBuffers {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn call_for_help(&mut self) {
-        if self.prey_controller.genes.altruism == 0.0 {
+        if !self.has_altruists {
             return;
         }
         for place in 0..self.hunters.len() {
@@ -49,7 +50,8 @@ impl<S: Simd> Simulation<S> {
                 && let Some((body, own_lane)) = self.prey.find_mut(distractor.number)
             {
                 let offset = body.position.to(predator.body.position.get(lane));
-                distractor.turned = offset.get(own_lane).length() < self.prey_controller.genes.turn_range;
+                let genes = self.prey_controller.genes_of(body.founder.get(own_lane) as usize);
+                distractor.turned = offset.get(own_lane).length() < genes.turn_range;
                 if !distractor.turned {
                     body.steering.set(own_lane, offset.unit().get(own_lane));
                 }
@@ -60,13 +62,17 @@ impl<S: Simd> Simulation<S> {
     /// Lists the prey in sight of `spot` that are old enough to be asked, oldest first.
     #[inline(always)]
     fn list_neighbours(&mut self, spot: Point) {
-        let least_age = self.prey_controller.genes.min_age * self.prey_spec.life.lifespan as f32;
         let (vision, asked) = (self.config.vision, &mut self.call_buffers.asked);
         asked.clear();
-        for prey in self.prey.crowd.iter() {
+        for (index, prey) in self.prey.crowd.iter().enumerate() {
+            let least_age = self.prey_controller.genes(index).min_age * self.prey_spec.life.lifespan as f32;
             let in_sight = prey.body.position.nearer_than(vision, spot);
             for lane in (prey.body.alive & in_sight & prey.body.age.to_real().ge(least_age)).lanes() {
-                asked.push((Reverse(prey.body.age.get(lane)), prey.number.get(lane)));
+                asked.push((
+                    Reverse(prey.body.age.get(lane)),
+                    prey.number.get(lane),
+                    prey.body.founder.get(lane),
+                ));
             }
         }
         asked.sort_unstable();
@@ -74,17 +80,18 @@ impl<S: Simd> Simulation<S> {
 
     /// The first of the listed neighbours that is free and accepts.
     fn volunteer(&mut self, caller: PreyNumber) -> Option<PreyNumber> {
-        let (CallBuffers { engaged, asked }, genes) = (&mut self.call_buffers, &self.prey_controller.genes);
+        let CallBuffers { engaged, asked } = &mut self.call_buffers;
         engaged.clear();
         engaged.extend(self.hunters.iter().filter_map(|hunter| Some(hunter.hunt?.target)));
         engaged.extend(self.hunters.iter().filter_map(Hunter::distractor));
         engaged.sort_unstable();
-        let mut free =
-            asked.iter().map(|&(_, number)| number).filter(|number| engaged.binary_search(number).is_err());
-        free.find(|&number| {
-            let kinship = self.prey.family.kinship(number, caller);
+        let mut free = asked.iter().filter(|(_, number, _)| engaged.binary_search(number).is_err());
+        let accepts = |&&(_, number, founder): &&(_, PreyNumber, u32)| {
+            let (genes, kinship) =
+                (self.prey_controller.genes_of(founder as usize), self.prey.family.kinship(number, caller));
             self.streams.answers.uniform()
                 < genes.altruism * (1.0 - genes.kin_weight + genes.kin_weight * kinship)
-        })
+        };
+        free.find(accepts).map(|&(_, number, _)| number)
     }
 }

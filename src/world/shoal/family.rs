@@ -24,6 +24,10 @@ impl Family {
         (self.0.len() - 1) as PreyNumber
     }
 
+    pub fn parent(&self, child: PreyNumber) -> Option<PreyNumber> {
+        self.0[child as usize]
+    }
+
     /// A half for each link between parent and child on the way from one to the other, or 0 if there is no way.
     pub fn kinship(&self, mut one: PreyNumber, mut other: PreyNumber) -> f32 {
         let mut kinship = 1.0;

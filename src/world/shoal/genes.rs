@@ -3,41 +3,41 @@
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
 use crate::world::prelude::*;
 
-parameters! {
-    pub struct PreyGenes: Gene {
+genes! {
+    pub struct PreyGenes in PreyLanes {
         /// Pull toward its mates
-        cohesion: f32 = linear(1.0, 0.0, 4.0).origin(Ours),
+        cohesion = linear(1.0, 0.0, 4.0).origin(Ours),
         /// Pull along its mates' movement
-        alignment: f32 = linear(1.0, 0.0, 4.0).origin(Ours),
+        alignment = linear(1.0, 0.0, 4.0).origin(Ours),
         /// Push away from mates nearer than 15
-        separation: f32 = linear(2.0, 0.0, 4.0).origin(Ours),
+        separation = linear(2.0, 0.0, 4.0).origin(Ours),
         /// Push away from predators
-        flee: f32 = linear(3.0, 0.0, 8.0).origin(Ours),
+        flee = linear(3.0, 0.0, 8.0).origin(Ours),
         /// It flees from predators nearer than this
-        flee_range: f32 = linear(100.0, 0.0, 150.0).origin(Ours),
+        flee_range = linear(100.0, 0.0, 150.0).origin(Ours),
         /// Chance that it answers a neighbour's call
-        altruism: f32 = linear(0.0, 0.0, 1.0),
+        altruism = linear(0.0, 0.0, 1.0),
         /// How far that chance depends on its kinship with the caller
-        kin_weight: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        kin_weight = linear(0.0, 0.0, 1.0).origin(Ours),
         /// It answers only from this share of its lifespan on
-        min_age: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        min_age = linear(0.0, 0.0, 1.0).origin(Ours),
         /// It gives up swimming at the predator at this distance
-        turn_range: f32 = linear(50.0, 0.0, 300.0).origin(Ours),
+        turn_range = linear(50.0, 0.0, 300.0).origin(Ours),
     }
 }
 
-parameters! {
-    pub struct PredatorGenes: Gene {
+genes! {
+    pub struct PredatorGenes in PredatorLanes {
         /// It changes to a prey that scores below this share of its lock
-        retarget: f32 = linear(0.5, 0.0, 1.0).origin(Ours),
+        retarget = linear(0.5, 0.0, 1.0).origin(Ours),
         /// How much it still wanders while it hunts
-        hunt_wander: f32 = linear(0.2, 0.0, 1.0).origin(Ours),
+        hunt_wander = linear(0.2, 0.0, 1.0).origin(Ours),
         /// Aim ahead of the target, by this share of the time that it would take to get there
-        lead: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        lead = linear(0.0, 0.0, 2.0).origin(Ours),
         /// Above 0 it prefers young prey, and below 0 old ones
-        youth_bias: f32 = linear(0.0, -0.9, 4.0).origin(Ours),
+        youth_bias = linear(0.0, -0.9, 4.0).origin(Ours),
         /// Pull toward the nearest prey while it has no target
-        stalk: f32 = linear(0.0, 0.0, 2.0).origin(Ours),
+        stalk = linear(0.0, 0.0, 2.0).origin(Ours),
     }
 }
 

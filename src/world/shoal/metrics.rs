@@ -1,7 +1,12 @@
 //! What an episode counts, and the metrics that follow.
 
+use super::body::NewFish;
 use super::settings::Config;
 use crate::world::prelude::*;
+
+pub const DESCENDANTS: Metric = Metric::new("descendants", "fish")
+    .range(0.0, f64::INFINITY)
+    .about("A founder's children, their children and so on, living or dead");
 
 metrics! {
     pub struct Metrics {
@@ -41,16 +46,26 @@ pub struct SideCounts {
     children: u64,
     /// A fish is a descendant once for each of its ancestors.
     descendants: u64,
+    /// The descendants of each founder.
+    lineages: Vec<u32>,
     final_ages: u64,
     /// The sum of the numbers alive at the start of each step.
     pub steps: u64,
 }
 
 impl SideCounts {
-    pub fn entered(&mut self, ancestors: u32) {
+    pub fn entered(&mut self, NewFish { ancestors, founder, .. }: NewFish) {
+        match ancestors {
+            0 => self.lineages.push(0),
+            _ => self.lineages[founder as usize] += 1,
+        }
         self.total += 1;
         self.children += u64::from(ancestors > 0);
         self.descendants += u64::from(ancestors);
+    }
+
+    pub fn lineages(&self) -> impl Iterator<Item = f64> {
+        self.lineages.iter().copied().map(f64::from)
     }
 
     /// A fish died at this age, or was this old when the episode ended.

@@ -26,12 +26,20 @@ mod targeting;
 mod tests;
 
 use self::genes::{PREDATOR, PREY};
-use self::metrics::Metrics;
+use self::metrics::{DESCENDANTS, Metrics};
 use self::settings::Config;
 use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("Breeding flocks in which a fish may draw a predator off its neighbour (Palmer)")
+    .agents(
+        Side::Prey,
+        Agents::new(DESCENDANTS, |settings| Config::read(settings.values()).prey).setting("prey"),
+    )
+    .agents(
+        Side::Predator,
+        Agents::new(DESCENDANTS, |settings| Config::read(settings.values()).predators).setting("predators"),
+    )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 pub struct Shoal;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::body::Body;
-use super::genes::PredatorGenes;
+use super::genes::PredatorLanes;
 use super::network::{CLOSE, PREDATOR_PUSH, PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
 use super::streams;
@@ -37,7 +37,7 @@ fn wrap<S: Simd>(turns: F32<S>) -> F32<S> {
 
 #[inline(always)]
 fn steering<S: Simd>(
-    genes: &PredatorGenes,
+    genes: &PredatorLanes<S>,
     predator: &Predator<S>,
     target: &Target<S>,
     speed: f32,
@@ -58,12 +58,16 @@ impl<S: Simd> Simulation<S> {
             let predator = &mut self.predators[index];
             let turn = (2.0 * predator.rng.uniform(key) - 1.0) * jitter;
             predator.wander_angle = wrap(predator.wander_angle + turn);
-            predator.body.steering =
-                steering(&self.predator_controller.genes, predator, &target, self.predator_spec.top_speed);
+            predator.body.steering = steering(
+                self.predator_controller.genes(index),
+                predator,
+                &target,
+                self.predator_spec.top_speed,
+            );
             if self.predator_controller.has_network() {
                 let observation = self.observe_as_predator(index, &target);
                 let action = self.predator_controller.act(
-                    self.simd,
+                    index,
                     &observation,
                     &mut self.predators[index].body.network_state,
                 );
@@ -97,7 +101,7 @@ impl<S: Simd> Simulation<S> {
     fn correct_predators(&mut self, index: usize, action: PredatorAction<S>, locked: Mask<S>) {
         let Predator { body, wander_angle, .. } = &mut self.predators[index];
         let wander =
-            (gain(action.wander) - 1.0) * locked.pick(self.predator_controller.genes.hunt_wander, 1.0);
+            (gain(action.wander) - 1.0) * locked.pick(self.predator_controller.genes(index).hunt_wander, 1.0);
         body.steering += Vec2::at_turns(*wander_angle) * wander
             + LocalAxes::along(body.velocity).world(action.push) * PREDATOR_PUSH;
     }

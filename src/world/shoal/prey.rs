@@ -2,7 +2,7 @@
 
 use super::body::Body;
 use super::bounds::Bounds;
-use super::genes::PreyGenes;
+use super::genes::PreyLanes;
 use super::network::{PREY_PUSH, PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use crate::world::prelude::*;
@@ -19,7 +19,7 @@ struct Mates<S: Simd> {
 
 /// `danger` is the sum of the unit vectors toward the predators in range.
 #[inline(always)]
-fn steering<S: Simd>(genes: &PreyGenes, mates: &Mates<S>, danger: Vec2<S>) -> Vec2<S> {
+fn steering<S: Simd>(genes: &PreyLanes<S>, mates: &Mates<S>, danger: Vec2<S>) -> Vec2<S> {
     mates.offsets.unit() * genes.cohesion + mates.velocities.unit() * genes.alignment
         - mates.close_offsets.unit() * genes.separation
         - danger.unit() * genes.flee
@@ -29,14 +29,15 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_decide(&mut self) {
         for index in 0..self.prey.crowd.len() {
-            let body = &self.prey.crowd[index].body;
+            let (body, genes) = (&self.prey.crowd[index].body, self.prey_controller.genes(index));
             let bounds = Bounds::of(self.simd, body);
-            let (mates, danger) = (self.sense_mates(body, bounds), self.sense_danger(body, bounds));
-            self.prey.crowd[index].body.steering = steering(&self.prey_controller.genes, &mates, danger);
+            let (mates, danger) =
+                (self.sense_mates(body, bounds), self.sense_danger(body, bounds, genes.flee_range));
+            self.prey.crowd[index].body.steering = steering(genes, &mates, danger);
             if self.prey_controller.has_network() {
                 let observation = self.observe_as_prey(index, bounds, &mates);
                 let action = self.prey_controller.act(
-                    self.simd,
+                    index,
                     &observation,
                     &mut self.prey.crowd[index].body.network_state,
                 );
@@ -66,10 +67,10 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn sense_danger(&self, body: &Body<S>, bounds: Bounds) -> Vec2<S> {
-        let (range, mut danger) = (self.prey_controller.genes.flee_range, Vec2::zero(self.simd));
+    fn sense_danger(&self, body: &Body<S>, bounds: Bounds, range: F32<S>) -> Vec2<S> {
+        let mut danger = Vec2::zero(self.simd);
         for predators in self.predators.iter().map(|predator| &predator.body) {
-            for lane in bounds.near(predators, range).lanes() {
+            for lane in bounds.near(predators, self.widest_flee_range).lanes() {
                 let offset = body.position.to(predators.position.get(lane));
                 danger += offset.unit().only(offset.length_squared().lt(range * range));
             }
@@ -102,7 +103,7 @@ impl<S: Simd> Simulation<S> {
     /// Corrects the steering that a block of prey has just chosen. A network never chooses who answers a call.
     #[inline(always)]
     fn correct_prey(&mut self, index: usize, action: PreyAction<S>, mates: &Mates<S>, danger: Vec2<S>) {
-        let (body, genes) = (&mut self.prey.crowd[index].body, &self.prey_controller.genes);
+        let (body, genes) = (&mut self.prey.crowd[index].body, self.prey_controller.genes(index));
         body.steering += mates.offsets.unit() * ((gain(action.cohesion) - 1.0) * genes.cohesion)
             - danger.unit() * ((gain(action.flee) - 1.0) * genes.flee)
             + LocalAxes::along(body.velocity).world(action.push) * PREY_PUSH;

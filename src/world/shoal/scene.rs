@@ -31,6 +31,7 @@ impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
         let corners = [Point::ZERO, Point::new(self.config.side, self.config.side)];
         let vision = Sense::all_round(self.config.vision);
+        let breeding = |spec| AgentSpec { breeds: true, ..spec };
         SceneSpec {
             unit: "pixels",
             extent: corners.map(on_floor),
@@ -41,14 +42,15 @@ impl<S: Simd> Visible for Simulation<S> {
                 shape: Shape::Rectangle(corners),
             }],
             // Fish are points, and a predator senses the whole sea.
-            prey: AgentSpec::new(0.0, PREY_STATES, PREY_FATES).with_sense(VISION, vision),
-            predators: AgentSpec::new(BITE, PREDATOR_STATES, PREDATOR_FATES),
+            prey: breeding(AgentSpec::new(0.0, PREY_STATES, PREY_FATES).with_sense(VISION, vision)),
+            predators: breeding(AgentSpec::new(BITE, PREDATOR_STATES, PREDATOR_FATES)),
         }
     }
 
     fn describe(&self, scene: &mut Scene) {
-        let agent = |side, id, body: &Body<S>, lane| {
-            Agent::flat(side, id, body.position.get(lane), body.velocity.get(lane))
+        let agent = |side, id, parent, body: &Body<S>, lane| {
+            let fish = Agent::flat(side, id, body.position.get(lane), body.velocity.get(lane));
+            Agent { founder: body.founder.get(lane), parent, ..fish }
         };
         let hunts = || self.hunters.iter().filter_map(|hunter| Some((hunter.number, hunter.hunt?)));
         for prey in self.prey.crowd.iter() {
@@ -58,13 +60,14 @@ impl<S: Simd> Visible for Simulation<S> {
                 let distracted = hunts()
                     .find(|(_, hunt)| hunt.distractor.is_some_and(|one| one.number == number && !one.turned))
                     .map(|(predator, _)| predator);
-                let fish = agent(Side::Prey, number, &prey.body, lane).with_target(distracted);
+                let fish = agent(Side::Prey, number, self.prey.family.parent(number), &prey.body, lane)
+                    .with_target(distracted);
                 scene.agents.push(fish.in_state([is_hunted, distracted.is_some()]));
             }
         }
         for (hunter, (predator, lane)) in self.hunters.iter().zip(self.predators.agents()) {
             let target = hunter.hunt.map(|hunt| hunt.target);
-            let fish = agent(Side::Predator, hunter.number, &predator.body, lane);
+            let fish = agent(Side::Predator, hunter.number, hunter.parent, &predator.body, lane);
             scene.agents.push(fish.with_target(target).in_state([target.is_some()]));
         }
     }

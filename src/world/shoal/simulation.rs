@@ -32,6 +32,10 @@ pub struct Simulation<S: Simd> {
     pub prey: SortedPrey<S>,
     pub prey_controller: Controller<S, PreyGenes>,
     pub prey_spec: BodySpec,
+    /// The greatest `flee_range` of any prey.
+    pub widest_flee_range: f32,
+    /// Whether any prey may answer a call.
+    pub has_altruists: bool,
     pub call_buffers: CallBuffers,
 
     /// In the order of birth, with no gaps.
@@ -60,6 +64,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.count_populations();
         self.record_populations(recorder);
         self.prey.keep_sorted(self.now.step);
+        self.arrange_controllers();
         self.choose_targets();
         self.call_for_help();
         self.prey_decide();
@@ -88,7 +93,10 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
         self.record_populations(recorder);
-        self.finish().outcome(agent_steps)
+        self.finish()
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, self.counts.prey.lineages())
+            .with_agents(Side::Predator, self.counts.predators.lineages())
     }
 }
 
@@ -96,6 +104,7 @@ impl<S: Simd> Simulation<S> {
     /// An empty sea.
     pub fn new(setup: Setup<'_, S, Self>) -> Self {
         let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
+        let has_altruists = prey_controller.all_genes().any(|genes| genes.altruism > 0.0);
         let (prey, predators) = (ROOM * config.prey, ROOM * config.predators);
         Self {
             simd,
@@ -107,6 +116,8 @@ impl<S: Simd> Simulation<S> {
             deaths: Vec::with_capacity(prey + predators),
             recorded: [0; 2],
             prey: SortedPrey::new(simd, prey, config.vision),
+            widest_flee_range: prey_controller.all_genes().map(|genes| genes.flee_range).fold(0.0, f32::max),
+            has_altruists,
             prey_controller,
             prey_spec: BodySpec::new(&config, PREY_SPEED, LifeHistory::of_prey(&config)),
             call_buffers: CallBuffers::with_capacity(prey, predators),
@@ -127,6 +138,17 @@ impl<S: Simd> Simulation<S> {
     fn count_populations(&mut self) {
         self.counts.prey.steps += self.prey.count() as u64;
         self.counts.predators.steps += self.hunters.len() as u64;
+    }
+
+    /// Births, deaths and the sort have moved fish to other lanes.
+    #[inline(always)]
+    fn arrange_controllers(&mut self) {
+        for (index, prey) in self.prey.crowd.iter().enumerate() {
+            self.prey_controller.arrange(index, prey.body.founder);
+        }
+        for (index, predator) in self.predators.iter().enumerate() {
+            self.predator_controller.arrange(index, predator.body.founder);
+        }
     }
 
     #[inline(always)]

@@ -7,12 +7,13 @@ use super::targeting::HUNGRY_BELOW;
 use crate::world::prelude::*;
 
 impl BodySpec {
-    pub fn founder(&self, founder_age: f64, stream: &mut Stream) -> NewFish {
+    pub fn founder(&self, number: usize, founder_age: f64, stream: &mut Stream) -> NewFish {
         NewFish {
             position: Point::new(stream.uniform(), stream.uniform()) * self.side,
             velocity: stream.direction() * self.top_speed,
             age: (f64::from(stream.uniform()) * founder_age * f64::from(self.life.lifespan)) as u32,
             ancestors: 0,
+            founder: number as u32,
         }
     }
 }
@@ -21,13 +22,17 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn populate(&mut self) {
         let mut stream = self.now.stream(streams::PREY);
-        for _ in 0..self.config.prey {
-            self.add_prey(self.prey_spec.founder(self.config.founder_age, &mut stream), None);
+        for number in 0..self.config.prey {
+            self.add_prey(self.prey_spec.founder(number, self.config.founder_age, &mut stream), None);
         }
         let mut stream = self.now.stream(streams::PREDATORS);
-        for _ in 0..self.config.predators {
+        for number in 0..self.config.predators {
             let food = HUNGRY_BELOW + (1.0 - HUNGRY_BELOW) * f64::from(stream.uniform());
-            self.add_predator(self.predator_spec.founder(self.config.founder_age, &mut stream), food);
+            self.add_predator(
+                self.predator_spec.founder(number, self.config.founder_age, &mut stream),
+                None,
+                food,
+            );
         }
     }
 }

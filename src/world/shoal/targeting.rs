@@ -15,6 +15,7 @@ pub const HUNGRY_BELOW: f64 = 0.4;
 pub struct Hunter {
     /// In the order of birth.
     pub number: u32,
+    pub parent: Option<u32>,
     pub food: f64,
     pub hunt: Option<Hunt>,
 }
@@ -54,13 +55,14 @@ impl<S: Simd> Simulation<S> {
     /// Each hungry predator locks on the prey with the lowest score, or changes to it if that score is low enough.
     #[inline(always)]
     pub fn choose_targets(&mut self) {
-        let PredatorGenes { youth_bias, retarget, .. } = self.predator_controller.genes;
-        let bias = youth_bias / self.prey_spec.life.lifespan as f32;
         for (hunter, (predator, lane)) in self.hunters.iter_mut().zip(self.predators.agents()) {
             if hunter.food >= HUNGRY_BELOW {
                 continue;
             }
             self.counts.hungry_steps += 1;
+            let PredatorGenes { youth_bias, retarget, .. } =
+                *self.predator_controller.genes_of(predator.body.founder.get(lane) as usize);
+            let bias = youth_bias / self.prey_spec.life.lifespan as f32;
             let (target, lock) =
                 lowest_score(&self.prey.crowd, self.prey_spec.top_speed, (&predator.body, lane), bias);
             let hunt = hunter.hunt.get_or_insert(Hunt { target, lock, called: false, distractor: None });
@@ -89,7 +91,7 @@ impl<S: Simd> Simulation<S> {
                     target.locked.set(lane, true);
                     hunt.target
                 }
-                None if self.predator_controller.genes.stalk > 0.0 => {
+                None if self.predator_controller.genes(index).stalk.get(lane) > 0.0 => {
                     lowest_score(&self.prey.crowd, self.prey_spec.top_speed, (own, lane), 0.0).0
                 }
                 None => continue,

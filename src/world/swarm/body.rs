@@ -7,6 +7,8 @@ pub const PREY_RADIUS: f32 = 0.5;
 pub const PREDATOR_RADIUS: f32 = 0.25;
 /// Of both sides.
 pub const TOP_SPEED: f32 = 1.0;
+/// A prey and a predator that are nearer than this touch.
+pub const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
 /// Neighbours within this distance repel.
 const PERSONAL_SPACE: f32 = 3.0;
 
@@ -18,7 +20,7 @@ block! {
         pub velocity: Vec2<S>,
         /// The velocity that it has chosen. The others see the old one until all have chosen.
         pub course: Vec2<S>,
-        /// It flocks only with its own group.
+        /// Of those that it may flock with alone.
         pub group: U32<S>,
         /// Whether it is about to be removed with an enemy that it touches.
         pub collides: Mask<S>,
@@ -29,7 +31,7 @@ block! {
 }
 
 /// Why an agent left.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq)]
 pub enum Exit {
     /// Into an obstacle, or a predator into the target.
     Crashed,
@@ -111,7 +113,6 @@ impl<S: Simd> Body<S> {
     /// The lanes whose agent touches one of the other side.
     #[inline(always)]
     pub fn touching(&self, simd: S, enemies: &Bodies<S>) -> Mask<S> {
-        const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
         let mut nearest = F32::splat(simd, f32::INFINITY);
         for enemy in enemies.boids() {
             nearest = nearest.min(self.position.to(enemy.position).length_squared());
@@ -124,9 +125,9 @@ impl<S: Simd> Body<S> {
     pub fn flocking(
         &self,
         neighbours: &Neighbours<S>,
-        cohesion: f32,
-        alignment: f32,
-        separation: f32,
+        cohesion: F32<S>,
+        alignment: F32<S>,
+        separation: F32<S>,
     ) -> Vec2<S> {
         self.velocity
             + neighbours.mean_offset * cohesion
@@ -175,18 +176,25 @@ impl<S: Simd> Bodies<S> {
         }
     }
 
+    /// Those in the lanes that keep `apart` sense only their own group.
     #[inline(always)]
-    pub fn neighbours(&self, simd: S, body: &Body<S>, sight: f32) -> Neighbours<S> {
+    pub fn neighbours(&self, apart: Mask<S>, body: &Body<S>, sight: f32) -> Neighbours<S> {
         if self.groups > 1 {
-            self.sum_neighbours::<true>(simd, body, sight)
+            self.sum_neighbours::<true>(apart, body, sight)
         } else {
-            self.sum_neighbours::<false>(simd, body, sight)
+            self.sum_neighbours::<false>(apart, body, sight)
         }
     }
 
     #[inline(always)]
-    fn sum_neighbours<const IN_GROUPS: bool>(&self, simd: S, body: &Body<S>, sight: f32) -> Neighbours<S> {
-        let close = PERSONAL_SPACE.min(sight);
+    fn sum_neighbours<const IN_GROUPS: bool>(
+        &self,
+        apart: Mask<S>,
+        body: &Body<S>,
+        sight: f32,
+    ) -> Neighbours<S> {
+        let (simd, close, estrangement) =
+            (apart.simd(), PERSONAL_SPACE.min(sight), apart.pick(f32::INFINITY, 0.0));
         let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
         // The loop includes the boid itself, so these sums start by subtracting it.
         let (mut velocities, mut count) = (-body.velocity, F32::splat(simd, -1.0));
@@ -195,7 +203,7 @@ impl<S: Simd> Bodies<S> {
             let mut square = offset.length_squared();
             if IN_GROUPS {
                 // One of another group counts as out of sight.
-                square = body.group.eq(other.group).pick(square, f32::INFINITY);
+                square += estrangement.only(!body.group.eq(other.group));
             }
             let in_sight = square.le(sight * sight);
             offsets.add_where(in_sight, offset);
@@ -216,7 +224,7 @@ impl<S: Simd> Bodies<S> {
         }
     }
 
-    /// Of an agent that has left.
+    /// Of an agent that has left. One that has not reads as crashed.
     pub fn exit(&self, number: u32) -> Exit {
         let (body, lane) = self.crowd.at(number as usize);
         [Exit::Crashed, Exit::Collided, Exit::Home][body.exit.get(lane) as usize]

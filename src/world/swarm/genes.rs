@@ -8,59 +8,64 @@ pub const MAX_CLUSTERS: usize = 5;
 /// Ours. A gene that switches a rule is on from this value.
 pub const ON: f32 = 0.5;
 
-parameters! {
-    pub struct PreyGenes: Gene {
+genes! {
+    pub struct PreyGenes in PreyLanes {
         /// Pull toward the middle of its neighbours
-        cohesion: f32 = log(0.005, 0.0, 0.1, 0.002),
+        cohesion = log(0.005, 0.0, 0.1, 0.002),
         /// Push away from neighbours within 3
-        separation: f32 = log(0.05, 0.0, 1.0, 0.02),
+        separation = log(0.05, 0.0, 1.0, 0.02),
         /// Pull toward its neighbours' mean velocity
-        alignment: f32 = log(0.05, 0.0, 1.0, 0.02),
+        alignment = log(0.05, 0.0, 1.0, 0.02),
         /// Pull toward the target
-        target: f32 = log(0.1, 0.0, 1.0, 0.02),
+        target = log(0.1, 0.0, 1.0, 0.02),
         /// Push straight out from an obstacle within 3
-        outward: f32 = log(10.0, 0.0, 100.0, 2.0),
+        outward = log(10.0, 0.0, 100.0, 2.0),
         /// Push out from and around an obstacle within 3
-        spiral: f32 = log(1.0, 0.0, 5.0, 0.2),
+        spiral = log(1.0, 0.0, 5.0, 0.2),
         /// From 0.5, the spiral turns the other way while the obstacle lies toward the target
-        directed: f32 = linear(1.0, 0.0, 1.0),
+        directed = linear(1.0, 0.0, 1.0),
         /// Degrees by which it turns when it is in line with an obstacle
-        steer_away: f32 = linear(27.0, 0.0, 90.0),
+        steer_away = linear(27.0, 0.0, 90.0),
         /// Push away from each predator in sight
-        evasive: f32 = log(0.0, 0.0, 0.2, 0.004),
+        evasive = log(0.0, 0.0, 0.2, 0.004),
         /// Push away from the middle of the prey, after it first sees a predator
-        explode: f32 = log(0.0, 0.0, 200.0, 4.0),
+        explode = log(0.0, 0.0, 200.0, 4.0),
         /// Steps for which it explodes
-        explode_steps: f32 = linear(50.0, 0.0, 250.0),
+        explode_steps = linear(50.0, 0.0, 250.0),
         /// Length of its leap when a predator comes into sight
-        jump: f32 = linear(0.0, 0.0, 3.0),
+        jump = linear(0.0, 0.0, 3.0),
         /// Push away from the other half of the flock; above 0 it halves the flock
-        split: f32 = log(0.0, 0.0, 400.0, 0.5),
+        split = log(0.0, 0.0, 400.0, 0.5),
         /// Last step in which the halves push apart
-        split_steps: f32 = linear(30.0, 0.0, 100.0),
+        split_steps = linear(30.0, 0.0, 100.0),
+    }
+    derived |genes, _| {
+        /// The cosine and sine of `steer_away`.
+        swerve: Vec2 = Point::at_radians(genes.steer_away.to_radians()),
+        heeds_predators: Mask = genes.evasive + genes.explode + genes.jump > 0.0,
     }
 }
 
-parameters! {
-    pub struct PredatorGenes: Gene {
+genes! {
+    pub struct PredatorGenes in PredatorLanes {
         /// Pull toward the middle of its neighbours
-        cohesion: f32 = log(0.005, 0.0, 0.1, 0.002),
+        cohesion = log(0.005, 0.0, 0.1, 0.002),
         /// Push away from neighbours within 3
-        separation: f32 = log(0.05, 0.0, 1.0, 0.02),
+        separation = log(0.05, 0.0, 1.0, 0.02),
         /// Pull toward its neighbours' mean velocity
-        alignment: f32 = log(0.05, 0.0, 1.0, 0.02),
+        alignment = log(0.05, 0.0, 1.0, 0.02),
         /// Pull toward the middle of the prey
-        pursuit: f32 = log(0.1, 0.0, 1.0, 0.005),
+        pursuit = log(0.1, 0.0, 1.0, 0.005),
         /// Pull along the course that proportional navigation gives
-        navigation: f32 = log(0.0, 0.0, 2.0, 0.05),
+        navigation = log(0.0, 0.0, 2.0, 0.05),
         /// How far that course leads the prey: 0 is not at all, 1 as the poster has it
-        lead: f32 = linear(1.0, 0.0, 3.0).origin(Ours),
+        lead = linear(1.0, 0.0, 3.0).origin(Ours),
         /// From 0.5, the lead turns to the side that the prey fly to, and not always anticlockwise
-        lead_signed: f32 = linear(0.0, 0.0, 1.0).origin(Ours),
+        lead_signed = linear(0.0, 0.0, 1.0).origin(Ours),
         /// Push away from an obstacle in sight
-        avoid: f32 = log(0.3, 0.0, 2.0, 0.05),
+        avoid = log(0.3, 0.0, 2.0, 0.05),
         /// Most clusters into which it splits the prey, rounded
-        clusters: f32 = linear(1.0, 1.0, MAX_CLUSTERS as f64),
+        clusters = linear(1.0, 1.0, MAX_CLUSTERS as f64),
     }
 }
 

@@ -2,6 +2,9 @@
 
 use crate::world::prelude::*;
 
+pub const SUCCESS: Metric =
+    Metric::new("success", "share").range(0.0, 1.0).about("1 if it got home, and otherwise 0");
+
 metrics! {
     pub struct Metrics {
         /// Share of the prey that got home

@@ -23,12 +23,21 @@ mod targeting;
 mod tests;
 
 use self::genes::{PREDATOR, PREY};
-use self::metrics::Metrics;
+use self::metrics::{Metrics, SUCCESS};
 use self::settings::Config;
 use crate::world::prelude::*;
 
 static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::TABLE)
     .about("A flock that must reach a target through obstacles and ramming predators (Lupau)")
+    .agents(
+        Side::Prey,
+        Agents::new(SUCCESS, |settings| Config::read(settings.values()).prey as usize).setting("prey"),
+    )
+    .agents(
+        Side::Predator,
+        Agents::new(CATCHES, |settings| Config::read(settings.values()).predators as usize)
+            .setting("predators"),
+    )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 pub struct Swarm;

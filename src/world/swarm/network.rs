@@ -83,7 +83,7 @@ signals! {
 
 /// What an action adds to a rule's `weight` by scaling it.
 #[inline(always)]
-pub fn extra<S: Simd>(weight: f32, action: F32<S>) -> F32<S> {
+pub fn extra<S: Simd>(weight: F32<S>, action: F32<S>) -> F32<S> {
     (gain(action) - 1.0) * weight
 }
 

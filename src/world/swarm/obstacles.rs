@@ -51,7 +51,7 @@ pub struct Fields<S: Simd> {
 
 /// A spiral turns anticlockwise, but a `directed` one clockwise while its obstacle lies toward the target.
 #[inline(always)]
-pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, directed: bool) -> Fields<S> {
+pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, directed: Mask<S>) -> Fields<S> {
     let mut fields = Fields { outward: Vec2::zero(simd), spiral: Vec2::zero(simd) };
     for obstacle in obstacles {
         let offset = obstacle.offset(simd, prey);

@@ -2,7 +2,7 @@
 
 use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED};
 use super::clusters::Clustering;
-use super::genes::{ON, PredatorGenes};
+use super::genes::{ON, PredatorGenes, PredatorLanes};
 use super::network::{CLOSE, FAR, PredatorAction, PredatorObservation, extra, pushed};
 use super::obstacles::{self, Obstacle};
 use super::targeting::{Quarry, nearest_prey};
@@ -31,7 +31,8 @@ impl<S: Simd> Predators<S> {
         sight: f32,
         prey: usize,
     ) -> Self {
-        let clustering = Clustering::new(simd, controller.genes.clusters.round() as usize, prey);
+        // Ours. All share one set of clusters, so the first predator's gene holds for a mixed team.
+        let clustering = Clustering::new(simd, controller.genes_of(0).clusters.round() as usize, prey);
         Self { bodies: Bodies::new(simd, boids), controller, sight, clustering }
     }
 
@@ -47,15 +48,21 @@ impl<S: Simd> Predators<S> {
             let body = &self.bodies.crowd[index];
             let percept = Percept {
                 quarry: Quarry::of(simd, body, &self.clustering.clusters),
-                neighbours: self.bodies.neighbours(simd, body, self.sight),
+                neighbours: self.bodies.neighbours(Mask::splat(simd, true), body, self.sight),
                 repulsion: obstacles::repulsion(simd, obstacles, body),
             };
-            let mut desired = desired(&self.controller.genes, body, &percept);
+            let mut desired = desired(self.controller.genes(index), body, &percept);
             if self.controller.has_network() {
                 let observation = self.observe(body, &percept, prey);
                 let action =
-                    self.controller.act(simd, &observation, &mut self.bodies.crowd[index].network_state);
-                desired = self.correct(desired, action, &self.bodies.crowd[index], &percept);
+                    self.controller.act(index, &observation, &mut self.bodies.crowd[index].network_state);
+                desired = correct(
+                    self.controller.genes(index),
+                    desired,
+                    action,
+                    &self.bodies.crowd[index],
+                    &percept,
+                );
             }
             self.bodies.crowd[index].course = desired.limit(TOP_SPEED);
         }
@@ -77,29 +84,28 @@ impl<S: Simd> Predators<S> {
             obstacle: axes.local(percept.repulsion.limit(1.0)),
         }
     }
+}
 
-    #[inline(always)]
-    fn correct(
-        &self,
-        desired: Vec2<S>,
-        action: PredatorAction<S>,
-        body: &Body<S>,
-        percept: &Percept<S>,
-    ) -> Vec2<S> {
-        let genes = &self.controller.genes;
-        let desired = desired + percept.quarry.offset * extra(genes.pursuit, action.pursuit)
-            - percept.neighbours.crowding * extra(genes.separation, action.separation);
-        pushed(desired, body.velocity, action.push)
-    }
+#[inline(always)]
+fn correct<S: Simd>(
+    genes: &PredatorLanes<S>,
+    desired: Vec2<S>,
+    action: PredatorAction<S>,
+    body: &Body<S>,
+    percept: &Percept<S>,
+) -> Vec2<S> {
+    let desired = desired + percept.quarry.offset * extra(genes.pursuit, action.pursuit)
+        - percept.neighbours.crowding * extra(genes.separation, action.separation);
+    pushed(desired, body.velocity, action.push)
 }
 
 /// Its velocity with every pull and push added.
 #[inline(always)]
-fn desired<S: Simd>(genes: &PredatorGenes, body: &Body<S>, percept: &Percept<S>) -> Vec2<S> {
+fn desired<S: Simd>(genes: &PredatorLanes<S>, body: &Body<S>, percept: &Percept<S>) -> Vec2<S> {
     let desired = body.flocking(&percept.neighbours, genes.cohesion, genes.alignment, genes.separation)
         + percept.repulsion * genes.avoid
         + percept.quarry.offset * genes.pursuit;
-    if genes.navigation == 0.0 {
+    if !genes.navigation.gt(0.0).any() {
         return desired;
     }
     desired + navigate(genes, &percept.quarry) * genes.navigation
@@ -107,9 +113,9 @@ fn desired<S: Simd>(genes: &PredatorGenes, body: &Body<S>, percept: &Percept<S>)
 
 /// Proportional navigation: the line of sight, turned to meet a quarry that flies straight to the target.
 #[inline(always)]
-fn navigate<S: Simd>(genes: &PredatorGenes, quarry: &Quarry<S>) -> Vec2<S> {
+fn navigate<S: Simd>(genes: &PredatorLanes<S>, quarry: &Quarry<S>) -> Vec2<S> {
     let lead = genes.lead * quarry.drift;
     // † The author's lead has no sign.
-    let sin = if genes.lead_signed >= ON { lead } else { lead.abs() }.clamp(-1.0, 1.0);
+    let sin = genes.lead_signed.ge(ON).select(lead, lead.abs()).clamp(-1.0, 1.0);
     quarry.line_of_sight.turned((1.0 - sin * sin).sqrt(), sin)
 }

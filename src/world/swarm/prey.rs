@@ -2,7 +2,7 @@
 
 use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED};
 use super::clusters::Cluster;
-use super::genes::{ON, PreyGenes};
+use super::genes::{ON, PreyGenes, PreyLanes};
 use super::network::{CLOSE, FAR, PreyAction, PreyObservation, extra, pushed};
 use super::obstacles::{self, Fields, Obstacle, TARGET};
 use super::streams;
@@ -42,16 +42,16 @@ pub struct Prey<S: Simd> {
     memories: Crowd<S, Memory<S>>,
     pub controller: Controller<S, PreyGenes>,
     pub sight: f32,
-    /// The cosine and sine of `steer_away`.
-    swerve: Point,
+    /// Whether any prey may explode.
+    explodes: bool,
 }
 
 impl<S: Simd> Prey<S> {
     #[inline(always)]
     pub fn new(simd: S, boids: &[Boid], controller: Controller<S, PreyGenes>, sight: f32, now: Now) -> Self {
-        let genes = controller.genes;
         let mut memories = Crowd::<S, Memory<S>>::with_capacity(simd, boids.len());
-        let mut stream = (genes.jump > 0.0).then(|| now.stream(streams::AGENT_SEEDS));
+        let mut stream =
+            controller.all_genes().any(|genes| genes.jump > 0.0).then(|| now.stream(streams::AGENT_SEEDS));
         for _ in boids {
             let (memory, lane) = memories.push();
             if let Some(stream) = &mut stream {
@@ -59,11 +59,11 @@ impl<S: Simd> Prey<S> {
             }
         }
         let mut bodies = Bodies::new(simd, boids);
-        if genes.split > 0.0 {
+        if controller.all_genes().any(|genes| genes.split > 0.0) {
             bodies.form_groups(2);
         }
-        let swerve = Point::at_radians(genes.steer_away.to_radians());
-        Self { bodies, memories, controller, sight, swerve }
+        let explodes = controller.all_genes().any(|genes| genes.explode > 0.0);
+        Self { bodies, memories, controller, sight, explodes }
     }
 
     /// Whether a prey has a predator in sight, and genes that react to one.
@@ -75,35 +75,38 @@ impl<S: Simd> Prey<S> {
     /// Sets every prey's course.
     #[inline(always)]
     pub fn decide(&mut self, simd: S, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) {
-        let middle = if self.controller.genes.explode > 0.0 {
-            Cluster::of(self.bodies.boids()).middle
-        } else {
-            Point::ZERO
-        };
+        let middle = if self.explodes { Cluster::of(self.bodies.boids()).middle } else { Point::ZERO };
         for index in 0..self.bodies.crowd.len() {
-            let (body, memory) = (&self.bodies.crowd[index], &self.memories[index]);
+            let (body, memory, genes) =
+                (&self.bodies.crowd[index], &self.memories[index], self.controller.genes(index));
             // This comes first because the CPU can do it while the predators' last move is still being computed.
-            let neighbours = self.bodies.neighbours(simd, body, self.sight);
-            let (sees_predator, to_predators) = self.watch(simd, body, predators);
+            let neighbours = self.bodies.neighbours(genes.split.gt(0.0), body, self.sight);
+            let (sees_predator, to_predators) = self.watch(genes, body, predators);
             let percept = Percept {
                 neighbours,
                 to_target: body.position.to(TARGET),
                 sees_predator,
                 to_predators,
                 to_middle: body.position.to(middle),
-                to_other_half: self.other_half(simd, body, now.step),
-                fields: obstacles::fields(simd, obstacles, body, self.controller.genes.directed >= ON),
+                to_other_half: self.other_half(genes, body, now.step),
+                fields: obstacles::fields(simd, obstacles, body, genes.directed.ge(ON)),
             };
-            let mut desired = self.desired(body, memory, &percept);
+            let mut desired = desired(genes, body, memory, &percept);
             if self.controller.has_network() {
                 let observation = self.observe(body, &percept, predators);
                 let action =
-                    self.controller.act(simd, &observation, &mut self.bodies.crowd[index].network_state);
-                desired = self.correct(desired, action, &self.bodies.crowd[index], &percept);
+                    self.controller.act(index, &observation, &mut self.bodies.crowd[index].network_state);
+                desired = correct(
+                    self.controller.genes(index),
+                    desired,
+                    action,
+                    &self.bodies.crowd[index],
+                    &percept,
+                );
             }
-            let body = &self.bodies.crowd[index];
-            let course = self.steer_away(simd, body, desired, obstacles).limit(TOP_SPEED);
-            self.bodies.crowd[index].course = self.jump(course, memory, percept.sees_predator, now);
+            let (body, genes) = (&self.bodies.crowd[index], self.controller.genes(index));
+            let course = steer_away(genes, body, desired, obstacles).limit(TOP_SPEED);
+            self.bodies.crowd[index].course = jump(genes, course, memory, percept.sees_predator, now);
             self.memories[index].note(percept.sees_predator);
         }
     }
@@ -130,26 +133,12 @@ impl<S: Simd> Prey<S> {
         }
     }
 
-    #[inline(always)]
-    fn correct(
-        &self,
-        desired: Vec2<S>,
-        action: PreyAction<S>,
-        body: &Body<S>,
-        percept: &Percept<S>,
-    ) -> Vec2<S> {
-        let genes = &self.controller.genes;
-        let desired = desired + percept.to_target * extra(genes.target, action.target)
-            - percept.neighbours.crowding * extra(genes.separation, action.separation);
-        pushed(desired, body.velocity, action.push)
-    }
-
     /// Which prey see a predator, and the sum of the offsets to those that they see.
     #[inline(always)]
-    fn watch(&self, simd: S, body: &Body<S>, predators: &Bodies<S>) -> (Mask<S>, Vec2<S>) {
+    fn watch(&self, genes: &PreyLanes<S>, body: &Body<S>, predators: &Bodies<S>) -> (Mask<S>, Vec2<S>) {
+        let (simd, watching) = (body.alive.simd(), body.alive & genes.heeds_predators);
         let (mut sees_any, mut offsets) = (Mask::zero(simd), Vec2::zero(simd));
-        let genes = &self.controller.genes;
-        if genes.evasive + genes.explode + genes.jump > 0.0 {
+        if watching.any() {
             for predator in predators.boids() {
                 let offset = body.position.to(predator.position);
                 let sees = offset.length_squared().le(self.sight * self.sight);
@@ -157,14 +146,15 @@ impl<S: Simd> Prey<S> {
                 offsets.add_where(sees, offset);
             }
         }
-        (sees_any & body.alive, offsets)
+        (sees_any & watching, offsets)
     }
 
     /// The mean offset to the prey of the other half, while the halves push apart.
     #[inline(always)]
-    fn other_half(&self, simd: S, body: &Body<S>, step: u32) -> Vec2<S> {
+    fn other_half(&self, genes: &PreyLanes<S>, body: &Body<S>, step: u32) -> Vec2<S> {
+        let (simd, splitting) = (body.alive.simd(), genes.split.gt(0.0) & genes.split_steps.ge(step as f32));
         let (mut offsets, mut count) = (Vec2::zero(simd), F32::zero(simd));
-        if self.controller.genes.split == 0.0 || step as f32 > self.controller.genes.split_steps {
+        if !splitting.any() {
             return offsets;
         }
         for other in self.bodies.boids().filter(|other| other.number >= FIRST_REPELLENT) {
@@ -172,45 +162,71 @@ impl<S: Simd> Prey<S> {
             offsets += body.position.to(other.position).only(repels);
             count += repels.pick(1.0, 0.0);
         }
-        offsets * (1.0 / count.max(1.0))
+        offsets.only(splitting) * (1.0 / count.max(1.0))
     }
+}
 
-    /// Its velocity with every pull and push added.
-    #[inline(always)]
-    fn desired(&self, body: &Body<S>, memory: &Memory<S>, percept: &Percept<S>) -> Vec2<S> {
-        let genes = &self.controller.genes;
-        let explodes = memory.alarmed_for.gt(0.0) & memory.alarmed_for.le(genes.explode_steps);
-        let explosion = (genes.explode / (percept.to_middle.length_squared() + SOFTENING)).only(explodes);
-        let goals = percept.to_target * genes.target
-            - percept.to_middle * explosion
-            - percept.to_other_half * genes.split;
-        let dangers = percept.fields.outward * genes.outward + percept.fields.spiral * genes.spiral
-            - percept.to_predators * genes.evasive;
-        body.flocking(&percept.neighbours, genes.cohesion, genes.alignment, genes.separation)
-            + goals
-            + dangers
-    }
+/// Its velocity with every pull and push added.
+#[inline(always)]
+fn desired<S: Simd>(
+    genes: &PreyLanes<S>,
+    body: &Body<S>,
+    memory: &Memory<S>,
+    percept: &Percept<S>,
+) -> Vec2<S> {
+    let explodes = memory.alarmed_for.gt(0.0) & memory.alarmed_for.le(genes.explode_steps);
+    let explosion = (genes.explode / (percept.to_middle.length_squared() + SOFTENING)).only(explodes);
+    let goals = percept.to_target * genes.target
+        - percept.to_middle * explosion
+        - percept.to_other_half * genes.split;
+    let dangers = percept.fields.outward * genes.outward + percept.fields.spiral * genes.spiral
+        - percept.to_predators * genes.evasive;
+    body.flocking(&percept.neighbours, genes.cohesion, genes.alignment, genes.separation) + goals + dangers
+}
 
-    #[inline(always)]
-    fn steer_away(&self, simd: S, body: &Body<S>, course: Vec2<S>, obstacles: &[Obstacle]) -> Vec2<S> {
-        if obstacles.is_empty() || self.controller.genes.steer_away == 0.0 {
-            return course;
-        }
-        let in_line = obstacles::in_line(simd, obstacles, body, course);
-        in_line.select(course.turned(self.swerve.x, self.swerve.y), course)
-    }
+#[inline(always)]
+fn correct<S: Simd>(
+    genes: &PreyLanes<S>,
+    desired: Vec2<S>,
+    action: PreyAction<S>,
+    body: &Body<S>,
+    percept: &Percept<S>,
+) -> Vec2<S> {
+    let desired = desired + percept.to_target * extra(genes.target, action.target)
+        - percept.neighbours.crowding * extra(genes.separation, action.separation);
+    pushed(desired, body.velocity, action.push)
+}
 
-    /// † A jump always goes toward higher x and y. It may break the speed limit.
-    #[inline(always)]
-    fn jump(&self, mut course: Vec2<S>, memory: &Memory<S>, sees_predator: Mask<S>, now: Now) -> Vec2<S> {
-        let startled = sees_predator & !memory.saw_predator;
-        if self.controller.genes.jump > 0.0 && startled.any() {
-            let x = memory.rng.uniform(now.key(streams::JUMP_X));
-            let y = memory.rng.uniform(now.key(streams::JUMP_Y));
-            course.add_where(startled, Vec2 { x, y }.unit() * self.controller.genes.jump);
-        }
-        course
+#[inline(always)]
+fn steer_away<S: Simd>(
+    genes: &PreyLanes<S>,
+    body: &Body<S>,
+    course: Vec2<S>,
+    obstacles: &[Obstacle],
+) -> Vec2<S> {
+    if obstacles.is_empty() || !genes.steer_away.gt(0.0).any() {
+        return course;
     }
+    let in_line = obstacles::in_line(body.alive.simd(), obstacles, body, course);
+    in_line.select(course.turned(genes.swerve.x, genes.swerve.y), course)
+}
+
+/// † A jump always goes toward higher x and y. It may break the speed limit.
+#[inline(always)]
+fn jump<S: Simd>(
+    genes: &PreyLanes<S>,
+    mut course: Vec2<S>,
+    memory: &Memory<S>,
+    sees_predator: Mask<S>,
+    now: Now,
+) -> Vec2<S> {
+    let jumps = sees_predator & !memory.saw_predator & genes.jump.gt(0.0);
+    if jumps.any() {
+        let x = memory.rng.uniform(now.key(streams::JUMP_X));
+        let y = memory.rng.uniform(now.key(streams::JUMP_Y));
+        course.add_where(jumps, Vec2 { x, y }.unit() * genes.jump);
+    }
+    course
 }
 
 impl<S: Simd> Memory<S> {

@@ -1,6 +1,6 @@
 //! The state of an episode, and the order of a step.
 
-use super::body::{Exit, PREDATOR_RADIUS, PREY_RADIUS};
+use super::body::{Exit, PREDATOR_RADIUS, PREY_RADIUS, TOUCH};
 use super::genes::{PredatorGenes, PreyGenes};
 use super::metrics::Counts;
 use super::obstacles::{Obstacle, TARGET, TARGET_RADIUS, crashes};
@@ -16,6 +16,7 @@ pub struct Simulation<S: Simd> {
     pub now: Now,
     pub config: Config,
     pub counts: Counts,
+    catches: Catches,
     pub obstacles: Vec<Obstacle>,
     pub prey: Prey<S>,
     pub predators: Predators<S>,
@@ -56,7 +57,12 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     fn end(&mut self, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        self.counts.metrics(self.config.prey, self.now.step).outcome(agent_steps)
+        let success = |number| f64::from(self.prey.bodies.exit(number) == Exit::Home);
+        self.counts
+            .metrics(self.config.prey, self.now.step)
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, (0..self.config.prey).map(success))
+            .with_agents(Side::Predator, self.catches.totals())
     }
 }
 
@@ -69,6 +75,7 @@ impl<S: Simd> Simulation<S> {
             now,
             config,
             counts: Counts::default(),
+            catches: Catches::new(predators.len()),
             obstacles,
             prey: Prey::new(simd, &prey, prey_controller, config.prey_sight, now),
             predators: Predators::new(
@@ -106,6 +113,14 @@ impl<S: Simd> Simulation<S> {
         if any {
             for block in 0..prey.crowd.len() {
                 let lanes = prey.crowd[block].touching(self.simd, predators);
+                for lane in lanes.lanes() {
+                    for (index, body) in predators.crowd.iter().enumerate() {
+                        let touch = body.collides
+                            & body.position.nearer_than(TOUCH, prey.crowd[block].position.get(lane));
+                        touch.lanes().for_each(|lane| self.catches.join(predators.crowd.place(index, lane)));
+                    }
+                    self.catches.share();
+                }
                 self.counts.caught += prey.remove(block, lanes, Exit::Collided);
             }
             for block in 0..predators.crowd.len() {

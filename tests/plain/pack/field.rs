@@ -1,11 +1,12 @@
 //! The start, and the order of a step.
 
-use redqueen::Episode;
+use redqueen::{Episode, Side};
 
 use super::super::chance::Chance;
+use super::super::share_catch;
 use super::arena::{Arena, CLEARANCE, WALL, direction, in_disc};
 use super::metrics::Counts;
-use super::prey::{self, Prey};
+use super::prey::Prey;
 use super::wolf::{self, Wolf};
 use super::{Body, Rules, Vector, unit};
 
@@ -20,10 +21,8 @@ pub struct Field {
     pub food: Vec<Vector>,
     /// The alpha first.
     pub wolves: Vec<Wolf>,
-    pub wolf_genes: wolf::Genes,
     /// The living.
     pub prey: Vec<Prey>,
-    pub prey_genes: prey::Genes,
     pub counts: Counts,
 }
 
@@ -49,11 +48,18 @@ impl Field {
             ..Body::default()
         });
         Self {
-            wolves: bodies.by_ref().take(1 + rules.betas).map(Wolf::new).collect(),
-            wolf_genes: wolf::Genes::new(episode.predator()),
-            prey: bodies.map(Prey::new).collect(),
-            prey_genes: prey::Genes::new(episode.prey()),
-            counts: Counts::default(),
+            wolves: bodies
+                .by_ref()
+                .take(1 + rules.betas)
+                .zip(episode.agents(Side::Predator))
+                .map(|(body, policy)| Wolf::new(body, policy))
+                .collect(),
+            prey: bodies
+                .zip(episode.agents(Side::Prey))
+                .enumerate()
+                .map(|(number, (body, policy))| Prey::new(number, body, policy))
+                .collect(),
+            counts: Counts::new(&rules),
             rules,
             chance,
             arena,
@@ -120,14 +126,20 @@ impl Field {
 
     fn bite(&mut self) {
         self.prey.retain(|prey| {
-            let mut lives = true;
-            for wolf in self.wolves.iter_mut().filter(|wolf| !matches!(wolf.state, wolf::State::Eat(_))) {
+            let mut catchers = Vec::new();
+            for (place, wolf) in self
+                .wolves
+                .iter_mut()
+                .enumerate()
+                .filter(|(_, wolf)| !matches!(wolf.state, wolf::State::Eat(_)))
+            {
                 if wolf.body.position.is_within(TOUCHING + self.rules.bite, prey.body.position) {
                     wolf.state = wolf::State::Eat(self.rules.eat_steps);
-                    lives = false;
+                    catchers.push(place);
                 }
             }
-            lives
+            share_catch(&mut self.counts.catches, &catchers);
+            catchers.is_empty()
         });
     }
 }

@@ -1,24 +1,35 @@
 //! What is counted, and the metrics that follow.
 
-use redqueen::Outcome;
+use redqueen::{Outcome, Side};
 
+use super::Rules;
 use super::field::Field;
 use super::wolf::State;
 
 #[derive(Default)]
 pub struct Counts {
     pub steps: u32,
-    pub stored: u32,
+    /// By the number of the prey or the wolf.
+    pub stored: Vec<f64>,
+    pub catches: Vec<f64>,
+    lived: Vec<f64>,
     pub bumps: u32,
     agent_steps: u64,
     first_capture: Option<u32>,
-    living: usize,
     error: f64,
     lost: usize,
     in_v: u32,
     split: u32,
     sighted: u32,
     partly_sighted: u32,
+}
+
+impl Counts {
+    pub fn new(rules: &Rules) -> Self {
+        let [stored, lived, catches] =
+            [rules.prey, rules.prey, 1 + rules.betas].map(|agents| vec![0.0; agents]);
+        Self { stored, lived, catches, ..Self::default() }
+    }
 }
 
 impl Field {
@@ -37,13 +48,16 @@ impl Field {
     pub fn count_positions(&mut self) {
         let Self { counts, wolves, prey, .. } = self;
         counts.steps += 1;
-        counts.living += prey.len();
+        prey.iter().for_each(|prey| counts.lived[prey.number] += 1.0);
         if prey.len() < self.rules.prey {
             counts.first_capture.get_or_insert(counts.steps);
         }
         let alpha = wolves[0].body;
         let offsets = || wolves[1..].iter().map(|beta| beta.body.position - alpha.position);
-        counts.error += offsets().map(|offset| (offset.length() - self.wolf_genes.ring).abs()).sum::<f64>();
+        counts.error += offsets()
+            .zip(&wolves[1..])
+            .map(|(offset, beta)| (offset.length() - beta.genes.ring).abs())
+            .sum::<f64>();
         counts.in_v += u32::from(
             offsets().all(|offset| offset.dot(alpha.velocity) < 0.0)
                 && offsets().any(|offset| offset.cross(alpha.velocity) < 0.0)
@@ -55,8 +69,8 @@ impl Field {
 pub fn outcome(Field { counts, rules, prey: living, .. }: &Field) -> Outcome {
     let (prey, betas, steps) = (rules.prey as f64, rules.betas as f64, f64::from(counts.steps));
     let capture_rate = 1.0 - living.len() as f64 / prey;
-    let survival = counts.living as f64 / prey / f64::from(rules.steps);
-    let food_stored = f64::from(counts.stored) / prey;
+    let survival = counts.lived.iter().sum::<f64>() / prey / f64::from(rules.steps);
+    let food_stored = counts.stored.iter().sum::<f64>() / prey;
     let with_prey = |value| (prey > 0.0).then_some(value);
     let with_betas = |value| (betas > 0.0).then_some(value);
     let metrics = [
@@ -73,5 +87,10 @@ pub fn outcome(Field { counts, rules, prey: living, .. }: &Field) -> Outcome {
         (counts.sighted > 0).then(|| f64::from(counts.partly_sighted) / f64::from(counts.sighted)),
         Some(f64::from(counts.bumps) / steps / (1.0 + betas)),
     ];
+    let own = |(lived, stored): (&f64, &f64)| {
+        0.5 * lived / f64::from(rules.steps) + 0.1 * stored * (5.0 / food_stored).min(1.0)
+    };
     Outcome::new(metrics, counts.agent_steps)
+        .with_agents(Side::Prey, counts.lived.iter().zip(&counts.stored).map(own))
+        .with_agents(Side::Predator, counts.catches.clone())
 }

@@ -6,6 +6,7 @@ use super::arena::{Caution, ORDINARY};
 use super::field::Field;
 use super::{Body, Vector, side, unit};
 
+#[derive(Clone, Copy)]
 pub struct Genes {
     forage_speed: f64,
     alarm: f64,
@@ -48,29 +49,31 @@ enum State {
 
 #[derive(Clone, Copy)]
 pub struct Prey {
+    pub number: usize,
     pub body: Body,
+    genes: Genes,
     state: State,
 }
 
 impl Prey {
-    pub fn new(body: Body) -> Self {
-        Self { body, state: State::Wander }
+    pub fn new(number: usize, body: Body, policy: &Policy) -> Self {
+        Self { number, body, genes: Genes::new(policy), state: State::Wander }
     }
 }
 
 impl Field {
     pub fn prey_after_deciding(&mut self, place: usize) -> Prey {
-        let Prey { mut body, state } = self.prey[place];
-        let state = self.next_prey_state(state, body.position);
+        let prey @ Prey { mut body, genes, .. } = self.prey[place];
+        let state = self.next_prey_state(prey);
         let drive = match state {
-            State::Escape => return Prey { body: self.escaping(body), state },
+            State::Escape => return Prey { body: self.escaping(body, genes), state, ..prey },
             State::Wander => body.wander,
             State::Collect(item) => unit(self.food[item] - body.position),
             State::Store => unit(self.nest - body.position),
         };
         let steered = self.arena.avoid(&mut body, state == State::Wander, drive, &ORDINARY);
-        body.command = unit(steered) * self.prey_genes.forage_speed;
-        Prey { body, state }
+        body.command = unit(steered) * genes.forage_speed;
+        Prey { body, state, ..prey }
     }
 
     /// The offset from each wolf that a prey sees.
@@ -81,15 +84,15 @@ impl Field {
             .map(move |wolf| here - wolf)
     }
 
-    fn next_prey_state(&mut self, state: State, here: Vector) -> State {
-        let Genes { alarm, carry_alarm, calm, .. } = self.prey_genes;
+    fn next_prey_state(&mut self, Prey { number, body, genes, state }: Prey) -> State {
+        let (Genes { alarm, carry_alarm, calm, .. }, here) = (genes, body.position);
         let danger = self.threats(here).map(Vector::length).fold(f64::INFINITY, f64::min);
         match state {
             State::Escape if danger > calm.max(alarm) => State::Wander,
             State::Escape => State::Escape,
             State::Store if danger <= carry_alarm => State::Escape,
             State::Store if here.is_within(0.3, self.nest) => {
-                self.counts.stored += 1;
+                self.counts.stored[number] += 1.0;
                 State::Wander
             }
             State::Store => State::Store,
@@ -105,8 +108,8 @@ impl Field {
         }
     }
 
-    fn escaping(&self, mut body: Body) -> Body {
-        let Genes { falloff, dodge, inertia, wall_range, wall_gain, swirl, .. } = self.prey_genes;
+    fn escaping(&self, mut body: Body, genes: Genes) -> Body {
+        let Genes { falloff, dodge, inertia, wall_range, wall_gain, swirl, .. } = genes;
         let pushes =
             self.threats(body.position).map(|offset| offset * libm::pow(offset.length(), -falloff - 1.0));
         let away = unit(pushes.sum());

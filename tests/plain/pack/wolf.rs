@@ -6,6 +6,7 @@ use super::arena::ORDINARY;
 use super::field::{Field, TOUCHING};
 use super::{Body, Vector, side, unit};
 
+#[derive(Clone, Copy)]
 pub struct Genes {
     wander_speed: f64,
     pub ring: f64,
@@ -58,6 +59,7 @@ pub enum State {
 #[derive(Clone, Copy)]
 pub struct Wolf {
     pub body: Body,
+    pub genes: Genes,
     pub state: State,
     /// A prey's place and distance.
     pub target: Option<(usize, f64)>,
@@ -65,8 +67,8 @@ pub struct Wolf {
 }
 
 impl Wolf {
-    pub fn new(body: Body) -> Self {
-        Self { body, state: State::Wander, target: None, has_leader: false }
+    pub fn new(body: Body, policy: &Policy) -> Self {
+        Self { body, genes: Genes::new(policy), state: State::Wander, target: None, has_leader: false }
     }
 
     fn next_state(&self, is_alpha: bool, genes: &Genes) -> State {
@@ -90,7 +92,7 @@ impl Wolf {
 
 impl Field {
     pub fn wolf_after_deciding(&self, place: usize) -> Wolf {
-        let (mut wolf, genes, sight) = (self.wolves[place], &self.wolf_genes, self.rules.wolf_sight);
+        let (mut wolf, genes, sight) = (self.wolves[place], &self.wolves[place].genes, self.rules.wolf_sight);
         let here = wolf.body.position;
         wolf.target = self.arena.nearest(here, self.prey.iter().map(|prey| prey.body.position), sight);
         wolf.has_leader = place > 0 && self.arena.sees(here, self.wolves[0].body.position, sight);
@@ -119,14 +121,14 @@ impl Field {
         if !wolf.has_leader {
             return Vector::default();
         }
-        let (offset, genes) = (self.wolves[0].body.position - wolf.body.position, &self.wolf_genes);
+        let (offset, genes) = (self.wolves[0].body.position - wolf.body.position, &wolf.genes);
         unit(offset) * ((offset.length() - genes.ring) / genes.ring_zone).clamp(-1.0, 1.0)
     }
 
     fn chase_pull(&self, wolf: &Wolf) -> Vector {
         let Some((place, distance)) = wolf.target else { return Vector::default() };
         let (here, target, genes, rules) =
-            (wolf.body.position, self.prey[place].body, &self.wolf_genes, &self.rules);
+            (wolf.body.position, self.prey[place].body, &wolf.genes, &self.rules);
         let mut aim =
             unit(target.position + target.velocity * (genes.lead * distance / rules.wolf_speed) - here);
         if wolf.has_leader {

@@ -1,12 +1,13 @@
 //! All of the fish, the order of a step, and the metrics.
 
-use redqueen::{Episode, Outcome};
+use redqueen::{Episode, Outcome, Side};
 
 use super::Rules;
 use super::fish::Senses;
 use super::predator::{Predator, State};
 use super::prey::{Fate, Prey};
 use crate::plain::chance::Chance;
+use crate::plain::share_catch;
 
 pub struct Sea {
     rules: Rules,
@@ -17,6 +18,7 @@ pub struct Sea {
     prey_senses: Senses,
     steps: u32,
     agent_steps: usize,
+    catches: Vec<f64>,
     chases: u32,
     wanderings: u32,
     wanderings_at_edge: u32,
@@ -28,10 +30,16 @@ impl Sea {
         let (rules, mut chance) = (Rules::new(settings), Chance::new(episode.seed()));
         let [predators, prey] = ["predators", "prey"].map(|name| settings.get(name).expect(name) as usize);
         Self {
-            predators: (0..predators)
-                .map(|_| Predator::new(episode.predator(), prey, &rules, &mut chance))
+            predators: episode
+                .agents(Side::Predator)
+                .iter()
+                .map(|policy| Predator::new(policy, prey, &rules, &mut chance))
                 .collect(),
-            prey: (0..prey).map(|_| Prey::new(episode.prey(), predators, &rules, &mut chance)).collect(),
+            prey: episode
+                .agents(Side::Prey)
+                .iter()
+                .map(|policy| Prey::new(policy, predators, &rules, &mut chance))
+                .collect(),
             predator_senses: Senses::new(
                 settings,
                 "predator",
@@ -43,6 +51,7 @@ impl Sea {
             chance,
             steps: 0,
             agent_steps: 0,
+            catches: vec![0.0; predators],
             chases: 0,
             wanderings: 0,
             wanderings_at_edge: 0,
@@ -104,14 +113,16 @@ impl Sea {
         self.predators.iter_mut().for_each(|predator| predator.swim(&self.rules));
         for (number, prey) in alive(&mut self.prey) {
             prey.swim(&self.rules);
-            let has_left = prey.fate != Fate::InPlay;
-            for predator in &mut self.predators {
+            let (has_left, mut catchers) = (prey.fate != Fate::InPlay, Vec::new());
+            for (place, predator) in self.predators.iter_mut().enumerate() {
                 if !has_left && (prey.body.position - predator.body.position).norm() <= self.rules.bite_radius
                 {
                     prey.fate = Fate::Eaten;
                     predator.state = State::Wander;
+                    catchers.push(place);
                 }
             }
+            share_catch(&mut self.catches, &catchers);
             if prey.fate != Fate::InPlay {
                 self.predators.iter_mut().for_each(|predator| predator.memory.tracks[number] = None);
             }
@@ -139,7 +150,15 @@ impl Sea {
             ratio(count(&|prey| prey.felt_first == Some(true)), count(&|prey| prey.felt_first.is_some())),
             ratio(self.wanderings_at_edge.into(), self.wanderings.into()),
         ];
+        let reward = |prey: &Prey| match prey.fate {
+            Fate::Crossed => 1.0,
+            Fate::Escaped => 0.5,
+            Fate::InPlay => 0.25,
+            Fate::Eaten => 0.0,
+        };
         Outcome::new(metrics, self.agent_steps as u64)
+            .with_agents(Side::Prey, self.prey.iter().map(reward))
+            .with_agents(Side::Predator, self.catches.clone())
     }
 }
 

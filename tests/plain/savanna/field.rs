@@ -19,8 +19,9 @@ const KILLING_REACH: f64 = 1.42;
 
 pub struct Field {
     pub rules: Rules,
-    pub prey_genes: PreyGenes,
-    pub predator_genes: PredatorGenes,
+    /// By number.
+    pub prey_genes: Vec<PreyGenes>,
+    pub predator_genes: Vec<PredatorGenes>,
     pub recorded_locks: Option<Arc<Locks>>,
     pub chance: Chance,
     pub now: u32,
@@ -37,15 +38,15 @@ pub struct Field {
 impl Field {
     pub fn new(
         settings: &Settings,
-        prey: &Policy,
-        predator: &Policy,
+        prey: &[&Policy],
+        predators: &[&Policy],
         recorded_locks: Option<Arc<Locks>>,
         seed: u64,
     ) -> Self {
         let mut field = Self {
             rules: Rules::new(settings),
-            prey_genes: PreyGenes::new(prey),
-            predator_genes: PredatorGenes::new(predator),
+            prey_genes: prey.iter().copied().map(PreyGenes::new).collect(),
+            predator_genes: predators.iter().copied().map(PredatorGenes::new).collect(),
             recorded_locks,
             chance: Chance::new(seed),
             now: 0,
@@ -128,12 +129,12 @@ impl Field {
         for prey in &mut self.prey {
             prey.alarm = false;
         }
-        for Predator { body, target, .. } in &mut self.predators {
+        for Predator { body, target, catches, .. } in &mut self.predators {
             body.update_stamina(if target.is_some() { 1.0 / 3.0 } else { 1.0 / 2.0 });
             body.commit();
             let caught =
                 self.prey.extract_if(.., |prey| prey.body.position.is_within(KILLING_REACH, body.position));
-            self.eaten.extend(caught.map(|prey| (prey, self.now)));
+            self.eaten.extend(caught.inspect(|_| *catches += 1.0).map(|prey| (prey, self.now)));
         }
     }
 

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex};
 use redqueen::{Policy, Settings, Side};
 
 use super::field::Field;
-use super::metrics;
+use super::{Rules, metrics};
 use crate::plain::chance::Chance;
 
 const RECORDED_EPISODES: u64 = 100;
@@ -16,23 +16,26 @@ pub struct Locks {
 }
 
 /// The locks of these predators on the paper's `intention` prey.
-pub fn recorded(settings: &Settings, predator: &Policy) -> Arc<Locks> {
-    static CACHE: Mutex<Vec<(Settings, Policy, Arc<Locks>)>> = Mutex::new(Vec::new());
+pub fn recorded(settings: &Settings, predators: &[&Policy]) -> Arc<Locks> {
+    type Entry = (Settings, Vec<Policy>, Arc<Locks>);
+    static CACHE: Mutex<Vec<Entry>> = Mutex::new(Vec::new());
     // Other workers wait on this lock, so `record` must not hand work to their pool.
     let mut cache = CACHE.lock().unwrap();
-    if let Some((.., locks)) = cache.iter().find(|entry| entry.0 == *settings && entry.1 == *predator) {
+    if let Some((.., locks)) =
+        cache.iter().find(|entry| entry.0 == *settings && entry.1.iter().eq(predators.iter().copied()))
+    {
         return Arc::clone(locks);
     }
-    let locks = Arc::new(record(settings, predator));
-    cache.push((settings.clone(), predator.clone(), Arc::clone(&locks)));
+    let locks = Arc::new(record(settings, predators));
+    cache.push((settings.clone(), predators.iter().copied().cloned().collect(), Arc::clone(&locks)));
     locks
 }
 
-fn record(settings: &Settings, predator: &Policy) -> Locks {
+fn record(settings: &Settings, predators: &[&Policy]) -> Locks {
     let prey = settings.world().spec().role(Side::Prey).preset("intention").unwrap();
     let mut locks = Locks { rate: 0.0, durations: Vec::new() };
     for seed in 0..RECORDED_EPISODES {
-        let mut field = Field::new(settings, &prey, predator, None, seed);
+        let mut field = Field::new(settings, &vec![&prey; Rules::new(settings).prey], predators, None, seed);
         while !field.is_over() {
             field.step();
         }

@@ -1,12 +1,13 @@
 //! The metrics of a finished episode.
 
-use redqueen::Outcome;
+use redqueen::{Outcome, Side};
 
 use super::field::Field;
 use super::prey::Prey;
 
 pub fn outcome(field: &Field) -> Outcome {
-    let fates = fates(field);
+    let mut fates = fates(field);
+    fates.sort_by_key(|fate| fate.prey.number);
     let mean = |of: fn(&Fate<'_>) -> u32| {
         fates.iter().map(|fate| f64::from(of(fate))).sum::<f64>() / fates.len() as f64
     };
@@ -22,6 +23,8 @@ pub fn outcome(field: &Field) -> Outcome {
     let metrics =
         [lifespan, time_uneaten, starved, eaten, kills, meals, lock_rate(field), lock_duration, as_published];
     Outcome::new(metrics.map(Some), field.agent_steps)
+        .with_agents(Side::Prey, fates.iter().map(|fate| fate.prey.starved_at.unwrap_or(fate.end).into()))
+        .with_agents(Side::Predator, field.predators.iter().map(|predator| predator.catches))
 }
 
 pub fn lock_rate(field: &Field) -> f64 {

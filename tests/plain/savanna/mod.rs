@@ -8,7 +8,7 @@ mod metrics;
 mod predator;
 mod prey;
 
-use redqueen::{Episode, Outcome, Result, Settings, Spec, World};
+use redqueen::{Episode, Outcome, Result, Settings, Side, Spec, World};
 
 use field::Field;
 
@@ -25,9 +25,11 @@ impl World for Savanna {
     }
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
-        let (settings, prey, predator) = (episode.settings(), episode.prey(), episode.predator());
-        let recorded = (prey.senses() == "cautious").then(|| locks::recorded(settings, predator));
-        let mut field = Field::new(settings, prey, predator, recorded, episode.seed());
+        let (settings, prey, predators) =
+            (episode.settings(), episode.agents(Side::Prey), episode.agents(Side::Predator));
+        let is_cautious = prey.iter().any(|prey| prey.senses() == "cautious");
+        let recorded = is_cautious.then(|| locks::recorded(settings, &predators));
+        let mut field = Field::new(settings, &prey, &predators, recorded, episode.seed());
         while !field.is_over() {
             episode.keep_going()?;
             field.step();

@@ -47,11 +47,12 @@ pub struct Predator {
     pub target: Option<usize>,
     /// The last is still growing while there is a target.
     pub lock_durations: Vec<u32>,
+    pub catches: f64,
 }
 
 impl Predator {
     pub fn new(body: Body) -> Self {
-        Self { body, target: None, lock_durations: Vec::new() }
+        Self { body, target: None, lock_durations: Vec::new(), catches: 0.0 }
     }
 
     fn lock_on(&mut self, target: usize) {
@@ -67,7 +68,7 @@ impl Field {
     pub fn predator_decides(&mut self, index: usize) {
         let Predator { body, target, .. } = &self.predators[index];
         let blind = self.chance.happens(power(body.position.length() / BLIND_RADIUS, 15));
-        let resting = target.is_none() && body.stamina < self.predator_genes.rest;
+        let resting = target.is_none() && body.stamina < self.predator_genes[index].rest;
         let seen: Vec<usize> = if blind || resting {
             Vec::new()
         } else {
@@ -98,15 +99,15 @@ impl Field {
         let Predator { body, target, .. } = &mut self.predators[index];
         *target = None;
         let mut compass = Compass::default();
-        compass.add_homing(body.position, self.predator_genes.center);
-        compass.add(body.heading, self.predator_genes.heading);
+        compass.add_homing(body.position, self.predator_genes[index].center);
+        compass.add(body.heading, self.predator_genes[index].heading);
         let (heading, share) = compass.draw(&mut self.chance);
         body.heading = heading;
-        body.speed = ordinary_speed(body, share, self.predator_genes.cruise, &mut self.chance);
+        body.speed = ordinary_speed(body, share, self.predator_genes[index].cruise, &mut self.chance);
     }
 
     fn choose_target(&mut self, index: usize, seen: &[usize]) -> usize {
-        let (predator, genes) = (&self.predators[index], &self.predator_genes);
+        let (predator, genes) = (&self.predators[index], &self.predator_genes[index]);
         let held = seen.iter().find(|&&prey| Some(self.prey[prey].number) == predator.target);
         if let Some(&target) = held.filter(|_| self.chance.happens(genes.keep_target)) {
             return target;
@@ -120,7 +121,7 @@ impl Field {
         let middle = seen.iter().map(|&prey| self.prey[prey].body.position).sum::<Vector>()
             * (1.0 / seen.len() as f64);
         let (predator, prey, genes) =
-            (&mut self.predators[index], &mut self.prey[target], &self.predator_genes);
+            (&mut self.predators[index], &mut self.prey[target], &self.predator_genes[index]);
         predator.lock_on(prey.number);
         let body = &mut predator.body;
         prey.alarm = prey.body.position.is_within(self.rules.prey_sight, body.position);

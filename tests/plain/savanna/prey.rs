@@ -14,6 +14,7 @@ const PERSONAL_SPACE: f64 = 3.0;
 pub struct PreyGenes {
     sees_predators: bool,
     knows_locks: bool,
+    is_cautious: bool,
     predator: f64,
     targeting: f64,
     food: f64,
@@ -40,6 +41,7 @@ impl PreyGenes {
         Self {
             sees_predators: policy.senses() != "unaware",
             knows_locks: policy.senses() == "intention",
+            is_cautious: policy.senses() == "cautious",
             predator: gene("predator"),
             targeting: gene("targeting"),
             food: gene("food"),
@@ -95,11 +97,12 @@ impl Field {
             prey.burst_ends = self.now + BURST_STEPS;
         }
         prey.saw_predator = nearest_seen.is_some();
-        if let Some(locks) = &self.recorded_locks {
+        if let Some(locks) = self.recorded_locks.as_ref().filter(|_| self.prey_genes[prey.number].is_cautious)
+        {
             prey.imagined.update(locks, self.predators.len(), &mut self.chance);
         }
 
-        let (prey, genes) = (&self.prey[index], &self.prey_genes);
+        let (prey, genes) = (&self.prey[index], &self.prey_genes[self.prey[index].number]);
         if let Some(imagined) = prey.imagined.predator {
             self.flee(prey, self.predators[imagined].body.position, genes.targeting, &mut compass);
         }
@@ -127,7 +130,7 @@ impl Field {
 
     /// Gives the distance of the nearest predator that it sees.
     fn watch_predators(&self, prey: &Prey, compass: &mut Compass) -> Option<f64> {
-        let (genes, sight) = (&self.prey_genes, self.rules.prey_sight);
+        let (genes, sight) = (&self.prey_genes[prey.number], self.rules.prey_sight);
         let mut nearest: Option<f64> = None;
         for predator in &self.predators {
             if !genes.sees_predators || !predator.body.position.is_within(sight + 0.66, prey.body.position) {
@@ -150,7 +153,7 @@ impl Field {
 
     fn flee(&self, prey: &Prey, threat: Vector, strength: f64, compass: &mut Compass) {
         let away = prey.body.position - threat;
-        let mut turn = self.prey_genes.sidestep;
+        let mut turn = self.prey_genes[prey.number].sidestep;
         if away.cross(-prey.body.position) < 0.0 {
             turn.y = -turn.y;
         }
@@ -162,14 +165,15 @@ impl Field {
         for &item in self.food.iter().filter(|item| item.is_within(sight + FOOD_RADIUS, eye)) {
             let line = Sightline::new(eye, item, FOOD_RADIUS);
             if !self.other_prey(prey).any(|other| line.is_blocked_by(&other.body, 0.5)) {
-                let strength = self.prey_genes.food * (sight / line.distance) / prey.satiety.max(0.0005);
+                let strength =
+                    self.prey_genes[prey.number].food * (sight / line.distance) / prey.satiety.max(0.0005);
                 compass.add(line.direction, strength);
             }
         }
     }
 
     fn follow_mates(&self, prey: &Prey, compass: &mut Compass) {
-        let (genes, here) = (&self.prey_genes, prey.body.position);
+        let (genes, here) = (&self.prey_genes[prey.number], prey.body.position);
         let [mut cohesion, mut alignment, mut separation, mut split, mut explode] = [Vector::default(); 5];
         for mate in
             self.other_prey(prey).filter(|mate| mate.body.position.is_within(self.rules.prey_sight, here))

@@ -15,6 +15,7 @@ pub struct Fish {
     pub velocity: Vector,
     pub age: u32,
     parent: Option<usize>,
+    pub founder: usize,
     /// Only predators use these.
     pub food: f64,
     pub wander_angle: f64,
@@ -22,9 +23,9 @@ pub struct Fish {
 }
 
 impl Fish {
-    fn new(position: Vector, velocity: Vector, parent: Option<usize>) -> Self {
+    fn new(position: Vector, velocity: Vector, parent: Option<usize>, founder: usize) -> Self {
         let wander_angle = libm::atan2(velocity.y, velocity.x);
-        Self { position, velocity, age: 0, parent, food: 1.0, wander_angle, hunt: None }
+        Self { position, velocity, age: 0, parent, founder, food: 1.0, wander_angle, hunt: None }
     }
 }
 
@@ -46,11 +47,11 @@ impl Kind {
         let setting = |name: &str| settings.get(name).expect(name);
         let steps = |span| (setting(&format!("{name}_{span}")) / setting("pace")) as u32;
         let (top_speed, lifespan) = (speed * setting("pace"), steps("lifespan"));
-        let founder = |_| {
+        let founder = |&id| {
             let position = Vector { x: chance.uniform(), y: chance.uniform() } * setting("side");
             let velocity = Vector::at_angle(TAU * chance.uniform()) * top_speed;
             let age = (chance.uniform() * setting("founder_age") * f64::from(lifespan)) as u32;
-            Fish { age, food: 0.4 + 0.6 * chance.uniform(), ..Fish::new(position, velocity, None) }
+            Fish { age, food: 0.4 + 0.6 * chance.uniform(), ..Fish::new(position, velocity, None, id) }
         };
         let living: Vec<_> = (0..setting(founders) as usize).collect();
         Self {
@@ -86,11 +87,11 @@ impl Kind {
         self.living.retain(|&id| self.fish[id].age < self.lifespan && self.fish[id].food > 0.0);
         for place in 0..self.living.len() {
             let id = self.living[place];
-            let Fish { position, velocity, age, .. } = self.fish[id];
+            let Fish { position, velocity, age, founder, .. } = self.fish[id];
             if (0..self.births).any(|birth| age == self.maturity + birth * self.interval) {
                 let spot = position + Vector::at_angle(TAU * chance.uniform()) * 5.0;
                 self.living.push(self.fish.len());
-                self.fish.push(Fish::new(spot, velocity, Some(id)));
+                self.fish.push(Fish::new(spot, velocity, Some(id), founder));
             }
         }
     }
@@ -103,6 +104,16 @@ impl Kind {
     pub fn kinship(&self, one: usize, other: usize) -> f64 {
         let links = |(up, ancestor)| Some(up + self.lineage(other).position(|id| id == ancestor)?);
         self.lineage(one).enumerate().find_map(links).map_or(0.0, |links| libm::exp2(-(links as f64)))
+    }
+
+    /// Of each founder.
+    pub fn descendants(&self) -> impl Iterator<Item = f64> {
+        let founders = (0..self.fish.len()).filter(|&id| self.fish[id].parent.is_none());
+        founders.map(|founder| {
+            (0..self.fish.len())
+                .filter(|&id| self.lineage(id).skip(1).any(|ancestor| ancestor == founder))
+                .count() as f64
+        })
     }
 
     /// The number that ever lived, and their mean children, descendants and age.

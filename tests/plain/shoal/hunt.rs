@@ -29,10 +29,11 @@ impl Sea {
             return;
         }
         self.counts.hungry_steps += 1;
-        let (target, lock) = self.lowest_score(predator.position, self.rules.youth_bias);
+        let genes = self.predator_genes[predator.founder];
+        let (target, lock) = self.lowest_score(predator.position, genes.youth_bias);
         self.predators.fish[id].hunt = Some(match predator.hunt {
             None => Hunt { target, lock, called: false, distractor: None, distractor_turned: false },
-            Some(hunt) if target != hunt.target && lock < self.rules.retarget * hunt.lock => {
+            Some(hunt) if target != hunt.target && lock < genes.retarget * hunt.lock => {
                 Hunt { target, lock, ..hunt }
             }
             Some(hunt) => hunt,
@@ -48,13 +49,16 @@ impl Sea {
         }
         let mut asked: Vec<_> = (self.prey.alive())
             .filter(|(_, prey)| prey.position.is_within(rules.vision, spot))
-            .filter(|(_, prey)| f64::from(prey.age) >= rules.min_age * f64::from(self.prey.lifespan))
+            .filter(|(_, prey)| {
+                f64::from(prey.age) >= self.prey_genes[prey.founder].min_age * f64::from(self.prey.lifespan)
+            })
             .filter(|&(id, _)| self.hunts().all(|hunt| hunt.target != id && hunt.distractor != Some(id)))
             .collect();
         asked.sort_by_key(|(_, prey)| Reverse(prey.age));
         let distractor = asked.into_iter().map(|(id, _)| id).find(|&id| {
-            let kinship = self.prey.kinship(id, hunt.target);
-            self.chance.happens(rules.altruism * (1.0 - rules.kin_weight + rules.kin_weight * kinship))
+            let (genes, kinship) =
+                (self.prey_genes[self.prey.fish[id].founder], self.prey.kinship(id, hunt.target));
+            self.chance.happens(genes.altruism * (1.0 - genes.kin_weight + genes.kin_weight * kinship))
         });
         self.counts.calls_accepted += usize::from(distractor.is_some());
         self.predators.fish[id].hunt = Some(Hunt { called: true, distractor, ..hunt });

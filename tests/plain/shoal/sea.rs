@@ -1,9 +1,10 @@
 //! The state of an episode, the order of a step, and the metrics.
 
-use redqueen::{Episode, Outcome};
+use redqueen::{Episode, Outcome, Side};
 
 use super::Rules;
 use super::fish::Kind;
+use super::genes::{PredatorGenes, PreyGenes};
 use crate::plain::chance::Chance;
 
 #[derive(Default)]
@@ -22,6 +23,9 @@ pub struct Sea {
     pub rules: Rules,
     pub prey: Kind,
     pub predators: Kind,
+    /// By founder.
+    pub prey_genes: Vec<PreyGenes>,
+    pub predator_genes: Vec<PredatorGenes>,
     pub chance: Chance,
     pub counts: Counts,
 }
@@ -31,7 +35,9 @@ impl Sea {
         let mut chance = Chance::new(episode.seed());
         let prey = Kind::new("prey", "prey", 2.0, episode.settings(), &mut chance);
         let predators = Kind::new("predator", "predators", 2.5, episode.settings(), &mut chance);
-        Self { rules, prey, predators, chance, counts: Counts::default() }
+        let prey_genes = episode.agents(Side::Prey).into_iter().map(PreyGenes::new).collect();
+        let predator_genes = episode.agents(Side::Predator).into_iter().map(PredatorGenes::new).collect();
+        Self { rules, prey, predators, prey_genes, predator_genes, chance, counts: Counts::default() }
     }
 
     pub fn is_over(&self) -> bool {
@@ -85,5 +91,7 @@ impl Sea {
             share(counts.juveniles_eaten, counts.eaten),
         ]);
         Outcome::new(metrics, (counts.prey_steps + counts.predator_steps) as u64)
+            .with_agents(Side::Prey, self.prey.descendants())
+            .with_agents(Side::Predator, self.predators.descendants())
     }
 }

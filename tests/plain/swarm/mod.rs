@@ -5,9 +5,10 @@ mod clusters;
 mod predator;
 mod prey;
 
-use redqueen::{Episode, Outcome, Result, Spec, World};
+use redqueen::{Episode, Outcome, Result, Side, Spec, World};
 
 use super::chance::Chance;
+use super::share_catch;
 use super::vector::Vector;
 use boid::Boid;
 use predator::PredatorRules;
@@ -45,20 +46,25 @@ impl World for Swarm {
             sky.collide();
             sky.step += 1.0;
         }
-        let metrics = [sky.home / prey, sky.step, sky.caught / prey, sky.crashed / prey];
-        Ok(Outcome::new(metrics.map(Some), agent_steps))
+        let metrics = [sky.home.iter().sum::<f64>() / prey, sky.step, sky.caught / prey, sky.crashed / prey];
+        Ok(Outcome::new(metrics.map(Some), agent_steps)
+            .with_agents(Side::Prey, sky.home)
+            .with_agents(Side::Predator, sky.catches))
     }
 }
 
 struct Sky {
-    prey_rules: PreyRules,
-    predator_rules: PredatorRules,
+    /// By number.
+    prey_rules: Vec<PreyRules>,
+    predator_rules: Vec<PredatorRules>,
     chance: Chance,
     step: f64,
     obstacles: Vec<Obstacle>,
     prey: Vec<Prey>,
     predators: Vec<Boid>,
-    home: f64,
+    /// By number, 1 for a prey that is home.
+    home: Vec<f64>,
+    catches: Vec<f64>,
     caught: f64,
     crashed: f64,
 }
@@ -79,14 +85,23 @@ impl Sky {
             radius: 1.0 + chance.uniform(),
         };
         Self {
-            prey_rules: PreyRules::new(episode.prey(), setting("prey_sight")),
-            predator_rules: PredatorRules::new(episode.predator(), setting("predator_sight")),
+            prey_rules: episode
+                .agents(Side::Prey)
+                .iter()
+                .map(|policy| PreyRules::new(policy, setting("prey_sight")))
+                .collect(),
+            predator_rules: episode
+                .agents(Side::Predator)
+                .iter()
+                .map(|policy| PredatorRules::new(policy, setting("predator_sight")))
+                .collect(),
             obstacles: (0..setting("obstacles") as usize).map(obstacle).collect(),
             chance,
             step: 0.0,
             prey,
             predators,
-            home: 0.0,
+            home: vec![0.0; setting("prey") as usize],
+            catches: vec![0.0; setting("predators") as usize],
             caught: 0.0,
             crashed: 0.0,
         }
@@ -99,14 +114,20 @@ impl Sky {
     fn fly(&mut self) {
         let before = self.flock();
         for prey in &mut self.prey {
-            let velocity = self.prey_rules.steer(prey, &before, &self.predators, &self.obstacles, self.step);
-            let jump = self.prey_rules.look(prey, &self.predators, self.step, &mut self.chance);
+            let rules = &self.prey_rules[prey.boid.number];
+            let velocity = rules.steer(prey, &before, &self.predators, &self.obstacles, self.step);
+            let jump = rules.look(prey, &self.predators, self.step, &mut self.chance);
             prey.boid.fly(velocity + jump);
         }
-        let (clusters, before) =
-            (clusters::split(&self.flock(), self.predator_rules.clusters), self.predators.clone());
+        let most = self.predator_rules.first().map_or(1, |first| first.clusters);
+        let (clusters, before) = (clusters::split(&self.flock(), most), self.predators.clone());
         for predator in &mut self.predators {
-            predator.fly(self.predator_rules.steer(predator, &before, &clusters, &self.obstacles));
+            predator.fly(self.predator_rules[predator.number].steer(
+                predator,
+                &before,
+                &clusters,
+                &self.obstacles,
+            ));
         }
     }
 
@@ -121,9 +142,15 @@ impl Sky {
             others.iter().any(|other| one.position.is_within(0.75, other.position))
         };
         let flock = self.flock();
+        for prey in flock.iter().filter(|prey| touches(prey, &self.predators)) {
+            let catchers = self.predators.iter().filter(|predator| touches(predator, &[*prey]));
+            share_catch(&mut self.catches, &Vec::from_iter(catchers.map(|predator| predator.number)));
+        }
         self.caught += remove(&mut self.prey, |prey| touches(&prey.boid, &self.predators));
         remove(&mut self.predators, |predator| touches(predator, &flock));
-        self.home += remove(&mut self.prey, |prey| prey.boid.position.is_within(3.5, TARGET));
+        for prey in self.prey.extract_if(.., |prey| prey.boid.position.is_within(3.5, TARGET)) {
+            self.home[prey.boid.number] = 1.0;
+        }
     }
 }
 

@@ -1,11 +1,13 @@
 //! A heat map: a grid of equal cells, and its colour bar.
 
 use ndarray::Array2;
-use plotters::prelude::{Color, Cross, PathElement, Ranged, Rectangle, ViridisRGB, WHITE};
+use plotters::prelude::{
+    Color, ColorMap, Cross, DerivedColorMap, PathElement, Ranged, Rectangle, ViridisRGB, WHITE,
+};
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axes::{Axes, Axis};
-use super::colour::{INK, PALE};
+use super::colour::{BLUE, CHAMPION, Colour, INK, PALE};
 use super::pen::{Pen, Weight};
 use super::scale::{Scale, drawable};
 use super::svg::{Drawn, GAP, PHONE_WIDTH, PX, Position, SvgArea, width_of};
@@ -39,6 +41,8 @@ pub struct HeatMap {
     pub values: Array2<Option<f64>>,
     /// The values that the colours span, which several maps can share. `None` if there are none.
     pub scale: Option<[f64; 2]>,
+    /// Whether it is blue below the middle of its scale and red above, to show which side of zero a value is on.
+    pub is_signed: bool,
 }
 
 impl HeatMap {
@@ -79,7 +83,7 @@ impl HeatMap {
         }
 
         self.draw_cells(&axes, &colours)?;
-        draw_colour_bar(area, &colours, right + 2 * GAP, height)?;
+        draw_colour_bar(area, &colours, |share| self.colour_at(share), right + 2 * GAP, height)?;
         axes.y_caption(&y_caption, 0)?;
         axes.y_caption(&bar_caption, width - bar_caption.height)?;
         let end = axes.x_caption(&self.x, labels_height)?;
@@ -92,6 +96,15 @@ impl HeatMap {
         let at = (key[1].0 + GAP, key[0].1 + BAR_WIDTH / 2);
         Label::new("no value", SMALL, width, 1).draw(area, at, Anchor::Start)?;
         Ok(key[1].1)
+    }
+
+    /// At this `share` of the way up the scale.
+    fn colour_at(&self, share: f64) -> Colour {
+        if self.is_signed {
+            DerivedColorMap::new(&[BLUE, WHITE, CHAMPION]).get_color(share)
+        } else {
+            ViridisRGB::get_color(share)
+        }
     }
 
     fn height(&self, width: i32) -> i32 {
@@ -119,11 +132,13 @@ impl HeatMap {
                 continue;
             };
             let (low, high) = (colours.range.start, colours.range.end);
-            let fill = ViridisRGB::get_color_normalized(value, low, high).filled();
+            let share = ((value - low) / (high - low)).clamp(0.0, 1.0);
+            let fill = self.colour_at(share).filled();
             axes.area.draw(&Rectangle::new(corners, fill))?;
             let Some(size) = size else { continue };
-            // The lower half of viridis is dark.
-            let style = text::style(size, if value < low.midpoint(high) { WHITE } else { INK });
+            // The lower half of viridis is dark, and so are both ends of the signed colours.
+            let is_dark = if self.is_signed { (share - 0.5).abs() > 0.35 } else { share < 0.5 };
+            let style = text::style(size, if is_dark { WHITE } else { INK });
             let (style, (x, y)) = (style.pos(Pos::new(HPos::Center, VPos::Center)), at(0.5, 0.5));
             axes.area.draw_text(&colours.label(value), &style, (x, y + DROP))?;
         }
@@ -159,10 +174,16 @@ fn draw_cross(area: &SvgArea<'_>, [(left, top), (right, bottom)]: [Position; 2])
     area.draw(&Cross::new(centre, reach, Pen::solid(PALE, Weight::Hair)))
 }
 
-fn draw_colour_bar(area: &SvgArea<'_>, colours: &Scale, left: i32, height: i32) -> Drawn {
+fn draw_colour_bar(
+    area: &SvgArea<'_>,
+    colours: &Scale,
+    colour_at: impl Fn(f64) -> Colour,
+    left: i32,
+    height: i32,
+) -> Drawn {
     let (right, level) = (left + BAR_WIDTH, |shade| height - height * shade / BAR_SHADES);
     for shade in 0..BAR_SHADES {
-        let colour = ViridisRGB::get_color((f64::from(shade) + 0.5) / f64::from(BAR_SHADES));
+        let colour = colour_at((f64::from(shade) + 0.5) / f64::from(BAR_SHADES));
         area.draw(&Rectangle::new([(left, level(shade + 1)), (right, level(shade))], colour.filled()))?;
     }
     for (value, label) in &colours.ticks {

@@ -97,6 +97,7 @@ fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>)
     let values = ndarray::Array2::from_shape_fn((columns, rows), |(x, y)| value(x, y));
     let labels = |count: usize| (0..count).map(|index| (index * 50).to_string()).collect();
     HeatMap {
+        is_signed: false,
         title: MARKUP.to_owned(),
         x: Axis::new("across", ""),
         y: Axis::new("up", ""),

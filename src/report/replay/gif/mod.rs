@@ -107,7 +107,7 @@ fn draw_pane(
         y += LINE;
     }
     for painter in painters {
-        screen.draw([x, y + GAP / 2], painter.size, &painter.paint(frames, &recording.removals))?;
+        screen.draw([x, y + GAP / 2], painter.size, &painter.paint(frames, recording))?;
         y += painter.size[1] + GAP;
     }
     Ok(())

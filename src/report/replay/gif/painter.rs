@@ -3,10 +3,10 @@
 use maud::{Markup, html};
 
 use crate::report::render::chart::{PALE, css};
-use crate::report::replay::marks::{Mark, Marks};
+use crate::report::replay::marks::{Mark, Marks, body_mark};
 use crate::report::replay::viewport::Viewport;
 use crate::simd::{Point, Point3};
-use crate::study::{Frame, Removal};
+use crate::study::{Frame, Recording, Removal};
 use crate::world::scene::{Agent, on_floor};
 
 /// A smaller mark could not be seen, and its outline's width would overflow.
@@ -37,7 +37,7 @@ impl<'a> Painter<'a> {
     }
 
     /// The last of `frames`, with trails through the others.
-    pub fn paint(&self, frames: &[Frame], removals: &[Removal]) -> Markup {
+    pub fn paint(&self, frames: &[Frame], Recording { removals, scene_spec, .. }: &Recording) -> Markup {
         let frame = &frames[frames.len() - 1];
         let marked = frame.step.saturating_sub(self.viewport.mark_steps())..=frame.step;
         let marks = |agent: &Agent| &self.marks.sides[agent.side as usize];
@@ -60,7 +60,7 @@ impl<'a> Painter<'a> {
                 }
             }
             @for agent in &frame.scene.agents {
-                (self.facing(&marks(agent).states[agent.state], agent))
+                (self.facing(&marks(agent).states[body_mark(scene_spec, agent)], agent))
                 @if let (Some(leader), 0) = (&marks(agent).leader, agent.id) { (self.facing(leader, agent)) }
             }
             rect x="0.5" y="0.5" width=(self.size[0] - 1) height=(self.size[1] - 1) fill="none" stroke=(css(PALE)) {}

@@ -8,6 +8,7 @@ use std::f32::consts::TAU;
 use base64::prelude::{BASE64_STANDARD, Engine};
 
 use crate::policy::Side;
+use crate::report::replay::marks::body_mark;
 use crate::report::replay::viewport::Viewport;
 use crate::simd::Point3;
 use crate::study::Recording;
@@ -29,7 +30,7 @@ impl<'a> Packer<'a> {
         for frame in &recording.frames {
             packer.step(frame.step);
             packer.words([frame.scene.agents.len() as u32, frame.scene.food.len() as u32]);
-            frame.scene.agents.iter().for_each(|agent| packer.agent(agent));
+            frame.scene.agents.iter().for_each(|agent| packer.agent(agent, recording));
             for &item in &frame.scene.food {
                 let [x, y, _] = packer.place(on_floor(item));
                 packer.words([x, y]);
@@ -42,7 +43,7 @@ impl<'a> Packer<'a> {
         let mut packer = Self { viewport, bytes: Vec::new() };
         for removal in &recording.removals {
             packer.step(removal.step);
-            packer.agent(&removal.agent);
+            packer.agent(&removal.agent, recording);
             packer.words([removal.fate as u32]);
         }
         BASE64_STANDARD.encode(packer.bytes)
@@ -53,13 +54,15 @@ impl<'a> Packer<'a> {
     }
 
     /// The last word holds, from the top: 1 bit of side, 3 of state, 7 of bearing and 5 of climb.
-    fn agent(&mut self, agent: &Agent) {
+    fn agent(&mut self, agent: &Agent, recording: &Recording) {
         let parts =
             |angle: f32, parts: i32| ((angle / TAU * parts as f32).round() as i32).rem_euclid(parts) as u32;
         let bearing = parts(libm::atan2f(agent.heading.y, agent.heading.x), 128);
         let climb = parts(libm::atan2f(agent.heading.z, agent.heading.xy().norm()), 32);
-        let pose =
-            u32::from(agent.side == Side::Predator) << 15 | (agent.state as u32) << 12 | bearing << 5 | climb;
+        let pose = u32::from(agent.side == Side::Predator) << 15
+            | (body_mark(&recording.scene_spec, agent) as u32) << 12
+            | bearing << 5
+            | climb;
         let [x, y, z] = self.place(agent.position);
         self.words([agent.id % NOBODY, agent.target.map_or(NOBODY, |target| target % NOBODY), x, y, z, pose]);
     }

@@ -88,7 +88,18 @@ impl Artifact for Archive {
         }
         let [x, y] = self.descriptors.each_ref().map(|measure| Axis::new(&measure.metric, &measure.unit));
         let scale = extremes(self.cells.iter().map(|holder| holder.objective));
-        HeatMap { title, x, y, colour: goal_axis(&self.objective, ""), columns, rows, values, scale }.into()
+        HeatMap {
+            title,
+            x,
+            y,
+            colour: goal_axis(&self.objective, ""),
+            columns,
+            rows,
+            values,
+            scale,
+            is_signed: false,
+        }
+        .into()
     }
 }
 

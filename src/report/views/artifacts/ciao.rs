@@ -39,6 +39,17 @@ impl Artifact for Ciao {
         );
         let (colour, scale) =
             (goal_axis(&self.measure, " for the prey"), extremes(values.iter().flatten().copied()));
-        HeatMap { title, x, y, colour, columns: labels.clone(), rows: labels, scale, values }.into()
+        HeatMap {
+            title,
+            x,
+            y,
+            colour,
+            columns: labels.clone(),
+            rows: labels,
+            scale,
+            values,
+            is_signed: false,
+        }
+        .into()
     }
 }

@@ -1,5 +1,6 @@
 //! The tables and pictures of `compare`.
 
+mod members;
 mod pictures;
 
 use super::missing;
@@ -35,7 +36,7 @@ impl Presentable for Tournament {
         let caution = fewest.and_then(|Contrast { metric, difference, .. }| {
             missing::caution("One of these differences rests", metric, [[difference.estimate.n, episodes]])
         });
-        document.notes(caution)
+        document.notes(caution).then(self.members_document())
     }
 
     fn tidy(&self) -> Table {
@@ -59,7 +60,12 @@ impl Presentable for Tournament {
         }
         let header =
             row!["kind", "prey", "predator", "metric", ..ESTIMATE_COLUMNS, "side", "baseline", "p", "p_holm"];
-        Table::new(header, rows).with_column(CONDITIONS, &self.conditions.changes())
+        let table = if self.members.is_empty() {
+            Table::new(header, rows)
+        } else {
+            self.with_member_rows(header, rows)
+        };
+        table.with_column(CONDITIONS, &self.conditions.changes())
     }
 }
 
@@ -67,13 +73,31 @@ impl Tournament {
     /// The CSV of `--raw`: a row for each pair and episode. It has a column of conditions only away from the defaults.
     pub(crate) fn episodes_csv(&self) -> String {
         let changes = Some(self.conditions.changes()).filter(|changes| !changes.is_empty());
+        let members = self.member_columns();
         let rows = self.played.agent_steps.indexed_iter().map(|((pair, episode), &agent_steps)| {
             let value = |metric| Some(self.played.metrics[[pair, episode, metric]]).filter(|it| !it.is_nan());
             let Cell { prey, predator, metrics, .. } = &self.cells[pair];
-            row![prey, predator, episode, agent_steps, ..(0..metrics.len()).map(value), ..&changes]
+            let outcomes = members.iter().map(|(_, columns)| columns[pair].and_then(value));
+            row![
+                prey,
+                predator,
+                episode,
+                agent_steps,
+                ..(0..metrics.len()).map(value),
+                ..outcomes,
+                ..&changes
+            ]
         });
         let last = changes.as_ref().map(|_| CONDITIONS);
-        let header = row!["prey", "predator", "episode", "agent_steps", ..self.metric_names(), ..last];
+        let header = row![
+            "prey",
+            "predator",
+            "episode",
+            "agent_steps",
+            ..self.metric_names(),
+            ..members.iter().map(|(name, _)| name),
+            ..last
+        ];
         csv(std::iter::once(header).chain(rows))
     }
 

@@ -35,7 +35,7 @@ impl Tournament {
         let title = format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default());
         let (colour, scale) =
             (metric_axis(&self.objective(side).metric), extremes(values.iter().flatten().copied()));
-        HeatMap { title, x, y, colour, columns, rows, scale, values }.into()
+        HeatMap { title, x, y, colour, columns, rows, scale, values, is_signed: false }.into()
     }
 
     /// A row for each policy of `side`, in a panel for each opponent. The panels share a scale.

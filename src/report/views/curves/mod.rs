@@ -1,5 +1,6 @@
 //! The fitness curves of one folder, or of several together.
 
+mod individuals;
 mod labels;
 mod lines;
 mod panels;
@@ -57,7 +58,13 @@ impl<'a> Curves<'a> {
             let title = format!("{}: {names}, in different conditions", first.references().world);
             return figure(title, all.iter().flatten().map(Panels::among_others).collect());
         };
-        let [prey, predators] = &sides[..] else { return sides[0].evolved().into() };
+        let [prey, predators] = &sides[..] else {
+            let mut own = sides[0].evolved();
+            let Some([population, lead]) = sides[0].of_individuals() else { return own.into() };
+            let title =
+                std::mem::replace(&mut own.title, "each generation's best, as a team of its own".to_owned());
+            return figure(title, vec![lead, population, own]);
+        };
         let subject = match self.folders.len() {
             1 => first.name.clone(),
             several => format!("{several} folders"),

@@ -17,8 +17,8 @@ const MOST_DISTINCT_ROWS: usize = 400;
 /// With more runs than this, bold lines and the populations' means would hide the curves that matter.
 const FEW_RUNS: usize = 4;
 const BEST_SO_FAR: &str = "best so far (a running maximum of noisy validation scores)";
-const RUNNING_MEAN: &str = "running mean of the validation scores";
-const BEST_PEN: Pen = Pen::solid(CHAMPION, Weight::Bold);
+pub const RUNNING_MEAN: &str = "running mean of the validation scores";
+pub const BEST_PEN: Pen = Pen::solid(CHAMPION, Weight::Bold);
 
 /// The one line that stands for a run beside others.
 #[derive(Clone, Copy, PartialEq)]
@@ -33,7 +33,7 @@ enum Line {
 pub struct Curve<'a> {
     pub group: &'a Group,
     label: String,
-    pen: Pen,
+    pub pen: Pen,
 }
 
 impl<'a> Curve<'a> {
@@ -63,12 +63,12 @@ impl Panels<'_> {
         let heading = conditions_and_opponents(first);
         let chart = if let Some(run) = self.lone_run() {
             let mut chart =
-                if self.is_training_approximate() { self.validation_curve(run) } else { self.training(run) };
+                if self.is_training_apart() { self.validation_curve(run) } else { self.training(run) };
             self.add_progress(&mut chart, run);
             Chart { title: format!("{heading}: {}{}", first.name, begun(first)), ..chart }
         } else {
             let mut chart = self.side_by_side(self.progress_line());
-            if runs == self.curves.len() && runs <= FEW_RUNS && !self.is_training_approximate() {
+            if runs == self.curves.len() && runs <= FEW_RUNS && !self.is_training_apart() {
                 let mean =
                     |curve: &Curve<'_>| line(&curve.group.runs[0], self.x, |row| row.mean, curve.pen.faint());
                 chart.series.splice(0..0, self.curves.iter().map(mean));
@@ -110,7 +110,11 @@ impl Panels<'_> {
         [fixed(validation, ""), Chart { title, ..self.training(run) }]
     }
 
-    /// Then the population's scores cannot be read against the reference lines, and share no chart with them.
+    /// Whether the population's scores cannot be read against the reference lines, and share no chart with them.
+    fn is_training_apart(&self) -> bool {
+        self.is_training_approximate() || self.groups().any(|group| group.references().lead.is_some())
+    }
+
     fn is_training_approximate(&self) -> bool {
         self.groups().any(|group| group.is_training_approximate)
     }
@@ -132,12 +136,12 @@ impl Panels<'_> {
         self.curves[0].group.references()
     }
 
-    fn lone_run(&self) -> Option<&History> {
+    pub fn lone_run(&self) -> Option<&History> {
         let [Curve { group, .. }] = self.curves[..] else { return None };
         group.runs.first().filter(|_| group.runs.len() == 1)
     }
 
-    fn blank(&self) -> Chart {
+    pub fn blank(&self) -> Chart {
         let References { fitness, unit, .. } = self.references();
         Chart {
             x: self.x.axis(self.groups().flat_map(|group| &group.runs)),
@@ -146,7 +150,7 @@ impl Panels<'_> {
         }
     }
 
-    fn training(&self, run: &History) -> Chart {
+    pub fn training(&self, run: &History) -> Chart {
         // Colours are for policies.
         let best = if run.rows.len() > MOST_DISTINCT_ROWS { PALE } else { INK };
         let [best, mean] = [best, GREY].map(|colour| Pen::solid(colour, Weight::Thin));
@@ -161,10 +165,13 @@ impl Panels<'_> {
         }
     }
 
-    /// Scores on fresh seeds are independent, so their maximum would be mostly luck, and their mean is exact.
+    /// Scores on fresh seeds are independent, so their maximum would be mostly luck, and their mean is exact. Under
+    /// individual selection, a team's own score may fall.
     fn progress_line(&self) -> Line {
-        let is_fresh =
-            self.groups().flat_map(|group| &group.runs).any(|run| run.references.fresh_seeds.is_some());
+        let is_fresh = self
+            .groups()
+            .flat_map(|group| &group.runs)
+            .any(|run| run.references.fresh_seeds.is_some() || run.references.lead.is_some());
         if is_fresh { Line::RunningMean } else { Line::BestSoFar }
     }
 
@@ -251,6 +258,6 @@ fn begun(group: &Group) -> String {
     if begun < planned { format!(" ({begun} of {planned} replicates begun)") } else { String::new() }
 }
 
-fn key(label: &str, pen: Pen) -> LegendKey {
+pub fn key(label: &str, pen: Pen) -> LegendKey {
     LegendKey::new(label, pen, Style::Line)
 }

@@ -31,6 +31,7 @@ fn history(generations: u64, seed: u64) -> History {
     };
     let policies = [("intention", 4080.0), ("cautious", 810.0), ("proximity", 630.0), ("unaware", 385.0)];
     let references = References {
+        lead: None,
         fresh_seeds: None,
         world: "savanna".to_owned(),
         side: Side::Prey,

@@ -149,6 +149,7 @@ impl SweepResult {
             rows: labels(up),
             values: Array2::from_shape_fn((across.levels.len(), up.levels.len()), mean),
             scale: extremes(means),
+            is_signed: false,
         })
     }
 }

@@ -3,6 +3,7 @@
 mod across;
 mod limits;
 mod network;
+mod selection;
 mod sides;
 mod unknown_keys;
 
@@ -10,6 +11,7 @@ use std::path::Path;
 
 use self::across::settings_sets;
 use self::limits::check_limits;
+use self::selection::individual_selection;
 pub use self::sides::MAX_STARTS;
 use self::sides::SideReader;
 use self::unknown_keys::refuse_unknown_keys;
@@ -103,6 +105,11 @@ impl Experiment {
         })?;
         let mut experiment =
             Self { seed, settings, across, sides, algorithm, budget, options, stop, records_genomes, parent };
+        experiment.sides[0].individuals = individual_selection(input, &file, &experiment)?;
+        for settings in experiment.settings_sets() {
+            let mut opponents = experiment.sides[0].against.iter();
+            input.read(&file.evolve.against, |_| opponents.try_for_each(|team| settings.check_team(team)))?;
+        }
         if !stop.is_empty() && input.get::<Value>("search", "generations")?.is_none() {
             experiment.set_budget("generations", MAX_GENERATIONS.into());
         }

@@ -1,11 +1,11 @@
 //! Reading which sides evolve, from which start, against whom and for which fitness.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::network::{network_plan, refuse_unused_keys};
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Names, choose, listing, locate, same_name, shown};
-use crate::policy::{Policy, Role, Side};
+use crate::policy::{Policy, Role, Side, Team};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::file::ExperimentFile;
 use crate::search::{ALGORITHMS, Algorithm, Columns};
@@ -52,7 +52,7 @@ impl SideReader<'_> {
     fn one_side(&self, side: Side) -> Result<EvolvingSide> {
         let evolve = &self.file.evolve;
         let starts = self.starts(side)?;
-        let against = self.against(side.other(), MAX_OPPONENTS, "list at most")?;
+        let against = self.against(side.other(), MAX_OPPONENTS, "list at most", Role::find_team)?;
         let why = |key| format!("`{key}` is for `side = \"both\"`; remove it");
         self.input.refuse(&evolve.predator_fitness, why("predator_fitness"))?;
         self.input.refuse(&evolve.predator_frozen, why("predator_frozen"))?;
@@ -63,7 +63,7 @@ impl SideReader<'_> {
         let evolve = &self.file.evolve;
         let prey_starts = self.starts(Side::Prey)?;
         let fix = "when both sides evolve it is the predators' start, so list";
-        let predator_start = self.against(Side::Predator, 1, fix)?.swap_remove(0);
+        let predator_start = self.against(Side::Predator, 1, fix, Role::find)?.swap_remove(0);
         if self.algorithm.columns != Columns::OneObjective {
             let others = algorithms_for(Columns::OneObjective);
             self.refuse_algorithm(&format!("cannot coevolve; use {others}"))?;
@@ -78,7 +78,8 @@ impl SideReader<'_> {
             let why = "`side` is `both`, and only one start is neural; set `controller = \"neural\"`";
             self.input.refuse(&evolve.side, why)?;
         }
-        (prey.against, predators.against) = (predators.benchmarks(), prey.benchmarks());
+        (prey.against, predators.against) =
+            [&predators, &prey].map(|side| side.benchmarks().into_iter().map(Team::from).collect()).into();
         Ok(vec![prey, predators])
     }
 
@@ -105,8 +106,14 @@ impl SideReader<'_> {
         Ok(starts.unwrap_or_else(|| vec![(role.first_preset(), None)]))
     }
 
-    /// From one to `most` policies of `side`. In an error, `fix` comes before that number.
-    fn against(&self, side: Side, most: usize, fix: &str) -> Result<Vec<Policy>> {
+    /// From one to `most` policies or teams of `side`, as `find` has them. In an error, `fix` comes before that number.
+    fn against<T: From<Policy>>(
+        &self,
+        side: Side,
+        most: usize,
+        fix: &str,
+        find: fn(Role, &str, &Path) -> Result<T>,
+    ) -> Result<Vec<T>> {
         let (role, against) = (self.spec.role(side), &self.file.evolve.against);
         let folder = self.input.folder(against);
         let policies = self.input.read(against, |names| {
@@ -114,10 +121,12 @@ impl SideReader<'_> {
             if names.len() > most {
                 return Err(Error::input(format!("`against` has {} policies; {fix} {most}", names.len())));
             }
-            let policies = names.iter().map(|name| role.find(name, folder)).collect::<Result<Vec<_>>>()?;
-            role.check_policies(&policies).map(|()| policies)
+            if names.is_empty() {
+                role.check_policies(&[])?;
+            }
+            names.iter().map(|name| find(role, name, folder)).collect()
         })?;
-        Ok(policies.unwrap_or_else(|| vec![role.first_preset()]))
+        Ok(policies.unwrap_or_else(|| vec![role.first_preset().into()]))
     }
 
     /// A side that has no opponents yet. There is at least one of the `starts`.
@@ -142,6 +151,7 @@ impl SideReader<'_> {
         let mut evolving = EvolvingSide {
             objectives: self.objectives(fitness, side)?,
             descriptors: self.descriptors()?,
+            individuals: None,
             frozen: Vec::new(),
             start,
             other_starts: Vec::new(),

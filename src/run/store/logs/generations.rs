@@ -67,6 +67,10 @@ pub struct Row {
     pub best_so_far: Option<f64>,
     /// Episodes spent on `validation` so far.
     pub validation_episodes: u64,
+    /// Only a run that selects individuals has this column: the winner's lead over the paper's best in a shared team,
+    /// on the curve's seeds. `best`, `mean` and `sd` are then outcomes of agents.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub lead: Option<f64>,
     /// Only a run that can have several stages has this column.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stage: Option<StageName>,
@@ -77,11 +81,17 @@ impl Row {
     const COLUMNS: [&str; 7] =
         ["episodes", "best", "mean", "sd", "validation", "best_so_far", "validation_episodes"];
 
-    pub(crate) fn header(sides: usize, has_stages: bool) -> String {
+    /// The score by which the run judges its winner.
+    pub(crate) fn merit(&self) -> Option<f64> {
+        self.lead.or(self.validation)
+    }
+
+    pub(crate) fn header(sides: usize, has_lead: bool, has_stages: bool) -> String {
         let columns =
             PREFIXES[..sides].iter().flat_map(|prefix| Self::COLUMNS.map(|name| format!(",{prefix}{name}")));
         std::iter::once("generation".to_owned())
             .chain(columns)
+            .chain(has_lead.then(|| ",lead".to_owned()))
             .chain(has_stages.then(|| ",stage".to_owned()))
             .collect()
     }
@@ -95,6 +105,7 @@ impl Row {
         });
         std::iter::once(sides[0].generation.to_string())
             .chain(fields)
+            .chain(sides[0].lead.map(|lead| format!(",{lead}")))
             .chain(sides[0].stage.map(|stage| format!(",{stage}")))
             .collect()
     }

@@ -110,7 +110,11 @@ impl Logs {
         let mut generations =
             AppendOnly::open(csv, if intact { positions.generations } else { LogPosition::default() })?;
         if generations.is_empty() {
-            generations.append(&Row::header(experiment.sides.len(), experiment.sides[0].has_stages()))?;
+            generations.append(&Row::header(
+                experiment.sides.len(),
+                experiment.sides[0].individuals.is_some(),
+                experiment.sides[0].has_stages(),
+            ))?;
             let unreadable = |cause: io::Error| Error::failure(cause.to_string()).at(record.display());
             for line in BufReader::new(File::open(&record).map_err(unreadable)?).lines() {
                 let line = line.and_then(|line| Ok(serde_json::from_str::<Line<IgnoredAny>>(&line)?));

@@ -25,7 +25,7 @@ fn hunter(changes: &str, tracks: &[Track]) -> Simulation<Baseline> {
 
 #[inline(never)]
 fn intent(reef: &mut Simulation<Baseline>) -> Intent {
-    reef.predators[0].decide(&reef.predator_controller.genes, &reef.config, key(0), &mut reef.counts)
+    reef.predators[0].decide(reef.predator_controller.genes_of(0), &reef.config, key(0), &mut reef.counts)
 }
 
 #[track_caller]
@@ -110,7 +110,7 @@ fn assert_prey(changes: &str, y: f32, tracks: &[Track], velocity: Triple, fleein
     for (predator, &track) in tracks.iter().enumerate() {
         remember(&mut reef.prey[0].tracks[predator], 0, [0.0, y, 12.0], track);
     }
-    let intents = reef.prey[0].decide(reef.simd, &reef.prey_controller.genes, &reef.config);
+    let intents = reef.prey[0].decide(reef.simd, reef.prey_controller.genes(0), &reef.config);
     assert_near(intents.velocity.get(0), velocity);
     assert_eq!(intents.fleeing.get(0), fleeing);
 }

@@ -21,7 +21,7 @@ fn sea(changes: &str) -> Simulation<Baseline> {
 }
 
 fn still(x: f32, y: f32, age: u32) -> NewFish {
-    NewFish { position: Point::new(x, y), velocity: Point::ZERO, age, ancestors: 0 }
+    NewFish { position: Point::new(x, y), velocity: Point::ZERO, age, ancestors: 0, founder: 0 }
 }
 
 fn moving(x: f32, y: f32, velocity: [f32; 2]) -> NewFish {

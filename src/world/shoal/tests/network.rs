@@ -7,7 +7,7 @@ fn observed(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
     let mut sea =
         Simulation::new(TestCase::new(&Shoal).zero_genes().set("predator.stalk", 1).with_networks().setup());
     sea.add_founders([still(0.0, 0.0, 0), still(mate, 0.0, 0)]);
-    sea.add_predator(still(predator, 0.0, 0), food);
+    sea.add_predator(still(predator, 0.0, 0), None, food);
     sea.choose_targets();
     sea.prey_decide();
     sea.predators_decide();

@@ -8,7 +8,7 @@ fn the_oldest_free_neighbour_of_age_answers() {
     // The target, one just out of its sight, two that qualify, and one a step too young.
     let ages = [(100.0, 8000), (250.0, 7000), (120.0, 851), (249.0, 5000), (130.0, 849)];
     sea.add_founders(ages.map(|(x, age)| still(x, 0.0, age)));
-    (0..3).for_each(|_| sea.add_predator(still(0.0, 0.0, 0), HUNGRY));
+    (0..3).for_each(|_| sea.add_predator(still(0.0, 0.0, 0), None, HUNGRY));
     assert_eq!(sea.distractors(), [Some(3), Some(2), None]);
     assert_eq!(sea.counts.calls_accepted, 2);
 }
@@ -17,7 +17,7 @@ fn the_oldest_free_neighbour_of_age_answers() {
 fn a_target_calls_once_when_first_within_alarm_range() {
     let mut sea = sea("prey.altruism=1");
     sea.add_founders([still(900.0, 0.0, 0), still(950.0, 0.0, 10), still(2000.0, 0.0, 20)]);
-    sea.add_predator(still(0.0, 0.0, 0), HUNGRY);
+    sea.add_predator(still(0.0, 0.0, 0), None, HUNGRY);
     assert_eq!(sea.distractors(), [None]);
     sea.put(0, 899.0, 0.0);
     assert_eq!(sea.distractors(), [Some(1)]);
@@ -30,7 +30,7 @@ fn a_kin_altruist_answers_its_parent_half_the_time() {
     let mut sea = sea("prey.altruism=1 prey.kin_weight=1");
     sea.add_founders([still(100.0, 0.0, 0), still(110.0, 0.0, 5000)]);
     sea.add_prey(still(120.0, 0.0, 0), Some(0));
-    sea.add_predator(still(0.0, 0.0, 0), HUNGRY);
+    sea.add_predator(still(0.0, 0.0, 0), None, HUNGRY);
     for _ in 0..400 {
         assert_ne!(sea.distractors(), [Some(1)], "a stranger answered");
         sea.hunters[0].hunt = None;
@@ -42,7 +42,7 @@ fn a_kin_altruist_answers_its_parent_half_the_time() {
 fn a_distractor_charges_until_it_turns_for_good() {
     let mut sea = sea("prey.altruism=1 prey.turn_range=50");
     sea.add_founders([still(60.0, 0.0, 0), still(60.0, 80.0, 0)]);
-    sea.add_predator(still(0.0, 0.0, 0), HUNGRY);
+    sea.add_predator(still(0.0, 0.0, 0), None, HUNGRY);
     assert_eq!(sea.distractors(), [Some(1)]);
     assert_close(sea.steering(1), [-0.6, -0.8]);
     for y in [49.0, 100.0] {
@@ -70,7 +70,7 @@ fn prey_flee_all_predators_in_range_alike() {
     let mut sea = sea("prey.flee=3 prey.flee_range=100 prey.alignment=1");
     sea.add_founders([moving(0.0, 0.0, [1.0, 0.0])]);
     for (x, y) in [(10.0, 0.0), (0.0, 99.0), (-100.0, 0.0)] {
-        sea.add_predator(still(x, y, 0), FED);
+        sea.add_predator(still(x, y, 0), None, FED);
     }
     assert_close(sea.steering(0), [-2.1213, -2.1213]);
 }
@@ -80,8 +80,8 @@ fn a_hunter_leads_its_target_and_a_fed_predator_stalks() {
     let mut sea = sea("predator.lead=1.25 predator.stalk=2");
     // The aim is (100, 0) + (0, 1.5) × 1.25 × 100 / 2.5 = (100, 75), so it wants a velocity of (2, 1.5).
     sea.add_founders([moving(100.0, 0.0, [0.0, 1.5])]);
-    sea.add_predator(moving(0.0, 0.0, [2.0, 0.0]), HUNGRY);
-    sea.add_predator(moving(100.0, 50.0, [-2.0, 0.0]), FED);
+    sea.add_predator(moving(0.0, 0.0, [2.0, 0.0]), None, HUNGRY);
+    sea.add_predator(moving(100.0, 50.0, [-2.0, 0.0]), None, FED);
     sea.choose_targets();
     sea.predators_decide();
     let steering = sea.predators[0].body.steering;
@@ -109,7 +109,7 @@ fn pace_scales_speed_and_by_its_square_the_forces() {
 fn only_the_target_is_eaten_and_only_once() {
     let mut sea = sea("hunger_steps=100");
     sea.add_founders([still(10.0, 0.0, 0), still(50.0, 0.0, 0)]);
-    (0..2).for_each(|_| sea.add_predator(still(0.0, 0.0, 0), HUNGRY));
+    (0..2).for_each(|_| sea.add_predator(still(0.0, 0.0, 0), None, HUNGRY));
     sea.choose_targets();
     sea.put(1, 1.0, 0.0);
     sea.eat();
@@ -127,7 +127,7 @@ fn a_child_appears_beside_its_parent_and_the_old_and_starved_die() {
     let mut sea = sea("");
     sea.add_founders([NewFish { age: 5599, ..moving(99.0, 50.0, [1.0, 0.0]) }, still(900.0, 0.0, 8499)]);
     for (age, food) in [(19_999, FED), (9799, FED), (9799, 1e-4)] {
-        sea.add_predator(still(2000.0, 2000.0, age), food);
+        sea.add_predator(still(2000.0, 2000.0, age), None, food);
     }
     play_steps(&mut sea, 1);
     let (child, lane) = sea.prey.find(2).unwrap();
@@ -153,7 +153,7 @@ fn metrics_of_a_short_history_match_a_hand_calculation() {
     let mut sea = sea("prey=2 steps=10 prey_maturity=2 prey_lifespan=3");
     // The founder breeds in step 2 and dies in step 3. Its child breeds in step 4, when the predator dies.
     sea.add_founders([still(0.0, 0.0, 0)]);
-    sea.add_predator(still(2000.0, 2000.0, 19_996), FED);
+    sea.add_predator(still(2000.0, 2000.0, 19_996), None, FED);
     while !sea.is_over() {
         play_steps(&mut sea, 1);
     }
