@@ -13,8 +13,8 @@ fn a_different_word_gets_no_hint() {
     let desk = Desk::new();
     for (command, words) in [
         ("evolve small.toml --set search.budget=1", "`budget` in [search]; use `algorithm`"),
-        ("evolve small.toml --set search.collection=1", "`selection` in [search]; use `algorithm`"),
-        ("evolve small.toml --set evolve.selection=1", "`selection` in [evolve]; use `side`"),
+        ("evolve small.toml --set search.collection=1", "`collection` in [search]; use `algorithm`"),
+        ("evolve small.toml --set evolve.generator=1", "`generator` in [evolve]; use `side`"),
         ("evolve small.toml --set search.max_seconds=1", "`max_seconds` in [search]; use `algorithm`"),
         ("compare --world savanna --prey attentive", "use `intention`"),
         ("compare --world savanna --metric deals_made", "use `lifespan`"),

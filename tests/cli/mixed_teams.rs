@@ -48,7 +48,7 @@ fn a_team_that_cannot_play_is_refused_with_the_fix() {
     let crowd = ["jump"; 101].join("+");
     for (prey, words) in [
         ("jump+jump+jump+jump+jump+jump+jump", &["7 members", "6 agents", "raise the setting `prey`"][..]),
-        ("jump:0+split:3", &["`jump`: `share` is 0", "leave that member out"]),
+        ("jump:0+split:3", &["`jump`: `share` is `0`", "leave that member out"]),
         ("jump:-1+split:3", &["`jump`: `share` is -1"]),
         ("jump:few+split:3", &["`jump`: `share` is `few`"]),
         ("jump:1+split:99", &["`jump` less than one of the 6 agents"]),
