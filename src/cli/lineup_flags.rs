@@ -10,7 +10,8 @@ use crate::input::{locate, split_paths};
 use crate::policy::{Role, Side, Team};
 use crate::run::experiment::Experiment;
 use crate::run::job::lookup::{enclosing_run, experiment_of};
-use crate::study::{Key, Lineup};
+use crate::study::Lineup;
+use crate::world::Key;
 use crate::world::{Assignment, Conditions, Registry, Settings};
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use ndarray::{Array2, Array3, ArrayView1, s};
 
 use crate::error::Error;
 use crate::policy::{Side, Team};
-use crate::world::Settings;
+use crate::world::{Objective, Settings};
 
 /// The most episodes of one pairing.
 pub const MAX_EPISODES: u64 = 1_000_000;
@@ -86,6 +86,15 @@ pub struct Played {
 impl Played {
     pub fn all_agent_steps(&self) -> u64 {
         self.agent_steps.fold(0, |sum: u64, &steps| sum.saturating_add(steps))
+    }
+
+    /// The values of an `objective` in the `pairing` at this place, by episode. None is negated.
+    pub fn values(&self, place: usize, pairing: &Pairing<'_>, objective: &Objective) -> Vec<f64> {
+        objective.values(
+            pairing.settings,
+            [pairing.prey, pairing.predator],
+            self.metrics.slice(s![place, .., ..]),
+        )
     }
 
     /// One metric of one pairing, by episode.

@@ -1,5 +1,6 @@
 //! A batch as numbered episodes, which threads and ranks take a job at a time.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -112,15 +113,22 @@ impl EpisodeRunner {
     ) -> Result<Outcome> {
         let Pairing { settings, prey, predator, .. } = *pairing;
         let (instruction_set, stop) = (self.instruction_set, &*self.stop);
+        let (deals, settings) = (
+            [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
+            settings.with_bodies([prey, predator]),
+        );
+        if let Cow::Owned(changed) = &settings {
+            changed.check()?;
+        }
         let mut episode = Episode {
-            settings,
+            settings: &settings,
             teams: [prey, predator],
-            deals: [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
+            deals,
             seed,
             instruction_set,
             calibration_result,
             recorder,
-            viewer,
+            viewer: viewer.map(|viewer| viewer as &mut dyn Viewer),
             stop,
         };
         episode.keep_going()?;

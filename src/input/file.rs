@@ -8,7 +8,6 @@ use serde::de::{DeserializeOwned, IntoDeserializer};
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
-use super::list::{enclosed, split_list, unquoted};
 use super::matching::fold;
 use super::mistakes::{BACKSLASH_FIX, may_be_thousands, shown};
 use super::text::lines_before;
@@ -33,12 +32,13 @@ pub fn keys_of(fields: impl Serialize) -> Vec<String> {
 }
 
 /// A parsed file, with every key [folded](fold). A `section` is the key of a table in it, or `""` for the top.
+#[derive(Clone)]
 pub struct InputFile<'a> {
     path: &'a Path,
-    text: &'a str,
-    table: DeTable<'a>,
+    pub(super) text: &'a str,
+    pub(super) table: DeTable<'a>,
     /// The flags that have set a key. Their spans follow the end of the text, one byte for each.
-    flags: Vec<&'a str>,
+    pub(super) flags: Vec<&'a str>,
     value_count: usize,
 }
 
@@ -56,38 +56,6 @@ impl<'a> InputFile<'a> {
         let table = parsed.map_err(|fault| file.error(fault.span(), fault.get_ref()))?;
         file.table = file.normalise_table(table, None)?;
         Ok(file)
-    }
-
-    /// Puts the value of a `flag` in place of what the file says.
-    ///
-    /// A list or a table is read as TOML, unless it has a backslash, which on a command line belongs to a Windows path.
-    /// Anything else is text or a list of texts, whose quotes are optional.
-    pub fn set(&mut self, section: &str, key: &str, value: &'a str, flag: &'a str) -> Result<()> {
-        self.flags.push(flag);
-        let offset = self.text.len() + self.flags.len();
-        let span = offset..offset;
-        let text = |text: &'a str| Spanned::new(span.clone(), DeValue::String(text.into()));
-        let value = match DeValue::parse(value) {
-            Ok(parsed) if value.starts_with(['[', '{']) && !value.contains('\\') => {
-                self.normalise(parsed, Some(&span))?
-            }
-            _ if enclosed(value, '[', ']').is_some() => {
-                Spanned::new(span.clone(), DeValue::Array(split_list(value).map(text).collect()))
-            }
-            _ => text(unquoted(value)),
-        };
-        let name = |key: &str| Spanned::new(span.clone(), DeString::from(fold(key)));
-        let mut table = &mut self.table;
-        if !section.is_empty() {
-            let empty = Spanned::new(span.clone(), DeValue::Table(DeTable::new()));
-            let DeValue::Table(members) = table.entry(name(section)).or_insert(empty).get_mut() else {
-                return Err(Error::input(format!("`{section}` holds no keys")).at(flag));
-            };
-            table = members;
-        }
-        table.remove(&name(key));
-        table.insert(name(key), value);
-        Ok(())
     }
 
     /// Call it for each section before [`InputFile::deserialize`], which would fill a struct from a list too.
@@ -163,15 +131,15 @@ impl<'a> InputFile<'a> {
         }
     }
 
-    fn error(&self, span: Range<usize>, why: impl Into<String>) -> Error {
+    pub(super) fn error(&self, span: Range<usize>, why: impl Into<String>) -> Error {
         Error::input(why).at(self.place(span))
     }
 
-    fn section(&self, section: &str) -> Option<&DeTable<'a>> {
+    pub(super) fn section(&self, section: &str) -> Option<&DeTable<'a>> {
         if section.is_empty() { Some(&self.table) } else { self.table.get(section)?.get_ref().as_table() }
     }
 
-    fn typed<T: DeserializeOwned>(&self, value: Spanned<DeValue<'a>>) -> Result<T> {
+    pub(super) fn typed<T: DeserializeOwned>(&self, value: Spanned<DeValue<'a>>) -> Result<T> {
         let whole = value.span();
         T::deserialize(value.into_deserializer())
             .map_err(|cause| self.error(cause.span().unwrap_or(whole), cause.message()))
@@ -193,7 +161,7 @@ impl<'a> InputFile<'a> {
     }
 
     /// Does what needs a value's spelling, which serde does not pass on.
-    fn normalise(
+    pub(super) fn normalise(
         &mut self,
         value: Spanned<DeValue<'a>>,
         flag: Option<&Range<usize>>,

@@ -1,5 +1,7 @@
 //! Lists and assignments as people type them: with or without brackets, quotes and spaces.
 
+use std::ops::Range;
+
 use super::mistakes::shown;
 use crate::error::{Error, Result};
 
@@ -20,6 +22,22 @@ pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
         Some(unquoted(&text[..comma.unwrap_or(text.len())]))
     });
     items.filter(|item| !item.is_empty())
+}
+
+/// Like [`split_list`], but a comma stays in its item within brackets. So does one between two digits, which is a decimal
+/// comma that the item's reader refuses.
+pub fn split_expressions(text: &str) -> Vec<&str> {
+    let (mut items, mut open, mut last) = (Vec::new(), 0_usize, None::<Range<usize>>);
+    for part in split_list(text) {
+        let start = part.as_ptr().addr() - text.as_ptr().addr();
+        let is_in_number = |item: &Range<usize>| {
+            matches!(text.as_bytes()[item.end - 1..=start], [b'0'..=b'9', b',', b'0'..=b'9'])
+        };
+        let begun = last.take_if(|item| open > 0 || is_in_number(item)).map_or(start, |item| item.start);
+        items.extend(last.replace(begun..start + part.len()));
+        open = (open + part.matches('(').count()).saturating_sub(part.matches(')').count());
+    }
+    items.into_iter().chain(last).map(|item| &text[item]).collect()
 }
 
 /// The two halves of `KEY=VALUE`.
@@ -53,5 +71,10 @@ mod tests {
         assert_eq!(items(r#"["a, b", 'c', , d]"#), ["a, b", "c", "d"]);
         assert_eq!(items("{a=1, b=2}, {a=3}"), ["{a=1, b=2}", "{a=3}"]);
         assert_eq!(items("l'été, d'hiver, \"open, {too"), ["l'été", "d'hiver", "\"open", "{too"]);
+    }
+
+    #[test]
+    fn an_expression_keeps_the_commas_in_its_brackets_and_numbers() {
+        assert_eq!(split_expressions("min(a, 2), 3 * b,a - 0,5"), ["min(a, 2)", "3 * b", "a - 0,5"]);
     }
 }

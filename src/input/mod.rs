@@ -1,6 +1,8 @@
 //! Reading what people type and save: text, names in any case, numbers in any spelling, and files of keys.
 
 mod duration;
+mod entry;
+mod expression;
 mod file;
 mod json;
 mod list;
@@ -14,6 +16,8 @@ mod toml;
 mod value;
 
 pub use duration::duration;
+pub use entry::Entry;
+pub use expression::Expression;
 pub use file::{Given, InputFile, given, keys_of};
 pub use list::{enclosed, split_assignment};
 pub use matching::{choose, fold, listing, nearest, position, same_name};

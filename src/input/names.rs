@@ -7,7 +7,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use toml::Value as Toml;
 
-use super::list::split_list;
+use super::list::{split_expressions, split_list};
 use super::path::split_paths;
 use super::value::Value;
 use crate::error::{Error, Result};
@@ -57,6 +57,14 @@ impl Names {
         match self {
             Self::Text(text) => split_list(text).collect(),
             Self::List(names) => names.iter().map(String::as_str).collect(),
+        }
+    }
+
+    /// The same for items that may be expressions.
+    pub fn expressions(&self) -> Vec<&str> {
+        match self {
+            Self::Text(text) => split_expressions(text),
+            Self::List(_) => self.to_vec(),
         }
     }
 

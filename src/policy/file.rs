@@ -25,6 +25,9 @@ pub struct PolicyFile {
     /// The world declares its keys, so each is read by its gene.
     #[serde(skip_deserializing)]
     genes: serde_json::Map<String, serde_json::Value>,
+    /// Likewise for the settings of its body.
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    settings: Option<serde_json::Map<String, serde_json::Value>>,
     #[serde(skip_serializing_if = "Option::is_none")]
     network: Given<NetworkFile>,
 }
@@ -48,6 +51,7 @@ impl From<&Policy> for PolicyFile {
             controller: given(policy.controller()),
             base: given(policy.base.name),
             genes: genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect(),
+            settings: Some(policy.shown_settings()).filter(|settings| !settings.is_empty()),
             network: network.and_then(|(network, spec)| given(NetworkFile::new(network, spec))),
         }
     }
@@ -68,7 +72,11 @@ impl PolicyFile {
         let input = InputFile::json(path, text)?;
         // First, because a later format may have keys that this one lacks.
         input.read(&input.get("", "format")?, check_format)?;
-        let every_key = Self { network: given(NetworkFile::default()), ..Self::default() };
+        let every_key = Self {
+            settings: Some(Default::default()),
+            network: given(NetworkFile::default()),
+            ..Self::default()
+        };
         for (section, known, within) in
             [("", keys_of(every_key), "in a policy"), ("network", NetworkFile::keys(), "in `network`")]
         {
@@ -76,7 +84,7 @@ impl PolicyFile {
                 choose(key, known.iter().map(String::as_str), "key", within).map(drop)
             })?;
         }
-        for section in ["genes", "network"] {
+        for section in ["genes", "settings", "network"] {
             input.require_table(section, "expected an object, so write its keys and values in { }")?;
         }
         Ok((input.deserialize()?, input))
@@ -90,6 +98,7 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
     input.read(&file.side, |side| require("side", side, role.side.name()))?;
     let mut policy = input.read(&file.base, |base| role.preset(base))?.unwrap_or_else(|| role.first_preset());
     input.read_each("genes", |gene, value| policy.assign(gene, value))?;
+    input.read_each("settings", |setting, value| policy.assign_setting(setting, value))?;
     if let Some(network) = &file.network {
         let place = input.place(network.span());
         let spec = role.network_spec().at(&place)?;

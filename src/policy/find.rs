@@ -3,6 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use super::file;
+use super::median::{CELLS, median_replicate};
 use super::policy::Policy;
 use super::role::Role;
 use super::side::Side;
@@ -73,16 +74,19 @@ pub fn champion_file(side: Option<Side>) -> String {
     side.map_or_else(|| "champion.json".to_owned(), |side| format!("champion-{side}.json"))
 }
 
-/// The champion's file in a run's folder.
+/// The champion's file in a run's folder. Of a folder of replicates, it is the median one's.
 pub fn champion_path(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
-    let of_side = |side: Side| folder.join(champion_file(Some(side)));
+    let run = median_replicate(folder, side).unwrap_or_else(|| folder.to_owned());
+    let of_side = |side: Side| run.join(champion_file(Some(side)));
     let found =
-        side.map(of_side).into_iter().chain([folder.join(champion_file(None))]).find(|path| path.exists());
+        side.map(of_side).into_iter().chain([run.join(champion_file(None))]).find(|path| path.exists());
     found.ok_or_else(|| {
         let why = if side.is_none() && Side::BOTH.into_iter().any(|side| of_side(side).exists()) {
             "both sides evolved here; give --side prey or --side predator"
+        } else if folder.join(CELLS).is_dir() {
+            "this is a whole grid; give one of the folders in its `cells`"
         } else {
-            "this folder has no champion.json; give one replicate's folder if it has them, or else finish its run with `redqueen resume`"
+            "this folder has no champion.json; finish its run with `redqueen resume`"
         };
         Error::input(why).at(folder.display())
     })

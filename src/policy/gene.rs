@@ -14,12 +14,13 @@ pub struct Gene {
     pub(crate) min: f64,
     pub(crate) max: f64,
     pub(crate) knee: Option<f64>,
+    pub(crate) is_whole: bool,
 }
 
 impl Gene {
     /// A gene of the paper's that is searched in equal steps.
     pub const fn linear(name: &'static str, default: f64, min: f64, max: f64) -> Self {
-        Self { name, about: "", origin: Origin::Paper, default, min, max, knee: None }
+        Self { name, about: "", origin: Origin::Paper, default, min, max, knee: None, is_whole: false }
     }
 
     /// A gene that spans orders of magnitude. It is searched in equal steps up to about `knee` above `min`, and
@@ -36,6 +37,17 @@ impl Gene {
     /// Says whose it is, if not the paper's.
     pub const fn origin(self, origin: Origin) -> Self {
         Self { origin, ..self }
+    }
+
+    /// Says that the world plays the nearest whole number. Champions and tables then show that number.
+    pub const fn whole(self) -> Self {
+        Self { is_whole: true, ..self }
+    }
+
+    /// The number that is played for this `value`.
+    pub(crate) fn played(&self, value: f64) -> f64 {
+        // The worlds round in single precision.
+        if self.is_whole { f64::from((value as f32).round()).clamp(self.min, self.max) } else { value }
     }
 
     pub(crate) fn bounds(&self) -> RangeInclusive<f64> {

@@ -5,6 +5,7 @@ mod file;
 mod find;
 mod find_team;
 mod gene;
+pub(crate) mod median;
 mod network;
 mod origin;
 mod packed;
@@ -14,6 +15,7 @@ mod role;
 mod side;
 mod species;
 mod team;
+mod traits;
 
 pub(crate) use built_in_champions::{BuiltInChampion, champions};
 pub(crate) use file::PolicyFile;

@@ -15,6 +15,8 @@ pub struct PackedPolicy {
     base: usize,
     genes: Vec<f64>,
     network: Option<Network>,
+    #[serde(default)]
+    body: Vec<Option<f64>>,
 }
 
 impl From<&Policy> for PackedPolicy {
@@ -24,22 +26,28 @@ impl From<&Policy> for PackedPolicy {
             base: presets.iter().take_while(|preset| preset.name != policy.base.name).count(),
             genes: policy.genes.clone(),
             network: policy.network.clone(),
+            body: policy.body.clone(),
         }
     }
 }
 
 impl PackedPolicy {
     /// `None` if it does not fit the role.
-    pub fn unpack(self, role: Role) -> Option<Policy> {
-        let Species { genes, presets, network_spec, .. } = role.species;
+    pub fn unpack(mut self, role: Role) -> Option<Policy> {
+        let Species { genes, body, presets, network_spec, .. } = role.species;
+        self.body.resize(body.len(), None);
         let fits = self.genes.len() == genes.len()
             && genes.iter().zip(&self.genes).all(|(gene, value)| gene.bounds().contains(value))
+            && body
+                .iter()
+                .zip(&self.body)
+                .all(|(setting, value)| value.is_none_or(|value| setting.bounds().contains(&value)))
             && self
                 .network
                 .as_ref()
                 .is_none_or(|network| network_spec.is_some_and(|spec| network.fits(spec)));
         let base = presets.get(self.base).filter(|_| fits)?;
-        Some(Policy { genes: self.genes, network: self.network, ..role.policy(base) })
+        Some(Policy { genes: self.genes, body: self.body, network: self.network, ..role.policy(base) })
     }
 }
 

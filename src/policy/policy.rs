@@ -19,6 +19,8 @@ pub struct Policy {
     pub(super) role: Role,
     pub(super) base: &'static Preset,
     pub(super) genes: Vec<f64>,
+    /// For each setting of the side's body, its own value if it has one.
+    pub(super) body: Vec<Option<f64>>,
     pub(super) network: Option<Network>,
 }
 
@@ -78,12 +80,7 @@ impl Policy {
         self.network.as_ref().map_or(&[], Network::weights)
     }
 
-    /// The same with other genes, which the caller has kept within bounds.
-    pub(crate) fn with_genes(self, genes: &[f64]) -> Self {
-        Self { genes: genes.to_vec(), ..self }
-    }
-
-    /// The same with other weights in its network, likewise.
+    /// The same with other weights in its network, which the caller has kept within bounds.
     pub(crate) fn with_weights(mut self, weights: &[f64]) -> Self {
         self.network.iter_mut().for_each(|network| network.weights.copy_from_slice(weights));
         self
@@ -109,7 +106,7 @@ impl PartialEq for Policy {
     fn eq(&self, other: &Self) -> bool {
         (self.role.world, self.role.side, self.senses())
             == (other.role.world, other.role.side, other.senses())
-            && (&self.genes, &self.network) == (&other.genes, &other.network)
+            && (&self.genes, &self.body, &self.network) == (&other.genes, &other.body, &other.network)
     }
 }
 
@@ -150,6 +147,7 @@ impl Role {
             base.changes.iter().find(|(name, _)| *name == gene.name).map_or(gene.default, |(_, value)| *value)
         };
         let genes = self.species.genes.iter().map(value).collect();
-        Policy { name: base.name.to_owned(), role: self, base, genes, network: None }
+        let body = vec![None; self.species.body.len()];
+        Policy { name: base.name.to_owned(), role: self, base, genes, body, network: None }
     }
 }

@@ -9,6 +9,7 @@ use super::origin::Origin;
 #[derive(Clone, Copy, Debug)]
 pub struct Species {
     pub(crate) genes: &'static [Gene],
+    pub(crate) body: &'static [Gene],
     pub(crate) presets: &'static [Preset],
     pub(crate) champions: &'static [BuiltInChampion],
     pub(crate) fitness: &'static str,
@@ -18,7 +19,13 @@ pub struct Species {
 impl Species {
     /// The first preset is the side's default. `fitness` is a metric, or `-metric` to minimise it.
     pub const fn new(genes: &'static [Gene], presets: &'static [Preset], fitness: &'static str) -> Self {
-        Self { genes, presets, champions: &[], fitness, network_spec: None }
+        Self { genes, body: &[], presets, champions: &[], fitness, network_spec: None }
+    }
+
+    /// Names the settings that belong to the side's own body, each by [`Setting::as_gene`](crate::Setting::as_gene).
+    /// They can then evolve, and a policy can carry its own values of them.
+    pub const fn body(self, body: &'static [Gene]) -> Self {
+        Self { body, ..self }
     }
 
     pub(crate) const fn champions(self, champions: &'static [BuiltInChampion]) -> Self {

@@ -23,8 +23,9 @@ impl Space {
         self.point(&self.start)
     }
 
+    /// A value beyond its bounds is taken to the nearer one.
     pub fn point(&self, genome: &[f64]) -> Array1<f64> {
-        self.axes.iter().map(|(place, gene)| gene.to_unit(genome[*place])).collect()
+        self.axes.iter().map(|(place, gene)| gene.to_unit(genome[*place].clamp(gene.min, gene.max))).collect()
     }
 
     pub fn genome(&self, point: ArrayView1<'_, f64>) -> Vec<f64> {

@@ -60,7 +60,10 @@ impl Comparison {
             members.extend(MemberOutcome::all(&pairing, &played, index)?);
         }
         holm(members.iter_mut().filter_map(|member| member.lead.as_mut()));
-        let cell = |(index, pairing)| Cell::new(&pairing, &played, index);
+        let cell = |(index, pairing)| Cell::new(&pairing, &played, index, &objectives[0]);
+        let pairings = lineup.pairings().enumerate().filter(|_| objectives[0].is_expression());
+        let expression =
+            pairings.map(|(index, pairing)| played.values(index, &pairing, &objectives[0])).collect();
         Ok(Tournament {
             world: lineup.spec().name,
             seed: self.seed,
@@ -71,6 +74,7 @@ impl Comparison {
             conditions: lineup.conditions(),
             members,
             played,
+            expression,
             spec: lineup.spec(),
             predators: lineup.predators.len(),
             objectives,
@@ -91,8 +95,10 @@ impl Comparison {
     /// The differences between the policies of one side, against each opponent in turn.
     fn contrasts(&self, side: Side, objective: Objective, played: &Played) -> Vec<Contrast> {
         let (own, opponents) = (self.lineup.of_side(side), self.lineup.of_side(side.other()));
+        let pairings = Vec::from_iter(self.lineup.pairings());
         let series = |policy, opponent| {
-            played.series(self.lineup.pair(side, policy, opponent), objective.place).into_iter().copied()
+            let pair = self.lineup.pair(side, policy, opponent);
+            played.values(pair, &pairings[pair], &objective)
         };
         let mut contrasts = Vec::new();
         for (opponent, against) in opponents.iter().enumerate() {

@@ -1,10 +1,10 @@
 //! The settings and the policies of a study: changing them by name, checking them, and playing every pair.
 
-use super::trial::Key;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Played, Purpose, Seeds};
 use crate::input::{Value, split_assignment};
 use crate::policy::{Policy, Side, Team};
+use crate::world::Key;
 use crate::world::{Assignment, Conditions, Objective, Settings, Spec};
 
 /// Who plays, and in which settings.
@@ -34,7 +34,7 @@ impl Lineup {
 
     fn assign(&mut self, assignment: &str) -> Result<()> {
         let (key, value) = split_assignment(assignment)?;
-        let (key, value) = (Key::parse(key, &self.settings)?, Value::typed(value));
+        let (key, value) = (Key::parse(key, self.settings.world().spec())?, Value::typed(value));
         self.assigned.push(key);
         match key {
             Key::Setting(name) => self.settings.assign(name, &value),
@@ -55,7 +55,7 @@ impl Lineup {
     }
 
     pub fn conditions(&self) -> Conditions {
-        Conditions::of(&self.settings).with_genes(&self.genes)
+        Conditions::of(&self.settings).with_genes(&self.genes).with_bodies(self.policies())
     }
 
     pub fn teams(&self) -> impl Iterator<Item = &Team> {
@@ -89,7 +89,7 @@ impl Lineup {
 
     /// The `metric` that was asked for, or else the side's default fitness.
     pub(super) fn objective(&self, metric: Option<&str>, side: Side) -> Result<Objective> {
-        metric.map_or_else(|| self.spec().fitness(side), |metric| self.spec().objective(metric))
+        metric.map_or_else(|| self.spec().fitness(side), |metric| self.spec().objective(metric, &[]))
     }
 
     pub(super) fn check_policies(&self) -> Result<()> {

@@ -19,4 +19,3 @@ pub(crate) use lineup::Lineup;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
 pub(crate) use sweep::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
 pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};
-pub(crate) use trial::Key;

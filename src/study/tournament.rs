@@ -27,6 +27,9 @@ pub struct Tournament {
     /// Every episode, with pairings in the order of `cells`.
     #[serde(skip)]
     pub(crate) played: Played,
+    /// For each pairing, the episodes' values of any expression that was asked for.
+    #[serde(skip)]
+    pub(crate) expression: Vec<Vec<f64>>,
     #[serde(skip)]
     pub(crate) spec: &'static Spec,
     /// How many predator policies played.
@@ -60,16 +63,19 @@ pub struct Cell {
 }
 
 impl Cell {
-    pub(super) fn new(pairing: &Pairing<'_>, played: &Played, index: usize) -> Self {
+    /// An `objective` that is an expression follows the world's metrics.
+    pub(super) fn new(pairing: &Pairing<'_>, played: &Played, index: usize, objective: &Objective) -> Self {
         let metrics = pairing.settings.world().spec().metrics.iter().enumerate().map(|(place, metric)| {
             (metric.name, Estimate::within(played.series(index, place).iter().copied(), metric.range))
         });
+        let of_expression =
+            || (objective.metric.name, Estimate::of(played.values(index, pairing, objective)));
         Self {
             prey: pairing.prey.name().to_owned(),
             predator: pairing.predator.name().to_owned(),
             episodes: played.agent_steps.ncols(),
             agent_steps: played.agent_steps.row(index).sum(),
-            metrics: metrics.collect(),
+            metrics: metrics.chain(objective.is_expression().then(of_expression)).collect(),
         }
     }
 

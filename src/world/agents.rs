@@ -38,6 +38,7 @@ impl Settings {
         }
         let (side, members) = (team.role().side, team.members());
         let (agents, count) = self.several_agents(side)?;
+        self.check_one_body(team)?;
         let why = match members.iter().zip(team.numbers(count)).find(|(_, number)| *number < 1.0) {
             None => return Ok(()),
             Some(_) if members.len() > count => {

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use super::Settings;
-use crate::policy::Side;
+use crate::policy::{Policy, Side};
 
 /// A setting or a gene with its value. It is written as `--set` takes it: `wolf_speed=0.6`.
 #[derive(Clone, Debug, PartialEq)]
@@ -31,6 +31,8 @@ pub struct Conditions {
     fixed: Vec<Assignment>,
     /// If the result is a mean over several sets of settings, what tells each from the others.
     across: Vec<String>,
+    /// For each policy that carries settings, its name and those.
+    bodies: Vec<String>,
 }
 
 impl Conditions {
@@ -48,7 +50,7 @@ impl Conditions {
                 fixed.push(change);
             }
         }
-        Self { world: defaults.world().spec().name.to_owned(), fixed, across: Vec::new() }
+        Self { world: defaults.world().spec().name.to_owned(), fixed, ..Self::default() }
     }
 
     /// Of a mean over all the `sets`. There is at least one.
@@ -65,11 +67,33 @@ impl Conditions {
         self
     }
 
-    /// Such as `steps=300 prey.food=2`, or `steps=300 across {ratio=1} {ratio=4}`. It is empty at the defaults.
+    /// Adds the settings that any of these policies carry.
+    pub fn with_bodies<'a>(mut self, policies: impl IntoIterator<Item = &'a Policy>) -> Self {
+        for policy in policies.into_iter().filter(|policy| policy.own_settings().next().is_some()) {
+            let own = policy
+                .own_settings()
+                .map(|(setting, value)| format!("{}={}", setting.name, four_digits(setting.played(value))));
+            let body = format!("[{} has {}]", policy.name(), spaced(own));
+            if !self.bodies.contains(&body) {
+                self.bodies.push(body);
+            }
+        }
+        self
+    }
+
+    /// Such as `steps=300 prey.food=2`, `steps=300 across {ratio=1} {ratio=4}` or `[mine has prey_sight=4]`. It is empty
+    /// at the defaults.
     pub fn changes(&self) -> String {
         let across = (!self.across.is_empty()).then(|| "across".to_owned());
         let sets = self.across.iter().map(|set| format!("{{{set}}}"));
-        spaced(self.fixed.iter().map(Assignment::to_string).chain(across).chain(sets))
+        spaced(
+            self.fixed
+                .iter()
+                .map(Assignment::to_string)
+                .chain(across)
+                .chain(sets)
+                .chain(self.bodies.iter().cloned()),
+        )
     }
 
     /// Such as `pack prey (wolf_speed=0.6)`.
@@ -126,6 +150,11 @@ impl Settings {
 fn varying_places(sets: &[Settings]) -> Vec<usize> {
     let first = sets[0].values();
     (0..first.len()).filter(|&place| sets.iter().any(|set| set.values()[place] != first[place])).collect()
+}
+
+/// A large number keeps all of its whole part.
+fn four_digits(value: f64) -> f64 {
+    if value.abs() >= 1e3 { value.round() } else { format!("{value:.3e}").parse().unwrap_or(value) }
 }
 
 fn spaced(words: impl Iterator<Item = impl Display>) -> String {

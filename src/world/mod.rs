@@ -1,11 +1,15 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
 mod agents;
+mod bodies;
 mod catches;
 mod conditions;
 mod controller;
 pub(crate) mod declare;
 mod episode;
+mod key;
+mod objective;
+mod odometer;
 mod play;
 mod prelude;
 mod registry;
@@ -26,12 +30,16 @@ mod swarm;
 pub(crate) use conditions::{Assignment, Conditions};
 pub(crate) use episode::{Calibration, CalibrationResult};
 pub use episode::{Episode, Outcome};
+pub(crate) use key::Key;
+pub(crate) use objective::Objective;
+#[cfg(test)]
+pub(crate) use objective::Source;
 pub use registry::Registry;
 pub use setting_spec::Setting;
 pub(crate) use setting_spec::{Kind, show_all};
 pub use settings::Settings;
+pub(crate) use spec::PaperFiles;
 pub use spec::{Agents, Metric, Spec};
-pub(crate) use spec::{Objective, PaperFiles};
 pub(crate) use tally::{Recorder, Tally};
 
 use crate::error::Result;

@@ -3,7 +3,9 @@
 pub(super) use super::catches::{CATCHES, Catches};
 pub(super) use super::controller::Controller;
 pub(super) use super::declare::{genes, metrics, parameters, ratio};
+pub(super) use super::odometer::Odometer;
 pub(super) use super::play::{Setup, Stepped, Vectorised, play};
+pub(super) use super::setting_spec::body_setting;
 pub(super) use super::{Agents, Episode, Metric, Outcome, Recorder, Setting, Settings, Spec, World};
 pub(super) use crate::error::{Error, Result};
 pub(super) use crate::policy::Origin::{Fitted, Ours};

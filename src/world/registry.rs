@@ -1,8 +1,9 @@
 //! The worlds that can be chosen by name.
 
 use super::{World, pack, reef, savanna, shoal, swarm};
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::input::{choose, position};
+use crate::policy::Side;
 
 const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &reef::Reef, &pack::Pack];
 
@@ -24,6 +25,8 @@ impl Registry {
             return Err(Error::input(format!("there is a world `{}` already; use another name", spec.name)));
         }
         spec.check()?;
+        spec.check_bodies().at(spec.name)?;
+        Side::BOTH.into_iter().try_for_each(|side| spec.fitness(side).map(drop))?;
         self.0.push(world);
         Ok(self)
     }

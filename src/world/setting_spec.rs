@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::input::Value;
-use crate::policy::Origin;
+use crate::policy::{Gene, Origin};
 
 /// The values that a setting can take. Each is stored as a real: a switch as 0 or 1, a choice as its place.
 #[derive(Clone, Copy, Debug)]
@@ -74,6 +74,24 @@ impl Setting {
         Self { follows: Some(Follows { leader, defaults }), ..self }
     }
 
+    /// A number's declaration as a part of a side's [body](crate::Species::body). It is searched in equal steps up to
+    /// about its default, and in equal ratios beyond.
+    pub const fn as_gene(self) -> Gene {
+        let (min, max) = match self.kind {
+            Kind::Whole { min, max } => (min as f64, max as f64),
+            Kind::Real { min, max } => (min, max),
+            // The world's check then refuses it.
+            Kind::Switch | Kind::Choice(_) => (0.0, 0.0),
+        };
+        let knee = if self.default > min { Some(self.default - min) } else { None };
+        let is_whole = matches!(self.kind, Kind::Whole { .. });
+        Gene {
+            knee,
+            is_whole,
+            ..Gene::linear(self.name, self.default, min, max).about(self.about).origin(self.origin)
+        }
+    }
+
     /// Each word of the choice that it follows among `all`, with the default that the word gives.
     pub(crate) fn defaults_by_word(&self, all: &[Self]) -> Option<Vec<(&'static str, f64)>> {
         let Follows { leader, defaults } = self.follows?;
@@ -116,6 +134,14 @@ impl Setting {
         }
         defaults.iter().copied().try_for_each(allow)
     }
+}
+
+/// The setting of this `name`, as a gene. With a name that the `table` lacks, it does not compile.
+pub const fn body_setting(mut table: &[Setting], name: &str) -> Gene {
+    while !table[0].name.eq_ignore_ascii_case(name) {
+        table = table.split_at(1).1;
+    }
+    table[0].as_gene()
 }
 
 /// The name and value of each of `settings`, as they are written in files.

@@ -5,7 +5,7 @@ use std::fmt::{self, Debug};
 use super::World;
 use super::setting_spec::show_all;
 use crate::error::Result;
-use crate::input::{Value, choose};
+use crate::input::Value;
 
 /// A world, with a value for each of its settings. Two are equal if their values are, however they were reached.
 #[derive(Clone)]
@@ -55,13 +55,7 @@ impl Settings {
     }
 
     pub(crate) fn place(&self, name: &str) -> Result<usize> {
-        let spec = self.world.spec();
-        choose(
-            name,
-            spec.settings.iter().map(|setting| setting.name),
-            "setting",
-            &format!("in {}", spec.name),
-        )
+        self.world.spec().setting_place(name)
     }
 
     pub(crate) fn assign(&mut self, name: &str, value: &Value) -> Result<()> {
@@ -74,6 +68,13 @@ impl Settings {
             }
         }
         Ok(())
+    }
+
+    /// For a number that is known to be within its bounds.
+    pub(super) fn put(&mut self, name: &str, value: f64) {
+        if let Some(place) = self.world.spec().settings.iter().position(|setting| setting.name == name) {
+            (self.values[place], self.given[place]) = (value, true);
+        }
     }
 
     /// Call it after the last change: the world may refuse a combination.

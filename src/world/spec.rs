@@ -1,7 +1,5 @@
 //! What a world declares about itself.
 
-use std::fmt::{self, Display};
-
 use super::{Calibration, Setting, Settings};
 use crate::error::{At, Error, Result};
 use crate::input::{choose, same_name};
@@ -89,22 +87,18 @@ impl Spec {
         choose(name, self.metrics.iter().map(|metric| metric.name), "metric", &format!("in {}", self.name))
     }
 
-    /// Reads `metric` or `-metric`.
-    pub(crate) fn objective(&self, text: &str) -> Result<Objective> {
-        let minimised = text.trim().strip_prefix(['-', '−']);
-        let place = self.metric_place(minimised.unwrap_or(text))?;
-        Ok(Objective { place, metric: self.metrics[place], minimise: minimised.is_some() })
-    }
-
-    /// The side's default fitness.
-    pub(crate) fn fitness(&'static self, side: Side) -> Result<Objective> {
-        self.objective(self.role(side).species.fitness)
+    pub(crate) fn setting_place(&self, name: &str) -> Result<usize> {
+        choose(
+            name,
+            self.settings.iter().map(|setting| setting.name),
+            "setting",
+            &format!("in {}", self.name),
+        )
     }
 
     pub(super) fn check(&'static self) -> Result<()> {
         for side in Side::BOTH {
             self.role(side).check()?;
-            self.fitness(side)?;
             let Species { genes, presets, .. } = self.role(side).species;
             self.check_distinct(&format!("{side} genes"), genes.iter().map(|gene| gene.name))?;
             self.check_distinct(&format!("{side} presets"), presets.iter().map(|preset| preset.name))?;
@@ -185,32 +179,5 @@ impl Metric {
     /// Describes it, for `redqueen list`.
     pub const fn about(self, about: &'static str) -> Self {
         Self { about, ..self }
-    }
-}
-
-/// A metric, and whether less of it is better.
-#[derive(Clone, Copy, Debug)]
-pub struct Objective {
-    pub place: usize,
-    pub metric: Metric,
-    pub minimise: bool,
-}
-
-impl Objective {
-    /// The fitness of this value of the metric. Higher is always better.
-    pub fn fitness(&self, value: f64) -> f64 {
-        // Not `-value`, which would turn 0 into -0.
-        if self.minimise { 0.0 - value } else { value }
-    }
-
-    /// The fitnesses that an episode can give.
-    pub fn range(&self) -> Range {
-        if self.minimise { self.metric.range.negated() } else { self.metric.range }
-    }
-}
-
-impl Display for Objective {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "{}{}", if self.minimise { "-" } else { "" }, self.metric.name)
     }
 }

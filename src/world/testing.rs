@@ -43,7 +43,7 @@ impl TestCase {
 
     /// With every gene at zero, so that a test can switch on one rule at a time.
     pub fn zero_genes(self) -> Self {
-        self.map_policies(|policy| policy.clone().with_genes(&vec![0.0; policy.genes().len()]))
+        self.map_policies(|policy| policy.clone().with_traits(&vec![0.0; policy.genes().len()]))
     }
 
     /// Gives both sides a network that corrects nothing, so that a test can read what they observe.

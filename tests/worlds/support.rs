@@ -199,13 +199,14 @@ pub fn assert_near(case: &Case, cell: &Cell, metric: &str, published: f64, toler
 
 /// Asserts that a world declares this results `version`, and that its `cases` give the `checksum` of that version.
 ///
-/// The checksum covers the agent-steps, and every bit of every metric's mean.
+/// The checksum covers the agent-steps, and every bit of every metric's mean. It leaves out the two distances, which
+/// no rule reads.
 pub fn assert_outcomes_of_version(version: u64, checksum: u32, cases: &[Case], episodes: usize) {
     let world = cases[0].world;
     let mut hasher = crc32fast::Hasher::new();
     for cell in cases.iter().map(|case| case.play(episodes)) {
         hasher.update(&cell.agent_steps.to_le_bytes());
-        for name in metric_names(&cell) {
+        for name in metric_names(&cell).into_iter().filter(|name| !name.ends_with("_distance")) {
             hasher.update(&cell.metric(&name).unwrap().mean.map_or(u64::MAX, f64::to_bits).to_le_bytes());
         }
     }

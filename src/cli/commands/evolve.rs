@@ -66,6 +66,7 @@ impl EvolveArgs {
         }
         let mut experiment = Experiment::read_with(&self.experiment, &changes, registry)?;
         ancestry::resolve(&mut experiment)?;
+        experiment.warnings().iter().for_each(|warning| tell(&format!("warning: {warning}")));
         let evaluator = self.flags.threads.evaluator()?;
         if let Some(folder) = &self.out {
             check_unused(folder)?;

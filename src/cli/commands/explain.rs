@@ -91,7 +91,7 @@ impl ExplainArgs {
             against = find_teams(spec.role(role.side.other()), &self.against).at("--against")?;
         }
         if let Some(metric) = &self.metric {
-            objective = spec.objective(metric).at("--metric")?;
+            objective = spec.objective(metric, &[]).at("--metric")?;
         }
         // The base gets a changed gene too, so that putting genes back cannot undo the change.
         let (prey, predators) = role.side.arrange(vec![policy.into(), base.into()], against);

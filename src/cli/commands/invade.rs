@@ -16,7 +16,8 @@ use crate::input::{Value, expand_list, split_assignment, split_paths};
 use crate::policy::{Policy, Role, Side, Team};
 use crate::report::render::presentation::Presentable;
 use crate::study::invade::{Invasion, InvasionResult, Question};
-use crate::study::{Key, Lineup, Variation};
+use crate::study::{Lineup, Variation};
+use crate::world::Key;
 use crate::world::Registry;
 
 const STEM: &str = "invade";

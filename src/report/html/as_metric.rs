@@ -71,12 +71,13 @@ impl AsMetric {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::world::Metric;
+    use crate::world::{Metric, Source};
 
     #[test]
     fn a_gain_in_a_minimised_metric_reads_as_lower_and_its_interval_has_the_signs_of_the_table() {
-        let metric =
-            |minimise| AsMetric(Objective { place: 0, metric: Metric::new("time", "steps"), minimise });
+        let metric = |minimise| {
+            AsMetric(Objective { source: Source::Metric(0), metric: Metric::new("time", "steps"), minimise })
+        };
         let gain = Estimate { mean: Some(3.0), se: Some(2.0), ci95: Some([-1.5, 7.5]), n: 9 };
         let [higher, lower] = [false, true].map(|minimise| metric(minimise).lead(&gain));
         assert_eq!(higher, "higher by 3.0 steps (95% interval of the difference: −1.5 to +7.5)");

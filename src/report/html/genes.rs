@@ -45,7 +45,11 @@ fn values(summaries: &JobSummaries, role: Role, sides: &[SideSummary<'_>]) -> Ma
         let all = || papers.iter().map(|alike| alike[0].genes()[place]);
         let spread = are_many.then(|| range(all().fold(gene.max, f64::min), all().fold(gene.min, f64::max)));
         let values = own.chain(fixed.iter().map(|policy| gene_value(policy.genes()[place]))).chain(spread);
-        let bounds = Field::Number(range(gene.min, gene.max));
+        let searched = unique_by(
+            sides.iter().map(|side| &side.evolving.traits[place]).map(|it| range(it.min, it.max)),
+            PartialEq::eq,
+        );
+        let bounds = Field::Number(searched.join("; "));
         row![gene.name, ..values.map(Field::Number), bounds, gene.origin.name(), gene.about]
     };
     let titles: Vec<_> = sides.iter().map(|&side| policy_label(summaries, side)).collect();

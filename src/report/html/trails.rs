@@ -20,7 +20,16 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
     let Some(last) = sides.iter().map(|side| side.job.generations()[1].max(1)).max() else {
         return html! {};
     };
-    let role = sides[0].evolving.role();
+    // Folders share a plot of a trait that they have at the same place, and it spans the widest of their bounds.
+    let first = sides[0].evolving;
+    let widest = |(place, &gene): (usize, &Gene)| {
+        let mut own =
+            sides.iter().map(|side| side.evolving.traits.get(place).filter(|own| own.name == gene.name));
+        own.try_fold(gene, |gene, own| {
+            Some(Gene { min: gene.min.min(own?.min), max: gene.max.max(own?.max), ..gene })
+        })
+    };
+    let traits = Vec::from_iter(first.traits.iter().enumerate().map_while(widest));
     let moves =
         |&(place, _): &(usize, &Gene)| sides.iter().any(|side| !side.evolving.frozen.contains(&place));
     let (papers, colour) =
@@ -39,14 +48,14 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
             p.keys { @for side in &sides { span style={ "border-color:" (colour(side)) } { (side.job.name) } " " } }
         }
         .trails {
-            @for (place, gene) in role.species.genes.iter().enumerate().filter(moves) {
+            @for (place, gene) in traits.iter().enumerate().filter(moves) {
                 @let plot = GenePlot { gene, place, last };
                 .trail {
                     b { (gene.name) @if gene.knee.is_some() { " " span.quiet { "log" } } }
                     .ends.up { span { (gene_value(gene.max)) } span { (gene_value(gene.min)) } }
                     svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" role="img"
                         aria-label={ (gene.name) " by generation" } {
-                        @for kind in &papers {
+                        @for kind in papers.iter().filter(|kind| kind[0].genes().get(place).is_some_and(|value| gene.bounds().contains(value))) {
                             polyline.paper points=(plot.points([0, last].map(|at| (at, kind[0].genes())))) {}
                         }
                         @for side in &sides { g stroke=(colour(side)) { (plot.lines(*side)) } }
@@ -70,13 +79,13 @@ impl GenePlot<'_> {
         let others = job.runs.iter().filter(|run| run.folder != job.typical().folder);
         let trail = |trail: &[(u64, Vec<f64>)]| {
             let later = trail.iter().map(|(at, genes)| (*at, &genes[..]));
-            self.points([(0, evolving.start.genes())].into_iter().chain(later))
+            self.points([(0, &evolving.ancestor.trait_values()[..])].into_iter().chain(later))
         };
         html! {
             @for run in others.take(MOST_REPLICATES - 1) { polyline.faint points=(trail(&run.sides[place].trail)) {} }
             polyline points=(trail(&best.trail)) {}
             // A round line of no length stays a circle when the plot is stretched.
-            polyline.dot points=(self.points([(best.generation, best.policy.genes()); 2])) {}
+            polyline.dot points=(self.points([(best.generation, &best.policy.trait_values()[..]); 2])) {}
         }
     }
 

@@ -66,7 +66,7 @@ fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> 
             let outlook = outlook(
                 last_half,
                 trend.stages(),
-                &evolving.individuals.map_or_else(|| evolving.fitness().to_string(), |_| "lead".to_owned()),
+                &evolving.individuals.map_or_else(|| evolving.curve_name(), |_| "lead".to_owned()),
                 needs_staging(&job.experiment, last_half),
             );
             [vec![outlook], test.as_ref().map_or_else(|| Vec::from_iter(stages(trend.stages())), course)]

@@ -1,7 +1,7 @@
 //! The axes of things that a world declares.
 
 use super::chart::Axis;
-use crate::study::Key;
+use crate::world::Key;
 use crate::world::{Metric, Spec};
 
 /// A setting or a gene gives its unit in its description, as in "Longest fast, in steps".

@@ -11,12 +11,12 @@ pub fn title(recording: &Recording) -> String {
 
 /// What each side's fitness came to.
 pub fn result(recording: &Recording) -> String {
-    let mut objectives: Vec<_> =
-        Side::BOTH.into_iter().flat_map(|side| recording.spec.fitness(side)).collect();
-    objectives.dedup_by_key(|objective| objective.place);
-    let figures = objectives.iter().map(|objective| {
-        format!("{} {}", objective.metric.name, significant(recording.outcome.metrics[objective.place]))
-    });
+    let (spec, metrics) = (recording.spec, &recording.outcome.metrics);
+    let fitnesses = Side::BOTH.into_iter().flat_map(|side| spec.fitness(side));
+    let mut places = Vec::from_iter(fitnesses.flat_map(|fitness| spec.metric_place(fitness.metric.name)));
+    places.dedup();
+    let figures =
+        places.iter().map(|&place| format!("{} {}", spec.metrics[place].name, significant(metrics[place])));
     figures.collect::<Vec<_>>().join(", ")
 }
 

@@ -51,6 +51,8 @@ struct SideCatalogue {
     /// Of one agent in a mixed team.
     outcome: Option<Item>,
     genes: Vec<Item>,
+    /// The settings that can evolve with it.
+    body: Vec<Item>,
     policies: Vec<Item>,
     champions: Vec<Item>,
     /// Of the neural controller.
@@ -117,9 +119,9 @@ impl Item {
         Self { name: setting.name, default, follows, min, max, detail, origin, about: setting.about }
     }
 
-    fn gene(&Gene { name, about, origin, default, min, max, knee }: &Gene) -> Self {
+    fn gene(&Gene { name, about, origin, default, min, max, knee, is_whole }: &Gene) -> Self {
         let (default, origin) = (Some(default.into()), Some(origin.name()));
-        let detail = knee.map_or("linear", |_| "log").to_owned();
+        let detail = knee.map_or("linear", |_| "log").to_owned() + if is_whole { ", rounded" } else { "" };
         Self { name, default, follows: None, min: Some(min), max: Some(max), detail, origin, about }
     }
 
@@ -156,6 +158,7 @@ impl Catalogue {
                 outcome: agents.map(|agents| Item::metric(&agents.outcome)),
                 fitness: species.fitness,
                 genes: species.genes.iter().map(Item::gene).collect(),
+                body: species.body.iter().map(|it| Item::new(it.name, it.about)).collect(),
                 policies: species.presets.iter().map(Item::preset).collect(),
                 champions: species.champions.iter().map(|it| Item::new(it.name, it.about)).collect(),
                 observations: signals(species.network_spec.map_or(&[], |network| network.observations)),
@@ -182,6 +185,7 @@ impl Catalogue {
             sections.push(Section { side, kind: "policy", headings, items: &lists.policies });
             let described = [
                 ("champion", &lists.champions[..]),
+                ("body setting", &lists.body),
                 ("outcome", lists.outcome.as_slice()),
                 ("observation", &lists.observations),
                 ("action", &lists.actions),

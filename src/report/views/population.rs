@@ -33,7 +33,7 @@ pub fn draw_populations(folder: &Path, experiment: &Experiment, skipped: fn(&Err
 /// Of the side at this place in one run. `None` if the folder has no rows for it.
 pub fn population_figure(folder: &Path, experiment: &Experiment, side: usize) -> Result<Option<Figure>> {
     let Some(evolving) = experiment.sides.get(side) else { return Ok(None) };
-    let rows = PopulationRow::sample(&folder.join(POPULATIONS[side]), evolving.role().species.genes.len())?;
+    let rows = PopulationRow::sample(&folder.join(POPULATIONS[side]), evolving.traits.len())?;
     if rows.is_empty() {
         return Ok(None);
     }
@@ -68,16 +68,12 @@ fn gene_charts(rows: &[PopulationRow], evolving: &EvolvingSide) -> Vec<Chart> {
         };
         let range = banded(0, 4);
         let range = Series { pen: Pen { colour: GREY, ..MEDIAN }, ..range };
-        let start = line(rows, Pen::RULE, |_| Some(gene.to_unit(evolving.start.genes()[place])));
+        let start = line(rows, Pen::RULE, |_| Some(gene.to_unit(evolving.ancestor.trait_values()[place])));
         let scale = if gene.knee.is_some() { ", log" } else { "" };
         let title = format!("{} ({} to {}{scale})", gene.name, trimmed(gene.min, 3), trimmed(gene.max, 3));
         Chart { y_values: vec![0.0, 1.0], ..chart(title, vec![range, start, banded(1, 3)]) }
     };
-    let genes = evolving.role().species.genes.iter().enumerate();
-    genes
-        .filter(|(place, _)| evolving.evolves_genes() && !evolving.frozen.contains(place))
-        .map(chart)
-        .collect()
+    evolving.free_traits().map(chart).collect()
 }
 
 /// The diversity, the noise and the sizes, as far as each has something to show.

@@ -3,7 +3,7 @@
 use crate::report::render::table::{count, interval, significant};
 use crate::run::evolve::generation_loop::STAGING_ADVICE;
 use crate::run::store::logs::generations::StageName;
-use crate::run::store::summary::{Gain, StageStart, StopRule, Summary};
+use crate::run::store::summary::{Gain, StageStart, StopRule, Summary, WorstLead};
 
 /// Whether the `last_half` of a run was worth its episodes, and whether more would be.
 pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, needs_staging: bool) -> String {
@@ -52,7 +52,11 @@ pub fn stages(stages: &[StageStart]) -> Option<String> {
     })
 }
 
-/// Where a finished run came from, its stages, and what ended it.
+pub fn definition(definition: &str) -> String {
+    format!("The fitness is `{}`.", definition.replace('`', "'"))
+}
+
+/// What a finished run measured, where it came from, its stages, and what ended it.
 pub fn course(summary: &Summary) -> Vec<String> {
     let parent = summary.parent.as_ref().map(|parent| {
         format!(
@@ -77,7 +81,22 @@ pub fn course(summary: &Summary) -> Vec<String> {
     let selection = summary.relatedness.map(|relatedness| {
         format!("It selected individuals, with a relatedness of {relatedness}, and chose the champion by its lead in a shared team.")
     });
-    end.into_iter().chain(selection).chain(parent).chain(stages(&summary.stages)).collect()
+    let worst = summary.worst_lead.as_ref().map(|WorstLead { against, settings, lead }| {
+        let at = settings.as_ref().map(|settings| format!(" at {settings}")).unwrap_or_default();
+        format!(
+            "It was scored by its worst lead over the start. In the test that is {}, against `{against}`{at}.",
+            interval(&lead.estimate, 0).as_str()
+        )
+    });
+    let own = summary
+        .champion_settings
+        .iter()
+        .map(|(name, value)| format!("`{name}` = {}", significant(value.as_f64())));
+    let body = Some(Vec::from_iter(own).join(", ")).filter(|body| !body.is_empty()).map(|body| {
+        format!("The champion plays with settings of its own: {body}. In a shared team, its partners have them too.")
+    });
+    let about = summary.definition.as_deref().map(definition).into_iter().chain(body);
+    about.chain(end).chain(worst).chain(selection).chain(parent).chain(stages(&summary.stages)).collect()
 }
 
 /// The same for replicates, in counts.

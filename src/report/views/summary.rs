@@ -1,6 +1,6 @@
 //! The closing table of a run, and the forecast of a dry run.
 
-use super::progress::{course, outlook, replicates_outlook};
+use super::progress::{course, definition, outlook, replicates_outlook};
 use super::shared_team;
 use super::verdict::{caution, remarks};
 use crate::report::render::document::Document;
@@ -47,6 +47,7 @@ impl Presentable for Replicated {
             let document = Document::default().captioned(caption, table);
             let outlook =
                 replicates_outlook(&runs).map(|sentence| Document::default().paragraph(wrap(&sentence)));
+            let document = document.notes(runs[0].definition.as_deref().map(definition));
             Some(
                 document
                     .paragraph(format!("Median: {middle}"))
@@ -85,12 +86,7 @@ impl Summary {
                 lead.map(|lead| p_value(lead.p_holm)),
             ]
         };
-        let outlook = outlook(
-            self.last_half,
-            &self.stages,
-            self.relatedness.map_or(fitness, |_| "lead"),
-            self.needs_staging,
-        );
+        let outlook = outlook(self.last_half, &self.stages, self.curve_name(), self.needs_staging);
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
         Document::default()

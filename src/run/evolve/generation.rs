@@ -108,7 +108,7 @@ impl Evolution {
             .map(|place| Candidate { generation, genes: evolving.genome(&genomes[place]) });
         let leaders = leaders.collect();
 
-        let (diversity, genes) = PopulationRow::spread_of(&genomes, &evolving.frozen);
+        let (diversity, genes) = PopulationRow::spread_of(&genomes, &evolving.traits, &evolving.frozen);
         let population = PopulationRow {
             generation,
             episodes: row.episodes,

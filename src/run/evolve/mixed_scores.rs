@@ -56,11 +56,14 @@ impl Scorer<'_> {
         Ok((sums.mapv(|(sum, count)| sum / count).insert_axis(Axis(2)), agent_steps))
     }
 
-    /// Plays each of the `policies` in a team of which a `partner` has the other half. Gives for each, by episode, its
+    /// Plays each of the `policies` in a team of which a `partner` has the other half, with that policy's body. Gives for each, by episode, its
     /// own outcome and the partner's, as means over the fixed opponents and the sets of settings.
     pub fn share_with(self, partner: &Policy, policies: &[Policy], seeds: Seeds) -> Result<Vec<Array2<f64>>> {
-        let teams =
-            Vec::from_iter(policies.iter().map(|policy| Team::even(vec![policy.clone(), partner.clone()])));
+        let teams = Vec::from_iter(
+            policies
+                .iter()
+                .map(|policy| Team::even(vec![policy.clone(), partner.clone().with_body_of(policy)])),
+        );
         let matches =
             Vec::from_iter(teams.iter().flat_map(|team| self.matches(team, &self.evolving.against)));
         let (played, members) = self.play_teams(&matches, seeds)?;

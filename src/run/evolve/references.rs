@@ -79,7 +79,7 @@ fn references(scorer: Scorer<'_>, seeds: usize) -> Result<References> {
         }),
         world: evolving.role().world.to_owned(),
         side: evolving.side(),
-        fitness: evolving.fitness().to_string(),
+        fitness: evolving.curve_name(),
         unit: evolving.fitness().metric.unit.to_owned(),
         exact_curve: true,
         fresh_seeds: experiment.has_fresh_curve().then_some(seeds),

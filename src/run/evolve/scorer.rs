@@ -2,13 +2,13 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, Array3, ArrayView3, Axis};
+use ndarray::{Array2, Array3, ArrayView3, Axis, s};
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Pairing, Played, Seeds};
 use crate::policy::{Policy, Team};
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::evolving_side::{Aggregate, EvolvingSide};
 use crate::search::fitnesses;
 use crate::stats::{Estimate, mean};
 use crate::world::{Objective, Settings};
@@ -48,7 +48,7 @@ impl<'a> Scorer<'a> {
         Self { shares_calibration: true, ..self }
     }
 
-    /// By genome, episode and column, the mean over `opponents` and over the experiment's sets of settings.
+    /// By genome, episode and column, the side's aggregate over `opponents` and the experiment's sets of settings.
     pub fn score(self, genomes: &[Policy], opponents: &[Team], seeds: Seeds) -> Result<Array3<f64>> {
         Ok(self.score_and_count(genomes, opponents, seeds)?.0)
     }
@@ -60,11 +60,15 @@ impl<'a> Scorer<'a> {
         opponents: &[Team],
         seeds: Seeds,
     ) -> Result<(Array3<f64>, u64)> {
-        let teams = Vec::from_iter(genomes.iter().cloned().map(Team::from));
+        let start = (self.evolving.aggregate == Aggregate::WorstLead).then_some(&self.evolving.start);
+        let teams = Vec::from_iter(genomes.iter().chain(start).cloned().map(Team::from));
         let matches: Vec<_> = teams.iter().flat_map(|team| self.matches(team, opponents)).collect();
         let (played, agent_steps) = self.play_and_count(&matches, seeds)?;
-        let by_genome = played.axis_chunks_iter(Axis(0), matches.len() / genomes.len());
-        let pooled = by_genome.flat_map(pool).collect();
+        let mut by_genome = played.axis_chunks_iter(Axis(0), matches.len() / teams.len());
+        let pooled = match start.and_then(|_| by_genome.next_back()) {
+            Some(of_start) => by_genome.flat_map(|own| worst_lead((&own - &of_start).view()).1).collect(),
+            None => by_genome.flat_map(pool).collect(),
+        };
         let (_, episodes, columns) = played.dim();
         Ok((
             Array3::from_shape_vec((genomes.len(), episodes, columns), pooled).expect("one shape for all"),
@@ -134,14 +138,19 @@ impl<'a> Scorer<'a> {
     }
 
     fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
-        let (evolving, (played, _)) = (self.evolving, self.play_teams(matches, seeds)?);
-        let columns = evolving.columns();
-        let scores = Array3::from_shape_fn(
-            (matches.len(), seeds.count, columns.len()),
-            |(number, episode, column)| {
-                columns[column].fitness(played.metrics[[number, episode, columns[column].place]])
-            },
-        );
+        let (columns, (played, _)) = (self.evolving.columns(), self.play_teams(matches, seeds)?);
+        let mut scores = Array3::zeros((matches.len(), seeds.count, columns.len()));
+        for (number, &Match { team, opponent, settings, .. }) in matches.iter().enumerate() {
+            let (prey, predator) = self.evolving.side().arrange(team, opponent);
+            for (place, column) in columns.iter().enumerate() {
+                let values = played.values(number, &Pairing::new(settings, prey, predator), column);
+                scores
+                    .slice_mut(s![number, .., place])
+                    .iter_mut()
+                    .zip(values)
+                    .for_each(|(score, value)| *score = column.fitness(value));
+            }
+        }
         Ok((scores, played.all_agent_steps()))
     }
 }
@@ -149,4 +158,25 @@ impl<'a> Scorer<'a> {
 /// From scores by match, episode and column, the mean over the matches that gave one.
 pub fn pool(scores: ArrayView3<'_, f64>) -> Array2<f64> {
     scores.map_axis(Axis(0), |matches| mean(matches.iter().copied()).unwrap_or(f64::NAN))
+}
+
+/// From `leads` by match, episode and column, the place and the leads of the match whose mean is least. One that has no
+/// lead at all is the worst.
+pub fn worst_lead(leads: ArrayView3<'_, f64>) -> (usize, Array2<f64>) {
+    let means = fitnesses(leads).into_iter().map(|mean| mean.unwrap_or(f64::NEG_INFINITY));
+    let worst = means.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place);
+    (worst, leads.index_axis(Axis(0), worst).to_owned())
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn the_worst_lead_is_the_least_mean_and_not_the_least_episode() {
+        let leads = array![[[-9.0], [15.0]], [[1.0], [3.0]], [[4.0], [f64::NAN]]];
+        assert_eq!(worst_lead(leads.view()), (1, array![[1.0], [3.0]]));
+    }
 }

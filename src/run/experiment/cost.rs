@@ -1,6 +1,6 @@
 //! How many episodes each part of a run plays.
 
-use super::evolving_side::EvolvingSide;
+use super::evolving_side::{Aggregate, EvolvingSide};
 use super::test_plan::{pairing_count, shared_test_seeds};
 use super::{Budget, Experiment};
 use crate::search::Columns;
@@ -56,7 +56,9 @@ impl Experiment {
     /// One side's training episodes in a generation of these sizes.
     pub(crate) fn training_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
         let Some(selection) = evolving.individuals else {
-            return (sizes.population * sizes.episodes * self.training_pairings(evolving)) as u64;
+            // A lead needs the start's episodes too.
+            let teams = sizes.population + usize::from(evolving.aggregate == Aggregate::WorstLead);
+            return (teams * sizes.episodes * self.training_pairings(evolving)) as u64;
         };
         let sets = self.settings_sets().iter().flat_map(|settings| settings.agents(evolving.side()));
         let teams: usize = sets.map(|(_, agents)| selection.team_count(sizes.population, agents)).sum();

@@ -34,8 +34,23 @@ pub struct EvolvingSide {
     pub descriptors: Vec<Objective>,
     /// `None` unless individuals are selected.
     pub individuals: Option<IndividualSelection>,
-    /// Places among the genes.
+    /// The ancestor's genes and own settings, with the bounds of the search.
+    pub traits: Vec<Gene>,
+    /// Places among them.
     pub frozen: Vec<usize>,
+    pub aggregate: Aggregate,
+}
+
+/// How a genome's scores against several opponents, or in several sets of settings, become one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Aggregate {
+    Mean,
+    /// Its lead over the start, where that is least.
+    WorstLead,
+}
+
+impl Aggregate {
+    pub const NAMES: [&str; 2] = ["mean", "worst-lead"];
 }
 
 impl EvolvingSide {
@@ -75,26 +90,49 @@ impl EvolvingSide {
         Self { ancestor, other_starts: Vec::new(), ..self.clone() }
     }
 
-    /// Whether the genes are a part of the genome.
+    /// The traits that evolve in its first stage, each with its place.
+    pub fn free_traits(&self) -> impl Iterator<Item = (usize, &Gene)> {
+        self.traits
+            .iter()
+            .enumerate()
+            .filter(|(place, _)| self.evolves_genes() && !self.frozen.contains(place))
+    }
+
+    /// Those of them that are settings of its body.
+    pub fn free_settings(&self) -> impl Iterator<Item = (usize, &Gene)> {
+        self.free_traits().filter(|(place, _)| *place >= self.role().species.genes.len())
+    }
+
+    /// What its validation curve measures.
+    pub fn curve_name(&self) -> String {
+        match self.aggregate {
+            Aggregate::Mean => self.fitness().to_string(),
+            Aggregate::WorstLead => format!("worst lead in {}", self.fitness()),
+        }
+    }
+
+    /// Whether the traits are a part of the genome.
     pub fn evolves_genes(&self) -> bool {
         self.ancestor.network().is_none() || self.network.as_ref().is_some_and(|plan| plan.evolves_genes)
     }
 
-    /// What evolves of a policy that is like the ancestor: its genes, its weights, or both in that order.
+    /// What evolves of a policy that is like the ancestor: its traits, its weights, or both in that order.
     pub fn genome(&self, policy: &Policy) -> Vec<f64> {
-        [if self.evolves_genes() { policy.genes() } else { &[] }, policy.weights()].concat()
+        let mut genome = if self.evolves_genes() { policy.trait_values() } else { Vec::new() };
+        genome.extend(policy.weights());
+        genome
     }
 
     /// The inverse of [`Self::genome`], for a genome that it [admits](Self::admits).
     pub fn policy(&self, genome: &[f64]) -> Policy {
         let (genes, weights) = genome.split_at(genome.len() - self.ancestor.weights().len());
         let policy = self.ancestor.clone().with_weights(weights);
-        if self.evolves_genes() { policy.with_genes(genes) } else { policy }
+        if self.evolves_genes() { policy.with_traits(genes) } else { policy }
     }
 
     /// The bounds and scale of each part of the genome.
     fn layout(&self) -> Vec<Gene> {
-        let genes = if self.evolves_genes() { self.role().species.genes } else { &[] };
+        let genes = if self.evolves_genes() { &self.traits[..] } else { &[] };
         [genes, &vec![WEIGHT; self.ancestor.weights().len()]].concat()
     }
 
@@ -123,7 +161,7 @@ impl EvolvingSide {
                 "has other senses than the first start; give starts of one `base`"
             }
             None => "does not have the first start's network; give starts whose networks have one shape",
-            Some(_) if !self.evolves_genes() && policy.genes() != self.start.genes() => {
+            Some(_) if !self.evolves_genes() && policy.trait_values() != self.start.trait_values() => {
                 "has other genes than the first start, and only weights evolve; set `evolve_genes = true`"
             }
             Some(_) => {
@@ -141,9 +179,10 @@ impl EvolvingSide {
         policies.map(|policy| space.point(&self.genome(&policy))).collect()
     }
 
-    /// The policy with the units that the start was given. `None` if its network is not like the start's.
+    /// The policy with the units and the settings that the start was given. `None` if its network is not like the start's.
     fn like_ancestor(&self, policy: &Policy) -> Option<Policy> {
         let shape = |policy: &Policy| policy.network().map(|network| network.shape().clone());
+        let policy = &policy.clone().with_traits_like(&self.ancestor);
         match &self.network {
             _ if shape(policy) != shape(&self.start) => None,
             Some(plan) if self.ancestor.network().is_some() => plan.fitted_to(policy).ok(),

@@ -5,10 +5,14 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error, Result};
-use crate::input::{Given, InputFile, Name, Names, Value, choose, keys_of, position, split_assignment};
+use crate::input::{
+    Entry, Given, InputFile, Name, Names, Value, choose, keys_of, position, split_assignment,
+};
 use crate::policy::HiddenLayers;
 
 pub const SECTIONS: [&str; 3] = ["settings", "evolve", "search"];
+/// The tables within `[evolve]`.
+const EVOLVE_TABLES: [&str; 2] = ["bounds", "constants"];
 /// Parsing TOML can take 300 times its length in memory.
 const MAX_KILOBYTES: usize = 256;
 
@@ -42,9 +46,16 @@ pub struct EvolveSection {
     pub evolve_genes: Given<Value>,
     pub grow: Given<Value>,
     pub fitness: Given<Names>,
+    pub aggregate: Given<Name>,
+    pub free: Given<Names>,
     pub frozen: Given<Names>,
     pub predator_fitness: Given<Names>,
     pub predator_frozen: Given<Names>,
+    /// Tables whose keys are the user's, each of which is read by itself.
+    #[serde(skip_deserializing)]
+    pub bounds: Option<DeclaredKeys>,
+    #[serde(skip_deserializing)]
+    pub constants: Option<DeclaredKeys>,
 }
 
 #[derive(Default, Deserialize, Serialize)]
@@ -87,12 +98,29 @@ pub fn parse<'a>(path: &'a Path, text: &'a str, overrides: &'a [Override]) -> Re
     }
     for Override { assignment, flag } in overrides {
         let (key, value) = split_assignment(assignment).at(flag)?;
-        let (section, key) = match key.split_once('.') {
-            Some((section, key)) => (SECTIONS[choose(section, SECTIONS, "section", "").at(flag)?], key),
-            None if position(key, top_keys().iter().map(String::as_str)).is_some() => ("", key),
-            None => ("settings", key),
-        };
-        input.set(section, key, value, flag)?;
+        let entry = input.flag_entry(key, value, flag)?;
+        apply(&mut input, entry)?;
     }
     Ok(input)
+}
+
+/// The tables that lead to a dotted key, and then its own name.
+pub fn key_path(key: &str) -> Result<Vec<&str>> {
+    let Some((section, key)) = key.split_once('.') else {
+        let is_top = position(key, top_keys().iter().map(String::as_str)).is_some();
+        return Ok(if is_top { vec![key] } else { vec!["settings", key] });
+    };
+    let section = SECTIONS[choose(section, SECTIONS, "section", "")?];
+    Ok(match key.split_once('.') {
+        Some((table, key)) if section == "evolve" && position(table, EVOLVE_TABLES).is_some() => {
+            vec![section, table, key]
+        }
+        _ => vec![section, key],
+    })
+}
+
+/// Puts an `entry` with a dotted key in place of what the file says.
+pub fn apply<'a>(input: &mut InputFile<'a>, entry: Entry<'a>) -> Result<()> {
+    let key = entry.key.clone();
+    input.put(&key_path(&key).at(input.place_of(&entry))?, entry)
 }

@@ -2,13 +2,15 @@
 
 use serde_json::{Map, Value, json};
 
+use super::evolving_side::Aggregate;
 use super::{Experiment, SELECTIONS, StopRules};
 use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 
 /// The keys in which a run may differ from its parent, besides `[settings]`. None changes what an optimiser's state means.
-const FREE_OF_PARENT: [&str; 14] = [
+const FREE_OF_PARENT: [&str; 15] = [
     "seed",
+    "evolve.constants",
     "evolve.start",
     "evolve.parent",
     "evolve.against",
@@ -36,8 +38,10 @@ impl Experiment {
             describe(policy, &format!("of {} {}", policy.role().side, policy.name()), &mut all);
         }
         if let others @ [_, ..] = &self.sides[0].other_starts[..] {
-            let numbers = others.iter().flat_map(|policy| policy.genes().iter().chain(policy.weights()));
-            all.insert("checksum of the other starts".to_owned(), checksum(numbers).into());
+            let numbers = Vec::from_iter(
+                others.iter().flat_map(|policy| [policy.trait_values(), policy.weights().to_vec()].concat()),
+            );
+            all.insert("checksum of the other starts".to_owned(), checksum(&numbers).into());
         }
         all
     }
@@ -95,8 +99,7 @@ impl Experiment {
 }
 
 fn describe(policy: &Policy, whose: &str, all: &mut Map<String, Value>) {
-    let genes = policy.role().species.genes.iter().zip(policy.genes());
-    all.extend(genes.map(|(gene, &value)| (format!("{} {whose}", gene.name), value.into())));
+    all.extend(policy.traits().map(|(gene, value)| (format!("{} {whose}", gene.name), value.into())));
     all.insert(format!("senses {whose}"), policy.senses().into());
     all.insert(
         format!("network checksum {whose}"),
@@ -111,10 +114,12 @@ fn checksum<'a>(numbers: impl IntoIterator<Item = &'a f64>) -> u32 {
 /// The first few keys that both have, with different values. `None` if there are none.
 fn changes(then: &Map<String, Value>, now: &Map<String, Value>) -> Option<String> {
     const MOST_SHOWN: usize = 5;
-    // An experiment that selects groups has no such key.
+    // An experiment leaves these keys out at their defaults.
     let [then, now] = [then, now].map(|keys| {
         let mut keys = keys.clone();
         keys.entry("evolve.selection").or_insert(SELECTIONS[0].into());
+        keys.entry("evolve.aggregate").or_insert(Aggregate::NAMES[0].into());
+        keys.entry("evolve.bounds").or_insert(json!({}));
         keys
     });
     let change = |(key, then): (&String, &Value)| {

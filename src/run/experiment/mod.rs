@@ -24,10 +24,10 @@ pub use self::read::MAX_STARTS;
 pub use self::stop_rules::StopRules;
 use crate::error::Result;
 use crate::eval::{MAX_SEED, Purpose, Seeds};
-use crate::policy::{Policy, Side, Team, champion_file};
+use crate::policy::{Gene, Policy, Side, Team, champion_file};
 use crate::random::mix;
 use crate::search::{Algorithm, Task};
-use crate::world::{Conditions, Setting, Settings};
+use crate::world::{Conditions, Key, Setting, Settings};
 
 /// What to evolve, against whom, and with how much effort. `docs/files.md` lists its keys.
 #[derive(Clone, Debug)]
@@ -69,7 +69,29 @@ impl Experiment {
     }
 
     pub(crate) fn conditions(&self) -> Conditions {
-        Conditions::across(self.settings_sets())
+        let fixed = self
+            .sides
+            .iter()
+            .flat_map(|side| side.against.iter().flat_map(Team::members).chain([&side.start]));
+        Conditions::across(self.settings_sets()).with_bodies(fixed)
+    }
+
+    /// What a new run should be told before it begins.
+    pub(crate) fn warnings(&self) -> Vec<String> {
+        let mut warnings = Vec::new();
+        for side in &self.sides {
+            let is_counted = |name| side.columns().iter().any(|column| column.reads(Key::Setting(name)));
+            for (_, Gene { name, .. }) in
+                side.free_settings().filter(|(_, setting)| !is_counted(setting.name))
+            {
+                warnings.push(format!(
+                    "`{name}` evolves, and the fitness does not name it. Unless the world itself punishes it, it has no cost, and will \
+                     go to a bound or drift. To give it one, write something like `fitness = \"{} - 0.1 * {name}\"`",
+                    side.fitness().text()
+                ));
+            }
+        }
+        warnings
     }
 
     /// `None` if this side does not evolve.

@@ -1,9 +1,9 @@
 //! What ends a run, apart from `generations` and `--for`.
 
+use super::evolving_side::{Aggregate, EvolvingSide};
 use super::file::SearchSection;
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Value, given, same_name};
-use crate::world::Objective;
 
 /// Far more than any run plays, and still exact as a JSON number.
 const MOST_EPISODES: u64 = 1 << 53;
@@ -23,13 +23,14 @@ impl StopRules {
     /// As a run's fingerprint and `--set` name them.
     pub const KEYS: [&str; 3] = ["search.max_episodes", "search.target", "search.patience"];
 
-    pub fn read(input: &InputFile<'_>, search: &SearchSection, fitness: Objective) -> Result<Self> {
+    pub fn read(input: &InputFile<'_>, search: &SearchSection, evolving: &EvolvingSide) -> Result<Self> {
+        let fitness = evolving.fitness();
         let target = |value: &Value| {
             let (target, range) = (
                 value.real("target", f64::MIN..=f64::MAX).map_err(|_| not_a_number(value))?,
                 fitness.range(),
             );
-            if range.contains(target) {
+            if range.contains(target) || evolving.aggregate == Aggregate::WorstLead {
                 return Ok(Some(target));
             }
             let fix = match range.contains(-target) {

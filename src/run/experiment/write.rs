@@ -1,12 +1,12 @@
 //! Writing an experiment out in full, for its run's folder.
 
 use super::budget::{Budget, MAX_GENERATIONS};
-use super::evolving_side::EvolvingSide;
-use super::file::{EvolveSection, ExperimentFile, SearchSection};
+use super::evolving_side::{Aggregate, EvolvingSide};
+use super::file::{DeclaredKeys, EvolveSection, ExperimentFile, SearchSection};
 use super::{Experiment, SELECTIONS};
 use crate::input::{Given, Names, Value, given};
 use crate::policy::{HiddenLayers, Policy, Team};
-use crate::world::show_all;
+use crate::world::{Objective, show_all};
 
 impl Experiment {
     /// A file that reads back as this experiment.
@@ -47,6 +47,8 @@ impl Experiment {
         if !self.stop.is_empty() && self.budget().generations == u64::from(MAX_GENERATIONS) {
             budget_and_options.shift_remove("generations");
         }
+        let columns = Vec::from_iter(self.sides.iter().flat_map(EvolvingSide::columns));
+        let constants = columns.iter().flat_map(Objective::constants);
         ExperimentFile {
             world: given(first.role().world),
             seed: given(Value::new(self.seed.cast_signed())),
@@ -66,13 +68,19 @@ impl Experiment {
                 evolve_genes: switch(plan.map(|plan| plan.evolves_genes)),
                 grow: switch(plan.map(|plan| plan.grows)),
                 fitness: fitness(first),
+                aggregate: given(Aggregate::NAMES[first.aggregate as usize])
+                    .filter(|_| first.aggregate != Aggregate::Mean),
+                free: None,
                 frozen: frozen(first),
                 predator_fitness: predators.and_then(fitness),
                 predator_frozen: predators.and_then(frozen),
+                bounds: table(self.sides.iter().flat_map(|side| bounds(side, self.is_coevolution()))),
+                constants: table(constants.map(|(name, value)| (name.to_owned(), value.into()))),
             },
             search: SearchSection {
                 algorithm: given(self.algorithm.name),
-                descriptors: given(Names::of(&first.descriptors)).filter(|_| !first.descriptors.is_empty()),
+                descriptors: given(Names::of(first.descriptors.iter().map(Objective::text)))
+                    .filter(|_| !first.descriptors.is_empty()),
                 max_episodes,
                 target,
                 patience,
@@ -85,11 +93,28 @@ impl Experiment {
 
 fn fitness(side: &EvolvingSide) -> Given<Names> {
     match &side.objectives[..] {
-        [only] => given(Names::Text(only.to_string())),
-        several => given(Names::of(several)),
+        [only] => given(Names::Text(only.text())),
+        several => given(Names::of(several.iter().map(Objective::text))),
     }
 }
 
 fn frozen(side: &EvolvingSide) -> Given<Names> {
-    given(Names::of(side.frozen.iter().map(|&place| side.role().species.genes[place].name)))
+    given(Names::of(side.frozen.iter().filter_map(|&place| Some(side.role().species.genes.get(place)?.name))))
+}
+
+/// Those that are not a gene's own. Every setting that evolves has some, which is how the file says that it does.
+fn bounds(side: &EvolvingSide, names_side: bool) -> impl Iterator<Item = (String, serde_json::Value)> {
+    side.free_traits().filter_map(move |(place, free)| {
+        let prefix = match side.role().species.genes.get(place) {
+            None => "settings.".to_owned(),
+            Some(gene) if gene.bounds() == free.bounds() => return None,
+            Some(_) if names_side => format!("{}.", side.side()),
+            Some(_) => String::new(),
+        };
+        Some((prefix + free.name, serde_json::json!([free.min, free.max])))
+    })
+}
+
+fn table(keys: impl Iterator<Item = (String, serde_json::Value)>) -> Option<DeclaredKeys> {
+    Some(DeclaredKeys::from_iter(keys)).filter(|table| !table.is_empty())
 }

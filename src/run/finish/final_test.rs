@@ -6,9 +6,10 @@ use ndarray::{Array3, ArrayView3, Axis, s};
 
 use crate::error::Result;
 use crate::eval::Purpose;
-use crate::run::evolve::scorer::{Match, Scorer, pool};
+use crate::run::evolve::scorer::{Match, Scorer, pool, worst_lead};
+use crate::run::experiment::evolving_side::Aggregate;
 use crate::run::experiment::test_plan::TestPlan;
-use crate::run::store::summary::Standing;
+use crate::run::store::summary::{Standing, WorstLead};
 use crate::stats::{Difference, Estimate, Range, holm};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
@@ -59,15 +60,38 @@ impl TestPlan<'_> {
         holm(standings.iter_mut().filter_map(|standing| standing.champion_lead.as_mut()));
         standings
     }
+
+    /// Of the champion over the start, among the opponents and settings of the training.
+    fn worst_lead(&self, scores: ArrayView3<'_, f64>, range: Range) -> WorstLead {
+        let [own, starts] = [0, 1].map(|policy| {
+            let places =
+                self.blocks[0].pairings(policy).filter_map(|one| self.pairings.binary_search(&one).ok());
+            scores.select(Axis(0), &Vec::from_iter(places))
+        });
+        let (worst, sets) = (worst_lead((&own - &starts).view()).0, self.experiment.settings_sets().len());
+        let [own, starts] = [own, starts].map(|scores| scores.slice(s![worst, .., 0]).to_vec());
+        WorstLead {
+            against: self.opponents[worst / sets].name().to_owned(),
+            settings: (sets > 1).then(|| self.experiment.set_name(worst % sets)),
+            lead: Difference::paired_within(own, starts, range),
+        }
+    }
 }
 
-/// The table, and the number of seeds behind it, which is less than `test_episodes` only to meet the `deadline`.
+pub struct FinalTest {
+    pub test: Vec<Standing>,
+    /// The seeds behind it, which are fewer than asked for only to meet a deadline.
+    pub test_episodes: usize,
+    /// `None` unless the run was scored by it.
+    pub worst_lead: Option<WorstLead>,
+}
+
 pub fn run(
     scorer: Scorer<'_>,
     plan: &TestPlan<'_>,
     generation: u64,
     deadline: Option<Instant>,
-) -> Result<(Vec<Standing>, usize)> {
+) -> Result<FinalTest> {
     let Scorer { experiment, evolving, .. } = scorer;
     let matches = plan.matches();
     let seeds = experiment.seeds(Purpose::Test, generation, experiment.budget().test_episodes);
@@ -84,5 +108,7 @@ pub fn run(
             break;
         }
     }
-    Ok((plan.standings(scores.slice(s![.., ..played, ..]), evolving.fitness().range()), played))
+    let (scores, range) = (scores.slice(s![.., ..played, ..]), evolving.fitness().range());
+    let worst_lead = (evolving.aggregate == Aggregate::WorstLead).then(|| plan.worst_lead(scores, range));
+    Ok(FinalTest { test: plan.standings(scores, range), test_episodes: played, worst_lead })
 }

@@ -11,6 +11,7 @@ use std::time::Duration;
 
 use ndarray::Axis;
 
+use self::final_test::FinalTest;
 use super::evolve::champion::{self, Champion};
 use super::evolve::evolution::Evolution;
 use super::evolve::generation_loop::GenerationLoop;
@@ -57,10 +58,13 @@ impl FinalEvaluation<'_> {
 
         folder.write_json(TESTED, &tested)?;
         for (evolving, champion) in experiment.sides.iter().zip(&champions) {
-            folder.write_json(&experiment.champion_file(evolving), &PolicyFile::from(&champion.policy))?;
+            folder.write_json(
+                &experiment.champion_file(evolving),
+                &PolicyFile::from(&champion.policy.as_played()),
+            )?;
         }
         if let Some(factors) = self.factors_champion(&champions[0]) {
-            folder.write_json(FACTORS_CHAMPION, &PolicyFile::from(&factors))?;
+            folder.write_json(FACTORS_CHAMPION, &PolicyFile::from(&factors.as_played()))?;
         }
         let mut summary = summaries.remove(0);
         summary.predator = summaries.pop().map(Box::new);
@@ -166,7 +170,8 @@ impl FinalEvaluation<'_> {
             .map(|deadline| now + deadline.saturating_duration_since(now).mul_f64(share));
         let factors = evolution.factors_champion();
         let plan = TestPlan::new(experiment, evolving, &champion.policy, factors.as_ref());
-        let (test, test_episodes) = final_test::run(scorer, &plan, state.generation, deadline)?;
+        let FinalTest { test, test_episodes, worst_lead } =
+            final_test::run(scorer, &plan, state.generation, deadline)?;
         let shared_team = shared_test::run(scorer, &champion.policy, &test, state.generation, test_episodes)?;
         Ok(Summary {
             format: FORMAT,
@@ -192,6 +197,9 @@ impl FinalEvaluation<'_> {
             stages: trend.stages().to_vec(),
             parent: experiment.parent.as_ref().and_then(|_| self.run.folder.read_json(PARENT)),
             shared_team,
+            definition: evolving.fitness().definition(),
+            champion_settings: champion.policy.as_played().shown_settings(),
+            worst_lead,
             relatedness: evolving.individuals.map(|selection| selection.relatedness),
             needs_staging: false,
         })

@@ -57,6 +57,8 @@ pub struct Group {
     pub opponents: Vec<Team>,
     /// `None` if it is not known.
     pub start: Option<Policy>,
+    /// What the name of its fitness leaves out, if anything.
+    pub definition: Option<String>,
     /// Whether the population's scores rest on the start's calibration.
     pub is_training_approximate: bool,
 }
@@ -81,6 +83,7 @@ impl Group {
                 settings: experiment.map_or_else(Vec::new, |experiment| experiment.settings_sets().to_vec()),
                 opponents: evolving.map_or_else(Vec::new, |evolving| evolving.against.clone()),
                 start: evolving.map(|evolving| evolving.start.clone()),
+                definition: evolving.and_then(|evolving| evolving.fitness().definition()),
                 is_training_approximate: (experiment.zip(evolving))
                     .is_some_and(|(experiment, evolving)| experiment.is_training_approximate(evolving)),
                 runs,
@@ -97,9 +100,11 @@ impl Group {
         (!self.settings.is_empty()).then(|| Conditions::across(&self.settings))
     }
 
-    /// Whether both met the same opponents in the same settings, so that their scores can be compared.
+    /// Whether both met the same opponents in the same settings, with the same fitness, so that their scores can be compared.
     pub fn has_conditions_of(&self, other: &Self) -> bool {
-        same_items(&self.settings, &other.settings) && same_items(&self.opponents, &other.opponents)
+        self.definition == other.definition
+            && same_items(&self.settings, &other.settings)
+            && same_items(&self.opponents, &other.opponents)
     }
 }
 
@@ -178,7 +183,8 @@ impl History {
 
 impl TestScore {
     fn of(summary: &Summary) -> Option<Self> {
-        let Estimate { mean, n, .. } = summary.test.first()?.fitness;
+        let worst_lead = summary.worst_lead.as_ref().map(|worst| worst.lead.estimate);
+        let Estimate { mean, n, .. } = worst_lead.unwrap_or(summary.test.first()?.fitness);
         Some(Self { seed: summary.seed, fitness: mean?, episodes: [n, summary.test_episodes] })
     }
 }

@@ -1,13 +1,11 @@
 //! Finding runs on the disk: the one that a path belongs to, and the replicates in a folder.
 
-use std::fs;
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::policy::median::replicate_folders;
 use crate::run::experiment::Experiment;
-use crate::run::store::paths::{
-    ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, is_replicate_name, replicate_name,
-};
+use crate::run::store::paths::{ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, replicate_name};
 use crate::world::Registry;
 
 /// The experiment of a run, given its folder or a file such as `RUN/champion.json` or `RUN/front/001.json`.
@@ -38,12 +36,8 @@ pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
 
 /// The folders of the replicates that have begun, in order, or else `folder` itself.
 pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
-    let is_replicate =
-        |path: &PathBuf| is_replicate_name(&path.file_name().unwrap_or_default().to_string_lossy());
-    let inside = fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path());
-    let mut runs: Vec<PathBuf> =
-        inside.filter(|path| is_replicate(path) && path.join(GENERATIONS).exists()).collect();
-    runs.sort_by_key(|path| (path.as_os_str().len(), path.clone()));
+    let mut runs = replicate_folders(folder);
+    runs.retain(|run| run.join(GENERATIONS).exists());
     if runs.is_empty() {
         runs.push(folder.to_owned());
     }

@@ -41,7 +41,7 @@ pub struct BestPolicy {
     pub policy: Policy,
     pub generation: u64,
     pub test: Option<Summary>,
-    /// Some generations and their winners' genes, from the first to the last. Only the last, if no gene evolves.
+    /// Some generations and their winners' traits, from the first to the last. Only the last, if no gene evolves.
     pub trail: Vec<(u64, Vec<f64>)>,
 }
 
@@ -77,10 +77,13 @@ impl RunStatus {
     fn untested(folder: PathBuf, winners: &[Winners]) -> Option<Self> {
         let &Winners { generation, ref policies } = winners.last()?;
         let best = |(side, policy): (usize, &Policy)| BestPolicy {
-            policy: policy.clone().named("latest best"),
+            policy: policy.as_played().named("latest best"),
             generation,
             test: None,
-            trail: winners.iter().map(|won| (won.generation, won.policies[side].genes().to_vec())).collect(),
+            trail: winners
+                .iter()
+                .map(|won| (won.generation, won.policies[side].as_played().trait_values()))
+                .collect(),
         };
         let sides = policies.iter().enumerate().map(best).collect();
         Some(Self { name: name_of(&folder), folder, generations: generation, sides })
@@ -104,8 +107,12 @@ impl RunStatus {
                 |test: &&Summary| test.fitness == evolving.fitness().to_string() && test.panel().len() > 1;
             let mismatch = || damaged(&self.folder.join(SUMMARY), "its test does not fit the experiment");
             let test = tests.next().filter(fits).ok_or_else(mismatch)?;
-            best.policy =
-                evolving.role().find(&experiment.champion_file(evolving), &self.folder)?.named("champion");
+            best.policy = evolving
+                .role()
+                .find(&experiment.champion_file(evolving), &self.folder)?
+                .as_played()
+                .with_traits_like(&evolving.ancestor)
+                .named("champion");
             best.generation = test.champion_generation;
             best.test = Some(test.clone().completed_from(experiment));
         }

@@ -13,6 +13,7 @@ use crate::error::Result;
 use crate::files;
 use crate::grouping::{group_by, unique_by};
 use crate::policy::Policy;
+use crate::policy::median::median_place;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::limited_read::damaged;
@@ -115,10 +116,8 @@ impl JobSummary {
         let rivals = (experiment.sides.iter().zip(&verdicts).zip(&curves))
             .map(|((evolving, verdict), group)| rival(evolving, verdict.as_ref(), group))
             .collect();
-        let score = |run: usize| runs[run].sides[0].test.as_ref().and_then(|test| test.test[0].fitness.mean);
-        let mut order = Vec::from_iter(0..runs.len());
-        order.sort_by(|&a, &b| score(a).unwrap_or(f64::MIN).total_cmp(&score(b).unwrap_or(f64::MIN)));
-        let typical = if state == State::Finished { order[(order.len() - 1) / 2] } else { 0 };
+        let scores = Vec::from_iter(tests(&runs, 0).iter().map(|test| test.test[0].fitness.mean));
+        let typical = median_place(&scores).unwrap_or(0);
         Ok(Self { name: name.to_owned(), experiment, state, runs, curves, verdicts, rivals, typical })
     }
 

@@ -1,5 +1,7 @@
 //! The names of a run's files.
 
+pub use crate::policy::median::{CELLS, SUMMARY, is_replicate_name, replicate_name};
+
 pub const EXPERIMENT: &str = "experiment.toml";
 pub const GENERATIONS: &str = "generations.csv";
 /// For the first side that evolves, and for the predators if both do.
@@ -19,12 +21,9 @@ pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.json";
 pub const DAMAGED_CHECKPOINT: &str = "checkpoint.damaged.json";
 pub const TESTED: &str = "tested.json";
 pub const CLOCK: &str = "clock.json";
-pub const SUMMARY: &str = "summary.json";
 pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
 pub const REPORT: &str = "report.html";
 pub const SCHEDULE: &str = "schedule.json";
-/// A replicate's folder is this and its number.
-const REPLICATE: &str = "replicate-";
 pub const FRONT_POLICIES: &str = "front";
 pub const ARCHIVE_POLICIES: &str = "archive";
 pub const POLICIES: &str = "policies";
@@ -33,15 +32,4 @@ pub const LOCK: &str = "lock";
 /// What a table is called once it has been set aside.
 pub fn changed_name(table: &str) -> String {
     table.replace(".csv", ".changed.csv")
-}
-
-/// Counted from 1.
-pub fn replicate_name(number: usize) -> String {
-    format!("{REPLICATE}{number:02}")
-}
-
-/// Only the exact name counts, so a backup such as `replicate-01.old` is no replicate.
-pub fn is_replicate_name(name: &str) -> bool {
-    let number = name.strip_prefix(REPLICATE).and_then(|number| number.parse().ok());
-    number.is_some_and(|number| name == replicate_name(number))
 }

@@ -65,6 +65,15 @@ pub struct Summary {
     /// `None` unless individuals were selected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) relatedness: Option<f64>,
+    /// What the name of the `fitness` leaves out: its expression, or the values of its constants.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) definition: Option<String>,
+    /// Those that the champion carries.
+    #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
+    pub(crate) champion_settings: serde_json::Map<String, serde_json::Value>,
+    /// `None` unless the run was scored by it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) worst_lead: Option<WorstLead>,
     /// See [`needs_staging`].
     #[serde(skip)]
     pub(crate) needs_staging: bool,
@@ -155,6 +164,15 @@ impl Summary {
         self.blocks().next().unwrap_or_default()
     }
 
+    /// What its validation curve measures, or for individual selection its column `lead`.
+    pub(crate) fn curve_name(&self) -> &str {
+        match (self.relatedness, &self.worst_lead) {
+            (Some(_), _) => "lead",
+            (_, Some(_)) => "worst lead",
+            _ => &self.fitness,
+        }
+    }
+
     pub(crate) fn fewest_test_episodes(&self) -> usize {
         self.sides().map(|side| side.test_episodes).min().unwrap_or(0)
     }
@@ -171,6 +189,15 @@ pub struct SharedTeam {
     pub champion: Estimate,
     pub paper: Estimate,
     /// The first minus the second, paired by episode.
+    pub lead: Difference,
+}
+
+/// The champion's lead over the start in the final test, where it is least.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct WorstLead {
+    pub against: String,
+    /// One set of the experiment's `across`, if it has any.
+    pub settings: Option<String>,
     pub lead: Difference,
 }
 

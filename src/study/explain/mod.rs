@@ -78,7 +78,7 @@ impl Ablation {
         };
         let gene = |(&place, variant): (&usize, &Vec<f64>)| GeneLoss {
             gene: declared[place].name,
-            evolved: self.policy().genes()[place],
+            evolved: declared[place].played(self.policy().genes()[place]),
             base: self.base().genes()[place],
             loss: loss(variant),
         };
@@ -122,8 +122,8 @@ impl Ablation {
 
     /// The places of the genes that differ from the base's.
     fn changed(&self) -> Vec<usize> {
-        let (evolved, base) = (self.policy().genes(), self.base().genes());
-        (0..base.len()).filter(|&place| evolved[place] != base[place]).collect()
+        let [evolved, base] = [self.policy(), self.base()].map(Policy::as_played);
+        (0..base.genes().len()).filter(|&place| evolved.genes()[place] != base.genes()[place]).collect()
     }
 
     /// The policy intact, then with all genes put back, and then with each changed gene put back alone.
@@ -157,11 +157,17 @@ impl Ablation {
     fn play(&self, evaluator: &Evaluator) -> Result<Vec<Vec<f64>>> {
         let variants = self.variants()?;
         let played = variants.play("explaining", self.episodes, self.seed, evaluator)?;
+        let values = Vec::from_iter(
+            variants
+                .pairings()
+                .enumerate()
+                .map(|(pair, pairing)| played.values(pair, &pairing, &self.objective)),
+        );
         let fitness = |variant: usize, episode: usize| {
             let pairs =
                 (0..self.opponents().len()).map(|opponent| variants.pair(self.side, variant, opponent));
-            let values = pairs.map(|pair| played.series(pair, self.objective.place)[episode]);
-            mean(values).map_or(f64::NAN, |value| self.objective.fitness(value))
+            mean(pairs.map(|pair| values[pair][episode]))
+                .map_or(f64::NAN, |value| self.objective.fitness(value))
         };
         let by_seed = |variant| (0..self.episodes).map(|episode| fitness(variant, episode)).collect();
         Ok((0..variants.of_side(self.side).len()).map(by_seed).collect())

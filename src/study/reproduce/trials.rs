@@ -10,7 +10,8 @@ use crate::input::{Value, split_assignment};
 use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::study::partial::PartialResults;
-use crate::study::trial::{Key, Trial};
+use crate::study::trial::Trial;
+use crate::world::Key;
 use crate::world::{Metric, Settings, World};
 
 /// However short its episodes, a trial plays at most this many times its least number.
@@ -33,7 +34,7 @@ pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
     }
     for change in changes {
         let (key, value) = split_assignment(change)?;
-        trial.assign(Key::parse(key, &trial.settings)?, &Value::word(value))?;
+        trial.assign(Key::parse(key, trial.settings.world().spec())?, &Value::word(value))?;
     }
     trial.settings.check()?;
     Ok(trial)

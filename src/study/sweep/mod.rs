@@ -16,12 +16,13 @@ use self::variation::as_value;
 use super::lineup::Lineup;
 use super::partial::{PartialResults, Request};
 use super::tournament::Cell;
-use super::trial::{Key, Trial};
+use super::trial::Trial;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
 use crate::policy::{Side, Team};
 use crate::stats::Estimate;
-use crate::world::{Conditions, Metric, Settings};
+use crate::world::Key;
+use crate::world::{Conditions, Objective, Settings};
 
 const MAX_KEYS: usize = 2;
 /// Each pair has a curve or a picture of its own.
@@ -50,7 +51,7 @@ pub struct Sweep {
 impl Sweep {
     /// Refuses a sweep any point of which could not be played.
     pub fn check(&self) -> Result<()> {
-        self.shown_metric()?;
+        self.objective()?;
         self.lineup.check_policies()?;
         self.check_size()?;
         let check = |settings: Settings| {
@@ -94,7 +95,8 @@ impl Sweep {
             "vary": Vec::from_iter(vary),
             "episodes": self.episodes,
             "seed": self.seed,
-            "metric": self.shown_metric()?.name,
+            "metric": self.objective()?.text(),
+            "metrics": Vec::from_iter(self.lineup.spec().metrics.iter().map(|metric| metric.name)),
         })))
     }
 
@@ -125,8 +127,10 @@ impl Sweep {
             points: points.into_iter().filter_map(OnceLock::into_inner).collect(),
             episodes: self.episodes,
             seed_text: self.seed.to_string(),
-            conditions: Conditions::shared_by(&settings).with_genes(&self.lineup.genes),
-            metric: self.shown_metric()?,
+            conditions: Conditions::shared_by(&settings)
+                .with_genes(&self.lineup.genes)
+                .with_bodies(self.lineup.policies()),
+            metric: self.objective()?.metric,
             subject: self.subject(),
             predators: self.lineup.predators.len(),
         })
@@ -142,8 +146,9 @@ impl Sweep {
     ) -> Result<()> {
         let trials = batch.iter().map(|&index| self.trial(index)).collect::<Result<Vec<_>>>()?;
         let pairings: Vec<_> = trials.iter().map(Trial::pairing).collect();
+        let objective = self.objective()?;
         let keep = |place: usize, played| {
-            let (index, cell) = (batch[place], Cell::new(&pairings[place], &played, 0));
+            let (index, cell) = (batch[place], Cell::new(&pairings[place], &played, 0, &objective));
             let kept: KeptPoint =
                 (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect());
             partial.add(&index.to_string(), &kept)?;
@@ -162,7 +167,7 @@ impl Sweep {
 
     /// A point that failed has no episodes.
     fn point(&self, index: usize, played: Result<KeptPoint>) -> Result<SweepPoint> {
-        let (Trial { prey, predator, .. }, metrics) = (self.trial(index)?, self.lineup.spec().metrics);
+        let (Trial { prey, predator, .. }, metrics) = (self.trial(index)?, self.metric_names()?);
         let error = played.as_ref().err().map(Error::to_string);
         let (agent_steps, estimates) = played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()]));
         let cell = Cell {
@@ -170,7 +175,7 @@ impl Sweep {
             predator: predator.name().to_owned(),
             episodes: if error.is_some() { 0 } else { self.episodes },
             agent_steps,
-            metrics: metrics.iter().map(|metric| metric.name).zip(estimates).collect(),
+            metrics: metrics.into_iter().zip(estimates).collect(),
         };
         let at = self.levels(index).map(|(key, level)| (key.to_string(), level.clone())).collect();
         Ok(SweepPoint { at, cell, error })
@@ -201,8 +206,16 @@ impl Sweep {
         if self.variations.iter().all(is_theirs) { Side::Predator } else { Side::Prey }
     }
 
-    fn shown_metric(&self) -> Result<Metric> {
-        Ok(self.lineup.objective(self.metric.as_deref(), self.subject())?.metric)
+    /// What the table and the pictures show.
+    fn objective(&self) -> Result<Objective> {
+        self.lineup.objective(self.metric.as_deref(), self.subject())
+    }
+
+    /// The world's metrics, and then any expression that is shown.
+    pub fn metric_names(&self) -> Result<Vec<&'static str>> {
+        let expression =
+            Some(self.objective()?).filter(Objective::is_expression).map(|objective| objective.metric);
+        Ok(self.lineup.spec().metrics.iter().chain(&expression).map(|metric| metric.name).collect())
     }
 
     fn points_per_pair(&self) -> usize {

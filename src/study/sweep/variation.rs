@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::input::{Value, expand_list, split_assignment};
-use crate::study::trial::Key;
+use crate::world::Key;
 use crate::world::{Setting, Settings};
 
 /// More than a picture has columns of pixels.
@@ -22,7 +22,7 @@ impl Variation {
     /// Reads `KEY=VALUES`.
     pub fn parse(text: &str, settings: &Settings) -> Result<Self> {
         let (key, values) = split_assignment(text)?;
-        let key = Key::parse(key, settings)?;
+        let key = Key::parse(key, settings.world().spec())?;
         let declared = declaration(key, settings)?;
         let mut levels = Vec::new();
         for value in expand_list(values, MAX_VALUES)? {

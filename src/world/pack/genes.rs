@@ -1,6 +1,7 @@
 //! The genes and presets of both sides.
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
+use super::settings::Config;
 use crate::world::prelude::*;
 
 genes! {
@@ -80,6 +81,7 @@ pub const PREY: Species = Species::new(
     ],
     "prey_fitness",
 )
+.body(&[body_setting(Config::TABLE, "prey_speed"), body_setting(Config::TABLE, "prey_sight")])
 .champions(champions!("pack/prey"))
 .network_spec(PREY_NETWORK);
 
@@ -99,5 +101,10 @@ pub const PREDATOR: Species = Species::new(
     ],
     "predator_fitness",
 )
+.body(&[
+    body_setting(Config::TABLE, "wolf_speed"),
+    body_setting(Config::TABLE, "wolf_sight"),
+    body_setting(Config::TABLE, "bite"),
+])
 .champions(champions!("pack/predator"))
 .network_spec(PREDATOR_NETWORK);

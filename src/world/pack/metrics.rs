@@ -40,6 +40,10 @@ metrics! {
         partial_sight: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share of a wolf's moves that would have overlapped another wolf
         bump_rate: f64 = "share" in ZERO_TO_ONE,
+        /// Distance that a prey moved
+        prey_distance: Option<f64> = "metres" in FROM_ZERO,
+        /// Distance that a wolf moved
+        predator_distance: f64 = "metres" in FROM_ZERO,
     }
 }
 
@@ -149,8 +153,8 @@ impl Counts {
         self.lived.iter().zip(&self.stored).map(own)
     }
 
-    /// The metrics of an episode that lasted `steps`.
-    pub fn metrics(&self, config: &Config, steps: u32) -> Metrics {
+    /// The metrics of an episode that lasted `steps`, in which all the prey and all the wolves moved these `distances`.
+    pub fn metrics(&self, config: &Config, steps: u32, distances: [f64; 2]) -> Metrics {
         let (steps, longest) = (f64::from(steps), f64::from(config.steps));
         let (prey, betas, deaths) = (config.prey as f64, config.betas as f64, self.deaths.len() as f64);
         let lived = total(&self.lived);
@@ -172,6 +176,8 @@ impl Counts {
             split_share: (prey > 0.0).then(|| f64::from(self.split) / steps),
             partial_sight: ratio(self.partly_sighted.into(), self.sighted.into()),
             bump_rate: self.bumps as f64 / (steps * (1.0 + betas)),
+            prey_distance: ratio(distances[0], prey),
+            predator_distance: distances[1] / (1.0 + betas),
         }
     }
 }

@@ -28,6 +28,7 @@ impl<S: Simd> Simulation<S> {
             }
             let wolf = &mut self.predators[block];
             wolf.velocity = (wolf.position - start) * (1.0 / dt);
+            self.odometers[1].add(wolf.alive, (wolf.position - start).length());
         }
     }
 
@@ -60,6 +61,7 @@ impl<S: Simd> Simulation<S> {
             let free = prey.alive & !(self.terrain.blocks(goal) | touches(goal, &self.predators));
             prey.position = free.select(goal, start);
             prey.velocity = (prey.position - start) * (1.0 / dt);
+            self.odometers[0].add(prey.alive, (prey.position - start).length());
         }
     }
 }

@@ -16,6 +16,8 @@ pub struct Simulation<S: Simd> {
     pub config: Config,
     pub counts: Counts,
     pub catches: Catches,
+    /// The prey's, and then the wolves'.
+    pub odometers: [Odometer<S>; 2],
 
     pub terrain: Terrain,
     pub nest: Point,
@@ -69,7 +71,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
         self.counts.record_deaths(&self.config, recorder);
         self.counts
-            .metrics(&self.config, self.now.step)
+            .metrics(&self.config, self.now.step, self.odometers.each_ref().map(Odometer::total))
             .outcome(agent_steps)
             .with_agents(Side::Prey, self.counts.prey_outcomes(&self.config))
             .with_agents(Side::Predator, self.catches.totals())
@@ -80,13 +82,17 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn new(setup: Setup<'_, S, Self>, start: Start) -> Self {
         let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
-        let mut stream = now.stream(streams::AGENTS);
+        let (mut stream, dt) = (now.stream(streams::AGENTS), config.dt as f32);
         Self {
             simd,
             now,
             config,
             counts: Counts::new(&config),
             catches: Catches::new(start.wolves.len()),
+            odometers: [
+                Odometer::new(simd, config.prey_speed * dt),
+                Odometer::new(simd, config.wolf_speed * dt),
+            ],
             terrain: Terrain { obstacles: start.obstacles },
             nest: start.nest,
             food: start.food,

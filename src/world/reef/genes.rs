@@ -1,6 +1,7 @@
 //! The genes and presets of both sides.
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
+use super::settings::Config;
 use crate::world::prelude::*;
 
 genes! {
@@ -100,5 +101,13 @@ pub const PREDATOR: Species = Species::new(
     ],
     "capture_rate",
 )
+.body(&[
+    body_setting(Config::TABLE, "bite_radius"),
+    body_setting(Config::TABLE, "run_speed"),
+    body_setting(Config::TABLE, "sprint_speed"),
+    body_setting(Config::TABLE, "sprint_time"),
+    body_setting(Config::TABLE, "recovery"),
+    body_setting(Config::TABLE, "estimate_sd"),
+])
 .champions(champions!("reef/predator"))
 .network_spec(PREDATOR_NETWORK);

@@ -42,6 +42,10 @@ metrics! {
         line_first: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share of the predators' wandering in the top or bottom tenth of the water; missing without any
         edge_share: Option<f64> = "share" in ZERO_TO_ONE,
+        /// Distance that a prey swam
+        prey_distance: f64 = "metres" in FROM_ZERO,
+        /// Distance that a predator swam
+        predator_distance: f64 = "metres" in FROM_ZERO,
     }
 }
 
@@ -71,6 +75,8 @@ impl<S: Simd> History<S> {
 #[derive(Default)]
 pub struct Counts {
     pub chases: u64,
+    /// Summed over the predators and the steps.
+    pub predator_speeds: f64,
     wanderings: u64,
     wanderings_at_edge: u64,
 }
@@ -82,8 +88,14 @@ impl Counts {
         self.wanderings_at_edge += u64::from(at_edge);
     }
 
-    /// The metrics of an episode that lasted `steps`.
-    pub fn metrics<S: Simd>(&self, histories: &[History<S>], steps: u32, config: &Config) -> Metrics {
+    /// The metrics of an episode that lasted `steps`, with the prey's speeds summed likewise.
+    pub fn metrics<S: Simd>(
+        &self,
+        histories: &[History<S>],
+        prey_speeds: f64,
+        steps: u32,
+        config: &Config,
+    ) -> Metrics {
         let count = |lanes: fn(&History<S>) -> Mask<S>| {
             histories.iter().map(|history| lanes(history).lanes().count()).sum::<usize>() as f64
         };
@@ -106,6 +118,8 @@ impl Counts {
             identified_rate: count(|it| it.identified) / prey,
             line_first: ratio(count(|it| it.felt_first), count(|it| it.noticed)),
             edge_share: ratio(self.wanderings_at_edge as f64, self.wanderings as f64),
+            prey_distance: prey_speeds * f64::from(config.dt) / prey,
+            predator_distance: self.predator_speeds * f64::from(config.dt) / config.predators as f64,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::genes::{PredatorGenes, PreyGenes};
 use super::metrics::{Counts, Metrics};
-use super::network::PredatorAction;
+use super::network::{PREY_TOP_SPEED, PredatorAction};
 use super::predators::Predator;
 use super::prey::Prey;
 use super::senses::Senses;
@@ -21,6 +21,8 @@ pub struct Simulation<S: Simd> {
 
     pub prey: Vec<Prey<S>>,
     prey_alive: usize,
+    /// It counts in metres a second, which `dt` turns into metres.
+    prey_odometer: Odometer<S>,
     pub prey_controller: Controller<S, PreyGenes>,
     pub prey_senses: Senses,
 
@@ -50,6 +52,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             catches: Catches::new(config.predators),
             prey,
             prey_alive: config.prey,
+            prey_odometer: Odometer::new(simd, PREY_TOP_SPEED),
             prey_controller,
             prey_senses: Senses::of_prey(&config),
             predators,
@@ -93,7 +96,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 impl<S: Simd> Simulation<S> {
     pub fn metrics(&self) -> Metrics {
         let histories: Vec<_> = self.prey.iter().map(|prey| prey.history).collect();
-        self.counts.metrics(&histories, self.now.step, &self.config)
+        self.counts.metrics(&histories, self.prey_odometer.total(), self.now.step, &self.config)
     }
 
     #[inline(always)]
@@ -154,6 +157,7 @@ impl<S: Simd> Simulation<S> {
             };
             predator.update_stamina(config);
             predator.carry_out(intent, config);
+            self.counts.predator_speeds += f64::from(predator.body.velocity.norm());
         }
     }
 
@@ -177,6 +181,7 @@ impl<S: Simd> Simulation<S> {
             let crossed = prey.reach_goals(intents.fleeing, config);
             let escaped = prey.meet_wall(intents.fleeing, config) & !crossed;
             prey.body.face_forward();
+            self.prey_odometer.add(prey.alive, prey.body.velocity.length());
             (prey.fleeing, prey.aware) = (intents.fleeing, intents.aware);
             prey.history.fled |= intents.fleeing;
             let eaten = self.bite(block, crossed | escaped);

@@ -138,9 +138,15 @@ pub fn first_within<S: Simd, B: Embodied<S>>(crowd: &Crowd<S, B>, range: f32, po
 
 /// Moves a crowd, † pushes each overlapping pair apart by half of the overlap each, and clamps to the walls.
 #[inline(always)]
-pub fn advance<S: Simd, B: Embodied<S>>(simd: S, crowd: &mut Crowd<S, B>, spec: BodySpec) {
+pub fn advance<S: Simd, B: Embodied<S>>(
+    simd: S,
+    crowd: &mut Crowd<S, B>,
+    spec: BodySpec,
+    odometer: &mut Odometer<S>,
+) {
     for block in crowd.iter_mut() {
         let body = block.body_mut();
+        odometer.add(body.alive, body.stride.length());
         body.position += body.stride;
     }
     let diameter = 2.0 * spec.radius;

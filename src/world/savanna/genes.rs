@@ -1,6 +1,7 @@
 //! The genes and presets of both sides.
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
+use super::settings::Config;
 use crate::world::prelude::*;
 
 genes! {
@@ -124,6 +125,7 @@ pub const PREY: Species = Species::new(
     ],
     "lifespan",
 )
+.body(&[body_setting(Config::TABLE, "prey_sight"), body_setting(Config::TABLE, "mfi")])
 .champions(
     champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`"),
 )
@@ -141,5 +143,10 @@ pub const PREDATOR: Species = Species::new(
     ],
     "-time_uneaten",
 )
+.body(&[
+    body_setting(Config::TABLE, "predator_sight"),
+    body_setting(Config::TABLE, "predator_angle"),
+    body_setting(Config::TABLE, "speed_fraction"),
+])
 .champions(champions!("savanna/predator"))
 .network_spec(PREDATOR_NETWORK);

@@ -30,6 +30,10 @@ metrics! {
         lock_duration: f64 = "steps" in FROM_ZERO,
         /// Lifespan by the paper's analysis, which misses a prey's last fast
         lifespan_as_published: f64 = "steps" in FROM_ZERO,
+        /// Distance that a prey moved, apart from being pushed
+        prey_distance: f64 = "prey diameters" in FROM_ZERO,
+        /// Distance that a predator moved, likewise
+        predator_distance: f64 = "prey diameters" in FROM_ZERO,
     }
 }
 
@@ -122,8 +126,8 @@ impl Counts {
         self.records.iter().map(move |record| record.lifespan(steps).into())
     }
 
-    /// The metrics of an episode that lasted `steps`.
-    pub fn metrics(&self, steps: u32) -> Metrics {
+    /// The metrics of an episode that lasted `steps`, in which a prey and a predator moved these mean `distances`.
+    pub fn metrics(&self, steps: u32, distances: [f64; 2]) -> Metrics {
         let prey = self.records.len() as f64;
         let mean = |value: &dyn Fn(&PreyRecord) -> u32| {
             self.records.iter().map(|record| f64::from(value(record))).sum::<f64>() / prey
@@ -139,6 +143,8 @@ impl Counts {
             lock_rate: self.locks as f64 / prey / f64::from(steps),
             lock_duration: self.locked_steps as f64 / self.locks.max(1) as f64,
             lifespan_as_published: time_uneaten - self.published_deduction(steps) as f64 / prey,
+            prey_distance: distances[0],
+            predator_distance: distances[1],
         }
     }
 
@@ -177,7 +183,7 @@ mod tests {
         counts.starved(2, 20);
         counts.fed(1, 0, 150);
         counts.eaten(1, 199);
-        let metrics = counts.metrics(500);
+        let metrics = counts.metrics(500, [0.0; 2]);
         assert_eq!((metrics.lifespan, metrics.time_uneaten), (90.0, 250.0));
         assert_eq!([metrics.starved, metrics.eaten, metrics.kills], [2.0 / 3.0, 1.0 / 3.0, 2.0 / 3.0]);
         // The paper's analysis misses prey 2's last fast, and pairs prey 1 with the death at step 49.

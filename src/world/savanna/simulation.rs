@@ -23,6 +23,8 @@ pub struct Simulation<S: Simd> {
     pub config: Config,
     pub counts: Counts,
     pub catches: Catches,
+    /// The prey's, and then the predators'.
+    odometers: [Odometer<S>; 2],
     pub food: Vec<Point>,
     pub stimuli: Stimuli<S>,
 
@@ -52,12 +54,17 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
         let Setup { simd, now, config, prey_controller, predator_controller, calibration_result } = setup;
         let (prey, predators) = (config.prey(), config.predators);
+        let predator_spec = BodySpec::predator(config.speed_fraction);
         let mut savanna = Self {
             simd,
             now,
             config,
             counts: Counts::new(&config),
             catches: Catches::new(predators),
+            odometers: [
+                Odometer::new(simd, BodySpec::PREY.top_speed),
+                Odometer::new(simd, predator_spec.top_speed),
+            ],
             food: Vec::with_capacity(prey),
             stimuli: Stimuli::with_capacity(predators + prey + OTHER_STIMULI),
             prey: Crowd::with_capacity(simd, prey),
@@ -67,7 +74,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             food_seen: Vec::with_capacity(prey),
             predators: Crowd::with_capacity(simd, predators),
             predator_controller,
-            predator_spec: BodySpec::predator(config.speed_fraction),
+            predator_spec,
             cone: Cone::new(&config),
             locks: vec![None; predators],
             sightings: Vec::with_capacity(prey),
@@ -106,8 +113,11 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             self.release(predator, recorder);
         }
         self.counts.record_fates(recorder);
+        let [prey, predators] = &self.odometers;
+        let distances =
+            [prey.total() / self.config.prey() as f64, predators.total() / self.config.predators as f64];
         self.counts
-            .metrics(self.now.step)
+            .metrics(self.now.step, distances)
             .outcome(agent_steps)
             .with_agents(Side::Prey, self.counts.lifespans(self.now.step))
             .with_agents(Side::Predator, self.catches.totals())
@@ -117,8 +127,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn move_all(&mut self) {
-        advance(self.simd, &mut self.prey, BodySpec::PREY);
-        advance(self.simd, &mut self.predators, self.predator_spec);
+        advance(self.simd, &mut self.prey, BodySpec::PREY, &mut self.odometers[0]);
+        advance(self.simd, &mut self.predators, self.predator_spec, &mut self.odometers[1]);
     }
 
     #[inline(always)]

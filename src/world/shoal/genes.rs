@@ -1,6 +1,7 @@
 //! The genes and presets of both sides.
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
+use super::settings::Config;
 use crate::world::prelude::*;
 
 genes! {
@@ -53,6 +54,7 @@ pub const PREY: Species = Species::new(
     ],
     "prey_fitness",
 )
+.body(&[body_setting(Config::TABLE, "vision"), body_setting(Config::TABLE, "alarm_range")])
 .champions(champions!("shoal/prey"))
 .network_spec(PREY_NETWORK);
 
@@ -61,5 +63,6 @@ pub const PREDATOR: Species = Species::new(
     &[Preset::new("nearest-hunter", &[]).about("Wanders until it is hungry, then chases the nearest prey")],
     "predator_total",
 )
+.body(&[body_setting(Config::TABLE, "hunger_steps")])
 .champions(champions!("shoal/predator"))
 .network_spec(PREDATOR_NETWORK);

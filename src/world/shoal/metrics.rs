@@ -36,6 +36,10 @@ metrics! {
         distractor_death_rate: Option<f64> = "share" in ZERO_TO_ONE,
         /// Share of the eaten prey that were younger than maturity; missing if none was eaten
         juvenile_kill_share: Option<f64> = "share" in ZERO_TO_ONE,
+        /// Mean distance that a prey swam in its life
+        prey_distance: f64 = "pixels" in FROM_ZERO,
+        /// Mean distance that a predator swam in its life
+        predator_distance: f64 = "pixels" in FROM_ZERO,
     }
 }
 
@@ -93,8 +97,9 @@ impl Counts {
         self.distractors_eaten += u64::from(distracting);
     }
 
-    /// The metrics of an episode that ended after `played` steps, with `prey_left` alive.
-    pub fn metrics(&self, config: &Config, played: u32, prey_left: usize) -> Metrics {
+    /// The metrics of an episode that ended after `played` steps, with `prey_left` alive. All the prey and all
+    /// the predators swam these `distances`.
+    pub fn metrics(&self, config: &Config, played: u32, prey_left: usize, distances: [f64; 2]) -> Metrics {
         let per = |part: u64, whole: u64| part as f64 / whole as f64;
         let (prey, predators, steps) = (&self.prey, &self.predators, u64::from(config.paced(config.steps)));
         let unplayed = (steps - u64::from(played)) * prey_left as u64;
@@ -112,6 +117,8 @@ impl Counts {
             hunting_share: per(self.hungry_steps, predators.steps),
             distractor_death_rate: ratio(self.distractors_eaten as f64, self.calls_accepted as f64),
             juvenile_kill_share: ratio(self.juveniles_eaten as f64, self.eaten as f64),
+            prey_distance: distances[0] / prey.total as f64,
+            predator_distance: distances[1] / predators.total as f64,
         }
     }
 }

@@ -22,6 +22,8 @@ pub struct Simulation<S: Simd> {
     pub now: Now,
     pub config: Config,
     pub counts: Counts,
+    /// The prey's, and then the predators'.
+    odometers: [Odometer<S>; 2],
     last_step: u32,
     pub streams: Streams,
     /// Those who died in the last step, by side and number.
@@ -105,12 +107,13 @@ impl<S: Simd> Simulation<S> {
     pub fn new(setup: Setup<'_, S, Self>) -> Self {
         let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
         let has_altruists = prey_controller.all_genes().any(|genes| genes.altruism > 0.0);
-        let (prey, predators) = (ROOM * config.prey, ROOM * config.predators);
+        let (prey, predators, pace) = (ROOM * config.prey, ROOM * config.predators, config.pace as f32);
         Self {
             simd,
             now,
             config,
             counts: Counts::default(),
+            odometers: [Odometer::new(simd, PREY_SPEED * pace), Odometer::new(simd, PREDATOR_SPEED * pace)],
             last_step: config.paced(config.steps),
             streams: Streams::new(now),
             deaths: Vec::with_capacity(prey + predators),
@@ -155,9 +158,11 @@ impl<S: Simd> Simulation<S> {
     fn move_all(&mut self) {
         for prey in self.prey.crowd.iter_mut() {
             prey.body.swim(&self.prey_spec);
+            self.odometers[0].add(prey.body.alive, prey.body.velocity.length());
         }
         for predator in self.predators.iter_mut() {
             predator.body.swim(&self.predator_spec);
+            self.odometers[1].add(predator.body.alive, predator.body.velocity.length());
         }
     }
 
@@ -183,6 +188,11 @@ impl<S: Simd> Simulation<S> {
         for (predator, lane) in self.predators.agents() {
             self.counts.predators.left(predator.body.age.get(lane));
         }
-        self.counts.metrics(&self.config, self.now.step, self.prey.count())
+        self.counts.metrics(
+            &self.config,
+            self.now.step,
+            self.prey.count(),
+            self.odometers.each_ref().map(Odometer::total),
+        )
     }
 }

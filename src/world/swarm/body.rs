@@ -62,6 +62,7 @@ pub struct Bodies<S: Simd> {
     /// Of those alive.
     count: u32,
     groups: u32,
+    pub odometer: Odometer<S>,
 }
 
 /// The agents that are alive, in order.
@@ -151,7 +152,7 @@ impl<S: Simd> Bodies<S> {
         if boids.is_empty() {
             crowd.push();
         }
-        Self { crowd, count: boids.len() as u32, groups: 1 }
+        Self { crowd, count: boids.len() as u32, groups: 1, odometer: Odometer::new(simd, TOP_SPEED) }
     }
 
     #[inline(always)]
@@ -221,6 +222,7 @@ impl<S: Simd> Bodies<S> {
         for body in self.crowd.iter_mut() {
             body.velocity = body.course.only(body.alive);
             body.position += body.velocity;
+            self.odometer.add(body.alive, body.velocity.length());
         }
     }
 

@@ -1,6 +1,7 @@
 //! The genes and presets of both sides.
 
 use super::network::{PREDATOR_NETWORK, PREY_NETWORK};
+use super::settings::Config;
 use crate::world::prelude::*;
 
 /// The most clusters into which predators split the prey.
@@ -65,7 +66,7 @@ genes! {
         /// Push away from an obstacle in sight
         avoid = log(0.3, 0.0, 2.0, 0.05),
         /// Most clusters into which it splits the prey, rounded
-        clusters = linear(1.0, 1.0, MAX_CLUSTERS as f64),
+        clusters = linear(1.0, 1.0, MAX_CLUSTERS as f64).whole(),
     }
 }
 
@@ -92,6 +93,7 @@ pub const PREY: Species = Species::new(
     ],
     "success",
 )
+.body(&[body_setting(Config::TABLE, "prey_sight")])
 .champions(champions!("swarm/prey"))
 .network_spec(PREY_NETWORK);
 
@@ -108,5 +110,6 @@ pub const PREDATOR: Species = Species::new(
     ],
     "-success",
 )
+.body(&[body_setting(Config::TABLE, "predator_sight")])
 .champions(champions!("swarm/predator"))
 .network_spec(PREDATOR_NETWORK);

@@ -1,5 +1,6 @@
 //! What an episode counts, and the metrics that follow.
 
+use super::settings::Config;
 use crate::world::prelude::*;
 
 pub const SUCCESS: Metric =
@@ -15,6 +16,10 @@ metrics! {
         caught: f64 = "share" in ZERO_TO_ONE,
         /// Share of the prey destroyed by an obstacle
         crashed: f64 = "share" in ZERO_TO_ONE,
+        /// Distance that a prey moved
+        prey_distance: f64 = "" in FROM_ZERO,
+        /// Distance that a predator moved; missing without any
+        predator_distance: Option<f64> = "" in FROM_ZERO,
     }
 }
 
@@ -27,10 +32,13 @@ pub struct Counts {
 }
 
 impl Counts {
-    /// The metrics of an episode that began with this many `prey` and lasted `steps`.
-    pub fn metrics(&self, prey: u32, steps: u32) -> Metrics {
+    /// The metrics of an episode that lasted `steps`, in which all the prey and all the predators moved these `distances`.
+    pub fn metrics(&self, config: &Config, steps: u32, distances: [f64; 2]) -> Metrics {
+        let prey = f64::from(config.prey);
         let [success, caught, crashed] =
-            [self.home, self.caught, self.crashed].map(|count| f64::from(count) / f64::from(prey));
-        Metrics { success, duration: steps.into(), caught, crashed }
+            [self.home, self.caught, self.crashed].map(|count| f64::from(count) / prey);
+        let (prey_distance, predator_distance) =
+            (distances[0] / prey, ratio(distances[1], config.predators.into()));
+        Metrics { success, duration: steps.into(), caught, crashed, prey_distance, predator_distance }
     }
 }

@@ -59,7 +59,11 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     fn end(&mut self, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
         let success = |number| f64::from(self.prey.bodies.exit(number) == Exit::Home);
         self.counts
-            .metrics(self.config.prey, self.now.step)
+            .metrics(
+                &self.config,
+                self.now.step,
+                [&self.prey.bodies, &self.predators.bodies].map(|side| side.odometer.total()),
+            )
             .outcome(agent_steps)
             .with_agents(Side::Prey, (0..self.config.prey).map(success))
             .with_agents(Side::Predator, self.catches.totals())

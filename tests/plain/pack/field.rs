@@ -102,10 +102,12 @@ impl Field {
             let refused = bumped || self.prey.iter().any(|prey| goal.is_within(TOUCHING, prey.body.position));
             self.counts.bumps += u32::from(bumped);
             self.wolves[place].body = self.moved(self.wolves[place].body, goal, refused);
+            self.counts.walked[1] += self.wolves[place].body.velocity.length() * self.rules.dt;
         }
         for place in 0..self.prey.len() {
             let goal = self.proposal(&self.prey[place].body, self.rules.prey_speed);
             self.prey[place].body = self.moved(self.prey[place].body, goal, self.touches_wolf(goal, None));
+            self.counts.walked[0] += self.prey[place].body.velocity.length() * self.rules.dt;
         }
     }
 

@@ -14,6 +14,8 @@ pub struct Counts {
     pub catches: Vec<f64>,
     lived: Vec<f64>,
     pub bumps: u32,
+    /// By all the prey, and by all the wolves.
+    pub walked: [f64; 2],
     agent_steps: u64,
     first_capture: Option<u32>,
     error: f64,
@@ -86,6 +88,8 @@ pub fn outcome(Field { counts, rules, prey: living, .. }: &Field) -> Outcome {
         with_prey(f64::from(counts.split) / steps),
         (counts.sighted > 0).then(|| f64::from(counts.partly_sighted) / f64::from(counts.sighted)),
         Some(f64::from(counts.bumps) / steps / (1.0 + betas)),
+        with_prey(counts.walked[0] / rules.prey as f64),
+        Some(counts.walked[1] / (1.0 + betas)),
     ];
     let own = |(lived, stored): (&f64, &f64)| {
         0.5 * lived / f64::from(rules.steps) + 0.1 * stored * (5.0 / food_stored).min(1.0)

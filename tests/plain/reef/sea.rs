@@ -20,6 +20,8 @@ pub struct Sea {
     agent_steps: usize,
     catches: Vec<f64>,
     chases: u32,
+    /// By all the prey, and by all the predators.
+    swum: [f64; 2],
     wanderings: u32,
     wanderings_at_edge: u32,
 }
@@ -53,6 +55,7 @@ impl Sea {
             agent_steps: 0,
             catches: vec![0.0; predators],
             chases: 0,
+            swum: [0.0; 2],
             wanderings: 0,
             wanderings_at_edge: 0,
         }
@@ -111,8 +114,11 @@ impl Sea {
 
     fn swim(&mut self) {
         self.predators.iter_mut().for_each(|predator| predator.swim(&self.rules));
+        self.swum[1] +=
+            self.predators.iter().map(|predator| predator.body.velocity.norm() * self.rules.dt).sum::<f64>();
         for (number, prey) in alive(&mut self.prey) {
             prey.swim(&self.rules);
+            self.swum[0] += prey.body.velocity.norm() * self.rules.dt;
             let (has_left, mut catchers) = (prey.fate != Fate::InPlay, Vec::new());
             for (place, predator) in self.predators.iter_mut().enumerate() {
                 if !has_left && (prey.body.position - predator.body.position).norm() <= self.rules.bite_radius
@@ -149,6 +155,8 @@ impl Sea {
             ratio(count(&|prey| prey.ever_identified), all),
             ratio(count(&|prey| prey.felt_first == Some(true)), count(&|prey| prey.felt_first.is_some())),
             ratio(self.wanderings_at_edge.into(), self.wanderings.into()),
+            ratio(self.swum[0], all),
+            ratio(self.swum[1], self.predators.len() as f64),
         ];
         let reward = |prey: &Prey| match prey.fate {
             Fate::Crossed => 1.0,

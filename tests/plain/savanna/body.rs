@@ -56,8 +56,9 @@ impl Body {
     }
 }
 
-/// Moves the bodies of one side, pushes apart those that overlap, and keeps them within the walls.
-pub fn move_all(mut bodies: Vec<&mut Body>, radius: f64) {
+/// Moves the bodies of one side, pushes apart those that overlap, and keeps them within the walls. Gives the
+/// length of their own moves.
+pub fn move_all(mut bodies: Vec<&mut Body>, radius: f64) -> f64 {
     let moved: Vec<Vector> = bodies.iter().map(|body| body.position + body.displacement).collect();
     for (index, &here) in moved.iter().enumerate() {
         let touching = moved.iter().filter(|there| there.is_within(2.0 * radius, here));
@@ -68,6 +69,7 @@ pub fn move_all(mut bodies: Vec<&mut Body>, radius: f64) {
         let Vector { x, y } = here + pushes.sum();
         bodies[index].position = Vector { x: x.clamp(-WALL, WALL), y: y.clamp(-WALL, WALL) };
     }
+    bodies.iter().map(|body| body.displacement.length()).sum()
 }
 
 /// The line from a looker to a round thing.

@@ -26,6 +26,8 @@ pub struct Field {
     pub chance: Chance,
     pub now: u32,
     pub agent_steps: u64,
+    /// By all the prey, and by all the predators.
+    pub walked: [f64; 2],
     pub prey: Vec<Prey>,
     pub predators: Vec<Predator>,
     pub food: Vec<Vector>,
@@ -51,6 +53,7 @@ impl Field {
             chance: Chance::new(seed),
             now: 0,
             agent_steps: 0,
+            walked: [0.0; 2],
             prey: Vec::new(),
             predators: Vec::new(),
             food: Vec::new(),
@@ -84,8 +87,10 @@ impl Field {
         for index in 0..self.predators.len() {
             self.predator_decides(index);
         }
-        body::move_all(self.prey.iter_mut().map(|prey| &mut prey.body).collect(), PREY_RADIUS);
-        body::move_all(self.predators.iter_mut().map(|one| &mut one.body).collect(), PREDATOR_RADIUS);
+        self.walked[0] +=
+            body::move_all(self.prey.iter_mut().map(|prey| &mut prey.body).collect(), PREY_RADIUS);
+        self.walked[1] +=
+            body::move_all(self.predators.iter_mut().map(|one| &mut one.body).collect(), PREDATOR_RADIUS);
         self.now += 1;
     }
 

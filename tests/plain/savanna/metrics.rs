@@ -22,7 +22,8 @@ pub fn outcome(field: &Field) -> Outcome {
     let as_published = time_uneaten - published_deduction(field) / fates.len() as f64;
     let metrics =
         [lifespan, time_uneaten, starved, eaten, kills, meals, lock_rate(field), lock_duration, as_published];
-    Outcome::new(metrics.map(Some), field.agent_steps)
+    let distances = [field.walked[0] / fates.len() as f64, field.walked[1] / field.predators.len() as f64];
+    Outcome::new(metrics.into_iter().chain(distances).map(Some), field.agent_steps)
         .with_agents(Side::Prey, fates.iter().map(|fate| fate.prey.starved_at.unwrap_or(fate.end).into()))
         .with_agents(Side::Predator, field.predators.iter().map(|predator| predator.catches))
 }

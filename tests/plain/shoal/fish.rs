@@ -16,6 +16,7 @@ pub struct Fish {
     pub age: u32,
     parent: Option<usize>,
     pub founder: usize,
+    swum: f64,
     /// Only predators use these.
     pub food: f64,
     pub wander_angle: f64,
@@ -25,7 +26,7 @@ pub struct Fish {
 impl Fish {
     fn new(position: Vector, velocity: Vector, parent: Option<usize>, founder: usize) -> Self {
         let wander_angle = libm::atan2(velocity.y, velocity.x);
-        Self { position, velocity, age: 0, parent, founder, food: 1.0, wander_angle, hunt: None }
+        Self { position, velocity, age: 0, parent, founder, swum: 0.0, food: 1.0, wander_angle, hunt: None }
     }
 }
 
@@ -79,8 +80,13 @@ impl Kind {
             let acceleration = limit(steering, 1.0) * 0.2 + (inside - fish.position) * 0.002;
             fish.velocity = limit(fish.velocity + acceleration * (rules.pace * rules.pace), self.top_speed);
             fish.position = fish.position + fish.velocity;
+            fish.swum += fish.velocity.length();
             fish.age += 1;
         }
+    }
+
+    pub fn mean_distance(&self) -> f64 {
+        self.fish.iter().map(|fish| fish.swum).sum::<f64>() / self.fish.len() as f64
     }
 
     pub fn die_and_breed(&mut self, chance: &mut Chance) {

@@ -89,6 +89,8 @@ impl Sea {
             share(counts.hungry_steps, counts.predator_steps),
             share(counts.distractors_eaten, counts.calls_accepted),
             share(counts.juveniles_eaten, counts.eaten),
+            Some(self.prey.mean_distance()),
+            Some(self.predators.mean_distance()),
         ]);
         Outcome::new(metrics, (counts.prey_steps + counts.predator_steps) as u64)
             .with_agents(Side::Prey, self.prey.descendants())

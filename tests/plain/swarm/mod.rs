@@ -43,11 +43,20 @@ impl World for Swarm {
             episode.keep_going()?;
             agent_steps += (sky.prey.len() + sky.predators.len()) as u64;
             sky.fly();
+            sky.flown[0] += sky.prey.iter().map(|prey| prey.boid.velocity.length()).sum::<f64>();
+            sky.flown[1] += sky.predators.iter().map(|predator| predator.velocity.length()).sum::<f64>();
             sky.collide();
             sky.step += 1.0;
         }
-        let metrics = [sky.home.iter().sum::<f64>() / prey, sky.step, sky.caught / prey, sky.crashed / prey];
-        Ok(Outcome::new(metrics.map(Some), agent_steps)
+        let metrics = [
+            sky.home.iter().sum::<f64>() / prey,
+            sky.step,
+            sky.caught / prey,
+            sky.crashed / prey,
+            sky.flown[0] / prey,
+        ];
+        let of_predator = (!sky.catches.is_empty()).then(|| sky.flown[1] / sky.catches.len() as f64);
+        Ok(Outcome::new(metrics.map(Some).into_iter().chain([of_predator]), agent_steps)
             .with_agents(Side::Prey, sky.home)
             .with_agents(Side::Predator, sky.catches))
     }
@@ -67,6 +76,8 @@ struct Sky {
     catches: Vec<f64>,
     caught: f64,
     crashed: f64,
+    /// By all the prey, and by all the predators.
+    flown: [f64; 2],
 }
 
 impl Sky {
@@ -104,6 +115,7 @@ impl Sky {
             catches: vec![0.0; setting("predators") as usize],
             caught: 0.0,
             crashed: 0.0,
+            flown: [0.0; 2],
         }
     }
 

@@ -76,14 +76,17 @@ impl Tournament {
         let members = self.member_columns();
         let rows = self.played.agent_steps.indexed_iter().map(|((pair, episode), &agent_steps)| {
             let value = |metric| Some(self.played.metrics[[pair, episode, metric]]).filter(|it| !it.is_nan());
-            let Cell { prey, predator, metrics, .. } = &self.cells[pair];
+            let Cell { prey, predator, .. } = &self.cells[pair];
+            let expression =
+                self.expression.get(pair).map(|values| Some(values[episode]).filter(|it| !it.is_nan()));
             let outcomes = members.iter().map(|(_, columns)| columns[pair].and_then(value));
             row![
                 prey,
                 predator,
                 episode,
                 agent_steps,
-                ..(0..metrics.len()).map(value),
+                ..(0..self.spec.metrics.len()).map(value),
+                ..expression,
                 ..outcomes,
                 ..&changes
             ]

@@ -9,7 +9,7 @@ use crate::report::render::palette::Pens;
 use crate::report::render::world_axes::{better, metric_axis, with_goal};
 use crate::report::views::missing::episodes_behind;
 use crate::stats::{Estimate, extremes};
-use crate::study::Tournament;
+use crate::study::{Cell, Tournament};
 
 impl Tournament {
     /// The heat map's, and each side's forest plot's.
@@ -75,17 +75,21 @@ impl Tournament {
     }
 
     fn episodes(&self, side: Side) -> String {
-        let present = self.cells.iter().map(|cell| cell.metrics[self.objective(side).place].1.n);
+        let present = self.cells.iter().map(|cell| self.shown(side, cell).n);
         episodes_behind(self.cells[0].episodes, present)
     }
 
     fn estimate(&self, side: Side, prey: usize, predator: usize) -> Estimate {
-        self.cells[prey * self.predators + predator].metrics[self.objective(side).place].1
+        self.shown(side, &self.cells[prey * self.predators + predator])
+    }
+
+    fn shown(&self, side: Side, cell: &Cell) -> Estimate {
+        cell.metric(self.objective(side).metric.name).expect("a cell has each metric, and any expression")
     }
 
     /// Which way is better is known only of the side's own fitness.
     fn minimises(&self, side: Side) -> Option<bool> {
         let own = self.spec.fitness(side).ok()?;
-        (own.place == self.objective(side).place).then_some(own.minimise)
+        (own.source == self.objective(side).source).then_some(own.minimise)
     }
 }

@@ -19,11 +19,14 @@ pub fn conditions(group: &Group) -> String {
 /// Such as `pack (wolf_speed=0.6) against paper`.
 pub fn conditions_and_opponents(group: &Group) -> String {
     let names: Vec<_> = group.opponents.iter().map(|opponent| opponent.name()).collect();
-    match names.len() {
+    let definition =
+        group.definition.as_ref().map(|definition| format!("; {definition}")).unwrap_or_default();
+    let met = match names.len() {
         0 => conditions(group),
         1..=MOST_OPPONENTS => format!("{} against {}", conditions(group), names.join(", ")),
         many => format!("{} against {many} opponents", conditions(group)),
-    }
+    };
+    met + &definition
 }
 
 /// One line for each fixed policy. Runs with other seeds score it differently, and then a band spans their scores.

@@ -61,6 +61,7 @@ fn group(name: &str, runs: Vec<History>) -> Group {
         settings,
         opponents: Vec::new(),
         start: None,
+        definition: None,
         is_training_approximate: false,
     }
 }

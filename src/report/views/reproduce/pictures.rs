@@ -6,9 +6,9 @@ use crate::report::render::chart::{
     Style, Weight,
 };
 use crate::report::render::world_axes::{key_axis, metric_axis};
-use crate::study::Key;
 use crate::study::reproduce::{Measured, PanelData, PlotData, ReferenceFigure, Source};
-use crate::world::{Settings, World};
+use crate::world::Key;
+use crate::world::World;
 
 const PLAIN: Pen = Pen::solid(INK, Weight::Thin);
 
@@ -17,7 +17,7 @@ pub fn figure(world: &'static dyn World, plot: &PlotData) -> Figure {
     let panel = |(title, data): &(String, PanelData)| match data {
         PanelData::Sweep { metric, key, lines } => {
             let whole = lines.iter().flat_map(|(_, points)| points).all(|(x, _)| x.fract() == 0.0);
-            let x = match Key::parse(key, &Settings::new(world)) {
+            let x = match Key::parse(key, world.spec()) {
                 Ok(key) => key_axis(world.spec(), key, whole),
                 Err(_) => Axis::new(key, ""),
             };

@@ -3,17 +3,21 @@
 mod across;
 mod limits;
 mod network;
+mod objectives;
 mod selection;
 mod sides;
+mod space;
 mod unknown_keys;
 
 use std::path::Path;
 
 use self::across::settings_sets;
 use self::limits::check_limits;
+use self::objectives::ObjectiveReader;
 use self::selection::individual_selection;
 pub use self::sides::MAX_STARTS;
-use self::sides::SideReader;
+use self::sides::{SideReader, evolving_sides};
+use self::space::SpaceReader;
 use self::unknown_keys::refuse_unknown_keys;
 use super::budget::{Budget, MAX_GENERATIONS};
 use super::file::{self, ExperimentFile, Override};
@@ -54,7 +58,7 @@ impl Experiment {
 
     /// An option that the algorithm cannot honour is refused if it was given. If it is a default, it becomes the
     /// nearest value that works.
-    fn for_new_run(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
+    pub(super) fn for_new_run(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
         let mut this = Self::from_input(input, registry)?;
         let unsupported = this.sides.iter().find_map(|side| (this.algorithm.unsupported)(&this.task(side)));
         if let Some(UnsupportedOption { option, nearest, why }) = unsupported {
@@ -85,13 +89,17 @@ impl Experiment {
         let seed = input.read(&file.seed, |seed| seed.whole("seed", 0..=MAX_SEED))?.unwrap_or(1);
         let across =
             input.read(&file.evolve.across, |sets| settings_sets(sets, &settings))?.unwrap_or_default();
-        let sides = SideReader { input, file: &file, spec: world.spec(), algorithm }.sides()?;
+        let sets = if across.is_empty() { std::slice::from_ref(&settings) } else { &across };
+        let space = &SpaceReader::new(input, &file, sets, evolving_sides(input, &file)?)?;
+        let measures = &ObjectiveReader::new(input, &file, world.spec(), algorithm)?;
+        let sides =
+            SideReader { input, file: &file, spec: world.spec(), algorithm, space, measures }.sides()?;
         let value_of = |key: &Setting| {
             Ok(input.read(&input.get("search", key.name)?, |value| key.read(value))?.unwrap_or(key.default))
         };
         let budget = Budget::TABLE.iter().map(value_of).collect::<Result<_>>()?;
         let options = algorithm.options.iter().map(value_of).collect::<Result<_>>()?;
-        let stop = StopRules::read(input, &file.search, sides[0].fitness())?;
+        let stop = StopRules::read(input, &file.search, &sides[0])?;
         if sides.len() > 1 && stop.target.is_some() {
             input.refuse(
                 &file.search.target,

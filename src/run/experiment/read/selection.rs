@@ -2,6 +2,7 @@
 
 use crate::error::Result;
 use crate::input::{InputFile, choose};
+use crate::run::experiment::evolving_side::Aggregate;
 use crate::run::experiment::file::{EvolveSection, ExperimentFile};
 use crate::run::experiment::individual_selection::IndividualSelection;
 use crate::run::experiment::{Experiment, SELECTIONS};
@@ -33,12 +34,19 @@ pub fn individual_selection(
     if evolving.has_stages() {
         input.refuse(selection, refusal("`staged` or `grow`", "use `factors` or `neural`"))?;
     }
+    if evolving.aggregate != Aggregate::Mean {
+        input.refuse(selection, refusal("`worst-lead`", "remove `aggregate`"))?;
+    }
+    if let Some((_, setting)) = evolving.free_settings().next() {
+        let what = format!("an evolving `{}`, since the agents of a team all have one body", setting.name);
+        input.refuse(selection, refusal(&what, "let only genes evolve"))?;
+    }
     if experiment.stop.target.is_some() {
         input.refuse(selection, refusal("`target`", "end the run by `max_episodes` or `patience`"))?;
     }
     let (side, mut sets) = (evolving.side(), experiment.settings_sets().iter());
     input.read(selection, |_| sets.try_for_each(|settings| settings.several_agents(side).map(drop)))?;
-    if evolving.fitness().to_string() != experiment.settings.world().spec().fitness(side)?.to_string() {
+    if evolving.fitness().text() != experiment.settings.world().spec().fitness(side)?.to_string() {
         let outcome = experiment.settings.agents(side)?.0.outcome.name;
         let why = format!(
             "under individual selection a genome's fitness is the `{outcome}` of its own agents; remove `fitness`"

@@ -3,35 +3,45 @@
 use std::path::{Path, PathBuf};
 
 use super::network::{network_plan, refuse_unused_keys};
+use super::objectives::{ObjectiveReader, algorithms_for};
+use super::space::SpaceReader;
 use crate::error::{Error, Result};
-use crate::input::{Given, InputFile, Names, choose, listing, locate, same_name, shown};
+use crate::input::{Given, InputFile, Names, choose, locate, same_name, shown};
 use crate::policy::{Policy, Role, Side, Team};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::file::ExperimentFile;
-use crate::search::{ALGORITHMS, Algorithm, Columns};
-use crate::world::{Objective, Spec};
+use crate::search::{Algorithm, Columns};
+use crate::world::Spec;
 
 const MAX_OPPONENTS: usize = 100;
 pub const MAX_STARTS: usize = 1000;
 /// After a run's folder and a colon, it asks for that run's last population.
 const POPULATION: &str = "population";
 
+/// The side that evolves, or else both.
+pub fn evolving_sides(input: &InputFile<'_>, file: &ExperimentFile) -> Result<Vec<Side>> {
+    let chosen =
+        input.read(&file.evolve.side, |name| choose(name, ["prey", "predator", "both"], "side", ""))?;
+    Ok(Side::BOTH.get(chosen.unwrap_or(0)).map_or(Side::BOTH.to_vec(), |&side| vec![side]))
+}
+
 pub struct SideReader<'a> {
     pub input: &'a InputFile<'a>,
     pub file: &'a ExperimentFile,
     pub spec: &'static Spec,
     pub algorithm: &'static Algorithm,
+    pub space: &'a SpaceReader<'a>,
+    pub measures: &'a ObjectiveReader<'a>,
 }
 
 impl SideReader<'_> {
     pub fn sides(&self) -> Result<Vec<EvolvingSide>> {
         let (input, evolve) = (self.input, &self.file.evolve);
-        let chosen =
-            input.read(&evolve.side, |name| choose(name, ["prey", "predator", "both"], "side", ""))?;
-        let sides = match Side::BOTH.get(chosen.unwrap_or(0)) {
-            Some(&side) => vec![self.one_side(side)?],
-            None => self.both_sides()?,
+        let sides = match self.space.sides[..] {
+            [side] => vec![self.one_side(side)?],
+            _ => self.both_sides()?,
         };
+        self.measures.refuse_unused_constants(&sides)?;
         let plans: Vec<_> = sides.iter().filter_map(|side| side.network.as_ref()).collect();
         refuse_unused_keys(input, evolve, &plans)?;
         let why = match self.algorithm.columns {
@@ -66,7 +76,7 @@ impl SideReader<'_> {
         let predator_start = self.against(Side::Predator, 1, fix, Role::find)?.swap_remove(0);
         if self.algorithm.columns != Columns::OneObjective {
             let others = algorithms_for(Columns::OneObjective);
-            self.refuse_algorithm(&format!("cannot coevolve; use {others}"))?;
+            self.measures.refuse_algorithm(&format!("cannot coevolve; use {others}"))?;
         }
         let mut prey = self.side_from(prey_starts, [&evolve.fitness, &evolve.frozen], true)?;
         let mut predators = self.side_from(
@@ -137,20 +147,16 @@ impl SideReader<'_> {
         is_coevolution: bool,
     ) -> Result<EvolvingSide> {
         let ((start, population_of), evolve) = (starts.remove(0), &self.file.evolve);
-        let (network, Role { side, world, species }) =
-            (network_plan(self.input, evolve, &start, is_coevolution)?, start.role());
+        let (network, side) = (network_plan(self.input, evolve, &start, is_coevolution)?, start.role().side);
         let ancestor = match &network {
             Some(plan) if !plan.is_staged || start.network().is_some() => plan.fitted_to(&start)?,
             _ => start.clone(),
         };
-        if species.genes.is_empty() && ancestor.network().is_none() {
-            return Err(Error::input(format!(
-                "the {side} of {world} has no genes, so nothing can evolve; set `side` to the other side"
-            )));
-        }
         let mut evolving = EvolvingSide {
-            objectives: self.objectives(fitness, side)?,
-            descriptors: self.descriptors()?,
+            objectives: self.measures.objectives(fitness, side)?,
+            descriptors: self.measures.descriptors()?,
+            aggregate: self.measures.aggregate(is_coevolution)?,
+            traits: Vec::new(),
             individuals: None,
             frozen: Vec::new(),
             start,
@@ -160,8 +166,7 @@ impl SideReader<'_> {
             network,
             against: Vec::new(),
         };
-        evolving.frozen =
-            self.input.read(frozen, |genes| frozen_places(genes, &evolving))?.unwrap_or_default();
+        self.space.apply(frozen, &mut evolving)?;
         self.input.read(&evolve.start, |_| {
             starts.into_iter().try_for_each(|(policy, population)| match population {
                 Some(_) => Err(Error::input("a run's population must come first in `start`, and only one")),
@@ -169,81 +174,5 @@ impl SideReader<'_> {
             })
         })?;
         Ok(evolving)
-    }
-
-    fn objectives(&self, fitness: &Given<Names>, side: Side) -> Result<Vec<Objective>> {
-        let takes_several = self.algorithm.columns == Columns::SeveralObjectives;
-        let objectives = self.input.read(fitness, |names| {
-            let objectives = self.distinct_metrics(names)?;
-            let fix = match (takes_several, objectives.len()) {
-                (true, 2..) | (false, 1) => return Ok(objectives),
-                (true, _) => "takes several; list two or more".to_owned(),
-                (false, _) => {
-                    format!("takes one; give one, or use {}", algorithms_for(Columns::SeveralObjectives))
-                }
-            };
-            let (count, name) = (objectives.len(), self.algorithm.name);
-            Err(Error::input(format!("the fitness names {count} metrics, and `{name}` {fix}")))
-        })?;
-        if objectives.is_none() && takes_several {
-            self.refuse_algorithm("needs several objectives; list them in [evolve] as `fitness`")?;
-        }
-        objectives.map_or_else(|| Ok(vec![self.spec.fitness(side)?]), Ok)
-    }
-
-    fn descriptors(&self) -> Result<Vec<Objective>> {
-        let descriptors = &self.file.search.descriptors;
-        if self.algorithm.columns != Columns::Mapped {
-            let why = format!("`descriptors` is for {}; remove it", algorithms_for(Columns::Mapped));
-            self.input.refuse(descriptors, why)?;
-        } else if descriptors.is_none() {
-            self.refuse_algorithm("needs two metrics to map; list them in [search] as `descriptors`")?;
-        }
-        let metrics = self.input.read(descriptors, |names| {
-            let why = format!("`descriptors` is {:?}; list two metrics, without signs", names.to_vec());
-            let metrics = self.distinct_metrics(names)?;
-            let is_valid = metrics.len() == 2 && metrics.iter().all(|metric| !metric.minimise);
-            if is_valid { Ok(metrics) } else { Err(Error::input(why)) }
-        })?;
-        Ok(metrics.unwrap_or_default())
-    }
-
-    fn distinct_metrics(&self, names: &Names) -> Result<Vec<Objective>> {
-        let mut metrics: Vec<Objective> = Vec::new();
-        for name in names.to_vec() {
-            let objective = self.spec.objective(name)?;
-            if metrics.iter().any(|other| other.place == objective.place) {
-                let name = objective.metric.name;
-                return Err(Error::input(format!("the list names `{name}` twice; keep one")));
-            }
-            metrics.push(objective);
-        }
-        Ok(metrics)
-    }
-
-    /// The default algorithm fits every experiment, so one that does not was given and has a place.
-    fn refuse_algorithm(&self, why: &str) -> Result<()> {
-        self.input.refuse(&self.file.search.algorithm, format!("`{}` {why}", self.algorithm.name))
-    }
-}
-
-fn algorithms_for(columns: Columns) -> String {
-    let suitable = ALGORITHMS.iter().filter(|algorithm| algorithm.columns == columns);
-    listing(suitable.map(|algorithm| algorithm.name))
-}
-
-fn frozen_places(genes: &Names, evolving: &EvolvingSide) -> Result<Vec<usize>> {
-    let role = evolving.role();
-    let mut places = genes.to_vec().iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()?;
-    places.sort_unstable();
-    places.dedup();
-    match evolving.ancestor.network() {
-        Some(_) if !places.is_empty() && !evolving.evolves_genes() => Err(Error::input(
-            "genes are frozen, but under a network no gene evolves; empty the list, or set `evolve_genes = true`",
-        )),
-        None if places.len() == role.species.genes.len() => {
-            Err(Error::input("every gene is frozen, so nothing can evolve; leave one out"))
-        }
-        _ => Ok(places),
     }
 }

@@ -8,6 +8,7 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::error::Result;
+use crate::input::Value;
 use crate::policy::{Network, Policy, Shape};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::limited_read::{self, MAX_LINE_BYTES, damaged, read_line};
@@ -32,6 +33,8 @@ struct WinnerLine {
 #[derive(Deserialize)]
 struct Genome {
     genes: HashMap<String, f64>,
+    #[serde(default)]
+    settings: HashMap<String, f64>,
     network: Option<Weights>,
 }
 
@@ -47,6 +50,9 @@ impl Genome {
         let (role, mut policy) = (evolving.role(), evolving.start.base());
         for gene in role.species.genes {
             policy = policy.with_gene(gene.name, *self.genes.get(gene.name)?).ok()?;
+        }
+        for (setting, _) in evolving.ancestor.own_settings() {
+            policy.assign_setting(setting.name, &Value::new(*self.settings.get(setting.name)?)).ok()?;
         }
         if let Some(Weights { shape, weights }) = &self.network {
             policy = policy.with_network(Network::from_weights(

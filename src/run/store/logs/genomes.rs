@@ -3,7 +3,7 @@
 use std::fmt::Write;
 
 use super::population::header_line;
-use crate::policy::{Policy, Role};
+use crate::policy::Policy;
 use crate::search::Parents;
 
 /// About what a row takes without its genome, and what each gene or weight adds.
@@ -19,13 +19,11 @@ pub struct GenomeRow {
 }
 
 impl GenomeRow {
-    pub fn header(role: Role) -> String {
+    /// For policies like this one.
+    pub fn header(policy: &Policy) -> String {
         let names = ["generation", "genome", "parent", "other_parent", "fitness"].into_iter();
         header_line(
-            names
-                .chain(role.species.genes.iter().map(|gene| gene.name))
-                .chain(["weights"])
-                .map(str::to_owned),
+            names.chain(policy.traits().map(|(gene, _)| gene.name)).chain(["weights"]).map(str::to_owned),
         )
     }
 
@@ -36,7 +34,7 @@ impl GenomeRow {
             .map(|id| id.map_or_else(String::new, |id| format!("g{id:014x}")));
         let fitness = self.fitness.map_or_else(String::new, |fitness| fitness.to_string());
         let mut line = format!("{generation},{own},{parent},{other},{fitness},");
-        for gene in self.policy.genes() {
+        for (_, gene) in self.policy.traits() {
             let _ = write!(line, "{gene},");
         }
         if let [first, rest @ ..] = self.policy.weights() {
@@ -51,6 +49,6 @@ impl GenomeRow {
 
     /// About the length of the row of a policy like this one.
     pub fn bytes(policy: &Policy) -> u64 {
-        ROW_BYTES + NUMBER_BYTES * (policy.genes().len() + policy.weights().len()) as u64
+        ROW_BYTES + NUMBER_BYTES * (policy.traits().count() + policy.weights().len()) as u64
     }
 }

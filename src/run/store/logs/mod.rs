@@ -147,12 +147,12 @@ impl Logs {
         self.best_genomes.append(&text)?;
         self.best_genomes.check_length()?;
         for (log, Entry { winner, population, .. }) in self.populations.iter_mut().zip(sides) {
-            append_rows(log, || PopulationRow::header(winner.role()), [population.line()])?;
+            append_rows(log, || PopulationRow::header(winner), [population.line()])?;
         }
         for (log, Entry { row, winner, genomes, .. }) in self.genomes.iter_mut().zip(sides) {
             append_rows(
                 log,
-                || GenomeRow::header(winner.role()),
+                || GenomeRow::header(winner),
                 genomes.iter().map(|one| one.line(row.generation)),
             )?;
         }

@@ -4,7 +4,7 @@ use std::io::BufReader;
 use std::path::Path;
 
 use crate::error::Result;
-use crate::policy::{Gene, Policy, Role, WEIGHT};
+use crate::policy::{Gene, Policy, WEIGHT};
 use crate::run::store::limited_read::{self, damaged};
 use crate::stats::{extremes, mean, quartiles, standard_deviation};
 
@@ -27,38 +27,41 @@ pub struct PopulationRow {
     pub noise: Option<f64>,
     /// The mean standard deviation of the genes, and of the weights, each on its scale from 0 to 1.
     pub diversity: [Option<f64>; 2],
-    /// The [`QUANTILES`] of each gene.
+    /// The [`QUANTILES`] of each trait.
     pub genes: Vec<[f64; 5]>,
 }
 
 impl PopulationRow {
-    /// The diversity and the quantiles of two or more `policies` of one shape. The `frozen` genes do not count
-    /// toward the diversity.
-    pub fn spread_of(policies: &[Policy], frozen: &[usize]) -> ([Option<f64>; 2], Vec<[f64; 5]>) {
-        let genes = policies[0].role().species.genes;
-        let values =
-            |part: fn(&Policy) -> &[f64], place: usize| policies.iter().map(move |one| part(one)[place]);
-        let spread = |part, place, gene: &Gene| {
-            standard_deviation(&Vec::from_iter(values(part, place).map(|value| gene.to_unit(value))))
+    /// The diversity and the quantiles of two or more `policies` of one shape, which have these `traits`. The `frozen`
+    /// ones do not count toward the diversity.
+    pub fn spread_of(
+        policies: &[Policy],
+        traits: &[Gene],
+        frozen: &[usize],
+    ) -> ([Option<f64>; 2], Vec<[f64; 5]>) {
+        let genomes = Vec::from_iter(policies.iter().map(Policy::trait_values));
+        let values = |place: usize| genomes.iter().map(move |genome| genome[place]);
+        let spread = |values: Vec<f64>, gene: &Gene| {
+            standard_deviation(&Vec::from_iter(values.into_iter().map(|value| gene.to_unit(value))))
         };
-        let free = genes.iter().enumerate().filter(|(place, _)| !frozen.contains(place));
+        let free = traits.iter().enumerate().filter(|(place, _)| !frozen.contains(place));
+        let weights = |place: usize| policies.iter().map(|policy| policy.weights()[place]).collect();
         let diversity = [
-            mean(free.filter_map(|(place, gene)| spread(Policy::genes, place, gene))),
-            mean(
-                (0..policies[0].weights().len()).filter_map(|place| spread(Policy::weights, place, &WEIGHT)),
-            ),
+            mean(free.filter_map(|(place, gene)| spread(values(place).collect(), gene))),
+            mean((0..policies[0].weights().len()).filter_map(|place| spread(weights(place), &WEIGHT))),
         ];
-        let quantiles = |place| {
-            let [min, max] = extremes(values(Policy::genes, place))?;
-            let [q1, median, q3] = quartiles(values(Policy::genes, place).collect())?;
+        let quantiles = |(place, gene): (usize, &Gene)| {
+            let played = Vec::from_iter(values(place).map(|value| gene.played(value)));
+            let [min, max] = extremes(played.iter().copied())?;
+            let [q1, median, q3] = quartiles(played)?;
             Some([min, q1, median, q3, max])
         };
-        (diversity, (0..genes.len()).filter_map(quantiles).collect())
+        (diversity, traits.iter().enumerate().filter_map(quantiles).collect())
     }
 
-    pub fn header(role: Role) -> String {
-        let genes =
-            role.species.genes.iter().flat_map(|gene| QUANTILES.map(|end| format!("{}_{end}", gene.name)));
+    /// For policies like this one.
+    pub fn header(policy: &Policy) -> String {
+        let genes = policy.traits().flat_map(|(gene, _)| QUANTILES.map(|end| format!("{}_{end}", gene.name)));
         header_line(COLUMNS.map(str::to_owned).into_iter().chain(genes))
     }
 
@@ -109,7 +112,7 @@ pub(super) fn header_line(names: impl IntoIterator<Item = String>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::policy::{Preset, Side, Species};
+    use crate::policy::{Preset, Role, Side, Species};
 
     #[test]
     fn a_spread_has_each_genes_quantiles_and_the_mean_deviation_of_the_free_ones() {
@@ -123,8 +126,8 @@ mod tests {
             "",
         );
         let start = Role { world: "", side: Side::Prey, species: &SPECIES }.first_preset();
-        let policies = [0.0, 4.0, 8.0].map(|a| start.clone().with_genes(&[a, 0.5, 0.5]));
-        let ([genes, weights], quantiles) = PopulationRow::spread_of(&policies, &[2]);
+        let policies = [0.0, 4.0, 8.0].map(|a| start.clone().with_traits(&[a, 0.5, 0.5]));
+        let ([genes, weights], quantiles) = PopulationRow::spread_of(&policies, SPECIES.genes, &[2]);
         // The deviations are 0.4 and 0.
         assert!((genes.unwrap() - 0.2).abs() < 1e-12 && weights.is_none());
         assert_eq!(quantiles[..2], [[0.0, 2.0, 4.0, 6.0, 8.0], [0.5; 5]]);

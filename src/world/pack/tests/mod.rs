@@ -91,6 +91,6 @@ impl Situation {
             });
             snapshots.collect()
         });
-        After { wolves, prey, metrics: pack.counts.metrics(&pack.config, pack.now.step), pack }
+        After { wolves, prey, metrics: pack.counts.metrics(&pack.config, pack.now.step, [0.0; 2]), pack }
     }
 }

@@ -1,0 +1,212 @@
+//! What is measured of an episode: one of the world's metrics, or an expression over metrics, genes and settings.
+
+use std::fmt::{self, Display};
+use std::sync::{Mutex, PoisonError};
+
+use ndarray::ArrayView2;
+
+use super::{Key, Metric, Settings, Spec};
+use crate::error::{Error, Result};
+use crate::input::{Expression, choose, nearest, position, shown};
+use crate::policy::{Side, Team};
+use crate::stats::Range;
+
+const MAX_NAME_CHARACTERS: usize = 60;
+
+/// Numbers that an experiment has named for its expressions.
+pub type Constants = [(String, f64)];
+
+/// A metric or an expression, and whether less of it is better.
+#[derive(Clone, Copy, Debug)]
+pub struct Objective {
+    /// An expression has no unit and no range. Its name is its text, unless it was given one.
+    pub metric: Metric,
+    pub minimise: bool,
+    pub source: Source,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Source {
+    /// A place among the world's metrics.
+    Metric(usize),
+    Formula(&'static Formula),
+}
+
+#[derive(Debug, PartialEq)]
+pub struct Formula {
+    name: String,
+    /// As it was written, with any name and without the sign that minimises it.
+    text: String,
+    expression: Expression<Variable>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+enum Variable {
+    Metric(usize),
+    Key(Key),
+    Constant(String, f64),
+}
+
+impl Formula {
+    /// Each formula is kept once for the whole process, so its name can stand wherever a metric's does.
+    fn interned(self) -> &'static Self {
+        static ALL: Mutex<Vec<&'static Formula>> = Mutex::new(Vec::new());
+        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
+        all.iter().copied().find(|known| **known == self).unwrap_or_else(|| {
+            let new: &'static Self = Box::leak(Box::new(self));
+            all.push(new);
+            new
+        })
+    }
+}
+
+impl Spec {
+    /// The side's default fitness, which is a metric.
+    pub(crate) fn fitness(&'static self, side: Side) -> Result<Objective> {
+        self.plain_objective(self.role(side).species.fitness)
+    }
+
+    /// Reads `metric` or `-metric`.
+    fn plain_objective(&self, text: &str) -> Result<Objective> {
+        let (minimise, name) = split_sign(text);
+        let place = self.metric_place(name)?;
+        Ok(Objective { metric: self.metrics[place], minimise, source: Source::Metric(place) })
+    }
+
+    /// Reads a metric, an expression or `NAME = EXPRESSION`. A minus before the whole minimises it.
+    pub(crate) fn objective(&'static self, text: &str, constants: &Constants) -> Result<Objective> {
+        let (text, plain) = (text.trim(), self.plain_objective(text));
+        let (has_sign, unsigned) = split_sign(text);
+        if plain.is_ok() || unsigned.is_empty() {
+            return plain;
+        }
+        let name = unsigned.split_once('=').map(|(name, _)| self.checked_name(name.trim())).transpose()?;
+        let start = text.find('=').map_or(0, |place| place + 1);
+        // A lone word that is near no other name was meant for a metric, and is told so.
+        let others = Vec::from_iter(
+            constants
+                .iter()
+                .map(|(name, _)| name.as_str())
+                .chain(Key::all(self).map(|key| key.name() as &str)),
+        );
+        if unsigned.chars().all(|c| c.is_alphabetic() || c == '_') && nearest(unsigned, &others).is_none() {
+            return plain;
+        }
+        let mut expression = Expression::parse(text, start, |name| self.variable(name, constants))?;
+        let minimise = has_sign && (name.is_some() || expression.remove_sign());
+        let text = if minimise { unsigned } else { text }.to_owned();
+        let formula =
+            Formula { name: name.map_or_else(|| text.clone(), str::to_owned), text, expression }.interned();
+        Ok(Objective { metric: Metric::new(&formula.name, ""), minimise, source: Source::Formula(formula) })
+    }
+
+    fn checked_name<'a>(&self, name: &'a str) -> Result<&'a str> {
+        let fix = if name.is_empty()
+            || name.chars().count() > MAX_NAME_CHARACTERS
+            || name.contains(char::is_control)
+        {
+            format!("write 1 to {MAX_NAME_CHARACTERS} characters before the `=`, as in `net = a - b`")
+        } else if self.metric_place(name).is_ok() {
+            "a metric has that name, so choose another".to_owned()
+        } else {
+            return Ok(name);
+        };
+        Err(Error::input(format!("`{}` cannot be the name of an expression; {fix}", shown(name))))
+    }
+
+    /// A metric wins over a setting of its name, and a setting over a gene.
+    fn variable(&'static self, name: &str, constants: &Constants) -> Result<Variable> {
+        let metrics = self.metrics.iter().map(|metric| metric.name);
+        let named = constants.iter().map(|(name, _)| name.as_str());
+        if let Some(place) = position(name, metrics.clone()) {
+            return Ok(Variable::Metric(place));
+        }
+        if let Some(place) = position(name, named.clone()) {
+            return Ok(Variable::Constant(constants[place].0.clone(), constants[place].1));
+        }
+        if !name.contains('.') {
+            let keys = Vec::from_iter(Key::all(self).map(Key::name));
+            choose(name, metrics.chain(named).chain(keys), "name", &format!("in {}", self.name))?;
+        }
+        Key::parse(name, self).map(Variable::Key)
+    }
+}
+
+fn split_sign(text: &str) -> (bool, &str) {
+    text.trim().strip_prefix(['-', '−']).map_or((false, text.trim()), |rest| (true, rest.trim()))
+}
+
+impl Objective {
+    /// The fitness of this value. Higher is always better.
+    pub fn fitness(&self, value: f64) -> f64 {
+        // Not `-value`, which would turn 0 into -0.
+        if self.minimise { 0.0 - value } else { value }
+    }
+
+    /// The fitnesses that an episode can give.
+    pub fn range(&self) -> Range {
+        if self.minimise { self.metric.range.negated() } else { self.metric.range }
+    }
+
+    /// Its value in each episode of two `teams`, from the `metrics` by episode. NaN is a missing value.
+    pub fn values(&self, settings: &Settings, teams: [&Team; 2], metrics: ArrayView2<'_, f64>) -> Vec<f64> {
+        let expression = match self.source {
+            Source::Metric(place) => return metrics.column(place).to_vec(),
+            Source::Formula(formula) => &formula.expression,
+        };
+        let in_episode = |episode: usize| {
+            expression.evaluate(|variable| match *variable {
+                Variable::Metric(place) => metrics[[episode, place]],
+                Variable::Key(key) => key.value(settings, teams).unwrap_or(f64::NAN),
+                Variable::Constant(_, value) => value,
+            })
+        };
+        (0..metrics.nrows()).map(in_episode).collect()
+    }
+
+    pub fn is_expression(&self) -> bool {
+        matches!(self.source, Source::Formula(_))
+    }
+
+    fn variables(&self) -> impl Iterator<Item = &'static Variable> {
+        let formula = if let Source::Formula(formula) = self.source { Some(formula) } else { None };
+        formula.into_iter().flat_map(|formula| formula.expression.variables())
+    }
+
+    pub fn reads(&self, key: Key) -> bool {
+        self.variables().any(|variable| *variable == Variable::Key(key))
+    }
+
+    /// Those that it reads, with their values. One may come twice.
+    pub fn constants(&self) -> impl Iterator<Item = (&'static str, f64)> {
+        self.variables().filter_map(|variable| match variable {
+            Variable::Constant(name, value) => Some((name.as_str(), *value)),
+            _ => None,
+        })
+    }
+
+    /// As an experiment has it.
+    pub fn text(&self) -> String {
+        match self.source {
+            Source::Metric(_) => self.to_string(),
+            Source::Formula(formula) => format!("{}{}", if self.minimise { "-" } else { "" }, formula.text),
+        }
+    }
+
+    /// What its name leaves out, as in `net = a - price * b, with price = 2`. `None` if the name says all.
+    pub fn definition(&self) -> Option<String> {
+        let mut constants = Vec::from_iter(self.constants().map(|(name, value)| format!("{name} = {value}")));
+        constants.sort();
+        constants.dedup();
+        let with =
+            if constants.is_empty() { String::new() } else { format!(", with {}", constants.join(", ")) };
+        Some(self.text() + &with).filter(|definition| *definition != self.to_string())
+    }
+}
+
+/// Its name, after a minus if it is minimised.
+impl Display for Objective {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", if self.minimise { "-" } else { "" }, self.metric.name)
+    }
+}
