@@ -4,7 +4,9 @@ use std::fmt::Display;
 use std::fs;
 use std::path::{Path, PathBuf};
 
+use super::figure_flags::FigureFlags;
 use super::output_guard::Guard;
+use super::outputs::{Naming, Outputs};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;
@@ -15,31 +17,34 @@ use crate::study::partial::{PartialResults, Request};
 pub const RUNS: &str = "runs";
 
 pub struct Destination {
-    /// The folder that `--out` names.
+    /// The folder that `--out` names, or the one that holds the picture that it names.
     out: Option<PathBuf>,
     /// Without `--out`, the name of a new folder in [`RUNS`].
     default_name: String,
     /// The name of every file that the study may write there.
     files: Vec<String>,
+    naming: Naming,
     guard: Guard,
 }
 
 impl Destination {
-    /// For these tables, and an SVG and a PNG of each picture.
+    /// For these tables, and for pictures with these stems.
     pub fn new(
         out: Option<PathBuf>,
         name: &str,
         tables: &[&str],
         stems: &[impl Display],
+        figures: FigureFlags,
         guard: Guard,
     ) -> Self {
-        let pictures = stems.iter().flat_map(|stem| [format!("{stem}.svg"), format!("{stem}.png")]);
-        let files = tables.iter().map(|&table| table.to_owned()).chain(pictures).collect();
-        Self { out, default_name: name.to_owned(), files, guard }
+        let (out, naming) = Naming::of(out, figures, stems.len());
+        let pictures = stems.iter().flat_map(|stem| naming.pictures(&stem.to_string()));
+        let files = tables.iter().map(|table| naming.table(table)).chain(pictures).collect();
+        Self { out, default_name: name.to_owned(), files, naming, guard }
     }
 
     /// Checks the folder, and does `work` in it. If the work fails, an empty folder made for it is removed.
-    pub fn run(self, work: impl FnOnce(&Path) -> Result<()>) -> Result<()> {
+    pub fn run(self, work: impl FnOnce(&Outputs) -> Result<()>) -> Result<()> {
         let is_new = self.out.as_ref().is_none_or(|folder| !folder.exists());
         let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &self.default_name), Ok)?;
         if folder.exists() && !folder.is_dir() {
@@ -48,7 +53,7 @@ impl Destination {
         let paths: Vec<_> = self.files.iter().map(|name| folder.join(name)).collect();
         self.guard.check(&paths).at("--out")?;
         files::remove_drafts(&folder, |name| self.files.iter().any(|own| own == name));
-        work(&folder).inspect_err(|_| {
+        work(&Outputs { folder: folder.clone(), naming: self.naming }).inspect_err(|_| {
             if is_new {
                 let _ = fs::remove_dir(&folder);
             }
@@ -62,12 +67,12 @@ impl Destination {
         request: &Request,
         evaluator: &Evaluator,
         play: impl FnOnce(&PartialResults) -> Result<T>,
-        save: impl FnOnce(T, &Path) -> Result<usize>,
+        save: impl FnOnce(T, &Outputs) -> Result<usize>,
     ) -> Result<()> {
         let name = request.file_name(&self.default_name);
         self.out = self.out.take().or_else(|| self.default_folder_with(&name));
         self.files.push(name.clone());
-        self.run(|folder| {
+        self.run(|outputs @ Outputs { folder, .. }| {
             let partial = PartialResults::open(&folder.join(&name), request)?;
             let kept = || format!("{} has the finished points ({})", folder.display(), partial.count());
             if partial.count() > 0 {
@@ -84,7 +89,7 @@ impl Destination {
                 ErrorKind::Interrupted => Error::interrupted(format!("Stopped. {advice}.")),
                 _ => Error::failure(format!("{error}\n{advice}.")),
             })?;
-            let failed = save(result, folder).map_err(|error| match error.kind() {
+            let failed = save(result, outputs).map_err(|error| match error.kind() {
                 ErrorKind::Interrupted => Error::interrupted("Stopped. The same command draws the rest."),
                 _ => error,
             })?;

@@ -1,4 +1,4 @@
-//! What `evolve` and `resume` share: playing a run to its end, and saying how it ended.
+//! What `evolve` and `resume` share: playing a run or a grid to its end, and saying how it ended.
 
 use std::path::Path;
 use std::sync::atomic::Ordering;
@@ -8,16 +8,21 @@ use std::time::{Duration, Instant};
 
 use super::flags::RunFlags;
 use super::output::{shell_word, tell};
+use super::refresh::refreshing;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;
-use crate::report::draw_run;
 use crate::report::html::report;
 use crate::report::render::presentation::Presentable;
+use crate::report::views::grid::GridResult;
+use crate::report::views::status::counts;
+use crate::report::{draw_grid, draw_run};
+use crate::run::job::grid::GridJob;
+use crate::run::job::overview::{Overview, RunState};
 use crate::run::job::replicates::Job;
 use crate::run::job::summaries::JobSummaries;
 use crate::run::store::lock::LockState;
-use crate::run::store::paths::REPORT;
+use crate::run::store::paths::{GRID_TABLE, REPORT};
 use crate::study::ChampionReplay;
 use crate::world::Registry;
 
@@ -44,9 +49,12 @@ impl Invocation<'_> {
                 folder.display()
             ));
         }
+        let refresh = || files::write(&folder.join(REPORT), report(&self.summaries()?, &[], self.registry)?);
         let ended = match &mut job {
-            Job::Single(run) => run.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
-            Job::Replicates(all) => all.finish_within(limits, evaluator).map(|summary| self.show(&summary)),
+            Job::Single(run) => refreshing(refresh, || run.finish_within(limits, evaluator))
+                .map(|summary| self.show(&summary)),
+            Job::Replicates(all) => refreshing(refresh, || all.finish_within(limits, evaluator))
+                .map(|summary| self.show(&summary)),
         };
         evaluator.progress().end();
         let (position, resume) = (job.position(), format!("redqueen resume {}", shell_word(folder)));
@@ -75,6 +83,46 @@ impl Invocation<'_> {
         Ok(())
     }
 
+    pub fn play_grid(&self, grid: GridJob) -> Result<()> {
+        let Self { folder, flags, evaluator, registry } = *self;
+        let refresh = || draw_grid(&Overview::read(folder, registry)?, registry);
+        let ended = refreshing(refresh, || grid.finish_within(flags.limits().duration, evaluator));
+        evaluator.progress().end();
+        // An overview tells by the lock whether its grid is going.
+        drop(grid);
+        let (overview, resume) =
+            (Overview::read(folder, registry)?, format!("redqueen resume {}", shell_word(folder)));
+        let drawn = draw_grid(&overview, registry);
+        ended.map_err(|error| match error.kind() {
+            ErrorKind::Interrupted => Error::interrupted(format!(
+                "Stopped and saved. Runs: {}. Go on with: {resume}",
+                counts(&overview)
+            )),
+            _ => Error::failure(format!("{error}\nThen go on with: {resume}")),
+        })?;
+        flags.output.print(&GridResult(&overview)).and(drawn)?;
+        tell(&format!(
+            "\nThe results are in {}\nOpen {} to read them",
+            folder.join(GRID_TABLE).display(),
+            folder.join(REPORT).display()
+        ));
+        match overview.state() {
+            RunState::Failed => Err(Error::failure(format!(
+                "runs that failed: {}; all others are saved. Try them again with: {resume}",
+                overview.count(RunState::Failed)
+            ))),
+            RunState::Done => Ok(()),
+            _ => {
+                tell(&format!("note: not every run has reached its end. Go on with: {resume}"));
+                Ok(())
+            }
+        }
+    }
+
+    fn summaries(&self) -> Result<JobSummaries> {
+        JobSummaries::read(&[self.folder.to_owned()], self.registry)
+    }
+
     fn show(&self, result: &impl Presentable) -> Result<()> {
         self.evaluator.progress().end();
         let drawn = draw_run(self.folder, self.registry);
@@ -84,7 +132,7 @@ impl Invocation<'_> {
 
     /// After a signal the evaluator plays nothing, so the report has no replays.
     fn write_report(&self, began: Instant) -> Result<()> {
-        let summaries = JobSummaries::read(&[self.folder.to_owned()], self.registry)?;
+        let summaries = self.summaries()?;
         let left = self.flags.limits().duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
         let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
         let replays =

@@ -2,13 +2,16 @@
 
 mod commands;
 mod destination;
+mod figure_flags;
 mod flags;
 mod invocation;
 mod lineup_flags;
 mod mpi_launch;
 mod output;
 mod output_guard;
+mod outputs;
 mod progress;
+mod refresh;
 mod signals;
 
 use std::any::TypeId;

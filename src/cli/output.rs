@@ -26,14 +26,17 @@ pub struct Output {
     /// How to print the result
     #[arg(long, value_enum, default_value_t = TextFormat::Table, ignore_case = true)]
     format: TextFormat,
+    /// With --format latex, label the tables tab:NAME, tab:NAME-2, ... [default: what they show, such as sweep]
+    #[arg(long, value_name = "NAME", value_parser = table_label)]
+    table_label: Option<String>,
 }
 
 impl Output {
-    pub fn print(&self, result: &impl Presentable) -> Result<()> {
+    pub fn print<T: Presentable>(&self, result: &T) -> Result<()> {
         let text = match self.format {
             TextFormat::Table => result.document().to_text(),
             TextFormat::Markdown => result.document().to_markdown(),
-            TextFormat::Latex => result.document().to_latex(),
+            TextFormat::Latex => result.document().to_latex(self.table_label.as_deref().unwrap_or(T::NAME)),
             TextFormat::Html => result.document().to_html().into_string() + "\n",
             TextFormat::Json => serde_json::to_string_pretty(result).map_err(|cause| failure(&cause))? + "\n",
             TextFormat::Csv => result.tidy().into_csv(),
@@ -50,6 +53,14 @@ impl Output {
         let printed = self.print(result);
         save().and(printed)
     }
+}
+
+fn table_label(text: &str) -> Result<String> {
+    let name = text.strip_prefix("tab:").unwrap_or(text);
+    let is_plain = !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || "-:._".contains(c));
+    is_plain
+        .then(|| name.to_owned())
+        .ok_or_else(|| Error::input("use only the letters a to z, digits, `-`, `:`, `.` and `_`"))
 }
 
 pub fn print_text(text: &str) -> Result<()> {

@@ -23,7 +23,8 @@ struct Meter {
     name: String,
     goal: Goal,
     episodes: u64,
-    generations: u64,
+    /// Generations, or runs.
+    steps: u64,
     status: String,
     began: Instant,
     shown: Instant,
@@ -34,7 +35,7 @@ impl Meter {
     fn share_done(&self) -> f64 {
         match self.goal {
             Goal::Episodes(total) => self.episodes as f64 / total.max(1) as f64,
-            Goal::Generations(total) => self.generations as f64 / total.max(1) as f64,
+            Goal::Generations(total) | Goal::Runs(total) => self.steps as f64 / total.max(1) as f64,
             Goal::Unknown => 0.0,
             Goal::Time(total) => self.began.elapsed().div_duration_f64(total.max(BAR_INTERVAL)),
         }
@@ -87,16 +88,8 @@ impl Progress for Terminal {
             style.map(|style| ProgressBar::new(BAR_LENGTH).with_style(style).with_prefix(name.to_owned()));
         let bar = bar.filter(|bar| io::stderr().is_terminal() && !bar.is_hidden());
         let (name, now) = (name.to_owned(), Instant::now());
-        let mut task = Meter {
-            name,
-            goal,
-            episodes: 0,
-            generations: 0,
-            status: String::new(),
-            began: now,
-            shown: now,
-            bar,
-        };
+        let mut task =
+            Meter { name, goal, episodes: 0, steps: 0, status: String::new(), began: now, shown: now, bar };
         if task.bar.is_some() {
             task.show();
         }
@@ -117,8 +110,18 @@ impl Progress for Terminal {
             let is_first = task.status.is_empty();
             let total = total.map_or_else(String::new, |total| format!("/{total}"));
             task.status = format!(", generation {number}{total}, {name} {}", significant(score));
-            task.generations += 1;
+            task.steps += 1;
             if is_first {
+                task.show();
+            }
+        }
+    }
+
+    fn run_ended(&self) {
+        if let Some(task) = &mut *self.task() {
+            task.steps += 1;
+            task.status = format!(", runs ended: {}", task.steps);
+            if task.is_due() {
                 task.show();
             }
         }

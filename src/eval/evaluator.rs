@@ -27,20 +27,22 @@ pub trait Workers: Send + Sync {
     /// The threads of each.
     fn threads(&self) -> Vec<usize>;
 
-    /// Has them play jobs until none is left, or the work fails, or `stop` is set.
+    /// Has them play jobs until none is left, or the work fails, or `stop` is set. Several threads may call it at once.
     fn share(&self, work: &Work<'_>, stop: &AtomicBool);
 }
 
 /// Plays episodes on a pool of threads. Results are the same bytes for any number of threads.
 pub struct Evaluator {
-    pub(super) pool: rayon::ThreadPool,
+    pub(super) pool: Arc<rayon::ThreadPool>,
     pub(super) runner: EpisodeRunner,
-    pub(super) workers: Option<Box<dyn Workers>>,
+    pub(super) workers: Option<Arc<dyn Workers>>,
     progress: Box<dyn Progress>,
     /// Where time limits get the time from. Tests put a clock of their own here.
     pub(crate) now: fn() -> Instant,
-    calibrations: Mutex<Vec<(Settings, Calibration, Arc<CalibrationResult>)>>,
+    calibrations: Arc<Mutex<Calibrations>>,
 }
+
+type Calibrations = Vec<(Settings, Calibration, Arc<CalibrationResult>)>;
 
 impl Evaluator {
     /// Uses this many threads, or one for each core, and the instruction set that `REDQUEEN_SIMD` names, or the
@@ -55,8 +57,8 @@ impl Evaluator {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
             Error::failure(format!("cannot start {threads} threads: {cause}; ask for fewer with --threads"))
         })?;
-        let (progress, calibrations) = (Box::new(Silent), Mutex::default());
-        Ok(Self { pool, runner, workers: None, progress, now: Instant::now, calibrations })
+        let (progress, calibrations) = (Box::new(Silent), Arc::default());
+        Ok(Self { pool: Arc::new(pool), runner, workers: None, progress, now: Instant::now, calibrations })
     }
 
     /// Setting this flag ends the current work with [`ErrorKind::Interrupted`](crate::ErrorKind::Interrupted).
@@ -69,8 +71,16 @@ impl Evaluator {
         if self.runner.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
     }
 
-    pub(crate) fn reporting_to(self, progress: impl Progress + 'static) -> Self {
-        Self { progress: Box::new(progress), ..self }
+    /// One that shares its threads, its ranks and its stop flag. Both may play at the same time.
+    pub(crate) fn reporting_to(&self, progress: impl Progress + 'static) -> Self {
+        Self {
+            pool: Arc::clone(&self.pool),
+            runner: self.runner.clone(),
+            workers: self.workers.clone(),
+            progress: Box::new(progress),
+            now: self.now,
+            calibrations: Arc::clone(&self.calibrations),
+        }
     }
 
     pub(crate) fn progress(&self) -> &dyn Progress {
@@ -140,7 +150,10 @@ impl Evaluator {
     ) -> Result<Result<Outcomes, Failure>> {
         let work = Work::new(batch, self.threads(), progress, on_played);
         self.pool.in_place_scope(|scope| {
-            scope.spawn_broadcast(|_, _| work.play_jobs(&self.runner));
+            // Not a broadcast, which would wait for the threads that are busy with another run's batch.
+            for _ in 0..self.pool.current_num_threads().min(batch.episodes()) {
+                scope.spawn(|_| work.play_jobs(&self.runner));
+            }
             self.workers.iter().for_each(|workers| workers.share(&work, &self.runner.stop));
         });
         work.finish()

@@ -7,6 +7,7 @@ use std::time::Duration;
 pub enum Goal {
     Episodes(u64),
     Generations(u64),
+    Runs(u64),
     Time(Duration),
     /// Only the scores will tell.
     Unknown,
@@ -22,6 +23,9 @@ pub trait Progress: Send + Sync {
 
     /// A generation has finished, of `total` if a number ends the run. The `score` comes with its name.
     fn generation(&self, _number: u64, _total: Option<u64>, _score: (&str, Option<f64>)) {}
+
+    /// One of a grid's runs has ended.
+    fn run_ended(&self) {}
 
     /// Something that the user should read.
     fn note(&self, _message: &str) {}

@@ -76,6 +76,7 @@ pub struct Outcomes {
 pub type OnPlayed<'a> = &'a (dyn Fn(usize, Played) -> Result<()> + Sync);
 
 /// What it takes to play an episode in this process.
+#[derive(Clone)]
 pub struct EpisodeRunner {
     pub instruction_set: InstructionSet,
     pub stop: Arc<AtomicBool>,
@@ -258,6 +259,11 @@ impl<'a> Work<'a> {
     #[cfg(feature = "mpi")]
     pub fn has_failed(&self) -> bool {
         self.state().outcomes.is_err()
+    }
+
+    #[cfg(feature = "mpi")]
+    pub fn is_all_taken(&self) -> bool {
+        self.state().waiting.is_empty()
     }
 
     /// Call it once every job that was taken has been delivered, or one has failed.

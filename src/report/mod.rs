@@ -8,13 +8,17 @@ pub mod views;
 use std::path::Path;
 
 use self::render::chart::Picture;
+use self::render::presentation::Presentable;
 use self::views::artifacts::draw_artifacts;
 use self::views::curves::Curves;
+use self::views::grid::GridResult;
 use self::views::population::draw_populations;
 use crate::error::Result;
+use crate::files;
 use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
-use crate::run::store::paths::PLOTS;
+use crate::run::job::overview::Overview;
+use crate::run::store::paths::{GRID_PLOTS, GRID_TABLE, PLOTS, REPORT};
 use crate::world::Registry;
 
 /// Draws a run's fitness curves and population into its folder, and its front, archive or CIAO matrix if it has one.
@@ -26,4 +30,13 @@ pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
     let populations =
         experiment.map_or(Ok(()), |experiment| draw_populations(folder, &experiment, |_| ()).map(drop));
     drawn.and(populations).and(draw_artifacts(folder, registry).map(drop))
+}
+
+/// Writes a grid's table, picture and report into its folder.
+pub(crate) fn draw_grid(overview: &Overview, registry: &Registry) -> Result<()> {
+    let (result, folder) = (GridResult(overview), &overview.folder);
+    files::write(&folder.join(GRID_TABLE), result.tidy().into_csv())?;
+    let figure = result.draw(None)?;
+    GRID_PLOTS.iter().try_for_each(|name| figure.save(&Picture::at(&folder.join(name))?))?;
+    files::write(&folder.join(REPORT), html::grid_report(overview, registry)?)
 }

@@ -75,6 +75,7 @@ impl Comparison {
             members,
             played,
             expression,
+            labels: lineup.labels.clone(),
             spec: lineup.spec(),
             predators: lineup.predators.len(),
             objectives,

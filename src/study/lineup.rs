@@ -7,6 +7,17 @@ use crate::policy::{Policy, Side, Team};
 use crate::world::Key;
 use crate::world::{Assignment, Conditions, Objective, Settings, Spec};
 
+/// Each label that the user has given to a team, with that team's name.
+#[derive(Clone, Debug, Default)]
+pub struct Labels(Vec<(String, String)>);
+
+impl Labels {
+    /// The name of the team that is called so.
+    pub fn name<'a>(&'a self, label: &'a str) -> &'a str {
+        self.0.iter().find(|(own, _)| own == label).map_or(label, |(_, name)| name)
+    }
+}
+
 /// Who plays, and in which settings.
 #[derive(Clone, Debug)]
 pub struct Lineup {
@@ -17,11 +28,12 @@ pub struct Lineup {
     pub genes: Vec<Assignment>,
     /// Every setting and gene that was assigned.
     pub assigned: Vec<Key>,
+    pub labels: Labels,
 }
 
 impl Lineup {
     pub fn new(settings: Settings, prey: Vec<Team>, predators: Vec<Team>) -> Self {
-        Self { settings, prey, predators, genes: Vec::new(), assigned: Vec::new() }
+        Self { settings, prey, predators, genes: Vec::new(), assigned: Vec::new(), labels: Labels::default() }
     }
 
     /// Makes the changes that `--set` asks for. Of two for one key, the later wins.
@@ -48,6 +60,21 @@ impl Lineup {
                 Ok(())
             }
         }
+    }
+
+    /// Renames the [policies](Self::policies), in their order.
+    pub fn relabel(&mut self, labels: Vec<String>) -> Result<()> {
+        let mut labels = labels.into_iter();
+        for team in self.prey.iter_mut().chain(&mut self.predators) {
+            let (name, own) =
+                (team.name().to_owned(), Vec::from_iter(labels.by_ref().take(team.members().len())));
+            if !team.members().iter().map(Policy::name).eq(&own) {
+                let mut own = own.into_iter();
+                team.rename_members(|_| Ok(own.next().unwrap_or_default()))?;
+                self.labels.0.push((team.name().to_owned(), name));
+            }
+        }
+        Ok(())
     }
 
     pub fn spec(&self) -> &'static Spec {

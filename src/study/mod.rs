@@ -17,5 +17,5 @@ pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
 pub(crate) use lineup::Lineup;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
-pub(crate) use sweep::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
+pub(crate) use sweep::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed, path_of};
 pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};

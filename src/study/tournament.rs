@@ -2,6 +2,7 @@
 
 use serde::{Serialize, Serializer};
 
+use super::lineup::Labels;
 use crate::error::Result;
 use crate::eval::{Pairing, Played};
 use crate::policy::Side;
@@ -32,6 +33,8 @@ pub struct Tournament {
     pub(crate) expression: Vec<Vec<f64>>,
     #[serde(skip)]
     pub(crate) spec: &'static Spec,
+    #[serde(skip)]
+    pub(crate) labels: Labels,
     /// How many predator policies played.
     #[serde(skip)]
     pub(crate) predators: usize,

@@ -5,10 +5,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::destination::Destination;
+use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::LineupFlags;
-use crate::cli::output::{save, wrote};
 use crate::cli::output_guard::Guard;
+use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::report::render::presentation::Presentable;
@@ -30,7 +31,7 @@ const TABLES: [&str; 2] = ["compare.csv", "compare.json"];
 pub struct CompareArgs {
     #[command(flatten)]
     lineup: LineupFlags,
-    /// Take the differences in this metric [default: that of each side's fitness]
+    /// Take the differences in this metric or expression [default: that of each side's fitness]
     #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
     /// Take the difference between every two policies of a side, not only from the first
@@ -39,16 +40,18 @@ pub struct CompareArgs {
     /// Also write a row for each pair and episode to this file
     #[arg(long, value_name = "FILE.csv")]
     raw: Option<PathBuf>,
-    /// Also write a heat map, forest plots, compare.csv and compare.json into this folder
-    #[arg(long, value_name = "DIR")]
+    /// Also write a heat map, forest plots, compare.csv and compare.json into this folder, or under the name of this picture
+    #[arg(long, value_name = "DIR|FILE.pdf")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    figures: FigureFlags,
     #[command(flatten)]
     flags: StudyFlags,
 }
 
 impl CompareArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let lineup = self.lineup.read(usize::MAX, registry)?;
+        let mut lineup = self.lineup.read(usize::MAX, registry)?;
         self.lineup.world.note_other_settings(&lineup, &[], registry);
         let pairs = lineup.pairs();
         if self.out.is_some() && pairs > MOST_DRAWN_PAIRS {
@@ -57,20 +60,26 @@ impl CompareArgs {
             );
             return Err(Error::input(why).at("--out"));
         }
+        if self.out.is_none() && self.figures.changes_figures() {
+            return Err(Error::input(
+                "--width and --title are for pictures; add --out, as in `--out compare.pdf`",
+            ));
+        }
         let mut guard = Guard::reading(&lineup);
+        self.figures.label_policies(&mut lineup)?;
         let StudyFlags { episodes, seed, threads, output } = self.flags;
         let comparison =
             Comparison { lineup, episodes, seed, metric: self.metric, all_pairs: self.all_pairs };
         comparison.check()?;
         let evaluator = threads.evaluator()?;
-        let compare = |folder: Option<&Path>| {
+        let compare = |outputs: Option<&Outputs>| {
             let played = comparison.run(&evaluator);
             evaluator.progress().end();
             let tournament = played?;
             output.print_and_save(&tournament, || {
                 let raw =
                     self.raw.as_ref().map_or(Ok(()), |path| files::write(path, tournament.episodes_csv()));
-                folder.map_or(Ok(()), |folder| save_all(&tournament, folder)).and(raw)
+                outputs.map_or(Ok(()), |outputs| save_all(&tournament, outputs)).and(raw)
             })
         };
         if self.out.is_none() {
@@ -78,17 +87,14 @@ impl CompareArgs {
             return compare(None);
         }
         guard.add(self.raw.as_slice()).at("--raw")?;
-        let destination = Destination::new(self.out, "compare", &TABLES, &Tournament::PICTURE_STEMS, guard);
-        destination.run(|folder| compare(Some(folder)))
+        let destination =
+            Destination::new(self.out, "compare", &TABLES, &Tournament::PICTURE_STEMS, self.figures, guard);
+        destination.run(|outputs| compare(Some(outputs)))
     }
 }
 
-fn save_all(tournament: &Tournament, folder: &Path) -> Result<()> {
-    let [table, json] = TABLES.map(|name| folder.join(name));
-    save(&table, tournament.tidy().into_csv())?;
-    save(&json, files::json_text(&json, tournament)?)?;
-    for (stem, drawing) in tournament.drawings() {
-        drawing.save_both(folder, stem)?.iter().for_each(|path| wrote(path));
-    }
-    Ok(())
+fn save_all(tournament: &Tournament, outputs: &Outputs) -> Result<()> {
+    outputs.save_table(TABLES[0], tournament.tidy().into_csv())?;
+    outputs.save_table(TABLES[1], files::json_text(Path::new(TABLES[1]), tournament)?)?;
+    tournament.drawings().into_iter().try_for_each(|(stem, figure)| outputs.save_figure(stem, figure))
 }

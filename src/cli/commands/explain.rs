@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::destination::Destination;
+use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::{find_teams, other_settings};
-use crate::cli::output::{save, tell, wrote};
+use crate::cli::output::tell;
 use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::policy::Side;
@@ -36,7 +37,7 @@ pub struct ExplainArgs {
     /// The preset whose values the genes go back to [default: the policy's base]
     #[arg(long, value_name = "PRESET")]
     base: Option<String>,
-    /// The fitness: a metric, or -metric if less is better [default: the run's, or the side's]
+    /// The fitness: a metric or an expression, after a minus if less is better [default: the run's, or the side's]
     #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
     /// Change a setting from the run's or the world's default, or prey.GENE or predator.GENE in every policy of that
@@ -49,9 +50,11 @@ pub struct ExplainArgs {
     /// The side, for a built-in champion, a file that names none, or a folder in which both evolved
     #[arg(long, value_name = "prey|predator", value_parser = Side::named)]
     side: Option<Side>,
-    /// The folder for explain.csv, .svg and .png [default: runs/explain-WORLD, then runs/explain-WORLD-2, ...]
-    #[arg(long, value_name = "DIR")]
+    /// The folder for explain.csv, .svg and .png, or the picture itself [default: runs/explain-WORLD, then runs/explain-WORLD-2, ...]
+    #[arg(long, value_name = "DIR|FILE.pdf")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    figures: FigureFlags,
     #[command(flatten)]
     flags: StudyFlags,
 }
@@ -60,13 +63,14 @@ impl ExplainArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let subject = Subject::read(&self.policy, self.world.as_deref(), self.side, registry)?;
         let is_across = subject.is_across;
-        let ablation = self.ablation(subject, registry)?;
+        let mut ablation = self.ablation(subject, registry)?;
         ablation.check()?;
         let evaluator = self.flags.threads.evaluator()?;
 
         let name = format!("explain-{}", ablation.lineup.spec().name);
         let guard = Guard::reading(&ablation.lineup);
-        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], guard).run(|folder| {
+        self.figures.label_policies(&mut ablation.lineup)?;
+        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], self.figures, guard).run(|outputs| {
             if is_across {
                 tell("note: the run trained `across` several sets of settings; only its base settings are used here");
             }
@@ -74,9 +78,8 @@ impl ExplainArgs {
             evaluator.progress().end();
             let explanation = played?;
             self.flags.output.print_and_save(&explanation, || {
-                save(&folder.join(TABLE), explanation.tidy().into_csv())?;
-                explanation.draw().save_both(folder, PICTURE_STEM)?.iter().for_each(|path| wrote(path));
-                Ok(())
+                outputs.save_table(TABLE, explanation.tidy().into_csv())?;
+                outputs.save_figure(PICTURE_STEM, explanation.draw())
             })
         })
     }

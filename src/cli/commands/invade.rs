@@ -6,10 +6,11 @@ use std::path::{Path, PathBuf};
 use clap::Args;
 
 use crate::cli::destination::Destination;
+use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::{WorldFlags, find_teams};
-use crate::cli::output::{save, wrote};
 use crate::cli::output_guard::Guard;
+use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::input::{Value, expand_list, split_assignment, split_paths};
@@ -60,9 +61,11 @@ pub struct InvadeArgs {
     /// Opponents, over which outcomes are means [default: those of --like, or else the other side's first preset]
     #[arg(long, value_name = "X,Y", num_args = 1..)]
     against: Vec<String>,
-    /// The folder for invade.csv, invade.json and the picture [default: runs/invade-WORLD, then runs/invade-WORLD-2, ...]
-    #[arg(long, value_name = "DIR")]
+    /// The folder for invade.csv, invade.json and the picture, or the picture itself [default: runs/invade-WORLD, then runs/invade-WORLD-2, ...]
+    #[arg(long, value_name = "DIR|FILE.pdf")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    figures: FigureFlags,
     #[command(flatten)]
     flags: StudyFlags,
 }
@@ -72,6 +75,7 @@ impl InvadeArgs {
         let (mut lineup, side) = self.lineup(registry)?;
         self.world.note_other_settings(&lineup, &[], registry);
         let guard = Guard::reading(&lineup);
+        self.figures.label_policies(&mut lineup)?;
         let question = match &self.vary {
             Some(text) => vary(text, &mut lineup, side).at(format_args!("--vary {text}"))?,
             None if self.among.is_empty() => Question::Pair,
@@ -82,17 +86,16 @@ impl InvadeArgs {
         let invasion = Invasion { lineup, side, question, counts, episodes, seed };
         invasion.check()?;
         let evaluator = threads.evaluator()?;
-        let save_all = |result: InvasionResult, folder: &Path| {
+        let save_all = |result: InvasionResult, outputs: &Outputs| {
             output.print_and_save(&result, || {
-                let [table, json] = TABLES.map(|name| folder.join(name));
-                save(&table, result.tidy().into_csv())?;
-                save(&json, files::json_text(&json, &result)?)?;
-                result.draw().save_both(folder, STEM).map(|paths| paths.iter().for_each(|path| wrote(path)))
+                outputs.save_table(TABLES[0], result.tidy().into_csv())?;
+                outputs.save_table(TABLES[1], files::json_text(Path::new(TABLES[1]), &result)?)?;
+                outputs.save_figure(STEM, result.draw())
             })?;
             Ok(0)
         };
         let name = format!("{STEM}-{}", invasion.lineup.spec().name);
-        let destination = Destination::new(self.out, &name, &TABLES, &[STEM], guard);
+        let destination = Destination::new(self.out, &name, &TABLES, &[STEM], self.figures, guard);
         destination.run_resumably(
             &invasion.request()?,
             &evaluator,

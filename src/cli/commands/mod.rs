@@ -12,6 +12,7 @@ mod replay;
 mod report;
 mod reproduce;
 mod resume;
+mod status;
 mod sweep;
 
 use clap::{CommandFactory, Parser, Subcommand};
@@ -36,6 +37,7 @@ enum Command {
     Init(init::InitArgs),
     Evolve(evolve::EvolveArgs),
     Resume(resume::ResumeArgs),
+    Status(status::StatusArgs),
     Compare(compare::CompareArgs),
     Sweep(sweep::SweepArgs),
     Invade(invade::InvadeArgs),
@@ -52,7 +54,11 @@ impl Cli {
     pub fn plays_episodes(&self) -> bool {
         !matches!(
             self.command,
-            Command::Init(_) | Command::Plot(_) | Command::List(_) | Command::Completions(_)
+            Command::Init(_)
+                | Command::Status(_)
+                | Command::Plot(_)
+                | Command::List(_)
+                | Command::Completions(_)
         )
     }
 
@@ -61,6 +67,7 @@ impl Cli {
             Command::Init(args) => args.run(registry),
             Command::Evolve(args) => args.run(registry),
             Command::Resume(args) => args.run(registry),
+            Command::Status(args) => args.run(registry),
             Command::Compare(args) => args.run(registry),
             Command::Sweep(args) => args.run(registry),
             Command::Invade(args) => args.run(registry),

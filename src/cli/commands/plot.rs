@@ -4,36 +4,48 @@ use std::path::{Path, PathBuf};
 
 use clap::{Args, ValueEnum};
 
+use crate::cli::figure_flags::FigureFlags;
 use crate::cli::output::{Output, tell, wrote};
 use crate::cli::output_guard::Guard;
-use crate::error::Result;
-use crate::report::render::chart::Picture;
+use crate::error::{At, Error, Result};
+use crate::grouping::unique_by;
+use crate::input::choose;
+use crate::report::render::chart::{Figure, Picture};
 use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, XAxis};
+use crate::report::views::grid::GridResult;
 use crate::report::views::population::draw_populations;
 use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
+use crate::run::job::overview::Overview;
 use crate::run::job::ranking::Ranking;
+use crate::run::store::grid::GridFile;
 use crate::run::store::ownership::view_paths;
-use crate::run::store::paths::PLOTS;
+use crate::run::store::paths::{GRID_PLOTS, PLOTS};
 use crate::world::Registry;
 
-/// Draw the fitness curves of one run or several, even while they are going, and rank their replicates
+/// Draw the fitness curves of one run or several, even while they are going, and rank their replicates; or draw a grid
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen plot runs/night
   redqueen plot runs/night runs/night-2 --out nights.png
-  redqueen plot runs/ga runs/cmaes runs/random --x episodes --format csv")]
+  redqueen plot runs/ga runs/cmaes runs/random --x episodes --format csv
+  redqueen plot runs/night --out night.pdf --width 85mm --title Night --label runs/night=staged")]
 pub struct PlotArgs {
-    /// Run folders
+    /// Run folders, or the folder of one grid
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// The picture to write [default: all of one folder's own pictures, or ./fitness.svg for several]
-    #[arg(long, value_name = "FILE.svg|FILE.png")]
+    #[arg(long, value_name = "FILE.svg|FILE.png|FILE.pdf")]
     out: Option<PathBuf>,
     /// What the x axis counts [default: training episodes if there are replicates or generations differ in cost]
     #[arg(long, value_enum, ignore_case = true, value_name = "COUNT")]
     x: Option<XFlag>,
+    /// For a grid, the varied key on the x axis [default: the last one whose values are numbers]
+    #[arg(long, value_name = "KEY")]
+    over: Option<String>,
+    #[command(flatten)]
+    figures: FigureFlags,
     #[command(flatten)]
     output: Output,
 }
@@ -47,13 +59,23 @@ enum XFlag {
 
 impl PlotArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let (paths, home) = match (self.out, &self.folders[..]) {
-            (Some(path), _) => (vec![path], None),
+        if let [grid] = &self.folders[..]
+            && GridFile::is_in(grid)
+        {
+            return self.draw_grid(grid, registry);
+        }
+        if self.over.is_some() {
+            return Err(Error::input("--over is for the folder of a grid; remove it"));
+        }
+        let (paths, home) = match (&self.out, &self.folders[..]) {
+            (Some(path), _) => (vec![path.clone()], None),
             (None, [folder]) => (PLOTS.map(|name| folder.join(name)).to_vec(), Some(folder)),
             (None, _) => (vec![PLOTS[0].into()], None),
         };
-        let pictures = paths.iter().map(|path| Picture::at(path)).collect::<Result<Vec<_>>>()?;
-        let folders = self.folders.iter().map(|folder| read(folder, registry)).collect::<Result<Vec<_>>>()?;
+        paths.iter().try_for_each(|path| Picture::at(path).map(drop))?;
+        let mut folders =
+            self.folders.iter().map(|folder| read(folder, registry)).collect::<Result<Vec<_>>>()?;
+        let names = self.relabel(&mut folders)?;
         let x = self.x.map(|count| match count {
             XFlag::Generations => XAxis::Generations,
             XFlag::Episodes => XAxis::Episodes,
@@ -62,11 +84,7 @@ impl PlotArgs {
         curves.caution().inspect(|caution| tell(&format!("note: {caution}")));
         let curves = curves.draw(registry);
         home.map_or(Ok(()), |folder| Guard::default().add(&view_paths(folder)))?;
-        Guard::default().check(&paths)?;
-        for (picture, path) in pictures.iter().zip(&paths) {
-            curves.save(picture)?;
-            wrote(path);
-        }
+        self.save(curves, &paths)?;
         if let Some(folder) = home {
             draw_artifacts(folder, registry)?.iter().for_each(|path| wrote(path));
             if let Ok(experiment) = experiment_of(folder, registry) {
@@ -77,9 +95,79 @@ impl PlotArgs {
                 .for_each(|path| wrote(path));
             }
         }
-        let named = (self.folders.iter().zip(&folders))
-            .flat_map(|(path, groups)| groups.iter().map(|group| (path.display().to_string(), group)));
+        let named = names
+            .iter()
+            .zip(&folders)
+            .flat_map(|(name, groups)| groups.iter().map(move |group| (name.clone(), group)));
         Ranking::of(named).map_or(Ok(()), |ranking| self.output.print(&ranking))
+    }
+
+    /// A run is labelled by its path or its folder's name, and a fixed policy by its name. Gives what tables call each run.
+    fn relabel(&self, folders: &mut [Vec<Group>]) -> Result<Vec<String>> {
+        let paths = Vec::from_iter(self.folders.iter().map(|path| path.display().to_string()));
+        let own = Vec::from_iter(folders.iter().map(|groups| groups[0].name.clone()));
+        let fixed = folders
+            .iter()
+            .flatten()
+            .flat_map(|group| &group.references().policies)
+            .map(|policy| policy.name.clone());
+        let names = unique_by(paths.iter().chain(&own).cloned().chain(fixed), PartialEq::eq);
+        let labels = self.figures.labels(&Vec::from_iter(names.iter().map(String::as_str)))?;
+        let label = |name: &String| {
+            names
+                .iter()
+                .zip(&labels)
+                .find(|(known, label)| *known == name && label != known)
+                .map(|(_, label)| label.clone())
+        };
+        let mut in_tables = Vec::new();
+        for ((groups, path), own) in folders.iter_mut().zip(paths).zip(own) {
+            let given = label(&path).or(label(&own));
+            for group in groups {
+                group.name = given.clone().unwrap_or(own.clone());
+                group.labels = group
+                    .references()
+                    .policies
+                    .iter()
+                    .filter_map(|policy| Some((policy.name.clone(), label(&policy.name)?)))
+                    .collect();
+            }
+            in_tables.push(given.unwrap_or(path));
+        }
+        Ok(in_tables)
+    }
+
+    fn draw_grid(&self, folder: &Path, registry: &Registry) -> Result<()> {
+        let mut overview = Overview::read(folder, registry)?;
+        let over = self
+            .over
+            .as_ref()
+            .map(|key| choose(key, overview.keys.iter().map(String::as_str), "key", "in this grid"))
+            .transpose()
+            .at("--over")?;
+        // Keys, cases and values that are words can all be labelled.
+        let of_cells =
+            overview.cells.iter_mut().flat_map(|own| own.cell.case.iter_mut().chain(&mut own.cell.values));
+        let words = Vec::from_iter(
+            overview.keys.iter_mut().chain(of_cells).filter(|word| word.parse::<f64>().is_err()),
+        );
+        let labels = self.figures.labels(&Vec::from_iter(words.iter().map(|word| word.as_str())))?;
+        words.into_iter().zip(labels).for_each(|(word, label)| *word = label);
+        let paths = self
+            .out
+            .clone()
+            .map_or_else(|| GRID_PLOTS.map(|name| folder.join(name)).to_vec(), |path| vec![path]);
+        self.save(GridResult(&overview).draw(over).at("--over")?, &paths)?;
+        self.output.print(&GridResult(&overview))
+    }
+
+    fn save(&self, figure: Figure, paths: &[PathBuf]) -> Result<()> {
+        let (figure, pictures) = (
+            self.figures.apply(figure),
+            paths.iter().map(|path| Picture::at(path)).collect::<Result<Vec<_>>>()?,
+        );
+        Guard::default().check(paths)?;
+        pictures.iter().zip(paths).try_for_each(|(picture, path)| figure.save(picture).map(|()| wrote(path)))
     }
 }
 

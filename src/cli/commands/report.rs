@@ -8,19 +8,21 @@ use crate::cli::flags::Threads;
 use crate::cli::output::save;
 use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
-use crate::report::html::report;
+use crate::report::html::{grid_report, report};
+use crate::run::job::overview::Overview;
 use crate::run::job::summaries::JobSummaries;
+use crate::run::store::grid::GridFile;
 use crate::run::store::paths::REPORT;
 use crate::study::ChampionReplay;
 use crate::world::Registry;
 
-/// Write one HTML file on a run, or a comparison of several, even while they are going
+/// Write one HTML file on a run or a grid, or a comparison of several, even while they are going
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen report runs/night
   redqueen report runs/cmaes runs/random --out algorithms.html")]
 pub struct ReportArgs {
-    /// Run folders
+    /// Run folders, or the folder of one grid
     #[arg(value_name = "DIR", required = true)]
     folders: Vec<PathBuf>,
     /// The file to write [default: DIR/report.html, or ./report.html for several]
@@ -37,6 +39,13 @@ impl ReportArgs {
             [folder] => folder.join(REPORT),
             _ => REPORT.into(),
         });
+        if let [grid] = &self.folders[..]
+            && GridFile::is_in(grid)
+        {
+            let overview = Overview::read(grid, registry)?;
+            Guard::default().check(&[&path])?;
+            return save(&path, grid_report(&overview, registry)?);
+        }
         let summaries = JobSummaries::read(&self.folders, registry)?;
         Guard::default().check(&[&path])?;
         let replays = ChampionReplay::all(summaries.sides(), &self.threads.evaluator()?);

@@ -1,13 +1,15 @@
 //! `redqueen reproduce`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::cli::destination::Destination;
+use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::{Threads, episodes, seed};
 use crate::cli::output::{Output, tell};
 use crate::cli::output_guard::Guard;
+use crate::cli::outputs::Outputs;
 use crate::error::{Error, Result};
 use crate::input::same_name;
 use crate::report::views::reproduce::Reproductions;
@@ -55,7 +57,7 @@ impl ReproduceArgs {
         let request = Request::new(plans.iter().map(Plan::request).collect());
         let play = |partial: &_| plans.into_iter().map(|plan| plan.run(&evaluator, partial)).collect();
         let mut out_of_tolerance = 0;
-        let save = |worlds, folder: &Path| {
+        let save = |worlds, Outputs { folder, .. }: &Outputs| {
             let all = Reproductions { worlds };
             self.output.print_and_save(&all, || all.save(folder, registry, &evaluator))?;
             tell(&format!("\nThe tables and pictures are in {}", folder.display()));
@@ -63,7 +65,15 @@ impl ReproduceArgs {
             Ok(all.worlds.iter().map(|world| world.failed.len()).sum())
         };
         let name = format!("reproduce-{name}");
-        let destination = Destination::new(self.out, &name, &Reproductions::TABLES, &stems, Guard::default());
+        // With a separator at its end, a folder that has a picture's name is still a folder.
+        let destination = Destination::new(
+            self.out.map(|folder| folder.join("")),
+            &name,
+            &Reproductions::TABLES,
+            &stems,
+            FigureFlags::default(),
+            Guard::default(),
+        );
         destination.run_resumably(&request, &evaluator, play, save)?;
         if out_of_tolerance > 0 {
             let hint = if self.episodes.is_some() { "; with few --episodes that can be chance" } else { "" };

@@ -11,11 +11,13 @@ use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::input::{choose, split_assignment};
 use crate::run::experiment::{Override, StopRules};
+use crate::run::job::grid::GridJob;
 use crate::run::job::replicates::Job;
+use crate::run::store::grid::GridFile;
 use crate::run::store::ownership::view_paths;
 use crate::world::Registry;
 
-/// Go on with a run that was stopped, or extend a finished one
+/// Go on with a run or a grid that was stopped, or extend a finished one
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen resume runs/night
@@ -37,9 +39,16 @@ impl ResumeArgs {
         let stop_rules = self.set.iter().map(|change| stop_rule(change)).collect::<Result<Vec<_>>>()?;
         let evaluator = self.flags.threads.evaluator()?;
         Guard::default().add(&view_paths(&self.folder))?;
+        let invocation =
+            Invocation { folder: &self.folder, flags: &self.flags, evaluator: &evaluator, registry };
+        if GridFile::is_in(&self.folder) {
+            let grid = GridJob::open(&self.folder, &stop_rules, self.flags.limits().generations, registry)?;
+            tell(&format!("Resuming the grid in {}", self.folder.display()));
+            return invocation.play_grid(grid);
+        }
         let job = Job::open(&self.folder, &stop_rules, registry)?;
         tell(&format!("Resuming {} {}", self.folder.display(), job.position()));
-        Invocation { folder: &self.folder, flags: &self.flags, evaluator: &evaluator, registry }.play(job)
+        invocation.play(job)
     }
 }
 

@@ -1,17 +1,18 @@
 //! `redqueen sweep`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::cli::destination::Destination;
+use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::LineupFlags;
-use crate::cli::output::wrote;
 use crate::cli::output_guard::Guard;
+use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
-use crate::study::{Lineup, Sweep, SweepResult, Variation};
+use crate::study::{Lineup, Sweep, SweepResult, Variation, path_of};
 use crate::world::Registry;
 
 const TABLE: &str = "sweep.csv";
@@ -29,43 +30,72 @@ pub struct SweepArgs {
     /// may be given twice
     #[arg(long, value_name = "KEY=VALUES", num_args = 1.., required = true)]
     vary: Vec<String>,
-    /// The metric to draw [default: that of the prey's fitness, or the predators' if only their genes vary]
+    /// The metric or expression to draw [default: that of the prey's fitness, or the predators' if only their genes vary]
     #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
-    /// The folder for sweep.csv and the pictures [default: runs/sweep-WORLD, then runs/sweep-WORLD-2, ...]
-    #[arg(long, value_name = "DIR")]
+    /// Also write a row for each point and episode to this file
+    #[arg(long, value_name = "FILE.csv")]
+    raw: Option<PathBuf>,
+    /// With two keys, mark the path of this run's winners and its champion
+    #[arg(long, value_name = "RUN")]
+    mark: Option<PathBuf>,
+    /// The folder for sweep.csv and the pictures, or the picture itself [default: runs/sweep-WORLD, then runs/sweep-WORLD-2, ...]
+    #[arg(long, value_name = "DIR|FILE.pdf")]
     out: Option<PathBuf>,
+    #[command(flatten)]
+    figures: FigureFlags,
     #[command(flatten)]
     flags: StudyFlags,
 }
 
 impl SweepArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let lineup = self.lineup.read(usize::MAX, registry)?;
+        let mut lineup = self.lineup.read(usize::MAX, registry)?;
         let variation = |text: &String| variation(text, &lineup).at(format_args!("--vary {text}"));
         let variations: Vec<_> = self.vary.iter().map(variation).collect::<Result<_>>()?;
         let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
         self.lineup.world.note_other_settings(&lineup, &varied, registry);
+        let mut guard = Guard::reading(&lineup);
+        guard.add(self.raw.as_slice()).at("--raw")?;
+        self.figures.label_policies(&mut lineup)?;
+        let path = self
+            .mark
+            .as_deref()
+            .map(|run| path_of(run, &varied, lineup.spec(), registry))
+            .transpose()
+            .at("--mark")?;
         let StudyFlags { episodes, seed, threads, output } = self.flags;
-        let sweep = Sweep { lineup, variations, episodes, seed, metric: self.metric };
+        let sweep = Sweep {
+            lineup,
+            variations,
+            episodes,
+            seed,
+            metric: self.metric,
+            keeps_episodes: self.raw.is_some(),
+        };
         sweep.check()?;
         let evaluator = threads.evaluator()?;
 
         let (spec, stems) = (sweep.lineup.spec(), sweep.picture_stems());
-        let written = |path: PathBuf| {
-            wrote(&path);
-            evaluator.keep_going()
-        };
-        let save = |result: SweepResult, folder: &Path| {
+        let save = |result: SweepResult, outputs: &Outputs| {
             output.print_and_save(&result, || {
-                files::write(&folder.join(TABLE), result.to_csv())?;
-                written(folder.join(TABLE))?;
-                result.draw(spec, folder, &stems, &written)
+                self.raw.iter().try_for_each(|path| files::write(path, result.episodes_csv()))?;
+                outputs.save_table(TABLE, result.to_csv())?;
+                stems.iter().zip(result.figures(spec, path.as_ref())).try_for_each(|(stem, figure)| {
+                    evaluator.keep_going()?;
+                    outputs.save_figure(stem, figure)
+                })
             })?;
             Ok(result.failed().count())
         };
-        let (name, guard) = (format!("sweep-{}", spec.name), Guard::reading(&sweep.lineup));
-        let destination = Destination::new(self.out, &name, &[TABLE], &stems, guard);
+        let destination = Destination::new(
+            self.out,
+            &format!("sweep-{}", spec.name),
+            &[TABLE],
+            &stems,
+            self.figures,
+            guard,
+        );
         destination.run_resumably(
             &sweep.request()?,
             &evaluator,

@@ -1,14 +1,16 @@
 //! Rank 0's side: starting the other ranks, and handing them jobs as their threads come free.
 
+use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Mutex, MutexGuard, PoisonError};
-use std::time::Duration;
+use std::thread::sleep;
+use std::time::{Duration, Instant};
 
 use super::link::{Link, OUTBOX, REPLY_TIMEOUT, silence};
 use super::messages::{LastCalibration, PackedJob, RankInfo, Reply, Request, SAME_BUILD};
 use crate::error::{Error, Result};
 use crate::eval::evaluator::Workers;
-use crate::eval::work::Work;
+use crate::eval::work::{Outcomes, Work};
 
 /// While each thread has this many episodes to come, a rank gets its next jobs early, so that it never waits.
 const PLENTY: usize = 2;
@@ -23,15 +25,22 @@ struct Ranks {
     remotes: Vec<RemoteRank>,
     /// The length of all their jobs' messages, which is the most that the outbox can hold now.
     unanswered_bytes: usize,
-    /// After an error, replies to dropped jobs may still come, so no more are handed out.
-    is_broken: bool,
+    jobs_sent: usize,
+    /// Replies by their jobs' numbers, until the batch that sent each takes it.
+    inbox: HashMap<usize, Outcomes>,
+    last_poll: Instant,
+    /// Once a rank has failed, no more jobs are handed out.
+    fault: Option<Error>,
 }
+
+/// The jobs that one batch has sent and not had back: the first episode of each, by its number.
+type Sent = HashMap<usize, usize>;
 
 #[derive(Default)]
 struct RemoteRank {
     machine: String,
     threads: usize,
-    /// Sent and not yet answered: the first episode of each, and the length of its message.
+    /// Sent and not yet answered: the number of each, and the length of its message.
     jobs: Vec<(usize, usize)>,
     /// For how long it has had jobs and said nothing.
     silent_for: Duration,
@@ -65,7 +74,9 @@ impl Coordinator {
             }
             remotes.push(RemoteRank { machine, threads: threads[rank], ..RemoteRank::default() });
         }
-        Ok((Self(Mutex::new(Ranks { link, remotes, unanswered_bytes: 0, is_broken: false })), threads[0]))
+        let (inbox, last_poll) = (HashMap::new(), Instant::now());
+        let ranks = Ranks { link, remotes, unanswered_bytes: 0, jobs_sent: 0, inbox, last_poll, fault: None };
+        Ok((Self(Mutex::new(ranks)), threads[0]))
     }
 
     fn ranks(&self) -> MutexGuard<'_, Ranks> {
@@ -78,37 +89,53 @@ impl Workers for Coordinator {
         self.ranks().remotes.iter().map(|remote| remote.threads).collect()
     }
 
+    /// The ranks are locked only for a moment at a time, so the batches of several runs can fill them together.
     fn share(&self, work: &Work<'_>, stop: &AtomicBool) {
-        let mut ranks = self.ranks();
-        if !ranks.is_broken {
-            ranks.distribute(work, stop).unwrap_or_else(|error| work.fail(error));
-            ranks.is_broken = work.has_failed();
+        let mut sent = Sent::new();
+        while !(work.has_failed() || sent.is_empty() && work.is_all_taken()) {
+            if stop.load(Ordering::Relaxed) {
+                return work.fail(Error::interrupted("interrupted"));
+            }
+            let mut ranks = self.ranks();
+            if let Err(fault) = ranks.receive() {
+                // A batch that has sent nothing is played on rank 0 alone.
+                if !sent.is_empty() {
+                    work.fail(fault);
+                }
+                return;
+            }
+            ranks.supply(work, &mut sent);
+            let played = Vec::from_iter(ranks.inbox.extract_if(|number, _| sent.contains_key(number)));
+            let pause = ranks.link.pause_length();
+            drop(ranks);
+            if played.is_empty() {
+                sleep(pause);
+            }
+            for (number, outcomes) in played {
+                work.deliver(sent.remove(&number).expect("only its own were taken"), Ok(outcomes));
+            }
         }
     }
 }
 
 impl Ranks {
-    fn distribute(&mut self, work: &Work<'_>, stop: &AtomicBool) -> Result<()> {
-        // Every thread gets one job before any gets a second.
-        for is_early in [false, true] {
-            (1..=self.remotes.len()).for_each(|rank| self.supply(rank, work, is_early));
+    /// Puts the replies that have come into the inbox.
+    fn receive(&mut self) -> Result<()> {
+        if self.fault.is_none() {
+            self.fault = self.read_replies().and_then(|()| self.count_silence()).err();
         }
-        while self.remotes.iter().any(|remote| !remote.jobs.is_empty()) && !work.has_failed() {
-            if stop.load(Ordering::Relaxed) {
-                return Err(Error::interrupted("interrupted"));
-            }
-            let Some((rank, reply)) = self.link.poll() else {
-                self.wait()?;
-                continue;
-            };
+        self.fault.clone().map_or(Ok(()), Err)
+    }
+
+    fn read_replies(&mut self) -> Result<()> {
+        while let Some((rank, reply)) = self.link.poll() {
             let remote = &mut self.remotes[rank - 1];
             remote.silent_for = Duration::ZERO;
             match reply? {
-                Reply::Played(first, outcomes) => {
+                Reply::Played(number, outcomes) => {
                     self.unanswered_bytes -=
-                        remote.jobs.extract_if(.., |job| job.0 == first).map(|job| job.1).sum::<usize>();
-                    self.supply(rank, work, true);
-                    work.deliver(first, Ok(outcomes));
+                        remote.jobs.extract_if(.., |job| job.0 == number).map(|job| job.1).sum::<usize>();
+                    self.inbox.insert(number, outcomes);
                 }
                 Reply::Failed(fault) => return Err(Error::from(fault).at(place(rank, &remote.machine))),
                 _ => {}
@@ -117,30 +144,37 @@ impl Ranks {
         Ok(())
     }
 
-    fn supply(&mut self, rank: usize, work: &Work<'_>, may_be_early: bool) {
-        let remote = &mut self.remotes[rank - 1];
-        let most = if may_be_early { 2 * remote.threads } else { remote.threads };
-        while remote.jobs.len() < most
-            && self.unanswered_bytes < OUTBOX / 2
-            && let Some(episodes) =
-                work.take(if remote.jobs.len() < remote.threads { 0 } else { PLENTY * work.threads })
-        {
-            let job = Box::new(PackedJob::new(work.batch, episodes, &mut remote.last_calibration));
-            let (first, bytes) = (job.first, self.link.send(rank, &Request::Play(job)));
-            remote.jobs.push((first, bytes));
-            self.unanswered_bytes += bytes;
-        }
-    }
-
-    fn wait(&mut self) -> Result<()> {
-        let pause = self.link.pause();
+    /// A longer gap between polls counts as one pause, since the whole job may have been suspended.
+    fn count_silence(&mut self) -> Result<()> {
+        let waited =
+            std::mem::replace(&mut self.last_poll, Instant::now()).elapsed().min(self.link.pause_length());
         for (rank, remote) in (1..).zip(&mut self.remotes).filter(|(_, remote)| !remote.jobs.is_empty()) {
-            remote.silent_for += pause;
+            remote.silent_for += waited;
             if remote.silent_for > REPLY_TIMEOUT {
                 return Err(silence().at(place(rank, &remote.machine)));
             }
         }
         Ok(())
+    }
+
+    /// Every thread gets one job before any gets a second.
+    fn supply(&mut self, work: &Work<'_>, sent: &mut Sent) {
+        for (jobs_a_thread, spared) in [(1, 0), (2, PLENTY * work.threads)] {
+            for (rank, remote) in (1..).zip(&mut self.remotes) {
+                while remote.jobs.len() < jobs_a_thread * remote.threads
+                    && self.unanswered_bytes < OUTBOX / 2
+                    && let Some(episodes) = work.take(spared)
+                {
+                    let number = self.jobs_sent;
+                    sent.insert(number, episodes.start);
+                    let job =
+                        Box::new(PackedJob::new(number, work.batch, episodes, &mut remote.last_calibration));
+                    let bytes = self.link.send(rank, &Request::Play(job));
+                    remote.jobs.push((number, bytes));
+                    (self.jobs_sent, self.unanswered_bytes) = (number + 1, self.unanswered_bytes + bytes);
+                }
+            }
+        }
     }
 }
 

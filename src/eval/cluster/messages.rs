@@ -34,7 +34,7 @@ pub enum Request {
 pub enum Reply {
     Here(RankInfo),
     Ready,
-    /// With the number of the job's first episode.
+    /// With the job's number.
     Played(usize, Outcomes),
     Failed(Fault),
     /// Said now and then during long jobs.
@@ -68,8 +68,8 @@ impl RankInfo {
 /// Some episodes of a batch, with only the pairings that they need.
 #[derive(Serialize, Deserialize)]
 pub struct PackedJob {
-    /// The number of its first episode in the whole batch.
-    pub first: usize,
+    /// No other job of the command has it.
+    pub number: usize,
     /// Numbered as if `pairings` were all that there are.
     episodes: Range<usize>,
     world: String,
@@ -102,7 +102,7 @@ enum SentCalibration {
 pub type LastCalibration = Option<Arc<CalibrationResult>>;
 
 impl PackedJob {
-    pub fn new(batch: &Batch<'_>, episodes: Range<usize>, last: &mut LastCalibration) -> Self {
+    pub fn new(number: usize, batch: &Batch<'_>, episodes: Range<usize>, last: &mut LastCalibration) -> Self {
         let (spec, count) = (batch.pairings[0].settings.world().spec(), batch.seeds.count);
         let places = episodes.start / count..episodes.end.div_ceil(count);
         let skipped = places.start * count;
@@ -120,7 +120,7 @@ impl PackedJob {
             },
         };
         Self {
-            first: episodes.start,
+            number,
             episodes: episodes.start - skipped..episodes.end - skipped,
             world: spec.name.to_owned(),
             results_version: spec.results_version,

@@ -1,7 +1,7 @@
 //! Sharing episodes among the ranks of an MPI job.
 //!
 //! Rank 0 runs the command, and plays too. Every other rank only serves it: it is sent all that an episode depends
-//! on, and touches no file. On each rank the main thread does the talking, and the pool's threads the playing.
+//! on, and touches no file. On each rank one thread at a time does the talking, and the pool's threads the playing.
 
 mod coordinator;
 mod link;
@@ -10,6 +10,7 @@ mod worker;
 
 use std::ffi::OsString;
 use std::mem::ManuallyDrop;
+use std::sync::Arc;
 
 use mpi::Threading;
 use mpi::traits::{Communicator, CommunicatorCollectives};
@@ -27,7 +28,7 @@ pub struct Membership(ManuallyDrop<mpi::environment::Universe>);
 impl Membership {
     /// Joins the job that a launcher has started.
     pub fn join() -> Result<Self> {
-        let (mut universe, _) = mpi::initialize_with_threading(Threading::Funneled).ok_or_else(|| {
+        let (mut universe, _) = mpi::initialize_with_threading(Threading::Serialized).ok_or_else(|| {
             Error::failure("MPI was started twice in one process; call `command_line` once")
         })?;
         universe.set_buffer_size(link::OUTBOX);
@@ -77,7 +78,7 @@ impl Evaluator {
     pub(crate) fn across_ranks(threads: Option<usize>) -> Result<Self> {
         let (coordinator, own_threads) = Coordinator::start(threads)?;
         let mut evaluator = Self::new(Some(own_threads))?;
-        evaluator.workers = Some(Box::new(coordinator));
+        evaluator.workers = Some(Arc::new(coordinator));
         Ok(evaluator)
     }
 }

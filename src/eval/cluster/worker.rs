@@ -74,13 +74,13 @@ impl Worker {
         let evaluator = self.evaluator.as_ref().expect("rank 0 sends no job before `Begin`");
         let (own, registry, finished) =
             (Arc::clone(evaluator), Arc::clone(&self.registry), self.finished.clone());
-        let (first, calibrations) = (job.first, job.calibrations(&mut self.last_calibration));
+        let (number, calibrations) = (job.number, job.calibrations(&mut self.last_calibration));
         self.jobs += 1;
         evaluator.pool.spawn_fifo(move || {
             let played = job.play(&calibrations, &own.runner, &registry);
             // Nobody listens once the rank has been told to leave.
             let _ = finished.send(
-                played.map_or_else(|error| Reply::Failed(error.into()), |all| Reply::Played(first, all)),
+                played.map_or_else(|error| Reply::Failed(error.into()), |all| Reply::Played(number, all)),
             );
         });
     }

@@ -7,17 +7,19 @@ mod curves;
 mod differences;
 mod downloads;
 mod final_test;
+mod frame;
 mod genes;
+mod grid;
 mod network;
 mod population;
 mod replays;
 mod trails;
 mod verdict;
 
-use maud::html;
-
-use super::render::page::page;
+use self::frame::Frame;
+pub use self::grid::grid_report;
 use crate::error::Result;
+use crate::run::job::status::State;
 use crate::run::job::summaries::JobSummaries;
 use crate::study::ChampionReplay;
 use crate::world::Registry;
@@ -33,7 +35,7 @@ pub fn report(
         [one, other] => format!("{} and {}", one.name, other.name),
         several => format!("{} folders compared", several.len()),
     };
-    let sections = [
+    let sections = vec![
         ("curves", "Fitness curves", Some(curves::section(summaries, registry)?)),
         ("differences", "What differs", differences::section(summaries)),
         ("test", "Final test", final_test::section(summaries)?),
@@ -43,17 +45,6 @@ pub fn report(
         ("replays", "Replays", Some(replays::section(summaries, replays))),
         ("recipe", "Make it again", Some(downloads::section(summaries))),
     ];
-    let sections = || sections.iter().filter_map(|(id, heading, body)| Some((id, heading, body.as_ref()?)));
-    let body = html! {
-        header {
-            p.kicker { "redqueen report" }
-            h1 { (title) }
-        }
-        section #verdict { (verdict::section(summaries)) }
-        nav { @for (id, heading, _) in sections() { a href={ "#" (id) } { (heading) } " " } }
-        @for (id, heading, body) in sections() {
-            section id=(id) { h2 { (heading) } (body) }
-        }
-    };
-    Ok(page(&format!("{title}: redqueen report"), &body))
+    let is_going = summaries.folders.iter().any(|job| job.state == State::Going);
+    Ok(Frame { title, is_going, lead: verdict::section(summaries), sections }.page())
 }

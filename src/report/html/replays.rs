@@ -19,7 +19,9 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
                 Err(error) => p { "There is no replay: " (error) "." },
             }
         }
-        @if replays.len() < summaries.sides().count() {
+        @if replays.is_empty() {
+            p { "The run adds replays when it ends. Until then, " code { "redqueen report" } " with " code { "--out" } " writes a page that has them." }
+        } @else if replays.len() < summaries.sides().count() {
             p { "To keep this file small, the other folders' replays are only in their own reports." }
         }
         @if replays.iter().any(|shown| shown.recordings.is_ok()) { (player_assets()) }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::as_metric::AsMetric;
 use super::blocks::names;
+use super::frame::RELOADING;
 use crate::policy::Team;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, count_range, significant};
@@ -88,7 +89,7 @@ fn unfinished(job: &JobSummary) -> Markup {
     };
     let resume = html! { code { "redqueen resume" } " goes on with the run." };
     let (state, advice) = match job.state {
-        State::Going => ("is still going", html! { "This page does not refresh itself." }),
+        State::Going => ("is still going", html! { (RELOADING) }),
         State::GoingOrInterrupted => (
             "is going or interrupted",
             html! { "Its file system has no locks, which would tell. Once you are sure that it has stopped, " (resume) },

@@ -8,6 +8,9 @@ use crate::stats::Estimate;
 
 /// A result that a command prints. Its JSON is its serialisation.
 pub trait Presentable: Serialize {
+    /// The label of its first table in LaTeX, unless the user gives one.
+    const NAME: &str;
+
     /// For people, with rounded figures.
     fn document(&self) -> Document;
 

@@ -1,4 +1,4 @@
-//! Turning an SVG into pixels.
+//! Turning an SVG into pixels, or into a PDF.
 
 use std::sync::{Arc, LazyLock};
 
@@ -6,6 +6,9 @@ use resvg::tiny_skia::{Color, Pixmap, Transform};
 use resvg::usvg::{Options, Tree, fontdb};
 
 use crate::error::{Error, Result};
+
+/// Of an SVG.
+pub const PIXELS_AN_INCH: f32 = 96.0;
 
 /// Only the embedded font is loaded, so a picture is the same on every machine.
 static OPTIONS: LazyLock<Options<'static>> = LazyLock::new(|| {
@@ -33,16 +36,28 @@ pub fn pixels(svg: &str, scale: f32) -> Result<Pixmap> {
     Ok(pixels)
 }
 
-/// The [`pixels`] as a PNG file.
-pub fn png(svg: &str, scale: f32) -> Result<Vec<u8>> {
+/// The [`pixels`] as a PNG file. One that `has_size` says how large it is on paper.
+pub fn png(svg: &str, scale: f32, has_size: bool) -> Result<Vec<u8>> {
     let (pixels, mut bytes) = (pixels(svg, scale)?, Vec::new());
     // `Pixmap::encode_png` has no settings, and its files are up to six times as large.
     let mut encoder = png::Encoder::new(&mut bytes, pixels.width(), pixels.height());
     encoder.set_color(png::ColorType::Rgba);
     encoder.set_compression(png::Compression::Default);
     encoder.set_filter(png::FilterType::NoFilter);
+    let dots = (scale * PIXELS_AN_INCH / 0.0254).round() as u32;
+    encoder.set_pixel_dims(has_size.then_some(png::PixelDimensions {
+        xppu: dots,
+        yppu: dots,
+        unit: png::Unit::Meter,
+    }));
     encoder.write_header().and_then(|mut file| file.write_image_data(pixels.data())).map_err(cannot_draw)?;
     Ok(bytes)
+}
+
+/// One page of the picture's size, whose text is text in an embedded font.
+pub fn pdf(svg: &str) -> Result<Vec<u8>> {
+    let page = svg2pdf::PageOptions { dpi: PIXELS_AN_INCH };
+    svg2pdf::to_pdf(&shapes(svg)?, svg2pdf::ConversionOptions::default(), page).map_err(cannot_draw)
 }
 
 pub(super) fn cannot_draw(cause: impl std::fmt::Display) -> Error {
@@ -59,7 +74,7 @@ mod tests {
 
     #[test]
     fn a_png_has_the_scaled_size_and_is_white_where_nothing_is_drawn() {
-        let png = png(&svg(r#"<rect width="10" height="10" fill="red"/>"#), 2.0).unwrap();
+        let png = png(&svg(r#"<rect width="10" height="10" fill="red"/>"#), 2.0, false).unwrap();
         let pixels = Pixmap::decode_png(&png).unwrap();
         assert_eq!((pixels.width(), pixels.height()), (40, 20));
         assert_eq!(pixels.data()[19 * 4..21 * 4], [255, 0, 0, 255, 255, 255, 255, 255]);

@@ -16,6 +16,8 @@ const SHOWN: (Pen, Style) = (Pen::solid(CHAMPION, Weight::Thin), Style::Filled);
 const NOT_SHOWN: (Pen, Style) = (Pen::solid(GREY, Weight::Thin), Style::Hollow);
 
 impl Presentable for Explanation {
+    const NAME: &str = "explain";
+
     fn document(&self) -> Document {
         let Self { conditions, side, policy, base, fitness, seed, episodes, .. } = self;
         let line = |name: &str, values: [String; 2], Loss { fitness, lost }: &Loss| {

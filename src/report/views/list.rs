@@ -22,6 +22,8 @@ impl Index {
 }
 
 impl Presentable for Index {
+    const NAME: &str = "worlds";
+
     fn document(&self) -> Document {
         Document::default()
             .table(self.tidy().ending_in_prose())
@@ -211,6 +213,8 @@ struct Section<'a> {
 }
 
 impl Presentable for Catalogue {
+    const NAME: &str = "list";
+
     fn document(&self) -> Document {
         let mut document = Document::default().heading(format!("{}: {}", self.name, self.about));
         for Section { side, kind, headings, items } in self.sections() {

@@ -19,6 +19,8 @@ const UNEVEN: &str = "The runs spent different numbers of episodes, which alone 
 const MIXED: &str = "Groups that met different settings or opponents are not tested against each other.";
 
 impl Presentable for Ranking {
+    const NAME: &str = "ranking";
+
     fn document(&self) -> Document {
         let episodes =
             self.groups.iter().flat_map(|group| group.test_episodes.iter().map(move |&it| (group, it)));

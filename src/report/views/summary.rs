@@ -14,6 +14,8 @@ use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Estimate, median};
 
 impl Presentable for Summary {
+    const NAME: &str = "test";
+
     fn document(&self) -> Document {
         self.sides().map(Self::side_document).collect()
     }
@@ -24,6 +26,8 @@ impl Presentable for Summary {
 }
 
 impl Presentable for Replicated {
+    const NAME: &str = "replicates";
+
     fn document(&self) -> Document {
         let of_side = |side: usize| {
             let runs: Vec<&Summary> =
@@ -161,6 +165,8 @@ impl Standing {
 }
 
 impl Presentable for Forecast {
+    const NAME: &str = "forecast";
+
     fn document(&self) -> Document {
         let header = ["generations", "episodes", "threads", "estimated time"];
         let table =

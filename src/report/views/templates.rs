@@ -6,6 +6,8 @@ use crate::report::render::table::{Table, row};
 use crate::run::experiment::templates::Templates;
 
 impl Presentable for Templates {
+    const NAME: &str = "templates";
+
     fn document(&self) -> Document {
         Document::default()
             .table(self.tidy().ending_in_prose())

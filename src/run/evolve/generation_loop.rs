@@ -12,6 +12,7 @@ use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Goal, Purpose};
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
 use crate::run::store::checkpoint::{Checkpoint, ResultsVersion};
+use crate::run::store::failure;
 use crate::run::store::folder::Folder;
 use crate::run::store::logs::generations::StageName;
 use crate::run::store::logs::{LogPositions, Logs, replay_rows};
@@ -89,10 +90,11 @@ impl GenerationLoop {
         if std::mem::take(&mut self.has_new_rules) {
             self.folder.write_experiment(&self.experiment)?;
         }
+        failure::clear(self.folder.path());
         self.save(&clock)?;
         let rule = match self.evolve(&mut clock, evaluator) {
             // After a failure, such as a full disk, the logs may lag behind the optimiser.
-            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(error),
+            Err(error) if error.kind() != ErrorKind::Interrupted => return Err(self.failed(error)),
             ended => self.save(&clock).and(ended)?,
         };
         // The folder's experiment must play the same run again, with no clock to end it.
@@ -102,6 +104,14 @@ impl GenerationLoop {
             self.aim_for(MAX_GENERATIONS.into())?;
         }
         Ok((rule, clock))
+    }
+
+    /// Keeps an error for `status`, unless the folder is no longer this run's, and hands it on.
+    pub fn failed(&self, error: Error) -> Error {
+        if self.folder.check_held().is_ok() {
+            failure::record(self.folder.path(), &error);
+        }
+        error
     }
 
     /// Generations finished.

@@ -11,6 +11,9 @@ use crate::input::{
 use crate::policy::HiddenLayers;
 
 pub const SECTIONS: [&str; 3] = ["settings", "evolve", "search"];
+/// The sections that make a file a grid.
+pub const VARY: &str = "vary";
+pub const CASES: &str = "cases";
 /// The tables within `[evolve]`.
 const EVOLVE_TABLES: [&str; 2] = ["bounds", "constants"];
 /// Parsing TOML can take 300 times its length in memory.
@@ -96,12 +99,16 @@ pub fn parse<'a>(path: &'a Path, text: &'a str, overrides: &'a [Override]) -> Re
     for section in SECTIONS {
         input.require_table(section, &format!("write [{section}] once, on a line above its keys"))?;
     }
-    for Override { assignment, flag } in overrides {
-        let (key, value) = split_assignment(assignment).at(flag)?;
-        let entry = input.flag_entry(key, value, flag)?;
-        apply(&mut input, entry)?;
-    }
+    entries(&mut input, overrides)?.into_iter().try_for_each(|entry| apply(&mut input, entry))?;
     Ok(input)
+}
+
+pub fn entries<'a>(input: &mut InputFile<'a>, flags: &'a [Override]) -> Result<Vec<Entry<'a>>> {
+    let entry = |Override { assignment, flag }: &'a Override| {
+        let (key, value) = split_assignment(assignment).at(flag)?;
+        input.flag_entry(key, value, flag)
+    };
+    flags.iter().map(entry).collect()
 }
 
 /// The tables that lead to a dotted key, and then its own name.

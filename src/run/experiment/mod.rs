@@ -5,6 +5,7 @@ mod cost;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
+pub mod grid;
 mod individual_selection;
 mod network_plan;
 mod read;

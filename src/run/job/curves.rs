@@ -57,6 +57,8 @@ pub struct Group {
     pub opponents: Vec<Team>,
     /// `None` if it is not known.
     pub start: Option<Policy>,
+    /// The names of fixed policies that the user calls something else, each with that label.
+    pub labels: Vec<(String, String)>,
     /// What the name of its fitness leaves out, if anything.
     pub definition: Option<String>,
     /// Whether the population's scores rest on the start's calibration.
@@ -83,6 +85,7 @@ impl Group {
                 settings: experiment.map_or_else(Vec::new, |experiment| experiment.settings_sets().to_vec()),
                 opponents: evolving.map_or_else(Vec::new, |evolving| evolving.against.clone()),
                 start: evolving.map(|evolving| evolving.start.clone()),
+                labels: Vec::new(),
                 definition: evolving.and_then(|evolving| evolving.fitness().definition()),
                 is_training_approximate: (experiment.zip(evolving))
                     .is_some_and(|(experiment, evolving)| experiment.is_training_approximate(evolving)),
@@ -158,7 +161,7 @@ impl History {
     }
 
     /// One for each side that evolves, or none before the first generation.
-    fn read(folder: &Path) -> Result<Vec<Self>> {
+    pub(super) fn read(folder: &Path) -> Result<Vec<Self>> {
         let path = folder.join(GENERATIONS);
         let file = limited_read::open(&path).map_err(|cause| {
             let why =

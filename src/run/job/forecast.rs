@@ -17,7 +17,7 @@ use crate::run::store::logs::genomes::GenomeRow;
 use crate::world::Conditions;
 
 /// A timing is trusted once it has taken this long.
-const PROBE: Duration = Duration::from_millis(200);
+pub const PROBE: Duration = Duration::from_millis(200);
 /// The most episodes in a timing.
 const MAX_PROBE: usize = 100_000;
 /// The genomes of the first generation that are timed.
@@ -58,10 +58,15 @@ struct Costs {
 }
 
 impl Forecast {
-    /// Times a few episodes, and writes nothing.
-    pub fn measure(experiment: &Experiment, limits: Limits, evaluator: &Evaluator) -> Result<Self> {
-        evaluator.progress().begin("timing a few episodes", Goal::Time(6 * PROBE));
-        Ok(Self::of(experiment, limits, &Costs::measure(experiment, evaluator)?, evaluator.threads()))
+    /// Times a few episodes, for about `probe` at a time, and writes nothing.
+    pub fn measure(
+        experiment: &Experiment,
+        limits: Limits,
+        probe: Duration,
+        evaluator: &Evaluator,
+    ) -> Result<Self> {
+        evaluator.progress().begin("timing a few episodes", Goal::Time(6 * probe));
+        Ok(Self::of(experiment, limits, &Costs::measure(experiment, probe, evaluator)?, evaluator.threads()))
     }
 
     /// It plans as the run itself does.
@@ -134,20 +139,23 @@ impl Forecast {
 
 impl Costs {
     /// An evolved policy is taken to cost as much as the start, or as the first generation if that costs more.
-    fn measure(experiment: &Experiment, evaluator: &Evaluator) -> Result<Self> {
+    fn measure(experiment: &Experiment, probe: Duration, evaluator: &Evaluator) -> Result<Self> {
         let mut costs = Self::default();
         for evolution @ Evolution { evolving, optimiser, .. } in &Evolution::begin(experiment)? {
             costs.sizes = Some(evolution.sizes(experiment));
             let scorer = Scorer::new(experiment, evolving, evaluator);
             let ancestor = Team::from(with_network(evolving));
             let start: Vec<_> = scorer.matches(&ancestor, &evolving.against).collect();
-            let (calibration, of_start) = time(scorer, &start)?;
+            let (calibration, of_start) = time(scorer, &start, probe)?;
             let genomes = evolving.policies_at(optimiser.ask().rows().into_iter().take(SAMPLE));
             let teams = Vec::from_iter(genomes.into_iter().map(Team::from));
             let sample = teams.iter().zip(start.iter().cycle()).map(|(team, &one)| Match { team, ..one });
-            let (_, of_genomes) = time(scorer.for_training(), &Vec::from_iter(sample))?;
-            let (other_calibrations, of_test) =
-                time(scorer, &TestPlan::new(experiment, evolving, &evolving.ancestor, None).matches())?;
+            let (_, of_genomes) = time(scorer.for_training(), &Vec::from_iter(sample), probe)?;
+            let (other_calibrations, of_test) = time(
+                scorer,
+                &TestPlan::new(experiment, evolving, &evolving.ancestor, None).matches(),
+                probe,
+            )?;
 
             let references = evolving.benchmarks().len() * start.len() * experiment.budget().curve_episodes;
             costs.episode += of_start.max(of_genomes) / experiment.sides.len() as f64;
@@ -167,7 +175,7 @@ fn with_network(evolving: &EvolvingSide) -> Policy {
 }
 
 /// The seconds for the calibrations of these matches, and then for each of their episodes, with every thread busy.
-fn time(scorer: Scorer<'_>, matches: &[Match<'_>]) -> Result<(f64, f64)> {
+fn time(scorer: Scorer<'_>, matches: &[Match<'_>], probe: Duration) -> Result<(f64, f64)> {
     let play = |count| {
         let began = Instant::now();
         scorer.play(matches, scorer.experiment.seeds(Purpose::Study, 0, count)).map(|_| began.elapsed())
@@ -175,7 +183,7 @@ fn time(scorer: Scorer<'_>, matches: &[Match<'_>]) -> Result<(f64, f64)> {
     let (calibrations, mut count) = (play(0)?, scorer.evaluator.threads().div_ceil(matches.len()));
     loop {
         let (took, episodes) = (play(count)?, count * matches.len());
-        if took >= PROBE || episodes >= MAX_PROBE {
+        if took >= probe || episodes >= MAX_PROBE {
             return Ok((calibrations.as_secs_f64(), took.as_secs_f64() / episodes as f64));
         }
         count *= 2;

@@ -5,12 +5,17 @@ use std::path::{Path, PathBuf};
 use crate::error::{Error, Result};
 use crate::policy::median::replicate_folders;
 use crate::run::experiment::Experiment;
+use crate::run::store::grid::GridFile;
 use crate::run::store::paths::{ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, replicate_name};
 use crate::world::Registry;
 
 /// The experiment of a run, given its folder or a file such as `RUN/champion.json` or `RUN/front/001.json`.
 pub fn experiment_of(path: &Path, registry: &Registry) -> Result<Experiment> {
     let Some(folder) = enclosing_run(path) else {
+        if GridFile::is_in(path) {
+            return Err(Error::input("this is a whole grid; give one of the folders in its `cells`")
+                .at(path.display()));
+        }
         let why = if path.exists() { &format!("no run's {EXPERIMENT} is here") } else { "no such folder" };
         let why = format!("{why}; give a folder that `redqueen evolve` made");
         return Err(Error::input(why).at(path.display()));
@@ -45,7 +50,7 @@ pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
 }
 
 /// A folder's own name, even if the path is `.` or a link.
-pub(super) fn name_of(folder: &Path) -> String {
+pub fn name_of(folder: &Path) -> String {
     let absolute = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
     absolute.file_name().unwrap_or_default().to_string_lossy().into_owned()
 }

@@ -1,9 +1,11 @@
-//! Whole runs: playing one or its replicates to the end, and reading them back to compare them.
+//! Whole runs: playing one, its replicates or a grid of them to the end, and reading them back to compare them.
 
 pub mod ancestry;
 pub mod curves;
 pub mod forecast;
+pub mod grid;
 pub mod lookup;
+pub mod overview;
 pub mod ranking;
 pub mod replicates;
 pub mod run;

@@ -33,12 +33,9 @@ impl Job {
     /// `stop_rules` replace the experiment's. If any is then left, `generations` no longer ends the run.
     pub fn open(path: &Path, stop_rules: &[Override], registry: &Registry) -> Result<Self> {
         let folder = Folder::open(path)?;
-        let mut experiment = Experiment::read_stored_with(&folder.file(EXPERIMENT), stop_rules, registry)?;
+        let experiment = with_stop_rules(&folder, stop_rules, registry)?;
         if stop_rules.is_empty() {
             return Self::new(folder, experiment, registry);
-        }
-        if !experiment.stop.is_empty() {
-            experiment.set_budget("generations", MAX_GENERATIONS.into());
         }
         let mut job = Self::new(folder, experiment.clone(), registry)?;
         match &mut job {
@@ -75,6 +72,19 @@ impl Job {
     }
 }
 
+/// The folder's experiment with these `stop_rules` in place of its own.
+pub(super) fn with_stop_rules(
+    folder: &Folder,
+    stop_rules: &[Override],
+    registry: &Registry,
+) -> Result<Experiment> {
+    let mut experiment = Experiment::read_stored_with(&folder.file(EXPERIMENT), stop_rules, registry)?;
+    if !stop_rules.is_empty() && !experiment.stop.is_empty() {
+        experiment.set_budget("generations", MAX_GENERATIONS.into());
+    }
+    Ok(experiment)
+}
+
 /// What was asked of replicates that have not all done it yet: the content of `schedule.json`.
 #[derive(Clone, Copy, Serialize, Deserialize)]
 struct Schedule {
@@ -89,6 +99,12 @@ struct Schedule {
 pub struct Replicated {
     format: u32,
     pub replicates: Vec<Summary>,
+}
+
+impl Replicated {
+    pub(super) fn new(replicates: Vec<Summary>) -> Self {
+        Self { format: FORMAT, replicates }
+    }
 }
 
 pub struct Replicates {
@@ -133,7 +149,7 @@ impl Replicates {
             self.experiment.set_budget("generations", generations);
             self.folder.write_experiment(&self.experiment)?;
         }
-        let replicated = Replicated { format: FORMAT, replicates };
+        let replicated = Replicated::new(replicates);
         self.folder.write_json(SUMMARY, &replicated)?;
         let _ = fs::remove_file(self.folder.file(SCHEDULE));
         Ok(replicated)
@@ -167,21 +183,30 @@ impl Replicates {
     fn replicate(&self, number: usize) -> Result<Run> {
         // Without locks, opening a replicate would take it from the process that has taken over from this one.
         self.folder.check_held()?;
-        let (path, experiment) = (self.path(number), self.experiment.replicate(number));
-        if !path.join(EXPERIMENT).exists() {
-            return Run::create(experiment, &path);
-        }
-        let (mut run, file) = (Run::open(&path, &self.registry)?, self.folder.file(EXPERIMENT));
-        // A replicate's own seed would mean nothing to whoever edited the file.
-        if experiment.seed != run.0.experiment.seed {
-            let why =
-                format!("`seed` is {}, and the run began with another; change it back", self.experiment.seed);
-            return Err(Error::input(why).at(file.display()));
-        }
-        experiment.check_unchanged(&run.0.experiment.fingerprint()).at(file.display())?;
-        if run.0.experiment.stop != experiment.stop {
-            run.0.end_as(&experiment);
-        }
-        Ok(run)
+        open_replicate(self.folder.path(), &self.experiment, number, &self.registry)
     }
+}
+
+/// Begins or opens one replicate of the experiment that a `folder` holds.
+pub(super) fn open_replicate(
+    folder: &Path,
+    whole: &Experiment,
+    number: usize,
+    registry: &Registry,
+) -> Result<Run> {
+    let (path, experiment) = (folder.join(replicate_name(number)), whole.replicate(number));
+    if !path.join(EXPERIMENT).exists() {
+        return Run::create(experiment, &path);
+    }
+    let (mut run, file) = (Run::open(&path, registry)?, folder.join(EXPERIMENT));
+    // A replicate's own seed would mean nothing to whoever edited the file.
+    if experiment.seed != run.0.experiment.seed {
+        let why = format!("`seed` is {}, and the run began with another; change it back", whole.seed);
+        return Err(Error::input(why).at(file.display()));
+    }
+    experiment.check_unchanged(&run.0.experiment.fingerprint()).at(file.display())?;
+    if run.0.experiment.stop != experiment.stop {
+        run.0.end_as(&experiment);
+    }
+    Ok(run)
 }

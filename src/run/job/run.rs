@@ -40,7 +40,9 @@ impl Run {
 
     pub(crate) fn finish_within(&mut self, limits: Limits, evaluator: &Evaluator) -> Result<Summary> {
         let (stopped_by, clock) = self.0.play(limits, evaluator)?;
-        let summary = FinalEvaluation { run: &self.0, stopped_by, clock: &clock, evaluator }.conclude()?;
+        let summary = FinalEvaluation { run: &self.0, stopped_by, clock: &clock, evaluator }
+            .conclude()
+            .map_err(|error| self.0.failed(error))?;
         self.0.folder.write_json(CLOCK, &clock.saved_at_end())?;
         Ok(summary)
     }

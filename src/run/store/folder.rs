@@ -5,9 +5,9 @@ use std::{fs, io};
 
 use super::limited_read;
 use super::lock::Lock;
-use super::ownership::{check_unused, is_runs_name, would_overwrite};
+use super::ownership::{check_unused, is_grids_name, is_runs_name, would_overwrite};
 use super::parent::ParentState;
-use super::paths::{CHECKPOINT, EXPERIMENT, GENERATIONS, LOCK, PARENT, POLICIES, replicate_name};
+use super::paths::{CHECKPOINT, EXPERIMENT, GENERATIONS, GRID, LOCK, PARENT, POLICIES, replicate_name};
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
 use crate::policy::{Policy, PolicyFile};
@@ -24,11 +24,7 @@ impl Folder {
     pub fn create(path: &Path, experiment: &mut Experiment) -> Result<Self> {
         check_unused(path)?;
         let parent = ParentState::of(experiment)?;
-        files::make_folder(path).map_err(|cause| unusable(path, &cause))?;
-        let lock = acquire_lock(path)?;
-        // Again, since another run may have begun and ended before we had the lock.
-        check_unused(path)?;
-        let folder = Self::with_lock(path, lock)?;
+        let folder = Self::claim(path, check_unused)?;
         files::remove_drafts(&path.join(POLICIES), |name| name.ends_with(".json"));
         let mut copies = Vec::new();
         experiment.rename_policies(|policy| folder.keep(policy, &mut copies))?;
@@ -38,6 +34,16 @@ impl Folder {
         }
         folder.write_experiment(experiment)?;
         Ok(folder)
+    }
+
+    /// Makes and locks a folder that passes the `check`.
+    pub(super) fn claim(path: &Path, check: fn(&Path) -> Result<()>) -> Result<Self> {
+        check(path)?;
+        files::make_folder(path).map_err(|cause| unusable(path, &cause))?;
+        let lock = acquire_lock(path)?;
+        // Again, since another run may have begun and ended before we had the lock.
+        check(path)?;
+        Self::with_lock(path, lock)
     }
 
     /// The name by which the run finds `policy` again: a preset's own, or else the path of its copy in this folder.
@@ -69,6 +75,7 @@ impl Folder {
         let holds = |name: &str| path.join(name).exists();
         let has_played = [CHECKPOINT, GENERATIONS, &replicate_name(1)].into_iter().any(holds);
         let why = match (holds(EXPERIMENT), has_played, holds(LOCK)) {
+            _ if holds(GRID) => return Self::with_lock(path, acquire_lock(path)?),
             (true, true, _) | (true, _, true) => return Self::with_lock(path, acquire_lock(path)?),
             (false, true, _) => format!("{EXPERIMENT} is missing; restore it from a copy"),
             (false, _, true) => {
@@ -82,7 +89,9 @@ impl Folder {
 
     fn with_lock(path: &Path, mut lock: Lock) -> Result<Self> {
         lock.take_over()?;
-        files::remove_drafts(path, is_runs_name);
+        files::remove_drafts(path, |name| {
+            is_runs_name(name) || path.join(GRID).exists() && is_grids_name(name)
+        });
         Ok(Self { path: path.to_owned(), lock })
     }
 

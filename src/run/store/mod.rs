@@ -2,7 +2,9 @@
 
 pub mod artifacts;
 pub mod checkpoint;
+pub mod failure;
 pub mod folder;
+pub mod grid;
 pub mod limited_read;
 pub mod lock;
 pub mod logs;

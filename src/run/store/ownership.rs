@@ -24,7 +24,7 @@ pub fn view_paths(folder: &Path) -> Vec<PathBuf> {
 
 fn is_data_file(name: &str) -> bool {
     let fixed = [
-        &[EXPERIMENT, LOCK, GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE][..],
+        &[EXPERIMENT, LOCK, GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE, FAILURE][..],
         &[CHECKPOINT, PREVIOUS_CHECKPOINT, DAMAGED_CHECKPOINT],
         &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, FACTORS_CHAMPION, PARENT],
         &REFERENCES,
@@ -49,6 +49,11 @@ pub fn is_runs_name(name: &str) -> bool {
     is_data_file(name) || is_data_folder(name) || views().iter().any(|view| view == name)
 }
 
+/// The same for a grid.
+pub fn is_grids_name(name: &str) -> bool {
+    [&[GRID, CELLS, GRID_TABLE, REPORT, CLOCK, LOCK][..], &GRID_PLOTS].concat().contains(&name)
+}
+
 /// The name of `path`, if it lies directly in a run's folder.
 fn name_in_run(path: &Path) -> Option<&str> {
     path.file_name()?.to_str().filter(|_| path.parent().is_some_and(is_run))
@@ -67,7 +72,11 @@ pub fn is_runs_data(path: &Path, route: &Route) -> bool {
     let is_file_of_run = |path: &Path| {
         let is_among_policies =
             || path.parent().and_then(name_in_run).is_some_and(|name| POLICY_FOLDERS.contains(&name));
-        name_in_run(path).is_some_and(is_data_file)
+        let is_of_grid = [GRID, LOCK, CLOCK].iter().any(|name| path.ends_with(name))
+            && path.with_file_name(GRID).exists()
+            && path.with_file_name(CELLS).is_dir();
+        is_of_grid
+            || name_in_run(path).is_some_and(is_data_file)
             || path.extension().is_some_and(|extension| extension == "json") && is_among_policies()
     };
     // The run's own file or folder may be a link, so every step of the way counts.
@@ -83,7 +92,11 @@ pub fn check_unused(path: &Path) -> Result<()> {
     }
     let folder = Route::of(path).map_or_else(|_| path.to_owned(), |route| route.end);
     let holds = |name: &str| folder.join(name).exists();
-    if holds(CHECKPOINT) || holds(GENERATIONS) || holds(LOCK) && holds(EXPERIMENT) {
+    if holds(CHECKPOINT)
+        || holds(GENERATIONS)
+        || holds(LOCK) && holds(EXPERIMENT)
+        || holds(GRID) && holds(CELLS)
+    {
         let why = "this folder holds a run; go on with it by `redqueen resume`, or choose another --out";
         return refuse(why.to_owned());
     }
@@ -93,6 +106,18 @@ pub fn check_unused(path: &Path) -> Result<()> {
         |name: &String| is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT].contains(&&**name));
     let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
     let taken = entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_taken).min();
+    taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
+}
+
+/// The same for a new grid. A start that was killed may have left its list of cells.
+pub fn check_unused_for_grid(path: &Path) -> Result<()> {
+    check_unused(path)?;
+    let is_left = |name: &str| name == LOCK || name == GRID && path.join(CELLS_DRAFT).exists();
+    let entries = fs::read_dir(path).into_iter().flatten().flatten();
+    let taken = entries
+        .filter_map(|entry| entry.file_name().into_string().ok())
+        .filter(|name| is_grids_name(name) && !is_left(name))
+        .min();
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
 }
 

@@ -23,6 +23,12 @@ pub const TESTED: &str = "tested.json";
 pub const CLOCK: &str = "clock.json";
 pub const PLOTS: [&str; 2] = ["fitness.svg", "fitness.png"];
 pub const REPORT: &str = "report.html";
+pub const FAILURE: &str = "failure.txt";
+pub const GRID: &str = "grid.json";
+/// Where the cells lie until all have been made.
+pub const CELLS_DRAFT: &str = "cells.redqueen-draft";
+pub const GRID_TABLE: &str = "grid.csv";
+pub const GRID_PLOTS: [&str; 2] = ["grid.svg", "grid.png"];
 pub const SCHEDULE: &str = "schedule.json";
 pub const FRONT_POLICIES: &str = "front";
 pub const ARCHIVE_POLICIES: &str = "archive";

@@ -173,6 +173,13 @@ impl Summary {
         }
     }
 
+    /// Whether it lacks any of the `generations` or the `test_episodes` that no other rule has spared it.
+    pub(crate) fn is_cut_short(&self, generations: u64, test_episodes: usize) -> bool {
+        let has_own_end =
+            matches!(self.stopped_by, Some(StopRule::MaxEpisodes | StopRule::Target | StopRule::Patience));
+        !has_own_end && self.generations < generations || self.fewest_test_episodes() < test_episodes
+    }
+
     pub(crate) fn fewest_test_episodes(&self) -> usize {
         self.sides().map(|side| side.test_episodes).min().unwrap_or(0)
     }

@@ -1,11 +1,13 @@
 //! Every pair of policies at every value of one or two keys, on the same seeds.
 
+mod path;
 mod result;
 #[cfg(test)]
 mod tests;
 mod variation;
 
-pub use result::{SweepPoint, SweepResult};
+pub use path::{RunPath, path_of};
+pub use result::{RawEpisode, SweepPoint, SweepResult};
 pub use variation::{Level, Variation, as_typed};
 
 use std::sync::OnceLock;
@@ -18,7 +20,7 @@ use super::partial::{PartialResults, Request};
 use super::tournament::Cell;
 use super::trial::Trial;
 use crate::error::{At, Error, Result};
-use crate::eval::{Evaluator, Goal, MAX_THREADS, Purpose, Seeds};
+use crate::eval::{Evaluator, Goal, MAX_THREADS, Pairing, Played, Purpose, Seeds};
 use crate::policy::{Side, Team};
 use crate::stats::Estimate;
 use crate::world::Key;
@@ -29,14 +31,16 @@ const MAX_KEYS: usize = 2;
 const MAX_PAIRS: usize = 150;
 /// The most points, over all the pairs. Their means are held until the end.
 const MAX_POINTS: usize = 40_000;
+/// The most episodes that are kept one by one.
+const MAX_KEPT_EPISODES: usize = 1_000_000;
 /// Points are played in batches of about this many episodes for each thread, so that few threads wait for the last
 /// episode of a batch.
 const EPISODES_PER_THREAD: usize = 512;
 /// A batch has at most this many points for each thread, since its calibrations come first and show no progress.
 const POINTS_PER_THREAD: usize = 32;
 
-/// What the partial results keep of a point: its agent-steps, and an estimate of each metric.
-type KeptPoint = (u64, Vec<Estimate>);
+/// What the partial results keep of a point: its agent-steps, an estimate of each metric, and any episodes.
+type KeptPoint = (u64, Vec<Estimate>, Vec<RawEpisode>);
 
 /// A sweep to be played.
 pub struct Sweep {
@@ -46,6 +50,7 @@ pub struct Sweep {
     pub seed: u64,
     /// The metric to show, if not that of the subject's default fitness.
     pub metric: Option<String>,
+    pub keeps_episodes: bool,
 }
 
 impl Sweep {
@@ -78,6 +83,15 @@ impl Sweep {
                 "{pairs} pairs × {} points is above the limit of {MAX_POINTS}; ask for fewer of either",
                 self.points_per_pair()
             ),
+            _ if self.keeps_episodes
+                && (pairs * self.points_per_pair()).saturating_mul(self.episodes) > MAX_KEPT_EPISODES =>
+            {
+                format!(
+                    "{} points × {} episodes is above the limit of {MAX_KEPT_EPISODES} for --raw; ask for fewer of either",
+                    pairs * self.points_per_pair(),
+                    self.episodes
+                )
+            }
             _ => return Ok(()),
         };
         Err(Error::input(why))
@@ -95,6 +109,7 @@ impl Sweep {
             "vary": Vec::from_iter(vary),
             "episodes": self.episodes,
             "seed": self.seed,
+            "raw": self.keeps_episodes,
             "metric": self.objective()?.text(),
             "metrics": Vec::from_iter(self.lineup.spec().metrics.iter().map(|metric| metric.name)),
         })))
@@ -131,6 +146,7 @@ impl Sweep {
                 .with_genes(&self.lineup.genes)
                 .with_bodies(self.lineup.policies()),
             metric: self.objective()?.metric,
+            labels: self.lineup.labels.clone(),
             subject: self.subject(),
             predators: self.lineup.predators.len(),
         })
@@ -149,8 +165,13 @@ impl Sweep {
         let objective = self.objective()?;
         let keep = |place: usize, played| {
             let (index, cell) = (batch[place], Cell::new(&pairings[place], &played, 0, &objective));
+            let episodes = if self.keeps_episodes {
+                raw_episodes(&played, &pairings[place], &objective)
+            } else {
+                Vec::new()
+            };
             let kept: KeptPoint =
-                (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect());
+                (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect(), episodes);
             partial.add(&index.to_string(), &kept)?;
             let _ = points[index].set(self.point(index, Ok(kept))?);
             Ok(())
@@ -169,7 +190,8 @@ impl Sweep {
     fn point(&self, index: usize, played: Result<KeptPoint>) -> Result<SweepPoint> {
         let (Trial { prey, predator, .. }, metrics) = (self.trial(index)?, self.metric_names()?);
         let error = played.as_ref().err().map(Error::to_string);
-        let (agent_steps, estimates) = played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()]));
+        let (agent_steps, estimates, episodes) =
+            played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()], Vec::new()));
         let cell = Cell {
             prey: prey.name().to_owned(),
             predator: predator.name().to_owned(),
@@ -178,7 +200,7 @@ impl Sweep {
             metrics: metrics.into_iter().zip(estimates).collect(),
         };
         let at = self.levels(index).map(|(key, level)| (key.to_string(), level.clone())).collect();
-        Ok(SweepPoint { at, cell, error })
+        Ok(SweepPoint { at, cell, error, episodes })
     }
 
     /// Such as `ratio=2, prey.food=0.5`.
@@ -212,7 +234,7 @@ impl Sweep {
     }
 
     /// The world's metrics, and then any expression that is shown.
-    pub fn metric_names(&self) -> Result<Vec<&'static str>> {
+    fn metric_names(&self) -> Result<Vec<&'static str>> {
         let expression =
             Some(self.objective()?).filter(Objective::is_expression).map(|objective| objective.metric);
         Ok(self.lineup.spec().metrics.iter().chain(&expression).map(|metric| metric.name).collect())
@@ -241,4 +263,17 @@ impl Sweep {
         self.levels(index).try_for_each(|(key, level)| trial.assign(key, &as_value(level)))?;
         Ok(trial)
     }
+}
+
+/// Of the one pairing that was `played`.
+fn raw_episodes(played: &Played, pairing: &Pairing<'_>, objective: &Objective) -> Vec<RawEpisode> {
+    let (metrics, shown) =
+        (pairing.settings.world().spec().metrics.len(), played.values(0, pairing, objective));
+    let episode = |(episode, &agent_steps): (usize, &u64)| {
+        let values = (0..metrics)
+            .map(|metric| played.metrics[[0, episode, metric]])
+            .chain(objective.is_expression().then_some(shown[episode]));
+        (agent_steps, values.map(|value| Some(value).filter(|value| !value.is_nan())).collect())
+    };
+    played.agent_steps.iter().enumerate().map(episode).collect()
 }

@@ -6,6 +6,7 @@ use serde_json::Map;
 use super::variation::{Level, Variation};
 use crate::policy::Side;
 use crate::stats::Estimate;
+use crate::study::lineup::Labels;
 use crate::study::tournament::Cell;
 use crate::world::{Conditions, Metric};
 
@@ -30,6 +31,8 @@ pub struct SweepResult {
     /// The metric that the table and the pictures show.
     #[serde(skip)]
     pub metric: Metric,
+    #[serde(skip)]
+    pub labels: Labels,
     /// The side whose policies share a panel.
     #[serde(skip)]
     pub subject: Side,
@@ -47,7 +50,13 @@ pub struct SweepPoint {
     /// Why the world could not play it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,
+    /// Empty unless they were asked for.
+    #[serde(skip)]
+    pub episodes: Vec<RawEpisode>,
 }
+
+/// An episode's agent-steps, and its value of each of the cell's metrics.
+pub type RawEpisode = (u64, Vec<Option<f64>>);
 
 impl SweepResult {
     /// The points of each pair in turn.

@@ -8,7 +8,14 @@ fn sweep(vary: &[&str]) -> Sweep {
     let [prey, predators] =
         Side::BOTH.map(|side| world.spec().role(side).presets().take(2).map(Into::into).collect());
     let variations = vary.iter().map(|text| Variation::parse(text, &settings).unwrap()).collect();
-    Sweep { lineup: Lineup::new(settings, prey, predators), variations, episodes: 2, seed: 7, metric: None }
+    Sweep {
+        lineup: Lineup::new(settings, prey, predators),
+        variations,
+        episodes: 2,
+        seed: 7,
+        metric: None,
+        keeps_episodes: false,
+    }
 }
 
 #[test]

@@ -19,7 +19,7 @@ pub struct Axis {
     pub unit: String,
     /// Ticks fall on whole numbers only.
     pub whole: bool,
-    /// Equal ratios take equal lengths. It holds only for an x axis whose values are all above zero.
+    /// Equal ratios take equal lengths. It holds only for an x axis whose values span a decade, and are not below zero.
     pub log: bool,
 }
 

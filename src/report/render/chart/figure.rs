@@ -20,6 +20,11 @@ const ON_A_PHONE: [i32; 2] = [PHONE_WIDTH, 280 * PX];
 /// A heat map of few columns is narrower than others, down to this width, which still suits a title.
 const LEAST_WIDTH: i32 = 480 * PX;
 
+/// On paper, the smallest text of 12 pixels is then 7.5 points.
+pub(super) const PRINT_PIXELS_AN_INCH: f64 = 115.2;
+/// On paper, panels stand abreast only if each has this width.
+const LEAST_PRINTED_PANEL: i32 = 360 * PX;
+
 /// Ready to be shown or saved.
 pub struct Figure {
     title: String,
@@ -29,6 +34,8 @@ pub struct Figure {
     legend: Vec<LegendKey>,
     /// Whether the panels are small, and four abreast.
     is_compact: bool,
+    /// In millimetres, if it is laid out for paper.
+    printed_width: Option<f64>,
 }
 
 #[derive(Clone, Debug)]
@@ -52,7 +59,13 @@ impl From<HeatMap> for Figure {
 
 impl Figure {
     pub fn new(title: String, panels: impl IntoIterator<Item = Panel>) -> Self {
-        Self { title, panels: panels.into_iter().collect(), legend: Vec::new(), is_compact: false }
+        Self {
+            title,
+            panels: panels.into_iter().collect(),
+            legend: Vec::new(),
+            is_compact: false,
+            printed_width: None,
+        }
     }
 
     /// Of keys with the same label, only the first is kept.
@@ -65,6 +78,20 @@ impl Figure {
         Self { is_compact: true, ..self }
     }
 
+    /// With another title. An empty one takes no room.
+    pub fn titled(self, title: &str) -> Self {
+        Self { title: title.to_owned(), ..self }
+    }
+
+    /// Laid out to be so many `millimetres` wide on paper.
+    pub fn printed_at(self, millimetres: f64) -> Self {
+        Self { printed_width: Some(millimetres), ..self }
+    }
+
+    pub(super) fn printed_width(&self) -> Option<f64> {
+        self.printed_width
+    }
+
     /// The width of [`Self::svg`], in pixels.
     pub fn width(&self) -> i32 {
         let (columns, [width, _]) = self.grid();
@@ -74,7 +101,11 @@ impl Figure {
     /// One `<svg>` element, with all text escaped. It has no ids, so a page can hold several.
     pub fn svg(&self) -> Result<String> {
         let (columns, size) = self.grid();
-        self.svg_in(columns, size)
+        let Some(millimetres) = self.printed_width else { return self.svg_in(columns, size) };
+        let width = (millimetres / 25.4 * PRINT_PIXELS_AN_INCH) as i32;
+        let columns = columns.min((width * PX / LEAST_PRINTED_PANEL) as usize).max(1);
+        let width = width / columns as i32 * PX;
+        self.svg_in(columns, [width, size[1].min(width * 11 / 20)])
     }
 
     /// The same in one column that is as wide as a phone's screen, with letters of the same size.
@@ -102,16 +133,27 @@ impl Figure {
 
     fn svg_in(&self, columns: usize, [width, height]: [i32; 2]) -> Result<String> {
         let Self { title, panels, legend, .. } = self;
-        svg::document(&text::legal(title), columns as i32 * width, |root| {
-            let page = root.margin(0, 0, MARGIN, MARGIN);
-            let mut end = GAP + draw_title(&below(&page, GAP), title, TITLE)?;
+        svg::document(&text::legal(title), columns as i32 * width, self.printed_width, |root| {
+            // A page has margins of its own.
+            let (is_printed, margin) =
+                (self.printed_width.is_some(), self.printed_width.map_or(MARGIN, |_| GAP / 2));
+            let page = root.margin(0, 0, margin, margin);
+            let mut end = match title.as_str() {
+                "" if is_printed => 0,
+                _ => GAP + draw_title(&below(&page, GAP), title, if is_printed { CAPTION } else { TITLE })?,
+            };
             for row in panels.chunks(columns) {
                 let cells = below(root, end).split_evenly((1, columns));
-                let row = || row.iter().zip(cells.iter().map(|cell| cell.margin(0, 0, MARGIN, MARGIN)));
+                let row = || row.iter().zip(cells.iter().map(|cell| cell.margin(0, 0, margin, margin)));
                 // The panels of a row start below its longest title, so that they are level.
-                let top =
-                    GAP + tallest(row().map(|(panel, cell)| draw_title(&cell, panel.title(), CAPTION)))?;
-                end += top + tallest(row().map(|(panel, cell)| panel.draw_on(&below(&cell, top), height)))?;
+                let top = GAP
+                    + tallest(row().map(|(panel, cell)| {
+                        draw_title(&cell, panel.title(), if is_printed { SMALL } else { CAPTION })
+                    }))?;
+                end += top
+                    + tallest(
+                        row().map(|(panel, cell)| panel.draw_on(&below(&cell, top), height, is_printed)),
+                    )?;
             }
             Ok(legend::draw(legend, &page, (0, end))? + GAP)
         })
@@ -127,11 +169,11 @@ impl Panel {
         }
     }
 
-    fn draw_on(&self, area: &SvgArea<'_>, height: i32) -> Drawn<i32> {
+    fn draw_on(&self, area: &SvgArea<'_>, height: i32, is_printed: bool) -> Drawn<i32> {
         match self {
             Self::Chart(chart) => chart.draw_on(area, height),
             Self::Forest(forest) => forest.draw_on(area),
-            Self::HeatMap(map) => map.draw_on(area),
+            Self::HeatMap(map) => map.draw_on(area, is_printed),
         }
     }
 }

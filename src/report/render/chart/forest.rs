@@ -80,7 +80,7 @@ impl Forest {
         let (right, bottom) = (width_of(area) - overhang, rows.iter().map(height).sum());
         let scales = [
             x.uncrowded(self.x.whole, right - left),
-            Scale { range: 0.0..1.0, ticks: Vec::new(), log: false },
+            Scale { range: 0.0..1.0, ticks: Vec::new(), log: None },
         ];
         let mut axes = Axes::draw(area, scales, [left, right, bottom], true)?;
         if let Some(baseline) = self.baseline.and_then(drawable) {

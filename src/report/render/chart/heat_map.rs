@@ -2,13 +2,14 @@
 
 use ndarray::Array2;
 use plotters::prelude::{
-    Color, ColorMap, Cross, DerivedColorMap, PathElement, Ranged, Rectangle, ViridisRGB, WHITE,
+    Circle, Color, ColorMap, Cross, DerivedColorMap, PathElement, Ranged, Rectangle, ViridisRGB, WHITE,
 };
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axes::{Axes, Axis};
 use super::colour::{BLUE, CHAMPION, Colour, INK, PALE};
-use super::pen::{Pen, Weight};
+use super::marker;
+use super::pen::{Pen, Style, Weight};
 use super::scale::{Scale, drawable};
 use super::svg::{Drawn, GAP, PHONE_WIDTH, PX, Position, SvgArea, width_of};
 use super::text::{self, Anchor, DROP, Label, SMALL};
@@ -24,7 +25,7 @@ const MOST_NAMES: usize = 150;
 const MAX_LABEL_WIDTH: i32 = 140 * PX;
 const BAR_WIDTH: i32 = 16 * PX;
 const BAR_SHADES: i32 = 64;
-/// The size of the values in cells that are too small for the usual one, except in a map as narrow as a phone.
+/// The size of the values in cells that are too small for the usual one, except in a map as narrow as a phone, or on paper.
 const TINY: i32 = 9 * PX;
 
 #[derive(Clone, Debug)]
@@ -43,16 +44,20 @@ pub struct HeatMap {
     pub scale: Option<[f64; 2]>,
     /// Whether it is blue below the middle of its scale and red above, to show which side of zero a value is on.
     pub is_signed: bool,
+    /// A line that ends in a dot. Its points count cells, so the middle of the first is at 0.5.
+    pub path: Vec<[f64; 2]>,
 }
 
 impl HeatMap {
+    pub const PATH: Pen = Pen::solid(CHAMPION, Weight::Thin);
+
     /// Any wider, its cells would be stretched. The axes and the colour bar take about two columns.
     pub(super) fn most_width(&self) -> i32 {
         (self.columns.len().min(MOST_NAMES) as i32 + 2) * MOST_COLUMN_WIDTH + widest(&self.rows)
     }
 
     /// Draws all but the title, and gives the height that it used.
-    pub(super) fn draw_on(&self, area: &SvgArea<'_>) -> Drawn<i32> {
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>, is_printed: bool) -> Drawn<i32> {
         let (width, height) = (width_of(area), self.height(width_of(area)));
         let most_ticks = (height / LABEL_PITCH).clamp(2, 9) as usize;
         let colours = Scale::around(self.scale.into_iter().flatten(), self.colour.whole, most_ticks);
@@ -82,7 +87,8 @@ impl HeatMap {
             labels_height = labels_height.max(gap + size);
         }
 
-        self.draw_cells(&axes, &colours)?;
+        self.draw_cells(&axes, &colours, !is_printed && width > PHONE_WIDTH)?;
+        self.draw_path(&axes)?;
         draw_colour_bar(area, &colours, |share| self.colour_at(share), right + 2 * GAP, height)?;
         axes.y_caption(&y_caption, 0)?;
         axes.y_caption(&bar_caption, width - bar_caption.height)?;
@@ -114,7 +120,17 @@ impl HeatMap {
         (rows * MOST_ROW_HEIGHT).max(captions).min(HEIGHT).min(width).max(names)
     }
 
-    fn draw_cells(&self, axes: &Axes<'_>, colours: &Scale) -> Drawn {
+    /// Edged with white, to show on any colour.
+    fn draw_path(&self, axes: &Axes<'_>) -> Drawn {
+        let points = Vec::from_iter(self.path.iter().map(|&[x, y]| axes.position(x, y)));
+        let Some(&end) = points.last() else { return Ok(()) };
+        axes.area.draw(&PathElement::new(points.clone(), Pen::solid(WHITE, Weight::Bold)))?;
+        axes.area.draw(&PathElement::new(points, Self::PATH))?;
+        axes.area.draw(&Circle::new(end, 7 * PX, WHITE.filled()))?;
+        marker::dot(&axes.area, end, Self::PATH, Style::Filled)
+    }
+
+    fn draw_cells(&self, axes: &Axes<'_>, colours: &Scale, may_be_tiny: bool) -> Drawn {
         let (corner, opposite) = (axes.position(0.0, 1.0), axes.position(1.0, 0.0));
         let fits = |&size: &i32| {
             let mut values = self.values.iter().filter_map(|value| value.and_then(drawable));
@@ -122,7 +138,7 @@ impl HeatMap {
                 && values
                     .all(|value| text::width(&colours.label(value), size) + GAP / 2 <= opposite.0 - corner.0)
         };
-        let tiny = (width_of(&axes.area) > PHONE_WIDTH).then_some(TINY);
+        let tiny = may_be_tiny.then_some(TINY);
         let size = [SMALL].into_iter().chain(tiny).find(fits);
         for ((column, row), value) in self.values.indexed_iter() {
             let at = |across, up| axes.position(column as f64 + across, row as f64 + up);
@@ -164,7 +180,7 @@ fn cell_scale(labels: &[String], needed: i32, length: i32) -> Scale {
     let tick =
         |(cell, label): (usize, &String)| (cell as f64 + 0.5, text::fit(label, SMALL, MAX_LABEL_WIDTH));
     let ticks = labels.iter().enumerate().step_by(step).map(tick).collect();
-    Scale { range: 0.0..labels.len() as f64, ticks, log: false }
+    Scale { range: 0.0..labels.len() as f64, ticks, log: None }
 }
 
 /// It is pale and small, since most of an archive may be empty.

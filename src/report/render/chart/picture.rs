@@ -1,48 +1,65 @@
-//! Picture files: SVG and PNG.
+//! Picture files: SVG, PNG and PDF.
 
 use std::path::{Path, PathBuf};
 
-use super::figure::Figure;
+use super::figure::{Figure, PRINT_PIXELS_AN_INCH};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::report::render::raster;
 
 /// A PNG has this many pixels for each of the SVG's, so that it is sharp in print and on a fine screen.
 const PNG_SCALE: f32 = 2.0;
+/// The same for a figure of a given width, whose PNG then has 460 dots an inch.
+const PRINT_PNG_SCALE: f32 = 4.0;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+enum Format {
+    Svg,
+    Png,
+    Pdf,
+}
 
 /// Where a figure goes, and in which format.
 #[derive(Clone, Debug)]
 pub struct Picture {
     path: PathBuf,
-    is_png: bool,
+    format: Format,
 }
 
 impl Picture {
     /// The extension chooses the format.
     pub fn at(path: &Path) -> Result<Self> {
-        let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-        if extension != "svg" && extension != "png" {
-            let why = "cannot tell the picture's format; give a file name that ends in .svg or .png";
-            return Err(Error::input(why).at(path.display()));
-        }
-        Ok(Self { path: path.to_owned(), is_png: extension == "png" })
-    }
-
-    fn write(&self, svg: &str) -> Result<()> {
-        files::write(&self.path, if self.is_png { raster::png(svg, PNG_SCALE)? } else { svg.into() })
+        let format = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            Some("svg") => Format::Svg,
+            Some("png") => Format::Png,
+            Some("pdf") => Format::Pdf,
+            _ => {
+                let why =
+                    "cannot tell the picture's format; give a file name that ends in .pdf, .svg or .png";
+                return Err(Error::input(why).at(path.display()));
+            }
+        };
+        Ok(Self { path: path.to_owned(), format })
     }
 }
 
 impl Figure {
     pub fn save(&self, picture: &Picture) -> Result<()> {
-        picture.write(&self.svg()?)
+        let (svg, printed) = (self.svg()?, self.printed_width());
+        let scale = printed
+            .map_or(PNG_SCALE, |_| PRINT_PNG_SCALE * PRINT_PIXELS_AN_INCH as f32 / raster::PIXELS_AN_INCH);
+        let bytes = match picture.format {
+            Format::Svg => svg.into(),
+            Format::Png => raster::png(&svg, scale, printed.is_some())?,
+            Format::Pdf => raster::pdf(&svg)?,
+        };
+        files::write(&picture.path, bytes)
     }
 
     /// Writes `STEM.svg` and `STEM.png` into `folder`, and gives their paths.
     pub fn save_both(&self, folder: &Path, stem: &str) -> Result<[PathBuf; 2]> {
-        let svg = self.svg()?;
         let paths = ["svg", "png"].map(|extension| folder.join(format!("{stem}.{extension}")));
-        paths.iter().try_for_each(|path| Picture::at(path)?.write(&svg))?;
+        paths.iter().try_for_each(|path| self.save(&Picture::at(path)?))?;
         Ok(paths)
     }
 }
@@ -54,13 +71,14 @@ mod tests {
 
     #[test]
     fn the_extension_chooses_the_format_in_any_case() {
-        assert!(!Picture::at(Path::new("a.png.SVG")).unwrap().is_png);
-        assert!(Picture::at(Path::new("a.svg/b.Png")).unwrap().is_png);
+        let formats =
+            ["a.png.SVG", "a.svg/b.Png", "a.pdf"].map(|name| Picture::at(Path::new(name)).unwrap().format);
+        assert_eq!(formats, [Format::Svg, Format::Png, Format::Pdf]);
     }
 
     #[test]
     fn another_extension_is_refused_with_the_fix() {
-        for name in ["curves.pdf", "svg"] {
+        for name in ["curves.eps", "svg"] {
             let error = Picture::at(Path::new(name)).unwrap_err();
             assert_eq!(error.kind(), ErrorKind::Input);
             assert!(error.to_string().starts_with(name) && error.to_string().ends_with(".svg or .png"));

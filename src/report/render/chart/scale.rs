@@ -39,7 +39,8 @@ pub struct Scale {
     pub range: Range<f64>,
     /// Each with its label.
     pub ticks: Vec<(f64, String)>,
-    pub log: bool,
+    /// On a logarithmic axis, what is added to each value first.
+    pub log: Option<f64>,
 }
 
 impl Scale {
@@ -54,18 +55,26 @@ impl Scale {
         Self::with_ticks(low - reach..high + reach, whole, most)
     }
 
-    /// Holds values that span a decade or more, with ticks at powers of ten. `None` for any other values.
+    /// Holds values that span a decade or more, with ticks at powers of ten. Any zero among them stands a little before
+    /// the least of the others. `None` for any other values.
     pub fn logarithmic(values: impl Iterator<Item = f64>, length: i32) -> Option<Self> {
+        let values = Vec::from_iter(values.filter_map(drawable));
+        let [least, high] = extremes(values.iter().copied().filter(|&value| value != 0.0))
+            .filter(|&[least, high]| least >= SMALLEST_VALUE && high >= 10.0 * least)?;
+        let has_zero = values.contains(&0.0);
+        let shift = if has_zero { least / 2.0 } else { 0.0 };
+        let [low, high] = [if has_zero { shift } else { least }, high + shift].map(libm::log10);
         let [low, high] =
-            extremes(values.filter_map(drawable)).filter(|&[low, high]| low >= 1.0 && high >= 10.0 * low)?;
-        let [low, high] = [low, high].map(libm::log10);
-        let (low, high) = (low - (high - low) * PADDING, high + (high - low) * PADDING);
+            [low - (high - low) * PADDING, high + (high - low) * PADDING].map(|end| libm::exp10(end) - shift);
+        let powers = libm::log10(low.max(shift)).ceil() as i32..=libm::log10(high).floor() as i32;
         let with_every = |step: usize| {
-            let ticks = (low.ceil() as i32..=high.floor() as i32)
-                .step_by(step)
-                .map(|power| libm::exp10(power.into()));
-            let ticks = ticks.map(|tick| (tick, number(tick, tick, libm::log10(tick).round()))).collect();
-            Self { range: libm::exp10(low)..libm::exp10(high), ticks, log: true }
+            let ticks = powers.clone().step_by(step).map(|power| libm::exp10(power.into()));
+            let ticks = ticks.map(|tick| (tick, number(tick, tick, libm::log10(tick).round())));
+            Self {
+                range: low..high,
+                ticks: has_zero.then(|| (0.0, "0".to_owned())).into_iter().chain(ticks).collect(),
+                log: Some(shift),
+            }
         };
         (1..=MOST_TICKS).map(with_every).find(|scale| scale.has_room(length))
     }
@@ -98,7 +107,7 @@ impl Scale {
         Self {
             range,
             ticks: values().map(|value| (value, number(value, largest, power))).collect(),
-            log: false,
+            log: None,
         }
     }
 
@@ -119,8 +128,8 @@ impl Ranged for Scale {
 
     fn map(&self, value: &f64, limit: (i32, i32)) -> i32 {
         let Range { start, end } = self.range;
-        let [start, end, value] =
-            [start, end, value.clamp(start, end)].map(|at| if self.log { libm::log10(at) } else { at });
+        let [start, end, value] = [start, end, value.clamp(start, end)]
+            .map(|at| self.log.map_or(at, |shift| libm::log10(at + shift)));
         RangedCoordf64::from(start..end).map(&value, limit)
     }
 

@@ -49,8 +49,13 @@ pub fn below<'a>(area: &SvgArea<'a>, level: i32) -> SvgArea<'a> {
     area.split_vertically(level).1
 }
 
-/// One `<svg>` element. `draw` gives the height that it used.
-pub fn document(title: &str, width: i32, draw: impl FnOnce(&SvgArea<'_>) -> Drawn<i32>) -> Result<String> {
+/// One `<svg>` element. `draw` gives the height that it used. Its size is in pixels, unless it is so many `millimetres` wide.
+pub fn document(
+    title: &str,
+    width: i32,
+    millimetres: Option<f64>,
+    draw: impl FnOnce(&SvgArea<'_>) -> Drawn<i32>,
+) -> Result<String> {
     let mut drawn = String::new();
     let height = draw(&SVGBackend::with_string(&mut drawn, (width as u32, ENDLESS)).into_drawing_area())
         .map_err(cannot_draw)?;
@@ -59,6 +64,11 @@ pub fn document(title: &str, width: i32, draw: impl FnOnce(&SvgArea<'_>) -> Draw
     let shapes = REWRITES.iter().fold(shapes, |shapes, (from, to)| shapes.replace(from, to));
     let [across, down] = [width, height].map(|length| length / PX);
     let [width, height] = [across, down].map(|pixels| pixels * PX);
+    let length = |pixels: i32| {
+        millimetres
+            .map_or(pixels.to_string(), |all| format!("{:.3}mm", all * f64::from(pixels) / f64::from(across)))
+    };
+    let (across, down) = (length(across), length(down));
     let title = html! { title { (title) } }.into_string();
     Ok(format!(
         r##"<svg width="{across}" height="{down}" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" role="img" stroke-width="{PX}" stroke-linejoin="round" stroke-linecap="round">

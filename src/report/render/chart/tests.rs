@@ -98,6 +98,7 @@ fn heat_map(columns: usize, rows: usize, value: fn(usize, usize) -> Option<f64>)
     let labels = |count: usize| (0..count).map(|index| (index * 50).to_string()).collect();
     HeatMap {
         is_signed: false,
+        path: Vec::new(),
         title: MARKUP.to_owned(),
         x: Axis::new("across", ""),
         y: Axis::new("up", ""),
@@ -208,7 +209,7 @@ fn every_case_fits_a_phone_and_converts_to_png() {
         let narrow = figure.narrow_svg().unwrap();
         assert!(narrow.starts_with(r#"<svg width="360" "#), "{name}");
         assert_all_is_inside_and_no_labels_overlap(name, &narrow);
-        assert!(raster::png(&figure.svg().unwrap(), 1.0).unwrap().starts_with(b"\x89PNG"), "{name}");
+        assert!(raster::png(&figure.svg().unwrap(), 1.0, false).unwrap().starts_with(b"\x89PNG"), "{name}");
     }
 }
 

@@ -18,11 +18,14 @@ const PAGE_WIDTH: usize = 80;
 /// Shrinks what follows if it is wider than the text.
 const SHRINK: &str = r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}";
 
-pub(super) fn block(block: &Block) -> String {
+/// A table with a caption takes the next of the `labels`.
+pub(super) fn block(block: &Block, labels: &mut impl Iterator<Item = String>) -> String {
     match block {
         Block::Heading(heading) => format!("\\subsection*{{{}}}\n", prose(heading)),
         Block::Paragraph(paragraph) => prose(paragraph) + "\n",
-        Block::Table { caption, table } => floats(caption.as_ref(), table),
+        Block::Table { caption, table } => {
+            floats(caption.as_ref().and_then(|caption| Some((caption, labels.next()?))), table)
+        }
     }
 }
 
@@ -30,10 +33,14 @@ fn prose(prose: &Prose) -> String {
     prose.set(escape, |code| format!(r"\texttt{{{}}}", escape(code)))
 }
 
-fn floats(caption: Option<&Prose>, table: &Table) -> String {
+fn floats(caption: Option<(&Prose, String)>, table: &Table) -> String {
     // A caption is no lead-in, so it ends with a full stop.
-    let mut caption = caption
-        .map(|caption| format!("\\caption{{{}.}}\\smallskip\n", prose(caption).trim_end_matches([':', '.'])));
+    let mut caption = caption.map(|(caption, label)| {
+        format!(
+            "\\caption{{{}.}}\\label{{tab:{label}}}\\smallskip\n",
+            prose(caption).trim_end_matches([':', '.'])
+        )
+    });
     let mut floats = Vec::new();
     for columns in table.pages(PAGE_WIDTH) {
         for rows in pagefuls(&table.lines()[1..]) {

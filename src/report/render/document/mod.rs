@@ -11,6 +11,7 @@ use maud::{Markup, html};
 use super::prose::Prose;
 use super::table::Table;
 use super::text::wrap;
+use crate::files::numbered;
 use block::Block;
 
 #[derive(Default)]
@@ -61,9 +62,10 @@ impl Document {
         self.set(markdown::block)
     }
 
-    /// To go inside a document of the user's own.
-    pub fn to_latex(&self) -> String {
-        format!("{}\n{}", latex::PACKAGES, self.set(latex::block))
+    /// To go inside a document of the user's own. Its tables are labelled `tab:NAME`, `tab:NAME-2` and so on.
+    pub fn to_latex(&self, name: &str) -> String {
+        let mut labels = (1..).map(|number| numbered(name, number));
+        format!("{}\n{}", latex::PACKAGES, self.set(|block| latex::block(block, &mut labels)))
     }
 
     /// To go inside a page.
@@ -83,7 +85,7 @@ impl Document {
     }
 
     /// With an empty line between blocks, each of which ends its own last line.
-    fn set(&self, block: fn(&Block) -> String) -> String {
+    fn set(&self, block: impl FnMut(&Block) -> String) -> String {
         self.0.iter().map(block).collect::<Vec<_>>().join("\n")
     }
 }

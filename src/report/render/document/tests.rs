@@ -42,7 +42,7 @@ fn a_name_stays_text_in_latex() {
         ("[1]--2×", "{}", r"[1]-{}-2\(\times\)"),
         ("*", "{}", "*"),
     ] {
-        let latex = naming(name).to_latex();
+        let latex = naming(name).to_latex("test");
         let row = format!(r"{guard}{set} & \(-\)1.5 \(\pm\) 0.2 (3\%) \\");
         assert!(latex.contains(&format!("\\midrule\n{row}\n\\bottomrule")), "{latex}");
         assert!(latex.contains(&format!(r"\caption{{Of \texttt{{us}}, and \texttt{{{set}}}.}}")), "{latex}");
@@ -59,7 +59,7 @@ fn a_name_stays_text_in_html() {
 #[test]
 fn a_long_table_is_cut_into_floats_that_keep_every_row_and_one_caption() {
     let table = Table::new(["n"], (0..80_usize).map(|number| row![number]));
-    let latex = Document::default().captioned("Long", table).to_latex();
+    let latex = Document::default().captioned("Long", table).to_latex("test");
     let count = |words| latex.matches(words).count();
     assert_eq!([count(r"\toprule"), count(r"\caption"), count(r" \\")], [3, 1, 80 + 3]);
 }

@@ -9,7 +9,7 @@ const POLICY: &str =
     "default-src 'none'; img-src data:; style-src 'unsafe-inline'; script-src 'unsafe-inline'";
 
 /// A whole page. Maud escapes all text, so `PreEscaped` is only ever for what we wrote.
-pub fn page(title: &str, body: &Markup) -> String {
+pub fn page(title: &str, reload_seconds: Option<u32>, body: &Markup) -> String {
     let page = html! {
         (DOCTYPE)
         html lang="en" {
@@ -17,6 +17,7 @@ pub fn page(title: &str, body: &Markup) -> String {
                 meta charset="utf-8";
                 meta name="viewport" content="width=device-width, initial-scale=1";
                 meta http-equiv="Content-Security-Policy" content=(POLICY);
+                @if let Some(seconds) = reload_seconds { meta http-equiv="refresh" content=(seconds); }
                 title { (title) }
                 link rel="icon" href="data:,";
                 style { (PreEscaped(STYLES)) }

@@ -47,7 +47,7 @@ pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
             (env!("CARGO_PKG_VERSION")) "." }
         (player_assets())
     };
-    page(&heading, &body)
+    page(&heading, None, &body)
 }
 
 /// Each metric's value in each recording, and its definition.

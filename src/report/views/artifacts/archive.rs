@@ -98,6 +98,7 @@ impl Artifact for Archive {
             values,
             scale,
             is_signed: false,
+            path: Vec::new(),
         }
         .into()
     }

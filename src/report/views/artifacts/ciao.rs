@@ -49,6 +49,7 @@ impl Artifact for Ciao {
             scale,
             values,
             is_signed: false,
+            path: Vec::new(),
         }
         .into()
     }

@@ -10,6 +10,8 @@ use crate::report::render::table::{Table, csv, interval, p_value, plus_minus, ro
 use crate::study::{Cell, Contrast, Tournament};
 
 impl Presentable for Tournament {
+    const NAME: &str = "compare";
+
     fn document(&self) -> Document {
         let episodes = self.cells[0].episodes;
         let means = |cell: &Cell| {

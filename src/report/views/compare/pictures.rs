@@ -35,20 +35,25 @@ impl Tournament {
         let title = format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default());
         let (colour, scale) =
             (metric_axis(&self.objective(side).metric), extremes(values.iter().flatten().copied()));
-        HeatMap { title, x, y, colour, columns, rows, scale, values, is_signed: false }.into()
+        HeatMap { title, x, y, colour, columns, rows, scale, values, is_signed: false, path: Vec::new() }
+            .into()
     }
 
     /// A row for each policy of `side`, in a panel for each opponent. The panels share a scale.
     fn forest(&self, side: Side) -> Figure {
         let (own, opponents) = (self.names(side), distinct_labels(&self.names(side.other()), LONG_LABEL));
         let labels = distinct_labels(&own, LONG_LABEL);
-        let pens = Pens::new(self.spec.role(side), own.iter().copied());
+        let pens = Pens::new(self.spec.role(side), own.iter().map(|label| self.labels.name(label)));
         let axis = metric_axis(&self.objective(side).metric);
         let x = self.minimises(side).into_iter().fold(axis, |axis, minimise| with_goal(axis, minimise, ""));
         let panel = |(opponent, against): (usize, &String)| {
             let row = |(policy, name): (usize, &&str)| {
                 let (prey, predator) = side.arrange(policy, opponent);
-                let marker = Marker::of(&self.estimate(side, prey, predator), pens.of(name), Style::Filled);
+                let marker = Marker::of(
+                    &self.estimate(side, prey, predator),
+                    pens.of(self.labels.name(name)),
+                    Style::Filled,
+                );
                 ForestRow::new(labels[policy].clone(), [marker])
             };
             let rows = own.iter().enumerate().map(row).collect();

@@ -39,21 +39,29 @@ pub fn rules<'a>(groups: impl Iterator<Item = &'a Group>, pens: &Pens) -> Vec<Ru
             // Two runs can start from different files of one name.
             let file = group.start.as_ref().filter(|start| place == 0 && start.as_preset().is_none());
             let fitness = policy.fitness.filter(|fitness| fitness.is_finite());
-            levels.extend(fitness.map(|fitness| Level {
-                name: &policy.name,
-                file,
-                group: &group.name,
-                fitness,
+            levels.extend(fitness.map(|fitness| {
+                Level {
+                    name: &policy.name,
+                    label: group
+                        .labels
+                        .iter()
+                        .find(|(name, _)| *name == policy.name)
+                        .map_or(&policy.name, |(_, label)| label),
+                    file,
+                    group: &group.name,
+                    fitness,
+                }
             }));
         }
     }
     let policies = group_by(levels, |a, b| a.name == b.name && a.file == b.file);
     let rule = |levels: &Vec<Level<'_>>| {
-        let (Level { name, group, .. }, scores) = (levels[0], levels.iter().map(|level| level.fitness));
+        let (Level { name, label, group, .. }, scores) =
+            (levels[0], levels.iter().map(|level| level.fitness));
         let has_namesake = policies.iter().filter(|other| other[0].name == name).count() > 1;
         let [low, high] = extremes(scores.clone())?;
         Some(Rule {
-            label: if has_namesake { format!("start of {group}") } else { name.to_owned() },
+            label: if has_namesake { format!("start of {group}") } else { label.to_owned() },
             colour: pens.of(name).colour,
             y: median(scores.collect())?.clamp(low, high),
             band: (low < high).then_some([low, high]),
@@ -66,6 +74,7 @@ pub fn rules<'a>(groups: impl Iterator<Item = &'a Group>, pens: &Pens) -> Vec<Ru
 #[derive(Clone, Copy)]
 struct Level<'a> {
     name: &'a str,
+    label: &'a str,
     /// The policy, unless it is a preset, which its name identifies.
     file: Option<&'a Policy>,
     group: &'a str,

@@ -62,6 +62,7 @@ fn group(name: &str, runs: Vec<History>) -> Group {
         opponents: Vec::new(),
         start: None,
         definition: None,
+        labels: Vec::new(),
         is_training_approximate: false,
     }
 }

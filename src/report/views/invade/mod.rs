@@ -12,6 +12,8 @@ use crate::study::invade::{
 };
 
 impl Presentable for InvasionResult {
+    const NAME: &str = "invade";
+
     fn document(&self) -> Document {
         let heading = Prose::default().verbatim(&self.heading());
         let heading =

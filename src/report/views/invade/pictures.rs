@@ -99,6 +99,7 @@ impl InvasionResult {
             values,
             scale: Some([-reach, reach]),
             is_signed: true,
+            path: Vec::new(),
         })
     }
 

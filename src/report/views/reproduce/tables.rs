@@ -8,6 +8,8 @@ use crate::report::render::text::wrap;
 use crate::study::reproduce::{ClaimResult, FigureResult, Reproduction, Source, TableResult};
 
 impl Presentable for Reproductions {
+    const NAME: &str = "reproduce";
+
     fn document(&self) -> Document {
         self.worlds.iter().map(world_document).collect()
     }

@@ -5,24 +5,41 @@ mod pictures;
 use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
+use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, csv, plus_minus, row};
-use crate::study::{Level, SweepPoint, SweepResult, as_typed};
+use crate::study::{Level, SweepPoint, SweepResult, Variation, as_typed};
 
 impl Presentable for SweepResult {
+    const NAME: &str = "sweep";
+
     fn document(&self) -> Document {
-        let figure = |point: &SweepPoint| match point.error {
-            Some(_) => Field::Number("failed".to_owned()),
-            None => plus_minus(&self.shown(point), self.episodes),
-        };
-        let line = |point| row![..place(point), figure(point)];
-        let table = Table::new(self.header(&[self.metric.name]), self.points.iter().map(line));
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
         let caption =
             format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
+        let caption = |of: String| Prose::default().verbatim(&format!("{caption}\n{}{of}", self.metric.name));
+        let pair =
+            |points: &[SweepPoint]| format!("{} against {}", points[0].cell.prey, points[0].cell.predator);
+        let tables = match &self.variations[..] {
+            [rows, columns] => self.pairs().fold(Document::default(), |document, points| {
+                let headings =
+                    columns.levels.iter().map(|level| format!("{}={}", columns.key, as_typed(level)));
+                let table = self.pivoted(rows, headings.collect(), |row, column| {
+                    &points[row * columns.levels.len() + column]
+                });
+                document.captioned(caption(format!(" of {}:", pair(points))), table)
+            }),
+            one => {
+                let table = self.pivoted(&one[0], self.pairs().map(pair).collect(), |row, pair| {
+                    &self.points[pair * one[0].levels.len() + row]
+                });
+                Document::default()
+                    .captioned(caption(" of each prey against each predator:".to_owned()), table)
+            }
+        };
         let played = self.points.iter().filter(|point| point.error.is_none());
         let present = played.map(|point| [self.shown(point).n, episodes]);
         let caution = missing::caution("One of these means rests", self.metric.name, present);
-        Document::default().captioned(caption, table).notes(caution)
+        tables.notes(caution)
     }
 
     fn tidy(&self) -> Table {
@@ -31,6 +48,39 @@ impl Presentable for SweepResult {
 }
 
 impl SweepResult {
+    /// The shown metric, with a row for each value of one key.
+    fn pivoted<'a>(
+        &self,
+        rows: &Variation,
+        columns: Vec<String>,
+        point: impl Fn(usize, usize) -> &'a SweepPoint,
+    ) -> Table {
+        let figure = |point: &SweepPoint| match point.error {
+            Some(_) => Field::Number("failed".to_owned()),
+            None => plus_minus(&self.shown(point), self.episodes),
+        };
+        let line =
+            |(row, level)| row![field(level), ..(0..columns.len()).map(|column| figure(point(row, column)))];
+        Table::new(row![rows.key.to_string(), ..&columns], rows.levels.iter().enumerate().map(line)).keyed(1)
+    }
+
+    /// The CSV of `--raw`: a row for each point and episode.
+    pub fn episodes_csv(&self) -> String {
+        let (changes, metrics) =
+            (self.conditions.changes(), self.points[0].cell.metrics.iter().map(|(name, _)| *name));
+        let header = self.header(&Vec::from_iter(
+            ["episode", "agent_steps"].into_iter().chain(metrics).chain([CONDITIONS]),
+        ));
+        let episodes = self
+            .points
+            .iter()
+            .flat_map(|point| point.episodes.iter().enumerate().map(move |episode| (point, episode)));
+        let rows = episodes.map(|(point, (number, (agent_steps, values)))| {
+            row![..place(point), number, *agent_steps, ..values.iter().copied(), &changes]
+        });
+        csv(std::iter::once(header).chain(rows))
+    }
+
     /// The tidy table as CSV, without holding all of its fields at once.
     pub fn to_csv(&self) -> String {
         csv(std::iter::once(self.tidy_header()).chain(self.tidy_rows()))
@@ -65,9 +115,10 @@ impl SweepResult {
 }
 
 fn place(point: &SweepPoint) -> Vec<Field> {
-    let field = |level: &Level| {
-        let word = as_typed(level);
-        if level.is_number() { Field::Number(word) } else { Field::Text(word) }
-    };
     row![&point.cell.prey, &point.cell.predator, ..point.at.values().map(field)]
+}
+
+fn field(level: &Level) -> Field {
+    let word = as_typed(level);
+    if level.is_number() { Field::Number(word) } else { Field::Text(word) }
 }

@@ -1,10 +1,7 @@
 //! Curves for one varied key, and heat maps for two.
 
-use std::path::{Path, PathBuf};
-
 use ndarray::Array2;
 
-use crate::error::Result;
 use crate::files;
 use crate::policy::Side;
 use crate::report::render::chart::{
@@ -13,11 +10,11 @@ use crate::report::render::chart::{
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::count;
-use crate::report::render::world_axes::{key_axis, metric_axis};
+use crate::report::render::world_axes::{key_axis, metric_axis, suits_log_axis};
 use crate::report::views::missing::episodes_behind;
 use crate::stats::extremes;
-use crate::study::{Level, Sweep, SweepPoint, SweepResult, Variation, as_typed};
-use crate::world::Spec;
+use crate::study::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed};
+use crate::world::{Key, Spec};
 
 /// Every picture's name begins so, and no file of a run does.
 const STEM: &str = "sweep";
@@ -43,23 +40,13 @@ impl Sweep {
 }
 
 impl SweepResult {
-    /// Draws a picture into `folder` for each of [`Sweep::picture_stems`], and tells `drawn` its path. An error from
-    /// `drawn` ends the drawing.
-    pub fn draw(
-        &self,
-        spec: &'static Spec,
-        folder: &Path,
-        stems: &[String],
-        mut drawn: impl FnMut(PathBuf) -> Result<()>,
-    ) -> Result<()> {
-        let mut save =
-            |stem: &str, figure: Figure| figure.save_both(folder, stem)?.into_iter().try_for_each(&mut drawn);
-        let [across, up] = &self.variations[..] else {
-            return save(&stems[0], self.figure(spec, &self.variations[0]));
-        };
-        self.pairs()
-            .zip(stems)
-            .try_for_each(|(pair, stem)| save(stem, self.heat_map(spec, pair, [across, up])))
+    /// One for each of [`Sweep::picture_stems`]. A `path` is drawn on each heat map.
+    pub fn figures(&self, spec: &'static Spec, path: Option<&RunPath>) -> impl Iterator<Item = Figure> {
+        let count = if self.variations.len() == 1 { 1 } else { usize::MAX };
+        self.pairs().take(count).map(move |pair| match &self.variations[..] {
+            [across, up] => self.heat_map(spec, pair, [across, up], path),
+            one => self.figure(spec, &one[0]),
+        })
     }
 
     /// A colour for each policy of one side, and a panel for each of the other.
@@ -76,8 +63,8 @@ impl SweepResult {
             places.map(|(prey, predator)| pairs[prey * self.predators + predator]).collect()
         };
         let names: Vec<_> = in_panel(0).into_iter().map(|pair| policy(pair, side)).collect();
-        let known = Pens::new(spec.role(side), names.iter().copied());
-        let pens: Vec<_> = names.iter().map(|name| known.of(name)).collect();
+        let known = Pens::new(spec.role(side), names.iter().map(|label| self.labels.name(label)));
+        let pens: Vec<_> = names.iter().map(|name| known.of(self.labels.name(name))).collect();
         let is_numeric = variation.levels.iter().all(Level::is_number);
         let opponents: Vec<_> = (0..panels).map(|panel| policy(in_panel(panel)[0], side.other())).collect();
         let panel = |(place, opponent): (usize, String)| {
@@ -134,7 +121,13 @@ impl SweepResult {
         variation.levels.iter().enumerate().map(row).collect()
     }
 
-    fn heat_map(&self, spec: &'static Spec, pair: &[SweepPoint], [across, up]: [&Variation; 2]) -> Figure {
+    fn heat_map(
+        &self,
+        spec: &'static Spec,
+        pair: &[SweepPoint],
+        [across, up]: [&Variation; 2],
+        path: Option<&RunPath>,
+    ) -> Figure {
         let labels = |variation: &Variation| variation.levels.iter().map(as_typed).collect();
         let means = self.points.iter().filter_map(|point| self.shown(point).mean);
         let mean = |(column, row)| self.shown(&pair[column * up.levels.len() + row]).mean;
@@ -150,12 +143,51 @@ impl SweepResult {
             values: Array2::from_shape_fn((across.levels.len(), up.levels.len()), mean),
             scale: extremes(means),
             is_signed: false,
+            path: path
+                .iter()
+                .flat_map(|path| &path.points)
+                .map(|&[x, y]| [cell_place(across, x), cell_place(up, y)])
+                .collect(),
         })
+        .with_legend(path.into_iter().flat_map(|RunPath { name, .. }| {
+            [("the path", Style::Line), ("the champion", Style::Filled)]
+                .map(|(what, style)| LegendKey::new(format!("{what} of {name}"), HeatMap::PATH, style))
+        }))
     }
 }
 
 fn axis(spec: &'static Spec, variation: &Variation) -> Axis {
-    key_axis(spec, variation.key, variation.levels.iter().all(Level::is_u64))
+    let values = Vec::from_iter(variation.levels.iter().filter_map(Level::as_f64));
+    let is_log_like = |side| {
+        spec.role(side)
+            .species
+            .genes
+            .iter()
+            .any(|gene| variation.key == Key::Gene(side, gene.name) && gene.knee.is_some())
+    };
+    let log = Side::BOTH.into_iter().any(is_log_like) && suits_log_axis(&values);
+    Axis { log, ..key_axis(spec, variation.key, variation.levels.iter().all(Level::is_u64)) }
+}
+
+/// Where a `value` lies along a heat map, counted in cells. One beyond all the levels lies at the edge of the nearest's cell.
+fn cell_place(variation: &Variation, value: f64) -> f64 {
+    let levels = Vec::from_iter(variation.levels.iter().filter_map(Level::as_f64));
+    let between = |(place, pair): (usize, &[f64])| {
+        Some((value - pair[0]) / (pair[1] - pair[0]))
+            .filter(|share| (0.0..=1.0).contains(share))
+            .map(|share| place as f64 + share)
+    };
+    let beyond = || {
+        let is_before = (value - levels[0]).abs() < (value - levels[levels.len() - 1]).abs();
+        if levels.len() == 1 {
+            0.0
+        } else if is_before {
+            -0.5
+        } else {
+            levels.len() as f64 - 0.5
+        }
+    };
+    0.5 + levels.windows(2).enumerate().find_map(between).unwrap_or_else(beyond)
 }
 
 fn policy(pair: &[SweepPoint], side: Side) -> &str {

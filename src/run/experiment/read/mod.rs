@@ -32,17 +32,12 @@ use crate::world::{Registry, Setting, Settings};
 impl Experiment {
     /// Reads an experiment file.
     pub fn read(path: &Path, registry: &Registry) -> Result<Self> {
-        Self::read_with(path, &[], registry)
+        Self::for_new_run(&file::parse(path, &read_text(path)?, &[])?, registry)
     }
 
     /// Reads the text of an experiment file. Paths in it start from the working folder.
     pub fn parse(text: &str, registry: &Registry) -> Result<Self> {
         Self::for_new_run(&file::parse(Path::new("experiment"), text, &[])?, registry)
-    }
-
-    /// Reads an experiment file, with `overrides` in place of what it says.
-    pub(crate) fn read_with(path: &Path, overrides: &[Override], registry: &Registry) -> Result<Self> {
-        Self::for_new_run(&file::parse(path, &read_text(path)?, overrides)?, registry)
     }
 
     /// Reads the experiment in a run's folder. The run has begun, so even an option that its algorithm cannot honour

@@ -3,7 +3,7 @@
 use crate::error::{Error, Result};
 use crate::input::{InputFile, choose, keys_of, nearest, shown};
 use crate::run::experiment::budget::Budget;
-use crate::run::experiment::file::{EvolveSection, SECTIONS, SearchSection, top_keys};
+use crate::run::experiment::file::{CASES, EvolveSection, SECTIONS, SearchSection, VARY, top_keys};
 use crate::search::Algorithm;
 use crate::world::{Setting, Spec};
 
@@ -22,8 +22,13 @@ pub fn refuse_unknown_keys(input: &InputFile<'_>, spec: Option<&Spec>, algorithm
     for (section, own) in &known {
         let own: Vec<&str> = own.iter().map(String::as_str).collect();
         input.check_keys(section, |key| {
-            if section.is_empty() && input.has_section(key) {
-                return choose(key, SECTIONS, "section", "").map(drop);
+            if section.is_empty() && [VARY, CASES].contains(&key) {
+                return Err(Error::input(format!(
+                    "`{key}` makes a grid, and this is one experiment; use `redqueen evolve`"
+                )));
+            }
+            if section.is_empty() && (input.has_section(key) || nearest(key, &[VARY, CASES]).is_some()) {
+                return choose(key, SECTIONS.into_iter().chain([VARY, CASES]), "section", "").map(drop);
             }
             refuse_misplaced(key, section, &own, &known)?;
             // Without a world the settings are not known, and the missing world is the error to report.

@@ -1,0 +1,187 @@
+//! The tables of a grid, and of its dry run.
+
+mod forecast;
+mod labels;
+mod picture;
+mod point;
+
+use serde::{Serialize, Serializer};
+use serde_json::{Map, Value, json};
+
+use self::labels::Labels;
+use self::point::Point;
+use super::status::counts;
+use crate::grouping::unique_by;
+use crate::report::render::document::Document;
+use crate::report::render::presentation::{CONDITIONS, Presentable};
+use crate::report::render::prose::Prose;
+use crate::report::render::table::{Field, Table, interval, plus_minus, row, significant};
+use crate::run::job::overview::{CellOverview, Overview, RunOverview, RunState};
+
+/// What a grid has found so far.
+pub struct GridResult<'a>(pub &'a Overview);
+
+impl GridResult<'_> {
+    fn labels(&self) -> Labels<'_> {
+        Labels { keys: &self.0.keys, has_cases: self.0.cells[0].cell.case.is_some() }
+    }
+
+    /// One for each side of each cell.
+    fn points(&self) -> Vec<Point<'_>> {
+        self.0.cells.iter().flat_map(Point::all).collect()
+    }
+
+    /// One for each side of each run.
+    fn lines(&self) -> impl Iterator<Item = (&CellOverview, &RunOverview, usize)> {
+        let sides =
+            |cell: &CellOverview| cell.experiment.as_ref().map_or(1, |experiment| experiment.sides.len());
+        self.0.runs().flat_map(move |(cell, run)| (0..sides(cell)).map(move |side| (cell, run, side)))
+    }
+
+    /// A row for each cell, with its replicates taken together.
+    pub fn cells_table(&self) -> Table {
+        let points = self.points();
+        let traits =
+            unique_by(points.iter().flat_map(Point::shown_traits).map(|gene| gene.name), PartialEq::eq);
+        let has_sides = points.iter().any(|point| point.place > 0);
+        let line = |point: &Point<'_>| {
+            let done = point.cell.runs.iter().filter(|run| run.state == RunState::Done).count();
+            let figures = point.verdict.as_ref().map_or(
+                row![plus_minus(&point.champion, 0), "", Field::Number(String::new())],
+                |verdict| {
+                    row![
+                        plus_minus(&point.champion, 0),
+                        format!("{} ({})", significant(point.paper.mean), verdict.rival),
+                        interval(&verdict.lead.estimate, 0)
+                    ]
+                },
+            );
+            let evolved = traits.iter().map(|name| Field::Number(significant(point.evolved(name).mean)));
+            let (side, runs) = (
+                has_sides.then(|| point.evolving.side().name()),
+                Field::Number(format!("{done} of {}", point.cell.runs.len())),
+            );
+            row![
+                ..self.labels().fields(&point.cell.cell),
+                ..side,
+                runs,
+                point.evolving.fitness().to_string(),
+                ..figures,
+                ..evolved
+            ]
+        };
+        let columns = ["done", "fitness", "champion", "paper's best", "lead [95%]"];
+        let evolved = traits.iter().map(|name| format!("evolved {name}"));
+        Table::new(
+            row![..self.labels().header(&columns), ..has_sides.then_some("side"), ..columns, ..evolved],
+            points.iter().map(line),
+        )
+    }
+
+    /// What the reader of that table must know besides.
+    pub fn remarks(&self) -> Vec<Prose> {
+        let failure = |(_, run): (_, &RunOverview)| {
+            Some(format!("{} failed: {}", self.0.name_of(run), run.error.as_ref()?))
+        };
+        let is_cut_short = |(_, run): (_, &RunOverview)| run.summary.is_some() && run.state != RunState::Done;
+        let caution = self.0.runs().any(is_cut_short).then(|| "Some of these champions are from runs that have not reached their end, so their budgets differ.".to_owned());
+        caution
+            .into_iter()
+            .chain(self.0.runs().filter_map(failure))
+            .map(|text| Prose::default().verbatim(&text))
+            .collect()
+    }
+}
+
+impl Presentable for GridResult<'_> {
+    const NAME: &'static str = "grid";
+
+    fn document(&self) -> Document {
+        let caption = format!(
+            "Runs: {}. Each cell's champions on seeds that they never saw; higher is better.\nMean ± 95% interval, over the \
+             replicates, or for a single run over its test's seeds.",
+            counts(self.0)
+        );
+        self.remarks()
+            .into_iter()
+            .fold(Document::default().captioned(caption, self.cells_table()), Document::paragraph)
+    }
+
+    /// The content of `grid.csv`. It holds no time, so the same grid gives the same bytes.
+    fn tidy(&self) -> Table {
+        let sides =
+            self.0.cells.iter().flat_map(|cell| &cell.experiment).flat_map(|experiment| &experiment.sides);
+        let traits =
+            unique_by(sides.flat_map(|side| side.free_traits().map(|(_, gene)| gene.name)), PartialEq::eq);
+        let line = |(cell, run, place): (&CellOverview, &RunOverview, usize)| {
+            let (experiment, test) =
+                (cell.experiment.as_ref().ok(), run.sides.get(place).filter(|_| run.summary.is_some()));
+            let (evolving, lead) =
+                (experiment.map(|it| &it.sides[place]), test.and_then(|it| it.lead).map(|it| it.estimate));
+            let ends = |ci95: Option<[f64; 2]>| [0, 1].map(|end| ci95.map(|ends| ends[end]));
+            let (paper, paper_score) = test.and_then(|it| it.paper.clone()).unzip();
+            let evolved = |name: &&str| {
+                test?.champion.as_ref()?.traits().find(|(gene, _)| gene.name == *name).map(|(_, value)| value)
+            };
+            row![
+                &cell.cell.name,
+                ..self.labels().fields(&cell.cell),
+                ..row![run.replicate, run.state.name(), run.generations, run.training_episodes],
+                ..row![evolving.map(|it| it.side().name()), evolving.map(|it| it.fitness().to_string())],
+                ..row![
+                    test.and_then(|it| it.score.mean),
+                    ..ends(test.and_then(|it| it.score.ci95)),
+                    paper,
+                    paper_score
+                ],
+                ..row![lead.and_then(|it| it.mean), ..ends(lead.and_then(|it| it.ci95))],
+                ..traits.iter().map(evolved),
+                ..row![
+                    self.0.name_of(run),
+                    run.error.as_ref(),
+                    experiment.map(|it| it.conditions().changes())
+                ],
+            ]
+        };
+        let progress = ["replicate", "state", "generations", "training_episodes", "side", "fitness"];
+        let scores = [
+            "champion",
+            "champion_ci95_low",
+            "champion_ci95_high",
+            "paper_policy",
+            "paper",
+            "lead",
+            "lead_ci95_low",
+            "lead_ci95_high",
+        ];
+        let last = ["folder", "error", CONDITIONS];
+        let labels = self.labels().header(&[&["cell"][..], &progress, &scores, &last].concat());
+        Table::new(
+            row![
+                "cell",
+                ..labels,
+                ..progress,
+                ..scores,
+                ..traits.iter().map(|name| format!("evolved_{name}")),
+                ..last
+            ],
+            self.lines().map(line),
+        )
+    }
+}
+
+/// As `evolve --format json` prints it: each cell with its runs' summaries.
+impl Serialize for GridResult<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let run = |run: &RunOverview| json!({ "replicate": run.replicate, "folder": self.0.name_of(run), "state": run.state, "error": run.error, "summary": run.summary });
+        let cell = |CellOverview { cell, runs, .. }: &CellOverview| {
+            let value = |text: &String| {
+                serde_json::from_str::<serde_json::Number>(text).map_or_else(|_| json!(text), Value::Number)
+            };
+            let values = Map::from_iter(self.0.keys.iter().cloned().zip(cell.values.iter().map(value)));
+            json!({ "name": cell.name, "case": cell.case, "values": values, "runs": Vec::from_iter(runs.iter().map(run)) })
+        };
+        json!({ "keys": self.0.keys, "cells": Vec::from_iter(self.0.cells.iter().map(cell)) })
+            .serialize(serializer)
+    }
+}
