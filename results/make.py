@@ -1,6 +1,7 @@
 """Makes everything in results/ from the files in experiments/.
 
-Runs and episodes are kept in runs/findings/, so it can be stopped at any time and started again.
+The runs are kept in runs/findings/, so it can be stopped at any time and started again.
+Delete that folder after changing an experiment or a world.
 """
 
 import argparse
@@ -21,8 +22,11 @@ def built_program() -> Path:
 
 def make(program: Program) -> None:
     lab = Lab(program)
-    # First, because each network's experiment starts from a shipped champion.
-    champions.ship(lab)
+    # In this order, because each network starts from a shipped champion.
+    for grid in ("factors", "networks"):
+        lab.evolve(grid)
+        champions.copy(lab)
+    champions.score(lab)
     blocks: dict[str, str] = {}
     for section in (gains, intention, tournament, traits, strangers, front_page):
         blocks |= section.make(lab)

@@ -41,6 +41,34 @@ fn evolution_finds_the_known_optimum() {
     }
 }
 
+/// With a price `c` on distance, the mean fitness is `d (1 − d) − c d`, which is greatest at `(1 − c) / 2`.
+#[test]
+fn evolution_finds_the_known_optimum_of_a_cost_or_else_the_nearer_bound() {
+    for (bounds, distance, tolerance) in
+        [("[0, 1]", 0.3, 0.05), ("[0.5, 0.9]", 0.5, 0.02), ("[0, 0.08]", 0.08, 0.005)]
+    {
+        let (champion, summary) =
+            evolve(&format!("evolve.fitness = 'meal - 0.4 * distance'\nevolve.bounds.distance = {bounds}"));
+        assert!((champion.gene("distance").unwrap() - distance).abs() < tolerance, "{champion:?}");
+        assert!(
+            (summary.test[0].fitness.mean.unwrap() - distance * (0.6 - distance)).abs() < 0.005,
+            "{summary:?}"
+        );
+    }
+}
+
+/// The leads over `timid` are `d − 0.1` without danger and `d (1 − d) − 0.09` with it. The least is greatest at 0.5,
+/// and their mean at 1.
+#[test]
+fn the_worst_lead_and_the_mean_have_their_own_known_optima() {
+    for (aggregate, distance) in [("worst-lead", 0.5), ("mean", 1.0)] {
+        let (champion, _) = evolve(&format!(
+            "evolve.across = [{{ danger = 0 }}, {{ danger = 1 }}]\nevolve.aggregate = '{aggregate}'"
+        ));
+        assert!((champion.gene("distance").unwrap() - distance).abs() < 0.1, "{champion:?}");
+    }
+}
+
 #[test]
 fn a_comparison_finds_the_known_difference() {
     // 0.5 × 0.5 − 0.1 × 0.9

@@ -11,18 +11,25 @@ CHECK_EPISODES = 3
 
 
 def experiments(world: str, side: str) -> dict[str, str]:
-    """Each champion's name, and the experiment that it comes from. A network follows its start."""
+    """Each champion's name, and the cell that it comes from. A network follows its start."""
     kinds = ["", "-neural", "-proximity"] if (world, side) == ("savanna", "prey") else ["", "-neural"]
     return {f"evolved{kind}": f"{world}-{side}{kind}" for kind in kinds}
 
 
-def ship(lab: Lab) -> None:
+def copy(lab: Lab) -> None:
+    """Those whose cells have been evolved so far."""
+    for world, side in SIDES:
+        for name, experiment in experiments(world, side).items():
+            if experiment in lab.folders:
+                shipped(world, side, name).parent.mkdir(parents=True, exist_ok=True)
+                shutil.copyfile(lab.cell(experiment).median, shipped(world, side, name))
+
+
+def score(lab: Lab) -> None:
     checks = []
     for world, side in SIDES:
         for name, experiment in experiments(world, side).items():
             cell, file = lab.cell(experiment), shipped(world, side, name)
-            file.parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(cell.median, file)
             trial = replace(cell.trial, episodes=CHECK_EPISODES)
             arguments = trial.match(file, trial.against[0]).arguments()
             played = json.loads(lab.program.simulate("compare", *arguments, "--format=json"))["cells"][0]

@@ -10,7 +10,7 @@ REPLAY = "replay --world savanna --prey intention,champion.json --from 4000 --to
 
 
 def make(lab: Lab) -> dict[str, str]:
-    run = lab.program.evolve(ROOT / "experiments" / f"{NAME}.toml", "evolved-prey")
+    run = lab.program.evolve(ROOT / "experiments" / f"{NAME}.toml")
     folder = RESULTS / NAME
     folder.mkdir(exist_ok=True)
     lab.program.run("plot", run)

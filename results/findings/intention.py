@@ -25,5 +25,5 @@ def make(lab: Lab) -> dict[str, str]:
     for first, second in [(names[0], names[1]), (names[2], names[3]), (names[3], names[0])]:
         gaps = [(a - b).signed() for a, b in zip(scores[first], scores[second], strict=True)]
         rows.append([f"{first} − {second}", *gaps])
-    lab.program.run("plot", *EXPERIMENTS, "--out", RESULTS / "intention.svg")
+    lab.program.run("plot", *(lab.folders[name] for name in EXPERIMENTS), "--out", RESULTS / "intention.svg")
     return {"intention": table(["prey", *map(code, METRICS)], rows)}

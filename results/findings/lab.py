@@ -1,4 +1,4 @@
-"""The experiments in experiments/findings/, and how their champions are scored."""
+"""The cells of the grids in experiments/findings/, and how their champions are scored."""
 
 import json
 import tomllib
@@ -50,9 +50,8 @@ class Trial:
 
 @dataclass(frozen=True)
 class Cell:
-    """An experiment's finished replicates."""
+    """A cell's finished replicates."""
 
-    start: str
     trial: Trial
     champions: list[Policy]
     median: Path
@@ -62,30 +61,28 @@ class Cell:
 class Lab:
     def __init__(self, program: Program) -> None:
         self.program = program
-        self.cells: dict[str, Cell] = {}
+        self.folders: dict[str, Path] = {}
+
+    def evolve(self, grid: str) -> None:
+        folder = self.program.evolve(ROOT / "experiments" / "findings" / f"{grid}.toml")
+        self.folders |= {cell.name: cell for cell in (folder / "cells").iterdir()}
 
     def cell(self, name: str) -> Cell:
-        if name not in self.cells:
-            self.cells[name] = self.evolve(name)
-        return self.cells[name]
-
-    def evolve(self, name: str) -> Cell:
-        file = ROOT / "experiments" / "findings" / f"{name}.toml"
-        folders = sorted(self.program.evolve(file, name).glob("replicate-*"))
+        file, folders = self.folders[name] / "experiment.toml", sorted(self.folders[name].glob("replicate-*"))
         summaries = {folder: json.loads((folder / "summary.json").read_text("utf-8")) for folder in folders}
         ranked = sorted(folders, key=lambda folder: summaries[folder]["test"][0]["fitness"]["mean"])
         experiment, summary = tomllib.loads(file.read_text("utf-8")), summaries[folders[0]]
+        changes = (change.split("=") for change in summary["conditions"].split())
         trial = Trial(
             world=summary["world"],
             side=summary["side"],
             against=experiment["evolve"]["against"],
-            settings=experiment.get("settings", {}),
+            settings={key: json.loads(value) for key, value in changes},
             episodes=EPISODES[summary["world"]][0],
             metric=summary["fitness"].removeprefix("-"),
             less_is_better=summary["fitness"].startswith("-"),
         )
         return Cell(
-            start=experiment["evolve"]["start"],
             trial=trial,
             champions=[folder / "champion.json" for folder in folders],
             median=ranked[len(ranked) // 2] / "champion.json",

@@ -1,12 +1,9 @@
-"""Calls redqueen, and keeps what was costly until one of its inputs changes."""
+"""Calls redqueen."""
 
 import csv
-import hashlib
+import io
 import json
-import shutil
 import subprocess
-import sys
-import tomllib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
@@ -22,12 +19,6 @@ SEED = 1000
 # A preset's name, or a policy file.
 Policy = str | Path
 Settings = Mapping[str, object]
-
-
-def digest(*inputs: object) -> str:
-    """A name for the inputs, in which a policy file counts by its content."""
-    text = json.dumps(inputs, sort_keys=True, default=lambda path: json.loads(path.read_text("utf-8")))
-    return hashlib.sha256(text.encode()).hexdigest()[:20]
 
 
 def write_json(path: Path, content: object) -> None:
@@ -56,7 +47,8 @@ class Program:
     def __init__(self, path: Path, threads: int | None) -> None:
         self.path = path
         self.threads = [] if threads is None else ["--threads", threads]
-        (RUNS / "episodes").mkdir(parents=True, exist_ok=True)
+        self.played: dict[tuple[object, ...], str] = {}
+        RUNS.mkdir(parents=True, exist_ok=True)
         listed = json.loads(self.run("list", "--format", "json"))["worlds"]
         self.worlds: dict[str, Any] = {world["name"]: world for world in listed}
 
@@ -70,26 +62,19 @@ class Program:
     def version(self, world: str) -> int:
         return int(self.worlds[world]["results_version"])
 
-    def evolve(self, file: Path, name: str) -> Path:
-        """The experiment's finished run. One that was made from other inputs is replaced."""
-        folder, stamp = RUNS / name, RUNS / f"{name}.inputs"
-        experiment = tomllib.loads(file.read_text("utf-8"))
-        start = file.parent / experiment["evolve"]["start"]
-        inputs = digest(experiment, self.version(experiment["world"]), start if start.is_file() else None)
-        if folder.exists() and stamp.exists() and stamp.read_text() != inputs:
-            shutil.rmtree(folder)
-        stamp.write_text(inputs)
-        print(file.relative_to(ROOT), file=sys.stderr)
-        if (folder / "experiment.toml").exists():
-            self.simulate("resume", folder)
-        else:
-            self.simulate("evolve", file, "--out", folder)
+    def evolve(self, file: Path) -> Path:
+        """The folder of the finished run or grid. One that is there already is taken up."""
+        folder = RUNS / file.stem
+        has_begun = (folder / "cells").exists() or (folder / "experiment.toml").exists()
+        arguments = ("resume", folder) if has_begun else ("evolve", file, "--out", folder)
+        command = [str(word) for word in (self.path, *arguments, *self.threads)]
+        subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return folder
 
     def play(self, match: Match, metric: str) -> list[float]:
         """The metric in each episode."""
-        raw = RUNS / "episodes" / f"{digest(match.arguments(), self.version(match.world))}.csv"
-        if not raw.exists():
-            self.simulate("compare", *match.arguments(), "--raw", raw)
-        with raw.open(encoding="utf-8", newline="") as rows:
-            return [float(row[metric]) for row in csv.DictReader(rows)]
+        arguments = tuple(match.arguments())
+        if arguments not in self.played:
+            self.simulate("compare", *arguments, "--raw", RUNS / "episodes.csv")
+            self.played[arguments] = (RUNS / "episodes.csv").read_text("utf-8")
+        return [float(row[metric]) for row in csv.DictReader(io.StringIO(self.played[arguments]))]

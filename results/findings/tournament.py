@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from .champions import experiments
 from .lab import EPISODES, OTHER, Lab, shipped
-from .program import RESULTS, RUNS, Match, Policy, digest
+from .program import RESULTS, RUNS, Match, Policy
 from .tables import code, table
 
 WORLD = "savanna"
@@ -21,13 +21,12 @@ def draw(lab: Lab) -> None:
     files = {(side, name): shipped(WORLD, side, name) for side in OTHER for name in experiments(WORLD, side)}
     prey, predators = (",".join([*lab.presets(WORLD, side), *experiments(WORLD, side)]) for side in OTHER)
     arguments = Match(WORLD, prey, predators, {}, SEEDS).arguments()
-    folder = RUNS / f"tournament-{digest(arguments, list(files.values()), lab.program.version(WORLD))}"
+    folder = RUNS / "tournament"
     # A folder wins over a built-in champion of its name, which may be older than the one just shipped.
     for (side, name), file in files.items():
         (folder / name).mkdir(parents=True, exist_ok=True)
         shutil.copyfile(file, folder / name / f"champion-{side}.json")
-    if not (folder / "compare.svg").exists():
-        lab.program.simulate("compare", *arguments, "--out", ".", folder=folder)
+    lab.program.simulate("compare", *arguments, "--out", ".", folder=folder)
     shutil.copyfile(folder / "compare.svg", RESULTS / "tournament.svg")
 
 

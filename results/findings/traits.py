@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from .lab import Lab
-from .program import RUNS, Policy, digest, write_json
+from .program import RUNS, Policy, write_json
 from .tables import code, table
 
 # A gene, and the experiments that begin without it and with it.
@@ -24,9 +24,9 @@ def read(champion: Policy) -> Any:
 
 
 def without(champion: Policy, gene: str) -> Policy:
-    policy = read(champion)
+    policy, replicate = read(champion), Path(champion).parent
     policy["genes"][gene] = 0.0
-    file = RUNS / "knockouts" / f"{digest(policy)}.json"
+    file = RUNS / "knockouts" / f"{replicate.parent.name}-{replicate.name}-{gene}.json"
     write_json(file, policy)
     return file
 

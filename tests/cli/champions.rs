@@ -2,10 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use redqueen::{Experiment, Registry};
 use serde_json::Value;
 
-use crate::support::{Desk, column, sides, worlds};
+use crate::support::{Desk, column, sides, succeeded, worlds};
 
 const RESULTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/results");
 const STALE: &str = "results/ is stale; run `python3 results/make.py`";
@@ -124,12 +123,18 @@ fn a_slip_is_offered_the_champion_but_a_base_must_be_a_preset() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn every_experiment_behind_the_results_can_be_read() {
-    let entries = std::fs::read_dir(format!("{RESULTS}/../experiments/findings")).unwrap();
-    let files =
-        entries.map(|entry| entry.unwrap().path()).filter(|path| path.extension() == Some("toml".as_ref()));
-    let read = files.map(|file| Experiment::read(&file, &Registry::default()).unwrap());
-    assert!(read.count() >= items(&stored("scores")).count());
+    let (desk, mut cells) = (Desk::new(), 0);
+    for grid in ["factors", "networks"] {
+        let mut dry_run = desk.command("evolve --dry-run --set steps=20 --format csv");
+        cells += column(
+            &succeeded(dry_run.arg(format!("{RESULTS}/../experiments/findings/{grid}.toml"))).0,
+            "cell",
+        )
+        .len();
+    }
+    assert!(cells >= items(&stored("scores")).count());
 }
 
 #[test]

@@ -56,6 +56,15 @@ fn one_process_and_two_or_three_ranks_evolve_the_same_bytes() {
 }
 
 #[test]
+fn the_runs_of_a_grid_share_the_ranks_and_give_the_same_table() {
+    let desk = Desk::new();
+    let grid = format!("{} --vary evolve.free=food,prey_sight", crate::grid::GRID);
+    desk.run(&format!("{grid} --out alone"));
+    succeeded(&mut mpirun(&desk, 3, &format!("{grid} --threads 2 --out together")));
+    assert_eq!(desk.read("together/grid.csv"), desk.read("alone/grid.csv"));
+}
+
+#[test]
 fn every_study_prints_the_same_from_three_ranks() {
     let desk = Desk::new();
     for study in [

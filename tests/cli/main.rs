@@ -10,8 +10,10 @@ mod compare;
 mod conditions;
 mod evolve;
 mod explain;
+mod expressions;
 #[cfg(unix)]
 mod faults;
+mod grid;
 mod hints;
 mod honest_figures;
 mod individual_selection;
@@ -32,6 +34,7 @@ mod no_locks;
 mod outputs;
 #[cfg(unix)]
 mod overnight;
+mod paper_figures;
 #[cfg(unix)]
 mod partial_results;
 mod plot;
@@ -46,8 +49,10 @@ mod scenarios;
 #[cfg(unix)]
 mod scheduler;
 mod search;
+mod search_space;
 mod several_runs;
 mod stages;
+mod status;
 mod stop_rules;
 mod stored;
 mod support;

@@ -181,12 +181,12 @@ impl GenerationLoop {
         let reached = self.generation();
         match (rule, total) {
             (StopRule::Time, Some(total)) => {
-                progress.note(&format!(
+                progress.note_on_time(&format!(
                     "time ran out after generation {reached} of {total}; `redqueen resume` goes on"
                 ));
             }
             (StopRule::Time, None) if reached == first => {
-                progress.note("there is no time for another generation and a test")
+                progress.note_on_time("there is no time for another generation and a test")
             }
             (StopRule::MaxEpisodes | StopRule::Target | StopRule::Patience, _) if reached == first => progress.note(
                 "a stop rule has ended this run; to go on, change it, as in `redqueen resume DIR --set search.max_episodes=N`, \

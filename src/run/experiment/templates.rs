@@ -18,6 +18,7 @@ const FILES: &[(&str, &str)] = files![
     "savanna-prey",
     "savanna-night",
     "savanna-individual",
+    "savanna-sight",
     "savanna-predator",
     "savanna-coevolution",
     "savanna-neural",
@@ -34,6 +35,7 @@ const FILES: &[(&str, &str)] = files![
     "shoal-predator",
     "reef-prey",
     "reef-predator",
+    "reef-worst-lead",
     "pack-prey",
     "pack-predator",
 ];

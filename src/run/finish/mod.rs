@@ -71,13 +71,13 @@ impl FinalEvaluation<'_> {
         summary.timings = self.timings(began);
         let (played, wanted) = (summary.fewest_test_episodes(), experiment.budget().test_episodes);
         if played < wanted {
-            progress.note(&format!(
+            progress.note_on_time(&format!(
                 "there was time for {played} of the {wanted} test episodes; `redqueen resume` with --generations \
                  {generation} plays them all"
             ));
         }
         if self.clock.is_late() {
-            progress.note(
+            progress.note_on_time(
                 "--for was too short: the first generation and the choice of a champion are always played in full",
             );
         }

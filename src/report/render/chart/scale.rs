@@ -23,6 +23,8 @@ const PLAIN: Range<f64> = 1e-4..1e8;
 const GROUPED_FROM: f64 = 1e4;
 /// The share by which a tick at a power of ten may fall short of it.
 const ROUNDING: f64 = 1e-14;
+/// A logarithmic axis whose ends have a smaller ratio has ticks at 3, 30 and so on too.
+const FEW_DECADES: f64 = 200.0;
 pub const MOST_TICKS: usize = 10;
 
 pub fn drawable(value: f64) -> Option<f64> {
@@ -66,17 +68,27 @@ impl Scale {
         let [low, high] = [if has_zero { shift } else { least }, high + shift].map(libm::log10);
         let [low, high] =
             [low - (high - low) * PADDING, high + (high - low) * PADDING].map(|end| libm::exp10(end) - shift);
-        let powers = libm::log10(low.max(shift)).ceil() as i32..=libm::log10(high).floor() as i32;
-        let with_every = |step: usize| {
-            let ticks = powers.clone().step_by(step).map(|power| libm::exp10(power.into()));
-            let ticks = ticks.map(|tick| (tick, number(tick, tick, libm::log10(tick).round())));
+        let powers = libm::log10(low.max(shift)).floor() as i32..=libm::log10(high).floor() as i32;
+        let with_ticks = |(multiples, step): (&[f64], usize)| {
+            let decades = powers.clone().step_by(step).map(f64::from);
+            let ticks = decades.flat_map(|power| {
+                multiples.iter().map(move |multiple| (multiple * libm::exp10(power), power))
+            });
+            let ticks = ticks
+                .filter(|(tick, _)| (low.max(shift)..=high).contains(tick))
+                .map(|(tick, power)| (tick, number(tick, tick, power)));
             Self {
                 range: low..high,
                 ticks: has_zero.then(|| (0.0, "0".to_owned())).into_iter().chain(ticks).collect(),
                 log: Some(shift),
             }
         };
-        (1..=MOST_TICKS).map(with_every).find(|scale| scale.has_room(length))
+        let with_threes = (high < FEW_DECADES * least).then_some((&[1.0, 3.0][..], 1));
+        with_threes
+            .into_iter()
+            .chain((1..=MOST_TICKS).map(|step| (&[1.0][..], step)))
+            .map(with_ticks)
+            .find(|scale| scale.has_room(length))
     }
 
     /// Whether its labels fit side by side in this length.

@@ -57,10 +57,14 @@ impl GridResult<'_> {
         } else {
             String::new()
         };
-        let over = if self.0.cells.iter().any(|cell| cell.runs.len() > 1) {
-            "the replicates"
-        } else {
-            "the test's seeds"
+        let replicated = points
+            .iter()
+            .filter(|point| point.verdict.as_ref().is_some_and(|verdict| verdict.leads.len() > 1))
+            .count();
+        let over = match replicated {
+            0 => "the test's seeds",
+            _ if replicated == points.len() => "the replicates",
+            _ => "the replicates, or for a single run over its seeds",
         };
         let title = format!("Final test: mean and 95% interval over {over}{left_out}");
         Ok(Figure::new(title, panels.into_iter().take(MOST_PANELS)).with_legend(legend))
@@ -102,8 +106,18 @@ impl GridResult<'_> {
         let pen = |line: &[&&Point<'_>]| {
             Pen::evolved(lines.iter().position(|label| *label == self.label(line[0], Some(key))).unwrap_or(0))
         };
-        let means = |line: &[&&Point<'_>]| Vec::from_iter(line.iter().map(|point| point.paper.mean));
-        let papers = unique_by(&own, |a, b| means(a) == means(b));
+        // Lines that differ only in their search share the paper's, whose scores then differ only by their seeds.
+        let are_alike = |(a, b): (&&&Point<'_>, &&&Point<'_>)| {
+            let conditions = |it: &Point<'_>| {
+                (
+                    it.experiment.settings_sets().to_vec(),
+                    it.evolving.against.clone(),
+                    it.evolving.fitness().definition(),
+                )
+            };
+            conditions(a) == conditions(b) && a.paper.mean.is_some() == b.paper.mean.is_some()
+        };
+        let papers = unique_by(&own, |a, b| a.iter().zip(*b).all(are_alike));
         let mut fitness =
             Chart { title: title(group), x: x.clone(), y: fitness_axis(group[0]), ..Chart::default() };
         for line in &own {

@@ -111,4 +111,7 @@ impl Progress for Notes {
     fn note(&self, message: &str) {
         self.0.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_owned());
     }
+
+    /// The grid says that once, for all of its runs.
+    fn note_on_time(&self, _: &str) {}
 }

@@ -1,0 +1,99 @@
+//! Figures and tables that go into a paper as they are.
+
+use std::fs;
+
+use crate::support::{Desk, succeeded};
+
+const SWEEP: &str = "sweep --world savanna --predator chaser --episodes 2 --set steps=100";
+
+/// The numbers after each `marker` in a text.
+fn numbers_after(text: &str, marker: &str) -> Vec<f64> {
+    text.split(marker)
+        .skip(1)
+        .filter_map(|rest| rest.split(|c: char| !c.is_ascii_digit() && c != '.').next()?.parse().ok())
+        .collect()
+}
+
+#[test]
+fn a_figure_has_the_width_asked_for_and_no_text_below_seven_points() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out run");
+    let heat_map = format!("{SWEEP} --prey intention --vary ratio=1..14 --vary mfi=50,60");
+    for (command, millimetres) in [("plot run", 85.0), ("plot run", 60.0), (&heat_map, 170.0)] {
+        desk.run(&format!("{command} --out figure.svg --width {millimetres}mm"));
+        let svg = desk.read("figure.svg");
+        assert_eq!(numbers_after(&svg, "<svg width=\""), [millimetres]);
+        let points_a_unit = millimetres / 25.4 * 72.0 / numbers_after(&svg, "viewBox=\"0 0 ")[0];
+        assert!(
+            numbers_after(&svg, "font-size=\"").into_iter().reduce(f64::min).unwrap() * points_a_unit >= 7.0,
+            "{command}"
+        );
+    }
+    desk.run("plot run --out figure.pdf --width 8.5cm");
+    let pdf = String::from_utf8_lossy(&fs::read(desk.path("figure.pdf")).unwrap()).into_owned();
+    assert!(pdf.starts_with("%PDF") && pdf.contains("DejaVuSans"));
+    assert!((numbers_after(&pdf, "/MediaBox [0 0 ")[0] - 240.94).abs() < 0.01);
+    for (width, fix) in [("85", "a unit"), ("5mm", "60mm to"), ("8,5cm", "a point for decimals")] {
+        desk.refuses(&format!("plot run --width {width}"), &[fix]);
+    }
+}
+
+#[test]
+fn titles_and_labels_replace_names_and_stay_text() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out run");
+    for command in ["plot run", &format!("{SWEEP} --prey intention,run --vary ratio=1,2")] {
+        let flags = [
+            "--out",
+            "f.svg",
+            "--title",
+            "A <b> & c",
+            "--label",
+            "run=<Ours>",
+            "--label",
+            "intention=Theirs",
+        ];
+        succeeded(desk.command(command).args(flags));
+        let svg = desk.read("f.svg");
+        assert!(
+            svg.contains(">A &lt;b&gt; &amp; c<") && svg.contains(">Theirs<") && !svg.contains("intention"),
+            "{command}"
+        );
+    }
+    assert!(desk.read("f.svg").contains(">&lt;Ours&gt;<") && desk.read("f.csv").contains("\n<Ours>,"));
+    desk.refuses("plot run --label rnu=x", &["--label rnu=x", "did you mean `run`?"]);
+}
+
+#[test]
+fn a_sweeps_table_has_a_row_for_each_value_and_a_label() {
+    let desk = Desk::new();
+    let latex = desk.run(&format!("{SWEEP} --prey intention,unaware --vary ratio=1..3 --format latex"));
+    assert!(
+        latex.contains(r"\label{tab:sweep}")
+            && latex.contains(r"ratio & intention against chaser & unaware against chaser \\"),
+        "{latex}"
+    );
+    let latex = desk.run(&format!(
+        "{SWEEP} --prey intention,unaware --vary ratio=1..3 --vary mfi=5,6 --format latex --table-label mine"
+    ));
+    assert!(latex.contains(r"\label{tab:mine-2}") && latex.contains(r"ratio & mfi=5 & mfi=6 \\"), "{latex}");
+}
+
+#[test]
+fn a_log_like_gene_gets_equal_room_for_equal_ratios() {
+    let desk = Desk::new();
+    desk.run(&format!("{SWEEP} --prey intention --vary prey.food=0.1,1,10 --out f.svg"));
+    let dots = numbers_after(&desk.read("f.svg"), "<circle cx=\"");
+    assert!(((dots[2] - dots[1]) - (dots[1] - dots[0])).abs() <= 2.0, "{dots:?}");
+}
+
+#[test]
+fn a_heat_map_marks_the_path_of_a_run() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --out run");
+    let sweep = format!("{SWEEP} --prey intention --mark run --out f.svg --vary prey.food=1,10");
+    desk.run(&format!("{sweep} --vary prey.center=1,10"));
+    assert!(desk.read("f.svg").contains("the champion of run"));
+    desk.refuses(&format!("{sweep} --vary ratio=1,2"), &["--mark", "`ratio` of savanna did not evolve"]);
+    desk.refuses(&sweep, &["two keys"]);
+}
