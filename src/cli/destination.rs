@@ -28,13 +28,13 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// For these tables, and for pictures with these stems.
+    /// For these tables, and for pictures with these stems. Without `figures`, `out` can only be a folder.
     pub fn new(
         out: Option<PathBuf>,
         name: &str,
         tables: &[&str],
         stems: &[impl Display],
-        figures: FigureFlags,
+        figures: Option<FigureFlags>,
         guard: Guard,
     ) -> Self {
         let (out, naming) = Naming::of(out, figures, stems.len());

@@ -17,8 +17,12 @@ pub struct Naming {
 
 impl Naming {
     /// The folder that `out` stands for, and the naming within it, for a study with so many `pictures`.
-    pub fn of(out: Option<PathBuf>, figures: FigureFlags, pictures: usize) -> (Option<PathBuf>, Self) {
-        let picture = out.as_deref().filter(|path| {
+    pub fn of(
+        out: Option<PathBuf>,
+        figures: Option<FigureFlags>,
+        pictures: usize,
+    ) -> (Option<PathBuf>, Self) {
+        let picture = out.as_deref().filter(|_| figures.is_some()).filter(|path| {
             !path.is_dir()
                 && !path.to_string_lossy().ends_with(std::path::is_separator)
                 && Picture::at(path).is_ok()
@@ -30,7 +34,10 @@ impl Naming {
             [path.file_stem(), path.extension()]
                 .map(|part| part.unwrap_or_default().to_string_lossy().into_owned())
         });
-        (folder.or(out), Self { picture, has_one_picture: pictures == 1, figures })
+        (
+            folder.or(out),
+            Self { picture, has_one_picture: pictures == 1, figures: figures.unwrap_or_default() },
+        )
     }
 
     pub fn table(&self, name: &str) -> String {

@@ -14,7 +14,9 @@ pub struct Controller<S: Simd, G: Genes> {
     members: Vec<Member<S, G>>,
     /// The place of each agent's member. It is empty unless the team is mixed.
     deal: Vec<usize>,
-    /// One for each block of agents, or one for them all unless the team is mixed.
+    /// The first member in every lane, which serves all blocks unless the team is mixed.
+    uniform: Block<S, G>,
+    /// One for each block of agents of a mixed team.
     blocks: Vec<Block<S, G>>,
     /// One for each shape of network.
     inferences: Vec<Inference<S>>,
@@ -41,12 +43,15 @@ impl<S: Simd, G: Genes> Controller<S, G> {
     #[inline(always)]
     pub fn new(simd: S, policies: &[Policy], deal: &[usize]) -> Self {
         let (members, blocks) = (Vec::with_capacity(policies.len()), Vec::new());
-        let mut this = Self { members, deal: deal.to_vec(), blocks, inferences: Vec::new() };
+        let genes = G::from_values(policies[0].genes()).splat(simd, policies[0].senses());
+        let uniform = Block { agents: U32::splat(simd, NONE), genes, inferences: U32::zero(simd) };
+        let mut this = Self { members, deal: deal.to_vec(), uniform, blocks, inferences: Vec::new() };
         for policy in policies {
             let (genes, network) = (G::from_values(policy.genes()), this.admit_network(simd, policy));
-            this.members.push(Member { genes, lanes: genes.splat(simd, policy.senses()), network });
+            let lanes =
+                if this.members.is_empty() { this.uniform.genes } else { genes.splat(simd, policy.senses()) };
+            this.members.push(Member { genes, lanes, network });
         }
-        this.add_block(simd);
         for block in 0..deal.len().div_ceil(F32::<S>::WIDTH) {
             this.arrange(block, U32::lane_numbers(simd) + (block * F32::<S>::WIDTH) as u32);
         }
@@ -62,13 +67,6 @@ impl<S: Simd, G: Genes> Controller<S, G> {
         })
     }
 
-    /// With the first member in every lane.
-    #[inline(always)]
-    fn add_block(&mut self, simd: S) {
-        let (agents, inferences) = (U32::splat(simd, NONE), U32::zero(simd));
-        self.blocks.push(Block { agents, genes: self.members[0].lanes, inferences });
-    }
-
     /// Says which `agents` are in the lanes of a `block`. A world whose agents change lanes calls it before they decide.
     #[inline(always)]
     pub fn arrange(&mut self, block: usize, agents: U32<S>) {
@@ -76,7 +74,7 @@ impl<S: Simd, G: Genes> Controller<S, G> {
             return;
         }
         while self.blocks.len() <= block {
-            self.add_block(agents.simd());
+            self.blocks.push(Block { ..self.uniform });
         }
         let moved = !self.blocks[block].agents.eq(agents);
         if moved.any() {
@@ -114,7 +112,7 @@ impl<S: Simd, G: Genes> Controller<S, G> {
 
     #[inline(always)]
     fn block(&self, index: usize) -> &Block<S, G> {
-        &self.blocks[index.min(self.blocks.len() - 1)]
+        self.blocks.get(index).unwrap_or(&self.uniform)
     }
 
     /// Those of each agent of a `block`.

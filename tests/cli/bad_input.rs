@@ -92,7 +92,7 @@ fn a_faulty_flag_is_refused_by_name() {
         ("compare --world savanna --metric meal", "metric", "did you mean `meals`?"),
         ("compare --world savanna --raw small.toml/raw.csv", "--raw", "cannot write"),
         ("plot gone", "gone", "`redqueen evolve`"),
-        ("plot gone --out a.pdf", "a.pdf", ".svg"),
+        ("plot gone --out a.eps", "a.eps", ".svg"),
         ("list sahara", "sahara", "`savanna`"),
     ] {
         desk.refuses(command, &[place, words]);

@@ -111,6 +111,9 @@ fn every_shipped_experiment_runs() {
         let mut command =
             desk.command(&format!("evolve --generations 1 --set steps=100 {brief} --format csv"));
         let (table, _) = succeeded(command.arg(file));
-        assert_eq!(column(&table, "policy")[0], "champion");
+        match table.starts_with("cell,") {
+            true => assert!(column(&table, "state").iter().all(|state| state == "done")),
+            false => assert_eq!(column(&table, "policy")[0], "champion"),
+        }
     }
 }

@@ -149,7 +149,7 @@ fn a_grid_killed_at_random_moments_resumes_to_the_same_table() {
         }
     };
     for kill in 0..40 {
-        let mut invocation = crate::overnight::Running::start(desk.command(&command()));
+        let invocation = crate::overnight::Running::start(desk.command(&command()));
         // Ever later, from the making of the cells to their last tests.
         std::thread::sleep(std::time::Duration::from_micros(
             chance.random_range(0..2000 + 150 * kill * kill),

@@ -10,9 +10,18 @@ use crate::support::{Desk, column, succeeded, worlds};
 
 const EXPERIMENTS: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/experiments");
 
-/// All that the program reads from it.
+/// All that the program reads from it. A grid is read as one experiment, with the first value of each varied key.
 fn meaning(path: &Path) -> String {
-    format!("{:?}", Experiment::read(path, &Registry::default()).unwrap())
+    let text = fs::read_to_string(path).unwrap();
+    let Some((head, varied)) = text.split_once("\n[vary]") else {
+        return format!("{:?}", Experiment::read(path, &Registry::default()).unwrap());
+    };
+    let varied: toml::Table = varied.parse().unwrap();
+    let firsts = String::from_iter(varied.iter().map(|(key, values)| {
+        let (table, key) = key.rsplit_once('.').unwrap();
+        format!("\n[{table}]\n{key} = {}", values[0])
+    }));
+    format!("{varied} {:?}", Experiment::parse(&format!("{head}{firsts}"), &Registry::default()).unwrap())
 }
 
 #[test]

@@ -28,7 +28,7 @@ fn compare_gives_each_members_outcome_and_they_add_up_to_the_teams() {
     );
     assert!(by_episode[30..].iter().all(String::is_empty));
     let tidy = desk.run(&format!("compare {SWARM} --prey evolved+baseline --format csv"));
-    assert_eq!(column(&tidy, "kind")[4..], ["member", "member", "member_lead"]);
+    assert_eq!(column(&tidy, "kind")[6..], ["member", "member", "member_lead"]);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn a_team_that_cannot_play_is_refused_with_the_fix() {
     for (prey, words) in [
         ("jump+jump+jump+jump+jump+jump+jump", &["7 members", "6 agents", "raise the setting `prey`"][..]),
         ("jump:0+split:3", &["`jump`: `share` is `0`", "leave that member out"]),
-        ("jump:-1+split:3", &["`jump`: `share` is -1"]),
+        ("jump:-1+split:3", &["`jump`: `share` is `-1`"]),
         ("jump:few+split:3", &["`jump`: `share` is `few`"]),
         ("jump:1+split:99", &["`jump` less than one of the 6 agents"]),
         ("jump:4+split", &["only some members have a share"]),

@@ -76,7 +76,7 @@ fn a_sweeps_table_has_a_row_for_each_value_and_a_label() {
     let latex = desk.run(&format!(
         "{SWEEP} --prey intention,unaware --vary ratio=1..3 --vary mfi=5,6 --format latex --table-label mine"
     ));
-    assert!(latex.contains(r"\label{tab:mine-2}") && latex.contains(r"ratio & mfi=5 & mfi=6 \\"), "{latex}");
+    assert!(latex.contains(r"\label{tab:mine-2}") && latex.contains(r"ratio & 5 & 6 \\"), "{latex}");
 }
 
 #[test]

@@ -13,7 +13,11 @@ fn a_finished_run_shows_its_test_beside_the_papers_best() {
     assert_eq!([&status["kind"], &status["state"]], ["run", "done"]);
     let side = &status["runs"][0]["sides"][0];
     assert_eq!([&side["best"], &side["seeds"]], [&summary["test"][0]["fitness"]["mean"], &json!("test")]);
-    let papers = summary["test"].as_array().unwrap().iter().filter(|row| row["origin"] == "paper");
+    let papers = summary["test"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|row| row["origin"] == "paper" && row["trained_against"] == true);
     assert_eq!(
         side["paper_score"].as_f64(),
         papers.filter_map(|row| row["fitness"]["mean"].as_f64()).reduce(f64::max)
@@ -37,7 +41,7 @@ fn replicates_are_going_and_waiting_and_after_a_kill_stopped() {
     use crate::overnight::{Running, wait_until};
 
     let desk = Desk::new();
-    let mut running =
+    let running =
         Running::start(desk.command("evolve small.toml --replicates 2 --for 1h --threads 1 --out night"));
     wait_until(|| {
         std::fs::read_to_string(desk.path("night/report.html"))

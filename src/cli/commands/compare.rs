@@ -87,8 +87,14 @@ impl CompareArgs {
             return compare(None);
         }
         guard.add(self.raw.as_slice()).at("--raw")?;
-        let destination =
-            Destination::new(self.out, "compare", &TABLES, &Tournament::PICTURE_STEMS, self.figures, guard);
+        let destination = Destination::new(
+            self.out,
+            "compare",
+            &TABLES,
+            &Tournament::PICTURE_STEMS,
+            Some(self.figures),
+            guard,
+        );
         destination.run(|outputs| compare(Some(outputs)))
     }
 }

@@ -70,7 +70,7 @@ impl ExplainArgs {
         let name = format!("explain-{}", ablation.lineup.spec().name);
         let guard = Guard::reading(&ablation.lineup);
         self.figures.label_policies(&mut ablation.lineup)?;
-        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], self.figures, guard).run(|outputs| {
+        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], Some(self.figures), guard).run(|outputs| {
             if is_across {
                 tell("note: the run trained `across` several sets of settings; only its base settings are used here");
             }

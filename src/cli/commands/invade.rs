@@ -95,7 +95,7 @@ impl InvadeArgs {
             Ok(0)
         };
         let name = format!("{STEM}-{}", invasion.lineup.spec().name);
-        let destination = Destination::new(self.out, &name, &TABLES, &[STEM], self.figures, guard);
+        let destination = Destination::new(self.out, &name, &TABLES, &[STEM], Some(self.figures), guard);
         destination.run_resumably(
             &invasion.request()?,
             &evaluator,

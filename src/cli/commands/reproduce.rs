@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::destination::Destination;
-use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::{Threads, episodes, seed};
 use crate::cli::output::{Output, tell};
 use crate::cli::output_guard::Guard;
@@ -65,15 +64,8 @@ impl ReproduceArgs {
             Ok(all.worlds.iter().map(|world| world.failed.len()).sum())
         };
         let name = format!("reproduce-{name}");
-        // With a separator at its end, a folder that has a picture's name is still a folder.
-        let destination = Destination::new(
-            self.out.map(|folder| folder.join("")),
-            &name,
-            &Reproductions::TABLES,
-            &stems,
-            FigureFlags::default(),
-            Guard::default(),
-        );
+        let destination =
+            Destination::new(self.out, &name, &Reproductions::TABLES, &stems, None, Guard::default());
         destination.run_resumably(&request, &evaluator, play, save)?;
         if out_of_tolerance > 0 {
             let hint = if self.episodes.is_some() { "; with few --episodes that can be chance" } else { "" };

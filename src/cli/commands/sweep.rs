@@ -93,7 +93,7 @@ impl SweepArgs {
             &format!("sweep-{}", spec.name),
             &[TABLE],
             &stems,
-            self.figures,
+            Some(self.figures),
             guard,
         );
         destination.run_resumably(

@@ -16,17 +16,17 @@ impl Presentable for SweepResult {
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
         let caption =
             format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
-        let caption = |of: String| Prose::default().verbatim(&format!("{caption}\n{}{of}", self.metric.name));
+        let caption = |of: String| Prose::from(format!("{caption}\n")).code(self.metric.name).verbatim(&of);
         let pair =
             |points: &[SweepPoint]| format!("{} against {}", points[0].cell.prey, points[0].cell.predator);
         let tables = match &self.variations[..] {
             [rows, columns] => self.pairs().fold(Document::default(), |document, points| {
-                let headings =
-                    columns.levels.iter().map(|level| format!("{}={}", columns.key, as_typed(level)));
+                let headings = columns.levels.iter().map(as_typed);
                 let table = self.pivoted(rows, headings.collect(), |row, column| {
                     &points[row * columns.levels.len() + column]
                 });
-                document.captioned(caption(format!(" of {}:", pair(points))), table)
+                document
+                    .captioned(caption(format!(" of {}, with {} across:", pair(points), columns.key)), table)
             }),
             one => {
                 let table = self.pivoted(&one[0], self.pairs().map(pair).collect(), |row, pair| {
