@@ -3,6 +3,7 @@
 use clap::Args;
 
 use crate::error::{At, Error, Result};
+use crate::grouping::unique_by;
 use crate::input::{Value, choose, shown, split_assignment};
 use crate::report::render::chart::Figure;
 use crate::study::Lineup;
@@ -44,6 +45,7 @@ impl FigureFlags {
     pub fn labels(&self, names: &[&str]) -> Result<Vec<String>> {
         let mut labels = Vec::from_iter(names.iter().map(|&name| name.to_owned()));
         let bare = |name: &str| name.trim().trim_end_matches('/').to_owned();
+        let known = unique_by(names.iter().copied(), PartialEq::eq);
         for flag in &self.label {
             let mut relabel = || {
                 let (first, rest) = split_assignment(flag)?;
@@ -51,14 +53,11 @@ impl FigureFlags {
                 let mut splits = flag
                     .match_indices('=')
                     .map(|(place, _)| (bare(&flag[..place]), flag[place + 1..].trim()));
-                let (name, label) = match splits
-                    .find(|(name, _)| names.iter().any(|known| bare(known) == *name))
-                {
-                    Some(exact) => exact,
-                    None => {
-                        (bare(names[choose(first, names.iter().copied(), "run or policy", "here")?]), rest)
-                    }
-                };
+                let (name, label) =
+                    match splits.find(|(name, _)| names.iter().any(|known| bare(known) == *name)) {
+                        Some(exact) => exact,
+                        None => (bare(known[choose(first, known.iter().copied(), "name", "here")?]), rest),
+                    };
                 if label.is_empty() {
                     return Err(Error::input("the label is empty; write one after the `=`"));
                 }

@@ -71,7 +71,9 @@ impl WorldFlags {
 
     /// Makes the changes of `--set`.
     pub fn change(&self, lineup: Lineup, like: Option<&Experiment>) -> Result<Lineup> {
-        let lineup = lineup.with_changes(&self.set)?;
+        let mut lineup = lineup.with_changes(&self.set)?;
+        lineup.known =
+            like.iter().flat_map(|experiment| &experiment.sides).flat_map(|side| side.columns()).collect();
         if let Some(experiment) = like.filter(|experiment| experiment.settings_sets().len() > 1) {
             tell(&format!(
                 "note: the run of --like evolved in {}, and this plays only {}. --set chooses another set.",
@@ -103,6 +105,16 @@ impl WorldFlags {
             let offer = format!(" `--like {like}` takes all of the run's settings and its opponents.");
             tell(&(note + if self.like.is_none() { &offer } else { "" }));
         }
+        for policy in lineup.policies() {
+            let is_carried =
+                |key: &&Key| policy.own_settings().any(|(setting, _)| key.is_setting(setting.name));
+            for key in varied.iter().chain(&lineup.assigned).filter(is_carried) {
+                tell(&format!(
+                    "note: `{}` carries its own `{key}`, so no flag changes that for it",
+                    policy.name()
+                ));
+            }
+        }
     }
 }
 
@@ -122,7 +134,12 @@ pub fn other_settings<'a>(lineup: &'a Lineup, varied: &[Key], registry: &Registr
         seen.push(run);
         match experiment_of(&path, registry) {
             Ok(experiment) => {
-                let difference = difference(&experiment, &lineup.settings, varied);
+                let carried = policy.own_settings().map(|(setting, _)| Key::Setting(setting.name));
+                let difference = difference(
+                    &experiment,
+                    &lineup.settings,
+                    &Vec::from_iter(carried.chain(varied.iter().copied())),
+                );
                 notes.extend(difference.map(|words| (name, format!("note: `{name}` {words}"))));
             }
             Err(error) => tell(&format!("note: cannot tell in which settings `{name}` evolved: {error}")),

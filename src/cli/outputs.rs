@@ -7,7 +7,8 @@ use super::output::{save, wrote};
 use crate::error::Result;
 use crate::report::render::chart::{Figure, Picture};
 
-/// Each of a study's files begins with the name of its command. If `--out` names a picture, they begin with its stem instead.
+/// Each of a study's files begins with the name of its command. If `--out` names a picture, its stem takes that name's place
+/// in the pictures. It comes before that name in the tables, so that `best.pdf` leaves a policy `best.json` alone.
 pub struct Naming {
     /// That picture's stem and extension.
     picture: Option<[String; 2]>,
@@ -41,15 +42,16 @@ impl Naming {
     }
 
     pub fn table(&self, name: &str) -> String {
-        let rest = name.trim_start_matches(char::is_alphabetic);
-        self.picture.as_ref().map_or_else(|| name.to_owned(), |[stem, _]| format!("{stem}{rest}"))
+        self.picture.as_ref().map_or_else(|| name.to_owned(), |[stem, _]| format!("{stem}-{name}"))
     }
 
     /// One for each format of the picture with this `stem`.
     pub fn pictures(&self, stem: &str) -> Vec<String> {
         match &self.picture {
             Some([own, extension]) if self.has_one_picture => vec![format!("{own}.{extension}")],
-            Some([_, extension]) => vec![format!("{}.{extension}", self.table(stem))],
+            Some([own, extension]) => {
+                vec![format!("{own}{}.{extension}", stem.trim_start_matches(char::is_alphabetic))]
+            }
             None => {
                 let extensions =
                     ["svg", "png"].into_iter().chain(self.figures.is_for_paper().then_some("pdf"));

@@ -2,7 +2,7 @@
 
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Played, Purpose, Seeds};
-use crate::input::{Value, split_assignment};
+use crate::input::{Value, same_name, split_assignment};
 use crate::policy::{Policy, Side, Team};
 use crate::world::Key;
 use crate::world::{Assignment, Conditions, Objective, Settings, Spec};
@@ -29,11 +29,21 @@ pub struct Lineup {
     /// Every setting and gene that was assigned.
     pub assigned: Vec<Key>,
     pub labels: Labels,
+    /// A run's objectives, whose names and constants a metric may use.
+    pub known: Vec<Objective>,
 }
 
 impl Lineup {
     pub fn new(settings: Settings, prey: Vec<Team>, predators: Vec<Team>) -> Self {
-        Self { settings, prey, predators, genes: Vec::new(), assigned: Vec::new(), labels: Labels::default() }
+        Self {
+            settings,
+            prey,
+            predators,
+            genes: Vec::new(),
+            assigned: Vec::new(),
+            labels: Labels::default(),
+            known: Vec::new(),
+        }
     }
 
     /// Makes the changes that `--set` asks for. Of two for one key, the later wins.
@@ -115,8 +125,14 @@ impl Lineup {
     }
 
     /// The `metric` that was asked for, or else the side's default fitness.
-    pub(super) fn objective(&self, metric: Option<&str>, side: Side) -> Result<Objective> {
-        metric.map_or_else(|| self.spec().fitness(side), |metric| self.spec().objective(metric, &[]))
+    pub fn objective(&self, metric: Option<&str>, side: Side) -> Result<Objective> {
+        let Some(metric) = metric else { return self.spec().fitness(side) };
+        let constants = Vec::from_iter(
+            self.known.iter().flat_map(Objective::constants).map(|(name, value)| (name.to_owned(), value)),
+        );
+        let named =
+            self.known.iter().find(|known| known.is_expression() && same_name(known.metric.name, metric));
+        named.map_or_else(|| self.spec().objective(metric, &constants), |&named| Ok(named))
     }
 
     pub(super) fn check_policies(&self) -> Result<()> {

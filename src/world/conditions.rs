@@ -96,6 +96,11 @@ impl Conditions {
         )
     }
 
+    /// Each policy that carries settings, as in `[mine has prey_sight=4]`.
+    pub fn bodies(&self) -> &[String] {
+        &self.bodies
+    }
+
     /// Such as `pack prey (wolf_speed=0.6)`.
     pub fn for_side(&self, side: Side) -> String {
         Self { world: format!("{} {side}", self.world), ..self.clone() }.to_string()

@@ -12,6 +12,8 @@ use crate::policy::{Side, Team};
 use crate::stats::Range;
 
 const MAX_NAME_CHARACTERS: usize = 60;
+/// Those beside the metrics in a table of episodes.
+const COLUMNS: [&str; 5] = ["prey", "predator", "episode", "agent_steps", "conditions"];
 
 /// Numbers that an experiment has named for its expressions.
 pub type Constants = [(String, f64)];
@@ -106,8 +108,8 @@ impl Spec {
             || name.contains(char::is_control)
         {
             format!("write 1 to {MAX_NAME_CHARACTERS} characters before the `=`, as in `net = a - b`")
-        } else if self.metric_place(name).is_ok() {
-            "a metric has that name, so choose another".to_owned()
+        } else if self.metric_place(name).is_ok() || position(name, COLUMNS).is_some() {
+            "a metric or a column has that name, so choose another".to_owned()
         } else {
             return Ok(name);
         };

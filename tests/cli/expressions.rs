@@ -68,7 +68,7 @@ fn a_faulty_expression_names_its_line_its_column_and_the_nearest_name() {
         ),
         ("fitness = 'lifespan - 0,5 * meals'", &["column 13", "a point for decimals"]),
         ("fitness = 'lifespn'", &["unknown metric", "`lifespan`"]),
-        ("fitness = 'meals = 2 * kills'", &["a metric has that name"]),
+        ("fitness = 'meals = 2 * kills'", &["a metric or a column has that name"]),
         ("constants.price = 2", &["bad.toml:3", "no expression reads"]),
         ("constants.ratio = 2", &["has that name already"]),
         (&format!("fitness = '{}1'", "1+".repeat(300)), &["longer than 500"]),

@@ -108,6 +108,18 @@ fn a_cell_that_fails_is_reported_and_the_rest_go_on() {
 }
 
 #[test]
+fn resume_changes_no_varied_key_and_extends_the_cells_that_are_sound() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --vary search.patience=50,60,70 --set steps=60 --out grid");
+    desk.refuses("resume grid --set search.patience=9", &["this grid varies `search.patience`"]);
+    fs::remove_dir_all(desk.path("grid/cells/patience-50")).unwrap();
+    desk.write("grid/cells/patience-60/champion.json", "junk");
+    assert_eq!(desk.json("status grid")["folders"][0]["counts"]["failed"], 2);
+    assert_eq!(desk.command("resume grid --generations 5").output().unwrap().status.code(), Some(1));
+    assert_eq!(column(&desk.read("grid/grid.csv"), "state"), ["failed", "done", "done"]);
+}
+
+#[test]
 fn a_folder_of_replicates_stands_for_its_median_champion() {
     let desk = Desk::new();
     let all = desk.json("evolve small.toml --replicates 3 --out three");

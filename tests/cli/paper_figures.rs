@@ -60,8 +60,20 @@ fn titles_and_labels_replace_names_and_stay_text() {
             "{command}"
         );
     }
-    assert!(desk.read("f.svg").contains(">&lt;Ours&gt;<") && desk.read("f.csv").contains("\n<Ours>,"));
+    assert!(desk.read("f.svg").contains(">&lt;Ours&gt;<") && desk.read("f-sweep.csv").contains("\n<Ours>,"));
     desk.refuses("plot run --label rnu=x", &["--label rnu=x", "did you mean `run`?"]);
+}
+
+#[test]
+fn a_picture_leaves_a_policy_of_its_stem_alone() {
+    let desk = Desk::new();
+    desk.write("best.json", "{}");
+    desk.run("compare --world swarm --prey jump,split --predator png --episodes 2 --out best.pdf");
+    assert!(
+        desk.read("best.json") == "{}"
+            && desk.path("best-prey.pdf").exists()
+            && desk.path("best-compare.json").exists()
+    );
 }
 
 #[test]

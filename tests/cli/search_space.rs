@@ -54,6 +54,24 @@ fn a_policys_own_settings_hold_wherever_it_plays_and_the_result_says_so() {
 }
 
 #[test]
+fn explain_puts_an_evolved_setting_back_and_knows_the_runs_constants() {
+    let desk = Desk::new();
+    desk.write("sight.toml", format!("{SMALL}[evolve]\nfitness = 'net = 0 - price * prey_sight'\nconstants.price = 2\nfree = 'prey_sight'\nbounds.prey_sight = [2, 5]"));
+    desk.run("evolve sight.toml --out run");
+    let sight = desk.read_json("run/champion.json")["settings"]["prey_sight"].as_f64().unwrap();
+    let gene = &desk.json("explain run --episodes 2")["genes"][0];
+    assert_eq!((&gene["gene"], gene["base"].as_f64()), (&"prey_sight".into(), Some(10.0)));
+    assert!((gene["lost"]["mean"].as_f64().unwrap() - 2.0 * (10.0 - sight)).abs() < 1e-9);
+    for metric in ["net", "0-price*prey_sight"] {
+        let compared =
+            desk.json(&format!("compare --like run --prey intention --episodes 1 --metric {metric}"));
+        assert_eq!(compared["cells"][0]["metrics"][metric]["mean"], -20.0);
+    }
+    let notes = desk.notes("compare --like run --prey run --episodes 1 --set prey_sight=3");
+    assert!(notes.contains("carries its own `prey_sight`") && !notes.contains("evolved with"), "{notes}");
+}
+
+#[test]
 fn a_setting_without_a_cost_gets_a_warning() {
     let notes =
         Desk::new().notes("evolve small.toml --dry-run --set evolve.bounds.settings.prey_sight=[1,30]");

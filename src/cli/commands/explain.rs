@@ -93,12 +93,13 @@ impl ExplainArgs {
         if !self.against.is_empty() {
             against = find_teams(spec.role(role.side.other()), &self.against).at("--against")?;
         }
-        if let Some(metric) = &self.metric {
-            objective = spec.objective(metric, &[]).at("--metric")?;
-        }
         // The base gets a changed gene too, so that putting genes back cannot undo the change.
         let (prey, predators) = role.side.arrange(vec![policy.into(), base.into()], against);
-        let lineup = Lineup::new(settings, prey, predators).with_changes(&self.set)?;
+        let lineup = Lineup { known: vec![objective], ..Lineup::new(settings, prey, predators) }
+            .with_changes(&self.set)?;
+        if self.metric.is_some() {
+            objective = lineup.objective(self.metric.as_deref(), role.side).at("--metric")?;
+        }
         other_settings(&lineup, &[], registry).iter().for_each(|(_, note)| tell(note));
         let StudyFlags { episodes, seed, .. } = self.flags;
         Ok(Ablation { lineup, side: role.side, objective, episodes, seed })

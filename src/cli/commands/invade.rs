@@ -136,6 +136,10 @@ impl InvadeArgs {
                 names.len()
             )));
         }
+        if let Some((_, name)) = names.iter().enumerate().find(|(place, name)| names[..*place].contains(name))
+        {
+            return Err(Error::input(format!("--among names `{name}` twice; keep one")));
+        }
         names.into_iter().map(find).collect::<Result<_>>().at("--among")
     }
 }

@@ -16,7 +16,7 @@ const PAIRED: &str = "Runs with the same seed are paired, and Wilcoxon's signed-
 const TOO_FEW: &str = "With too few runs, a test cannot reach significance whatever the scores. One test needs at \
                        least 6 pairs, or 4 runs against 4 with other seeds, and several tests need more.";
 const UNEVEN: &str = "The runs spent different numbers of episodes, which alone can explain a difference.";
-const MIXED: &str = "Groups that met different settings or opponents are not tested against each other.";
+const MIXED: &str = "Groups that met different settings or opponents, or that define their fitness differently, are not tested against each other.";
 
 impl Presentable for Ranking {
     const NAME: &str = "ranking";

@@ -119,9 +119,9 @@ impl GenerationLoop {
         self.evolutions[0].state.generation
     }
 
-    /// Whether a `--for` was cut short.
-    pub(crate) fn has_time_left(&self) -> bool {
-        self.folder.read_json::<SavedClock>(CLOCK).is_some_and(|clock| clock.seconds_left.is_some())
+    /// Of a `--for` that was cut short.
+    pub(crate) fn time_left(&self) -> Option<Duration> {
+        Duration::try_from_secs_f64(self.folder.read_json::<SavedClock>(CLOCK)?.seconds_left?).ok()
     }
 
     /// Makes the folder's experiment one that ends at `generations`.

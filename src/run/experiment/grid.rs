@@ -103,7 +103,7 @@ impl Plan {
 }
 
 /// Whether two dotted keys are one key of an experiment.
-fn is_same_key(a: &str, b: &str) -> bool {
+pub fn is_same_key(a: &str, b: &str) -> bool {
     let [a, b] = [a, b].map(|key| key_path(key).map_or_else(|_| fold(key), |path| fold(&path.join("."))));
     a == b
 }

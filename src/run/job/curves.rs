@@ -8,6 +8,7 @@ use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 use crate::run::evolve::trend::Trend;
 use crate::run::experiment::Experiment;
+use crate::run::store::grid::GridFile;
 use crate::run::store::limited_read::{self, damaged};
 use crate::run::store::logs::generations::{PREFIXES, Row, each_row};
 use crate::run::store::paths::{GENERATIONS, REFERENCES};
@@ -70,6 +71,10 @@ impl Group {
     ///
     /// Curves can be drawn without the folder's `experiment`, such as those of a world that this program lacks.
     pub fn read(folder: &Path, experiment: Option<&Experiment>) -> Result<Vec<Self>> {
+        if GridFile::is_in(folder) {
+            let why = "this is a whole grid; give it alone, or give some of the folders in its `cells`";
+            return Err(Error::input(why).at(folder.display()));
+        }
         let mut sides = [Vec::new(), Vec::new()];
         for run in &run_folders(folder) {
             sides.iter_mut().zip(History::read(run)?).for_each(|(runs, history)| runs.push(history));

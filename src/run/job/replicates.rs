@@ -132,7 +132,8 @@ impl Replicates {
             self.current = number;
             let mut run = self.replicate(number)?;
             // The one that was cut short knows what is left of its own time.
-            let was_cut_short = unfinished.is_some() && number == schedule.next && run.0.has_time_left();
+            let was_cut_short =
+                unfinished.is_some() && number == schedule.next && run.0.time_left().is_some();
             let (spent, to_play) = ((evaluator.now)() - began, (count - number + 1) as u32);
             let left = limits.duration.map(|all| all.saturating_sub(spent) / to_play);
             let own = if number < schedule.next || was_cut_short {

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::lineup::Lineup;
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
-use crate::policy::{Policy, Side, Team};
+use crate::policy::{Gene, Policy, Side, Team};
 use crate::stats::{Difference, Estimate, holm, mean};
 use crate::world::{Conditions, Objective};
 pub use subject::Subject;
@@ -64,22 +64,28 @@ pub struct Loss {
     pub lost: Difference,
 }
 
+/// A gene or an own setting in which the policy differs from its base.
+struct Change {
+    gene: &'static str,
+    evolved: f64,
+    base: f64,
+}
+
 impl Ablation {
     pub fn check(&self) -> Result<()> {
         self.variants()?.check(self.episodes)
     }
 
     pub fn run(&self, evaluator: &Evaluator) -> Result<Explanation> {
-        let (changed, declared) = (self.changed(), self.policy().role().species.genes);
-        let (scores, range) = (self.play(evaluator)?, self.objective.range());
+        let (changed, scores, range) = (self.changed(), self.play(evaluator)?, self.objective.range());
         let loss = |variant: &[f64]| Loss {
             fitness: Estimate::within(variant.iter().copied(), range),
             lost: Difference::paired_within(scores[0].iter().copied(), variant.iter().copied(), range),
         };
-        let gene = |(&place, variant): (&usize, &Vec<f64>)| GeneLoss {
-            gene: declared[place].name,
-            evolved: declared[place].played(self.policy().genes()[place]),
-            base: self.base().genes()[place],
+        let gene = |(&Change { gene, evolved, base }, variant): (&Change, &Vec<f64>)| GeneLoss {
+            gene,
+            evolved,
+            base,
             loss: loss(variant),
         };
         let mut all = loss(&scores[1]);
@@ -87,7 +93,11 @@ impl Ablation {
         holm(genes.iter_mut().map(|gene| &mut gene.loss.lost).chain([&mut all.lost]));
         let lost = |gene: &GeneLoss| gene.loss.lost.estimate.mean.unwrap_or(f64::NEG_INFINITY);
         genes.sort_by(|a, b| lost(b).total_cmp(&lost(a)));
-        let unchanged = (0..declared.len()).filter(|place| !changed.contains(place));
+        let unchanged = self
+            .policy()
+            .traits()
+            .map(|(gene, _)| gene.name)
+            .filter(|name| changed.iter().all(|change| change.gene != *name));
         Ok(Explanation {
             world: self.lineup.spec().name,
             side: self.side,
@@ -102,7 +112,7 @@ impl Ablation {
             intact: Estimate::within(scores[0].iter().copied(), range),
             genes,
             all,
-            unchanged: unchanged.map(|place| declared[place].name).collect(),
+            unchanged: unchanged.collect(),
             seed_text: self.seed.to_string(),
             conditions: self.lineup.conditions(),
         })
@@ -120,10 +130,15 @@ impl Ablation {
         self.lineup.of_side(self.side.other())
     }
 
-    /// The places of the genes that differ from the base's.
-    fn changed(&self) -> Vec<usize> {
-        let [evolved, base] = [self.policy(), self.base()].map(Policy::as_played);
-        (0..base.genes().len()).filter(|&place| evolved.genes()[place] != base.genes()[place]).collect()
+    /// A setting that the policy carries goes back to the value that its base plays with.
+    fn changed(&self) -> Vec<Change> {
+        let base = self.base().as_played();
+        let change = |(gene, value): (&'static Gene, f64)| {
+            let base = base.gene(gene.name).or(self.lineup.settings.get(gene.name))?;
+            Some(Change { gene: gene.name, evolved: gene.played(value), base })
+                .filter(|change| change.evolved != base)
+        };
+        self.policy().traits().filter_map(change).collect()
     }
 
     /// The policy intact, then with all genes put back, and then with each changed gene put back alone.
@@ -135,21 +150,24 @@ impl Ablation {
                 base.name()
             )));
         }
-        let declared = base.role().species.genes;
-        let put =
-            |policy: Policy, &place: &usize| policy.with_gene(declared[place].name, base.genes()[place]);
-        let variant = |places: &[usize]| {
+        let put = |policy: Policy, change: &Change| {
+            let values = policy
+                .traits()
+                .map(|(gene, value)| if gene.name == change.gene { change.base } else { value });
+            let values = Vec::from_iter(values);
+            policy.with_traits(&values)
+        };
+        let variant = |changes: &[Change]| {
             // An error in one of its episodes calls it by this name.
-            let name = match places {
+            let name = match changes {
                 [] => name.to_owned(),
-                [place] => format!("{name} with {} put back", declared[*place].name),
+                [change] => format!("{name} with {} put back", change.gene),
                 _ => format!("{name} with all genes put back"),
             };
-            places.iter().try_fold(self.policy().clone().named(name), put).map(Team::from)
+            Team::from(changes.iter().fold(self.policy().clone().named(name), put))
         };
         let variants = [&[][..], &changed].into_iter().chain(changed.chunks(1)).map(variant);
-        let (prey, predators) =
-            self.side.arrange(variants.collect::<Result<_>>()?, self.opponents().to_vec());
+        let (prey, predators) = self.side.arrange(variants.collect(), self.opponents().to_vec());
         Ok(Lineup::new(self.lineup.settings.clone(), prey, predators))
     }
 

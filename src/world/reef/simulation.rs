@@ -8,13 +8,14 @@ use super::prey::Prey;
 use super::senses::Senses;
 use super::settings::Config;
 use super::start;
-use super::streams;
+use super::streams::Noise;
 use crate::world::prelude::*;
 
 /// No list changes its length, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
     pub simd: S,
     pub now: Now,
+    noise: Noise,
     pub config: Config,
     pub counts: Counts,
     catches: Catches,
@@ -47,6 +48,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         Ok(Self {
             simd,
             now,
+            noise: Noise::new(now),
             config,
             counts: Counts::default(),
             catches: Catches::new(config.predators),
@@ -63,7 +65,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn step(&mut self, _: &mut Recorder<'_>) -> Result<()> {
-        let key = streams::noise(self.now);
+        let key = self.noise.key(self.now);
         self.predators_sense(key);
         self.prey_sense(key);
         // Decisions rest on tracks alone, so a fish can move before the next one has decided.

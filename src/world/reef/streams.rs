@@ -12,7 +12,15 @@ pub fn of_predator(now: Now, number: usize) -> Stream {
 }
 
 /// For the noise of a step: the blur of a track, and the jitter of a wandering predator.
-#[inline(always)]
-pub fn noise(now: Now) -> RngKey {
-    Now { seed: mix(now.seed, 2), ..now }.key(StreamId(0))
+pub struct Noise(u64);
+
+impl Noise {
+    pub fn new(now: Now) -> Self {
+        Self(mix(now.seed, 2))
+    }
+
+    #[inline(always)]
+    pub fn key(&self, now: Now) -> RngKey {
+        Now { seed: self.0, ..now }.key(StreamId(0))
+    }
 }

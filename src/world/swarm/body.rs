@@ -199,18 +199,21 @@ impl<S: Simd> Bodies<S> {
         let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
         // The loop includes the boid itself, so these sums start by subtracting it.
         let (mut velocities, mut count) = (-body.velocity, F32::splat(simd, -1.0));
-        for other in self.boids() {
-            let offset = body.position.to(other.position);
-            let mut square = offset.length_squared();
-            if IN_GROUPS {
-                // One of another group counts as out of sight.
-                square += estrangement.only(!body.group.eq(other.group));
+        // Two plain loops take fewer instructions than `boids`, and this is where most of a step goes.
+        for others in self.crowd.iter() {
+            for lane in others.alive.lanes() {
+                let offset = body.position.to(others.position.get(lane));
+                let mut square = offset.length_squared();
+                if IN_GROUPS {
+                    // One of another group counts as out of sight.
+                    square += estrangement.only(!body.group.eq(others.group.get(lane)));
+                }
+                let in_sight = square.le(sight * sight);
+                offsets.add_where(in_sight, offset);
+                velocities.add_where(in_sight, Vec2::splat(simd, others.velocity.get(lane)));
+                count.add_where(in_sight, 1.0);
+                crowding.add_where(square.le(close * close), offset);
             }
-            let in_sight = square.le(sight * sight);
-            offsets.add_where(in_sight, offset);
-            velocities.add_where(in_sight, Vec2::splat(simd, other.velocity));
-            count.add_where(in_sight, 1.0);
-            crowding.add_where(square.le(close * close), offset);
         }
         let share = 1.0 / count.max(1.0);
         Neighbours { mean_offset: offsets * share, mean_velocity: velocities * share, crowding }

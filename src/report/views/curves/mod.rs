@@ -44,7 +44,7 @@ impl<'a> Curves<'a> {
     /// What a reader must know if the runs cannot share a chart.
     pub fn caution(&self) -> Option<&'static str> {
         (self.by_conditions().len() > 1).then_some(
-            "These runs met different settings or opponents, which alone can set their scores apart. Only runs in the \
+            "These runs met different settings or opponents, or define their fitness differently, which alone can set their scores apart. Only runs in the \
              same conditions share a panel, or are tested against each other.",
         )
     }

@@ -16,6 +16,7 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, Presentable};
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, interval, plus_minus, row, significant};
+use crate::run::experiment::Experiment;
 use crate::run::job::overview::{CellOverview, Overview, RunOverview, RunState};
 
 /// What a grid has found so far.
@@ -65,12 +66,13 @@ impl GridResult<'_> {
                 ..self.labels().fields(&point.cell.cell),
                 ..side,
                 runs,
+                point.episodes(),
                 point.evolving.fitness().to_string(),
                 ..figures,
                 ..evolved
             ]
         };
-        let columns = ["done", "fitness", "champion", "paper's best", "lead [95%]"];
+        let columns = ["done", "episodes", "fitness", "champion", "paper's best", "lead [95%]"];
         let evolved = traits.iter().map(|name| format!("evolved {name}"));
         Table::new(
             row![..self.labels().header(&columns), ..has_sides.then_some("side"), ..columns, ..evolved],
@@ -83,10 +85,16 @@ impl GridResult<'_> {
         let failure = |(_, run): (_, &RunOverview)| {
             Some(format!("{} failed: {}", self.0.name_of(run), run.error.as_ref()?))
         };
+        let conditions = self.0.cells.iter().flat_map(|cell| &cell.experiment).map(Experiment::conditions);
+        let bodies = unique_by(conditions.flat_map(|conditions| conditions.bodies().to_vec()), PartialEq::eq);
+        let bodies = (!bodies.is_empty()).then(|| {
+            format!("These policies, and champions that descend from them, carry settings that hold whatever a cell says: {}", bodies.join(" "))
+        });
         let is_cut_short = |(_, run): (_, &RunOverview)| run.summary.is_some() && run.state != RunState::Done;
         let caution = self.0.runs().any(is_cut_short).then(|| "Some of these champions are from runs that have not reached their end, so their budgets differ.".to_owned());
         caution
             .into_iter()
+            .chain(bodies)
             .chain(self.0.runs().filter_map(failure))
             .map(|text| Prose::default().verbatim(&text))
             .collect()

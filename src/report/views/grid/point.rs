@@ -5,7 +5,7 @@ use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::job::overview::{CellOverview, SideOverview};
 use crate::run::job::verdict::Verdict;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, mean};
 
 /// A side that evolves no more traits than this has them all in its table and its picture. Otherwise only its settings are.
 const FEW_TRAITS: usize = 3;
@@ -55,6 +55,12 @@ impl<'a> Point<'a> {
                 tested,
             }
         })
+    }
+
+    /// The mean training episodes of the runs that have been tested.
+    pub fn episodes(&self) -> Option<f64> {
+        let tested = self.cell.runs.iter().filter(|run| run.summary.is_some());
+        mean(tested.map(|run| run.training_episodes as f64)).map(f64::round)
     }
 
     pub fn shown_traits(&self) -> Vec<&'a Gene> {

@@ -15,11 +15,11 @@ use self::queue::{Queue, share};
 use super::ancestry;
 use super::overview::{Overview, RunState};
 use super::replicates::{Replicated, with_stop_rules};
-use crate::error::{At, Result};
+use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal};
 use crate::run::evolve::generation_loop::too_few_generations;
 use crate::run::evolve::time_limit::{Limits, SavedClock};
-use crate::run::experiment::grid::Grid;
+use crate::run::experiment::grid::{Cell, Grid, is_same_key};
 use crate::run::experiment::{Experiment, Override};
 use crate::run::store::folder::Folder;
 use crate::run::store::grid::{GridFile, cell_folder};
@@ -34,7 +34,7 @@ const EPISODES_A_THREAD: u64 = 4;
 
 pub struct GridJob {
     folder: Folder,
-    /// For a run that time alone ends, unless an invocation has a time of its own.
+    /// For a run that time alone ends.
     time_for_each: Option<Duration>,
     registry: Registry,
 }
@@ -87,20 +87,31 @@ impl GridJob {
     ) -> Result<Self> {
         let (mut file, folder) = (GridFile::read(path)?, Folder::open(path)?);
         if !stop_rules.is_empty() || generations.is_some() {
+            let rules =
+                stop_rules.iter().filter_map(|rule| Some((rule.assignment.split_once('=')?.0, &*rule.flag)));
+            for (key, flag) in rules.chain(generations.map(|_| ("search.generations", "--generations"))) {
+                if file.keys.iter().any(|varied| is_same_key(varied, key)) {
+                    return Err(Error::input(format!(
+                        "this grid varies `{key}`, so it cannot be set; start a new grid"
+                    ))
+                    .at(flag));
+                }
+            }
             let overview = Overview::read(path, registry)?;
             let furthest = overview.runs().map(|(_, run)| run.generations).max().unwrap_or(0);
             if let Some(asked) = generations.filter(|&asked| asked < furthest) {
                 return Err(too_few_generations(asked, furthest).at(path.display()));
             }
-            let changed = |cell| {
+            let changed = |cell: &Cell| -> Result<Experiment> {
                 let folder = Folder::open(&cell_folder(path, cell))?;
                 let mut experiment = with_stop_rules(&folder, stop_rules, registry)?;
                 generations.iter().for_each(|&total| experiment.set_budget("generations", total));
                 Ok(experiment)
             };
-            // No cell changes unless all can.
-            let experiments = file.cells.iter().map(changed).collect::<Result<Vec<_>>>()?;
-            for (cell, experiment) in file.cells.iter_mut().zip(experiments) {
+            // No cell changes unless all can. One that is damaged has failed anyway.
+            let sound = file.cells.iter_mut().zip(&overview.cells).filter(|(_, own)| own.experiment.is_ok());
+            let changed = sound.map(|(cell, _)| Ok((changed(cell)?, cell))).collect::<Result<Vec<_>>>()?;
+            for (experiment, cell) in changed {
                 Folder::open(&cell_folder(path, cell))?.write_experiment(&experiment)?;
                 cell.has_end |= generations.is_some() || !experiment.stop.is_empty();
             }
@@ -133,7 +144,9 @@ impl GridJob {
             });
             runs.extend(left.map(|run| (place, run.replicate)));
         }
-        let time_for_each = time.map(|time| share(time, runs.len(), at_once)).or(self.time_for_each);
+        // Until all have had their time, each run keeps the part that it was first given.
+        let time_for_each =
+            time.filter(|_| is_extended).map(|time| share(time, runs.len(), at_once)).or(self.time_for_each);
         evaluator
             .progress()
             .begin("playing the grid", time.map_or(Goal::Runs(runs.len() as u64), Goal::Time));

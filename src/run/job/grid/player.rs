@@ -83,10 +83,9 @@ impl Player<'_> {
             _ => open_replicate(&cell.folder, experiment, turn.replicate, registry)?,
         };
         if cell.is_timed {
-            let has_begun = run.0.has_time_left() && self.deadline.is_none()
-                || cell.runs[turn.replicate - 1].summary.is_some() && !self.is_extended;
-            let duration =
-                self.time_for_each.into_iter().chain(self.time_left()).min().filter(|_| !has_begun);
+            let has_ended = cell.runs[turn.replicate - 1].summary.is_some() && !self.is_extended;
+            let own = run.0.time_left().or(self.time_for_each.filter(|_| !has_ended));
+            let duration = own.map(|own| self.time_left().map_or(own, |left| left.min(own)));
             return Ok((run.finish_within(Limits { generations: None, duration }, evaluator)?, false));
         }
         let budget = experiment.budget();

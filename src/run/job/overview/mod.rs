@@ -43,7 +43,7 @@ impl Overview {
         let (lock, is_grid) = (LockState::of(folder), GridFile::is_in(folder));
         let cell = |cell: &Cell, folder: PathBuf, is_timed: bool| {
             let experiment = experiment_of(&folder, registry);
-            let runs = match &experiment {
+            let mut runs: Vec<_> = match &experiment {
                 Ok(experiment) => {
                     // Only a grid holds all of a cell's runs to one end.
                     let end = (is_grid && !is_timed).then_some(experiment);
@@ -54,6 +54,8 @@ impl Overview {
                 }
                 Err(error) => vec![RunOverview::failed(folder.clone(), 1, error)],
             };
+            runs.iter_mut()
+                .for_each(|run| run.planned_generations = run.planned_generations.filter(|_| !is_timed));
             CellOverview { cell: cell.clone(), folder, experiment, is_timed, runs }
         };
         let (keys, cells) = if is_grid {

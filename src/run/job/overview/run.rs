@@ -158,7 +158,10 @@ impl RunOverview {
             self.sides.push(match self.summary.as_ref().and_then(|summary| summary.sides().nth(place)) {
                 Some(test) => {
                     let champion = evolving.role().find(&experiment.champion_file(evolving), &self.folder);
-                    SideOverview::tested(test, champion.ok())
+                    let fix = |error| {
+                        Error::input(format!("{error}. If it is deleted, `redqueen resume` makes it again"))
+                    };
+                    SideOverview::tested(test, champion.map_err(fix)?)
                 }
                 None => SideOverview::untested(history, evolving),
             });
@@ -168,7 +171,7 @@ impl RunOverview {
 }
 
 impl SideOverview {
-    fn tested(test: &Summary, champion: Option<Policy>) -> Self {
+    fn tested(test: &Summary, champion: Policy) -> Self {
         let verdict = Verdict::of(&[test]);
         Self {
             side: test.side,
@@ -176,7 +179,7 @@ impl SideOverview {
             score: test.test.first().map_or_else(|| Estimate::of([]), |row| row.fitness),
             lead: verdict.as_ref().map(|verdict| verdict.lead),
             paper: verdict.map(|verdict| (verdict.rival, verdict.means[1])),
-            champion,
+            champion: Some(champion),
         }
     }
 
