@@ -24,7 +24,8 @@ fn pages() -> Vec<PathBuf> {
 fn command(line: &str) -> Option<Vec<&str>> {
     let line = line.strip_prefix("    ")?.split(['#', '>', '&']).next()?;
     let (_, arguments) = line.split_once("redqueen ").or(line.split_once("cargo run --release -- "))?;
-    (!arguments.contains(['[', '|'])).then(|| arguments.split_whitespace().collect())
+    (!arguments.contains(['[', '|']) && !arguments.contains("..."))
+        .then(|| arguments.split_whitespace().collect())
 }
 
 /// With small sizes in place of those that it gives.
