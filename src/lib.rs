@@ -23,8 +23,8 @@
 //! ```
 //!
 //! To add a world, implement [`World`] and give it to [`Registry::with`], as `examples/burrow/` does. Then
-//! [`command_line`] is the whole `redqueen` program with that world in it. `examples/commons/` is a world that a mixed
-//! [`Team`] can play.
+//! [`command_line`] is the whole `redqueen` program with that world in it. `examples/meadow/` is a spatial world with
+//! replays, a network, mixed [`Team`]s and a paper.
 
 // So that a unit test can use a world from `examples/`.
 #[cfg(test)]
@@ -37,6 +37,8 @@ mod files;
 mod grouping;
 mod input;
 mod policy;
+#[cfg(feature = "python")]
+mod python;
 mod random;
 mod report;
 mod run;
@@ -49,10 +51,12 @@ mod world;
 pub use cli::command_line;
 pub use error::{Error, ErrorKind, Result};
 pub use eval::Evaluator;
-pub use policy::{Gene, Origin, Policy, Preset, Role, Side, Species, Team};
+pub use policy::{AgentNetwork, Gene, Origin, Policy, Preset, Role, Side, Signal, Species, Team};
 pub use run::experiment::Experiment;
 pub use run::job::run::Run;
 pub use run::store::summary::{Standing, Summary};
 pub use stats::{Difference, Estimate};
 pub use study::{Cell, Comparison, Contrast, MemberOutcome, Tournament};
-pub use world::{Agents, Episode, Metric, Outcome, Registry, Setting, Settings, Spec, World};
+pub use world::{
+    Agents, Arena, Episode, Metric, Outcome, Registry, Setting, Settings, Snapshot, Spec, World,
+};

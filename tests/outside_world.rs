@@ -2,10 +2,13 @@
 
 #[path = "../examples/commons/world.rs"]
 mod commons;
+#[path = "../examples/meadow/world.rs"]
+mod meadow;
 #[path = "../examples/burrow/world.rs"]
 mod world;
 
 use commons::Commons;
+use meadow::Meadow;
 use redqueen::{
     Agents, Comparison, Episode, ErrorKind, Evaluator, Experiment, Gene, Metric, Outcome, Policy, Preset,
     Registry, Result, Run, Setting, Settings, Side, Spec, Species, Summary, Team, Tournament, World,
@@ -239,4 +242,37 @@ fn a_team_refuses_a_member_of_another_world() {
     let members =
         [Burrow.spec(), Commons.spec()].map(|spec| (spec.role(Side::Prey).presets().next().unwrap(), 1.0));
     assert!(Team::new(members).unwrap_err().to_string().contains("`half` is for the prey of commons"));
+}
+
+#[test]
+fn an_agents_network_matches_a_hand_calculation_and_remembers() {
+    // `alarm` is 0.25 + `fox` ÷ 2. `swerve` is the memory, which moves a quarter of the way to `middle_left` in a step.
+    let file = r#"{"network": {"observations": ["fox", "middle_ahead", "middle_left"], "actions": ["alarm", "swerve"],
+        "hidden": [], "memory": 1, "weights": [0.25, 0.5, 0, 0, 0,  0, 0, 0, 0, 1,  0, 0, 0, 1, 0]}}"#;
+    let folder = tempfile::tempdir().unwrap();
+    std::fs::write(folder.path().join("hare.json"), file).unwrap();
+    let hare = Meadow.spec().role(Side::Prey).find("hare.json", folder.path()).unwrap();
+    let mut network = hare.agent_network().unwrap();
+    assert_eq!(network.act(&[1.0, 0.0, 1.0]).unwrap(), [0.75, 0.0]);
+    assert_eq!(network.act(&[4.0, 0.0, 0.0]).unwrap(), [1.0, 0.25]);
+    assert_eq!(network.preference([1.0, 0.0], 1.0), 1.0);
+    for observation in [&[0.0; 2][..], &[0.0, f32::NAN, 0.0]] {
+        assert!(
+            network.act(observation).unwrap_err().to_string().ends_with("must give 3 numbers, each finite")
+        );
+    }
+}
+
+#[test]
+fn a_network_evolves_in_an_outside_world_and_beats_its_start() {
+    let (registry, runs) = (Registry::default().with(&Meadow).unwrap(), tempfile::tempdir().unwrap());
+    let experiment = Experiment::parse(include_str!("../examples/meadow/neural.toml"), &registry).unwrap();
+    let evaluator = Evaluator::new(Some(2)).unwrap();
+    Run::create(experiment, &runs.path().join("run")).unwrap().finish(&evaluator).unwrap();
+    let [hares, fox] = [Side::Prey, Side::Predator].map(|side| Meadow.spec().role(side));
+    let prey = vec![hares.preset("wary").unwrap(), hares.find("run", runs.path()).unwrap()];
+    let tournament =
+        Comparison::new(Settings::new(&Meadow), prey, fox.presets().collect()).run(&evaluator).unwrap();
+    let gain = &tournament.differences[0].difference;
+    assert!(gain.significant && gain.estimate.mean > Some(0.0), "{gain:?}");
 }

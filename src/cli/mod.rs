@@ -8,13 +8,14 @@ mod invocation;
 mod lineup_flags;
 mod mpi_launch;
 mod output;
-mod output_guard;
+pub(crate) mod output_guard;
 mod outputs;
 mod progress;
 mod refresh;
 mod signals;
 
 use std::any::TypeId;
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -29,7 +30,12 @@ use crate::world::Registry;
 
 /// Runs the `redqueen` program on this process's arguments, with the worlds of `registry`.
 pub fn command_line(registry: &Registry) -> ExitCode {
-    let parsed = parse();
+    ExitCode::from(run(std::env::args_os(), registry))
+}
+
+/// The same on these `arguments`, of which the first is the program's name. It gives the exit status.
+pub(crate) fn run(arguments: impl IntoIterator<Item = OsString>, registry: &Registry) -> u8 {
+    let parsed = parse(arguments);
     // Only episodes can be shared among ranks. A rank that was given no arguments may be there to serve the others.
     let may_be_shared = parsed.as_ref().map_or_else(clap::Error::use_stderr, Cli::plays_episodes);
     // It never exits by itself, because other ranks may be waiting to be dismissed.
@@ -42,14 +48,14 @@ pub fn command_line(registry: &Registry) -> ExitCode {
         }
     };
     let status = if may_be_shared { mpi_launch::run(registry, command) } else { Ok(command()) };
-    ExitCode::from(status.unwrap_or_else(|error| fail(&error)))
+    status.unwrap_or_else(|error| fail(&error))
 }
 
-fn parse() -> Result<Cli, clap::Error> {
+fn parse(arguments: impl IntoIterator<Item = OsString>) -> Result<Cli, clap::Error> {
     // So `--seed -1` is refused as a seed, and not as an unknown flag.
     let prepare = |command: clap::Command| command.allow_negative_numbers(true).mut_args(with_located_path);
     let program = Cli::command().mut_subcommands(prepare);
-    Cli::from_arg_matches(&program.try_get_matches()?)
+    Cli::from_arg_matches(&program.try_get_matches_from(arguments)?)
 }
 
 /// Has every argument that is a path go through [`locate`], as paths in lists and files do.

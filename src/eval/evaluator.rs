@@ -160,7 +160,7 @@ impl Evaluator {
     }
 
     /// The result of the calibration that the world asks for, played now unless it is in the cache.
-    fn calibration_result(&self, pairing: &Pairing<'_>) -> Result<Option<Arc<CalibrationResult>>> {
+    pub(super) fn calibration_result(&self, pairing: &Pairing<'_>) -> Result<Option<Arc<CalibrationResult>>> {
         let Pairing { settings, calibrated_as: (prey, predator), .. } = *pairing;
         let Some(calibration) = (settings.world().spec().calibrate)(prey, predator) else { return Ok(None) };
         let cache = || self.calibrations.lock().unwrap_or_else(PoisonError::into_inner);

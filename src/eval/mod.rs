@@ -3,10 +3,14 @@
 mod batch;
 #[cfg(feature = "mpi")]
 pub(crate) mod cluster;
+#[cfg(feature = "python")]
+pub(crate) mod environment;
 mod evaluator;
 mod fault;
 mod progress;
 mod seeds;
+#[cfg(feature = "python")]
+pub(crate) mod slots;
 mod work;
 
 pub(crate) use batch::{Failure, MAX_BATCH, MAX_EPISODES, Pairing, Played};

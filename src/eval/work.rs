@@ -104,16 +104,17 @@ impl EpisodeRunner {
         Ok(outcomes)
     }
 
-    pub fn play_one<'a>(
-        &'a self,
-        pairing: &Pairing<'a>,
-        calibration_result: Option<&'a CalibrationResult>,
+    /// Sets up an episode, and gives it to `play`.
+    pub fn with_episode<T>(
+        &self,
+        pairing: &Pairing<'_>,
+        calibration_result: Option<&CalibrationResult>,
         seed: u64,
-        recorder: Option<&'a mut Tally>,
-        viewer: Option<&'a mut dyn Viewer>,
-    ) -> Result<Outcome> {
+        recorder: Option<&mut Tally>,
+        viewer: Option<&mut dyn Viewer>,
+        play: impl FnOnce(&mut Episode<'_>) -> Result<T>,
+    ) -> Result<T> {
         let Pairing { settings, prey, predator, .. } = *pairing;
-        let (instruction_set, stop) = (self.instruction_set, &*self.stop);
         let (deals, settings) = (
             [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
             settings.with_bodies([prey, predator]),
@@ -126,14 +127,31 @@ impl EpisodeRunner {
             teams: [prey, predator],
             deals,
             seed,
-            instruction_set,
+            instruction_set: self.instruction_set,
             calibration_result,
             recorder,
             viewer: viewer.map(|viewer| viewer as &mut dyn Viewer),
-            stop,
+            stop: &self.stop,
         };
         episode.keep_going()?;
-        let mut outcome = settings.world().play(&mut episode)?;
+        play(&mut episode)
+    }
+
+    pub fn play_one(
+        &self,
+        pairing: &Pairing<'_>,
+        calibration_result: Option<&CalibrationResult>,
+        seed: u64,
+        recorder: Option<&mut Tally>,
+        viewer: Option<&mut dyn Viewer>,
+    ) -> Result<Outcome> {
+        self.with_episode(pairing, calibration_result, seed, recorder, viewer, Self::play_and_check)
+    }
+
+    /// A world may come from outside the crate, so its outcome is not taken on trust.
+    fn play_and_check(episode: &mut Episode<'_>) -> Result<Outcome> {
+        let (settings, seed) = (episode.settings, episode.seed);
+        let mut outcome = settings.world().play(episode)?;
         let (metrics, count) = (&outcome.metrics, settings.world().spec().metrics.len());
         if metrics.len() != count || metrics.iter().flatten().any(|value| !value.is_finite()) {
             return Err(Error::failure(format!(
@@ -143,7 +161,7 @@ impl EpisodeRunner {
         }
         for (side, deal) in Side::BOTH.into_iter().zip(&episode.deals).filter(|(_, deal)| !deal.is_empty()) {
             outcome
-                .pool_members(side, deal, pairing.team(side).members().len())
+                .pool_members(side, deal, episode.teams[side as usize].members().len())
                 .at(format_args!("seed {seed} of {settings:?}"))?;
         }
         Ok(outcome)

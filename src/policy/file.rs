@@ -58,6 +58,12 @@ impl From<&Policy> for PolicyFile {
 }
 
 impl PolicyFile {
+    /// The inverse of [`Self::text`].
+    #[cfg(feature = "python")]
+    pub fn from_text(role: Role, text: &str) -> Result<Policy> {
+        parse(role, Path::new("policy"), text)
+    }
+
     /// For its `world` and `side`, which say for which role to read the rest.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::parse(path, &read_text(path)?)?.0)

@@ -21,9 +21,10 @@ pub(crate) use built_in_champions::{BuiltInChampion, champions};
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;
+pub use network::{AgentNetwork, Signal};
 pub(crate) use network::{
     HiddenLayers, Inference, LocalAxes, LocalAxes3, Nearby, Network, NetworkSpec, NetworkState, PREFERENCES,
-    Preference, Shape, Signal, Signals, WEIGHT, flatten, gain, nearness, signals,
+    Preference, Shape, Signals, WEIGHT, flatten, gain, nearness, signals,
 };
 pub use origin::Origin;
 pub(crate) use packed::PackedPolicy;

@@ -1,7 +1,7 @@
 //! A policy, and making one from a preset.
 
 use super::gene::Gene;
-use super::network::Network;
+use super::network::{AgentNetwork, Network};
 use super::role::Role;
 use super::species::Preset;
 use crate::error::{Error, Result};
@@ -54,6 +54,11 @@ impl Policy {
     pub fn with_gene(mut self, name: &str, value: f64) -> Result<Self> {
         self.assign(name, &Value::new(value))?;
         Ok(self)
+    }
+
+    /// Its network, if it has one, for one agent to use throughout an episode.
+    pub fn agent_network(&self) -> Option<AgentNetwork> {
+        Some(AgentNetwork::new(self.network()?, self.role.species.network_spec?))
     }
 
     pub(crate) fn assign(&mut self, name: &str, value: &Value) -> Result<()> {

@@ -44,6 +44,13 @@ impl Role {
         if presets.is_empty() {
             return refuse("there is no preset; declare at least one".to_owned());
         }
+        if self
+            .species
+            .network_spec
+            .is_some_and(|spec| spec.observations.is_empty() || spec.actions.is_empty())
+        {
+            return refuse("its network needs at least one observation and one action".to_owned());
+        }
         if let Some(gene) = genes.iter().find(|gene| !gene.is_sound()) {
             return refuse(format!("gene `{}` needs finite bounds around its default", gene.name));
         }

@@ -2,7 +2,7 @@
 
 use super::built_in_champions::BuiltInChampion;
 use super::gene::Gene;
-use super::network::NetworkSpec;
+use super::network::{NetworkSpec, Signal};
 use super::origin::Origin;
 
 /// The genes, presets and goal of one side.
@@ -32,7 +32,12 @@ impl Species {
         Self { champions, ..self }
     }
 
-    /// Lets the side have a neural controller.
+    /// Lets the side have a network, which is told these `observations` and answers with these `actions`. The world
+    /// gets each agent's from [`Policy::agent_network`](crate::Policy::agent_network).
+    pub const fn network(self, observations: &'static [Signal], actions: &'static [Signal]) -> Self {
+        self.network_spec(NetworkSpec { observations, actions })
+    }
+
     pub(crate) const fn network_spec(self, network_spec: NetworkSpec) -> Self {
         Self { network_spec: Some(network_spec), ..self }
     }

@@ -12,6 +12,7 @@
 //! closures: code that is not inlined into [`Kernel::run`] or [`outlined`] is compiled without the wide
 //! instructions.
 
+mod baseline;
 mod block;
 mod crowd;
 mod dispatch;
@@ -21,6 +22,7 @@ mod plane;
 mod space;
 mod vector;
 
+pub use baseline::{Baseline, baseline};
 pub(crate) use block::block;
 pub(crate) use crowd::Crowd;
 pub(crate) use dispatch::{InstructionSet, Kernel, outlined};

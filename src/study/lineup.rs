@@ -49,13 +49,14 @@ impl Lineup {
     /// Makes the changes that `--set` asks for. Of two for one key, the later wins.
     pub fn with_changes(mut self, set: &[String]) -> Result<Self> {
         for assignment in set {
-            self.assign(assignment).at(format_args!("--set {assignment}"))?;
+            let assigned = split_assignment(assignment).and_then(|(key, value)| self.assign(key, value));
+            assigned.at(format_args!("--set {assignment}"))?;
         }
         Ok(self)
     }
 
-    fn assign(&mut self, assignment: &str) -> Result<()> {
-        let (key, value) = split_assignment(assignment)?;
+    /// Changes a setting, or a gene such as `prey.food` in every policy of its side.
+    pub fn assign(&mut self, key: &str, value: &str) -> Result<()> {
         let (key, value) = (Key::parse(key, self.settings.world().spec())?, Value::typed(value));
         self.assigned.push(key);
         match key {
@@ -113,7 +114,7 @@ impl Lineup {
     }
 
     /// The first prey against each predator, then the second, and so on.
-    pub(super) fn pairings(&self) -> impl Iterator<Item = Pairing<'_>> {
+    pub fn pairings(&self) -> impl Iterator<Item = Pairing<'_>> {
         let pairs = self.prey.iter().flat_map(|prey| self.predators.iter().map(move |other| (prey, other)));
         pairs.map(|(prey, predator)| Pairing::new(&self.settings, prey, predator))
     }
@@ -141,11 +142,16 @@ impl Lineup {
         })
     }
 
-    /// Refuses what the world cannot play, and more episodes of each pair than can be held at once.
-    pub(super) fn check(&self, episodes: usize) -> Result<()> {
+    /// Refuses what the world cannot play.
+    pub fn check_teams(&self) -> Result<()> {
         self.settings.check()?;
         self.check_policies()?;
-        self.teams().try_for_each(|team| self.settings.check_team(team))?;
+        self.teams().try_for_each(|team| self.settings.check_team(team))
+    }
+
+    /// The same, and more episodes of each pair than can be held at once.
+    pub(super) fn check(&self, episodes: usize) -> Result<()> {
+        self.check_teams()?;
         // The members' outcomes take room beside the metrics.
         let (pairs, metrics) = (self.pairs(), self.spec().metrics.len().max(1));
         let most =

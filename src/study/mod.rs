@@ -5,9 +5,13 @@ mod compare;
 mod explain;
 pub(crate) mod invade;
 mod lineup;
+#[cfg(test)]
+mod outside_world_tests;
 pub(crate) mod partial;
 mod replay;
 pub(crate) mod reproduce;
+#[cfg(feature = "python")]
+pub(crate) mod scores;
 mod sweep;
 mod tournament;
 mod trial;
@@ -16,6 +20,8 @@ pub(crate) use champion_replay::ChampionReplay;
 pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
 pub(crate) use lineup::Lineup;
+#[cfg(feature = "python")]
+pub(crate) use replay::moment;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
 pub(crate) use sweep::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed, path_of};
 pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};

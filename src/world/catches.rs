@@ -30,6 +30,10 @@ impl Catches {
         self.catchers.drain(..).for_each(|predator| self.totals[predator] += part);
     }
 
+    pub fn of(&self, predator: usize) -> f64 {
+        self.totals[predator]
+    }
+
     pub fn totals(&self) -> impl Iterator<Item = f64> {
         self.totals.iter().copied()
     }

@@ -6,9 +6,6 @@ use crate::simd::{F32, Lanes, Mask, Simd, U32, outlined};
 
 /// A side's team, in the form that its rules use: each agent's genes `G`, and perhaps its network.
 ///
-/// Every side decides in the same way. It follows its genes, and if it [has a network](Self::has_network), it
-/// makes an observation and lets the [action](Self::act) correct that decision.
-///
 /// An agent is known by the number that it was dealt its member by. At first the agents fill the lanes in that order.
 pub struct Controller<S: Simd, G: Genes> {
     members: Vec<Member<S, G>>,

@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
 
+use super::arena::{Arena, Snapshot};
 use super::scene::{Viewer, Visible};
 use super::{Recorder, Settings, Tally};
 use crate::error::{Error, Result};
@@ -60,6 +61,12 @@ impl Episode<'_> {
     #[inline]
     pub fn keep_going(&self) -> Result<()> {
         if self.stop.load(Ordering::Relaxed) { Err(Error::interrupted("interrupted")) } else { Ok(()) }
+    }
+
+    /// Lets the world have replays. Call it before the first step, and after each. `describe` runs only while a replay is
+    /// being recorded.
+    pub fn draw(&mut self, arena: &Arena, describe: impl FnOnce(&mut Snapshot<'_>)) -> Result<()> {
+        self.viewer.as_mut().map_or(Ok(()), |viewer| viewer.see(&Snapshot::of(arena, describe)?))
     }
 
     /// Shows the simulation to the viewer, if there is one. Call it before the first step, and after each.

@@ -1,10 +1,12 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
 mod agents;
+mod arena;
 mod bodies;
 mod catches;
 mod conditions;
 mod controller;
+mod decision;
 pub(crate) mod declare;
 mod episode;
 mod key;
@@ -17,6 +19,8 @@ pub(crate) mod scene;
 mod setting_spec;
 mod settings;
 mod spec;
+#[cfg(feature = "python")]
+pub(crate) mod stepper;
 mod tally;
 #[cfg(test)]
 mod testing;
@@ -27,6 +31,7 @@ mod savanna;
 mod shoal;
 mod swarm;
 
+pub use arena::{Arena, Snapshot};
 pub(crate) use conditions::{Assignment, Conditions};
 pub(crate) use episode::{Calibration, CalibrationResult};
 pub use episode::{Episode, Outcome};
@@ -35,6 +40,8 @@ pub(crate) use objective::Objective;
 #[cfg(test)]
 pub(crate) use objective::Source;
 pub use registry::Registry;
+#[cfg(feature = "python")]
+pub(crate) use registry::stepped;
 pub use setting_spec::Setting;
 pub(crate) use setting_spec::{Kind, show_all};
 pub use settings::Settings;

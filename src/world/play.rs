@@ -1,10 +1,12 @@
 //! The loop of an episode, which the built-in worlds share.
 
 use super::controller::Controller;
+use super::decision::{Decides, OfPredators, OfPrey, decide};
 use super::declare::{Genes, Parameters};
 use super::scene::Visible;
 use super::{CalibrationResult, Episode, Outcome, Recorder};
 use crate::error::Result;
+use crate::policy::Side;
 use crate::random::Now;
 use crate::simd::{Kernel, Simd, outlined};
 
@@ -13,21 +15,59 @@ pub trait Vectorised: Sized {
     type Simulation<S: Simd>: Stepped<S>;
 }
 
-/// The state of an episode. Mark every method but `end` `#[inline(always)]`.
-pub trait Stepped<S: Simd>: Visible + Sized {
+/// The state of an episode. Mark every method that touches a vector `#[inline(always)]`.
+pub trait Stepped<S: Simd>:
+    Decides<S, OfPrey> + Decides<S, OfPredators> + Visible + Sized + Send + Sync
+{
+    /// The side that decides first in a step.
+    const FIRST: Side;
+
     type Config: Parameters;
     type PreyGenes: Genes;
     type PredatorGenes: Genes;
 
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self>;
 
-    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()>;
+    fn before_decisions(&mut self, recorder: &mut Recorder<'_>) -> Result<()>;
 
-    fn is_over(&self) -> bool;
+    fn between_decisions(&mut self);
+
+    fn after_decisions(&mut self) -> Result<()>;
+
+    #[inline(always)]
+    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        self.before_decisions(recorder)?;
+        if const { matches!(Self::FIRST, Side::Prey) } {
+            decide(OfPrey, self, recorder);
+            self.between_decisions();
+            decide(OfPredators, self, recorder);
+        } else {
+            decide(OfPredators, self, recorder);
+            self.between_decisions();
+            decide(OfPrey, self, recorder);
+        }
+        self.after_decisions()
+    }
+
+    /// Whether the last step that the settings allow has been played.
+    fn is_out_of_time(&self) -> bool;
+
+    /// Whether a side is gone that the episode cannot go on without.
+    fn is_decided(&self) -> bool;
+
+    #[inline(always)]
+    fn is_over(&self) -> bool {
+        self.is_out_of_time() || self.is_decided()
+    }
+
+    /// How much of its outcome an agent has earned so far. Where agents breed, each earns for its own children.
+    #[cfg_attr(not(feature = "python"), expect(dead_code, reason = "only a stepped episode asks"))]
+    fn earned(&self, side: Side, agent: usize) -> f64;
 
     /// Of both sides.
     fn agents_alive(&self) -> usize;
 
+    /// It may change the counts, but not the agents, which may yet observe once more.
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome;
 }
 
@@ -60,7 +100,7 @@ pub fn play<W: Vectorised>(world: &W, episode: &mut Episode<'_>) -> Result<Outco
     // The unit tests are a second build of the crate, and each instruction set would add a copy of every world to it.
     // `tests/cli/same_bytes.rs` shows that all the sets play alike.
     #[cfg(all(test, target_arch = "x86_64"))]
-    return (world, episode).enter(fearless_simd::Level::baseline().as_sse2().expect("x86-64 has SSE2"));
+    return (world, episode).enter(crate::simd::baseline());
     #[cfg(not(all(test, target_arch = "x86_64")))]
     episode.instruction_set.run((world, episode))
 }

@@ -2,6 +2,7 @@
 
 pub(super) use super::catches::{CATCHES, Catches};
 pub(super) use super::controller::Controller;
+pub(super) use super::decision::{Control, Decides, OfPredators, OfPrey, places};
 pub(super) use super::declare::{genes, metrics, parameters, ratio};
 pub(super) use super::odometer::Odometer;
 pub(super) use super::play::{Setup, Stepped, Vectorised, play};

@@ -7,6 +7,21 @@ use crate::policy::Side;
 
 const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoal, &reef::Reef, &pack::Pack];
 
+/// How to begin an episode of each of those that is stepped from outside.
+#[cfg(feature = "python")]
+pub(crate) fn stepped(world: &str) -> Option<super::stepper::Begin> {
+    use super::stepper::{Begin, begin};
+
+    let all: [Begin; BUILT_IN.len()] = [
+        begin::<savanna::Savanna>,
+        begin::<swarm::Swarm>,
+        begin::<shoal::Shoal>,
+        begin::<reef::Reef>,
+        begin::<pack::Pack>,
+    ];
+    BUILT_IN.iter().position(|known| known.spec().name == world).map(|place| all[place])
+}
+
 /// A set of worlds. The default one holds those that are built in.
 #[derive(Clone)]
 pub struct Registry(Vec<&'static dyn World>);

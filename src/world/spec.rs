@@ -69,7 +69,8 @@ impl Spec {
         Self { calibrate, ..self }
     }
 
-    pub(crate) const fn paper(self, toml: &'static str, figures_csv: &'static str) -> Self {
+    /// Gives `reproduce` a paper to check: the texts of a `paper.toml` and a `figures.csv`, which `docs/papers.md` describes.
+    pub const fn paper(self, toml: &'static str, figures_csv: &'static str) -> Self {
         Self { paper: Some(PaperFiles { toml, figures_csv }), ..self }
     }
 

@@ -2,30 +2,15 @@
 
 use std::fmt::Display;
 
-#[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-pub use fearless_simd::Fallback as Baseline;
-#[cfg(target_arch = "aarch64")]
-pub use fearless_simd::Neon as Baseline;
-#[cfg(target_arch = "x86_64")]
-pub use fearless_simd::Sse2 as Baseline;
-
 use super::controller::Controller;
+use super::decision::{Decides, decide};
 use super::declare::Parameters;
 use super::play::{Setup, Stepped};
 use super::{Recorder, Settings, World};
 use crate::policy::{Network, Policy, Shape, Side};
 use crate::random::Now;
 use crate::simd::Point;
-
-/// The instruction set that every CPU has. Other tests show that the wider ones give the same bits.
-pub fn baseline() -> Baseline {
-    #[cfg(target_arch = "x86_64")]
-    return fearless_simd::Level::baseline().as_sse2().unwrap();
-    #[cfg(target_arch = "aarch64")]
-    return fearless_simd::Level::baseline().as_neon().unwrap();
-    #[cfg(not(any(target_arch = "x86_64", target_arch = "aarch64")))]
-    return Baseline::new();
-}
+pub use crate::simd::{Baseline, baseline};
 
 /// The settings and the two policies of an episode whose seed is 1.
 pub struct TestCase {
@@ -93,6 +78,11 @@ impl TestCase {
 #[inline(never)]
 pub fn play_steps(simulation: &mut impl Stepped<Baseline>, steps: u32) {
     (0..steps).for_each(|_| simulation.step(&mut Recorder(None)).unwrap());
+}
+
+/// Has one side decide, apart from the rest of a step.
+pub fn let_decide<Whose>(whose: Whose, simulation: &mut impl Decides<Baseline, Whose>) {
+    decide(whose, simulation, &mut Recorder(None));
 }
 
 #[track_caller]

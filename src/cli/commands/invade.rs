@@ -25,7 +25,6 @@ const STEM: &str = "invade";
 const TABLES: [&str; 2] = ["invade.csv", "invade.json"];
 const MAX_COUNTS: usize = 1000;
 /// With more, the cells of a picture could not be read.
-const MAX_VALUES: usize = 50;
 const MAX_POLICIES: usize = 20;
 
 /// Put a few mutants into a team of residents, and see whether they would spread
@@ -156,18 +155,8 @@ fn vary(text: &str, lineup: &mut Lineup, side: Side) -> Result<Question> {
         Key::Gene(own, gene) if own == side => Ok(gene),
         _ => Err(format!("`{key}` is no gene of the {side}; name one, or change --side")),
     };
-    let (gene, mut values) =
-        (gene.map_err(Error::input)?, Vec::from_iter(levels.iter().filter_map(|level| level.as_f64())));
-    if !(2..=MAX_VALUES).contains(&values.len()) {
-        return Err(Error::input(format!("give 2 to {MAX_VALUES} values, and not {}", values.len())));
-    }
-    values.sort_by(f64::total_cmp);
-    let teams = side.arrange(&mut lineup.prey, &mut lineup.predators).0;
-    let base = teams[0].members()[0].clone();
-    let variant =
-        |&value: &f64| Ok(base.clone().with_gene(gene, value)?.named(format!("{gene}={value}")).into());
-    *teams = values.iter().map(variant).collect::<Result<_>>()?;
-    Ok(Question::Invasibility { base: base.name().to_owned(), gene, values })
+    let values = levels.iter().filter_map(|level| level.as_f64()).collect();
+    Question::invasibility(lineup, side, gene.map_err(Error::input)?, values)
 }
 
 /// Ascending, and each once.
@@ -182,5 +171,5 @@ fn counts(lists: &[String]) -> Result<Vec<usize>> {
 }
 
 fn beta(text: &str) -> Result<f64> {
-    Value::word(text).real("beta", 0.0..=1e9)
+    Value::word(text).real("beta", Question::BETAS)
 }

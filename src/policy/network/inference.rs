@@ -77,8 +77,27 @@ impl<S: Simd> Inference<S> {
         state: &mut NetworkState<S>,
     ) -> A {
         observation.write(&mut self.layers[0]);
+        A::read(self.run_on_inputs(block, [O::COUNT, A::COUNT], state))
+    }
+
+    /// The same for one agent, in the first lane. The outputs begin with its `actions`.
+    pub fn run_one(&mut self, observation: &[f32], actions: usize, state: &mut NetworkState<S>) -> &[F32<S>] {
+        for (unit, &value) in self.layers[0].iter_mut().zip(observation) {
+            *unit = F32::splat(self.simd, value);
+        }
+        self.run_on_inputs(0, [observation.len(), actions], state)
+    }
+
+    /// The outputs, once the first layer holds the observations.
+    #[inline(always)]
+    fn run_on_inputs(
+        &mut self,
+        block: usize,
+        [observations, actions]: [usize; 2],
+        state: &mut NetworkState<S>,
+    ) -> &[F32<S>] {
         for unit in 0..self.memory {
-            self.layers[0][O::COUNT + unit] = state.memory[unit];
+            self.layers[0][observations + unit] = state.memory[unit];
         }
         match self.blocks.get(block) {
             Some(weights) => propagate(self.simd, &self.sizes, weights, &mut self.layers),
@@ -87,10 +106,10 @@ impl<S: Simd> Inference<S> {
         let last = self.sizes.len() - 1;
         let outputs = &self.layers[last % 2][..self.sizes[last]];
         if self.targeting {
-            state.preference = Preference::read(&outputs[A::COUNT..]);
+            state.preference = Preference::read(&outputs[actions..]);
         }
         state.remember(&outputs[outputs.len() - self.memory..]);
-        A::read(outputs)
+        outputs
     }
 }
 

@@ -1,5 +1,6 @@
 //! The neural controller: a small network that corrects what a policy's genes would do.
 
+mod agent;
 mod egocentric;
 mod file;
 mod inference;
@@ -8,6 +9,7 @@ mod signals;
 mod state;
 mod weights;
 
+pub use agent::AgentNetwork;
 pub use egocentric::{LocalAxes, LocalAxes3, Nearby, nearness};
 pub use file::NetworkFile;
 pub use inference::{Inference, gain};

@@ -5,8 +5,15 @@ use crate::simd::{F32, Simd, Vec2, Vec3};
 /// One input or output of a network.
 #[derive(Clone, Copy, Debug)]
 pub struct Signal {
-    pub name: &'static str,
-    pub about: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) about: &'static str,
+}
+
+impl Signal {
+    /// Policy files hold its `name`, and `redqueen list` says what it is `about`.
+    pub const fn new(name: &'static str, about: &'static str) -> Self {
+        Self { name, about }
+    }
 }
 
 /// A value that fills some of a network's inputs or outputs. Declare a struct of them with [`signals!`].

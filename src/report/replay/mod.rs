@@ -10,5 +10,7 @@ mod viewport;
 
 pub use captions::omissions;
 pub use csv::Rows;
+#[cfg(feature = "python")]
+pub use gif::still::still;
 pub use gif::{GIF_LIMIT, gif};
 pub use page::{PAGE_LIMIT, player, player_assets, replay_page};

@@ -7,7 +7,7 @@ mod file;
 mod fingerprint;
 pub mod grid;
 mod individual_selection;
-mod network_plan;
+pub(crate) mod network_plan;
 mod read;
 mod stop_rules;
 pub mod templates;

@@ -37,7 +37,8 @@ impl NetworkPlan {
     }
 }
 
-fn reshaped(policy: &Policy, shape: Shape) -> Result<Policy> {
+/// The policy with a network of this `shape`, which has no fewer units than any that it has.
+pub fn reshaped(policy: &Policy, shape: Shape) -> Result<Policy> {
     let (spec, seed) = (policy.role().network_spec()?, mix(NETWORK_SEED, policy.role().side as u64));
     let network = match policy.network() {
         Some(network) => network.extended(spec, shape, seed)?,

@@ -7,6 +7,7 @@ mod pair;
 mod tests;
 
 use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
 
 use serde::Serialize;
 use serde_json::json;
@@ -25,6 +26,8 @@ use crate::world::{Agents, Conditions, Metric};
 
 /// More would take days in any world, and would not fit a picture.
 const MAX_POINTS: usize = 10_000;
+/// With more, the cells of a picture could not be read.
+const MAX_VALUES: usize = 50;
 /// Points are played in batches of about this many episodes for each thread, and a stop loses one batch.
 const EPISODES_PER_THREAD: usize = 128;
 
@@ -36,6 +39,25 @@ pub enum Question {
     Invasibility { base: String, gene: &'static str, values: Vec<f64> },
     /// Who invades whom, and where that leads under this strength of selection.
     Among { beta: Option<f64> },
+}
+
+impl Question {
+    pub const BETAS: RangeInclusive<f64> = 0.0..=1e9;
+
+    /// Puts a variant for each of a gene's `values` in the place of the side's first policy.
+    pub fn invasibility(lineup: &mut Lineup, side: Side, gene: &str, mut values: Vec<f64>) -> Result<Self> {
+        if !(2..=MAX_VALUES).contains(&values.len()) {
+            return Err(Error::input(format!("give 2 to {MAX_VALUES} values, and not {}", values.len())));
+        }
+        values.sort_by(f64::total_cmp);
+        let teams = side.arrange(&mut lineup.prey, &mut lineup.predators).0;
+        let base = teams[0].members()[0].clone();
+        let gene = base.role().species.genes[base.role().gene_place(gene)?].name;
+        let variant =
+            |&value: &f64| Ok(base.clone().with_gene(gene, value)?.named(format!("{gene}={value}")).into());
+        *teams = values.iter().map(variant).collect::<Result<_>>()?;
+        Ok(Self::Invasibility { base: base.name().to_owned(), gene, values })
+    }
 }
 
 /// An invasion study to be played.

@@ -22,6 +22,23 @@ use recording::RecordingBuilder;
 /// More would be too small to watch side by side.
 const MAX_PAIRS: usize = 6;
 
+/// A recording of this one moment of the episode with that `seed`.
+#[cfg(feature = "python")]
+pub fn moment(
+    pairing: &Pairing<'_>,
+    seed: u64,
+    simulation: &dyn crate::world::scene::Visible,
+) -> Result<Recording> {
+    use crate::world::scene::Viewer;
+
+    let members = |team| Members::new(team, std::slice::from_ref(team), pairing.settings, seed);
+    let mut ignore = |_: &SceneSpec, _: &Frame| Ok(());
+    let mut stream = FrameStream::new(&mut ignore, [members(pairing.prey)?, members(pairing.predator)?]);
+    stream.see(simulation)?;
+    let (scene_spec, frame) = stream.finish()?.expect("it has seen one");
+    Ok(RecordingBuilder::new(SizeLimit::default(), 0).finish(pairing, scene_spec, frame, Outcome::new([], 0)))
+}
+
 /// Each prey against each predator, in the episode of that number which `compare` plays with that seed.
 pub struct Replay {
     pub lineup: Lineup,

@@ -146,11 +146,15 @@ impl Counts {
     }
 
     /// Each prey's own `prey_fitness`. The limit on food is on the mean of all, so past it they share that half.
-    pub fn prey_outcomes(&self, config: &Config) -> impl Iterator<Item = f64> {
-        let (longest, ample) =
-            (f64::from(config.steps), AMPLE_FOOD.max(total(&self.stored) / config.prey as f64));
-        let own = move |(&lived, &stored)| 0.5 * (f64::from(lived) / longest + f64::from(stored) / ample);
-        self.lived.iter().zip(&self.stored).map(own)
+    pub fn prey_outcomes(&self, steps: u32, config: &Config) -> impl Iterator<Item = f64> {
+        (0..config.prey).map(move |prey| self.prey_outcome(prey, steps, config))
+    }
+
+    /// That of one prey, after this many `steps`.
+    pub fn prey_outcome(&self, prey: usize, steps: u32, config: &Config) -> f64 {
+        let ample = AMPLE_FOOD.max(total(&self.stored) / config.prey as f64);
+        0.5 * (f64::from(self.lived[prey].min(steps)) / f64::from(config.steps)
+            + f64::from(self.stored[prey]) / ample)
     }
 
     /// The metrics of an episode that lasted `steps`, in which all the prey and all the wolves moved these `distances`.

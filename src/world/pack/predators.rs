@@ -2,7 +2,7 @@
 
 use super::body::State::{Eat, Formation, Hunt, Stalk, Wander};
 use super::body::{Bodies, Body, TOUCHING, across};
-use super::genes::PredatorLanes;
+use super::genes::{PredatorGenes, PredatorLanes};
 use super::network::{PredatorAction, PredatorObservation};
 use super::settings::Config;
 use super::simulation::Simulation;
@@ -10,39 +10,75 @@ use super::targeting::{Leader, Target};
 use super::terrain::Avoidance;
 use crate::world::prelude::*;
 
-impl<S: Simd> Simulation<S> {
+/// What each wolf sees.
+pub struct Percept<S: Simd> {
+    target: Target<S>,
+    leader: Leader<S>,
+}
+
+impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
+    type Genes = PredatorGenes;
+    type Percept = Percept<S>;
+    type Observation = PredatorObservation<S>;
+    type Action = PredatorAction<S>;
+
     #[inline(always)]
-    pub fn predators_decide(&mut self) {
-        let (config, terrain) = (&self.config, &self.terrain);
-        let alpha = self.predators[0].position.get(0);
-        for block in 0..self.predators.len() {
-            let (wolf, genes) = (&self.predators[block], self.predator_controller.genes(block));
-            let target = wolf.find_target(&self.prey, terrain, config);
-            let leader = wolf.find_leader(alpha, terrain, config.wolf_sight);
-            let mut push = wolf.spacing(&self.predators, genes);
-
-            self.predators[block].change_wolf_state(&target, &leader, genes);
-            let (mut ring, mut chase) =
-                (ring_pull(&leader, genes), chase_pull(&target, &leader, genes, config));
-            if self.predator_controller.has_network() {
-                let observation = self.observe_as_predator(&self.predators[block], &target, &leader);
-                let action: PredatorAction<S> = self.predator_controller.act(
-                    block,
-                    &observation,
-                    &mut self.predators[block].network_state,
-                );
-                (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
-                push += self.predators[block].own_pull(action.push);
-            }
-
-            let wolf = &mut self.predators[block];
-            let drive = wolf.drive(ring, chase, self.predator_controller.genes(block));
-            let command = terrain.avoid(wolf, drive + push, Avoidance::ordinary(self.simd));
-            wolf.command = command.only(wolf.alive & !wolf.is(Eat));
-            self.counts.note_sight(wolf, &target, &leader);
-        }
+    fn blocks(&self) -> usize {
+        self.predators.len()
     }
 
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.predators[block].alive, self.predators[block].number)
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_controller, &mut self.predators[block].network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
+        let (alpha, wolf) = (self.predators[0].position.get(0), &mut self.predators[block]);
+        let target = wolf.find_target(&self.prey, &self.terrain, &self.config);
+        let leader = wolf.find_leader(alpha, &self.terrain, self.config.wolf_sight);
+        wolf.change_wolf_state(&target, &leader, self.predator_controller.genes(block));
+        Percept { target, leader }
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, percept: &Percept<S>) -> PredatorObservation<S> {
+        self.observe_as_predator(&self.predators[block], &percept.target, &percept.leader)
+    }
+
+    #[inline(always)]
+    fn act(
+        &mut self,
+        block: usize,
+        Percept { target, leader }: &Percept<S>,
+        control: Control<PredatorAction<S>>,
+    ) {
+        let (wolf, genes) = (&self.predators[block], self.predator_controller.genes(block));
+        let command = if let Control::Direct(action) = control {
+            LocalAxes::along(wolf.velocity).world(action.push)
+        } else {
+            let mut push = wolf.spacing(&self.predators, genes);
+            let (mut ring, mut chase) =
+                (ring_pull(leader, genes), chase_pull(target, leader, genes, &self.config));
+            if let Control::Corrected(action) = control {
+                (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
+                push += wolf.own_pull(action.push);
+            }
+            let drive = wolf.drive(ring, chase, genes) + push;
+            self.terrain.avoid(&mut self.predators[block], drive, Avoidance::ordinary(self.simd))
+        };
+        let wolf = &mut self.predators[block];
+        wolf.command = command.only(wolf.alive & !wolf.is(Eat));
+        self.counts.note_sight(wolf, target, leader);
+    }
+}
+
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn observe_as_predator(
         &self,

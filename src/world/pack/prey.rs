@@ -2,7 +2,7 @@
 
 use super::body::State::{Collect, Escape, Store, Wander};
 use super::body::{Bodies, Body, across};
-use super::genes::PreyLanes;
+use super::genes::{PreyGenes, PreyLanes};
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::start::free_spot;
@@ -34,37 +34,74 @@ block! {
     }
 }
 
-impl<S: Simd> Simulation<S> {
+/// What each prey senses.
+pub struct Percept<S: Simd> {
+    threat: Threat<S>,
+    /// The direction of the food or the nest, for a prey that is bound for one.
+    errand: Vec2<S>,
+}
+
+impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
+    type Genes = PreyGenes;
+    type Percept = Percept<S>;
+    type Observation = PreyObservation<S>;
+    type Action = PreyAction<S>;
+
     #[inline(always)]
-    pub fn prey_decide(&mut self) {
-        for block in 0..self.prey.len() {
-            self.prey_controller.arrange(block, self.prey[block].number);
-            let (prey, genes) = (&mut self.prey[block], self.prey_controller.genes(block));
-            let threat =
-                prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
-            let to_nest = prey.position.to(self.nest);
-
-            let (escaping, carrying) = (prey.is(Escape), prey.is(Store));
-            let alarmed = !escaping & threat.distance.le(carrying.pick(genes.carry_alarm, genes.alarm));
-            let calmed = escaping & threat.distance.gt(genes.calm.max(genes.alarm));
-            let home = carrying & !alarmed & to_nest.length_squared().lt(NEST_REACH * NEST_REACH);
-            let foraging = prey.alive & !(escaping | carrying | alarmed);
-            prey.enter(alarmed, Escape);
-            prey.enter(calmed | home, Wander);
-            self.counts.note_stored(home, prey.number);
-            let to_food = self.forage(block, foraging);
-
-            let errand = self.prey[block].is(Store).select(to_nest, to_food).unit();
-            let mut action = None;
-            if self.prey_controller.has_network() {
-                let observation = self.observe_as_prey(&self.prey[block], errand);
-                action =
-                    Some(self.prey_controller.act(block, &observation, &mut self.prey[block].network_state));
-            }
-            self.prey[block].steer(errand, &threat, action, &self.terrain, self.prey_controller.genes(block));
-        }
+    fn blocks(&self) -> usize {
+        self.prey.len()
     }
 
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.prey[block].alive, self.prey[block].number)
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_controller, &mut self.prey[block].network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
+        self.prey_controller.arrange(block, self.prey[block].number);
+        let (prey, genes) = (&mut self.prey[block], self.prey_controller.genes(block));
+        let threat = prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
+        let to_nest = prey.position.to(self.nest);
+
+        let (escaping, carrying) = (prey.is(Escape), prey.is(Store));
+        let alarmed = !escaping & threat.distance.le(carrying.pick(genes.carry_alarm, genes.alarm));
+        let calmed = escaping & threat.distance.gt(genes.calm.max(genes.alarm));
+        let home = carrying & !alarmed & to_nest.length_squared().lt(NEST_REACH * NEST_REACH);
+        let foraging = prey.alive & !(escaping | carrying | alarmed);
+        prey.enter(alarmed, Escape);
+        prey.enter(calmed | home, Wander);
+        self.counts.note_stored(home, prey.number);
+        let to_food = self.forage(block, foraging);
+        Percept { threat, errand: self.prey[block].is(Store).select(to_nest, to_food).unit() }
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, percept: &Percept<S>) -> PreyObservation<S> {
+        self.observe_as_prey(&self.prey[block], percept.errand)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, block: usize, percept: &Percept<S>, control: Control<PreyAction<S>>) {
+        let prey = &mut self.prey[block];
+        let action = match control {
+            Control::Genes => None,
+            Control::Corrected(action) => Some(action),
+            Control::Direct(action) => {
+                prey.command = LocalAxes::along(prey.velocity).world(action.push).limit(1.0);
+                return;
+            }
+        };
+        prey.steer(percept, action, &self.terrain, self.prey_controller.genes(block));
+    }
+}
+
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn observe_as_prey(&self, prey: &Body<S>, errand: Vec2<S>) -> PreyObservation<S> {
         let (axes, sight) = (LocalAxes::along(prey.velocity), self.config.prey_sight);
@@ -140,12 +177,10 @@ impl<S: Simd> Body<S> {
         nearest
     }
 
-    /// `errand` is the direction of the food or the nest, for a prey that is bound for one.
     #[inline(always)]
     fn steer(
         &mut self,
-        errand: Vec2<S>,
-        threat: &Threat<S>,
+        &Percept { threat, errand }: &Percept<S>,
         action: Option<PreyAction<S>>,
         terrain: &Terrain,
         genes: &PreyLanes<S>,

@@ -34,6 +34,8 @@ pub struct Simulation<S: Simd> {
 }
 
 impl<S: Simd> Stepped<S> for Simulation<S> {
+    const FIRST: Side = Side::Predator;
+
     type Config = Config;
     type PreyGenes = PreyGenes;
     type PredatorGenes = PredatorGenes;
@@ -45,10 +47,16 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn step(&mut self, _: &mut Recorder<'_>) -> Result<()> {
+    fn before_decisions(&mut self, _: &mut Recorder<'_>) -> Result<()> {
         self.turn_at_random();
-        self.predators_decide();
-        self.prey_decide();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn between_decisions(&mut self) {}
+
+    #[inline(always)]
+    fn after_decisions(&mut self) -> Result<()> {
         self.move_predators();
         self.move_prey();
         self.bite();
@@ -59,8 +67,20 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.now.step == self.config.steps || (self.config.prey > 0 && self.prey.count() == 0)
+    fn is_out_of_time(&self) -> bool {
+        self.now.step == self.config.steps
+    }
+
+    #[inline(always)]
+    fn is_decided(&self) -> bool {
+        self.config.prey > 0 && self.prey.count() == 0
+    }
+
+    fn earned(&self, side: Side, agent: usize) -> f64 {
+        match side {
+            Side::Prey => self.counts.prey_outcome(agent, self.now.step, &self.config),
+            Side::Predator => self.catches.of(agent),
+        }
     }
 
     #[inline(always)]
@@ -73,7 +93,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.counts
             .metrics(&self.config, self.now.step, self.odometers.each_ref().map(Odometer::total))
             .outcome(agent_steps)
-            .with_agents(Side::Prey, self.counts.prey_outcomes(&self.config))
+            .with_agents(Side::Prey, self.counts.prey_outcomes(self.now.step, &self.config))
             .with_agents(Side::Predator, self.catches.totals())
     }
 }

@@ -7,6 +7,7 @@
 //! rules branch, so they are scalar.
 
 mod body;
+mod decisions;
 mod genes;
 mod jitter;
 mod metrics;

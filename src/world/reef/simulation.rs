@@ -2,9 +2,9 @@
 
 use super::genes::{PredatorGenes, PreyGenes};
 use super::metrics::{Counts, Metrics};
-use super::network::{PREY_TOP_SPEED, PredatorAction};
+use super::network::PREY_TOP_SPEED;
 use super::predators::Predator;
-use super::prey::Prey;
+use super::prey::{Intents, Prey};
 use super::senses::Senses;
 use super::settings::Config;
 use super::start;
@@ -16,6 +16,8 @@ pub struct Simulation<S: Simd> {
     pub simd: S,
     pub now: Now,
     noise: Noise,
+    /// Of this step's noise.
+    pub key: RngKey,
     pub config: Config,
     pub counts: Counts,
     catches: Catches,
@@ -33,6 +35,8 @@ pub struct Simulation<S: Simd> {
 }
 
 impl<S: Simd> Stepped<S> for Simulation<S> {
+    const FIRST: Side = Side::Predator;
+
     type Config = Config;
     type PreyGenes = PreyGenes;
     type PredatorGenes = PredatorGenes;
@@ -44,11 +48,13 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         for number in 0..config.predators {
             predator_controller.arrange(number, U32::splat(simd, number as u32));
         }
+        let noise = Noise::new(now);
         let (prey, predators) = start::populate(simd, &config, now);
         Ok(Self {
             simd,
             now,
-            noise: Noise::new(now),
+            key: noise.key(now),
+            noise,
             config,
             counts: Counts::default(),
             catches: Catches::new(config.predators),
@@ -64,20 +70,39 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn step(&mut self, _: &mut Recorder<'_>) -> Result<()> {
-        let key = self.noise.key(self.now);
-        self.predators_sense(key);
-        self.prey_sense(key);
-        // Decisions rest on tracks alone, so a fish can move before the next one has decided.
-        self.predators_decide_and_move(key);
-        self.prey_decide_and_move();
+    fn before_decisions(&mut self, _: &mut Recorder<'_>) -> Result<()> {
+        self.key = self.noise.key(self.now);
+        self.predators_sense(self.key);
+        self.prey_sense(self.key);
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn between_decisions(&mut self) {}
+
+    #[inline(always)]
+    fn after_decisions(&mut self) -> Result<()> {
         self.now.step += 1;
         Ok(())
     }
 
     #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.now.step == self.config.steps || self.prey_alive == 0
+    fn is_out_of_time(&self) -> bool {
+        self.now.step == self.config.steps
+    }
+
+    #[inline(always)]
+    fn is_decided(&self) -> bool {
+        self.prey_alive == 0
+    }
+
+    fn earned(&self, side: Side, agent: usize) -> f64 {
+        let (block, lane) = (agent / F32::<S>::WIDTH, agent % F32::<S>::WIDTH);
+        match side {
+            Side::Prey if self.prey[block].alive.get(lane) && !self.is_over() => 0.0,
+            Side::Prey => self.prey[block].history.reward(lane),
+            Side::Predator => self.catches.of(agent),
+        }
     }
 
     #[inline(always)]
@@ -144,52 +169,20 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
+    /// Carries out what a block of prey has decided.
     #[inline(always)]
-    fn predators_decide_and_move(&mut self, key: RngKey) {
-        let (controller, config) = (&mut self.predator_controller, &self.config);
-        for (number, predator) in self.predators.iter_mut().enumerate() {
-            let intent = if controller.has_network() {
-                let action: PredatorAction<S> =
-                    controller.act(number, &predator.observe(self.simd, config), &mut predator.network_state);
-                let genes = controller.genes_of(number).scale_ranges(gain(action.reach).get(0));
-                let intent = predator.decide(&genes, config, key, &mut self.counts);
-                predator.correct(self.simd, intent, action, config)
-            } else {
-                predator.decide(controller.genes_of(number), config, key, &mut self.counts)
-            };
-            predator.update_stamina(config);
-            predator.carry_out(intent, config);
-            self.counts.predator_speeds += f64::from(predator.body.velocity.norm());
-        }
-    }
-
-    #[inline(always)]
-    fn prey_decide_and_move(&mut self) {
-        for block in 0..self.prey.len() {
-            let (prey, config) = (&mut self.prey[block], &self.config);
-            if !prey.alive.any() {
-                continue;
-            }
-            let mut intents = prey.decide(self.simd, self.prey_controller.genes(block), config);
-            if self.prey_controller.has_network() {
-                let action = self.prey_controller.act(
-                    block,
-                    &prey.observe(self.simd, intents.fleeing, config),
-                    &mut prey.network_state,
-                );
-                intents.velocity = prey.correct(intents.velocity, action);
-            }
-            prey.body.swim(intents.velocity, config);
-            let crossed = prey.reach_goals(intents.fleeing, config);
-            let escaped = prey.meet_wall(intents.fleeing, config) & !crossed;
-            prey.body.face_forward();
-            self.prey_odometer.add(prey.alive, prey.body.velocity.length());
-            (prey.fleeing, prey.aware) = (intents.fleeing, intents.aware);
-            prey.history.fled |= intents.fleeing;
-            let eaten = self.bite(block, crossed | escaped);
-            if (crossed | escaped | eaten).any() {
-                self.remove_prey(block, crossed, escaped, eaten);
-            }
+    pub fn move_prey(&mut self, block: usize, intents: Intents<S>) {
+        let (prey, config) = (&mut self.prey[block], &self.config);
+        prey.body.swim(intents.velocity, config);
+        let crossed = prey.reach_goals(intents.fleeing, config);
+        let escaped = prey.meet_wall(intents.fleeing, config) & !crossed;
+        prey.body.face_forward();
+        self.prey_odometer.add(prey.alive, prey.body.velocity.length());
+        (prey.fleeing, prey.aware) = (intents.fleeing, intents.aware);
+        prey.history.fled |= intents.fleeing;
+        let eaten = self.bite(block, crossed | escaped);
+        if (crossed | escaped | eaten).any() {
+            self.remove_prey(block, crossed, escaped, eaten);
         }
     }
 

@@ -71,7 +71,7 @@ impl<S: Simd> Simulation<S> {
         let pull = genes.food / prey.satiety.max(HUNGER) * gain(action.food);
         let strength = hungry.select(pull, action.shun * genes.food);
         for (number, &item) in self.food.iter().enumerate() {
-            let sees = match self.food_seen.get(number) {
+            let sees = match self.food_seen.get(index * self.food.len() + number) {
                 Some(&seen) => seen & strength.gt(0.0),
                 None => self.sees_food(&prey.body, strength.gt(0.0), item),
             };

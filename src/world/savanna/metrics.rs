@@ -126,6 +126,10 @@ impl Counts {
         self.records.iter().map(move |record| record.lifespan(steps).into())
     }
 
+    pub fn lifespan(&self, prey: usize, steps: u32) -> f64 {
+        self.records[prey].lifespan(steps).into()
+    }
+
     /// The metrics of an episode that lasted `steps`, in which a prey and a predator moved these mean `distances`.
     pub fn metrics(&self, steps: u32, distances: [f64; 2]) -> Metrics {
         let prey = self.records.len() as f64;

@@ -1,6 +1,7 @@
 //! How predators eat and steer.
 
 use super::body::{Body, BodySpec, Embodied, GRIP, HOME_RADIUS, first_within};
+use super::genes::PredatorGenes;
 use super::network::{PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
 use super::targeting::Aim;
@@ -34,6 +35,56 @@ impl<S: Simd> Embodied<S> for Predator<S> {
     }
 }
 
+impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
+    type Genes = PredatorGenes;
+    type Percept = Aim<S>;
+    type Observation = PredatorObservation<S>;
+    type Action = PredatorAction<S>;
+
+    #[inline(always)]
+    fn blocks(&self) -> usize {
+        self.predators.len()
+    }
+
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.predators[block].body.alive, places(self.simd, block))
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_controller, &mut self.predators[block].network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, recorder: &mut Recorder<'_>) -> Aim<S> {
+        self.choose_targets(block, recorder)
+    }
+
+    #[inline(always)]
+    fn follow_genes(&mut self, block: usize, &aim: &Aim<S>) {
+        self.wander(block);
+        self.chase(block, aim);
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, &aim: &Aim<S>) -> PredatorObservation<S> {
+        self.observe_as_predator(block, aim)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, block: usize, _: &Aim<S>, control: Control<PredatorAction<S>>) {
+        match control {
+            Control::Genes => {}
+            Control::Corrected(action) => self.correct_predators(block, action),
+            Control::Direct(action) => {
+                self.predators[block].body.speed = F32::zero(self.simd);
+                self.correct_predators(block, action);
+            }
+        }
+    }
+}
+
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn predators_commit(&mut self) {
@@ -62,23 +113,9 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    pub fn predators_decide(&mut self, recorder: &mut Recorder<'_>) {
+    pub fn end_alarms(&mut self) {
         for prey in self.prey.iter_mut() {
             prey.alarmed = Mask::zero(self.simd);
-        }
-        for index in 0..self.predators.len() {
-            let aim = self.choose_targets(index, recorder);
-            self.wander(index);
-            self.chase(index, aim);
-            if self.predator_controller.has_network() {
-                let observation = self.observe_as_predator(index, aim);
-                let action = self.predator_controller.act(
-                    index,
-                    &observation,
-                    &mut self.predators[index].network_state,
-                );
-                self.correct_predators(index, action);
-            }
         }
     }
 

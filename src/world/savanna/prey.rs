@@ -2,6 +2,7 @@
 
 use super::body::{Body, BodySpec, Embodied, HOME_RADIUS};
 use super::food;
+use super::genes::PreyGenes;
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
 use super::stimuli::Bearing;
@@ -56,32 +57,71 @@ struct Danger<S: Simd> {
     urgent: Mask<S>,
 }
 
-impl<S: Simd> Simulation<S> {
+impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
+    type Genes = PreyGenes;
+    /// The prey that imagine a lock.
+    type Percept = Mask<S>;
+    type Observation = PreyObservation<S>;
+    type Action = PreyAction<S>;
+
     #[inline(always)]
-    pub fn prey_commit(&mut self) {
-        for prey in self.prey.iter_mut() {
-            prey.body.update_stamina(BodySpec::PREY, F32::splat(self.simd, BodySpec::PREY.top_speed / 2.0));
-            prey.body.commit(BodySpec::PREY);
-        }
+    fn blocks(&self) -> usize {
+        self.prey.len()
     }
 
     #[inline(always)]
-    pub fn prey_decide(&mut self) {
-        for index in 0..self.prey.len() {
-            let imagining = self.imagine(index);
-            let mut action = PreyAction::zero(self.simd);
-            if self.prey_controller.has_network() {
-                let observation = self.observe_as_prey(index, imagining);
-                action = self.prey_controller.act(index, &observation, &mut self.prey[index].network_state);
-            }
-            let danger = self.watch_predators(index, gain(action.flight));
-            self.flee_imagined_locks(index, gain(action.flight));
-            self.seek_center(index, danger.seen, gain(action.center));
-            self.seek_food(index, &action);
-            if self.prey_controller.genes(index).heeds_mates.any() {
-                self.follow_mates(index, danger.seen);
-            }
-            self.set_course(index, danger.urgent | imagining, &action);
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.prey[block].body.alive, self.prey[block].number)
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_controller, &mut self.prey[block].network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Mask<S> {
+        self.imagine(block)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, &imagining: &Mask<S>) -> PreyObservation<S> {
+        self.observe_as_prey(block, imagining)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, block: usize, &imagining: &Mask<S>, control: Control<PreyAction<S>>) {
+        let (action, push) = match control {
+            Control::Genes => (PreyAction::zero(self.simd), None),
+            Control::Corrected(action) => (action, Some(action.push)),
+            Control::Direct(action) => return steer_directly(&mut self.prey[block].body, &action),
+        };
+        let danger = self.watch_predators(block, gain(action.flight));
+        self.flee_imagined_locks(block, gain(action.flight));
+        self.seek_center(block, danger.seen, gain(action.center));
+        self.seek_food(block, &action);
+        if self.prey_controller.genes(block).heeds_mates.any() {
+            self.follow_mates(block, danger.seen);
+        }
+        self.set_course(block, danger.urgent | imagining, push, action.pace);
+    }
+}
+
+/// It turns to face its push, if it has one, and moves at its pace.
+#[inline(always)]
+fn steer_directly<S: Simd>(body: &mut Body<S>, action: &PreyAction<S>) {
+    let push = body.axes().world(action.push);
+    body.heading = push.length_squared().gt(TINY).select(push.unit(), body.heading);
+    body.speed = action.pace.max(0.0).min(body.speed_share()) * BodySpec::PREY.top_speed;
+}
+
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn prey_commit(&mut self) {
+        self.food_seen.clear();
+        for prey in self.prey.iter_mut() {
+            prey.body.update_stamina(BodySpec::PREY, F32::splat(self.simd, BodySpec::PREY.top_speed / 2.0));
+            prey.body.commit(BodySpec::PREY);
         }
     }
 
@@ -115,7 +155,6 @@ impl<S: Simd> Simulation<S> {
                 );
             }
         }
-        self.food_seen.clear();
         for &item in &self.food {
             let sees = self.sees_food(body, body.alive, item);
             foods.add(sees, body.position.to(item), sight + food::RADIUS);
@@ -196,18 +235,18 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn set_course(&mut self, index: usize, sprints: Mask<S>, action: &PreyAction<S>) {
+    fn set_course(&mut self, index: usize, sprints: Mask<S>, push: Option<Vec2<S>>, pace: F32<S>) {
         let (body, genes) = (&mut self.prey[index].body, self.prey_controller.genes(index));
         self.stimuli.add(body.alive, body.heading, genes.heading);
-        if self.prey_controller.has_network() {
-            let push = body.axes().world(action.push);
+        if let Some(push) = push {
+            let push = body.axes().world(push);
             self.stimuli.pull(body.alive, push, push.length() * genes.heading);
         }
         let choice = self.stimuli.choose(self.simd, body.rng, self.now);
         let (top_speed, speed_share) = (BodySpec::PREY.top_speed, body.speed_share());
         let ordinary = body.ordinary_speed(BodySpec::PREY, choice.share.max(genes.cruise), self.now);
         let speed = sprints.select(speed_share.min(genes.sprint) * top_speed, ordinary);
-        body.speed = (speed + action.pace * top_speed).max(0.0).min(speed_share * top_speed);
+        body.speed = (speed + pace * top_speed).max(0.0).min(speed_share * top_speed);
         body.heading = choice.heading;
     }
 }

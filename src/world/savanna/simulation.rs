@@ -33,7 +33,7 @@ pub struct Simulation<S: Simd> {
     /// The place in `prey` of each prey, by its number.
     pub places: Vec<Option<usize>>,
     pub imagined_locks: Option<ImaginedLocks>,
-    /// For each item, which prey see it, of the block that last observed for a network.
+    /// For each block that has observed in this step, and each item: which prey see it.
     pub food_seen: Vec<Mask<S>>,
 
     pub predators: Crowd<S, Predator<S>>,
@@ -46,6 +46,8 @@ pub struct Simulation<S: Simd> {
 }
 
 impl<S: Simd> Stepped<S> for Simulation<S> {
+    const FIRST: Side = Side::Prey;
+
     type Config = Config;
     type PreyGenes = PreyGenes;
     type PredatorGenes = PredatorGenes;
@@ -71,7 +73,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             places: (0..prey).map(Some).collect(),
             prey_controller,
             imagined_locks: calibration_result.and_then(ImaginedLocks::new),
-            food_seen: Vec::with_capacity(prey),
+            food_seen: Vec::with_capacity(prey * prey.div_ceil(F32::<S>::WIDTH)),
             predators: Crowd::with_capacity(simd, predators),
             predator_controller,
             predator_spec,
@@ -84,23 +86,43 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+    fn before_decisions(&mut self, _: &mut Recorder<'_>) -> Result<()> {
         self.spawn_food()?;
         self.starve();
         self.graze();
         self.prey_commit();
-        self.prey_decide();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn between_decisions(&mut self) {
         self.predators_commit();
         self.eat();
-        self.predators_decide(recorder);
+        self.end_alarms();
+    }
+
+    #[inline(always)]
+    fn after_decisions(&mut self) -> Result<()> {
         self.move_all();
         self.now.step += 1;
         Ok(())
     }
 
     #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.now.step == self.config.steps || self.prey.count() == 0
+    fn is_out_of_time(&self) -> bool {
+        self.now.step == self.config.steps
+    }
+
+    #[inline(always)]
+    fn is_decided(&self) -> bool {
+        self.prey.count() == 0
+    }
+
+    fn earned(&self, side: Side, agent: usize) -> f64 {
+        match side {
+            Side::Prey => self.counts.lifespan(agent, self.now.step),
+            Side::Predator => self.catches.of(agent),
+        }
     }
 
     #[inline(always)]
@@ -109,8 +131,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        for predator in 0..self.predators.count() {
-            self.release(predator, recorder);
+        for lock in self.locks.iter().flatten() {
+            self.counts.lock_ended(lock.steps, recorder);
         }
         self.counts.record_fates(recorder);
         let [prey, predators] = &self.odometers;

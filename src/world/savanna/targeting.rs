@@ -84,7 +84,7 @@ impl<S: Simd> Simulation<S> {
 
     /// Ends the lock of predator `number`, if it has one.
     #[inline(always)]
-    pub fn release(&mut self, number: usize, recorder: &mut Recorder<'_>) {
+    fn release(&mut self, number: usize, recorder: &mut Recorder<'_>) {
         if let Some(lock) = self.locks[number].take() {
             self.counts.lock_ended(lock.steps, recorder);
         }

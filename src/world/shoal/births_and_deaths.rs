@@ -15,7 +15,7 @@ const FAMINE_TAKES_ONE_IN: usize = 10;
 const MOST_PREY: usize = 20_000;
 /// Ours. Only hunger holds predators back, and they are born full.
 const MOST_PREDATORS: usize = 5000;
-/// Ours. At 16 bytes for each prey that has lived, this bounds the memory that grows with an episode's length.
+/// Ours. At 20 bytes for each prey that has lived, this bounds the memory that grows with an episode's length.
 const MOST_IN_FAMILY: usize = 1_000_000;
 
 pub const OLD_AGE: Fate = Fate::Died("old age");
@@ -24,7 +24,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn add_prey(&mut self, fish: NewFish, parent: Option<PreyNumber>) {
         self.prey.add(fish, parent, &self.prey_spec.life);
-        self.counts.prey.entered(fish);
+        self.counts.prey.entered(fish, parent);
     }
 
     #[inline(always)]
@@ -34,8 +34,10 @@ impl<S: Simd> Simulation<S> {
         let heading = libm::atan2f(fish.velocity.y, fish.velocity.x) / TAU;
         predator.wander_angle.set(lane, if heading < 0.0 { heading + 1.0 } else { heading });
         predator.rng.seed_lane(lane, &mut self.streams.agent_seeds);
-        self.hunters.push(Hunter { number: self.counts.predators.total as u32, parent, food, hunt: None });
-        self.counts.predators.entered(fish);
+        let number = self.counts.predators.total as u32;
+        predator.number.set(lane, number);
+        self.hunters.push(Hunter { number, parent, food, hunt: None });
+        self.counts.predators.entered(fish, parent);
     }
 
     #[inline(always)]

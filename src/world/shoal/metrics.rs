@@ -52,13 +52,23 @@ pub struct SideCounts {
     descendants: u64,
     /// The descendants of each founder.
     lineages: Vec<u32>,
+    /// The children of each fish, by its number.
+    broods: Vec<u32>,
     final_ages: u64,
     /// The sum of the numbers alive at the start of each step.
     pub steps: u64,
 }
 
 impl SideCounts {
-    pub fn entered(&mut self, NewFish { ancestors, founder, .. }: NewFish) {
+    fn with_capacity(fish: usize) -> Self {
+        Self { broods: Vec::with_capacity(fish), ..Self::default() }
+    }
+
+    pub fn entered(&mut self, NewFish { ancestors, founder, .. }: NewFish, parent: Option<u32>) {
+        self.broods.push(0);
+        if let Some(parent) = parent {
+            self.broods[parent as usize] += 1;
+        }
         match ancestors {
             0 => self.lineages.push(0),
             _ => self.lineages[founder as usize] += 1,
@@ -66,6 +76,10 @@ impl SideCounts {
         self.total += 1;
         self.children += u64::from(ancestors > 0);
         self.descendants += u64::from(ancestors);
+    }
+
+    pub fn children_of(&self, fish: usize) -> f64 {
+        self.broods[fish].into()
     }
 
     pub fn lineages(&self) -> impl Iterator<Item = f64> {
@@ -90,6 +104,15 @@ pub struct Counts {
 }
 
 impl Counts {
+    /// With room for this many prey and predators, alive or dead.
+    pub fn with_capacity(prey: usize, predators: usize) -> Self {
+        Self {
+            prey: SideCounts::with_capacity(prey),
+            predators: SideCounts::with_capacity(predators),
+            ..Self::default()
+        }
+    }
+
     pub fn prey_eaten(&mut self, age: u32, juvenile: bool, distracting: bool) {
         self.prey.left(age);
         self.eaten += 1;

@@ -3,7 +3,7 @@
 use std::f32::consts::TAU;
 
 use super::body::Body;
-use super::genes::PredatorLanes;
+use super::genes::{PredatorGenes, PredatorLanes};
 use super::network::{CLOSE, PREDATOR_PUSH, PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
 use super::streams;
@@ -22,6 +22,8 @@ const JITTER: f32 = 0.3;
 block! {
     pub struct Predator<S> {
         pub body: Body<S>,
+        /// That of its `Hunter`.
+        pub number: U32<S>,
         /// In turns, from 0 to 1.
         pub wander_angle: F32<S>,
         pub rng: CounterRng<S>,
@@ -48,34 +50,56 @@ fn steering<S: Simd>(
     target.locked.select(chase, wander + target.offset.unit() * genes.stalk)
 }
 
-impl<S: Simd> Simulation<S> {
+impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
+    type Genes = PredatorGenes;
+    type Percept = Target<S>;
+    type Observation = PredatorObservation<S>;
+    type Action = PredatorAction<S>;
+
     #[inline(always)]
-    pub fn predators_decide(&mut self) {
+    fn blocks(&self) -> usize {
+        self.predators.len()
+    }
+
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.predators[block].body.alive, self.predators[block].number)
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_controller, &mut self.predators[block].body.network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Target<S> {
         let jitter = JITTER / TAU * (self.config.pace as f32).sqrt();
-        let key = self.now.key(streams::WANDER);
-        for index in 0..self.predators.len() {
-            let target = self.locate_targets(index);
-            let predator = &mut self.predators[index];
-            let turn = (2.0 * predator.rng.uniform(key) - 1.0) * jitter;
-            predator.wander_angle = wrap(predator.wander_angle + turn);
-            predator.body.steering = steering(
-                self.predator_controller.genes(index),
-                predator,
-                &target,
-                self.predator_spec.top_speed,
-            );
-            if self.predator_controller.has_network() {
-                let observation = self.observe_as_predator(index, &target);
-                let action = self.predator_controller.act(
-                    index,
-                    &observation,
-                    &mut self.predators[index].body.network_state,
-                );
-                self.correct_predators(index, action, target.locked);
+        let predator = &mut self.predators[block];
+        let turn = (2.0 * predator.rng.uniform(self.now.key(streams::WANDER)) - 1.0) * jitter;
+        predator.wander_angle = wrap(predator.wander_angle + turn);
+        self.locate_targets(block)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, target: &Target<S>) -> PredatorObservation<S> {
+        self.observe_as_predator(block, target)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, block: usize, target: &Target<S>, control: Control<PredatorAction<S>>) {
+        let (predator, genes) = (&mut self.predators[block], self.predator_controller.genes(block));
+        predator.body.steering = steering(genes, predator, target, self.predator_spec.top_speed);
+        match control {
+            Control::Genes => {}
+            Control::Corrected(action) => self.correct_predators(block, action, target.locked),
+            Control::Direct(action) => {
+                predator.body.steering = LocalAxes::along(predator.body.velocity).world(action.push);
             }
         }
     }
+}
 
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn observe_as_predator(&self, index: usize, target: &Target<S>) -> PredatorObservation<S> {
         let (Predator { body, wander_angle, .. }, locked) = (&self.predators[index], target.locked);

@@ -2,9 +2,10 @@
 
 use super::body::Body;
 use super::bounds::Bounds;
-use super::genes::PreyLanes;
+use super::genes::{PreyGenes, PreyLanes};
 use super::network::{PREY_PUSH, PreyAction, PreyObservation};
 use super::simulation::Simulation;
+use crate::simd::outlined;
 use crate::world::prelude::*;
 
 /// Ours. Mates nearer than this repel.
@@ -25,27 +26,72 @@ fn steering<S: Simd>(genes: &PreyLanes<S>, mates: &Mates<S>, danger: Vec2<S>) ->
         - danger.unit() * genes.flee
 }
 
-impl<S: Simd> Simulation<S> {
+/// What each prey senses.
+pub struct Percept<S: Simd> {
+    bounds: Bounds,
+    mates: Mates<S>,
+    danger: Vec2<S>,
+}
+
+impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
+    const KEEPS_EMPTY_BLOCKS: bool = true;
+
+    type Genes = PreyGenes;
+    type Percept = Percept<S>;
+    type Observation = PreyObservation<S>;
+    type Action = PreyAction<S>;
+
     #[inline(always)]
-    pub fn prey_decide(&mut self) {
-        for index in 0..self.prey.crowd.len() {
-            let (body, genes) = (&self.prey.crowd[index].body, self.prey_controller.genes(index));
-            let bounds = Bounds::of(self.simd, body);
-            let (mates, danger) =
-                (self.sense_mates(body, bounds), self.sense_danger(body, bounds, genes.flee_range));
-            self.prey.crowd[index].body.steering = steering(genes, &mates, danger);
-            if self.prey_controller.has_network() {
-                let observation = self.observe_as_prey(index, bounds, &mates);
-                let action = self.prey_controller.act(
-                    index,
-                    &observation,
-                    &mut self.prey.crowd[index].body.network_state,
-                );
-                self.correct_prey(index, action, &mates, danger);
-            }
-        }
+    fn blocks(&self) -> usize {
+        self.prey.crowd.len()
     }
 
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.prey.crowd[block].body.alive, self.prey.crowd[block].number)
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_controller, &mut self.prey.crowd[block].body.network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
+        let (body, genes) = (&self.prey.crowd[block].body, self.prey_controller.genes(block));
+        let bounds = Bounds::of(self.simd, body);
+        // In a function of its own, the loop over the mates keeps its sums in registers.
+        let mates = outlined(
+            self.simd,
+            #[inline(always)]
+            || self.sense_mates(body, bounds),
+        );
+        Percept { bounds, mates, danger: self.sense_danger(body, bounds, genes.flee_range) }
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, percept: &Percept<S>) -> PreyObservation<S> {
+        self.observe_as_prey(block, percept.bounds, &percept.mates)
+    }
+
+    #[inline(always)]
+    fn act(
+        &mut self,
+        block: usize,
+        Percept { mates, danger, .. }: &Percept<S>,
+        control: Control<PreyAction<S>>,
+    ) {
+        let body = &mut self.prey.crowd[block].body;
+        body.steering = steering(self.prey_controller.genes(block), mates, *danger);
+        match control {
+            Control::Genes => {}
+            Control::Corrected(action) => self.correct_prey(block, action, mates, *danger),
+            Control::Direct(action) => body.steering = LocalAxes::along(body.velocity).world(action.push),
+        }
+    }
+}
+
+impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn sense_mates(&self, body: &Body<S>, bounds: Bounds) -> Mates<S> {
         let (vision, zero) = (self.config.vision, Vec2::zero(self.simd));

@@ -7,7 +7,7 @@ use super::life_history::LifeHistory;
 use super::metrics::{Counts, Metrics};
 use super::predators::Predator;
 use super::settings::Config;
-use super::sorted_prey::SortedPrey;
+use super::sorted_prey::{GENERATIONS, SortedPrey};
 use super::streams::Streams;
 use super::targeting::Hunter;
 use crate::world::prelude::*;
@@ -49,6 +49,8 @@ pub struct Simulation<S: Simd> {
 }
 
 impl<S: Simd> Stepped<S> for Simulation<S> {
+    const FIRST: Side = Side::Prey;
+
     type Config = Config;
     type PreyGenes = PreyGenes;
     type PredatorGenes = PredatorGenes;
@@ -61,7 +63,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+    fn before_decisions(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
         self.deaths.clear();
         self.count_populations();
         self.record_populations(recorder);
@@ -69,9 +71,16 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.arrange_controllers();
         self.choose_targets();
         self.call_for_help();
-        self.prey_decide();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn between_decisions(&mut self) {
         self.distract();
-        self.predators_decide();
+    }
+
+    #[inline(always)]
+    fn after_decisions(&mut self) -> Result<()> {
         self.move_all();
         self.eat();
         self.prey_die_and_breed();
@@ -84,8 +93,17 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.now.step == self.last_step || self.populations().contains(&0)
+    fn is_out_of_time(&self) -> bool {
+        self.now.step == self.last_step
+    }
+
+    #[inline(always)]
+    fn is_decided(&self) -> bool {
+        self.populations().contains(&0)
+    }
+
+    fn earned(&self, side: Side, agent: usize) -> f64 {
+        side.arrange(&self.counts.prey, &self.counts.predators).0.children_of(agent)
     }
 
     #[inline(always)]
@@ -112,7 +130,7 @@ impl<S: Simd> Simulation<S> {
             simd,
             now,
             config,
-            counts: Counts::default(),
+            counts: Counts::with_capacity(GENERATIONS * prey, GENERATIONS * predators),
             odometers: [Odometer::new(simd, PREY_SPEED * pace), Odometer::new(simd, PREDATOR_SPEED * pace)],
             last_step: config.paced(config.steps),
             streams: Streams::new(now),

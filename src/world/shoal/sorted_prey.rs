@@ -13,7 +13,7 @@ const STEPS_BETWEEN_SORTS: u32 = 64;
 /// The height of a band of the sort, in multiples of `vision`. A flock seldom straddles two.
 const BAND_VISIONS: f32 = 4.0;
 /// The family tree starts with room for this many full generations.
-const GENERATIONS: usize = 4;
+pub const GENERATIONS: usize = 4;
 
 block! {
     pub struct Prey<S> {

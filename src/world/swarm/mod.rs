@@ -7,6 +7,7 @@
 
 mod body;
 mod clusters;
+mod decisions;
 mod genes;
 mod metrics;
 mod network;

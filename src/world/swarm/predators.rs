@@ -9,7 +9,7 @@ use super::targeting::{Quarry, nearest_prey};
 use crate::world::prelude::*;
 
 /// What each predator senses.
-struct Percept<S: Simd> {
+pub struct Percept<S: Simd> {
     neighbours: Neighbours<S>,
     quarry: Quarry<S>,
     repulsion: Vec2<S>,
@@ -36,41 +36,40 @@ impl<S: Simd> Predators<S> {
         Self { bodies: Bodies::new(simd, boids), controller, sight, clustering }
     }
 
-    /// Sets every predator's course. There must be some `prey`.
+    /// Gives each group of predators a cluster of the `prey`, of which there must be some.
     #[inline(always)]
-    pub fn decide(&mut self, simd: S, prey: &Bodies<S>, obstacles: &[Obstacle]) {
-        if self.bodies.count() == 0 {
-            return;
+    pub fn share_out(&mut self, simd: S, prey: &Bodies<S>) {
+        if self.bodies.count() > 0 {
+            self.clustering.split(simd, prey.boids());
+            self.bodies.form_groups(self.clustering.clusters.len() as u32);
         }
-        self.clustering.split(simd, prey.boids());
-        self.bodies.form_groups(self.clustering.clusters.len() as u32);
-        for index in 0..self.bodies.crowd.len() {
-            let body = &self.bodies.crowd[index];
-            let percept = Percept {
-                quarry: Quarry::of(simd, body, &self.clustering.clusters),
-                neighbours: self.bodies.neighbours(Mask::splat(simd, true), body, self.sight),
-                repulsion: obstacles::repulsion(simd, obstacles, body),
-            };
-            let mut desired = desired(self.controller.genes(index), body, &percept);
-            if self.controller.has_network() {
-                let observation = self.observe(body, &percept, prey);
-                let action =
-                    self.controller.act(index, &observation, &mut self.bodies.crowd[index].network_state);
-                desired = correct(
-                    self.controller.genes(index),
-                    desired,
-                    action,
-                    &self.bodies.crowd[index],
-                    &percept,
-                );
-            }
-            self.bodies.crowd[index].course = desired.limit(TOP_SPEED);
+    }
+
+    #[inline(always)]
+    pub fn sense(&self, simd: S, block: usize, obstacles: &[Obstacle]) -> Percept<S> {
+        let body = &self.bodies.crowd[block];
+        Percept {
+            quarry: Quarry::of(simd, body, &self.clustering.clusters),
+            neighbours: self.bodies.neighbours(Mask::splat(simd, true), body, self.sight),
+            repulsion: obstacles::repulsion(simd, obstacles, body),
         }
+    }
+
+    #[inline(always)]
+    pub fn set_course(&mut self, block: usize, percept: &Percept<S>, control: Control<PredatorAction<S>>) {
+        let (body, genes) = (&mut self.bodies.crowd[block], self.controller.genes(block));
+        let desired = desired(genes, body, percept);
+        let desired = match control {
+            Control::Genes => desired,
+            Control::Corrected(action) => correct(genes, desired, action, body, percept),
+            Control::Direct(action) => pushed(body.velocity, body.velocity, action.push),
+        };
+        body.course = desired.limit(TOP_SPEED);
     }
 
     /// There must be some `prey`.
     #[inline(always)]
-    fn observe(&self, body: &Body<S>, percept: &Percept<S>, prey: &Bodies<S>) -> PredatorObservation<S> {
+    pub fn observe(&self, body: &Body<S>, percept: &Percept<S>, prey: &Bodies<S>) -> PredatorObservation<S> {
         let (sight, axes) = (self.sight, LocalAxes::along(body.velocity));
         let (to_prey, drift) = nearest_prey(body, prey);
         PredatorObservation {

@@ -25,7 +25,7 @@ block! {
 }
 
 /// What each prey senses. A part that its genes would ignore is left at zero.
-struct Percept<S: Simd> {
+pub struct Percept<S: Simd> {
     neighbours: Neighbours<S>,
     to_target: Vec2<S>,
     sees_predator: Mask<S>,
@@ -44,6 +44,8 @@ pub struct Prey<S: Simd> {
     pub sight: f32,
     /// Whether any prey may explode.
     explodes: bool,
+    /// Of all prey, if one may explode.
+    middle: Point,
 }
 
 impl<S: Simd> Prey<S> {
@@ -63,7 +65,7 @@ impl<S: Simd> Prey<S> {
             bodies.form_groups(2);
         }
         let explodes = controller.all_genes().any(|genes| genes.explode > 0.0);
-        Self { bodies, memories, controller, sight, explodes }
+        Self { bodies, memories, controller, sight, explodes, middle: Point::ZERO }
     }
 
     /// Whether a prey has a predator in sight, and genes that react to one.
@@ -72,47 +74,56 @@ impl<S: Simd> Prey<S> {
         memory.saw_predator.get(lane)
     }
 
-    /// Sets every prey's course.
     #[inline(always)]
-    pub fn decide(&mut self, simd: S, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) {
-        let middle = if self.explodes { Cluster::of(self.bodies.boids()).middle } else { Point::ZERO };
-        for index in 0..self.bodies.crowd.len() {
-            let (body, memory, genes) =
-                (&self.bodies.crowd[index], &self.memories[index], self.controller.genes(index));
-            // This comes first because the CPU can do it while the predators' last move is still being computed.
-            let neighbours = self.bodies.neighbours(genes.split.gt(0.0), body, self.sight);
-            let (sees_predator, to_predators) = self.watch(genes, body, predators);
-            let percept = Percept {
-                neighbours,
-                to_target: body.position.to(TARGET),
-                sees_predator,
-                to_predators,
-                to_middle: body.position.to(middle),
-                to_other_half: self.other_half(genes, body, now.step),
-                fields: obstacles::fields(simd, obstacles, body, genes.directed.ge(ON)),
-            };
-            let mut desired = desired(genes, body, memory, &percept);
-            if self.controller.has_network() {
-                let observation = self.observe(body, &percept, predators);
-                let action =
-                    self.controller.act(index, &observation, &mut self.bodies.crowd[index].network_state);
-                desired = correct(
-                    self.controller.genes(index),
-                    desired,
-                    action,
-                    &self.bodies.crowd[index],
-                    &percept,
-                );
-            }
-            let (body, genes) = (&self.bodies.crowd[index], self.controller.genes(index));
-            let course = steer_away(genes, body, desired, obstacles).limit(TOP_SPEED);
-            self.bodies.crowd[index].course = jump(genes, course, memory, percept.sees_predator, now);
-            self.memories[index].note(percept.sees_predator);
+    pub fn find_middle(&mut self) {
+        if self.explodes {
+            self.middle = Cluster::of(self.bodies.boids()).middle;
         }
     }
 
     #[inline(always)]
-    fn observe(&self, body: &Body<S>, percept: &Percept<S>, predators: &Bodies<S>) -> PreyObservation<S> {
+    pub fn sense(&self, block: usize, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) -> Percept<S> {
+        let (body, genes) = (&self.bodies.crowd[block], self.controller.genes(block));
+        // This comes first because the CPU can do it while the predators' last move is still being computed.
+        let neighbours = self.bodies.neighbours(genes.split.gt(0.0), body, self.sight);
+        let (sees_predator, to_predators) = self.watch(genes, body, predators);
+        Percept {
+            neighbours,
+            to_target: body.position.to(TARGET),
+            sees_predator,
+            to_predators,
+            to_middle: body.position.to(self.middle),
+            to_other_half: self.other_half(genes, body, now.step),
+            fields: obstacles::fields(body.alive.simd(), obstacles, body, genes.directed.ge(ON)),
+        }
+    }
+
+    #[inline(always)]
+    pub fn set_course(
+        &mut self,
+        block: usize,
+        percept: &Percept<S>,
+        control: Control<PreyAction<S>>,
+        obstacles: &[Obstacle],
+        now: Now,
+    ) {
+        let (body, memory, genes) =
+            (&mut self.bodies.crowd[block], &mut self.memories[block], self.controller.genes(block));
+        body.course = if let Control::Direct(action) = control {
+            pushed(body.velocity, body.velocity, action.push).limit(TOP_SPEED)
+        } else {
+            let mut desired = desired(genes, body, memory, percept);
+            if let Control::Corrected(action) = control {
+                desired = correct(genes, desired, action, body, percept);
+            }
+            let course = steer_away(genes, body, desired, obstacles).limit(TOP_SPEED);
+            jump(genes, course, memory, percept.sees_predator, now)
+        };
+        memory.note(percept.sees_predator);
+    }
+
+    #[inline(always)]
+    pub fn observe(&self, body: &Body<S>, percept: &Percept<S>, predators: &Bodies<S>) -> PreyObservation<S> {
         let (simd, sight, axes) = (body.alive.simd(), self.sight, LocalAxes::along(body.velocity));
         let (mut threats, mut close, reach) = (Nearby::new(simd), Nearby::new(simd), CLOSE.min(sight));
         for predator in predators.boids() {

@@ -23,6 +23,8 @@ pub struct Simulation<S: Simd> {
 }
 
 impl<S: Simd> Stepped<S> for Simulation<S> {
+    const FIRST: Side = Side::Prey;
+
     type Config = Config;
     type PreyGenes = PreyGenes;
     type PredatorGenes = PredatorGenes;
@@ -34,10 +36,19 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn step(&mut self, _: &mut Recorder<'_>) -> Result<()> {
-        self.prey.decide(self.simd, &self.predators.bodies, &self.obstacles, self.now);
+    fn before_decisions(&mut self, _: &mut Recorder<'_>) -> Result<()> {
+        self.prey.find_middle();
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn between_decisions(&mut self) {
         self.prey.bodies.advance();
-        self.predators.decide(self.simd, &self.prey.bodies, &self.obstacles);
+        self.predators.share_out(self.simd, &self.prey.bodies);
+    }
+
+    #[inline(always)]
+    fn after_decisions(&mut self) -> Result<()> {
         self.predators.bodies.advance();
         self.crash();
         self.ram();
@@ -47,8 +58,20 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn is_over(&self) -> bool {
-        self.now.step == self.config.steps || self.prey.bodies.count() == 0
+    fn is_out_of_time(&self) -> bool {
+        self.now.step == self.config.steps
+    }
+
+    #[inline(always)]
+    fn is_decided(&self) -> bool {
+        self.prey.bodies.count() == 0
+    }
+
+    fn earned(&self, side: Side, agent: usize) -> f64 {
+        match side {
+            Side::Prey => self.success(agent as u32),
+            Side::Predator => self.catches.of(agent),
+        }
     }
 
     #[inline(always)]
@@ -57,7 +80,6 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     fn end(&mut self, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        let success = |number| f64::from(self.prey.bodies.exit(number) == Exit::Home);
         self.counts
             .metrics(
                 &self.config,
@@ -65,7 +87,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
                 [&self.prey.bodies, &self.predators.bodies].map(|side| side.odometer.total()),
             )
             .outcome(agent_steps)
-            .with_agents(Side::Prey, (0..self.config.prey).map(success))
+            .with_agents(Side::Prey, (0..self.config.prey).map(|number| self.success(number)))
             .with_agents(Side::Predator, self.catches.totals())
     }
 }
@@ -90,6 +112,10 @@ impl<S: Simd> Simulation<S> {
                 prey.len(),
             ),
         }
+    }
+
+    fn success(&self, prey: u32) -> f64 {
+        f64::from(self.prey.bodies.exit(prey) == Exit::Home)
     }
 
     #[inline(always)]

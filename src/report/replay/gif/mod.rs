@@ -2,6 +2,8 @@
 
 mod painter;
 mod screen;
+#[cfg(feature = "python")]
+pub mod still;
 
 use maud::{Markup, html};
 

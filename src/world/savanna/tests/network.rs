@@ -4,7 +4,7 @@ use crate::world::prelude::*;
 use crate::world::savanna::Savanna;
 use crate::world::savanna::simulation::Simulation;
 use crate::world::savanna::targeting::Lock;
-use crate::world::testing::TestCase;
+use crate::world::testing::{TestCase, let_decide};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -32,7 +32,7 @@ fn observed(senses: &str, change: Change) -> Vec<f32> {
     savanna.locks[0] = (change == Change::Lock).then_some(Lock { prey: 0, steps: 1 });
     savanna.food.extend((change == Change::HiddenFood).then_some(Point::new(0.0, 6.0)));
     savanna.food.extend((change == Change::OpenFood).then_some(Point::new(0.0, -6.0)));
-    savanna.prey_decide();
+    let_decide(OfPrey, &mut savanna);
     savanna.prey_controller.observed()
 }
 

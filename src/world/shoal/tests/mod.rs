@@ -9,7 +9,7 @@ use super::body::NewFish;
 use super::family::PreyNumber;
 use super::simulation::Simulation;
 use crate::world::prelude::*;
-use crate::world::testing::{Baseline, TestCase, play_steps};
+use crate::world::testing::{Baseline, TestCase, let_decide, play_steps};
 
 const HUNGRY: f64 = 0.3;
 const FED: f64 = 0.9;
@@ -57,7 +57,7 @@ impl Simulation<Baseline> {
     }
 
     fn steering(&mut self, number: PreyNumber) -> Point {
-        self.prey_decide();
+        let_decide(OfPrey, self);
         self.distract();
         let (body, lane) = self.prey.find(number).unwrap();
         body.steering.get(lane)

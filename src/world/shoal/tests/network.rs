@@ -9,8 +9,8 @@ fn observed(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
     sea.add_founders([still(0.0, 0.0, 0), still(mate, 0.0, 0)]);
     sea.add_predator(still(predator, 0.0, 0), None, food);
     sea.choose_targets();
-    sea.prey_decide();
-    sea.predators_decide();
+    let_decide(OfPrey, &mut sea);
+    let_decide(OfPredators, &mut sea);
     [sea.prey_controller.observed(), sea.predator_controller.observed()]
 }
 

@@ -83,7 +83,7 @@ fn a_hunter_leads_its_target_and_a_fed_predator_stalks() {
     sea.add_predator(moving(0.0, 0.0, [2.0, 0.0]), None, HUNGRY);
     sea.add_predator(moving(100.0, 50.0, [-2.0, 0.0]), None, FED);
     sea.choose_targets();
-    sea.predators_decide();
+    let_decide(OfPredators, &mut sea);
     let steering = sea.predators[0].body.steering;
     assert_close(steering.get(0), [0.0, 1.0]);
     let wander = steering.get(1) - Point::new(0.0, -2.0);

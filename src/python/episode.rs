@@ -1,0 +1,163 @@
+//! One episode that Python steps.
+
+use std::sync::Arc;
+
+use ndarray::ArrayView2;
+use numpy::{IntoPyArray, PyArray2, PyArray3, PyReadonlyArray2, ToPyArray};
+use pyo3::prelude::*;
+use pyo3::types::{IntoPyDict, PyDict};
+
+use super::arguments::{FoundTeam, Players, Whole};
+use super::interrupt::interruptibly;
+use super::policy::Policy;
+use crate::error::Error;
+use crate::eval::environment;
+use crate::eval::slots::{Status, SteppedEpisode};
+use crate::policy::{Side, Signal};
+use crate::report::replay::still;
+use crate::study::moment;
+use crate::world::Outcome;
+use crate::world::stepper::Driven;
+
+/// A world, its settings and two teams, one of which the caller drives.
+#[pyclass(module = "redqueen._core", frozen)]
+pub struct Environment(pub Arc<environment::Environment>);
+
+#[pymethods]
+impl Environment {
+    #[new]
+    fn new(
+        py: Python<'_>,
+        players: Players,
+        side: &str,
+        direct: bool,
+        threads: Option<Whole>,
+    ) -> PyResult<Self> {
+        let (lineup, driven) = (players.read(1)?, Driven { side: Side::named(side)?, is_direct: direct });
+        let [pairing] = Vec::from_iter(lineup.pairings())[..] else {
+            return Err(
+                Error::input("a side has several policies; give each side one, or one mixed team").into()
+            );
+        };
+        let environment = interruptibly(py, threads, |evaluator| {
+            environment::Environment::new(&pairing, driven, evaluator)
+        })?;
+        Ok(Self(Arc::new(environment)))
+    }
+
+    /// The prey's and the predators', in a form that needs no file.
+    #[getter]
+    fn teams(&self) -> [FoundTeam; 2] {
+        Side::BOTH.map(|side| {
+            let team = self.0.pairing().team(side);
+            let members = team.members().iter().cloned().map(Policy);
+            (team.name().to_owned(), members.zip(team.shares().iter().copied()).collect())
+        })
+    }
+
+    #[getter]
+    fn observation_names(&self) -> Vec<&'static str> {
+        names(self.0.signals.observations)
+    }
+
+    #[getter]
+    fn action_names(&self) -> Vec<&'static str> {
+        names(self.0.signals.actions)
+    }
+
+    /// The world's metrics, and then `agent_steps`.
+    #[getter]
+    pub fn metric_names(&self) -> Vec<&'static str> {
+        metric_names(&self.0)
+    }
+
+    #[getter]
+    fn founders(&self) -> usize {
+        self.0.founders
+    }
+
+    /// Whether agents are born during an episode.
+    #[getter]
+    fn breeds(&self) -> PyResult<bool> {
+        Ok(self.0.begin(0, 0)?.simulation().scene_spec().side(self.0.driven.side).breeds)
+    }
+
+    fn begin(&self, py: Python<'_>, seed: Whole, episode: Whole) -> PyResult<Episode> {
+        let (seed, number) = (seed.seed()?, episode.episode()?);
+        Ok(Episode { episode: py.detach(|| self.0.begin(seed, number))?, environment: Arc::clone(&self.0) })
+    }
+}
+
+fn names(signals: &[Signal]) -> Vec<&'static str> {
+    signals.iter().map(|signal| signal.name).collect()
+}
+
+fn metric_names(environment: &environment::Environment) -> Vec<&'static str> {
+    let metrics = environment.pairing().settings.world().spec().metrics;
+    metrics.iter().map(|metric| metric.name).chain(["agent_steps"]).collect()
+}
+
+/// In the order of [`metric_names`], with NaN for one that is missing.
+pub fn metric_values(outcome: &Outcome) -> impl Iterator<Item = f64> {
+    outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)).chain([outcome.agent_steps as f64])
+}
+
+#[pyclass(module = "redqueen._core")]
+pub struct Episode {
+    environment: Arc<environment::Environment>,
+    episode: SteppedEpisode,
+}
+
+#[pymethods]
+impl Episode {
+    /// `actions` has a row for each slot.
+    fn step(&mut self, py: Python<'_>, actions: PyReadonlyArray2<'_, f32>) -> PyResult<()> {
+        let actions = actions.as_slice()?;
+        Ok(py.detach(|| self.episode.check(actions).and_then(|()| self.episode.step(actions)))?)
+    }
+
+    /// For each slot that is not empty: its place, its agent, the reward, and whether it is terminated and truncated.
+    fn slots(&self) -> Vec<(usize, u32, f64, bool, bool)> {
+        let taken = self.episode.slots.iter().enumerate().filter(|(_, slot)| slot.status != Status::Empty);
+        taken
+            .map(|(place, slot)| {
+                (
+                    place,
+                    slot.agent,
+                    slot.reward,
+                    slot.status == Status::Terminated,
+                    slot.status == Status::Truncated,
+                )
+            })
+            .collect()
+    }
+
+    /// A row for each slot.
+    fn observations<'py>(&self, py: Python<'py>) -> Bound<'py, PyArray2<f32>> {
+        let shape = (self.episode.slots.len(), self.environment.signals.observations.len());
+        ArrayView2::from_shape(shape, &self.episode.observations).expect("sized so").to_pyarray(py)
+    }
+
+    /// Each living agent, with its founder and its parent.
+    fn descent(&self) -> Vec<(u32, u32, Option<u32>)> {
+        self.episode
+            .agents(self.environment.driven.side)
+            .map(|agent| (agent.id, agent.founder, agent.parent))
+            .collect()
+    }
+
+    /// `None` until the end.
+    fn metrics<'py>(&self, py: Python<'py>) -> PyResult<Option<Bound<'py, PyDict>>> {
+        let named = |outcome| {
+            metric_names(&self.environment).into_iter().zip(metric_values(outcome)).into_py_dict(py)
+        };
+        self.episode.outcome.as_ref().map(named).transpose()
+    }
+
+    fn render<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyArray3<u8>>> {
+        let Self { environment, episode } = self;
+        let pixels =
+            py.detach(|| still(moment(&environment.pairing(), episode.seed, episode.simulation())?))?;
+        Ok(pixels.into_pyarray(py))
+    }
+}

@@ -1,0 +1,57 @@
+//! `redqueen._core`, the native part of the Python package. `python/redqueen/_core.pyi` has its types.
+//!
+//! The package's Python files check the types and shapes of arguments. These files check their values.
+
+mod arguments;
+mod episode;
+mod interrupt;
+mod policy;
+mod space;
+mod studies;
+mod vector;
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use pyo3::exceptions::{PyKeyboardInterrupt, PyOSError, PyValueError};
+use pyo3::prelude::*;
+
+use crate::error::{Error, ErrorKind};
+use crate::run::store::folder;
+use crate::world::Registry;
+
+impl From<Error> for PyErr {
+    fn from(error: Error) -> Self {
+        match error.kind() {
+            ErrorKind::Input => PyValueError::new_err(error.to_string()),
+            ErrorKind::Interrupted => PyKeyboardInterrupt::new_err(error.to_string()),
+            ErrorKind::Failure => PyOSError::new_err(error.to_string()),
+        }
+    }
+}
+
+#[pymodule]
+mod _core {
+    #[pymodule_export]
+    use super::{
+        episode::{Environment, Episode},
+        main,
+        policy::{Policy, find, restore},
+        space::Space,
+        studies::{compare, evaluate, invade, replay},
+        unused_path,
+        vector::Episodes,
+    };
+}
+
+/// Runs the `redqueen` program, and gives its exit status.
+#[pyfunction]
+fn main(py: Python<'_>, arguments: Vec<OsString>) -> u8 {
+    py.detach(|| crate::cli::run(std::iter::once("redqueen".into()).chain(arguments), &Registry::default()))
+}
+
+/// Makes a new folder in `parent`, with a number after its `name` if that is taken.
+#[pyfunction]
+fn unused_path(parent: PathBuf, name: &str) -> PyResult<PathBuf> {
+    Ok(folder::unused_path(&parent, name)?)
+}

@@ -1,0 +1,162 @@
+//! The genomes of one side as rows of numbers, and their places on the search scale.
+
+use std::ops::RangeInclusive;
+
+use ndarray::{Array1, Array2, ArrayView1};
+use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
+use pyo3::prelude::*;
+
+use super::arguments::Whole;
+use super::policy::Policy;
+use crate::error::{At, Error, Result};
+use crate::input::Value;
+use crate::policy::{self, Gene, Shape, WEIGHT};
+use crate::run::experiment::network_plan::reshaped;
+use crate::search;
+
+/// A genome is the base's traits, its weights, or the one and then the other.
+#[pyclass(module = "redqueen._core", frozen)]
+pub struct Space {
+    base: policy::Policy,
+    /// How many of the axes are traits.
+    traits: usize,
+    axes: Vec<Gene>,
+    scale: search::Space,
+}
+
+#[pymethods]
+impl Space {
+    #[new]
+    fn new(
+        base: Policy,
+        hidden: Option<Vec<Whole>>,
+        memory: Whole,
+        targeting: bool,
+        evolve_genes: bool,
+    ) -> PyResult<Self> {
+        let Policy(mut base) = base;
+        let memory = memory.count("memory", 0..=u32::MAX.into())?;
+        if let Some(hidden) = hidden {
+            let hidden = hidden
+                .iter()
+                .map(|units| units.count("hidden", 0..=u32::MAX.into()))
+                .collect::<Result<_>>()?;
+            let targeting = base.role().read_targeting(&Value::new(targeting))?;
+            base = fitted(base, &Shape { hidden, memory, targeting })?;
+        } else if memory > 0 || targeting {
+            return Err(
+                Error::input("`memory` and `targeting` describe a network; give its `hidden` too").into()
+            );
+        }
+        let has_traits = evolve_genes || base.network().is_none();
+        let traits = Vec::from_iter(base.traits().filter(|_| has_traits).map(|(gene, _)| *gene));
+        let axes = [&traits[..], &vec![WEIGHT; base.weights().len()]].concat();
+        let scale = search::Space::new(&axes, &genome(&base, traits.len()), &[]);
+        Ok(Self { base, traits: traits.len(), axes, scale })
+    }
+
+    #[getter]
+    fn base(&self) -> Policy {
+        Policy(self.base.clone())
+    }
+
+    #[getter]
+    fn names(&self) -> Vec<String> {
+        (0..self.axes.len()).map(|axis| self.name(axis)).collect()
+    }
+
+    #[getter]
+    fn bounds(&self) -> Vec<(f64, f64)> {
+        self.axes.iter().map(|gene| (gene.min, gene.max)).collect()
+    }
+
+    /// A policy's point, and whether that point stands for a policy that plays just like it.
+    fn encode<'py>(&self, py: Python<'py>, policy: Policy) -> PyResult<(Bound<'py, PyArray1<f64>>, bool)> {
+        let Policy(mut policy) = policy;
+        self.base.role().check_policies([&policy])?;
+        if let Some(network) = self.base.network() {
+            policy = fitted(policy, network.shape())?;
+        }
+        let genome = genome(&policy.clone().with_traits_like(&self.base), self.traits);
+        let genome = &genome[..self.axes.len()];
+        Ok((self.scale.point(genome).into_pyarray(py), self.policy(genome) == policy))
+    }
+
+    fn decode<'py>(
+        &self,
+        py: Python<'py>,
+        points: PyReadonlyArray2<'_, f64>,
+    ) -> PyResult<Bound<'py, PyArray2<f64>>> {
+        let mut genomes = Array2::zeros((points.as_array().nrows(), self.axes.len()));
+        for (row, point) in points.as_array().rows().into_iter().enumerate() {
+            let point = self.checked(point, |_| 0.0..=1.0).at(format_args!("point {row}"))?;
+            genomes.row_mut(row).assign(&Array1::from(self.scale.genome(ArrayView1::from(&point))));
+        }
+        Ok(genomes.into_pyarray(py))
+    }
+
+    fn policies(&self, genomes: PyReadonlyArray2<'_, f64>) -> PyResult<Vec<Policy>> {
+        let policy = |(row, genome)| {
+            let name = format!("genome {row}");
+            Ok(Policy(self.policy(&self.checked(genome, Gene::bounds).at(&name)?).named(name)))
+        };
+        genomes.as_array().rows().into_iter().enumerate().map(policy).collect()
+    }
+}
+
+impl Space {
+    fn name(&self, axis: usize) -> String {
+        match axis.checked_sub(self.traits) {
+            Some(weight) => format!("weight_{weight}"),
+            None if axis < self.base.genes().len() => self.axes[axis].name.to_owned(),
+            None => format!("settings.{}", self.axes[axis].name),
+        }
+    }
+
+    /// A `row` that has a number within `bounds` for each axis.
+    fn checked(
+        &self,
+        row: ArrayView1<'_, f64>,
+        bounds: fn(&Gene) -> RangeInclusive<f64>,
+    ) -> Result<Vec<f64>> {
+        if row.len() != self.axes.len() {
+            return Err(Error::input(format!(
+                "it has {} numbers; give {}, one for each of the space's `names`",
+                row.len(),
+                self.axes.len()
+            )));
+        }
+        let check = |(axis, (&value, gene))| match bounds(gene) {
+            bounds if bounds.contains(&value) => Ok(value),
+            bounds => Value::new(value).real(&self.name(axis), bounds),
+        };
+        row.iter().zip(&self.axes).enumerate().map(check).collect()
+    }
+
+    fn policy(&self, genome: &[f64]) -> policy::Policy {
+        let (traits, weights) = genome.split_at(self.traits);
+        self.base.clone().with_traits(traits).with_weights(weights)
+    }
+}
+
+/// The first `traits` of a policy, and then its weights.
+fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
+    [&policy.trait_values()[..traits], policy.weights()].concat()
+}
+
+/// A policy without a network gets one that corrects nothing.
+fn fitted(policy: policy::Policy, shape: &Shape) -> Result<policy::Policy> {
+    let described = |Shape { hidden, memory, targeting }: &Shape| {
+        format!("hidden {hidden:?}, memory {memory}, targeting {targeting}")
+    };
+    match policy.network().map(|network| network.shape()) {
+        None => reshaped(&policy, shape.clone()),
+        Some(own) if own == shape => Ok(policy),
+        Some(own) => Err(Error::input(format!(
+            "the network of `{}` has {}, and the space's has {}; make a space with it as `base`, and no `hidden`",
+            policy.name(),
+            described(own),
+            described(shape)
+        ))),
+    }
+}

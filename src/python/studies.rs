@@ -1,0 +1,135 @@
+//! Scores, comparisons, invasions and replays of fixed policies.
+
+use std::collections::BTreeSet;
+
+use ndarray::s;
+use numpy::ToPyArray;
+use pyo3::prelude::*;
+use pyo3::types::PyDict;
+use serde_json::{Map, Value};
+
+use super::arguments::{Players, Whole};
+use super::interrupt::interruptibly;
+use crate::error::{Error, Result};
+use crate::policy::Side;
+use crate::report::render::presentation::Presentable;
+use crate::report::render::table::Field;
+use crate::report::replay::{PAGE_LIMIT, replay_page};
+use crate::study::invade::{Invasion, Question};
+use crate::study::partial::PartialResults;
+use crate::study::scores::scores;
+use crate::study::{Comparison, Replay};
+
+/// A result as JSON, its tidy rows as JSON, and its tables as text and as HTML.
+type Forms = (String, String, String, String);
+
+/// Each metric by genome and episode, and `agent_steps`.
+#[pyfunction]
+pub fn evaluate(
+    py: Python<'_>,
+    players: Players,
+    episodes: Whole,
+    seed: Whole,
+    threads: Option<Whole>,
+) -> PyResult<Bound<'_, PyDict>> {
+    let (lineup, episodes, seed) = (players.read(1)?, episodes.episodes()?, seed.seed()?);
+    let played = interruptibly(py, threads, |evaluator| scores(&lineup, episodes, seed, &evaluator))?;
+    let scores = PyDict::new(py);
+    for (place, metric) in lineup.spec().metrics.iter().enumerate() {
+        scores.set_item(metric.name, played.metrics.slice(s![.., .., place]).to_pyarray(py))?;
+    }
+    scores.set_item("agent_steps", played.agent_steps.mapv(|steps| steps as f64).to_pyarray(py))?;
+    Ok(scores)
+}
+
+#[pyfunction]
+pub fn compare(
+    py: Python<'_>,
+    players: Players,
+    episodes: Whole,
+    seed: Whole,
+    metric: Option<String>,
+    all_pairs: bool,
+    threads: Option<Whole>,
+) -> PyResult<Forms> {
+    let comparison = Comparison {
+        lineup: players.read(usize::MAX)?,
+        episodes: episodes.episodes()?,
+        seed: seed.seed()?,
+        metric,
+        all_pairs,
+    };
+    interruptibly(py, threads, |evaluator| forms(&comparison.run(&evaluator)?))
+}
+
+/// The Python class `Invaders`: what is asked of the policies of one side.
+#[derive(FromPyObject)]
+pub struct Invaders {
+    side: String,
+    counts: Vec<Whole>,
+    /// Whether each policy invades each other one. If not, the second invades the first.
+    is_among: bool,
+    beta: Option<f64>,
+    /// A gene, and the values that the side's one policy is given.
+    vary: Option<(String, Vec<f64>)>,
+}
+
+#[pyfunction]
+pub fn invade(
+    py: Python<'_>,
+    players: Players,
+    invaders: Invaders,
+    episodes: Whole,
+    seed: Whole,
+    threads: Option<Whole>,
+) -> PyResult<Forms> {
+    let (mut lineup, side) = (players.read(1)?, Side::named(&invaders.side)?);
+    if let Some(team) = side.arrange(&lineup.prey, &lineup.predators).0.iter().find(|team| team.is_mixed()) {
+        return Err(Error::input(format!(
+            "`{}` is a mixed team, which cannot stand here; name one policy",
+            team.name()
+        ))
+        .into());
+    }
+    let beta =
+        invaders.beta.map(|beta| crate::input::Value::new(beta).real("beta", Question::BETAS)).transpose()?;
+    let question = match invaders.vary {
+        Some((gene, values)) => Question::invasibility(&mut lineup, side, &gene, values)?,
+        None if invaders.is_among => Question::Among { beta },
+        None => Question::Pair,
+    };
+    let counts = invaders.counts.iter().map(|count| count.count("counts", 0..=u32::MAX.into()));
+    let counts = counts.collect::<Result<BTreeSet<_>>>()?.into_iter().collect();
+    let invasion =
+        Invasion { lineup, side, question, counts, episodes: episodes.episodes()?, seed: seed.seed()? };
+    invasion.check()?;
+    let folder = tempfile::tempdir()?;
+    let partial = PartialResults::open(&folder.path().join("partial"), &invasion.request()?)?;
+    interruptibly(py, threads, |evaluator| forms(&invasion.run(&evaluator, &partial)?))
+}
+
+/// The page that plays it.
+#[pyfunction]
+pub fn replay(py: Python<'_>, players: Players, seed: Whole, episode: Whole) -> PyResult<String> {
+    let replay = Replay {
+        lineup: players.read(1)?,
+        seed: seed.seed()?,
+        episode: episode.episode()?,
+        window: 0..=u32::MAX,
+    };
+    interruptibly(py, None, |evaluator| Ok(replay_page(&replay, &replay.recordings(PAGE_LIMIT, &evaluator)?)))
+}
+
+fn forms(result: &impl Presentable) -> Result<Forms> {
+    let (document, table) = (result.document(), result.tidy());
+    let value = |field: &Field| match field {
+        Field::Text(text) if text.is_empty() => Value::Null,
+        Field::Text(text) => Value::from(text.as_str()),
+        Field::Number(digits) => digits.parse().unwrap_or(Value::Null),
+    };
+    let names = || table.lines()[0].iter().map(|name| name.as_str().to_owned());
+    let rows = table.lines()[1..].iter().map(|row| names().zip(row.iter().map(value)).collect::<Map<_, _>>());
+    let json = serde_json::to_string(result)
+        .map_err(|cause| Error::failure(format!("cannot give the result: {cause}")))?;
+    Ok((json, Value::from_iter(rows).to_string(), document.to_text(), document.to_html().into_string()))
+}

@@ -1,0 +1,31 @@
+//! The metrics of every episode of many genomes, for an optimiser outside the crate.
+
+use super::lineup::Lineup;
+use crate::error::{Error, Result};
+use crate::eval::{Evaluator, MAX_BATCH, Pairing, Played, Purpose, Seeds};
+
+/// Plays the first prey against the first predator, the second against the second, and so on, on the seeds of a
+/// comparison. A side with one team has it in every row.
+pub fn scores(lineup: &Lineup, episodes: usize, seed: u64, evaluator: &Evaluator) -> Result<Played> {
+    let Lineup { settings, prey, predators, .. } = lineup;
+    let rows = prey.len().max(predators.len());
+    if ![prey.len(), predators.len()].iter().all(|&count| count == 1 || count == rows) {
+        return Err(Error::input(format!(
+            "there are {} prey and {} predators; give one side a single policy, or both the same number",
+            prey.len(),
+            predators.len()
+        )));
+    }
+    if rows as u64 * episodes as u64 > MAX_BATCH {
+        let why = format!(
+            "{rows} genomes × {episodes} episodes is above the limit of {MAX_BATCH}; ask for fewer of either"
+        );
+        return Err(Error::input(why));
+    }
+    lineup.check_teams()?;
+    let pairing =
+        |row: usize| Pairing::new(settings, &prey[row % prey.len()], &predators[row % predators.len()]);
+    let pairings = Vec::from_iter((0..rows).map(pairing));
+    let played = evaluator.try_play(&pairings, Seeds::new(seed, Purpose::Study, 0, episodes), None)?;
+    played.map_err(|failure| failure.among(&pairings))
+}

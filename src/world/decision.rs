@@ -1,0 +1,86 @@
+//! A side's decision, in two halves: it observes, and then it acts. An episode can pause between them.
+
+use super::Recorder;
+use super::controller::Controller;
+use super::declare::Genes;
+use crate::policy::{NetworkState, Signals};
+use crate::simd::{F32, Lanes, Mask, Simd, U32};
+
+/// Marks the [`Decides`] of the prey.
+pub struct OfPrey;
+/// Marks that of the predators.
+pub struct OfPredators;
+
+/// What steers a block of agents in one step.
+#[derive(Clone, Copy)]
+pub enum Control<A> {
+    /// The rules of their genes.
+    Genes,
+    /// Those rules, as an action corrects them. An action of zero changes nothing.
+    Corrected(A),
+    /// An action alone.
+    #[cfg_attr(not(feature = "python"), expect(dead_code, reason = "only a stepped episode has it"))]
+    Direct(A),
+}
+
+/// How one side of a simulation decides, a block of agents at a time. Mark every method `#[inline(always)]`.
+///
+/// What a block senses and observes must not depend on how another block has acted in the same step. So it makes no
+/// difference whether each block acts at once, or all wait until all have observed.
+pub trait Decides<S: Simd, Whose> {
+    /// Whether a block stays when all its agents have gone. If not, `decide` need not look.
+    const KEEPS_EMPTY_BLOCKS: bool = false;
+
+    type Genes: Genes;
+    /// What a block has sensed, and keeps until it acts.
+    type Percept: Send + Sync;
+    type Observation: Signals<S>;
+    type Action: Signals<S> + Lanes<S> + Send + Sync;
+
+    fn blocks(&self) -> usize;
+
+    /// The lanes of a block that hold a living agent, and the number that each keeps for life.
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>);
+
+    fn sense(&mut self, block: usize, recorder: &mut Recorder<'_>) -> Self::Percept;
+
+    /// Sets the genes' course, on a side whose observation is relative to that. Direct control leaves it out.
+    #[inline(always)]
+    fn follow_genes(&mut self, _block: usize, _percept: &Self::Percept) {}
+
+    fn observe(&mut self, block: usize, percept: &Self::Percept) -> Self::Observation;
+
+    /// The side's controller, and what its networks have left with a block.
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, Self::Genes>, &mut NetworkState<S>);
+
+    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<Self::Action>);
+}
+
+/// Has a side decide by its own policies.
+#[inline(always)]
+pub fn decide<S: Simd, Whose, W: Decides<S, Whose>>(
+    _: Whose,
+    simulation: &mut W,
+    recorder: &mut Recorder<'_>,
+) {
+    for block in 0..simulation.blocks() {
+        if W::KEEPS_EMPTY_BLOCKS && !simulation.agents(block).0.any() {
+            continue;
+        }
+        let percept = simulation.sense(block, recorder);
+        simulation.follow_genes(block, &percept);
+        let mut control = Control::Genes;
+        if simulation.controller(block).0.has_network() {
+            let observation = simulation.observe(block, &percept);
+            let (controller, state) = simulation.controller(block);
+            control = Control::Corrected(controller.act(block, &observation, state));
+        }
+        simulation.act(block, &percept, control);
+    }
+}
+
+/// The numbers of a block's agents, on a side whose agents never change lanes.
+#[inline(always)]
+pub fn places<S: Simd>(simd: S, block: usize) -> U32<S> {
+    U32::lane_numbers(simd) + (block * F32::<S>::WIDTH) as u32
+}

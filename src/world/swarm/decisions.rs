@@ -1,0 +1,85 @@
+//! Each side's decision, from what it senses of the other side and of the obstacles.
+
+use super::genes::{PredatorGenes, PreyGenes};
+use super::network::{PredatorAction, PredatorObservation, PreyAction, PreyObservation};
+use super::simulation::Simulation;
+use super::{predators, prey};
+use crate::world::prelude::*;
+
+impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
+    const KEEPS_EMPTY_BLOCKS: bool = true;
+
+    type Genes = PreyGenes;
+    type Percept = prey::Percept<S>;
+    type Observation = PreyObservation<S>;
+    type Action = PreyAction<S>;
+
+    #[inline(always)]
+    fn blocks(&self) -> usize {
+        self.prey.bodies.crowd.len()
+    }
+
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.prey.bodies.crowd[block].alive, places(self.simd, block))
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey.controller, &mut self.prey.bodies.crowd[block].network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Self::Percept {
+        self.prey.sense(block, &self.predators.bodies, &self.obstacles, self.now)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, percept: &Self::Percept) -> PreyObservation<S> {
+        self.prey.observe(&self.prey.bodies.crowd[block], percept, &self.predators.bodies)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<PreyAction<S>>) {
+        self.prey.set_course(block, percept, control, &self.obstacles, self.now);
+    }
+}
+
+impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
+    const KEEPS_EMPTY_BLOCKS: bool = true;
+
+    type Genes = PredatorGenes;
+    type Percept = predators::Percept<S>;
+    type Observation = PredatorObservation<S>;
+    type Action = PredatorAction<S>;
+
+    #[inline(always)]
+    fn blocks(&self) -> usize {
+        self.predators.bodies.crowd.len()
+    }
+
+    #[inline(always)]
+    fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
+        (self.predators.bodies.crowd[block].alive, places(self.simd, block))
+    }
+
+    #[inline(always)]
+    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predators.controller, &mut self.predators.bodies.crowd[block].network_state)
+    }
+
+    #[inline(always)]
+    fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Self::Percept {
+        self.predators.sense(self.simd, block, &self.obstacles)
+    }
+
+    #[inline(always)]
+    fn observe(&mut self, block: usize, percept: &Self::Percept) -> PredatorObservation<S> {
+        self.predators.observe(&self.predators.bodies.crowd[block], percept, &self.prey.bodies)
+    }
+
+    #[inline(always)]
+    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<PredatorAction<S>>) {
+        self.predators.set_course(block, percept, control);
+    }
+}
