@@ -1,0 +1,152 @@
+"""One episode at a time, behind PettingZoo's parallel interface."""
+
+from __future__ import annotations
+
+import warnings
+from collections.abc import Mapping
+from typing import Any, TypeAlias
+
+import numpy as np
+import pettingzoo
+from gymnasium.spaces import Box
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _core
+from ._sides import Player, Settings, facing
+
+Signals: TypeAlias = NDArray[np.float32]
+Infos: TypeAlias = dict[str, dict[str, Any]]
+
+#: Where agents breed, `possible_agents` has this many names for each founder. It grows if an episode needs more.
+_NAMES = 50
+
+
+class ParallelEnv(pettingzoo.ParallelEnv[str, Signals, Signals]):  # type: ignore[misc]
+    """Make one with `redqueen.parallel_env`."""
+
+    def __init__(
+        self,
+        world: str,
+        side: str,
+        base: Player | None,
+        against: Player | None,
+        settings: Settings | None,
+        direct: bool,
+        render_mode: str | None,
+    ) -> None:
+        # PettingZoo's own tests make every environment with "human", whether or not it has a window.
+        if render_mode not in (None, "human", "rgb_array"):
+            raise ValueError(f"`render_mode` is {render_mode!r}; use 'rgb_array' or None")
+        self.metadata = {"name": f"redqueen_{world}_{side}", "render_modes": ["rgb_array"], "render_fps": 20}
+        self.metadata["is_parallelizable"] = True
+        self.render_mode = render_mode
+        self._lineup, self._side, self._direct = facing(world, side, base, against, settings), side, direct
+        self._environment = environment = _core.Environment(self._lineup, side, direct, 1)
+        self._lineup = self._lineup.as_found_by(environment)
+        self.observation_names: list[str] = environment.observation_names
+        self.action_names: list[str] = environment.action_names
+        self._breeds = environment.breeds
+        self.agents: list[str] = []
+        self.possible_agents: list[str] = []
+        self._name(environment.founders * (_NAMES if self._breeds else 1) - 1)
+        self._observation_space = Box(-np.inf, np.inf, (len(self.observation_names),), np.float32)
+        self._action_spaces: dict[str, Box] = {}
+        #: The metrics of the episode, once it is over.
+        self.metrics: dict[str, float] | None = None
+        self._episode: _core.Episode | None = None
+        self._seed, self._number = 1, -1
+        #: The slot of each of `agents`, and the number of slots.
+        self._slots: dict[str, int] = {}
+        self._room = 0
+        #: Of every step of this episode, from which a copy plays it again.
+        self._actions: list[Signals] = []
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_environment": None, "_episode": self._episode is not None}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        self.__dict__.update(state)
+        self._environment = _core.Environment(self._lineup, self._side, self._direct, 1)
+        self._episode = self._environment.begin(self._seed, self._number) if state["_episode"] else None
+        for actions in self._actions:
+            self._begun().step(actions)
+
+    def observation_space(self, agent: str) -> Box:
+        """The numbers are those of `observation_names`. Most lie between -1 and 1."""
+        return self._observation_space
+
+    def action_space(self, agent: str) -> Box:
+        """The numbers are those of `action_names`. Each agent has a space of its own, to seed and sample."""
+        if agent not in self._action_spaces:
+            self._action_spaces[agent] = Box(-1.0, 1.0, (len(self.action_names),), np.float32)
+        return self._action_spaces[agent]
+
+    def reset(
+        self, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[dict[str, Signals], Infos]:
+        """Begins the next episode of a comparison, or the first of a `seed`, or the one numbered `options["episode"]`."""
+        seed, number = (self._seed, self._number + 1) if seed is None else (seed, 0)
+        number = (options or {}).get("episode", number)
+        self._episode = self._environment.begin(seed, number)
+        self._seed, self._number, self._slots, self._actions = seed, number, {}, []
+        observations, _, _, _, infos = self._read()
+        return observations, infos
+
+    def step(
+        self, actions: Mapping[str, ArrayLike]
+    ) -> tuple[dict[str, Signals], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        """Takes an action for each of `agents`, and holds each number to the range from -1 to 1."""
+        episode, width = self._begun(), len(self.action_names)
+        if not isinstance(actions, Mapping):
+            raise TypeError(
+                f"the actions are a {type(actions).__name__}; give a dict with one for each of `agents`"
+            )
+        table = np.zeros((self._room, width), np.float32)
+        for agent, slot in self._slots.items():
+            if agent not in actions:
+                raise ValueError(f"`{agent}` has no action; give one to each of `agents`")
+            table[slot] = _arrays.actions(actions[agent], (width,), f"the actions of `{agent}`")
+        episode.step(table)
+        self._actions.append(table)
+        return self._read()
+
+    def render(self) -> NDArray[np.uint8] | None:
+        """The world from above, by row, column and colour, if `render_mode` is "rgb_array"."""
+        if self.render_mode != "rgb_array":
+            warnings.warn("there is no window to draw in; set `render_mode` to 'rgb_array'", stacklevel=2)
+            return None
+        return self._begun().render()
+
+    def _begun(self) -> _core.Episode:
+        if self._episode is None:
+            raise ValueError("no episode has begun; call `reset` first")
+        return self._episode
+
+    def _name(self, number: int) -> str:
+        self.possible_agents.extend(
+            f"{self._side}_{new}" for new in range(len(self.possible_agents), number + 1)
+        )
+        return self.possible_agents[number]
+
+    def _read(self) -> tuple[dict[str, Signals], dict[str, float], dict[str, bool], dict[str, bool], Infos]:
+        episode = self._begun()
+        table, known, self.metrics = episode.observations(), self._slots, episode.metrics()
+        observations, rewards, terminated, truncated = {}, {}, {}, {}
+        infos: Infos = {}
+        self._slots, self._room = {}, len(table)
+        for slot, number, reward, is_terminated, is_truncated in episode.slots():
+            agent = self._name(number)
+            observations[agent], rewards[agent] = table[slot], reward
+            terminated[agent], truncated[agent] = is_terminated, is_truncated
+            infos[agent] = {} if self.metrics is None else {"metrics": self.metrics}
+            if not (is_terminated or is_truncated):
+                self._slots[agent] = slot
+        self.agents = list(self._slots)
+        if self._breeds and (new := self._slots.keys() - known.keys()):
+            for number, founder, parent in episode.descent():
+                if (agent := self._name(number)) in new:
+                    infos[agent] |= {
+                        "founder": self._name(founder),
+                        "parent": None if parent is None else self._name(parent),
+                    }
+        return observations, rewards, terminated, truncated, infos

@@ -1,0 +1,105 @@
+"""Results as plain data, which also display in Jupyter."""
+
+from __future__ import annotations
+
+import csv
+import html
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any
+
+Rows = list[dict[str, Any]]
+
+_LOGS = ("generations", "population", "population-predator", "grid")
+
+
+def _framed(page: str, title: str) -> str:
+    """A whole page in a frame of its own, so that its styles and scripts stay out of the notebook's."""
+    sandbox, size = "allow-scripts allow-downloads", "width: 100%; height: 46em; border: 0"
+    return (
+        f'<iframe title="{title}" sandbox="{sandbox}" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
+    )
+
+
+class Result(dict[str, Any]):
+    """What the command prints with `--format json`. Printing it shows the command's tables."""
+
+    def __init__(self, data: str, table: str, text: str, tables_html: str) -> None:
+        super().__init__(json.loads(data))
+        #: The rows of `--format csv`, for `pandas.DataFrame`.
+        self.table: Rows = json.loads(table)
+        self._text, self._html = text, tables_html
+
+    def __str__(self) -> str:
+        return self._text
+
+    def _repr_html_(self) -> str:
+        return self._html
+
+
+@dataclass(frozen=True)
+class Replay:
+    """A page that plays an episode."""
+
+    html: str = field(repr=False)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Writes the page, which needs no other file."""
+        Path(path).write_text(self.html, encoding="utf-8")
+
+    def _repr_html_(self) -> str:
+        return _framed(self.html, "replay")
+
+
+class Run(dict[str, Any]):
+    """What is in the folder of a run, of replicates or of a grid. It can be given wherever its folder can.
+
+    `summary` is `summary.json`, or `None` until there is one. `generations`, `population` and `grid` hold the rows of
+    the CSV files of those names that the folder has. `replicates` is a list of runs, and `cells` a dict of them.
+    """
+
+    def __init__(self, folder: Path) -> None:
+        super().__init__()
+        self.folder = folder
+        summary = folder / "summary.json"
+        self["summary"] = json.loads(summary.read_bytes()) if summary.exists() else None
+        self.update({name: _rows(path) for name in _LOGS if (path := folder / f"{name}.csv").exists()})
+        if replicates := sorted(folder.glob("replicate-*/"), key=lambda path: (len(path.name), path.name)):
+            self["replicates"] = [Run(path) for path in replicates]
+        if cells := sorted(folder.glob("cells/*/")):
+            self["cells"] = {path.name: Run(path) for path in cells}
+
+    def __fspath__(self) -> str:
+        return str(self.folder)
+
+    def __repr__(self) -> str:
+        return f"<Run in {self.folder}, with {', '.join(self)}>"
+
+    def _repr_html_(self) -> str | None:
+        report = self.folder / "report.html"
+        return _framed(report.read_text(encoding="utf-8"), "report") if report.exists() else None
+
+
+def load(run: str | os.PathLike[str]) -> Run:
+    """Reads the folder of a run, of replicates or of a grid, even while it is going."""
+    folder = Path(run)
+    if not any((folder / name).is_file() for name in ("experiment.toml", "grid.json")):
+        raise FileNotFoundError(f"{folder} holds no run; give a folder that `evolve` made")
+    return Run(folder)
+
+
+def _rows(path: Path) -> Rows:
+    # A run that is going may have written half of its last line.
+    whole, _, _ = path.read_bytes().rpartition(b"\n")
+    lines = whole.decode("utf-8-sig").splitlines(keepends=True)
+    return [{name: _value(text) for name, text in row.items()} for row in csv.DictReader(lines)]
+
+
+def _value(text: str) -> object:
+    """Numbers and switches are written as in JSON, and a missing value as nothing."""
+    try:
+        return json.loads(text)
+    except ValueError:
+        return text or None

@@ -1,0 +1,166 @@
+"""The ways to say who plays a side, and in which settings."""
+
+from __future__ import annotations
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from numbers import Real
+from typing import Any, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._arrays import rows
+from ._core import Policy
+
+#: One policy or team: a name as the command line takes it, a path, a dict of genes, a `Policy` or a genome.
+Player: TypeAlias = str | os.PathLike[str] | Mapping[str, Any] | Policy | NDArray[np.floating[Any]]
+#: One or several. An array has a genome in each row.
+Players: TypeAlias = Player | Sequence[Player]
+#: Values of the world's settings, or of keys such as `prey.food`.
+Settings: TypeAlias = Mapping[str, object]
+#: The name of a team, and each member with its share.
+FoundTeam: TypeAlias = tuple[str, list[tuple[Policy, float]]]
+
+_OTHER_SIDE = {"prey": "predator", "predator": "prey"}
+
+
+class Layout(NamedTuple):
+    """What the numbers of a genome stand for: the genes of `base`, the weights of its network, or both."""
+
+    base: Policy
+    evolve_genes: bool = False
+
+    def space(self) -> _core.Space:
+        return _core.Space(self.base, None, 0, False, self.evolve_genes)
+
+
+class Genomes(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):
+    """An array of genomes that remembers the senses and the network of the space that it came from."""
+
+    layout: Layout | None
+
+    def __array_finalize__(self, source: NDArray[Any] | None, /) -> None:
+        self.layout = getattr(source, "layout", None)
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
+        """What is computed from genomes, such as their mean, keeps the space only while it keeps the axes."""
+        plain = np.asarray(array)
+        has_axes = plain.ndim > 0 and plain.shape[-1:] == self.shape[-1:] and plain.dtype.kind == "f"
+        return with_layout(plain, self.layout) if has_axes else plain[()]
+
+    def __reduce_ex__(self, protocol: object, /) -> tuple[Any, ...]:
+        return with_layout, (np.asarray(self), self.layout)
+
+
+def with_layout(array: NDArray[np.float64], layout: Layout | None) -> Genomes:
+    genomes = array.view(Genomes)
+    genomes.layout = layout
+    return genomes
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """Who plays, as the native code takes it. `None` stands for a side's default."""
+
+    world: str
+    prey: Sequence[Policy | str | FoundTeam] | None
+    predator: Sequence[Policy | str | FoundTeam] | None
+    settings: list[tuple[str, str]]
+
+    def as_found_by(self, environment: _core.Environment) -> Lineup:
+        """The same without names, whose files may change or go."""
+        prey, predator = environment.teams
+        return Lineup(self.world, [prey], [predator], self.settings)
+
+
+def lineup(world: str, prey: Players | None, predator: Players | None, settings: Settings | None) -> Lineup:
+    _core.find(world, "prey", None)  # It refuses an unknown world.
+    return Lineup(
+        world,
+        None if prey is None else players(world, "prey", prey),
+        None if predator is None else players(world, "predator", predator),
+        assignments(settings, "settings"),
+    )
+
+
+def facing(
+    world: str, side: str, own: Players | None, against: Players | None, settings: Settings | None
+) -> Lineup:
+    """A lineup in which one side has its `own` players."""
+    if side not in _OTHER_SIDE:
+        raise ValueError(f"`side` is {side!r}; use 'prey' or 'predator'")
+    by_side = {side: own, _OTHER_SIDE[side]: against}
+    return lineup(world, by_side["prey"], by_side["predator"], settings)
+
+
+def assignments(values: Settings | None, what: str) -> list[tuple[str, str]]:
+    """Each key, with its value as it would be typed on a command line."""
+    if not isinstance(values, Mapping | None):
+        raise TypeError(f"`{what}` is {values!r}; give a dict")
+    return [(str(key), typed(value)) for key, value in (values or {}).items()]
+
+
+def typed(value: object) -> str:
+    if isinstance(value, os.PathLike):
+        return str(os.fspath(value))
+    if isinstance(value, list | tuple | range | np.ndarray):
+        return f"[{', '.join(map(typed, value))}]"
+    if not isinstance(value, str | Real | np.bool_):
+        raise TypeError(f"{value!r} cannot be the value of a key; give a number, a text, a path or a list")
+    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+
+
+def players(world: str, side: str, given: Players) -> list[Policy | str]:
+    if isinstance(given, str | Policy):
+        return [given]
+    if isinstance(given, os.PathLike):
+        # A path is never taken for a preset of the same name.
+        path = os.fspath(given)
+        return [path if os.path.dirname(path) else os.path.join(os.curdir, path)]
+    if isinstance(given, Mapping):
+        return [_from_genes(world, side, given)]
+    if isinstance(given, np.ndarray) or (
+        isinstance(given, Sequence) and given and isinstance(given[0], Real)
+    ):
+        layout = getattr(given, "layout", None) or Layout(_core.find(world, side, None))
+        return [*layout.space().policies(rows(np.asarray(given), f"the {side} genomes"))]
+    if isinstance(given, list | tuple):
+        found = [player for item in given for player in players(world, side, item)]
+        return [_numbered(player, place) for place, player in enumerate(found)]
+    raise TypeError(
+        f"the {side} is {given!r}; give a name, a path, a dict of genes, a Policy or an array of genomes"
+    )
+
+
+def one_policy(world: str, side: str, given: Player | None) -> Policy:
+    found = [None] if given is None else players(world, side, given)
+    if len(found) != 1:
+        raise ValueError(f"{len(found)} policies are given for the {side}; give one")
+    if not isinstance(policy := found[0], Policy):
+        return _core.find(world, side, policy)
+    wanted = _core.find(world, side, None)
+    if (policy.world, policy.side) != (wanted.world, wanted.side):
+        fix = f"give a policy for the {wanted.side} of {wanted.world}"
+        raise ValueError(f"`{policy.name}` is for the {policy.side} of {policy.world}; {fix}")
+    return policy
+
+
+def _numbered(player: Policy | str, place: int) -> Policy | str:
+    """Each array numbers its genomes from zero, and a table must tell them all apart."""
+    if isinstance(player, Policy) and re.fullmatch(r"genome \d+", player.name):
+        return player.named(f"genome {place}")
+    return player
+
+
+def _from_genes(world: str, side: str, genes: Mapping[str, Any]) -> Policy:
+    policy = one_policy(world, side, genes.get("base"))
+    changes = {name: value for name, value in genes.items() if name != "base"}
+    for name, value in changes.items():
+        if not isinstance(value, Real):
+            raise TypeError(f"the gene `{name}` is {value!r}; give a number")
+        policy = policy.with_gene(name, float(value))
+    return policy.named(" ".join([policy.name, *(f"{name}={value}" for name, value in changes.items())]))

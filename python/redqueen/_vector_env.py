@@ -1,0 +1,102 @@
+"""Many episodes that the caller steps together."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from . import _arrays, _core
+from ._sides import Lineup, Player, Settings, facing
+
+#: Where agents breed, an episode has this many slots for each founder.
+_ROOM = 8
+_Arguments = tuple[Lineup, str, int, int | None, bool, bool, int | None]
+
+
+class VectorEnv:
+    """`num_envs` episodes in which you drive one `side`, and the policy `against` plays the other.
+
+    Your actions correct the policy `base`, as a network's do. With `direct` they steer alone, and `base` gives only the
+    senses. Environment `i` plays the episodes `i`, `i + num_envs` and so on of a comparison with the seed of `reset`.
+
+    Every array is by environment and then by slot, and is filled in place, so copy what you want to keep. An agent has
+    one slot for life. When an episode has ended, the next `step` begins another in its place and ignores its actions,
+    unless `autoreset` is off. A copy or a pickle of the environment has no episode until it is `reset`.
+    """
+
+    def __init__(
+        self,
+        world: str,
+        side: str = "prey",
+        num_envs: int = 64,
+        *,
+        base: Player | None = None,
+        against: Player | None = None,
+        settings: Settings | None = None,
+        direct: bool = False,
+        slots: int | None = None,
+        autoreset: bool = True,
+        threads: int | None = None,
+    ) -> None:
+        lineup = facing(world, side, base, against, settings)
+        self.__setstate__((lineup, side, num_envs, slots, direct, autoreset, threads))
+
+    def __getstate__(self) -> _Arguments:
+        return self._arguments
+
+    def __setstate__(self, arguments: _Arguments) -> None:
+        lineup, side, self.num_envs, slots, direct, self.autoreset, threads = arguments
+        environment = _core.Environment(lineup, side, direct, threads)
+        self._arguments = (lineup.as_found_by(environment), *arguments[1:])
+        self.slots: int = (
+            environment.founders * (_ROOM if environment.breeds else 1) if slots is None else slots
+        )
+        self._episodes = episodes = _core.Episodes(environment, self.num_envs, self.slots)
+        self.observation_names: list[str] = environment.observation_names
+        self.action_names: list[str] = environment.action_names
+        self.action_shape = (self.num_envs, self.slots, len(self.action_names))
+        #: An agent that has just died keeps its last, and an empty slot has zeros.
+        self.observations: NDArray[np.float32] = episodes.observations
+        self.rewards: NDArray[np.float64] = episodes.rewards
+        #: The slots whose actions the next step takes.
+        self.alive: NDArray[np.bool_] = episodes.alive
+        #: The agents that died or left in the last step, or that have outlasted the other side.
+        self.terminated: NDArray[np.bool_] = episodes.terminated
+        #: The agents that the time limit stopped in the last step.
+        self.truncated: NDArray[np.bool_] = episodes.truncated
+        #: The number of each slot's agent, or -1.
+        self.agents: NDArray[np.int64] = episodes.agents
+        #: The environments whose episode is over.
+        self.done: NDArray[np.bool_] = episodes.done
+        #: Each metric of those episodes, and NaN for the others.
+        self.metrics: dict[str, NDArray[np.float64]] = dict(
+            zip(environment.metric_names, episodes.metrics.T, strict=True)
+        )
+        self._info = {"alive": self.alive, "agents": self.agents, "done": self.done, "metrics": self.metrics}
+
+    def reset(self, seed: int | None = None) -> tuple[NDArray[np.float32], dict[str, Any]]:
+        """Begins the next episodes, or the first of a `seed`. Gives the observations and the dict that `step` gives."""
+        self._episodes.reset(seed)
+        return self.observations, self._info
+
+    def restart(self) -> NDArray[np.float32]:
+        """Begins the next episode wherever one is `done`, without waiting for a step. Gives the observations.
+
+        It overwrites those environments' part of every array, so copy their last rewards and metrics first.
+        """
+        self._episodes.restart()
+        return self.observations
+
+    def step(
+        self, actions: ArrayLike
+    ) -> tuple[
+        NDArray[np.float32], NDArray[np.float64], NDArray[np.bool_], NDArray[np.bool_], dict[str, Any]
+    ]:
+        """Takes actions of `action_shape`, and holds each to the range from -1 to 1.
+
+        Gives `observations`, `rewards`, `terminated`, `truncated`, and a dict of `alive`, `agents`, `done` and `metrics`.
+        """
+        self._episodes.step(_arrays.actions(actions, self.action_shape, "the actions"), self.autoreset)
+        return self.observations, self.rewards, self.terminated, self.truncated, self._info

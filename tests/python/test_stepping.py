@@ -1,0 +1,260 @@
+"""Episodes that are stepped from outside."""
+
+import copy
+import multiprocessing
+import pickle
+from collections import Counter
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose, assert_array_equal
+from numpy.typing import NDArray
+from pettingzoo.test import parallel_api_test, parallel_seed_test, render_test
+from pettingzoo.utils import parallel_to_aec
+from support import OTHER, SHORT, every_side
+
+import redqueen
+
+Signals = NDArray[np.float32]
+Scores = dict[str, NDArray[np.float64]]
+EPISODES = 3
+SEED = 5
+
+
+def vector(world: str, side: str, **keywords: Any) -> redqueen.VectorEnv:
+    defaults = {"settings": SHORT[world], "autoreset": False, "slots": 100}
+    return redqueen.VectorEnv(world, side, EPISODES, **{**defaults, **keywords})
+
+
+def play(env: redqueen.VectorEnv, act: Callable[[Signals], Signals] | None = None) -> NDArray[np.float64]:
+    """The sum of each slot's rewards."""
+    observations, _ = env.reset(seed=SEED)
+    total = np.zeros_like(env.rewards)
+    while not env.done.all():
+        total += env.step(act(observations) if act else np.zeros(env.action_shape))[1]
+    return total
+
+
+def native(world: str, side: str, policy: str | None) -> Scores:
+    sides: dict[str, Any] = {side: policy}
+    scores = redqueen.evaluate(world, **sides, episodes=EPISODES, seed=SEED, settings=SHORT[world])
+    return {metric: values[0] for metric, values in scores.items()}
+
+
+def assert_same(scores: Scores, others: Scores) -> None:
+    assert scores.keys() == others.keys()
+    for metric in scores:
+        assert_array_equal(scores[metric], others[metric], metric)
+
+
+@every_side
+@pytest.mark.parametrize("base", [None, "evolved", "evolved+evolved-neural"])
+def test_actions_of_zero_give_the_episodes_of_the_base(world: str, side: str, base: str | None) -> None:
+    env = vector(world, side, base=base)
+    play(env)
+    assert_same(env.metrics, native(world, side, base))
+
+
+@every_side
+def test_a_built_in_network_in_numpy_gives_the_episodes_of_that_champion(world: str, side: str) -> None:
+    champion = redqueen.policy(world, side, "evolved-neural")
+    env = vector(world, side, base={"base": champion.base.name, **champion.genes})
+
+    def network(units: Signals) -> Signals:
+        weights = champion.weights.astype(np.float32)
+        for size in [*(champion.hidden or []), len(env.action_names)]:
+            rows, weights = np.split(weights, [size * (units.shape[-1] + 1)])
+            biases, *columns = rows.reshape(size, -1).T
+            # Summed in order, so that they round as ours do.
+            terms = (units[..., [place]] * column for place, column in enumerate(columns))
+            units = np.clip(sum(terms, biases), -1, 1)
+        return units
+
+    play(env, network)
+    assert_same(env.metrics, native(world, side, "evolved-neural"))
+
+
+@every_side
+def test_rewards_sum_to_the_outcomes_of_a_mixed_team(world: str, side: str) -> None:
+    settings = SHORT[world] | {"swarm": {"prey": 12, "predators": 12}, "pack": {"betas": 3}}.get(world, {})
+    settings |= {"savanna": {"predators": 8}, "shoal": {"predators": 4}}.get(world, {})
+    settings |= {"prey": 10} if world in ("reef", "pack") else {}
+    sides: dict[str, Any] = {side: "evolved+evolved", OTHER[side]: redqueen.policy(world, OTHER[side])}
+    members = redqueen.compare(world, **sides, episodes=EPISODES, seed=SEED, settings=settings)["members"]
+    env = vector(world, side, base="evolved", settings=settings)
+    env.reset(seed=SEED)
+    founders = env.alive.sum()
+    mean = np.mean([member["outcome"]["mean"] for member in members])
+    assert play(env).sum() / founders == pytest.approx(mean)
+
+
+def test_each_prey_is_rewarded_with_its_own_lifespan() -> None:
+    env = vector("savanna", "prey", settings={"steps": 2000, "mfi": 10**4}, slots=None)
+    env.reset(seed=SEED)
+    steps, total = np.zeros_like(env.rewards), np.zeros_like(env.rewards)
+    while not env.done.all():
+        steps += env.alive
+        total += env.step(np.zeros(env.action_shape))[1]
+    assert steps.min() < 2000
+    assert_array_equal(total, steps)
+    assert_allclose(total.mean(axis=1), env.metrics["lifespan"])
+
+
+@every_side
+def test_a_direct_push_ahead_takes_an_agent_further_than_none(world: str, side: str) -> None:
+    def distance(push: float) -> float:
+        env = vector(
+            world, side, direct=True, settings={**SHORT[world], "steps": 80 if world == "shoal" else 8}
+        )
+        actions = np.zeros(env.action_shape, np.float32)
+        actions[..., [name in ("ahead", "pace") for name in env.action_names]] = push
+        play(env, lambda _: actions)
+        return float(env.metrics[f"{side}_distance"].mean())
+
+    still, pushed = distance(0), distance(1)
+    # Fish and boids begin with a velocity, and the savanna's agents have a step under way.
+    assert still == 0 if world == "pack" else still < pushed
+
+
+@every_side
+def test_threads_and_the_number_of_environments_change_no_episode(world: str, side: str) -> None:
+    many = vector(world, side, threads=2)
+    one = redqueen.VectorEnv(world, side, 1, settings=SHORT[world], slots=100, threads=1)
+    width = len(one.action_names)
+    play(many, lambda observations: observations[..., :width])
+    one.reset(seed=SEED)
+    for episode in range(EPISODES):
+        while not one.step(one.observations[..., :width])[4]["done"][0]:
+            pass
+        assert one.metrics["agent_steps"][0] == many.metrics["agent_steps"][episode]
+        assert_array_equal(one.metrics["prey_distance"][0], many.metrics["prey_distance"][episode])
+
+
+@every_side
+@pytest.mark.filterwarnings("error", "ignore:No agents present but not all possible_agents")
+def test_pettingzoo_accepts_it(world: str, side: str) -> None:
+    def make(render_mode: str | None = None) -> Any:
+        return redqueen.parallel_env(world, side, settings=SHORT[world], render_mode=render_mode)
+
+    parallel_api_test(make(), num_cycles=1000)
+    parallel_seed_test(make)
+    render_test(lambda render_mode: parallel_to_aec(make(render_mode)))
+
+
+@every_side
+def test_a_whole_episode_keeps_pettingzoos_rules_and_a_copy_goes_on_alike(world: str, side: str) -> None:
+    env = redqueen.parallel_env(world, side, settings=SHORT[world])
+    _, infos = env.reset(seed=SEED)
+    twin, gone, rewards = pickle.loads(pickle.dumps(env)), set[str](), Counter[str]()
+    founders = {agent: agent for agent in infos}
+    random, names, step = np.random.default_rng(1), len(env.possible_agents), 0
+    while before := set(env.agents):
+        actions = {agent: random.uniform(-0.3, 0.3, len(env.action_names)) for agent in env.agents}
+        dicts, twins = env.step(actions), twin.step(actions)
+        observations, paid, terminated, truncated, infos = dicts
+        assert all(set(one) == before | set(env.agents) for one in dicts) and not gone & set(env.agents)
+        assert {agent for agent in paid if terminated[agent] or truncated[agent]} == before - set(env.agents)
+        assert all(env.observation_space(agent).contains(observations[agent]) for agent in before)
+        assert dicts[1:4] == twins[1:4]
+        assert_array_equal(list(observations.values()), list(twins[0].values()))
+        gone |= before - set(env.agents)
+        founders |= {agent: infos[agent]["founder"] for agent in set(env.agents) - before}
+        for agent in paid:
+            rewards[founders[agent]] += paid[agent]  # type: ignore[assignment]
+        if (step := step + 1) == 10:
+            twin = copy.deepcopy(twin)
+    assert gone <= set(env.possible_agents[:names]) and env.metrics is not None
+    if world == "shoal":
+        # A lineage earns one for each descendant of its founder.
+        assert sum(rewards.values()) >= len(founders) - len(set(founders.values())) > 0
+    with pytest.raises(ValueError, match="episode is over"):
+        env.step({})
+
+
+def test_the_time_limit_truncates_and_shows_the_next_observation() -> None:
+    short, long = (redqueen.parallel_env("savanna", settings={"steps": steps}) for steps in (3, 4))
+    for env in (short, long):
+        env.reset(seed=1)
+    for _ in range(3):
+        last, going = (env.step(dict.fromkeys(env.agents, np.zeros(8))) for env in (short, long))
+    assert all(last[3].values()) and not any([*last[2].values(), *going[3].values()])
+    assert_array_equal(list(last[0].values()), list(going[0].values()))
+
+
+def test_a_picture_shows_the_episode_at_one_size() -> None:
+    env = redqueen.parallel_env("swarm", render_mode="rgb_array")
+    env.reset(seed=1)
+    first = env.render()
+    env.step(dict.fromkeys(env.agents, np.zeros(4)))
+    second = env.render()
+    assert first is not None and second is not None
+    assert first.shape == second.shape and (first != second).any()
+
+
+def test_faulty_actions_are_refused_and_change_nothing() -> None:
+    env = vector("swarm", "prey")
+    zeros = np.zeros(env.action_shape)
+    with pytest.raises(ValueError, match="call `reset` first"):
+        env.step(zeros)
+    first = env.reset(seed=SEED)[0].copy()
+    missing = zeros.copy()
+    missing[2, 4, 1] = np.nan
+    faults: list[tuple[Any, type[Exception], str]] = [
+        (missing, ValueError, "environment 2: the action `separation` of agent 4 is NaN"),
+        (zeros[1:], ValueError, r"give them the shape \(3, 100, 4\)"),
+        (zeros.astype(complex), TypeError, "real numbers"),
+        (None, TypeError, "real numbers"),
+    ]
+    for actions, kind, words in faults:
+        with pytest.raises(kind, match=words):
+            env.step(actions)
+    assert_array_equal(env.observations, first)
+    # An empty slot's action is not looked at.
+    play(env, lambda _: np.where(env.alive[..., None], zeros, np.nan).astype(np.float32))
+    assert_same(env.metrics, native("swarm", "prey", None))
+    with pytest.raises(ValueError, match="every episode is over"):
+        env.step(zeros)
+    env.rewards.flags.writeable = False
+    with pytest.raises(ValueError, match="resized or locked"):
+        env.reset()
+
+
+def test_what_cannot_be_stepped_is_refused() -> None:
+    with pytest.raises(ValueError, match="raise `slots`"):
+        play(vector("shoal", "prey", slots=20))
+    with pytest.raises(ValueError, match="no agent to drive"):
+        redqueen.parallel_env("pack", "prey", settings={"prey": 0})
+    with pytest.raises(ValueError, match="limit"):
+        redqueen.VectorEnv("shoal", num_envs=60_000)
+    env = redqueen.parallel_env("reef")
+    env.reset()
+    with pytest.raises(ValueError, match="`prey_0` has no action"):
+        env.step({})
+
+
+def test_a_pickled_vector_env_plays_the_same_episodes() -> None:
+    env = vector("reef", "prey", base={"forget": 2})
+    assert_array_equal(play(env), play(pickle.loads(pickle.dumps(env))))
+
+
+def test_a_pickle_needs_no_policy_file() -> None:
+    redqueen.policy("swarm", "prey", "jump").save("base.json")
+    env = vector("swarm", "prey", base="base.json:1+split:2")
+    pickles = [pickle.dumps(one) for one in (env, redqueen.parallel_env("swarm", base="base.json"))]
+    Path("base.json").unlink()
+    twin, parallel = map(pickle.loads, pickles)
+    play(twin)
+    assert_same(twin.metrics, native("swarm", "prey", "jump:1+split:2"))
+    assert parallel.reset()[0]
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_a_forked_process_can_step() -> None:
+    env = vector("swarm", "prey", threads=2)
+    child = multiprocessing.get_context("fork").Process(target=play, args=[env], daemon=True)
+    child.start()
+    child.join(60)
+    assert child.exitcode == 0
