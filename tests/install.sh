@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
 # Installs redqueen from a git URL and from its package, and has each binary do the main job in an empty folder.
-# Both hold the last commit, so commit first.
+# Given the path of maturin, it does the same with pip: from the git URL, the source archive and a wheel.
+# All hold the last commit, so commit first.
 set -euo pipefail
 repository=$(cd "$(dirname "$0")/.." && pwd)
+maturin=${1:+$(realpath "$1")}
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 
@@ -47,6 +49,23 @@ git -c user.name=test -c user.email=test@example.invalid commit --quiet --no-gpg
 install_in "$scratch/from-git" --git "file://$scratch/redqueen"
 try_out "$scratch/from-git"
 
+# Takes a name for a new environment, and then what to install in it.
+try_with_pip() {
+    python3 -m venv "$scratch/$1"
+    cargo clean --quiet --locked --package redqueen
+    MATURIN_PEP517_ARGS="--profile dev" "$scratch/$1/bin/pip" install --quiet --no-cache-dir "$2"
+    try_out "$scratch/$1"
+    (cd "$scratch/$1/empty" && ../bin/python -c 'import redqueen; print(redqueen.load("run"), redqueen.space("reef", "prey"))')
+}
+
+if [ -n "$maturin" ]; then
+    try_with_pip pip-from-git "git+file://$scratch/redqueen"
+    "$maturin" sdist --out "$scratch/archives"
+    try_with_pip pip-from-source "$scratch"/archives/redqueen-*.tar.gz
+    "$maturin" build --quiet --profile dev --out "$scratch/archives"
+    try_with_pip pip-from-wheel "$scratch"/archives/redqueen-*-abi3-*.whl
+fi
+
 rm -rf "$CARGO_TARGET_DIR/package"
 cargo package --locked --no-verify
 archives=("$CARGO_TARGET_DIR"/package/redqueen-*.crate)
@@ -59,4 +78,4 @@ rm -rf "$scratch/redqueen"
 install_in "$scratch/from-package" --path .
 try_out "$scratch/from-package"
 
-echo "Both installations work."
+echo "Every installation works."
