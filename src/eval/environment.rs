@@ -7,7 +7,7 @@ use rayon::prelude::*;
 
 use super::batch::Pairing;
 use super::evaluator::Evaluator;
-use super::seeds::{Purpose, Seeds};
+use super::seeds::Seeds;
 use super::slots::SteppedEpisode;
 use crate::error::{Error, Result};
 use crate::policy::{NetworkSpec, Team};
@@ -60,7 +60,7 @@ impl Environment {
 
     /// The episode of that number which a comparison plays with that seed, up to its first observation.
     pub fn begin(&self, seed: u64, episode: usize) -> Result<SteppedEpisode> {
-        let seed = Seeds::new(seed, Purpose::Study, 0, episode + 1).get(episode);
+        let seed = Seeds::of_compared_episode(seed, episode);
         let (runner, calibration_result) = (&self.evaluator.runner, self.calibration_result.as_deref());
         let stepper =
             runner.with_episode(&self.pairing(), calibration_result, seed, None, None, |episode| {

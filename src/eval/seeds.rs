@@ -42,6 +42,11 @@ impl Seeds {
         Self { purpose, stream: mix(mix(mix(seed, 0), purpose as u64), generation), first: 0, count }
     }
 
+    /// The seed of the episode of that number which a comparison plays with that `seed`.
+    pub fn of_compared_episode(seed: u64, episode: usize) -> u64 {
+        Self::new(seed, Purpose::Study, 0, episode + 1).get(episode)
+    }
+
     /// At most `count` of these seeds, from the one numbered `first`.
     pub fn part(self, first: usize, count: usize) -> Self {
         Self { first: self.first + first, count: count.min(self.count - first), ..self }

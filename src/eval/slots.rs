@@ -1,7 +1,7 @@
 //! A stepped episode as a learner sees it: each agent keeps one slot for life, and is rewarded step by step.
 
 use crate::error::{Error, Result};
-use crate::policy::{NetworkSpec, Side};
+use crate::policy::NetworkSpec;
 use crate::world::Outcome;
 use crate::world::scene::{Agent, Scene, Visible};
 use crate::world::stepper::Stepper;
@@ -115,9 +115,9 @@ impl SteppedEpisode {
         self.stepper.simulation()
     }
 
-    /// The living agents of a side, as a replay would show them.
-    pub fn agents(&self, side: Side) -> impl Iterator<Item = Agent> {
-        let mut scene = Scene::default();
+    /// The living agents of the driven side, as a replay would show them.
+    pub fn agents(&self) -> impl Iterator<Item = Agent> {
+        let (mut scene, side) = (Scene::default(), self.stepper.side());
         self.simulation().describe(&mut scene);
         scene.agents.into_iter().filter(move |agent| agent.side == side)
     }
@@ -168,7 +168,7 @@ impl SteppedEpisode {
 
     /// A learner values what was cut short by the next observation, so they get one.
     fn truncate_the_living(&mut self) {
-        for agent in Vec::from_iter(self.agents(self.stepper.side())) {
+        for agent in Vec::from_iter(self.agents()) {
             if let Some(&Some(place)) = self.places.get(agent.id as usize) {
                 self.slots[place as usize].status = Status::Truncated;
             }

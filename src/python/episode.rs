@@ -57,12 +57,12 @@ impl Environment {
 
     #[getter]
     fn observation_names(&self) -> Vec<&'static str> {
-        names(self.0.signals.observations)
+        Signal::names(self.0.signals.observations)
     }
 
     #[getter]
     fn action_names(&self) -> Vec<&'static str> {
-        names(self.0.signals.actions)
+        Signal::names(self.0.signals.actions)
     }
 
     /// The world's metrics, and then `agent_steps`.
@@ -86,10 +86,6 @@ impl Environment {
         let (seed, number) = (seed.seed()?, episode.episode()?);
         Ok(Episode { episode: py.detach(|| self.0.begin(seed, number))?, environment: Arc::clone(&self.0) })
     }
-}
-
-fn names(signals: &[Signal]) -> Vec<&'static str> {
-    signals.iter().map(|signal| signal.name).collect()
 }
 
 fn metric_names(environment: &environment::Environment) -> Vec<&'static str> {
@@ -140,10 +136,7 @@ impl Episode {
 
     /// Each living agent, with its founder and its parent.
     fn descent(&self) -> Vec<(u32, u32, Option<u32>)> {
-        self.episode
-            .agents(self.environment.driven.side)
-            .map(|agent| (agent.id, agent.founder, agent.parent))
-            .collect()
+        self.episode.agents().map(|agent| (agent.id, agent.founder, agent.parent)).collect()
     }
 
     /// `None` until the end.

@@ -25,9 +25,9 @@ impl NetworkFile {
     pub fn new(network: &Network, spec: NetworkSpec) -> Self {
         let Shape { hidden, memory, targeting } = network.shape.clone();
         Self {
-            observations: given(Names::of(names(spec.observations))),
+            observations: given(Names::of(Signal::names(spec.observations))),
             hidden: given(HiddenLayers(hidden)),
-            actions: given(Names::of(names(spec.actions))),
+            actions: given(Names::of(Signal::names(spec.actions))),
             memory: given(Value::new(memory as u32)).filter(|_| memory > 0),
             targeting: given(Value::new(true)).filter(|_| targeting),
             weights: given(Value::new(network.weights.clone())),
@@ -63,12 +63,8 @@ impl NetworkFile {
     }
 }
 
-fn names(signals: &[Signal]) -> Vec<&'static str> {
-    signals.iter().map(|signal| signal.name).collect()
-}
-
 fn check_names(key: &str, listed: &[&str], signals: &[Signal]) -> Result<()> {
-    let own = names(signals);
+    let own = Signal::names(signals);
     if listed.len() == own.len() && listed.iter().zip(&own).all(|(name, own)| same_name(name, own)) {
         return Ok(());
     }

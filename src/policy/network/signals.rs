@@ -14,6 +14,10 @@ impl Signal {
     pub const fn new(name: &'static str, about: &'static str) -> Self {
         Self { name, about }
     }
+
+    pub(crate) fn names(signals: &[Self]) -> Vec<&'static str> {
+        signals.iter().map(|signal| signal.name).collect()
+    }
 }
 
 /// A value that fills some of a network's inputs or outputs. Declare a struct of them with [`signals!`].

@@ -11,7 +11,7 @@ pub use recording::{Recording, SizeLimit};
 
 use super::lineup::Lineup;
 use crate::error::{Error, Result};
-use crate::eval::{Evaluator, Pairing, Purpose, Seeds};
+use crate::eval::{Evaluator, Pairing, Seeds};
 use crate::policy::Side;
 use crate::world::scene::SceneSpec;
 use crate::world::{Conditions, Outcome};
@@ -111,7 +111,7 @@ impl Replay {
         let mut take = |scene_spec: &SceneSpec, frame: &Frame| {
             if frame.step <= *self.window.end() { take(scene_spec, frame) } else { Ok(()) }
         };
-        let seed = Seeds::new(self.seed, Purpose::Study, 0, self.episode + 1).get(self.episode);
+        let seed = Seeds::of_compared_episode(self.seed, self.episode);
         let members =
             |side| Members::new(pairing.team(side), self.lineup.of_side(side), pairing.settings, seed);
         let mut stream = FrameStream::new(&mut take, [members(Side::Prey)?, members(Side::Predator)?]);
