@@ -91,6 +91,9 @@ pub fn check_unused(path: &Path) -> Result<()> {
         return refuse(format!("{} is a file; give --out a folder", file.display()));
     }
     let folder = Route::of(path).map_or_else(|_| path.to_owned(), |route| route.end);
+    // Another run may be starting here. Files that it made by the time of this list are still there for the checks
+    // below, which then know them for a run's.
+    let names = names_in(&folder);
     let holds = |name: &str| folder.join(name).exists();
     if holds(CHECKPOINT)
         || holds(GENERATIONS)
@@ -104,23 +107,66 @@ pub fn check_unused(path: &Path) -> Result<()> {
     let was_started = fs::metadata(folder.join(LOCK)).is_ok_and(|lock| lock.len() == 0);
     let is_taken =
         |name: &String| is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT].contains(&&**name));
-    let entries = fs::read_dir(&folder).into_iter().flatten().flatten();
-    let taken = entries.filter_map(|entry| entry.file_name().into_string().ok()).filter(is_taken).min();
+    let taken = names.into_iter().filter(is_taken).min();
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
 }
 
 /// The same for a new grid. A start that was killed may have left its list of cells.
 pub fn check_unused_for_grid(path: &Path) -> Result<()> {
-    check_unused(path)?;
     let is_left = |name: &str| name == LOCK || name == GRID && path.join(CELLS_DRAFT).exists();
-    let entries = fs::read_dir(path).into_iter().flatten().flatten();
-    let taken = entries
-        .filter_map(|entry| entry.file_name().into_string().ok())
-        .filter(|name| is_grids_name(name) && !is_left(name))
-        .min();
+    let taken = names_in(path).into_iter().filter(|name| is_grids_name(name) && !is_left(name)).min();
+    // This comes second, so that it knows a grid that has started in the meantime.
+    check_unused(path)?;
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
+}
+
+fn names_in(folder: &Path) -> Vec<String> {
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
 
 pub fn would_overwrite(name: &str) -> Error {
     Error::input(format!("a run would write over this folder's `{name}`; choose another --out"))
+}
+
+#[cfg(test)]
+mod tests {
+    use std::thread;
+
+    use super::*;
+
+    /// The first refusal by `check` of a folder in which `start` is at work.
+    fn refusal_during(start: fn(&Path), check: fn(&Path) -> Result<()>) -> String {
+        let folder = tempfile::tempdir().unwrap();
+        thread::scope(|scope| {
+            let starter = scope.spawn(|| start(folder.path()));
+            loop {
+                let has_started = starter.is_finished();
+                match check(folder.path()) {
+                    Ok(()) => assert!(!has_started),
+                    Err(refusal) => return refusal.to_string(),
+                }
+            }
+        })
+    }
+
+    #[test]
+    fn a_run_or_a_grid_that_is_just_starting_is_refused_as_a_run() {
+        let run = |folder: &Path| [LOCK, EXPERIMENT].iter().for_each(|name| touch(&folder.join(name)));
+        let grid = |folder: &Path| {
+            touch(&folder.join(LOCK));
+            fs::create_dir(folder.join(CELLS_DRAFT)).unwrap();
+            touch(&folder.join(GRID));
+            fs::rename(folder.join(CELLS_DRAFT), folder.join(CELLS)).unwrap();
+        };
+        for _ in 0..300 {
+            for refusal in [refusal_during(run, check_unused), refusal_during(grid, check_unused_for_grid)] {
+                assert!(refusal.contains("holds a run"), "{refusal}");
+            }
+        }
+    }
+
+    fn touch(path: &Path) {
+        fs::write(path, "").unwrap();
+    }
 }
