@@ -18,6 +18,8 @@ const EPISODES: usize = 32;
 /// Those of `src/eval/work.rs`.
 const JOB_FRACTION: usize = 8;
 const LONGEST_JOB: usize = 64;
+/// In these worlds each core gets one job, whose episodes play side by side.
+const SIDE_BY_SIDE: [&str; 2] = ["reef", "pack"];
 const SMALL_SHOAL: &[(&str, u32)] = &[("prey", 50), ("predators", 5), ("side", 1500), ("pace", 4)];
 
 /// A world that notes how many seconds each of its episodes takes.
@@ -91,13 +93,24 @@ fn main() -> Result<()> {
         let timed: &Timed = Box::leak(Box::new(Timed(world, Mutex::default())));
         let mut changes = SMALL_SHOAL.iter().filter(|_| name == "shoal");
         let settings = changes.try_fold(Settings::new(timed), |all, (name, value)| all.with(name, value))?;
-        let opponent = world.spec().role(Side::Predator).presets().take(1).collect();
-        Comparison::new(settings, scattered(world, desk.path(), &evaluator)?, opponent)
-            .episodes(EPISODES)
-            .run(&evaluator)?;
+        let genomes = scattered(world, desk.path(), &evaluator)?;
+        let play = |settings: Settings, genomes: &[Policy]| {
+            let (opponent, began) = (
+                vec![world.spec().role(Side::Predator).presets().next().expect("every side has one")],
+                Instant::now(),
+            );
+            Comparison::new(settings, genomes.to_vec(), opponent).episodes(EPISODES).run(&evaluator)?;
+            Ok(began.elapsed().as_secs_f64())
+        };
+        play(settings, &genomes)?;
 
         let times = timed.1.lock().unwrap();
-        let (share, batch) = (times.iter().sum::<f64>() / CORES as f64, makespan(&times));
+        let (mut share, mut batch) = (times.iter().sum::<f64>() / CORES as f64, makespan(&times));
+        if SIDE_BY_SIDE.contains(&name) {
+            let jobs = genomes.chunks(GENOMES / CORES).map(|genomes| play(Settings::new(world), genomes));
+            let jobs = jobs.collect::<Result<Vec<f64>>>()?;
+            (share, batch) = (jobs.iter().sum::<f64>() / CORES as f64, jobs.into_iter().fold(0.0, f64::max));
+        }
         let (mean, longest) =
             (share * CORES as f64 / times.len() as f64, times.iter().copied().fold(0.0, f64::max));
         // The winner's episodes for the validation curve follow, all at once.

@@ -25,15 +25,23 @@ fn count(comparison: &Comparison, evaluator: &Evaluator) -> (usize, usize) {
 #[test]
 fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
     let evaluator = Evaluator::new(Some(1)).unwrap();
-    assert_steps_allocate_nothing("savanna", &[("mfi", 1000)], &evaluator);
-    assert_steps_allocate_nothing("swarm", &[("obstacles", 10)], &evaluator);
+    assert_steps_allocate_nothing("savanna", &[("mfi", 1000)], 2, &evaluator);
+    assert_steps_allocate_nothing("swarm", &[("obstacles", 10)], 2, &evaluator);
     let brisk = [("prey", 40), ("hunger_steps", 1000), ("prey_maturity", 600), ("predator_maturity", 1500)];
-    assert_steps_allocate_nothing("shoal", &brisk, &evaluator);
-    assert_steps_allocate_nothing("pack", &[("betas", 8)], &evaluator);
-    assert_steps_allocate_nothing("reef", &[("predators", 2), ("prey", 20)], &evaluator);
+    assert_steps_allocate_nothing("shoal", &brisk, 2, &evaluator);
+    assert_steps_allocate_nothing("pack", &[("betas", 8)], 2, &evaluator);
+    assert_steps_allocate_nothing("reef", &[("predators", 2), ("prey", 20)], 2, &evaluator);
+    // So many play side by side.
+    assert_steps_allocate_nothing("pack", &[], 20, &evaluator);
+    assert_steps_allocate_nothing("reef", &[], 20, &evaluator);
 }
 
-fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator: &Evaluator) {
+fn assert_steps_allocate_nothing(
+    world: &str,
+    changes: &[(&str, u32)],
+    episodes: usize,
+    evaluator: &Evaluator,
+) {
     let world = Registry::default().find(world).unwrap();
     let settings =
         changes.iter().fold(Settings::new(world), |all, (name, value)| all.with(name, value).unwrap());
@@ -45,7 +53,7 @@ fn assert_steps_allocate_nothing(world: &str, changes: &[(&str, u32)], evaluator
         let [short, long] = [1, 2000].map(|steps| {
             let settings = settings.clone().with("steps", steps).unwrap();
             count(
-                &Comparison::new(settings, vec![prey.clone()], vec![predator.clone()]).episodes(2),
+                &Comparison::new(settings, vec![prey.clone()], vec![predator.clone()]).episodes(episodes),
                 evaluator,
             )
         });

@@ -1,12 +1,16 @@
 //! What goes into a batch of episodes, and what comes out.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use ndarray::{Array2, Array3, ArrayView1, s};
+use serde::{Deserialize, Serialize};
 
+use super::fault::Fault;
+use super::seeds::Seeds;
 use crate::error::Error;
 use crate::policy::{Side, Team};
-use crate::world::{Objective, Settings};
+use crate::world::{CalibrationResult, Objective, Settings, Tally};
 
 /// The most episodes of one pairing.
 pub const MAX_EPISODES: u64 = 1_000_000;
@@ -101,4 +105,52 @@ impl Played {
     pub fn series(&self, pairing: usize, metric: usize) -> ArrayView1<'_, f64> {
         self.metrics.slice(s![pairing, .., metric])
     }
+}
+
+/// Every pairing, all of one world, on every seed. The episodes are numbered by pairing, and then by seed.
+pub struct Batch<'a> {
+    pub pairings: &'a [Pairing<'a>],
+    /// One for each pairing.
+    pub calibrations: &'a [Option<Arc<CalibrationResult>>],
+    pub seeds: Seeds,
+    /// Whether a recorder listens.
+    pub is_recorded: bool,
+    /// The columns of an episode, which are those of the widest pairing.
+    pub width: usize,
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(
+        pairings: &'a [Pairing<'a>],
+        calibrations: &'a [Option<Arc<CalibrationResult>>],
+        seeds: Seeds,
+    ) -> Self {
+        let width = pairings.iter().map(Pairing::width).max().unwrap_or(1);
+        Self { pairings, calibrations, seeds, is_recorded: false, width }
+    }
+
+    pub fn episodes(&self) -> usize {
+        self.pairings.len() * self.seeds.count
+    }
+
+    /// Puts the outcomes of this many whole pairings into arrays.
+    pub fn played(&self, pairings: usize, metrics: Vec<f64>, agent_steps: Vec<u64>) -> Played {
+        let shape = (pairings, self.seeds.count);
+        Played {
+            metrics: Array3::from_shape_vec((shape.0, shape.1, self.width), metrics).expect("sized so"),
+            agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
+        }
+    }
+}
+
+/// What came of some episodes in a row.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Outcomes {
+    /// By episode and metric. NaN is a metric that the episode lacks.
+    pub metrics: Vec<f64>,
+    pub agent_steps: Vec<u64>,
+    /// Empty unless the batch is recorded.
+    pub tallies: Vec<Tally>,
+    /// Why the episode after these could not be played.
+    pub fault: Option<Fault>,
 }

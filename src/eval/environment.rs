@@ -62,10 +62,9 @@ impl Environment {
     pub fn begin(&self, seed: u64, episode: usize) -> Result<SteppedEpisode> {
         let seed = Seeds::of_compared_episode(seed, episode);
         let (runner, calibration_result) = (&self.evaluator.runner, self.calibration_result.as_deref());
-        let stepper =
-            runner.with_episode(&self.pairing(), calibration_result, seed, None, None, |episode| {
-                (self.begin)(episode, self.driven)
-            })?;
+        let stepper = runner.with_episode(&self.pairing(), calibration_result, seed, |episode| {
+            (self.begin)(episode, self.driven)
+        })?;
         SteppedEpisode::new(stepper, seed, self.signals, self.founders)
     }
 

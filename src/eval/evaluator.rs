@@ -6,10 +6,11 @@ use std::time::Instant;
 
 use ndarray::{Array2, Axis};
 
-use super::batch::{Failure, Pairing, Played};
+use super::batch::{Batch, Failure, Outcomes, Pairing, Played};
 use super::progress::{Progress, Silent};
+use super::runner::EpisodeRunner;
 use super::seeds::{Purpose, Seeds};
-use super::work::{Batch, EpisodeRunner, OnPlayed, Outcomes, Work};
+use super::work::{OnPlayed, Work};
 use crate::error::{Error, Result};
 use crate::simd::InstructionSet;
 use crate::stats::mean;
@@ -139,7 +140,7 @@ impl Evaluator {
 
     /// Plays one episode on this thread, before a viewer.
     pub(crate) fn show(&self, pairing: &Pairing<'_>, seed: u64, viewer: &mut dyn Viewer) -> Result<Outcome> {
-        self.runner.play_one(pairing, self.calibration_result(pairing)?.as_deref(), seed, None, Some(viewer))
+        self.runner.show(pairing, self.calibration_result(pairing)?.as_deref(), seed, viewer)
     }
 
     fn run(
@@ -148,7 +149,7 @@ impl Evaluator {
         progress: Option<&dyn Progress>,
         on_played: Option<OnPlayed<'_>>,
     ) -> Result<Result<Outcomes, Failure>> {
-        let work = Work::new(batch, self.threads(), progress, on_played);
+        let work = Work::new(batch, self.threads(), self.runner.instruction_set.width(), progress, on_played);
         self.pool.in_place_scope(|scope| {
             // Not a broadcast, which would wait for the threads that are busy with another run's batch.
             for _ in 0..self.pool.current_num_threads().min(batch.episodes()) {

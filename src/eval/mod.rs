@@ -8,6 +8,7 @@ pub(crate) mod environment;
 mod evaluator;
 mod fault;
 mod progress;
+mod runner;
 mod seeds;
 #[cfg(feature = "python")]
 pub(crate) mod slots;

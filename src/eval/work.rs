@@ -1,178 +1,33 @@
 //! A batch as numbered episodes, which threads and ranks take a job at a time.
 
-use std::borrow::Cow;
 use std::ops::Range;
-use std::sync::atomic::AtomicBool;
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use ndarray::{Array2, Array3};
-use serde::{Deserialize, Serialize};
-
-use super::batch::{Failure, Pairing, Played};
-use super::fault::Fault;
+use super::batch::{Batch, Failure, Outcomes, Played};
 use super::progress::Progress;
-use super::seeds::Seeds;
-use crate::error::{At, Error, ErrorKind, Result};
-use crate::policy::Side;
-use crate::simd::InstructionSet;
-use crate::world::scene::Viewer;
-use crate::world::{CalibrationResult, Episode, Outcome, Tally};
+use super::runner::EpisodeRunner;
+use crate::error::{Error, Result};
+use crate::world::{SideBySide, Tally};
 
 /// A job is this fraction of a thread's share of what is waiting. So jobs begin long, which saves locks and
 /// messages, and end as single episodes, which lets all threads finish together. `benches/cores.rs` models this.
 const JOB_FRACTION: usize = 8;
-/// Progress shows only between jobs, so none has more episodes than this.
+/// Progress shows only between jobs, so none has more episodes than this, unless they play side by side.
 const LONGEST_JOB: usize = 64;
-
-/// Every pairing, all of one world, on every seed. The episodes are numbered by pairing, and then by seed.
-pub struct Batch<'a> {
-    pub pairings: &'a [Pairing<'a>],
-    /// One for each pairing.
-    pub calibrations: &'a [Option<Arc<CalibrationResult>>],
-    pub seeds: Seeds,
-    /// Whether a recorder listens.
-    pub is_recorded: bool,
-    /// The columns of an episode, which are those of the widest pairing.
-    pub width: usize,
-}
-
-impl<'a> Batch<'a> {
-    pub fn new(
-        pairings: &'a [Pairing<'a>],
-        calibrations: &'a [Option<Arc<CalibrationResult>>],
-        seeds: Seeds,
-    ) -> Self {
-        let width = pairings.iter().map(Pairing::width).max().unwrap_or(1);
-        Self { pairings, calibrations, seeds, is_recorded: false, width }
-    }
-
-    pub fn episodes(&self) -> usize {
-        self.pairings.len() * self.seeds.count
-    }
-
-    /// Puts the outcomes of this many whole pairings into arrays.
-    pub fn played(&self, pairings: usize, metrics: Vec<f64>, agent_steps: Vec<u64>) -> Played {
-        let shape = (pairings, self.seeds.count);
-        Played {
-            metrics: Array3::from_shape_vec((shape.0, shape.1, self.width), metrics).expect("sized so"),
-            agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
-        }
-    }
-}
-
-/// What came of some episodes in a row.
-#[derive(Default, Serialize, Deserialize)]
-pub struct Outcomes {
-    /// By episode and metric. NaN is a metric that the episode lacks.
-    pub metrics: Vec<f64>,
-    pub agent_steps: Vec<u64>,
-    /// Empty unless the batch is recorded.
-    pub tallies: Vec<Tally>,
-    /// Why the episode after these could not be played.
-    pub fault: Option<Fault>,
-}
+/// Lanes go empty at the end of a job that plays its episodes side by side. So it has at least this many for each
+/// lane, if there are enough for every thread.
+const EPISODES_A_LANE: usize = 12;
 
 /// Takes a pairing's place in the batch and its episodes, as soon as all of them are played. Any thread may call it.
 pub type OnPlayed<'a> = &'a (dyn Fn(usize, Played) -> Result<()> + Sync);
-
-/// What it takes to play an episode in this process.
-#[derive(Clone)]
-pub struct EpisodeRunner {
-    pub instruction_set: InstructionSet,
-    pub stop: Arc<AtomicBool>,
-}
-
-impl EpisodeRunner {
-    pub fn play(&self, batch: &Batch<'_>, job: Range<usize>) -> Result<Outcomes> {
-        let mut outcomes = Outcomes::default();
-        for number in job {
-            let (place, episode) = (number / batch.seeds.count, number % batch.seeds.count);
-            let (pairing, calibration) = (&batch.pairings[place], batch.calibrations[place].as_deref());
-            let seed = batch.seeds.get(pairing.skipped_seeds + episode);
-            let mut tally = batch.is_recorded.then(Tally::default);
-            let outcome = match self.play_one(pairing, calibration, seed, tally.as_mut(), None) {
-                Ok(outcome) => outcome,
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-                Err(error) => return Ok(Outcomes { fault: Some(error.into()), ..outcomes }),
-            };
-            outcomes.metrics.extend(outcome.metrics.iter().map(|value| value.unwrap_or(f64::NAN)));
-            outcomes.metrics.extend(outcome.members.iter().flatten());
-            outcomes.metrics.resize((outcomes.agent_steps.len() + 1) * batch.width, f64::NAN);
-            outcomes.agent_steps.push(outcome.agent_steps);
-            outcomes.tallies.extend(tally);
-        }
-        Ok(outcomes)
-    }
-
-    /// Sets up an episode, and gives it to `play`.
-    pub fn with_episode<T>(
-        &self,
-        pairing: &Pairing<'_>,
-        calibration_result: Option<&CalibrationResult>,
-        seed: u64,
-        recorder: Option<&mut Tally>,
-        viewer: Option<&mut dyn Viewer>,
-        play: impl FnOnce(&mut Episode<'_>) -> Result<T>,
-    ) -> Result<T> {
-        let Pairing { settings, prey, predator, .. } = *pairing;
-        let (deals, settings) = (
-            [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
-            settings.with_bodies([prey, predator]),
-        );
-        if let Cow::Owned(changed) = &settings {
-            changed.check()?;
-        }
-        let mut episode = Episode {
-            settings: &settings,
-            teams: [prey, predator],
-            deals,
-            seed,
-            instruction_set: self.instruction_set,
-            calibration_result,
-            recorder,
-            viewer: viewer.map(|viewer| viewer as &mut dyn Viewer),
-            stop: &self.stop,
-        };
-        episode.keep_going()?;
-        play(&mut episode)
-    }
-
-    pub fn play_one(
-        &self,
-        pairing: &Pairing<'_>,
-        calibration_result: Option<&CalibrationResult>,
-        seed: u64,
-        recorder: Option<&mut Tally>,
-        viewer: Option<&mut dyn Viewer>,
-    ) -> Result<Outcome> {
-        self.with_episode(pairing, calibration_result, seed, recorder, viewer, Self::play_and_check)
-    }
-
-    /// A world may come from outside the crate, so its outcome is not taken on trust.
-    fn play_and_check(episode: &mut Episode<'_>) -> Result<Outcome> {
-        let (settings, seed) = (episode.settings, episode.seed);
-        let mut outcome = settings.world().play(episode)?;
-        let (metrics, count) = (&outcome.metrics, settings.world().spec().metrics.len());
-        if metrics.len() != count || metrics.iter().flatten().any(|value| !value.is_finite()) {
-            return Err(Error::failure(format!(
-                "the world gave {metrics:?} for seed {seed} of {settings:?}; it must give {count} metrics, each finite \
-                 or None"
-            )));
-        }
-        for (side, deal) in Side::BOTH.into_iter().zip(&episode.deals).filter(|(_, deal)| !deal.is_empty()) {
-            outcome
-                .pool_members(side, deal, episode.teams[side as usize].members().len())
-                .at(format_args!("seed {seed} of {settings:?}"))?;
-        }
-        Ok(outcome)
-    }
-}
 
 /// A batch in progress. Each outcome lands in its episode's place, whoever played it and whenever.
 pub struct Work<'a> {
     pub batch: &'a Batch<'a>,
     /// All that share the batch, on every rank.
     pub threads: usize,
+    /// The fewest episodes in a job, but for the last.
+    shortest_job: usize,
     /// Absent in a calibration, which is no part of the task that the user waits for.
     progress: Option<&'a dyn Progress>,
     on_played: Option<OnPlayed<'a>>,
@@ -194,6 +49,7 @@ impl<'a> Work<'a> {
     pub fn new(
         batch: &'a Batch<'a>,
         threads: usize,
+        lanes: usize,
         progress: Option<&'a dyn Progress>,
         on_played: Option<OnPlayed<'a>>,
     ) -> Self {
@@ -207,7 +63,15 @@ impl<'a> Work<'a> {
         let missing = vec![batch.seeds.count; batch.pairings.len()];
         let state =
             Mutex::new(WorkState { waiting: 0..episodes, missing, failure: None, outcomes: Ok(outcomes) });
-        Self { batch, threads, progress, on_played, state }
+        let is_side_by_side =
+            batch.pairings.first().is_some_and(|first| SideBySide::under(first.settings, lanes).is_some());
+        let shortest_job = if is_side_by_side && episodes >= threads * lanes {
+            let jobs_a_thread = (episodes / (threads * lanes * EPISODES_A_LANE)).max(1);
+            episodes.div_ceil(threads * jobs_a_thread)
+        } else {
+            1
+        };
+        Self { batch, threads, shortest_job, progress, on_played, state }
     }
 
     /// Plays jobs on this thread until none is left.
@@ -221,7 +85,10 @@ impl<'a> Work<'a> {
     pub fn take(&self, spared: usize) -> Option<Range<usize>> {
         let waiting = &mut self.state().waiting;
         (waiting.len() > spared).then(|| {
-            let size = (waiting.len() / (self.threads * JOB_FRACTION)).clamp(1, LONGEST_JOB);
+            let size = (waiting.len() / (self.threads * JOB_FRACTION))
+                .min(LONGEST_JOB)
+                .max(self.shortest_job)
+                .min(waiting.len());
             waiting.start += size;
             waiting.start - size..waiting.start
         })

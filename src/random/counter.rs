@@ -2,7 +2,7 @@
 
 use super::key::RngKey;
 use super::stream::{GRAIN, Stream};
-use crate::simd::{F32, Simd, U32, Vec2, block};
+use crate::simd::{F32, MOST_LANES, Operand, Simd, U32, Vec2, block};
 
 block! {
     /// Each agent's own random numbers, as a hash of the agent's seed and an [`RngKey`].
@@ -10,6 +10,35 @@ block! {
     /// A draw changes nothing, so it can be skipped, and an agent gets the same numbers in any lane.
     pub struct CounterRng<S> {
         seed: U32<S>,
+    }
+}
+
+/// An [`RngKey`] for each lane, or as much of it as a uniform draw reads.
+#[derive(Clone, Copy)]
+pub struct LaneKeys<S: Simd>(U32<S>);
+
+impl<S: Simd> LaneKeys<S> {
+    #[inline(always)]
+    pub fn new(simd: S, key: impl Fn(usize) -> RngKey) -> Self {
+        let mut keys = [0; MOST_LANES];
+        for (lane, bits) in keys[..F32::<S>::WIDTH].iter_mut().enumerate() {
+            *bits = key(lane).0 as u32;
+        }
+        Self(U32::load(simd, &keys))
+    }
+}
+
+impl<S: Simd> Operand<S, Self> for LaneKeys<S> {
+    #[inline(always)]
+    fn spread(self, _: S) -> Self {
+        self
+    }
+}
+
+impl<S: Simd> Operand<S, LaneKeys<S>> for RngKey {
+    #[inline(always)]
+    fn spread(self, simd: S) -> LaneKeys<S> {
+        LaneKeys(U32::splat(simd, self.0 as u32))
     }
 }
 
@@ -22,8 +51,8 @@ impl<S: Simd> CounterRng<S> {
 
     /// From 0, up to but not including 1.
     #[inline(always)]
-    pub fn uniform(self, key: RngKey) -> F32<S> {
-        self.hash(key.0 as u32)
+    pub fn uniform(self, key: impl Operand<S, LaneKeys<S>>) -> F32<S> {
+        self.hash(key.spread(self.seed.simd()).0)
     }
 
     /// A standard normal, by the Box–Muller method.
@@ -36,7 +65,7 @@ impl<S: Simd> CounterRng<S> {
     /// The constants are those of Wellons's `lowbias32`, whose last shift changes only bits that we drop or
     /// barely use.
     #[inline(always)]
-    fn hash(self, salt: u32) -> F32<S> {
+    fn hash(self, salt: impl Operand<S, U32<S>>) -> F32<S> {
         let mut z = self.seed ^ salt;
         z = (z ^ (z >> 16)) * 0x7FEB_352D;
         z = (z ^ (z >> 15)) * 0x846C_A68B;

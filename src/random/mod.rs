@@ -5,7 +5,7 @@ mod key;
 mod mix;
 mod stream;
 
-pub(crate) use counter::CounterRng;
-pub(crate) use key::{Now, RngKey, StreamId};
+pub(crate) use counter::{CounterRng, LaneKeys};
+pub(crate) use key::{Now, StreamId};
 pub(crate) use mix::mix;
 pub(crate) use stream::Stream;

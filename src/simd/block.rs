@@ -26,6 +26,11 @@ macro_rules! block {
             fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
                 $($crate::simd::Lanes::copy_lane(&mut self.$field, to, &source.$field, from);)*
             }
+
+            #[inline(always)]
+            fn of_lane(&self, lane: usize) -> Self {
+                Self { $($field: $crate::simd::Lanes::of_lane(&self.$field, lane),)* }
+            }
         }
     };
 }

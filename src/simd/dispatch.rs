@@ -2,6 +2,7 @@
 
 use fearless_simd::{Level, Simd};
 
+use super::F32;
 use crate::error::{At, Error, Result};
 use crate::input::{choose, listing};
 
@@ -66,6 +67,11 @@ impl InstructionSet {
         self.name
     }
 
+    /// The lanes of its vectors.
+    pub fn width(self) -> usize {
+        self.run(Width)
+    }
+
     pub fn run<K: Kernel>(self, kernel: K) -> K::Output {
         // Not `fearless_simd::dispatch!` on x86-64: that would also compile every kernel for SSE4.2.
         #[cfg(target_arch = "x86_64")]
@@ -80,6 +86,17 @@ impl InstructionSet {
         }
         #[cfg(not(target_arch = "x86_64"))]
         fearless_simd::dispatch!(self.level, simd => kernel.enter(simd))
+    }
+}
+
+struct Width;
+
+impl Kernel for Width {
+    type Output = usize;
+
+    #[inline(always)]
+    fn run<S: Simd>(self, _: S) -> usize {
+        F32::<S>::WIDTH
     }
 }
 

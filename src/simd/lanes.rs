@@ -7,6 +7,9 @@ use std::ops::{
 
 use fearless_simd::prelude::*;
 
+/// The lanes of the widest vector.
+pub const MOST_LANES: usize = 16;
+
 /// A real in each lane.
 #[derive(Clone, Copy)]
 pub struct F32<S: Simd>(S::f32s);
@@ -34,6 +37,9 @@ pub trait Lanes<S: Simd>: Copy {
     fn blend(mask: Mask<S>, yes: Self, no: Self) -> Self;
 
     fn copy_lane(&mut self, to: usize, source: &Self, from: usize);
+
+    /// What one lane holds, in every lane.
+    fn of_lane(&self, lane: usize) -> Self;
 }
 
 impl<S: Simd, V: Lanes<S>, const N: usize> Lanes<S> for [V; N] {
@@ -55,6 +61,15 @@ impl<S: Simd, V: Lanes<S>, const N: usize> Lanes<S> for [V; N] {
         for place in 0..N {
             self[place].copy_lane(to, &source[place], from);
         }
+    }
+
+    #[inline(always)]
+    fn of_lane(&self, lane: usize) -> Self {
+        let mut all = *self;
+        for place in 0..N {
+            all[place] = self[place].of_lane(lane);
+        }
+        all
     }
 }
 
@@ -106,6 +121,11 @@ macro_rules! common {
             #[inline(always)]
             fn copy_lane(&mut self, to: usize, source: &Self, from: usize) {
                 self.set(to, source.get(from));
+            }
+
+            #[inline(always)]
+            fn of_lane(&self, lane: usize) -> Self {
+                Self::splat(self.simd(), self.get(lane))
             }
         }
     };
@@ -160,7 +180,7 @@ common!(U32, u32s, u32);
 common!(Mask, mask32s, bool);
 operators!(F32: Add add AddAssign add_assign, Sub sub SubAssign sub_assign);
 operators!(F32: Mul mul MulAssign mul_assign, Div div DivAssign div_assign);
-operators!(U32: Add add AddAssign add_assign, Mul mul MulAssign mul_assign);
+operators!(U32: Add add AddAssign add_assign, Sub sub SubAssign sub_assign, Mul mul MulAssign mul_assign);
 operators!(U32: BitAnd bitand BitAndAssign bitand_assign, BitXor bitxor BitXorAssign bitxor_assign);
 operators!(Mask: BitAnd bitand BitAndAssign bitand_assign, BitOr bitor BitOrAssign bitor_assign);
 comparisons!(F32: lt simd_lt, le simd_le, gt simd_gt, ge simd_ge);
@@ -172,6 +192,12 @@ impl<S: Simd> F32<S> {
     pub const WIDTH: usize = S::f32s::LEN;
     /// With AVX-512 any operation can skip lanes for free. Elsewhere a mask is a vector, and a blend is slow.
     const HAS_MASK_REGISTERS: bool = Self::WIDTH == 16;
+
+    /// As many of the `values` as there are lanes.
+    #[inline(always)]
+    pub fn load(simd: S, values: &[f32; MOST_LANES]) -> Self {
+        Self(S::f32s::from_slice(simd, &values[..Self::WIDTH]))
+    }
 
     #[inline(always)]
     pub fn get(&self, lane: usize) -> f32 {
@@ -260,8 +286,13 @@ impl<S: Simd> U32<S> {
     /// 0, 1, 2, ...
     #[inline(always)]
     pub fn lane_numbers(simd: S) -> Self {
-        const NUMBERS: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15];
-        Self(S::u32s::from_slice(simd, &NUMBERS[..S::u32s::LEN]))
+        Self::load(simd, &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15])
+    }
+
+    /// As many of the `values` as there are lanes.
+    #[inline(always)]
+    pub fn load(simd: S, values: &[u32; MOST_LANES]) -> Self {
+        Self(S::u32s::from_slice(simd, &values[..S::u32s::LEN]))
     }
 
     #[inline(always)]
@@ -317,8 +348,19 @@ impl<S: Simd> Mask<S> {
     }
 
     #[inline(always)]
+    pub fn all(self) -> bool {
+        self.0.all_true()
+    }
+
+    #[inline(always)]
     pub fn count(self) -> u32 {
         self.0.to_bitmask().count_ones()
+    }
+
+    /// 1 in the true lanes, and 0 in the rest.
+    #[inline(always)]
+    pub fn ones(self) -> U32<S> {
+        U32(self.0.to_vector().bitcast()) & 1
     }
 
     /// The true lanes, lowest first.
@@ -352,6 +394,14 @@ impl<S: Simd> Not for Mask<S> {
 /// The iterator of [`Mask::lanes`].
 #[derive(Clone)]
 pub struct TrueLanes(u64);
+
+impl TrueLanes {
+    /// Only the lowest of them.
+    #[inline(always)]
+    pub fn first_only(self) -> Self {
+        Self(self.0 & self.0.wrapping_neg())
+    }
+}
 
 impl Iterator for TrueLanes {
     type Item = usize;

@@ -27,6 +27,6 @@ pub(crate) use block::block;
 pub(crate) use crowd::Crowd;
 pub(crate) use dispatch::{InstructionSet, Kernel, outlined};
 pub(crate) use fearless_simd::Simd;
-pub(crate) use lanes::{F32, Lanes, Mask, Operand, TrueLanes, U32};
+pub(crate) use lanes::{F32, Lanes, MOST_LANES, Mask, Operand, TrueLanes, U32};
 pub(crate) use plane::{Point, TINY, Vec2};
 pub(crate) use space::{Point3, Vec3, unit};

@@ -48,6 +48,12 @@ impl Mul<f32> for Point {
 }
 
 impl<S: Simd> Vec2<S> {
+    /// The lanes whose point is at most `range` from `point`.
+    #[inline(always)]
+    pub fn within(self, range: f32, point: Point) -> Mask<S> {
+        self.to(point).length_squared().le(range * range)
+    }
+
     /// The lanes whose point is less than `range` from `point`.
     #[inline(always)]
     pub fn nearer_than(self, range: f32, point: Point) -> Mask<S> {

@@ -95,12 +95,6 @@ macro_rules! lane_vector {
                 Self { $($axis: point.$axis - self.$axis),* }
             }
 
-            /// The lanes whose point is at most `range` from `point`.
-            #[inline(always)]
-            pub fn within(self, range: f32, point: $point) -> Mask<S> {
-                self.to(point).length_squared().le(range * range)
-            }
-
             /// This in the lanes of `mask`, and zero in the rest.
             #[inline(always)]
             pub fn only(self, mask: Mask<S>) -> Self {

@@ -18,6 +18,10 @@ impl Catches {
         Self { totals: vec![0.0; predators], catchers: Vec::with_capacity(predators) }
     }
 
+    pub fn clear(&mut self) {
+        self.totals.fill(0.0);
+    }
+
     /// Gives a predator a part in the next [`Self::share`].
     #[inline]
     pub fn join(&mut self, predator: usize) {

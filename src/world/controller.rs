@@ -1,6 +1,9 @@
 //! What decides for one side inside a kernel.
 
+use std::borrow::Borrow;
+
 use super::declare::Genes;
+use super::layout::Layout;
 use crate::policy::{Inference, NetworkState, Policy, Signals};
 use crate::simd::{F32, Lanes, Mask, Simd, U32, outlined};
 
@@ -11,7 +14,7 @@ pub struct Controller<S: Simd, G: Genes> {
     members: Vec<Member<S, G>>,
     /// The place of each agent's member. It is empty unless the team is mixed.
     deal: Vec<usize>,
-    /// The first member in every lane, which serves all blocks unless the team is mixed.
+    /// It serves all blocks unless a team is mixed.
     uniform: Block<S, G>,
     /// One for each block of agents of a mixed team.
     blocks: Vec<Block<S, G>>,
@@ -39,18 +42,26 @@ const NONE: u32 = u32::MAX;
 impl<S: Simd, G: Genes> Controller<S, G> {
     #[inline(always)]
     pub fn new(simd: S, policies: &[Policy], deal: &[usize]) -> Self {
-        let (members, blocks) = (Vec::with_capacity(policies.len()), Vec::new());
-        let genes = G::from_values(policies[0].genes()).splat(simd, policies[0].senses());
+        let mut this = Self { deal: deal.to_vec(), ..Self::of_members(simd, policies) };
+        for block in 0..deal.len().div_ceil(F32::<S>::WIDTH) {
+            this.arrange(block, Layout::Agents.numbers(simd, block));
+        }
+        this
+    }
+
+    /// With the first in every lane, until others are given a [seat](Self::seat).
+    #[inline(always)]
+    pub fn of_members(simd: S, policies: &[impl Borrow<Policy>]) -> Self {
+        let (members, first) = (Vec::with_capacity(policies.len()), policies[0].borrow());
+        let genes = G::from_values(first.genes()).splat(simd, first.senses());
         let uniform = Block { agents: U32::splat(simd, NONE), genes, inferences: U32::zero(simd) };
-        let mut this = Self { members, deal: deal.to_vec(), uniform, blocks, inferences: Vec::new() };
-        for policy in policies {
+        let mut this =
+            Self { members, deal: Vec::new(), uniform, blocks: Vec::new(), inferences: Vec::new() };
+        for policy in policies.iter().map(Borrow::borrow) {
             let (genes, network) = (G::from_values(policy.genes()), this.admit_network(simd, policy));
             let lanes =
                 if this.members.is_empty() { this.uniform.genes } else { genes.splat(simd, policy.senses()) };
             this.members.push(Member { genes, lanes, network });
-        }
-        for block in 0..deal.len().div_ceil(F32::<S>::WIDTH) {
-            this.arrange(block, U32::lane_numbers(simd) + (block * F32::<S>::WIDTH) as u32);
         }
         this
     }
@@ -70,32 +81,31 @@ impl<S: Simd, G: Genes> Controller<S, G> {
         if self.deal.is_empty() {
             return;
         }
-        while self.blocks.len() <= block {
-            self.blocks.push(Block { ..self.uniform });
-        }
-        let moved = !self.blocks[block].agents.eq(agents);
+        let moved = !self.block(block).agents.eq(agents);
         if moved.any() {
+            for lane in moved.lanes() {
+                self.seat(Some(block), lane, self.member_of(agents.get(lane) as usize));
+            }
             self.blocks[block].agents = agents;
-            self.refill(block, moved);
         }
     }
 
-    /// Gives some `lanes` of a `block` the genes and networks of their agents.
-    fn refill(&mut self, index: usize, lanes: Mask<S>) {
+    /// Gives a `lane` the genes and network of a `member`: in one `block`, or in all if none is ever named.
+    pub fn seat(&mut self, block: Option<usize>, lane: usize, member: usize) {
+        let simd = self.uniform.agents.simd();
         outlined(
-            lanes.simd(),
+            simd,
             #[inline(always)]
             || {
-                for lane in lanes.lanes() {
-                    let member = &self.members[self.member_of(self.blocks[index].agents.get(lane) as usize)];
-                    let block = &mut self.blocks[index];
-                    block.genes = Mask::only(lanes.simd(), lane).select(member.lanes, block.genes);
-                    block
-                        .inferences
-                        .set(lane, member.network.map_or(NONE, |(inference, _)| inference as u32));
-                    if let Some((inference, network)) = member.network {
-                        self.inferences[inference].set_lane(index, lane, network);
-                    }
+                while block.is_some_and(|block| self.blocks.len() <= block) {
+                    self.blocks.push(Block { ..self.uniform });
+                }
+                let Member { lanes, network, .. } = &self.members[member];
+                let seats = block.map_or(&mut self.uniform, |block| &mut self.blocks[block]);
+                seats.genes = Mask::only(simd, lane).select(*lanes, seats.genes);
+                seats.inferences.set(lane, network.map_or(NONE, |(inference, _)| inference as u32));
+                if let &Some((inference, network)) = network {
+                    self.inferences[inference].set_lane(block.unwrap_or(0), lane, network);
                 }
             },
         );
@@ -144,8 +154,13 @@ impl<S: Simd, G: Genes> Controller<S, G> {
         observation: &impl Signals<S>,
         state: &mut NetworkState<S>,
     ) -> A {
-        let places = self.block(block).inferences;
+        let (places, block) = (self.block(block).inferences, if self.blocks.is_empty() { 0 } else { block });
         let mut action = A::zero(places.simd());
+        if let [only] = &mut self.inferences[..]
+            && places.eq(0).all()
+        {
+            return only.run(block, observation, state);
+        }
         for (place, inference) in self.inferences.iter_mut().enumerate() {
             let lanes = places.eq(place as u32);
             if lanes.any() {

@@ -4,7 +4,7 @@ use super::Recorder;
 use super::controller::Controller;
 use super::declare::Genes;
 use crate::policy::{NetworkState, Signals};
-use crate::simd::{F32, Lanes, Mask, Simd, U32};
+use crate::simd::{Lanes, Mask, Simd, U32};
 
 /// Marks the [`Decides`] of the prey.
 pub struct OfPrey;
@@ -77,10 +77,4 @@ pub fn decide<S: Simd, Whose, W: Decides<S, Whose>>(
         }
         simulation.act(block, &percept, control);
     }
-}
-
-/// The numbers of a block's agents, on a side whose agents never change lanes.
-#[inline(always)]
-pub fn places<S: Simd>(simd: S, block: usize) -> U32<S> {
-    U32::lane_numbers(simd) + (block * F32::<S>::WIDTH) as u32
 }

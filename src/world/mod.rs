@@ -4,12 +4,14 @@ mod agents;
 mod arena;
 mod bodies;
 mod catches;
+mod clocks;
 mod conditions;
 mod controller;
 mod decision;
 pub(crate) mod declare;
 mod episode;
 mod key;
+mod layout;
 mod objective;
 mod odometer;
 mod play;
@@ -18,6 +20,7 @@ mod registry;
 pub(crate) mod scene;
 mod setting_spec;
 mod settings;
+mod side_by_side;
 mod spec;
 #[cfg(feature = "python")]
 pub(crate) mod stepper;
@@ -45,6 +48,7 @@ pub(crate) use registry::stepped;
 pub use setting_spec::Setting;
 pub(crate) use setting_spec::{Kind, show_all};
 pub use settings::Settings;
+pub(crate) use side_by_side::SideBySide;
 pub(crate) use spec::PaperFiles;
 pub use spec::{Agents, Metric, Spec};
 pub(crate) use tally::{Recorder, Tally};
@@ -62,5 +66,11 @@ pub trait World: Sync {
     /// Refuses settings that are each within bounds but cannot work together.
     fn check(&self, _settings: &Settings) -> Result<()> {
         Ok(())
+    }
+
+    /// Only for the built-in worlds.
+    #[doc(hidden)]
+    fn side_by_side(&self) -> Option<SideBySide> {
+        None
     }
 }

@@ -36,17 +36,7 @@ pub trait Stepped<S: Simd>:
 
     #[inline(always)]
     fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
-        self.before_decisions(recorder)?;
-        if const { matches!(Self::FIRST, Side::Prey) } {
-            decide(OfPrey, self, recorder);
-            self.between_decisions();
-            decide(OfPredators, self, recorder);
-        } else {
-            decide(OfPredators, self, recorder);
-            self.between_decisions();
-            decide(OfPrey, self, recorder);
-        }
-        self.after_decisions()
+        step(self, recorder)
     }
 
     /// Whether the last step that the settings allow has been played.
@@ -69,6 +59,35 @@ pub trait Stepped<S: Simd>:
 
     /// It may change the counts, but not the agents, which may yet observe once more.
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome;
+}
+
+#[inline(always)]
+fn step<S: Simd, W: Stepped<S>>(simulation: &mut W, recorder: &mut Recorder<'_>) -> Result<()> {
+    simulation.before_decisions(recorder)?;
+    if const { matches!(W::FIRST, Side::Prey) } {
+        decide(OfPrey, simulation, recorder);
+        simulation.between_decisions();
+        decide(OfPredators, simulation, recorder);
+    } else {
+        decide(OfPredators, simulation, recorder);
+        simulation.between_decisions();
+        decide(OfPrey, simulation, recorder);
+    }
+    simulation.after_decisions()
+}
+
+/// A [`Stepped::step`] that is compiled once, for a world that has two loops to call it from.
+#[inline(always)]
+pub fn shared_step<S: Simd>(
+    simd: S,
+    simulation: &mut impl Stepped<S>,
+    recorder: &mut Recorder<'_>,
+) -> Result<()> {
+    outlined(
+        simd,
+        #[inline(always)]
+        || step(simulation, recorder),
+    )
 }
 
 /// What a simulation `W` begins with: an [`Episode`], read into the world's own types.

@@ -8,5 +8,6 @@ mod plain;
 mod reef;
 mod savanna;
 mod shoal;
+mod side_by_side;
 mod support;
 mod swarm;

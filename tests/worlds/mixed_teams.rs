@@ -10,7 +10,7 @@ use crate::support::{WIDEST_GAP, assert_same_mean, mean, metric_names, pairs};
 const SMALL_SHOAL: &str = "prey=50 predators=5 side=1500 pace=4";
 
 /// Reads `NAME GENE=VALUE ... + NAME ...`, in which `share=N` is a member's share.
-fn team(world: &str, side: Side, text: &str) -> Team {
+pub fn team(world: &str, side: Side, text: &str) -> Team {
     let member = |text: &str| {
         let (name, changes) = text.trim().split_once(' ').unwrap_or((text.trim(), ""));
         let policy = tuned(world).spec().role(side).find(name, Path::new("")).unwrap();

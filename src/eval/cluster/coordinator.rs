@@ -9,8 +9,9 @@ use std::time::{Duration, Instant};
 use super::link::{Link, OUTBOX, REPLY_TIMEOUT, silence};
 use super::messages::{LastCalibration, PackedJob, RankInfo, Reply, Request, SAME_BUILD};
 use crate::error::{Error, Result};
+use crate::eval::batch::Outcomes;
 use crate::eval::evaluator::Workers;
-use crate::eval::work::{Outcomes, Work};
+use crate::eval::work::Work;
 
 /// While each thread has this many episodes to come, a rank gets its next jobs early, so that it never waits.
 const PLENTY: usize = 2;

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
+use crate::eval::batch::{Batch, Outcomes};
 use crate::eval::evaluator::cores;
 use crate::eval::fault::Fault;
-use crate::eval::work::{Batch, EpisodeRunner, Outcomes};
+use crate::eval::runner::EpisodeRunner;
 use crate::eval::{Pairing, Seeds};
 use crate::policy::{PackedTeam, Side};
 use crate::world::{CalibrationResult, Registry, Settings};

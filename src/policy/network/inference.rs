@@ -39,14 +39,19 @@ impl<S: Simd> Inference<S> {
         }
     }
 
+    /// Whether a network is small enough to run beside others.
+    pub fn shares_lanes(network: &Network) -> bool {
+        network.weights.len() <= MOST_WEIGHTS_IN_LANES
+    }
+
     /// The place that a network has, or now gets, among those that this runs. `None` if it cannot run beside them.
-    pub fn admit(&mut self, Network { shape, sizes, weights }: &Network) -> Option<usize> {
+    pub fn admit(&mut self, network @ Network { shape, sizes, weights }: &Network) -> Option<usize> {
         if (sizes, shape.memory, shape.targeting) != (&self.sizes, self.memory, self.targeting) {
             return None;
         }
         let known = self.networks.iter().position(|known| known.iter().copied().eq(rounded(weights)));
         known.or_else(|| {
-            (weights.len() <= MOST_WEIGHTS_IN_LANES).then(|| {
+            Self::shares_lanes(network).then(|| {
                 self.networks.push(rounded(weights).collect());
                 self.networks.len() - 1
             })

@@ -41,16 +41,6 @@ impl<S: Simd> NetworkState<S> {
 }
 
 impl<S: Simd> Preference<S> {
-    /// That of the predator in `lane`, in every lane.
-    #[inline(always)]
-    pub fn of_lane(&self, lane: usize) -> Self {
-        let simd = self.prefer_approaching.simd();
-        Self {
-            toward: Vec2::splat(simd, self.toward.get(lane)),
-            prefer_approaching: F32::splat(simd, self.prefer_approaching.get(lane)),
-        }
-    }
-
     /// What multiplies the square of a prey's distance. It is exactly 1 without a preference.
     ///
     /// `direction` is to the prey, in the predator's own axes. `approach` is the prey's speed toward the predator,

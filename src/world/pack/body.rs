@@ -7,7 +7,7 @@ pub const BODY_RADIUS: f32 = 0.1;
 /// The distance between the centres of two bodies that touch.
 pub const TOUCHING: f32 = 2.0 * BODY_RADIUS;
 
-/// A dead prey has no state: it leaves its crowd.
+/// A dead prey is left in Wander.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
     Wander,
@@ -42,24 +42,51 @@ block! {
     }
 }
 
-pub type Bodies<S> = Crowd<S, Body<S>>;
+/// The agents of one side. One that dies keeps its lane.
+pub struct Bodies<S: Simd> {
+    pub blocks: Vec<Body<S>>,
+    layout: Layout,
+}
 
-impl<S: Simd> Body<S> {
-    /// One agent at each of `spots`, at rest in Wander.
+impl<S: Simd> Bodies<S> {
     #[inline(always)]
-    pub fn crowd(simd: S, spots: &[Point], stream: &mut Stream) -> Bodies<S> {
-        let mut crowd = Bodies::with_capacity(simd, spots.len());
+    pub fn new(simd: S, layout: Layout, count: usize) -> Self {
+        let mut blocks = Vec::with_capacity(layout.blocks::<S>(count));
+        for block in 0..layout.blocks::<S>(count) {
+            blocks.push(Body { number: layout.numbers(simd, block), ..Body::zero(simd) });
+        }
+        Self { blocks, layout }
+    }
+
+    /// Puts an agent of the episode in a `slot` at each of `spots`, at rest in Wander.
+    #[inline(always)]
+    pub fn enter(&mut self, slot: usize, spots: &[Point], stream: &mut Stream) {
         for (number, &spot) in spots.iter().enumerate() {
-            let (agent, lane) = crowd.push();
+            let (block, lane) = self.layout.place::<S>(slot, number);
+            let agent = &mut self.blocks[block];
+            let simd = agent.alive.simd();
+            *agent = Mask::only(simd, lane).select(Body { number: agent.number, ..Body::zero(simd) }, *agent);
             agent.alive.set(lane, true);
-            agent.number.set(lane, number as u32);
             agent.position.set(lane, spot);
             agent.wander.set(lane, stream.direction());
             agent.rng.seed_lane(lane, stream);
         }
-        crowd
     }
 
+    /// The living agents of a `block`, in order.
+    #[inline(always)]
+    pub fn turns(&self, block: &Body<S>) -> impl Iterator<Item = Turn> + use<S> {
+        self.layout.turns(block.alive)
+    }
+
+    /// The position and the velocity of agent 0.
+    #[inline(always)]
+    pub fn first(&self) -> [Vec2<S>; 2] {
+        self.layout.turn(0).of(&[self.blocks[0].position, self.blocks[0].velocity])
+    }
+}
+
+impl<S: Simd> Body<S> {
     #[inline(always)]
     pub fn is(&self, state: State) -> Mask<S> {
         self.state.eq(state as u32)
@@ -76,9 +103,15 @@ impl<S: Simd> Body<S> {
         self.state = lanes.select(U32::splat(lanes.simd(), state as u32), self.state);
     }
 
+    #[inline(always)]
+    pub fn remove(&mut self, lanes: Mask<S>) {
+        self.alive &= !lanes;
+        self.enter(lanes, State::Wander);
+    }
+
     /// Gives each a new wander direction, with probability `chance`.
     #[inline(always)]
-    pub fn turn_at_random(&mut self, chance: f32, whether: RngKey, which_way: RngKey) {
+    pub fn turn_at_random(&mut self, chance: f32, whether: LaneKeys<S>, which_way: LaneKeys<S>) {
         let turning = self.alive & self.rng.uniform(whether).lt(chance);
         if turning.any() {
             self.wander = turning.select(Vec2::at_turns(self.rng.uniform(which_way)), self.wander);
@@ -91,4 +124,9 @@ impl<S: Simd> Body<S> {
 pub fn across<S: Simd>(line: Vec2<S>, toward: Vec2<S>) -> Vec2<S> {
     let left = Vec2 { x: -line.y, y: line.x };
     line.cross(toward).lt(0.0).select(-left, left)
+}
+
+#[inline(always)]
+pub fn are_nearer<S: Simd>(one: Vec2<S>, other: Vec2<S>, than: f32) -> Mask<S> {
+    (other - one).length_squared().lt(than * than)
 }

@@ -2,9 +2,10 @@
 //!
 //! From Vallesa Sánchez and Weitzenfeld, "Multi-Agent Formations in a Herd of Wolves Hunting Model". Lengths are
 //! in metres and times in seconds. The paper gives almost no numbers, so a constant is ours unless it says
-//! otherwise.
+//! otherwise. The rules serve either [`Layout`].
 
 mod body;
+mod counts;
 mod genes;
 mod metrics;
 mod motion;
@@ -38,7 +39,12 @@ static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TA
     )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
+#[derive(Default)]
 pub struct Pack;
+
+impl Small for Pack {
+    type Slots<S: Simd> = simulation::Simulation<S>;
+}
 
 impl Vectorised for Pack {
     type Simulation<S: Simd> = simulation::Simulation<S>;
@@ -55,5 +61,9 @@ impl World for Pack {
 
     fn check(&self, settings: &Settings) -> Result<()> {
         Config::read(settings.values()).check()
+    }
+
+    fn side_by_side(&self) -> Option<SideBySide> {
+        Some(SideBySide::of::<Self>())
     }
 }

@@ -3,7 +3,7 @@
 //! The rule is that agents move one at a time, wolves first. The order matters only between two wolves that
 //! are about to touch, so all other moves are made a block at a time.
 
-use super::body::{Bodies, Body, TOUCHING};
+use super::body::{Bodies, Body, TOUCHING, are_nearer};
 use super::simulation::Simulation;
 use super::terrain::within_wall;
 use crate::world::prelude::*;
@@ -16,17 +16,20 @@ impl<S: Simd> Simulation<S> {
     pub fn move_predators(&mut self) {
         let dt = self.config.dt as f32;
         let stride = self.config.wolf_speed * dt;
-        for block in 0..self.predators.len() {
-            let wolf = &self.predators[block];
+        for block in 0..self.predators.blocks.len() {
+            let wolf = &self.predators.blocks[block];
             let (start, goal) =
                 (wolf.position, within_wall(wolf.position + wolf.command.limit(1.0) * stride));
             let free = wolf.alive & !(self.terrain.blocks(goal) | touches(goal, &self.prey));
-            if wolf.nears_another(goal, &self.predators, TOUCHING + stride + SLACK) {
+            // A block with one wolf of each episode is one turn in any case.
+            if self.layout == Layout::Episodes
+                || wolf.nears_another(goal, &self.predators, TOUCHING + stride + SLACK)
+            {
                 self.move_predators_in_turn(block, goal, free);
             } else {
-                self.predators[block].position = free.select(goal, start);
+                self.predators.blocks[block].position = free.select(goal, start);
             }
-            let wolf = &mut self.predators[block];
+            let wolf = &mut self.predators.blocks[block];
             wolf.velocity = (wolf.position - start) * (1.0 / dt);
             self.odometers[1].add(wolf.alive, (wolf.position - start).length());
         }
@@ -35,18 +38,17 @@ impl<S: Simd> Simulation<S> {
     /// `free` are the wolves of the block that no obstacle or prey stops.
     #[inline(always)]
     fn move_predators_in_turn(&mut self, block: usize, goal: Vec2<S>, free: Mask<S>) {
-        for lane in self.predators[block].alive.lanes() {
-            let (spot, number) = (goal.get(lane), self.predators[block].number.get(lane));
-            let mut bumped = false;
-            for other in self.predators.iter() {
-                let overlap = other.position.nearer_than(TOUCHING, spot);
-                bumped |= (overlap & other.alive & !other.number.eq(number)).any();
+        let Body { alive, number, .. } = self.predators.blocks[block];
+        for turn in self.layout.turns(alive) {
+            let (spot, own_number, mut bumped) = (turn.of(&goal), turn.of(&number), Mask::zero(self.simd));
+            for other in &self.predators.blocks {
+                bumped |=
+                    are_nearer(other.position, spot, TOUCHING) & other.alive & !other.number.eq(own_number);
             }
-            if bumped {
-                self.counts.note_bump();
-            } else if free.get(lane) {
-                self.predators[block].position.set(lane, spot);
-            }
+            let (moving, bumped) = (turn.among(alive), self.layout.any(bumped));
+            self.counts.note_bumps(moving & bumped);
+            let position = &mut self.predators.blocks[block].position;
+            *position = (moving & free & !bumped).select(goal, *position);
         }
     }
 
@@ -55,7 +57,7 @@ impl<S: Simd> Simulation<S> {
     pub fn move_prey(&mut self) {
         let dt = self.config.dt as f32;
         let stride = self.config.prey_speed * dt;
-        for prey in self.prey.iter_mut() {
+        for prey in &mut self.prey.blocks {
             // A prey's command is never longer than 1.
             let (start, goal) = (prey.position, within_wall(prey.position + prey.command * stride));
             let free = prey.alive & !(self.terrain.blocks(goal) | touches(goal, &self.predators));
@@ -71,9 +73,11 @@ impl<S: Simd> Body<S> {
     #[inline(always)]
     fn nears_another(&self, goal: Vec2<S>, wolves: &Bodies<S>, distance: f32) -> bool {
         let mut near = Mask::zero(self.alive.simd());
-        for (number, (other, lane)) in wolves.agents().enumerate() {
-            let square = goal.to(other.position.get(lane)).length_squared();
-            near |= square.lt(distance * distance) & !self.number.eq(number as u32);
+        for other in &wolves.blocks {
+            for turn in wolves.turns(other) {
+                near |= are_nearer(goal, turn.of(&other.position), distance)
+                    & !self.number.eq(turn.of(&other.number));
+            }
         }
         (near & self.alive).any()
     }
@@ -83,8 +87,10 @@ impl<S: Simd> Body<S> {
 #[inline(always)]
 fn touches<S: Simd>(spot: Vec2<S>, others: &Bodies<S>) -> Mask<S> {
     let mut overlap = Mask::zero(spot.x.simd());
-    for (other, lane) in others.agents() {
-        overlap |= spot.nearer_than(TOUCHING, other.position.get(lane));
+    for other in &others.blocks {
+        for turn in others.turns(other) {
+            overlap |= turn.episodes(other.alive) & are_nearer(spot, turn.of(&other.position), TOUCHING);
+        }
     }
     overlap
 }

@@ -87,16 +87,18 @@ impl<S: Simd> Body<S> {
     }
 
     #[inline(always)]
-    pub fn nearby_wolves(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32) -> Nearby<S> {
+    pub fn nearby_wolves(&self, wolves: &Bodies<S>, terrain: &Terrain<S>, sight: f32) -> Nearby<S> {
         let mut nearby = Nearby::new(self.alive.simd());
-        for (wolf, lane) in wolves.agents() {
-            self.look_at(wolf.position.get(lane), &mut nearby, terrain, sight);
+        for wolf in &wolves.blocks {
+            for turn in wolves.turns(wolf) {
+                self.look_at(turn.of(&wolf.position), &mut nearby, terrain, sight);
+            }
         }
         nearby
     }
 
     #[inline(always)]
-    pub fn direction_of_obstacles(&self, terrain: &Terrain, sight: f32) -> Vec2<S> {
+    pub fn direction_of_obstacles(&self, terrain: &Terrain<S>, sight: f32) -> Vec2<S> {
         let mut nearby = Nearby::new(self.alive.simd());
         for &obstacle in &terrain.obstacles {
             self.look_at(obstacle, &mut nearby, terrain, sight);
@@ -111,8 +113,8 @@ impl<S: Simd> Body<S> {
     }
 
     #[inline(always)]
-    fn look_at(&self, thing: Point, nearby: &mut Nearby<S>, terrain: &Terrain, sight: f32) {
-        let offset = self.position.to(thing);
+    fn look_at(&self, thing: Vec2<S>, nearby: &mut Nearby<S>, terrain: &Terrain<S>, sight: f32) {
+        let offset = thing - self.position;
         let in_range = self.alive & offset.length_squared().le(sight * sight);
         if in_range.any() {
             nearby.add(terrain.in_view(in_range, self.position, thing), offset, sight);

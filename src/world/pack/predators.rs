@@ -24,22 +24,22 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn blocks(&self) -> usize {
-        self.predators.len()
+        self.predators.blocks.len()
     }
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.predators[block].alive, self.predators[block].number)
+        (self.predators.blocks[block].alive, self.predators.blocks[block].number)
     }
 
     #[inline(always)]
     fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predator_controller, &mut self.predators[block].network_state)
+        (&mut self.predator_controller, &mut self.predators.blocks[block].network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
-        let (alpha, wolf) = (self.predators[0].position.get(0), &mut self.predators[block]);
+        let ([alpha, _], wolf) = (self.predators.first(), &mut self.predators.blocks[block]);
         let target = wolf.find_target(&self.prey, &self.terrain, &self.config);
         let leader = wolf.find_leader(alpha, &self.terrain, self.config.wolf_sight);
         wolf.change_wolf_state(&target, &leader, self.predator_controller.genes(block));
@@ -48,7 +48,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn observe(&mut self, block: usize, percept: &Percept<S>) -> PredatorObservation<S> {
-        self.observe_as_predator(&self.predators[block], &percept.target, &percept.leader)
+        self.observe_as_predator(&self.predators.blocks[block], &percept.target, &percept.leader)
     }
 
     #[inline(always)]
@@ -58,7 +58,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
         Percept { target, leader }: &Percept<S>,
         control: Control<PredatorAction<S>>,
     ) {
-        let (wolf, genes) = (&self.predators[block], self.predator_controller.genes(block));
+        let (wolf, genes) = (&self.predators.blocks[block], self.predator_controller.genes(block));
         let command = if let Control::Direct(action) = control {
             LocalAxes::along(wolf.velocity).world(action.push)
         } else {
@@ -70,9 +70,9 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
                 push += wolf.own_pull(action.push);
             }
             let drive = wolf.drive(ring, chase, genes) + push;
-            self.terrain.avoid(&mut self.predators[block], drive, Avoidance::ordinary(self.simd))
+            self.terrain.avoid(&mut self.predators.blocks[block], drive, Avoidance::ordinary(self.simd))
         };
-        let wolf = &mut self.predators[block];
+        let wolf = &mut self.predators.blocks[block];
         wolf.command = command.only(wolf.alive & !wolf.is(Eat));
         self.counts.note_sight(wolf, target, leader);
     }
@@ -106,25 +106,33 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn bite(&mut self) {
         let reach = TOUCHING + self.config.bite;
-        let mut place = 0;
-        while place < self.prey.count() {
-            let (prey, lane) = self.prey.at(place);
-            let (spot, number, mut bitten) = (prey.position.get(lane), prey.number.get(lane), false);
-            for wolf in self.predators.iter_mut() {
-                let biting = wolf.alive & !wolf.is(Eat) & wolf.position.within(reach, spot);
-                if biting.any() {
-                    wolf.enter(biting, Eat);
-                    wolf.timer = biting.pick(self.config.eat_steps as f32, wolf.timer);
-                    biting.lanes().for_each(|lane| self.catches.join(wolf.number.get(lane) as usize));
-                    bitten = true;
+        for block in &mut self.prey.blocks {
+            for turn in self.layout.turns(block.alive) {
+                let (spot, alive) = (turn.of(&block.position), turn.episodes(block.alive));
+                let mut bitten = Mask::zero(self.simd);
+                for wolf in &mut self.predators.blocks {
+                    let is_near = (spot - wolf.position).length_squared().le(reach * reach);
+                    let biting = alive & wolf.alive & !wolf.is(Eat) & is_near;
+                    if biting.any() {
+                        wolf.enter(biting, Eat);
+                        wolf.timer = biting.pick(self.config.eat_steps as f32, wolf.timer);
+                        for lane in biting.lanes() {
+                            self.catches[self.layout.slot(lane)].join(wolf.number.get(lane) as usize);
+                        }
+                        bitten |= biting;
+                    }
                 }
-            }
-            if bitten {
-                self.prey.remove(place);
-                self.counts.note_death(number, self.now.step);
-                self.catches.share();
-            } else {
-                place += 1;
+                if bitten.any() {
+                    let killed = turn.among(self.layout.any(bitten));
+                    block.remove(killed);
+                    self.prey_alive -= self.layout.count(killed);
+                    for lane in killed.lanes() {
+                        let slot = self.layout.slot(lane);
+                        self.counts.fates[slot]
+                            .note_death(block.number.get(lane), self.clocks.now(slot).step);
+                        self.catches[slot].share();
+                    }
+                }
             }
         }
     }
@@ -136,11 +144,16 @@ impl<S: Simd> Body<S> {
     fn spacing(&self, wolves: &Bodies<S>, genes: &PredatorLanes<S>) -> Vec2<S> {
         let reach = TOUCHING + genes.space;
         let mut push = Vec2::zero(self.alive.simd());
-        for (other, lane) in wolves.agents() {
-            let offset = self.position.to(other.position.get(lane));
-            // A wolf's own offset is zero, and no other is shorter than a touch.
-            let distance = offset.length().max(TOUCHING);
-            push -= offset * (reach / distance - 1.0).max(0.0);
+        if !self.is_beta().any() {
+            return push;
+        }
+        for other in &wolves.blocks {
+            for turn in wolves.turns(other) {
+                let offset = turn.of(&other.position) - self.position;
+                // A wolf's own offset is zero, and no other is shorter than a touch.
+                let distance = offset.length().max(TOUCHING);
+                push -= offset * (reach / distance - 1.0).max(0.0);
+            }
         }
         (push * genes.space_slope).only(self.is_beta())
     }

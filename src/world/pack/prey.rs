@@ -5,7 +5,6 @@ use super::body::{Bodies, Body, across};
 use super::genes::{PreyGenes, PreyLanes};
 use super::network::{PreyAction, PreyObservation};
 use super::simulation::Simulation;
-use super::start::free_spot;
 use super::terrain::{Avoidance, Terrain};
 use crate::world::prelude::*;
 
@@ -42,6 +41,8 @@ pub struct Percept<S: Simd> {
 }
 
 impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
+    const KEEPS_EMPTY_BLOCKS: bool = true;
+
     type Genes = PreyGenes;
     type Percept = Percept<S>;
     type Observation = PreyObservation<S>;
@@ -49,25 +50,24 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
 
     #[inline(always)]
     fn blocks(&self) -> usize {
-        self.prey.len()
+        self.prey.blocks.len()
     }
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.prey[block].alive, self.prey[block].number)
+        (self.prey.blocks[block].alive, self.prey.blocks[block].number)
     }
 
     #[inline(always)]
     fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey_controller, &mut self.prey[block].network_state)
+        (&mut self.prey_controller, &mut self.prey.blocks[block].network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
-        self.prey_controller.arrange(block, self.prey[block].number);
-        let (prey, genes) = (&mut self.prey[block], self.prey_controller.genes(block));
+        let (prey, genes) = (&mut self.prey.blocks[block], self.prey_controller.genes(block));
         let threat = prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
-        let to_nest = prey.position.to(self.nest);
+        let to_nest = self.nest - prey.position;
 
         let (escaping, carrying) = (prey.is(Escape), prey.is(Store));
         let alarmed = !escaping & threat.distance.le(carrying.pick(genes.carry_alarm, genes.alarm));
@@ -78,17 +78,17 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
         prey.enter(calmed | home, Wander);
         self.counts.note_stored(home, prey.number);
         let to_food = self.forage(block, foraging);
-        Percept { threat, errand: self.prey[block].is(Store).select(to_nest, to_food).unit() }
+        Percept { threat, errand: self.prey.blocks[block].is(Store).select(to_nest, to_food).unit() }
     }
 
     #[inline(always)]
     fn observe(&mut self, block: usize, percept: &Percept<S>) -> PreyObservation<S> {
-        self.observe_as_prey(&self.prey[block], percept.errand)
+        self.observe_as_prey(&self.prey.blocks[block], percept.errand)
     }
 
     #[inline(always)]
     fn act(&mut self, block: usize, percept: &Percept<S>, control: Control<PreyAction<S>>) {
-        let prey = &mut self.prey[block];
+        let prey = &mut self.prey.blocks[block];
         let action = match control {
             Control::Genes => None,
             Control::Corrected(action) => Some(action),
@@ -122,7 +122,7 @@ impl<S: Simd> Simulation<S> {
     /// An item that is taken moves at once, so the prey after its taker must look again.
     #[inline(always)]
     fn forage(&mut self, block: usize, mut foragers: Mask<S>) -> Vec2<S> {
-        let prey = &mut self.prey[block];
+        let prey = &mut self.prey.blocks[block];
         let collecting = prey.is(Collect);
         let mut to_food = Vec2::zero(self.simd);
         while foragers.any() {
@@ -131,11 +131,15 @@ impl<S: Simd> Simulation<S> {
             prey.enter(foragers, Wander);
             prey.enter(nearest.square.lt(f32::INFINITY), Collect);
             let takers = collecting & nearest.square.lt(FOOD_REACH * FOOD_REACH);
-            let Some(taker) = takers.lanes().next() else { break };
-            prey.enter(Mask::only(self.simd, taker), Store);
-            let item = &mut self.food[nearest.item.get(taker) as usize];
-            *item = free_spot(&self.terrain.obstacles, &mut self.regrowth).unwrap_or(*item);
-            foragers &= !U32::lane_numbers(self.simd).lt(taker as u32 + 1);
+            let Some(turn) = self.layout.turns(takers).next() else { break };
+            prey.enter(turn.among(takers), Store);
+            for lane in turn.among(takers).lanes() {
+                let (item, slot) = (&mut self.food[nearest.item.get(lane) as usize], self.layout.slot(lane));
+                if let Some(spot) = self.regrowths[slot].next_spot() {
+                    *item = self.layout.lanes(self.simd, slot).select(Vec2::splat(self.simd, spot), *item);
+                }
+            }
+            foragers &= turn.of(&prey.number).lt(prey.number);
         }
         to_food
     }
@@ -143,29 +147,43 @@ impl<S: Simd> Simulation<S> {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    fn find_threat(&self, wolves: &Bodies<S>, terrain: &Terrain, sight: f32, falloff: F32<S>) -> Threat<S> {
+    fn find_threat(
+        &self,
+        wolves: &Bodies<S>,
+        terrain: &Terrain<S>,
+        sight: f32,
+        falloff: F32<S>,
+    ) -> Threat<S> {
         let simd = self.alive.simd();
         let (mut push, mut least) = (Vec2::zero(simd), F32::splat(simd, f32::INFINITY));
-        for (wolf, lane) in wolves.agents() {
-            let spot = wolf.position.get(lane);
-            let offset = self.position.to(spot);
-            let square = offset.length_squared();
-            let in_range = self.alive & square.le(sight * sight);
-            if in_range.any() {
-                let seen = terrain.in_view(in_range, self.position, spot);
-                least = seen.select(least.min(square), least);
-                push.add_where(seen, -offset * (square.ln() * (-0.5 * (falloff + 1.0))).exp());
+        for wolf in &wolves.blocks {
+            for turn in wolves.turns(wolf) {
+                let spot = turn.of(&wolf.position);
+                let offset = spot - self.position;
+                let square = offset.length_squared();
+                let in_range = self.alive & square.le(sight * sight);
+                if in_range.any() {
+                    let seen = terrain.in_view(in_range, self.position, spot);
+                    least = seen.select(least.min(square), least);
+                    push.add_where(seen, -offset * (square.ln() * (-0.5 * (falloff + 1.0))).exp());
+                }
             }
         }
         Threat { distance: least.sqrt(), push }
     }
 
     #[inline(always)]
-    fn find_food(&self, lookers: Mask<S>, food: &[Point], terrain: &Terrain, sight: f32) -> NearestFood<S> {
+    fn find_food(
+        &self,
+        lookers: Mask<S>,
+        food: &[Vec2<S>],
+        terrain: &Terrain<S>,
+        sight: f32,
+    ) -> NearestFood<S> {
         let simd = lookers.simd();
         let mut nearest = NearestFood { square: F32::splat(simd, f32::INFINITY), ..NearestFood::zero(simd) };
         for (item, &spot) in food.iter().enumerate() {
-            let offset = self.position.to(spot);
+            let offset = spot - self.position;
             let square = offset.length_squared();
             let in_range = lookers & square.le(sight * sight);
             if in_range.any() {
@@ -182,7 +200,7 @@ impl<S: Simd> Body<S> {
         &mut self,
         &Percept { threat, errand }: &Percept<S>,
         action: Option<PreyAction<S>>,
-        terrain: &Terrain,
+        terrain: &Terrain<S>,
         genes: &PreyLanes<S>,
     ) {
         let escaping = self.is(Escape);

@@ -6,7 +6,7 @@ use super::prey::NEST_REACH;
 use super::simulation::Simulation;
 use super::terrain::{ARENA_RADIUS, OBSTACLE_RADIUS};
 use crate::policy::Side;
-use crate::simd::{Point, Simd};
+use crate::simd::{Point, Simd, Vec2};
 use crate::world::scene::{
     Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Term, Visible, around_centre, term,
 };
@@ -34,11 +34,13 @@ const NEST: Term = term("nest", "where the prey store food");
 impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
         let config = &self.config;
-        let obstacle = |&centre| Region::disc(OBSTACLE, Effect::Blocks, centre, OBSTACLE_RADIUS);
+        let obstacle =
+            |centre: &Vec2<S>| Region::disc(OBSTACLE, Effect::Blocks, centre.get(0), OBSTACLE_RADIUS);
         let mut regions = vec![Region::disc(WALL, Effect::Encloses, Point::ZERO, ARENA_RADIUS)];
         regions.extend(self.terrain.obstacles.iter().map(obstacle));
-        regions
-            .extend((config.food > 0).then(|| Region::disc(NEST, Effect::Attracts, self.nest, NEST_REACH)));
+        regions.extend(
+            (config.food > 0).then(|| Region::disc(NEST, Effect::Attracts, self.nest.get(0), NEST_REACH)),
+        );
         let predators = AgentSpec::new(BODY_RADIUS, PREDATOR_STATES, &[])
             .with_sense(SIGHT, Sense::all_round(config.wolf_sight));
         SceneSpec {
@@ -53,11 +55,13 @@ impl<S: Simd> Visible for Simulation<S> {
     }
 
     fn describe(&self, scene: &mut Scene) {
-        for (prey, lane) in self.prey.agents() {
+        let living =
+            self.prey.blocks.iter().flat_map(|prey| prey.alive.lanes().map(move |lane| (prey, lane)));
+        for (prey, lane) in living {
             let states = [Escape, Store, Collect].map(|state| prey.is(state).get(lane));
             scene.agents.push(shown(Side::Prey, prey, lane).in_state(states));
         }
-        for wolf in self.predators.iter() {
+        for wolf in &self.predators.blocks {
             let target = wolf.find_target(&self.prey, &self.terrain, &self.config);
             for lane in wolf.alive.lanes() {
                 let states @ [hunts, stalks, ..] =
@@ -66,7 +70,7 @@ impl<S: Simd> Visible for Simulation<S> {
                 scene.agents.push(shown(Side::Predator, wolf, lane).in_state(states).with_target(quarry));
             }
         }
-        scene.food.extend(&self.food);
+        scene.food.extend(self.food.iter().map(|item| item.get(0)));
     }
 
     fn fate(&self, _: Side, _: u32) -> Fate {

@@ -1,10 +1,10 @@
-//! The state of an episode, and the order of a step.
+//! The state of the episodes, and the order of a step.
 
-use super::body::{Bodies, Body};
+use super::body::Bodies;
+use super::counts::Counts;
 use super::genes::{PredatorGenes, PreyGenes};
-use super::metrics::Counts;
 use super::settings::Config;
-use super::start::Start;
+use super::start::{Regrowth, Start};
 use super::streams;
 use super::terrain::Terrain;
 use crate::world::prelude::*;
@@ -12,25 +12,96 @@ use crate::world::prelude::*;
 /// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
     pub simd: S,
-    pub now: Now,
+    pub layout: Layout,
+    pub clocks: Clocks<S>,
     pub config: Config,
-    pub counts: Counts,
-    pub catches: Catches,
+    pub counts: Counts<S>,
+    /// By slot.
+    pub catches: Vec<Catches>,
     /// The prey's, and then the wolves'.
     pub odometers: [Odometer<S>; 2],
 
-    pub terrain: Terrain,
-    pub nest: Point,
-    pub food: Vec<Point>,
-    /// Where the items that are taken go.
-    pub regrowth: Stream,
+    pub terrain: Terrain<S>,
+    pub nest: Vec2<S>,
+    pub food: Vec<Vec2<S>>,
+    /// By slot.
+    pub regrowths: Vec<Regrowth>,
 
-    /// Those alive.
     pub prey: Bodies<S>,
+    pub prey_alive: U32<S>,
     pub prey_controller: Controller<S, PreyGenes>,
     /// The wolves, with the alpha first.
     pub predators: Bodies<S>,
     pub predator_controller: Controller<S, PredatorGenes>,
+}
+
+impl<S: Simd> Slotted<S> for Simulation<S> {
+    #[inline(always)]
+    fn empty(setup: Setup<'_, S, Self>, layout: Layout) -> Self {
+        let Setup { simd, config, prey_controller, predator_controller, .. } = setup;
+        let (slots, dt) = (0..layout.slots::<S>(), config.dt as f32);
+        Self {
+            simd,
+            layout,
+            clocks: Clocks::new(simd, layout),
+            config,
+            counts: Counts::new(simd, layout),
+            catches: slots.clone().map(|_| Catches::new(1 + config.betas)).collect(),
+            odometers: [
+                Odometer::new(simd, config.prey_speed * dt),
+                Odometer::new(simd, config.wolf_speed * dt),
+            ],
+            terrain: Terrain { obstacles: vec![Vec2::zero(simd); config.obstacles] },
+            nest: Vec2::zero(simd),
+            food: vec![Vec2::zero(simd); config.food],
+            regrowths: slots.map(|_| Regrowth { obstacles: Vec::new(), stream: Stream::new(0) }).collect(),
+            prey: Bodies::new(simd, layout, config.prey),
+            prey_alive: U32::zero(simd),
+            prey_controller,
+            predators: Bodies::new(simd, layout, 1 + config.betas),
+            predator_controller,
+        }
+    }
+
+    fn enter(&mut self, slot: usize, seed: u64) -> Result<()> {
+        let start = Start::draw(&self.config, &mut Now { seed, step: 0 }.stream(streams::START))?;
+        outlined(
+            self.simd,
+            #[inline(always)]
+            || self.lay_out(slot, seed, start),
+        );
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finished(&self) -> Mask<S> {
+        let is_decided = self.prey_alive.eq(0) & (self.config.prey > 0);
+        self.clocks.playing & (self.clocks.steps.eq(self.config.steps) | is_decided)
+    }
+
+    #[inline(always)]
+    fn living(&self) -> U32<S> {
+        self.prey_alive + (1 + self.config.betas) as u32
+    }
+
+    fn outcome(&self, slot: usize, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
+        let (fates, steps) = (&self.counts.fates[slot], self.clocks.now(slot).step);
+        let distances = self.odometers.each_ref().map(|it| it.total_in(self.layout.lanes(self.simd, slot)));
+        fates.record_deaths(&self.config, recorder);
+        self.counts
+            .metrics(slot, &self.config, steps, distances)
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, fates.prey_outcomes(steps, &self.config))
+            .with_agents(Side::Predator, self.catches[slot].totals())
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, slot: usize) {
+        self.clocks.stop(slot);
+        for agent in self.predators.blocks.iter_mut().chain(&mut self.prey.blocks) {
+            agent.remove(!self.clocks.playing);
+        }
+    }
 }
 
 impl<S: Simd> Stepped<S> for Simulation<S> {
@@ -42,13 +113,20 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
-        let start = Start::draw(&setup.config, &mut setup.now.stream(streams::START))?;
-        Ok(Self::new(setup, start))
+        Self::alone(setup)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        shared_step(self.simd, self, recorder)
     }
 
     #[inline(always)]
     fn before_decisions(&mut self, _: &mut Recorder<'_>) -> Result<()> {
-        self.turn_at_random();
+        let (whether, which_way) = (self.clocks.keys(streams::TURN), self.clocks.keys(streams::DIRECTION));
+        for agent in self.predators.blocks.iter_mut().chain(&mut self.prey.blocks) {
+            agent.turn_at_random(self.config.turn_chance, whether, which_way);
+        }
         Ok(())
     }
 
@@ -62,73 +140,57 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.bite();
         self.counts.note_formation(&self.predators, &self.predator_controller);
         self.counts.end_step();
-        self.now.step += 1;
+        self.clocks.tick();
         Ok(())
     }
 
     #[inline(always)]
     fn is_out_of_time(&self) -> bool {
-        self.now.step == self.config.steps
+        self.clocks.now(0).step == self.config.steps
     }
 
     #[inline(always)]
     fn is_decided(&self) -> bool {
-        self.config.prey > 0 && self.prey.count() == 0
+        self.config.prey > 0 && self.prey_alive.get(0) == 0
     }
 
     fn earned(&self, side: Side, agent: usize) -> f64 {
         match side {
-            Side::Prey => self.counts.prey_outcome(agent, self.now.step, &self.config),
-            Side::Predator => self.catches.of(agent),
+            Side::Prey => self.counts.fates[0].prey_outcome(agent, self.clocks.now(0).step, &self.config),
+            Side::Predator => self.catches[0].of(agent),
         }
     }
 
     #[inline(always)]
     fn agents_alive(&self) -> usize {
-        self.prey.count() + self.predators.count()
+        self.living().get(0) as usize
     }
 
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        self.counts.record_deaths(&self.config, recorder);
-        self.counts
-            .metrics(&self.config, self.now.step, self.odometers.each_ref().map(Odometer::total))
-            .outcome(agent_steps)
-            .with_agents(Side::Prey, self.counts.prey_outcomes(self.now.step, &self.config))
-            .with_agents(Side::Predator, self.catches.totals())
+        self.outcome(0, recorder, agent_steps)
     }
 }
 
 impl<S: Simd> Simulation<S> {
+    /// Begins the episode in a `slot` from this `start`.
     #[inline(always)]
-    pub fn new(setup: Setup<'_, S, Self>, start: Start) -> Self {
-        let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
-        let (mut stream, dt) = (now.stream(streams::AGENTS), config.dt as f32);
-        Self {
-            simd,
-            now,
-            config,
-            counts: Counts::new(&config),
-            catches: Catches::new(start.wolves.len()),
-            odometers: [
-                Odometer::new(simd, config.prey_speed * dt),
-                Odometer::new(simd, config.wolf_speed * dt),
-            ],
-            terrain: Terrain { obstacles: start.obstacles },
-            nest: start.nest,
-            food: start.food,
-            regrowth: now.stream(streams::REGROWTH),
-            predators: Body::crowd(simd, &start.wolves, &mut stream),
-            predator_controller,
-            prey: Body::crowd(simd, &start.prey, &mut stream),
-            prey_controller,
+    pub fn lay_out(&mut self, slot: usize, seed: u64, start: Start) {
+        let (simd, lanes) = (self.simd, self.layout.lanes(self.simd, slot));
+        self.clocks.start(slot, seed);
+        self.counts.start(slot, &self.config);
+        self.catches[slot].clear();
+        for odometer in &mut self.odometers {
+            odometer.clear(lanes);
         }
-    }
-
-    #[inline(always)]
-    fn turn_at_random(&mut self) {
-        let (whether, which_way) = (self.now.key(streams::TURN), self.now.key(streams::DIRECTION));
-        for agent in self.predators.iter_mut().chain(self.prey.iter_mut()) {
-            agent.turn_at_random(self.config.turn_chance, whether, which_way);
+        let things = self.terrain.obstacles.iter_mut().chain(&mut self.food).chain([&mut self.nest]);
+        for (thing, &spot) in things.zip(start.obstacles.iter().chain(&start.food).chain([&start.nest])) {
+            *thing = lanes.select(Vec2::splat(simd, spot), *thing);
         }
+        let now = self.clocks.now(slot);
+        let mut stream = now.stream(streams::AGENTS);
+        self.predators.enter(slot, &start.wolves, &mut stream);
+        self.prey.enter(slot, &start.prey, &mut stream);
+        self.prey_alive = lanes.select(U32::splat(simd, start.prey.len() as u32), self.prey_alive);
+        self.regrowths[slot] = Regrowth { obstacles: start.obstacles, stream: now.stream(streams::REGROWTH) };
     }
 }

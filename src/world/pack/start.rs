@@ -68,9 +68,21 @@ impl Start {
     }
 }
 
+/// Where the items go that are taken in one episode.
+pub struct Regrowth {
+    pub obstacles: Vec<Point>,
+    pub stream: Stream,
+}
+
+impl Regrowth {
+    pub fn next_spot(&mut self) -> Option<Point> {
+        free_spot(&self.obstacles, &mut self.stream)
+    }
+}
+
 /// A spot well away from the wall and the obstacles. The outermost 6% of the disc is always free, so the chance
 /// of finding none is below 10⁻⁵⁰.
-pub fn free_spot(obstacles: &[Point], stream: &mut Stream) -> Option<Point> {
+fn free_spot(obstacles: &[Point], stream: &mut Stream) -> Option<Point> {
     spot(Point::ZERO, FREE_SPOT_REACH, stream, |spot| is_clear(spot, obstacles, FREE_SPOT_CLEARANCE))
 }
 

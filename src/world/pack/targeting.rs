@@ -27,37 +27,40 @@ block! {
 
 impl<S: Simd> Body<S> {
     #[inline(always)]
-    pub fn find_target(&self, prey: &Bodies<S>, terrain: &Terrain, config: &Config) -> Target<S> {
+    pub fn find_target(&self, prey: &Bodies<S>, terrain: &Terrain<S>, config: &Config) -> Target<S> {
         let (simd, sight, preference) =
             (self.alive.simd(), config.wolf_sight, &self.network_state.preference);
         let has_preference = preference.exists();
         let (mut target, mut least) = (Target::zero(simd), F32::splat(simd, f32::INFINITY));
-        for (prey, lane) in prey.agents() {
-            let spot = prey.position.get(lane);
-            let offset = self.position.to(spot);
-            let square = offset.length_squared();
-            let in_range = self.alive & square.le(sight * sight);
-            if in_range.any() {
-                let (velocity, mut seeming) = (Vec2::splat(simd, prey.velocity.get(lane)), square);
-                if has_preference {
-                    let drift = velocity * (1.0 / config.prey_speed.max(TINY));
-                    seeming *= preference.factor_in_plane(LocalAxes::along(self.velocity), offset, drift);
+        for block in &prey.blocks {
+            for turn in prey.turns(block) {
+                let spot = turn.of(&block.position);
+                let offset = spot - self.position;
+                let square = offset.length_squared();
+                let in_range = self.alive & turn.episodes(block.alive) & square.le(sight * sight);
+                if in_range.any() {
+                    let (velocity, mut seeming) = (turn.of(&block.velocity), square);
+                    if has_preference {
+                        let drift = velocity * (1.0 / config.prey_speed.max(TINY));
+                        seeming *= preference.factor_in_plane(LocalAxes::along(self.velocity), offset, drift);
+                    }
+                    let nearer = terrain.in_view(in_range, self.position, spot) & seeming.lt(least);
+                    least = nearer.select(seeming, least);
+                    target.seen |= nearer;
+                    target.number = nearer.select(turn.of(&block.number), target.number);
+                    target.offset = nearer.select(offset, target.offset);
+                    target.velocity = nearer.select(velocity, target.velocity);
                 }
-                let nearer = terrain.in_view(in_range, self.position, spot) & seeming.lt(least);
-                least = nearer.select(seeming, least);
-                target.seen |= nearer;
-                target.number = nearer.select(U32::splat(simd, prey.number.get(lane)), target.number);
-                target.offset = nearer.select(offset, target.offset);
-                target.velocity = nearer.select(velocity, target.velocity);
             }
         }
         Target { distance: target.seen.pick(target.offset.length(), f32::INFINITY), ..target }
     }
 
     #[inline(always)]
-    pub fn find_leader(&self, alpha: Point, terrain: &Terrain, sight: f32) -> Leader<S> {
-        let offset = self.position.to(alpha);
+    pub fn find_leader(&self, alpha: Vec2<S>, terrain: &Terrain<S>, sight: f32) -> Leader<S> {
+        let offset = alpha - self.position;
         let in_range = self.is_beta() & offset.length_squared().le(sight * sight);
-        Leader { seen: terrain.in_view(in_range, self.position, alpha), offset }
+        let seen = if in_range.any() { terrain.in_view(in_range, self.position, alpha) } else { in_range };
+        Leader { seen, offset }
     }
 }

@@ -1,6 +1,6 @@
 //! The wall and the obstacles: what they hide, where they leave room, and how agents steer clear of them.
 
-use super::body::{BODY_RADIUS, Body, State, across};
+use super::body::{BODY_RADIUS, Body, State, across, are_nearer};
 use crate::world::prelude::*;
 
 /// The arena is a disc, because in a corner a lone wolf could trap a prey.
@@ -33,22 +33,22 @@ impl<S: Simd> Avoidance<S> {
     }
 }
 
-pub struct Terrain {
-    pub obstacles: Vec<Point>,
+pub struct Terrain<S: Simd> {
+    pub obstacles: Vec<Vec2<S>>,
 }
 
-impl Terrain {
+impl<S: Simd> Terrain<S> {
     /// Those of the `lookers`, standing at `eye`, for whom no obstacle hides `thing`.
     #[inline(always)]
-    pub fn in_view<S: Simd>(&self, lookers: Mask<S>, eye: Vec2<S>, thing: Point) -> Mask<S> {
+    pub fn in_view(&self, lookers: Mask<S>, eye: Vec2<S>, thing: Vec2<S>) -> Mask<S> {
         // Neither end of the line is inside an obstacle, so only one that lies between them can cut it. `along`
         // and `aside` are scaled by the line's length.
-        let line = eye.to(thing);
+        let line = thing - eye;
         let square = line.length_squared();
         let widest = square * (OBSTACLE_RADIUS * OBSTACLE_RADIUS);
         let mut in_view = lookers;
         for &obstacle in &self.obstacles {
-            let offset = eye.to(obstacle);
+            let offset = obstacle - eye;
             let (along, aside) = (line.dot(offset), line.cross(offset));
             in_view &= !(along.gt(0.0) & along.lt(square) & (aside * aside).lt(widest));
         }
@@ -57,17 +57,17 @@ impl Terrain {
 
     /// Where a body at `spot` would overlap an obstacle.
     #[inline(always)]
-    pub fn blocks<S: Simd>(&self, spot: Vec2<S>) -> Mask<S> {
+    pub fn blocks(&self, spot: Vec2<S>) -> Mask<S> {
         let mut blocked = Mask::zero(spot.x.simd());
         for &obstacle in &self.obstacles {
-            blocked |= spot.nearer_than(CLEARANCE, obstacle);
+            blocked |= are_nearer(spot, obstacle, CLEARANCE);
         }
         blocked
     }
 
     /// `drive` with the pushes of the wall and of each obstacle added. They also turn a wandering agent back.
     #[inline(always)]
-    pub fn avoid<S: Simd>(&self, agent: &mut Body<S>, drive: Vec2<S>, avoidance: Avoidance<S>) -> Vec2<S> {
+    pub fn avoid(&self, agent: &mut Body<S>, drive: Vec2<S>, avoidance: Avoidance<S>) -> Vec2<S> {
         let mut command = drive;
         let (square, free) = (agent.position.length_squared(), WALL - avoidance.wall_range);
         let near = agent.alive & square.gt(free * free);
@@ -81,7 +81,7 @@ impl Terrain {
         }
         for &obstacle in &self.obstacles {
             const FREE: f32 = CLEARANCE + MARGIN;
-            let offset = agent.position.to(obstacle);
+            let offset = obstacle - agent.position;
             let square = offset.length_squared();
             let near = agent.alive & square.lt(FREE * FREE);
             if near.any() {

@@ -34,27 +34,33 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn observe(&mut self, block: usize, (): &()) -> PredatorObservation<S> {
-        self.predators[block].observe(self.simd, &self.config)
+        self.predators[block].observe(&self.config)
     }
 
     #[inline(always)]
     fn act(&mut self, block: usize, (): &(), control: Control<PredatorAction<S>>) {
         let (predator, config) = (&mut self.predators[block], &self.config);
-        let genes = self.predator_controller.genes_of(block);
-        let intent = match control {
-            Control::Genes => predator.decide(genes, config, self.key, &mut self.counts),
-            Control::Corrected(action) | Control::Direct(action) => {
-                let genes = genes.scale_ranges(gain(action.reach).get(0));
-                let mut intent = predator.decide(&genes, config, self.key, &mut self.counts);
-                if let Control::Direct(_) = control {
-                    intent = Intent::Swim(Point3::zeros());
-                }
-                predator.correct(self.simd, intent, action, config)
-            }
+        let action = match control {
+            Control::Genes => None,
+            // An action from outside is only in the lane that `agents` has named.
+            Control::Corrected(action) | Control::Direct(action) => Some(self.layout.turn(0).of(&action)),
         };
+        let reach = match action {
+            Some(action) => gain(action.reach),
+            None => F32::splat(self.simd, 1.0),
+        };
+        let mut intent = predator.decide(self.predator_controller.genes(block), reach, config, &self.clocks);
+        if let Control::Direct(_) = control {
+            intent = Intent::zero(self.simd);
+        }
+        if let Some(action) = action {
+            intent = predator.correct(intent, action, config);
+        }
         predator.update_stamina(config);
         predator.carry_out(intent, config);
-        self.counts.predator_speeds += f64::from(predator.body.velocity.norm());
+        for lane in 0..F32::<S>::WIDTH {
+            self.predator_speeds[lane] += f64::from(predator.body.speed.get(lane));
+        }
     }
 }
 
@@ -73,7 +79,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.prey[block].alive, places(self.simd, block))
+        (self.prey[block].alive, self.layout.numbers(self.simd, block))
     }
 
     #[inline(always)]
@@ -98,6 +104,6 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
             Control::Corrected(action) => self.prey[block].correct(intents.velocity, action),
             Control::Direct(action) => self.prey[block].correct(Vec3::zero(self.simd), action),
         };
-        self.move_prey(block, Intents { velocity, ..*intents });
+        self.prey[block].intents = Intents { velocity, ..*intents };
     }
 }

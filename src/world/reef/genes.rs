@@ -60,16 +60,6 @@ genes! {
     }
 }
 
-impl PredatorGenes {
-    /// With each distance that starts or ends a chase multiplied by `factor`.
-    #[inline(always)]
-    pub fn scale_ranges(&self, factor: f32) -> Self {
-        let [strike_distance, recede_range, give_up] =
-            [self.strike_distance * factor, self.recede_range * factor, self.give_up * factor];
-        Self { strike_distance, recede_range, give_up, ..*self }
-    }
-}
-
 pub const PREY: Species = Species::new(
     PreyGenes::TABLE,
     &[

@@ -1,6 +1,7 @@
 //! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
+use super::simulation::Simulation;
 use crate::world::prelude::*;
 
 /// What an escape is worth to a prey, and what remaining to the end is, where a crossing is worth 1.
@@ -71,36 +72,37 @@ impl<S: Simd> History<S> {
     }
 }
 
-/// Counts over the whole episode.
-#[derive(Default)]
-pub struct Counts {
-    pub chases: u64,
-    /// Summed over the predators and the steps.
-    pub predator_speeds: f64,
-    wanderings: u64,
-    wanderings_at_edge: u64,
+block! {
+    /// What a predator has done.
+    pub struct Record<S> {
+        pub chases: U32<S>,
+        /// Counts of steps.
+        wanderings: U32<S>,
+        wanderings_at_edge: U32<S>,
+    }
 }
 
-impl Counts {
+impl<S: Simd> Record<S> {
     #[inline(always)]
-    pub fn wandered(&mut self, at_edge: bool) {
-        self.wanderings += 1;
-        self.wanderings_at_edge += u64::from(at_edge);
+    pub fn wandered(&mut self, lanes: Mask<S>, position: Vec3<S>, config: &Config) {
+        let at_edge = position.z.lt(EDGE * config.height) | position.z.gt((1.0 - EDGE) * config.height);
+        self.wanderings += lanes.ones();
+        self.wanderings_at_edge += (lanes & at_edge).ones();
     }
+}
 
-    /// The metrics of an episode that lasted `steps`, with the prey's speeds summed likewise.
-    pub fn metrics<S: Simd>(
-        &self,
-        histories: &[History<S>],
-        prey_speeds: f64,
-        steps: u32,
-        config: &Config,
-    ) -> Metrics {
+impl<S: Simd> Simulation<S> {
+    /// Those of the episode in a `slot`, so far.
+    pub fn metrics(&self, slot: usize) -> Metrics {
+        let (config, episode) = (&self.config, self.layout.lanes(self.simd, slot));
         let count = |lanes: fn(&History<S>) -> Mask<S>| {
-            histories.iter().map(|history| lanes(history).lanes().count()).sum::<usize>() as f64
+            f64::from(self.prey.iter().map(|prey| (lanes(&prey.history) & episode).count()).sum::<u32>())
+        };
+        let total = |counts: fn(&Record<S>) -> U32<S>| -> f64 {
+            self.predators.iter().map(|predator| f64::from(counts(&predator.record).get(slot))).sum()
         };
 
-        let prey = config.prey as f64;
+        let (prey, chases) = (config.prey as f64, total(|it| it.chases));
         let (eaten, crossed, escaped) =
             (count(|it| it.eaten), count(|it| it.crossed), count(|it| it.escaped));
         let remaining = prey - eaten - crossed - escaped;
@@ -111,20 +113,15 @@ impl Counts {
             remain_rate: remaining / prey,
             prey_fitness: (crossed + ESCAPE_REWARD * escaped + REMAIN_REWARD * remaining) / prey,
             predator_fitness: eaten / prey,
-            duration: f64::from(steps as f32 * config.dt),
-            chases: self.chases as f64,
-            chase_success: ratio(eaten, self.chases as f64).map(|success| success.min(1.0)),
+            duration: f64::from(self.clocks.now(slot).step as f32 * config.dt),
+            chases,
+            chase_success: ratio(eaten, chases).map(|success| success.min(1.0)),
             fled_caught: ratio(count(|it| it.fled & it.eaten), count(|it| it.fled)),
             identified_rate: count(|it| it.identified) / prey,
             line_first: ratio(count(|it| it.felt_first), count(|it| it.noticed)),
-            edge_share: ratio(self.wanderings_at_edge as f64, self.wanderings as f64),
-            prey_distance: prey_speeds * f64::from(config.dt) / prey,
-            predator_distance: self.predator_speeds * f64::from(config.dt) / config.predators as f64,
+            edge_share: ratio(total(|it| it.wanderings_at_edge), total(|it| it.wanderings)),
+            prey_distance: self.prey_odometer.total_in(episode) * f64::from(config.dt) / prey,
+            predator_distance: self.predator_speeds[slot] * f64::from(config.dt) / config.predators as f64,
         }
     }
-}
-
-#[inline(always)]
-pub fn is_at_edge(point: Point3, config: &Config) -> bool {
-    point.z < EDGE * config.height || point.z > (1.0 - EDGE) * config.height
 }

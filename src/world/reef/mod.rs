@@ -3,8 +3,7 @@
 //! From Conti, "Prey and predator: synthetic senses in a simulated marine environment". Lengths are in metres and
 //! times in seconds, and z points up. The paper gives mechanisms but no numbers, so every constant is ours.
 //!
-//! Prey sit one in each lane, and so do both tracks between a prey and a predator. Predators are few and their
-//! rules branch, so they are scalar.
+//! The rules serve either [`Layout`]. Both tracks between a prey and a predator sit in the prey's lane.
 
 mod body;
 mod decisions;
@@ -40,7 +39,12 @@ static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TA
     )
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
+#[derive(Default)]
 pub struct Reef;
+
+impl Small for Reef {
+    type Slots<S: Simd> = simulation::Simulation<S>;
+}
 
 impl Vectorised for Reef {
     type Simulation<S: Simd> = simulation::Simulation<S>;
@@ -57,5 +61,9 @@ impl World for Reef {
 
     fn check(&self, settings: &Settings) -> Result<()> {
         Config::read(settings.values()).check()
+    }
+
+    fn side_by_side(&self) -> Option<SideBySide> {
+        Some(SideBySide::of::<Self>())
     }
 }

@@ -94,7 +94,7 @@ pub fn corrected<S: Simd>(
     desired: Vec3<S>,
     pace: F32<S>,
     push: Vec3<S>,
-    top: f32,
+    top: F32<S>,
 ) -> Vec3<S> {
     let velocity = desired * gain(pace) + LocalAxes3::facing(body.heading).world(push) * top;
     // Rounding can leave the genes' own velocity just above the top speed, and it must not be cut.

@@ -18,22 +18,22 @@ pub struct Prey<S: Simd> {
     pub alive: Mask<S>,
     pub body: Body<S>,
     pub goal: Vec3<S>,
-    /// As of its last [`Intents`].
-    pub fleeing: Mask<S>,
-    pub aware: Mask<S>,
+    /// Its last decision.
+    pub intents: Intents<S>,
     /// Of each predator.
     pub tracks: Vec<Tracks<S>>,
     pub history: History<S>,
     pub network_state: NetworkState<S>,
 }
 
-/// What each prey has decided.
-#[derive(Clone, Copy)]
-pub struct Intents<S: Simd> {
-    pub velocity: Vec3<S>,
-    pub fleeing: Mask<S>,
-    /// Those with a track near enough to back away from.
-    pub aware: Mask<S>,
+block! {
+    /// What each prey has decided.
+    pub struct Intents<S> {
+        pub velocity: Vec3<S>,
+        pub fleeing: Mask<S>,
+        /// Those with a track near enough to back away from.
+        pub aware: Mask<S>,
+    }
 }
 
 block! {
@@ -62,8 +62,7 @@ impl<S: Simd> Prey<S> {
             alive: Mask::zero(simd),
             body: Body::zero(simd),
             goal: Vec3::zero(simd),
-            fleeing: Mask::zero(simd),
-            aware: Mask::zero(simd),
+            intents: Intents::zero(simd),
             tracks: vec![Tracks::zero(simd); predators],
             history: History::zero(simd),
             network_state: NetworkState::zero(simd),
@@ -72,9 +71,11 @@ impl<S: Simd> Prey<S> {
 
     #[inline(always)]
     pub fn enter(&mut self, lane: usize, position: Point3, goal: Point3) {
-        self.alive.set(lane, true);
-        self.body.position.set(lane, position);
-        self.body.heading.set(lane, unit(goal - position));
+        let (simd, lanes) = (self.alive.simd(), Mask::only(self.alive.simd(), lane));
+        self.alive |= lanes;
+        self.body = lanes.select(Body::at_rest(simd, position, unit(goal - position)), self.body);
+        self.history = lanes.select(History::zero(simd), self.history);
+        self.network_state = lanes.select(NetworkState::zero(simd), self.network_state);
         self.goal.set(lane, goal);
     }
 
@@ -127,7 +128,8 @@ impl<S: Simd> Prey<S> {
     /// Corrects the velocity that each desires. A network never chooses whether a prey flees.
     #[inline(always)]
     pub fn correct(&self, desired: Vec3<S>, action: PreyAction<S>) -> Vec3<S> {
-        corrected(&self.body, desired, action.pace, action.push, PREY_TOP_SPEED).only(self.alive)
+        corrected(&self.body, desired, action.pace, action.push, F32::splat(desired.x.simd(), PREY_TOP_SPEED))
+            .only(self.alive)
     }
 
     #[inline(always)]

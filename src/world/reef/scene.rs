@@ -3,7 +3,6 @@
 use super::seaweed::{FOREST_HEIGHT, FOREST_RADIUS};
 use super::settings::Boundary;
 use super::simulation::Simulation;
-use super::tracks::TrackKind;
 use crate::policy::Side;
 use crate::simd::{F32, Point, Point3, Simd};
 use crate::world::scene::{
@@ -73,21 +72,18 @@ impl<S: Simd> Visible for Simulation<S> {
         for (block, prey) in self.prey.iter().enumerate() {
             for lane in prey.alive.lanes() {
                 let (position, heading) = (prey.body.position.get(lane), prey.body.heading.get(lane));
-                let (flees, is_aware) = (prey.fleeing.get(lane), prey.aware.get(lane));
+                let (flees, is_aware) = (prey.intents.fleeing.get(lane), prey.intents.aware.get(lane));
                 let fish = agent(Side::Prey, block * F32::<S>::WIDTH + lane, position, heading);
                 scene.agents.push(fish.in_state([flees, is_aware && !flees]));
             }
         }
         for (id, predator) in self.predators.iter().enumerate() {
-            let (known, any) = (predator.nearest(TrackKind::Identified), predator.nearest(TrackKind::Any));
-            let (stalks, watches) = (known.is_none() && any.is_some(), known.is_some() && !predator.chasing);
-            let fish = agent(Side::Predator, id, predator.body.position, predator.body.heading).in_state([
-                predator.chasing,
-                stalks,
-                watches,
-                predator.lurk > 0,
-            ]);
-            scene.agents.push(fish.with_target(known.or(any).map(|quarry| quarry.number as u32)));
+            let (target, body, chases) =
+                (predator.target(self.layout), &predator.body, predator.chasing.get(0));
+            let (has_target, knows_it) = (target.exists.get(0), target.identified.get(0));
+            let states = [chases, has_target && !knows_it, knows_it && !chases, predator.lurk.get(0) > 0];
+            let fish = agent(Side::Predator, id, body.position.get(0), body.heading.get(0)).in_state(states);
+            scene.agents.push(fish.with_target(has_target.then(|| target.number.get(0))));
         }
     }
 

@@ -8,11 +8,6 @@ pub const FOREST_HEIGHT: f32 = 10.0;
 pub const FOREST_MIDDLE: Point3 = Point3::new(0.0, 0.0, FOREST_HEIGHT / 2.0);
 
 #[inline(always)]
-pub fn is_in_forest(point: Point3) -> bool {
-    point.z <= FOREST_HEIGHT && point.xy().norm_squared() <= FOREST_RADIUS * FOREST_RADIUS
-}
-
-#[inline(always)]
 pub fn are_in_forest<S: Simd>(points: Vec3<S>) -> Mask<S> {
     points.z.le(FOREST_HEIGHT) & points.radius_squared().le(FOREST_RADIUS * FOREST_RADIUS)
 }

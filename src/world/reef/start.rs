@@ -2,9 +2,8 @@
 
 use std::f32::consts::{PI, TAU};
 
-use super::predators::Predator;
-use super::prey::Prey;
 use super::settings::Config;
+use super::simulation::Simulation;
 use super::streams;
 use crate::world::prelude::*;
 
@@ -15,28 +14,24 @@ const INSET: f32 = 1.0;
 /// A goal's bearing is within this of the opposite of its prey's, in radians.
 const GOAL_SPREAD: f32 = PI / 6.0;
 
-#[inline(always)]
-pub fn populate<S: Simd>(simd: S, config: &Config, now: Now) -> (Vec<Prey<S>>, Vec<Predator<S>>) {
-    let mut predators = Vec::with_capacity(config.predators);
-    for number in 0..config.predators {
-        let mut stream = streams::of_predator(now, number);
-        predators.push(Predator::new(simd, predator_start(config, &mut stream), config, stream));
-    }
-    let mut prey = Vec::with_capacity(config.prey.div_ceil(F32::<S>::WIDTH));
-    for number in 0..config.prey {
-        let (block, lane) = (number / F32::<S>::WIDTH, number % F32::<S>::WIDTH);
-        if lane == 0 {
-            prey.push(Prey::new(simd, config.predators));
+impl<S: Simd> Simulation<S> {
+    #[inline(always)]
+    pub fn populate(&mut self, slot: usize, seed: u64) {
+        for (number, predator) in self.predators.iter_mut().enumerate() {
+            let mut stream = streams::of_predator(seed, number);
+            predator.enter(slot, predator_start(&self.config, &mut stream), &self.config, stream);
         }
-        let mut stream = streams::of_prey(now, number);
-        let (start, goal) = crossing(config, &mut stream);
-        prey[block].enter(lane, start, goal);
-        for (tracks, predator) in prey[block].tracks.iter_mut().zip(&mut predators) {
-            tracks.seed_lane(lane, &mut stream);
-            predator.tracks[block].seed_lane(lane, &mut stream);
+        for number in 0..self.config.prey {
+            let (block, lane) = self.layout.place::<S>(slot, number);
+            let mut stream = streams::of_prey(seed, number);
+            let (start, goal) = crossing(&self.config, &mut stream);
+            self.prey[block].enter(lane, start, goal);
+            for (tracks, predator) in self.prey[block].tracks.iter_mut().zip(&mut self.predators) {
+                tracks.enter(lane, &mut stream);
+                predator.tracks[block].enter(lane, &mut stream);
+            }
         }
     }
-    (prey, predators)
 }
 
 fn predator_start(config: &Config, stream: &mut Stream) -> Point3 {

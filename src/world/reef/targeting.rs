@@ -1,73 +1,74 @@
 //! Which prey a predator goes for: the nearest that it has identified, or else the nearest that it has noticed.
 
-use super::body::PredatorBody;
-use super::genes::PredatorGenes;
+use super::genes::PredatorLanes;
 use super::network::PREY_TOP_SPEED;
-use super::tracks::{TrackKind, Tracks};
+use super::predators::Predator;
+use super::tracks::TrackKind;
 use crate::world::prelude::*;
 
-/// One of a predator's tracks, out of its lane.
-pub struct Target {
-    /// Of the prey that it follows.
-    pub number: usize,
-    /// From the predator to the track.
-    pub offset: Point3,
-    pub velocity: Point3,
-    misjudgement: f32,
+block! {
+    /// The track that a predator attends to. Without one, all is zero.
+    pub struct Target<S> {
+        pub exists: Mask<S>,
+        pub identified: Mask<S>,
+        /// Of the prey that it follows.
+        pub number: U32<S>,
+        /// From the predator to the track.
+        pub offset: Vec3<S>,
+        pub velocity: Vec3<S>,
+        misjudgement: F32<S>,
+    }
 }
 
-impl Target {
-    /// Of the `tracks` of one `kind`, the one that a `preference` makes seem nearest to the `body`. Of two
-    /// that are equally near, it takes the first.
+impl<S: Simd> Predator<S> {
+    /// Of the tracks of the better kind, the one that its preference makes seem nearest. Of two that are equally near,
+    /// it takes the first.
     #[inline(always)]
-    pub fn nearest<S: Simd>(
-        tracks: &[Tracks<S>],
-        misjudgements: &[f32],
-        body: &PredatorBody,
-        preference: &Preference<S>,
-        kind: TrackKind,
-    ) -> Option<Self> {
-        let (position, mut nearest, mut least) = (body.position, None, f32::INFINITY);
-        for (block, tracks) in tracks.iter().enumerate() {
-            let lanes = tracks.of_kind(kind);
-            if lanes.any() {
-                let offset = tracks.position - Vec3::splat(lanes.simd(), position);
-                let mut square = offset.length_squared();
-                if preference.exists() {
-                    let direction = offset.unit();
-                    let Vec3 { x, y, .. } =
-                        LocalAxes3::facing(Vec3::splat(lanes.simd(), body.heading)).local(direction);
-                    square *= preference
-                        .factor(Vec2 { x, y }, direction.dot(tracks.velocity) * (-1.0 / PREY_TOP_SPEED));
-                }
-                for lane in lanes.lanes() {
-                    if square.get(lane) < least {
-                        (nearest, least) = (Some((block, lane)), square.get(lane));
-                    }
-                }
-            }
+    pub fn target(&self, layout: Layout) -> Target<S> {
+        let (simd, preference) = (self.chasing.simd(), &self.network_state.preference);
+        let mut knows_one = Mask::zero(simd);
+        for tracks in &self.tracks {
+            knows_one |= tracks.of_kind(TrackKind::Identified);
         }
-        let (block, lane) = nearest?;
-        let number = block * F32::<S>::WIDTH + lane;
-        Some(Self {
-            number,
-            offset: tracks[block].position.get(lane) - position,
-            velocity: tracks[block].velocity.get(lane),
-            misjudgement: misjudgements[number],
-        })
+        let knows_one = layout.any(knows_one);
+        let (mut target, mut least) = (Target::zero(simd), F32::splat(simd, f32::INFINITY));
+        for (block, (tracks, &misjudgement)) in self.tracks.iter().zip(&self.misjudgements).enumerate() {
+            let exists = knows_one.select(tracks.identified, tracks.exists);
+            if !exists.any() {
+                continue;
+            }
+            let offset = tracks.position - self.body.position;
+            let mut square = offset.length_squared();
+            if preference.exists() {
+                let direction = offset.unit();
+                let Vec3 { x, y, .. } = LocalAxes3::facing(self.body.heading).local(direction);
+                square *= preference
+                    .factor(Vec2 { x, y }, direction.dot(tracks.velocity) * (-1.0 / PREY_TOP_SPEED));
+            }
+            let (square, number) = (exists.pick(square, f32::INFINITY), layout.numbers(simd, block));
+            let nearest = layout.least(square);
+            let nearer = nearest.of(&square).lt(least);
+            let candidate = Target { number, offset, velocity: tracks.velocity, misjudgement, ..target };
+            (target, least) = (nearer.select(nearest.of(&candidate), target), least.min(nearest.of(&square)));
+        }
+        Target { exists: least.lt(f32::INFINITY), identified: knows_one, ..target }
     }
+}
 
+impl<S: Simd> Target<S> {
     /// How far off it seems.
     #[inline(always)]
-    pub fn estimate(&self) -> f32 {
-        self.misjudgement * self.offset.norm()
+    pub fn estimate(&self) -> F32<S> {
+        self.misjudgement * self.offset.length()
     }
 
+    /// A network scales each distance that starts or ends a chase by `reach`.
     #[inline(always)]
-    pub fn is_worth_chasing(&self, was_chasing: bool, genes: &PredatorGenes) -> bool {
+    pub fn is_worth_chasing(&self, was_chasing: Mask<S>, genes: &PredatorLanes<S>, reach: F32<S>) -> Mask<S> {
         let estimate = self.estimate();
-        let recedes = self.velocity.dot(&unit(self.offset)) > genes.recede_speed;
-        estimate < genes.give_up
-            && (was_chasing || estimate < genes.strike_distance || (recedes && estimate < genes.recede_range))
+        let recedes = self.velocity.dot(self.offset.unit()).gt(genes.recede_speed);
+        let strikes =
+            estimate.lt(genes.strike_distance * reach) | (recedes & estimate.lt(genes.recede_range * reach));
+        self.identified & estimate.lt(genes.give_up * reach) & (was_chasing | strikes)
     }
 }

@@ -2,7 +2,6 @@
 
 use super::body::Body;
 use super::senses::Detection;
-use crate::simd::Operand;
 use crate::world::prelude::*;
 
 /// A vague stimulus misplaces its source by up to this on each axis.
@@ -31,8 +30,10 @@ block! {
 }
 
 impl<S: Simd> Tracks<S> {
+    /// Gives a `lane` no track, and random numbers of its own.
     #[inline(always)]
-    pub fn seed_lane(&mut self, lane: usize, stream: &mut Stream) {
+    pub fn enter(&mut self, lane: usize, stream: &mut Stream) {
+        self.delete(Mask::only(self.exists.simd(), lane));
         for rng in [&mut self.blur_x, &mut self.blur_y, &mut self.blur_z] {
             rng.seed_lane(lane, stream);
         }
@@ -40,14 +41,14 @@ impl<S: Simd> Tracks<S> {
 
     /// Starts or corrects the track in each lane that has a `stimulus` from its `target`.
     #[inline(always)]
-    pub fn refresh(&mut self, stimulus: Detection<S>, target: &Body<S>, key: RngKey) {
+    pub fn refresh(&mut self, stimulus: Detection<S>, target: &Body<S>, keys: LaneKeys<S>) {
         let Detection { noticed, identified } = stimulus;
         if !noticed.any() {
             return;
         }
         let mut position = target.position;
         if (noticed & !identified).any() {
-            position = identified.select(position, position + self.blur(key));
+            position = identified.select(position, position + self.blur(keys));
         }
         self.position = noticed.select(position, self.position);
         self.velocity = identified.select(target.velocity, self.velocity.only(self.identified));
@@ -59,7 +60,7 @@ impl<S: Simd> Tracks<S> {
 
     /// Carries the tracks outside `noticed` along their velocities, and drops those more uncertain than `forget`.
     #[inline(always)]
-    pub fn fade(&mut self, noticed: Mask<S>, forget: impl Operand<S, F32<S>>, dt: f32) {
+    pub fn fade(&mut self, noticed: Mask<S>, forget: F32<S>, dt: f32) {
         let lost = self.exists & !noticed;
         if lost.any() {
             self.position = lost.select(self.position + self.velocity * dt, self.position);
@@ -84,11 +85,11 @@ impl<S: Simd> Tracks<S> {
     }
 
     #[inline(always)]
-    fn blur(&self, key: RngKey) -> Vec3<S> {
+    fn blur(&self, keys: LaneKeys<S>) -> Vec3<S> {
         Vec3 {
-            x: self.blur_x.uniform(key) * (2.0 * BLUR) - BLUR,
-            y: self.blur_y.uniform(key) * (2.0 * BLUR) - BLUR,
-            z: self.blur_z.uniform(key) * (2.0 * BLUR) - BLUR,
+            x: self.blur_x.uniform(keys) * (2.0 * BLUR) - BLUR,
+            y: self.blur_y.uniform(keys) * (2.0 * BLUR) - BLUR,
+            z: self.blur_z.uniform(keys) * (2.0 * BLUR) - BLUR,
         }
     }
 }

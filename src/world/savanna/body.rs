@@ -153,12 +153,21 @@ pub fn advance<S: Simd, B: Embodied<S>>(
     for index in 0..crowd.len() {
         let Body { position, alive, .. } = *crowd[index].body();
         let mut push = Vec2::zero(simd);
-        for (other, lane) in crowd.agents() {
-            let offset = position.to(other.body().position.get(lane));
-            let square = offset.length_squared();
-            let overlaps = alive & square.lt(diameter * diameter) & square.gt(TINY * TINY);
-            if overlaps.any() {
-                push.add_where(overlaps, offset * (0.5 - spec.radius / square.sqrt()));
+        // Overlaps are rare, and counting them takes no branch. Each agent counts itself.
+        let mut near = U32::zero(simd);
+        for others in crowd.iter() {
+            for lane in others.body().alive.lanes() {
+                near += position.nearer_than(diameter, others.body().position.get(lane)).ones();
+            }
+        }
+        if (alive & !near.lt(2)).any() {
+            for (other, lane) in crowd.agents() {
+                let offset = position.to(other.body().position.get(lane));
+                let square = offset.length_squared();
+                let overlaps = alive & square.lt(diameter * diameter) & square.gt(TINY * TINY);
+                if overlaps.any() {
+                    push.add_where(overlaps, offset * (0.5 - spec.radius / square.sqrt()));
+                }
             }
         }
         crowd[index].body_mut().push = push;

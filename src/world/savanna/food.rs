@@ -1,6 +1,6 @@
 //! Food: where it appears, who sees it and eats it, and who starves.
 
-use super::body::{Body, first_within};
+use super::body::first_within;
 use super::network::PreyAction;
 use super::sight::Occluder;
 use super::simulation::Simulation;
@@ -70,28 +70,89 @@ impl<S: Simd> Simulation<S> {
         let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
         let pull = genes.food / prey.satiety.max(HUNGER) * gain(action.food);
         let strength = hungry.select(pull, action.shun * genes.food);
-        for (number, &item) in self.food.iter().enumerate() {
-            let sees = match self.food_seen.get(index * self.food.len() + number) {
-                Some(&seen) => seen & strength.gt(0.0),
-                None => self.sees_food(&prey.body, strength.gt(0.0), item),
-            };
-            if sees.any() {
-                let Bearing { toward, nearness, .. } =
-                    Bearing::new(prey.body.position, item, self.config.prey_sight);
-                self.stimuli.add(sees, hungry.select(toward, -toward), strength * nearness);
+        let seeking = prey.body.alive & strength.gt(0.0);
+        if !self.food_in_sight.is_known(index) {
+            self.look_for_food(index, seeking);
+        }
+        for &SeenItem { lanes, offset } in self.food_in_sight.of(index) {
+            if (lanes & seeking).any() {
+                let Bearing { toward, nearness, .. } = Bearing::new(offset, self.config.prey_sight);
+                self.stimuli.add(lanes & seeking, hungry.select(toward, -toward), strength * nearness);
             }
         }
     }
 
-    /// Those of the prey `looking` that see an item.
+    /// Finds the items that the prey `looking` of a block see. Each block does so once in a step, and in order.
     #[inline(always)]
-    pub fn sees_food(&self, body: &Body<S>, looking: Mask<S>, item: Point) -> Mask<S> {
-        let mut sees = looking & body.within(self.config.prey_sight + RADIUS, item);
-        for lane in sees.lanes() {
-            if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, body.position.get(lane), item) {
-                sees.set(lane, false);
+    pub fn look_for_food(&mut self, index: usize, looking: Mask<S>) {
+        let body = &self.prey[index].body;
+        self.food_in_sight.begin_block();
+        for &item in &self.food {
+            let mut sees = looking & body.position.within(self.config.prey_sight + RADIUS, item);
+            for lane in sees.lanes() {
+                if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, body.position.get(lane), item) {
+                    sees.set(lane, false);
+                }
             }
+            self.food_in_sight.add(sees, body.position.to(item));
         }
-        sees
+    }
+}
+
+/// An item for each of some prey.
+#[derive(Clone, Copy)]
+pub struct SeenItem<S: Simd> {
+    pub lanes: Mask<S>,
+    pub offset: Vec2<S>,
+}
+
+/// For each block of prey: the first item that each sees, then the second, and so on. Most items are seen by only a
+/// lane or two, so this is far shorter than the list of items.
+pub struct FoodInSight<S: Simd> {
+    items: Vec<SeenItem<S>>,
+    /// Where those of each block begin.
+    starts: Vec<usize>,
+}
+
+impl<S: Simd> FoodInSight<S> {
+    /// There are never more items than `prey`.
+    pub fn new(prey: usize) -> Self {
+        let blocks = prey.div_ceil(F32::<S>::WIDTH);
+        Self { items: Vec::with_capacity(prey * blocks), starts: Vec::with_capacity(blocks) }
+    }
+
+    #[inline(always)]
+    pub fn clear(&mut self) {
+        self.items.clear();
+        self.starts.clear();
+    }
+
+    #[inline(always)]
+    pub fn of(&self, block: usize) -> &[SeenItem<S>] {
+        &self.items[self.starts[block]..self.starts.get(block + 1).copied().unwrap_or(self.items.len())]
+    }
+
+    #[inline(always)]
+    fn is_known(&self, block: usize) -> bool {
+        block < self.starts.len()
+    }
+
+    #[inline(always)]
+    fn begin_block(&mut self) {
+        self.starts.push(self.items.len());
+    }
+
+    #[inline(always)]
+    fn add(&mut self, mut lanes: Mask<S>, offset: Vec2<S>) {
+        if !lanes.any() {
+            return;
+        }
+        for item in &mut self.items[self.starts[self.starts.len() - 1]..] {
+            item.offset = item.lanes.select(item.offset, offset);
+            (item.lanes, lanes) = (item.lanes | lanes, item.lanes & lanes);
+        }
+        if lanes.any() {
+            self.items.push(SeenItem { lanes, offset });
+        }
     }
 }

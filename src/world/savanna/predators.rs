@@ -48,7 +48,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.predators[block].body.alive, places(self.simd, block))
+        (self.predators[block].body.alive, Layout::Agents.numbers(self.simd, block))
     }
 
     #[inline(always)]

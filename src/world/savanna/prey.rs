@@ -118,7 +118,7 @@ fn steer_directly<S: Simd>(body: &mut Body<S>, action: &PreyAction<S>) {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_commit(&mut self) {
-        self.food_seen.clear();
+        self.food_in_sight.clear();
         for prey in self.prey.iter_mut() {
             prey.body.update_stamina(BodySpec::PREY, F32::splat(self.simd, BodySpec::PREY.top_speed / 2.0));
             prey.body.commit(BodySpec::PREY);
@@ -138,6 +138,7 @@ impl<S: Simd> Simulation<S> {
     /// What a block of prey tells its network. `imagining` marks those that imagine a lock.
     #[inline(always)]
     fn observe_as_prey(&mut self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
+        self.look_for_food(index, self.prey[index].body.alive);
         let (prey, sight, genes) =
             (&self.prey[index], self.config.prey_sight, self.prey_controller.genes(index));
         let (body, axes) = (&prey.body, prey.body.axes());
@@ -155,10 +156,8 @@ impl<S: Simd> Simulation<S> {
                 );
             }
         }
-        for &item in &self.food {
-            let sees = self.sees_food(body, body.alive, item);
-            foods.add(sees, body.position.to(item), sight + food::RADIUS);
-            self.food_seen.push(sees);
+        for item in self.food_in_sight.of(index) {
+            foods.add(item.lanes, item.offset, sight + food::RADIUS);
         }
         let fast = (self.now.step as f32 - prey.last_meal.to_real()) * (2.0 / self.config.mfi as f32) - 1.0;
         PreyObservation {
@@ -192,7 +191,7 @@ impl<S: Simd> Simulation<S> {
                 continue;
             }
             let Bearing { toward, distance, nearness } =
-                Bearing::new(prey.body.position, position, self.config.prey_sight);
+                Bearing::new(prey.body.position.to(position), self.config.prey_sight);
             danger.seen |= sees;
             danger.urgent |= sees & distance.lt(genes.panic_distance);
             let mut direction = flight(genes.sidestep_turn, prey.body.position, toward);
@@ -220,7 +219,7 @@ impl<S: Simd> Simulation<S> {
                 (prey.imagining & prey.imagined_hunter.eq(number as u32), prey.body.position);
             if fears.any() {
                 let bearing =
-                    Bearing::new(position, predator.body.position.get(lane), self.config.prey_sight);
+                    Bearing::new(position.to(predator.body.position.get(lane)), self.config.prey_sight);
                 let strength = bearing.nearness * genes.targeting * gain;
                 self.stimuli.add(fears, flight(genes.sidestep_turn, position, bearing.toward), strength);
             }

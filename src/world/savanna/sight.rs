@@ -4,6 +4,9 @@ use super::body::{BodySpec, Embodied};
 use super::settings::Config;
 use crate::world::prelude::*;
 
+/// A factor that is far more than any rounding error.
+const MARGIN: f32 = 1.001;
+
 /// † How one kind of body hides one kind of thing.
 #[derive(Clone, Copy)]
 pub struct Occluder {
@@ -22,17 +25,22 @@ impl Occluder {
         // Both offsets below are scaled by the distance. `along` is exactly 0 for the looker itself and exactly
         // `square` for the thing, so neither needs leaving out.
         let square = (thing - looker).length_squared();
-        let distance = square.sqrt();
-        let (taper, width) = (self.thing_radius / distance, self.half_width * distance);
         let (line, looker) = (Vec2::splat(simd, thing - looker), Vec2::splat(simd, looker));
-        let mut hiders = Mask::zero(simd);
         for block in bodies {
             let offset = block.body().position - looker;
-            let (along, across) = (offset.dot(line), offset.cross(line).abs());
-            hiders |=
-                block.body().alive & along.gt(0.0) & along.lt(square) & (across + along * taper).lt(width);
+            let (along, across) = (offset.dot(line), offset.cross(line));
+            // Few bodies are near the line at all, and finding those takes no root.
+            let is_near = (across * across).le(square * (self.half_width * self.half_width * MARGIN));
+            let between = block.body().alive & along.gt(0.0) & along.lt(square) & is_near;
+            if between.any() {
+                let distance = square.sqrt();
+                let (taper, width) = (self.thing_radius / distance, self.half_width * distance);
+                if (between & (across.abs() + along * taper).lt(width)).any() {
+                    return true;
+                }
+            }
         }
-        hiders.any()
+        false
     }
 }
 

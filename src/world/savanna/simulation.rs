@@ -1,6 +1,7 @@
 //! The state of an episode, and the order of a step.
 
 use super::body::{BodySpec, advance};
+use super::food::FoodInSight;
 use super::genes::{PredatorGenes, PreyGenes};
 use super::imagined_locks::ImaginedLocks;
 use super::metrics::Counts;
@@ -33,8 +34,7 @@ pub struct Simulation<S: Simd> {
     /// The place in `prey` of each prey, by its number.
     pub places: Vec<Option<usize>>,
     pub imagined_locks: Option<ImaginedLocks>,
-    /// For each block that has observed in this step, and each item: which prey see it.
-    pub food_seen: Vec<Mask<S>>,
+    pub food_in_sight: FoodInSight<S>,
 
     pub predators: Crowd<S, Predator<S>>,
     pub predator_controller: Controller<S, PredatorGenes>,
@@ -73,7 +73,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             places: (0..prey).map(Some).collect(),
             prey_controller,
             imagined_locks: calibration_result.and_then(ImaginedLocks::new),
-            food_seen: Vec::with_capacity(prey * prey.div_ceil(F32::<S>::WIDTH)),
+            food_in_sight: FoodInSight::new(prey),
             predators: Crowd::with_capacity(simd, predators),
             predator_controller,
             predator_spec,

@@ -49,8 +49,7 @@ pub struct Bearing<S: Simd> {
 
 impl<S: Simd> Bearing<S> {
     #[inline(always)]
-    pub fn new(position: Vec2<S>, thing: Point, sight: f32) -> Self {
-        let offset = position.to(thing);
+    pub fn new(offset: Vec2<S>, sight: f32) -> Self {
         let distance = offset.length().max(TINY);
         let inverse = 1.0 / distance;
         Self { toward: offset * inverse, distance, nearness: inverse * sight }

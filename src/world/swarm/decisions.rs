@@ -21,7 +21,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.prey.bodies.crowd[block].alive, places(self.simd, block))
+        (self.prey.bodies.crowd[block].alive, Layout::Agents.numbers(self.simd, block))
     }
 
     #[inline(always)]
@@ -60,7 +60,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.predators.bodies.crowd[block].alive, places(self.simd, block))
+        (self.predators.bodies.crowd[block].alive, Layout::Agents.numbers(self.simd, block))
     }
 
     #[inline(always)]

@@ -130,7 +130,7 @@ fn of_two_prey_at_one_item_the_first_takes_it_and_it_moves_at_once() {
     assert_eq!([after.prey[0].state, after.prey[1].state], [Store, Collect]);
     assert_at(after.prey[0].command, (0.0, 1.0));
     assert_at(after.prey[1].command, (1.0, 0.0));
-    assert_ne!(after.pack.food[0], Point::ZERO);
+    assert_ne!(after.pack.food[0].get(0), Point::ZERO);
 }
 
 #[test]

@@ -61,19 +61,19 @@ impl Situation {
 
     fn play(self) -> After {
         let case = TestCase::new(&Pack).set("betas", self.wolves.len() - 1).set("prey", self.prey.len());
+        let case = case.set("obstacles", self.obstacles.len()).set("food", self.food.len());
         let case = case.set("steps", self.steps).set("turn_chance", 0);
         let case = self.changes.iter().fold(case, |case, (name, value)| case.set(name, value));
         let case = if self.has_networks { case.with_networks() } else { case };
         let [wolves, prey] =
             [&self.wolves, &self.prey].map(|agents| points(agents.iter().map(|agent| agent.0)));
         let (obstacles, food) = (points(self.obstacles), points(self.food));
-        let mut pack = Simulation::new(
-            case.setup(),
-            Start { obstacles, nest: Point::new(0.0, 3.0), food, wolves, prey },
-        );
+        let mut pack = Simulation::empty(case.setup(), Layout::Agents);
+        pack.lay_out(0, 1, Start { obstacles, nest: Point::new(0.0, 3.0), food, wolves, prey });
         for (crowd, agents) in [(&mut pack.predators, self.wolves), (&mut pack.prey, self.prey)] {
             for (place, (_, state)) in agents.into_iter().enumerate() {
-                let (agent, lane) = crowd.at_mut(place);
+                let (block, lane) = Layout::Agents.place::<Baseline>(0, place);
+                let agent = &mut crowd.blocks[block];
                 agent.enter(Mask::only(pack.simd, lane), state);
                 agent.wander.set(lane, Point::new(1.0, 0.0));
             }
@@ -83,7 +83,9 @@ impl Situation {
         }
         let [wolves, prey] = [&pack.predators, &pack.prey].map(|crowd| {
             let states = [Wander, Formation, Stalk, Hunt, Eat, Collect, Store, Escape];
-            let snapshots = crowd.agents().map(|(agent, lane)| Snapshot {
+            let living =
+                crowd.blocks.iter().flat_map(|agent| agent.alive.lanes().map(move |lane| (agent, lane)));
+            let snapshots = living.map(|(agent, lane)| Snapshot {
                 state: states.into_iter().find(|&state| agent.is(state).get(lane)).unwrap(),
                 position: agent.position.get(lane),
                 command: agent.command.get(lane),
@@ -91,6 +93,11 @@ impl Situation {
             });
             snapshots.collect()
         });
-        After { wolves, prey, metrics: pack.counts.metrics(&pack.config, pack.now.step, [0.0; 2]), pack }
+        After {
+            wolves,
+            prey,
+            metrics: pack.counts.metrics(0, &pack.config, pack.clocks.now(0).step, [0.0; 2]),
+            pack,
+        }
     }
 }

@@ -1,7 +1,6 @@
 //! What each side decides, given its tracks.
 
 use super::*;
-use crate::world::reef::predators::Intent;
 use crate::world::reef::tracks::Tracks;
 
 /// A track's offset from the fish that keeps it, and its velocity if it is identified.
@@ -24,38 +23,47 @@ fn hunter(changes: &str, tracks: &[Track]) -> Simulation<Baseline> {
 }
 
 #[inline(never)]
-fn intent(reef: &mut Simulation<Baseline>) -> Intent {
-    reef.predators[0].decide(reef.predator_controller.genes_of(0), &reef.config, key(0), &mut reef.counts)
+fn intent(reef: &mut Simulation<Baseline>) -> Intent<Baseline> {
+    reef.predators[0].decide(reef.predator_controller.genes(0), real(1.0), &reef.config, &reef.clocks)
 }
 
 #[track_caller]
 fn assert_swims(reef: &mut Simulation<Baseline>, expected: Triple) {
-    let Intent::Swim(velocity) = intent(reef) else { panic!("it holds still") };
-    assert_near(velocity, expected);
+    let intent = intent(reef);
+    assert!(!intent.watching.any(), "it holds still");
+    assert_near(intent.velocity, expected);
+}
+
+#[track_caller]
+fn assert_watches(reef: &mut Simulation<Baseline>, direction: Triple) {
+    let intent = intent(reef);
+    assert!(intent.watching.all(), "it swims");
+    assert_near(intent.gaze, direction);
+    assert_near(intent.velocity, STILL);
 }
 
 #[test]
 fn a_predator_watches_a_prey_until_it_is_close_or_recedes() {
     let chases = |changes, distance, speed| {
         let track = ([distance, 0.0, 0.0], Some([speed, 0.0, 0.0]));
-        matches!(intent(&mut hunter(changes, &[track])), Intent::Swim(_))
+        !intent(&mut hunter(changes, &[track])).watching.any()
     };
     assert_eq!([chases("", 7.1, -1.0), chases("", 6.9, -1.0), chases("", 20.0, 0.1)], [false, true, true]);
     for changes in ["predator.recede_range=19", "predator.recede_speed=0.2", "predator.give_up=19"] {
         assert!(!chases(changes, 20.0, 0.1), "{changes}");
     }
-    assert_eq!(intent(&mut hunter("", &[([0.0, 8.0, 0.0], Some(STILL))])), Intent::Watch(Point3::y()));
+    assert_watches(&mut hunter("", &[([0.0, 8.0, 0.0], Some(STILL))]), NORTH);
 }
 
 #[test]
 fn a_chase_begins_on_the_misjudged_distance_and_goes_on_until_the_predator_gives_up() {
     let mut reef = hunter("predator.give_up=30", &[([10.0, 0.0, 0.0], Some(STILL))]);
     let chasing = [1.0, 0.6, 2.9, 3.1, 2.9].map(|factor| {
-        reef.predators[0].misjudgements[0] = factor;
+        reef.predators[0].misjudgements[0] = real(factor);
         intent(&mut reef);
-        reef.predators[0].chasing
+        reef.predators[0].chasing.get(0)
     });
-    assert_eq!((chasing, reef.counts.chases), ([false, true, true, false, false], 1));
+    assert_eq!((chasing, reef.predators[0].record.chases.get(0)), ([false, true, true, false, false], 1));
 }
 
 #[test]
@@ -63,7 +71,7 @@ fn a_predator_aims_ahead_by_at_most_two_seconds_and_sprints_while_it_has_stamina
     // 4 m is half a second's sprint, in which the prey swims 3 m.
     let mut reef = hunter("", &[([4.0, 0.0, 0.0], Some([0.0, 6.0, 0.0]))]);
     assert_swims(&mut reef, [6.4, 4.8, 0.0]);
-    reef.predators[0].stamina = 0.04;
+    reef.predators[0].stamina = real(0.04);
     assert_swims(&mut reef, [3.2, 2.4, 0.0]);
     let far = ([24.0, 0.0, 0.0], Some([0.0, 9.0, 0.0]));
     assert_swims(&mut hunter("predator.strike_distance=40", &[far]), [6.4, 4.8, 0.0]);
@@ -75,18 +83,18 @@ fn a_predator_stalks_the_nearest_vague_track_only_if_it_has_identified_none() {
     let mut reef = hunter("prey=4", &vague);
     assert_swims(&mut reef, [0.0, -0.7, 0.0]);
     remember(&mut reef.predators[0].tracks[0], 3, ABOVE, ([16.0, 0.0, 0.0], Some(STILL)));
-    assert_eq!(intent(&mut reef), Intent::Watch(Point3::x()));
+    assert_watches(&mut reef, EAST);
 }
 
 #[test]
 fn a_predator_lurks_once_on_entering_the_forest_and_again_after_an_alert() {
     let mut reef = hunter("predator.jitter=0", &[]);
-    reef.predators[0].course = EAST.into();
+    reef.predators[0].course = vector(EAST);
     assert_swims(&mut reef, EAST);
-    reef.predators[0].body.position.z = 9.0;
+    reef.predators[0].body.position.z = real(9.0);
     assert_swims(&mut reef, STILL);
-    assert!((1..400).contains(&reef.predators[0].lurk));
-    (0..reef.predators[0].lurk).for_each(|_| assert_swims(&mut reef, STILL));
+    assert!((1..400).contains(&reef.predators[0].lurk.get(0)));
+    (0..reef.predators[0].lurk.get(0)).for_each(|_| assert_swims(&mut reef, STILL));
     assert_swims(&mut reef, EAST);
 
     remember(&mut reef.predators[0].tracks[0], 0, ABOVE, (STILL, None));
@@ -98,7 +106,7 @@ fn a_predator_lurks_once_on_entering_the_forest_and_again_after_an_alert() {
 #[test]
 fn the_forest_pulls_a_wandering_predator() {
     let mut reef = hunter("predator.jitter=0 predator.cover_pull=0.2", &[]);
-    reef.predators[0].course = EAST.into();
+    reef.predators[0].course = vector(EAST);
     assert_swims(&mut reef, [0.9806, 0.0, -0.1961]);
 }
 
@@ -111,7 +119,7 @@ fn assert_prey(changes: &str, y: f32, tracks: &[Track], velocity: Triple, fleein
         remember(&mut reef.prey[0].tracks[predator], 0, [0.0, y, 12.0], track);
     }
     let intents = reef.prey[0].decide(reef.simd, reef.prey_controller.genes(0), &reef.config);
-    assert_near(intents.velocity.get(0), velocity);
+    assert_near(intents.velocity, velocity);
     assert_eq!(intents.fleeing.get(0), fleeing);
 }
 

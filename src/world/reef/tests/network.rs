@@ -2,9 +2,6 @@
 
 use super::*;
 use crate::world::reef::network::PredatorAction;
-use crate::world::reef::predators::Intent;
-
-const NORTH: Triple = [0.0, 1.0, 0.0];
 
 /// The inputs of one side's network, whose opponent is this far `ahead` of it.
 fn observed(side: Side, changes: &str, ahead: f32, velocity: Triple) -> Vec<f32> {
@@ -43,11 +40,8 @@ fn a_network_sprints_only_in_a_chase_and_with_stamina() {
     let action = PredatorAction { pace, push, ..PredatorAction::zero(reef.simd) };
     for (chasing, stamina, top) in [(true, 1.0, 8.0), (true, 0.0, 4.0), (false, 1.0, 4.0)] {
         let predator = &mut reef.predators[0];
-        (predator.chasing, predator.stamina) = (chasing, stamina);
-        let intent = predator.correct(reef.simd, Intent::Swim(Point3::x() * 3.0), action, &reef.config);
-        assert!(
-            matches!(intent, Intent::Swim(velocity) if (velocity.norm() - top).abs() < 1e-4),
-            "{intent:?}"
-        );
+        (predator.chasing, predator.stamina) = (Mask::splat(reef.simd, chasing), real(stamina));
+        let speed = predator.correct(swim([3.0, 0.0, 0.0]), action, &reef.config).velocity.length().get(0);
+        assert!((speed - top).abs() < 1e-4, "{speed}");
     }
 }

@@ -7,8 +7,8 @@ use crate::world::reef::tracks::Tracks;
 /// The level, from 0 to 2, at which a fish at `from` that faces east senses a target at its height.
 fn level(senses: &Senses, from: Triple, degrees: f32, distance: f32, speed: f32) -> u8 {
     let (simd, offset) = (baseline(), Point::at_radians(degrees.to_radians()) * distance);
-    let target = fish([from[0] + offset.x, from[1] + offset.y, from[2]], [0.0, speed, 0.0]).splat(simd);
-    let observer = fish(from, STILL).splat(simd);
+    let target = fish([from[0] + offset.x, from[1] + offset.y, from[2]], [0.0, speed, 0.0]);
+    let observer = fish(from, STILL);
     let percept = senses.perceive(Mask::splat(simd, true), &observer, &target, &scene("").config);
     percept.map_or(0, |it| u8::from(it.stimulus.noticed.get(0)) + u8::from(it.stimulus.identified.get(0)))
 }
@@ -80,8 +80,8 @@ fn sense(tracks: &mut Tracks<Baseline>, level: u8, step: u32) {
     let simd = tracks.exists.simd();
     let stimulus =
         Detection { noticed: Mask::splat(simd, level > 0), identified: Mask::splat(simd, level > 1) };
-    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]).splat(simd), key(step));
-    tracks.fade(stimulus.noticed, 2.5, 0.1);
+    tracks.refresh(stimulus, &fish(ABOVE, [3.0, 0.0, 0.0]), key(step));
+    tracks.fade(stimulus.noticed, real(2.5), 0.1);
 }
 
 #[test]
@@ -90,14 +90,14 @@ fn a_lost_track_drifts_until_it_is_forgotten_and_a_new_one_starts_blank() {
     sense(&mut tracks, 2, 0);
     // Uncertainty grows by (0.5 + 0.5 × 3) × 0.1 in a step, so it passes 2.5 in the thirteenth.
     (1..=12).for_each(|step| sense(&mut tracks, 0, step));
-    assert_near(tracks.position.get(0), [3.6, 0.0, 12.0]);
+    assert_near(tracks.position, [3.6, 0.0, 12.0]);
     assert!(tracks.identified.get(0));
     sense(&mut tracks, 0, 13);
     assert!(!tracks.exists.get(0));
 
     sense(&mut tracks, 1, 14);
     assert!(tracks.exists.get(0) && !tracks.identified.get(0));
-    assert_near(tracks.velocity.get(0), STILL);
+    assert_near(tracks.velocity, STILL);
     sense(&mut tracks, 0, 15);
     assert_eq!(tracks.uncertainty.get(0), 2.05);
 }
@@ -105,7 +105,7 @@ fn a_lost_track_drifts_until_it_is_forgotten_and_a_new_one_starts_blank() {
 #[test]
 fn a_vague_stimulus_blurs_the_position_and_keeps_the_identity_and_velocity() {
     let mut tracks = Tracks::zero(baseline());
-    tracks.seed_lane(0, &mut Stream::new(1));
+    tracks.enter(0, &mut Stream::new(1));
     sense(&mut tracks, 2, 0);
     let (mut least, mut most) = (Point3::zeros(), Point3::zeros());
     for step in 1..1000 {
@@ -115,7 +115,7 @@ fn a_vague_stimulus_blurs_the_position_and_keeps_the_identity_and_velocity() {
     }
     assert!((-least).iter().chain(&most).all(|extreme| (0.98..=1.0).contains(extreme)), "{least} {most}");
     assert!(tracks.identified.get(0));
-    assert_near(tracks.velocity.get(0), [3.0, 0.0, 0.0]);
+    assert_near(tracks.velocity, [3.0, 0.0, 0.0]);
 }
 
 #[test]
@@ -125,7 +125,7 @@ fn a_misjudgement_lasts_as_long_as_its_track() {
         reef.predators[0].body = fish(ABOVE, STILL);
         reef.put_prey(0, fish([distance, 0.0, 12.0], STILL));
         play_steps(&mut reef, 1);
-        reef.predators[0].misjudgements[0]
+        reef.predators[0].misjudgements[0].get(0)
     };
     let first = factor_at(5.0);
     assert_eq!(factor_at(9.0), first);
