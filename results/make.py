@@ -1,6 +1,6 @@
 """Makes everything in results/ from the files in experiments/.
 
-The runs are kept in runs/findings/, so it can be stopped at any time and started again.
+The runs and the episodes are kept in runs/findings/, so it can be stopped at any time and started again.
 Delete that folder after changing an experiment or a world.
 """
 
@@ -10,9 +10,35 @@ import subprocess
 import sys
 from pathlib import Path
 
-from findings import champions, front_page, gains, intention, strangers, tables, tournament, traits
+from findings import (
+    champions,
+    front_page,
+    gains,
+    individuals,
+    intention,
+    ranges,
+    savanna_networks,
+    specialists,
+    strangers,
+    tables,
+    tournament,
+    traits,
+)
 from findings.lab import Lab
 from findings.program import RESULTS, ROOT, Program
+
+SECTIONS = (
+    gains,
+    savanna_networks,
+    individuals,
+    ranges,
+    strangers,
+    specialists,
+    tournament,
+    intention,
+    traits,
+    front_page,
+)
 
 
 def built_program() -> Path:
@@ -22,13 +48,12 @@ def built_program() -> Path:
 
 def make(program: Program) -> None:
     lab = Lab(program)
-    # In this order, because each network starts from a shipped champion.
-    for grid in ("factors", "networks"):
+    for grid in ("budgets", "questions", "traits"):
         lab.evolve(grid)
-        champions.copy(lab)
+    champions.copy(lab)
     champions.score(lab)
     blocks: dict[str, str] = {}
-    for section in (gains, intention, tournament, traits, strangers, front_page):
+    for section in SECTIONS:
         blocks |= section.make(lab)
     tables.fill(RESULTS / "README.md", blocks)
 

@@ -3,34 +3,37 @@
 import json
 import shutil
 from dataclasses import replace
+from pathlib import Path
 
 from .lab import SIDES, Lab, shipped
 from .program import RESULTS, SEED, write_json
 
 CHECK_EPISODES = 3
+# The world, side and name of each champion that is made here, and its cell.
+SOURCES = {
+    **{(world, side, "evolved-staged"): f"{world}-{side}_controller-staged" for world, side in SIDES},
+    ("savanna", "prey", "evolved-individual"): "savanna-individual",
+    ("shoal", "prey", "evolved-individual"): "shoal-individual",
+    ("shoal", "predator", "evolved-generalist"): "shoal-worst-lead",
+    ("reef", "predator", "evolved-generalist"): "reef-worst-lead",
+}
 
 
-def experiments(world: str, side: str) -> dict[str, str]:
-    """Each champion's name, and the cell that it comes from. A network follows its start."""
-    kinds = ["", "-neural", "-proximity"] if (world, side) == ("savanna", "prey") else ["", "-neural"]
-    return {f"evolved{kind}": f"{world}-{side}{kind}" for kind in kinds}
+def files(world: str, side: str) -> list[Path]:
+    """These include the champions whose genomes are fixed for good, which nothing here writes."""
+    return sorted(shipped(world, side, "evolved").parent.glob("*.json"), key=lambda file: file.stem)
 
 
 def copy(lab: Lab) -> None:
-    """Those whose cells have been evolved so far."""
-    for world, side in SIDES:
-        for name, experiment in experiments(world, side).items():
-            if experiment in lab.folders:
-                shipped(world, side, name).parent.mkdir(parents=True, exist_ok=True)
-                shutil.copyfile(lab.cell(experiment).median, shipped(world, side, name))
+    for champion, cell in SOURCES.items():
+        shutil.copyfile(lab.cell(cell).median, shipped(*champion))
 
 
 def score(lab: Lab) -> None:
     checks = []
     for world, side in SIDES:
-        for name, experiment in experiments(world, side).items():
-            cell, file = lab.cell(experiment), shipped(world, side, name)
-            trial = replace(cell.trial, episodes=CHECK_EPISODES)
+        trial = replace(lab.cells(world, side)[0].trial, episodes=CHECK_EPISODES)
+        for file in files(world, side):
             arguments = trial.match(file, trial.against[0]).arguments()
             played = json.loads(lab.program.simulate("compare", *arguments, "--format=json"))["cells"][0]
             checks.append(
@@ -38,7 +41,7 @@ def score(lab: Lab) -> None:
                     "world": world,
                     "results_version": lab.program.version(world),
                     "side": side,
-                    "policy": name,
+                    "policy": file.stem,
                     "against": trial.against[0],
                     "settings": trial.settings,
                     "seed": SEED,

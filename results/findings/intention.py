@@ -1,4 +1,4 @@
-"""Question 2: what it is worth to know whom a predator has picked, once both prey are tuned."""
+"""What it is worth to know whom a predator has picked, once both prey are tuned."""
 
 from dataclasses import replace
 

@@ -3,15 +3,15 @@
 import json
 import tomllib
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from statistics import fmean
 from typing import Any
 
 from .program import RESULTS, ROOT, Match, Policy, Program, Settings
-from .scores import Scores, matched
+from .scores import Scores
 
-# Seeds for each pairing: in training conditions, and in the many pairings of questions 3 and 5.
+# Seeds for each pairing: in training conditions, and where there are many pairings.
 EPISODES = {
     "savanna": (200, 32),
     "swarm": (2000, 500),
@@ -20,6 +20,15 @@ EPISODES = {
     "pack": (1000, 400),
 }
 OTHER = {"prey": "predator", "predator": "prey"}
+CONTROLLERS = ("factors", "staged")
+# What counts for one prey, in a mixed team. For one predator it is `catches`, except in the shoal.
+OUTCOMES = {
+    "savanna": "lifespan",
+    "swarm": "success",
+    "shoal": "descendants",
+    "reef": "prey_fitness",
+    "pack": "prey_fitness",
+}
 SIDES = [(world, side) for world in EPISODES for side in OTHER]
 
 
@@ -52,10 +61,10 @@ class Trial:
 class Cell:
     """A cell's finished replicates."""
 
+    folder: Path
     trial: Trial
     champions: list[Policy]
     median: Path
-    training_episodes: int
 
 
 class Lab:
@@ -68,7 +77,8 @@ class Lab:
         self.folders |= {cell.name: cell for cell in (folder / "cells").iterdir()}
 
     def cell(self, name: str) -> Cell:
-        file, folders = self.folders[name] / "experiment.toml", sorted(self.folders[name].glob("replicate-*"))
+        file = self.folders[name] / "experiment.toml"
+        folders = sorted(self.folders[name].glob("replicate-*"))
         summaries = {folder: json.loads((folder / "summary.json").read_text("utf-8")) for folder in folders}
         ranked = sorted(folders, key=lambda folder: summaries[folder]["test"][0]["fitness"]["mean"])
         experiment, summary = tomllib.loads(file.read_text("utf-8")), summaries[folders[0]]
@@ -83,11 +93,15 @@ class Lab:
             less_is_better=summary["fitness"].startswith("-"),
         )
         return Cell(
+            folder=self.folders[name],
             trial=trial,
             champions=[folder / "champion.json" for folder in folders],
             median=ranked[len(ranked) // 2] / "champion.json",
-            training_episodes=summary["training_episodes"],
         )
+
+    def cells(self, world: str, side: str) -> list[Cell]:
+        """Those of a side in the grid `budgets`, one for each of `CONTROLLERS`."""
+        return [self.cell(f"{world}-{side}_controller-{name}") for name in CONTROLLERS]
 
     def presets(self, world: str, side: str, origins: Sequence[str] = ("paper", "ours")) -> list[str]:
         policies: list[dict[str, Any]] = self.program.worlds[world][side]["policies"]
@@ -95,16 +109,18 @@ class Lab:
 
     def score(self, trial: Trial, policies: list[Policy]) -> Scores:
         """A row for each policy."""
-        return Scores(trial.metric, [self.row(trial, policy, trial.against) for policy in policies])
+        return Scores(trial.metric, [self.row(trial, policy) for policy in policies])
 
-    def duel(self, trial: Trial, policies: list[Policy], opponents: list[Policy]) -> Scores:
-        """Each replicate against the opponents' replicate of the same number."""
-        pairs = matched(policies, opponents)
-        return Scores(trial.metric, [self.row(trial, policy, [opponent]) for policy, opponent in pairs])
-
-    def row(self, trial: Trial, policy: Policy, against: Sequence[Policy]) -> list[float]:
-        played = [self.program.play(trial.match(policy, opponent), trial.metric) for opponent in against]
+    def row(self, trial: Trial, policy: Policy) -> list[float]:
+        played = [self.program.play(trial.match(policy, other), trial.metric) for other in trial.against]
         return [fmean(seed) for seed in zip(*played, strict=True)]
+
+    def shared_lead(self, trial: Trial, policies: list[Policy], partner: Policy) -> Scores:
+        """Of each policy's own agents, in a team that it shares half and half with the `partner`."""
+        teams: list[Policy] = [f"{policy}+{partner}" for policy in policies]
+        own, partners = (self.score(replace(trial, metric=f"{trial.side}_member_{n}"), teams) for n in (1, 2))
+        outcome = OUTCOMES[trial.world] if trial.side == "prey" or trial.world == "shoal" else "catches"
+        return replace(own - partners, metric=outcome)
 
     def best_paper(self, trial: Trial) -> tuple[str, Scores]:
         """Chosen on the reported seeds, which can only favour the paper."""

@@ -1,7 +1,7 @@
 """Calls redqueen."""
 
 import csv
-import io
+import hashlib
 import json
 import subprocess
 from collections.abc import Mapping
@@ -47,8 +47,7 @@ class Program:
     def __init__(self, path: Path, threads: int | None) -> None:
         self.path = path
         self.threads = [] if threads is None else ["--threads", threads]
-        self.played: dict[tuple[object, ...], str] = {}
-        RUNS.mkdir(parents=True, exist_ok=True)
+        (RUNS / "episodes").mkdir(parents=True, exist_ok=True)
         listed = json.loads(self.run("list", "--format", "json"))["worlds"]
         self.worlds: dict[str, Any] = {world["name"]: world for world in listed}
 
@@ -71,10 +70,14 @@ class Program:
         subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
         return folder
 
+    def episodes(self, *arguments: object) -> list[dict[str, str]]:
+        """The rows of a study's `--raw`. It is played only once."""
+        name = hashlib.sha256(" ".join(map(str, arguments)).encode()).hexdigest()
+        file = RUNS / "episodes" / f"{name}.csv"
+        if not file.exists():
+            self.simulate(*arguments, "--raw", file)
+        return list(csv.DictReader(file.read_text("utf-8").splitlines()))
+
     def play(self, match: Match, metric: str) -> list[float]:
         """The metric in each episode."""
-        arguments = tuple(match.arguments())
-        if arguments not in self.played:
-            self.simulate("compare", *arguments, "--raw", RUNS / "episodes.csv")
-            self.played[arguments] = (RUNS / "episodes.csv").read_text("utf-8")
-        return [float(row[metric]) for row in csv.DictReader(io.StringIO(self.played[arguments]))]
+        return [float(row[metric]) for row in self.episodes("compare", *match.arguments())]

@@ -7,7 +7,7 @@ from typing import TypeVar
 
 T = TypeVar("T")
 
-DECIMALS = {"lifespan": 0, "time_uneaten": 0, "meals": 1, "predator_total": 2}
+DECIMALS = {"lifespan": 0, "time_uneaten": 0, "meals": 1, "predator_total": 2, "descendants": 2, "catches": 2}
 
 
 def matched(first: list[T], second: list[T]) -> list[tuple[T, T]]:
@@ -17,7 +17,9 @@ def matched(first: list[T], second: list[T]) -> list[tuple[T, T]]:
 
 
 def student(freedom: int) -> float:
-    """Student's 97.5% point, by its expansion in 1 / freedom. From 4 on, the error is below 0.001."""
+    """Student's 97.5% point: exact for 2, and else by its expansion in 1 / freedom, to 0.005 from 3 on."""
+    if freedom == 2:
+        return 0.95 * sqrt(2 / (1 - 0.95**2))
     z = NormalDist().inv_cdf(0.975)
     terms = (
         z,

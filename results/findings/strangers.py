@@ -1,10 +1,10 @@
-"""Question 5: opponents and settings that the champions never met."""
+"""Opponents and settings that the champions never met."""
 
 import csv
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from .lab import EPISODES, OTHER, SIDES, Lab, Trial, shipped
+from .lab import CONTROLLERS, EPISODES, OTHER, SIDES, Lab, Trial, shipped
 from .program import RESULTS, Settings
 from .scores import Scores
 from .tables import code, table
@@ -19,7 +19,6 @@ CHANGES: dict[str, list[Settings]] = {
 }
 # An episode of the thesis's whole sea costs as much as sixteen of the small one.
 FULL_SEA_EPISODES = 12
-KINDS = ("factors", "network")
 
 
 @dataclass(frozen=True)
@@ -46,7 +45,7 @@ def conditions(lab: Lab, trained: Trial) -> Iterator[tuple[str, Trial]]:
 
 
 def outcomes(lab: Lab, world: str, side: str) -> Iterator[Outcome]:
-    cells = [lab.cell(f"{world}-{side}"), lab.cell(f"{world}-{side}-neural")]
+    cells = lab.cells(world, side)
     for condition, trial in conditions(lab, cells[0].trial):
         rival, paper = lab.best_paper(trial)
         leads = [trial.lead(lab.score(trial, cell.champions), paper) for cell in cells]
@@ -56,7 +55,7 @@ def outcomes(lab: Lab, world: str, side: str) -> Iterator[Outcome]:
 def save(found: dict[tuple[str, str], list[Outcome]]) -> None:
     with (RESULTS / "strangers.csv").open("w", encoding="utf-8", newline="") as file:
         out = csv.writer(file, lineterminator="\n")
-        figures = [f"{kind}_{figure}" for kind in KINDS for figure in ("lead", "margin")]
+        figures = [f"{kind}_{figure}" for kind in CONTROLLERS for figure in ("lead", "margin")]
         out.writerow(["world", "side", "condition", "metric", "best_paper", "paper_mean", *figures])
         for who, side_outcomes in found.items():
             for one in side_outcomes:
@@ -66,20 +65,6 @@ def save(found: dict[tuple[str, str], list[Outcome]]) -> None:
                 ]
                 names = [*who, one.condition, one.paper.metric, one.rival]
                 out.writerow([*names, *(f"{value:.5g}" for value in values)])
-
-
-def starvation(lab: Lab) -> str:
-    """Whether the savanna's network needs the starved prey to play on."""
-    factors, networks = lab.cell("savanna-prey"), lab.cell("savanna-prey-neural")
-    metrics = ("lifespan", "starved", "eaten")
-    rows: list[list[object]] = []
-    for label, settings in (("off", {}), ("on", NO_STARVED)):
-        trials = [replace(factors.trial, metric=metric, settings=settings) for metric in metrics]
-        starts = [lab.score(trial, [factors.median]) for trial in trials]
-        neural = [lab.score(trial, networks.champions) for trial in trials]
-        gains = [(after - before).signed() for after, before in zip(neural, starts, strict=True)]
-        rows += [[label, "`evolved`", *starts], [label, "the networks' gain on it", *gains]]
-    return table(["`remove_starved`", "prey", *map(code, metrics)], rows)
 
 
 def make(lab: Lab) -> dict[str, str]:
@@ -95,9 +80,6 @@ def make(lab: Lab) -> dict[str, str]:
             if any(lead.sign < 0 for lead in one.leads)
         ]
     return {
-        "tallies": table(["side", *(f"{kind}: better / unclear / worse" for kind in KINDS)], tallies),
-        "losses": table(
-            ["side", "condition", "best paper policy", "factors' lead", "network's lead"], losses
-        ),
-        "starvation": starvation(lab),
+        "tallies": table(["side", *(f"{kind}: better / unclear / worse" for kind in CONTROLLERS)], tallies),
+        "losses": table(["side", "condition", "best paper policy", "factors' lead", "staged lead"], losses),
     }

@@ -1,10 +1,10 @@
-"""Question 4: whether evolution keeps altruism, splitting and exploding, and what the evolved values are worth."""
+"""Whether evolution keeps altruism, splitting and exploding, and what the evolved values are worth."""
 
 import json
 from pathlib import Path
 from typing import Any
 
-from .lab import Lab
+from .lab import Cell, Lab
 from .program import RUNS, Policy, write_json
 from .tables import code, table
 
@@ -23,6 +23,11 @@ def read(champion: Policy) -> Any:
     return json.loads(Path(champion).read_text("utf-8"))
 
 
+def gene_values(cell: Cell, gene: str) -> str:
+    values = sorted(read(champion)["genes"][gene] for champion in cell.champions)
+    return ", ".join(f"{value:.0f}" if value >= 10 else f"{value:.2g}" for value in values)
+
+
 def without(champion: Policy, gene: str) -> Policy:
     policy, replicate = read(champion), Path(champion).parent
     policy["genes"][gene] = 0.0
@@ -35,10 +40,8 @@ def make(lab: Lab) -> dict[str, str]:
     rows = []
     for gene, *experiments in TRAITS:
         for start, cell in zip(["without it", "with it"], map(lab.cell, experiments), strict=True):
-            values = sorted(read(champion)["genes"][gene] for champion in cell.champions)
             intact = lab.score(cell.trial, cell.champions)
             zeroed = lab.score(cell.trial, [without(champion, gene) for champion in cell.champions])
-            listed = ", ".join(f"{value:.0f}" if value >= 10 else f"{value:.2g}" for value in values)
             worth = cell.trial.lead(intact, zeroed).signed()
-            rows.append([f"{cell.trial.world} {code(gene)}", start, listed, intact, worth])
+            rows.append([f"{cell.trial.world} {code(gene)}", start, gene_values(cell, gene), intact, worth])
     return {"traits": table(["gene", "start", "the champions' values", "fitness", "the gene's worth"], rows)}

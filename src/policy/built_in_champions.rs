@@ -8,12 +8,13 @@ pub struct BuiltInChampion {
     pub text: &'static str,
 }
 
-/// The two champions that every side has, and any others, from its folder in `results/champions/`.
+/// The three champions that every side has, and any others, from its folder in `results/champions/`.
 macro_rules! champions {
     ($folder:literal $(, $name:literal: $about:literal)*) => {
         champions!(@list $folder,
             "evolved": "Factors tuned against the paper's opponents",
-            "evolved-neural": "A network on top of `evolved`"
+            "evolved-neural": "A network on top of `evolved`",
+            "evolved-staged": "Factors and then a network, by `staged` and `auto`"
             $(, $name: $about)*
         )
     };

@@ -63,6 +63,21 @@ fn every_listed_champion_has_a_score_of_the_present_results_version() {
 }
 
 #[test]
+fn the_champions_that_were_released_keep_their_genomes() {
+    let mut hasher = crc32fast::Hasher::new();
+    let names = sides()
+        .flat_map(|(world, side)| ["evolved", "evolved-neural"].map(|name| format!("{world}/{side}/{name}")));
+    for name in names.chain(["savanna/prey/evolved-proximity".to_owned()]) {
+        hasher.update(&std::fs::read(format!("{RESULTS}/champions/{name}.json")).unwrap());
+    }
+    assert_eq!(
+        hasher.finalize(),
+        2_158_279_055,
+        "scripts rely on these names; give a new champion a new name"
+    );
+}
+
+#[test]
 fn a_champion_plays_only_where_it_is_named() {
     let desk = Desk::new();
     let compared = desk.run("compare --world savanna --episodes 1 --set steps=5 --format csv");
@@ -126,7 +141,7 @@ fn a_slip_is_offered_the_champion_but_a_base_must_be_a_preset() {
 #[ignore = "slow"]
 fn every_experiment_behind_the_results_can_be_read() {
     let (desk, mut cells) = (Desk::new(), 0);
-    for grid in ["factors", "networks"] {
+    for grid in ["budgets", "questions", "traits"] {
         let mut dry_run = desk.command("evolve --dry-run --set steps=20 --format csv");
         cells += column(
             &succeeded(dry_run.arg(format!("{RESULTS}/../experiments/findings/{grid}.toml"))).0,

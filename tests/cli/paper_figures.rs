@@ -109,3 +109,29 @@ fn a_heat_map_marks_the_path_of_a_run() {
     desk.refuses(&format!("{sweep} --vary ratio=1,2"), &["--mark", "`ratio` of savanna did not evolve"]);
     desk.refuses(&sweep, &["two keys"]);
 }
+
+#[test]
+fn a_grids_keys_go_by_their_short_names_and_its_axes_take_labels() {
+    let desk = Desk::new();
+    desk.write(
+        "priced.toml",
+        "world = 'pack'\nsettings.steps = 20\n[evolve]\nfitness = 'net = survival - price * prey_speed'\n\
+         free = ['settings.prey_speed']\n[vary]\n'evolve.constants.price' = [1, 2]\nwolf_speed = [0.4, 0.5]\n\
+         [search]\npopulation = 4\ngenerations = 1\ntest_episodes = 2",
+    );
+    desk.run("evolve priced.toml --out grid");
+    desk.run(
+        "plot grid --over price --label price=Cost --label net=Gain --label prey_speed=Pace --out grid.svg",
+    );
+    let picture = desk.read("grid.svg");
+    for (text, is_shown) in [
+        ("Cost", true),
+        ("Gain", true),
+        ("Pace", true),
+        ("wolf_speed=0.4", true),
+        ("price", false),
+        ("evolved prey_speed", false),
+    ] {
+        assert_eq!(picture.contains(text), is_shown, "{text}");
+    }
+}

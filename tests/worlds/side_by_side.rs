@@ -37,8 +37,8 @@ fn assert_same_outcomes(alone: &'static OneByOne, cases: &[Case]) {
     }
 }
 
-const ALL_KINDS: &[&str] = &["paper", "evolved", "evolved-neural", "evolved-neural"];
-const MIXED: &[&str] = &["paper + evolved-neural", "evolved", "evolved-neural + evolved-neural"];
+const ALL_KINDS: &[&str] = &["paper", "evolved", "evolved-neural", "evolved-staged"];
+const MIXED: &[&str] = &["paper + evolved-neural", "evolved", "evolved-neural + evolved-staged"];
 
 #[test]
 fn reef_episodes_end_as_they_do_alone() {

@@ -9,11 +9,11 @@ use crate::cli::output::{Output, tell, wrote};
 use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::grouping::unique_by;
-use crate::input::choose;
+use crate::input::{choose, position};
 use crate::report::render::chart::{Figure, Picture};
 use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, XAxis};
-use crate::report::views::grid::GridResult;
+use crate::report::views::grid::{GridResult, short};
 use crate::report::views::population::draw_populations;
 use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
@@ -139,25 +139,42 @@ impl PlotArgs {
 
     fn draw_grid(&self, folder: &Path, registry: &Registry) -> Result<()> {
         let mut overview = Overview::read(folder, registry)?;
-        let over = self
-            .over
-            .as_ref()
-            .map(|key| choose(key, overview.keys.iter().map(String::as_str), "key", "in this grid"))
-            .transpose()
-            .at("--over")?;
-        // Keys, cases and values that are words can all be labelled.
+        // A key also goes by the short name that the picture gives it.
+        let (keys, measures) = (overview.keys.clone(), GridResult(&overview).measures());
+        let shorts = Vec::from_iter(keys.iter().map(|key| short(key)));
+        let place = |key: &String| {
+            position(key, shorts.iter().copied())
+                .filter(|_| !keys.contains(key))
+                .map_or_else(|| choose(key, keys.iter().map(String::as_str), "key", "in this grid"), Ok)
+        };
+        let over = self.over.as_ref().map(place).transpose().at("--over")?;
+
+        // Keys, cases, values that are words, and what is measured can all be labelled.
         let of_cells =
             overview.cells.iter_mut().flat_map(|own| own.cell.case.iter_mut().chain(&mut own.cell.values));
         let words = Vec::from_iter(
             overview.keys.iter_mut().chain(of_cells).filter(|word| word.parse::<f64>().is_err()),
         );
-        let labels = self.figures.labels(&Vec::from_iter(words.iter().map(|word| word.as_str())))?;
-        words.into_iter().zip(labels).for_each(|(word, label)| *word = label);
+        let names = words.iter().map(|word| word.as_str()).chain(shorts.iter().copied());
+        let mut labels = self
+            .figures
+            .labels(&Vec::from_iter(names.chain(measures.iter().map(|[name, _]| &**name))))?
+            .into_iter();
+        words.into_iter().zip(&mut labels).for_each(|(word, label)| *word = label);
+        for ((key, short), label) in overview.keys.iter_mut().zip(shorts).zip(&mut labels) {
+            if label != short {
+                *key = label;
+            }
+        }
+        let renamed = measures.iter().zip(labels).filter(|([name, _], label)| name != label);
+        let figure = GridResult(&overview).draw(over).at("--over")?;
+        let figure =
+            renamed.fold(figure, |figure, ([_, axis], label)| figure.with_axis_renamed(axis, &label));
         let paths = self
             .out
             .clone()
             .map_or_else(|| GRID_PLOTS.map(|name| folder.join(name)).to_vec(), |path| vec![path]);
-        self.save(GridResult(&overview).draw(over).at("--over")?, &paths)?;
+        self.save(figure, &paths)?;
         self.output.print(&GridResult(&overview))
     }
 

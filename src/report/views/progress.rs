@@ -11,6 +11,10 @@ pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, ne
         return "The run is too short to tell whether more episodes would help.".to_owned();
     };
     let answer = match (stages.last(), gain.ci95) {
+        _ if half.is_shown() && gain.mean < Some(level.abs() / 100.0) => {
+            "so it was still gaining, but by less than 1% of its level, and more episodes should add a little"
+                .to_owned()
+        }
         _ if half.is_shown() => "so it was still gaining, and more episodes should help".to_owned(),
         (Some(last), _) if last.stage == StageName::Factors => {
             "but the network is still to come, so more episodes may well help".to_owned()

@@ -1,7 +1,7 @@
 //! What the terminal and the report both say beside a verdict.
 
 use super::missing;
-use crate::run::job::verdict::{Judgement, Verdict};
+use crate::run::job::verdict::{Judgement, Verdict, Weakness};
 
 /// Why the verdict may be wrong.
 pub fn caution(verdict: &Verdict) -> Option<String> {
@@ -23,6 +23,22 @@ pub fn remarks(verdict: &Verdict) -> Vec<String> {
     if !lead.significant && lead.estimate.ci95.is_some_and(|[low, high]| low > 0.0 || high < 0.0) {
         let why = "the verdict is corrected for the test's other comparisons, and the interval is not";
         remarks.push(format!("The interval leaves out zero, but {why}."));
+    }
+    if let [first, ..] = &verdict.weaknesses[..] {
+        let place = |Weakness { start, runs }: &Weakness| {
+            let share = if leads.len() > 1 {
+                format!(" in {runs} of {} replicates", leads.len())
+            } else {
+                String::new()
+            };
+            format!("against {}{share}", start.conditions())
+        };
+        remarks.push(format!(
+            "The champion is worse than its start (`{}`) {}. To guard against that, train on those conditions too, with \
+             `aggregate = \"worst-lead\"`.",
+            first.start.policy,
+            Vec::from_iter(verdict.weaknesses.iter().map(place)).join(", and ")
+        ));
     }
     if *tests > 1 {
         remarks.push(format!(

@@ -1,5 +1,6 @@
 //! How a folder's champions stand against the best of the paper's policies.
 
+use crate::grouping::group_by;
 use crate::policy::Origin;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Difference, mean};
@@ -38,6 +39,27 @@ pub struct Verdict {
     pub episodes: Vec<[usize; 2]>,
     /// The most champions that any of the runs has tested.
     pub tests: u64,
+    /// Each opponent or set of settings in which some run's champion is worse than its start.
+    pub weaknesses: Vec<Weakness>,
+}
+
+pub struct Weakness {
+    pub start: Standing,
+    /// The runs that show it.
+    pub runs: usize,
+}
+
+impl Weakness {
+    fn all(runs: &[&Summary]) -> Vec<Self> {
+        let rows = runs.iter().flat_map(|run| &run.test[run.panel().len()..]);
+        let worse =
+            rows.filter(|row| row.champion_lead.as_ref().map(Judgement::of) == Some(Judgement::Worse));
+        let alike = |a: &&Standing, b: &&Standing| (&a.against, &a.settings) == (&b.against, &b.settings);
+        group_by(worse, alike)
+            .into_iter()
+            .map(|rows| Self { start: rows[0].clone(), runs: rows.len() })
+            .collect()
+    }
 }
 
 impl Verdict {
@@ -65,6 +87,7 @@ impl Verdict {
             episodes: episodes.collect(),
             leads,
             tests: runs.iter().map(|run| run.tests).max()?,
+            weaknesses: Weakness::all(runs),
         })
     }
 

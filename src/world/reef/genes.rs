@@ -99,5 +99,5 @@ pub const PREDATOR: Species = Species::new(
     body_setting(Config::TABLE, "recovery"),
     body_setting(Config::TABLE, "estimate_sd"),
 ])
-.champions(champions!("reef/predator"))
+.champions(champions!("reef/predator", "evolved-generalist": "Like `evolved-staged`, scored by its worst lead over several prey"))
 .network_spec(PREDATOR_NETWORK);

@@ -55,7 +55,7 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .body(&[body_setting(Config::TABLE, "vision"), body_setting(Config::TABLE, "alarm_range")])
-.champions(champions!("shoal/prey"))
+.champions(champions!("shoal/prey", "evolved-individual": "Factors selected among individuals"))
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
@@ -64,5 +64,5 @@ pub const PREDATOR: Species = Species::new(
     "predator_total",
 )
 .body(&[body_setting(Config::TABLE, "hunger_steps")])
-.champions(champions!("shoal/predator"))
+.champions(champions!("shoal/predator", "evolved-generalist": "Factors scored by their worst lead over several prey"))
 .network_spec(PREDATOR_NETWORK);

@@ -73,6 +73,18 @@ impl Figure {
         Self { legend: unique_by(keys, |a, b| a.label == b.label), ..self }
     }
 
+    /// With another label wherever the axis of the scores has the `old` one.
+    pub fn with_axis_renamed(mut self, old: &str, new: &str) -> Self {
+        for panel in &mut self.panels {
+            if let Panel::Chart(Chart { y: axis, .. }) | Panel::Forest(Forest { x: axis, .. }) = panel
+                && axis.label == old
+            {
+                new.clone_into(&mut axis.label);
+            }
+        }
+        self
+    }
+
     /// For many simple charts.
     pub fn compact(self) -> Self {
         Self { is_compact: true, ..self }

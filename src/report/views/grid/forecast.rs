@@ -29,7 +29,7 @@ impl Presentable for GridForecast {
         let Self { runs, episodes, seconds, threads, .. } = self;
         let any = |test: fn(&Forecast) -> bool| self.cells.iter().flat_map(|cell| &cell.forecast).any(test);
         let remarks = [
-            Some(format!("In all, {} of {episodes} episodes should take about {} on {}.", count(runs, "run"), duration(*seconds), count(threads, "thread"))),
+            Some(format!("Episodes count all replicates, with their validation and tests. In all, {} and {episodes} episodes should take about {} on {}.", count(runs, "run"), duration(*seconds), count(threads, "thread"))),
             self.too_short.then(|| "That is more than --for allows. The first replicates come first, and `redqueen resume` plays the rest.".to_owned()),
             any(|it| it.is_open_ended).then(|| "Only `target` or `patience` ends some of these runs, so they may take any time beyond this.".to_owned()),
             Some("The estimate times the first generation; genomes whose episodes last longer take longer.".to_owned()),

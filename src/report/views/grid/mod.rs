@@ -9,6 +9,7 @@ use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
 use self::labels::Labels;
+pub use self::picture::short;
 use self::point::Point;
 use super::status::counts;
 use crate::grouping::unique_by;

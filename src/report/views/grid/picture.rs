@@ -70,6 +70,17 @@ impl GridResult<'_> {
         Ok(Figure::new(title, panels.into_iter().take(MOST_PANELS)).with_legend(legend))
     }
 
+    /// The name of each fitness and evolved trait in the picture, and the label of its axis.
+    pub fn measures(&self) -> Vec<[String; 2]> {
+        let points = self.points();
+        let fitnesses = points.iter().map(|point| [(); 2].map(|()| fitness_axis(point).label));
+        let traits = points
+            .iter()
+            .flat_map(Point::shown_traits)
+            .map(|gene| [gene.name.to_owned(), trait_axis(gene.name).label]);
+        unique_by(fitnesses.chain(traits), PartialEq::eq)
+    }
+
     /// What tells a cell from the others, apart from one key.
     fn label(&self, point: &Point<'_>, apart_from: Option<usize>) -> String {
         let cell = &point.cell.cell;
@@ -146,7 +157,7 @@ impl GridResult<'_> {
             Chart {
                 title: "each champion, and their mean".to_owned(),
                 x: x.clone(),
-                y: Axis::new(format!("evolved {name}"), ""),
+                y: trait_axis(name),
                 series,
                 ..Chart::default()
             }
@@ -178,7 +189,7 @@ impl GridResult<'_> {
 }
 
 /// A key without its section. A label that stands in its place is left whole.
-fn short(key: &str) -> &str {
+pub fn short(key: &str) -> &str {
     let sections = ["settings.", "search.", "evolve.constants.", "evolve."];
     sections.into_iter().find_map(|section| key.strip_prefix(section)).unwrap_or(key)
 }
@@ -191,6 +202,10 @@ fn title(group: &[&Point<'_>]) -> String {
 
 fn fitness_axis(point: &Point<'_>) -> Axis {
     Axis::new(point.evolving.fitness().to_string(), point.evolving.fitness().metric.unit)
+}
+
+fn trait_axis(name: &str) -> Axis {
+    Axis::new(format!("evolved {name}"), "")
 }
 
 /// Markers with error bars, joined by a line. Hollow ones get a dashed line.
