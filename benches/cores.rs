@@ -18,7 +18,7 @@ const EPISODES: usize = 32;
 /// Those of `src/eval/work.rs`.
 const JOB_FRACTION: usize = 8;
 const LONGEST_JOB: usize = 64;
-/// In these worlds each core gets one job, whose episodes play side by side.
+/// In these worlds a job is the episodes of one genome, which play side by side.
 const SIDE_BY_SIDE: [&str; 2] = ["reef", "pack"];
 const SMALL_SHOAL: &[(&str, u32)] = &[("prey", 50), ("predators", 5), ("side", 1500), ("pace", 4)];
 
@@ -107,9 +107,9 @@ fn main() -> Result<()> {
         let times = timed.1.lock().unwrap();
         let (mut share, mut batch) = (times.iter().sum::<f64>() / CORES as f64, makespan(&times));
         if SIDE_BY_SIDE.contains(&name) {
-            let jobs = genomes.chunks(GENOMES / CORES).map(|genomes| play(Settings::new(world), genomes));
+            let jobs = genomes.chunks(1).map(|genomes| play(Settings::new(world), genomes));
             let jobs = jobs.collect::<Result<Vec<f64>>>()?;
-            (share, batch) = (jobs.iter().sum::<f64>() / CORES as f64, jobs.into_iter().fold(0.0, f64::max));
+            (share, batch) = (jobs.iter().sum::<f64>() / CORES as f64, makespan(&jobs));
         }
         let (mean, longest) =
             (share * CORES as f64 / times.len() as f64, times.iter().copied().fold(0.0, f64::max));

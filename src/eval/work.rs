@@ -14,9 +14,11 @@ use crate::world::{SideBySide, Tally};
 const JOB_FRACTION: usize = 8;
 /// Progress shows only between jobs, so none has more episodes than this, unless they play side by side.
 const LONGEST_JOB: usize = 64;
-/// Lanes go empty at the end of a job that plays its episodes side by side. So it has at least this many for each
-/// lane, if there are enough for every thread.
+/// Lanes go empty at the end of a job that plays its episodes side by side, so it has this many for each lane.
 const EPISODES_A_LANE: usize = 12;
+/// But threads finish together only if each gets several jobs. For so many jobs, a lane makes do with so many episodes.
+const JOBS_A_THREAD: usize = 4;
+const FEWEST_EPISODES_A_LANE: usize = 4;
 
 /// Takes a pairing's place in the batch and its episodes, as soon as all of them are played. Any thread may call it.
 pub type OnPlayed<'a> = &'a (dyn Fn(usize, Played) -> Result<()> + Sync);
@@ -66,7 +68,9 @@ impl<'a> Work<'a> {
         let is_side_by_side =
             batch.pairings.first().is_some_and(|first| SideBySide::under(first.settings, lanes).is_some());
         let shortest_job = if is_side_by_side && episodes >= threads * lanes {
-            let jobs_a_thread = (episodes / (threads * lanes * EPISODES_A_LANE)).max(1);
+            let each = episodes / (threads * lanes);
+            let jobs_a_thread =
+                (each / FEWEST_EPISODES_A_LANE).clamp(1, JOBS_A_THREAD).max(each / EPISODES_A_LANE);
             episodes.div_ceil(threads * jobs_a_thread)
         } else {
             1
