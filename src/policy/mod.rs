@@ -24,7 +24,7 @@ pub use gene::Gene;
 pub use network::{AgentNetwork, Signal};
 pub(crate) use network::{
     HiddenLayers, Inference, LocalAxes, LocalAxes3, Nearby, Network, NetworkSpec, NetworkState, PREFERENCES,
-    Shape, Signals, WEIGHT, flatten, gain, nearness, signals,
+    Preference, Shape, Signals, WEIGHT, flatten, gain, nearness, signals,
 };
 pub use origin::Origin;
 pub(crate) use packed::PackedPolicy;

@@ -149,7 +149,8 @@ fn every_experiment_behind_the_results_can_be_read() {
         )
         .len();
     }
-    assert!(cells >= items(&stored("scores")).count());
+    // Two for each side, four for the questions, and eight for the traits.
+    assert_eq!(cells, 2 * sides().count() + 4 + 8);
 }
 
 #[test]

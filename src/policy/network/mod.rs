@@ -16,5 +16,5 @@ pub use inference::{Inference, gain};
 pub use shape::{HiddenLayers, NetworkSpec, Shape};
 pub(crate) use signals::signals;
 pub use signals::{Signal, Signals, flatten};
-pub use state::{NetworkState, PREFERENCES};
+pub use state::{NetworkState, PREFERENCES, Preference};
 pub use weights::{Network, WEIGHT};

@@ -1,7 +1,6 @@
 //! What an episode counts, and the metrics that follow.
 
 use super::settings::Config;
-use super::simulation::Simulation;
 use crate::world::prelude::*;
 
 /// What an escape is worth to a prey, and what remaining to the end is, where a crossing is worth 1.
@@ -91,37 +90,45 @@ impl<S: Simd> Record<S> {
     }
 }
 
-impl<S: Simd> Simulation<S> {
-    /// Those of the episode in a `slot`, so far.
-    pub fn metrics(&self, slot: usize) -> Metrics {
-        let (config, episode) = (&self.config, self.layout.lanes(self.simd, slot));
-        let count = |lanes: fn(&History<S>) -> Mask<S>| {
-            f64::from(self.prey.iter().map(|prey| (lanes(&prey.history) & episode).count()).sum::<u32>())
+impl Metrics {
+    /// Of the episode in some `lanes`, which has lasted `steps`. `speeds` are sums over the steps, for the prey and the predators.
+    pub fn of<S: Simd>(
+        histories: &[History<S>],
+        records: &[Record<S>],
+        lanes: Mask<S>,
+        speeds: [f64; 2],
+        steps: u32,
+        config: &Config,
+    ) -> Self {
+        let count = |kind: fn(&History<S>) -> Mask<S>| {
+            f64::from(histories.iter().map(|history| (kind(history) & lanes).count()).sum::<u32>())
         };
+        // A predator's record is the same in all lanes of its episode.
         let total = |counts: fn(&Record<S>) -> U32<S>| -> f64 {
-            self.predators.iter().map(|predator| f64::from(counts(&predator.record).get(slot))).sum()
+            let own = |record| lanes.lanes().next().map_or(0, |lane| counts(record).get(lane));
+            records.iter().map(own).map(f64::from).sum()
         };
 
         let (prey, chases) = (config.prey as f64, total(|it| it.chases));
         let (eaten, crossed, escaped) =
             (count(|it| it.eaten), count(|it| it.crossed), count(|it| it.escaped));
         let remaining = prey - eaten - crossed - escaped;
-        Metrics {
+        Self {
             capture_rate: eaten / prey,
             crossing_rate: crossed / prey,
             escape_rate: escaped / prey,
             remain_rate: remaining / prey,
             prey_fitness: (crossed + ESCAPE_REWARD * escaped + REMAIN_REWARD * remaining) / prey,
             predator_fitness: eaten / prey,
-            duration: f64::from(self.clocks.now(slot).step as f32 * config.dt),
+            duration: f64::from(steps as f32 * config.dt),
             chases,
             chase_success: ratio(eaten, chases).map(|success| success.min(1.0)),
             fled_caught: ratio(count(|it| it.fled & it.eaten), count(|it| it.fled)),
             identified_rate: count(|it| it.identified) / prey,
             line_first: ratio(count(|it| it.felt_first), count(|it| it.noticed)),
             edge_share: ratio(total(|it| it.wanderings_at_edge), total(|it| it.wanderings)),
-            prey_distance: self.prey_odometer.total_in(episode) * f64::from(config.dt) / prey,
-            predator_distance: self.predator_speeds[slot] * f64::from(config.dt) / config.predators as f64,
+            prey_distance: speeds[0] * f64::from(config.dt) / prey,
+            predator_distance: speeds[1] * f64::from(config.dt) / config.predators as f64,
         }
     }
 }

@@ -110,7 +110,7 @@ impl<S: Simd> Predator<S> {
         config: &Config,
         clocks: &Clocks<S>,
     ) -> Intent<S> {
-        let (target, was_chasing) = (self.target(self.layout), self.chasing);
+        let (target, was_chasing) = (self.target(), self.chasing);
         let mut intent = Intent::zero(reach.simd());
         self.chasing = Mask::zero(reach.simd());
         if target.exists.any() {
@@ -135,8 +135,19 @@ impl<S: Simd> Predator<S> {
     }
 
     #[inline(always)]
+    pub fn target(&self) -> Target<S> {
+        Target::nearest(
+            &self.tracks,
+            &self.misjudgements,
+            &self.body,
+            &self.network_state.preference,
+            self.layout,
+        )
+    }
+
+    #[inline(always)]
     pub fn observe(&self, config: &Config) -> PredatorObservation<S> {
-        let (body, target) = (&self.body, self.target(self.layout));
+        let (body, target) = (&self.body, self.target());
         let (axes, Vec3 { x, y, z }) = (LocalAxes3::facing(body.heading), target.velocity);
         PredatorObservation {
             speed: body.speed * (1.0 / config.sprint_speed),

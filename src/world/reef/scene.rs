@@ -78,8 +78,7 @@ impl<S: Simd> Visible for Simulation<S> {
             }
         }
         for (id, predator) in self.predators.iter().enumerate() {
-            let (target, body, chases) =
-                (predator.target(self.layout), &predator.body, predator.chasing.get(0));
+            let (target, body, chases) = (predator.target(), &predator.body, predator.chasing.get(0));
             let (has_target, knows_it) = (target.exists.get(0), target.identified.get(0));
             let states = [chases, has_target && !knows_it, knows_it && !chases, predator.lurk.get(0) > 0];
             let fish = agent(Side::Predator, id, body.position.get(0), body.heading.get(0)).in_state(states);

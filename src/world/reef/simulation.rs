@@ -2,6 +2,7 @@
 
 use super::body::PREY_ACCELERATION;
 use super::genes::{PredatorGenes, PreyGenes};
+use super::metrics::Metrics;
 use super::network::PREY_TOP_SPEED;
 use super::predators::Predator;
 use super::prey::Prey;
@@ -22,7 +23,7 @@ pub struct Simulation<S: Simd> {
     pub prey: Vec<Prey<S>>,
     prey_alive: U32<S>,
     /// It counts in metres a second, which `dt` turns into metres.
-    pub prey_odometer: Odometer<S>,
+    prey_odometer: Odometer<S>,
     pub prey_controller: Controller<S, PreyGenes>,
     pub prey_senses: Senses,
 
@@ -173,6 +174,15 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 }
 
 impl<S: Simd> Simulation<S> {
+    /// Those of the episode in a `slot`, so far.
+    pub fn metrics(&self, slot: usize) -> Metrics {
+        let histories = Vec::from_iter(self.prey.iter().map(|prey| prey.history));
+        let records = Vec::from_iter(self.predators.iter().map(|predator| predator.record));
+        let lanes = self.layout.lanes(self.simd, slot);
+        let speeds = [self.prey_odometer.total_in(lanes), self.predator_speeds[slot]];
+        Metrics::of(&histories, &records, lanes, speeds, self.clocks.now(slot).step, &self.config)
+    }
+
     #[inline(always)]
     fn predators_sense(&mut self, keys: LaneKeys<S>) {
         let (config, nobody) = (&self.config, Mask::zero(self.simd));

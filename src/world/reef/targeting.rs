@@ -1,9 +1,10 @@
 //! Which prey a predator goes for: the nearest that it has identified, or else the nearest that it has noticed.
 
+use super::body::Body;
 use super::genes::PredatorLanes;
 use super::network::PREY_TOP_SPEED;
-use super::predators::Predator;
-use super::tracks::TrackKind;
+use super::tracks::Tracks;
+use crate::policy::Preference;
 use crate::world::prelude::*;
 
 block! {
@@ -20,28 +21,34 @@ block! {
     }
 }
 
-impl<S: Simd> Predator<S> {
-    /// Of the tracks of the better kind, the one that its preference makes seem nearest. Of two that are equally near,
-    /// it takes the first.
+impl<S: Simd> Target<S> {
+    /// Of the `tracks` of the better kind, the one that a `preference` makes seem nearest to the `body`. Of two
+    /// that are equally near, it takes the first.
     #[inline(always)]
-    pub fn target(&self, layout: Layout) -> Target<S> {
-        let (simd, preference) = (self.chasing.simd(), &self.network_state.preference);
+    pub fn nearest(
+        tracks: &[Tracks<S>],
+        misjudgements: &[F32<S>],
+        body: &Body<S>,
+        preference: &Preference<S>,
+        layout: Layout,
+    ) -> Self {
+        let simd = body.speed.simd();
         let mut knows_one = Mask::zero(simd);
-        for tracks in &self.tracks {
-            knows_one |= tracks.of_kind(TrackKind::Identified);
+        for tracks in tracks {
+            knows_one |= tracks.identified;
         }
         let knows_one = layout.any(knows_one);
         let (mut target, mut least) = (Target::zero(simd), F32::splat(simd, f32::INFINITY));
-        for (block, (tracks, &misjudgement)) in self.tracks.iter().zip(&self.misjudgements).enumerate() {
+        for (block, (tracks, &misjudgement)) in tracks.iter().zip(misjudgements).enumerate() {
             let exists = knows_one.select(tracks.identified, tracks.exists);
             if !exists.any() {
                 continue;
             }
-            let offset = tracks.position - self.body.position;
+            let offset = tracks.position - body.position;
             let mut square = offset.length_squared();
             if preference.exists() {
                 let direction = offset.unit();
-                let Vec3 { x, y, .. } = LocalAxes3::facing(self.body.heading).local(direction);
+                let Vec3 { x, y, .. } = LocalAxes3::facing(body.heading).local(direction);
                 square *= preference
                     .factor(Vec2 { x, y }, direction.dot(tracks.velocity) * (-1.0 / PREY_TOP_SPEED));
             }
@@ -53,9 +60,7 @@ impl<S: Simd> Predator<S> {
         }
         Target { exists: least.lt(f32::INFINITY), identified: knows_one, ..target }
     }
-}
 
-impl<S: Simd> Target<S> {
     /// How far off it seems.
     #[inline(always)]
     pub fn estimate(&self) -> F32<S> {
