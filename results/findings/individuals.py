@@ -4,7 +4,7 @@ import json
 from pathlib import Path
 
 from .lab import Lab, Trial, shipped
-from .program import SEED, Policy
+from .program import Policy, study_flags
 from .tables import code, table
 from .traits import gene_values
 
@@ -25,8 +25,7 @@ def invasion(lab: Lab, trial: Trial, resident: Policy, mutant: Policy) -> list[o
         lab.program.simulate(
             *("invade", "--world", trial.world, "--against", trial.against[0], "--format=json"),
             *("--resident", resident, "--mutant", mutant, "--counts", ",".join(map(str, MUTANTS))),
-            *("--episodes", trial.episodes, "--seed", SEED),
-            *(f"--set={key}={value}" for key, value in trial.settings.items()),
+            *study_flags(trial.episodes, trial.settings),
         )
     )
     leads = [

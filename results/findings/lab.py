@@ -21,14 +21,6 @@ EPISODES = {
 }
 OTHER = {"prey": "predator", "predator": "prey"}
 CONTROLLERS = ("factors", "staged")
-# What counts for one prey, in a mixed team. For one predator it is `catches`, except in the shoal.
-OUTCOMES = {
-    "savanna": "lifespan",
-    "swarm": "success",
-    "shoal": "descendants",
-    "reef": "prey_fitness",
-    "pack": "prey_fitness",
-}
 SIDES = [(world, side) for world in EPISODES for side in OTHER]
 
 
@@ -119,7 +111,7 @@ class Lab:
         """Of each policy's own agents, in a team that it shares half and half with the `partner`."""
         teams: list[Policy] = [f"{policy}+{partner}" for policy in policies]
         own, partners = (self.score(replace(trial, metric=f"{trial.side}_member_{n}"), teams) for n in (1, 2))
-        outcome = OUTCOMES[trial.world] if trial.side == "prey" or trial.world == "shoal" else "catches"
+        outcome = self.program.worlds[trial.world][trial.side]["outcome"]["name"]
         return replace(own - partners, metric=outcome)
 
     def best_paper(self, trial: Trial) -> tuple[str, Scores]:

@@ -26,6 +26,11 @@ def write_json(path: Path, content: object) -> None:
     path.write_text(json.dumps(content, indent=2) + "\n", "utf-8", newline="\n")
 
 
+def study_flags(episodes: int, settings: Settings) -> list[object]:
+    changes = (f"--set={key}={value}" for key, value in sorted(settings.items()))
+    return ["--episodes", episodes, "--seed", SEED, *changes]
+
+
 @dataclass(frozen=True)
 class Match:
     world: str
@@ -38,8 +43,7 @@ class Match:
         """For `redqueen compare`."""
         return [
             *("--world", self.world, "--prey", self.prey, "--predator", self.predator),
-            *("--episodes", self.episodes, "--seed", SEED),
-            *(f"--set={key}={value}" for key, value in sorted(self.settings.items())),
+            *study_flags(self.episodes, self.settings),
         ]
 
 
