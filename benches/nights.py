@@ -24,6 +24,8 @@ ROOT = Path(__file__).resolve().parent.parent
 # The seeds on which each world's champions are compared.
 SEEDS = {"savanna": 200, "swarm": 2000, "shoal": 200, "reef": 4000, "pack": 4000}
 SIDES = [f"{world}-{side}" for world in SEEDS for side in ["prey", "predator"]]
+# `savanna-prey` is cut short to make a quick first run, so it is given a size like that of the other sides.
+SIZES = {"savanna-prey": {"episodes": 4, "generations": 60}}
 
 
 @dataclass
@@ -35,9 +37,9 @@ class Bench:
     def run(self, *arguments: str | Path) -> None:
         subprocess.run([self.program, *arguments, *self.threads], check=True, capture_output=True)
 
-    def evolve(self, experiment: Path, run: Path, seed: int, *stop_rule: str) -> None:
+    def evolve(self, experiment: Path, run: Path, seed: int, *flags: str) -> None:
         if (run / "experiment.toml").exists():
-            self.run("resume", run, *stop_rule)
+            self.run("resume", run, *flags)
         else:
             self.run(
                 "evolve",
@@ -48,17 +50,19 @@ class Bench:
                 str(seed),
                 "--set",
                 "search.test_episodes=2",
-                *stop_rule,
+                *flags,
             )
 
     def champions(self, side: str, seed: int, multiples: list[int]) -> list[Path]:
         """The shipped experiment's champion, and then one for each multiple of its episodes."""
         shipped, home = ROOT / f"experiments/{side}.toml", self.folder / f"{side}-{seed}"
-        if not (home / "shipped/champion.json").exists():
-            self.evolve(shipped, home / "shipped", seed)
         keys = tomllib.loads(shipped.read_text())
-        sizes = [keys["search"][key] for key in ["population", "episodes", "generations"]]
-        episodes = math.prod(sizes) * len(keys["evolve"]["against"])
+        sizes = {key: keys["search"][key] for key in ["population", "episodes", "generations"]}
+        sizes |= SIZES.get(side, {})
+        if not (home / "shipped/champion.json").exists():
+            flags = [word for key, size in sizes.items() for word in ["--set", f"search.{key}={size}"]]
+            self.evolve(shipped, home / "shipped", seed, *flags)
+        episodes = math.prod(sizes.values()) * len(keys["evolve"]["against"])
         lines = [
             f"world = {json.dumps(keys['world'])}",
             "evolve.controller = 'staged'",

@@ -32,7 +32,13 @@ class Policy:
 @final
 class Space:
     def __new__(
-        cls, base: Policy, hidden: Sequence[int] | None, memory: int, targeting: bool, evolve_genes: bool
+        cls,
+        base: Policy,
+        hidden: Sequence[int] | None,
+        memory: int,
+        targeting: bool,
+        steering: bool,
+        evolve_genes: bool,
     ) -> Space: ...
     @property
     def base(self) -> Policy: ...

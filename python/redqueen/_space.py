@@ -75,6 +75,7 @@ def space(
     hidden: Sequence[int] | None = None,
     memory: int = 0,
     targeting: bool = False,
+    steering: bool = False,
     evolve_genes: bool = False,
 ) -> Space:
     """The genes of a side, around the policy `base`, which is its first preset unless you name it.
@@ -82,7 +83,7 @@ def space(
     With `hidden`, the base gets a network that corrects nothing yet. The axes of a base that has a network are its
     weights, and with `evolve_genes` its genes and then its weights.
     """
-    native = _core.Space(one_policy(world, side, base), hidden, memory, targeting, evolve_genes)
+    native = _core.Space(one_policy(world, side, base), hidden, memory, targeting, steering, evolve_genes)
     return Space(world, side, Layout(native.base, evolve_genes))
 
 

@@ -109,6 +109,7 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
         let place = input.place(network.span());
         let spec = role.network_spec().at(&place)?;
         input.read(&network.get_ref().targeting, |value| role.read_targeting(value))?;
+        input.read(&network.get_ref().steering, |value| role.read_steering(value))?;
         policy = policy.with_network(network.get_ref().to_network(spec, &input, &place)?);
     }
     input.read(&file.controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {

@@ -36,6 +36,17 @@ impl Role {
         }
     }
 
+    /// The value of a key `steering`.
+    pub(crate) fn read_steering(self, value: &Value) -> Result<bool> {
+        match value.switch("steering")? {
+            true if !self.species.can_steer => Err(Error::input(format!(
+                "`steering` is for the savanna's prey, and not for the {} of {}; remove it",
+                self.side, self.world
+            ))),
+            steering => Ok(steering),
+        }
+    }
+
     /// Refuses a declaration that would make [`Role::presets`] panic or break a gene's bounds.
     pub(crate) fn check(self) -> Result<()> {
         let Species { genes, presets, .. } = self.species;

@@ -14,12 +14,14 @@ pub struct Species {
     pub(crate) champions: &'static [BuiltInChampion],
     pub(crate) fitness: &'static str,
     pub(crate) network_spec: Option<NetworkSpec>,
+    /// Whether its rules know the option `steering`.
+    pub(crate) can_steer: bool,
 }
 
 impl Species {
     /// The first preset is the side's default. `fitness` is a metric, or `-metric` to minimise it.
     pub const fn new(genes: &'static [Gene], presets: &'static [Preset], fitness: &'static str) -> Self {
-        Self { genes, body: &[], presets, champions: &[], fitness, network_spec: None }
+        Self { genes, body: &[], presets, champions: &[], fitness, network_spec: None, can_steer: false }
     }
 
     /// Names the settings that belong to the side's own body, each by [`Setting::as_gene`](crate::Setting::as_gene).
@@ -40,6 +42,10 @@ impl Species {
 
     pub(crate) const fn network_spec(self, network_spec: NetworkSpec) -> Self {
         Self { network_spec: Some(network_spec), ..self }
+    }
+
+    pub(crate) const fn steerable(self) -> Self {
+        Self { can_steer: true, ..self }
     }
 }
 

@@ -32,6 +32,7 @@ impl Space {
         hidden: Option<Vec<Whole>>,
         memory: Whole,
         targeting: bool,
+        steering: bool,
         evolve_genes: bool,
     ) -> PyResult<Self> {
         let Policy(mut base) = base;
@@ -42,11 +43,13 @@ impl Space {
                 .map(|units| units.count("hidden", 0..=u32::MAX.into()))
                 .collect::<Result<_>>()?;
             let targeting = base.role().read_targeting(&Value::new(targeting))?;
-            base = fitted(base, &Shape { hidden, memory, targeting })?;
-        } else if memory > 0 || targeting {
-            return Err(
-                Error::input("`memory` and `targeting` describe a network; give its `hidden` too").into()
-            );
+            let steering = base.role().read_steering(&Value::new(steering))?;
+            base = fitted(base, &Shape { hidden, memory, targeting, steering })?;
+        } else if memory > 0 || targeting || steering {
+            return Err(Error::input(
+                "`memory`, `targeting` and `steering` describe a network; give its `hidden` too",
+            )
+            .into());
         }
         let has_traits = evolve_genes || base.network().is_none();
         let traits = Vec::from_iter(base.traits().filter(|_| has_traits).map(|(gene, _)| *gene));
@@ -146,8 +149,8 @@ fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
 
 /// A policy without a network gets one that corrects nothing.
 fn fitted(policy: policy::Policy, shape: &Shape) -> Result<policy::Policy> {
-    let described = |Shape { hidden, memory, targeting }: &Shape| {
-        format!("hidden {hidden:?}, memory {memory}, targeting {targeting}")
+    let described = |Shape { hidden, memory, targeting, steering }: &Shape| {
+        format!("hidden {hidden:?}, memory {memory}, targeting {targeting}, steering {steering}")
     };
     match policy.network().map(|network| network.shape()) {
         None => reshaped(&policy, shape.clone()),

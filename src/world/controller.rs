@@ -145,6 +145,19 @@ impl<S: Simd, G: Genes> Controller<S, G> {
         !self.inferences.is_empty()
     }
 
+    /// The agents of a `block` whose network has `steering`.
+    #[inline(always)]
+    pub fn steering(&self, block: usize) -> Mask<S> {
+        let places = self.block(block).inferences;
+        let mut lanes = Mask::zero(places.simd());
+        for (place, inference) in self.inferences.iter().enumerate() {
+            if inference.steers() {
+                lanes |= places.eq(place as u32);
+            }
+        }
+        lanes
+    }
+
     /// The actions of a `block` of agents, whose `state` it brings up to date. Those without a network get zero, which
     /// corrects nothing.
     #[inline(always)]

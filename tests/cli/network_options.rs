@@ -1,4 +1,4 @@
-//! Memory, targeting and genes that evolve under a network.
+//! Memory, targeting, steering and genes that evolve under a network.
 
 use serde_json::{Value, json};
 
@@ -70,6 +70,63 @@ fn targeting_matters_in_every_world_just_when_there_is_a_preference() {
             policy
         });
     }
+}
+
+#[test]
+fn steering_matters_to_the_savannas_prey_and_is_refused_elsewhere() {
+    let with = |world, steering: bool| {
+        let mut policy = changed(world, "prey", (0, 0.0), &[]);
+        policy["network"]["steering"] = steering.into();
+        policy
+    };
+    assert_matters_only_when_used("savanna", "prey", |is_used| with("savanna", is_used));
+    let desk = Desk::new();
+    desk.write("reef.json", with("reef", true).to_string());
+    desk.refuses(
+        "compare --world reef --prey reef.json",
+        &["reef.json", "`steering` is for the savanna's prey"],
+    );
+}
+
+#[test]
+fn staged_has_steering_where_it_can_and_a_start_keeps_its_own() {
+    let desk = Desk::new();
+    desk.write(
+        "net.toml",
+        "world = 'savanna'\nsettings.steps = 50\nevolve.side = 'prey'\nevolve.controller = 'staged'\n\
+         [search]\npopulation = 4\ngenerations = 1\nepisodes = 1\ntest_episodes = 2",
+    );
+    for (run, flags, written) in [
+        ("staged", "", Some("true")),
+        ("off", "--set evolve.steering=off", Some("false")),
+        ("old", "--set evolve.start=evolved-neural", Some("false")),
+        ("neural", "--set evolve.controller=neural", Some("false")),
+        ("on", "--set evolve.controller=neural --set evolve.steering=on", Some("true")),
+        ("kept", "--set evolve.controller=neural --set evolve.start=on", Some("true")),
+        (
+            "both",
+            "--set evolve.controller=neural --set evolve.steering=on --set evolve.side=both",
+            Some("true"),
+        ),
+        ("predator", "--set evolve.side=predator", None),
+    ] {
+        desk.run(&format!("evolve net.toml {flags} --out {run}"));
+        let file = desk.read(&format!("{run}/experiment.toml"));
+        assert_eq!(file.lines().find_map(|line| line.strip_prefix("steering = ")), written, "{run}");
+    }
+    assert_eq!(desk.read_json("kept/champion.json")["network"]["steering"], true);
+    desk.refuses(
+        "evolve net.toml --set evolve.start=on --set evolve.steering=off",
+        &["must be `true`, as in the start"],
+    );
+    desk.refuses(
+        "evolve net.toml --set evolve.side=predator --set evolve.steering=on",
+        &["for the savanna's prey"],
+    );
+    desk.refuses(
+        "evolve net.toml --set evolve.controller=factors --set evolve.steering=on",
+        &["is for a network"],
+    );
 }
 
 #[test]

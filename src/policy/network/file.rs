@@ -8,7 +8,7 @@ use super::weights::{Network, WEIGHT};
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Names, Value, given, keys_of, same_name, shown};
 
-/// It names its signals, so that it is never read with other ones. Only `memory` and `targeting` may be left out.
+/// It names its signals, so that it is never read with other ones. Only its options may be left out.
 #[derive(Default, Deserialize, Serialize)]
 pub struct NetworkFile {
     observations: Given<Names>,
@@ -18,24 +18,28 @@ pub struct NetworkFile {
     memory: Given<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub targeting: Given<Value>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steering: Given<Value>,
     weights: Given<Value>,
 }
 
 impl NetworkFile {
     pub fn new(network: &Network, spec: NetworkSpec) -> Self {
-        let Shape { hidden, memory, targeting } = network.shape.clone();
+        let Shape { hidden, memory, targeting, steering } = network.shape.clone();
         Self {
             observations: given(Names::of(Signal::names(spec.observations))),
             hidden: given(HiddenLayers(hidden)),
             actions: given(Names::of(Signal::names(spec.actions))),
             memory: given(Value::new(memory as u32)).filter(|_| memory > 0),
             targeting: given(Value::new(true)).filter(|_| targeting),
+            steering: given(Value::new(true)).filter(|_| steering),
             weights: given(Value::new(network.weights.clone())),
         }
     }
 
     pub fn keys() -> Vec<String> {
-        keys_of(Self { memory: given(Value::new(0)), targeting: given(Value::new(0)), ..Self::default() })
+        let any = || given(Value::new(0));
+        keys_of(Self { memory: any(), targeting: any(), steering: any(), ..Self::default() })
     }
 
     /// `place` is that of the whole `network`.
@@ -51,9 +55,11 @@ impl NetworkFile {
         check("observations", &self.observations, spec.observations)?;
         check("actions", &self.actions, spec.actions)?;
         let memory = input.read(&self.memory, Shape::read_memory)?.unwrap_or(0);
-        let targeting = input.read(&self.targeting, |value| value.switch("targeting"))?.unwrap_or(false);
+        let switch = |key, value: &Given<Value>| input.read(value, |value| value.switch(key));
+        let targeting = switch("targeting", &self.targeting)?.unwrap_or(false);
+        let steering = switch("steering", &self.steering)?.unwrap_or(false);
         let layers = |hidden: &HiddenLayers| {
-            let shape = Shape { hidden: hidden.0.clone(), memory, targeting };
+            let shape = Shape { hidden: hidden.0.clone(), memory, targeting, steering };
             Ok((shape.sizes(spec)?, shape))
         };
         let (sizes, shape) = input.read(&self.hidden, layers)?.ok_or_else(|| missing("hidden"))?;

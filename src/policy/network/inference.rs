@@ -21,6 +21,7 @@ pub struct Inference<S: Simd> {
     blocks: Vec<Vec<F32<S>>>,
     memory: usize,
     targeting: bool,
+    steering: bool,
     /// The units of one layer and of the next.
     layers: [Vec<F32<S>>; 2],
 }
@@ -35,6 +36,7 @@ impl<S: Simd> Inference<S> {
             blocks: Vec::new(),
             memory: shape.memory,
             targeting: shape.targeting,
+            steering: shape.steering,
             layers: [units.clone(), units],
         }
     }
@@ -46,7 +48,9 @@ impl<S: Simd> Inference<S> {
 
     /// The place that a network has, or now gets, among those that this runs. `None` if it cannot run beside them.
     pub fn admit(&mut self, network @ Network { shape, sizes, weights }: &Network) -> Option<usize> {
-        if (sizes, shape.memory, shape.targeting) != (&self.sizes, self.memory, self.targeting) {
+        if (sizes, shape.memory, shape.targeting, shape.steering)
+            != (&self.sizes, self.memory, self.targeting, self.steering)
+        {
             return None;
         }
         let known = self.networks.iter().position(|known| known.iter().copied().eq(rounded(weights)));
@@ -56,6 +60,12 @@ impl<S: Simd> Inference<S> {
                 self.networks.len() - 1
             })
         })
+    }
+
+    /// Whether its networks have `steering`.
+    #[inline(always)]
+    pub fn steers(&self) -> bool {
+        self.steering
     }
 
     /// Has a `lane` of a `block` run the network at `place`.
@@ -237,7 +247,7 @@ mod tests {
     }
 
     fn network(hidden: &[usize], memory: usize, targeting: bool, weights: &[f64]) -> Network {
-        let shape = Shape { hidden: hidden.to_vec(), memory, targeting };
+        let shape = Shape { hidden: hidden.to_vec(), memory, targeting, steering: false };
         let network = Network { weights: weights.to_vec(), ..Network::silent(SPEC, shape, 1).unwrap() };
         assert!(network.fits(SPEC));
         network
@@ -281,8 +291,12 @@ mod tests {
     fn an_extended_network_behaves_as_before() {
         let (mut stream, set) = (Stream::new(1), InstructionSet::available()[0]);
         let inputs: Vec<f32> = (0..30).map(|_| stream.normal()).collect();
-        let shape =
-            |hidden: &[usize], memory, targeting| Shape { hidden: hidden.to_vec(), memory, targeting };
+        let shape = |hidden: &[usize], memory, targeting| Shape {
+            hidden: hidden.to_vec(),
+            memory,
+            targeting,
+            steering: false,
+        };
         for (small, large) in [
             (shape(&[], 1, false), shape(&[], 3, true)),
             (shape(&[3], 2, true), shape(&[6], 2, true)),

@@ -33,6 +33,9 @@ pub struct Shape {
     /// Whether it has the outputs of a preference among prey.
     #[serde(default)]
     pub targeting: bool,
+    /// Whether its push turns the heading that the genes have drawn, in place of joining the draw.
+    #[serde(default)]
+    pub steering: bool,
 }
 
 impl Shape {

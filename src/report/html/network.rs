@@ -28,6 +28,7 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
                     "and " (count(network_spec.actions.len(), "output")) ". "
                     @if network.shape().memory > 0 { "Each agent has " (count(network.shape().memory, "unit")) " of memory. " }
                     @if network.shape().targeting { "Further outputs give it a say in its choice of target. " }
+                    @if network.shape().steering { "It has " code { "steering" } ", so its push turns the heading that the genes draw. " }
                     @if side.evolving.network.as_ref().is_some_and(|plan| plan.evolves_genes) {
                         "The genes evolved along with the weights."
                     } @else if side.evolving.evolves_genes() {

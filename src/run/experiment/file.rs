@@ -46,6 +46,7 @@ pub struct EvolveSection {
     pub hidden: Given<HiddenLayers>,
     pub memory: Given<Value>,
     pub targeting: Given<Value>,
+    pub steering: Given<Value>,
     pub evolve_genes: Given<Value>,
     pub grow: Given<Value>,
     pub fitness: Given<Names>,

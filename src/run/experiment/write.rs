@@ -35,6 +35,7 @@ impl Experiment {
         let memory = plan
             .map(|plan| plan.shape.memory)
             .filter(|&memory| first.network.iter().all(|own| own.shape.memory == memory));
+        let steerable = first.network.as_ref().filter(|_| first.role().species.can_steer);
         let switch = |is_on: Option<bool>| is_on.and_then(|is_on| given(Value::new(is_on)));
         let start = match &first.other_starts[..] {
             [] => Names::Text(first.start.name().to_owned()),
@@ -65,6 +66,7 @@ impl Experiment {
                 hidden: new_network.and_then(|plan| given(HiddenLayers(plan.shape.hidden.clone()))),
                 memory: memory.and_then(|memory| given(Value::new(memory as u32))),
                 targeting: switch(plan.map(|plan| plan.shape.targeting)),
+                steering: switch(steerable.map(|plan| plan.shape.steering)),
                 evolve_genes: switch(plan.map(|plan| plan.evolves_genes)),
                 grow: switch(plan.map(|plan| plan.grows)),
                 fitness: fitness(first),

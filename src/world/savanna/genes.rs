@@ -129,7 +129,8 @@ pub const PREY: Species = Species::new(
 .champions(
     champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`", "evolved-neural-16": "A larger network on top of `evolved`, trained for longer", "evolved-individual": "Factors selected among individuals"),
 )
-.network_spec(PREY_NETWORK);
+.network_spec(PREY_NETWORK)
+.steerable();
 
 pub const PREDATOR: Species = Species::new(
     PredatorGenes::TABLE,

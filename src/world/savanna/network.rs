@@ -49,7 +49,7 @@ signals! {
         shun: F32,
         /// Scales the pull of the centre
         center: F32,
-        /// A stimulus of its own, as strong at 1 as `heading`
+        /// A stimulus of its own, as strong at 1 as `heading`; with `steering`, added to the drawn heading
         push: Vec2 as "",
         /// Added to its speed, in top speeds, within its limit
         pace: F32,

@@ -10,6 +10,8 @@ use crate::world::prelude::*;
 
 /// † A prey sees a predator whose centre is this far beyond its sight.
 const PREDATOR_MARGIN: f32 = 0.66;
+/// Ours. With `steering`, the length of a push of 1 beside the drawn heading. Above 1, it can overrule any draw.
+const STEERING: f32 = 1.2;
 
 block! {
     pub struct Prey<S> {
@@ -237,9 +239,12 @@ impl<S: Simd> Simulation<S> {
     fn set_course(&mut self, index: usize, sprints: Mask<S>, push: Option<Vec2<S>>, pace: F32<S>) {
         let (body, genes) = (&mut self.prey[index].body, self.prey_controller.genes(index));
         self.stimuli.add(body.alive, body.heading, genes.heading);
+        let (mut steers, mut steer) = (Mask::zero(self.simd), Vec2::zero(self.simd));
         if let Some(push) = push {
             let push = body.axes().world(push);
-            self.stimuli.pull(body.alive, push, push.length() * genes.heading);
+            steers = self.prey_controller.steering(index) & push.length_squared().gt(0.0);
+            steer = push * STEERING;
+            self.stimuli.pull(body.alive & !steers, push, push.length() * genes.heading);
         }
         let choice = self.stimuli.choose(self.simd, body.rng, self.now);
         let (top_speed, speed_share) = (BodySpec::PREY.top_speed, body.speed_share());
@@ -247,5 +252,9 @@ impl<S: Simd> Simulation<S> {
         let speed = sprints.select(speed_share.min(genes.sprint) * top_speed, ordinary);
         body.speed = (speed + pace * top_speed).max(0.0).min(speed_share * top_speed);
         body.heading = choice.heading;
+        if steers.any() {
+            let sum = choice.heading + steer;
+            body.heading = (steers & sum.length_squared().gt(TINY)).select(sum.unit(), choice.heading);
+        }
     }
 }

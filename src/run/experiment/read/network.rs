@@ -13,15 +13,18 @@ const DEFAULT_HIDDEN: [usize; 1] = [16];
 struct Defaults {
     memory: usize,
     targeting: bool,
+    steering: bool,
     evolves_genes: bool,
     grows: bool,
 }
 
-const NEURAL: Defaults = Defaults { memory: 0, targeting: false, evolves_genes: false, grows: false };
+const NEURAL: Defaults =
+    Defaults { memory: 0, targeting: false, steering: false, evolves_genes: false, grows: false };
 /// `docs/neural.md` says what is known of each option's worth.
-const STAGED: Defaults = Defaults { evolves_genes: true, ..NEURAL };
+const STAGED: Defaults = Defaults { steering: true, evolves_genes: true, ..NEURAL };
 
-/// The network that is to evolve from `start`, if any. With `is_coevolution`, `targeting` is for the predators alone.
+/// The network that is to evolve from `start`, if any. With `is_coevolution`, `targeting` is for the predators alone,
+/// and `steering` for the prey.
 pub fn network_plan(
     input: &InputFile<'_>,
     evolve: &EvolveSection,
@@ -62,6 +65,14 @@ pub fn network_plan(
             }
             targeting => Ok(targeting),
         })?;
+    let may_steer = !(is_coevolution && role.side == Side::Predator);
+    let steering =
+        input.read(&evolve.steering, |value| match (may_steer && role.read_steering(value)?, own) {
+            (steering, Some(own)) if steering != own.steering => {
+                least("steering", format!("`{}`", own.steering)).map(|()| own.steering)
+            }
+            (steering, _) => Ok(steering),
+        })?;
     let hidden = evolve.hidden.as_ref().map_or(&DEFAULT_HIDDEN[..], |hidden| &hidden.get_ref().0);
     let plan = NetworkPlan {
         shape: Shape {
@@ -69,6 +80,8 @@ pub fn network_plan(
             memory: memory.or(own.map(|own| own.memory)).unwrap_or(defaults.memory),
             targeting: (targeting.or(own.map(|own| own.targeting)))
                 .unwrap_or(defaults.targeting && role.side == Side::Predator),
+            steering: (steering.or(own.map(|own| own.steering)))
+                .unwrap_or(defaults.steering && role.species.can_steer),
         },
         is_staged: controller == "staged",
         evolves_genes: switch("evolve_genes", &evolve.evolve_genes)?.unwrap_or(defaults.evolves_genes),
@@ -93,6 +106,7 @@ pub fn refuse_unused_keys(
         let keys = [
             ("memory", &evolve.memory),
             ("targeting", &evolve.targeting),
+            ("steering", &evolve.steering),
             ("evolve_genes", &evolve.evolve_genes),
             ("grow", &evolve.grow),
         ];

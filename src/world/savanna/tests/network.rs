@@ -1,10 +1,11 @@
-//! What a network can and cannot sense.
+//! What a network can and cannot sense, and how it steers.
 
+use crate::policy::{Network, Policy, Shape};
 use crate::world::prelude::*;
 use crate::world::savanna::Savanna;
 use crate::world::savanna::simulation::Simulation;
 use crate::world::savanna::targeting::Lock;
-use crate::world::testing::{TestCase, let_decide};
+use crate::world::testing::{TestCase, assert_at, baseline, let_decide};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -54,4 +55,35 @@ fn a_network_notices_just_what_its_senses_allow() {
         let before = observed(senses, Change::Nothing);
         assert_eq!(changes.map(|change| observed(senses, change) != before), noticed, "{senses}");
     }
+}
+
+/// The paper's prey, with a network whose only action is a push to the left.
+fn pushing_left(push: f64, steering: bool) -> Policy {
+    let prey = TestCase::new(&Savanna).prey;
+    let spec = prey.role().network_spec().unwrap();
+    let row = spec.observations.len() + 1;
+    let mut weights = vec![0.0; row * spec.actions.len()];
+    weights[row * spec.actions.iter().position(|action| action.name == "left").unwrap()] = push;
+    prey.with_network(Network::from_weights(spec, Shape { steering, ..Shape::default() }, weights).unwrap())
+}
+
+/// The headings that two prey choose, when both have faced along the x axis.
+fn headings(team: [Policy; 2]) -> [Point; 2] {
+    let mut setup = TestCase::new(&Savanna).set_all("predators=2 ratio=1").setup();
+    setup.prey_controller = Controller::new(baseline(), &team, &[0, 1]);
+    let mut savanna = Simulation::begin(setup).unwrap();
+    savanna.prey[0].body.heading = Vec2::splat(baseline(), Point::new(1.0, 0.0));
+    let_decide(OfPrey, &mut savanna);
+    [0, 1].map(|lane| savanna.prey[0].body.heading.get(lane))
+}
+
+#[test]
+fn steering_turns_the_drawn_heading_of_just_those_prey_that_have_it() {
+    let drawn = headings([pushing_left(0.0, false), pushing_left(0.0, false)]);
+    assert_eq!(headings([pushing_left(0.0, true), pushing_left(0.0, true)]), drawn);
+
+    let [steered, pushed] = headings([pushing_left(0.5, true), pushing_left(0.5, false)]);
+    let (x, y) = (drawn[0].x, drawn[0].y + 0.5 * 1.2);
+    assert_at(steered, (x / x.hypot(y), y / x.hypot(y)));
+    assert_eq!(pushed, headings([pushing_left(0.5, false), pushing_left(0.5, false)])[1]);
 }
