@@ -110,6 +110,10 @@ class Bench:
         return [statistics.mean(scores) for scores in by_seed.values()]
 
 
+def level(scores: list[float]) -> str:
+    return f"{statistics.mean(scores):.4g}"
+
+
 def lead(scores: list[float], others: list[float]) -> str:
     """Paired by seed, with half the width of its 95% interval."""
     leads = [score - other for score, other in zip(scores, others, strict=True)]
@@ -131,17 +135,20 @@ def main() -> None:
     multiples = sorted(options.multiples)
 
     print("Each column's median champion, with its lead over that of the column before.\n")
-    print("| side | shipped |", *(f"{multiple} × |" for multiple in multiples))
-    print("|---" * (2 + len(multiples)) + "|")
+    print(
+        "| side | shipped |",
+        *(f"{multiple} × |" for multiple in multiples),
+        "last over first | last, by replicate |",
+    )
+    print("|---" * (4 + len(multiples)) + "|")
     for side in options.sides:
         replicates = [bench.champions(side, seed, multiples) for seed in range(1, options.replicates + 1)]
         columns = [[bench.scores(side, file) for file in files] for files in zip(*replicates, strict=True)]
         medians = [sorted(column, key=statistics.mean)[(len(column) - 1) // 2] for column in columns]
-        cells = [f"{statistics.mean(scores):.4g}" for scores in medians]
         leads = ["", *(f" ({lead(later, earlier)})" for earlier, later in itertools.pairwise(medians))]
-        print(
-            f"| {side} |", *(f"{cell}{gain} |" for cell, gain in zip(cells, leads, strict=True)), flush=True
-        )
+        cells = [level(scores) + gain for scores, gain in zip(medians, leads, strict=True)]
+        cells += [lead(medians[-1], medians[1]), ", ".join(map(level, columns[-1]))]
+        print(f"| {side} |", *(f"{cell} |" for cell in cells), flush=True)
 
 
 if __name__ == "__main__":

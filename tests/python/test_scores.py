@@ -87,6 +87,17 @@ def test_weights_are_a_genome_too() -> None:
     assert paper == uncorrected != built_in == copy
 
 
+def test_a_space_with_steering_begins_at_its_base_and_pushes_otherwise() -> None:
+    def distances(weight: float) -> list[list[float]]:
+        spaces = [redqueen.space("savanna", "prey", hidden=[], steering=on) for on in [False, True]]
+        prey = [space.policy(np.full(len(space), weight)) for space in spaces]
+        scores = redqueen.evaluate("savanna", prey, None, episodes=2, settings={"steps": 200})
+        return list(map(list, scores["prey_distance"]))
+
+    (plain, silent), (pushed, steered) = distances(0.0), distances(0.1)
+    assert plain == silent != steered != pushed
+
+
 def test_two_sides_with_several_policies_meet_row_by_row() -> None:
     rows = redqueen.evaluate("swarm", ["baseline", "jump"], ["center", "png"], episodes=9)["agent_steps"]
     assert_array_equal(rows[1:], redqueen.evaluate("swarm", "jump", "png", episodes=9)["agent_steps"])
@@ -129,6 +140,7 @@ FAULTS: list[tuple[Callable[[], object], type[Exception], str]] = [
     (lambda: SPACE.policy(np.zeros((2, GENES)) + SPACE.bounds[:, 0]), ValueError, "give one"),
     (lambda: redqueen.space("reef", "prey", hidden=[10**6]), ValueError, "`hidden`"),
     (lambda: redqueen.space("reef", "prey", memory=1), ValueError, "`hidden`"),
+    (lambda: redqueen.space("reef", "prey", hidden=[], steering=True), ValueError, "the savanna's prey"),
     (lambda: redqueen.space("reef", "prey", base="evolved-neural", hidden=[2]), ValueError, "network"),
 ]
 

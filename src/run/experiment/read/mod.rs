@@ -25,7 +25,7 @@ use super::stop_rules::StopRules;
 use super::{Experiment, Parent, assign};
 use crate::error::{At, Error, Result};
 use crate::eval::MAX_SEED;
-use crate::input::{InputFile, Value, choose, listing, locate, read_text};
+use crate::input::{InputFile, Value, choose, given, listing, locate, read_text};
 use crate::search::{ALGORITHMS, UnsupportedOption};
 use crate::world::{Registry, Setting, Settings};
 
@@ -48,13 +48,20 @@ impl Experiment {
 
     /// The same, with `overrides` in place of what it says.
     pub(crate) fn read_stored_with(path: &Path, overrides: &[Override], registry: &Registry) -> Result<Self> {
-        Self::from_input(&file::parse(path, &read_text(path)?, overrides)?, registry)
+        let text = read_text(path)?;
+        let input = file::parse(path, &text, overrides)?;
+        let mut file: ExperimentFile = input.deserialize()?;
+        // A run's file names all its options, so a staged run that does not name `steering` began without it.
+        if file.evolve.controller.as_ref().is_some_and(|name| &**name.get_ref() == "staged") {
+            file.evolve.steering = file.evolve.steering.or(given(Value::new(false)));
+        }
+        Self::from_file(&input, file, registry)
     }
 
     /// An option that the algorithm cannot honour is refused if it was given. If it is a default, it becomes the
     /// nearest value that works.
     pub(super) fn for_new_run(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
-        let mut this = Self::from_input(input, registry)?;
+        let mut this = Self::from_file(input, input.deserialize()?, registry)?;
         let unsupported = this.sides.iter().find_map(|side| (this.algorithm.unsupported)(&this.task(side)));
         if let Some(UnsupportedOption { option, nearest, why }) = unsupported {
             input.refuse(&input.get::<Value>("search", option)?, format!("`{option}` {why}"))?;
@@ -63,8 +70,7 @@ impl Experiment {
         Ok(this)
     }
 
-    fn from_input(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
-        let file: ExperimentFile = input.deserialize()?;
+    fn from_file(input: &InputFile<'_>, file: ExperimentFile, registry: &Registry) -> Result<Self> {
         let algorithms = ALGORITHMS.iter().map(|algorithm| algorithm.name);
         let algorithm =
             input.read(&file.search.algorithm, |name| choose(name, algorithms, "algorithm", ""))?;

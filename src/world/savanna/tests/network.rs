@@ -84,6 +84,7 @@ fn steering_turns_the_drawn_heading_of_just_those_prey_that_have_it() {
 
     let [steered, pushed] = headings([pushing_left(0.5, true), pushing_left(0.5, false)]);
     let (x, y) = (drawn[0].x, drawn[0].y + 0.5 * 1.2);
-    assert_at(steered, (x / x.hypot(y), y / x.hypot(y)));
+    let length = (x * x + y * y).sqrt();
+    assert_at(steered, (x / length, y / length));
     assert_eq!(pushed, headings([pushing_left(0.5, false), pushing_left(0.5, false)])[1]);
 }
