@@ -3,8 +3,9 @@
 import csv
 import hashlib
 import json
+import re
 import subprocess
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,12 @@ def write_json(path: Path, content: object) -> None:
 def study_flags(episodes: int, settings: Settings) -> list[object]:
     changes = (f"--set={key}={value}" for key, value in sorted(settings.items()))
     return ["--episodes", episodes, "--seed", SEED, *changes]
+
+
+def episodes_file(arguments: Sequence[object]) -> Path:
+    words = [word for argument in arguments for word in re.split("[,+]", str(argument))]
+    policies = [Path(word).read_text("utf-8") for word in words if word.endswith(".json")]
+    return RUNS / "episodes" / f"{hashlib.sha256(' '.join(words + policies).encode()).hexdigest()}.csv"
 
 
 @dataclass(frozen=True)
@@ -75,9 +82,8 @@ class Program:
         return folder
 
     def episodes(self, *arguments: object) -> list[dict[str, str]]:
-        """The rows of a study's `--raw`. It is played only once."""
-        name = hashlib.sha256(" ".join(map(str, arguments)).encode()).hexdigest()
-        file = RUNS / "episodes" / f"{name}.csv"
+        """The rows of a study's `--raw`. It is played again only if a policy's file has changed."""
+        file = episodes_file(arguments)
         if not file.exists():
             self.simulate(*arguments, "--raw", file)
         return list(csv.DictReader(file.read_text("utf-8").splitlines()))
