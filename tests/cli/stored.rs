@@ -1,14 +1,18 @@
 //! Files that an earlier version wrote still open, and their runs still resume.
 
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use crate::support::{Desk, SMALL, files_in, numbers};
+use crate::support::{Desk, SMALL, column, files_in, numbers};
+
+fn fixture(name: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(name)
+}
 
 /// Copies a folder of `tests/fixtures/format-1` to `kept`.
-fn desk_with(fixture: &str) -> Desk {
-    let (desk, folder) =
-        (Desk::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/fixtures/format-1").join(fixture));
+fn desk_with(name: &str) -> Desk {
+    let desk = Desk::new();
+    let folder = fixture(name);
     for name in files_in(&folder) {
         desk.write(&format!("kept/{name}"), fs::read(folder.join(&name)).unwrap());
     }
@@ -63,6 +67,65 @@ fn a_stored_run_of_each_kind_opens_and_resumes_as_if_it_had_never_stopped() {
                     "{kind}"
                 );
             }
+        }
+    }
+}
+
+/// The run must end with the three rows that the release went on to play, which `continued/` keeps.
+fn assert_continued(desk: &Desk, run: &str, rows: &str) {
+    let curves = desk.read(&format!("{run}/generations.csv"));
+    let header = curves.lines().next().unwrap();
+    let stored = fs::read_to_string(fixture(&format!("continued/{rows}.csv"))).unwrap();
+    let expected = format!("{header}\n{stored}");
+    // Under individual selection, the release validated the fittest genome and not the typical one.
+    let is_pinned = |name: &&str| rows != "individual" || ["episodes", "best", "mean", "sd"].contains(name);
+    for name in header.split(',').filter(is_pinned) {
+        assert!(column(&curves, name).ends_with(&column(&expected, name)), "{rows}: {name}");
+    }
+}
+
+#[test]
+fn a_stored_run_goes_on_as_its_release_would_have() {
+    for file in files_in(&fixture("continued")).iter().filter(|file| !file.starts_with("grid")) {
+        let kind = file.trim_end_matches(".csv");
+        let desk = desk_with(kind);
+        desk.run("report kept");
+        desk.run("status kept");
+        let before = desk.read("kept/generations.csv");
+        let notes = desk.notes(&format!("resume kept --generations {}", before.lines().count() + 2));
+        assert!(!notes.contains("damaged") && !notes.contains("changed"), "{kind}: {notes}");
+        assert!(desk.read("kept/generations.csv").starts_with(&before), "{kind}");
+        if !notes.contains("results version") {
+            assert_continued(&desk, "kept", kind);
+        }
+    }
+}
+
+#[test]
+fn a_stored_grid_that_was_stopped_halfway_comes_to_its_end() {
+    let desk = desk_with("grid");
+    let states = || column(&desk.run("status kept --format csv"), "state");
+    assert_eq!(states(), ["done", "stopped", "done", "waiting"]);
+    desk.run("report kept");
+    desk.run("resume kept");
+    assert_eq!(states(), ["done"; 4]);
+    assert_eq!(column(&desk.read("kept/grid.csv"), "case"), ["1.10"; 4]);
+    for cell in ["1.10_prey-2", "1.10_prey-3"] {
+        for run in ["replicate-01", "replicate-02"] {
+            assert_continued(&desk, &format!("kept/cells/{cell}/{run}"), &format!("grid-{cell}-{run}"));
+        }
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn stored_runs_that_only_time_ends_use_what_was_left_of_it() {
+    for kind in ["timed-replicates", "timed-grid"] {
+        let desk = desk_with(kind);
+        desk.run("resume kept");
+        assert_eq!(column(&desk.run("status kept --format csv"), "state"), ["done"; 2], "{kind}");
+        for name in files_in(&desk.path("kept")).iter().filter(|name| name.ends_with("/summary.json")) {
+            assert_eq!(desk.read_json(&format!("kept/{name}"))["stopped_by"], "time", "{kind}");
         }
     }
 }
