@@ -9,6 +9,7 @@ mod conditions;
 mod controller;
 mod decision;
 pub(crate) mod declare;
+mod distinct;
 mod episode;
 mod key;
 mod layout;
@@ -36,6 +37,7 @@ mod swarm;
 
 pub use arena::{Arena, Snapshot};
 pub(crate) use conditions::{Assignment, Conditions};
+pub(crate) use distinct::Likeness;
 pub(crate) use episode::{Calibration, CalibrationResult};
 pub use episode::{Episode, Outcome};
 pub(crate) use key::Key;

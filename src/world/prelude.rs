@@ -5,6 +5,7 @@ pub(super) use super::clocks::Clocks;
 pub(super) use super::controller::Controller;
 pub(super) use super::decision::{Control, Decides, OfPredators, OfPrey};
 pub(super) use super::declare::{genes, metrics, parameters, ratio};
+pub(super) use super::distinct::genes_where;
 pub(super) use super::layout::{Layout, Turn};
 pub(super) use super::odometer::Odometer;
 pub(super) use super::play::{Setup, Stepped, Vectorised, play, shared_step};

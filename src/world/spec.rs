@@ -9,6 +9,9 @@ use crate::stats::Range;
 /// Says which episodes must be played before a prey and a predator can meet, if any.
 type Calibrate = fn(prey: &Team, predator: &Team) -> Option<Calibration>;
 
+/// Names the genes of a side that can have no effect in some settings.
+type IdleGenes = fn(&Settings, Side) -> Vec<&'static str>;
+
 /// A world as data. Commands, search and plots know a world only through this.
 #[derive(Debug)]
 pub struct Spec {
@@ -18,6 +21,7 @@ pub struct Spec {
     pub(crate) settings: &'static [Setting],
     pub(crate) metrics: &'static [Metric],
     pub(crate) calibrate: Calibrate,
+    pub(super) idle_genes: IdleGenes,
     pub(crate) paper: Option<PaperFiles>,
     /// The prey's, and then the predators'.
     pub(crate) agents: [Option<Agents>; 2],
@@ -41,6 +45,7 @@ impl Spec {
             settings,
             metrics,
             calibrate: |_, _| None,
+            idle_genes: |_, _| Vec::new(),
             paper: None,
             agents: [None; 2],
             prey,
@@ -63,6 +68,12 @@ impl Spec {
     pub const fn agents(mut self, side: Side, agents: Agents) -> Self {
         self.agents[side as usize] = Some(agents);
         self
+    }
+
+    /// Names the genes of a side that can have no effect in some settings, such as those for obstacles where there are
+    /// none. Presets that differ in nothing else then count once.
+    pub const fn idle_genes(self, idle_genes: IdleGenes) -> Self {
+        Self { idle_genes, ..self }
     }
 
     pub(crate) const fn calibrate(self, calibrate: Calibrate) -> Self {

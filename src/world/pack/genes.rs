@@ -108,3 +108,18 @@ pub const PREDATOR: Species = Species::new(
 ])
 .champions(champions!("pack/predator"))
 .network_spec(PREDATOR_NETWORK);
+
+/// The genes that can have no effect in these settings.
+pub fn idle(settings: &Settings, side: Side) -> Vec<&'static str> {
+    let config = Config::read(settings.values());
+    match side {
+        Side::Prey => Vec::new(),
+        Side::Predator => genes_where(&[
+            (config.betas == 0, &["solo", "stalk_ring", "hunt_ring"]),
+            (
+                config.prey == 0 || config.wolf_sight == 0.0,
+                &["solo", "stalk_ring", "hunt_ring", "far_gain", "lead", "flank"],
+            ),
+        ]),
+    }
+}

@@ -37,6 +37,7 @@ static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TA
         Side::Predator,
         Agents::new(CATCHES, |settings| 1 + Config::read(settings.values()).betas).setting("betas"),
     )
+    .idle_genes(genes::idle)
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 #[derive(Default)]

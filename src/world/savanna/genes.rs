@@ -151,3 +151,14 @@ pub const PREDATOR: Species = Species::new(
 ])
 .champions(champions!("savanna/predator"))
 .network_spec(PREDATOR_NETWORK);
+
+/// The genes that can have no effect in these settings.
+pub fn idle(settings: &Settings, side: Side) -> Vec<&'static str> {
+    let config = Config::read(settings.values());
+    match side {
+        Side::Prey => Vec::new(),
+        Side::Predator => {
+            genes_where(&[(config.predator_sight == 0.0, &["keep_target", "nearness", "lead", "herd_aim"])])
+        }
+    }
+}

@@ -39,6 +39,7 @@ static SPEC: Spec = Spec::new("savanna", Config::TABLE, PREY, PREDATOR, Metrics:
         Side::Predator,
         Agents::new(CATCHES, |settings| Config::read(settings.values()).predators).setting("predators"),
     )
+    .idle_genes(genes::idle)
     .paper(include_str!("paper.toml"), include_str!("figures.csv"))
     .calibrate(imagined_locks::calibration);
 

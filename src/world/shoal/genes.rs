@@ -66,3 +66,12 @@ pub const PREDATOR: Species = Species::new(
 .body(&[body_setting(Config::TABLE, "hunger_steps")])
 .champions(champions!("shoal/predator", "evolved-generalist": "Factors scored by their worst lead over several prey"))
 .network_spec(PREDATOR_NETWORK);
+
+/// The genes that can have no effect in these settings.
+pub fn idle(settings: &Settings, side: Side) -> Vec<&'static str> {
+    let config = Config::read(settings.values());
+    match side {
+        Side::Prey => genes_where(&[(config.alarm_range == 0.0, &["altruism", "kin_weight"])]),
+        Side::Predator => Vec::new(),
+    }
+}

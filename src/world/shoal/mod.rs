@@ -40,6 +40,7 @@ static SPEC: Spec = Spec::new("shoal", Config::TABLE, PREY, PREDATOR, Metrics::T
         Side::Predator,
         Agents::new(DESCENDANTS, |settings| Config::read(settings.values()).predators).setting("predators"),
     )
+    .idle_genes(genes::idle)
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 pub struct Shoal;

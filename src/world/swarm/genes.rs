@@ -113,3 +113,21 @@ pub const PREDATOR: Species = Species::new(
 .body(&[body_setting(Config::TABLE, "predator_sight")])
 .champions(champions!("swarm/predator"))
 .network_spec(PREDATOR_NETWORK);
+
+/// The genes that can have no effect in these settings.
+pub fn idle(settings: &Settings, side: Side) -> Vec<&'static str> {
+    let config = Config::read(settings.values());
+    match side {
+        Side::Prey => genes_where(&[
+            (config.obstacles == 0, &["outward", "spiral", "directed", "steer_away"]),
+            (
+                config.predators == 0 || config.prey_sight == 0.0,
+                &["evasive", "explode", "explode_steps", "jump"],
+            ),
+            (config.prey == 1, &["explode", "explode_steps", "split", "split_steps"]),
+        ]),
+        Side::Predator => {
+            genes_where(&[(config.obstacles == 0, &["avoid"]), (config.prey == 1, &["clusters"])])
+        }
+    }
+}

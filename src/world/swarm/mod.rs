@@ -39,6 +39,7 @@ static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::T
         Agents::new(CATCHES, |settings| Config::read(settings.values()).predators as usize)
             .setting("predators"),
     )
+    .idle_genes(genes::idle)
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
 pub struct Swarm;
