@@ -31,6 +31,7 @@
 extern crate self as redqueen;
 
 mod cli;
+mod digits;
 mod error;
 mod eval;
 mod files;

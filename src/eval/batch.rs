@@ -85,6 +85,7 @@ pub struct Played {
     pub metrics: Array3<f64>,
     /// By pairing and episode.
     pub agent_steps: Array2<u64>,
+    seeds: Seeds,
 }
 
 impl Played {
@@ -98,6 +99,7 @@ impl Played {
             pairing.settings,
             [pairing.prey, pairing.predator],
             self.metrics.slice(s![place, .., ..]),
+            |episode| self.seeds.get(pairing.skipped_seeds + episode),
         )
     }
 
@@ -139,6 +141,7 @@ impl<'a> Batch<'a> {
         Played {
             metrics: Array3::from_shape_vec((shape.0, shape.1, self.width), metrics).expect("sized so"),
             agent_steps: Array2::from_shape_vec(shape, agent_steps).expect("sized so"),
+            seeds: self.seeds,
         }
     }
 }

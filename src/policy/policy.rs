@@ -2,6 +2,7 @@
 
 use super::gene::Gene;
 use super::network::{AgentNetwork, Network};
+use super::origin::Origin;
 use super::role::Role;
 use super::species::Preset;
 use crate::error::{Error, Result};
@@ -98,6 +99,11 @@ impl Policy {
     /// The preset that it derives from.
     pub(crate) fn base(&self) -> Self {
         self.role.policy(self.base)
+    }
+
+    /// Whether it is one of the paper's own policies.
+    pub(crate) fn is_papers(&self) -> bool {
+        self.as_preset().is_some_and(|preset| preset.origin == Origin::Paper)
     }
 
     /// The preset that this is, if no gene was changed.

@@ -21,7 +21,7 @@ pub use lineage::{Parents, genome_id};
 pub use noise::noise_share;
 pub use optimiser::{Algorithm, Artifact, Columns, Elite, Optimiser, Task, UnsupportedOption};
 pub use pareto::fronts;
-pub use ranking::{distinct, fitnesses, ranking};
+pub use ranking::{distinct, fitnesses, most_typical, ranking};
 pub use space::{Space, centre};
 
 pub const ALGORITHMS: &[Algorithm] = &[

@@ -2,9 +2,9 @@
 
 use std::collections::HashSet;
 
-use ndarray::{ArrayView1, ArrayView3, Axis};
+use ndarray::{ArrayView1, ArrayView2, ArrayView3, Axis};
 
-use crate::stats::mean;
+use crate::stats::{mean, median};
 
 /// Each genome's mean of the first objective, over the episodes that have it.
 pub fn fitnesses(scores: ArrayView3<'_, f64>) -> Vec<Option<f64>> {
@@ -17,6 +17,15 @@ pub fn ranking(fitnesses: &[Option<f64>]) -> Vec<usize> {
     let mut places: Vec<usize> = (0..fitnesses.len()).collect();
     places.sort_by(|&a, &b| key(b).total_cmp(&key(a)));
     places
+}
+
+/// The place of the point that lies nearest to the median of all `points`, by the sum of the distances along each axis.
+pub fn most_typical(points: ArrayView2<'_, f64>) -> usize {
+    let middle = points.map_axis(Axis(0), |axis| median(axis.to_vec()).unwrap_or(0.0));
+    let nearness = |point: ArrayView1<'_, f64>| {
+        Some(-point.iter().zip(&middle).map(|(own, middle)| (own - middle).abs()).sum::<f64>())
+    };
+    ranking(&Vec::from_iter(points.rows().into_iter().map(nearness)))[0]
 }
 
 /// The places of the genomes that equal no earlier one.
@@ -32,6 +41,15 @@ mod tests {
     use ndarray::array;
 
     use super::*;
+
+    #[test]
+    fn the_most_typical_point_belongs_to_the_majority_and_not_to_the_gap_beside_it() {
+        // The mean of the first axis is 0.58, which is nearest to the 0.5.
+        assert_eq!(
+            most_typical(array![[0.0, 0.1], [0.5, 0.9], [0.9, 0.3], [0.7, 0.2], [0.8, 0.2]].view()),
+            3
+        );
+    }
 
     #[test]
     fn a_missing_fitness_never_ranks_above_a_real_one() {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::estimate::Estimate;
+use super::estimate::{Estimate, ROUNDING};
 use super::range::Range;
 
 /// The chance of calling any two equal things in a table different.
@@ -26,7 +26,9 @@ pub struct Difference {
 impl Difference {
     /// `a` − `b`, as if it were alone in its table.
     pub(crate) fn paired(a: impl IntoIterator<Item = f64>, b: impl IntoIterator<Item = f64>) -> Self {
-        let estimate = Estimate::of(a.into_iter().zip(b).map(|(a, b)| a - b));
+        // Equal figures that were summed in different orders must not give a lead.
+        let minus = |(a, b): (f64, f64)| if (a - b).abs() <= ROUNDING * a.abs() { 0.0 } else { a - b };
+        let estimate = Estimate::of(a.into_iter().zip(b).map(minus));
         let p = estimate.p_value();
         Self { estimate, p, p_holm: p, significant: p.is_some_and(|p| p < LEVEL) }
     }
@@ -111,5 +113,6 @@ mod tests {
     #[test]
     fn equal_samples_are_not_different() {
         assert_eq!(Difference::paired([1.0, 2.0], [1.0, 2.0]).p, Some(1.0));
+        assert_eq!(Difference::paired([0.1 + 0.2; 9], [0.3; 9]).p, Some(1.0));
     }
 }

@@ -23,7 +23,7 @@ impl Range {
     }
 
     /// The range of one value minus another.
-    pub(super) fn of_differences(self) -> Self {
+    pub fn of_differences(self) -> Self {
         Self { min: self.min - self.max, max: self.max - self.min }
     }
 
@@ -38,8 +38,7 @@ impl Range {
     /// The 95% interval of `n` values that all equal `value`, in a finite range. It allows for the largest share of
     /// other values that such a sample misses one time in forty, and for their lying at either end of the range.
     pub(super) fn around_equal_values(self, value: f64, n: usize) -> [f64; 2] {
-        let unseen = 1.0 - libm::pow(0.025, 1.0 / n as f64);
-        [self.min, self.max].map(|end| value + unseen * (end - value))
+        [self.min, self.max].map(|end| value + unseen_share(n) * (end - value))
     }
 
     /// The interval of a mean with this standard error, in a finite range, for Student's quantile `t`.
@@ -58,6 +57,11 @@ impl Range {
         };
         self.clamp([end(-1.0), end(1.0)])
     }
+}
+
+/// The largest share of values that a sample of `n` misses one time in forty.
+pub fn unseen_share(n: usize) -> f64 {
+    1.0 - libm::pow(0.025, 1.0 / n as f64)
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use super::{Key, Objective, Settings};
 use crate::grouping::unique_by;
-use crate::policy::{Policy, Role};
+use crate::policy::{Policy, Role, Team};
 
 /// What policies are told apart by.
 #[derive(Clone, Copy)]
@@ -31,6 +31,14 @@ impl Likeness<'_> {
             || are_presets && !differing.iter().copied().any(is_read) && self.sets.iter().all(play_alike)
     }
 
+    /// The same for teams, of which mixed ones must be equal.
+    pub fn are_alike_teams(self, one: &Team, other: &Team) -> bool {
+        match (one.members(), other.members()) {
+            ([one], [other]) => self.are_alike(one, other),
+            _ => one == other,
+        }
+    }
+
     /// The `policies` of one side, without those that are like an earlier one.
     pub fn distinct(self, policies: impl IntoIterator<Item = Policy>) -> Vec<Policy> {
         unique_by(policies, |one, other| self.are_alike(one, other))
@@ -47,7 +55,7 @@ mod tests {
     use std::sync::atomic::AtomicBool;
 
     use super::*;
-    use crate::policy::{Side, Team};
+    use crate::policy::Side;
     use crate::simd::InstructionSet;
     use crate::world::{Episode, Registry};
 
@@ -93,7 +101,7 @@ mod tests {
                     teams: [prey, predator],
                     deals: Default::default(),
                     seed,
-                    instruction_set: InstructionSet::best(),
+                    instruction_set: InstructionSet::available()[0],
                     calibration_result: None,
                     recorder: None,
                     viewer: None,

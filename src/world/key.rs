@@ -5,7 +5,8 @@ use std::fmt::{self, Display};
 use super::{Settings, Spec};
 use crate::error::{Error, Result};
 use crate::input::{choose, same_name};
-use crate::policy::{Policy, Side, Team};
+use crate::policy::{Side, Team};
+use crate::stats::{Range, extremes, mean};
 
 /// A setting or a gene.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -55,15 +56,32 @@ impl Key {
         name
     }
 
-    /// The number that is played when these `teams` meet in these `settings`. A mixed team's gene is the mean over its agents.
-    pub fn value(self, settings: &Settings, teams: [&Team; 2]) -> Option<f64> {
+    /// The number that is played when these `teams` meet in these `settings`, in the episode with this `seed`. A mixed
+    /// team's gene is the mean over that episode's agents.
+    pub fn value(self, settings: &Settings, teams: [&Team; 2], seed: u64) -> Option<f64> {
         let Self::Gene(side, name) = self else { return settings.with_bodies(teams).get(self.name()) };
-        let (team, role) = (teams[side as usize], teams[side as usize].role());
-        let (place, total) = (role.gene_place(name).ok()?, team.shares().iter().sum::<f64>());
-        let part = |(member, share): (&Policy, &f64)| {
-            role.species.genes[place].played(member.genes()[place]) * (share / total)
-        };
-        Some(team.members().iter().zip(team.shares()).map(part).sum())
+        let team = teams[side as usize];
+        let place = team.role().gene_place(name).ok()?;
+        let played =
+            |member: usize| team.role().species.genes[place].played(team.members()[member].genes()[place]);
+        if team.is_mixed() {
+            mean(settings.deal(team, seed).ok()?.into_iter().map(played))
+        } else {
+            Some(played(0))
+        }
+    }
+
+    /// The numbers that it can be while a search plays these `sets` of settings.
+    pub fn range(self, sets: &[Settings]) -> Range {
+        let spec = sets[0].world().spec();
+        let mut evolving = Side::BOTH.into_iter().flat_map(|side| match self {
+            Self::Setting(_) => spec.role(side).species.body,
+            Self::Gene(own, _) if own == side => spec.role(side).species.genes,
+            Self::Gene(..) => &[],
+        });
+        let of_trait = evolving.find(|gene| gene.name == self.name()).map(|gene| [gene.min, gene.max]);
+        let of_setting = || extremes(sets.iter().filter_map(|settings| settings.get(self.name())));
+        of_trait.or_else(of_setting).map_or(Range::ANY, |[min, max]| Range { min, max })
     }
 
     pub fn is_setting(self, name: &str) -> bool {

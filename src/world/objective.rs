@@ -150,8 +150,28 @@ impl Objective {
         if self.minimise { self.metric.range.negated() } else { self.metric.range }
     }
 
-    /// Its value in each episode of two `teams`, from the `metrics` by episode. NaN is a missing value.
-    pub fn values(&self, settings: &Settings, teams: [&Team; 2], metrics: ArrayView2<'_, f64>) -> Vec<f64> {
+    /// Bounds on the fitness in these `sets` of settings, also of an expression. They need not be the tightest.
+    pub fn bounds(&self, sets: &[Settings]) -> Range {
+        let Source::Formula(formula) = self.source else { return self.range() };
+        let [min, max] = formula.expression.bounds(|variable| {
+            let Range { min, max } = match *variable {
+                Variable::Metric(place) => sets[0].world().spec().metrics[place].range,
+                Variable::Key(key) => key.range(sets),
+                Variable::Constant(_, value) => Range { min: value, max: value },
+            };
+            [min, max]
+        });
+        if self.minimise { Range { min, max }.negated() } else { Range { min, max } }
+    }
+
+    /// Its value in each episode of two `teams`, from the `metrics` and the `seed` by episode. NaN is a missing value.
+    pub fn values(
+        &self,
+        settings: &Settings,
+        teams: [&Team; 2],
+        metrics: ArrayView2<'_, f64>,
+        seed: impl Fn(usize) -> u64,
+    ) -> Vec<f64> {
         let expression = match self.source {
             Source::Metric(place) => return metrics.column(place).to_vec(),
             Source::Formula(formula) => &formula.expression,
@@ -159,7 +179,7 @@ impl Objective {
         let in_episode = |episode: usize| {
             expression.evaluate(|variable| match *variable {
                 Variable::Metric(place) => metrics[[episode, place]],
-                Variable::Key(key) => key.value(settings, teams).unwrap_or(f64::NAN),
+                Variable::Key(key) => key.value(settings, teams, seed(episode)).unwrap_or(f64::NAN),
                 Variable::Constant(_, value) => value,
             })
         };

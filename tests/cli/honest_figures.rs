@@ -70,11 +70,11 @@ fn two_starts_of_one_name_each_get_their_own_line() {
 
 /// A reef predator that has met only the paper's prey catches almost no `sneaker`.
 #[test]
-fn the_verdict_names_an_opponent_against_which_the_champion_is_worse_than_its_start() {
+fn the_verdict_names_an_opponent_against_which_the_champion_loses() {
     let desk = Desk::new();
     let search = "population = 48\ngenerations = 30\nepisodes = 8\ntest_episodes = 1000";
     desk.write("hunt.toml", format!("world = 'reef'\n[evolve]\nside = 'predator'\n[search]\n{search}"));
     let verdict = desk.run("evolve hunt.toml --out run").replace('\n', " ");
-    assert!(verdict.contains("worse than its start (`paper`) against sneaker."), "{verdict}");
-    assert!(desk.read("run/report.html").contains("worse than its start"));
+    assert!(verdict.contains("Against `sneaker`, the champion loses to the paper's `paper`: "), "{verdict}");
+    assert!(desk.read("run/report.html").contains("the champion loses to"));
 }

@@ -69,3 +69,27 @@ fn a_run_cannot_change_its_selection_when_it_resumes() {
         &[r#"`evolve.selection` was "group" and is now "individual""#],
     );
 }
+
+#[test]
+fn the_champion_is_the_member_of_the_last_generation_that_is_nearest_to_its_median() {
+    let desk = Desk::new();
+    desk.run(&format!("{EVOLVE} --set search.population=21 --set evolve.free=appetite --out run"));
+    let medians = numbers(&desk.read("run/population.csv"), "appetite_median");
+    let champion = desk.read_json("run/champion.json")["genes"]["appetite"].as_f64().unwrap();
+    assert!((champion - medians[3]).abs() < 1e-6, "{champion} and {medians:?}");
+    assert_eq!(desk.read_json("run/summary.json")["champion_generation"], 4);
+}
+
+#[test]
+fn the_default_population_fills_a_team_without_clones_and_a_smaller_one_says_how_many_it_has() {
+    let desk = Desk::new();
+    desk.write("open.toml", desk.read("small.toml").replace("population = 6", ""));
+    let evolve = "evolve open.toml --set evolve.selection=individual --set ratio=9 --generations 1";
+    assert!(desk.json(&format!("{evolve} --out full"))["relatedness_played"].is_null());
+    assert_eq!(numbers(&desk.read("full/population.csv"), "population"), [45.0]);
+    // Each of 15 genomes has 3 of the 45 agents, so 2 of an agent's 44 team-mates are its clones.
+    assert_eq!(
+        desk.json(&format!("{evolve} --set search.population=15 --out small"))["relatedness_played"],
+        2.0 / 44.0
+    );
+}

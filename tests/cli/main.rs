@@ -9,6 +9,7 @@ mod cluster;
 mod compare;
 mod conditions;
 mod evolve;
+mod exact_figures;
 mod explain;
 mod expressions;
 #[cfg(unix)]
@@ -43,6 +44,7 @@ mod replay;
 mod replay_legend;
 mod report;
 mod reproduce;
+mod rivals;
 mod same_bytes;
 mod saved_files;
 mod scenarios;

@@ -1,5 +1,6 @@
 //! Arithmetic over named variables, as people type it.
 
+mod bounds;
 mod parser;
 #[cfg(test)]
 mod tests;

@@ -1,7 +1,7 @@
 //! Fitnesses as the metric that they stand for, so that a reader never meets a negated one.
 
 use crate::report::render::chart::Axis;
-use crate::report::render::table::{ROUNDING, places, rounded};
+use crate::report::render::table::{ROUNDING, fixed, places, rounded, signed};
 use crate::report::render::world_axes::{better, with_goal};
 use crate::stats::Estimate;
 use crate::world::Objective;
@@ -59,11 +59,11 @@ impl AsMetric {
             return format!("{} (too few values for an interval)", size(&rounded(mean.abs(), 3)));
         };
         let places = places(mean, [low, high]);
-        let size = size(&format!("{:.places$}", mean.abs()));
+        let size = size(&fixed(mean.abs(), places));
         if high - low <= ROUNDING * mean.abs() {
             return format!("{size} (all differences are equal)");
         }
-        let [low, high] = [low, high].map(|end| format!("{end:+.places$}").replace('-', "−"));
+        let [low, high] = [low, high].map(|end| signed(end, places).replace('-', "−"));
         format!("{size} (95% interval of the difference: {low} to {high})")
     }
 }

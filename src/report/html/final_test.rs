@@ -96,27 +96,48 @@ impl<'a> TestTables<'a> {
         }
     }
 
-    /// The champion's row and the start's, for each opponent and each set of settings.
-    fn beside_start(&self) -> impl Iterator<Item = [&Standing; 2]> {
-        self.test.blocks().filter_map(|block| Some([block.first()?, block.get(1)?]))
+    /// For each opponent and each set of settings, the champion's row and that of the paper's best there, or else the start's.
+    fn beside_rivals(&self) -> impl Iterator<Item = [&Standing; 2]> {
+        let rival = |block: &'a [Standing]| {
+            let is_best = |row: &&Standing| row.paper_best;
+            Some([block.first()?, block.iter().find(is_best).or(block.get(1))?])
+        };
+        self.test.blocks().filter_map(rival)
     }
 
     fn opponents(&self) -> Markup {
-        let start = &*self.test.panel()[1].policy;
-        let line = |[champion, start]: [&Standing; 2]| {
-            let met = if champion.trained_against { "yes" } else { "no" };
-            let lead = self.lead(start.champion_lead.as_ref());
-            row![champion.conditions(), met, self.mean(champion), self.mean(start), ..lead]
+        let lines = |block: &'a [Standing]| {
+            let shown = block.iter().enumerate().skip(1).filter(|(place, row)| *place == 1 || row.paper_best);
+            shown.map(move |(place, other)| {
+                let met = if other.trained_against { "yes" } else { "no" };
+                let role = match (other.paper_best, place) {
+                    (true, 1) => "paper's best, start",
+                    (true, _) => "paper's best",
+                    (false, _) => "start",
+                };
+                let beside = format!("{} ({role})", other.policy);
+                let lead = self.lead(other.champion_lead.as_ref());
+                row![other.conditions(), met, self.mean(&block[0]), beside, self.mean(other), ..lead]
+            })
         };
-        let header = ["against", "trained on", "champion", start, DIFFERENCE, "p (Holm)", "champion is"];
+        let header = [
+            "against",
+            "trained on",
+            "champion",
+            "beside",
+            "its mean",
+            DIFFERENCE,
+            "p (Holm)",
+            "champion is",
+        ];
         html! {
-            @if self.beside_start().count() > 1 {
+            @if self.test.blocks().count() > 1 {
                 h4 { "Against every opponent" }
                 p {
-                    "The champion beside its start, " code { (start) } ", on those seeds. A lead that is lost against \
-                     opponents that it never trained on marks a specialist."
+                    "The champion beside its start, and beside the paper's policy that did best there, on those seeds. A \
+                     lead that is lost against opponents that it never trained on marks a specialist."
                 }
-                (table(&Table::new(header, self.beside_start().map(line))))
+                (table(&Table::new(header, self.test.blocks().flat_map(lines))))
             }
         }
     }
@@ -128,9 +149,11 @@ impl<'a> TestTables<'a> {
         let policies =
             self.test.panel().iter().filter_map(|row| of(format!("{} ({})", row.policy, row.origin), row));
         let mut panels = vec![self.forest("the champion minus each policy".to_owned(), policies.collect())];
-        if self.beside_start().count() > 1 {
-            let title = format!("the champion minus {}, against each opponent", self.test.panel()[1].policy);
-            let opponents = self.beside_start().filter_map(|[_, start]| of(start.conditions(), start));
+        if self.test.blocks().count() > 1 {
+            let title = "the champion minus its rival, against each opponent".to_owned();
+            let opponents = self.beside_rivals().filter_map(|[_, rival]| {
+                of(format!("{}: minus {}", rival.conditions(), rival.policy), rival)
+            });
             panels.push(self.forest(title, opponents.collect()));
         }
         let conditions = self.side.job.experiment.conditions().for_side(self.test.side);

@@ -28,12 +28,12 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
     }
 }
 
-fn introduction(ChampionReplay { side, replay, .. }: &ChampionReplay<'_>) -> Markup {
+fn introduction(ChampionReplay { side, rival, replay, .. }: &ChampionReplay<'_>) -> Markup {
     html! {
         p {
             code { (side.best.policy.name()) }
             @if side.job.has_replicates() { " of " code { (side.job.typical().name) } }
-            " beside " code { (side.rival.name()) } ", in " (replay.conditions())
+            " beside " code { (rival.name()) } ", in " (replay.conditions())
             ". Both play episode " (replay.episode) " of " code { "compare" } "'s seed " (replay.seed)
             ", which no run has played and which was not picked for its outcome. One episode shows behaviour, and \
              proves nothing."

@@ -10,7 +10,7 @@ use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, count_range, significant};
 use crate::report::views::progress::{course, outlook, replicates_outlook, stages};
 use crate::report::views::shared_team;
-use crate::report::views::verdict::{caution, remarks};
+use crate::report::views::verdict::{LOSS_ADVICE, caution, losses, remarks};
 use crate::run::experiment::MAX_GENERATIONS;
 use crate::run::job::status::State;
 use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
@@ -119,7 +119,9 @@ fn verdict(side: SideSummary<'_>) -> Markup {
         };
     };
     let Verdict { rival, means, lead, leads, .. } = verdict;
+    let losses = losses(verdict, |fitness| metric.estimate(fitness));
     let (class, words, link) = match Judgement::of(lead) {
+        Judgement::Better if !losses.is_empty() => ("mixed", "better", "than"),
         Judgement::Better => ("better", "better", "than"),
         Judgement::Worse => ("worse", "worse", "than"),
         Judgement::NotShown => ("level", "not shown to differ", "from"),
@@ -133,7 +135,7 @@ fn verdict(side: SideSummary<'_>) -> Markup {
             p {
                 "The " (whose) @if leads.len() > 1 { " champions are " } @else { " champion is " }
                 strong { (words) } " " (link) " the paper's best, " code { (rival) } ": mean "
-                code { (metric.name()) } " is " (metric.lead(&lead.estimate))
+                code { (metric.name()) } " is " (own) " against " (rivals) ", which is " (metric.lead(&lead.estimate))
                 @if leads.len() > 1 {
                     " over " (count(lead.estimate.n, "replicate")) " of " (seeds) " each."
                 } @else {
@@ -141,11 +143,12 @@ fn verdict(side: SideSummary<'_>) -> Markup {
                 }
             }
             @if let Some(caution) = caution(verdict) { p.caution { (Prose::from(caution)) } }
+            @for loss in &losses { p.caution { (Prose::from(&**loss)) } }
+            @if !losses.is_empty() { p { (Prose::from(LOSS_ADVICE)) } }
             @if let Some(shared) = shared_team::sentence(&side.job.tests(side.place)) { p { (Prose::from(shared)) } }
             p.quiet {
-                "In " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Team::name))) ", evolution reached " (own)
-                (metric.unit()) ", and " code { (rival) } " " (rivals) "; " (metric.goal()) "."
-                @for remark in remarks(verdict).into_iter().chain(remarks_on_experiment(side)) { " " (remark) }
+                "That is in " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Team::name))) "; " (metric.goal()) "."
+                @for remark in remarks(verdict).into_iter().chain(remarks_on_experiment(side)) { " " (Prose::from(remark)) }
             }
         }
     }

@@ -25,7 +25,7 @@ pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, ne
                 last.stage, last.after_episodes
             )
         }
-        (_, Some([_, high])) if high < 0.0 => {
+        (_, Some([_, high])) if high < 0.0 && !half.is_flat() => {
             "so it was losing ground, and more episodes are unlikely to help".to_owned()
         }
         _ => format!(
@@ -33,10 +33,13 @@ pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, ne
             significant(Some(level))
         ),
     };
-    let (change, advice) = (interval(&gain, 0), advice(needs_staging));
+    let change = match half.is_flat() {
+        true => "did not change".to_owned(),
+        false => format!("changed, with its 95% interval, by {}", interval(&gain, 0).as_str()),
+    };
+    let advice = advice(needs_staging);
     format!(
-        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` changed, with its 95% interval, by {}, {answer}.{advice}",
-        change.as_str()
+        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` {change}, {answer}.{advice}"
     )
 }
 
@@ -83,7 +86,19 @@ pub fn course(summary: &Summary) -> Vec<String> {
         )
     });
     let selection = summary.relatedness.map(|relatedness| {
-        format!("It selected individuals, with a relatedness of {relatedness}, and chose the champion by its lead in a shared team.")
+        let raised = summary
+            .relatedness_played
+            .map(|played| format!(", which its small population raised to {}", significant(Some(played))));
+        let champion = match summary.champion_is_typical {
+            true => "The champion is the most typical member of its last generation.",
+            false => {
+                "The champion was chosen by its lead in a shared team, so it may be unlike its population."
+            }
+        };
+        format!(
+            "It selected individuals, with a relatedness of {relatedness}{}. {champion}",
+            raised.unwrap_or_default()
+        )
     });
     let worst = summary.worst_lead.as_ref().map(|WorstLead { against, settings, lead }| {
         let at = settings.as_ref().map(|settings| format!(" at {settings}")).unwrap_or_default();

@@ -2,7 +2,7 @@
 
 use super::progress::{course, definition, outlook, replicates_outlook};
 use super::shared_team;
-use super::verdict::{caution, remarks};
+use super::verdict::{LOSS_ADVICE, caution, losses, remarks};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
@@ -32,14 +32,17 @@ impl Presentable for Replicated {
         let of_side = |side: usize| {
             let runs: Vec<&Summary> =
                 self.replicates.iter().filter_map(|summary| summary.sides().nth(side)).collect();
-            let Summary { conditions, side, fitness, test, .. } = runs.first()?;
+            let Summary { conditions, side, fitness, .. } = runs.first()?;
+            let judged = Verdict::of(&runs);
             let line = |(place, run): (usize, &&Summary)| {
-                let (champion, lead) = (run.test.first()?, run.test.get(1)?.champion_lead?);
-                let mean = plus_minus(&champion.fitness, run.test_episodes);
-                Some(row![place + 1, run.generations, mean, interval(&lead.estimate, run.test_episodes)])
+                let mean = plus_minus(&run.test.first()?.fitness, run.test_episodes);
+                let lead = judged
+                    .as_ref()
+                    .map(|verdict| interval(&verdict.leads[place].estimate, run.test_episodes));
+                Some(row![place + 1, run.generations, mean, lead])
             };
-            let header =
-                ["replicate", "generations", fitness, &format!("lead over {} [95%]", test.get(1)?.policy)];
+            let rival = judged.as_ref().map_or("the paper's best", |verdict| &verdict.rival);
+            let header = ["replicate", "generations", fitness, &format!("lead over {rival} [95%]")];
             let table = Table::new(header, runs.iter().enumerate().filter_map(line));
             let middle =
                 significant(median(runs.iter().filter_map(|run| run.test.first()?.fitness.mean).collect()));
@@ -104,7 +107,7 @@ impl Summary {
     fn tidy_header() -> Vec<Field> {
         let plain = ["side", "policy", "origin", "against", "trained_against", "settings", "fitness"];
         let lead = ESTIMATE_COLUMNS.into_iter().chain(["p", "p_holm"]).map(|column| format!("lead_{column}"));
-        row![..plain, ..ESTIMATE_COLUMNS, ..lead, CONDITIONS]
+        row![..plain, ..ESTIMATE_COLUMNS, ..lead, "paper_best", CONDITIONS]
     }
 
     fn tidy_rows(&self) -> Vec<Vec<Field>> {
@@ -115,7 +118,17 @@ impl Summary {
                 let own = row![fitness, ..estimate_fields(&standing.fitness)];
                 let gain = estimate_fields(&lead.map_or_else(|| Estimate::of([]), |lead| lead.estimate));
                 let p = [lead.and_then(|lead| lead.p), lead.and_then(|lead| lead.p_holm)];
-                rows.push(row![side.name(), policy, origin, ..met, ..own, ..gain, ..p, conditions.changes()]);
+                rows.push(row![
+                    side.name(),
+                    policy,
+                    origin,
+                    ..met,
+                    ..own,
+                    ..gain,
+                    ..p,
+                    standing.paper_best,
+                    conditions.changes()
+                ]);
             }
         }
         rows
@@ -135,22 +148,28 @@ fn verdict(runs: &[&Summary]) -> Document {
             format!("The {champion} {has} no result: none of the test episodes had `{fitness}`.")
         });
     };
-    let Verdict { rival, means: [_, rivals], lead, .. } = &verdict;
-    let share = lead.estimate.mean.filter(|_| *rivals != 0.0).map(|gain| (100.0 * gain / rivals).abs());
-    let share = share.map(|share| format!(" by {share:.1}%")).unwrap_or_default();
-    let sentence = match Judgement::of(lead) {
-        Judgement::Better => format!("The {champion} {beats} the paper's best (`{rival}`){share}."),
-        Judgement::Worse => format!("The paper's best (`{rival}`) beats the {champion}{share}."),
+    let Verdict { rival, means, lead, fitness, .. } = &verdict;
+    let judgement = match Judgement::of(lead) {
+        Judgement::Better => format!("The {champion} {beats} the paper's best (`{rival}`)"),
+        Judgement::Worse => format!("The paper's best (`{rival}`) beats the {champion}"),
         Judgement::NotShown => {
-            format!("This test does not tell the {champion} from the paper's best (`{rival}`).")
+            format!("This test does not tell the {champion} from the paper's best (`{rival}`)")
         }
     };
+    let [own, rivals] = means.map(|mean| significant(Some(mean)));
+    let sentence = format!(
+        "{judgement}.\nThe {champion} {has} a mean `{fitness}` of {own} against {rivals}, a difference of {}.\n",
+        interval(&lead.estimate, 0).as_str()
+    );
+    let losses = losses(&verdict, |fitness| *fitness);
+    let advice = losses.first().map(|_| LOSS_ADVICE.to_owned());
     let rest = caution(&verdict)
         .into_iter()
+        .chain(losses)
+        .chain(advice)
         .chain(remarks(&verdict))
-        .chain(shared_team::sentence(runs))
-        .map(|remark| wrap(&remark));
-    Document::default().paragraph(rest.fold(sentence + "\n", |text, remark| text + &remark))
+        .chain(shared_team::sentence(runs));
+    Document::default().paragraph(rest.fold(sentence, |text, remark| text + &wrap(&remark)))
 }
 
 impl Standing {

@@ -1,7 +1,10 @@
 //! What the terminal and the report both say beside a verdict.
 
 use super::missing;
-use crate::run::job::verdict::{Judgement, Verdict, Weakness};
+use crate::report::render::table::{interval, significant};
+use crate::run::job::verdict::{Judgement, Loss, Verdict};
+use crate::run::store::summary::Standing;
+use crate::stats::{Estimate, mean};
 
 /// Why the verdict may be wrong.
 pub fn caution(verdict: &Verdict) -> Option<String> {
@@ -9,6 +12,39 @@ pub fn caution(verdict: &Verdict) -> Option<String> {
         if verdict.leads.len() > 1 { "In one replicate, this verdict rests" } else { "This verdict rests" };
     missing::caution(rests, &verdict.fitness, verdict.episodes.iter().copied())
 }
+
+/// A sentence for each part of the test that the champion loses. `shown` turns a fitness into what the reader sees.
+pub fn losses(verdict: &Verdict, shown: impl Fn(&Estimate) -> Estimate) -> Vec<String> {
+    let sentence = |Loss { rows }: &Loss, whose: &str| {
+        let rival: &Standing = &rows[0][1];
+        let [own, rivals] = [0, 1]
+            .map(|place| significant(mean(rows.iter().filter_map(|pair| shown(&pair[place].fitness).mean))));
+        let evidence = match (verdict.leads.len(), rival.champion_lead) {
+            (1, Some(lead)) => format!(
+                ": {own} against {rivals}, a difference of {}",
+                interval(&shown(&lead.estimate), 0).as_str()
+            ),
+            (runs, _) => {
+                format!(" in {} of {runs} replicates, by {own} against {rivals} in their mean", rows.len())
+            }
+        };
+        let against = match &rival.against[..] {
+            [one] => format!("`{}`", one.replace('`', "'")),
+            panel => format!("the panel of {}", panel.len()),
+        };
+        let at = rival.settings.as_ref().map(|settings| format!(" at {settings}")).unwrap_or_default();
+        format!(
+            "Against {against}{at}, the champion loses to {whose} `{}`{evidence}.",
+            rival.policy.replace('`', "'")
+        )
+    };
+    let to_papers = verdict.losses.iter().map(|loss| sentence(loss, "the paper's"));
+    to_papers.chain(verdict.losses_to_start.iter().map(|loss| sentence(loss, "its start"))).collect()
+}
+
+/// What to do about any [`losses`].
+pub const LOSS_ADVICE: &str =
+    "To guard against such a loss, train on those conditions too, with `aggregate = \"worst-lead\"`.";
 
 /// What else a reader must know before quoting it.
 pub fn remarks(verdict: &Verdict) -> Vec<String> {
@@ -24,21 +60,12 @@ pub fn remarks(verdict: &Verdict) -> Vec<String> {
         let why = "the verdict is corrected for the test's other comparisons, and the interval is not";
         remarks.push(format!("The interval leaves out zero, but {why}."));
     }
-    if let [first, ..] = &verdict.weaknesses[..] {
-        let place = |Weakness { start, runs }: &Weakness| {
-            let share = if leads.len() > 1 {
-                format!(" in {runs} of {} replicates", leads.len())
-            } else {
-                String::new()
-            };
-            format!("against {}{share}", start.conditions())
-        };
-        remarks.push(format!(
-            "The champion is worse than its start (`{}`) {}. To guard against that, train on those conditions too, with \
-             `aggregate = \"worst-lead\"`.",
-            first.start.policy,
-            Vec::from_iter(verdict.weaknesses.iter().map(place)).join(", and ")
-        ));
+    if !verdict.is_complete {
+        remarks.push(
+            "Against the other opponents, this stored test has the start alone. `redqueen compare --like` on the run's \
+             folder sets the champion beside all of the paper's policies."
+                .to_owned(),
+        );
     }
     if *tests > 1 {
         remarks.push(format!(

@@ -53,7 +53,7 @@ fn candidates(evolution: &Evolution, selection: Selection) -> Vec<Champion> {
 /// The best candidate of the present stage, on seeds that neither training nor the curve has used. Needs a generation.
 /// The choice takes the effort that so many `trained` episodes have earned.
 ///
-/// Under individual selection, it is the one that leads the paper's best by most in a shared team.
+/// Under individual selection nothing is played, since the champion is the last generation's most typical member.
 ///
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
@@ -65,6 +65,9 @@ pub fn choose(
     hall: &[Team],
 ) -> Result<Champion> {
     let evolving = &evolution.evolving;
+    if let Some(typical) = evolving.individuals.and(evolution.state.shortlist.last_winner()) {
+        return Ok(Champion::new(typical.policy(evolving), typical.generation));
+    }
     let (scorer, selection) =
         (Scorer::new(experiment, evolving, evaluator), experiment.selection(evolving, trained));
     let mut candidates = candidates(evolution, selection);
@@ -73,9 +76,7 @@ pub fn choose(
         let episodes = (selection.seeds * evolving.against.len()).div_ceil(opponents.len());
         scorer.score(policies, opponents, seeds(experiment, evolution, episodes))
     };
-    let merits = if evolving.individuals.is_some() {
-        scorer.leads(&evolution.partner, &policies, seeds(experiment, evolution, selection.seeds))?
-    } else if hall.is_empty() {
+    let merits = if hall.is_empty() {
         fitnesses(judge(&policies, &evolving.against)?.view())
     } else {
         let field = [std::slice::from_ref(&evolving.start), &policies].concat();

@@ -14,7 +14,7 @@ use crate::run::store::logs::Entry;
 use crate::run::store::logs::generations::{Row, StageName};
 use crate::run::store::logs::genomes::GenomeRow;
 use crate::run::store::logs::population::PopulationRow;
-use crate::search::{fitnesses, genome_id, noise_share, ranking};
+use crate::search::{fitnesses, genome_id, most_typical, noise_share, ranking};
 use crate::stats::{is_often_missing, mean, standard_deviation};
 
 /// No generation grows past this many agent-steps, which take one core about a minute, or past this many episodes.
@@ -81,7 +81,11 @@ impl Evolution {
         };
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
-        let winner = optimiser.favourite().unwrap_or(ranking[0]);
+        // The fittest individual is often one that cheats on the others, and so is not what evolves.
+        let winner = match evolving.individuals {
+            Some(_) => most_typical(optimiser.ask().view()),
+            None => optimiser.favourite().unwrap_or(ranking[0]),
+        };
 
         let Validation { fitness: validation, lead, episodes: spent } =
             self.validate(scorer, &genomes[winner])?;

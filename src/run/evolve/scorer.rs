@@ -140,10 +140,14 @@ impl<'a> Scorer<'a> {
     fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
         let (columns, (played, _)) = (self.evolving.columns(), self.play_teams(matches, seeds)?);
         let mut scores = Array3::zeros((matches.len(), seeds.count, columns.len()));
-        for (number, &Match { team, opponent, settings, .. }) in matches.iter().enumerate() {
+        for (number, &Match { team, opponent, settings, skipped_seeds }) in matches.iter().enumerate() {
             let (prey, predator) = self.evolving.side().arrange(team, opponent);
             for (place, column) in columns.iter().enumerate() {
-                let values = played.values(number, &Pairing::new(settings, prey, predator), column);
+                let values = played.values(
+                    number,
+                    &Pairing { skipped_seeds, ..Pairing::new(settings, prey, predator) },
+                    column,
+                );
                 scores
                     .slice_mut(s![number, .., place])
                     .iter_mut()

@@ -34,6 +34,10 @@ impl Shortlist {
         self.winners.iter().map(|(winner, _)| winner).chain(&self.latest)
     }
 
+    pub fn last_winner(&self) -> Option<&Candidate> {
+        self.latest.first()
+    }
+
     /// The curve fitness of a genome that is listed as a winner already.
     pub fn known_fitness(&self, genes: &[f64]) -> Option<Option<f64>> {
         self.winners.iter().find(|(winner, _)| winner.genes == genes).map(|(_, fitness)| *fitness)

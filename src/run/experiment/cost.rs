@@ -1,7 +1,7 @@
 //! How many episodes each part of a run plays.
 
 use super::evolving_side::{Aggregate, EvolvingSide};
-use super::test_plan::{pairing_count, shared_test_seeds};
+use super::test_plan::{self, shared_test_seeds};
 use super::{Budget, Experiment};
 use crate::search::Columns;
 
@@ -107,7 +107,7 @@ impl Experiment {
             return Selection {
                 candidates: shortlist,
                 seeds: validation_episodes,
-                has_mean: self.has_fresh_curve() || evolving.individuals.is_some(),
+                has_mean: self.has_fresh_curve(),
             };
         }
         // Most goes to the episodes, since a longer list only adds chances for luck unless they grow faster.
@@ -118,6 +118,9 @@ impl Experiment {
 
     /// Episodes in choosing a champion. In coevolution, as many again are against the hall of fame.
     pub(crate) fn selection_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
+        if evolving.individuals.is_some() {
+            return 0;
+        }
         let Selection { candidates, seeds, has_mean } = self.selection(evolving, trained);
         let policies = candidates + usize::from(has_mean) + usize::from(evolving.has_stages());
         (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64
@@ -125,7 +128,7 @@ impl Experiment {
 
     /// Episodes in one side's final test.
     pub(crate) fn test_episodes(&self, evolving: &EvolvingSide) -> u64 {
-        (pairing_count(self, evolving) * self.budget().test_episodes) as u64
+        (test_plan::of_start(self, evolving).pairings.len() * self.budget().test_episodes) as u64
             + self.shared_test_episodes(evolving)
     }
 

@@ -7,9 +7,10 @@ use ndarray::{Array1, ArrayView1};
 use super::individual_selection::IndividualSelection;
 use super::network_plan::NetworkPlan;
 use crate::error::{Error, Result};
-use crate::policy::{Gene, Origin, Policy, Role, Side, Team, WEIGHT};
+use crate::grouping::group_by;
+use crate::policy::{Gene, Policy, Role, Side, Team, WEIGHT};
 use crate::search::Space;
-use crate::world::Objective;
+use crate::world::{Likeness, Objective, Settings};
 
 /// How far the search strays from a network's start, as a share of a weight's bounds. Weights that are all drawn
 /// anew give actions that are always at their limits.
@@ -29,6 +30,10 @@ pub struct EvolvingSide {
     pub network: Option<NetworkPlan>,
     /// The fixed opponents: the panel, or in coevolution the other side's start and the paper's policies.
     pub against: Vec<Team>,
+    /// The presets that were left out of them, because each plays like an earlier one.
+    pub left_out: Vec<Team>,
+    /// The side's own presets, of which those that play alike count once.
+    pub presets: Vec<Policy>,
     /// At least one. The first is the fitness.
     pub objectives: Vec<Objective>,
     pub descriptors: Vec<Objective>,
@@ -196,14 +201,37 @@ impl EvolvingSide {
 
     /// The paper's policies for this side.
     pub fn papers(&self) -> impl Iterator<Item = Policy> {
-        let is_papers =
-            |policy: &Policy| policy.as_preset().is_some_and(|preset| preset.origin == Origin::Paper);
-        self.role().presets().filter(is_papers)
+        self.presets.iter().filter(|preset| preset.is_papers()).cloned()
     }
 
     /// The start, and then the paper's other policies for this side.
     pub fn benchmarks(&self) -> Vec<Policy> {
         let others = self.papers().filter(|preset| *preset != self.start);
         std::iter::once(self.start.clone()).chain(others).collect()
+    }
+
+    /// Leaves out each of its presets that plays like another in these `sets` of settings, and unless it `keeps_alike`,
+    /// each such opponent too.
+    pub fn count_presets_once(&mut self, sets: &[Settings], keeps_alike: bool) {
+        // Of those that are alike, one of the paper's stays, and the start if it can.
+        let mut preferred = self.presets.clone();
+        preferred.sort_by_key(|preset| (!preset.is_papers(), *preset != self.start));
+        let kept = Likeness { sets, objectives: &self.columns() }.distinct(preferred);
+        self.presets.retain(|preset| kept.iter().any(|one| one.name() == preset.name()));
+        if !keeps_alike {
+            self.left_out = self.alike_opponents(sets);
+            self.against.retain(|team| !self.left_out.contains(team));
+        }
+    }
+
+    /// The opponents that play like an earlier one. A name that is listed twice is a weight, and is not among them.
+    pub fn alike_opponents(&self, sets: &[Settings]) -> Vec<Team> {
+        let likeness = Likeness { sets, objectives: &self.columns() };
+        let groups = group_by(&self.against, |one, other| likeness.are_alike_teams(one, other));
+        groups
+            .iter()
+            .flat_map(|group| group.iter().filter(|team| **team != group[0]))
+            .map(|&team| team.clone())
+            .collect()
     }
 }

@@ -42,6 +42,7 @@ pub struct EvolveSection {
     pub start: Given<Names>,
     pub parent: Given<Name>,
     pub against: Given<Names>,
+    pub keep_alike: Given<Value>,
     pub across: Given<Value>,
     pub hidden: Given<HiddenLayers>,
     pub memory: Given<Value>,

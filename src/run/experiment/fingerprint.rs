@@ -8,12 +8,13 @@ use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 
 /// The keys in which a run may differ from its parent, besides `[settings]`. None changes what an optimiser's state means.
-const FREE_OF_PARENT: [&str; 15] = [
+const FREE_OF_PARENT: [&str; 16] = [
     "seed",
     "evolve.constants",
     "evolve.start",
     "evolve.parent",
     "evolve.against",
+    "evolve.keep_alike",
     "evolve.across",
     "evolve.grow",
     "search.shortlist",

@@ -33,6 +33,17 @@ impl IndividualSelection {
         (0..teams).map(team).collect()
     }
 
+    /// A smaller population cannot fill a team of so many `agents` without more clones than were asked for.
+    pub fn least_population(self, agents: usize) -> usize {
+        (self.genomes_a_team(usize::MAX, agents) - 1e-9).ceil() as usize
+    }
+
+    /// The relatedness in such a team, if the `population` is that small.
+    pub fn raised_relatedness(self, population: usize, agents: usize) -> Option<f64> {
+        (population < self.least_population(agents))
+            .then(|| (agents as f64 / population as f64 - 1.0) / (agents - 1) as f64)
+    }
+
     /// On average. Each genome has one agent, and its clones among the others.
     fn genomes_a_team(self, population: usize, agents: usize) -> f64 {
         (agents as f64 / (1.0 + self.relatedness * (agents - 1) as f64)).min(population as f64)

@@ -81,6 +81,12 @@ impl Experiment {
     pub(crate) fn warnings(&self) -> Vec<String> {
         let mut warnings = Vec::new();
         for side in &self.sides {
+            if !side.left_out.is_empty() && !self.is_coevolution() {
+                let names = Vec::from_iter(side.left_out.iter().map(Team::name)).join(", ");
+                warnings.push(format!(
+                    "these opponents play exactly like an earlier one in these settings, and so are left out: {names}"
+                ));
+            }
             let is_counted = |name| side.columns().iter().any(|column| column.reads(Key::Setting(name)));
             for (_, Gene { name, .. }) in
                 side.free_settings().filter(|(_, setting)| !is_counted(setting.name))
@@ -164,6 +170,12 @@ impl Experiment {
 
     pub(crate) fn champion_file(&self, evolving: &EvolvingSide) -> String {
         champion_file(self.is_coevolution().then(|| evolving.side()))
+    }
+
+    /// The agents of a side, in the set of settings that has most.
+    pub(crate) fn most_agents(&self, evolving: &EvolvingSide) -> usize {
+        let sets = self.settings_sets().iter().flat_map(|settings| settings.agents(evolving.side()));
+        sets.map(|(_, agents)| agents).max().unwrap_or(0)
     }
 
     /// Whether mixed teams can play a side in every set of settings.

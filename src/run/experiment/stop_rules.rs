@@ -4,6 +4,7 @@ use super::evolving_side::{Aggregate, EvolvingSide};
 use super::file::SearchSection;
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Value, given, same_name};
+use crate::world::Settings;
 
 /// Far more than any run plays, and still exact as a JSON number.
 const MOST_EPISODES: u64 = 1 << 53;
@@ -23,21 +24,9 @@ impl StopRules {
     /// As a run's fingerprint and `--set` name them.
     pub const KEYS: [&str; 3] = ["search.max_episodes", "search.target", "search.patience"];
 
-    pub fn read(input: &InputFile<'_>, search: &SearchSection, evolving: &EvolvingSide) -> Result<Self> {
-        let fitness = evolving.fitness();
+    pub fn read(input: &InputFile<'_>, search: &SearchSection) -> Result<Self> {
         let target = |value: &Value| {
-            let (target, range) = (
-                value.real("target", f64::MIN..=f64::MAX).map_err(|_| not_a_number(value))?,
-                fitness.range(),
-            );
-            if range.contains(target) || evolving.aggregate == Aggregate::WorstLead {
-                return Ok(Some(target));
-            }
-            let fix = match range.contains(-target) {
-                true => format!("write {}", -target),
-                false => format!("use a number from {} to {}", range.min, range.max),
-            };
-            Err(Error::input(format!("`target` is {target}, which the fitness `{fitness}` cannot be; {fix}")))
+            value.real("target", f64::MIN..=f64::MAX).map(Some).map_err(|_| not_a_number(value))
         };
         let count = |key, value: &Given<Value>| {
             input.read(value, |value| {
@@ -49,6 +38,22 @@ impl StopRules {
             target: input.read(&search.target, |value| unless_none(value, target))?.flatten(),
             patience: count("patience", &search.patience)?.flatten(),
         })
+    }
+
+    /// Refuses a target that the curve of the `evolving` side cannot reach in these `sets` of settings, or cannot miss.
+    pub fn check_target(&self, evolving: &EvolvingSide, sets: &[Settings]) -> Result<()> {
+        let fitness = evolving.fitness().bounds(sets);
+        let range =
+            if evolving.aggregate == Aggregate::WorstLead { fitness.of_differences() } else { fitness };
+        let Some(target) = self.target.filter(|&target| !range.contains(target)) else { return Ok(()) };
+        let fix = match range.contains(-target) {
+            true => format!("write {}", -target),
+            false => format!("use a number from {} to {}", range.min, range.max),
+        };
+        Err(Error::input(format!(
+            "`target` is {target}, which the fitness `{}` cannot be; {fix}",
+            evolving.curve_name()
+        )))
     }
 
     pub fn is_empty(&self) -> bool {

@@ -3,16 +3,14 @@
 use super::Experiment;
 use super::evolving_side::EvolvingSide;
 use crate::policy::{Policy, Team};
-
-/// How many of the policies, from the first, have rows for single opponents and sets of settings.
-const CHAMPION_AND_START: usize = 2;
+use crate::world::Likeness;
 
 /// A test of fewer seeds plays them all in the shared team too.
 const LEAST_SHARED_SEEDS: usize = 20;
 
-/// Rows of the table: the first few policies, each pooled over some opponents and sets of settings.
+/// Rows of the table: some policies, each pooled over some opponents and sets of settings.
 pub struct Block {
-    pub policies: usize,
+    pub policies: Vec<usize>,
     pub opponents: Vec<usize>,
     pub settings_sets: Vec<usize>,
 }
@@ -48,39 +46,54 @@ impl<'a> TestPlan<'a> {
         factors: Option<&Policy>,
     ) -> Self {
         let EvolvingSide { start, against, .. } = evolving;
-        let others = start.role().presets().filter(|preset| preset != start);
+        let likeness = Likeness { sets: experiment.settings_sets(), objectives: &evolving.columns() };
+        // A start from a file can equal a preset of the paper's, and still does not count as the paper's.
+        let others =
+            evolving.presets.iter().filter(|&preset| preset != start || start.as_preset().is_none()).cloned();
         let policies: Vec<_> = [champion.clone(), start.clone()]
             .into_iter()
             .chain(others)
             .chain(factors.cloned())
             .map(Team::from)
             .collect();
-        let unseen = against[0].role().presets().map(Team::from).filter(|preset| !against.contains(preset));
+        let presets = likeness.distinct(against[0].role().presets()).into_iter().map(Team::from);
+        let unseen =
+            presets.filter(|preset| !against.iter().any(|met| likeness.are_alike_teams(met, preset)));
         let opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
 
+        let factors_champion = factors.map(|_| policies.len() - 1);
         let panel = Vec::from_iter(0..against.len());
         let sets = Vec::from_iter(0..experiment.settings_sets().len());
-        let block = |policies, opponents: &[usize], sets: &[usize]| Block {
-            policies,
+        let everyone = Vec::from_iter(0..policies.len());
+        let is_rival = |&place: &usize| {
+            place < 2 || Some(place) != factors_champion && policies[place].members()[0].is_papers()
+        };
+        let rivals = Vec::from_iter(everyone.iter().copied().filter(is_rival));
+        let block = |policies: &[usize], opponents: &[usize], sets: &[usize]| Block {
+            policies: policies.to_vec(),
             opponents: opponents.to_vec(),
             settings_sets: sets.to_vec(),
         };
-        let mut blocks = vec![block(policies.len(), &panel, &sets)];
+        let mut blocks = vec![block(&everyone, &panel, &sets)];
         // A single set, or a panel of one, has its rows already.
         for set in usize::from(sets.len() == 1)..sets.len() {
-            blocks.push(block(CHAMPION_AND_START, &panel, &[set]));
+            blocks.push(block(&rivals, &panel, &[set]));
         }
         for opponent in usize::from(panel.len() == 1)..opponents.len() {
-            blocks.push(block(CHAMPION_AND_START, &[opponent], &sets));
+            blocks.push(block(&rivals, &[opponent], &sets));
+            blocks.extend(
+                sets.iter().filter(|_| sets.len() > 1).map(|&set| block(&rivals, &[opponent], &[set])),
+            );
         }
 
-        let rows = blocks.iter().flat_map(|block| (0..block.policies).map(|policy| block.pairings(policy)));
+        let rows =
+            blocks.iter().flat_map(|block| block.policies.iter().map(|&policy| block.pairings(policy)));
         let mut pairings: Vec<_> = rows.flatten().collect();
         pairings.sort_unstable();
         pairings.dedup();
         Self {
             experiment,
-            factors_champion: factors.map(|_| policies.len() - 1),
+            factors_champion,
             policies,
             opponents,
             trained_against: panel.len(),
@@ -96,9 +109,7 @@ pub fn shared_test_seeds(seeds: usize) -> usize {
     seeds.div_ceil(2).max(seeds.min(LEAST_SHARED_SEEDS))
 }
 
-/// The number of pairings that the test of one side plays on each seed.
-pub fn pairing_count(experiment: &Experiment, evolving: &EvolvingSide) -> usize {
+/// The test of one side, with the start in the place of its champions.
+pub fn of_start<'a>(experiment: &'a Experiment, evolving: &EvolvingSide) -> TestPlan<'a> {
     TestPlan::new(experiment, evolving, &evolving.start, evolving.is_staged().then_some(&evolving.start))
-        .pairings
-        .len()
 }

@@ -22,11 +22,20 @@ impl Experiment {
         words.collect::<Vec<_>>().join(" ").replace('"', "")
     }
 
+    /// `None` if no two opponents are alike, so that the key makes no difference.
+    fn keeps_alike(&self) -> Option<bool> {
+        let has_alike = |side: &EvolvingSide| !side.alike_opponents(self.settings_sets()).is_empty();
+        match self.sides.iter().any(|side| !side.left_out.is_empty()) {
+            true => Some(false),
+            false => self.sides.iter().any(has_alike).then_some(true),
+        }
+    }
+
     pub(super) fn to_file(&self) -> ExperimentFile {
         let (first, predators) = (&self.sides[0], self.sides.get(1));
         let against = match predators {
             Some(predators) => Names::of([predators.start.name()]),
-            None => Names::of(first.against.iter().map(Team::name)),
+            None => Names::of(first.against.iter().chain(&first.left_out).map(Team::name)),
         };
         let mut without_network = self.sides.iter().filter(|side| side.start.network().is_none());
         let new_network = without_network.find_map(|side| side.network.as_ref());
@@ -62,6 +71,7 @@ impl Experiment {
                 start: given(start),
                 parent: self.parent.as_ref().and_then(|parent| given(&*parent.name)),
                 against: given(against),
+                keep_alike: switch(self.keeps_alike()),
                 across: given(Value::new(across)),
                 hidden: new_network.and_then(|plan| given(HiddenLayers(plan.shape.hidden.clone()))),
                 memory: memory.and_then(|memory| given(Value::new(memory as u32))),

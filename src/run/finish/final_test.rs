@@ -5,11 +5,13 @@ use std::time::Instant;
 use ndarray::{Array3, ArrayView3, Axis, s};
 
 use crate::error::Result;
-use crate::eval::Purpose;
+use crate::eval::{MAX_BATCH, Purpose};
+use crate::policy::Origin;
 use crate::run::evolve::scorer::{Match, Scorer, pool, worst_lead};
 use crate::run::experiment::evolving_side::Aggregate;
-use crate::run::experiment::test_plan::TestPlan;
+use crate::run::experiment::test_plan::{Block, TestPlan};
 use crate::run::store::summary::{Standing, WorstLead};
+use crate::search::ranking;
 use crate::stats::{Difference, Estimate, Range, holm};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
@@ -29,45 +31,62 @@ impl TestPlan<'_> {
     /// The table, from the scores of [`TestPlan::matches`].
     fn standings(&self, scores: ArrayView3<'_, f64>, range: Range) -> Vec<Standing> {
         let mut standings = Vec::new();
-        for block in &self.blocks {
-            let by_seed = |policy| {
-                let places = block.pairings(policy).filter_map(|one| self.pairings.binary_search(&one).ok());
-                pool(scores.select(Axis(0), &Vec::from_iter(places)).view()).column(0).to_vec()
-            };
-            let champion = by_seed(0);
-            let opponents = block.opponents.iter().map(|&place| self.opponents[place].name().to_owned());
-            let is_one_set = block.settings_sets.len() < self.experiment.settings_sets().len();
-            for (place, policy) in self.policies[..block.policies].iter().enumerate() {
-                let (own, is_champion) = (by_seed(place), place == 0);
-                let origin = policy.as_preset().map_or("file", |preset| preset.origin.name());
-                let lead = || Difference::paired_within(champion.clone(), own.clone(), range);
-                standings.push(Standing {
-                    policy: policy.name().to_owned(),
-                    origin: if is_champion || Some(place) == self.factors_champion {
-                        "evolved"
-                    } else {
-                        origin
-                    }
-                    .to_owned(),
-                    against: opponents.clone().collect(),
-                    trained_against: block.opponents[0] < self.trained_against,
-                    settings: is_one_set.then(|| self.experiment.set_name(block.settings_sets[0])),
-                    champion_lead: (!is_champion).then(lead),
-                    fitness: Estimate::within(own, range),
-                });
-            }
+        for (number, block) in self.blocks.iter().enumerate() {
+            let mut rows = self.rows(block, scores, range);
+            let of_papers =
+                rows.iter().map(|row| row.fitness.mean.filter(|_| row.origin == Origin::Paper.name()));
+            let of_papers = Vec::from_iter(of_papers);
+            let best = ranking(&of_papers)[0];
+            rows[best].paper_best = of_papers[best].is_some();
+            // Only the first block lists every policy. The others have the champion, the start and the paper's best.
+            let is_shown = |(place, row): &(usize, Standing)| number == 0 || *place < 2 || row.paper_best;
+            standings.extend(rows.into_iter().enumerate().filter(is_shown).map(|(_, row)| row));
         }
         holm(standings.iter_mut().filter_map(|standing| standing.champion_lead.as_mut()));
         standings
     }
 
+    /// A row for each policy of the `block`.
+    fn rows(&self, block: &Block, scores: ArrayView3<'_, f64>, range: Range) -> Vec<Standing> {
+        let by_seed = |policy| pool(self.scores_of(block, policy, scores).view()).column(0).to_vec();
+        let champion = by_seed(0);
+        let is_one_set = block.settings_sets.len() < self.experiment.settings_sets().len();
+        let row = |&place: &usize| {
+            let policy = &self.policies[place];
+            let own = by_seed(place);
+            let origin = match policy.as_preset() {
+                _ if place == 0 || Some(place) == self.factors_champion => "evolved",
+                Some(preset) => preset.origin.name(),
+                None => "file",
+            };
+            Standing {
+                policy: policy.name().to_owned(),
+                origin: origin.to_owned(),
+                against: block
+                    .opponents
+                    .iter()
+                    .map(|&place| self.opponents[place].name().to_owned())
+                    .collect(),
+                trained_against: block.opponents[0] < self.trained_against,
+                settings: is_one_set.then(|| self.experiment.set_name(block.settings_sets[0])),
+                paper_best: false,
+                champion_lead: (place > 0)
+                    .then(|| Difference::paired_within(champion.clone(), own.clone(), range)),
+                fitness: Estimate::within(own, range),
+            }
+        };
+        block.policies.iter().map(row).collect()
+    }
+
+    /// The scores of the matches behind one row.
+    fn scores_of(&self, block: &Block, policy: usize, scores: ArrayView3<'_, f64>) -> Array3<f64> {
+        let places = block.pairings(policy).filter_map(|one| self.pairings.binary_search(&one).ok());
+        scores.select(Axis(0), &Vec::from_iter(places))
+    }
+
     /// Of the champion over the start, among the opponents and settings of the training.
     fn worst_lead(&self, scores: ArrayView3<'_, f64>, range: Range) -> WorstLead {
-        let [own, starts] = [0, 1].map(|policy| {
-            let places =
-                self.blocks[0].pairings(policy).filter_map(|one| self.pairings.binary_search(&one).ok());
-            scores.select(Axis(0), &Vec::from_iter(places))
-        });
+        let [own, starts] = [0, 1].map(|policy| self.scores_of(&self.blocks[0], policy, scores));
         let (worst, sets) = (worst_lead((&own - &starts).view()).0, self.experiment.settings_sets().len());
         let [own, starts] = [own, starts].map(|scores| scores.slice(s![worst, .., 0]).to_vec());
         WorstLead {
@@ -96,13 +115,16 @@ pub fn run(
     let matches = plan.matches();
     let seeds = experiment.seeds(Purpose::Test, generation, experiment.budget().test_episodes);
     let round = deadline.map_or(seeds.count, |_| seeds.count.div_ceil(ROUNDS).max(2));
-    let mut scores = Array3::zeros((matches.len(), seeds.count, evolving.columns().len()));
+    let round = round.min((MAX_BATCH as usize / matches.len()).max(1));
+    let mut scores = Array3::zeros((matches.len(), seeds.count, 1));
     // Any calibrations, which would otherwise make the first round look slow.
     scorer.play(&matches, seeds.part(0, 0))?;
     let (mut played, now) = (0, scorer.evaluator.now);
     while played < seeds.count {
         let (began, part) = (now(), seeds.part(played, round));
-        scores.slice_mut(s![.., played..played + part.count, ..]).assign(&scorer.play(&matches, part)?);
+        scores
+            .slice_mut(s![.., played..played + part.count, ..])
+            .assign(&scorer.play(&matches, part)?.slice(s![.., .., ..1]));
         played += part.count;
         if deadline.is_some_and(|deadline| now() + (now() - began) > deadline) {
             break;

@@ -201,6 +201,10 @@ impl FinalEvaluation<'_> {
             champion_settings: champion.policy.as_played().shown_settings(),
             worst_lead,
             relatedness: evolving.individuals.map(|selection| selection.relatedness),
+            relatedness_played: evolving.individuals.and_then(|selection| {
+                selection.raised_relatedness(experiment.budget().population, experiment.most_agents(evolving))
+            }),
+            champion_is_typical: evolving.individuals.is_some(),
             needs_staging: false,
         })
     }

@@ -6,7 +6,6 @@ use crate::policy::Policy;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::experiment::test_plan::shared_test_seeds;
 use crate::run::store::summary::{SharedTeam, Standing};
-use crate::search::ranking;
 use crate::stats::{Difference, Estimate};
 
 /// After a `test` on so many `seeds`. `None` if the side cannot be mixed, or the paper has no policy for it.
@@ -18,14 +17,11 @@ pub fn run(
     seeds: usize,
 ) -> Result<Option<SharedTeam>> {
     let Scorer { experiment, evolving, .. } = scorer;
-    let papers = Vec::from_iter(evolving.papers());
-    if papers.is_empty() || !experiment.can_mix(evolving.side()) {
-        return Ok(None);
-    }
-    let tested = |paper: &Policy| test[1..].iter().find(|row| row.policy == paper.name())?.fitness.mean;
-    let partner = &papers[ranking(&Vec::from_iter(papers.iter().map(tested)))[0]];
+    let best = test.iter().find(|row| row.paper_best);
+    let partner = evolving.papers().find(|paper| best.is_none_or(|best| best.policy == paper.name()));
+    let Some(partner) = partner.filter(|_| experiment.can_mix(evolving.side())) else { return Ok(None) };
     let seeds = experiment.seeds(Purpose::Test, generation, shared_test_seeds(seeds));
-    let outcomes = scorer.share_with(partner, std::slice::from_ref(champion), seeds)?.swap_remove(0);
+    let outcomes = scorer.share_with(&partner, std::slice::from_ref(champion), seeds)?.swap_remove(0);
     let (metric, [own, partners]) = (
         experiment.settings.agents(evolving.side())?.0.outcome,
         [0, 1].map(|member| outcomes.column(member).to_vec()),

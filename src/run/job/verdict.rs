@@ -39,55 +39,89 @@ pub struct Verdict {
     pub episodes: Vec<[usize; 2]>,
     /// The most champions that any of the runs has tested.
     pub tests: u64,
-    /// Each opponent or set of settings in which some run's champion is worse than its start.
-    pub weaknesses: Vec<Weakness>,
+    /// Each opponent and set of settings in which the paper's best there beats some run's champion.
+    pub losses: Vec<Loss>,
+    /// The same for the start, wherever the paper's best does not win too.
+    pub losses_to_start: Vec<Loss>,
+    /// Whether every opponent and set of settings has a row for the paper's best. A stored test may lack them.
+    pub is_complete: bool,
 }
 
-pub struct Weakness {
-    pub start: Standing,
-    /// The runs that show it.
-    pub runs: usize,
+/// A part of the test in which one policy beats the champion.
+pub struct Loss {
+    /// The rows of the champion and of that policy, in each run that shows it.
+    pub rows: Vec<[Standing; 2]>,
 }
 
-impl Weakness {
-    fn all(runs: &[&Summary]) -> Vec<Self> {
-        let rows = runs.iter().flat_map(|run| &run.test[run.panel().len()..]);
-        let worse =
-            rows.filter(|row| row.champion_lead.as_ref().map(Judgement::of) == Some(Judgement::Worse));
-        let alike = |a: &&Standing, b: &&Standing| (&a.against, &a.settings) == (&b.against, &b.settings);
-        group_by(worse, alike)
-            .into_iter()
-            .map(|rows| Self { start: rows[0].clone(), runs: rows.len() })
-            .collect()
+impl Loss {
+    /// The losses to the policy that `rival` picks from each block of rows after the first.
+    fn all(runs: &[&Summary], rival: fn(&[Standing]) -> Option<&Standing>) -> Vec<Self> {
+        let mut lost = Vec::new();
+        for run in runs {
+            let pairs = run.blocks().skip(1).filter_map(|block| Some([block.first()?, rival(block)?]));
+            let pairs = Vec::from_iter(pairs.filter(|[_, rival]| beats_champion(rival)));
+            // A mean over several losses is no further one.
+            let is_mean = |row: &Standing| pairs.iter().any(|[part, _]| is_part_of(part, row));
+            lost.extend(
+                pairs.iter().filter(|[champion, _]| !is_mean(champion)).map(|pair| pair.map(Standing::clone)),
+            );
+        }
+        let alike = |[_, a]: &[Standing; 2], [_, b]: &[Standing; 2]| {
+            (&a.policy, &a.against, &a.settings) == (&b.policy, &b.against, &b.settings)
+        };
+        group_by(lost, alike).into_iter().map(|rows| Self { rows }).collect()
     }
+}
+
+fn beats_champion(row: &Standing) -> bool {
+    row.champion_lead.as_ref().map(Judgement::of) == Some(Judgement::Worse)
+}
+
+/// Whether `whole` is a mean over the opponents and settings of `part`, and over more.
+fn is_part_of(part: &Standing, whole: &Standing) -> bool {
+    let is_within = part.against.iter().all(|name| whole.against.contains(name))
+        && (whole.settings.is_none() || whole.settings == part.settings);
+    is_within && (&part.against, &part.settings) != (&whole.against, &whole.settings)
+}
+
+fn paper_best(block: &[Standing]) -> Option<&Standing> {
+    block.iter().find(|row| row.paper_best)
 }
 
 impl Verdict {
     /// From one side's summary of each run. `None` if the champions or all of the paper's policies lack the fitness.
     pub fn of(runs: &[&Summary]) -> Option<Self> {
-        let means = |place: usize| {
-            let rows = runs.iter().map(move |run| run.panel().get(place));
-            rows.map(|row| row.and_then(|row| row.fitness.mean).unwrap_or(f64::NAN))
+        let is_papers = |row: &&Standing| row.origin == Origin::Paper.name();
+        let rows_of = |name: &str| -> Option<Vec<&Standing>> {
+            runs.iter()
+                .map(|run| run.panel().iter().filter(is_papers).find(|row| row.policy == name))
+                .collect()
         };
-        let is_papers = |(_, row): &(usize, &Standing)| row.origin == Origin::Paper.name();
-        let papers = runs.first()?.panel().iter().enumerate().filter(is_papers);
-        let (rivals_mean, place, rival) = papers
-            .filter_map(|(place, row)| Some((mean(means(place))?, place, row)))
+        let means =
+            |rows: &[&Standing]| Vec::from_iter(rows.iter().map(|row| row.fitness.mean.unwrap_or(f64::NAN)));
+        let champions = means(&runs.iter().map(|run| run.test.first()).collect::<Option<Vec<_>>>()?);
+        let papers = runs.first()?.panel().iter().filter_map(|row| rows_of(&row.policy));
+        let (rivals_mean, rivals) = papers
+            .filter_map(|rows| Some((mean(means(&rows))?, rows)))
             .reduce(|best, other| if other.0 > best.0 { other } else { best })?;
-        let leads: Vec<_> =
-            runs.iter().map(|run| run.panel().get(place)?.champion_lead).collect::<Option<_>>()?;
-        let lead = if let [only] = leads[..] { only } else { Difference::paired(means(0), means(place)) };
+        let leads: Vec<_> = rivals.iter().map(|row| row.champion_lead).collect::<Option<_>>()?;
+        let lead =
+            if let [only] = leads[..] { only } else { Difference::paired(champions.clone(), means(&rivals)) };
         lead.estimate.mean?;
         let episodes = runs.iter().zip(&leads).map(|(run, lead)| [lead.estimate.n, run.test_episodes]);
         Some(Self {
             fitness: runs[0].fitness.clone(),
-            rival: rival.policy.clone(),
-            means: [mean(means(0))?, rivals_mean],
+            rival: rivals[0].policy.clone(),
+            means: [mean(champions)?, rivals_mean],
             lead,
             episodes: episodes.collect(),
             leads,
             tests: runs.iter().map(|run| run.tests).max()?,
-            weaknesses: Weakness::all(runs),
+            losses: Loss::all(runs, paper_best),
+            losses_to_start: Loss::all(runs, |block| {
+                block.get(1).filter(|_| !paper_best(block).is_some_and(beats_champion))
+            }),
+            is_complete: runs.iter().all(|run| run.blocks().count() == 1 || paper_best(&run.test).is_some()),
         })
     }
 

@@ -65,7 +65,7 @@ impl MemberFiles {
         let (mut names, mut checksums) = (Vec::new(), Checksums::new());
         for (stem, policy) in members {
             evaluator.keep_going()?;
-            let text = PolicyFile::text(policy).into_bytes();
+            let text = PolicyFile::text(&policy.as_played()).into_bytes();
             let name = self.free_name(folder, stem, &text);
             checksums.insert(name.clone(), crc32fast::hash(&text));
             names.push(name);
@@ -79,7 +79,7 @@ impl MemberFiles {
             let path = folder.file(name);
             if !path.exists() {
                 let written = File::create_new(&path)
-                    .and_then(|mut file| file.write_all(PolicyFile::text(policy).as_bytes()));
+                    .and_then(|mut file| file.write_all(PolicyFile::text(&policy.as_played()).as_bytes()));
                 written.map_err(|cause| Error::cannot_write(&path, cause))?;
             }
         }

@@ -65,6 +65,12 @@ pub struct Summary {
     /// `None` unless individuals were selected.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) relatedness: Option<f64>,
+    /// The share of clones in the largest team, if a small population made that more than `relatedness`.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) relatedness_played: Option<f64>,
+    /// Whether the champion is the most typical member of the last generation, and not the best of a shortlist.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) champion_is_typical: bool,
     /// What the name of the `fitness` leaves out: its expression, or the values of its constants.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) definition: Option<String>,
@@ -109,6 +115,11 @@ pub struct Gain {
 }
 
 impl Gain {
+    /// Whether the scores differ by no more than rounding.
+    pub fn is_flat(&self) -> bool {
+        self.gain.ci95.is_some_and(|ends| ends.iter().all(|end| end.abs() <= ROUNDING * self.level.abs()))
+    }
+
     /// Whether the interval lies above zero.
     pub fn is_shown(&self) -> bool {
         self.gain.ci95.is_some_and(|[low, _]| low > ROUNDING * self.level.abs())
@@ -154,7 +165,7 @@ impl Summary {
     }
 
     /// The test's blocks of rows, each of which begins with the champion's. The first has every policy against the
-    /// whole panel. Each of the others has the start, against one opponent or in one set of settings.
+    /// whole panel. Each of the others has the start and the paper's best, against one opponent or in one set of settings.
     pub(crate) fn blocks(&self) -> impl Iterator<Item = &[Standing]> {
         self.test.chunk_by(|_, next| next.champion_lead.is_some())
     }
@@ -162,6 +173,13 @@ impl Summary {
     /// The first of the [blocks](Self::blocks).
     pub(crate) fn panel(&self) -> &[Standing] {
         self.blocks().next().unwrap_or_default()
+    }
+
+    /// The row of the paper's best against one `opponent`, in one set of `settings` if the run has several.
+    pub(crate) fn paper_best_against(&self, opponent: &str, settings: Option<&str>) -> Option<&Standing> {
+        self.test
+            .iter()
+            .find(|row| row.paper_best && row.against == [opponent] && row.settings.as_deref() == settings)
     }
 
     /// What its validation curve measures, or for individual selection its column `lead`.
@@ -222,6 +240,9 @@ pub struct Standing {
     pub trained_against: bool,
     /// One set of the experiment's `across`. `None` if `fitness` is the mean over them all.
     pub settings: Option<String>,
+    /// Whether this is the paper's policy that scored highest against these opponents, in these settings.
+    #[serde(default)]
+    pub paper_best: bool,
     /// On the test seeds.
     pub fitness: Estimate,
     /// The champion's fitness minus this policy's. `None` in the champion's own rows.

@@ -3,7 +3,10 @@
 use serde::Serialize;
 
 use super::pair::Point;
-use crate::stats::holm;
+use crate::stats::{holm, unseen_share};
+
+/// A lead below this share of the residents' outcome is next to nothing. It is our choice.
+pub const NEGLIGIBLE_LEAD: f64 = 0.02;
 
 #[derive(Serialize)]
 pub struct Invasibility {
@@ -14,8 +17,10 @@ pub struct Invasibility {
     pub values: Vec<f64>,
     /// For each value of the residents, each other value of the mutants. Holm's correction is across one resident's.
     pub points: Vec<ValuePoint>,
-    /// The values over which no mutant has a lead that is shown.
+    /// The values over which every mutant is shown to gain next to nothing.
     pub uninvaded: Vec<f64>,
+    /// The values that nothing is shown to invade, but where the episodes leave room for a gain.
+    pub undecided: Vec<f64>,
 }
 
 #[derive(Serialize)]
@@ -41,18 +46,30 @@ impl Invasibility {
             mutant_value: values[mutant],
             point,
         };
-        let (mut points, mut uninvaded) =
-            (Vec::from_iter(pairs(values.len()).zip(points).map(point)), Vec::new());
+        let mut points = Vec::from_iter(pairs(values.len()).zip(points).map(point));
+        let mut uninvaded = Vec::new();
+        let mut undecided = Vec::new();
         for mutants in points.chunks_mut(values.len() - 1) {
             holm(mutants.iter_mut().map(|one| &mut one.point.lead));
-            let is_invaded = mutants.iter().any(|one| one.point.lead.is_positive() == Some(true));
-            uninvaded.extend((!is_invaded).then_some(mutants[0].resident_value));
+            if mutants.iter().all(|one| one.point.lead.is_positive() != Some(true)) {
+                // The claim is about all mutants at once, so their intervals need no correction.
+                let is_shown = mutants.iter().all(|one| gains_next_to_nothing(&one.point));
+                if is_shown { &mut uninvaded } else { &mut undecided }.push(mutants[0].resident_value);
+            }
         }
-        Self { base: base.to_owned(), gene, values: values.to_vec(), points, uninvaded }
+        Self { base: base.to_owned(), gene, values: values.to_vec(), points, uninvaded, undecided }
     }
 
     /// For each value in turn, the points at which it is the residents'.
     pub fn by_resident(&self) -> impl Iterator<Item = &[ValuePoint]> {
         self.points.chunks(self.values.len() - 1)
     }
+}
+
+fn gains_next_to_nothing(Point { resident, lead, .. }: &Point) -> bool {
+    let margin = NEGLIGIBLE_LEAD * resident.mean.unwrap_or(0.0).abs();
+    // Episodes that all tie give an interval of no width, and may only have missed a rare gain.
+    let has_evidence =
+        lead.estimate.se > Some(0.0) || lead.significant || unseen_share(lead.estimate.n) <= NEGLIGIBLE_LEAD;
+    has_evidence && lead.estimate.ci95.is_some_and(|[_, most]| most <= margin)
 }

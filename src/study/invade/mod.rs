@@ -13,7 +13,7 @@ use serde::Serialize;
 use serde_json::json;
 
 pub use self::among::{Among, Takeover};
-pub use self::invasibility::{Invasibility, ValuePoint};
+pub use self::invasibility::{Invasibility, NEGLIGIBLE_LEAD, ValuePoint};
 pub use self::pair::{Pair, Point, Verdict};
 use super::lineup::Lineup;
 use super::partial::{PartialResults, Request};

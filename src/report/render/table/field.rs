@@ -2,6 +2,8 @@
 
 use std::ops::RangeTo;
 
+use crate::digits::exact;
+
 /// One cell.
 #[derive(Clone)]
 pub enum Field {
@@ -52,7 +54,13 @@ macro_rules! exact_numbers {
     )*};
 }
 
-exact_numbers!(f64, u64, usize, bool);
+exact_numbers!(u64, usize, bool);
+
+impl From<f64> for Field {
+    fn from(number: f64) -> Self {
+        Self::Number(exact(number))
+    }
+}
 
 /// `None` is an empty cell.
 impl<T: Into<Self>> From<Option<T>> for Field {

@@ -11,8 +11,8 @@ use super::text::visible;
 pub(crate) use field::row;
 pub use field::{Field, RowPart, csv};
 pub use numbers::{
-    ROUNDING, count, count_range, decimals, duration, interval, p_value, places, plus_minus, rounded,
-    significant, trimmed,
+    ROUNDING, count, count_range, decimals, duration, fixed, interval, p_value, places, plus_minus, rounded,
+    signed, significant, trimmed,
 };
 
 pub struct Table {

@@ -8,6 +8,8 @@ use crate::stats::Estimate;
 /// Stands for a figure that there is no data for.
 const ABSENT: &str = "n/a";
 const MOST_DECIMALS: f64 = 12.0;
+/// A smaller number is easier to read with an exponent.
+const LEAST_PLAIN: f64 = 1e-6;
 /// An interval this narrow, as a share of its mean, comes of rounding alone.
 pub const ROUNDING: f64 = 1e-10;
 /// An interval is written with ± if its shorter side is at least this share of its longer one.
@@ -26,7 +28,23 @@ pub fn significant(value: Option<f64>) -> String {
 
 /// This many significant digits, or all those before the point.
 pub fn rounded(value: f64, digits: u32) -> String {
-    format!("{value:.*}", decimals(value, digits))
+    fixed(value, decimals(value, digits))
+}
+
+/// With so many decimal `places`. A value that they would show as zero gets its first two digits.
+pub fn fixed(value: f64, places: usize) -> String {
+    let text = format!("{value:.places$}");
+    match value.abs() {
+        0.0 => format!("{:.places$}", 0.0),
+        _ if text.contains(['1', '2', '3', '4', '5', '6', '7', '8', '9']) => text,
+        size if size < LEAST_PLAIN => format!("{value:.1e}"),
+        _ => format!("{value:.*}", decimals(value, 2)),
+    }
+}
+
+/// The same with a sign, unless it is zero.
+pub fn signed(value: f64, places: usize) -> String {
+    format!("{}{}", if value > 0.0 { "+" } else { "" }, fixed(value, places))
 }
 
 /// `1 seed` or `2 seeds`.
@@ -42,7 +60,11 @@ pub fn count_range([fewest, most]: [u64; 2], thing: &str) -> String {
 /// [`rounded`], without zeros at the end of its decimals.
 pub fn trimmed(value: f64, digits: u32) -> String {
     let text = rounded(value, digits);
-    if text.contains('.') { text.trim_end_matches('0').trim_end_matches('.').to_owned() } else { text }
+    if text.contains('.') && !text.contains('e') {
+        text.trim_end_matches('0').trim_end_matches('.').to_owned()
+    } else {
+        text
+    }
 }
 
 /// The decimal places that show two digits of the half-width of the estimate's interval.
@@ -61,10 +83,12 @@ pub fn plus_minus(estimate: &Estimate, episodes: usize) -> Field {
         let half = (high - mean).max(mean - low);
         // An interval that is cut at zero would pass it if it were written as an even one.
         let is_even = (high - mean).min(mean - low) >= EVEN * half && low != 0.0 && high != 0.0;
+        let is_exact = half <= ROUNDING * mean.abs();
+        let [mean, half, low, high] = [mean, half, low, high].map(|figure| fixed(figure, places));
         match is_even {
-            _ if half <= ROUNDING * mean.abs() => format!("{mean:.places$} (all equal)"),
-            true => format!("{mean:.places$} ± {half:.places$}"),
-            false => format!("{mean:.places$} [{low:.places$}, {high:.places$}]"),
+            _ if is_exact => format!("{mean} (all equal)"),
+            true => format!("{mean} ± {half}"),
+            false => format!("{mean} [{low}, {high}]"),
         }
     })
 }
@@ -72,10 +96,9 @@ pub fn plus_minus(estimate: &Estimate, episodes: usize) -> Field {
 /// `+1816 [+1730, +1902]`, followed by the number of values if that is less than `episodes`.
 pub fn interval(estimate: &Estimate, episodes: usize) -> Field {
     written(estimate, episodes, |mean, [low, high], places| {
-        if high - low <= ROUNDING * mean.abs() {
-            return format!("{mean:+.places$} (all equal)");
-        }
-        format!("{mean:+.places$} [{low:+.places$}, {high:+.places$}]")
+        let is_exact = high - low <= ROUNDING * mean.abs();
+        let [mean, low, high] = [mean, low, high].map(|figure| signed(figure, places));
+        if is_exact { format!("{mean} (all equal)") } else { format!("{mean} [{low}, {high}]") }
     })
 }
 
@@ -123,6 +146,13 @@ mod tests {
         assert_eq!(plus_minus(&estimate(4056.4, 65.1, 9), 9).as_str(), "4056 ± 65");
         assert_eq!(plus_minus(&estimate(0.004_712, 0.000_074, 9), 9).as_str(), "0.004712 ± 0.000074");
         assert_eq!(interval(&estimate(-0.5, 0.25, 9), 9).as_str(), "-0.50 [-0.75, -0.25]");
+    }
+
+    #[test]
+    fn only_zero_is_shown_as_zero() {
+        assert_eq!(interval(&estimate(0.0502, 0.05, 9), 9).as_str(), "+0.050 [+0.00020, +0.100]");
+        assert_eq!(interval(&estimate(0.0, 0.0, 9), 9).as_str(), "0 (all equal)");
+        assert_eq!([significant(Some(-1.8e-19)), trimmed(1e-20, 3)], ["-1.8e-19", "1.0e-20"]);
     }
 
     #[test]

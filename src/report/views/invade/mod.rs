@@ -8,7 +8,7 @@ use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, rounded, row};
 use crate::report::render::text::wrap;
 use crate::study::invade::{
-    Among, Answer, Invasibility, InvasionResult, Pair, Point, Takeover, ValuePoint, Verdict,
+    Among, Answer, Invasibility, InvasionResult, NEGLIGIBLE_LEAD, Pair, Point, Takeover, ValuePoint, Verdict,
 };
 
 impl Presentable for InvasionResult {
@@ -50,13 +50,17 @@ impl Presentable for InvasionResult {
                 )
             }
             Answer::Among(among) => {
-                let shares =
-                    among.time_shares.iter().flat_map(|&share| vec![share; among.policies.len() - 1]);
-                let lines =
-                    among.pairs.iter().zip(shares).flat_map(|(Takeover { pair, fixation }, share)| {
-                        rows(pair).into_iter().map(move |fields| row![..fields, *fixation, share])
-                    });
-                Table::new(row!["resident", "mutant", ..shared, "fixation", "resident_time_share"], lines)
+                let shares = among.time_shares.iter().zip(&among.time_shares_ci95);
+                let shares = shares.flat_map(|share| vec![share; among.policies.len() - 1]);
+                let lines = among.pairs.iter().zip(shares).flat_map(|(takeover, (&share, &ends))| {
+                    let Takeover { pair, fixation, fixation_ci95 } = takeover;
+                    rows(pair)
+                        .into_iter()
+                        .map(move |fields| row![..fields, *fixation, share, ..*fixation_ci95, ..ends])
+                });
+                let figures = ["fixation", "resident_time_share"];
+                let ends = figures.map(|figure| ["low", "high"].map(|end| format!("{figure}_ci95_{end}")));
+                Table::new(row!["resident", "mutant", ..shared, ..figures, ..ends.as_flattened()], lines)
             }
         };
         table
@@ -115,7 +119,7 @@ impl InvasionResult {
     fn invasibility_document(
         &self,
         heading: Prose,
-        plot @ Invasibility { base, gene, uninvaded, .. }: &Invasibility,
+        plot @ Invasibility { base, gene, uninvaded, undecided, .. }: &Invasibility,
     ) -> Document {
         let line = |mutants: &[ValuePoint]| {
             let with_sign =
@@ -136,10 +140,17 @@ impl InvasionResult {
             self.agents,
             self.metric
         ));
-        let verdict = listed(uninvaded.iter()).map_or_else(
-            || format!("Every value of `{gene}` is invaded by another."),
-            |values| format!("Nothing is shown to invade `{gene}` = {values}. The best mutant's interval says how large a lead could have been missed."),
-        );
+        let margin = 100.0 * NEGLIGIBLE_LEAD;
+        let sentences = [
+            listed(uninvaded.iter()).map(|values| {
+                format!("Nothing invades `{gene}` = {values}: every mutant's lead is shown to be below {margin}% of the residents' outcome.")
+            }),
+            listed(undecided.iter()).map(|values| {
+                format!("These episodes are too few to tell whether anything invades `{gene}` = {values}; play more.")
+            }),
+        ];
+        let verdict = sentences.into_iter().flatten().reduce(|first, second| format!("{first} {second}"));
+        let verdict = verdict.unwrap_or_else(|| format!("Every value of `{gene}` is invaded by another."));
         Document::default()
             .captioned(caption, Table::new(header, plot.by_resident().map(line)))
             .paragraph(wrap(&verdict))
@@ -148,7 +159,7 @@ impl InvasionResult {
     fn among_document(
         &self,
         heading: Prose,
-        among @ Among { policies, beta, time_shares, .. }: &Among,
+        among @ Among { policies, beta, time_shares, time_shares_ci95, .. }: &Among,
     ) -> Document {
         let matrix = |cell: &dyn Fn(&Takeover) -> Field| {
             let line = |(resident, name): (usize, &String)| {
@@ -163,7 +174,10 @@ impl InvasionResult {
             Verdict::MajorityWins => "majority wins".into(),
             Verdict::NoDifference => "not shown".into(),
         };
-        let number = |value: f64| Field::Number(rounded(value, 3));
+        let number = |value: f64, ends: [f64; 2]| {
+            let [low, high] = ends.map(|end| rounded(end, 2));
+            Field::Number(format!("{} [{low}, {high}]", rounded(value, 2)))
+        };
         let leads = format!(
             "The lead in `{}` of {} among {}, with its 95% interval:",
             self.metric,
@@ -171,23 +185,30 @@ impl InvasionResult {
             self.agents
         );
         let fixations = format!(
-            "The chance that one mutant takes over, in a Fermi process with beta = {}. A neutral one has {}:",
+            "The chance that one mutant takes over, with its 95% interval, in a Fermi process with beta = {}. A neutral one has {}:",
             rounded(*beta, 3),
             rounded(1.0 / self.agents as f64, 3)
         );
-        let shares = policies.iter().zip(time_shares).map(|(name, &share)| row![name, number(share)]);
+        let shares = policies
+            .iter()
+            .zip(time_shares)
+            .zip(time_shares_ci95)
+            .map(|((name, &share), &ends)| row![name, number(share, ends)]);
+        let coexist = among.pairs.iter().any(|takeover| takeover.pair.verdict == Verdict::Coexist);
         Document::default()
             .captioned(heading.words("What becomes of the mutant of each column:"), matrix(&verdict))
             .captioned(
                 leads,
                 matrix(&|takeover| interval(&takeover.pair.points[0].lead.estimate, self.episodes)),
             )
-            .captioned(fixations, matrix(&|takeover| number(takeover.fixation)))
+            .captioned(fixations, matrix(&|takeover| number(takeover.fixation, takeover.fixation_ci95)))
             .captioned(
                 "If mutations are rare, all agents follow one policy at a time:",
-                Table::new(["policy", "share of time"], shares),
+                Table::new(["policy", "share of time [95%]"], shares),
             )
-            .paragraph("The chances and the shares take the mean leads as exact, and so have no intervals.")
+            .notes(coexist.then(|| {
+                "Policies that coexist stay mixed for long, which these shares leave out.".to_owned()
+            }))
     }
 }
 

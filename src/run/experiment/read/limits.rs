@@ -24,7 +24,11 @@ pub fn check_limits(experiment: &Experiment) -> Result<()> {
     for evolving in &experiment.sides {
         let trained = budget.population * experiment.training_pairings(evolving);
         let shortlisted = budget.shortlist * experiment.fixed_pairings(evolving);
-        let tested = test_plan::pairing_count(experiment, evolving);
+        // The paper's policies meet the other opponents in further batches, which the limit does not count.
+        let plan = test_plan::of_start(experiment, evolving);
+        let is_counted =
+            |&&[policy, opponent, _]: &&[usize; 3]| policy < 2 || opponent < plan.trained_against;
+        let tested = plan.pairings.iter().filter(is_counted).count();
         let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * set_count } else { 0 };
         for (keys, pairings, episodes) in [
             ("`population` or `episodes`", trained, experiment.first_sizes().episodes),

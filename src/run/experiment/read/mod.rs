@@ -55,7 +55,13 @@ impl Experiment {
         if file.evolve.controller.as_ref().is_some_and(|name| &**name.get_ref() == "staged") {
             file.evolve.steering = file.evolve.steering.or(given(Value::new(false)));
         }
-        Self::from_file(&input, file, registry)
+        // Likewise, a run that does not name `keep_alike` either has no such opponents or counts each of them.
+        file.evolve.keep_alike = file.evolve.keep_alike.or(given(Value::new(true)));
+        let this = Self::from_file(&input, file, registry)?;
+        if !overrides.is_empty() {
+            this.check_target(&input)?;
+        }
+        Ok(this)
     }
 
     /// An option that the algorithm cannot honour is refused if it was given. If it is a default, it becomes the
@@ -67,7 +73,20 @@ impl Experiment {
             input.refuse(&input.get::<Value>("search", option)?, format!("`{option}` {why}"))?;
             assign(this.algorithm.options, &mut this.options, option, nearest);
         }
+        this.check_target(input)?;
+        if let Some(selection) = this.sides[0].individuals
+            && input.get::<Value>("search", "population")?.is_none()
+        {
+            let needed = selection.least_population(this.most_agents(&this.sides[0]));
+            this.set_budget("population", needed.max(this.budget().population) as u64);
+            check_limits(&this).at(input.path().display())?;
+        }
         Ok(this)
+    }
+
+    fn check_target(&self, input: &InputFile<'_>) -> Result<()> {
+        let check = |_: &Value| self.stop.check_target(&self.sides[0], self.settings_sets());
+        input.read(&input.get("search", "target")?, check).map(drop)
     }
 
     fn from_file(input: &InputFile<'_>, file: ExperimentFile, registry: &Registry) -> Result<Self> {
@@ -93,14 +112,17 @@ impl Experiment {
         let sets = if across.is_empty() { std::slice::from_ref(&settings) } else { &across };
         let space = &SpaceReader::new(input, &file, sets, evolving_sides(input, &file)?)?;
         let measures = &ObjectiveReader::new(input, &file, world.spec(), algorithm)?;
-        let sides =
+        let mut sides =
             SideReader { input, file: &file, spec: world.spec(), algorithm, space, measures }.sides()?;
+        let keeps_alike =
+            input.read(&file.evolve.keep_alike, |value| value.switch("keep_alike"))?.unwrap_or(false);
+        sides.iter_mut().for_each(|side| side.count_presets_once(sets, keeps_alike));
         let value_of = |key: &Setting| {
             Ok(input.read(&input.get("search", key.name)?, |value| key.read(value))?.unwrap_or(key.default))
         };
         let budget = Budget::TABLE.iter().map(value_of).collect::<Result<_>>()?;
         let options = algorithm.options.iter().map(value_of).collect::<Result<_>>()?;
-        let stop = StopRules::read(input, &file.search, &sides[0])?;
+        let stop = StopRules::read(input, &file.search)?;
         if sides.len() > 1 && stop.target.is_some() {
             input.refuse(
                 &file.search.target,

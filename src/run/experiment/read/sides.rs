@@ -159,12 +159,14 @@ impl SideReader<'_> {
             traits: Vec::new(),
             individuals: None,
             frozen: Vec::new(),
+            presets: start.role().presets().collect(),
             start,
             other_starts: Vec::new(),
             population_of,
             ancestor,
             network,
             against: Vec::new(),
+            left_out: Vec::new(),
         };
         self.space.apply(frozen, &mut evolving)?;
         self.input.read(&evolve.start, |_| {

@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 
 use serde::{Deserialize, Serialize};
 
+use crate::digits::exact;
 use crate::policy::Policy;
 
 /// What begins the names of the columns of the first side that evolves, and of the predators if both do.
@@ -100,12 +101,12 @@ impl Row {
     pub(crate) fn line(sides: &[Self]) -> String {
         let fields = sides.iter().map(|row| {
             let figures = [row.best, row.mean, row.sd, row.validation, row.best_so_far];
-            let figures = figures.map(|figure| figure.map_or_else(String::new, |figure| figure.to_string()));
+            let figures = figures.map(|figure| figure.map_or_else(String::new, exact));
             format!(",{},{},{}", row.episodes, figures.join(","), row.validation_episodes)
         });
         std::iter::once(sides[0].generation.to_string())
             .chain(fields)
-            .chain(sides[0].lead.map(|lead| format!(",{lead}")))
+            .chain(sides[0].lead.map(|lead| format!(",{}", exact(lead))))
             .chain(sides[0].stage.map(|stage| format!(",{stage}")))
             .collect()
     }

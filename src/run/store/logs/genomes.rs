@@ -3,6 +3,7 @@
 use std::fmt::Write;
 
 use super::population::header_line;
+use crate::digits::exact;
 use crate::policy::Policy;
 use crate::search::Parents;
 
@@ -32,17 +33,13 @@ impl GenomeRow {
     pub fn line(&self, generation: u64) -> String {
         let [own, parent, other] = [Some(self.id), self.parents[0], self.parents[1]]
             .map(|id| id.map_or_else(String::new, |id| format!("g{id:014x}")));
-        let fitness = self.fitness.map_or_else(String::new, |fitness| fitness.to_string());
+        let fitness = self.fitness.map_or_else(String::new, exact);
         let mut line = format!("{generation},{own},{parent},{other},{fitness},");
-        for (_, gene) in self.policy.traits() {
-            let _ = write!(line, "{gene},");
+        for (gene, value) in self.policy.traits() {
+            let _ = write!(line, "{},", exact(gene.played(value)));
         }
-        if let [first, rest @ ..] = self.policy.weights() {
-            let _ = write!(line, "[{first}");
-            for weight in rest {
-                let _ = write!(line, " {weight}");
-            }
-            line.push(']');
+        if let weights @ [_, ..] = self.policy.weights() {
+            let _ = write!(line, "[{}]", Vec::from_iter(weights.iter().copied().map(exact)).join(" "));
         }
         line
     }

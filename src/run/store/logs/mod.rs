@@ -135,7 +135,7 @@ impl Logs {
     pub fn append(&mut self, sides: &[Entry]) -> Result<()> {
         let line = |Entry { row, winner, .. }: &Entry, predator| Line {
             row: *row,
-            policy: PolicyFile::from(winner),
+            policy: PolicyFile::from(&winner.as_played()),
             predator,
         };
         let line = line(&sides[0], sides.get(1).map(|predators| Box::new(line(predators, None))));

@@ -3,6 +3,7 @@
 use std::io::BufReader;
 use std::path::Path;
 
+use crate::digits::exact;
 use crate::error::Result;
 use crate::policy::{Gene, Policy, WEIGHT};
 use crate::run::store::limited_read::{self, damaged};
@@ -53,7 +54,11 @@ impl PopulationRow {
         let quantiles = |(place, gene): (usize, &Gene)| {
             let played = Vec::from_iter(values(place).map(|value| gene.played(value)));
             let [min, max] = extremes(played.iter().copied())?;
-            let [q1, median, q3] = quartiles(played)?;
+            // A quartile can lie between two genomes, and a whole gene was never played there.
+            let at_most =
+                |quartile: f64| played.iter().copied().filter(|&value| value <= quartile).fold(min, f64::max);
+            let between = quartiles(played.clone())?;
+            let [q1, median, q3] = if gene.is_whole { between.map(at_most) } else { between };
             Some([min, q1, median, q3, max])
         };
         (diversity, traits.iter().enumerate().filter_map(quantiles).collect())
@@ -71,7 +76,8 @@ impl PopulationRow {
             .into_iter()
             .chain(self.diversity)
             .chain(self.genes.iter().flatten().copied().map(Some));
-        let reals = reals.map(|real| real.map_or_else(|| ",".to_owned(), |real| format!(",{}", real as f32)));
+        let reals =
+            reals.map(|real| real.map_or_else(|| ",".to_owned(), |real| format!(",{}", exact(real as f32))));
         let Self { generation, episodes, population, episodes_each, .. } = self;
         std::iter::once(format!("{generation},{episodes},{population},{episodes_each}"))
             .chain(reals)

@@ -1,0 +1,87 @@
+//! Bounds on the value of an expression, by interval arithmetic.
+
+use super::{Binary, Expression, Step, Unary};
+
+/// The least and the greatest value. Either may be infinite.
+type Bounds = [f64; 2];
+
+const ANY: Bounds = [f64::NEG_INFINITY, f64::INFINITY];
+
+impl<V> Expression<V> {
+    /// No value lies outside these, if each variable keeps to the bounds that `bounds_of` gives.
+    pub fn bounds(&self, bounds_of: impl Fn(&V) -> Bounds) -> Bounds {
+        let mut stack = Vec::new();
+        for step in &self.0 {
+            let mut operand = || stack.pop().expect("the parser has put it there");
+            let bounds = match step {
+                Step::Number(number) => [*number; 2],
+                Step::Variable(variable) => bounds_of(variable),
+                Step::Unary(operation) => unary(*operation, operand()),
+                Step::Binary(operation) => {
+                    let right = operand();
+                    binary(*operation, operand(), right)
+                }
+            };
+            stack.push(bounds);
+        }
+        stack[0]
+    }
+}
+
+fn unary(operation: Unary, [low, high]: Bounds) -> Bounds {
+    match operation {
+        Unary::Abs => around([low, high, 0.0_f64.max(low).min(high)].map(f64::abs)),
+        Unary::Sqrt | Unary::Ln => around([low, high].map(|end| operation.apply(end.max(0.0)))),
+        Unary::Negate | Unary::Exp => around([low, high].map(|end| operation.apply(end))),
+    }
+}
+
+fn binary(operation: Binary, left: Bounds, right: Bounds) -> Bounds {
+    let corners = |[a, b]: Bounds, [c, d]: Bounds| {
+        around([(a, c), (a, d), (b, c), (b, d)].map(|(x, y)| operation.apply(x, y)))
+    };
+    let is_even_power = right[0] == right[1] && right[0] % 2.0 == 0.0;
+    match operation {
+        Binary::Divide if right[0] < 0.0 && right[1] > 0.0 => ANY,
+        // The sign of a zero says from which side the divisor nears it.
+        Binary::Divide if right[0] < 0.0 => corners(left, right.map(|end| -end.abs())),
+        Binary::Divide => corners(left, right.map(f64::abs)),
+        Binary::Power if is_even_power || left[0] >= 0.0 => corners(unary(Unary::Abs, left), right),
+        Binary::Power => ANY,
+        _ => corners(left, right),
+    }
+}
+
+/// A corner without a value, such as zero times infinity, lies between the others.
+fn around<const N: usize>(values: [f64; N]) -> Bounds {
+    let ends = [f64::min, f64::max].map(|pick| values.into_iter().fold(f64::NAN, pick));
+    if ends[0].is_nan() { ANY } else { ends.map(|end| end + 0.0) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bounds_are_those_worked_out_by_hand() {
+        const INFINITY: f64 = f64::INFINITY;
+        for (text, expected) in [
+            ("share + 2 * share", [0.0, 3.0]),
+            ("count * share", [0.0, INFINITY]),
+            ("share / count", [0.0, INFINITY]),
+            ("share / -count", [-INFINITY, 0.0]),
+            ("1 / (share - 0.5)", ANY),
+            ("(share - 0.75) ^ 2", [0.0, 0.5625]),
+            ("abs(share - 3)", [2.0, 3.0]),
+            ("ln(share)", [-INFINITY, 0.0]),
+            ("min(count, 5) - sqrt(4 * share)", [-2.0, 5.0]),
+        ] {
+            let most = |name: &str| Ok(if name == "share" { 1.0 } else { INFINITY });
+            assert_eq!(
+                Expression::parse(text, 0, most).unwrap().bounds(|&most| [0.0, most]),
+                expected,
+                "{text}"
+            );
+        }
+    }
+}
