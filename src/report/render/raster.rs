@@ -50,6 +50,8 @@ pub fn png(svg: &str, scale: f32, has_size: bool) -> Result<Vec<u8>> {
         yppu: dots,
         unit: png::Unit::Meter,
     }));
+    // By this a later command knows the picture for one that it may replace.
+    encoder.add_text_chunk("Software".to_owned(), "redqueen".to_owned()).map_err(cannot_draw)?;
     encoder.write_header().and_then(|mut file| file.write_image_data(pixels.data())).map_err(cannot_draw)?;
     Ok(bytes)
 }
