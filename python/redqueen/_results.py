@@ -10,6 +10,9 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from . import _core
+from ._sides import Lineup
+
 Rows = list[dict[str, Any]]
 
 _LOGS = ("generations", "population", "population-predator", "grid")
@@ -44,10 +47,13 @@ class Replay:
     """A page that plays an episode."""
 
     html: str = field(repr=False)
+    _lineup: Lineup = field(repr=False, compare=False)
+    seed: int
+    episode: int
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the page, which needs no other file."""
-        Path(path).write_text(self.html, encoding="utf-8")
+        """Writes it as the command does: a page, a GIF or a table, for a name that ends in .html, .gif or .csv."""
+        _core.save_replay(self._lineup, self.seed, self.episode, path)
 
     def _repr_html_(self) -> str:
         return _framed(self.html, "replay")
@@ -84,7 +90,7 @@ class Run(dict[str, Any]):
 
 def load(run: str | os.PathLike[str]) -> Run:
     """Reads the folder of a run, of replicates or of a grid, even while it is going."""
-    folder = Path(run)
+    folder = _core.locate(run)
     if not any((folder / name).is_file() for name in ("experiment.toml", "grid.json")):
         raise FileNotFoundError(f"{folder} holds no run; give a folder that `evolve` made")
     return Run(folder)

@@ -38,7 +38,7 @@ def evolve(
         seed=seed, replicates=replicates, generations=generations, threads=threads, **{"for": time}
     )
     flags += _changes("set", settings, "settings") + _changes("vary", vary, "vary")
-    folder = _core.unused_path("runs", Path(experiment).stem) if out is None else Path(out)
+    folder = _core.unused_path("runs", Path(experiment).stem) if out is None else _core.locate(out)
     try:
         _run(["evolve", f"--out={folder}", *flags, "--", os.fspath(experiment)], quiet)
     except ValueError:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -110,4 +110,6 @@ def replay(
     settings: Settings | None = None,
 ) -> Replay:
     """The episode of that number which `compare` plays with that seed, with several policies side by side."""
-    return Replay(_core.replay(lineup(world, prey, predator, settings), seed, episode))
+    named = lineup(world, prey, predator, settings)
+    page, (found_prey, found_predators) = _core.replay(named, seed, episode)
+    return Replay(page, replace(named, prey=found_prey, predator=found_predators), seed, episode)

@@ -5,11 +5,11 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::figure_flags::FigureFlags;
-use super::output_guard::Guard;
 use super::outputs::{Naming, Outputs};
 use crate::error::{At, Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::files;
+use crate::report::output::{Format, Guard};
 use crate::run::store::folder::unused_path;
 use crate::study::partial::{PartialResults, Request};
 
@@ -50,8 +50,14 @@ impl Destination {
         if folder.exists() && !folder.is_dir() {
             return Err(Error::input(format!("{} is a file; give a folder", folder.display())).at("--out"));
         }
-        let paths: Vec<_> = self.files.iter().map(|name| folder.join(name)).collect();
-        self.guard.check(&paths).at("--out")?;
+        let add = |guard: Guard, name: &String| {
+            let path = folder.join(name);
+            match Format::of_name(&path).filter(|_| self.naming.is_typed(name)) {
+                Some(format) => guard.typed(Some(&path), format),
+                None => guard.by_default(&[path]),
+            }
+        };
+        self.files.iter().try_fold(self.guard, add).and_then(Guard::check).at("--out")?;
         files::remove_drafts(&folder, |name| self.files.iter().any(|own| own == name));
         work(&Outputs { folder: folder.clone(), naming: self.naming }).inspect_err(|_| {
             if is_new {

@@ -11,12 +11,11 @@ use super::output::{shell_word, tell};
 use super::refresh::refreshing;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
-use crate::files;
 use crate::report::html::report;
 use crate::report::render::presentation::Presentable;
 use crate::report::views::grid::GridResult;
 use crate::report::views::status::counts;
-use crate::report::{draw_grid, draw_run};
+use crate::report::{draw_grid, draw_run, save_report};
 use crate::run::job::grid::GridJob;
 use crate::run::job::overview::{Overview, RunState};
 use crate::run::job::replicates::Job;
@@ -49,7 +48,7 @@ impl Invocation<'_> {
                 folder.display()
             ));
         }
-        let refresh = || files::write(&folder.join(REPORT), report(&self.summaries()?, &[], self.registry)?);
+        let refresh = || save_report(folder, report(&self.summaries()?, &[], self.registry)?);
         let ended = match &mut job {
             Job::Single(run) => refreshing(refresh, || run.finish_within(limits, evaluator))
                 .map(|summary| self.show(&summary)),
@@ -137,7 +136,7 @@ impl Invocation<'_> {
         let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
         let replays =
             stop_after(time, self.evaluator, || ChampionReplay::all(summaries.sides(), self.evaluator));
-        files::write(&self.folder.join(REPORT), report(&summaries, &replays, self.registry)?)
+        save_report(self.folder, report(&summaries, &replays, self.registry)?)
     }
 }
 

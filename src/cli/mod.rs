@@ -8,7 +8,6 @@ mod invocation;
 mod lineup_flags;
 mod mpi_launch;
 mod output;
-pub(crate) mod output_guard;
 mod outputs;
 mod progress;
 mod refresh;

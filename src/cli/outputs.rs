@@ -41,6 +41,11 @@ impl Naming {
         )
     }
 
+    /// Whether this is the very name that `--out` gave, and not one that was made from it.
+    pub fn is_typed(&self, name: &str) -> bool {
+        self.picture.as_ref().is_some_and(|parts| parts.join(".") == name)
+    }
+
     pub fn table(&self, name: &str) -> String {
         self.picture.as_ref().map_or_else(|| name.to_owned(), |[stem, _]| format!("{stem}-{name}"))
     }

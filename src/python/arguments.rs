@@ -1,14 +1,14 @@
 //! The arguments that several calls share.
 
 use std::ops::RangeInclusive;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use pyo3::prelude::*;
 
 use super::policy::Policy;
 use crate::error::{At, Result};
 use crate::eval::{MAX_EPISODES, MAX_SEED};
-use crate::input::Value;
+use crate::input::{self, Value};
 use crate::policy::{Side, Team};
 use crate::study::Lineup;
 use crate::world::{Registry, Settings};
@@ -47,6 +47,22 @@ impl Whole {
 
 /// The name of a team, and each member with its share.
 pub type FoundTeam = (String, Vec<(Policy, f64)>);
+
+/// The teams of each side, in a form that needs no file.
+pub fn found_teams(lineup: &Lineup) -> [Vec<FoundTeam>; 2] {
+    [&lineup.prey, &lineup.predators].map(|teams| teams.iter().map(found_team).collect())
+}
+
+pub fn found_team(team: &Team) -> FoundTeam {
+    let members = team.members().iter().cloned().map(Policy);
+    (team.name().to_owned(), members.zip(team.shares().iter().copied()).collect())
+}
+
+/// Where a path leads, as the program reads it: `~` is the home folder.
+#[pyfunction]
+pub fn locate(path: PathBuf) -> PathBuf {
+    path.to_str().map(|text| input::locate(text, Path::new(""))).unwrap_or(path)
+}
 
 #[derive(FromPyObject)]
 enum Player {

@@ -7,9 +7,8 @@ use numpy::{IntoPyArray, PyArray2, PyArray3, PyReadonlyArray2, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use super::arguments::{FoundTeam, Players, Whole};
+use super::arguments::{FoundTeam, Players, Whole, found_team};
 use super::interrupt::interruptibly;
-use super::policy::Policy;
 use crate::error::Error;
 use crate::eval::environment;
 use crate::eval::slots::{Status, SteppedEpisode};
@@ -48,11 +47,7 @@ impl Environment {
     /// The prey's and the predators', in a form that needs no file.
     #[getter]
     fn teams(&self) -> [FoundTeam; 2] {
-        Side::BOTH.map(|side| {
-            let team = self.0.pairing().team(side);
-            let members = team.members().iter().cloned().map(Policy);
-            (team.name().to_owned(), members.zip(team.shares().iter().copied()).collect())
-        })
+        Side::BOTH.map(|side| found_team(self.0.pairing().team(side)))
     }
 
     #[getter]

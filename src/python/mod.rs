@@ -34,11 +34,12 @@ impl From<Error> for PyErr {
 mod _core {
     #[pymodule_export]
     use super::{
+        arguments::locate,
         episode::{Environment, Episode},
         main,
         policy::{Policy, find, restore},
         space::Space,
-        studies::{compare, evaluate, invade, replay},
+        studies::{compare, evaluate, invade, replay, save_replay},
         unused_path,
         vector::Episodes,
     };

@@ -6,10 +6,11 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use crate::cli::output_guard::Guard;
+use super::arguments::locate;
 use crate::error::Result;
 use crate::files;
 use crate::policy::{PolicyFile, Role, Side};
+use crate::report::output::{Format, Guard};
 use crate::world::Registry;
 
 /// How one side behaves: the senses of a preset, a value for each gene, and perhaps a network.
@@ -73,7 +74,8 @@ impl Policy {
 
     /// Writes it as a policy file.
     fn save(&self, path: PathBuf) -> PyResult<()> {
-        Guard::default().check(&[&path])?;
+        let path = locate(path);
+        Guard::default().typed(Some(&path), Format::Policy)?.check()?;
         Ok(files::write(&path, PolicyFile::text(&self.0))?)
     }
 

@@ -1,6 +1,7 @@
 //! Scores, comparisons, invasions and replays of fixed policies.
 
 use std::collections::BTreeSet;
+use std::path::PathBuf;
 
 use ndarray::s;
 use numpy::ToPyArray;
@@ -8,10 +9,11 @@ use pyo3::prelude::*;
 use pyo3::types::PyDict;
 use serde_json::{Map, Value};
 
-use super::arguments::{Players, Whole};
+use super::arguments::{FoundTeam, Players, Whole, found_teams, locate};
 use super::interrupt::interruptibly;
 use crate::error::{Error, Result};
 use crate::policy::Side;
+use crate::report::output::ReplayFile;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::Field;
 use crate::report::replay::{PAGE_LIMIT, replay_page};
@@ -108,16 +110,41 @@ pub fn invade(
     interruptibly(py, threads, |evaluator| forms(&invasion.run(&evaluator, &partial)?))
 }
 
-/// The page that plays it.
+/// The page that plays it, and the teams of each side.
 #[pyfunction]
-pub fn replay(py: Python<'_>, players: Players, seed: Whole, episode: Whole) -> PyResult<String> {
-    let replay = Replay {
+pub fn replay(
+    py: Python<'_>,
+    players: Players,
+    seed: Whole,
+    episode: Whole,
+) -> PyResult<(String, [Vec<FoundTeam>; 2])> {
+    let replay = read_replay(players, seed, episode)?;
+    let recordings = interruptibly(py, None, |evaluator| replay.recordings(PAGE_LIMIT, &evaluator))?;
+    Ok((replay_page(&replay, &recordings), found_teams(&replay.lineup)))
+}
+
+/// Plays it again, into a file whose extension chooses the format.
+#[pyfunction]
+pub fn save_replay(
+    py: Python<'_>,
+    players: Players,
+    seed: Whole,
+    episode: Whole,
+    path: PathBuf,
+) -> PyResult<()> {
+    let replay = read_replay(players, seed, episode)?;
+    let path = locate(path);
+    let file = ReplayFile::new(&replay, Some(&path))?;
+    interruptibly(py, None, |evaluator| file.write(&evaluator).map(drop))
+}
+
+fn read_replay(players: Players, seed: Whole, episode: Whole) -> Result<Replay> {
+    Ok(Replay {
         lineup: players.read(1)?,
         seed: seed.seed()?,
         episode: episode.episode()?,
         window: 0..=u32::MAX,
-    };
-    interruptibly(py, None, |evaluator| Ok(replay_page(&replay, &replay.recordings(PAGE_LIMIT, &evaluator)?)))
+    })
 }
 
 fn forms(result: &impl Presentable) -> Result<Forms> {

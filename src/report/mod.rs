@@ -1,12 +1,14 @@
 //! Showing results to people.
 
 pub mod html;
+pub mod output;
 pub mod render;
 pub mod replay;
 pub mod views;
 
 use std::path::Path;
 
+use self::output::Guard;
 use self::render::chart::Picture;
 use self::render::presentation::Presentable;
 use self::views::artifacts::draw_artifacts;
@@ -18,11 +20,13 @@ use crate::files;
 use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
 use crate::run::job::overview::Overview;
+use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, GRID_TABLE, PLOTS, REPORT};
 use crate::world::Registry;
 
 /// Draws a run's fitness curves and population into its folder, and its front, archive or CIAO matrix if it has one.
 pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
+    Guard::default().by_default(&drawn_paths(folder))?;
     let experiment = experiment_of(folder, registry).ok();
     let groups = [Group::read(folder, experiment.as_ref())?];
     let curves = Curves::new(&groups, None)?.draw(registry);
@@ -34,9 +38,18 @@ pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
 
 /// Writes a grid's table, picture and report into its folder.
 pub(crate) fn draw_grid(overview: &Overview, registry: &Registry) -> Result<()> {
-    let (result, folder) = (GridResult(overview), &overview.folder);
+    let result = GridResult(overview);
+    let folder = &overview.folder;
+    Guard::default().by_default(&drawn_paths(folder))?;
     files::write(&folder.join(GRID_TABLE), result.tidy().into_csv())?;
     let figure = result.draw(None)?;
     GRID_PLOTS.iter().try_for_each(|name| figure.save(&Picture::at(&folder.join(name))?))?;
-    files::write(&folder.join(REPORT), html::grid_report(overview, registry)?)
+    save_report(folder, html::grid_report(overview, registry)?)
+}
+
+/// Writes the report of a run or a grid into its folder, where a file of the user's may have appeared since its start.
+pub(crate) fn save_report(folder: &Path, page: String) -> Result<()> {
+    let path = folder.join(REPORT);
+    Guard::default().by_default(&[&path])?;
+    files::write(&path, page)
 }

@@ -211,3 +211,120 @@ fn resume_deletes_only_its_own_drafts_and_writes_through_no_link_among_its_data(
     assert_eq!(drafts.map(|name| desk.path(name).exists()), [false, true]);
     assert_eq!(desk.read("mine.json"), POLICY);
 }
+
+#[test]
+fn a_typed_name_replaces_only_a_file_of_its_format() {
+    let desk = desk();
+    desk.run(&format!("{EVOLVE} --out run"));
+    let experiment = desk.read("tiny.toml");
+    for name in ["notes.txt", "notes", "notes.png", "notes.gif"] {
+        desk.write(name, "mine");
+    }
+    desk.write("experiment.csv", &experiment);
+    desk.write("page.svg", "<!DOCTYPE html><p>mine");
+    link(&desk, "link.html", "notes.txt");
+    let before = contents(&desk, "");
+    let compare = format!("compare {PLAY} --prey jump --episodes 1");
+    for command in [
+        &format!("{compare} --raw tiny.toml"),
+        &format!("{compare} --raw mine.json"),
+        &format!("{compare} --raw notes"),
+        &format!("{compare} --raw experiment.csv"),
+        &format!("{compare} --out notes.png"),
+        &format!("sweep {PLAY} --vary prey=2 --raw notes.txt"),
+        &format!("replay {PLAY} --out notes.gif"),
+        "report run --out link.html",
+        "plot run --out page.svg",
+    ] {
+        desk.refuses(command, &["does not replace it"]);
+    }
+    assert!(contents(&desk, "") == before);
+
+    desk.write("page.html", "<!DOCTYPE html><p>mine");
+    desk.run("report run --out page.html");
+    assert!(desk.read("page.html").contains("redqueen report"));
+}
+
+#[test]
+fn a_default_name_replaces_no_file_of_the_users() {
+    let desk = desk();
+    desk.run(&format!("{EVOLVE} --out run"));
+    desk.run(&format!("{EVOLVE} --out other"));
+    desk.run(&format!("{EVOLVE} --vary prey=2,3 --out grid"));
+    let compare = format!("compare {PLAY} --prey jump --episodes 1");
+    for (command, name, content) in [
+        (&*format!("replay {PLAY}"), "replay.html", "<!DOCTYPE html><p>On redqueen"),
+        ("report run other", "report.html", "mine"),
+        ("plot run other", "fitness.svg", "<svg width=\"5\"/>"),
+        (&format!("{compare} --out ."), "compare.json", POLICY),
+        (&format!("{compare} --out ."), "compare.csv", "prey,predator,conditions\n"),
+        (&format!("{compare} --out best.svg"), "best-prey.svg", "<svg/>"),
+        ("report run", "run/report.html", "mine"),
+        ("resume run", "run/report.html", "mine"),
+        ("resume run", "run/fitness.png", "mine"),
+        ("plot run", "run/population.svg", "mine"),
+        ("resume grid", "grid/grid.csv", "cell,score\n"),
+        ("plot grid", "grid/grid.svg", "mine"),
+    ] {
+        desk.write(name, content);
+        desk.refuses(command, &[name, "not as redqueen writes it"]);
+        assert_eq!(desk.read(name), content);
+        fs::remove_file(desk.path(name)).unwrap();
+    }
+    // This run has no front, so nothing would be written under that name.
+    desk.write("run/front.csv", "mine");
+    desk.run("plot run");
+    assert_eq!(desk.read("run/front.csv"), "mine");
+}
+
+#[test]
+fn a_png_without_our_mark_is_ours_only_at_the_scale_of_our_svg_beside_it() {
+    let desk = desk();
+    desk.run(&format!("{EVOLVE} --out run"));
+    let ours = || png::Decoder::new(File::open(desk.path("run/fitness.png")).unwrap()).read_info().unwrap();
+    let width = ours().info().width;
+    let write_unmarked = |width: u32| {
+        let mut encoder = png::Encoder::new(File::create(desk.path("run/fitness.png")).unwrap(), width, 1);
+        encoder.set_color(png::ColorType::Rgba);
+        encoder.write_header().unwrap().write_image_data(&vec![0; 4 * width as usize]).unwrap();
+    };
+    write_unmarked(width / 2);
+    desk.refuses("plot run", &["run/fitness.png"]);
+    write_unmarked(width);
+    desk.run("plot run");
+    assert!(ours().info().height > 1);
+}
+
+#[test]
+fn every_command_replaces_what_it_wrote_before() {
+    let desk = desk();
+    let two = "--set evolve.fitness=success,-duration --set search.algorithm=nsga2";
+    let cells = "--set search.descriptors=success,duration --set search.algorithm=map-elites";
+    for (flags, run) in [(two, "front"), (cells, "archive"), ("--vary prey=2", "grid")] {
+        desk.run(&format!("{EVOLVE} {flags} --out {run}"));
+        desk.run(&format!("resume {run}"));
+    }
+    let invade = "invade --world swarm --set steps=5 --episodes 2 --counts 1 --out out";
+    for command in [
+        &format!("compare {PLAY} --prey jump --episodes 1 --out out --width 85mm"),
+        &format!("compare {PLAY} --prey jump --episodes 1 --out best.png"),
+        &format!("sweep {PLAY} --prey jump --vary prey=2 --episodes 1 --out out"),
+        &format!("{invade} --mutant jump"),
+        &format!("{invade} --vary jump=0,1"),
+        &format!("{invade} --among jump,split"),
+        "explain mine.json --base split --set steps=5 --episodes 1 --out out",
+        &format!("replay {PLAY}"),
+        &format!("replay {PLAY} --out replay.gif"),
+    ] {
+        assert_eq!(desk.run(command), desk.run(command));
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_reproduction_replaces_what_it_wrote_before() {
+    let desk = desk();
+    let reproduce = || desk.command("reproduce swarm --episodes 1 --out out").output().unwrap().stdout;
+    let first = reproduce();
+    assert!(!first.is_empty() && reproduce() == first);
+}

@@ -8,10 +8,10 @@ use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::LineupFlags;
-use crate::cli::output_guard::Guard;
 use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
+use crate::report::output::{Format, Guard};
 use crate::report::render::presentation::Presentable;
 use crate::study::{Comparison, Tournament};
 use crate::world::Registry;
@@ -65,7 +65,7 @@ impl CompareArgs {
                 "--width and --title are for pictures; add --out, as in `--out compare.pdf`",
             ));
         }
-        let mut guard = Guard::reading(&lineup);
+        let guard = Guard::reading(&lineup).typed(self.raw.as_deref(), Format::Csv).at("--raw")?;
         self.figures.label_policies(&mut lineup)?;
         let StudyFlags { episodes, seed, threads, output } = self.flags;
         let comparison =
@@ -83,10 +83,9 @@ impl CompareArgs {
             })
         };
         if self.out.is_none() {
-            guard.check(self.raw.as_slice()).at("--raw")?;
+            guard.check().at("--raw")?;
             return compare(None);
         }
-        guard.add(self.raw.as_slice()).at("--raw")?;
         let destination = Destination::new(
             self.out,
             "compare",

@@ -9,10 +9,10 @@ use crate::cli::destination::RUNS;
 use crate::cli::flags::{RunFlags, seed};
 use crate::cli::invocation::Invocation;
 use crate::cli::output::tell;
-use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
 use crate::grouping::unique_by;
+use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
 use crate::run::experiment::Override;
 use crate::run::experiment::grid::Plan;
@@ -82,7 +82,7 @@ impl EvolveArgs {
         if let Some(folder) = &self.out {
             check(folder)?;
             // So nothing in the folder is replaced. What is left to ask is whether it lies among another run's data.
-            Guard::default().add(&[folder.join(CHECKPOINT)]).at("--out")?;
+            Guard::default().by_default(&[folder.join(CHECKPOINT)]).at("--out")?;
         }
         if self.dry_run {
             return match plan {

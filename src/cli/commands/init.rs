@@ -6,10 +6,10 @@ use clap::Args;
 
 use crate::cli::destination::RUNS;
 use crate::cli::output::{Output, save, shell_word, tell};
-use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::files::Route;
 use crate::input::{nearest, shown};
+use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
 use crate::run::experiment::templates::{Template, Templates};
 use crate::world::Registry;
@@ -43,7 +43,7 @@ impl InitArgs {
             template_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
         let path = self.out.unwrap_or_else(|| format!("{}.toml", template.name).into());
         refuse_taken(&path)?;
-        Guard::default().check(&[&path]).at("--out")?;
+        Guard::default().by_default(&[&path]).and_then(Guard::check).at("--out")?;
 
         let run = Path::new(RUNS).join(path.file_stem().unwrap_or_default());
         // A line break in a path would end the comment that it stands in.

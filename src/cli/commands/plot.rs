@@ -6,10 +6,10 @@ use clap::{Args, ValueEnum};
 
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::output::{Output, tell, wrote};
-use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::grouping::unique_by;
 use crate::input::{choose, position};
+use crate::report::output::{Format, Guard};
 use crate::report::render::chart::{Figure, Picture};
 use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, XAxis};
@@ -20,7 +20,7 @@ use crate::run::job::lookup::experiment_of;
 use crate::run::job::overview::Overview;
 use crate::run::job::ranking::Ranking;
 use crate::run::store::grid::GridFile;
-use crate::run::store::ownership::view_paths;
+use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, PLOTS};
 use crate::world::Registry;
 
@@ -83,7 +83,7 @@ impl PlotArgs {
         let curves = Curves::new(&folders, x)?;
         curves.caution().inspect(|caution| tell(&format!("note: {caution}")));
         let curves = curves.draw(registry);
-        home.map_or(Ok(()), |folder| Guard::default().add(&view_paths(folder)))?;
+        home.map(|folder| Guard::default().by_default(&drawn_paths(folder))).transpose()?;
         self.save(curves, &paths)?;
         if let Some(folder) = home {
             draw_artifacts(folder, registry)?.iter().for_each(|path| wrote(path));
@@ -183,7 +183,8 @@ impl PlotArgs {
             self.figures.apply(figure),
             paths.iter().map(|path| Picture::at(path)).collect::<Result<Vec<_>>>()?,
         );
-        Guard::default().check(paths)?;
+        let format = self.out.as_deref().and_then(Format::of_name).unwrap_or(Format::Svg);
+        Guard::default().typed_or_default(self.out.as_deref(), format, paths)?.check()?;
         pictures.iter().zip(paths).try_for_each(|(picture, path)| figure.save(picture).map(|()| wrote(path)))
     }
 }

@@ -1,18 +1,16 @@
 //! `redqueen replay`
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use clap::Args;
 
 use crate::cli::flags::{Threads, seed};
 use crate::cli::lineup_flags::LineupFlags;
-use crate::cli::output::{save, tell, wrote};
-use crate::cli::output_guard::Guard;
-use crate::error::{At, Error, Result};
-use crate::eval::{Evaluator, MAX_EPISODES};
-use crate::files;
+use crate::cli::output::{tell, wrote};
+use crate::error::{At, Result};
+use crate::eval::MAX_EPISODES;
 use crate::input::Value;
-use crate::report::replay::{GIF_LIMIT, PAGE_LIMIT, Rows, gif, omissions, replay_page};
+use crate::report::output::ReplayFile;
 use crate::study::Replay;
 use crate::world::Registry;
 
@@ -41,17 +39,11 @@ pub struct ReplayArgs {
     /// The last step to show [default: the end]
     #[arg(long, value_name = "STEP", value_parser = step)]
     to: Option<u32>,
-    /// The file to write; its extension chooses the format
-    #[arg(long, value_name = "FILE.html|.gif|.csv", default_value = "replay.html")]
-    out: PathBuf,
+    /// The file to write; its extension chooses the format [default: replay.html]
+    #[arg(long, value_name = "FILE.html|.gif|.csv")]
+    out: Option<PathBuf>,
     #[command(flatten)]
     threads: Threads,
-}
-
-enum ReplayFormat {
-    Page,
-    Gif,
-    Csv,
 }
 
 impl ReplayArgs {
@@ -59,43 +51,13 @@ impl ReplayArgs {
         let lineup = self.lineup.read(1, registry)?;
         self.lineup.world.note_other_settings(&lineup, &[], registry);
         let window = self.from..=self.to.unwrap_or(u32::MAX);
-        let (replay, path) = (Replay { lineup, seed: self.seed, episode: self.episode, window }, &self.out);
+        let replay = Replay { lineup, seed: self.seed, episode: self.episode, window };
         replay.check()?;
-        let format = format_of(path).at("--out")?;
-        Guard::reading(&replay.lineup).check(&[path]).at("--out")?;
-        let evaluator = self.threads.evaluator()?;
-        let record = |limit| {
-            replay.recordings(limit, &evaluator).inspect(|recordings| {
-                omissions(recordings).iter().for_each(|omission| tell(&format!("note: {omission}")));
-            })
-        };
-        match format {
-            ReplayFormat::Page => save(path, replay_page(&replay, &record(PAGE_LIMIT)?)),
-            ReplayFormat::Gif => save(path, gif(&record(GIF_LIMIT)?, &replay.conditions())?),
-            ReplayFormat::Csv => write_rows(&replay, path, &evaluator).map(|()| wrote(path)),
-        }
+        let file = ReplayFile::new(&replay, self.out.as_deref()).at("--out")?;
+        file.write(&self.threads.evaluator()?)?.iter().for_each(|note| tell(&format!("note: {note}")));
+        wrote(file.path);
+        Ok(())
     }
-}
-
-fn format_of(path: &Path) -> Result<ReplayFormat> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html" | "htm") => Ok(ReplayFormat::Page),
-        Some("gif") => Ok(ReplayFormat::Gif),
-        Some("csv") => Ok(ReplayFormat::Csv),
-        _ => Err(Error::input(format!(
-            "cannot tell the format of {}; give a file name that ends in .html, .gif or .csv",
-            path.display()
-        ))),
-    }
-}
-
-fn write_rows(replay: &Replay, path: &Path, evaluator: &Evaluator) -> Result<()> {
-    let mut rows = Rows::new(replay.lineup.pairs(), &replay.conditions());
-    files::stream(path, &mut |file| {
-        replay.stream(evaluator, &mut |pairing, scene_spec, frame| {
-            rows.write(file, pairing, scene_spec, frame).map_err(|cause| Error::cannot_write(path, cause))
-        })
-    })
 }
 
 fn episode(text: &str) -> Result<usize> {

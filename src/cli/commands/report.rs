@@ -6,9 +6,9 @@ use clap::Args;
 
 use crate::cli::flags::Threads;
 use crate::cli::output::save;
-use crate::cli::output_guard::Guard;
 use crate::error::{At, Error, Result};
 use crate::report::html::{grid_report, report};
+use crate::report::output::{Format, Guard};
 use crate::run::job::overview::Overview;
 use crate::run::job::summaries::JobSummaries;
 use crate::run::store::grid::GridFile;
@@ -35,19 +35,20 @@ pub struct ReportArgs {
 impl ReportArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         self.out.as_deref().map(check_name).transpose().at("--out")?;
-        let path = self.out.unwrap_or_else(|| match &self.folders[..] {
+        let path = self.out.clone().unwrap_or_else(|| match &self.folders[..] {
             [folder] => folder.join(REPORT),
             _ => REPORT.into(),
         });
+        let guard = Guard::default().typed_or_default(self.out.as_deref(), Format::Html, &[&path])?;
         if let [grid] = &self.folders[..]
             && GridFile::is_in(grid)
         {
             let overview = Overview::read(grid, registry)?;
-            Guard::default().check(&[&path])?;
+            guard.check()?;
             return save(&path, grid_report(&overview, registry)?);
         }
         let summaries = JobSummaries::read(&self.folders, registry)?;
-        Guard::default().check(&[&path])?;
+        guard.check()?;
         let replays = ChampionReplay::all(summaries.sides(), &self.threads.evaluator()?);
         if replays.iter().any(ChampionReplay::was_interrupted) {
             return Err(Error::interrupted("Stopped. Nothing was written."));
@@ -57,8 +58,8 @@ impl ReportArgs {
 }
 
 fn check_name(path: &Path) -> Result<()> {
-    match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-        Some("html" | "htm") => Ok(()),
+    match Format::of_name(path) {
+        Some(Format::Html) => Ok(()),
         _ => Err(Error::input(format!(
             "a report is a web page, so it cannot be `{}`; give a file name that ends in .html",
             path.display()

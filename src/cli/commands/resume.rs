@@ -7,14 +7,15 @@ use clap::Args;
 use crate::cli::flags::RunFlags;
 use crate::cli::invocation::Invocation;
 use crate::cli::output::tell;
-use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::input::{choose, split_assignment};
+use crate::report::output::Guard;
 use crate::run::experiment::{Override, StopRules};
 use crate::run::job::grid::GridJob;
 use crate::run::job::replicates::Job;
 use crate::run::store::grid::GridFile;
-use crate::run::store::ownership::view_paths;
+use crate::run::store::ownership::drawn_paths;
+use crate::run::store::paths::REPORT;
 use crate::world::Registry;
 
 /// Go on with a run or a grid that was stopped, or extend a finished one
@@ -38,7 +39,7 @@ impl ResumeArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let stop_rules = self.set.iter().map(|change| stop_rule(change)).collect::<Result<Vec<_>>>()?;
         let evaluator = self.flags.threads.evaluator()?;
-        Guard::default().add(&view_paths(&self.folder))?;
+        Guard::default().by_default(&drawn_paths(&self.folder))?.by_default(&[self.folder.join(REPORT)])?;
         let invocation =
             Invocation { folder: &self.folder, flags: &self.flags, evaluator: &evaluator, registry };
         if GridFile::is_in(&self.folder) {

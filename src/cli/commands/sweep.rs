@@ -8,10 +8,10 @@ use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::LineupFlags;
-use crate::cli::output_guard::Guard;
 use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
+use crate::report::output::{Format, Guard};
 use crate::study::{Lineup, Sweep, SweepResult, Variation, path_of};
 use crate::world::Registry;
 
@@ -55,8 +55,7 @@ impl SweepArgs {
         let variations: Vec<_> = self.vary.iter().map(variation).collect::<Result<_>>()?;
         let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
         self.lineup.world.note_other_settings(&lineup, &varied, registry);
-        let mut guard = Guard::reading(&lineup);
-        guard.add(self.raw.as_slice()).at("--raw")?;
+        let guard = Guard::reading(&lineup).typed(self.raw.as_deref(), Format::Csv).at("--raw")?;
         self.figures.label_policies(&mut lineup)?;
         let path = self
             .mark

@@ -11,15 +11,22 @@ use crate::policy::{Side, champion_file};
 /// The folders in which a run keeps policy files.
 const POLICY_FOLDERS: [&str; 3] = [POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES];
 
-/// The pictures, tables and report of a run, which `plot` and `report` can make again from its data.
-fn views() -> Vec<String> {
+/// The pictures and tables of a run that `holds` certain data files. `plot` can make them again.
+fn drawings(holds: impl Fn(&str) -> bool) -> Vec<String> {
+    let populations = POPULATIONS.into_iter().zip(POPULATION_PLOTS).filter(|(table, _)| holds(table));
+    let own = PLOTS.into_iter().chain(populations.map(|(_, plot)| plot)).map(str::to_owned);
+    let artifacts = [FRONT, ARCHIVE, CIAO].into_iter().filter(|name| holds(name));
     let of_artifact = |name: &str| ["csv", "svg", "png"].map(|extension| name.replace("json", extension));
-    let own = PLOTS.into_iter().chain(POPULATION_PLOTS).chain([REPORT]).map(str::to_owned);
-    own.chain([FRONT, ARCHIVE, CIAO].into_iter().flat_map(of_artifact)).collect()
+    own.chain(artifacts.flat_map(of_artifact)).collect()
 }
 
-pub fn view_paths(folder: &Path) -> Vec<PathBuf> {
-    views().iter().map(|name| folder.join(name)).collect()
+/// The pictures and tables that are drawn from the data which the folder of a run or a grid now holds.
+pub fn drawn_paths(folder: &Path) -> Vec<PathBuf> {
+    let holds = |name: &str| folder.join(name).exists();
+    if holds(GRID) {
+        return GRID_PLOTS.into_iter().chain([GRID_TABLE]).map(|name| folder.join(name)).collect();
+    }
+    drawings(holds).iter().map(|name| folder.join(name)).collect()
 }
 
 fn is_data_file(name: &str) -> bool {
@@ -46,7 +53,10 @@ fn is_data_folder(name: &str) -> bool {
 
 /// Whether a run may write a file or folder of this name in its own folder.
 pub fn is_runs_name(name: &str) -> bool {
-    is_data_file(name) || is_data_folder(name) || views().iter().any(|view| view == name)
+    is_data_file(name)
+        || is_data_folder(name)
+        || name == REPORT
+        || drawings(|_| true).iter().any(|drawn| drawn == name)
 }
 
 /// The same for a grid.
