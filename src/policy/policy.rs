@@ -1,8 +1,11 @@
 //! A policy, and making one from a preset.
 
+use std::sync::Arc;
+
 use super::gene::Gene;
 use super::network::{AgentNetwork, Network};
 use super::role::Role;
+use super::source::Source;
 use super::species::Preset;
 use crate::error::{Error, Result};
 use crate::input::{Value, choose, listing};
@@ -22,6 +25,8 @@ pub struct Policy {
     /// For each setting of the side's body, its own value if it has one.
     pub(super) body: Vec<Option<f64>>,
     pub(super) network: Option<Network>,
+    /// `None` unless it was read from a file.
+    pub(super) source: Option<Arc<Source>>,
 }
 
 impl Policy {
@@ -153,6 +158,6 @@ impl Role {
         };
         let genes = self.species.genes.iter().map(value).collect();
         let body = vec![None; self.species.body.len()];
-        Policy { name: base.name.to_owned(), role: self, base, genes, body, network: None }
+        Policy { name: base.name.to_owned(), role: self, base, genes, body, network: None, source: None }
     }
 }
