@@ -16,8 +16,14 @@ pub struct Likeness<'a> {
 impl Likeness<'_> {
     /// Whether two presets of one side score the same in every episode. Other policies must be equal.
     pub fn are_alike(self, one: &Policy, other: &Policy) -> bool {
+        self.are_alike_once_given(&[], one, other)
+    }
+
+    /// The same, if both will be given the same values of these `keys`.
+    pub fn are_alike_once_given(self, keys: &[Key], one: &Policy, other: &Policy) -> bool {
         let Role { side, species, .. } = one.role();
         let genes = species.genes.iter().zip(one.genes().iter().zip(other.genes()));
+        let genes = genes.filter(|(gene, _)| !keys.contains(&Key::Gene(side, gene.name)));
         let differing = Vec::from_iter(genes.filter(|(_, (a, b))| a != b).map(|(gene, _)| gene.name));
         let is_read = |gene| self.objectives.iter().any(|objective| objective.reads(Key::Gene(side, gene)));
         let play_alike = |settings: &Settings| {
