@@ -1,14 +1,19 @@
 //! Keys of a file as things that can be listed and moved, each with the line or the flag that it came from.
 
+use std::ops::Range;
+
 use toml::Spanned;
 use toml::de::{DeString, DeTable, DeValue};
 
 use super::file::InputFile;
-use super::list::{enclosed, split_expressions, split_list, unquoted};
+use super::list::{split_expressions, split_list, unquoted, within_list};
 use super::matching::fold;
 use super::range::expand_list;
 use super::value::Value;
 use crate::error::{At, Error, Result};
+
+/// No key takes more than a list, and `--vary` takes a list of those.
+const MAX_LIST_DEPTH: usize = 2;
 
 /// A dotted key and its value.
 #[derive(Clone)]
@@ -37,23 +42,37 @@ impl<'a> Entry<'a> {
 impl<'a> InputFile<'a> {
     /// The `value` that a `flag` gives to a `key`.
     ///
-    /// A list or a table is read as TOML, unless it has a backslash, which on a command line belongs to a Windows path.
-    /// Anything else is text or a list of texts, whose quotes are optional.
+    /// A list or a table is read as TOML, unless that takes a backslash for an escape: on a command line it belongs
+    /// to a Windows path.
+    /// Anything else is text or a list of texts and lists, whose quotes are optional.
     pub fn flag_entry(&mut self, key: &str, value: &'a str, flag: &'a str) -> Result<Entry<'a>> {
         self.flags.push(flag);
         let offset = self.text.len() + self.flags.len();
-        let span = offset..offset;
-        let text = |text: &'a str| Spanned::new(span.clone(), DeValue::String(text.into()));
-        let value = match DeValue::parse(value) {
-            Ok(parsed) if value.starts_with(['[', '{']) && !value.contains('\\') => {
-                self.normalise(parsed, Some(&span))?
+        Ok(Entry { key: key.to_owned(), value: self.flag_value(value, &(offset..offset), MAX_LIST_DEPTH)? })
+    }
+
+    /// Lists may lie `depth` deep in it, and any deeper one stays text.
+    fn flag_value(
+        &mut self,
+        text: &'a str,
+        span: &Range<usize>,
+        depth: usize,
+    ) -> Result<Spanned<DeValue<'a>>> {
+        let is_list = |text: &str| within_list(text).is_some();
+        let value = match DeValue::parse(text) {
+            Ok(parsed) if text.starts_with(['[', '{']) && !has_escape(&parsed, text) => {
+                return self.normalise(parsed, Some(span));
             }
-            _ if enclosed(value, '[', ']').is_some() => {
-                Spanned::new(span.clone(), DeValue::Array(split_list(value).map(text).collect()))
+            _ if depth > 0 && (is_list(text) || split_list(text).any(is_list)) => {
+                let item = |item: &'a str| match is_list(item) {
+                    true => self.flag_value(item, span, depth - 1),
+                    false => Ok(Spanned::new(span.clone(), DeValue::String(item.into()))),
+                };
+                DeValue::Array(split_list(text).map(item).collect::<Result<_>>()?)
             }
-            _ => text(unquoted(value)),
+            _ => DeValue::String(unquoted(text).into()),
         };
-        Ok(Entry { key: key.to_owned(), value })
+        Ok(Spanned::new(span.clone(), value))
     }
 
     /// Puts the value of an `entry` at the end of a `path` of keys, in place of what is there.
@@ -110,7 +129,8 @@ impl<'a> InputFile<'a> {
         for item in self.items(list) {
             let as_text = |text: String| item.with(DeValue::String(text.into()));
             match item.value.get_ref().as_str() {
-                Some(text) if is_numeric(text) => {
+                // An item of a list is one value, unless it is a range.
+                Some(text) if is_numeric(text) && (!is_list || text.contains("..")) => {
                     values.extend(
                         expand_list(text, most)
                             .at(self.place_of(&item))?
@@ -147,6 +167,15 @@ impl<'a> InputFile<'a> {
 
     pub fn place_of(&self, entry: &Entry<'a>) -> String {
         self.place(entry.value.span())
+    }
+}
+
+/// Whether a `value` that was parsed from `text` has a backslash within double quotes.
+fn has_escape(value: &Spanned<DeValue<'_>>, text: &str) -> bool {
+    match value.get_ref() {
+        DeValue::Array(items) => items.iter().any(|item| has_escape(item, text)),
+        DeValue::Table(members) => members.values().any(|member| has_escape(member, text)),
+        _ => text.get(value.span()).is_some_and(|typed| typed.starts_with('"') && typed.contains('\\')),
     }
 }
 

@@ -5,23 +5,50 @@ use std::ops::Range;
 use super::mistakes::shown;
 use crate::error::{Error, Result};
 
-/// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes or braces does not end an item.
+/// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes, braces or inner brackets does not end an item.
 pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = Some(enclosed(text, '[', ']').unwrap_or(text));
+    let mut rest = Some(within_list(text).unwrap_or(text));
     let items = std::iter::from_fn(move || {
         let text = rest?.trim_start();
         let closing = text.chars().next().and_then(|first| match first {
             '"' | '\'' => text[1..].find(first),
             // Not past the next opening brace, so that many that never close take no longer than a few.
             '{' => text[1..].find(['{', '}']).filter(|&end| text[1 + end..].starts_with('}')),
+            // One that never closes takes the rest, for the same reason.
+            '[' => Some(list_end(text).map_or(text.len(), |end| end + 1).saturating_sub(2)),
             _ => None,
         });
-        let quoted_length = closing.map_or(0, |end| end + 2);
+        let quoted_length = closing.map_or(0, |end| end + 2).min(text.len());
         let comma = text[quoted_length..].find(',').map(|comma| quoted_length + comma);
         rest = comma.map(|comma| &text[comma + 1..]);
         Some(unquoted(&text[..comma.unwrap_or(text.len())]))
     });
     items.filter(|item| !item.is_empty())
+}
+
+/// What stands within the brackets of `[a, b]`. In `[a], [b]` the first and the last bracket are no pair.
+pub fn within_list(text: &str) -> Option<&str> {
+    let text = text.trim();
+    enclosed(text, '[', ']').filter(|_| list_end(text).is_none_or(|end| end + 1 == text.len()))
+}
+
+/// The place of the bracket that closes the one with which `text` begins. Those in a quoted item do not count.
+fn list_end(text: &str) -> Option<usize> {
+    let mut depth = 0_usize;
+    let mut quote = None;
+    let mut is_at_item = false;
+    for (place, c) in text.char_indices().filter(|(_, c)| !c.is_whitespace()) {
+        match c {
+            _ if quote.is_some() => quote = quote.filter(|&open| open != c),
+            '"' | '\'' if is_at_item => quote = Some(c),
+            '[' => depth += 1,
+            ']' if depth == 1 => return Some(place),
+            ']' => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+        is_at_item = matches!(c, '[' | ',');
+    }
+    None
 }
 
 /// Like [`split_list`], but a comma stays in its item within brackets. So does one between two digits, which is a decimal

@@ -88,3 +88,26 @@ fn a_resumed_run_keeps_the_fingerprint_and_the_keys_of_format_1() {
         assert_eq!(stored(), (fingerprint, experiment), "{kind}");
     }
 }
+
+#[test]
+fn a_list_within_the_values_of_vary_is_one_value() {
+    let desk = Desk::new();
+    let values = |flags: &str| {
+        let command = format!("evolve small.toml --generations 1 --set steps=5 {flags}");
+        let cells = desk.json(&command)["cells"].as_array().unwrap().clone();
+        Vec::from_iter(cells.iter().map(|cell| cell["name"].as_str().unwrap().to_owned()))
+    };
+    for lists in ["[4],[4,4]", "[[4],[4,4]]", "4,[4,4]"] {
+        let flags = format!("--set evolve.controller=neural --vary evolve.hidden={lists}");
+        assert_eq!(values(&flags), ["hidden-4", "hidden-4-4"], "{lists}");
+    }
+    for lists in ["[png,chaser],[png]", "[[png,chaser],[png]]", "['png','chaser'],png", "['png,chaser',png]"]
+    {
+        assert_eq!(
+            values(&format!("--vary evolve.against={lists}")),
+            ["against-png-chaser", "against-png"],
+            "{lists}"
+        );
+    }
+    desk.refuses("evolve small.toml --vary evolve.against=[png,[chaser", &["[png"]);
+}
