@@ -9,7 +9,7 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from ._core import Policy
-from ._results import Replay, Result, Run, load
+from ._results import Replay, Result, Run, Scores, load
 from ._runs import evolve, resume
 from ._sides import Genomes, Player, Settings
 from ._space import Space, policy, space
@@ -25,6 +25,7 @@ __all__ = [
     "Replay",
     "Result",
     "Run",
+    "Scores",
     "Space",
     "VectorEnv",
     "compare",

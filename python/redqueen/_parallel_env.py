@@ -12,6 +12,7 @@ from gymnasium.spaces import Box
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _core
+from ._seeds import fresh_seed
 from ._sides import Player, Settings, facing
 
 Signals: TypeAlias = NDArray[np.float32]
@@ -45,6 +46,8 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Signals, Signals]):  # type: ignor
         self._lineup = self._lineup.as_found_by(environment)
         self.observation_names: list[str] = environment.observation_names
         self.action_names: list[str] = environment.action_names
+        #: All that differs from the world's defaults, and which replicate stands for any folder of them.
+        self.conditions: str = environment.conditions
         self._breeds = environment.breeds
         self.agents: list[str] = []
         self.possible_agents: list[str] = []
@@ -54,7 +57,10 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Signals, Signals]):  # type: ignor
         #: The metrics of the episode, once it is over.
         self.metrics: dict[str, float] | None = None
         self._episode: _core.Episode | None = None
-        self._seed, self._number = 1, -1
+        #: The seed and the number of the episode that has begun.
+        self._seed = 0
+        self._number = 0
+        self._is_seeded = False
         #: The slot of each of `agents`, and the number of slots.
         self._slots: dict[str, int] = {}
         self._room = 0
@@ -84,11 +90,18 @@ class ParallelEnv(pettingzoo.ParallelEnv[str, Signals, Signals]):  # type: ignor
     def reset(
         self, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[dict[str, Signals], Infos]:
-        """Begins the next episode of a comparison, or the first of a `seed`, or the one numbered `options["episode"]`."""
-        seed, number = (self._seed, self._number + 1) if seed is None else (seed, 0)
+        """Begins the first episode of a `seed`, or the one numbered `options["episode"]`.
+
+        Without a seed it goes on to the next episode of the last one. If there was none, it draws a new one each time.
+        """
+        is_seeded = self._is_seeded or seed is not None
+        number = self._number + 1 if seed is None and is_seeded else 0
+        if seed is None:
+            seed = self._seed if is_seeded else fresh_seed()
         number = (options or {}).get("episode", number)
         self._episode = self._environment.begin(seed, number)
         self._seed, self._number, self._slots, self._actions = seed, number, {}, []
+        self._is_seeded = is_seeded
         observations, _, _, _, infos = self._read()
         return observations, infos
 

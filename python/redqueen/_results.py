@@ -6,16 +6,22 @@ import csv
 import html
 import json
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
 
 from . import _core
 from ._sides import Lineup
 
 Rows = list[dict[str, Any]]
 
-_LOGS = ("generations", "population", "population-predator", "grid")
+_LOGS = ("generations", "population", "population-predator")
+#: The apostrophe that keeps a spreadsheet from taking text for a formula.
+_FORMULA_GUARD = re.compile(r"^'(?= *[=+\-@\t\r])")
 
 
 def _framed(page: str, title: str) -> str:
@@ -24,6 +30,15 @@ def _framed(page: str, title: str) -> str:
     return (
         f'<iframe title="{title}" sandbox="{sandbox}" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
     )
+
+
+class Scores(dict[str, NDArray[np.float64]]):
+    """Each metric, by genome and episode."""
+
+    def __init__(self, metrics: dict[str, NDArray[np.float64]], conditions: str) -> None:
+        super().__init__(metrics)
+        #: All that differs from the world's defaults, and which replicate stands for any folder of them.
+        self.conditions = conditions
 
 
 class Result(dict[str, Any]):
@@ -72,6 +87,8 @@ class Run(dict[str, Any]):
         summary = folder / "summary.json"
         self["summary"] = json.loads(summary.read_bytes()) if summary.exists() else None
         self.update({name: _rows(path) for name in _LOGS if (path := folder / f"{name}.csv").exists()})
+        if (folder / "grid.json").exists():
+            self["grid"] = json.loads(_core.grid_rows(folder))
         if replicates := sorted(folder.glob("replicate-*/"), key=lambda path: (len(path.name), path.name)):
             self["replicates"] = [Run(path) for path in replicates]
         if cells := sorted(folder.glob("cells/*/")):
@@ -100,7 +117,10 @@ def _rows(path: Path) -> Rows:
     # A run that is going may have written half of its last line.
     whole, _, _ = path.read_bytes().rpartition(b"\n")
     lines = whole.decode("utf-8-sig").splitlines(keepends=True)
-    return [{name: _value(text) for name, text in row.items()} for row in csv.DictReader(lines)]
+    return [
+        {_FORMULA_GUARD.sub("", name): _value(text) for name, text in row.items()}
+        for row in csv.DictReader(lines)
+    ]
 
 
 def _value(text: str) -> object:
@@ -108,4 +128,4 @@ def _value(text: str) -> object:
     try:
         return json.loads(text)
     except ValueError:
-        return text or None
+        return _FORMULA_GUARD.sub("", text) or None

@@ -6,6 +6,7 @@ import contextlib
 import os
 import subprocess
 import sys
+from collections.abc import Mapping
 from pathlib import Path
 
 from . import _core
@@ -37,6 +38,9 @@ def evolve(
     flags = _flags(
         seed=seed, replicates=replicates, generations=generations, threads=threads, **{"for": time}
     )
+    if isinstance(vary, Mapping):
+        # Only text may spell several values, and a path may hold a comma.
+        vary = {key: [value] if isinstance(value, os.PathLike) else value for key, value in vary.items()}
     flags += _changes("set", settings, "settings") + _changes("vary", vary, "vary")
     folder = _core.unused_path("runs", Path(experiment).stem) if out is None else _core.locate(out)
     try:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 import os
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from numbers import Real
+from numbers import Integral, Real
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
@@ -26,6 +26,8 @@ Settings: TypeAlias = Mapping[str, object]
 FoundTeam: TypeAlias = tuple[str, list[tuple[Policy, float]]]
 
 _OTHER_SIDE = {"prey": "predator", "predator": "prey"}
+#: The functions that put the rows of several arrays together.
+_JOINING = (np.concatenate, np.stack, np.vstack)
 
 
 class Layout(NamedTuple):
@@ -50,7 +52,28 @@ class Genomes(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):
         """What is computed from genomes, such as their mean, keeps the space only while it keeps the axes."""
         plain = np.asarray(array)
         has_axes = plain.ndim > 0 and plain.shape[-1:] == self.shape[-1:] and plain.dtype.kind == "f"
-        return with_layout(plain, self.layout) if has_axes else plain[()]
+        operands = context[1] if context else ()
+        is_of_one_space = all(one.layout == self.layout for one in operands if isinstance(one, Genomes))
+        return with_layout(plain, self.layout) if has_axes and is_of_one_space else plain[()]
+
+    def __array_function__(
+        self, func: Callable[..., Any], types: Iterable[type], args: Iterable[Any], kwargs: Mapping[str, Any]
+    ) -> Any:
+        """Genomes that are stacked keep their space, if they all have the same."""
+        result = super().__array_function__(func, types, args, kwargs)
+        if func not in _JOINING:
+            return result
+        parts = next(iter(args), [None])
+        is_of_one_space = all(getattr(part, "layout", None) == self.layout for part in parts)
+        has_axes = result.shape[-1:] == self.shape[-1:] and result.dtype.kind == "f"
+        return with_layout(result, self.layout) if is_of_one_space and has_axes else np.asarray(result)
+
+    def __setitem__(self, key: Any, value: Any, /) -> None:
+        if isinstance(value, Genomes) and value.layout not in (None, self.layout):
+            raise ValueError(
+                "these genomes are of another space; keep those of each space in an array of their own"
+            )
+        super().__setitem__(key, value)
 
     def __reduce_ex__(self, protocol: object, /) -> tuple[Any, ...]:
         return with_layout, (np.asarray(self), self.layout)
@@ -74,7 +97,7 @@ class Lineup:
     def as_found_by(self, environment: _core.Environment) -> Lineup:
         """The same without names, whose files may change or go."""
         prey, predator = environment.teams
-        return Lineup(self.world, [prey], [predator], self.settings)
+        return Lineup(self.world, prey, predator, self.settings)
 
 
 def lineup(world: str, prey: Players | None, predator: Players | None, settings: Settings | None) -> Lineup:
@@ -105,28 +128,56 @@ def assignments(values: Settings | None, what: str) -> list[tuple[str, str]]:
 
 
 def typed(value: object) -> str:
-    if isinstance(value, os.PathLike):
-        return str(os.fspath(value))
+    """Text stays as it is, and so may spell a list or a range. Within a list it is always one item."""
+    return _text(value) if isinstance(value, str | os.PathLike) else _toml(value)
+
+
+def _text(value: str | os.PathLike[str]) -> str:
+    if isinstance(value, str):
+        return value
+    # A path is never taken for a preset of the same name.
+    path = os.fspath(value)
+    return path if os.path.dirname(path) else os.path.join(os.curdir, path)
+
+
+def _toml(value: object) -> str:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        return _toml(value[()])
+    if isinstance(value, str | os.PathLike):
+        # These quotes know no escapes, so a Windows path stays as it is.
+        if "'''" in (text := _text(value)):
+            raise ValueError(f"{text!r} has three apostrophes in a row; rename it")
+        return f"'''{text}'''" if "'" in text else f"'{text}'"
     if isinstance(value, list | tuple | range | np.ndarray):
-        return f"[{', '.join(map(typed, value))}]"
-    if not isinstance(value, str | Real | np.bool_):
-        raise TypeError(f"{value!r} cannot be the value of a key; give a number, a text, a path or a list")
-    return str(value).lower() if isinstance(value, bool | np.bool_) else str(value)
+        return f"[{', '.join(map(_toml, value))}]"
+    if isinstance(value, Mapping):
+        return "{" + ", ".join(f"{_toml(str(key))} = {_toml(item)}" for key, item in value.items()) + "}"
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    if isinstance(value, Real):
+        # NumPy writes a single-precision number with no more digits than it has.
+        return str(value if isinstance(value, Integral | np.floating) else float(value))
+    raise TypeError(
+        f"{value!r} cannot be the value of a key; give a number, a text, a path, a list or a dict"
+    )
+
+
+def is_genomes(given: object) -> bool:
+    """Whether it is an array or a list of numbers, and so neither a name nor a list of players."""
+    return isinstance(given, np.ndarray) or (
+        isinstance(given, Sequence) and len(given) > 0 and isinstance(given[0], Real)
+    )
 
 
 def players(world: str, side: str, given: Players) -> list[Policy | str]:
     if isinstance(given, str | Policy):
         return [given]
     if isinstance(given, os.PathLike):
-        # A path is never taken for a preset of the same name.
-        path = os.fspath(given)
-        return [path if os.path.dirname(path) else os.path.join(os.curdir, path)]
+        return [_text(given)]
     if isinstance(given, Mapping):
         return [_from_genes(world, side, given)]
-    if isinstance(given, np.ndarray) or (
-        isinstance(given, Sequence) and given and isinstance(given[0], Real)
-    ):
-        layout = getattr(given, "layout", None) or Layout(_core.find(world, side, None))
+    if is_genomes(given):
+        layout = getattr(given, "layout", None) or _only_layout(world, side)
         return [*layout.space().policies(rows(np.asarray(given), f"the {side} genomes"))]
     if isinstance(given, list | tuple):
         found = [player for item in given for player in players(world, side, item)]
@@ -134,6 +185,16 @@ def players(world: str, side: str, given: Players) -> list[Policy | str]:
     raise TypeError(
         f"the {side} is {given!r}; give a name, a path, a dict of genes, a Policy or an array of genomes"
     )
+
+
+def _only_layout(world: str, side: str) -> Layout:
+    """That of a plain array, whose numbers must then be all that there is to know of its policies."""
+    if not _core.has_one_kind_of_senses(world, side):
+        raise ValueError(
+            f"the {side} genomes are plain numbers, which do not say whose senses they have, and the {side} "
+            f"presets of {world} differ in those; give `space.genomes(array)`, with the space that they are from"
+        )
+    return Layout(_core.find(world, side, None))
 
 
 def one_policy(world: str, side: str, given: Player | None) -> Policy:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from . import _core
 from ._arrays import rows
 from ._core import Policy
-from ._sides import Genomes, Layout, Player, one_policy, with_layout
+from ._sides import Genomes, Layout, Player, is_genomes, one_policy, with_layout
 
 
 class Space:
@@ -38,6 +38,8 @@ class Space:
 
     def encode(self, policy: Player | None = None) -> NDArray[np.float64]:
         """The point of a policy, or of the base."""
+        if is_genomes(policy):
+            policy = self.policy(np.asanyarray(policy))
         found = self.base if policy is None else one_policy(self.world, self.side, policy)
         point, is_whole = self._layout.space().encode(found)
         if not is_whole:

@@ -5,11 +5,8 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-from numpy.typing import NDArray
-
 from . import _core
-from ._results import Replay, Result
+from ._results import Replay, Result, Scores
 from ._sides import Player, Players, Settings, facing, lineup, one_policy, players
 
 
@@ -22,13 +19,13 @@ def evaluate(
     seed: int = 1,
     settings: Settings | None = None,
     threads: int | None = None,
-) -> dict[str, NDArray[np.float64]]:
+) -> Scores:
     """Each metric of the world and `agent_steps`, by genome and episode. NaN is a metric that an episode lacks.
 
     All genomes play the episodes that `compare` plays with this seed. A side that is left out has its first preset. If
     both sides have several policies, they meet row by row.
     """
-    return _core.evaluate(lineup(world, prey, predator, settings), episodes, seed, threads)
+    return Scores(*_core.evaluate(lineup(world, prey, predator, settings), episodes, seed, threads))
 
 
 def compare(
@@ -43,7 +40,10 @@ def compare(
     all_pairs: bool = False,
     threads: int | None = None,
 ) -> Result:
-    """Plays each prey against each predator on the same seeds. A side that is left out has all its presets."""
+    """Plays each prey against each predator on the same seeds.
+
+    A side that is left out has all its presets that can differ in the settings that are played.
+    """
     return Result(
         *_core.compare(lineup(world, prey, predator, settings), episodes, seed, metric, all_pairs, threads)
     )

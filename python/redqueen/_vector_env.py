@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from . import _arrays, _core
+from ._seeds import fresh_seed
 from ._sides import Lineup, Player, Settings, facing
 
 #: Where agents breed, an episode has this many slots for each founder.
@@ -56,6 +57,10 @@ class VectorEnv:
         self._episodes = episodes = _core.Episodes(environment, self.num_envs, self.slots)
         self.observation_names: list[str] = environment.observation_names
         self.action_names: list[str] = environment.action_names
+        #: All that differs from the world's defaults, and which replicate stands for any folder of them.
+        self.conditions: str = environment.conditions
+        self._is_seeded = False
+        self._has_begun = False
         self.action_shape = (self.num_envs, self.slots, len(self.action_names))
         #: An agent that has just died keeps its last, and an empty slot has zeros.
         self.observations: NDArray[np.float32] = episodes.observations
@@ -77,8 +82,13 @@ class VectorEnv:
         self._info = {"alive": self.alive, "agents": self.agents, "done": self.done, "metrics": self.metrics}
 
     def reset(self, seed: int | None = None) -> tuple[NDArray[np.float32], dict[str, Any]]:
-        """Begins the next episodes, or the first of a `seed`. Gives the observations and the dict that `step` gives."""
-        self._episodes.reset(seed)
+        """Begins the first episodes of a `seed`. Gives the observations and the dict that `step` gives.
+
+        Without a seed it goes on to the next episodes of the last one. If there was none, it draws a new one each time.
+        """
+        self._episodes.reset(fresh_seed() if seed is None and not self._is_seeded else seed)
+        self._is_seeded |= seed is not None
+        self._has_begun = True
         return self.observations, self._info
 
     def restart(self) -> NDArray[np.float32]:
@@ -86,6 +96,8 @@ class VectorEnv:
 
         It overwrites those environments' part of every array, so copy their last rewards and metrics first.
         """
+        if not self._has_begun:
+            return self.reset()[0]
         self._episodes.restart()
         return self.observations
 

@@ -11,7 +11,8 @@ use crate::eval::Evaluator;
 use crate::files;
 use crate::report::output::{Format, Guard};
 use crate::run::store::folder::unused_path;
-use crate::study::partial::{PartialResults, Request};
+use crate::study::Request;
+use crate::study::partial::PartialResults;
 
 /// Where folders go that the user has not named.
 pub const RUNS: &str = "runs";

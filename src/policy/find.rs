@@ -1,12 +1,14 @@
 //! Finding the policy that a name or a path stands for.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::file;
-use super::median::{CELLS, median_replicate};
+use super::median::{CELLS, median_replicate, median_words};
 use super::policy::Policy;
 use super::role::Role;
 use super::side::Side;
+use super::source::Source;
 use super::species::Species;
 use crate::error::{Error, Result};
 use crate::input::{choose, locate, looks_like_path, position, read_text, shown};
@@ -23,18 +25,30 @@ impl Role {
         }
         let path = locate(name, folder);
         let is_path = path.exists() || looks_like_path(name);
-        let read = |path: &Path| file::parse(self, path, &read_text(path)?);
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
             self.built_in(name)
         } else if path.is_dir() {
-            read(&champion_path(&path, Some(self.side))?)
+            self.read(name, &path, &champion_path(&path, Some(self.side))?)
         } else if !path.exists() && Path::new(name).exists() {
             let why = "no such file; a path starts from the folder of the file that holds it, not from the working one";
             Err(Error::input(why).at(path.display()))
         } else {
-            read(&path)
+            self.read(name, &path, &path)
         };
         Ok(policy?.named(name))
+    }
+
+    /// The policy in `file`, which is the `path` that `name` leads to, or lies within it.
+    pub(crate) fn read(self, name: &str, path: &Path, file: &Path) -> Result<Policy> {
+        let policy = file::parse(self, file, &read_text(file)?)?;
+        let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
+        Ok(policy.named(name).with_source(Source {
+            name: name.to_owned(),
+            path: absolute(path),
+            file: absolute(file),
+            replicate: median_words(path, self.side),
+            evolved_in: None,
+        }))
     }
 
     /// Whether `text` can only be meant for a mixed team.
@@ -62,10 +76,13 @@ impl Role {
 }
 
 impl Policy {
-    /// The file or run folder that [`Role::find`] read it from, since a policy bears the name by which it was asked for.
-    pub(crate) fn source(&self) -> Option<PathBuf> {
-        let path = locate(&self.name, Path::new(""));
-        (path.exists() && position(&self.name, self.role.preset_names()).is_none()).then_some(path)
+    /// Where [`Role::find`] read it from.
+    pub(crate) fn source(&self) -> Option<&Source> {
+        self.source.as_deref()
+    }
+
+    pub(crate) fn with_source(self, source: Source) -> Self {
+        Self { source: Some(Arc::new(source)), ..self }
     }
 }
 
@@ -76,7 +93,7 @@ pub fn champion_file(side: Option<Side>) -> String {
 
 /// The champion's file in a run's folder. Of a folder of replicates, it is the median one's.
 pub fn champion_path(folder: &Path, side: Option<Side>) -> Result<PathBuf> {
-    let run = median_replicate(folder, side).unwrap_or_else(|| folder.to_owned());
+    let run = median_replicate(folder, side).map_or_else(|| folder.to_owned(), |(run, _)| run);
     let of_side = |side: Side| run.join(champion_file(Some(side)));
     let found =
         side.map(of_side).into_iter().chain([run.join(champion_file(None))]).find(|path| path.exists());

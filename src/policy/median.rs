@@ -41,8 +41,8 @@ pub fn median_place(scores: &[Option<f64>]) -> Option<usize> {
     order.get(scores.len().saturating_sub(1) / 2).copied()
 }
 
-/// Of those that have been tested, the one with the median test score on this `side`.
-pub(super) fn median_replicate(folder: &Path, side: Option<Side>) -> Option<PathBuf> {
+/// Of those that have been tested, the one with the median test score on this `side`, and their number.
+pub fn median_replicate(folder: &Path, side: Option<Side>) -> Option<(PathBuf, usize)> {
     let tested = |run: PathBuf| {
         let summary: Value = serde_json::from_str(&read_text(&run.join(SUMMARY)).ok()?).ok()?;
         let own = summary.get("predator").filter(|_| side == Some(Side::Predator)).unwrap_or(&summary);
@@ -50,5 +50,13 @@ pub(super) fn median_replicate(folder: &Path, side: Option<Side>) -> Option<Path
     };
     let (scores, mut runs): (Vec<_>, Vec<_>) =
         replicate_folders(folder).into_iter().filter_map(tested).unzip();
-    Some(runs.swap_remove(median_place(&scores)?))
+    Some((runs.swap_remove(median_place(&scores)?), scores.len()))
+}
+
+/// Says which replicate stands for the `folder`, as in `replicate-02, the median of 3`.
+pub(super) fn median_words(folder: &Path, side: Side) -> Option<String> {
+    let (run, tested) = median_replicate(folder, Some(side))?;
+    let name = run.file_name()?.to_string_lossy();
+    let untested = if tested < replicate_folders(folder).len() { " tested so far" } else { "" };
+    Some(format!("{name}, the median of {tested}{untested}"))
 }

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
+use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
 
 use super::policy::Policy;
@@ -10,8 +11,8 @@ use crate::error::{At, Result};
 use crate::eval::{MAX_EPISODES, MAX_SEED};
 use crate::input::{self, Value};
 use crate::policy::{Side, Team};
-use crate::study::Lineup;
-use crate::world::{Registry, Settings};
+use crate::study::{Change, LeftOut, Lineup, LineupRequest, Sets};
+use crate::world::{Assignment, Registry};
 
 /// A whole number, wide enough that one out of bounds gets our own message.
 #[derive(Clone, Copy)]
@@ -49,13 +50,14 @@ impl Whole {
 pub type FoundTeam = (String, Vec<(Policy, f64)>);
 
 /// The teams of each side, in a form that needs no file.
-pub fn found_teams(lineup: &Lineup) -> [Vec<FoundTeam>; 2] {
-    [&lineup.prey, &lineup.predators].map(|teams| teams.iter().map(found_team).collect())
-}
-
-pub fn found_team(team: &Team) -> FoundTeam {
-    let members = team.members().iter().cloned().map(Policy);
-    (team.name().to_owned(), members.zip(team.shares().iter().copied()).collect())
+pub fn found_teams(lineup: &Lineup) -> Result<[Vec<FoundTeam>; 2]> {
+    let found = |team: &Team| {
+        let members = team.members().iter().cloned().map(Policy::found).collect::<Result<Vec<_>>>()?;
+        Ok((team.name().to_owned(), members.into_iter().zip(team.shares().iter().copied()).collect()))
+    };
+    let [prey, predators] =
+        [&lineup.prey, &lineup.predators].map(|teams| teams.iter().map(found).collect::<Result<_>>());
+    Ok([prey?, predators?])
 }
 
 /// Where a path leads, as the program reads it: `~` is the home folder.
@@ -83,9 +85,16 @@ pub struct Players {
 }
 
 impl Players {
-    /// A side that was left out gets the first `most` of its presets.
-    pub fn read(self, most: usize) -> Result<Lineup> {
-        let world = Registry::default().find(&self.world)?;
+    /// The lineup of a study, whose notes become warnings.
+    pub fn read(
+        self,
+        py: Python<'_>,
+        left_out: LeftOut,
+        sets: Sets,
+        metric: Option<&str>,
+    ) -> PyResult<Lineup> {
+        let registry = Registry::default();
+        let world = registry.find(&self.world)?;
         let teams = |side, players: Option<Vec<Player>>| {
             let role = world.spec().role(side);
             let team = |player| match player {
@@ -96,14 +105,41 @@ impl Players {
                         .named(name))
                 }
             };
-            let presets = || Ok(role.presets().take(most).map(Team::from).collect());
-            players
-                .map_or_else(presets, |players| players.into_iter().map(team).collect::<Result<_>>().at(side))
+            players.map(|players| players.into_iter().map(team).collect::<Result<_>>()).transpose().at(side)
         };
-        let (prey, predators) = (teams(Side::Prey, self.prey)?, teams(Side::Predator, self.predator)?);
-        let mut lineup = Lineup::new(Settings::new(world), prey, predators);
-        self.settings.iter().try_for_each(|(key, value)| lineup.assign(key, value)).at("settings")?;
+        let change = |(key, value)| Change { key, value, place: "settings".to_owned() };
+        let request = LineupRequest {
+            world,
+            like: None,
+            named: [teams(Side::Prey, self.prey)?, teams(Side::Predator, self.predator)?],
+            changes: self.settings.into_iter().map(change).collect(),
+            variations: &[],
+            metric,
+            left_out,
+            sets,
+            spell: as_argument,
+        };
+        let (lineup, notes) = request.resolve(&registry)?;
         lineup.check_teams()?;
+        for note in notes {
+            py.import("warnings")?.call_method1("warn", (note, py.get_type::<PyUserWarning>(), 2))?;
+        }
         Ok(lineup)
     }
+
+    /// The same for one set of settings, where a side that was left out has its first preset.
+    pub fn read_one(self, py: Python<'_>) -> PyResult<Lineup> {
+        self.read(py, LeftOut::First, Sets::One, None)
+    }
+}
+
+/// Such as `settings={"radius": 15, "boundary": "open"}`.
+fn as_argument(assignments: &[Assignment]) -> String {
+    let item = |Assignment { key, value }: &Assignment| match value.as_str() {
+        "true" => format!("{key:?}: True"),
+        "false" => format!("{key:?}: False"),
+        number if number.parse::<f64>().is_ok() => format!("{key:?}: {number}"),
+        choice => format!("{key:?}: {choice:?}"),
+    };
+    format!("settings={{{}}}", Vec::from_iter(assignments.iter().map(item)).join(", "))
 }

@@ -7,7 +7,7 @@ use numpy::{IntoPyArray, PyArray2, PyArray3, PyReadonlyArray2, ToPyArray};
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use super::arguments::{FoundTeam, Players, Whole, found_team};
+use super::arguments::{FoundTeam, Players, Whole, found_teams};
 use super::interrupt::interruptibly;
 use crate::error::Error;
 use crate::eval::environment;
@@ -20,7 +20,14 @@ use crate::world::stepper::Driven;
 
 /// A world, its settings and two teams, one of which the caller drives.
 #[pyclass(module = "redqueen._core", frozen)]
-pub struct Environment(pub Arc<environment::Environment>);
+pub struct Environment {
+    pub inner: Arc<environment::Environment>,
+    /// The prey's and the predators', in a form that needs no file.
+    #[pyo3(get)]
+    teams: [Vec<FoundTeam>; 2],
+    #[pyo3(get)]
+    conditions: String,
+}
 
 #[pymethods]
 impl Environment {
@@ -32,7 +39,8 @@ impl Environment {
         direct: bool,
         threads: Option<Whole>,
     ) -> PyResult<Self> {
-        let (lineup, driven) = (players.read(1)?, Driven { side: Side::named(side)?, is_direct: direct });
+        let lineup = players.read_one(py)?;
+        let driven = Driven { side: Side::named(side)?, is_direct: direct };
         let [pairing] = Vec::from_iter(lineup.pairings())[..] else {
             return Err(
                 Error::input("a side has several policies; give each side one, or one mixed team").into()
@@ -41,45 +49,46 @@ impl Environment {
         let environment = interruptibly(py, threads, |evaluator| {
             environment::Environment::new(&pairing, driven, evaluator)
         })?;
-        Ok(Self(Arc::new(environment)))
-    }
-
-    /// The prey's and the predators', in a form that needs no file.
-    #[getter]
-    fn teams(&self) -> [FoundTeam; 2] {
-        Side::BOTH.map(|side| found_team(self.0.pairing().team(side)))
+        Ok(Self {
+            inner: Arc::new(environment),
+            teams: found_teams(&lineup)?,
+            conditions: lineup.conditions().changes(),
+        })
     }
 
     #[getter]
     fn observation_names(&self) -> Vec<&'static str> {
-        Signal::names(self.0.signals.observations)
+        Signal::names(self.inner.signals.observations)
     }
 
     #[getter]
     fn action_names(&self) -> Vec<&'static str> {
-        Signal::names(self.0.signals.actions)
+        Signal::names(self.inner.signals.actions)
     }
 
     /// The world's metrics, and then `agent_steps`.
     #[getter]
     pub fn metric_names(&self) -> Vec<&'static str> {
-        metric_names(&self.0)
+        metric_names(&self.inner)
     }
 
     #[getter]
     fn founders(&self) -> usize {
-        self.0.founders
+        self.inner.founders
     }
 
     /// Whether agents are born during an episode.
     #[getter]
     fn breeds(&self) -> PyResult<bool> {
-        Ok(self.0.begin(0, 0)?.simulation().scene_spec().side(self.0.driven.side).breeds)
+        Ok(self.inner.begin(0, 0)?.simulation().scene_spec().side(self.inner.driven.side).breeds)
     }
 
     fn begin(&self, py: Python<'_>, seed: Whole, episode: Whole) -> PyResult<Episode> {
         let (seed, number) = (seed.seed()?, episode.episode()?);
-        Ok(Episode { episode: py.detach(|| self.0.begin(seed, number))?, environment: Arc::clone(&self.0) })
+        Ok(Episode {
+            episode: py.detach(|| self.inner.begin(seed, number))?,
+            environment: Arc::clone(&self.inner),
+        })
     }
 }
 

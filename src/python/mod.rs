@@ -6,6 +6,7 @@ mod arguments;
 mod episode;
 mod interrupt;
 mod policy;
+mod rows;
 mod space;
 mod studies;
 mod vector;
@@ -37,7 +38,8 @@ mod _core {
         arguments::locate,
         episode::{Environment, Episode},
         main,
-        policy::{Policy, find, restore},
+        policy::{Policy, find, has_one_kind_of_senses, restore},
+        rows::grid_rows,
         space::Space,
         studies::{compare, evaluate, invade, replay, save_replay},
         unused_path,

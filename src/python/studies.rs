@@ -7,25 +7,24 @@ use ndarray::s;
 use numpy::ToPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
-use serde_json::{Map, Value};
 
 use super::arguments::{FoundTeam, Players, Whole, found_teams, locate};
 use super::interrupt::interruptibly;
+use super::rows::rows;
 use crate::error::{Error, Result};
 use crate::policy::Side;
 use crate::report::output::ReplayFile;
 use crate::report::render::presentation::Presentable;
-use crate::report::render::table::Field;
 use crate::report::replay::{PAGE_LIMIT, replay_page};
 use crate::study::invade::{Invasion, Question};
 use crate::study::partial::PartialResults;
 use crate::study::scores::scores;
-use crate::study::{Comparison, Replay};
+use crate::study::{Comparison, LeftOut, Replay, Request, Sets};
 
 /// A result as JSON, its tidy rows as JSON, and its tables as text and as HTML.
 type Forms = (String, String, String, String);
 
-/// Each metric by genome and episode, and `agent_steps`.
+/// Each metric by genome and episode, and `agent_steps`. Then the conditions.
 #[pyfunction]
 pub fn evaluate(
     py: Python<'_>,
@@ -33,15 +32,17 @@ pub fn evaluate(
     episodes: Whole,
     seed: Whole,
     threads: Option<Whole>,
-) -> PyResult<Bound<'_, PyDict>> {
-    let (lineup, episodes, seed) = (players.read(1)?, episodes.episodes()?, seed.seed()?);
+) -> PyResult<(Bound<'_, PyDict>, String)> {
+    let lineup = players.read(py, LeftOut::First, Sets::Several, None)?;
+    let episodes = episodes.episodes()?;
+    let seed = seed.seed()?;
     let played = interruptibly(py, threads, |evaluator| scores(&lineup, episodes, seed, &evaluator))?;
     let scores = PyDict::new(py);
     for (place, metric) in lineup.spec().metrics.iter().enumerate() {
         scores.set_item(metric.name, played.metrics.slice(s![.., .., place]).to_pyarray(py))?;
     }
     scores.set_item("agent_steps", played.agent_steps.mapv(|steps| steps as f64).to_pyarray(py))?;
-    Ok(scores)
+    Ok((scores, lineup.conditions().changes()))
 }
 
 #[pyfunction]
@@ -55,7 +56,7 @@ pub fn compare(
     threads: Option<Whole>,
 ) -> PyResult<Forms> {
     let comparison = Comparison {
-        lineup: players.read(usize::MAX)?,
+        lineup: players.read(py, LeftOut::Every, Sets::Several, metric.as_deref())?,
         episodes: episodes.episodes()?,
         seed: seed.seed()?,
         metric,
@@ -85,7 +86,8 @@ pub fn invade(
     seed: Whole,
     threads: Option<Whole>,
 ) -> PyResult<Forms> {
-    let (mut lineup, side) = (players.read(1)?, Side::named(&invaders.side)?);
+    let mut lineup = players.read_one(py)?;
+    let side = Side::named(&invaders.side)?;
     if let Some(team) = side.arrange(&lineup.prey, &lineup.predators).0.iter().find(|team| team.is_mixed()) {
         return Err(Error::input(format!(
             "`{}` is a mixed team, which cannot stand here; name one policy",
@@ -106,7 +108,7 @@ pub fn invade(
         Invasion { lineup, side, question, counts, episodes: episodes.episodes()?, seed: seed.seed()? };
     invasion.check()?;
     let folder = tempfile::tempdir()?;
-    let partial = PartialResults::open(&folder.path().join("partial"), &invasion.request()?)?;
+    let partial = PartialResults::open(&folder.path().join("partial"), &Request::new(&invasion)?)?;
     interruptibly(py, threads, |evaluator| forms(&invasion.run(&evaluator, &partial)?))
 }
 
@@ -118,9 +120,9 @@ pub fn replay(
     seed: Whole,
     episode: Whole,
 ) -> PyResult<(String, [Vec<FoundTeam>; 2])> {
-    let replay = read_replay(players, seed, episode)?;
+    let replay = read_replay(py, players, seed, episode)?;
     let recordings = interruptibly(py, None, |evaluator| replay.recordings(PAGE_LIMIT, &evaluator))?;
-    Ok((replay_page(&replay, &recordings), found_teams(&replay.lineup)))
+    Ok((replay_page(&replay, &recordings), found_teams(&replay.lineup)?))
 }
 
 /// Plays it again, into a file whose extension chooses the format.
@@ -132,15 +134,15 @@ pub fn save_replay(
     episode: Whole,
     path: PathBuf,
 ) -> PyResult<()> {
-    let replay = read_replay(players, seed, episode)?;
+    let replay = read_replay(py, players, seed, episode)?;
     let path = locate(path);
     let file = ReplayFile::new(&replay, Some(&path))?;
     interruptibly(py, None, |evaluator| file.write(&evaluator).map(drop))
 }
 
-fn read_replay(players: Players, seed: Whole, episode: Whole) -> Result<Replay> {
+fn read_replay(py: Python<'_>, players: Players, seed: Whole, episode: Whole) -> PyResult<Replay> {
     Ok(Replay {
-        lineup: players.read(1)?,
+        lineup: players.read_one(py)?,
         seed: seed.seed()?,
         episode: episode.episode()?,
         window: 0..=u32::MAX,
@@ -148,15 +150,8 @@ fn read_replay(players: Players, seed: Whole, episode: Whole) -> Result<Replay> 
 }
 
 fn forms(result: &impl Presentable) -> Result<Forms> {
-    let (document, table) = (result.document(), result.tidy());
-    let value = |field: &Field| match field {
-        Field::Text(text) if text.is_empty() => Value::Null,
-        Field::Text(text) => Value::from(text.as_str()),
-        Field::Number(digits) => digits.parse().unwrap_or(Value::Null),
-    };
-    let names = || table.lines()[0].iter().map(|name| name.as_str().to_owned());
-    let rows = table.lines()[1..].iter().map(|row| names().zip(row.iter().map(value)).collect::<Map<_, _>>());
+    let document = result.document();
     let json = serde_json::to_string(result)
         .map_err(|cause| Error::failure(format!("cannot give the result: {cause}")))?;
-    Ok((json, Value::from_iter(rows).to_string(), document.to_text(), document.to_html().into_string()))
+    Ok((json, rows(&result.tidy(), 0..0), document.to_text(), document.to_html().into_string()))
 }

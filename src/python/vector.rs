@@ -16,6 +16,9 @@ const MAX_SLOTS: u64 = 10_000_000;
 /// The most episodes, each of which holds a simulation.
 const MAX_EPISODES: u64 = 65_536;
 
+/// A slot's reward, agent and three switches.
+const SLOT_BYTES: usize = 19;
+
 /// The place of an episode among the others. It plays one after another.
 struct Place {
     /// That of the episode to begin next.
@@ -62,7 +65,7 @@ pub struct Episodes {
 impl Episodes {
     #[new]
     fn new(py: Python<'_>, environment: &Environment, episodes: Whole, slots: Whole) -> PyResult<Self> {
-        let (metric_count, environment) = (environment.metric_names().len(), Arc::clone(&environment.0));
+        let (metric_count, environment) = (environment.metric_names().len(), Arc::clone(&environment.inner));
         let count = episodes.count("num_envs", 1..=MAX_EPISODES)?;
         let slots = slots.count("slots", environment.founders as u64..=MAX_SLOTS)?;
         if (count * slots) as u64 > MAX_SLOTS {
@@ -71,6 +74,8 @@ impl Episodes {
             );
             return Err(Error::input(why).into());
         }
+        let array_bytes = slots * (size_of::<f32>() * environment.signals.observations.len() + SLOT_BYTES);
+        environment.check_memory(count, array_bytes)?;
         Ok(Self {
             observations: PyArray3::zeros(py, [count, slots, environment.signals.observations.len()], false)
                 .unbind(),

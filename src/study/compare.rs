@@ -1,13 +1,14 @@
 //! Every prey against every predator, on the same seeds.
 
-use super::lineup::Lineup;
+use super::lineup::{Lineup, mean_over_sets};
 use super::tournament::{Cell, Contrast, MemberOutcome, Tournament};
 use crate::error::Result;
-use crate::eval::{Evaluator, MAX_EPISODES, Played};
+use crate::eval::{Evaluator, MAX_EPISODES};
+use crate::grouping::unique_by;
 use crate::input::Value;
 use crate::policy::{Policy, Side, Team};
 use crate::stats::{Difference, holm};
-use crate::world::{Objective, Settings};
+use crate::world::{Metric, Objective, Settings};
 
 /// A tournament to be played.
 #[derive(Clone, Debug)]
@@ -15,7 +16,7 @@ pub struct Comparison {
     pub(crate) lineup: Lineup,
     pub(crate) episodes: usize,
     pub(crate) seed: u64,
-    /// The metric to take differences in, if not each side's default fitness.
+    /// The metric to take differences in, if not each side's fitness.
     pub(crate) metric: Option<String>,
     /// Whether each policy is set against every other of its side, and not only against the first.
     pub(crate) all_pairs: bool,
@@ -50,31 +51,47 @@ impl Comparison {
     /// Plays it.
     pub fn run(&self, evaluator: &Evaluator) -> Result<Tournament> {
         self.check()?;
-        let (lineup, objectives) = (&self.lineup, self.objectives()?);
-        let played = lineup.play("comparing", self.episodes, self.seed, evaluator)?;
-        let mut differences =
-            Side::BOTH.map(|side| self.contrasts(side, objectives[side as usize], &played)).concat();
+        let lineup = &self.lineup;
+        let objectives = self.objectives()?;
+        let by_set = lineup.play("comparing", self.episodes, self.seed, evaluator)?;
+        let values = objectives.map(|objective| lineup.values(&by_set, &objective));
+        let played = mean_over_sets(by_set);
+        let mut differences = Side::BOTH
+            .map(|side| self.contrasts(side, objectives[side as usize], &values[side as usize]))
+            .concat();
         holm(differences.iter_mut().map(|contrast| &mut contrast.difference));
         let mut members = Vec::new();
         for (index, pairing) in lineup.pairings().enumerate() {
-            members.extend(MemberOutcome::all(&pairing, &played, index)?);
+            members.extend(MemberOutcome::all(&pairing, lineup.sets(), &played, index)?);
         }
         holm(members.iter_mut().filter_map(|member| member.lead.as_mut()));
-        let cell = |(index, pairing)| Cell::new(&pairing, &played, index, &objectives[0]);
-        let pairings = lineup.pairings().enumerate().filter(|_| objectives[0].is_expression());
-        let expression =
-            pairings.map(|(index, pairing)| played.values(index, &pairing, &objectives[0])).collect();
+        let expressions =
+            objectives.into_iter().zip(values).filter(|(objective, _)| objective.is_expression());
+        let expressions = unique_by(expressions, |one, other| one.0.source == other.0.source);
+        let cell = |(index, pairing): (usize, _)| {
+            let own =
+                expressions.iter().map(|(objective, values)| (objective.metric.name, &values[index][..]));
+            Cell::new(&pairing, &played, index, own)
+        };
+        let minimises = |side: Side| {
+            let fitnesses = [lineup.objective(None, side), lineup.spec().fitness(side)];
+            let own =
+                fitnesses.into_iter().flatten().find(|own| own.source == objectives[side as usize].source);
+            own.map(|own| own.minimise)
+        };
         Ok(Tournament {
             world: lineup.spec().name,
             seed: self.seed,
-            settings: lineup.settings.shown(),
+            settings: lineup.shown_settings(),
             cells: lineup.pairings().enumerate().map(cell).collect(),
             differences,
             seed_text: self.seed.to_string(),
             conditions: lineup.conditions(),
             members,
             played,
-            expression,
+            expressions: expressions.into_iter().map(|(_, values)| values).collect(),
+            minimises: Side::BOTH.map(minimises),
+            subject: lineup.evolved_side().unwrap_or(Side::Prey),
             labels: lineup.labels.clone(),
             spec: lineup.spec(),
             predators: lineup.predators.len(),
@@ -84,7 +101,14 @@ impl Comparison {
 
     fn objectives(&self) -> Result<[Objective; 2]> {
         let [prey, predators] = Side::BOTH.map(|side| self.lineup.objective(self.metric.as_deref(), side));
-        Ok([prey?, predators?])
+        let prey = prey?;
+        let predators = predators?;
+        if prey.metric.name != predators.metric.name || prey.source == predators.source {
+            return Ok([prey, predators]);
+        }
+        // The two sides of a coevolution may give one name to two expressions, and a table needs two.
+        let metric = Metric { name: "predator's fitness", ..predators.metric };
+        Ok([prey, Objective { metric, ..predators }])
     }
 
     pub(crate) fn check(&self) -> Result<()> {
@@ -94,13 +118,9 @@ impl Comparison {
     }
 
     /// The differences between the policies of one side, against each opponent in turn.
-    fn contrasts(&self, side: Side, objective: Objective, played: &Played) -> Vec<Contrast> {
+    fn contrasts(&self, side: Side, objective: Objective, values: &[Vec<f64>]) -> Vec<Contrast> {
         let (own, opponents) = (self.lineup.of_side(side), self.lineup.of_side(side.other()));
-        let pairings = Vec::from_iter(self.lineup.pairings());
-        let series = |policy, opponent| {
-            let pair = self.lineup.pair(side, policy, opponent);
-            played.values(pair, &pairings[pair], &objective)
-        };
+        let series = |policy, opponent| values[self.lineup.pair(side, policy, opponent)].iter().copied();
         let mut contrasts = Vec::new();
         for (opponent, against) in opponents.iter().enumerate() {
             for baseline in 0..if self.all_pairs { own.len() } else { 1 } {

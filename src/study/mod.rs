@@ -10,6 +10,7 @@ mod outside_world_tests;
 pub(crate) mod partial;
 mod replay;
 pub(crate) mod reproduce;
+mod request;
 #[cfg(feature = "python")]
 pub(crate) mod scores;
 mod sweep;
@@ -19,9 +20,12 @@ mod trial;
 pub(crate) use champion_replay::ChampionReplay;
 pub use compare::Comparison;
 pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
-pub(crate) use lineup::Lineup;
+#[cfg(feature = "python")]
+pub(crate) use lineup::with_evolved_settings;
+pub(crate) use lineup::{Change, LeftOut, Lineup, LineupRequest, Sets};
 #[cfg(feature = "python")]
 pub(crate) use replay::moment;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
+pub(crate) use request::Request;
 pub(crate) use sweep::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed, path_of};
 pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};

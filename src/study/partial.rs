@@ -13,23 +13,10 @@ use std::sync::{Mutex, PoisonError};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
+use super::request::{Request, checksum};
 use crate::error::{Error, Result};
 use crate::files;
 use crate::run::store::limited_read;
-
-/// What a study was asked to do. Only an equal request, to the same version of the program, takes up its results.
-pub struct Request(String);
-
-impl Request {
-    pub fn new(study: serde_json::Value) -> Self {
-        Self(serde_json::json!({ "redqueen": env!("CARGO_PKG_VERSION"), "study": study }).to_string())
-    }
-
-    /// Each request has its own name, so that another command in the same folder leaves the file alone.
-    pub fn file_name(&self, stem: &str) -> String {
-        format!("{stem}-{}.partial", checksum(&self.0))
-    }
-}
 
 pub struct PartialResults {
     path: PathBuf,
@@ -98,15 +85,11 @@ fn parse(line: &str) -> Option<(String, String)> {
     entry.split_once(' ').map(|(key, json)| (key.to_owned(), json.to_owned()))
 }
 
-fn checksum(text: &str) -> String {
-    format!("{:08x}", crc32fast::hash(text.as_bytes()))
-}
-
 /// An empty one, in a folder that lasts as long as the second value.
 #[cfg(test)]
 pub fn temporary() -> (PartialResults, tempfile::TempDir) {
     let folder = tempfile::tempdir().unwrap();
-    (PartialResults::open(&folder.path().join("partial"), &Request::new(1.into())).unwrap(), folder)
+    (PartialResults::open(&folder.path().join("partial"), &Request::new(&1).unwrap()).unwrap(), folder)
 }
 
 #[cfg(test)]
@@ -116,7 +99,7 @@ mod tests {
     #[test]
     fn only_whole_lines_of_the_same_request_are_taken_up() {
         let (partial, _folder) = temporary();
-        let reopen = |study: u8| PartialResults::open(&partial.path, &Request::new(study.into()));
+        let reopen = |study: u8| PartialResults::open(&partial.path, &Request::new(&study).unwrap());
         for (key, value) in [("whole", 0.1 + 0.2), ("changed", 0.25), ("cut", 0.125)] {
             partial.add(key, &value).unwrap();
         }

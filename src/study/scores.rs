@@ -1,8 +1,8 @@
 //! The metrics of every episode of many genomes, for an optimiser outside the crate.
 
-use super::lineup::Lineup;
+use super::lineup::{Lineup, mean_over_sets};
 use crate::error::{Error, Result};
-use crate::eval::{Evaluator, MAX_BATCH, Pairing, Played, Purpose, Seeds};
+use crate::eval::{Evaluator, MAX_BATCH, Pairing, Played};
 
 /// Plays the first prey against the first predator, the second against the second, and so on, on the seeds of a
 /// comparison. A side with one team has it in every row.
@@ -16,9 +16,10 @@ pub fn scores(lineup: &Lineup, episodes: usize, seed: u64, evaluator: &Evaluator
             predators.len()
         )));
     }
-    if rows as u64 * episodes as u64 > MAX_BATCH {
+    let most = MAX_BATCH / lineup.sets().len() as u64;
+    if rows as u64 * episodes as u64 > most {
         let why = format!(
-            "{rows} genomes × {episodes} episodes is above the limit of {MAX_BATCH}; ask for fewer of either"
+            "{rows} genomes × {episodes} episodes is above the limit of {most}; ask for fewer of either"
         );
         return Err(Error::input(why));
     }
@@ -26,6 +27,5 @@ pub fn scores(lineup: &Lineup, episodes: usize, seed: u64, evaluator: &Evaluator
     let pairing =
         |row: usize| Pairing::new(settings, &prey[row % prey.len()], &predators[row % predators.len()]);
     let pairings = Vec::from_iter((0..rows).map(pairing));
-    let played = evaluator.try_play(&pairings, Seeds::new(seed, Purpose::Study, 0, episodes), None)?;
-    played.map_err(|failure| failure.among(&pairings))
+    lineup.play_pairings(&pairings, episodes, seed, evaluator).map(mean_over_sets)
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::eval::{Pairing, Played};
 use crate::policy::Side;
 use crate::stats::{Difference, Estimate};
-use crate::world::{Agents, Conditions, Objective, Spec};
+use crate::world::{Agents, Conditions, Objective, Settings, Spec};
 
 /// What a [`Comparison`](super::Comparison) found. It serialises as `compare --format json` prints it.
 #[derive(Serialize)]
@@ -28,9 +28,9 @@ pub struct Tournament {
     /// Every episode, with pairings in the order of `cells`.
     #[serde(skip)]
     pub(crate) played: Played,
-    /// For each pairing, the episodes' values of any expression that was asked for.
+    /// For each objective that is an expression, its values by pairing and episode.
     #[serde(skip)]
-    pub(crate) expression: Vec<Vec<f64>>,
+    pub(crate) expressions: Vec<Vec<Vec<f64>>>,
     #[serde(skip)]
     pub(crate) spec: &'static Spec,
     #[serde(skip)]
@@ -41,6 +41,12 @@ pub struct Tournament {
     /// The prey's, and then the predators'.
     #[serde(skip)]
     pub(super) objectives: [Objective; 2],
+    /// For each of them, whether less is better. That is known only of a side's own fitness.
+    #[serde(skip)]
+    pub(crate) minimises: [Option<bool>; 2],
+    /// The side that the comparison is about, unless only the other has several policies.
+    #[serde(skip)]
+    pub(crate) subject: Side,
 }
 
 impl Tournament {
@@ -66,19 +72,24 @@ pub struct Cell {
 }
 
 impl Cell {
-    /// An `objective` that is an expression follows the world's metrics.
-    pub(super) fn new(pairing: &Pairing<'_>, played: &Played, index: usize, objective: &Objective) -> Self {
+    /// The `expressions`, each with its name and its values by episode, follow the world's metrics.
+    pub(super) fn new<'a>(
+        pairing: &Pairing<'_>,
+        played: &Played,
+        index: usize,
+        expressions: impl IntoIterator<Item = (&'static str, &'a [f64])>,
+    ) -> Self {
         let metrics = pairing.settings.world().spec().metrics.iter().enumerate().map(|(place, metric)| {
             (metric.name, Estimate::within(played.series(index, place).iter().copied(), metric.range))
         });
-        let of_expression =
-            || (objective.metric.name, Estimate::of(played.values(index, pairing, objective)));
+        let expressions =
+            expressions.into_iter().map(|(name, values)| (name, Estimate::of(values.iter().copied())));
         Self {
             prey: pairing.prey.name().to_owned(),
             predator: pairing.predator.name().to_owned(),
             episodes: played.agent_steps.ncols(),
             agent_steps: played.agent_steps.row(index).sum(),
-            metrics: metrics.chain(objective.is_expression().then(of_expression)).collect(),
+            metrics: metrics.chain(expressions).collect(),
         }
     }
 
@@ -121,30 +132,35 @@ pub struct MemberOutcome {
 }
 
 impl MemberOutcome {
-    /// Of the pairing at `index`.
-    pub(super) fn all(pairing: &Pairing<'_>, played: &Played, index: usize) -> Result<Vec<Self>> {
+    /// Of the pairing at `index`, which was played in each of the `sets`.
+    pub(super) fn all(
+        pairing: &Pairing<'_>,
+        sets: &[Settings],
+        played: &Played,
+        index: usize,
+    ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for side in Side::BOTH.into_iter().filter(|&side| pairing.team(side).is_mixed()) {
             let (team, columns) = (pairing.team(side), pairing.member_columns(side));
-            let (&Agents { outcome: metric, .. }, count) = pairing.settings.agents(side)?;
+            let (&Agents { outcome: metric, .. }, _) = pairing.settings.agents(side)?;
+            let in_all_sets = sets.iter().map(|set| Ok(set.agents(side)?.1)).sum::<Result<usize>>()?;
+            let numbers = team.numbers(in_all_sets).map(|number| number / sets.len() as f64);
             let series = |place| played.series(index, columns.start + place).into_iter().copied();
-            all.extend(
-                team.members().iter().zip(team.numbers(count)).enumerate().map(
-                    |(place, (member, agents))| Self {
-                        prey: pairing.prey.name().to_owned(),
-                        predator: pairing.predator.name().to_owned(),
-                        side,
-                        member: member.name().to_owned(),
-                        agents,
-                        metric: metric.name,
-                        outcome: Estimate::within(series(place), metric.range),
-                        lead: (place > 0)
-                            .then(|| Difference::paired_within(series(place), series(0), metric.range)),
-                        place,
-                        series: [index, columns.start + place],
-                    },
-                ),
-            );
+            all.extend(team.members().iter().zip(numbers).enumerate().map(|(place, (member, agents))| {
+                Self {
+                    prey: pairing.prey.name().to_owned(),
+                    predator: pairing.predator.name().to_owned(),
+                    side,
+                    member: member.name().to_owned(),
+                    agents,
+                    metric: metric.name,
+                    outcome: Estimate::within(series(place), metric.range),
+                    lead: (place > 0)
+                        .then(|| Difference::paired_within(series(place), series(0), metric.range)),
+                    place,
+                    series: [index, columns.start + place],
+                }
+            }));
         }
         Ok(all)
     }

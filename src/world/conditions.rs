@@ -5,6 +5,7 @@ use std::fmt::{self, Display};
 use serde::{Serialize, Serializer};
 
 use super::Settings;
+use crate::grouping::unique_by;
 use crate::policy::{Policy, Side};
 
 /// A setting or a gene with its value. It is written as `--set` takes it: `wolf_speed=0.6`.
@@ -33,6 +34,8 @@ pub struct Conditions {
     across: Vec<String>,
     /// For each policy that carries settings, its name and those.
     bodies: Vec<String>,
+    /// For each folder of replicates that was named as a policy, its name and the one that stands for it.
+    replicates: Vec<String>,
 }
 
 impl Conditions {
@@ -81,6 +84,13 @@ impl Conditions {
         self
     }
 
+    /// Adds, for the name of each folder of replicates, which one was played.
+    pub fn with_replicates<'a>(mut self, played: impl IntoIterator<Item = (&'a str, &'a str)>) -> Self {
+        let words = played.into_iter().map(|(name, replicate)| format!("[{name} is {replicate}]"));
+        self.replicates = unique_by(words, PartialEq::eq);
+        self
+    }
+
     /// Such as `steps=300 prey.food=2`, `steps=300 across {ratio=1} {ratio=4}` or `[mine has prey_sight=4]`. It is empty
     /// at the defaults.
     pub fn changes(&self) -> String {
@@ -92,7 +102,7 @@ impl Conditions {
                 .map(Assignment::to_string)
                 .chain(across)
                 .chain(sets)
-                .chain(self.bodies.iter().cloned()),
+                .chain(self.bodies.iter().chain(&self.replicates).cloned()),
         )
     }
 
@@ -140,6 +150,11 @@ impl Settings {
         changes
     }
 
+    /// Its values of the settings in which any of the `sets` differ from each other.
+    pub(crate) fn assignments_among(&self, sets: &[Self]) -> Vec<Assignment> {
+        varying_places(sets).into_iter().map(|place| self.assignment(place)).collect()
+    }
+
     /// The setting at this place among its world's, with its value.
     pub(crate) fn assignment(&self, place: usize) -> Assignment {
         let (setting, number) = (self.world().spec().settings[place], self.values()[place]);
@@ -152,6 +167,7 @@ impl Settings {
     }
 }
 
+/// The places of the settings in which the `sets` differ from each other. There is at least one set.
 fn varying_places(sets: &[Settings]) -> Vec<usize> {
     let first = sets[0].values();
     (0..first.len()).filter(|&place| sets.iter().any(|set| set.values()[place] != first[place])).collect()

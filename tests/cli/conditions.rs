@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::support::{Desk, column, succeeded};
+use crate::support::{Desk, column};
 
 /// A run of the pack that takes a moment. Its wolves are faster than the default of 0.5.
 const FAST_WOLVES: &str = r#"world = "pack"
@@ -36,29 +36,144 @@ fn fake_run(desk: &Desk, name: &str, evolve: &str) {
     }
 }
 
+/// The same, in other settings.
+fn fake_run_with(desk: &Desk, name: &str, settings: &str) {
+    fake_run(desk, name, "");
+    desk.write(&format!("{name}/experiment.toml"), FAST_WOLVES.replace("wolf_speed = 0.6", settings));
+}
+
 #[test]
-fn a_policy_that_evolved_in_other_settings_gets_a_note_with_the_flag_that_matches_them() {
+fn a_named_run_plays_in_its_own_settings_wherever_flags_do_not_say_otherwise() {
     let desk = desk();
     fake_run(&desk, "run", "");
-    let play = "--world pack --set steps=20 --predator paper";
-    let note = "evolved with wolf_speed=0.6, but plays here with wolf_speed=0.5. To match it, add `--set wolf_speed=0.6`.";
+    let conditions =
+        |command: &str| desk.json(&format!("{command} --world pack --episodes 1"))["conditions"].clone();
     for command in [
-        "compare --episodes 1 --prey paper,run",
-        "compare --episodes 1 --prey run/champion.json,run/front/001.json",
-        "replay --out r.csv --prey run/front/001.json",
+        "compare --prey paper,run",
+        "compare --prey run/champion.json,run/front/001.json",
+        "compare --prey paper+run --label run=mine",
+        "sweep --prey run --vary prey=2,3",
+        "invade --mutant run --counts 1",
     ] {
-        let notes = desk.notes(&format!("{command} {play}"));
-        assert_eq!(notes.matches(note).count(), 1, "{command}: {notes}");
+        assert_eq!(conditions(command), "steps=20 wolf_speed=0.6", "{command}");
     }
+    assert_eq!(conditions("compare --prey run --set wolf_speed=0.5"), "steps=20");
+    assert_eq!(conditions("sweep --prey run --vary wolf_speed=0.4,0.5"), "steps=20");
+    // A copy of a run's start did not evolve there.
+    assert_eq!(conditions("compare --prey run/policies/start.json --set steps=9"), "steps=9");
+    desk.run("replay --world pack --prey run/front/001.json --out r.csv");
+    assert_eq!(column(&desk.read("r.csv"), "conditions")[0], "steps=20 wolf_speed=0.6");
+}
+
+#[test]
+fn named_runs_that_disagree_are_refused_with_the_flags_that_settle_it() {
+    let desk = desk();
+    fake_run(&desk, "fast", "");
+    fake_run_with(&desk, "slow", "wolf_speed = 0.4");
+    let offer = "`--set wolf_speed=0.6` or `--set wolf_speed=0.4`";
     for command in [
-        "compare --episodes 1 --prey run --set wolf_speed=0.6",
-        "compare --episodes 1 --prey run/policies/start.json",
-        "sweep --episodes 1 --prey run --vary wolf_speed=0.4,0.5",
+        "compare --prey fast,slow",
+        "compare --prey fast --predator slow",
+        "replay --prey fast+slow",
+        "sweep --prey fast,slow --vary prey=2",
+        "invade --resident fast --mutant slow",
+        "explain fast --side prey --against slow",
     ] {
-        let notes = desk.notes(&format!("{command} {play}"));
-        assert!(!notes.contains("evolved with"), "{command}: {notes}");
+        desk.refuses(&format!("{command} --world pack"), &["`fast`", "`slow`", offer]);
     }
-    assert_eq!(desk.json(&format!("compare --episodes 1 --prey run {play}"))["settings"]["wolf_speed"], 0.5);
+    let play = "--world pack --prey fast,slow --predator paper --episodes 1";
+    for (command, conditions) in [
+        ("compare --set wolf_speed=0.4", "steps=20 wolf_speed=0.4"),
+        ("compare --like fast", "steps=20 wolf_speed=0.6"),
+        ("sweep --vary wolf_speed=0.4,0.6", "steps=20"),
+    ] {
+        assert_eq!(desk.json(&format!("{command} {play}"))["conditions"], conditions);
+    }
+}
+
+#[test]
+fn a_default_of_a_named_run_follows_a_choice_that_a_flag_changes() {
+    let desk = desk();
+    fake_run(&desk, "run", "");
+    let settings = |flags: &str| {
+        desk.json(&format!("compare --world pack --episodes 1 --set scenario=formation {flags}"))["settings"]
+            .clone()
+    };
+    assert_eq!(settings("--prey run"), settings(RUNS_FLAGS));
+}
+
+#[test]
+fn like_gives_the_side_and_the_fitness_of_the_run() {
+    let desk = desk();
+    fake_run(&desk, "run", "side = 'predator'\nfitness = 'net = 2 - survival'");
+    let play = "--like run --predator paper,run --episodes 2";
+    let compared = desk.json(&format!("compare {play} --raw raw.csv"));
+    assert_eq!(compared["differences"][0]["metric"], "net");
+    let mean = |metric: &str| compared["cells"][0]["metrics"][metric]["mean"].as_f64().unwrap();
+    assert!((mean("net") + mean("survival") - 2.0).abs() < 1e-12);
+    assert_eq!(column(&desk.read("raw.csv"), "net").len(), 2 * compared["cells"].as_array().unwrap().len());
+    assert!(desk.run(&format!("sweep {play} --vary prey=2,3")).contains("net"));
+}
+
+#[test]
+fn a_folder_of_replicates_says_which_one_stands_for_it() {
+    let desk = desk();
+    desk.run("evolve fast.toml --replicates 3 --out run");
+    for (replicate, score) in [("01", 0.9), ("02", 0.1), ("03", 0.5)] {
+        let name = format!("run/replicate-{replicate}/summary.json");
+        let mut summary = desk.read_json(&name);
+        summary["test"][0]["fitness"]["mean"] = json!(score);
+        desk.write(&name, summary.to_string());
+    }
+    let words = "is replicate-03, the median of 3";
+    for command in [
+        "compare --world pack --prey run --out out",
+        "compare --world pack --prey paper+run --format csv",
+        "sweep --world pack --prey run --vary prey=2 --format json",
+        "invade --world pack --mutant run --counts 1",
+    ] {
+        assert!(
+            desk.run(&format!("{command} --episodes 2")).contains(&format!("[run {words}]")),
+            "{command}"
+        );
+    }
+    assert!(desk.read("out/compare.svg").contains("replicate-03"));
+    assert!(
+        desk.run("compare --like run --prey run --label run=ours --episodes 1")
+            .contains(&format!("[ours {words}]"))
+    );
+    desk.run("replay --world pack --prey run");
+    assert!(desk.read("replay.html").contains(words));
+    assert!(
+        desk.notes("evolve fast.toml --set evolve.start=run --out next").contains(&format!("`run` {words}"))
+    );
+    assert!(!desk.run("compare --world pack --prey run/replicate-01 --episodes 1").contains("median"));
+}
+
+#[test]
+fn presets_that_cannot_differ_count_once_unless_they_are_named() {
+    let desk = desk();
+    let prey = |command: &str| {
+        let found = desk.json(&format!("{command} --world swarm --predator png --set steps=2 --episodes 1"));
+        let mut names =
+            Vec::from_iter(found["cells"].as_array().unwrap().iter().map(|cell| cell["prey"].clone()));
+        names.dedup();
+        names.len()
+    };
+    for (command, count) in [
+        ("compare", 7),
+        ("compare --set obstacles=3", 12),
+        ("compare --set prey.outward=1", 7),
+        ("compare --prey baseline,avoid-none", 2),
+        ("compare --metric success-outward", 8),
+        ("compare --metric success-outward --set prey.outward=1", 7),
+        ("sweep --vary prey=2,3", 7),
+        ("sweep --vary obstacles=0,3", 12),
+        // With one value of `jump` for all, the preset `jump` is `baseline`.
+        ("sweep --vary prey.jump=0,1", 6),
+    ] {
+        assert_eq!(prey(command), count, "{command}");
+    }
 }
 
 #[test]
@@ -89,17 +204,32 @@ fn like_plays_as_the_flags_of_the_run_would_and_other_flags_win() {
 }
 
 #[test]
-fn like_plays_the_first_set_of_a_run_across_several_and_any_of_them_matches_the_run() {
+fn a_run_across_several_sets_is_compared_in_all_of_them_and_other_studies_ask_for_one() {
     let desk = desk();
     fake_run(&desk, "run", "across = [{wolf_speed = 0.7}, {wolf_speed = 0.8}]");
-    let compare = |flags: &str| {
-        succeeded(&mut desk.command(&format!("compare --episodes 1 --like run --prey run {flags}")))
+    let play = "--prey run --predator paper";
+    let compare =
+        |flags: &str| desk.json(&format!("compare {play} --episodes 2 --metric wolf_speed*2 {flags}"));
+    let mean = |found: &serde_json::Value, metric: &str| {
+        found["cells"][0]["metrics"][metric]["mean"].as_f64().unwrap()
     };
-    let (table, notes) = compare("");
-    assert!(table.starts_with("pack (steps=20 wolf_speed=0.7), seed 1"), "{table}");
-    assert!(notes.contains("pack (steps=20 across {wolf_speed=0.7} {wolf_speed=0.8})"), "{notes}");
-    assert!(!compare("--set wolf_speed=0.8").1.contains("To match"));
-    assert!(compare("--set wolf_speed=0.9").1.contains("To match"));
+    let sets = ["0.7", "0.8"].map(|speed| compare(&format!("--like run --set wolf_speed={speed}")));
+    for flags in ["--like run", "--world pack"] {
+        let both = compare(flags);
+        assert_eq!(both["conditions"], "steps=20 across {wolf_speed=0.7} {wolf_speed=0.8}");
+        assert!(both["settings"]["wolf_speed"].is_null());
+        for metric in ["predator_distance", "wolf_speed*2"] {
+            let by_hand = (mean(&sets[0], metric) + mean(&sets[1], metric)) / 2.0;
+            assert!((mean(&both, metric) - by_hand).abs() < 1e-9, "{metric}");
+        }
+    }
+    for command in ["replay --like run", "sweep --like run --vary prey=2", "invade --like run --mutant run"] {
+        desk.refuses(command, &["`--set wolf_speed=0.7` or `--set wolf_speed=0.8`"]);
+    }
+    assert_eq!(
+        desk.json(&format!("sweep --like run {play} --episodes 1 --vary wolf_speed=0.7,0.8"))["conditions"],
+        "steps=20"
+    );
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Desk, column, numbers, succeeded};
+use crate::support::{Desk, column, numbers};
 
 const BRIEF: &str = "--set steps=400 --episodes 6";
 
@@ -73,17 +73,20 @@ fn a_run_folder_brings_its_own_settings_opponents_and_fitness() {
 }
 
 #[test]
-fn a_coevolved_folder_needs_a_side_and_training_across_settings_is_noted() {
+fn a_coevolved_folder_needs_a_side_and_a_run_across_settings_is_explained_in_all_of_them() {
     let desk = Desk::new();
-    let experiment =
-        "world = 'savanna'\n[settings]\nsteps = 50\n[evolve]\nside = \"both\"\nacross = [{ratio = 1}]\n";
+    let experiment = "world = 'savanna'\n[settings]\nsteps = 50\n[evolve]\nside = \"both\"\nacross = [{ratio = 1}, {ratio = 2}]\n";
     desk.write("race/experiment.toml", experiment);
     desk.write("race/champion-predator.json", r#"{"world": "savanna", "genes": {"lead": 1}}"#);
     desk.refuses("explain race", &["--side"]);
-    let (table, notes) =
-        succeeded(&mut desk.command("explain race --side predator --against unaware --episodes 2"));
+    let explain = "explain race --side predator --against unaware --episodes 2";
+    let table = desk.run(explain);
     assert!(table.starts_with("savanna predator") && table.contains("\nlead "), "{table}");
-    assert!(notes.contains("only its base settings"), "{notes}");
+    let intact = |flags: &str| {
+        let found = desk.json(&format!("{explain} --metric predator_distance {flags}"));
+        found["intact"]["mean"].as_f64().unwrap()
+    };
+    assert!((intact("") - (intact("--set ratio=1") + intact("--set ratio=2")) / 2.0).abs() < 1e-9);
 }
 
 #[test]

@@ -119,3 +119,21 @@ fn compare_names_the_pair_and_the_episode_that_fail() {
     let words = "`selfish` against `nearest-hunter`: episode 0: at step";
     Desk::new().refuses(&format!("compare {BREEDING} --set prey_births=1000"), &[words]);
 }
+
+#[test]
+fn finished_points_are_not_taken_up_under_another_value_of_a_constant() {
+    let desk = Desk::new();
+    let net = |price: u32| {
+        let experiment = format!(
+            "world = 'shoal'\n[evolve]\nfitness = 'net = price + 0'\n[evolve.constants]\nprice = {price}"
+        );
+        desk.write("run/experiment.toml", experiment);
+        // One point fails, so the other stays in the partial results.
+        let sweep = format!("sweep {BREEDING} --like run --vary prey_births=1,1000 --format json --out s");
+        let (printed, _) = texts(&desk.command(&sweep).output().unwrap());
+        serde_json::from_str::<serde_json::Value>(&printed).unwrap()["cells"][0]["metrics"]["net"]["mean"]
+            .clone()
+    };
+    assert_eq!([net(1), net(5)], [1.0, 5.0]);
+    assert_eq!(finished(&desk, "s"), 2);
+}

@@ -1,8 +1,10 @@
 """The commands as functions, the command itself, and the examples."""
 
 import json
+import pickle
 import re
 import runpy
+import shutil
 import signal
 import threading
 import time
@@ -92,6 +94,99 @@ def test_a_grid_loads_with_its_cells_and_their_replicates(experiment: Path) -> N
     assert [len(run["generations"]) for cell in grid["cells"].values() for run in cell["replicates"]] == [
         3
     ] * 4
+
+
+def test_values_of_a_grid_keep_their_types_both_ways(experiment: Path) -> None:
+    odd = Path("it's, a \\ [name.json")
+    redqueen.policy("swarm", "predator", "png").save(Path("plain.json"))
+    Path("plain.json").rename(odd)
+    against = [["png", "center"], [odd]]
+    vary = {"evolve.against": against, "evolve.fitness": ["-min(duration, 9)"]}
+    rows = redqueen.evolve(experiment, vary=vary, generations=1, quiet=True)["grid"]
+    assert [row["evolve.against"] for row in rows] == [["png", "center"], [f"./{odd}"]]
+    assert [(row["fitness"], row["training_episodes"]) for row in rows] == [
+        ("-min(duration, 9)", 24),
+        ("-min(duration, 9)", 12),
+    ]
+
+
+def test_the_names_of_cases_stay_text(experiment: Path) -> None:
+    experiment.write_text(SMALL + '[[cases]]\nname = "1.1"\n[[cases]]\nname = "1.10"\n')
+    rows = redqueen.evolve(experiment, generations=1, quiet=True)["grid"]
+    assert [row["case"] for row in rows] == ["1.1", "1.10"]
+
+
+def test_a_run_plays_in_its_own_settings_in_every_call(experiment: Path) -> None:
+    run = redqueen.evolve(experiment, "run", settings={"obstacles": 2}, generations=1, quiet=True)
+    other = redqueen.evolve(experiment, "other", settings={"obstacles": 3}, generations=1, quiet=True)
+    with pytest.raises(ValueError, match='`settings={"obstacles": 2}` or `settings={"obstacles": 3}`'):
+        redqueen.evaluate("swarm", [run, other])
+    assert redqueen.evaluate("swarm", [run, other], settings={"obstacles": 1}).conditions == "obstacles=1"
+
+    champion = pickle.dumps(redqueen.policy("swarm", "prey", run).named("mine"))
+    env = pickle.dumps(redqueen.parallel_env("swarm", base=run))
+    replay = redqueen.replay("swarm", run)
+    found = [
+        redqueen.compare("swarm", run, "png", episodes=1)["conditions"],
+        redqueen.invade("swarm", mutant=run, counts=[1], episodes=1)["conditions"],
+        redqueen.evaluate("swarm", {"base": run, "jump": 1}, episodes=1).conditions,
+        redqueen.VectorEnv("swarm", num_envs=1, base=run).conditions,
+    ]
+    shutil.rmtree(run)
+    replay.save("rows.csv")
+    found += [
+        redqueen.evaluate("swarm", pickle.loads(champion), episodes=1).conditions,
+        pickle.loads(env)._environment.conditions,
+        csv_rows(Path("rows.csv").read_text())[0]["conditions"],
+    ]
+    assert found == ["obstacles=2"] * 7
+
+
+def test_a_folder_of_replicates_says_which_one_stands_for_it(experiment: Path) -> None:
+    run = redqueen.evolve(experiment, "run", replicates=3, generations=1, quiet=True)
+    champion = redqueen.policy("swarm", "prey", run)
+    name, _ = (champion.replicate or "").split(", the median of 3")
+    assert champion == redqueen.policy("swarm", "prey", run.folder / name)
+    assert name in repr(champion) and name in redqueen.evaluate("swarm", run, episodes=1).conditions
+
+
+def test_presets_that_cannot_differ_count_once() -> None:
+    results = [redqueen.compare("swarm", None, "png", episodes=1, settings={"obstacles": n}) for n in (0, 3)]
+    assert [len(result["cells"]) for result in results] == [7, 12]
+
+
+def test_saving_has_the_programs_formats_and_its_guard(experiment: Path) -> None:
+    replay = redqueen.replay("swarm", settings={"steps": 3})
+    for extension in ("html", "gif", "csv"):
+        replay.save(f"ours.{extension}")
+        program("replay", "--world=swarm", "--set=steps=3", f"--out=theirs.{extension}")
+        assert Path(f"ours.{extension}").read_bytes() == Path(f"theirs.{extension}").read_bytes()
+    run = redqueen.evolve(experiment, "run", generations=1, quiet=True)
+    with pytest.raises(ValueError, match="cannot tell the format"):
+        replay.save(run.folder / "champion.json")
+    with pytest.raises(ValueError, match="its own data"):
+        replay.save(run.folder / "generations.csv")
+    Path("notes.json").write_text('{"mine": 1}')
+    policy = redqueen.policy("swarm", "prey")
+    for path in (experiment, "notes.json"):
+        with pytest.raises(ValueError, match="not a policy"):
+            policy.save(path)
+    policy.save("best.json")
+    policy.with_gene("jump", 1).save("best.json")
+    assert redqueen.policy("swarm", "prey", "best.json").genes["jump"] == 1
+
+
+def test_a_tilde_is_the_home_folder(experiment: Path, monkeypatch: pytest.MonkeyPatch) -> None:
+    home = Path("home").absolute()
+    home.mkdir()
+    monkeypatch.setenv("HOME", str(home))
+    experiment.rename(home / "small.toml")
+    redqueen.evolve("~/small.toml", "~/night", generations=1, quiet=True)
+    assert redqueen.resume("~/night", quiet=True).folder == home / "night"
+    redqueen.policy("swarm", "prey", "~/night").save("~/best.json")
+    redqueen.replay("swarm", Path("~/best.json")).save("~/best.html")
+    assert sorted(path.name for path in home.iterdir()) == ["best.html", "best.json", "night", "small.toml"]
+    assert list(Path().iterdir()) == [Path("home")]
 
 
 def test_the_programs_errors_are_raised(experiment: Path) -> None:

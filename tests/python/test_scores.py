@@ -63,15 +63,27 @@ def test_the_scale_of_a_space_runs_from_bound_to_bound() -> None:
 def test_a_genome_keeps_the_senses_of_its_space() -> None:
     space = redqueen.space("savanna", "prey", base="unaware")
     genomes = space.decode([space.encode()] * 2)[1:]
-    prey: list[Any] = ["unaware", genomes, np.array(genomes)]
-    named, kept, plain = redqueen.evaluate("savanna", prey, episodes=2, settings=SHORT["savanna"])[
+    prey: list[Any] = ["unaware", genomes, np.vstack([genomes]), "intention"]
+    named, kept, stacked, other = redqueen.evaluate("savanna", prey, episodes=2, settings=SHORT["savanna"])[
         "prey_distance"
     ]
-    assert list(named) == list(kept) != list(plain)
+    assert list(named) == list(kept) == list(stacked) != list(other)
     assert redqueen.space("savanna", "prey").policy(genomes.mean(axis=0)) == space.base
     assert type(genomes.max()) is np.float64
     with pytest.warns(UserWarning, match="its senses"):
         space.encode("intention")
+
+
+def test_numbers_that_have_lost_their_space_are_refused_where_senses_differ() -> None:
+    space, other = (redqueen.space("savanna", "prey", base=base) for base in ("proximity", "intention"))
+    genome, foreign = space.decode(space.encode()), other.decode(other.encode())
+    lost: list[Any] = [np.array(genome), genome.tolist(), np.stack([genome, foreign]), (genome + foreign) / 2]
+    for plain in lost:
+        with pytest.raises(ValueError, match=r"space\.genomes"):
+            redqueen.evaluate("savanna", plain, episodes=1)
+    with pytest.raises(ValueError, match="another space"):
+        genome[:] = foreign
+    assert_array_equal(space.encode(np.array(genome)), space.encode())
 
 
 def test_weights_are_a_genome_too() -> None:

@@ -3,6 +3,8 @@
 import copy
 import multiprocessing
 import pickle
+import subprocess
+import sys
 from collections import Counter
 from collections.abc import Callable
 from pathlib import Path
@@ -258,3 +260,34 @@ def test_a_forked_process_can_step() -> None:
     child.start()
     child.join(60)
     assert child.exitcode == 0
+
+
+def test_copies_of_an_unseeded_environment_play_different_episodes() -> None:
+    parallel = redqueen.parallel_env("swarm")
+    # A wrapper may have reset it before it is copied.
+    parallel.reset()
+    firsts = [np.array(list(copy.deepcopy(parallel).reset()[0].values())) for _ in range(2)]
+    many = vector("swarm", "prey")
+    starts = [copy.deepcopy(many).reset()[0], copy.deepcopy(many).restart(), many.reset(seed=1)[0]]
+    assert len({start.tobytes() for start in firsts + starts}) == 5
+
+
+def test_a_reset_without_a_seed_goes_on_from_the_last_seed() -> None:
+    env = redqueen.parallel_env("swarm")
+    env.reset(seed=SEED)
+    assert_array_equal(env.reset()[0]["prey_0"], env.reset(seed=SEED, options={"episode": 1})[0]["prey_0"])
+    two = redqueen.VectorEnv("swarm", "prey", 2)
+    one = redqueen.VectorEnv("swarm", "prey", 1)
+    one.reset(seed=SEED)
+    assert_array_equal(one.reset()[0][0], two.reset(seed=SEED)[0][1])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux tells how much memory an episode takes")
+def test_more_episodes_than_the_memory_holds_are_refused() -> None:
+    script = """
+import resource, redqueen
+resource.setrlimit(resource.RLIMIT_DATA, (4 << 30, 4 << 30))
+redqueen.VectorEnv("reef", "prey", 4096, settings={"prey": 1000, "predators": 100}, threads=1).reset(seed=1)
+"""
+    ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
+    assert ended.returncode == 1 and "lower `num_envs`" in ended.stderr

@@ -7,13 +7,13 @@ use clap::Args;
 use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::LineupFlags;
+use crate::cli::lineup_flags::{LineupFlags, resolve};
 use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
 use crate::report::output::{Format, Guard};
 use crate::report::render::presentation::Presentable;
-use crate::study::{Comparison, Tournament};
+use crate::study::{Comparison, LineupRequest, Sets, Tournament};
 use crate::world::Registry;
 
 /// With more, a picture could not be read, and would take much memory.
@@ -51,8 +51,10 @@ pub struct CompareArgs {
 
 impl CompareArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let mut lineup = self.lineup.read(usize::MAX, registry)?;
-        self.lineup.world.note_other_settings(&lineup, &[], registry);
+        let (world, like) = self.lineup.world.read(registry)?;
+        let request = self.lineup.request(world, like.as_ref())?;
+        let metric = self.metric.as_deref();
+        let mut lineup = resolve(LineupRequest { metric, sets: Sets::Several, ..request }, registry)?;
         let pairs = lineup.pairs();
         if self.out.is_some() && pairs > MOST_DRAWN_PAIRS {
             let why = format!(

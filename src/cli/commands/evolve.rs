@@ -19,6 +19,7 @@ use crate::run::experiment::grid::Plan;
 use crate::run::job::ancestry;
 use crate::run::job::forecast::{Forecast, PROBE};
 use crate::run::job::grid::{GridForecast, GridJob};
+use crate::run::job::lookup::replicate_notes;
 use crate::run::job::replicates::Job;
 use crate::run::store::folder::unused_path;
 use crate::run::store::ownership::{check_unused, check_unused_for_grid};
@@ -78,6 +79,7 @@ impl EvolveArgs {
             }
         };
         warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+        replicate_notes(plan.experiments()).iter().for_each(|note| tell(&format!("note: {note}")));
         let (limits, evaluator) = (self.flags.limits(), self.flags.threads.evaluator()?);
         if let Some(folder) = &self.out {
             check(folder)?;

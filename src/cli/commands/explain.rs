@@ -7,13 +7,12 @@ use clap::Args;
 use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::{find_teams, other_settings};
-use crate::cli::output::tell;
+use crate::cli::lineup_flags::{find_teams, request, resolve};
 use crate::error::{At, Result};
 use crate::policy::Side;
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
-use crate::study::{Ablation, Lineup, Subject};
+use crate::study::{Ablation, LineupRequest, Sets, Subject};
 use crate::world::Registry;
 
 const TABLE: &str = "explain.csv";
@@ -62,7 +61,6 @@ pub struct ExplainArgs {
 impl ExplainArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let subject = Subject::read(&self.policy, self.world.as_deref(), self.side, registry)?;
-        let is_across = subject.is_across;
         let mut ablation = self.ablation(subject, registry)?;
         ablation.check()?;
         let evaluator = self.flags.threads.evaluator()?;
@@ -70,37 +68,36 @@ impl ExplainArgs {
         let name = format!("explain-{}", ablation.lineup.spec().name);
         let guard = Guard::reading(&ablation.lineup);
         self.figures.label_policies(&mut ablation.lineup)?;
-        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], Some(self.figures), guard).run(|outputs| {
-            if is_across {
-                tell("note: the run trained `across` several sets of settings; only its base settings are used here");
-            }
-            let played = ablation.run(&evaluator);
-            evaluator.progress().end();
-            let explanation = played?;
-            self.flags.output.print_and_save(&explanation, || {
-                outputs.save_table(TABLE, explanation.tidy().into_csv())?;
-                outputs.save_figure(PICTURE_STEM, explanation.draw())
-            })
-        })
+        Destination::new(self.out, &name, &[TABLE], &[PICTURE_STEM], Some(self.figures), guard).run(
+            |outputs| {
+                let played = ablation.run(&evaluator);
+                evaluator.progress().end();
+                let explanation = played?;
+                self.flags.output.print_and_save(&explanation, || {
+                    outputs.save_table(TABLE, explanation.tidy().into_csv())?;
+                    outputs.save_figure(PICTURE_STEM, explanation.draw())
+                })
+            },
+        )
     }
 
     /// The subject's conditions, with the flags in their place.
     fn ablation(&self, subject: Subject, registry: &Registry) -> Result<Ablation> {
-        let Subject { policy, settings, mut against, mut objective, .. } = subject;
-        let (spec, role) = (settings.world().spec(), policy.role());
+        let Subject { policy, world, mut against, mut objective } = subject;
+        let (spec, role) = (world.spec(), policy.role());
         let base =
             self.base.as_ref().map_or_else(|| Ok(policy.base()), |name| role.preset(name)).at("--base")?;
         if !self.against.is_empty() {
             against = find_teams(spec.role(role.side.other()), &self.against).at("--against")?;
         }
         // The base gets a changed gene too, so that putting genes back cannot undo the change.
-        let (prey, predators) = role.side.arrange(vec![policy.into(), base.into()], against);
-        let lineup = Lineup { known: vec![objective], ..Lineup::new(settings, prey, predators) }
-            .with_changes(&self.set)?;
+        let named = role.side.arrange(Some(vec![policy.into(), base.into()]), Some(against));
+        let request = request(world, None, named.into(), &self.set)?;
+        let mut lineup = resolve(LineupRequest { sets: Sets::Several, ..request }, registry)?;
+        lineup.known = vec![objective];
         if self.metric.is_some() {
             objective = lineup.objective(self.metric.as_deref(), role.side).at("--metric")?;
         }
-        other_settings(&lineup, &[], registry).iter().for_each(|(_, note)| tell(note));
         let StudyFlags { episodes, seed, .. } = self.flags;
         Ok(Ablation { lineup, side: role.side, objective, episodes, seed })
     }

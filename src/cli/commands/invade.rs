@@ -8,7 +8,7 @@ use clap::Args;
 use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::{WorldFlags, find_teams};
+use crate::cli::lineup_flags::{WorldFlags, find_teams, request, resolve};
 use crate::cli::outputs::Outputs;
 use crate::error::{At, Error, Result};
 use crate::files;
@@ -17,7 +17,7 @@ use crate::policy::{Policy, Role, Side, Team};
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
 use crate::study::invade::{Invasion, InvasionResult, Question};
-use crate::study::{Lineup, Variation};
+use crate::study::{LeftOut, Lineup, LineupRequest, Request, Variation};
 use crate::world::Key;
 use crate::world::Registry;
 
@@ -72,7 +72,6 @@ pub struct InvadeArgs {
 impl InvadeArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (mut lineup, side) = self.lineup(registry)?;
-        self.world.note_other_settings(&lineup, &[], registry);
         let guard = Guard::reading(&lineup);
         self.figures.label_policies(&mut lineup)?;
         let question = match &self.vary {
@@ -96,7 +95,7 @@ impl InvadeArgs {
         let name = format!("{STEM}-{}", invasion.lineup.spec().name);
         let destination = Destination::new(self.out, &name, &TABLES, &[STEM], Some(self.figures), guard);
         destination.run_resumably(
-            &invasion.request()?,
+            &Request::new(&invasion)?,
             &evaluator,
             |partial| invasion.run(&evaluator, partial),
             save_all,
@@ -104,18 +103,18 @@ impl InvadeArgs {
     }
 
     fn lineup(&self, registry: &Registry) -> Result<(Lineup, Side)> {
-        let (settings, like) = self.world.read(registry)?;
+        let (world, like) = self.world.read(registry)?;
         let side =
             self.side.or(like.as_ref().map(|experiment| experiment.sides[0].side())).unwrap_or(Side::Prey);
-        let [role, other] = [side, side.other()].map(|side| settings.world().spec().role(side));
+        let [role, other] = [side, side.other()].map(|side| world.spec().role(side));
         let against = match like.as_ref().and_then(|experiment| experiment.evolving(side)) {
-            _ if !self.against.is_empty() => find_teams(other, &self.against).at("--against")?,
-            Some(evolving) => evolving.against.clone(),
-            None => vec![other.first_preset().into()],
+            _ if !self.against.is_empty() => Some(find_teams(other, &self.against).at("--against")?),
+            evolving => evolving.map(|evolving| evolving.against.clone()),
         };
-        let (prey, predators) =
-            side.arrange(self.policies(role)?.into_iter().map(Team::from).collect(), against);
-        Ok((self.world.change(Lineup::new(settings, prey, predators), like.as_ref())?, side))
+        let own = self.policies(role)?.into_iter().map(Team::from).collect();
+        let request =
+            request(world, like.as_ref(), side.arrange(Some(own), against).into(), &self.world.set)?;
+        Ok((resolve(LineupRequest { left_out: LeftOut::First, ..request }, registry)?, side))
     }
 
     /// Those of `--among`, or else the resident and any mutant.

@@ -5,13 +5,13 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::cli::flags::{Threads, seed};
-use crate::cli::lineup_flags::LineupFlags;
+use crate::cli::lineup_flags::{LineupFlags, resolve};
 use crate::cli::output::{tell, wrote};
 use crate::error::{At, Result};
 use crate::eval::MAX_EPISODES;
 use crate::input::Value;
 use crate::report::output::ReplayFile;
-use crate::study::Replay;
+use crate::study::{LeftOut, LineupRequest, Replay};
 use crate::world::Registry;
 
 /// Show one episode: as a page to play, as a GIF, or as a row for each agent and step
@@ -48,8 +48,9 @@ pub struct ReplayArgs {
 
 impl ReplayArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let lineup = self.lineup.read(1, registry)?;
-        self.lineup.world.note_other_settings(&lineup, &[], registry);
+        let (world, like) = self.lineup.world.read(registry)?;
+        let request = self.lineup.request(world, like.as_ref())?;
+        let lineup = resolve(LineupRequest { left_out: LeftOut::First, ..request }, registry)?;
         let window = self.from..=self.to.unwrap_or(u32::MAX);
         let replay = Replay { lineup, seed: self.seed, episode: self.episode, window };
         replay.check()?;

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::input::same_name;
 use crate::report::output::Guard;
 use crate::report::views::reproduce::Reproductions;
-use crate::study::partial::Request;
+use crate::study::Request;
 use crate::study::reproduce::Plan;
 use crate::world::Registry;
 
@@ -53,7 +53,7 @@ impl ReproduceArgs {
         let evaluator = self.threads.evaluator()?;
 
         let stems: Vec<_> = plans.iter().flat_map(Plan::picture_stems).collect();
-        let request = Request::new(plans.iter().map(Plan::request).collect());
+        let request = Request::new(&plans)?;
         let play = |partial: &_| plans.into_iter().map(|plan| plan.run(&evaluator, partial)).collect();
         let mut out_of_tolerance = 0;
         let save = |worlds, Outputs { folder, .. }: &Outputs| {

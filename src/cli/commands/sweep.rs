@@ -7,13 +7,13 @@ use clap::Args;
 use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::LineupFlags;
+use crate::cli::lineup_flags::{LineupFlags, resolve};
 use crate::cli::outputs::Outputs;
-use crate::error::{At, Error, Result};
+use crate::error::{At, Result};
 use crate::files;
 use crate::report::output::{Format, Guard};
-use crate::study::{Lineup, Sweep, SweepResult, Variation, path_of};
-use crate::world::Registry;
+use crate::study::{LineupRequest, Sweep, SweepResult, Variation, path_of};
+use crate::world::{Registry, Settings};
 
 const TABLE: &str = "sweep.csv";
 
@@ -30,7 +30,7 @@ pub struct SweepArgs {
     /// may be given twice
     #[arg(long, value_name = "KEY=VALUES", num_args = 1.., required = true)]
     vary: Vec<String>,
-    /// The metric or expression to draw [default: that of the prey's fitness, or the predators' if only their genes vary]
+    /// The metric or expression to draw [default: the fitness of --like, or else the prey's, or the predators' if only their genes vary]
     #[arg(long, value_name = "METRIC", allow_hyphen_values = true)]
     metric: Option<String>,
     /// Also write a row for each point and episode to this file
@@ -50,11 +50,14 @@ pub struct SweepArgs {
 
 impl SweepArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let mut lineup = self.lineup.read(usize::MAX, registry)?;
-        let variation = |text: &String| variation(text, &lineup).at(format_args!("--vary {text}"));
+        let (world, like) = self.lineup.world.read(registry)?;
+        let request = self.lineup.request(world, like.as_ref())?;
+        let variation =
+            |text: &String| Variation::parse(text, &Settings::new(world)).at(format_args!("--vary {text}"));
         let variations: Vec<_> = self.vary.iter().map(variation).collect::<Result<_>>()?;
         let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
-        self.lineup.world.note_other_settings(&lineup, &varied, registry);
+        let metric = self.metric.as_deref();
+        let mut lineup = resolve(LineupRequest { variations: &variations, metric, ..request }, registry)?;
         let guard = Guard::reading(&lineup).typed(self.raw.as_deref(), Format::Csv).at("--raw")?;
         self.figures.label_policies(&mut lineup)?;
         let path = self
@@ -102,13 +105,4 @@ impl SweepArgs {
             save,
         )
     }
-}
-
-fn variation(text: &str, lineup: &Lineup) -> Result<Variation> {
-    let variation = Variation::parse(text, &lineup.settings)?;
-    if lineup.assigned.contains(&variation.key) {
-        let why = format!("`{}` is also given to --set; either set it or vary it", variation.key);
-        return Err(Error::input(why));
-    }
-    Ok(variation)
 }

@@ -7,7 +7,6 @@ use super::format::{Format, beginning};
 use super::signature::is_ours;
 use crate::error::{Error, Result};
 use crate::files::{self, FileId, Route};
-use crate::policy::{Policy, champion_path};
 use crate::run::store::ownership::is_runs_data;
 use crate::study::Lineup;
 
@@ -46,11 +45,9 @@ impl Guard {
     /// For a command that plays a lineup. Commands that read only runs need no inputs, since the data of every
     /// run is guarded anyway.
     pub fn reading(lineup: &Lineup) -> Self {
-        let file = |policy: &Policy| match policy.source()? {
-            folder if folder.is_dir() => champion_path(&folder, Some(policy.role().side)).ok(),
-            file => Some(file),
-        };
-        let inputs = lineup.policies().filter_map(|policy| ResolvedPath::of(&file(policy)?).ok());
+        let sources =
+            lineup.policies().filter_map(|policy| policy.source()).filter(|source| source.file.is_file());
+        let inputs = sources.filter_map(|source| ResolvedPath::of(&source.file).ok());
         Self { inputs: inputs.collect(), outputs: Vec::new() }
     }
 

@@ -54,6 +54,13 @@ struct Case<'a> {
 }
 
 impl Plan {
+    pub fn experiments(&self) -> Vec<&Experiment> {
+        match self {
+            Self::One(experiment) => vec![experiment],
+            Self::Grid(grid) => grid.cells.iter().map(|(_, experiment)| experiment).collect(),
+        }
+    }
+
     /// `varied` holds the flags `--vary`. They come before the file's, and `overrides` before all else that it says.
     pub fn read(
         path: &Path,

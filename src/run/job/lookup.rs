@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
+use crate::grouping::unique_by;
+use crate::policy::Team;
 use crate::policy::median::replicate_folders;
 use crate::run::experiment::Experiment;
 use crate::run::store::grid::GridFile;
@@ -37,6 +39,18 @@ pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
     // A working folder may hold an experiment.toml too.
     let has_played = folder.join(GENERATIONS).exists() || folder.join(replicate_name(1)).exists();
     enclosing_run(&folder).filter(|_| has_played)
+}
+
+/// For each start and opponent of these new experiments that is a folder of replicates, which one stands for it.
+pub fn replicate_notes<'a>(experiments: impl IntoIterator<Item = &'a Experiment>) -> Vec<String> {
+    let sides = experiments.into_iter().flat_map(|experiment| &experiment.sides);
+    let policies = sides.flat_map(|side| {
+        [&side.start].into_iter().chain(&side.other_starts).chain(side.against.iter().flat_map(Team::members))
+    });
+    let sources = policies.filter_map(|policy| policy.source());
+    let notes =
+        sources.filter_map(|source| Some(format!("`{}` is {}", source.name, source.replicate.as_ref()?)));
+    unique_by(notes, PartialEq::eq)
 }
 
 /// The folders of the replicates that have begun, in order, or else `folder` itself.

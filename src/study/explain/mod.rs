@@ -108,7 +108,7 @@ impl Ablation {
             unit: self.objective.metric.unit,
             seed: self.seed,
             episodes: self.episodes,
-            settings: self.lineup.settings.shown(),
+            settings: self.lineup.shown_settings(),
             intact: Estimate::within(scores[0].iter().copied(), range),
             genes,
             all,
@@ -168,19 +168,14 @@ impl Ablation {
         };
         let variants = [&[][..], &changed].into_iter().chain(changed.chunks(1)).map(variant);
         let (prey, predators) = self.side.arrange(variants.collect(), self.opponents().to_vec());
-        Ok(Lineup::new(self.lineup.settings.clone(), prey, predators))
+        Ok(self.lineup.with_teams(prey, predators))
     }
 
-    /// Each variant's fitness on each seed: the mean over the opponents that gave one, as in a run.
+    /// Each variant's fitness on each seed: the mean over the opponents and the sets of settings that gave one, as in a run.
     fn play(&self, evaluator: &Evaluator) -> Result<Vec<Vec<f64>>> {
         let variants = self.variants()?;
         let played = variants.play("explaining", self.episodes, self.seed, evaluator)?;
-        let values = Vec::from_iter(
-            variants
-                .pairings()
-                .enumerate()
-                .map(|(pair, pairing)| played.values(pair, &pairing, &self.objective)),
-        );
+        let values = variants.values(&played, &self.objective);
         let fitness = |variant: usize, episode: usize| {
             let pairs =
                 (0..self.opponents().len()).map(|opponent| variants.pair(self.side, variant, opponent));

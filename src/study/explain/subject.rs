@@ -4,22 +4,21 @@ use std::path::Path;
 
 use crate::error::{At, Error, Result};
 use crate::input::looks_like_path;
+use crate::policy::median::median_replicate;
 use crate::policy::{Policy, PolicyFile, Side, Team, champion_path};
-use crate::run::job::lookup::experiment_of;
+use crate::run::job::lookup::{enclosing_run, experiment_of};
 use crate::run::store::paths::FACTORS_CHAMPION;
-use crate::world::{Objective, Registry, Settings};
+use crate::world::{Objective, Registry, World};
 
 const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
                       give a `factors` policy, or measure this one with `redqueen compare`";
 
-/// A policy, with its run's conditions if it is a folder's champion, and otherwise its world's defaults.
+/// A policy, with its run's opponents and fitness if it is from a run, and otherwise its world's defaults.
 pub struct Subject {
     pub policy: Policy,
-    pub settings: Settings,
+    pub world: &'static dyn World,
     pub against: Vec<Team>,
     pub objective: Objective,
-    /// Whether the run trained across several sets of settings, of which `settings` is only the base.
-    pub is_across: bool,
 }
 
 impl Subject {
@@ -29,8 +28,9 @@ impl Subject {
             return Self::built_in(path, world, side, registry);
         }
         // Of a staged run's two champions, only this one has genes that say all that it does.
-        let factors = Some(path.join(FACTORS_CHAMPION)).filter(|file| file.exists());
-        let label = factors.as_deref().unwrap_or(path).display().to_string();
+        let factors_in = |folder: &Path| Some(folder.join(FACTORS_CHAMPION)).filter(|file| file.exists());
+        let label = factors_in(path).as_deref().unwrap_or(path).display().to_string();
+        let factors = factors_in(path).or_else(|| factors_in(&median_replicate(path, side)?.0));
         let file = if path.is_dir() {
             factors.map_or_else(|| champion_path(path, side), Ok)?
         } else {
@@ -49,16 +49,12 @@ impl Subject {
             (None, None) => return Err(unnamed("side")),
         };
         let (spec, role) = (world.spec(), world.spec().role(side));
-        // With a folder before it, a file that has a preset's name is still read as a file.
-        let is_bare = file.components().count() == 1 && file.extension().is_none();
-        let name = if is_bare { Path::new(".").join(&file) } else { file };
-        let policy = role.find(&name.to_string_lossy(), Path::new(""))?.named(label);
-        let mut subject = Self::with_defaults(policy, Settings::new(world))?;
-        if path.is_dir() {
+        let mut subject = Self::with_defaults(role.read(&label, path, &file)?, world)?;
+        if path.is_dir() || enclosing_run(path).is_some() {
             let experiment = experiment_of(path, registry)?;
             if let Some(evolving) = experiment.evolving(side).filter(|it| it.role().world == spec.name) {
-                (subject.against, subject.objective) = (evolving.against.clone(), evolving.fitness());
-                (subject.settings, subject.is_across) = (experiment.settings, !experiment.across.is_empty());
+                subject.against = evolving.against.clone();
+                subject.objective = evolving.fitness();
             }
         }
         Ok(subject)
@@ -72,15 +68,15 @@ impl Subject {
         };
         let world = registry.find(world).at("--world")?;
         let policy = world.spec().role(side).built_in(name)?;
-        Self::with_defaults(policy, Settings::new(world))
+        Self::with_defaults(policy, world)
     }
 
-    fn with_defaults(policy: Policy, settings: Settings) -> Result<Self> {
+    fn with_defaults(policy: Policy, world: &'static dyn World) -> Result<Self> {
         if policy.network().is_some() {
             return Err(Error::input(NEURAL).at(policy.name()));
         }
-        let (spec, side) = (settings.world().spec(), policy.role().side);
+        let (spec, side) = (world.spec(), policy.role().side);
         let against = vec![spec.role(side.other()).first_preset().into()];
-        Ok(Self { policy, settings, against, objective: spec.fitness(side)?, is_across: false })
+        Ok(Self { policy, world, against, objective: spec.fitness(side)? })
     }
 }

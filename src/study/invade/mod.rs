@@ -10,14 +10,12 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 
 use serde::Serialize;
-use serde_json::json;
 
 pub use self::among::{Among, Takeover};
 pub use self::invasibility::{Invasibility, ValuePoint};
 pub use self::pair::{Pair, Point, Verdict};
 use super::lineup::Lineup;
-use super::partial::{PartialResults, Request};
-use super::trial::described;
+use super::partial::PartialResults;
 use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_BATCH, Purpose, Seeds};
 use crate::policy::{Policy, Side, Team};
@@ -32,6 +30,7 @@ const MAX_VALUES: usize = 50;
 const EPISODES_PER_THREAD: usize = 128;
 
 /// What is asked of the policies of the invaded side.
+#[derive(Serialize)]
 pub enum Question {
     /// Whether the second invades the first.
     Pair,
@@ -61,6 +60,7 @@ impl Question {
 }
 
 /// An invasion study to be played.
+#[derive(Serialize)]
 pub struct Invasion {
     /// On `side` it has single policies. Outcomes are means over the teams of the other side.
     pub lineup: Lineup,
@@ -133,20 +133,6 @@ impl Invasion {
             return Err(Error::input(why));
         }
         Ok(())
-    }
-
-    /// All that the points depend on.
-    pub fn request(&self) -> Result<Request> {
-        let (spec, teams) = (self.lineup.spec(), self.lineup.teams().map(described));
-        Ok(Request::new(json!({
-            "world": (spec.name, spec.results_version),
-            "settings": self.lineup.settings.shown(),
-            "teams": Vec::from_iter(teams),
-            "side": self.side,
-            "mixes": self.mixes(self.agents()?),
-            "episodes": self.episodes,
-            "seed": self.seed,
-        })))
     }
 
     /// Plays the points that `partial` lacks. Each has the seeds that a [`Comparison`](super::Comparison) would have.

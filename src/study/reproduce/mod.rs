@@ -24,7 +24,10 @@ use crate::eval::Evaluator;
 use crate::world::World;
 
 /// A world's paper, checked and ready to be played.
+#[derive(Serialize)]
 pub struct Plan {
+    /// The trials name the text that it was read from.
+    #[serde(skip)]
     paper: Paper,
     trials: Trials,
 }
@@ -42,11 +45,6 @@ impl Plan {
         let world = self.trials.world.spec().name;
         let plots = self.paper.plots.iter().map(|plot| format!("{world}-{}", plot.name));
         plots.chain(self.paper.claims.iter().map(|claim| format!("{world}-claim-{}", claim.name))).collect()
-    }
-
-    /// All that its results depend on.
-    pub fn request(&self) -> serde_json::Value {
-        self.trials.request()
     }
 
     /// Plays the trials that `partial` lacks.

@@ -1,7 +1,6 @@
 //! The trials that a paper calls for, each played once however often it is named.
 
-use serde::Serialize;
-use serde_json::json;
+use serde::{Serialize, Serializer};
 
 use super::paper::{PanelKind, Paper};
 use crate::error::{At, Error, Result};
@@ -10,6 +9,7 @@ use crate::input::{Value, split_assignment};
 use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::study::partial::PartialResults;
+use crate::study::request::checksum;
 use crate::study::trial::Trial;
 use crate::world::Key;
 use crate::world::{Metric, Settings, World};
@@ -40,6 +40,7 @@ pub fn parse_trial(world: &'static dyn World, text: &str) -> Result<Trial> {
     Ok(trial)
 }
 
+#[derive(Serialize)]
 struct TrialEpisodes {
     /// As the paper first names it.
     text: String,
@@ -83,12 +84,21 @@ pub fn label(trial: &str) -> String {
     if trial.is_empty() { "defaults".to_owned() } else { trial.to_owned() }
 }
 
+#[derive(Serialize)]
 pub struct Trials {
+    #[serde(serialize_with = "as_paper")]
     pub world: &'static dyn World,
     all: Vec<TrialEpisodes>,
     /// What a trial with short episodes should add up to.
     agent_steps: u64,
     seed: u64,
+}
+
+/// A world's paper says what is recorded of the trials, so saved work belongs to one text of it.
+fn as_paper<S: Serializer>(world: &&'static dyn World, serializer: S) -> Result<S::Ok, S::Error> {
+    let spec = world.spec();
+    (spec.name, spec.paper.as_ref().map(|paper| [paper.toml, paper.figures_csv].map(checksum)))
+        .serialize(serializer)
 }
 
 impl Trials {
@@ -149,12 +159,6 @@ impl Trials {
             }),
         }
         Ok(())
-    }
-
-    /// All that the results depend on.
-    pub fn request(&self) -> serde_json::Value {
-        let trials = self.all.iter().map(|one| json!([one.trial.request(), one.episodes]));
-        json!({ "trials": Vec::from_iter(trials), "agent_steps": self.agent_steps, "seed": self.seed })
     }
 
     /// Plays each trial's least number of episodes, and then more of the short ones.

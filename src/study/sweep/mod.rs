@@ -8,20 +8,22 @@ mod variation;
 
 pub use path::{RunPath, path_of};
 pub use result::{RawEpisode, SweepPoint, SweepResult};
+pub(super) use variation::settings_at_each_point;
 pub use variation::{Level, Variation, as_typed};
 
 use std::sync::OnceLock;
 
-use serde_json::json;
+use serde::Serialize;
 
-use self::variation::as_value;
+use self::variation::{MAX_POINTS, as_value};
 use super::lineup::Lineup;
-use super::partial::{PartialResults, Request};
+use super::partial::PartialResults;
+use super::request::{Request, checksum};
 use super::tournament::Cell;
 use super::trial::Trial;
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, MAX_THREADS, Pairing, Played, Purpose, Seeds};
-use crate::policy::{Side, Team};
+use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::world::Key;
 use crate::world::{Conditions, Objective, Settings};
@@ -29,8 +31,6 @@ use crate::world::{Conditions, Objective, Settings};
 const MAX_KEYS: usize = 2;
 /// Each pair has a curve or a picture of its own.
 const MAX_PAIRS: usize = 150;
-/// The most points, over all the pairs. Their means are held until the end.
-const MAX_POINTS: usize = 40_000;
 /// The most episodes that are kept one by one.
 const MAX_KEPT_EPISODES: usize = 1_000_000;
 /// Points are played in batches of about this many episodes for each thread, so that few threads wait for the last
@@ -43,12 +43,13 @@ const POINTS_PER_THREAD: usize = 32;
 type KeptPoint = (u64, Vec<Estimate>, Vec<RawEpisode>);
 
 /// A sweep to be played.
+#[derive(Serialize)]
 pub struct Sweep {
     pub lineup: Lineup,
     pub variations: Vec<Variation>,
     pub episodes: usize,
     pub seed: u64,
-    /// The metric to show, if not that of the subject's default fitness.
+    /// The metric to show, if not that of the subject's fitness.
     pub metric: Option<String>,
     pub keeps_episodes: bool,
 }
@@ -98,21 +99,10 @@ impl Sweep {
     }
 
     pub fn request(&self) -> Result<Request> {
-        let firsts =
-            (0..self.lineup.pairs()).map(|pair| Ok(self.trial(pair * self.points_per_pair())?.request()));
-        let vary =
-            self.variations.iter().map(|variation| json!([variation.key.to_string(), variation.levels]));
-        Ok(Request::new(json!({
-            "first_points": firsts.collect::<Result<Vec<_>>>()?,
-            "names": Vec::from_iter(self.lineup.teams().map(Team::name)),
-            "fixed": self.fixed_settings(&self.settings_at_each_point()?),
-            "vary": Vec::from_iter(vary),
-            "episodes": self.episodes,
-            "seed": self.seed,
-            "raw": self.keeps_episodes,
-            "metric": self.objective()?.text(),
-            "metrics": Vec::from_iter(self.lineup.spec().metrics.iter().map(|metric| metric.name)),
-        })))
+        // Two equal sets of settings may differ in which of them follow a choice that varies.
+        let points = self.settings_at_each_point()?;
+        let values = Vec::from_iter(points.iter().map(Settings::values));
+        Request::new(&(self, checksum(&format!("{values:?}"))))
     }
 
     /// Plays the points that `partial` lacks. Each has the seeds that a [`Comparison`](super::Comparison) would have.
@@ -142,9 +132,7 @@ impl Sweep {
             points: points.into_iter().filter_map(OnceLock::into_inner).collect(),
             episodes: self.episodes,
             seed_text: self.seed.to_string(),
-            conditions: Conditions::shared_by(&settings)
-                .with_genes(&self.lineup.genes)
-                .with_bodies(self.lineup.policies()),
+            conditions: self.lineup.with_players(Conditions::shared_by(&settings)),
             metric: self.objective()?.metric,
             labels: self.lineup.labels.clone(),
             subject: self.subject(),
@@ -163,8 +151,11 @@ impl Sweep {
         let trials = batch.iter().map(|&index| self.trial(index)).collect::<Result<Vec<_>>>()?;
         let pairings: Vec<_> = trials.iter().map(Trial::pairing).collect();
         let objective = self.objective()?;
-        let keep = |place: usize, played| {
-            let (index, cell) = (batch[place], Cell::new(&pairings[place], &played, 0, &objective));
+        let keep = |place: usize, played: Played| {
+            let index = batch[place];
+            let values = objective.is_expression().then(|| played.values(0, &pairings[place], &objective));
+            let expression = values.as_deref().map(|values| (objective.metric.name, values));
+            let cell = Cell::new(&pairings[place], &played, 0, expression);
             let episodes = if self.keeps_episodes {
                 raw_episodes(&played, &pairings[place], &objective)
             } else {
@@ -222,10 +213,11 @@ impl Sweep {
         fixed
     }
 
-    /// The side that the sweep is about: the predators if nothing but their genes varies.
+    /// The side that the sweep is about: that of its run, or else the predators if nothing but their genes varies.
     fn subject(&self) -> Side {
         let is_theirs = |variation: &Variation| matches!(variation.key, Key::Gene(Side::Predator, _));
-        if self.variations.iter().all(is_theirs) { Side::Predator } else { Side::Prey }
+        let varied = if self.variations.iter().all(is_theirs) { Side::Predator } else { Side::Prey };
+        self.lineup.evolved_side().unwrap_or(varied)
     }
 
     /// What the table and the pictures show.

@@ -40,5 +40,7 @@ pub fn path_of(run: &Path, keys: &[Key], spec: &Spec, registry: &Registry) -> Re
         })
     };
     let points = values(across)?.into_iter().zip(values(up)?).map(Into::into).collect();
-    Ok(RunPath { name: summaries.folders[0].name.clone(), points })
+    let job = &summaries.folders[0];
+    let replicate = job.has_replicates().then(|| format!(" ({})", job.typical().name));
+    Ok(RunPath { name: job.name.clone() + &replicate.unwrap_or_default(), points })
 }

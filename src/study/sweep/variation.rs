@@ -1,15 +1,21 @@
 //! A key that a sweep varies, and its values.
 
+use serde::Serialize;
+
 use crate::error::{Error, Result};
 use crate::input::{Value, expand_list, split_assignment};
+use crate::study::request::as_debug;
 use crate::world::Key;
 use crate::world::{Setting, Settings};
 
 /// More than a picture has columns of pixels.
 const MAX_VALUES: usize = 1000;
+/// The most points of a sweep, over all the pairs. Their means are held until the end.
+pub(super) const MAX_POINTS: usize = 40_000;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Variation {
+    #[serde(serialize_with = "as_debug")]
     pub key: Key,
     /// In the order typed, each within the key's bounds, and no two equal.
     pub levels: Vec<Level>,
@@ -34,6 +40,28 @@ impl Variation {
         }
         Ok(Self { key, levels })
     }
+
+    /// Gives the `settings` its level at this place. A gene leaves them as they are.
+    pub(in crate::study) fn assign_to(&self, settings: &mut Settings, place: usize) -> Result<()> {
+        match self.key {
+            Key::Setting(name) => settings.assign(name, &as_value(&self.levels[place])),
+            Key::Gene(..) => Ok(()),
+        }
+    }
+}
+
+/// Each of the `sets` at each combination of the levels. `None` if they are more than a sweep may have.
+pub fn settings_at_each_point(sets: &[Settings], variations: &[Variation]) -> Option<Vec<Settings>> {
+    let mut points = sets.to_vec();
+    for variation in variations {
+        if points.len() * variation.levels.len() > MAX_POINTS {
+            return None;
+        }
+        let at = |mut point: Settings, place| variation.assign_to(&mut point, place).ok().map(|()| point);
+        let levels = |point: Settings| (0..variation.levels.len()).map(move |place| at(point.clone(), place));
+        points = points.into_iter().flat_map(levels).collect::<Option<_>>()?;
+    }
+    Some(points)
 }
 
 /// A level as a user would type it. A number has no exponent and no `.0`.

@@ -79,8 +79,8 @@ impl Tournament {
         let rows = self.played.agent_steps.indexed_iter().map(|((pair, episode), &agent_steps)| {
             let value = |metric| Some(self.played.metrics[[pair, episode, metric]]).filter(|it| !it.is_nan());
             let Cell { prey, predator, .. } = &self.cells[pair];
-            let expression =
-                self.expression.get(pair).map(|values| Some(values[episode]).filter(|it| !it.is_nan()));
+            let expressions =
+                self.expressions.iter().map(|values| Some(values[pair][episode]).filter(|it| !it.is_nan()));
             let outcomes = members.iter().map(|(_, columns)| columns[pair].and_then(value));
             row![
                 prey,
@@ -88,7 +88,7 @@ impl Tournament {
                 episode,
                 agent_steps,
                 ..(0..self.spec.metrics.len()).map(value),
-                ..expression,
+                ..expressions,
                 ..outcomes,
                 ..&changes
             ]

@@ -30,7 +30,8 @@ impl Tournament {
         let mean = |(predator, row)| self.estimate(side, rows.len() - 1 - row, predator).mean;
         let values = Array2::from_shape_fn((columns.len(), rows.len()), mean);
         let [y, x] = Side::BOTH.map(|side| Axis::new(side.name(), ""));
-        let goal = self.minimises(side).map(|minimise| format!("; {} for the {side}", better(minimise)));
+        let goal =
+            self.minimises[side as usize].map(|minimise| format!("; {} for the {side}", better(minimise)));
         let (conditions, episodes) = (&self.conditions, self.episodes(side));
         let title = format!("{conditions}: each pair's mean over {episodes}{}", goal.unwrap_or_default());
         let (colour, scale) =
@@ -45,7 +46,9 @@ impl Tournament {
         let labels = distinct_labels(&own, LONG_LABEL);
         let pens = Pens::new(self.spec.role(side), own.iter().map(|label| self.labels.name(label)));
         let axis = metric_axis(&self.objective(side).metric);
-        let x = self.minimises(side).into_iter().fold(axis, |axis, minimise| with_goal(axis, minimise, ""));
+        let x = self.minimises[side as usize]
+            .into_iter()
+            .fold(axis, |axis, minimise| with_goal(axis, minimise, ""));
         let panel = |(opponent, against): (usize, &String)| {
             let row = |(policy, name): (usize, &&str)| {
                 let (prey, predator) = side.arrange(policy, opponent);
@@ -66,10 +69,13 @@ impl Tournament {
         Figure::new(title, forests.into_iter().map(|forest| Panel::Forest(Forest { covers, ..forest })))
     }
 
-    /// The sides that have several policies, or else the prey.
+    /// The sides that have several policies, the subject first, or else the subject.
     fn compared(&self) -> Vec<Side> {
-        let several: Vec<_> = Side::BOTH.into_iter().filter(|&side| self.names(side).len() > 1).collect();
-        if several.is_empty() { vec![Side::Prey] } else { several }
+        let several: Vec<_> = [self.subject, self.subject.other()]
+            .into_iter()
+            .filter(|&side| self.names(side).len() > 1)
+            .collect();
+        if several.is_empty() { vec![self.subject] } else { several }
     }
 
     fn names(&self, side: Side) -> Vec<&str> {
@@ -90,11 +96,5 @@ impl Tournament {
 
     fn shown(&self, side: Side, cell: &Cell) -> Estimate {
         cell.metric(self.objective(side).metric.name).expect("a cell has each metric, and any expression")
-    }
-
-    /// Which way is better is known only of the side's own fitness.
-    fn minimises(&self, side: Side) -> Option<bool> {
-        let own = self.spec.fitness(side).ok()?;
-        (own.source == self.objective(side).source).then_some(own.minimise)
     }
 }

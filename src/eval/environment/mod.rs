@@ -1,5 +1,7 @@
 //! A pairing whose episodes are stepped from outside.
 
+mod memory;
+
 use std::process;
 use std::sync::Arc;
 
@@ -66,6 +68,21 @@ impl Environment {
             (self.begin)(episode, self.driven)
         })?;
         SteppedEpisode::new(stepper, seed, self.signals, self.founders)
+    }
+
+    /// Refuses `count` episodes at once, each with `extra_bytes` of the caller's, if the memory cannot hold them. An
+    /// allocation that failed later would end the whole process.
+    pub fn check_memory(&self, count: usize, extra_bytes: usize) -> Result<()> {
+        let bytes = memory::bytes_each(count, |number| self.begin(0, number))?.saturating_add(extra_bytes);
+        // Episodes grow as they play.
+        let needed = (bytes + bytes / 4).saturating_mul(count);
+        if memory::has_room_for(needed) {
+            return Ok(());
+        }
+        Err(Error::input(format!(
+            "{count} episodes in these settings need about {} MB, which is more memory than is free; lower `num_envs`",
+            needed >> 20
+        )))
     }
 
     /// Does some `work` on each item, on the evaluator's threads. The error is that of the first item that fails.

@@ -1,13 +1,23 @@
-//! The settings and the policies of a study: changing them by name, checking them, and playing every pair.
+//! The settings and the policies of a study.
 
-use crate::error::{At, Error, Result};
-use crate::eval::{Evaluator, Goal, MAX_BATCH, Pairing, Played, Purpose, Seeds};
-use crate::input::{Value, same_name, split_assignment};
+mod evolved_settings;
+mod play;
+mod resolve;
+
+use serde::Serialize;
+
+#[cfg(feature = "python")]
+pub use self::evolved_settings::with_evolved_settings;
+pub(super) use self::play::mean_over_sets;
+pub use self::resolve::{Change, LeftOut, LineupRequest, Sets};
+use super::request::{as_debug, as_settings, as_teams};
+use crate::error::{Error, Result};
+use crate::eval::{MAX_BATCH, Pairing};
+use crate::input::{Value, same_name};
 use crate::policy::{Policy, Side, Team};
-use crate::world::Key;
-use crate::world::{Assignment, Conditions, Objective, Settings, Spec};
+use crate::world::{Assignment, Conditions, Key, Objective, Settings, Spec};
 
-/// Each label that the user has given to a team, with that team's name.
+/// Each label that the user has given to a team or a member, with its name.
 #[derive(Clone, Debug, Default)]
 pub struct Labels(Vec<(String, String)>);
 
@@ -16,61 +26,71 @@ impl Labels {
     pub fn name<'a>(&'a self, label: &'a str) -> &'a str {
         self.0.iter().find(|(own, _)| own == label).map_or(label, |(_, name)| name)
     }
+
+    /// What the policy of this name is called.
+    fn label<'a>(&'a self, name: &'a str) -> &'a str {
+        self.0.iter().find(|(_, own)| own == name).map_or(name, |(label, _)| label)
+    }
 }
 
 /// Who plays, and in which settings.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
 pub struct Lineup {
+    /// Of several sets, the first.
+    #[serde(serialize_with = "as_settings")]
     pub settings: Settings,
+    /// Every set, if the result is a mean over several.
+    #[serde(serialize_with = "as_debug")]
+    across: Vec<Settings>,
+    #[serde(serialize_with = "as_teams")]
     pub prey: Vec<Team>,
+    #[serde(serialize_with = "as_teams")]
     pub predators: Vec<Team>,
     /// The genes that were changed in every policy of a side.
+    #[serde(serialize_with = "as_debug")]
     pub genes: Vec<Assignment>,
     /// Every setting and gene that was assigned.
+    #[serde(serialize_with = "as_debug")]
     pub assigned: Vec<Key>,
+    #[serde(serialize_with = "as_debug")]
     pub labels: Labels,
     /// A run's objectives, whose names and constants a metric may use.
+    #[serde(serialize_with = "as_debug")]
     pub known: Vec<Objective>,
+    /// That run's fitness for the prey and for the predators, if they evolved in it.
+    #[serde(serialize_with = "as_debug")]
+    fitness: [Option<Objective>; 2],
 }
 
 impl Lineup {
     pub fn new(settings: Settings, prey: Vec<Team>, predators: Vec<Team>) -> Self {
         Self {
             settings,
+            across: Vec::new(),
             prey,
             predators,
             genes: Vec::new(),
             assigned: Vec::new(),
             labels: Labels::default(),
             known: Vec::new(),
+            fitness: [None; 2],
         }
     }
 
-    /// Makes the changes that `--set` asks for. Of two for one key, the later wins.
-    pub fn with_changes(mut self, set: &[String]) -> Result<Self> {
-        for assignment in set {
-            let assigned = split_assignment(assignment).and_then(|(key, value)| self.assign(key, value));
-            assigned.at(format_args!("--set {assignment}"))?;
-        }
-        Ok(self)
+    /// The same with other teams.
+    pub(super) fn with_teams(&self, prey: Vec<Team>, predators: Vec<Team>) -> Self {
+        Self { prey, predators, ..self.clone() }
     }
 
-    /// Changes a setting, or a gene such as `prey.food` in every policy of its side.
-    pub fn assign(&mut self, key: &str, value: &str) -> Result<()> {
-        let (key, value) = (Key::parse(key, self.settings.world().spec())?, Value::typed(value));
-        self.assigned.push(key);
-        match key {
-            Key::Setting(name) => self.settings.assign(name, &value),
-            Key::Gene(side, name) => {
-                let teams = if side == Side::Prey { &mut self.prey } else { &mut self.predators };
-                teams.iter_mut().try_for_each(|team| team.assign(name, &value))?;
-                let (key, value) =
-                    (key.to_string(), teams.first().and_then(|team| team.members()[0].gene(name)));
-                self.genes.retain(|earlier| earlier.key != key);
-                self.genes.extend(value.map(|value| Assignment { key, value: value.to_string() }));
-                Ok(())
-            }
-        }
+    /// Changes a gene in every policy of a side.
+    fn assign_gene(&mut self, side: Side, name: &'static str, value: &Value) -> Result<()> {
+        let teams = side.arrange(&mut self.prey, &mut self.predators).0;
+        teams.iter_mut().try_for_each(|team| team.assign(name, value))?;
+        let key = Key::Gene(side, name).to_string();
+        let value = teams.first().and_then(|team| team.members()[0].gene(name));
+        self.genes.retain(|earlier| earlier.key != key);
+        self.genes.extend(value.map(|value| Assignment { key, value: value.to_string() }));
+        Ok(())
     }
 
     /// Renames the [policies](Self::policies), in their order.
@@ -80,6 +100,8 @@ impl Lineup {
             let (name, own) =
                 (team.name().to_owned(), Vec::from_iter(labels.by_ref().take(team.members().len())));
             if !team.members().iter().map(Policy::name).eq(&own) {
+                let names = team.members().iter().map(|member| member.name().to_owned());
+                self.labels.0.extend(own.iter().cloned().zip(names).filter(|_| team.is_mixed()));
                 let mut own = own.into_iter();
                 team.rename_members(|_| Ok(own.next().unwrap_or_default()))?;
                 self.labels.0.push((team.name().to_owned(), name));
@@ -92,8 +114,35 @@ impl Lineup {
         self.settings.world().spec()
     }
 
+    /// Each set of settings that is played.
+    pub(super) fn sets(&self) -> &[Settings] {
+        if self.across.is_empty() { std::slice::from_ref(&self.settings) } else { &self.across }
+    }
+
+    /// The settings that all sets share, as files have them.
+    pub(super) fn shown_settings(&self) -> serde_json::Map<String, serde_json::Value> {
+        let mut shared = self.settings.shown();
+        for set in self.across.iter().map(Settings::shown) {
+            shared.retain(|name, value| set[name] == *value);
+        }
+        shared
+    }
+
     pub fn conditions(&self) -> Conditions {
-        Conditions::of(&self.settings).with_genes(&self.genes).with_bodies(self.policies())
+        let is_across = !self.across.is_empty();
+        self.with_players(if is_across {
+            Conditions::across(&self.across)
+        } else {
+            Conditions::of(&self.settings)
+        })
+    }
+
+    /// Adds all that a reader must know of the policies to the `conditions` of the settings.
+    pub(super) fn with_players(&self, conditions: Conditions) -> Conditions {
+        let sources = self.policies().filter_map(Policy::source);
+        let replicates = sources
+            .filter_map(|source| Some((self.labels.label(&source.name), source.replicate.as_deref()?)));
+        conditions.with_genes(&self.genes).with_bodies(self.policies()).with_replicates(replicates)
     }
 
     pub fn teams(&self) -> impl Iterator<Item = &Team> {
@@ -125,9 +174,20 @@ impl Lineup {
         prey * self.predators.len() + predator
     }
 
-    /// The `metric` that was asked for, or else the side's default fitness.
+    /// The side that evolved in the run that the study is like, unless both did.
+    pub(super) fn evolved_side(&self) -> Option<Side> {
+        match self.fitness {
+            [Some(_), None] => Some(Side::Prey),
+            [None, Some(_)] => Some(Side::Predator),
+            _ => None,
+        }
+    }
+
+    /// The `metric` that was asked for, or else the side's fitness: that of the run, or the world's.
     pub fn objective(&self, metric: Option<&str>, side: Side) -> Result<Objective> {
-        let Some(metric) = metric else { return self.spec().fitness(side) };
+        let Some(metric) = metric else {
+            return self.fitness[side as usize].map_or_else(|| self.spec().fitness(side), Ok);
+        };
         let constants = Vec::from_iter(
             self.known.iter().flat_map(Objective::constants).map(|(name, value)| (name.to_owned(), value)),
         );
@@ -144,9 +204,9 @@ impl Lineup {
 
     /// Refuses what the world cannot play.
     pub fn check_teams(&self) -> Result<()> {
-        self.settings.check()?;
+        self.sets().iter().try_for_each(Settings::check)?;
         self.check_policies()?;
-        self.teams().try_for_each(|team| self.settings.check_team(team))
+        self.sets().iter().try_for_each(|set| self.teams().try_for_each(|team| set.check_team(team)))
     }
 
     /// The same, and more episodes of each pair than can be held at once.
@@ -156,25 +216,12 @@ impl Lineup {
         let (pairs, metrics) = (self.pairs(), self.spec().metrics.len().max(1));
         let most =
             MAX_BATCH / self.pairings().map(|pairing| pairing.width() / metrics).fold(1, usize::max) as u64;
+        let most = most / self.sets().len() as u64;
         if (pairs as u64).saturating_mul(episodes as u64) > most {
             return Err(Error::input(format!(
                 "{pairs} pairs × {episodes} episodes is above the limit of {most}; ask for fewer of either"
             )));
         }
         Ok(())
-    }
-
-    /// Plays every pair on the same seeds. The progress bar shows `task`.
-    pub(super) fn play(
-        &self,
-        task: &str,
-        episodes: usize,
-        seed: u64,
-        evaluator: &Evaluator,
-    ) -> Result<Played> {
-        let (pairings, seeds) =
-            (Vec::from_iter(self.pairings()), Seeds::new(seed, Purpose::Study, 0, episodes));
-        evaluator.progress().begin(task, Goal::Episodes((pairings.len() * episodes) as u64));
-        evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))
     }
 }
