@@ -8,7 +8,7 @@ use super::median::{CELLS, median_replicate, median_words};
 use super::policy::Policy;
 use super::role::Role;
 use super::side::Side;
-use super::source::Source;
+use super::source::PolicySource;
 use super::species::Species;
 use crate::error::{Error, Result};
 use crate::input::{choose, locate, looks_like_path, position, read_text, shown};
@@ -42,7 +42,7 @@ impl Role {
     pub(crate) fn read(self, name: &str, path: &Path, file: &Path) -> Result<Policy> {
         let policy = file::parse(self, file, &read_text(file)?)?;
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
-        Ok(policy.named(name).with_source(Source {
+        Ok(policy.named(name).with_source(PolicySource {
             name: name.to_owned(),
             path: absolute(path),
             file: absolute(file),
@@ -77,11 +77,11 @@ impl Role {
 
 impl Policy {
     /// Where [`Role::find`] read it from.
-    pub(crate) fn source(&self) -> Option<&Source> {
+    pub(crate) fn source(&self) -> Option<&PolicySource> {
         self.source.as_deref()
     }
 
-    pub(crate) fn with_source(self, source: Source) -> Self {
+    pub(crate) fn with_source(self, source: PolicySource) -> Self {
         Self { source: Some(Arc::new(source)), ..self }
     }
 }

@@ -34,6 +34,8 @@ pub(crate) use packed::PackedTeam;
 pub use policy::Policy;
 pub use role::Role;
 pub use side::Side;
-pub(crate) use source::{SettingChanges, Source};
+#[cfg(feature = "python")]
+pub(crate) use source::PolicySource;
+pub(crate) use source::SettingChanges;
 pub use species::{Preset, Species};
 pub use team::Team;

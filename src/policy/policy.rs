@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::gene::Gene;
 use super::network::{AgentNetwork, Network};
 use super::role::Role;
-use super::source::Source;
+use super::source::PolicySource;
 use super::species::Preset;
 use crate::error::{Error, Result};
 use crate::input::{Value, choose, listing};
@@ -26,7 +26,7 @@ pub struct Policy {
     pub(super) body: Vec<Option<f64>>,
     pub(super) network: Option<Network>,
     /// `None` unless it was read from a file.
-    pub(super) source: Option<Arc<Source>>,
+    pub(super) source: Option<Arc<PolicySource>>,
 }
 
 impl Policy {

@@ -9,7 +9,7 @@ pub type SettingChanges = Vec<(String, String)>;
 
 /// A policy keeps its source when it is renamed, or given other genes.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Source {
+pub struct PolicySource {
     /// As the user named it.
     pub name: String,
     /// The file or run folder that the name led to. It is absolute, as is `file`.

@@ -9,7 +9,7 @@ use pyo3::types::{IntoPyDict, PyDict};
 use super::arguments::locate;
 use crate::error::{Error, Result};
 use crate::files;
-use crate::policy::{PolicyFile, Role, Side, Source};
+use crate::policy::{PolicyFile, PolicySource, Role, Side};
 use crate::report::output::{Format, Guard};
 use crate::study::with_evolved_settings;
 use crate::world::Registry;
@@ -103,7 +103,7 @@ impl Policy {
         let (role, name) = (self.0.role(), self.0.name().to_owned());
         let restore = py.import("redqueen._core")?.getattr("restore")?;
         // The paths only guard files in this process, and may hold bytes that JSON cannot.
-        let source = self.0.source().map(|source| Source {
+        let source = self.0.source().map(|source| PolicySource {
             path: PathBuf::new(),
             file: PathBuf::new(),
             ..source.clone()

@@ -21,6 +21,7 @@ pub enum Format {
     Png,
     Pdf,
     Gif,
+    #[cfg_attr(not(feature = "python"), expect(dead_code, reason = "only Python saves a policy by name"))]
     Policy,
 }
 

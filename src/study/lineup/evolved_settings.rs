@@ -21,7 +21,7 @@ pub(super) fn evolved_settings(policy: &Policy, registry: &Registry) -> Result<V
 pub fn with_evolved_settings(policy: Policy, registry: &Registry) -> Result<Policy> {
     let Some(source) = policy.source().cloned() else { return Ok(policy) };
     let evolved_in = Some(changes_in_run(&policy, registry)?);
-    Ok(policy.with_source(crate::policy::Source { evolved_in, ..source }))
+    Ok(policy.with_source(crate::policy::PolicySource { evolved_in, ..source }))
 }
 
 fn changes_in_run(policy: &Policy, registry: &Registry) -> Result<Vec<SettingChanges>> {
