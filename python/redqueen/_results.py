@@ -6,13 +6,22 @@ import csv
 import html
 import json
 import os
+import re
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
+from . import _core
+from ._sides import Lineup
+
 Rows = list[dict[str, Any]]
 
-_LOGS = ("generations", "population", "population-predator", "grid")
+_LOGS = ("generations", "population", "population-predator")
+#: The apostrophe that keeps a spreadsheet from taking text for a formula.
+_FORMULA_GUARD = re.compile(r"^'(?= *[=+\-@\t\r])")
 
 
 def _framed(page: str, title: str) -> str:
@@ -21,6 +30,15 @@ def _framed(page: str, title: str) -> str:
     return (
         f'<iframe title="{title}" sandbox="{sandbox}" style="{size}" srcdoc="{html.escape(page)}"></iframe>'
     )
+
+
+class Scores(dict[str, NDArray[np.float64]]):
+    """Each metric, by genome and episode."""
+
+    def __init__(self, metrics: dict[str, NDArray[np.float64]], conditions: str) -> None:
+        super().__init__(metrics)
+        #: All that differs from the world's defaults, and which replicate stands for any folder of them.
+        self.conditions = conditions
 
 
 class Result(dict[str, Any]):
@@ -44,10 +62,13 @@ class Replay:
     """A page that plays an episode."""
 
     html: str = field(repr=False)
+    _lineup: Lineup = field(repr=False, compare=False)
+    seed: int
+    episode: int
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes the page, which needs no other file."""
-        Path(path).write_text(self.html, encoding="utf-8")
+        """Writes it as the command does: a page, a GIF or a table, for a name that ends in .html, .gif or .csv."""
+        _core.save_replay(self._lineup, self.seed, self.episode, path)
 
     def _repr_html_(self) -> str:
         return _framed(self.html, "replay")
@@ -66,6 +87,8 @@ class Run(dict[str, Any]):
         summary = folder / "summary.json"
         self["summary"] = json.loads(summary.read_bytes()) if summary.exists() else None
         self.update({name: _rows(path) for name in _LOGS if (path := folder / f"{name}.csv").exists()})
+        if (folder / "grid.json").exists():
+            self["grid"] = json.loads(_core.grid_rows(folder))
         if replicates := sorted(folder.glob("replicate-*/"), key=lambda path: (len(path.name), path.name)):
             self["replicates"] = [Run(path) for path in replicates]
         if cells := sorted(folder.glob("cells/*/")):
@@ -84,7 +107,7 @@ class Run(dict[str, Any]):
 
 def load(run: str | os.PathLike[str]) -> Run:
     """Reads the folder of a run, of replicates or of a grid, even while it is going."""
-    folder = Path(run)
+    folder = _core.locate(run)
     if not any((folder / name).is_file() for name in ("experiment.toml", "grid.json")):
         raise FileNotFoundError(f"{folder} holds no run; give a folder that `evolve` made")
     return Run(folder)
@@ -94,7 +117,10 @@ def _rows(path: Path) -> Rows:
     # A run that is going may have written half of its last line.
     whole, _, _ = path.read_bytes().rpartition(b"\n")
     lines = whole.decode("utf-8-sig").splitlines(keepends=True)
-    return [{name: _value(text) for name, text in row.items()} for row in csv.DictReader(lines)]
+    return [
+        {_FORMULA_GUARD.sub("", name): _value(text) for name, text in row.items()}
+        for row in csv.DictReader(lines)
+    ]
 
 
 def _value(text: str) -> object:
@@ -102,4 +128,4 @@ def _value(text: str) -> object:
     try:
         return json.loads(text)
     except ValueError:
-        return text or None
+        return _FORMULA_GUARD.sub("", text) or None

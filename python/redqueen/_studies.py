@@ -3,13 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
-
-import numpy as np
-from numpy.typing import NDArray
+from dataclasses import dataclass, replace
 
 from . import _core
-from ._results import Replay, Result
+from ._results import Replay, Result, Scores
 from ._sides import Player, Players, Settings, facing, lineup, one_policy, players
 
 
@@ -22,13 +19,13 @@ def evaluate(
     seed: int = 1,
     settings: Settings | None = None,
     threads: int | None = None,
-) -> dict[str, NDArray[np.float64]]:
+) -> Scores:
     """Each metric of the world and `agent_steps`, by genome and episode. NaN is a metric that an episode lacks.
 
     All genomes play the episodes that `compare` plays with this seed. A side that is left out has its first preset. If
     both sides have several policies, they meet row by row.
     """
-    return _core.evaluate(lineup(world, prey, predator, settings), episodes, seed, threads)
+    return Scores(*_core.evaluate(lineup(world, prey, predator, settings), episodes, seed, threads))
 
 
 def compare(
@@ -43,7 +40,10 @@ def compare(
     all_pairs: bool = False,
     threads: int | None = None,
 ) -> Result:
-    """Plays each prey against each predator on the same seeds. A side that is left out has all its presets."""
+    """Plays each prey against each predator on the same seeds.
+
+    A side that is left out has all its presets that can differ in the settings that are played.
+    """
     return Result(
         *_core.compare(lineup(world, prey, predator, settings), episodes, seed, metric, all_pairs, threads)
     )
@@ -110,4 +110,6 @@ def replay(
     settings: Settings | None = None,
 ) -> Replay:
     """The episode of that number which `compare` plays with that seed, with several policies side by side."""
-    return Replay(_core.replay(lineup(world, prey, predator, settings), seed, episode))
+    named = lineup(world, prey, predator, settings)
+    page, (found_prey, found_predators) = _core.replay(named, seed, episode)
+    return Replay(page, replace(named, prey=found_prey, predator=found_predators), seed, episode)

@@ -13,6 +13,7 @@ mod packed;
 mod policy;
 mod role;
 mod side;
+mod source;
 mod species;
 mod team;
 mod traits;
@@ -33,5 +34,8 @@ pub(crate) use packed::PackedTeam;
 pub use policy::Policy;
 pub use role::Role;
 pub use side::Side;
+#[cfg(feature = "python")]
+pub(crate) use source::PolicySource;
+pub(crate) use source::SettingChanges;
 pub use species::{Preset, Species};
 pub use team::Team;

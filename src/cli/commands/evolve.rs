@@ -9,16 +9,17 @@ use crate::cli::destination::RUNS;
 use crate::cli::flags::{RunFlags, seed};
 use crate::cli::invocation::Invocation;
 use crate::cli::output::tell;
-use crate::cli::output_guard::Guard;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
 use crate::grouping::unique_by;
+use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
 use crate::run::experiment::Override;
 use crate::run::experiment::grid::Plan;
 use crate::run::job::ancestry;
 use crate::run::job::forecast::{Forecast, PROBE};
 use crate::run::job::grid::{GridForecast, GridJob};
+use crate::run::job::lookup::replicate_notes;
 use crate::run::job::replicates::Job;
 use crate::run::store::folder::unused_path;
 use crate::run::store::ownership::{check_unused, check_unused_for_grid};
@@ -78,11 +79,12 @@ impl EvolveArgs {
             }
         };
         warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
+        replicate_notes(plan.experiments()).iter().for_each(|note| tell(&format!("note: {note}")));
         let (limits, evaluator) = (self.flags.limits(), self.flags.threads.evaluator()?);
         if let Some(folder) = &self.out {
             check(folder)?;
             // So nothing in the folder is replaced. What is left to ask is whether it lies among another run's data.
-            Guard::default().add(&[folder.join(CHECKPOINT)]).at("--out")?;
+            Guard::default().by_default(&[folder.join(CHECKPOINT)]).at("--out")?;
         }
         if self.dry_run {
             return match plan {
