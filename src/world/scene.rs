@@ -18,6 +18,11 @@ pub trait Visible {
     fn deaths(&self) -> &[(Side, u32, Fate)] {
         &[]
     }
+
+    /// The parent of an agent that died in the step of its birth, which tells whose policy it had.
+    fn parent(&self, _side: Side, _id: u32) -> Option<u32> {
+        None
+    }
 }
 
 /// Is shown an episode before its first step, and after each.

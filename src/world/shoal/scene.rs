@@ -80,4 +80,9 @@ impl<S: Simd> Visible for Simulation<S> {
     fn deaths(&self) -> &[(Side, u32, Fate)] {
         &self.deaths
     }
+
+    /// Only prey can die in the step of their birth.
+    fn parent(&self, side: Side, id: u32) -> Option<u32> {
+        (side == Side::Prey).then(|| self.prey.family.parent(id)).flatten()
+    }
 }
