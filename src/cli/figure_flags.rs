@@ -37,6 +37,8 @@ impl FigureFlags {
     }
 
     pub fn apply(&self, figure: Figure) -> Figure {
+        let is_styled = self.changes_figures() || !self.label.is_empty();
+        let figure = if is_styled { figure.exact() } else { figure };
         let figure = self.title.iter().fold(figure, |figure, title| figure.titled(title));
         self.width.into_iter().fold(figure, Figure::printed_at)
     }

@@ -2,6 +2,7 @@
 
 pub mod chart;
 pub mod document;
+pub mod fonts;
 pub mod labels;
 pub mod page;
 pub mod palette;

@@ -34,6 +34,12 @@ impl Prose {
         self
     }
 
+    /// Adds a message of ours that may quote a user's text. Backticks mark code if they come in pairs.
+    pub fn message(self, message: &str) -> Self {
+        let is_paired = message.matches('`').count().is_multiple_of(2);
+        if is_paired { self.words(&visible(message)) } else { self.verbatim(message) }
+    }
+
     pub(super) fn to_text(&self) -> String {
         let span = |Span { text, is_code }: &Span| if *is_code { format!("`{text}`") } else { text.clone() };
         self.0.iter().map(span).collect::<String>().trim_end().to_owned() + "\n"

@@ -1,31 +1,21 @@
 //! Turning an SVG into pixels, or into a PDF.
 
-use std::sync::{Arc, LazyLock};
-
 use resvg::tiny_skia::{Color, Pixmap, Transform};
-use resvg::usvg::{Options, Tree, fontdb};
+use resvg::usvg::{Options, Tree};
 
+use super::fonts::with_fonts;
 use crate::error::{Error, Result};
 
 /// Of an SVG.
 pub const PIXELS_AN_INCH: f32 = 96.0;
 
-/// Only the embedded font is loaded, so a picture is the same on every machine.
-static OPTIONS: LazyLock<Options<'static>> = LazyLock::new(|| {
-    let mut options = Options::default();
-    let fonts = options.fontdb_mut();
-    fonts.load_font_source(fontdb::Source::Binary(Arc::new(dejavu::sans::regular())));
-    // usvg falls back on the serif family when it lacks the one that a text asks for.
-    fonts.set_serif_family("DejaVu Sans");
-    options
-});
-
 /// The picture as shapes, with its text laid out.
 pub fn shapes(svg: &str) -> Result<Tree> {
-    Tree::from_str(svg, &OPTIONS).map_err(cannot_draw)
+    let (svg, fontdb) = with_fonts(svg);
+    Tree::from_str(&svg, &Options { fontdb, ..Options::default() }).map_err(cannot_draw)
 }
 
-/// The picture on white, with `scale` pixels for each of the SVG's own. All its text is in DejaVu Sans.
+/// The picture on white, with `scale` pixels for each of the SVG's own.
 pub fn pixels(svg: &str, scale: f32) -> Result<Pixmap> {
     let tree = shapes(svg)?;
     let size = tree.size().to_int_size().scale_by(scale);

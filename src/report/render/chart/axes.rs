@@ -30,7 +30,7 @@ impl Axis {
 
     pub(super) fn caption(&self, room: i32) -> Label {
         let unit = if self.unit.is_empty() { String::new() } else { format!(" ({})", self.unit) };
-        Label::new(&format!("{}{unit}", self.label), CAPTION, room, 2)
+        Label::new(&format!("{}{unit}", self.label), CAPTION, room, 4)
     }
 }
 

@@ -3,10 +3,11 @@
 use super::forest::Forest;
 use super::heat_map::HeatMap;
 use super::legend::{self, LegendKey};
+use super::room::Room;
 use super::svg::{self, Drawn, GAP, PHONE_WIDTH, PX, SvgArea, below, width_of};
 use super::text::{self, Anchor, CAPTION, Label, SMALL, TITLE};
 use super::xy_chart::Chart;
-use crate::error::Result;
+use crate::error::{Error, Result};
 use crate::grouping::unique_by;
 
 const MARGIN: i32 = 16 * PX;
@@ -24,8 +25,17 @@ const LEAST_WIDTH: i32 = 480 * PX;
 pub(super) const PRINT_PIXELS_AN_INCH: f64 = 115.2;
 /// On paper, panels stand abreast only if each has this width.
 const LEAST_PRINTED_PANEL: i32 = 360 * PX;
+/// To fit a page they may be this narrow: plain charts, and panels that have names beside their axes.
+const LEAST_CROWDED_PANELS: [i32; 2] = [180 * PX, 260 * PX];
+/// The height that a figure may have on A4 or letter paper, in millimetres. It leaves room for margins and a caption.
+const PAGE_HEIGHT: f64 = 230.0;
+/// A figure that is too wide for such a page is for a poster, and may be this many times as tall as it is wide.
+const POSTER_SHAPE: f64 = 1.2;
+/// The shares of their usual heights that panels try in turn, in percent.
+const SQUEEZES: [i32; 8] = [100, 90, 80, 70, 60, 50, 40, 30];
 
 /// Ready to be shown or saved.
+#[derive(Clone)]
 pub struct Figure {
     title: String,
     /// In reading order, up to three abreast. A forest with long labels needs the whole width, and makes it one column.
@@ -36,6 +46,8 @@ pub struct Figure {
     is_compact: bool,
     /// In millimetres, if it is laid out for paper.
     printed_width: Option<f64>,
+    /// Whether every character must be drawn as itself.
+    is_exact: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -65,6 +77,7 @@ impl Figure {
             legend: Vec::new(),
             is_compact: false,
             printed_width: None,
+            is_exact: false,
         }
     }
 
@@ -100,6 +113,23 @@ impl Figure {
         Self { printed_width: Some(millimetres), ..self }
     }
 
+    /// For a figure that its user has styled: a character that no font has is refused, and not spelled out.
+    pub fn exact(self) -> Self {
+        Self { is_exact: true, ..self }
+    }
+
+    pub(super) fn is_exact(&self) -> bool {
+        self.is_exact
+    }
+
+    /// With each of its texts rewritten.
+    pub(super) fn with_texts(mut self, rewrite: fn(&str) -> String) -> Self {
+        let labels = self.legend.iter_mut().map(|key| &mut key.label);
+        let of_panels = self.panels.iter_mut().flat_map(Panel::texts);
+        labels.chain(of_panels).chain([&mut self.title]).for_each(|text| *text = rewrite(text));
+        self
+    }
+
     pub(super) fn printed_width(&self) -> Option<f64> {
         self.printed_width
     }
@@ -113,16 +143,42 @@ impl Figure {
     /// One `<svg>` element, with all text escaped. It has no ids, so a page can hold several.
     pub fn svg(&self) -> Result<String> {
         let (columns, size) = self.grid();
-        let Some(millimetres) = self.printed_width else { return self.svg_in(columns, size) };
-        let width = (millimetres / 25.4 * PRINT_PIXELS_AN_INCH) as i32;
-        let columns = columns.min((width * PX / LEAST_PRINTED_PANEL) as usize).max(1);
-        let width = width / columns as i32 * PX;
-        self.svg_in(columns, [width, size[1].min(width * 11 / 20)])
+        match self.printed_width {
+            Some(millimetres) => self.printed_svg(millimetres),
+            None => Ok(self.svg_in(columns, size, 100)?.0),
+        }
     }
 
     /// The same in one column that is as wide as a phone's screen, with letters of the same size.
     pub fn narrow_svg(&self) -> Result<String> {
-        self.svg_in(1, if self.is_compact { [ON_A_PHONE[0], COMPACT[1]] } else { ON_A_PHONE })
+        let size = if self.is_compact { [ON_A_PHONE[0], COMPACT[1]] } else { ON_A_PHONE };
+        Ok(self.svg_in(1, size, 100)?.0)
+    }
+
+    /// The roomiest layout that fits a page: first the panels get lower, and then more of them stand abreast.
+    fn printed_svg(&self, millimetres: f64) -> Result<String> {
+        let (columns, [_, height]) = self.grid();
+        let width = (millimetres / 25.4 * PRINT_PIXELS_AN_INCH) as i32;
+        let page = PAGE_HEIGHT.max(millimetres * POSTER_SHAPE);
+        let abreast = |least: i32| ((width * PX / least) as usize).min(self.panels.len()).max(1);
+        let fewest = columns.min((width * PX / LEAST_PRINTED_PANEL) as usize).max(1);
+        let most = abreast(LEAST_CROWDED_PANELS[usize::from(self.panels.iter().any(Panel::has_names))]);
+        let mut lowest = f64::INFINITY;
+        for columns in fewest..=most.max(fewest) {
+            let panel = width / columns as i32 * PX;
+            for percent in SQUEEZES {
+                let (svg, used) = self.svg_in(columns, [panel, height.min(panel * 11 / 20)], percent)?;
+                let tall = millimetres * f64::from(used) / f64::from(panel * columns as i32);
+                if tall <= page {
+                    return Ok(svg);
+                }
+                lowest = lowest.min(tall);
+            }
+        }
+        Err(Error::input(format!(
+            "at a width of {millimetres:.0} mm this figure is {lowest:.0} mm tall, and a page has room for {page:.0} mm; \
+             draw fewer things, give a larger --width, or leave --width out"
+        )))
     }
 
     /// The number of columns, and the size of a panel.
@@ -131,8 +187,7 @@ impl Figure {
         let wraps =
             |forest: &Forest| forest.labels(ABREAST[0] - 2 * MARGIN).any(|label| label.height > 2 * SMALL);
         let is_wide = |panel: &Panel| matches!(panel, Panel::Forest(forest) if wraps(forest));
-        let has_names = |chart: &Chart| !chart.rules.is_empty() || !chart.points.is_empty();
-        let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(chart) if has_names(chart));
+        let is_labelled = |panel: &Panel| matches!(panel, Panel::Chart(_)) && panel.has_names();
         let size = if panels.iter().any(is_labelled) { LABELLED } else { ABREAST };
         match &panels[..] {
             _ if self.is_compact => (4, COMPACT),
@@ -143,7 +198,9 @@ impl Figure {
         }
     }
 
-    fn svg_in(&self, columns: usize, [width, height]: [i32; 2]) -> Result<String> {
+    /// The SVG and its height, with panels that keep this `percent` of their usual heights.
+    fn svg_in(&self, columns: usize, [width, axis_height]: [i32; 2], percent: i32) -> Result<(String, i32)> {
+        let room = Room { axis_height, percent, is_printed: self.printed_width.is_some() };
         let Self { title, panels, legend, .. } = self;
         svg::document(&text::legal(title), columns as i32 * width, self.printed_width, |root| {
             // A page has margins of its own.
@@ -162,10 +219,7 @@ impl Figure {
                     + tallest(row().map(|(panel, cell)| {
                         draw_title(&cell, panel.title(), if is_printed { SMALL } else { CAPTION })
                     }))?;
-                end += top
-                    + tallest(
-                        row().map(|(panel, cell)| panel.draw_on(&below(&cell, top), height, is_printed)),
-                    )?;
+                end += top + tallest(row().map(|(panel, cell)| panel.draw_on(&below(&cell, top), room)))?;
             }
             Ok(legend::draw(legend, &page, (0, end))? + GAP)
         })
@@ -181,11 +235,36 @@ impl Panel {
         }
     }
 
-    fn draw_on(&self, area: &SvgArea<'_>, height: i32, is_printed: bool) -> Drawn<i32> {
+    /// Whether names stand beside its axes or its points, and so need width.
+    fn has_names(&self) -> bool {
+        !matches!(self, Self::Chart(chart) if chart.rules.is_empty() && chart.points.is_empty())
+    }
+
+    fn texts(&mut self) -> Vec<&mut String> {
+        let (title, axes, labels): (_, _, Vec<_>) = match self {
+            Self::Chart(Chart { title, x, y, points, rules, marks, legend, .. }) => {
+                let points = points.iter_mut().flat_map(|point| &mut point.label);
+                let rules = rules.iter_mut().map(|rule| &mut rule.label);
+                let marks = marks.iter_mut().map(|(_, name)| name);
+                let keys = legend.iter_mut().map(|key| &mut key.label);
+                (title, vec![x, y], points.chain(rules).chain(marks).chain(keys).collect())
+            }
+            Self::Forest(Forest { title, x, rows, .. }) => {
+                (title, vec![x], rows.iter_mut().map(|row| &mut row.label).collect())
+            }
+            Self::HeatMap(HeatMap { title, x, y, colour, columns, rows, .. }) => {
+                (title, vec![x, y, colour], columns.iter_mut().chain(rows).collect())
+            }
+        };
+        let captions = axes.into_iter().flat_map(|axis| [&mut axis.label, &mut axis.unit]);
+        captions.chain(labels).chain([title]).collect()
+    }
+
+    fn draw_on(&self, area: &SvgArea<'_>, room: Room) -> Drawn<i32> {
         match self {
-            Self::Chart(chart) => chart.draw_on(area, height),
-            Self::Forest(forest) => forest.draw_on(area),
-            Self::HeatMap(map) => map.draw_on(area, is_printed),
+            Self::Chart(chart) => chart.draw_on(area, room),
+            Self::Forest(forest) => forest.draw_on(area, room),
+            Self::HeatMap(map) => map.draw_on(area, room),
         }
     }
 }

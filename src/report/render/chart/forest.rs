@@ -5,6 +5,7 @@ use plotters::prelude::{LineSeries, PathElement, Rectangle};
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
 use super::marker;
 use super::pen::{Pen, Style};
+use super::room::Room;
 use super::scale::{MOST_TICKS, Scale, drawable, drawable_band};
 use super::svg::{Drawn, GAP, PX, SvgArea, width_of};
 use super::text::{Anchor, Label, SMALL};
@@ -12,6 +13,7 @@ use crate::stats::Estimate;
 
 /// The height that a marker takes in its row.
 const PITCH: i32 = 13 * PX;
+const LEAST_PITCH: i32 = 8 * PX;
 /// The space above and below the content of a row.
 const PADDING: i32 = 5 * PX;
 
@@ -65,14 +67,16 @@ impl Forest {
 
     /// The labels of the rows, which take up to half of the width.
     pub(super) fn labels(&self, width: i32) -> impl Iterator<Item = Label> {
-        self.rows.iter().map(move |row| Label::new(&row.label, SMALL, width / 2 - GAP, 3))
+        self.rows.iter().map(move |row| Label::new(&row.label, SMALL, width / 2 - GAP, 4))
     }
 
     /// Draws all but the title, and gives the height that it used.
-    pub(super) fn draw_on(&self, area: &SvgArea<'_>) -> Drawn<i32> {
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>, room: Room) -> Drawn<i32> {
+        let pitch = room.squeezed(PITCH, LEAST_PITCH);
+        let padding = room.squeezed(PADDING, PX);
         let rows: Vec<_> = self.rows.iter().zip(self.labels(width_of(area))).collect();
         let height = |(row, label): &(&ForestRow, Label)| {
-            label.height.max(row.markers.len() as i32 * PITCH) + 2 * PADDING
+            label.height.max(row.markers.len() as i32 * pitch) + 2 * padding
         };
         let x = Scale::around(self.values(), self.x.whole, MOST_TICKS);
         let overhang = x.label_width() / 2;
@@ -90,7 +94,7 @@ impl Forest {
         for labelled @ (row, label) in &rows {
             let height = height(labelled);
             area.draw(&PathElement::new([(left + PX, top), (right, top)], Pen::GRID))?;
-            row.draw(&axes, top, height)?;
+            row.draw(&axes, top, height, pitch)?;
             label.draw(area, (left - GAP, top + height / 2), Anchor::End)?;
             top += height;
         }
@@ -103,15 +107,15 @@ impl ForestRow {
         Self { label, range: None, markers: markers.into_iter().collect() }
     }
 
-    fn draw(&self, axes: &Axes<'_>, top: i32, height: i32) -> Drawn {
+    fn draw(&self, axes: &Axes<'_>, top: i32, height: i32, pitch: i32) -> Drawn {
         let (area, x) = (&axes.area, |value| axes.position(value, 0.0).0);
         if let Some([from, to]) = self.range.filter(|range| !range.iter().any(|end| end.is_nan())) {
             let corners = [(x(from), top + PADDING / 2), (x(to), top + height - PADDING / 2)];
             area.draw(&Rectangle::new(corners, Pen::AXIS.shade()))?;
             area.draw(&Rectangle::new(corners, Pen::AXIS))?;
         }
-        let first = top + (height - (self.markers.len() as i32 - 1) * PITCH) / 2;
-        for (marker, y) in self.markers.iter().zip((first..).step_by(PITCH as usize)) {
+        let first = top + (height - (self.markers.len() as i32 - 1) * pitch) / 2;
+        for (marker, y) in self.markers.iter().zip((first..).step_by(pitch as usize)) {
             if let Some(ends) = drawable_band(marker.interval) {
                 marker::error_bar(area, ends.map(|end| (x(end), y)), marker.pen)?;
             }

@@ -1,17 +1,22 @@
-//! A heat map: a grid of equal cells, and its colour bar.
+//! A heat map: a grid of equal cells.
+
+use std::ops::Range;
 
 use ndarray::Array2;
 use plotters::prelude::{
-    Circle, Color, ColorMap, Cross, DerivedColorMap, PathElement, Ranged, Rectangle, ViridisRGB, WHITE,
+    Circle, Color, ColorMap, Cross, DerivedColorMap, PathElement, Rectangle, ViridisRGB, WHITE,
 };
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 
 use super::axes::{Axes, Axis};
+use super::cell_labels::{CellLabels, widest};
 use super::colour::{BLUE, CHAMPION, Colour, INK, PALE};
+use super::colour_bar::{ColourBar, THICKNESS};
 use super::marker;
 use super::pen::{Pen, Style, Weight};
+use super::room::Room;
 use super::scale::{Scale, drawable};
-use super::svg::{Drawn, GAP, PHONE_WIDTH, PX, Position, SvgArea, width_of};
+use super::svg::{Drawn, GAP, PHONE_WIDTH, PX, Position, SvgArea, below, width_of};
 use super::text::{self, Anchor, DROP, Label, SMALL};
 
 /// The height of the cells together, unless there are few rows, or too many names for it.
@@ -20,11 +25,8 @@ const MOST_ROW_HEIGHT: i32 = 56 * PX;
 const MOST_COLUMN_WIDTH: i32 = 120 * PX;
 /// The least distance between labels that lie one above another.
 const LABEL_PITCH: i32 = SMALL + GAP;
-/// The picture grows to give each of this many rows its name.
-const MOST_NAMES: usize = 150;
-const MAX_LABEL_WIDTH: i32 = 140 * PX;
-const BAR_WIDTH: i32 = 16 * PX;
-const BAR_SHADES: i32 = 64;
+/// Lower cells would leave no room for the captions beside them.
+const LEAST_HEIGHT: i32 = 90 * PX;
 /// The size of the values in cells that are too small for the usual one, except in a map as narrow as a phone, or on paper.
 const TINY: i32 = 9 * PX;
 
@@ -53,53 +55,64 @@ impl HeatMap {
 
     /// Any wider, its cells would be stretched. The axes and the colour bar take about two columns.
     pub(super) fn most_width(&self) -> i32 {
-        (self.columns.len().min(MOST_NAMES) as i32 + 2) * MOST_COLUMN_WIDTH + widest(&self.rows)
+        (self.columns.len() as i32 + 2) * MOST_COLUMN_WIDTH + widest(&self.rows)
     }
 
     /// Draws all but the title, and gives the height that it used.
-    pub(super) fn draw_on(&self, area: &SvgArea<'_>, is_printed: bool) -> Drawn<i32> {
-        let (width, height) = (width_of(area), self.height(width_of(area)));
+    ///
+    /// Where the columns lack room for their names, the colour bar goes below them. If that is not enough, they go on in
+    /// further blocks, as a wide table does.
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>, room: Room) -> Drawn<i32> {
+        let width = width_of(area);
+        let rows = CellLabels::of_rows(&self.rows, width, room.squeezed(GAP, GAP / 4) - GAP / 2);
+        let height = room.squeezed(self.usual_height(width), LEAST_HEIGHT).max(rows.least_length());
         let most_ticks = (height / LABEL_PITCH).clamp(2, 9) as usize;
         let colours = Scale::around(self.scale.into_iter().flatten(), self.colour.whole, most_ticks);
-        let [y_caption, bar_caption] = [&self.y, &self.colour].map(|axis| axis.caption(height));
-        let y = cell_scale(&self.rows, LABEL_PITCH, height);
-        let left = y_caption.height + y.label_width() + 2 * GAP;
-        let right = width - (BAR_WIDTH + colours.label_width() + bar_caption.height + 4 * GAP);
+        let bar =
+            ColourBar { axis: &self.colour, scale: &colours, colour_at: &|share| self.colour_at(share) };
+        let y_caption = self.y.caption(height);
+        let left = y_caption.height + rows.labels.iter().map(|label| label.width).fold(0, i32::max) + 2 * GAP;
 
-        // Plotters can neither wrap the labels of ticks nor align upright ones, so it draws the bare ticks.
-        let (longest, is_named) = (widest(&self.columns), are_names(&self.columns));
-        let is_crowded = (longest + GAP) * self.columns.len() as i32 > right - left;
-        let words = self.columns.iter().flat_map(|label| label.split(' '));
-        let (room, lines) = if is_crowded && !is_named { (widest(words), 2) } else { (longest, 1) };
-        let stand = is_crowded && is_named;
-        let mut x = cell_scale(&self.columns, if stand { SMALL } else { room + GAP }, right - left);
-        let labels: Vec<_> = x.ticks.iter_mut().map(|(at, label)| (*at, std::mem::take(label))).collect();
-        let axes = Axes::draw(area, [x, y], [left, right, height], false)?;
-        let mut labels_height = 0;
-        for (at, label) in labels {
-            let label = Label::new(&label, SMALL, room, lines);
-            let (gap, size, anchor) = if stand {
-                (GAP, label.width, Anchor::Upright)
+        let beside = width - left - bar.width_beside(height);
+        let is_bar_beside =
+            beside >= CellLabels::of_columns(&self.columns, beside).least_length().max(width / 3);
+        let length = if is_bar_beside { beside } else { (width - left - GAP).max(GAP) };
+        let columns = CellLabels::of_columns(&self.columns, length);
+        let count = self.columns.len().max(1);
+        let most = if columns.are_names { (length / columns.pitch).max(1) as usize } else { count };
+        let each = count.div_ceil(count.div_ceil(most));
+
+        let mut end = 0;
+        for first in (0..count).step_by(each) {
+            let block = first..self.columns.len().min(first + each);
+            let own_length = length * block.len().max(1) as i32 / each as i32;
+            let scales =
+                [columns.scale(first, block.len(), own_length), rows.scale(0, self.rows.len(), height)];
+            let ticks = scales.each_ref().map(|scale| Vec::from_iter(scale.ticks.iter().map(|tick| tick.0)));
+            let axes = Axes::draw(&below(area, end), scales, [left, left + own_length, height], false)?;
+            let labels_height = draw_labels(&axes, [&columns, &rows], ticks)?;
+            self.draw_cells(&axes, block.clone(), &colours, !room.is_printed && width > PHONE_WIDTH)?;
+            self.draw_path(&axes, block.clone())?;
+            axes.y_caption(&y_caption, 0)?;
+            let is_last = block.end == self.columns.len();
+            end += if is_last {
+                axes.x_caption(&self.x, labels_height)?
             } else {
-                (GAP * 5 / 8, label.height, Anchor::Middle)
+                height + labels_height + 2 * GAP
             };
-            label.draw(area, (axes.position(at, 0.0).0, height + gap + size / 2), anchor)?;
-            labels_height = labels_height.max(gap + size);
         }
-
-        self.draw_cells(&axes, &colours, !is_printed && width > PHONE_WIDTH)?;
-        self.draw_path(&axes)?;
-        draw_colour_bar(area, &colours, |share| self.colour_at(share), right + 2 * GAP, height)?;
-        axes.y_caption(&y_caption, 0)?;
-        axes.y_caption(&bar_caption, width - bar_caption.height)?;
-        let end = axes.x_caption(&self.x, labels_height)?;
+        if is_bar_beside {
+            bar.draw_beside(area, height)?;
+        } else {
+            end = bar.draw_below(area, end + GAP)?;
+        }
         if self.values.iter().all(|value| value.and_then(drawable).is_some()) {
             return Ok(end);
         }
-        let key = [(left, end + GAP), (left + BAR_WIDTH, end + GAP + BAR_WIDTH)];
+        let key = [(left, end + GAP), (left + THICKNESS, end + GAP + THICKNESS)];
         area.draw(&Rectangle::new(key, Pen::AXIS))?;
         draw_cross(area, key)?;
-        let at = (key[1].0 + GAP, key[0].1 + BAR_WIDTH / 2);
+        let at = (key[1].0 + GAP, key[0].1 + THICKNESS / 2);
         Label::new("no value", SMALL, width, 1).draw(area, at, Anchor::Start)?;
         Ok(key[1].1)
     }
@@ -113,25 +126,36 @@ impl HeatMap {
         }
     }
 
-    fn height(&self, width: i32) -> i32 {
+    fn usual_height(&self, width: i32) -> i32 {
         let captions = self.y.caption(i32::MAX).width.max(self.colour.caption(i32::MAX).width);
-        let rows = self.rows.len().min(MOST_NAMES) as i32;
-        let names = if are_names(&self.rows) { rows * LABEL_PITCH } else { 0 };
-        (rows * MOST_ROW_HEIGHT).max(captions).min(HEIGHT).min(width).max(names)
+        (self.rows.len() as i32 * MOST_ROW_HEIGHT).max(captions).min(HEIGHT).min(width)
     }
 
-    /// Edged with white, to show on any colour.
-    fn draw_path(&self, axes: &Axes<'_>) -> Drawn {
-        let points = Vec::from_iter(self.path.iter().map(|&[x, y]| axes.position(x, y)));
-        let Some(&end) = points.last() else { return Ok(()) };
-        axes.area.draw(&PathElement::new(points.clone(), Pen::solid(WHITE, Weight::Bold)))?;
-        axes.area.draw(&PathElement::new(points, Self::PATH))?;
-        axes.area.draw(&Circle::new(end, 7 * PX, WHITE.filled()))?;
-        marker::dot(&axes.area, end, Self::PATH, Style::Filled)
+    /// The part that lies in a `block` of columns. It is edged with white, to show on any colour.
+    fn draw_path(&self, axes: &Axes<'_>, block: Range<usize>) -> Drawn {
+        let Some(&[x, y]) = self.path.last() else { return Ok(()) };
+        // The axes keep a point that is off the map at its edge.
+        let from = if block.start == 0 { f64::NEG_INFINITY } else { block.start as f64 };
+        let to = if block.end == self.columns.len() { f64::INFINITY } else { block.end as f64 };
+        let steps = self.path.windows(2).filter_map(|step| clipped([step[0], step[1]], from, to));
+        let steps = Vec::from_iter(steps.map(|ends| ends.map(|[x, y]| axes.position(x, y))));
+        for pen in [Pen::solid(WHITE, Weight::Bold), Self::PATH] {
+            for stretch in steps.chunk_by(|before, after| before[1] == after[0]) {
+                let points =
+                    Vec::from_iter([stretch[0][0]].into_iter().chain(stretch.iter().map(|step| step[1])));
+                axes.area.draw(&PathElement::new(points, pen))?;
+            }
+        }
+        if !(from..to).contains(&x) {
+            return Ok(());
+        }
+        axes.area.draw(&Circle::new(axes.position(x, y), 7 * PX, WHITE.filled()))?;
+        marker::dot(&axes.area, axes.position(x, y), Self::PATH, Style::Filled)
     }
 
-    fn draw_cells(&self, axes: &Axes<'_>, colours: &Scale, may_be_tiny: bool) -> Drawn {
-        let (corner, opposite) = (axes.position(0.0, 1.0), axes.position(1.0, 0.0));
+    fn draw_cells(&self, axes: &Axes<'_>, block: Range<usize>, colours: &Scale, may_be_tiny: bool) -> Drawn {
+        let corner = axes.position(block.start as f64, 1.0);
+        let opposite = axes.position(block.start as f64 + 1.0, 0.0);
         let fits = |&size: &i32| {
             let mut values = self.values.iter().filter_map(|value| value.and_then(drawable));
             size + GAP / 2 <= opposite.1 - corner.1
@@ -140,7 +164,9 @@ impl HeatMap {
         };
         let tiny = may_be_tiny.then_some(TINY);
         let size = [SMALL].into_iter().chain(tiny).find(fits);
-        for ((column, row), value) in self.values.indexed_iter() {
+        for ((column, row), value) in
+            self.values.indexed_iter().filter(|((column, _), _)| block.contains(column))
+        {
             let at = |across, up| axes.position(column as f64 + across, row as f64 + up);
             let corners = [at(0.0, 1.0), at(1.0, 0.0)];
             let Some(value) = value.and_then(drawable) else {
@@ -162,25 +188,44 @@ impl HeatMap {
     }
 }
 
-/// A reader can count from one number to the next, but cannot guess a name that is left out.
-fn are_names(labels: &[String]) -> bool {
-    labels.iter().any(|label| label.split(" [").next().is_none_or(|start| start.parse::<f64>().is_err()))
+/// Draws the labels at the `ticks` of the columns and of the rows, and gives the height of the columns' labels.
+fn draw_labels(
+    axes: &Axes<'_>,
+    [columns, rows]: [&CellLabels; 2],
+    [across, up]: [Vec<f64>; 2],
+) -> Drawn<i32> {
+    for at in up {
+        rows.labels[at as usize].draw(
+            &axes.area,
+            (axes.left - GAP, axes.position(0.0, at).1),
+            Anchor::End,
+        )?;
+    }
+    let mut height = 0;
+    for at in across {
+        let label = &columns.labels[at as usize];
+        let (gap, size, anchor) = if columns.stand {
+            (GAP, label.width, Anchor::Upright)
+        } else {
+            (GAP * 5 / 8, label.height, Anchor::Middle)
+        };
+        label.draw(&axes.area, (axes.position(at, 0.0).0, axes.bottom + gap + size / 2), anchor)?;
+        height = height.max(gap + size);
+    }
+    Ok(height)
 }
 
-fn widest(labels: impl IntoIterator<Item = impl AsRef<str>>) -> i32 {
-    labels
-        .into_iter()
-        .map(|label| Label::new(label.as_ref(), SMALL, MAX_LABEL_WIDTH, 1).width)
-        .fold(0, i32::max)
-}
-
-/// Counts in cells. Each has a tick, or every second or third and so on if a label needs more room than a cell.
-fn cell_scale(labels: &[String], needed: i32, length: i32) -> Scale {
-    let step = (labels.len() * needed as usize).div_ceil(length.max(1) as usize).max(1);
-    let tick =
-        |(cell, label): (usize, &String)| (cell as f64 + 0.5, text::fit(label, SMALL, MAX_LABEL_WIDTH));
-    let ticks = labels.iter().enumerate().step_by(step).map(tick).collect();
-    Scale { range: 0.0..labels.len() as f64, ticks, log: None }
+/// The part of a straight step whose x lies between `from` and `to`.
+fn clipped([start, end]: [[f64; 2]; 2], from: f64, to: f64) -> Option<[[f64; 2]; 2]> {
+    let inside = |[x, y]: [f64; 2]| {
+        let within = x.clamp(from, to);
+        if within == x {
+            [x, y]
+        } else {
+            [within, y + (within - x) * (end[1] - start[1]) / (end[0] - start[0])]
+        }
+    };
+    (start[0].max(end[0]) >= from && start[0].min(end[0]) <= to).then(|| [start, end].map(inside))
 }
 
 /// It is pale and small, since most of an archive may be empty.
@@ -188,24 +233,4 @@ fn draw_cross(area: &SvgArea<'_>, [(left, top), (right, bottom)]: [Position; 2])
     let reach = GAP.min(right - left).min(bottom - top) / 2;
     let centre = (left.midpoint(right), top.midpoint(bottom));
     area.draw(&Cross::new(centre, reach, Pen::solid(PALE, Weight::Hair)))
-}
-
-fn draw_colour_bar(
-    area: &SvgArea<'_>,
-    colours: &Scale,
-    colour_at: impl Fn(f64) -> Colour,
-    left: i32,
-    height: i32,
-) -> Drawn {
-    let (right, level) = (left + BAR_WIDTH, |shade| height - height * shade / BAR_SHADES);
-    for shade in 0..BAR_SHADES {
-        let colour = colour_at((f64::from(shade) + 0.5) / f64::from(BAR_SHADES));
-        area.draw(&Rectangle::new([(left, level(shade + 1)), (right, level(shade))], colour.filled()))?;
-    }
-    for (value, label) in &colours.ticks {
-        let y = colours.map(value, (height, 0));
-        area.draw(&PathElement::new([(right, y), (right + GAP / 2, y)], Pen::AXIS))?;
-        Label::new(label, SMALL, i32::MAX, 1).draw(area, (right + GAP, y), Anchor::Start)?;
-    }
-    Ok(())
 }

@@ -9,8 +9,6 @@ use super::text::{Anchor, Label, SMALL};
 
 const SWATCH_WIDTH: i32 = 33 * PX;
 const COLUMN_GAP: i32 = 22 * PX;
-/// The picture grows to hold the keys, so those after these are only counted.
-const MAX_KEYS: usize = 48;
 
 /// An entry of the legend.
 #[derive(Clone, Debug)]
@@ -58,7 +56,6 @@ impl LegendKey {
 
 /// Draws the keys in as few rows as will hold them, and gives the level at which they end.
 pub fn draw(keys: &[LegendKey], area: &SvgArea<'_>, (left, top): Position) -> Drawn<i32> {
-    let (keys, left_out) = keys.split_at(keys.len().min(MAX_KEYS));
     let (room, indent) = (width_of(area) - left, SWATCH_WIDTH + GAP);
     let labelled: Vec<_> =
         keys.iter().map(|key| (key, Label::new(&key.label, SMALL, room - indent, 4))).collect();
@@ -66,7 +63,7 @@ pub fn draw(keys: &[LegendKey], area: &SvgArea<'_>, (left, top): Position) -> Dr
         indent + column.iter().map(|(_, label)| label.width).fold(0, i32::max) + COLUMN_GAP
     };
     let fits = |&rows: &usize| labelled.chunks(rows).map(pitch).sum::<i32>() <= room + COLUMN_GAP;
-    let rows = (1..keys.len()).find(fits).unwrap_or(MAX_KEYS);
+    let rows = (1..keys.len()).find(fits).unwrap_or(keys.len().max(1));
 
     let (mut x, mut end) = (left, top);
     for column in labelled.chunks(rows) {
@@ -77,11 +74,6 @@ pub fn draw(keys: &[LegendKey], area: &SvgArea<'_>, (left, top): Position) -> Dr
             y += label.height.max(SMALL) + GAP / 2;
         }
         (x, end) = (x + pitch(column), end.max(y));
-    }
-    if !left_out.is_empty() {
-        let note = Label::new(&format!("and {} more", left_out.len()), SMALL, room, 1);
-        note.draw(area, (left, end + note.height / 2), Anchor::Start)?;
-        end += note.height;
     }
     Ok(end)
 }

@@ -1,7 +1,9 @@
 //! Charts as plain data, which plotters draws as SVG. Any text is safe, and a number that is not finite counts as missing.
 
 mod axes;
+mod cell_labels;
 mod colour;
+mod colour_bar;
 mod figure;
 mod forest;
 mod heat_map;
@@ -10,6 +12,7 @@ mod marker;
 mod pen;
 mod picture;
 mod reference_lines;
+mod room;
 mod scale;
 mod scatter;
 mod series;
@@ -30,5 +33,5 @@ pub use picture::Picture;
 pub use reference_lines::Rule;
 pub use scatter::ScatterPoint;
 pub use series::{Sample, Series};
-pub use text::{fit, shorten};
+pub use text::{fit, shorten, width as text_width, wrap};
 pub use xy_chart::Chart;

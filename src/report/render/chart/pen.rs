@@ -78,6 +78,13 @@ impl Pen {
         Self::among(&EVOLVED, place)
     }
 
+    /// The pen of an evolved policy that two things tell apart: one by colour, and one by dashes and markers. `None` if
+    /// there are too few of either for so many `kinds`.
+    pub fn evolved_by([colour, dashes]: [usize; 2], kinds: [usize; 2]) -> Option<Self> {
+        (kinds[0] <= EVOLVED.len() && kinds[1] <= ROUNDS.len())
+            .then(|| Self::evolved(dashes * EVOLVED.len() + colour))
+    }
+
     /// The pen of one of several things that could be taken for policies, and are none.
     pub fn neutral(place: usize) -> Self {
         Self::among(&NEUTRAL, place)

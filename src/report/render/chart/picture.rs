@@ -3,9 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use super::figure::{Figure, PRINT_PIXELS_AN_INCH};
-use crate::error::{Error, Result};
+use crate::error::{At, Error, Result};
 use crate::files;
-use crate::report::render::raster;
+use crate::report::render::{fonts, raster};
 
 /// A PNG has this many pixels for each of the SVG's, so that it is sharp in print and on a fine screen.
 const PNG_SCALE: f32 = 2.0;
@@ -45,7 +45,8 @@ impl Picture {
 
 impl Figure {
     pub fn save(&self, picture: &Picture) -> Result<()> {
-        let (svg, printed) = (self.svg()?, self.printed_width());
+        let svg = self.svg_for(picture.format).at(picture.path.display())?;
+        let printed = self.printed_width();
         let scale = printed
             .map_or(PNG_SCALE, |_| PRINT_PNG_SCALE * PRINT_PIXELS_AN_INCH as f32 / raster::PIXELS_AN_INCH);
         let bytes = match picture.format {
@@ -54,6 +55,24 @@ impl Figure {
             Format::Pdf => raster::pdf(&svg)?,
         };
         files::write(&picture.path, bytes)
+    }
+
+    /// A PNG that nobody styled spells out what no font can draw, so that no name makes a run fail at its end.
+    fn svg_for(&self, format: Format) -> Result<String> {
+        let svg = self.svg()?;
+        // The fonts of an SVG are those of whoever opens it.
+        let missing = if format == Format::Svg { None } else { fonts::first_missing(&svg) };
+        match missing {
+            None => Ok(svg),
+            Some(_) if format == Format::Png && !self.is_exact() => {
+                self.clone().with_texts(fonts::spelled_out).svg()
+            }
+            Some(character) => Err(Error::input(format!(
+                "cannot draw `{character}` ({}), since no font on this machine has it; install a font that has, write an \
+                 .svg, or give another text with --label or --title",
+                fonts::code_point(character)
+            ))),
+        }
     }
 
     /// Writes `STEM.svg` and `STEM.png` into `folder`, and gives their paths.

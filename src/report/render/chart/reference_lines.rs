@@ -6,12 +6,10 @@ use super::axes::Axes;
 use super::colour::Colour;
 use super::pen::{Pen, Weight};
 use super::scale::{drawable, drawable_band};
-use super::svg::{Drawn, GAP, PX};
+use super::svg::{Drawn, GAP, PX, width_of};
 use super::text::{Anchor, Label, SMALL};
 
 const MAX_LABEL_WIDTH: i32 = 150 * PX;
-/// The chart grows to hold the labels, so lines after these go without.
-const MAX_LABELS: usize = 64;
 
 /// A horizontal reference line.
 #[derive(Clone, Debug, PartialEq)]
@@ -36,7 +34,7 @@ impl<'a> Rules<'a> {
         let label = |&rule: &&'a Rule| {
             (rule, Label::new(&rule.label, SMALL, MAX_LABEL_WIDTH.min(chart_width * 3 / 10), 4))
         };
-        let mut labels: Vec<_> = drawable.iter().take(MAX_LABELS).map(label).collect();
+        let mut labels: Vec<_> = drawable.iter().map(label).collect();
         labels.sort_by(|a, b| b.0.y.total_cmp(&a.0.y));
         let leader = (labels.len() as i32 * 5 * PX).max(20 * PX).min(chart_width / 14);
         Self { drawable, labels, leader }
@@ -75,18 +73,19 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// Vertical lines. Each name stands upright at the foot of its line, unless the next line is in its way.
+/// Vertical lines. Each name stands upright at the foot of its line. If the next line is in its way, it joins that line's.
 pub fn draw_marks(marks: &[(f64, String)], axes: &Axes<'_>) -> Drawn {
     let places: Vec<i32> = marks.iter().map(|(x, _)| axes.position(*x, 0.0).0).chain([i32::MAX]).collect();
+    let mut names = Vec::new();
     for ((_, name), pair) in marks.iter().zip(places.windows(2)) {
         axes.area.draw(&PathElement::new([(pair[0], 0), (pair[0], axes.bottom)], Pen::MARK))?;
-        let label = Label::new(name, SMALL, axes.bottom - GAP, 1);
-        if !name.is_empty() && pair[0] + label.height < pair[1] {
-            label.draw(
-                &axes.area,
-                (pair[0] + (label.height + GAP / 2) / 2, axes.bottom - GAP / 2 - label.width / 2),
-                Anchor::Upright,
-            )?;
+        names.extend((!name.is_empty()).then_some(name.as_str()));
+        let label = Label::new(&names.join(" → "), SMALL, axes.bottom - GAP, 4);
+        if !names.is_empty() && pair[0] + label.height < pair[1] {
+            let across =
+                (pair[0] + (label.height + GAP / 2) / 2).min(width_of(&axes.area) - label.height / 2);
+            label.draw(&axes.area, (across, axes.bottom - GAP / 2 - label.width / 2), Anchor::Upright)?;
+            names.clear();
         }
     }
     Ok(())

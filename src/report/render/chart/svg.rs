@@ -49,13 +49,13 @@ pub fn below<'a>(area: &SvgArea<'a>, level: i32) -> SvgArea<'a> {
     area.split_vertically(level).1
 }
 
-/// One `<svg>` element. `draw` gives the height that it used. Its size is in pixels, unless it is so many `millimetres` wide.
+/// One `<svg>` element, and the height that `draw` used. Its size is in pixels, unless it is so many `millimetres` wide.
 pub fn document(
     title: &str,
     width: i32,
     millimetres: Option<f64>,
     draw: impl FnOnce(&SvgArea<'_>) -> Drawn<i32>,
-) -> Result<String> {
+) -> Result<(String, i32)> {
     let mut drawn = String::new();
     let height = draw(&SVGBackend::with_string(&mut drawn, (width as u32, ENDLESS)).into_drawing_area())
         .map_err(cannot_draw)?;
@@ -70,10 +70,11 @@ pub fn document(
     };
     let (across, down) = (length(across), length(down));
     let title = html! { title { (title) } }.into_string();
-    Ok(format!(
+    let svg = format!(
         r##"<svg width="{across}" height="{down}" viewBox="0 0 {width} {height}" xmlns="http://www.w3.org/2000/svg" role="img" stroke-width="{PX}" stroke-linejoin="round" stroke-linecap="round">
 {title}
 <rect width="{width}" height="{height}" fill="#fff"/>
 {shapes}"##
-    ))
+    );
+    Ok((svg, height))
 }

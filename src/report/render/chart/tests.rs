@@ -244,6 +244,40 @@ fn a_heat_map_leaves_out_no_name() {
 }
 
 #[test]
+fn a_narrow_heat_map_names_every_column_in_as_many_blocks_as_it_needs() {
+    let columns = Vec::from_iter((0..24).map(|index| format!("hunter-{index}")));
+    let map = Figure::from(HeatMap { columns, ..heat_map(24, 2, |x, y| Some((x + y) as f64)) });
+    for svg in [map.narrow_svg().unwrap(), map.printed_at(60.0).svg().unwrap()] {
+        assert!((0..24).all(|index| svg.contains(&format!(">hunter-{index}<"))));
+    }
+    let rows = Vec::from_iter((0..160).map(|index| format!("prey-{index}")));
+    assert_eq!(svg(HeatMap { rows, ..heat_map(1, 160, |_, _| None) }).matches(">prey-").count(), 160);
+}
+
+#[test]
+fn only_numbers_that_a_reader_can_count_may_go_without_a_label() {
+    let are_names = |number: fn(u32) -> u32| {
+        cell_labels::are_names(&Vec::from_iter((0..20).map(|place| number(place).to_string())))
+    };
+    assert!(
+        !are_names(|place| 5 * place) && !are_names(|place| place * 7 / 2) && are_names(|place| 1 << place)
+    );
+}
+
+#[test]
+fn stages_that_begin_close_together_keep_their_names() {
+    let Panel::Chart(chart) = chart_of(&[Style::Line], "") else { panic!("it is a chart") };
+    let marks = vec![(1.0, "factors".to_owned()), (1.01, "network".to_owned())];
+    assert!(svg(Chart { marks, ..chart }).contains(">factors → network<"));
+}
+
+#[test]
+fn a_figure_that_no_page_can_hold_is_refused_with_the_fix() {
+    let error = Figure::from(named_map(80)).printed_at(85.0).svg().unwrap_err().to_string();
+    assert!(error.contains("a page has room for 230 mm") && error.contains("--width"), "{error}");
+}
+
+#[test]
 fn a_crowded_columns_index_goes_under_its_number() {
     let narrow = Figure::from(indexed_map()).narrow_svg().unwrap();
     assert!(narrow.contains(">70</text>") && narrow.contains(">[00]</text>"), "{narrow}");

@@ -1,13 +1,11 @@
 //! Measuring, wrapping and drawing text. Plotters neither wraps text nor knows its width.
 
-use std::sync::LazyLock;
-
 use plotters::style::text_anchor::{HPos, Pos, VPos};
 use plotters::style::{FontTransform, IntoFont, TextStyle};
-use ttf_parser::Face;
 
 use super::colour::{Colour, INK};
 use super::svg::{Drawn, PX, Position, SvgArea};
+use crate::report::render::fonts::BUILT_IN;
 
 pub const TITLE: i32 = 16 * PX;
 pub const CAPTION: i32 = 14 * PX;
@@ -26,12 +24,10 @@ pub fn style(size: i32, colour: Colour) -> TextStyle<'static> {
 }
 
 pub fn width(words: &str, size: i32) -> i32 {
-    static FONT: LazyLock<Face<'static>> =
-        LazyLock::new(|| Face::parse(dejavu::sans::regular(), 0).expect("the font is built in"));
     // A letter that the font lacks, such as an East Asian one, is an em wide in the font that a browser finds.
-    let advance = |letter| FONT.glyph_index(letter).and_then(|glyph| FONT.glyph_hor_advance(glyph));
-    let units = words.chars().map(|letter| f64::from(advance(letter).unwrap_or(FONT.units_per_em())));
-    (units.sum::<f64>() / f64::from(FONT.units_per_em()) * f64::from(size)) as i32
+    let advance = |letter| BUILT_IN.glyph_index(letter).and_then(|glyph| BUILT_IN.glyph_hor_advance(glyph));
+    let units = words.chars().map(|letter| f64::from(advance(letter).unwrap_or(BUILT_IN.units_per_em())));
+    (units.sum::<f64>() / f64::from(BUILT_IN.units_per_em()) * f64::from(size)) as i32
 }
 
 /// Which part of a label is at its position.
@@ -53,13 +49,18 @@ pub struct Label {
 }
 
 impl Label {
-    /// A word that is wider than the room breaks after its punctuation. What still overflows loses its middle.
+    /// A word that is wider than the room breaks after its punctuation, or else anywhere. What overflows the last line
+    /// loses its middle.
     pub fn new(words: &str, size: i32, room: i32, most_lines: usize) -> Self {
         let fits = |line: &str| width(line.trim_end(), size) <= room;
         let (words, mut lines) = (legal(words), Vec::<String>::new());
         for word in words.split_inclusive(' ') {
-            let breaks: &[char] = if fits(word) { &[] } else { &['-', '_', '/', ',', '='] };
-            for piece in word.split_inclusive(breaks) {
+            let breaks: &[char] = if fits(word) { &[] } else { &['-', '_', '/', ',', '=', '+', ']'] };
+            let pieces = word.split_inclusive(breaks).flat_map(|piece| {
+                let is_too_wide = !fits(piece);
+                piece.split_inclusive(move |_| is_too_wide)
+            });
+            for piece in pieces {
                 let is_last = lines.len() == most_lines;
                 match lines.last_mut() {
                     Some(line) if is_last || fits(&format!("{line}{piece}")) => *line += piece,
@@ -92,6 +93,11 @@ impl Label {
 
 fn line_height(size: i32) -> i32 {
     size * 13 / 10
+}
+
+/// As many lines as the words need, none of which is wider than `room`.
+pub fn wrap(words: &str, size: i32, room: i32) -> Vec<String> {
+    Label::new(words, size, room, usize::MAX).lines
 }
 
 /// One line that is no wider than `room`.

@@ -3,6 +3,7 @@
 use super::axes::{Axes, Axis, TICKS_HEIGHT};
 use super::legend::{self, LegendKey};
 use super::reference_lines::{Rule, Rules, draw_marks};
+use super::room::Room;
 use super::scale::{MOST_TICKS, Scale, drawable};
 use super::scatter::{self, ScatterPoint};
 use super::series::Series;
@@ -11,6 +12,8 @@ use super::text::{Anchor, CAPTION, Label};
 
 /// The least distance between the ticks of the y axis.
 const TICK_PITCH: i32 = 32 * PX;
+/// A lower y axis would hide the shape of a curve.
+const LEAST_HEIGHT: i32 = 70 * PX;
 
 #[derive(Clone, Debug, Default)]
 pub struct Chart {
@@ -30,16 +33,16 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// Draws all but the title, with a y axis of at least this height, and gives the height that it used.
-    pub(super) fn draw_on(&self, area: &SvgArea<'_>, height: i32) -> Drawn<i32> {
+    /// Draws all but the title, and gives the height that it used.
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>, room: Room) -> Drawn<i32> {
         let rules = Rules::new(&self.rules, width_of(area));
-        let height = height.max(rules.labels_height());
+        let height = room.squeezed(room.axis_height, LEAST_HEIGHT).max(rules.labels_height());
         let values = |axis| {
             let series = self.series.iter().flat_map(move |series| series.values(axis));
             series.chain(self.points.iter().flat_map(move |point| point.values(axis)))
         };
         let x = Scale::around(values(0), self.x.whole, MOST_TICKS);
-        let most_ticks = MOST_TICKS.min((height / TICK_PITCH) as usize);
+        let most_ticks = ((height / TICK_PITCH) as usize).clamp(4, MOST_TICKS);
         let y = Scale::around(
             values(1).chain(rules.values()).chain(self.y_values.iter().copied()),
             self.y.whole,
