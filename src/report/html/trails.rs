@@ -34,10 +34,19 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
         |&(place, _): &(usize, &Gene)| sides.iter().any(|side| !side.evolving.frozen.contains(&place));
     let (papers, colour) =
         (sides[0].papers_by_genes(), |side: &SideSummary<'_>| css(pens.of(&side.job.name).colour));
+    let is_whole = sides.iter().all(|side| {
+        let mut runs = side.job.runs.iter();
+        runs.all(|run| run.sides[side.place].trail.len() as u64 >= run.generations)
+    });
     html! {
         h4 { "How the genes moved" }
         p {
-            "Each generation's best genome, from the start to generation " (last) ". A gene's plot spans its bounds, on \
+            @if is_whole {
+                "Each generation's best genome, from the start to generation " (last) "."
+            } @else {
+                "The best genomes of a sample of the " (last) " generations: each of the first ones, and then at even steps."
+            }
+            " A gene's plot spans its bounds, on \
              the scale of the search. Dashes are the paper's values, and a dot is the value in the table. "
             @if sides.iter().any(|side| side.job.has_replicates()) {
                 "Each line is a replicate, up to " (MOST_REPLICATES) " for a folder. "

@@ -13,8 +13,8 @@ use crate::run::store::paths::{SCHEDULE, SUMMARY};
 use crate::run::store::summary::Summary;
 
 /// About how many generations' genes are kept of a folder. Replicates share them.
-const TRAIL_GENERATIONS: u64 = 200;
-const LEAST_TRAIL_GENERATIONS: u64 = 20;
+const TRAIL_GENERATIONS: u64 = 400;
+const LEAST_TRAIL_GENERATIONS: u64 = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum State {
@@ -49,7 +49,7 @@ impl RunStatus {
     /// The runs of a folder, and its state. They hold their tests only if all are finished.
     pub fn read_all(folder: &Path, lock: LockState, experiment: &Experiment) -> Result<(State, Vec<Self>)> {
         let folders = run_folders(folder);
-        let has_genes = experiment.sides[0].evolves_genes();
+        let has_genes = experiment.sides.iter().any(|side| side.evolves_genes());
         let share = (TRAIL_GENERATIONS / folders.len() as u64).max(LEAST_TRAIL_GENERATIONS);
         let earlier = if has_genes { share } else { 0 };
         let mut runs = Vec::new();

@@ -1,7 +1,7 @@
 //! Reading each generation's winner back from `best.jsonl`. A night's log can hold gigabytes, so only a sample of
 //! its lines is ever read.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
@@ -16,6 +16,8 @@ use crate::run::store::paths::BEST_GENOMES;
 
 /// The bytes first searched for the log's last line.
 const FIRST_TAIL: u64 = 4096;
+/// Genes move fastest at first, and a staged run may tune them only then.
+const FIRST_GENERATIONS: u64 = 100;
 
 /// One generation's winner of each side that evolves.
 pub struct Winners {
@@ -66,8 +68,8 @@ impl Genome {
     }
 }
 
-/// The winners of the last generation, after those of at most `earlier` others that are about evenly spread from
-/// the first. There are none before a generation has finished.
+/// The winners of the last generation, after those of `earlier` others that are evenly spread from the first. Unless
+/// that is zero, each of the [`FIRST_GENERATIONS`] is among them too. There are none before a generation has finished.
 pub fn sample(folder: &Path, sides: &[EvolvingSide], earlier: u64) -> Result<Vec<Winners>> {
     let path = folder.join(BEST_GENOMES);
     let parse = |bytes: &Vec<u8>| {
@@ -84,24 +86,81 @@ pub fn sample(folder: &Path, sides: &[EvolvingSide], earlier: u64) -> Result<Vec
     lines.map_err(|cause| damaged(&path, cause))?.iter().map(parse).collect()
 }
 
-fn lines(mut log: impl Read + Seek, earlier: u64) -> io::Result<Vec<Vec<u8>>> {
-    let Some((last_start, last)) = last_line(&mut log)? else { return Ok(Vec::new()) };
-    let (mut log, mut lines, mut next_start) = (BufReader::new(log), Vec::new(), 0);
-    for place in (0..earlier).map(|step| last_start * step / earlier) {
-        // The line that is taken is the first to begin at or after `place`.
-        if place < next_start {
-            continue;
+/// A line of the log, and where it lies.
+struct Line {
+    start: u64,
+    bytes: Vec<u8>,
+    generation: u64,
+}
+
+impl Line {
+    fn new(start: u64, bytes: Vec<u8>) -> io::Result<Self> {
+        #[derive(Deserialize)]
+        struct Numbered {
+            generation: u64,
         }
+        let Numbered { generation } = serde_json::from_slice(&bytes)
+            .map_err(|cause| io::Error::other(format!("a line is damaged ({cause})")))?;
+        Ok(Self { start, bytes, generation })
+    }
+
+    /// The first that begins at or after `place`, and before the `limit`.
+    fn between(log: &mut BufReader<impl Read + Seek>, place: u64, limit: u64) -> io::Result<Option<Self>> {
         let mut start = log.seek(SeekFrom::Start(place.saturating_sub(1)))?;
         if place > 0 {
-            start += read_line(&mut log)?.map_or(0, |rest| rest.len() as u64);
+            start += read_line(log)?.map_or(1, |rest| rest.len() as u64);
         }
-        if start < last_start {
-            lines.extend(read_line(&mut log)?);
+        if start >= limit {
+            return Ok(None);
         }
-        next_start = start + 1;
+        read_line(log)?.map(|bytes| Self::new(start, bytes)).transpose()
     }
-    lines.push(last);
+
+    fn end(&self) -> u64 {
+        self.start + self.bytes.len() as u64
+    }
+
+    /// The last line from this one up to the `limit` that is not after a `generation`.
+    ///
+    /// Lines grow a hundredfold when a network begins, so their places say little of their generations. Each guess takes
+    /// the next lines to be as long as this one, and one that goes too far is followed by halving.
+    fn seek(
+        mut self,
+        log: &mut BufReader<impl Read + Seek>,
+        generation: u64,
+        mut limit: u64,
+    ) -> io::Result<Self> {
+        while self.generation < generation && self.end() < limit {
+            let length = self.bytes.len() as u64;
+            let skipped =
+                (generation - self.generation - 1).saturating_mul(length).saturating_sub(length / 2);
+            let guess = self.end().saturating_add(skipped);
+            let place = if guess < limit { guess } else { self.end().midpoint(limit) };
+            match Self::between(log, place, limit)? {
+                Some(line) if line.generation <= generation => self = line,
+                _ => limit = place,
+            }
+        }
+        Ok(self)
+    }
+}
+
+fn lines(mut log: impl Read + Seek, earlier: u64) -> io::Result<Vec<Vec<u8>>> {
+    let Some((start, bytes)) = last_line(&mut log)? else { return Ok(Vec::new()) };
+    let last = Line::new(start, bytes)?;
+    let mut log = BufReader::new(log);
+    let first = if earlier > 0 { Line::between(&mut log, 0, last.start)? } else { None };
+    let Some(mut line) = first else { return Ok(vec![last.bytes]) };
+    let from = line.generation;
+    let span = last.generation.saturating_sub(from);
+    let spread = (0..earlier).map(|step| (u128::from(span) * u128::from(step) / u128::from(earlier)) as u64);
+    let mut lines = vec![line.bytes.clone()];
+    for later in BTreeSet::from_iter(spread.chain(0..FIRST_GENERATIONS.min(span))) {
+        let before = line.start;
+        line = line.seek(&mut log, from + later, last.start)?;
+        lines.extend((line.start > before).then(|| line.bytes.clone()));
+    }
+    lines.push(last.bytes);
     Ok(lines)
 }
 
@@ -126,25 +185,36 @@ fn last_line(log: &mut (impl Read + Seek)) -> io::Result<Option<(u64, Vec<u8>)>>
 mod tests {
     use super::*;
 
-    fn sampled(log: &str, earlier: u64) -> String {
-        String::from_utf8(lines(io::Cursor::new(log), earlier).unwrap().concat()).unwrap()
+    fn line(generation: u64, padding: usize) -> String {
+        format!("{{\"generation\":{generation}{}}}\n", " ".repeat(padding))
+    }
+
+    fn sampled(log: &str, earlier: u64) -> Vec<u64> {
+        let lines = lines(io::Cursor::new(log), earlier).unwrap();
+        lines.into_iter().map(|bytes| Line::new(0, bytes).unwrap().generation).collect()
     }
 
     #[test]
     fn a_short_log_is_read_whole_apart_from_a_half_written_line() {
-        assert_eq!(sampled("a\nbbb\ncc\ndd", 100), "a\nbbb\ncc\n");
-        assert_eq!([sampled("a\n", 100), sampled("a", 100), sampled("", 100)], ["a\n", "", ""]);
+        assert_eq!(sampled(&[line(1, 0), line(2, 9), line(3, 2), "{".to_owned()].concat(), 100), [1, 2, 3]);
+        assert_eq!(
+            [sampled(&line(1, 0), 100), sampled("{", 100), sampled("", 100)],
+            [vec![1], vec![], vec![]]
+        );
     }
 
     #[test]
-    fn a_long_log_gives_its_ends_and_evenly_spaced_lines_between() {
-        let log: String = (0..=9000).map(|number| format!("{number:04}\n")).collect();
-        assert_eq!(sampled(&log, 3), "0000\n3000\n6000\n9000\n");
+    fn a_long_log_gives_its_first_generations_and_even_steps_however_long_its_lines_are() {
+        let paddings: [fn(u64) -> usize; 2] =
+            [|at| if at > 4000 { 900 } else { 0 }, |at| (9001 - at) as usize / 20];
+        for padding in paddings {
+            let log: String = (1..=9001).map(|generation| line(generation, padding(generation))).collect();
+            assert_eq!(sampled(&log, 3), Vec::from_iter((1..=100).chain([3001, 6001, 9001])));
+        }
     }
 
     #[test]
     fn a_last_line_of_any_length_is_found() {
-        let long = "w".repeat(10 * FIRST_TAIL as usize) + "\n";
-        assert_eq!(sampled(&format!("a\n{long}half"), 0), long);
+        assert_eq!(sampled(&(line(1, 0) + &line(2, 10 * FIRST_TAIL as usize) + "half"), 0), [2]);
     }
 }
