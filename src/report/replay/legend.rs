@@ -5,7 +5,9 @@ use maud::{Markup, html};
 use super::marks::{Mark, Marks, body_mark};
 use crate::grouping::unique_by;
 use crate::policy::Side;
-use crate::report::render::chart::{GREY, INK, css};
+use crate::report::render::chart::{GREY, INK, css, fit, text_width};
+use crate::report::render::fonts::spelled_out;
+use crate::report::render::prose::Prose;
 use crate::simd::Point;
 use crate::study::Recording;
 
@@ -13,6 +15,10 @@ use crate::study::Recording;
 const ROW: usize = 18;
 /// The radius of a mark that has no size in pixels of its own.
 const RADIUS: f32 = 8.0;
+/// The space between a mark and its name.
+const INDENT: usize = 5;
+const NAME_SIZE: i32 = 12;
+const MEANING_SIZE: i32 = 11;
 
 /// Each mark that occurs in some recordings, once.
 pub struct Legend<'a>(Vec<&'a Mark>);
@@ -33,6 +39,8 @@ impl<'a> Legend<'a> {
             entries.extend(agents().any(|agent| agent.target.is_some()).then_some(&marks.target));
             entries.extend((0..marks.fates.len()).filter(has_met).map(|fate| &marks.fates[fate]));
         }
+        let has_fates = frames().any(|frame| frame.fate_counts.as_flattened().iter().any(|&count| count > 0));
+        entries.extend(has_fates.then_some(&marks.fading));
         entries.extend(frames().any(|frame| !frame.scene.food.is_empty()).then_some(&marks.food));
         entries.extend(marks.regions.iter().map(|region| &region.top));
         Self(unique_by(entries, |a, b| (&a.name, &a.meaning) == (&b.name, &b.meaning)))
@@ -44,7 +52,7 @@ impl<'a> Legend<'a> {
                 @for mark in &self.0 {
                     li {
                         svg width=(ROW) height=(ROW) aria-hidden="true" { (sample(mark, 0, 0)) }
-                        span { (mark.name) " " span.hint { (mark.meaning) } }
+                        span { (mark.name) " " span.hint { (Prose::from(&*mark.meaning)) } }
                     }
                 }
             }
@@ -53,17 +61,30 @@ impl<'a> Legend<'a> {
 
     /// The entries in some `columns`, which are `pitch` apart, and the height that they take.
     pub fn svg(&self, columns: usize, pitch: usize) -> (Markup, usize) {
-        let rows = self.0.len().div_ceil(columns);
-        let entries = html! {
-            @for (place, mark) in self.0.iter().enumerate() {
-                @let (x, y) = (place / rows * pitch, place % rows * ROW);
-                (sample(mark, x, y))
-                text x=(x + ROW + 5) y=(y + ROW - 5) font-size="12" fill=(css(INK)) {
-                    (mark.name) tspan dx="7" font-size="11" fill=(css(GREY)) { (mark.meaning) }
-                }
+        let room = (pitch - ROW - 2 * INDENT) as i32;
+        let mut entries = Vec::new();
+        let mut height = 0;
+        for (column, marks) in self.0.chunks(self.0.len().div_ceil(columns).max(1)).enumerate() {
+            let x = column * pitch;
+            let mut y = 0;
+            for mark in marks {
+                let name = fit(&spelled_out(&mark.name), NAME_SIZE, room);
+                let meaning = fit(&spelled_out(&mark.meaning.replace('`', "")), MEANING_SIZE, room);
+                let after_name = text_width(&name, NAME_SIZE) as usize + 2 * INDENT;
+                let wraps =
+                    after_name as i32 + text_width(&meaning, MEANING_SIZE) > room && !meaning.is_empty();
+                let [across, down] = if wraps { [0, ROW - INDENT] } else { [after_name, 0] };
+                let [left, baseline] = [x + ROW + INDENT, y + ROW - INDENT];
+                entries.push(html! {
+                    (sample(mark, x, y))
+                    text x=(left) y=(baseline) font-size=(NAME_SIZE) fill=(css(INK)) { (name) }
+                    text x=(left + across) y=(baseline + down) font-size=(MEANING_SIZE) fill=(css(GREY)) { (meaning) }
+                });
+                y += ROW + down;
             }
-        };
-        (entries, rows * ROW)
+            height = height.max(y);
+        }
+        (html! { @for entry in entries { (entry) } }, height)
     }
 }
 

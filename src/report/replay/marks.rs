@@ -4,9 +4,10 @@ use maud::{Markup, html};
 use plotters::style::RGBColor;
 use serde::Serialize;
 
+use super::captions::member_names;
 use super::viewport::Viewport;
 use crate::policy::Side;
-use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY, css, shorten};
+use crate::report::render::chart::{Colour, GREEN, GREY, INK, ORANGE, SKY, css};
 use crate::simd::Point;
 use crate::study::Recording;
 use crate::world::scene::{Agent, AgentSpec, Effect, Fate, MAX_FATES, Region, SceneSpec, Sense, Shape, Term};
@@ -35,8 +36,8 @@ const OUTLINES: [&str; MAX_FATES] = [CIRCLE, "M1.2 0L0 1.2L-1.2 0L0-1.2Z", HEXAG
 /// For a side's senses in turn: the pixels of a dash, and of the gap after it.
 const SENSE_DASHES: [Option<[f32; 2]>; 3] = [None, Some([5.0, 3.0]), Some([1.5, 2.5])];
 
-/// The most characters of a member's name in a legend.
-const MEMBER_NAME: usize = 36;
+/// The opacity of the inside of a member's agent that plays on although it counts as dead.
+const DEAD_FILL: f32 = 0.15;
 
 /// An agent is drawn at its true size, but with a radius of at least this many pixels.
 const LEAST_RADIUS: f32 = 3.0;
@@ -52,7 +53,9 @@ pub fn colours() -> impl Iterator<Item = Colour> {
 pub fn body_mark(scene_spec: &SceneSpec, agent: &Agent) -> usize {
     match scene_spec.side(agent.side) {
         AgentSpec { is_mixed: false, .. } => agent.state,
-        spec if spec.dead_state == Some(agent.state) => spec.members.len().min(COLOURED_MEMBERS + 1),
+        spec if spec.dead_state == Some(agent.state) => {
+            spec.members.len().min(COLOURED_MEMBERS + 1) + agent.member.min(COLOURED_MEMBERS)
+        }
         _ => agent.member.min(COLOURED_MEMBERS),
     }
 }
@@ -93,6 +96,11 @@ impl Mark {
         Self { fill: 1.0, stroke: 0.0, ..self }
     }
 
+    /// With this `share` of its opacity.
+    pub fn faded(&self, share: f32) -> Self {
+        Self { fill: self.fill * share, stroke: self.stroke * share, ..self.clone() }
+    }
+
     /// At `centre`, turned by `bearing` radians, with a radius of `pixels`.
     pub fn svg(&self, centre: Point, bearing: f32, pixels: f32) -> Markup {
         let Point { x: cos, y: sin } = Point::at_radians(bearing) * pixels;
@@ -126,14 +134,22 @@ pub struct Marks {
     pub sides: [SideMarks; 2],
     pub food: Mark,
     pub regions: Vec<RegionMarks>,
+    /// It is only in the legend.
+    #[serde(skip)]
+    pub fading: Mark,
 }
 
 impl Marks {
     pub fn of(recordings: &[Recording], viewport: &Viewport) -> Self {
         let scene_spec = &recordings[0].scene_spec;
         let food = Mark::outline("food", "an item for the prey to take", SQUARE, GREEN).filled();
+        let fades = format!("is older: marks fade away over {} steps", viewport.mark_steps());
         Self {
             sides: Side::BOTH.map(|side| SideMarks::of(side, scene_spec.side(side))),
+            fading: Mark {
+                least: LEAST_RADIUS + 1.0,
+                ..Mark::outline("a pale mark", &fades, CROSSES[0], GREY).faded(0.4)
+            },
             food: Mark { least: 2.0, ..food },
             regions: scene_spec.regions.iter().map(|region| RegionMarks::of(region, viewport)).collect(),
         }
@@ -143,7 +159,10 @@ impl Marks {
 /// The states, senses and fates are in the order of the side's [`AgentSpec`].
 #[derive(Serialize)]
 pub struct SideMarks {
-    /// For a mixed side, its members and then any dead state.
+    /// Whether an agent's trail, target line and fate take the colour of its state, which is then its member's.
+    #[serde(rename = "isMixed")]
+    pub is_mixed: bool,
+    /// For a mixed side, its members, and then each of them in any dead state.
     pub states: Vec<Mark>,
     pub leader: Option<Mark>,
     pub senses: Vec<Mark>,
@@ -153,10 +172,21 @@ pub struct SideMarks {
 }
 
 impl SideMarks {
+    /// A trail, a target line or a fate, as it is drawn for an `agent`.
+    pub fn for_agent(&self, mark: &Mark, scene_spec: &SceneSpec, agent: &Agent) -> Mark {
+        let owner = if self.is_mixed { &self.states[body_mark(scene_spec, agent)] } else { mark };
+        Mark { colour: owner.colour.clone(), ..mark.clone() }
+    }
+
     fn of(side: Side, spec: &AgentSpec) -> Self {
         let colours = STATE_COLOURS[side as usize];
         let mark = |name: &str, meaning: &str, path: &str, colour| {
             Mark::outline(&format!("{side}: {name}"), meaning, path, colour)
+        };
+        // What the members share has no member's colour in the legend.
+        let [light, dark] = if spec.is_mixed { [GREY; 2] } else { [colours[0], colours[1]] };
+        let own = |meaning: &str| {
+            format!("{meaning}{}", if spec.is_mixed { ", in its member's colour" } else { "" })
         };
         let sized =
             |times: f32, mark| Mark { radius: times * spec.radius, least: times * LEAST_RADIUS, ..mark };
@@ -164,7 +194,7 @@ impl SideMarks {
         let state =
             |(term, colour): (&Term, _)| sized(1.0, mark(term.name, term.meaning, body, colour).filled());
         let sense = |(&(term, sense), dashes): (&(Term, Sense), Option<_>)| {
-            let mark = mark(term.name, term.meaning, &sector(sense.degrees), colours[0]);
+            let mark = mark(term.name, term.meaning, &sector(sense.degrees), light);
             let stroke = if dashes.is_none() { 0.35 } else { 0.55 };
             Mark { radius: sense.range, fill: 0.07, stroke, dashes, ..mark }
         };
@@ -177,30 +207,32 @@ impl SideMarks {
                 (Fate::AlreadyDead(name), Some(state)) => format!("{}, then {name}", spec.states[state].name),
                 _ => fate.name().to_owned(),
             };
-            Mark { least: LEAST_RADIUS + 1.0, ..mark(&name, meaning, &path, colours[1]) }
+            Mark { least: LEAST_RADIUS + 1.0, ..mark(&name, &own(meaning), &path, dark) }
         };
         let mut states = Vec::from_iter(spec.states.iter().zip(colours).map(state));
         if spec.is_mixed {
-            let member = |(name, colour): (&str, _)| sized(1.0, mark(name, "", body, colour).filled());
-            let names = spec.members.iter().map(|name| shorten(name, MEMBER_NAME));
-            let named = Vec::from_iter(names.zip(MEMBER_COLOURS[side as usize].map(|place| colours[place])));
-            let others = (spec.members.len() > COLOURED_MEMBERS).then_some(("other members", GREY));
-            let dead = spec.dead_state.map(|state| states.swap_remove(state));
-            states = named
-                .iter()
-                .map(|(name, colour)| (&**name, *colour))
-                .chain(others)
-                .map(member)
-                .chain(dead)
-                .collect();
+            let palette = MEMBER_COLOURS[side as usize].map(|place| colours[place]);
+            let others = (spec.members.len() > COLOURED_MEMBERS).then(|| ("other members".to_owned(), GREY));
+            let members = Vec::from_iter(member_names(spec).into_iter().zip(palette).chain(others));
+            let living =
+                members.iter().map(|(name, colour)| sized(1.0, mark(name, "", body, *colour).filled()));
+            let dead = spec.dead_state.into_iter().flat_map(|state| {
+                let term = spec.states[state];
+                members.iter().map(move |(name, colour)| {
+                    let ring = mark(&format!("{name}, {}", term.name), term.meaning, body, *colour);
+                    sized(1.0, Mark { fill: DEAD_FILL, ..ring })
+                })
+            });
+            states = living.chain(dead).collect();
         }
         let target = format!("the {} that it is going for", side.other());
         Self {
+            is_mixed: spec.is_mixed,
             states,
             leader: spec.leader.map(|term| sized(2.4, mark(term.name, term.meaning, HEXAGON, INK))),
             senses: spec.senses.iter().zip(SENSE_DASHES).map(sense).collect(),
-            trail: Mark { stroke: 0.5, ..mark("trail", "where it has just been", CURVE, colours[0]) },
-            target: Mark { stroke: 0.8, ..mark("target", &target, LINE, colours[1]) },
+            trail: Mark { stroke: 0.5, ..mark("trail", &own("where it has just been"), CURVE, light) },
+            target: Mark { stroke: 0.8, ..mark("target", &own(&target), LINE, dark) },
             fates: spec.fates.iter().map(fate).collect(),
         }
     }

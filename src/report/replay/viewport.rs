@@ -27,6 +27,8 @@ pub struct Viewport {
     crossing: f32,
     /// The first and the last step that any recording shows.
     pub steps: [u32; 2],
+    /// The steps of the longest episode, shown or not.
+    pub length: u32,
     /// The most steps between two frames.
     pub stride: u32,
 }
@@ -54,7 +56,8 @@ impl Viewport {
             high: high + margin,
             squeeze,
             crossing: (size.x / scene_spec.speed).max(1.0),
-            steps: [most(|one| one.frames[0].step), most(|one| one.frames[one.frames.len() - 1].step)],
+            steps: [most(|one| one.frames[0].step), most(|one| one.last_shown().step)],
+            length: most(|one| one.end.step),
             stride: most(|one| one.stride),
         }
     }

@@ -16,6 +16,8 @@ pub struct Frame {
     pub removals: Vec<Removal>,
     /// For each side and each of its fates, how many agents have met it so far.
     pub fate_counts: [[u32; MAX_FATES]; 2],
+    /// The same for each of a side's members. It is empty unless the side is mixed.
+    pub member_fate_counts: [Vec<[u32; MAX_FATES]>; 2],
 }
 
 impl Frame {
@@ -26,6 +28,14 @@ impl Frame {
 
     pub fn count(&self, side: Side) -> usize {
         self.scene.agents.iter().filter(|agent| agent.side == side).count()
+    }
+
+    fn add_fate(&mut self, side: Side, member: Option<usize>, fate: usize) {
+        self.fate_counts[side as usize][fate] += 1;
+        if let Some(counts) = member.and_then(|member| self.member_fate_counts[side as usize].get_mut(member))
+        {
+            counts[fate] += 1;
+        }
     }
 }
 
@@ -76,11 +86,16 @@ impl Viewer for FrameStream<'_> {
             let mut scene_spec = simulation.scene_spec();
             self.members[0].describe(&mut scene_spec.prey);
             self.members[1].describe(&mut scene_spec.predators);
+            now.member_fate_counts = Side::BOTH.map(|side| {
+                let spec = scene_spec.side(side);
+                vec![[0; MAX_FATES]; if spec.is_mixed { spec.members.len() } else { 0 }]
+            });
             self.held = Some((scene_spec, now));
             return Ok(());
         };
         now.step = before.step + 1;
         now.fate_counts = before.fate_counts;
+        now.member_fate_counts.clone_from(&before.member_fate_counts);
         let place = |side, fate: Fate| {
             let mut fates = scene_spec.side(side).fates.iter();
             fates.position(|&(known, _)| known == fate).expect("a world declares all its fates")
@@ -89,12 +104,13 @@ impl Viewer for FrameStream<'_> {
             if now.find(agent.side, agent.id).is_none() {
                 let fate = place(agent.side, simulation.fate(agent.side, agent.id));
                 before.removals.push(Removal { step: now.step, agent, fate });
-                now.fate_counts[agent.side as usize][fate] += 1;
+                now.add_fate(agent.side, Some(agent.member), fate);
             }
         }
         for &(side, id, fate) in simulation.deaths() {
             if before.find(side, id).is_none() {
-                now.fate_counts[side as usize][place(side, fate)] += 1;
+                let parent = simulation.parent(side, id).and_then(|parent| before.find(side, parent));
+                now.add_fate(side, parent.map(|parent| parent.member), place(side, fate));
             }
         }
         (self.take)(scene_spec, &std::mem::replace(before, now))

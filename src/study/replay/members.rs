@@ -2,9 +2,19 @@
 
 use crate::error::Result;
 use crate::grouping::unique_by;
-use crate::policy::Team;
-use crate::world::Settings;
+use crate::policy::{Side, Team};
 use crate::world::scene::AgentSpec;
+use crate::world::{Outcome, Settings};
+
+/// How one member of a mixed team did in a whole episode.
+pub struct MemberResult {
+    /// Its place among its side's [members](AgentSpec::members).
+    pub place: usize,
+    /// What the outcome measures.
+    pub metric: &'static str,
+    /// The mean over the agents that it began with.
+    pub outcome: f64,
+}
 
 /// Of one side, in one episode. A policy has the same place in all the episodes that are shown together.
 pub struct Members {
@@ -26,6 +36,13 @@ impl Members {
     /// The place of the policy of a `founder` and its descendants.
     pub fn of(&self, founder: u32) -> usize {
         self.places[self.deal.get(founder as usize).copied().unwrap_or(0)]
+    }
+
+    /// Those of the team that plays. There are none unless it is mixed.
+    pub fn results(&self, side: Side, settings: &Settings, outcome: &Outcome) -> Vec<MemberResult> {
+        let Ok((agents, _)) = settings.agents(side) else { return Vec::new() };
+        let result = |(&place, &outcome)| MemberResult { place, metric: agents.outcome.name, outcome };
+        self.places.iter().zip(&outcome.members[side as usize]).map(result).collect()
     }
 
     pub fn describe(&self, spec: &mut AgentSpec) {

@@ -78,10 +78,13 @@ impl Replay {
                 builder.add(frame);
                 Ok(())
             })?;
-            Ok(builder.finish(&pairing, scene_spec, last, outcome))
+            let members = self.members(&pairing)?;
+            let members =
+                Side::BOTH.map(|side| members[side as usize].results(side, pairing.settings, &outcome));
+            Ok(Recording { members, ..builder.finish(&pairing, scene_spec, last, outcome) })
         };
         let recordings = self.lineup.pairings().map(recording).collect::<Result<Vec<_>>>()?;
-        self.check_reached(recordings.iter().map(|recording| recording.length))?;
+        self.check_reached(recordings.iter().map(|recording| recording.end.step))?;
         Ok(recordings)
     }
 
@@ -112,9 +115,7 @@ impl Replay {
             if frame.step <= *self.window.end() { take(scene_spec, frame) } else { Ok(()) }
         };
         let seed = Seeds::of_compared_episode(self.seed, self.episode);
-        let members =
-            |side| Members::new(pairing.team(side), self.lineup.of_side(side), pairing.settings, seed);
-        let mut stream = FrameStream::new(&mut take, [members(Side::Prey)?, members(Side::Predator)?]);
+        let mut stream = FrameStream::new(&mut take, self.members(pairing)?);
         let outcome = evaluator.show(pairing, seed, &mut stream)?;
         let world = self.lineup.spec().name;
         let (scene_spec, last) = stream.finish()?.ok_or_else(|| {
@@ -123,6 +124,14 @@ impl Replay {
             ))
         })?;
         Ok((scene_spec, last, outcome))
+    }
+
+    /// The prey's, and then the predators'.
+    fn members(&self, pairing: &Pairing<'_>) -> Result<[Members; 2]> {
+        let seed = Seeds::of_compared_episode(self.seed, self.episode);
+        let members =
+            |side| Members::new(pairing.team(side), self.lineup.of_side(side), pairing.settings, seed);
+        Ok([members(Side::Prey)?, members(Side::Predator)?])
     }
 
     fn check_reached(&self, lengths: impl Iterator<Item = u32>) -> Result<()> {

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use super::frame::{Frame, Removal};
+use super::members::MemberResult;
 use crate::eval::Pairing;
 use crate::world::scene::SceneSpec;
 use crate::world::{Outcome, Spec};
@@ -34,10 +35,23 @@ pub struct Recording {
     pub removals: Vec<Removal>,
     /// The step of the last removal in the window for which there was no room.
     pub dropped_until: Option<u32>,
-    /// The number of steps in the whole episode.
-    pub length: u32,
+    /// The last frame of the whole episode, which may lie beyond the window.
+    pub end: Frame,
     /// Of the whole episode.
     pub outcome: Outcome,
+    /// For each side, the members of its team if that is mixed.
+    pub members: [Vec<MemberResult>; 2],
+}
+
+impl Recording {
+    pub fn last_shown(&self) -> &Frame {
+        self.frames.last().unwrap_or(&self.end)
+    }
+
+    /// Whether the episode goes on after the window.
+    pub fn is_cut(&self) -> bool {
+        self.last_shown().step < self.end.step
+    }
 }
 
 /// An episode's length is not known beforehand, so a recording that is full drops every other frame.
@@ -92,8 +106,7 @@ impl RecordingBuilder {
         last: Frame,
         outcome: Outcome,
     ) -> Recording {
-        let length = last.step;
-        self.frames.extend(self.spare.or(self.frames.is_empty().then_some(last)));
+        self.frames.extend(self.spare.or(self.frames.is_empty().then(|| last.clone())));
         Recording {
             prey: pairing.prey.name().to_owned(),
             predator: pairing.predator.name().to_owned(),
@@ -103,8 +116,9 @@ impl RecordingBuilder {
             stride: self.stride,
             removals: self.removals.into(),
             dropped_until: self.dropped_until,
-            length,
+            end: last,
             outcome,
+            members: Default::default(),
         }
     }
 
@@ -117,7 +131,8 @@ impl RecordingBuilder {
 fn items(before: Option<&Frame>, frame: &Frame) -> usize {
     let counts = |frame: &Frame| (frame.scene.agents.len(), frame.fate_counts);
     let has_new_counts = before.is_some_and(|before| counts(before) != counts(frame));
-    let for_counts = if has_new_counts { COUNTS_ITEMS } else { 0 };
+    let lines = 1 + frame.member_fate_counts.iter().map(Vec::len).sum::<usize>();
+    let for_counts = if has_new_counts { lines * COUNTS_ITEMS } else { 0 };
     frame.scene.agents.len() + frame.scene.food.len().div_ceil(3) + 1 + for_counts
 }
 

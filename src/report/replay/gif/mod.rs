@@ -1,5 +1,6 @@
 //! Recordings side by side as a GIF, above their legend. Lengths are in pixels.
 
+mod caption;
 mod painter;
 mod screen;
 #[cfg(feature = "python")]
@@ -7,33 +8,28 @@ pub mod still;
 
 use maud::{Markup, html};
 
-use super::captions::{counts, title, unmarked_deaths};
+use super::captions::{title, unmarked_deaths};
 use super::legend::Legend;
 use super::marks::{Marks, shows_senses};
 use super::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::policy::Side;
-use crate::report::render::chart::{Colour, GREY, INK, css, fit};
+use crate::report::render::chart::INK;
+use crate::report::render::fonts::spelled_out;
 use crate::report::render::labels::distinct_labels;
-use crate::study::{Recording, SizeLimit};
+use crate::study::{Frame, Recording, SizeLimit};
 use crate::world::Conditions;
+use caption::{Caption, LINE, PANE_WIDTH, TEXT_SIZE, line, wrapped};
 use painter::{Painter, Up};
 use screen::Screen;
 
 /// From 125 to 250 frames, or fewer of a large crowd.
 pub const GIF_LIMIT: SizeLimit = SizeLimit { frames: 250, items: 80_000 };
 
-const PANE_WIDTH: usize = 400;
 const MOST_COLUMNS: usize = 3;
 const GAP: usize = 10;
-/// The height of a line of text.
-const LINE: usize = 17;
-/// About as many characters as fit across a pane.
-const NOTE_CHARACTERS: usize = 52;
 /// The characters of a title that fit a pane.
 const TITLE_CHARACTERS: usize = 46;
-/// A title, the step, and the counts of each side.
-const CAPTION_LINES: usize = 4;
 /// In hundredths of a second: the least and the most time for a frame, and the time for the last.
 const DELAYS: [f32; 2] = [5.0, 12.0];
 const LAST_DELAY: u16 = 200;
@@ -45,32 +41,38 @@ pub fn gif(recordings: &[Recording], conditions: &Conditions) -> Result<Vec<u8>>
     let painters: Vec<_> = ups.iter().map(|&up| Painter::new(&marks, &viewport, up, PANE_WIDTH)).collect();
 
     let columns = if recordings.len() == 4 { 2 } else { recordings.len().min(MOST_COLUMNS) };
+    let captions = Vec::from_iter(recordings.iter().map(Caption::of));
+    let caption_lines = captions.iter().map(Caption::most_lines).max().unwrap_or(0);
     let pane_height =
-        CAPTION_LINES * LINE + painters.iter().map(|painter| painter.size[1] + GAP).sum::<usize>() + GAP;
+        caption_lines * LINE + painters.iter().map(|painter| painter.size[1] + GAP).sum::<usize>() + GAP;
     let (legend, legend_height) = Legend::of(recordings, &marks).svg(columns, PANE_WIDTH + GAP);
     let (width, legend_top) =
         (GAP + columns * (PANE_WIDTH + GAP), recordings.len().div_ceil(columns) * pane_height);
-    let heading = conditions.to_string();
-    let notes = textwrap::wrap(&heading, NOTE_CHARACTERS).into_iter().map(String::from);
-    let notes: Vec<_> = notes.chain(unmarked_deaths(recordings)).collect();
+    let notes = [conditions.to_string()].into_iter().chain(unmarked_deaths(recordings));
+    let notes = Vec::from_iter(notes.flat_map(|note| wrapped(&note)));
     let mut screen = Screen::new([width, legend_top + legend_height + notes.len() * LINE + GAP]);
     screen.draw([GAP, legend_top], [width - GAP, legend_height], &legend)?;
     for (place, note) in notes.iter().enumerate() {
         let top = legend_top + legend_height + place * LINE;
-        screen.draw([GAP, top], [PANE_WIDTH, LINE], &line(note, 12, INK))?;
+        screen.draw([GAP, top], [PANE_WIDTH, LINE], &line(note, TEXT_SIZE, INK))?;
     }
 
     let failure = |cause| Error::failure(format!("cannot make the GIF: {cause}"));
     let mut encoder = screen.encoder().map_err(failure)?;
     let Viewport { steps: [first, last], stride, .. } = viewport;
     let delay = (100.0 * stride as f32 / viewport.steps_per_second()).clamp(DELAYS[0], DELAYS[1]) as u16;
-    let titles: Vec<_> = recordings.iter().map(title).collect();
+    let titles: Vec<_> = recordings.iter().map(|recording| spelled_out(&title(recording))).collect();
     let titles = distinct_labels(&Vec::from_iter(titles.iter().map(String::as_str)), TITLE_CHARACTERS);
     for step in (first..last).step_by(stride as usize).chain([last]) {
         for (place, recording) in recordings.iter().enumerate() {
             let corner =
                 [GAP + place % columns * (PANE_WIDTH + GAP), GAP / 2 + place / columns * pane_height];
-            draw_pane(&mut screen, corner, &titles[place], recording, step, &painters)?;
+            let frames =
+                &recording.frames[..recording.frames.partition_point(|frame| frame.step <= step).max(1)];
+            let mut caption = captions[place].lines(&frames[frames.len() - 1]);
+            caption.insert(0, line(&titles[place], 14, INK));
+            caption.resize(caption_lines, html! {});
+            draw_pane(&mut screen, corner, &caption, recording, frames, &painters)?;
         }
         let delay = if step == last { LAST_DELAY } else { delay };
         encoder.write_frame(&gif::Frame { delay, ..screen.take_changes() }).map_err(failure)?;
@@ -88,23 +90,16 @@ fn gif_marks(recordings: &[Recording], viewport: &Viewport) -> Marks {
     marks
 }
 
-/// One recording at `step`: its caption, and below that its pictures.
+/// One recording at the last of some `frames`: its caption, and below that its pictures.
 fn draw_pane(
     screen: &mut Screen,
     [x, mut y]: [usize; 2],
-    title: &str,
+    caption: &[Markup],
     recording: &Recording,
-    step: u32,
+    frames: &[Frame],
     painters: &[Painter<'_>],
 ) -> Result<()> {
-    let frames = &recording.frames[..recording.frames.partition_point(|frame| frame.step <= step).max(1)];
-    let frame = &frames[frames.len() - 1];
-    let end = if frame.step == recording.length { " (the end)" } else { "" };
-    let clock = line(&format!("step {}{end}", frame.step), 12, GREY);
-    let [prey, predators] =
-        Side::BOTH.map(|side| line(&counts(&recording.scene_spec, frame, side), 12, GREY));
-    let caption: [_; CAPTION_LINES] = [line(title, 14, INK), clock, prey, predators];
-    for line in &caption {
+    for line in caption {
         screen.draw([x, y], [PANE_WIDTH, LINE], line)?;
         y += LINE;
     }
@@ -113,9 +108,4 @@ fn draw_pane(
         y += painter.size[1] + GAP;
     }
     Ok(())
-}
-
-/// A line of text that fits a pane.
-fn line(words: &str, size: i32, colour: Colour) -> Markup {
-    html! { text y=(LINE - 4) font-size=(size) fill=(css(colour)) { (fit(words, size, PANE_WIDTH as i32)) } }
 }

@@ -41,6 +41,8 @@ impl<'a> Painter<'a> {
         let frame = &frames[frames.len() - 1];
         let marked = frame.step.saturating_sub(self.viewport.mark_steps())..=frame.step;
         let marks = |agent: &Agent| &self.marks.sides[agent.side as usize];
+        let own = |mark: &Mark, agent: &Agent| marks(agent).for_agent(mark, scene_spec, agent);
+        let strength = |step: u32| 1.0 - (frame.step - step) as f32 / self.viewport.mark_steps() as f32;
         html! {
             @for region in &self.marks.regions {
                 @let mark = if self.up == Up::Y { &region.top } else { &region.side };
@@ -50,13 +52,13 @@ impl<'a> Painter<'a> {
                 @for sense in &marks(agent).senses { (self.facing(sense, agent)) }
             }
             @for &item in &frame.scene.food { (self.mark(&self.marks.food, self.pixel(on_floor(item)), 0.0)) }
-            @for Removal { agent, fate, .. } in removals.iter().filter(|removal| marked.contains(&removal.step)) {
-                (self.mark(&marks(agent).fates[*fate], self.pixel(agent.position), 0.0))
+            @for Removal { agent, fate, step } in removals.iter().filter(|removal| marked.contains(&removal.step)) {
+                (self.mark(&own(&marks(agent).fates[*fate], agent).faded(strength(*step)), self.pixel(agent.position), 0.0))
             }
             @for agent in &frame.scene.agents {
-                (self.line(&marks(agent).trail, self.trail(agent, frames)))
+                (self.line(&own(&marks(agent).trail, agent), self.trail(agent, frames)))
                 @if let Some(target) = agent.target.and_then(|id| frame.find(agent.side.other(), id)) {
-                    (self.line(&marks(agent).target, [agent, target].into_iter()))
+                    (self.line(&own(&marks(agent).target, agent), [agent, target].into_iter()))
                 }
             }
             @for agent in &frame.scene.agents {

@@ -5,12 +5,13 @@ mod packing;
 use maud::{Markup, PreEscaped, html};
 use serde_json::{Value, json};
 
-use super::captions::{counts, omissions, result, title};
+use super::captions::{Party, member_results, omissions, result, title};
 use super::legend::Legend;
 use super::marks::{Marks, shows_senses};
 use super::viewport::Viewport;
 use crate::policy::Side;
 use crate::report::render::page::page;
+use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, row, significant};
 use crate::study::{Frame, Recording, Replay, SizeLimit};
 use crate::world::scene::SceneSpec;
@@ -38,16 +39,48 @@ pub fn replay_page(replay: &Replay, recordings: &[Recording]) -> String {
     let heading = format!("{}: episode {} of seed {}", replay.conditions(), replay.episode, replay.seed);
     let body = html! {
         h1 { (heading) }
-        p { (spec.about) "." }
+        p { (Prose::from(spec.about)) "." }
         div.alone { (player(recordings)) }
         h2 { "How this episode scored" }
-        p.hint { "The counts under a picture are of the steps so far. These metrics are of the whole episode." }
+        p.hint { "The counts under a picture are of the steps so far. The scores here are of the whole episode." }
+        @if let Some(table) = parties(recordings) { div.scroll tabindex="0" { (table.to_html()) } }
         div.scroll.scores.described { (metrics(recordings).to_html()) }
         p.hint { "One episode is an anecdote: " code { "redqueen compare" } " tests a difference. Made by redqueen "
             (env!("CARGO_PKG_VERSION")) "." }
         (player_assets())
     };
     page(&heading, None, &body)
+}
+
+/// The counts at the end, beside those at which the player stops, and each member's outcome. `None` if the player shows
+/// all of that.
+fn parties(recordings: &[Recording]) -> Option<Table> {
+    let stop = recordings.iter().filter(|one| one.is_cut()).map(|one| one.last_shown().step).max();
+    let is_mixed = recordings.iter().flat_map(|one| &one.members).any(|members| !members.is_empty());
+    let names_pairs = recordings.len() > 1;
+    let line = |recording: &Recording, party: Party| {
+        let counts = |frame| party.counts(&recording.scene_spec, frame);
+        let member = recording.members[party.side as usize].iter().find(|it| Some(it.place) == party.member);
+        let outcome = member.map(|it| format!("{} {}", it.metric, significant(Some(it.outcome))));
+        row![
+            ..names_pairs.then(|| title(recording)),
+            member
+                .map_or_else(|| format!("all {}", party.name), |_| format!("{}: {}", party.side, party.name)),
+            ..is_mixed.then_some(outcome),
+            ..stop.map(|_| counts(recording.last_shown())),
+            format!("{} (step {})", counts(&recording.end), recording.end.step),
+        ]
+    };
+    let header = row![
+        ..names_pairs.then_some("pair"),
+        "agents",
+        ..is_mixed.then_some("mean outcome"),
+        ..stop.map(|step| format!("at step {step}, where the replay stops")),
+        "at the end of the episode",
+    ];
+    let rows =
+        recordings.iter().flat_map(|one| Party::all(one).into_iter().map(move |party| line(one, party)));
+    (is_mixed || stop.is_some()).then(|| Table::new(header, rows))
 }
 
 /// Each metric's value in each recording, and its definition.
@@ -71,6 +104,9 @@ pub fn player(recordings: &[Recording]) -> Markup {
                 @for recording in recordings { (pane(recording, &viewport)) }
             }
             (controls(recordings, viewport.steps))
+            @if viewport.steps != [0, viewport.length] {
+                p.window { "This replay shows steps " (viewport.steps[0]) " to " (viewport.steps[1]) " of " (viewport.length) "." }
+            }
             (Legend::of(recordings, &marks).html())
             p.hint {
                 @for omission in omissions(recordings) { "Note: " (omission) ". " }
@@ -92,13 +128,20 @@ fn pane(recording: &Recording, viewport: &Viewport) -> Markup {
                 style={ "aspect-ratio: " (size.x / height) } {}
         }
     };
-    let text = |frame: &Frame| Side::BOTH.map(|side| counts(&recording.scene_spec, frame, side)).join("\n");
+    let parties = Party::all(recording);
+    let text = |frame: &Frame| {
+        Vec::from_iter(parties.iter().map(|party| party.line(&recording.scene_spec, frame))).join("\n")
+    };
     let mut counts: Vec<_> = recording.frames.iter().map(|frame| (frame.step, text(frame))).collect();
     counts.dedup_by(|later, earlier| later.1 == earlier.1);
     html! {
         figure data-frames=(Packer::frames(recording, viewport)) data-removals=(Packer::removals(recording, viewport))
             data-counts=(json!(counts)) {
-            figcaption { b { (title(recording)) } span.hint { (result(recording)) } }
+            figcaption {
+                b { (title(recording)) }
+                span.hint { (result(recording)) }
+                @for line in member_results(recording) { span.hint { (line) } }
+            }
             (canvas("top", size.y))
             @if !recording.scene_spec.is_flat() { (canvas("side", size.z)) }
             p.counts {}
@@ -143,6 +186,7 @@ fn setup(scene_spec: &SceneSpec, viewport: &Viewport, marks: &Marks) -> Value {
         "sideLabel": if viewport.squeeze < 1.0 { "from the side, with heights squeezed" } else { "from the side" },
         "stepsPerSecond": viewport.steps_per_second(),
         "trailSteps": viewport.trail_steps(),
+        "length": viewport.length,
         "markSteps": viewport.mark_steps(),
         "marks": marks,
     })

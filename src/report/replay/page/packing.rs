@@ -53,15 +53,16 @@ impl<'a> Packer<'a> {
         self.words([step, step >> 16]);
     }
 
-    /// The last word holds, from the top: 1 bit of side, 3 of state, 7 of bearing and 5 of climb.
+    /// The last word holds, from the top: 1 bit of side, 4 of state, 7 of bearing and 4 of climb.
     fn agent(&mut self, agent: &Agent, recording: &Recording) {
         let parts =
             |angle: f32, parts: i32| ((angle / TAU * parts as f32).round() as i32).rem_euclid(parts) as u32;
         let bearing = parts(libm::atan2f(agent.heading.y, agent.heading.x), 128);
-        let climb = parts(libm::atan2f(agent.heading.z, agent.heading.xy().norm()), 32);
+        // A climb is at most a quarter turn either way, which is 7 of 28 parts.
+        let climb = parts(libm::atan2f(agent.heading.z, agent.heading.xy().norm()) + TAU / 4.0, 28);
         let pose = u32::from(agent.side == Side::Predator) << 15
-            | (body_mark(&recording.scene_spec, agent) as u32) << 12
-            | bearing << 5
+            | (body_mark(&recording.scene_spec, agent) as u32) << 11
+            | bearing << 4
             | climb;
         let [x, y, z] = self.place(agent.position);
         self.words([agent.id % NOBODY, agent.target.map_or(NOBODY, |target| target % NOBODY), x, y, z, pose]);

@@ -39,7 +39,7 @@ class Painter {
     this.mark(food, scene.food.map((at) => ({ at })));
     for (const { step, agent, fate } of scene.removals) {
       const opacity = 1 - (scene.step - step) / this.setup.markSteps;
-      if (opacity > 0) this.mark(sides[agent.side].fates[fate], [{ at: agent.at }], opacity);
+      if (opacity > 0) this.mark(sides[agent.side].fates[fate], [{ at: agent.at }], opacity, this.memberColour(agent));
     }
     for (const agent of agents) {
       const past = scene.trails.flatMap((frame) => frame.agents.get(agent.key) ?? []);
@@ -53,6 +53,15 @@ class Painter {
       if (leader && agent.id === 0) this.mark(leader, [agent]);
     }
     this.ruler();
+  }
+
+  /**
+   * On a mixed side, all that belongs to an agent has its member's colour.
+   * @param {Agent} agent
+   */
+  memberColour({ side, state }) {
+    const { isMixed, states } = this.setup.marks.sides[side];
+    return isMixed ? states[state].colour : undefined;
   }
 
   clear() {
@@ -83,7 +92,7 @@ class Painter {
    * @param {Mark} mark
    * @param {{at: Point, heading?: Point}[]} places
    */
-  mark(mark, places, opacity = 1) {
+  mark(mark, places, opacity = 1, colour = mark.colour) {
     const shape = this.paths.get(mark) ?? new Path2D(mark.path);
     this.paths.set(mark, shape);
     const [path, radius] = [new Path2D(), Math.max(mark.radius * this.scale, mark.least)];
@@ -92,17 +101,17 @@ class Painter {
       const [cos, sin] = [Math.cos(bearing) * radius, Math.sin(bearing) * radius];
       path.addPath(shape, { a: cos, b: sin, c: -sin, d: cos, e: x, f: y });
     }
-    this.draw(path, mark, opacity);
+    this.draw(path, { ...mark, colour }, opacity);
   }
 
   /**
    * @param {Mark} mark
-   * @param {Agent[]} through
+   * @param {Agent[]} through The first is the agent that the line belongs to.
    */
   line(mark, through) {
     const path = new Path2D();
     through.forEach(({ at }) => path.lineTo(...this.place(at)));
-    this.draw(path, mark, 1);
+    this.draw(path, { ...mark, colour: this.memberColour(through[0]) ?? mark.colour }, 1);
   }
 
   /**

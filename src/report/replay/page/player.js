@@ -160,7 +160,7 @@ class Player {
       caption.textContent = text + remarks(scene, this.time, this.setup);
     }
     this.scrubber.valueAsNumber = Math.floor(this.time);
-    this.clock.textContent = `step ${Math.floor(this.time)} of ${this.last}`;
+    this.clock.textContent = `step ${Math.floor(this.time)} of ${this.setup.length}`;
   }
 }
 

@@ -6,7 +6,8 @@
  * These four types are those of `marks.rs`.
  * @typedef {{path: string, radius: number, least: number, colour: string, fill: number, stroke: number,
  *   dashes: number[] | null}} Mark
- * @typedef {{states: Mark[], leader: Mark | null, senses: Mark[], trail: Mark, target: Mark, fates: Mark[]}} SideMarks
+ * @typedef {{isMixed: boolean, states: Mark[], leader: Mark | null, senses: Mark[], trail: Mark, target: Mark,
+ *   fates: Mark[]}} SideMarks
  * @typedef {{centre: Point, top: Mark, side: Mark}} RegionMarks
  * @typedef {{sides: SideMarks[], food: Mark, regions: RegionMarks[]}} Marks
  */
@@ -21,6 +22,7 @@
  * @property {string} sideLabel
  * @property {number} stepsPerSecond
  * @property {number} trailSteps
+ * @property {number} length The steps of the longest episode, shown or not.
  * @property {number} markSteps
  * @property {Marks} marks
  */
@@ -77,8 +79,8 @@ class Words {
     const at = [this.coordinate(0), this.coordinate(1), this.coordinate(2)];
     const pose = this.word();
     const side = pose >> 15;
-    const bearing = (((pose >> 5) & 127) / 128) * 2 * Math.PI;
-    const climb = ((pose & 31) / 32) * 2 * Math.PI;
+    const bearing = (((pose >> 4) & 127) / 128) * 2 * Math.PI;
+    const climb = (((pose & 15) - 7) / 28) * 2 * Math.PI;
     return {
       side,
       id,
@@ -86,7 +88,7 @@ class Words {
       target: target === NOBODY ? undefined : 2 * target + 1 - side,
       at,
       heading: [Math.cos(bearing) * Math.cos(climb), Math.sin(bearing) * Math.cos(climb), Math.sin(climb)],
-      state: (pose >> 12) & 7,
+      state: (pose >> 11) & 15,
     };
   }
 
