@@ -66,6 +66,6 @@ fn values(summaries: &JobSummaries, role: Role, sides: &[SideSummary<'_>]) -> Ma
                 "The paper's " (names(alike.iter().map(Policy::name))) " have the same genes, and share a column. "
             }
         }
-        .described { (table(&Table::new(header, role.species.genes.iter().enumerate().map(line)))) }
+        .described { (table(&Table::new(header, role.species.genes.iter().enumerate().map(line)).ending_in_prose())) }
     }
 }

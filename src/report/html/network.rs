@@ -12,7 +12,10 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
     let neural: Vec<_> = sides.iter().filter_map(|&side| Some((side, side.best.policy.network()?))).collect();
     let network_spec = sides[0].evolving.role().species.network_spec.filter(|_| !neural.is_empty());
     let signals = |kind: &str, signals: &[Signal]| {
-        table(&Table::new([kind, "what it is"], signals.iter().map(|signal| row![signal.name, signal.about])))
+        table(
+            &Table::new([kind, "what it is"], signals.iter().map(|signal| row![signal.name, signal.about]))
+                .ending_in_prose(),
+        )
     };
     let has_targeting = neural.iter().any(|(_, network)| network.shape().targeting);
     let preferences = if has_targeting { PREFERENCES } else { &[] };

@@ -10,7 +10,7 @@ mod x_axis;
 
 use crate::error::{Error, Result};
 use crate::grouping::{group_by, unique_by};
-use crate::report::render::chart::{Chart, Figure, Panel};
+use crate::report::render::chart::{Chart, Figure, Panel, Pen};
 use crate::report::render::palette::Pens;
 use crate::run::job::curves::{Group, measure};
 use crate::world::Registry;
@@ -22,6 +22,8 @@ pub struct Curves<'a> {
     /// For each folder, a group for each side.
     folders: Vec<&'a [Group]>,
     x: XAxis,
+    /// A pen for each folder, if other figures have already given them one.
+    pens: Option<Vec<Pen>>,
 }
 
 impl<'a> Curves<'a> {
@@ -38,7 +40,12 @@ impl<'a> Curves<'a> {
         }
         let is_even = (0..first.len()).all(|side| XAxis::generations_suit(&of_side(&folders, side)));
         let x = x.unwrap_or(if is_even { XAxis::Generations } else { XAxis::Episodes });
-        Ok(Self { folders, x })
+        Ok(Self { folders, x, pens: None })
+    }
+
+    /// With one of these `pens` for each folder.
+    pub fn with_pens(self, pens: Vec<Pen>) -> Self {
+        Self { pens: Some(pens), ..self }
     }
 
     /// What a reader must know if the runs cannot share a chart.
@@ -52,10 +59,13 @@ impl<'a> Curves<'a> {
     /// The registry gives the presets their colours.
     pub fn draw(&self, registry: &Registry) -> Figure {
         let (all, first) = (self.panels(registry), &self.folders[0][0]);
-        let [sides] = &all[..] else {
+        // A lone run's own charts are in the champion's colour.
+        let keeps_pen = self.pens.is_some() && self.folders.len() == 1;
+        let ([sides], false) = (&all[..], keeps_pen) else {
             let names =
                 unique_by(all.iter().flatten().map(Panels::progress_name), PartialEq::eq).join(" or ");
-            let title = format!("{}: {names}, in different conditions", first.references().world);
+            let differ = if all.len() > 1 { ", in different conditions" } else { "" };
+            let title = format!("{}: {names}{differ}", first.references().world);
             return figure(title, all.iter().flatten().map(Panels::among_others).collect());
         };
         let [prey, predators] = &sides[..] else {
@@ -84,8 +94,9 @@ impl<'a> Curves<'a> {
 
     /// For each of the conditions, the panels of each side.
     fn panels(&self, registry: &Registry) -> Vec<Vec<Panels<'a>>> {
-        let sides: Vec<_> =
-            (0..self.folders[0].len()).map(|side| Curve::all(&of_side(&self.folders, side))).collect();
+        let sides: Vec<_> = (0..self.folders[0].len())
+            .map(|side| Curve::all(&of_side(&self.folders, side), self.pens.as_deref()))
+            .collect();
         let panels = |curves: &[Curve<'a>], places: &[usize]| {
             let references = curves[0].group.references();
             Panels {

@@ -37,14 +37,17 @@ pub struct Curve<'a> {
 }
 
 impl<'a> Curve<'a> {
-    pub fn all(groups: &[&'a Group]) -> Vec<Self> {
+    /// Unless a pen is `given` for each group, they take theirs in the order of their names.
+    pub fn all(groups: &[&'a Group], given: Option<&[Pen]>) -> Vec<Self> {
         let weight = if groups.len() <= FEW_RUNS { Weight::Bold } else { Weight::Thin };
         let labels =
             distinct_labels(&groups.iter().map(|group| &*group.name).collect::<Vec<_>>(), LONG_LABEL);
         let pens = Pens::evolved(labels.iter().map(String::as_str));
-        let pen = |label: &str| Pen { weight, ..pens.of(label) };
-        let curve = |(&group, label): (&&'a Group, String)| Self { group, pen: pen(&label), label };
-        groups.iter().zip(labels).map(curve).collect()
+        let curve = |(place, label): (usize, String)| {
+            let pen = given.map_or_else(|| pens.of(&label), |given| given[place]);
+            Self { group: groups[place], pen: Pen { weight, ..pen }, label }
+        };
+        labels.into_iter().enumerate().map(curve).collect()
     }
 }
 

@@ -32,3 +32,9 @@ impl Labels<'_> {
 pub fn number(value: &str) -> Option<f64> {
     value.parse().ok().filter(|number: &f64| number.is_finite())
 }
+
+/// A key without its section. A label that stands in its place is left whole.
+pub fn short(key: &str) -> &str {
+    let sections = ["settings.", "search.", "evolve.constants.", "evolve."];
+    sections.into_iter().find_map(|section| key.strip_prefix(section)).unwrap_or(key)
+}

@@ -1,22 +1,27 @@
 //! The tables of a grid, and of its dry run.
 
+mod answer;
 mod forecast;
 mod labels;
+mod looks;
 mod picture;
 mod point;
+mod table;
 
 use serde::{Serialize, Serializer};
 use serde_json::{Map, Value, json};
 
+pub use self::answer::Answer;
 use self::labels::Labels;
-pub use self::picture::short;
+pub use self::labels::short;
+pub use self::looks::Looks;
 use self::point::Point;
-use super::status::counts;
+pub use self::table::Labelled;
 use crate::grouping::unique_by;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, Presentable};
 use crate::report::render::prose::Prose;
-use crate::report::render::table::{Field, Table, interval, plus_minus, row, significant};
+use crate::report::render::table::{Table, row};
 use crate::run::experiment::Experiment;
 use crate::run::job::overview::{CellOverview, Overview, RunOverview, RunState};
 
@@ -26,6 +31,16 @@ pub struct GridResult<'a>(pub &'a Overview);
 impl GridResult<'_> {
     fn labels(&self) -> Labels<'_> {
         Labels { keys: &self.0.keys, has_cases: self.0.cells[0].cell.case.is_some() }
+    }
+
+    /// With other names for some fitnesses, traits and policies of the paper. Each name comes before its label.
+    pub fn labelled(&self, labels: Vec<[String; 2]>) -> Labelled<'_> {
+        Labelled { overview: self.0, labels }
+    }
+
+    /// The policies of the paper that the table names.
+    pub fn rivals(&self) -> Vec<String> {
+        unique_by(self.points().into_iter().filter_map(|point| Some(point.verdict?.rival)), PartialEq::eq)
     }
 
     /// One for each side of each cell.
@@ -40,48 +55,7 @@ impl GridResult<'_> {
         self.0.runs().flat_map(move |(cell, run)| (0..sides(cell)).map(move |side| (cell, run, side)))
     }
 
-    /// A row for each cell, with its replicates taken together.
-    pub fn cells_table(&self) -> Table {
-        let points = self.points();
-        let traits =
-            unique_by(points.iter().flat_map(Point::shown_traits).map(|gene| gene.name), PartialEq::eq);
-        let has_sides = points.iter().any(|point| point.place > 0);
-        let line = |point: &Point<'_>| {
-            let done = point.cell.runs.iter().filter(|run| run.state == RunState::Done).count();
-            let figures = point.verdict.as_ref().map_or(
-                row![plus_minus(&point.champion, 0), "", Field::Number(String::new())],
-                |verdict| {
-                    row![
-                        plus_minus(&point.champion, 0),
-                        format!("{} ({})", significant(point.paper.mean), verdict.rival),
-                        interval(&verdict.lead.estimate, 0)
-                    ]
-                },
-            );
-            let evolved = traits.iter().map(|name| Field::Number(significant(point.evolved(name).mean)));
-            let (side, runs) = (
-                has_sides.then(|| point.evolving.side().name()),
-                Field::Number(format!("{done} of {}", point.cell.runs.len())),
-            );
-            row![
-                ..self.labels().fields(&point.cell.cell),
-                ..side,
-                runs,
-                point.episodes(),
-                point.evolving.fitness().to_string(),
-                ..figures,
-                ..evolved
-            ]
-        };
-        let columns = ["done", "episodes", "fitness", "champion", "paper's best", "lead [95%]"];
-        let evolved = traits.iter().map(|name| format!("evolved {name}"));
-        Table::new(
-            row![..self.labels().header(&columns), ..has_sides.then_some("side"), ..columns, ..evolved],
-            points.iter().map(line),
-        )
-    }
-
-    /// What the reader of that table must know besides.
+    /// What the reader of the table must know besides.
     pub fn remarks(&self) -> Vec<Prose> {
         let failure = |(_, run): (_, &RunOverview)| {
             Some(format!("{} failed: {}", self.0.name_of(run), run.error.as_ref()?))
@@ -97,7 +71,7 @@ impl GridResult<'_> {
             .into_iter()
             .chain(bodies)
             .chain(self.0.runs().filter_map(failure))
-            .map(|text| Prose::default().verbatim(&text))
+            .map(|text| Prose::default().message(&text))
             .collect()
     }
 }
@@ -106,14 +80,7 @@ impl Presentable for GridResult<'_> {
     const NAME: &'static str = "grid";
 
     fn document(&self) -> Document {
-        let caption = format!(
-            "Runs: {}. Each cell's champions on seeds that they never saw; higher is better.\nMean ± 95% interval, over the \
-             replicates, or for a single run over its test's seeds.",
-            counts(self.0)
-        );
-        self.remarks()
-            .into_iter()
-            .fold(Document::default().captioned(caption, self.cells_table()), Document::paragraph)
+        self.labelled(Vec::new()).document()
     }
 
     /// The content of `grid.csv`. It holds no time, so the same grid gives the same bytes.

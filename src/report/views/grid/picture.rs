@@ -1,9 +1,10 @@
 //! The champions and the paper's best over a varied key, or cell by cell if no key is a number.
 
 use super::GridResult;
-use super::labels::number;
+use super::labels::{number, short};
+use super::looks::Looks;
 use super::point::Point;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::grouping::{group_by, unique_by};
 use crate::report::render::chart::{
     Axis, Chart, Figure, Forest, ForestRow, GREY, LegendKey, Marker, Panel, Pen, Sample, Series, Style,
@@ -22,34 +23,19 @@ const MOST_PANELS: usize = 36;
 impl GridResult<'_> {
     /// Over the key at this place, or else the last one whose values are all numbers.
     pub fn draw(&self, over: Option<usize>) -> Result<Figure> {
-        let (keys, points) = (&self.0.keys, self.points());
-        let is_numeric =
-            |&key: &usize| self.0.cells.iter().all(|cell| number(&cell.cell.values[key]).is_some());
-        let varies = |&key: &usize| {
-            self.0.cells.iter().any(|cell| cell.cell.values[key] != self.0.cells[0].cell.values[key])
-        };
-        let key = match over {
-            Some(key) if is_numeric(&key) => Some(key),
-            Some(key) => {
-                return Err(Error::input(format!(
-                    "the values of `{}` are not all numbers; name a key whose values are",
-                    keys[key]
-                )));
-            }
-            None => (0..keys.len()).rfind(|key| is_numeric(key) && varies(key)),
-        };
-        let lines = unique_by(points.iter().map(|point| self.label(point, key)), PartialEq::eq);
+        let points = self.points();
+        let looks = Looks::new(self.0, over)?;
         let measure = |point: &Point<'_>| {
             (point.evolving.role().world, point.evolving.side(), point.evolving.fitness().to_string())
         };
         let groups = group_by(&points, |a, b| measure(a) == measure(b));
         let (mut panels, mut legend) = (Vec::new(), Vec::new());
         for group in &groups {
-            match key {
+            match looks.over {
                 Some(key) => {
-                    panels.extend(self.charts(group, key, &lines, &mut legend).into_iter().map(Panel::Chart))
+                    panels.extend(self.charts(group, key, &looks, &mut legend).into_iter().map(Panel::Chart))
                 }
-                None => panels.push(Panel::Forest(self.forest(group, &mut legend))),
+                None => panels.push(Panel::Forest(forest(group, &looks, &mut legend))),
             }
         }
         let left_out = if panels.len() > MOST_PANELS {
@@ -57,15 +43,7 @@ impl GridResult<'_> {
         } else {
             String::new()
         };
-        let replicated = points
-            .iter()
-            .filter(|point| point.verdict.as_ref().is_some_and(|verdict| verdict.leads.len() > 1))
-            .count();
-        let over = match replicated {
-            0 => "the test's seeds",
-            _ if replicated == points.len() => "the replicates",
-            _ => "the replicates, or for a single run over its seeds",
-        };
+        let over = Point::spread_over(&points);
         let title = format!("Final test: mean and 95% interval over {over}{left_out}");
         Ok(Figure::new(title, panels.into_iter().take(MOST_PANELS)).with_legend(legend))
     }
@@ -81,21 +59,12 @@ impl GridResult<'_> {
         unique_by(fitnesses.chain(traits), PartialEq::eq)
     }
 
-    /// What tells a cell from the others, apart from one key.
-    fn label(&self, point: &Point<'_>, apart_from: Option<usize>) -> String {
-        let cell = &point.cell.cell;
-        let values =
-            self.0.keys.iter().zip(&cell.values).enumerate().filter(|(place, _)| Some(*place) != apart_from);
-        let values = values.map(|(_, (key, value))| format!("{}={value}", short(key)));
-        Vec::from_iter(cell.case.iter().cloned().chain(values)).join(", ")
-    }
-
-    /// One for the fitness, and one for each trait that is shown. `lines` holds the labels of all the figure's lines.
+    /// One for the fitness, and one for each trait that is shown.
     fn charts(
         &self,
         group: &[&Point<'_>],
         key: usize,
-        lines: &[String],
+        looks: &Looks<'_>,
         legend: &mut Vec<LegendKey>,
     ) -> Vec<Chart> {
         let x_of = |point: &Point<'_>| number(&point.cell.cell.values[key]).unwrap_or(f64::NAN);
@@ -108,15 +77,8 @@ impl GridResult<'_> {
         let samples = |line: &[&&Point<'_>], y: &dyn Fn(&Point<'_>) -> Estimate| {
             Vec::from_iter(line.iter().map(|point| Sample::of(x_of(point), &y(point))))
         };
-        let own = group_by(group, |a, b| self.label(a, Some(key)) == self.label(b, Some(key)));
-        let named = |line: &[&&Point<'_>], what: &str| {
-            Some(self.label(line[0], Some(key)))
-                .filter(|it| !it.is_empty())
-                .map_or(what.to_owned(), |label| format!("{what}: {label}"))
-        };
-        let pen = |line: &[&&Point<'_>]| {
-            Pen::evolved(lines.iter().position(|label| *label == self.label(line[0], Some(key))).unwrap_or(0))
-        };
+        let own = group_by(group, |a, b| looks.line(&a.cell.cell) == looks.line(&b.cell.cell));
+        let pen = |line: &[&&Point<'_>]| looks.pen(&line[0].cell.cell);
         // Lines that differ only in their search share the paper's, whose scores then differ only by their seeds.
         let are_alike = |(a, b): (&&&Point<'_>, &&&Point<'_>)| {
             let conditions = |it: &Point<'_>| {
@@ -133,13 +95,20 @@ impl GridResult<'_> {
             Chart { title: title(group), x: x.clone(), y: fitness_axis(group[0]), ..Chart::default() };
         for line in &own {
             fitness.series.extend(curve(samples(line, &|point| point.champion), pen(line), Style::Filled));
-            legend.push(LegendKey::new(named(line, EVOLVED), pen(line), Style::Filled).banded());
+            legend.push(
+                LegendKey::new(named(EVOLVED, looks.line(&line[0].cell.cell)), pen(line), Style::Filled)
+                    .banded(),
+            );
         }
+        // A colour stands for a value, which a line that all values share does not have.
+        let shared = |line: &&Vec<&&Point<'_>>| looks.shared_line(&line[0].cell.cell);
+        let dashes = unique_by(papers.iter().map(|line| pen(line).shape), PartialEq::eq);
+        let are_shared = papers.len() < own.len() && dashes.len() == papers.len();
         for line in &papers {
-            let (pen, label) = if papers.len() == 1 {
-                (PAPER_PEN, PAPER.to_owned())
-            } else {
-                (pen(line), named(line, PAPER))
+            let (pen, label) = match papers.len() {
+                1 => (PAPER_PEN, PAPER.to_owned()),
+                _ if are_shared => (Pen { colour: GREY, ..pen(line) }, named(PAPER, shared(line))),
+                _ => (pen(line), named(PAPER, looks.line(&line[0].cell.cell))),
             };
             fitness.series.splice(0..0, curve(samples(line, &|point| point.paper), pen, Style::Hollow));
             legend.push(LegendKey::new(label, pen, Style::Hollow).banded());
@@ -168,30 +137,31 @@ impl GridResult<'_> {
         );
         std::iter::once(fitness).chain(traits.into_iter().map(of_trait)).collect()
     }
+}
 
-    fn forest(&self, group: &[&Point<'_>], legend: &mut Vec<LegendKey>) -> Forest {
-        let looks = [(EVOLVED, Pen::evolved(0), Style::Filled), (PAPER, PAPER_PEN, Style::Hollow)];
-        legend.extend(looks.map(|(label, pen, style)| LegendKey::new(label, pen, style).banded()));
-        let row = |point: &&Point<'_>| {
-            let markers = [&point.champion, &point.paper]
-                .into_iter()
-                .zip(looks)
-                .map(|(estimate, (_, pen, style))| Marker::of(estimate, pen, style));
-            ForestRow::new(self.label(point, None), markers)
-        };
-        Forest {
-            title: title(group),
-            x: fitness_axis(group[0]),
-            rows: group.iter().map(row).collect(),
-            ..Forest::default()
-        }
+fn forest(group: &[&Point<'_>], looks: &Looks<'_>, legend: &mut Vec<LegendKey>) -> Forest {
+    let key = |point: &&Point<'_>| {
+        let cell = &point.cell.cell;
+        LegendKey::new(named(EVOLVED, looks.colour_name(cell)), looks.pen(cell), Style::Filled).banded()
+    };
+    legend.extend(group.iter().map(key).chain([LegendKey::new(PAPER, PAPER_PEN, Style::Hollow).banded()]));
+    let row = |point: &&Point<'_>| {
+        let champion = Marker::of(&point.champion, looks.pen(&point.cell.cell), Style::Filled);
+        ForestRow::new(
+            looks.name(&point.cell.cell),
+            [champion, Marker::of(&point.paper, PAPER_PEN, Style::Hollow)],
+        )
+    };
+    Forest {
+        title: title(group),
+        x: fitness_axis(group[0]),
+        rows: group.iter().map(row).collect(),
+        ..Forest::default()
     }
 }
 
-/// A key without its section. A label that stands in its place is left whole.
-pub fn short(key: &str) -> &str {
-    let sections = ["settings.", "search.", "evolve.constants.", "evolve."];
-    sections.into_iter().find_map(|section| key.strip_prefix(section)).unwrap_or(key)
+fn named(what: &str, label: String) -> String {
+    if label.is_empty() { what.to_owned() } else { format!("{what}: {label}") }
 }
 
 /// The side, in the settings that all of the points share.

@@ -14,8 +14,6 @@ pub struct Point<'a> {
     pub cell: &'a CellOverview,
     pub experiment: &'a Experiment,
     pub evolving: &'a EvolvingSide,
-    /// Of the side in its experiment.
-    pub place: usize,
     pub verdict: Option<Verdict>,
     /// Over the replicates that have been tested, or for a single one over its seeds.
     pub champion: Estimate,
@@ -48,13 +46,23 @@ impl<'a> Point<'a> {
                 cell,
                 experiment,
                 evolving,
-                place,
                 champion: pooled(Some(0)),
                 paper: pooled(rival),
                 verdict,
                 tested,
             }
         })
+    }
+
+    /// What the intervals of these points are over.
+    pub fn spread_over(points: &[Self]) -> &'static str {
+        let is_replicated =
+            |point: &&Self| point.verdict.as_ref().is_some_and(|verdict| verdict.leads.len() > 1);
+        match points.iter().filter(is_replicated).count() {
+            0 => "the test's seeds",
+            all if all == points.len() => "the replicates",
+            _ => "the replicates, or for a single run over its seeds",
+        }
     }
 
     /// The mean training episodes of the runs that have been tested.

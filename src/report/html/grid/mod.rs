@@ -1,0 +1,225 @@
+//! The report on a whole grid.
+
+mod source;
+
+use maud::{Markup, html};
+
+use self::source::Source;
+use super::blocks::{figure, file, subheading};
+use super::frame::{Frame, RELOADING};
+use crate::error::Result;
+use crate::grouping::group_by;
+use crate::policy::PolicyFile;
+use crate::policy::median::median_place;
+use crate::report::render::presentation::Presentable;
+use crate::report::render::table::{Table, significant};
+use crate::report::render::text::visible;
+use crate::report::views::curves::Curves;
+use crate::report::views::grid::{Answer, GridResult, Looks};
+use crate::report::views::status::counts;
+use crate::run::job::curves::{Group, measure};
+use crate::run::job::lookup::name_of;
+use crate::run::job::overview::{CellOverview, Overview, RunState};
+use crate::run::store::paths::{CELLS, GRID_TABLE, PARENT};
+use crate::world::Registry;
+
+/// The curves and champions of more cells would make the page too large. Those have a command that shows them.
+const MOST_CELLS: usize = 100;
+/// A box shows this many comparisons between cells, and the rest on request.
+const MOST_COMPARISONS: usize = 4;
+const SOURCE: &str = "grid.toml";
+
+/// A cell that has begun, with the curves of each of its sides.
+type Begun<'a> = (&'a CellOverview, Vec<Group>);
+
+/// The whole page.
+pub fn grid_report(overview: &Overview, registry: &Registry) -> Result<String> {
+    let result = GridResult(overview);
+    let looks = Looks::new(overview, None)?;
+    let begun = Vec::from_iter(overview.cells.iter().filter_map(|cell| {
+        let mut groups = Group::read(&cell.folder, cell.experiment.as_ref().ok()).ok()?;
+        groups.iter_mut().for_each(|group| group.name = looks.curve_name(&cell.cell));
+        Some((cell, groups))
+    }));
+    let figures = group_by(begun.iter().take(MOST_CELLS), |a, b| {
+        measure(&a.1) == measure(&b.1) && looks.block(&a.0.cell) == looks.block(&b.0.cell)
+    });
+    let links = |cell: &CellOverview| {
+        let own = format!("#{}", anchor(overview, cell));
+        let figure =
+            figures.iter().position(|cells| cells.iter().any(|(other, _)| other.folder == cell.folder));
+        html! {
+            a href=(figure.map_or_else(|| own.clone(), |place| format!("#curves-{}", place + 1))) { "curves" } " "
+            a href=(own) { "champion" }
+        }
+    };
+    let labelled = result.labelled(Vec::new());
+    let (about, table) = labelled.table();
+    let caption = html! { "Higher is better. The paper's best is chosen in each cell's own settings, and plays the same test seeds as the champions." };
+    let results = html! {
+        (figure(&result.draw(None)?, &caption)?)
+        p { (about) "." }
+        (linked_table(&table, labelled.cells().into_iter().map(links)))
+        (file(GRID_TABLE, "with a row for each cell and replicate", &result.tidy().into_csv()))
+    };
+    let sections = vec![
+        ("results", "Evolved and paper", Some(results)),
+        ("curves", "Fitness curves", curves(&figures, begun.len(), &looks, registry)?),
+        ("champions", "Champions", Some(champions(overview, &looks))),
+        ("recipe", "Make it again", recipe(overview, &looks)),
+    ];
+    let is_going = overview.state() == RunState::Going;
+    Ok(Frame { title: name_of(&overview.folder), is_going, lead: lead(overview, &begun, &looks), sections }
+        .page())
+}
+
+fn lead(overview: &Overview, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
+    let state = overview.state();
+    let comparisons = Answer::between_cells(begun, looks);
+    let (shown, others) = comparisons.split_at(comparisons.len().min(MOST_COMPARISONS));
+    let class = |answer: &Answer| match answer.counts {
+        [_, 0, 0] => "better",
+        [0, _, 0] => "worse",
+        [0, 0, _] => "level",
+        _ => "mixed",
+    };
+    html! {
+        @for answer in Answer::all(overview, looks) {
+            div class={ "verdict " (class(&answer)) } {
+                p { (answer.headline) }
+                @if let Some(losses) = &answer.losses { p.caution { (losses) } }
+                @for detail in &answer.details { p { (detail) } }
+            }
+        }
+        @if !shown.is_empty() {
+            .verdict { div {
+                @for sentence in shown { p { (sentence) } }
+                @if !others.is_empty() {
+                    details { summary { (others.len()) " more" } @for sentence in others { p { (sentence) } } }
+                }
+            } }
+        }
+        p class=(if state == RunState::Done { "quiet" } else { "caution" }) {
+            "This grid is " strong { (state.name()) } ". Runs: " (counts(overview)) ". "
+            @match state {
+                RunState::Going => (RELOADING),
+                RunState::Done => {},
+                _ => { code { "redqueen resume" } " goes on with it." },
+            }
+        }
+        @for remark in GridResult(overview).remarks() { p.caution { (remark) } }
+    }
+}
+
+/// By its number, since its name may be any text.
+fn anchor(overview: &Overview, cell: &CellOverview) -> String {
+    format!("cell-{}", overview.cells.iter().take_while(|other| other.folder != cell.folder).count() + 1)
+}
+
+/// With one more column, which holds each row's `links`.
+fn linked_table(table: &Table, links: impl Iterator<Item = Markup>) -> Markup {
+    let lines = table.lines();
+    let classes =
+        Vec::from_iter((0..lines[0].len()).map(|column| table.has_numbers(column).then_some("figure")));
+    html! {
+        .scroll tabindex="0" { table {
+            thead { tr {
+                @for (field, class) in lines[0].iter().zip(&classes) { th scope="col" class=[class] { (visible(field.as_str())) } }
+                th scope="col" { "see" }
+            } }
+            tbody {
+                @for (line, links) in lines[1..].iter().zip(links) {
+                    tr {
+                        @for (field, class) in line.iter().zip(&classes) { td class=[class] { (visible(field.as_str())) } }
+                        td.links { (links) }
+                    }
+                }
+            }
+        } }
+    }
+}
+
+fn curves(
+    figures: &[Vec<&Begun<'_>>],
+    begun: usize,
+    looks: &Looks<'_>,
+    registry: &Registry,
+) -> Result<Option<Markup>> {
+    let caption = html! { "Only cells in the same conditions share a panel. The final test says how good a champion is." };
+    let markup = html! {
+        @for (place, cells) in figures.iter().enumerate() {
+            @let pens = cells.iter().map(|(cell, _)| looks.curve_pen(&cell.cell)).collect();
+            @let curves = Curves::new(cells.iter().map(|(_, groups)| groups), None)?.with_pens(pens);
+            div id={ "curves-" (place + 1) } {
+                (subheading(&looks.block(&cells[0].0.cell)))
+                (figure(&curves.draw(registry), &caption)?)
+            }
+        }
+        @if begun > MOST_CELLS {
+            p { "These are the first " (MOST_CELLS) " cells. " code { "redqueen plot" } " draws any others." }
+        }
+    };
+    Ok((begun > 0).then_some(markup))
+}
+
+fn champions(overview: &Overview, looks: &Looks<'_>) -> Markup {
+    html! {
+        p { "Each cell's folder is an ordinary run or its replicates. In the grid's folder, its command writes a report with its genes and replays." }
+        @for (place, cell) in overview.cells.iter().enumerate() {
+            div id=(anchor(overview, cell)) {
+                h4 { (looks.name(&cell.cell)) }
+                pre.command { "redqueen report " (CELLS) "/" (cell.cell.name) }
+                @if place < MOST_CELLS { (champions_of(overview, cell)) }
+            }
+        }
+    }
+}
+
+/// For each side, that of the run with the median test score.
+fn champions_of(overview: &Overview, cell: &CellOverview) -> Markup {
+    let Ok(experiment) = &cell.experiment else { return html! {} };
+    let of_side = |(place, evolving): (usize, _)| {
+        let tested = cell.runs.iter().filter_map(|run| {
+            let side = run.sides.get(place)?;
+            Some((run, side.score.mean, side.champion.as_ref()?))
+        });
+        let tested = Vec::from_iter(tested);
+        let (run, score, champion) = tested[median_place(&Vec::from_iter(tested.iter().map(|it| it.1)))?];
+        let which = if tested.len() > 1 {
+            format!(", the median of {} replicates", tested.len())
+        } else {
+            String::new()
+        };
+        let about =
+            format!("from {}, with a test score of {}{which}", overview.name_of(run), significant(score));
+        Some(file(
+            &format!("{}-{}", cell.cell.name, experiment.champion_file(evolving)),
+            &about,
+            &PolicyFile::text(champion),
+        ))
+    };
+    html! {
+        @for champion in experiment.sides.iter().enumerate().map(of_side) {
+            @match champion { Some(file) => (file), None => p.quiet { "No champion has been tested yet." } }
+        }
+    }
+}
+
+fn recipe(overview: &Overview, looks: &Looks<'_>) -> Option<Markup> {
+    let Source { text, policies } = Source::of(overview, looks)?;
+    let has_parent = overview.cells.iter().flat_map(|cell| &cell.experiment).any(|it| it.parent.is_some());
+    Some(html! {
+        p {
+            "Save " code { (SOURCE) } @if !policies.is_empty() { ", and the policies that it needs at the paths shown," }
+            " and run this. It gives the same genomes on any machine."
+            @if has_parent { " It also needs " code { (PARENT) } " from a cell's folder, which holds the state that it went on from." }
+            @if overview.cells.iter().any(|cell| cell.is_timed) {
+                " Time ended these runs, and this takes each cell to the most generations that any of its runs reached."
+            }
+        }
+        pre.command { "redqueen evolve " (SOURCE) }
+        .experiment { (file(SOURCE, "with the defaults that its cells share filled in", &text)) }
+        @for policy in &policies { (file(policy.name(), "which the grid needs", &PolicyFile::text(policy))) }
+        footer.quiet { "Written by redqueen " (env!("CARGO_PKG_VERSION")) ". This file needs no network." }
+    })
+}
