@@ -162,7 +162,7 @@ test("space plays and pauses, and does nothing else, whatever has the focus", as
 });
 
 test("the player counts the agents that the CSV lists", async (context) => {
-  const replay = "replay --world savanna --prey unaware --set mfi=280 --from 250 --to 300";
+  const replay = "replay --world savanna --prey unaware --set mfi=280 --set steps=400 --from 250 --to 300";
   ["html", "csv"].forEach((format) => redqueen(`${replay} --out count.${format}`));
   const rows = readFileSync(join(desk, "count.csv"), "utf8");
   const [present, hungry, eatenLater] = [/^300,prey,/gm, /^300,prey,.*,starved,/gm, /^2.*,starved,,eaten/gm].map(
@@ -171,10 +171,31 @@ test("the player counts the agents that the CSV lists", async (context) => {
   const [alive, starved] = [present - hungry, hungry + eatenLater];
   await visit(context, "count.html", async (page) => {
     await press(page, "End");
+    assert.equal(await read(page, ".clock"), "step 300 of 400");
     assert.equal(
       await read(page, ".counts"),
       `prey: ${alive} alive, ${starved} starved, ${20 - alive - starved} eaten\npredators: 5 alive`,
     );
+  });
+});
+
+test("all that belongs to an agent of a mixed team has its member's colour", async (context) => {
+  redqueen("replay --world swarm --prey baseline+split-evasive --predator png --out mixed.html");
+  await visit(context, "mixed.html", async (page) => {
+    await page.evaluate(() => {
+      const { stroke } = CanvasRenderingContext2D.prototype;
+      window.strokes = new Set();
+      CanvasRenderingContext2D.prototype.stroke = function (path) {
+        window.strokes.add(`${this.strokeStyle} ${this.globalAlpha === 0.5 ? "trail" : "other"}`);
+        stroke.call(this, path);
+      };
+    });
+    for (const key of ["Shift+ArrowRight", "End"]) await press(page, key);
+    const strokes = await page.evaluate(() => [...window.strokes]);
+    for (const stroke of ["#56b4e9 trail", "#00346e trail", "#56b4e9 other", "#00346e other"]) {
+      assert.ok(strokes.includes(stroke), `${stroke} is not in ${strokes}`);
+    }
+    assert.match(await read(page, ".counts"), /– baseline: .*\n– split-evasive: /);
   });
 });
 

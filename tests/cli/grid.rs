@@ -176,3 +176,62 @@ fn a_grid_killed_at_random_moments_resumes_to_the_same_table() {
         fs::read_dir(desk.path("unbroken")).unwrap().count()
     );
 }
+
+/// The text of a file that a report offers.
+fn download(page: &str, name: &str) -> Vec<u8> {
+    use base64::prelude::{BASE64_STANDARD, Engine};
+
+    let link = page.split_once(&format!("download=\"{name}\"")).unwrap().1;
+    BASE64_STANDARD.decode(link.split_once("base64,").unwrap().1.split_once('"').unwrap().0).unwrap()
+}
+
+#[test]
+fn a_grids_report_answers_in_words_and_leads_to_each_cell() {
+    let desk = Desk::new();
+    desk.run(&format!("{GRID} --out grid"));
+    let page = desk.read("grid/report.html");
+    assert!(
+        page.contains("the champions are ")
+            && page.contains(" of 4 cells.")
+            && page.contains("Of 2 cells in the same conditions")
+    );
+    let links = Vec::from_iter(
+        page.split("<td class=\"links\">").skip(1).map(|rest| rest.split_once("</td>").unwrap().0),
+    );
+    for (links, [curves, cell]) in links.iter().zip([[1, 1], [2, 2], [1, 3], [2, 4]]) {
+        for id in [format!("curves-{curves}"), format!("cell-{cell}")] {
+            assert!(links.contains(&format!("\"#{id}\"")) && page.contains(&format!("id=\"{id}\"")), "{id}");
+        }
+    }
+    assert_eq!(links.len(), 4);
+
+    // A key's line comes just before its words.
+    for (value, colour) in [("ga", "#D55E00"), ("cmaes", "#003399")] {
+        let lines = Vec::from_iter(page.lines());
+        let is_key =
+            |pair: &&[&str]| pair[1].starts_with("<text") && pair[1].contains(&format!("algorithm={value}"));
+        let keys = Vec::from_iter(lines.windows(2).filter(is_key));
+        assert!(keys.len() >= 6 && keys.iter().all(|pair| pair[0].contains(colour)), "{value}: {keys:?}");
+    }
+}
+
+#[test]
+fn the_files_in_a_grids_report_make_the_same_champions() {
+    let cases = "[[cases]]\nname = '\u{378}'\nevolve.start = 'a/start.json'\n[[cases]]\nname = 'b'\nevolve.start = 'b/start.json'\nmfi = 90";
+    for flags in ["--vary search.algorithm=ga,cmaes", "--vary evolve.free=food,center"] {
+        let desk = Desk::new();
+        desk.write("a/start.json", r#"{"genes": {"food": 3}}"#);
+        desk.write("b/start.json", r#"{"genes": {"food": 5}}"#);
+        desk.write("cases.toml", format!("{SMALL}{cases}"));
+        desk.run(&format!("evolve cases.toml --set steps=60 {flags} --out grid"));
+        let page = desk.read("grid/report.html");
+        for path in ["grid.toml", "policies/start.json", "policies/start-2.json"] {
+            desk.write(&format!("saved/{path}"), download(&page, path.trim_start_matches("policies/")));
+        }
+        desk.run("evolve saved/grid.toml --out again");
+        let [first, again] = ["grid", "again"].map(|folder| desk.read(&format!("{folder}/grid.csv")));
+        for name in ["champion", "lead", "evolved_food"] {
+            assert_eq!(column(&first, name), column(&again, name), "{flags}");
+        }
+    }
+}

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, succeeded};
+use crate::support::{Desk, column, succeeded, texts};
 
 const SWEEP: &str = "sweep --world savanna --predator chaser --episodes 2 --set steps=100";
 
@@ -134,4 +134,90 @@ fn a_grids_keys_go_by_their_short_names_and_its_axes_take_labels() {
     ] {
         assert_eq!(picture.contains(text), is_shown, "{text}");
     }
+}
+
+/// No font has this character, since Unicode has not assigned it.
+const UNKNOWN: char = '\u{378}';
+
+#[test]
+fn a_character_that_no_font_has_is_refused_by_name_and_the_tables_are_kept() {
+    let desk = Desk::new();
+    let sweep = format!("{SWEEP} --prey intention --vary ratio=1,2 --title a{UNKNOWN}");
+    for picture in ["f.pdf", "f.png"] {
+        let output = desk.command(&format!("{sweep} --out {picture}")).output().unwrap();
+        assert_eq!(output.status.code(), Some(2));
+        assert!(texts(&output).1.contains("(U+0378), since no font") && !desk.path(picture).exists());
+        assert!(desk.read("f-sweep.csv").contains("intention"));
+    }
+    desk.run(&format!("{sweep} --out f.svg"));
+    assert!(desk.read("f.svg").contains(UNKNOWN));
+}
+
+#[test]
+fn runs_whose_names_no_font_has_end_well_and_look_different() {
+    let desk = Desk::new();
+    let pictures = [UNKNOWN, '\u{379}'].map(|name| {
+        desk.run(&format!("evolve small.toml --out {name}"));
+        desk.run(&format!("replay --world savanna --prey {name} --set steps=2 --out r.gif"));
+        [format!("{name}/fitness.png"), "r.gif".to_owned()].map(|path| fs::read(desk.path(&path)).unwrap())
+    });
+    assert!(pictures[0][0] != pictures[1][0] && pictures[0][1] != pictures[1][1]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_system_font_draws_what_the_built_in_one_lacks() {
+    let desk = Desk::new();
+    let [sans, serif] = [dejavu::sans::regular(), dejavu::serif::regular()]
+        .map(|font| ttf_parser::Face::parse(font, 0).unwrap());
+    let is_only_serif = |&letter: &char| {
+        letter.is_alphabetic() && sans.glyph_index(letter).is_none() && serif.glyph_index(letter).is_some()
+    };
+    let letter = ('a'..=char::MAX).find(is_only_serif).unwrap();
+    desk.write("fonts/serif.ttf", dejavu::serif::regular());
+    desk.write("fonts.conf", format!("<fontconfig><dir>{}</dir></fontconfig>", desk.path("fonts").display()));
+    let mut sweep =
+        desk.command(&format!("{SWEEP} --prey intention --vary ratio=1,2 --title fit{letter} --out f.pdf"));
+    succeeded(sweep.env("FONTCONFIG_FILE", desk.path("fonts.conf")));
+    assert!(String::from_utf8_lossy(&fs::read(desk.path("f.pdf")).unwrap()).contains("DejaVuSerif"));
+}
+
+#[test]
+fn a_coevolution_fits_a_page_at_any_width() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --set evolve.side=both --out run");
+    for millimetres in [60, 85, 120] {
+        desk.run(&format!("plot run --out f.svg --width {millimetres}mm"));
+        let svg = desk.read("f.svg");
+        assert!(numbers_after(&svg, " height=\"")[0] <= 230.0, "{millimetres}");
+        assert_eq!(svg.matches(">generation<").count(), 4);
+    }
+}
+
+#[test]
+fn a_narrow_heat_map_names_every_column() {
+    let desk = Desk::new();
+    let names = "center,png,png-signed,cluster,evolved,evolved-neural,evolved-staged";
+    desk.run(&format!("compare --world swarm --prey explode-evasive,baseline --predator {names} --episodes 2 --width 60mm --out f.svg"));
+    let svg = desk.read("f.svg");
+    assert!(names.split(',').all(|name| svg.contains(&format!(">{name}</text>"))), "{svg}");
+}
+
+#[test]
+fn a_grids_latex_takes_labels_and_has_an_interval_for_the_papers_score() {
+    let desk = Desk::new();
+    desk.run("evolve small.toml --vary search.algorithm=ga,cmaes --replicates 2 --out grid");
+    let csv = desk.read("grid/grid.csv");
+    let rival = &column(&csv, "paper_policy")[0];
+    let latex = desk.run(&format!("plot grid --format latex --label algorithm=Search --label ga=GA --label lifespan=Life --label {rival}=Theirs"));
+    for (text, is_shown) in
+        [("Search &", true), ("Life", true), ("Theirs", true), ("lifespan", false), ("done", false)]
+    {
+        assert_eq!(latex.contains(text), is_shown, "{text}: {latex}");
+    }
+    let fields =
+        |start| Vec::from_iter(latex.lines().find(|line| line.starts_with(start)).unwrap().split(" & "));
+    let paper =
+        fields("GA &")[fields("Search &").iter().position(|header| *header == "paper's best").unwrap()];
+    assert!(paper.contains(r"\pm") || paper.contains('[') || paper.contains("all equal"), "{paper}");
 }

@@ -66,3 +66,15 @@ fn a_table_that_was_changed_is_set_aside_and_the_run_goes_on() {
     assert_eq!(desk.read("run/population.changed.csv"), saved);
     assert_eq!(numbers(&desk.read("run/population.csv"), "generation"), [5.0, 6.0]);
 }
+
+#[test]
+fn a_staged_runs_trail_has_each_generation_and_its_page_has_no_backticks() {
+    let desk = Desk::new();
+    desk.write("staged.toml", crate::support::STAGED);
+    desk.run("evolve staged.toml --generations 150 --out run");
+    let page = desk.read("run/report.html");
+    let genes = page.split_once("<section id=\"genes\">").unwrap().1.split_once("</section>").unwrap().0;
+    let trail = genes.split_once("<polyline points=\"").unwrap().1.split_once('"').unwrap().0;
+    assert_eq!(trail.split_whitespace().count(), 1 + 150);
+    assert!(genes.contains("a network of") && !genes.contains('`'));
+}

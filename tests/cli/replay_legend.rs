@@ -1,6 +1,6 @@
 //! A replay explains its picture: the legend names each mark, and the counts are those of the metrics.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
 
 use crate::support::{Desk, numbers};
 
@@ -116,4 +116,59 @@ fn every_death_is_counted_and_a_note_says_when_not_all_are_marked() {
     assert!(lives > 6000.0 && whole.contains("counted but not marked"));
     assert_eq!(lives, metric(&desk, FAMINES, "prey_total"));
     assert!(!page(&desk, &format!("{FAMINES} --from 395")).contains("counted but not marked"));
+}
+
+/// The last lines of counts in a page, each as its name and its numbers by word.
+fn last_lines(page: &str) -> Vec<(&str, HashMap<&str, f64>)> {
+    fn line(line: &str) -> (&str, HashMap<&str, f64>) {
+        let (name, counts) = line.split_once(": ").unwrap();
+        let counts = counts.split(", ").map(|count| count.split_once(' ').unwrap());
+        (name, counts.map(|(number, word)| (word, number.parse().unwrap())).collect())
+    }
+    let last = between(between(page, "data-counts=\"", "\"")[0], ",&quot;", "&quot;]").pop().unwrap();
+    last.split("\\n").map(line).collect()
+}
+
+#[test]
+fn each_member_has_its_own_counts_and_the_outcome_that_compare_gives_it() {
+    let desk = Desk::new();
+    let options = "--world swarm --prey baseline+split-evasive --predator png --set prey=20";
+    let page = page(&desk, options);
+    let lines = last_lines(&page);
+    for (place, name) in [(1, "baseline"), (2, "split-evasive")] {
+        let outcome = metric(&desk, options, &format!("prey_member_{place}"));
+        let (label, counts) = &lines[place];
+        assert_eq!(*label, format!("– {name}"));
+        assert_eq!([counts.values().sum(), counts.get("home").unwrap_or(&0.0) / 10.0], [10.0, outcome]);
+        let shown = between(&page, "success of each prey: ", "<")[0].split(", ").nth(place - 1).unwrap();
+        assert_eq!(shown.strip_prefix(name).unwrap().trim().parse(), Ok(outcome));
+    }
+    assert!(page.contains("in its member's colour") && page.contains("marks fade away over"));
+}
+
+#[test]
+fn the_members_counts_add_up_to_their_sides_even_when_the_newborn_die() {
+    let page = page(
+        &Desk::new(),
+        &FAMINES.replace("altruistic", "altruistic+selfish").replace("steps=400", "steps=120"),
+    );
+    let lines = last_lines(&page);
+    assert!(lines[0].1["starved"] > 0.0);
+    for (word, all) in &lines[0].1 {
+        assert_eq!(lines[1..3].iter().filter_map(|line| line.1.get(word)).sum::<f64>(), *all, "{word}");
+    }
+}
+
+#[test]
+fn a_cut_replay_gives_the_episodes_length_and_its_counts_at_the_end() {
+    let desk = Desk::new();
+    let options = "--world savanna --prey unaware --set steps=400 --set mfi=250";
+    let whole = page(&desk, options);
+    let at_the_end = between(between(&whole, "data-counts=\"", "\"")[0], "prey: ", "\\n").pop().unwrap();
+    let cut = page(&desk, &format!("{options} --from 50 --to 100"));
+    for words in
+        ["shows steps 50 to 100 of 400", "over all 400 steps, lifespan", &format!("{at_the_end} (step 400)")]
+    {
+        assert!(cut.contains(words) && !whole.contains(words), "{words}");
+    }
 }

@@ -141,6 +141,7 @@ impl PlotArgs {
         let mut overview = Overview::read(folder, registry)?;
         // A key also goes by the short name that the picture gives it.
         let (keys, measures) = (overview.keys.clone(), GridResult(&overview).measures());
+        let rivals = GridResult(&overview).rivals();
         let shorts = Vec::from_iter(keys.iter().map(|key| short(key)));
         let place = |key: &String| {
             position(key, shorts.iter().copied())
@@ -149,33 +150,34 @@ impl PlotArgs {
         };
         let over = self.over.as_ref().map(place).transpose().at("--over")?;
 
-        // Keys, cases, values that are words, and what is measured can all be labelled.
+        // Keys, cases, values that are words, what is measured and the paper's policies can all be labelled.
         let of_cells =
             overview.cells.iter_mut().flat_map(|own| own.cell.case.iter_mut().chain(&mut own.cell.values));
         let words = Vec::from_iter(
             overview.keys.iter_mut().chain(of_cells).filter(|word| word.parse::<f64>().is_err()),
         );
         let names = words.iter().map(|word| word.as_str()).chain(shorts.iter().copied());
-        let mut labels = self
-            .figures
-            .labels(&Vec::from_iter(names.chain(measures.iter().map(|[name, _]| &**name))))?
-            .into_iter();
+        let in_table = Vec::from_iter(measures.iter().map(|[name, _]| name).chain(&rivals));
+        let names = Vec::from_iter(names.chain(in_table.iter().map(|name| name.as_str())));
+        let mut labels = self.figures.labels(&names)?.into_iter();
         words.into_iter().zip(&mut labels).for_each(|(word, label)| *word = label);
         for ((key, short), label) in overview.keys.iter_mut().zip(shorts).zip(&mut labels) {
             if label != short {
                 *key = label;
             }
         }
-        let renamed = measures.iter().zip(labels).filter(|([name, _], label)| name != label);
+        let labels =
+            Vec::from_iter(in_table.into_iter().zip(labels).map(|(name, label)| [name.clone(), label]));
+        let renamed = measures.iter().zip(&labels).filter(|(_, [name, label])| name != label);
         let figure = GridResult(&overview).draw(over).at("--over")?;
         let figure =
-            renamed.fold(figure, |figure, ([_, axis], label)| figure.with_axis_renamed(axis, &label));
+            renamed.fold(figure, |figure, ([_, axis], [_, label])| figure.with_axis_renamed(axis, label));
         let paths = self
             .out
             .clone()
             .map_or_else(|| GRID_PLOTS.map(|name| folder.join(name)).to_vec(), |path| vec![path]);
         self.save(figure, &paths)?;
-        self.output.print(&GridResult(&overview))
+        self.output.print(&GridResult(&overview).labelled(labels))
     }
 
     fn save(&self, figure: Figure, paths: &[PathBuf]) -> Result<()> {
