@@ -195,12 +195,21 @@ fn a_coevolution_fits_a_page_at_any_width() {
 }
 
 #[test]
-fn a_narrow_heat_map_names_every_column() {
+fn a_large_comparison_keeps_every_name_in_a_narrow_figure_that_fits_a_page() {
     let desk = Desk::new();
     let names = "center,png,png-signed,cluster,evolved,evolved-neural,evolved-staged";
-    desk.run(&format!("compare --world swarm --prey explode-evasive,baseline --predator {names} --episodes 2 --width 60mm --out f.svg"));
-    let svg = desk.read("f.svg");
-    assert!(names.split(',').all(|name| svg.contains(&format!(">{name}</text>"))), "{svg}");
+    let many = "baseline,jump,split,explode,evasive,split-evasive,explode-evasive,evolved,evolved-neural,evolved-staged";
+    for (prey, width) in [("explode-evasive,baseline", 60), (many, 85)] {
+        desk.run(&format!("compare --world swarm --prey {prey} --predator {names} --episodes 2 --width {width}mm --out f.svg"));
+        for (picture, names) in [("f.svg", names), ("f-prey.svg", prey), ("f-predator.svg", names)] {
+            let svg = desk.read(picture);
+            let words = String::from_iter(
+                svg.lines().filter_map(|line| Some(line.strip_suffix("</text>")?.rsplit_once('>')?.1)),
+            );
+            assert!(names.split(',').all(|name| words.contains(name)), "{picture}: {words}");
+            assert!(numbers_after(&svg, " height=\"")[0] <= 230.0, "{picture}");
+        }
+    }
 }
 
 #[test]

@@ -27,6 +27,8 @@ pub(super) const PRINT_PIXELS_AN_INCH: f64 = 115.2;
 const LEAST_PRINTED_PANEL: i32 = 360 * PX;
 /// To fit a page they may be this narrow: plain charts, and panels that have names beside their axes.
 const LEAST_CROWDED_PANELS: [i32; 2] = [180 * PX, 260 * PX];
+/// The same for forests that share the labels of their rows.
+const LEAST_BARE_FOREST: i32 = 85 * PX;
 /// The height that a figure may have on A4 or letter paper, in millimetres. It leaves room for margins and a caption.
 const PAGE_HEIGHT: f64 = 230.0;
 /// A figure that is too wide for such a page is for a poster, and may be this many times as tall as it is wide.
@@ -160,9 +162,12 @@ impl Figure {
         let (columns, [_, height]) = self.grid();
         let width = (millimetres / 25.4 * PRINT_PIXELS_AN_INCH) as i32;
         let page = PAGE_HEIGHT.max(millimetres * POSTER_SHAPE);
-        let abreast = |least: i32| ((width * PX / least) as usize).min(self.panels.len()).max(1);
         let fewest = columns.min((width * PX / LEAST_PRINTED_PANEL) as usize).max(1);
-        let most = abreast(LEAST_CROWDED_PANELS[usize::from(self.panels.iter().any(Panel::has_names))]);
+        let most = match self.gutter(width * PX) {
+            Some(gutter) => (width * PX - gutter) / LEAST_BARE_FOREST,
+            None => width * PX / LEAST_CROWDED_PANELS[usize::from(self.panels.iter().any(Panel::has_names))],
+        };
+        let most = (most as usize).min(self.panels.len());
         let mut lowest = f64::INFINITY;
         for columns in fewest..=most.max(fewest) {
             let panel = width / columns as i32 * PX;
@@ -179,6 +184,14 @@ impl Figure {
             "at a width of {millimetres:.0} mm this figure is {lowest:.0} mm tall, and a page has room for {page:.0} mm; \
              draw fewer things, give a larger --width, or leave --width out"
         )))
+    }
+
+    /// The width of one column of labels for all panels, if they are forests with the same rows.
+    fn gutter(&self, width: i32) -> Option<i32> {
+        let Some(Panel::Forest(first)) = self.panels.first() else { return None };
+        let is_alike = |panel: &Panel| matches!(panel, Panel::Forest(forest) if forest.has_rows_of(first));
+        let widest = first.labels(width * 4 / 5).map(|label| label.width).max()?;
+        self.panels.iter().all(is_alike).then_some(widest + GAP)
     }
 
     /// The number of columns, and the size of a panel.
@@ -200,26 +213,40 @@ impl Figure {
 
     /// The SVG and its height, with panels that keep this `percent` of their usual heights.
     fn svg_in(&self, columns: usize, [width, axis_height]: [i32; 2], percent: i32) -> Result<(String, i32)> {
-        let room = Room { axis_height, percent, is_printed: self.printed_width.is_some() };
+        let is_printed = self.printed_width.is_some();
+        let is_crowded = is_printed && columns > 1 && width < LEAST_PRINTED_PANEL;
+        let gutter = self.gutter(columns as i32 * width).filter(|_| is_crowded);
+        let room = Room { axis_height, percent, is_printed, gutter };
         let Self { title, panels, legend, .. } = self;
         svg::document(&text::legal(title), columns as i32 * width, self.printed_width, |root| {
             // A page has margins of its own.
-            let (is_printed, margin) =
-                (self.printed_width.is_some(), self.printed_width.map_or(MARGIN, |_| GAP / 2));
+            let margin = if is_printed { GAP / 2 } else { MARGIN };
             let page = root.margin(0, 0, margin, margin);
             let mut end = match title.as_str() {
                 "" if is_printed => 0,
                 _ => GAP + draw_title(&below(&page, GAP), title, if is_printed { CAPTION } else { TITLE })?,
             };
             for row in panels.chunks(columns) {
-                let cells = below(root, end).split_evenly((1, columns));
+                let cells = below(root, end).margin(0, 0, gutter.unwrap_or(0), 0).split_evenly((1, columns));
                 let row = || row.iter().zip(cells.iter().map(|cell| cell.margin(0, 0, margin, margin)));
                 // The panels of a row start below its longest title, so that they are level.
                 let top = GAP
                     + tallest(row().map(|(panel, cell)| {
                         draw_title(&cell, panel.title(), if is_printed { SMALL } else { CAPTION })
                     }))?;
+                if let (Some(gutter), Panel::Forest(forest)) = (gutter, &panels[0]) {
+                    forest.draw_labels(&below(root, end + top), gutter - GAP / 2, room)?;
+                }
                 end += top + tallest(row().map(|(panel, cell)| panel.draw_on(&below(&cell, top), room)))?;
+            }
+            if let (Some(gutter), Some(Panel::Forest(forest))) = (gutter, panels.first()) {
+                let caption = forest.x.caption(width_of(root) - gutter);
+                caption.draw(
+                    root,
+                    (gutter.midpoint(width_of(root)), end + GAP + caption.height / 2),
+                    Anchor::Middle,
+                )?;
+                end += GAP + caption.height;
             }
             Ok(legend::draw(legend, &page, (0, end))? + GAP)
         })

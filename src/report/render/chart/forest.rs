@@ -70,18 +70,47 @@ impl Forest {
         self.rows.iter().map(move |row| Label::new(&row.label, SMALL, width / 2 - GAP, 4))
     }
 
-    /// Draws all but the title, and gives the height that it used.
-    pub(super) fn draw_on(&self, area: &SvgArea<'_>, room: Room) -> Drawn<i32> {
-        let pitch = room.squeezed(PITCH, LEAST_PITCH);
-        let padding = room.squeezed(PADDING, PX);
-        let rows: Vec<_> = self.rows.iter().zip(self.labels(width_of(area))).collect();
-        let height = |(row, label): &(&ForestRow, Label)| {
-            label.height.max(row.markers.len() as i32 * pitch) + 2 * padding
+    /// Whether its rows would lie level with another's, with the same labels and the same caption below them.
+    pub(super) fn has_rows_of(&self, other: &Self) -> bool {
+        let are_alike =
+            |(a, b): (&ForestRow, &ForestRow)| a.label == b.label && a.markers.len() == b.markers.len();
+        (&self.x.label, &self.x.unit, self.rows.len()) == (&other.x.label, &other.x.unit, other.rows.len())
+            && self.rows.iter().zip(&other.rows).all(are_alike)
+    }
+
+    /// The label and the height of each row, in a panel of this `width`.
+    fn layout(&self, width: i32, room: Room) -> Vec<(Label, i32)> {
+        let with_height = |(row, label): (&ForestRow, Label)| {
+            let markers = row.markers.len() as i32 * room.squeezed(PITCH, LEAST_PITCH);
+            let height = label.height.max(markers) + 2 * (room.squeezed(PADDING + 2 * PX, 0) - 2 * PX);
+            (label, height)
         };
+        self.rows
+            .iter()
+            .zip(self.labels(room.gutter.map_or(width, |gutter| 2 * gutter)))
+            .map(with_height)
+            .collect()
+    }
+
+    /// Draws the labels of the rows so that they end at `right`.
+    pub(super) fn draw_labels(&self, area: &SvgArea<'_>, right: i32, room: Room) -> Drawn {
+        let mut top = 0;
+        for (label, height) in self.layout(width_of(area), room) {
+            label.draw(area, (right, top + height / 2), Anchor::End)?;
+            top += height;
+        }
+        Ok(())
+    }
+
+    /// Draws all but the title and any labels and caption that it shares, and gives the height that it used.
+    pub(super) fn draw_on(&self, area: &SvgArea<'_>, room: Room) -> Drawn<i32> {
+        let rows = self.layout(width_of(area), room);
         let x = Scale::around(self.values(), self.x.whole, MOST_TICKS);
         let overhang = x.label_width() / 2;
-        let left = rows.iter().map(|(_, label)| label.width + GAP).fold(overhang, i32::max);
-        let (right, bottom) = (width_of(area) - overhang, rows.iter().map(height).sum());
+        let own_labels = rows.iter().filter(|_| room.gutter.is_none());
+        let left = own_labels.map(|(label, _)| label.width + GAP).fold(overhang, i32::max);
+        let right = width_of(area) - overhang;
+        let bottom = rows.iter().map(|(_, height)| height).sum();
         let scales = [
             x.uncrowded(self.x.whole, right - left),
             Scale { range: 0.0..1.0, ticks: Vec::new(), log: None },
@@ -91,13 +120,15 @@ impl Forest {
             axes.chart.draw_series(LineSeries::new([(baseline, 1.0), (baseline, 0.0)], Pen::RULE))?;
         }
         let mut top = 0;
-        for labelled @ (row, label) in &rows {
-            let height = height(labelled);
+        for (row, &(_, height)) in self.rows.iter().zip(&rows) {
             area.draw(&PathElement::new([(left + PX, top), (right, top)], Pen::GRID))?;
-            row.draw(&axes, top, height, pitch)?;
-            label.draw(area, (left - GAP, top + height / 2), Anchor::End)?;
+            row.draw(&axes, top, height, room.squeezed(PITCH, LEAST_PITCH))?;
             top += height;
         }
+        if room.gutter.is_some() {
+            return Ok(bottom + TICKS_HEIGHT);
+        }
+        self.draw_labels(area, left - GAP, room)?;
         axes.x_caption(&self.x, TICKS_HEIGHT)
     }
 }

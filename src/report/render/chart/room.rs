@@ -1,4 +1,4 @@
-//! How much height a panel may take.
+//! How much room a panel may take.
 
 /// What a figure tells each of its panels.
 #[derive(Clone, Copy)]
@@ -8,6 +8,8 @@ pub struct Room {
     /// The share of its usual heights that a panel keeps, in percent. It is below 100 only to fit a page.
     pub percent: i32,
     pub is_printed: bool,
+    /// The width of a column at the left of the figure, if its forests share their labels there.
+    pub gutter: Option<i32>,
 }
 
 impl Room {
