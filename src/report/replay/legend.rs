@@ -32,7 +32,12 @@ impl<'a> Legend<'a> {
             let is_in =
                 |&state: &usize| agents().any(|agent| body_mark(&recordings[0].scene_spec, agent) == state);
             let has_met = |&fate: &usize| frames().any(|frame| frame.fate_counts[side as usize][fate] > 0);
-            entries.extend((0..marks.states.len()).filter(is_in).map(|state| &marks.states[state]));
+            // A member whose agents have all gone still has its colour on their marks.
+            let spec = recordings[0].scene_spec.side(side);
+            let members =
+                if spec.is_mixed { marks.states.len() / (1 + spec.dead_state.iter().len()) } else { 0 };
+            entries.extend(&marks.states[..members]);
+            entries.extend((members..marks.states.len()).filter(is_in).map(|state| &marks.states[state]));
             if agents().next().is_some() {
                 entries.extend(marks.leader.iter().chain(&marks.senses).chain([&marks.trail]));
             }

@@ -58,7 +58,7 @@ pub fn grid_report(overview: &Overview, registry: &Registry) -> Result<String> {
     let caption = html! { "Higher is better. The paper's best is chosen in each cell's own settings, and plays the same test seeds as the champions." };
     let results = html! {
         (figure(&result.draw(None)?, &caption)?)
-        p { (about) "." }
+        p { (about) }
         (linked_table(&table, labelled.cells().into_iter().map(links)))
         (file(GRID_TABLE, "with a row for each cell and replicate", &result.tidy().into_csv()))
     };

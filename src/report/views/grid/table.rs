@@ -9,7 +9,7 @@ use crate::grouping::unique_by;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::prose::Prose;
-use crate::report::render::table::{Field, Table, interval, plus_minus, row, significant};
+use crate::report::render::table::{Field, Table, count, interval, plus_minus, row, significant};
 use crate::report::views::status::counts;
 use crate::run::job::overview::{CellOverview, Overview, RunState};
 
@@ -23,6 +23,8 @@ pub struct Labelled<'a> {
 /// A column that the caption stands for if all of its rows are alike.
 struct Detail {
     header: &'static str,
+    /// The caption's words for a value that all rows share.
+    sentence: fn(&str) -> String,
     fields: Vec<Field>,
 }
 
@@ -87,8 +89,9 @@ impl<'a> Labelled<'a> {
     }
 
     fn details(&self, points: &[Point<'_>]) -> [Detail; 5] {
-        let detail = |header, field: &dyn Fn(&Point<'_>) -> Field| Detail {
+        let detail = |header, sentence, field: &dyn Fn(&Point<'_>) -> Field| Detail {
             header,
+            sentence,
             fields: points.iter().map(field).collect(),
         };
         let runs = |point: &Point<'_>| {
@@ -97,30 +100,36 @@ impl<'a> Labelled<'a> {
             Field::Number(if done == all { all.to_string() } else { format!("{done} of {all}") })
         };
         [
-            detail("side", &|point| point.evolving.side().name().into()),
-            detail("fitness", &|point| self.named(&point.evolving.fitness().to_string())),
-            detail("runs", &runs),
-            detail("training episodes", &|point| point.episodes().into()),
-            detail("paper's policy", &|point| point.verdict.as_ref().map(|it| self.named(&it.rival)).into()),
+            detail("side", |side| format!("The {side} side evolves."), &|point| {
+                point.evolving.side().name().into()
+            }),
+            detail("fitness", |fitness| format!("The fitness is {fitness}."), &|point| {
+                self.named(&point.evolving.fitness().to_string())
+            }),
+            detail("runs", |runs| format!("Each cell has {}.", count(runs, "run")), &runs),
+            detail(
+                "training episodes",
+                |episodes| format!("A run trains on {}.", count(episodes, "episode")),
+                &|point| point.episodes().into(),
+            ),
+            detail(
+                "paper's policy",
+                |policy| format!("The paper's best is {policy} in every cell."),
+                &|point| point.verdict.as_ref().map(|it| self.named(&it.rival)).into(),
+            ),
         ]
     }
 }
 
 fn caption(points: &[Point<'_>], details: &[Detail]) -> Prose {
-    let mut caption = Prose::from(format!(
-        "Each cell's champions and the paper's best policy, on seeds that no run saw; higher is better.\nMean and 95% interval \
-         over {}.",
+    let opening = format!(
+        "Each cell's champions and the paper's best policy, on seeds that no run saw; higher is better.\nMean and 95% \
+         interval over {}.\n",
         Point::spread_over(points)
-    ));
-    let shared = details
-        .iter()
-        .filter_map(|detail| Some((detail.header, detail.shared().filter(|it| !it.is_empty())?)));
-    for (place, (header, value)) in shared.enumerate() {
-        caption = caption
-            .words(if place == 0 { "\nIn every cell, " } else { "; " })
-            .verbatim(&format!("{header}: {value}"));
-    }
-    caption
+    );
+    let shared =
+        details.iter().filter_map(|detail| detail.shared().filter(|it| !it.is_empty()).map(detail.sentence));
+    Prose::from(opening).verbatim(&Vec::from_iter(shared).join(" "))
 }
 
 impl Presentable for Labelled<'_> {
