@@ -92,7 +92,7 @@ impl Forest {
             .collect()
     }
 
-    /// Draws the labels of the rows so that they end at `right`.
+    /// Draws the labels that it shares with other forests, so that they end at `right`.
     pub(super) fn draw_labels(&self, area: &SvgArea<'_>, right: i32, room: Room) -> Drawn {
         let mut top = 0;
         for (label, height) in self.layout(width_of(area), room) {
@@ -120,15 +120,17 @@ impl Forest {
             axes.chart.draw_series(LineSeries::new([(baseline, 1.0), (baseline, 0.0)], Pen::RULE))?;
         }
         let mut top = 0;
-        for (row, &(_, height)) in self.rows.iter().zip(&rows) {
+        for (row, &(ref label, height)) in self.rows.iter().zip(&rows) {
             area.draw(&PathElement::new([(left + PX, top), (right, top)], Pen::GRID))?;
             row.draw(&axes, top, height, room.squeezed(PITCH, LEAST_PITCH))?;
+            if room.gutter.is_none() {
+                label.draw(area, (left - GAP, top + height / 2), Anchor::End)?;
+            }
             top += height;
         }
         if room.gutter.is_some() {
             return Ok(bottom + TICKS_HEIGHT);
         }
-        self.draw_labels(area, left - GAP, room)?;
         axes.x_caption(&self.x, TICKS_HEIGHT)
     }
 }
