@@ -3,6 +3,7 @@
 use maud::{Markup, html};
 
 use super::blocks::{label, subheading};
+use crate::report::render::prose::Prose;
 use crate::report::replay::{player, player_assets};
 use crate::run::job::summaries::JobSummaries;
 use crate::study::ChampionReplay;
@@ -16,7 +17,7 @@ pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Mark
                 Err(_) if shown.was_interrupted() => p {
                     "There was no time to play a replay. " code { "redqueen report" } " on the run's folder adds it."
                 },
-                Err(error) => p { "There is no replay: " (error) "." },
+                Err(error) => p { "There is no replay: " (Prose::default().message(&error.to_string())) "." },
             }
         }
         @if replays.is_empty() {

@@ -25,7 +25,7 @@ impl Panels<'_> {
             ),
         };
         let lead = Chart {
-            title: format!("each generation's best, in a team shared with {over}"),
+            title: format!("each generation's typical genome, in a team shared with {over}"),
             y: Axis::new(format!("lead in {outcome}"), unit),
             series,
             rules: vec![Rule { label: "no lead".to_owned(), colour: GREY, y: 0.0, band: None }],
