@@ -64,6 +64,7 @@ pub fn mean_over_sets(mut by_set: Vec<Played>) -> Played {
         agent_steps: by_set[1..]
             .iter()
             .fold(by_set[0].agent_steps.clone(), |sum, set| sum + &set.agent_steps),
+        seeds: by_set[0].seeds,
     }
 }
 
