@@ -19,10 +19,10 @@ use crate::report::{draw_grid, draw_run, save_report};
 use crate::run::job::grid::GridJob;
 use crate::run::job::overview::{Overview, RunState};
 use crate::run::job::replicates::Job;
-use crate::run::job::summaries::JobSummaries;
 use crate::run::store::lock::LockState;
 use crate::run::store::paths::{GRID_TABLE, REPORT};
 use crate::study::ChampionReplay;
+use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// The longest that a run's end waits for its report's replays.

@@ -1,6 +1,7 @@
 //! Writing files safely, following links, and making names for files.
 
 mod draft;
+pub mod limited_read;
 mod links;
 mod names;
 mod write;

@@ -17,11 +17,11 @@ use self::views::grid::GridResult;
 use self::views::population::draw_populations;
 use crate::error::Result;
 use crate::files;
-use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
 use crate::run::job::overview::Overview;
 use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, GRID_TABLE, PLOTS, REPORT};
+use crate::study::runs::curves::Group;
 use crate::world::Registry;
 
 /// Draws a run's fitness curves and population into its folder, and its front, archive or CIAO matrix if it has one.

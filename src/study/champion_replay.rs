@@ -5,7 +5,7 @@ use super::replay::{Recording, Replay, SizeLimit};
 use crate::error::{ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::policy::Policy;
-use crate::run::job::summaries::SideSummary;
+use crate::study::runs::summaries::SideSummary;
 
 /// With more, each would be too coarse to watch.
 const MOST: usize = 4;

@@ -11,6 +11,7 @@ pub(crate) mod partial;
 mod replay;
 pub(crate) mod reproduce;
 mod request;
+pub(crate) mod runs;
 #[cfg(feature = "python")]
 pub(crate) mod scores;
 mod sweep;

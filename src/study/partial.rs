@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use super::request::{Request, checksum};
 use crate::error::{Error, Result};
 use crate::files;
-use crate::run::store::limited_read;
+use crate::files::limited_read;
 
 pub struct PartialResults {
     path: PathBuf,

@@ -15,13 +15,13 @@ use crate::report::views::artifacts::draw_artifacts;
 use crate::report::views::curves::{Curves, XAxis};
 use crate::report::views::grid::{GridResult, short};
 use crate::report::views::population::draw_populations;
-use crate::run::job::curves::Group;
 use crate::run::job::lookup::experiment_of;
 use crate::run::job::overview::Overview;
-use crate::run::job::ranking::Ranking;
 use crate::run::store::grid::GridFile;
 use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, PLOTS};
+use crate::study::runs::curves::Group;
+use crate::study::runs::ranking::Ranking;
 use crate::world::Registry;
 
 /// Draw the fitness curves of one run or several, even while they are going, and rank their replicates; or draw a grid

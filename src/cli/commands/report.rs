@@ -10,10 +10,10 @@ use crate::error::{At, Error, Result};
 use crate::report::html::{grid_report, report};
 use crate::report::output::{Format, Guard};
 use crate::run::job::overview::Overview;
-use crate::run::job::summaries::JobSummaries;
 use crate::run::store::grid::GridFile;
 use crate::run::store::paths::REPORT;
 use crate::study::ChampionReplay;
+use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// Write one HTML file on a run or a grid, or a comparison of several, even while they are going

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::blocks::{figure, table};
 use crate::error::Result;
 use crate::report::views::artifacts::{ArtifactKind, artifact_figures};
-use crate::run::job::status::State;
-use crate::run::job::summaries::JobSummaries;
+use crate::study::runs::best::State;
+use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// An unfinished run's artifacts would be those of an earlier end, so they are left out.

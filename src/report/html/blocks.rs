@@ -6,7 +6,7 @@ use maud::{Markup, PreEscaped, html};
 use crate::error::Result;
 use crate::report::render::chart::Figure;
 use crate::report::render::table::{Table, trimmed};
-use crate::run::job::summaries::{JobSummaries, SideSummary};
+use crate::study::runs::summaries::{JobSummaries, SideSummary};
 
 /// Any smaller, a plot's labels could not be read, so on a narrower screen it scrolls in its own frame.
 const LEAST_SCALE: f64 = 0.8;

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::report::render::presentation::Presentable;
 use crate::report::views::curves::Curves;
 use crate::run::experiment::Experiment;
-use crate::run::job::summaries::JobSummaries;
+use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Markup> {

@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::blocks::table;
 use crate::report::render::table::{Table, row};
-use crate::run::job::summaries::JobSummaries;
+use crate::study::runs::summaries::JobSummaries;
 
 pub fn section(summaries: &JobSummaries) -> Option<Markup> {
     let differences = summaries.differences();

@@ -6,9 +6,9 @@ use super::blocks::{file, subheading};
 use crate::files;
 use crate::policy::{Policy, PolicyFile};
 use crate::report::render::table::{count_range, duration};
-use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::run::store::paths::EXPERIMENT;
 use crate::run::store::summary::Summary;
+use crate::study::runs::summaries::{JobSummaries, JobSummary, SideSummary};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 

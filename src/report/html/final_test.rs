@@ -8,11 +8,11 @@ use crate::error::Result;
 use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Style};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
-use crate::run::job::status::RunStatus;
-use crate::run::job::summaries::{JobSummaries, SideSummary};
-use crate::run::job::verdict::{Judgement, Verdict};
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::Difference;
+use crate::study::runs::best::RunStatus;
+use crate::study::runs::summaries::{JobSummaries, SideSummary};
+use crate::study::runs::verdict::{Judgement, Verdict};
 
 const DIFFERENCE: &str = "difference [95%]";
 

@@ -7,7 +7,7 @@ use super::{network, trails};
 use crate::grouping::{group_by, unique_by};
 use crate::policy::{Gene, Policy, Role};
 use crate::report::render::table::{Field, Table, row};
-use crate::run::job::summaries::{JobSummaries, SideSummary};
+use crate::study::runs::summaries::{JobSummaries, SideSummary};
 
 /// With more, only the best and the start get a column, and the rest a range.
 const MOST_PAPER_COLUMNS: usize = 4;

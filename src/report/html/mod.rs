@@ -19,9 +19,9 @@ mod verdict;
 use self::frame::Frame;
 pub use self::grid::grid_report;
 use crate::error::Result;
-use crate::run::job::status::State;
-use crate::run::job::summaries::JobSummaries;
 use crate::study::ChampionReplay;
+use crate::study::runs::best::State;
+use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// The whole page.

@@ -5,7 +5,7 @@ use maud::{Markup, html};
 use super::blocks::{policy_label, table};
 use crate::policy::{PREFERENCES, Signal};
 use crate::report::render::table::{Table, count, row};
-use crate::run::job::summaries::{JobSummaries, SideSummary};
+use crate::study::runs::summaries::{JobSummaries, SideSummary};
 
 /// For those of the `sides` that are neural. All are the same side of one world.
 pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup {

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::blocks::{figure, label, subheading};
 use crate::error::Result;
 use crate::report::views::population::population_figure;
-use crate::run::job::summaries::{JobSummaries, SideSummary};
 use crate::run::store::paths::POPULATIONS;
+use crate::study::runs::summaries::{JobSummaries, SideSummary};
 
 pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
     let of_side = |side: SideSummary<'_>| {

@@ -5,8 +5,8 @@ use maud::{Markup, html};
 use super::blocks::{label, subheading};
 use crate::report::render::prose::Prose;
 use crate::report::replay::{player, player_assets};
-use crate::run::job::summaries::JobSummaries;
 use crate::study::ChampionReplay;
+use crate::study::runs::summaries::JobSummaries;
 
 pub fn section(summaries: &JobSummaries, replays: &[ChampionReplay<'_>]) -> Markup {
     html! {

@@ -6,7 +6,7 @@ use super::blocks::gene_value;
 use crate::policy::Gene;
 use crate::report::render::chart::css;
 use crate::report::render::palette::Pens;
-use crate::run::job::summaries::{JobSummaries, SideSummary};
+use crate::study::runs::summaries::{JobSummaries, SideSummary};
 
 /// The side of a plot's view box, which the page stretches.
 const SIDE: f64 = 1000.0;

@@ -12,10 +12,10 @@ use crate::report::views::progress::{course, outlook, replicates_outlook, stages
 use crate::report::views::shared_team;
 use crate::report::views::verdict::{LOSS_ADVICE, caution, losses, remarks};
 use crate::run::experiment::MAX_GENERATIONS;
-use crate::run::job::status::State;
-use crate::run::job::summaries::{JobSummaries, JobSummary, SideSummary};
-use crate::run::job::verdict::{Judgement, Verdict};
 use crate::run::store::summary::{StopRule, Summary, needs_staging};
+use crate::study::runs::best::State;
+use crate::study::runs::summaries::{JobSummaries, JobSummary, SideSummary};
+use crate::study::runs::verdict::{Judgement, Verdict};
 
 pub fn section(summaries: &JobSummaries) -> Markup {
     html! {

@@ -8,7 +8,7 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, interval, p_value, plus_minus, row, trimmed};
-use crate::run::job::verdict::Judgement;
+use crate::study::runs::verdict::Judgement;
 use crate::study::{Explanation, GeneLoss, Loss};
 
 const ALL: &str = "all genes";

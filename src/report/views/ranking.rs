@@ -6,7 +6,7 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, Presentable};
 use crate::report::render::table::{Field, Table, count, p_value, row, significant};
 use crate::report::render::text::wrap;
-use crate::run::job::ranking::{GroupTest, Ranking, Scores};
+use crate::study::runs::ranking::{GroupTest, Ranking, Scores};
 use crate::world::Conditions;
 
 const UNPAIRED: &str =
@@ -125,7 +125,8 @@ mod tests {
     use super::*;
     use crate::policy::Side;
     use crate::report::views::curves::tests::replicates;
-    use crate::run::job::curves::{Group, TestScore};
+    use crate::run::store::history::TestScore;
+    use crate::study::runs::curves::Group;
 
     /// Its runs have the seeds from `first_seed` on.
     fn tested(name: &str, side: Side, first_seed: u64, scores: &[f64]) -> Group {

@@ -2,9 +2,9 @@
 
 use crate::grouping::unique_by;
 use crate::report::render::table::{count, interval, significant};
-use crate::run::job::verdict::Judgement;
 use crate::run::store::summary::{SharedTeam, Summary};
 use crate::stats::{Difference, mean};
+use crate::study::runs::verdict::Judgement;
 
 /// From one side's summary of each run. `None` if they have no such test.
 pub fn sentence(runs: &[&Summary]) -> Option<String> {

@@ -9,9 +9,9 @@ use crate::report::render::table::{Field, Table, duration, interval, p_value, pl
 use crate::report::render::text::wrap;
 use crate::run::job::forecast::Forecast;
 use crate::run::job::replicates::Replicated;
-use crate::run::job::verdict::{Judgement, Verdict};
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Estimate, median};
+use crate::study::runs::verdict::{Judgement, Verdict};
 
 impl Presentable for Summary {
     const NAME: &str = "test";

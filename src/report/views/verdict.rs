@@ -2,9 +2,9 @@
 
 use super::missing;
 use crate::report::render::table::{interval, significant};
-use crate::run::job::verdict::{Judgement, Loss, Verdict};
 use crate::run::store::summary::Standing;
 use crate::stats::{Estimate, mean};
+use crate::study::runs::verdict::{Judgement, Loss, Verdict};
 
 /// Why the verdict may be wrong.
 pub fn caution(verdict: &Verdict) -> Option<String> {

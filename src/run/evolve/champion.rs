@@ -2,12 +2,13 @@
 
 use ndarray::{Array3, ArrayView1, Axis};
 
+use super::cost::Selection;
 use super::evolution::Evolution;
 use super::scorer::Scorer;
 use crate::error::Result;
 use crate::eval::{Evaluator, Purpose, Seeds};
 use crate::policy::{Policy, Team};
-use crate::run::experiment::{Experiment, Selection};
+use crate::run::experiment::Experiment;
 use crate::search::{centre, fitnesses, ranking};
 use crate::stats::Estimate;
 

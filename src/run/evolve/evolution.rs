@@ -3,15 +3,16 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::cost::Sizes;
 use super::hall_of_fame::HallOfFame;
 use super::shortlist::{Candidate, Shortlist};
 use super::trend::Trend;
 use crate::error::{At, Error, Result};
+use crate::files::limited_read::damaged;
 use crate::policy::{PackedPolicy, Policy};
 use crate::random::mix;
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::experiment::{Experiment, MAX_GENERATIONS, Parent, Sizes};
-use crate::run::store::limited_read::damaged;
+use crate::run::experiment::{Experiment, MAX_GENERATIONS, Parent};
 use crate::run::store::parent::ParentState;
 use crate::search::{Optimiser, Parents, Task};
 

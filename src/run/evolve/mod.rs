@@ -1,6 +1,7 @@
 //! Playing generations: the one loop, the scoring of genomes, and what is remembered of past winners.
 
 pub mod champion;
+pub mod cost;
 pub mod evolution;
 pub mod generation;
 pub mod generation_loop;

@@ -1,7 +1,6 @@
 //! An experiment, with every default filled in and every name resolved.
 
 mod budget;
-mod cost;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
@@ -17,7 +16,6 @@ mod write;
 use std::path::PathBuf;
 
 pub use self::budget::{Budget, DEFAULT_GENERATIONS, MAX_GENERATIONS};
-pub use self::cost::{Selection, Sizes};
 use self::evolving_side::EvolvingSide;
 pub use self::file::Override;
 pub use self::individual_selection::{IndividualSelection, SELECTIONS};

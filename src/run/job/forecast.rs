@@ -7,12 +7,13 @@ use serde::Serialize;
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
 use crate::policy::{Policy, Team};
+use crate::run::evolve::cost::Sizes;
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::{Match, Scorer};
 use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::test_plan::TestPlan;
-use crate::run::experiment::{DEFAULT_GENERATIONS, Experiment, MAX_GENERATIONS, Sizes};
+use crate::run::experiment::{DEFAULT_GENERATIONS, Experiment, MAX_GENERATIONS};
 use crate::run::store::logs::genomes::GenomeRow;
 use crate::world::Conditions;
 

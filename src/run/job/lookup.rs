@@ -54,7 +54,7 @@ pub fn replicate_notes<'a>(experiments: impl IntoIterator<Item = &'a Experiment>
 }
 
 /// The folders of the replicates that have begun, in order, or else `folder` itself.
-pub(super) fn run_folders(folder: &Path) -> Vec<PathBuf> {
+pub fn run_folders(folder: &Path) -> Vec<PathBuf> {
     let mut runs = replicate_folders(folder);
     runs.retain(|run| run.join(GENERATIONS).exists());
     if runs.is_empty() {

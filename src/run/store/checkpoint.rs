@@ -8,10 +8,10 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::limited_read::{has_content, read_checkpoint};
 use super::logs::LogPositions;
 use super::paths::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
 use crate::error::{Error, Result};
+use crate::files::limited_read::{has_content, read_checkpoint};
 use crate::files::{self, Draft};
 
 const FORMAT: u64 = 1;

@@ -3,10 +3,10 @@
 use std::fs;
 use std::path::Path;
 
-use super::limited_read;
 use super::paths::FAILURE;
 use crate::error::{Error, ErrorKind};
 use crate::files;
+use crate::files::limited_read;
 
 /// A signal is no failure. If the disk is the fault, nothing may be kept.
 pub fn record(folder: &Path, error: &Error) {

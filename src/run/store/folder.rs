@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-use super::limited_read;
 use super::lock::Lock;
 use super::ownership::{check_unused, is_grids_name, is_runs_name, would_overwrite};
 use super::parent::ParentState;
 use super::paths::{CHECKPOINT, EXPERIMENT, GENERATIONS, GRID, LOCK, PARENT, POLICIES, replicate_name};
 use crate::error::{Error, Result};
+use crate::files::limited_read;
 use crate::files::{self, Draft};
 use crate::policy::{Policy, PolicyFile};
 use crate::run::experiment::{Experiment, Parent};

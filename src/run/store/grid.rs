@@ -7,11 +7,11 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::limited_read::{self, damaged};
 use super::ownership::check_unused_for_grid;
 use super::paths::{CELLS, CELLS_DRAFT, EXPERIMENT, GRID, replicate_name};
 use super::summary::FORMAT;
 use crate::error::{Error, Result};
+use crate::files::limited_read::{self, damaged};
 use crate::run::experiment::Experiment;
 use crate::run::experiment::grid::{Cell, Grid};
 

@@ -5,9 +5,9 @@ use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::limited_read;
 use super::paths::LOCK;
 use crate::error::{Error, Result};
+use crate::files::limited_read;
 use crate::files::{Draft, FileId};
 
 /// How often, and how long each time, a run waits for [`LockState::of`] to let go of its lock.

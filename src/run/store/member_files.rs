@@ -8,11 +8,11 @@ use serde::{Deserialize, Serialize};
 
 use super::artifacts::Checksums;
 use super::folder::Folder;
-use super::limited_read;
 use super::paths::{ARCHIVE, ARCHIVE_POLICIES, FRONT, FRONT_POLICIES};
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
+use crate::files::limited_read;
 use crate::policy::{Policy, PolicyFile, Role};
 
 /// A folder of policy files, and the file that lists them.

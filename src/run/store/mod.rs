@@ -5,7 +5,7 @@ pub mod checkpoint;
 pub mod failure;
 pub mod folder;
 pub mod grid;
-pub mod limited_read;
+pub mod history;
 pub mod lock;
 pub mod logs;
 pub mod member_files;

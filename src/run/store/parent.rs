@@ -4,9 +4,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::checkpoint::Checkpoint;
-use super::limited_read;
 use super::paths::{EXPERIMENT, PARENT};
 use crate::error::{At, Error, Result};
+use crate::files::limited_read;
 use crate::run::experiment::{Experiment, Parent};
 use crate::world::Registry;
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::limited_read::{self, damaged};
 use crate::error::Result;
+use crate::files::limited_read::{self, damaged};
 use crate::policy::Side;
 
 /// What the curves measure, and the levels to read them against.

@@ -6,11 +6,11 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
-use super::limited_read::{self, damaged};
 use super::logs::generations::StageName;
 use super::parent::ParentName;
 use super::paths::SUMMARY;
 use crate::error::{Error, Result};
+use crate::files::limited_read::{self, damaged};
 use crate::policy::Side;
 use crate::run::experiment::Experiment;
 use crate::stats::{Difference, Estimate, ROUNDING};

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::error::{Error, Result};
-use crate::run::job::summaries::JobSummaries;
+use crate::study::runs::summaries::JobSummaries;
 use crate::world::{Key, Registry, Spec};
 
 pub struct RunPath {

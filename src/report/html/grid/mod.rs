@@ -17,10 +17,10 @@ use crate::report::render::text::visible;
 use crate::report::views::curves::Curves;
 use crate::report::views::grid::{Answer, GridResult, Looks};
 use crate::report::views::status::counts;
-use crate::run::job::curves::{Group, measure};
 use crate::run::job::lookup::name_of;
 use crate::run::job::overview::{CellOverview, Overview, RunState};
 use crate::run::store::paths::{CELLS, GRID_TABLE, PARENT};
+use crate::study::runs::curves::{Group, measure};
 use crate::world::Registry;
 
 /// The curves and champions of more cells would make the page too large. Those have a command that shows them.

@@ -8,9 +8,9 @@ use super::text::Label;
 use super::*;
 use crate::report::render::raster;
 use crate::report::views::curves::tests::{fitness_chart, run};
-use crate::run::job::curves::Group as Curves;
 use crate::run::store::references::Reference;
 use crate::stats::extremes;
+use crate::study::runs::curves::Group as Curves;
 
 const MARKUP: &str = "</script><b>x\u{0}\u{1b}\n&\u{FFFF}";
 

@@ -13,6 +13,7 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::files;
+use crate::files::limited_read;
 use crate::report::render::chart::{Axis, Figure};
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::CONDITIONS;
@@ -20,7 +21,6 @@ use crate::report::render::table::Table;
 use crate::report::render::world_axes::with_goal;
 use crate::run::experiment::Experiment;
 use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
-use crate::run::store::limited_read;
 use crate::run::store::paths::{ARCHIVE, CIAO, EXPERIMENT, FRONT};
 use crate::world::{Conditions, Registry};
 

@@ -4,7 +4,7 @@ use super::lines::{Column, line, median};
 use super::panels::{BEST_PEN, Curve, Panels, RUNNING_MEAN, key};
 use crate::grouping::unique_by;
 use crate::report::render::chart::{Axis, Chart, GREY, Rule, Series};
-use crate::run::job::curves::History;
+use crate::run::store::history::History;
 use crate::run::store::references::LeadMeasure;
 
 impl Panels<'_> {

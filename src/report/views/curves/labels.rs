@@ -4,8 +4,8 @@ use crate::grouping::group_by;
 use crate::policy::Policy;
 use crate::report::render::chart::Rule;
 use crate::report::render::palette::Pens;
-use crate::run::job::curves::Group;
 use crate::stats::{extremes, median};
+use crate::study::runs::curves::Group;
 
 /// More opponents than this are counted, not named.
 const MOST_OPPONENTS: usize = 4;

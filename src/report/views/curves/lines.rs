@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::x_axis::XAxis;
 use crate::report::render::chart::{Pen, Sample, Series, Style};
-use crate::run::job::curves::History;
+use crate::run::store::history::History;
 use crate::run::store::logs::generations::Row;
 use crate::stats::quartiles;
 

@@ -12,7 +12,7 @@ use crate::error::{Error, Result};
 use crate::grouping::{group_by, unique_by};
 use crate::report::render::chart::{Chart, Figure, Panel, Pen};
 use crate::report::render::palette::Pens;
-use crate::run::job::curves::{Group, measure};
+use crate::study::runs::curves::{Group, measure};
 use crate::world::Registry;
 use panels::{Curve, Panels};
 pub use x_axis::XAxis;

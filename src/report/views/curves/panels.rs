@@ -8,8 +8,9 @@ use crate::report::render::chart::{
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
-use crate::run::job::curves::{Group, History};
+use crate::run::store::history::History;
 use crate::run::store::references::References;
+use crate::study::runs::curves::Group;
 
 /// With more generations a noisy curve is a solid block, and a dark one would hide the rest.
 const MOST_DISTINCT_ROWS: usize = 400;

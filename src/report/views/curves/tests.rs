@@ -4,7 +4,7 @@ use super::*;
 use crate::error::ErrorKind;
 use crate::policy::Side;
 use crate::report::render::chart::{Chart, Pen, Rule, Series, Style, Weight};
-use crate::run::job::curves::History;
+use crate::run::store::history::History;
 use crate::run::store::logs::generations::{Row, StageName};
 use crate::run::store::references::{Reference, References};
 use crate::world::Settings;

@@ -1,9 +1,10 @@
 //! What the x axis of the curves counts.
 
 use crate::report::render::chart::Axis;
-use crate::run::job::curves::{Group, History};
+use crate::run::store::history::History;
 use crate::run::store::logs::generations::Row;
 use crate::stats::extremes;
+use crate::study::runs::curves::Group;
 
 /// The least ratio of the last episodes to the first for a log scale.
 const LOG_FROM: f64 = 100.0;

@@ -5,10 +5,10 @@ use super::point::Point;
 use crate::grouping::group_by;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, interval, significant};
-use crate::run::job::curves::{Group, measure};
 use crate::run::job::overview::{CellOverview, Overview};
-use crate::run::job::ranking::{Ranking, Scores};
-use crate::run::job::verdict::{Judgement, Verdict};
+use crate::study::runs::curves::{Group, measure};
+use crate::study::runs::ranking::{Ranking, Scores};
+use crate::study::runs::verdict::{Judgement, Verdict};
 
 /// A sentence counts the cells after these, which the table names.
 const MOST_NAMED: usize = 6;

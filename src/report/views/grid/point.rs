@@ -4,8 +4,8 @@ use crate::policy::Gene;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::job::overview::{CellOverview, SideOverview};
-use crate::run::job::verdict::Verdict;
 use crate::stats::{Estimate, mean};
+use crate::study::runs::verdict::Verdict;
 
 /// A side that evolves no more traits than this has them all in its table and its picture. Otherwise only its settings are.
 const FEW_TRAITS: usize = 3;

@@ -8,7 +8,6 @@ use std::path::{Path, PathBuf};
 pub use self::run::{RunOverview, RunState, SideOverview};
 use self::time_left::read_clock;
 use super::lookup::experiment_of;
-use super::verdict::Verdict;
 use crate::error::Result;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::grid::Cell;
@@ -98,15 +97,6 @@ impl Overview {
             LockState::Unknown => RunState::GoingOrStopped,
             LockState::Free => RunState::Stopped,
         }
-    }
-}
-
-impl CellOverview {
-    /// Of the side at this place, over the runs that have been tested.
-    pub fn verdict(&self, side: usize) -> Option<Verdict> {
-        Verdict::of(&Vec::from_iter(
-            self.runs.iter().filter_map(|run| run.summary.as_ref()?.sides().nth(side)),
-        ))
     }
 }
 

@@ -9,10 +9,9 @@ use crate::error::{Error, Result};
 use crate::policy::{Policy, Side};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
-use crate::run::job::curves::History;
 use crate::run::job::lookup::experiment_of;
-use crate::run::job::verdict::Verdict;
 use crate::run::store::failure;
+use crate::run::store::history::History;
 use crate::run::store::lock::LockState;
 use crate::run::store::paths::GENERATIONS;
 use crate::run::store::summary::Summary;
@@ -172,13 +171,15 @@ impl RunOverview {
 
 impl SideOverview {
     fn tested(test: &Summary, champion: Policy) -> Self {
-        let verdict = Verdict::of(&[test]);
+        let papers = test.panel().iter().filter(|row| row.origin == "paper" && row.fitness.mean.is_some());
+        let best =
+            papers.reduce(|best, other| if other.fitness.mean > best.fitness.mean { other } else { best });
         Self {
             side: test.side,
             fitness: test.fitness.clone(),
             score: test.test.first().map_or_else(|| Estimate::of([]), |row| row.fitness),
-            lead: verdict.as_ref().map(|verdict| verdict.lead),
-            paper: verdict.map(|verdict| (verdict.rival, verdict.means[1])),
+            lead: best.and_then(|row| row.champion_lead),
+            paper: best.and_then(|row| Some((row.policy.clone(), row.fitness.mean?))),
             champion: Some(champion),
         }
     }

@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use crate::files::limited_read;
 use crate::run::evolve::time_limit::SavedClock;
 use crate::run::experiment::{Experiment, MAX_GENERATIONS};
-use crate::run::store::limited_read;
 use crate::run::store::logs::generations::Row;
 use crate::run::store::paths::CLOCK;
 

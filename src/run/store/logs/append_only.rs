@@ -8,7 +8,7 @@ use crc32fast::Hasher;
 use serde::{Deserialize, Serialize};
 
 use crate::error::{Error, Result};
-use crate::run::store::limited_read;
+use crate::files::limited_read;
 use crate::run::store::lock::another_writer;
 
 /// The length and checksum of what a file held at one moment.

@@ -8,10 +8,10 @@ use std::path::Path;
 use serde::Deserialize;
 
 use crate::error::Result;
+use crate::files::limited_read::{self, MAX_LINE_BYTES, damaged, read_line};
 use crate::input::Value;
 use crate::policy::{Network, Policy, Shape};
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::store::limited_read::{self, MAX_LINE_BYTES, damaged, read_line};
 use crate::run::store::paths::BEST_GENOMES;
 
 /// The bytes first searched for the log's last line.

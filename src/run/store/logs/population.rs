@@ -5,8 +5,8 @@ use std::path::Path;
 
 use crate::digits::exact;
 use crate::error::Result;
+use crate::files::limited_read::{self, damaged};
 use crate::policy::{Gene, Policy, WEIGHT};
-use crate::run::store::limited_read::{self, damaged};
 use crate::stats::{extremes, mean, quartiles, standard_deviation};
 
 const COLUMNS: [&str; 7] =

@@ -4,19 +4,19 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
+use super::best::{BestPolicy, RunStatus, State};
 use super::curves::{Group, measure};
-use super::lookup::{experiment_of, name_of};
 use super::ranking::Ranking;
-use super::status::{BestPolicy, RunStatus, State};
 use super::verdict::Verdict;
 use crate::error::Result;
 use crate::files;
+use crate::files::limited_read::damaged;
 use crate::grouping::{group_by, unique_by};
 use crate::policy::Policy;
 use crate::policy::median::median_place;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::store::limited_read::damaged;
+use crate::run::job::lookup::{experiment_of, name_of};
 use crate::run::store::lock::LockState;
 use crate::run::store::summary::Summary;
 use crate::stats::mean;

@@ -1,8 +1,8 @@
 //! How many episodes each part of a run plays.
 
-use super::evolving_side::{Aggregate, EvolvingSide};
-use super::test_plan::{self, shared_test_seeds};
-use super::{Budget, Experiment};
+use crate::run::experiment::evolving_side::{Aggregate, EvolvingSide};
+use crate::run::experiment::test_plan::{self, shared_test_seeds};
+use crate::run::experiment::{Budget, Experiment};
 use crate::search::Columns;
 
 /// A fresh curve plays at least one episode for this many of training.

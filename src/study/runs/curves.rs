@@ -1,47 +1,20 @@
 //! A folder's fitness curves and test scores. Reading them takes no lock, so the run may be going.
 
-use std::io::BufReader;
 use std::path::Path;
 
-use super::lookup::{name_of, run_folders};
 use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 use crate::run::evolve::trend::Trend;
 use crate::run::experiment::Experiment;
+use crate::run::job::lookup::{name_of, run_folders};
 use crate::run::store::grid::GridFile;
-use crate::run::store::limited_read::{self, damaged};
-use crate::run::store::logs::generations::{PREFIXES, Row, each_row};
-use crate::run::store::paths::{GENERATIONS, REFERENCES};
+use crate::run::store::history::History;
+use crate::run::store::logs::generations::Row;
 use crate::run::store::references::References;
-use crate::run::store::summary::Summary;
-use crate::stats::Estimate;
 use crate::world::{Conditions, Settings};
-
-/// A longer run's curves are thinned as they are read, so that its end needs no more memory than this many rows.
-const MOST_ROWS: usize = 100_000;
 
 /// A smoothed curve averages at least this many generations, once there are so many.
 const LEAST_SMOOTHED: usize = 3;
-
-/// One side of one run.
-#[derive(Clone, Debug)]
-pub struct History {
-    pub references: References,
-    /// At least one. Of a very long run, only the first, the last and evenly spaced ones between.
-    pub rows: Vec<Row>,
-    /// `None` until the last of `rows` has been tested.
-    pub test: Option<TestScore>,
-}
-
-/// A champion's result in the final test.
-#[derive(Clone, Copy, Debug)]
-pub struct TestScore {
-    /// The run's seed.
-    pub seed: u64,
-    pub fitness: f64,
-    /// The test episodes that have the fitness, and all that were played.
-    pub episodes: [usize; 2],
-}
 
 /// One side of one folder: a single run, or its replicates.
 #[derive(Clone, Debug)]
@@ -163,36 +136,5 @@ impl History {
             }
             (count > 0).then(|| sum / f64::from(count))
         })
-    }
-
-    /// One for each side that evolves, or none before the first generation.
-    pub(super) fn read(folder: &Path) -> Result<Vec<Self>> {
-        let path = folder.join(GENERATIONS);
-        let file = limited_read::open(&path).map_err(|cause| {
-            let why =
-                format!("cannot read {GENERATIONS}: {cause}; give a folder that `redqueen evolve` made");
-            Error::input(why).at(folder.display())
-        })?;
-        let table = limited_read::read_rows(&mut BufReader::new(file), MOST_ROWS)
-            .map_err(|cause| damaged(&path, cause))?;
-        let summary = Summary::read(folder).ok().flatten();
-        let mut histories = Vec::new();
-        for (side, prefix) in PREFIXES.into_iter().enumerate() {
-            let mut rows = Vec::new();
-            each_row(&table[..], prefix, |row| rows.push(row)).map_err(|cause| damaged(&path, cause))?;
-            let Some(last) = rows.last() else { break };
-            let summary = summary.as_ref().filter(|summary| summary.generations == last.generation);
-            let test = summary.and_then(|summary| TestScore::of(summary.sides().nth(side)?));
-            histories.push(Self { references: References::read(folder, REFERENCES[side])?, rows, test });
-        }
-        Ok(histories)
-    }
-}
-
-impl TestScore {
-    fn of(summary: &Summary) -> Option<Self> {
-        let worst_lead = summary.worst_lead.as_ref().map(|worst| worst.lead.estimate);
-        let Estimate { mean, n, .. } = worst_lead.unwrap_or(summary.test.first()?.fitness);
-        Some(Self { seed: summary.seed, fitness: mean?, episodes: [n, summary.test_episodes] })
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::lookup::{name_of, run_folders};
 use crate::error::Result;
+use crate::files::limited_read::damaged;
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
-use crate::run::store::limited_read::damaged;
+use crate::run::job::lookup::{name_of, run_folders};
 use crate::run::store::lock::LockState;
 use crate::run::store::logs::best_genomes::{self, Winners};
 use crate::run::store::paths::{SCHEDULE, SUMMARY};

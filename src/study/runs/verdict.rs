@@ -2,6 +2,7 @@
 
 use crate::grouping::group_by;
 use crate::policy::Origin;
+use crate::run::job::overview::CellOverview;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Difference, mean};
 
@@ -86,6 +87,15 @@ fn is_part_of(part: &Standing, whole: &Standing) -> bool {
 
 fn paper_best(block: &[Standing]) -> Option<&Standing> {
     block.iter().find(|row| row.paper_best)
+}
+
+impl CellOverview {
+    /// Of the side at this place, over the runs that have been tested.
+    pub fn verdict(&self, side: usize) -> Option<Verdict> {
+        Verdict::of(&Vec::from_iter(
+            self.runs.iter().filter_map(|run| run.summary.as_ref()?.sides().nth(side)),
+        ))
+    }
 }
 
 impl Verdict {
