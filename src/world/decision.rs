@@ -1,8 +1,8 @@
 //! A side's decision, in two halves: it observes, and then it acts. An episode can pause between them.
 
 use super::Recorder;
-use super::controller::Controller;
 use super::declare::Genes;
+use super::team_lanes::TeamLanes;
 use crate::policy::{NetworkState, Signals};
 use crate::simd::{Lanes, Mask, Simd, U32};
 
@@ -51,7 +51,7 @@ pub trait Decides<S: Simd, Whose> {
     fn observe(&mut self, block: usize, percept: &Self::Percept) -> Self::Observation;
 
     /// The side's controller, and what its networks have left with a block.
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, Self::Genes>, &mut NetworkState<S>);
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, Self::Genes>, &mut NetworkState<S>);
 
     fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<Self::Action>);
 }
@@ -70,10 +70,10 @@ pub fn decide<S: Simd, Whose, W: Decides<S, Whose>>(
         let percept = simulation.sense(block, recorder);
         simulation.follow_genes(block, &percept);
         let mut control = Control::Genes;
-        if simulation.controller(block).0.has_network() {
+        if simulation.team_lanes(block).0.has_network() {
             let observation = simulation.observe(block, &percept);
-            let (controller, state) = simulation.controller(block);
-            control = Control::Corrected(controller.act(block, &observation, state));
+            let (team_lanes, state) = simulation.team_lanes(block);
+            control = Control::Corrected(team_lanes.act(block, &observation, state));
         }
         simulation.act(block, &percept, control);
     }

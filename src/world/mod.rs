@@ -6,7 +6,6 @@ mod bodies;
 mod catches;
 mod clocks;
 mod conditions;
-mod controller;
 mod decision;
 pub(crate) mod declare;
 mod distinct;
@@ -26,6 +25,7 @@ mod spec;
 #[cfg(feature = "python")]
 pub(crate) mod stepper;
 mod tally;
+mod team_lanes;
 #[cfg(test)]
 mod testing;
 

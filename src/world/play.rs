@@ -1,9 +1,9 @@
 //! The loop of an episode, which the built-in worlds share.
 
-use super::controller::Controller;
 use super::decision::{Decides, OfPredators, OfPrey, decide};
 use super::declare::{Genes, Parameters};
 use super::scene::Visible;
+use super::team_lanes::TeamLanes;
 use super::{CalibrationResult, Episode, Outcome, Recorder};
 use crate::error::Result;
 use crate::policy::Side;
@@ -95,8 +95,8 @@ pub struct Setup<'a, S: Simd, W: Stepped<S>> {
     pub simd: S,
     pub now: Now,
     pub config: W::Config,
-    pub prey_controller: Controller<S, W::PreyGenes>,
-    pub predator_controller: Controller<S, W::PredatorGenes>,
+    pub prey_team: TeamLanes<S, W::PreyGenes>,
+    pub predator_team: TeamLanes<S, W::PredatorGenes>,
     pub calibration_result: Option<&'a CalibrationResult>,
 }
 
@@ -107,8 +107,8 @@ impl<'a, S: Simd, W: Stepped<S>> Setup<'a, S, W> {
             simd,
             now: Now { seed: episode.seed, step: 0 },
             config: W::Config::from_values(episode.settings.values()),
-            prey_controller: Controller::new(simd, episode.teams[0].members(), &episode.deals[0]),
-            predator_controller: Controller::new(simd, episode.teams[1].members(), &episode.deals[1]),
+            prey_team: TeamLanes::new(simd, episode.teams[0].members(), &episode.deals[0]),
+            predator_team: TeamLanes::new(simd, episode.teams[1].members(), &episode.deals[1]),
             calibration_result: episode.calibration_result,
         }
     }

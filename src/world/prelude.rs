@@ -2,7 +2,6 @@
 
 pub(super) use super::catches::{CATCHES, Catches};
 pub(super) use super::clocks::Clocks;
-pub(super) use super::controller::Controller;
 pub(super) use super::decision::{Control, Decides, OfPredators, OfPrey};
 pub(super) use super::declare::{genes, metrics, parameters, ratio};
 pub(super) use super::distinct::genes_where;
@@ -11,6 +10,7 @@ pub(super) use super::odometer::Odometer;
 pub(super) use super::play::{Setup, Stepped, Vectorised, play, shared_step};
 pub(super) use super::setting_spec::body_setting;
 pub(super) use super::side_by_side::{SideBySide, Slotted, Small};
+pub(super) use super::team_lanes::TeamLanes;
 pub(super) use super::{Agents, Episode, Metric, Outcome, Recorder, Setting, Settings, Spec, World};
 pub(super) use crate::error::{Error, Result};
 pub(super) use crate::policy::Origin::{Fitted, Ours};

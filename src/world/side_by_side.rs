@@ -2,11 +2,11 @@
 
 use std::ptr;
 
-use super::controller::Controller;
 use super::decision::{Decides, OfPredators, OfPrey};
 use super::declare::{Genes, Parameters};
 use super::layout::Layout;
 use super::play::{Setup, Stepped, Vectorised};
+use super::team_lanes::TeamLanes;
 use super::{Episode, Outcome, Recorder, Settings};
 use crate::error::Result;
 use crate::policy::{Inference, Side, Team};
@@ -102,8 +102,8 @@ impl<W: Small> Kernel for (W, &mut [Episode<'_>]) {
             simd,
             now: Now { seed: 0, step: 0 },
             config: Parameters::from_values(episodes[0].settings.values()),
-            prey_controller: casts[0].controller(simd),
-            predator_controller: casts[1].controller(simd),
+            prey_team: casts[0].team_lanes(simd),
+            predator_team: casts[1].team_lanes(simd),
             calibration_result: None,
         };
         let mut simulation = W::Slots::<S>::empty(setup, Layout::Episodes);
@@ -161,12 +161,12 @@ impl<'a> Cast<'a> {
         Self { side, teams, first_members }
     }
 
-    fn controller<S: Simd, G: Genes>(&self, simd: S) -> Controller<S, G> {
+    fn team_lanes<S: Simd, G: Genes>(&self, simd: S) -> TeamLanes<S, G> {
         let members = Vec::from_iter(self.teams.iter().flat_map(|team| team.members()));
         outlined(
             simd,
             #[inline(always)]
-            || Controller::of_members(simd, &members),
+            || TeamLanes::of_members(simd, &members),
         )
     }
 
@@ -183,10 +183,10 @@ impl<'a> Cast<'a> {
         let (first, deal) = (self.first_members[place], &episode.deals[self.side as usize]);
         if self.teams.iter().any(|team| team.is_mixed()) {
             for agent in 0..simulation.blocks() {
-                simulation.controller(agent).0.seat(Some(agent), slot, first + deal.get(agent).unwrap_or(&0));
+                simulation.team_lanes(agent).0.seat(Some(agent), slot, first + deal.get(agent).unwrap_or(&0));
             }
         } else if self.teams.len() > 1 && simulation.blocks() > 0 {
-            simulation.controller(0).0.seat(None, slot, first);
+            simulation.team_lanes(0).0.seat(None, slot, first);
         }
     }
 }

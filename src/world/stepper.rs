@@ -218,11 +218,11 @@ impl<S: Simd, Whose, W: Decides<S, Whose>> Waiting<S, Whose, W> {
                     .observations
                     .extend(self.units[..W::Observation::COUNT].iter().map(|unit| unit.get(lane)));
             }
-            let (controller, state) = simulation.controller(block);
+            let (team_lanes, state) = simulation.team_lanes(block);
             let own = if driven.is_direct {
                 W::Action::zero(simd)
             } else {
-                controller.act(block, &observation, state)
+                team_lanes.act(block, &observation, state)
             };
             self.blocks.push((block, percept, own));
         }

@@ -2,10 +2,10 @@
 
 use std::fmt::Display;
 
-use super::controller::Controller;
 use super::decision::{Decides, decide};
 use super::declare::Parameters;
 use super::play::{Setup, Stepped};
+use super::team_lanes::TeamLanes;
 use super::{Recorder, Settings, World};
 use crate::policy::{Network, Policy, Shape, Side};
 use crate::random::Now;
@@ -63,8 +63,8 @@ impl TestCase {
             simd: baseline(),
             now: Now { seed: 1, step: 0 },
             config: W::Config::from_values(self.settings.values()),
-            prey_controller: Controller::new(baseline(), prey, &[]),
-            predator_controller: Controller::new(baseline(), predator, &[]),
+            prey_team: TeamLanes::new(baseline(), prey, &[]),
+            predator_team: TeamLanes::new(baseline(), predator, &[]),
             calibration_result: None,
         }
     }

@@ -109,12 +109,12 @@ impl<S: Simd> Counts<S> {
     }
 
     #[inline(always)]
-    pub fn note_formation(&mut self, wolves: &Bodies<S>, controller: &Controller<S, PredatorGenes>) {
+    pub fn note_formation(&mut self, wolves: &Bodies<S>, team_lanes: &TeamLanes<S, PredatorGenes>) {
         let [alpha, heading] = wolves.first();
         let [mut ahead, mut left, mut right] = [Mask::zero(alpha.x.simd()); 3];
         for (block, wolf) in wolves.blocks.iter().enumerate() {
             let (betas, offset) = (wolf.is_beta(), wolf.position - alpha);
-            let error = (offset.length() - controller.genes(block).ring).abs();
+            let error = (offset.length() - team_lanes.genes(block).ring).abs();
             for lane in betas.lanes() {
                 self.errors[self.layout.slot(lane)] += f64::from(error.get(lane));
             }

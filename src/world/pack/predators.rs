@@ -33,8 +33,8 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predator_controller, &mut self.predators.blocks[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_team, &mut self.predators.blocks[block].network_state)
     }
 
     #[inline(always)]
@@ -42,7 +42,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
         let ([alpha, _], wolf) = (self.predators.first(), &mut self.predators.blocks[block]);
         let target = wolf.find_target(&self.prey, &self.terrain, &self.config);
         let leader = wolf.find_leader(alpha, &self.terrain, self.config.wolf_sight);
-        wolf.change_wolf_state(&target, &leader, self.predator_controller.genes(block));
+        wolf.change_wolf_state(&target, &leader, self.predator_team.genes(block));
         Percept { target, leader }
     }
 
@@ -58,7 +58,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
         Percept { target, leader }: &Percept<S>,
         control: Control<PredatorAction<S>>,
     ) {
-        let (wolf, genes) = (&self.predators.blocks[block], self.predator_controller.genes(block));
+        let (wolf, genes) = (&self.predators.blocks[block], self.predator_team.genes(block));
         let command = if let Control::Direct(action) = control {
             LocalAxes::along(wolf.velocity).world(action.push)
         } else {

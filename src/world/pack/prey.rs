@@ -59,13 +59,13 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey_controller, &mut self.prey.blocks[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_team, &mut self.prey.blocks[block].network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
-        let (prey, genes) = (&mut self.prey.blocks[block], self.prey_controller.genes(block));
+        let (prey, genes) = (&mut self.prey.blocks[block], self.prey_team.genes(block));
         let threat = prey.find_threat(&self.predators, &self.terrain, self.config.prey_sight, genes.falloff);
         let to_nest = self.nest - prey.position;
 
@@ -97,7 +97,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
                 return;
             }
         };
-        prey.steer(percept, action, &self.terrain, self.prey_controller.genes(block));
+        prey.steer(percept, action, &self.terrain, self.prey_team.genes(block));
     }
 }
 

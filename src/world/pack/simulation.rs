@@ -29,16 +29,16 @@ pub struct Simulation<S: Simd> {
 
     pub prey: Bodies<S>,
     pub prey_alive: U32<S>,
-    pub prey_controller: Controller<S, PreyGenes>,
+    pub prey_team: TeamLanes<S, PreyGenes>,
     /// The wolves, with the alpha first.
     pub predators: Bodies<S>,
-    pub predator_controller: Controller<S, PredatorGenes>,
+    pub predator_team: TeamLanes<S, PredatorGenes>,
 }
 
 impl<S: Simd> Slotted<S> for Simulation<S> {
     #[inline(always)]
     fn empty(setup: Setup<'_, S, Self>, layout: Layout) -> Self {
-        let Setup { simd, config, prey_controller, predator_controller, .. } = setup;
+        let Setup { simd, config, prey_team, predator_team, .. } = setup;
         let (slots, dt) = (0..layout.slots::<S>(), config.dt as f32);
         Self {
             simd,
@@ -57,9 +57,9 @@ impl<S: Simd> Slotted<S> for Simulation<S> {
             regrowths: slots.map(|_| Regrowth { obstacles: Vec::new(), stream: Stream::new(0) }).collect(),
             prey: Bodies::new(simd, layout, config.prey),
             prey_alive: U32::zero(simd),
-            prey_controller,
+            prey_team,
             predators: Bodies::new(simd, layout, 1 + config.betas),
-            predator_controller,
+            predator_team,
         }
     }
 
@@ -138,7 +138,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.move_predators();
         self.move_prey();
         self.bite();
-        self.counts.note_formation(&self.predators, &self.predator_controller);
+        self.counts.note_formation(&self.predators, &self.predator_team);
         self.counts.end_step();
         self.clocks.tick();
         Ok(())

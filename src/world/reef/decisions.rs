@@ -25,8 +25,8 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predator_controller, &mut self.predators[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_team, &mut self.predators[block].network_state)
     }
 
     #[inline(always)]
@@ -49,7 +49,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
             Some(action) => gain(action.reach),
             None => F32::splat(self.simd, 1.0),
         };
-        let mut intent = predator.decide(self.predator_controller.genes(block), reach, config, &self.clocks);
+        let mut intent = predator.decide(self.predator_team.genes(block), reach, config, &self.clocks);
         if let Control::Direct(_) = control {
             intent = Intent::zero(self.simd);
         }
@@ -83,13 +83,13 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey_controller, &mut self.prey[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_team, &mut self.prey[block].network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Intents<S> {
-        self.prey[block].decide(self.simd, self.prey_controller.genes(block), &self.config)
+        self.prey[block].decide(self.simd, self.prey_team.genes(block), &self.config)
     }
 
     #[inline(always)]

@@ -24,27 +24,27 @@ pub struct Simulation<S: Simd> {
     prey_alive: U32<S>,
     /// It counts in metres a second, which `dt` turns into metres.
     prey_odometer: Odometer<S>,
-    pub prey_controller: Controller<S, PreyGenes>,
+    pub prey_team: TeamLanes<S, PreyGenes>,
     pub prey_senses: Senses,
 
     pub predators: Vec<Predator<S>>,
     /// By slot, summed over the predators and the steps.
     pub predator_speeds: [f64; MOST_LANES],
-    pub predator_controller: Controller<S, PredatorGenes>,
+    pub predator_team: TeamLanes<S, PredatorGenes>,
     pub predator_senses: Senses,
 }
 
 impl<S: Simd> Slotted<S> for Simulation<S> {
     #[inline(always)]
     fn empty(setup: Setup<'_, S, Self>, layout: Layout) -> Self {
-        let Setup { simd, config, prey_controller, mut predator_controller, .. } = setup;
+        let Setup { simd, config, prey_team, mut predator_team, .. } = setup;
         let (mut prey, mut predators) = (Vec::new(), Vec::new());
         for _ in 0..layout.blocks::<S>(config.prey) {
             prey.push(Prey::new(simd, config.predators));
         }
         for number in 0..config.predators {
             predators.push(Predator::new(simd, layout, &config));
-            predator_controller.arrange(number, U32::splat(simd, number as u32));
+            predator_team.arrange(number, U32::splat(simd, number as u32));
         }
         Self {
             simd,
@@ -55,11 +55,11 @@ impl<S: Simd> Slotted<S> for Simulation<S> {
             prey,
             prey_alive: U32::zero(simd),
             prey_odometer: Odometer::new(simd, PREY_TOP_SPEED),
-            prey_controller,
+            prey_team,
             prey_senses: Senses::of_prey(&config),
             predators,
             predator_speeds: [0.0; MOST_LANES],
-            predator_controller,
+            predator_team,
             predator_senses: Senses::of_predator(&config),
         }
     }
@@ -200,11 +200,7 @@ impl<S: Simd> Simulation<S> {
                     seen_by_any |= percept.sight.noticed;
                     prey.history.identified |= percept.stimulus.identified;
                 }
-                predator.tracks[block].fade(
-                    noticed,
-                    self.predator_controller.genes(number).forget,
-                    config.dt,
-                );
+                predator.tracks[block].fade(noticed, self.predator_team.genes(number).forget, config.dt);
             }
             prey.history.felt_first |= noticed_by_any & !seen_by_any & !prey.history.noticed;
             prey.history.noticed |= noticed_by_any;
@@ -223,7 +219,7 @@ impl<S: Simd> Simulation<S> {
                     noticed = percept.stimulus.noticed;
                     tracks.refresh(percept.stimulus, &predator.body, keys);
                 }
-                tracks.fade(noticed, self.prey_controller.genes(block).forget, config.dt);
+                tracks.fade(noticed, self.prey_team.genes(block).forget, config.dt);
             }
         }
     }

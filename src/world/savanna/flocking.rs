@@ -25,7 +25,7 @@ impl<S: Simd> Simulation<S> {
         prey.burst = (sees_predator & !prey.saw_predator & left.le(0.0)).pick(BURST, left);
         prey.saw_predator = sees_predator;
 
-        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
+        let (prey, genes) = (&self.prey[index], self.prey_team.genes(index));
         let (even, odd) = (self.sum_mates(prey.body.position, 0), self.sum_mates(prey.body.position, 1));
         let (alive, is_odd, all) = (prey.body.alive, prey.number.is_odd(), even.offsets + odd.offsets);
         let splits = genes.split.gt(0.0);

@@ -66,7 +66,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn seek_food(&mut self, index: usize, action: &PreyAction<S>) {
-        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
+        let (prey, genes) = (&self.prey[index], self.prey_team.genes(index));
         let hungry = prey.satiety.le(genes.appetite + 2.0 * action.appetite);
         let pull = genes.food / prey.satiety.max(HUNGER) * gain(action.food);
         let strength = hungry.select(pull, action.shun * genes.food);

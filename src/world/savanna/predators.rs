@@ -52,8 +52,8 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predator_controller, &mut self.predators[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_team, &mut self.predators[block].network_state)
     }
 
     #[inline(always)]
@@ -122,7 +122,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn wander(&mut self, index: usize) {
         let Predator { body, locked, .. } = &mut self.predators[index];
-        let (lanes, genes) = (body.alive & !*locked, self.predator_controller.genes(index));
+        let (lanes, genes) = (body.alive & !*locked, self.predator_team.genes(index));
         if !lanes.any() {
             return;
         }
@@ -138,7 +138,7 @@ impl<S: Simd> Simulation<S> {
     /// Steers each locked predator at its aim, or ahead of it.
     #[inline(always)]
     fn chase(&mut self, index: usize, aim: Aim<S>) {
-        let genes = self.predator_controller.genes(index);
+        let genes = self.predator_team.genes(index);
         let Predator { body, locked, .. } = &mut self.predators[index];
         let speed = body.speed_share().min(genes.chase) * (CHASE * self.predator_spec.top_speed);
         let offset = aim.point - body.position;

@@ -77,8 +77,8 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey_controller, &mut self.prey[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_team, &mut self.prey[block].network_state)
     }
 
     #[inline(always)]
@@ -102,7 +102,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
         self.flee_imagined_locks(block, gain(action.flight));
         self.seek_center(block, danger.seen, gain(action.center));
         self.seek_food(block, &action);
-        if self.prey_controller.genes(block).heeds_mates.any() {
+        if self.prey_team.genes(block).heeds_mates.any() {
             self.follow_mates(block, danger.seen);
         }
         self.set_course(block, danger.urgent | imagining, push, action.pace);
@@ -131,7 +131,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn imagine(&mut self, index: usize) -> Mask<S> {
         if let Some(imagined_locks) = &self.imagined_locks {
-            let lanes = self.prey_controller.genes(index).imagines_locks;
+            let lanes = self.prey_team.genes(index).imagines_locks;
             imagined_locks.update(&mut self.prey[index], lanes, self.predators.count(), self.now);
         }
         self.prey[index].imagining
@@ -141,8 +141,7 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn observe_as_prey(&mut self, index: usize, imagining: Mask<S>) -> PreyObservation<S> {
         self.look_for_food(index, self.prey[index].body.alive);
-        let (prey, sight, genes) =
-            (&self.prey[index], self.config.prey_sight, self.prey_controller.genes(index));
+        let (prey, sight, genes) = (&self.prey[index], self.config.prey_sight, self.prey_team.genes(index));
         let (body, axes) = (&prey.body, prey.body.axes());
         let (mut threats, mut hunters, mut foods) =
             (Nearby::new(self.simd), Nearby::new(self.simd), Nearby::new(self.simd));
@@ -180,7 +179,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn watch_predators(&mut self, index: usize, gain: F32<S>) -> Danger<S> {
-        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
+        let (prey, genes) = (&self.prey[index], self.prey_team.genes(index));
         let mut danger = Danger { seen: Mask::zero(self.simd), urgent: prey.alarmed & genes.knows_locks };
         if !genes.sees_predators.any() {
             return danger;
@@ -212,7 +211,7 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn flee_imagined_locks(&mut self, index: usize, gain: F32<S>) {
-        let (prey, genes) = (&self.prey[index], self.prey_controller.genes(index));
+        let (prey, genes) = (&self.prey[index], self.prey_team.genes(index));
         if !prey.imagining.any() {
             return;
         }
@@ -231,18 +230,18 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn seek_center(&mut self, index: usize, sees_predator: Mask<S>, gain: F32<S>) {
         let body = &self.prey[index].body;
-        let strength = body.center_pull() * self.prey_controller.genes(index).center * gain;
+        let strength = body.center_pull() * self.prey_team.genes(index).center * gain;
         self.stimuli.pull(body.alive & !sees_predator, -body.position, strength);
     }
 
     #[inline(always)]
     fn set_course(&mut self, index: usize, sprints: Mask<S>, push: Option<Vec2<S>>, pace: F32<S>) {
-        let (body, genes) = (&mut self.prey[index].body, self.prey_controller.genes(index));
+        let (body, genes) = (&mut self.prey[index].body, self.prey_team.genes(index));
         self.stimuli.add(body.alive, body.heading, genes.heading);
         let (mut steers, mut steer) = (Mask::zero(self.simd), Vec2::zero(self.simd));
         if let Some(push) = push {
             let push = body.axes().world(push);
-            steers = self.prey_controller.steering(index) & push.length_squared().gt(0.0);
+            steers = self.prey_team.steering(index) & push.length_squared().gt(0.0);
             steer = push * STEERING;
             self.stimuli.pull(body.alive & !steers, push, push.length() * genes.heading);
         }

@@ -51,8 +51,7 @@ impl<S: Simd> Visible for Simulation<S> {
             Agent::flat(side, id, body.position.get(lane), body.heading.get(lane))
         };
         for (place, (prey, lane)) in self.prey.agents().enumerate() {
-            let knows =
-                (prey.alarmed & self.prey_controller.genes(place / F32::<S>::WIDTH).knows_locks).get(lane);
+            let knows = (prey.alarmed & self.prey_team.genes(place / F32::<S>::WIDTH).knows_locks).get(lane);
             let states =
                 [knows || prey.imagining.get(lane), prey.body.tired.get(lane), prey.starved.get(lane)];
             scene.agents.push(agent(Side::Prey, prey.number.get(lane), &prey.body, lane).in_state(states));

@@ -30,14 +30,14 @@ pub struct Simulation<S: Simd> {
     pub stimuli: Stimuli<S>,
 
     pub prey: Crowd<S, Prey<S>>,
-    pub prey_controller: Controller<S, PreyGenes>,
+    pub prey_team: TeamLanes<S, PreyGenes>,
     /// The place in `prey` of each prey, by its number.
     pub places: Vec<Option<usize>>,
     pub imagined_locks: Option<ImaginedLocks>,
     pub food_in_sight: FoodInSight<S>,
 
     pub predators: Crowd<S, Predator<S>>,
-    pub predator_controller: Controller<S, PredatorGenes>,
+    pub predator_team: TeamLanes<S, PredatorGenes>,
     pub predator_spec: BodySpec,
     pub cone: Cone,
     pub locks: Vec<Option<Lock>>,
@@ -54,7 +54,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
-        let Setup { simd, now, config, prey_controller, predator_controller, calibration_result } = setup;
+        let Setup { simd, now, config, prey_team, predator_team, calibration_result } = setup;
         let (prey, predators) = (config.prey(), config.predators);
         let predator_spec = BodySpec::predator(config.speed_fraction);
         let mut savanna = Self {
@@ -71,11 +71,11 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             stimuli: Stimuli::with_capacity(predators + prey + OTHER_STIMULI),
             prey: Crowd::with_capacity(simd, prey),
             places: (0..prey).map(Some).collect(),
-            prey_controller,
+            prey_team,
             imagined_locks: calibration_result.and_then(ImaginedLocks::new),
             food_in_sight: FoodInSight::new(prey),
             predators: Crowd::with_capacity(simd, predators),
-            predator_controller,
+            predator_team,
             predator_spec,
             cone: Cone::new(&config),
             locks: vec![None; predators],
@@ -161,7 +161,7 @@ impl<S: Simd> Simulation<S> {
             self.places[prey.number.get(lane) as usize] = Some(place);
         }
         for (index, prey) in self.prey.iter().enumerate() {
-            self.prey_controller.arrange(index, prey.number);
+            self.prey_team.arrange(index, prey.number);
         }
     }
 }

@@ -52,7 +52,7 @@ impl<S: Simd> Simulation<S> {
     /// Lets each predator of a block keep its target or pick a new one, and alarms the prey that are picked.
     #[inline(always)]
     pub fn choose_targets(&mut self, index: usize, recorder: &mut Recorder<'_>) -> Aim<S> {
-        let (looking, keep_target) = (self.looking(index), self.predator_controller.genes(index).keep_target);
+        let (looking, keep_target) = (self.looking(index), self.predator_team.genes(index).keep_target);
         let Body { alive, rng, .. } = self.predators[index].body;
         let keeping =
             self.targets_in_cone(index, rng.uniform(self.now.key(streams::KEEP_TARGET)).lt(keep_target));
@@ -68,7 +68,7 @@ impl<S: Simd> Simulation<S> {
             };
             self.update_lock(number, target, recorder);
             let Some(place) = target else { continue };
-            let herd_aim = self.predator_controller.genes_of(number).herd_aim;
+            let herd_aim = self.predator_team.genes_of(number).herd_aim;
             let (center, eye) = ((herd_aim > 0.0).then(|| self.center_of_sightings()), self.eye(number));
             let (prey, prey_lane) = self.prey.at_mut(place);
             let position = prey.body.position.get(prey_lane);
@@ -105,7 +105,7 @@ impl<S: Simd> Simulation<S> {
         let cube = strayed * strayed * strayed;
         let blindness = (cube * cube) * (cube * cube) * cube;
         let sees = body.rng.uniform(self.now.key(streams::BLINDNESS)).ge(blindness);
-        sees & (*locked | body.stamina.ge(self.predator_controller.genes(index).rest))
+        sees & (*locked | body.stamina.ge(self.predator_team.genes(index).rest))
     }
 
     /// The place of the prey that predator `number` goes for. With `keeping`, it holds on to a target that is
@@ -119,7 +119,7 @@ impl<S: Simd> Simulation<S> {
             _ => None,
         };
         // In most steps the target is kept, and then the other prey matter only to `herd_aim`.
-        if kept.is_none() || self.predator_controller.genes_of(number).herd_aim > 0.0 {
+        if kept.is_none() || self.predator_team.genes_of(number).herd_aim > 0.0 {
             self.look_around(eye);
         }
         if kept.is_some() {
@@ -129,7 +129,7 @@ impl<S: Simd> Simulation<S> {
         draw_by_nearness(
             &mut self.sightings,
             eye.position,
-            self.predator_controller.genes_of(number).nearness,
+            self.predator_team.genes_of(number).nearness,
             pick,
         )
     }

@@ -50,7 +50,7 @@ impl<S: Simd> Simulation<S> {
                 && let Some((body, own_lane)) = self.prey.find_mut(distractor.number)
             {
                 let offset = body.position.to(predator.body.position.get(lane));
-                let genes = self.prey_controller.genes_of(body.founder.get(own_lane) as usize);
+                let genes = self.prey_team.genes_of(body.founder.get(own_lane) as usize);
                 distractor.turned = offset.get(own_lane).length() < genes.turn_range;
                 if !distractor.turned {
                     body.steering.set(own_lane, offset.unit().get(own_lane));
@@ -65,7 +65,7 @@ impl<S: Simd> Simulation<S> {
         let (vision, asked) = (self.config.vision, &mut self.call_buffers.asked);
         asked.clear();
         for (index, prey) in self.prey.crowd.iter().enumerate() {
-            let least_age = self.prey_controller.genes(index).min_age * self.prey_spec.life.lifespan as f32;
+            let least_age = self.prey_team.genes(index).min_age * self.prey_spec.life.lifespan as f32;
             let in_sight = prey.body.position.nearer_than(vision, spot);
             for lane in (prey.body.alive & in_sight & prey.body.age.to_real().ge(least_age)).lanes() {
                 asked.push((
@@ -88,7 +88,7 @@ impl<S: Simd> Simulation<S> {
         let mut free = asked.iter().filter(|(_, number, _)| engaged.binary_search(number).is_err());
         let accepts = |&&(_, number, founder): &&(_, PreyNumber, u32)| {
             let (genes, kinship) =
-                (self.prey_controller.genes_of(founder as usize), self.prey.family.kinship(number, caller));
+                (self.prey_team.genes_of(founder as usize), self.prey.family.kinship(number, caller));
             self.streams.answers.uniform()
                 < genes.altruism * (1.0 - genes.kin_weight + genes.kin_weight * kinship)
         };

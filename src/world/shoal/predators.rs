@@ -67,8 +67,8 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predator_controller, &mut self.predators[block].body.network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predator_team, &mut self.predators[block].body.network_state)
     }
 
     #[inline(always)]
@@ -87,7 +87,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn act(&mut self, block: usize, target: &Target<S>, control: Control<PredatorAction<S>>) {
-        let (predator, genes) = (&mut self.predators[block], self.predator_controller.genes(block));
+        let (predator, genes) = (&mut self.predators[block], self.predator_team.genes(block));
         predator.body.steering = steering(genes, predator, target, self.predator_spec.top_speed);
         match control {
             Control::Genes => {}
@@ -125,7 +125,7 @@ impl<S: Simd> Simulation<S> {
     fn correct_predators(&mut self, index: usize, action: PredatorAction<S>, locked: Mask<S>) {
         let Predator { body, wander_angle, .. } = &mut self.predators[index];
         let wander =
-            (gain(action.wander) - 1.0) * locked.pick(self.predator_controller.genes(index).hunt_wander, 1.0);
+            (gain(action.wander) - 1.0) * locked.pick(self.predator_team.genes(index).hunt_wander, 1.0);
         body.steering += Vec2::at_turns(*wander_angle) * wander
             + LocalAxes::along(body.velocity).world(action.push) * PREDATOR_PUSH;
     }

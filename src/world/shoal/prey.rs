@@ -52,13 +52,13 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey_controller, &mut self.prey.crowd[block].body.network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey_team, &mut self.prey.crowd[block].body.network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Percept<S> {
-        let (body, genes) = (&self.prey.crowd[block].body, self.prey_controller.genes(block));
+        let (body, genes) = (&self.prey.crowd[block].body, self.prey_team.genes(block));
         let bounds = Bounds::of(self.simd, body);
         // In a function of its own, the loop over the mates keeps its sums in registers.
         let mates = outlined(
@@ -82,7 +82,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
         control: Control<PreyAction<S>>,
     ) {
         let body = &mut self.prey.crowd[block].body;
-        body.steering = steering(self.prey_controller.genes(block), mates, *danger);
+        body.steering = steering(self.prey_team.genes(block), mates, *danger);
         match control {
             Control::Genes => {}
             Control::Corrected(action) => self.correct_prey(block, action, mates, *danger),
@@ -149,7 +149,7 @@ impl<S: Simd> Simulation<S> {
     /// Corrects the steering that a block of prey has just chosen. A network never chooses who answers a call.
     #[inline(always)]
     fn correct_prey(&mut self, index: usize, action: PreyAction<S>, mates: &Mates<S>, danger: Vec2<S>) {
-        let (body, genes) = (&mut self.prey.crowd[index].body, self.prey_controller.genes(index));
+        let (body, genes) = (&mut self.prey.crowd[index].body, self.prey_team.genes(index));
         body.steering += mates.offsets.unit() * ((gain(action.cohesion) - 1.0) * genes.cohesion)
             - danger.unit() * ((gain(action.flee) - 1.0) * genes.flee)
             + LocalAxes::along(body.velocity).world(action.push) * PREY_PUSH;

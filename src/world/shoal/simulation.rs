@@ -32,7 +32,7 @@ pub struct Simulation<S: Simd> {
     recorded: [usize; 2],
 
     pub prey: SortedPrey<S>,
-    pub prey_controller: Controller<S, PreyGenes>,
+    pub prey_team: TeamLanes<S, PreyGenes>,
     pub prey_spec: BodySpec,
     /// The greatest `flee_range` of any prey.
     pub widest_flee_range: f32,
@@ -44,7 +44,7 @@ pub struct Simulation<S: Simd> {
     pub predators: Crowd<S, Predator<S>>,
     /// In the same order.
     pub hunters: Vec<Hunter>,
-    pub predator_controller: Controller<S, PredatorGenes>,
+    pub predator_team: TeamLanes<S, PredatorGenes>,
     pub predator_spec: BodySpec,
 }
 
@@ -123,8 +123,8 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 impl<S: Simd> Simulation<S> {
     /// An empty sea.
     pub fn new(setup: Setup<'_, S, Self>) -> Self {
-        let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
-        let has_altruists = prey_controller.all_genes().any(|genes| genes.altruism > 0.0);
+        let Setup { simd, now, config, prey_team, predator_team, .. } = setup;
+        let has_altruists = prey_team.all_genes().any(|genes| genes.altruism > 0.0);
         let (prey, predators, pace) = (ROOM * config.prey, ROOM * config.predators, config.pace as f32);
         Self {
             simd,
@@ -137,14 +137,14 @@ impl<S: Simd> Simulation<S> {
             deaths: Vec::with_capacity(prey + predators),
             recorded: [0; 2],
             prey: SortedPrey::new(simd, prey, config.vision),
-            widest_flee_range: prey_controller.all_genes().map(|genes| genes.flee_range).fold(0.0, f32::max),
+            widest_flee_range: prey_team.all_genes().map(|genes| genes.flee_range).fold(0.0, f32::max),
             has_altruists,
-            prey_controller,
+            prey_team,
             prey_spec: BodySpec::new(&config, PREY_SPEED, LifeHistory::of_prey(&config)),
             call_buffers: CallBuffers::with_capacity(prey, predators),
             predators: Crowd::with_capacity(simd, predators),
             hunters: Vec::with_capacity(predators),
-            predator_controller,
+            predator_team,
             predator_spec: BodySpec::new(&config, PREDATOR_SPEED, LifeHistory::of_predators(&config)),
         }
     }
@@ -165,10 +165,10 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn arrange_controllers(&mut self) {
         for (index, prey) in self.prey.crowd.iter().enumerate() {
-            self.prey_controller.arrange(index, prey.body.founder);
+            self.prey_team.arrange(index, prey.body.founder);
         }
         for (index, predator) in self.predators.iter().enumerate() {
-            self.predator_controller.arrange(index, predator.body.founder);
+            self.predator_team.arrange(index, predator.body.founder);
         }
     }
 

@@ -61,7 +61,7 @@ impl<S: Simd> Simulation<S> {
             }
             self.counts.hungry_steps += 1;
             let PredatorGenes { youth_bias, retarget, .. } =
-                *self.predator_controller.genes_of(predator.body.founder.get(lane) as usize);
+                *self.predator_team.genes_of(predator.body.founder.get(lane) as usize);
             let bias = youth_bias / self.prey_spec.life.lifespan as f32;
             let (target, lock) =
                 lowest_score(&self.prey.crowd, self.prey_spec.top_speed, (&predator.body, lane), bias);
@@ -91,7 +91,7 @@ impl<S: Simd> Simulation<S> {
                     target.locked.set(lane, true);
                     hunt.target
                 }
-                None if self.predator_controller.genes(index).stalk.get(lane) > 0.0 => {
+                None if self.predator_team.genes(index).stalk.get(lane) > 0.0 => {
                     lowest_score(&self.prey.crowd, self.prey_spec.top_speed, (own, lane), 0.0).0
                 }
                 None => continue,

@@ -25,8 +25,8 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey.controller, &mut self.prey.bodies.crowd[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PreyGenes>, &mut NetworkState<S>) {
+        (&mut self.prey.team_lanes, &mut self.prey.bodies.crowd[block].network_state)
     }
 
     #[inline(always)]
@@ -64,8 +64,8 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn controller(&mut self, block: usize) -> (&mut Controller<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predators.controller, &mut self.predators.bodies.crowd[block].network_state)
+    fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PredatorGenes>, &mut NetworkState<S>) {
+        (&mut self.predators.team_lanes, &mut self.predators.bodies.crowd[block].network_state)
     }
 
     #[inline(always)]

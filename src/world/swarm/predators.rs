@@ -17,7 +17,7 @@ pub struct Percept<S: Simd> {
 
 pub struct Predators<S: Simd> {
     pub bodies: Bodies<S>,
-    pub controller: Controller<S, PredatorGenes>,
+    pub team_lanes: TeamLanes<S, PredatorGenes>,
     pub sight: f32,
     clustering: Clustering<S>,
 }
@@ -27,13 +27,13 @@ impl<S: Simd> Predators<S> {
     pub fn new(
         simd: S,
         boids: &[Boid],
-        controller: Controller<S, PredatorGenes>,
+        team_lanes: TeamLanes<S, PredatorGenes>,
         sight: f32,
         prey: usize,
     ) -> Self {
         // Ours. All share one set of clusters, so the first predator's gene holds for a mixed team.
-        let clustering = Clustering::new(simd, controller.genes_of(0).clusters.round() as usize, prey);
-        Self { bodies: Bodies::new(simd, boids), controller, sight, clustering }
+        let clustering = Clustering::new(simd, team_lanes.genes_of(0).clusters.round() as usize, prey);
+        Self { bodies: Bodies::new(simd, boids), team_lanes, sight, clustering }
     }
 
     /// Gives each group of predators a cluster of the `prey`, of which there must be some.
@@ -57,7 +57,7 @@ impl<S: Simd> Predators<S> {
 
     #[inline(always)]
     pub fn set_course(&mut self, block: usize, percept: &Percept<S>, control: Control<PredatorAction<S>>) {
-        let (body, genes) = (&mut self.bodies.crowd[block], self.controller.genes(block));
+        let (body, genes) = (&mut self.bodies.crowd[block], self.team_lanes.genes(block));
         let desired = desired(genes, body, percept);
         let desired = match control {
             Control::Genes => desired,

@@ -40,7 +40,7 @@ pub struct Prey<S: Simd> {
     pub bodies: Bodies<S>,
     /// In the same lanes as the boids.
     memories: Crowd<S, Memory<S>>,
-    pub controller: Controller<S, PreyGenes>,
+    pub team_lanes: TeamLanes<S, PreyGenes>,
     pub sight: f32,
     /// Whether any prey may explode.
     explodes: bool,
@@ -50,10 +50,10 @@ pub struct Prey<S: Simd> {
 
 impl<S: Simd> Prey<S> {
     #[inline(always)]
-    pub fn new(simd: S, boids: &[Boid], controller: Controller<S, PreyGenes>, sight: f32, now: Now) -> Self {
+    pub fn new(simd: S, boids: &[Boid], team_lanes: TeamLanes<S, PreyGenes>, sight: f32, now: Now) -> Self {
         let mut memories = Crowd::<S, Memory<S>>::with_capacity(simd, boids.len());
         let mut stream =
-            controller.all_genes().any(|genes| genes.jump > 0.0).then(|| now.stream(streams::AGENT_SEEDS));
+            team_lanes.all_genes().any(|genes| genes.jump > 0.0).then(|| now.stream(streams::AGENT_SEEDS));
         for _ in boids {
             let (memory, lane) = memories.push();
             if let Some(stream) = &mut stream {
@@ -61,11 +61,11 @@ impl<S: Simd> Prey<S> {
             }
         }
         let mut bodies = Bodies::new(simd, boids);
-        if controller.all_genes().any(|genes| genes.split > 0.0) {
+        if team_lanes.all_genes().any(|genes| genes.split > 0.0) {
             bodies.form_groups(2);
         }
-        let explodes = controller.all_genes().any(|genes| genes.explode > 0.0);
-        Self { bodies, memories, controller, sight, explodes, middle: Point::ZERO }
+        let explodes = team_lanes.all_genes().any(|genes| genes.explode > 0.0);
+        Self { bodies, memories, team_lanes, sight, explodes, middle: Point::ZERO }
     }
 
     /// Whether a prey has a predator in sight, and genes that react to one.
@@ -83,7 +83,7 @@ impl<S: Simd> Prey<S> {
 
     #[inline(always)]
     pub fn sense(&self, block: usize, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) -> Percept<S> {
-        let (body, genes) = (&self.bodies.crowd[block], self.controller.genes(block));
+        let (body, genes) = (&self.bodies.crowd[block], self.team_lanes.genes(block));
         // This comes first because the CPU can do it while the predators' last move is still being computed.
         let neighbours = self.bodies.neighbours(genes.split.gt(0.0), body, self.sight);
         let (sees_predator, to_predators) = self.watch(genes, body, predators);
@@ -108,7 +108,7 @@ impl<S: Simd> Prey<S> {
         now: Now,
     ) {
         let (body, memory, genes) =
-            (&mut self.bodies.crowd[block], &mut self.memories[block], self.controller.genes(block));
+            (&mut self.bodies.crowd[block], &mut self.memories[block], self.team_lanes.genes(block));
         body.course = if let Control::Direct(action) = control {
             pushed(body.velocity, body.velocity, action.push).limit(TOP_SPEED)
         } else {

@@ -95,7 +95,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn new(setup: Setup<'_, S, Self>, Start { prey, predators, obstacles }: Start) -> Self {
-        let Setup { simd, now, config, prey_controller, predator_controller, .. } = setup;
+        let Setup { simd, now, config, prey_team, predator_team, .. } = setup;
         Self {
             simd,
             now,
@@ -103,14 +103,8 @@ impl<S: Simd> Simulation<S> {
             counts: Counts::default(),
             catches: Catches::new(predators.len()),
             obstacles,
-            prey: Prey::new(simd, &prey, prey_controller, config.prey_sight, now),
-            predators: Predators::new(
-                simd,
-                &predators,
-                predator_controller,
-                config.predator_sight,
-                prey.len(),
-            ),
+            prey: Prey::new(simd, &prey, prey_team, config.prey_sight, now),
+            predators: Predators::new(simd, &predators, predator_team, config.predator_sight, prey.len()),
         }
     }
 

@@ -11,7 +11,7 @@ fn observed(wolves: &[Spot], prey: Spot, obstacles: &[Spot]) -> [Vec<f32>; 2] {
         ..situation(&wolves, &[(prey, Wander)])
     };
     let pack = situation.play().pack;
-    [pack.predator_controller.observed(), pack.prey_controller.observed()]
+    [pack.predator_team.observed(), pack.prey_team.observed()]
 }
 
 /// Asserts that moving a thing along the x axis is noticed, but not beyond `sight` or behind an obstacle.

@@ -24,7 +24,7 @@ fn hunter(changes: &str, tracks: &[Track]) -> Simulation<Baseline> {
 
 #[inline(never)]
 fn intent(reef: &mut Simulation<Baseline>) -> Intent<Baseline> {
-    reef.predators[0].decide(reef.predator_controller.genes(0), real(1.0), &reef.config, &reef.clocks)
+    reef.predators[0].decide(reef.predator_team.genes(0), real(1.0), &reef.config, &reef.clocks)
 }
 
 #[track_caller]
@@ -118,7 +118,7 @@ fn assert_prey(changes: &str, y: f32, tracks: &[Track], velocity: Triple, fleein
     for (predator, &track) in tracks.iter().enumerate() {
         remember(&mut reef.prey[0].tracks[predator], 0, [0.0, y, 12.0], track);
     }
-    let intents = reef.prey[0].decide(reef.simd, reef.prey_controller.genes(0), &reef.config);
+    let intents = reef.prey[0].decide(reef.simd, reef.prey_team.genes(0), &reef.config);
     assert_near(intents.velocity, velocity);
     assert_eq!(intents.fleeing.get(0), fleeing);
 }

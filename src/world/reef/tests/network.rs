@@ -12,7 +12,7 @@ fn observed(side: Side, changes: &str, ahead: f32, velocity: Triple) -> Vec<f32>
     reef.predators[0].body = predator;
 
     play_steps(&mut reef, 1);
-    if side == Side::Prey { reef.prey_controller.observed() } else { reef.predator_controller.observed() }
+    if side == Side::Prey { reef.prey_team.observed() } else { reef.predator_team.observed() }
 }
 
 #[test]

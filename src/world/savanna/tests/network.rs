@@ -34,7 +34,7 @@ fn observed(senses: &str, change: Change) -> Vec<f32> {
     savanna.food.extend((change == Change::HiddenFood).then_some(Point::new(0.0, 6.0)));
     savanna.food.extend((change == Change::OpenFood).then_some(Point::new(0.0, -6.0)));
     let_decide(OfPrey, &mut savanna);
-    savanna.prey_controller.observed()
+    savanna.prey_team.observed()
 }
 
 #[test]
@@ -70,7 +70,7 @@ fn pushing_left(push: f64, steering: bool) -> Policy {
 /// The headings that two prey choose, when both have faced along the x axis.
 fn headings(team: [Policy; 2]) -> [Point; 2] {
     let mut setup = TestCase::new(&Savanna).set_all("predators=2 ratio=1").setup();
-    setup.prey_controller = Controller::new(baseline(), &team, &[0, 1]);
+    setup.prey_team = TeamLanes::new(baseline(), &team, &[0, 1]);
     let mut savanna = Simulation::begin(setup).unwrap();
     savanna.prey[0].body.heading = Vec2::splat(baseline(), Point::new(1.0, 0.0));
     let_decide(OfPrey, &mut savanna);

@@ -11,7 +11,7 @@ fn observed(mate: f32, predator: f32, food: f64) -> [Vec<f32>; 2] {
     sea.choose_targets();
     let_decide(OfPrey, &mut sea);
     let_decide(OfPredators, &mut sea);
-    [sea.prey_controller.observed(), sea.predator_controller.observed()]
+    [sea.prey_team.observed(), sea.predator_team.observed()]
 }
 
 #[test]

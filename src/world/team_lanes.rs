@@ -1,4 +1,4 @@
-//! What decides for one side inside a kernel.
+//! The team that decides for one side inside a kernel.
 
 use std::borrow::Borrow;
 
@@ -10,7 +10,7 @@ use crate::simd::{F32, Lanes, Mask, Simd, U32, outlined};
 /// A side's team, in the form that its rules use: each agent's genes `G`, and perhaps its network.
 ///
 /// An agent is known by the number that it was dealt its member by. At first the agents fill the lanes in that order.
-pub struct Controller<S: Simd, G: Genes> {
+pub struct TeamLanes<S: Simd, G: Genes> {
     members: Vec<Member<S, G>>,
     /// The place of each agent's member. It is empty unless the team is mixed.
     deal: Vec<usize>,
@@ -39,7 +39,7 @@ struct Block<S: Simd, G: Genes> {
 /// Stands for no agent, and for no inference.
 const NONE: u32 = u32::MAX;
 
-impl<S: Simd, G: Genes> Controller<S, G> {
+impl<S: Simd, G: Genes> TeamLanes<S, G> {
     #[inline(always)]
     pub fn new(simd: S, policies: &[Policy], deal: &[usize]) -> Self {
         let mut this = Self { deal: deal.to_vec(), ..Self::of_members(simd, policies) };
