@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::controller::Controller;
 use super::network::NetworkFile;
-use super::policy::{CONTROLLERS, Policy};
+use super::policy::Policy;
 use super::role::Role;
 use crate::error::{At, Error, Result};
 use crate::input::{
@@ -48,7 +49,7 @@ impl From<&Policy> for PolicyFile {
             format: given(Value::new(FORMAT)),
             world: given(world),
             side: given(side.name()),
-            controller: given(policy.controller()),
+            controller: given(policy.controller().name()),
             base: given(policy.base.name),
             genes: genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect(),
             settings: Some(policy.shown_settings()).filter(|settings| !settings.is_empty()),
@@ -112,11 +113,13 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
         input.read(&network.get_ref().steering, |value| role.read_steering(value))?;
         policy = policy.with_network(network.get_ref().to_network(spec, &input, &place)?);
     }
-    input.read(&file.controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {
-        named if named == policy.controller() => Ok(()),
-        named => Err(Error::input(format!(
-            "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
-        ))),
+    input.read(&file.controller, |name| {
+        match Controller::NAMES[choose(name, Controller::NAMES, "controller", "")?] {
+            named if named == policy.controller().name() => Ok(()),
+            named => Err(Error::input(format!(
+                "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
+            ))),
+        }
     })?;
     Ok(policy)
 }

@@ -1,6 +1,7 @@
 //! Genes, policies and teams: what decides how one side behaves.
 
 mod built_in_champions;
+mod controller;
 mod file;
 mod find;
 mod find_team;
@@ -19,6 +20,7 @@ mod team;
 mod traits;
 
 pub(crate) use built_in_champions::{BuiltInChampion, champions};
+pub(crate) use controller::Controller;
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;

@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::controller::Controller;
 use super::network::Network;
 use super::policy::Policy;
 use super::role::Role;
@@ -25,7 +26,7 @@ impl From<&Policy> for PackedPolicy {
         Self {
             base: presets.iter().take_while(|preset| preset.name != policy.base.name).count(),
             genes: policy.genes.clone(),
-            network: policy.network.clone(),
+            network: policy.network().cloned(),
             body: policy.body.clone(),
         }
     }
@@ -34,20 +35,18 @@ impl From<&Policy> for PackedPolicy {
 impl PackedPolicy {
     /// `None` if it does not fit the role.
     pub fn unpack(mut self, role: Role) -> Option<Policy> {
-        let Species { genes, body, presets, network_spec, .. } = role.species;
+        let Species { genes, body, presets, .. } = role.species;
         self.body.resize(body.len(), None);
+        let controller = self.network.map_or(Controller::Factors, Controller::Network);
         let fits = self.genes.len() == genes.len()
             && genes.iter().zip(&self.genes).all(|(gene, value)| gene.bounds().contains(value))
             && body
                 .iter()
                 .zip(&self.body)
                 .all(|(setting, value)| value.is_none_or(|value| setting.bounds().contains(&value)))
-            && self
-                .network
-                .as_ref()
-                .is_none_or(|network| network_spec.is_some_and(|spec| network.fits(spec)));
+            && controller.fits(role);
         let base = presets.get(self.base).filter(|_| fits)?;
-        Some(Policy { genes: self.genes, body: self.body, network: self.network, ..role.policy(base) })
+        Some(Policy { genes: self.genes, body: self.body, controller, ..role.policy(base) })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::controller::Controller;
 use super::gene::Gene;
 use super::network::{AgentNetwork, Network};
 use super::origin::Origin;
@@ -10,9 +11,6 @@ use super::source::PolicySource;
 use super::species::Preset;
 use crate::error::{Error, Result};
 use crate::input::{Value, choose, listing};
-
-/// Genes that weigh the paper's own rules, and the same with a network that corrects them.
-pub const CONTROLLERS: [&str; 2] = ["factors", "neural"];
 
 /// How one side behaves: the senses of a preset, a value for each gene, and perhaps a network that corrects them.
 ///
@@ -25,7 +23,7 @@ pub struct Policy {
     pub(super) genes: Vec<f64>,
     /// For each setting of the side's body, its own value if it has one.
     pub(super) body: Vec<Option<f64>>,
-    pub(super) network: Option<Network>,
+    pub(super) controller: Controller,
     /// `None` unless it was read from a file.
     pub(super) source: Option<Arc<PolicySource>>,
 }
@@ -74,26 +72,30 @@ impl Policy {
         Ok(())
     }
 
+    pub(crate) fn controller(&self) -> &Controller {
+        &self.controller
+    }
+
+    pub(crate) fn with_controller(self, controller: Controller) -> Self {
+        Self { controller, ..self }
+    }
+
     pub(crate) fn network(&self) -> Option<&Network> {
-        self.network.as_ref()
+        self.controller.network()
     }
 
     pub(crate) fn with_network(self, network: Network) -> Self {
-        Self { network: Some(network), ..self }
+        self.with_controller(Controller::Network(network))
     }
 
-    pub(crate) fn controller(&self) -> &'static str {
-        CONTROLLERS[usize::from(self.network.is_some())]
-    }
-
-    /// Empty without a network.
+    /// The parameters of its controller.
     pub(crate) fn weights(&self) -> &[f64] {
-        self.network.as_ref().map_or(&[], Network::weights)
+        self.controller.parameters()
     }
 
-    /// The same with other weights in its network, which the caller has kept within bounds.
+    /// The same with other parameters in its controller, which the caller has kept within bounds.
     pub(crate) fn with_weights(mut self, weights: &[f64]) -> Self {
-        self.network.iter_mut().for_each(|network| network.weights.copy_from_slice(weights));
+        self.controller.set_parameters(weights);
         self
     }
 
@@ -122,7 +124,7 @@ impl PartialEq for Policy {
     fn eq(&self, other: &Self) -> bool {
         (self.role.world, self.role.side, self.senses())
             == (other.role.world, other.role.side, other.senses())
-            && (&self.genes, &self.body, &self.network) == (&other.genes, &other.body, &other.network)
+            && (&self.genes, &self.body, &self.controller) == (&other.genes, &other.body, &other.controller)
     }
 }
 
@@ -164,6 +166,14 @@ impl Role {
         };
         let genes = self.species.genes.iter().map(value).collect();
         let body = vec![None; self.species.body.len()];
-        Policy { name: base.name.to_owned(), role: self, base, genes, body, network: None, source: None }
+        Policy {
+            name: base.name.to_owned(),
+            role: self,
+            base,
+            genes,
+            body,
+            controller: Controller::Factors,
+            source: None,
+        }
     }
 }

@@ -10,7 +10,7 @@ use super::arguments::Whole;
 use super::policy::Policy;
 use crate::error::{At, Error, Result};
 use crate::input::Value;
-use crate::policy::{self, Gene, Shape, WEIGHT};
+use crate::policy::{self, Gene, Shape};
 use crate::run::experiment::network_plan::reshaped;
 use crate::search;
 
@@ -21,6 +21,7 @@ pub struct Space {
     /// How many of the axes are traits.
     traits: usize,
     axes: Vec<Gene>,
+    names: Vec<String>,
     scale: search::Space,
 }
 
@@ -51,11 +52,17 @@ impl Space {
             )
             .into());
         }
-        let has_traits = evolve_genes || base.network().is_none();
+        let has_traits = evolve_genes || !base.controller().corrects();
         let traits = Vec::from_iter(base.traits().filter(|_| has_traits).map(|(gene, _)| *gene));
-        let axes = [&traits[..], &vec![WEIGHT; base.weights().len()]].concat();
+        let axes = [&traits[..], &base.controller().parameter_genes()].concat();
+        let trait_name = |(axis, gene): (usize, &Gene)| match axis < base.genes().len() {
+            true => gene.name.to_owned(),
+            false => format!("settings.{}", gene.name),
+        };
+        let names =
+            traits.iter().enumerate().map(trait_name).chain(base.controller().parameter_names()).collect();
         let scale = search::Space::new(&axes, &genome(&base, traits.len()), &[]);
-        Ok(Self { base, traits: traits.len(), axes, scale })
+        Ok(Self { base, traits: traits.len(), axes, names, scale })
     }
 
     #[getter]
@@ -65,7 +72,7 @@ impl Space {
 
     #[getter]
     fn names(&self) -> Vec<String> {
-        (0..self.axes.len()).map(|axis| self.name(axis)).collect()
+        self.names.clone()
     }
 
     #[getter]
@@ -108,14 +115,6 @@ impl Space {
 }
 
 impl Space {
-    fn name(&self, axis: usize) -> String {
-        match axis.checked_sub(self.traits) {
-            Some(weight) => format!("weight_{weight}"),
-            None if axis < self.base.genes().len() => self.axes[axis].name.to_owned(),
-            None => format!("settings.{}", self.axes[axis].name),
-        }
-    }
-
     /// A `row` that has a number within `bounds` for each axis.
     fn checked(
         &self,
@@ -129,9 +128,9 @@ impl Space {
                 self.axes.len()
             )));
         }
-        let check = |(axis, (&value, gene))| match bounds(gene) {
+        let check = |(axis, (&value, gene)): (usize, _)| match bounds(gene) {
             bounds if bounds.contains(&value) => Ok(value),
-            bounds => Value::new(value).real(&self.name(axis), bounds),
+            bounds => Value::new(value).real(&self.names[axis], bounds),
         };
         row.iter().zip(&self.axes).enumerate().map(check).collect()
     }

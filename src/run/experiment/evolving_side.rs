@@ -8,7 +8,7 @@ use super::individual_selection::IndividualSelection;
 use super::network_plan::NetworkPlan;
 use crate::error::{Error, Result};
 use crate::grouping::group_by;
-use crate::policy::{Gene, Policy, Role, Side, Team, WEIGHT};
+use crate::policy::{Gene, Policy, Role, Side, Team};
 use crate::search::Space;
 use crate::world::{Likeness, Objective, Settings};
 
@@ -78,7 +78,7 @@ impl EvolvingSide {
 
     /// The value of the key `controller`.
     pub fn controller(&self) -> &'static str {
-        if self.is_staged() { "staged" } else { self.ancestor.controller() }
+        if self.is_staged() { "staged" } else { self.ancestor.controller().name() }
     }
 
     pub fn is_staged(&self) -> bool {
@@ -138,7 +138,7 @@ impl EvolvingSide {
     /// The bounds and scale of each part of the genome.
     fn layout(&self) -> Vec<Gene> {
         let genes = if self.evolves_genes() { &self.traits[..] } else { &[] };
-        [genes, &vec![WEIGHT; self.ancestor.weights().len()]].concat()
+        [genes, &self.ancestor.controller().parameter_genes()].concat()
     }
 
     pub fn space(&self) -> Space {

@@ -72,7 +72,7 @@ impl Subject {
     }
 
     fn with_defaults(policy: Policy, world: &'static dyn World) -> Result<Self> {
-        if policy.network().is_some() {
+        if policy.controller().corrects() {
             return Err(Error::input(NEURAL).at(policy.name()));
         }
         let (spec, side) = (world.spec(), policy.role().side);

@@ -42,7 +42,7 @@ pub fn network_plan(
             with_network => role.network_spec().map(|_| with_network),
         }
     })?;
-    let controller = controller.unwrap_or(start.controller());
+    let controller = controller.unwrap_or(start.controller().name());
     if controller == "factors" {
         return Ok(None);
     }
