@@ -37,9 +37,7 @@ class Space:
         cls,
         base: Policy,
         hidden: Sequence[int] | None,
-        memory: int,
-        targeting: bool,
-        steering: bool,
+        options: dict[str, int],
         evolve_genes: bool,
     ) -> Space: ...
     @property

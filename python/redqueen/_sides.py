@@ -37,7 +37,7 @@ class Layout(NamedTuple):
     evolve_genes: bool = False
 
     def space(self) -> _core.Space:
-        return _core.Space(self.base, None, 0, False, False, self.evolve_genes)
+        return _core.Space(self.base, None, {}, self.evolve_genes)
 
 
 class Genomes(np.ndarray[tuple[int, ...], np.dtype[np.float64]]):

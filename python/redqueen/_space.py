@@ -85,7 +85,8 @@ def space(
     With `hidden`, the base gets a network that corrects nothing yet. The axes of a base that has a network are its
     weights, and with `evolve_genes` its genes and then its weights.
     """
-    native = _core.Space(one_policy(world, side, base), hidden, memory, targeting, steering, evolve_genes)
+    options = {"memory": memory, "targeting": targeting, "steering": steering}
+    native = _core.Space(one_policy(world, side, base), hidden, options, evolve_genes)
     return Space(world, side, Layout(native.base, evolve_genes))
 
 

@@ -5,10 +5,10 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::controller::Controller;
-use super::network::NetworkFile;
+use super::network;
 use super::policy::Policy;
 use super::role::Role;
-use crate::error::{At, Error, Result};
+use crate::error::{Error, Result};
 use crate::input::{
     Given, InputFile, Name, Value, choose, given, keys_of, look_alike, read_text, same_name, shown,
 };
@@ -29,8 +29,8 @@ pub struct PolicyFile {
     /// Likewise for the settings of its body.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     settings: Option<serde_json::Map<String, serde_json::Value>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    network: Given<NetworkFile>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    network: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 impl PolicyFile {
@@ -53,7 +53,7 @@ impl From<&Policy> for PolicyFile {
             base: given(policy.base.name),
             genes: genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect(),
             settings: Some(policy.shown_settings()).filter(|settings| !settings.is_empty()),
-            network: network.and_then(|(network, spec)| given(NetworkFile::new(network, spec))),
+            network: network.map(|(network, spec)| network::file::write(network, spec)),
         }
     }
 }
@@ -79,39 +79,48 @@ impl PolicyFile {
         let input = InputFile::json(path, text)?;
         // First, because a later format may have keys that this one lacks.
         input.read(&input.get("", "format")?, check_format)?;
-        let every_key = Self {
-            settings: Some(Default::default()),
-            network: given(NetworkFile::default()),
-            ..Self::default()
-        };
-        for (section, known, within) in
-            [("", keys_of(every_key), "in a policy"), ("network", NetworkFile::keys(), "in `network`")]
-        {
-            input.check_keys(section, |key| {
-                choose(key, known.iter().map(String::as_str), "key", within).map(drop)
-            })?;
-        }
-        for section in ["genes", "settings", "network"] {
+        let every_key =
+            Self { settings: Some(Default::default()), network: Some(Default::default()), ..Self::default() };
+        let known = keys_of(every_key);
+        input.check_keys("", |key| {
+            choose(key, known.iter().map(String::as_str), "key", "in a policy").map(drop)
+        })?;
+        input.check_keys(network::file::SECTION, |key| {
+            choose(key, network::file::keys(), "key", "in `network`").map(drop)
+        })?;
+        for section in ["genes", "settings", network::file::SECTION] {
             input.require_table(section, "expected an object, so write its keys and values in { }")?;
         }
         Ok((input.deserialize()?, input))
     }
 }
 
+impl Role {
+    /// The policy that a checkpoint or a log holds, laid out as a policy file. The caller puts its place before any error.
+    pub(crate) fn policy_from_json(self, stored: &serde_json::Value) -> Result<Policy> {
+        let path = Path::new("policy");
+        match network::file::split_weights(stored) {
+            Some((rest, weights)) => parse_with(self, path, &rest.to_string(), Some(weights)),
+            None => parse(self, path, &stored.to_string()),
+        }
+    }
+}
+
 /// `path` is only for errors to name.
 pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
+    parse_with(role, path, text, None)
+}
+
+/// The same for a `text` whose `weights` may have been read already.
+fn parse_with(role: Role, path: &Path, text: &str, weights: Option<Vec<f64>>) -> Result<Policy> {
     let (file, input) = PolicyFile::parse(path, text)?;
     input.read(&file.world, |world| require("world", world, role.world))?;
     input.read(&file.side, |side| require("side", side, role.side.name()))?;
     let mut policy = input.read(&file.base, |base| role.preset(base))?.unwrap_or_else(|| role.first_preset());
     input.read_each("genes", |gene, value| policy.assign(gene, value))?;
     input.read_each("settings", |setting, value| policy.assign_setting(setting, value))?;
-    if let Some(network) = &file.network {
-        let place = input.place(network.span());
-        let spec = role.network_spec().at(&place)?;
-        input.read(&network.get_ref().targeting, |value| role.read_targeting(value))?;
-        input.read(&network.get_ref().steering, |value| role.read_steering(value))?;
-        policy = policy.with_network(network.get_ref().to_network(spec, &input, &place)?);
+    if let Some(network) = network::file::read(&input, role, weights)? {
+        policy = policy.with_network(network);
     }
     input.read(&file.controller, |name| {
         match Controller::NAMES[choose(name, Controller::NAMES, "controller", "")?] {
@@ -140,4 +149,49 @@ fn require(key: &str, found: &str, wanted: &str) -> Result<()> {
     let fix =
         look_alike(found).map_or_else(|| format!("give a policy whose `{key}` is `{wanted}`"), str::to_owned);
     Err(Error::input(format!("`{key}` is `{}`; {fix}", shown(found))))
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+    use crate::{Registry, Side};
+
+    fn prey() -> Role {
+        Registry::default().find("savanna").unwrap().spec().role(Side::Prey)
+    }
+
+    #[test]
+    fn a_stored_policy_reads_back_as_it_was() {
+        for name in ["intention", "evolved", "evolved-staged"] {
+            let policy = prey().find(name, Path::new("")).unwrap();
+            assert_eq!(prey().policy_from_json(&json!(PolicyFile::from(&policy))).unwrap(), policy);
+        }
+    }
+
+    #[test]
+    fn a_network_may_list_some_signals_in_any_order() {
+        let spec = prey().network_spec().unwrap();
+        let stored = |first: &str, weights: &[f64]| {
+            let observations = [first, spec.observations[0].name];
+            let actions = [spec.actions[1].name];
+            json!({"network": {"observations": observations, "hidden": [], "actions": actions, "weights": weights}})
+        };
+        let third = spec.observations[2].name;
+        let row = spec.observations.len() + 1;
+        let mut expected = vec![0.0; row * spec.actions.len()];
+        expected[row..row + 4].copy_from_slice(&[1.0, 3.0, 0.0, 2.0]);
+        let sound = stored(third, &[1.0, 2.0, 3.0]);
+        assert_eq!(prey().policy_from_json(&sound).unwrap().weights(), expected);
+        assert_eq!(parse(prey(), Path::new("p"), &sound.to_string()).unwrap().weights(), expected);
+        for (faulty, words) in [
+            (stored("smell", &[1.0, 2.0, 3.0]), "unknown observation `smell`"),
+            (stored(third, &[1.0, 2.0]), "there are 2 `weights`; layers of [2, 1] take 3"),
+            (stored(third, &[1.0, 2.0, 5.0]), "`weight` is `5`"),
+        ] {
+            let error = prey().policy_from_json(&faulty).unwrap_err().to_string();
+            assert!(error.contains(words), "{error}");
+        }
+    }
 }

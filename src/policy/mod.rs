@@ -26,8 +26,9 @@ pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;
 pub use network::{AgentNetwork, Signal};
 pub(crate) use network::{
-    HiddenLayers, Inference, LocalAxes, LocalAxes3, Nearby, Network, NetworkSpec, NetworkState, PREFERENCES,
-    Preference, Shape, Signals, WEIGHT, flatten, gain, nearness, signals,
+    HiddenLayers, Inference, LocalAxes, LocalAxes3, Nearby, Network, NetworkOption, NetworkSpec,
+    NetworkState, OPTIONS, OptionKind, PREFERENCES, Preference, Shape, SignalNames, Signals, WEIGHT, flatten,
+    gain, nearness, signals,
 };
 pub use origin::Origin;
 pub(crate) use packed::PackedPolicy;

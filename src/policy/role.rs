@@ -4,7 +4,7 @@ use super::network::NetworkSpec;
 use super::side::Side;
 use super::species::Species;
 use crate::error::{Error, Result};
-use crate::input::{Value, choose, listing};
+use crate::input::{choose, listing};
 
 /// A world's name and one of its sides: all that it takes to make, check or read a policy.
 #[derive(Clone, Copy, Debug)]
@@ -24,27 +24,6 @@ impl Role {
         species
             .network_spec
             .ok_or_else(|| Error::input(format!("the {side} of {world} cannot be `neural`; use `factors`")))
-    }
-
-    /// The value of a key `targeting`.
-    pub(crate) fn read_targeting(self, value: &Value) -> Result<bool> {
-        match value.switch("targeting")? {
-            true if self.side == Side::Prey => {
-                Err(Error::input("`targeting` is for predators, since prey choose no target; remove it"))
-            }
-            targeting => Ok(targeting),
-        }
-    }
-
-    /// The value of a key `steering`.
-    pub(crate) fn read_steering(self, value: &Value) -> Result<bool> {
-        match value.switch("steering")? {
-            true if !self.species.can_steer => Err(Error::input(format!(
-                "`steering` is for the savanna's prey, and not for the {} of {}; remove it",
-                self.side, self.world
-            ))),
-            steering => Ok(steering),
-        }
     }
 
     /// Refuses a declaration that would make [`Role::presets`] panic or break a gene's bounds.

@@ -5,12 +5,13 @@ use std::ops::RangeInclusive;
 use ndarray::{Array1, Array2, ArrayView1};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
 use pyo3::prelude::*;
+use pyo3::types::PyDict;
 
 use super::arguments::Whole;
 use super::policy::Policy;
 use crate::error::{At, Error, Result};
-use crate::input::Value;
-use crate::policy::{self, Gene, Shape};
+use crate::input::{Value, listing};
+use crate::policy::{self, Gene, NetworkOption, OPTIONS, OptionKind, Role, Shape};
 use crate::run::experiment::network_plan::reshaped;
 use crate::search;
 
@@ -31,26 +32,20 @@ impl Space {
     fn new(
         base: Policy,
         hidden: Option<Vec<Whole>>,
-        memory: Whole,
-        targeting: bool,
-        steering: bool,
+        options: &Bound<'_, PyDict>,
         evolve_genes: bool,
     ) -> PyResult<Self> {
         let Policy(mut base) = base;
-        let memory = memory.count("memory", 0..=u32::MAX.into())?;
+        let shape = read_options(options, base.role())?;
         if let Some(hidden) = hidden {
             let hidden = hidden
                 .iter()
                 .map(|units| units.count("hidden", 0..=u32::MAX.into()))
                 .collect::<Result<_>>()?;
-            let targeting = base.role().read_targeting(&Value::new(targeting))?;
-            let steering = base.role().read_steering(&Value::new(steering))?;
-            base = fitted(base, &Shape { hidden, memory, targeting, steering })?;
-        } else if memory > 0 || targeting || steering {
-            return Err(Error::input(
-                "`memory`, `targeting` and `steering` describe a network; give its `hidden` too",
-            )
-            .into());
+            base = fitted(base, &Shape { hidden, ..shape })?;
+        } else if !shape.changed_options().is_empty() {
+            let keys = listing(NetworkOption::keys());
+            return Err(Error::input(format!("{keys} describes a network; give its `hidden` too")).into());
         }
         let has_traits = evolve_genes || !base.controller().corrects();
         let traits = Vec::from_iter(base.traits().filter(|_| has_traits).map(|(gene, _)| *gene));
@@ -141,6 +136,22 @@ impl Space {
     }
 }
 
+/// A shape with these `options`, and as yet no hidden layers.
+fn read_options(options: &Bound<'_, PyDict>, role: Role) -> PyResult<Shape> {
+    let mut shape = Shape::plain(Vec::new());
+    for option in OPTIONS {
+        let Some(given) = options.get_item(option.name)? else { continue };
+        let value = match option.kind {
+            OptionKind::Switch => Value::new(given.extract::<bool>()?),
+            OptionKind::Count { most } => {
+                Value::word(given.extract::<Whole>()?.count(option.name, 0..=most as u64)?)
+            }
+        };
+        option.assign(&mut shape, role, &value)?;
+    }
+    Ok(shape)
+}
+
 /// The first `traits` of a policy, and then its weights.
 fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
     [&policy.trait_values()[..traits], policy.weights()].concat()
@@ -148,17 +159,12 @@ fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
 
 /// A policy without a network gets one that corrects nothing.
 fn fitted(policy: policy::Policy, shape: &Shape) -> Result<policy::Policy> {
-    let described = |Shape { hidden, memory, targeting, steering }: &Shape| {
-        format!("hidden {hidden:?}, memory {memory}, targeting {targeting}, steering {steering}")
-    };
     match policy.network().map(|network| network.shape()) {
         None => reshaped(&policy, shape.clone()),
         Some(own) if own == shape => Ok(policy),
         Some(own) => Err(Error::input(format!(
-            "the network of `{}` has {}, and the space's has {}; make a space with it as `base`, and no `hidden`",
-            policy.name(),
-            described(own),
-            described(shape)
+            "the network of `{}` has {own}, and the space's has {shape}; make a space with it as `base`, and no `hidden`",
+            policy.name()
         ))),
     }
 }

@@ -50,7 +50,7 @@ pub trait Decides<S: Simd, Whose> {
 
     fn observe(&mut self, block: usize, percept: &Self::Percept) -> Self::Observation;
 
-    /// The side's controller, and what its networks have left with a block.
+    /// The side's team, and what its networks have left with a block.
     fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, Self::Genes>, &mut NetworkState<S>);
 
     fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<Self::Action>);

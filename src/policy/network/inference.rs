@@ -1,5 +1,6 @@
 //! Running a network for a whole vector of agents at once.
 
+use super::shape::Shape;
 use super::signals::Signals;
 use super::state::{NetworkState, Preference};
 use super::weights::Network;
@@ -19,9 +20,7 @@ pub struct Inference<S: Simd> {
     networks: Vec<Vec<f32>>,
     /// With several networks: for each block of agents, the weights of each lane's own.
     blocks: Vec<Vec<F32<S>>>,
-    memory: usize,
-    targeting: bool,
-    steering: bool,
+    shape: Shape,
     /// The units of one layer and of the next.
     layers: [Vec<F32<S>>; 2],
 }
@@ -34,9 +33,7 @@ impl<S: Simd> Inference<S> {
             sizes: sizes.clone(),
             networks: vec![rounded(weights).collect()],
             blocks: Vec::new(),
-            memory: shape.memory,
-            targeting: shape.targeting,
-            steering: shape.steering,
+            shape: shape.clone(),
             layers: [units.clone(), units],
         }
     }
@@ -48,9 +45,7 @@ impl<S: Simd> Inference<S> {
 
     /// The place that a network has, or now gets, among those that this runs. `None` if it cannot run beside them.
     pub fn admit(&mut self, network @ Network { shape, sizes, weights }: &Network) -> Option<usize> {
-        if (sizes, shape.memory, shape.targeting, shape.steering)
-            != (&self.sizes, self.memory, self.targeting, self.steering)
-        {
+        if (sizes, shape) != (&self.sizes, &self.shape) {
             return None;
         }
         let known = self.networks.iter().position(|known| known.iter().copied().eq(rounded(weights)));
@@ -65,7 +60,7 @@ impl<S: Simd> Inference<S> {
     /// Whether its networks have `steering`.
     #[inline(always)]
     pub fn steers(&self) -> bool {
-        self.steering
+        self.shape.steering
     }
 
     /// Has a `lane` of a `block` run the network at `place`.
@@ -111,7 +106,7 @@ impl<S: Simd> Inference<S> {
         [observations, actions]: [usize; 2],
         state: &mut NetworkState<S>,
     ) -> &[F32<S>] {
-        for unit in 0..self.memory {
+        for unit in 0..self.shape.memory {
             self.layers[0][observations + unit] = state.memory[unit];
         }
         match self.blocks.get(block) {
@@ -120,10 +115,10 @@ impl<S: Simd> Inference<S> {
         }
         let last = self.sizes.len() - 1;
         let outputs = &self.layers[last % 2][..self.sizes[last]];
-        if self.targeting {
+        if self.shape.targeting {
             state.preference = Preference::read(&outputs[actions..]);
         }
-        state.remember(&outputs[outputs.len() - self.memory..]);
+        state.remember(&outputs[outputs.len() - self.shape.memory..]);
         outputs
     }
 }
@@ -210,7 +205,7 @@ pub fn gain<S: Simd>(action: F32<S>) -> F32<S> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::policy::{NetworkSpec, Shape, signals};
+    use crate::policy::{NetworkSpec, signals};
     use crate::random::Stream;
     use crate::simd::{InstructionSet, Kernel, Point, Vec2};
 

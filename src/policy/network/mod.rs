@@ -2,8 +2,10 @@
 
 mod agent;
 mod egocentric;
-mod file;
+pub(super) mod file;
 mod inference;
+mod names;
+mod options;
 mod shape;
 mod signals;
 mod state;
@@ -11,8 +13,9 @@ mod weights;
 
 pub use agent::AgentNetwork;
 pub use egocentric::{LocalAxes, LocalAxes3, Nearby, nearness};
-pub use file::NetworkFile;
 pub use inference::{Inference, gain};
+pub use names::SignalNames;
+pub use options::{NetworkOption, OPTIONS, OptionKind};
 pub use shape::{HiddenLayers, NetworkSpec, Shape};
 pub(crate) use signals::signals;
 pub use signals::{Signal, Signals, flatten};

@@ -22,7 +22,7 @@ pub struct NetworkSpec {
     pub actions: &'static [Signal],
 }
 
-/// What the user chooses of a network.
+/// What the user chooses of a network: its layers, and a field for each of the [options](super::OPTIONS).
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Shape {
     /// The units of each hidden layer.
@@ -41,6 +41,12 @@ pub struct Shape {
 impl Shape {
     /// The inputs, each hidden layer, and the outputs. The inputs are the observations and then the memory. The
     /// outputs are the actions, the preference, and then the memory.
+    pub(super) fn layer_sizes(&self, observations: usize, actions: usize) -> Vec<usize> {
+        let outputs = actions + self.preferences() + self.memory;
+        [&[observations + self.memory], &self.hidden[..], &[outputs]].concat()
+    }
+
+    /// The [sizes of its layers](Self::layer_sizes) on this side, unless they pass a limit.
     pub(super) fn sizes(&self, spec: NetworkSpec) -> Result<Vec<usize>> {
         let Self { hidden, memory, .. } = self;
         if hidden.len() > MAX_LAYERS || hidden.iter().any(|units| !(1..=MAX_UNITS).contains(units)) {
@@ -53,8 +59,7 @@ impl Shape {
         if *memory > MAX_MEMORY {
             return Err(Error::input(format!("`memory` is {memory}; use at most {MAX_MEMORY}")));
         }
-        let outputs = spec.actions.len() + self.preferences() + memory;
-        let sizes = [&[spec.observations.len() + memory], &hidden[..], &[outputs]].concat();
+        let sizes = self.layer_sizes(spec.observations.len(), spec.actions.len());
         match weight_count(&sizes) {
             ..=MAX_WEIGHTS => Ok(sizes),
             count => Err(Error::input(format!(
@@ -66,11 +71,6 @@ impl Shape {
     /// Of all its hidden layers.
     pub fn hidden_units(&self) -> usize {
         self.hidden.iter().sum()
-    }
-
-    /// The value of a key `memory`.
-    pub fn read_memory(value: &Value) -> Result<usize> {
-        Ok(value.whole("memory", 0..=MAX_MEMORY as u64)? as usize)
     }
 
     pub(super) fn preferences(&self) -> usize {

@@ -14,7 +14,7 @@ pub const WEIGHT: Gene = Gene::linear("weight", 0.0, -4.0, 4.0);
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Network {
     pub(super) shape: Shape,
-    /// The [sizes](Shape::sizes) of its layers.
+    /// The [sizes](Shape::layer_sizes) of its layers.
     pub(super) sizes: Vec<usize>,
     /// For each unit in turn, its bias and then a weight for each unit of the layer before.
     pub(in crate::policy) weights: Vec<f64>,
@@ -23,8 +23,13 @@ pub struct Network {
 impl Network {
     /// One that corrects nothing yet. The weights of its hidden units and its memory are random, so that they differ.
     pub fn silent(spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
-        let sizes = shape.sizes(spec)?;
-        let (mut stream, mut weights) = (Stream::new(seed), Vec::new());
+        Ok(Self::drawn(shape.sizes(spec)?, shape, seed))
+    }
+
+    /// A silent one with layers of these `sizes`.
+    pub(super) fn drawn(sizes: Vec<usize>, shape: Shape, seed: u64) -> Self {
+        let mut stream = Stream::new(seed);
+        let mut weights = Vec::new();
         for (layer, pair) in sizes.windows(2).enumerate() {
             let silent_units = if layer == shape.hidden.len() { pair[1] - shape.memory } else { 0 };
             for unit in 0..pair[1] {
@@ -33,14 +38,19 @@ impl Network {
                 weights.extend(std::iter::repeat_with(draw).take(pair[0] + 1));
             }
         }
-        Ok(Self { shape, sizes, weights })
+        Self { shape, sizes, weights }
     }
 
     /// One that behaves just like this, in a `shape` that has the same layers and no fewer units of any kind. The
     /// new units are those of a silent network, and no old unit listens to them.
     pub fn extended(&self, spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
-        let mut larger = Self::silent(spec, shape, seed)?;
-        let (mut old_rows, mut new_rows) = (&self.weights[..], &mut larger.weights[..]);
+        Ok(self.copied_into(Self::silent(spec, shape, seed)?))
+    }
+
+    /// The `larger` network, with this one's units in place of its first ones.
+    pub(super) fn copied_into(&self, mut larger: Self) -> Self {
+        let mut old_rows = &self.weights[..];
+        let mut new_rows = &mut larger.weights[..];
         for (layer, (old, new)) in self.sizes.windows(2).zip(larger.sizes.windows(2)).enumerate() {
             let (source, target);
             (source, old_rows) = old_rows.split_at((old[0] + 1) * old[1]);
@@ -54,7 +64,7 @@ impl Network {
                 added.fill(0.0);
             }
         }
-        Ok(larger)
+        larger
     }
 
     /// `None` unless the `weights` fit the shape.

@@ -29,9 +29,7 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
                     (count(network_spec.observations.len(), "input")) ", "
                     @for &units in &network.shape().hidden { "a hidden layer of " (count(units, "unit")) ", " }
                     "and " (count(network_spec.actions.len(), "output")) ". "
-                    @if network.shape().memory > 0 { "Each agent has " (count(network.shape().memory, "unit")) " of memory. " }
-                    @if network.shape().targeting { "Further outputs give it a say in its choice of target. " }
-                    @if network.shape().steering { "It has " code { "steering" } ", so its push turns the heading that the genes draw. " }
+                    @for sentence in network.shape().option_sentences() { (with_code(&sentence)) " " }
                     @if side.evolving.network.as_ref().is_some_and(|plan| plan.evolves_genes) {
                         "The genes evolved along with the weights."
                     } @else if side.evolving.evolves_genes() {
@@ -43,6 +41,15 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
             }
             .signals { (signals("input", network_spec.observations)) (signals("output", &[network_spec.actions, preferences].concat())) }
             h4 { "The genes" }
+        }
+    }
+}
+
+/// Sets what stands between backticks as code.
+fn with_code(text: &str) -> Markup {
+    html! {
+        @for (place, part) in text.split('`').enumerate() {
+            @if place % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
 }

@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::{Map, Value};
 
-use crate::policy::{Gene, Preset, Side, Signal};
+use crate::policy::{Gene, NetworkOption, OPTIONS, OptionKind, Preset, Role, Side, Signal};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Field, Table, row};
@@ -60,6 +60,7 @@ struct SideCatalogue {
     /// Of the neural controller.
     observations: Vec<Item>,
     actions: Vec<Item>,
+    network_options: Vec<Item>,
 }
 
 /// A setting, gene, policy or metric. Each fills the fields that apply to it.
@@ -134,6 +135,21 @@ impl Item {
         Self { detail, origin: Some(origin.name()), ..Self::new(name, about) }
     }
 
+    /// The options that this role's network can have.
+    fn network_options(role: Role) -> Vec<Self> {
+        let item = |option: &NetworkOption| {
+            let (detail, bounds) = match option.kind {
+                OptionKind::Switch => ("true, false", None),
+                OptionKind::Count { most } => ("whole", Some((0.0, most as f64))),
+            };
+            let (min, max) = bounds.unzip();
+            let default = Some(option.show(option.default));
+            Self { default, min, max, detail: detail.to_owned(), ..Self::new(option.name, option.about) }
+        };
+        let has_network = role.species.network_spec.is_some();
+        OPTIONS.iter().filter(|option| has_network && option.is_for(role)).map(item).collect()
+    }
+
     fn metric(metric: &Metric) -> Self {
         Self { detail: metric.unit.to_owned(), ..Self::new(metric.name, metric.about) }
     }
@@ -154,9 +170,8 @@ impl Catalogue {
     pub fn new(spec: &'static Spec) -> Self {
         let signals =
             |list: &[Signal]| list.iter().map(|it| Item::new(it.name, it.about)).collect::<Vec<_>>();
-        let [prey, predator] = Side::BOTH
-            .map(|side| (spec.role(side).species, spec.agents[side as usize]))
-            .map(|(species, agents)| SideCatalogue {
+        let [prey, predator] = Side::BOTH.map(|side| (spec.role(side), spec.agents[side as usize])).map(
+            |(role @ Role { species, .. }, agents)| SideCatalogue {
                 outcome: agents.map(|agents| Item::metric(&agents.outcome)),
                 fitness: species.fitness,
                 genes: species.genes.iter().map(Item::gene).collect(),
@@ -165,7 +180,9 @@ impl Catalogue {
                 champions: species.champions.iter().map(|it| Item::new(it.name, it.about)).collect(),
                 observations: signals(species.network_spec.map_or(&[], |network| network.observations)),
                 actions: signals(species.network_spec.map_or(&[], |network| network.actions)),
-            });
+                network_options: Item::network_options(role),
+            },
+        );
         Self {
             name: spec.name,
             about: spec.about,
@@ -196,6 +213,14 @@ impl Catalogue {
                 let headings = ["", "", "", "", "", "about"];
                 sections.extend((!items.is_empty()).then_some(Section { side, kind, headings, items }));
             }
+            let items = &lists.network_options;
+            let headings = ["default", "min", "max", "values", "", "about"];
+            sections.extend((!items.is_empty()).then_some(Section {
+                side,
+                kind: "network option",
+                headings,
+                items,
+            }));
         }
         let headings = ["", "", "", "unit", "", "about"];
         sections.push(Section { side: None, kind: "metric", headings, items: &self.metrics });

@@ -68,7 +68,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.count_populations();
         self.record_populations(recorder);
         self.prey.keep_sorted(self.now.step);
-        self.arrange_controllers();
+        self.arrange_teams();
         self.choose_targets();
         self.call_for_help();
         Ok(())
@@ -163,7 +163,7 @@ impl<S: Simd> Simulation<S> {
 
     /// Births, deaths and the sort have moved fish to other lanes.
     #[inline(always)]
-    fn arrange_controllers(&mut self) {
+    fn arrange_teams(&mut self) {
         for (index, prey) in self.prey.crowd.iter().enumerate() {
             self.prey_team.arrange(index, prey.body.founder);
         }

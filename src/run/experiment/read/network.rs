@@ -2,7 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Value, choose};
-use crate::policy::{Policy, Shape, Side};
+use crate::policy::{Policy, Role, Shape};
 use crate::run::experiment::file::EvolveSection;
 use crate::run::experiment::network_plan::NetworkPlan;
 
@@ -11,25 +11,21 @@ const DEFAULT_HIDDEN: [usize; 1] = [16];
 
 /// What a network has, where the experiment does not say.
 struct Defaults {
-    memory: usize,
-    targeting: bool,
-    steering: bool,
+    shape: fn(Vec<usize>) -> Shape,
     evolves_genes: bool,
     grows: bool,
 }
 
-const NEURAL: Defaults =
-    Defaults { memory: 0, targeting: false, steering: false, evolves_genes: false, grows: false };
+const NEURAL: Defaults = Defaults { shape: Shape::plain, evolves_genes: false, grows: false };
 /// `docs/neural.md` says what is known of each option's worth.
-const STAGED: Defaults = Defaults { steering: true, evolves_genes: true, ..NEURAL };
+const STAGED: Defaults = Defaults { shape: Shape::recommended, evolves_genes: true, ..NEURAL };
 
-/// The network that is to evolve from `start`, if any. With `is_coevolution`, `targeting` is for the predators alone,
-/// and `steering` for the prey.
+/// The network that is to evolve from `start`, if any. `opponent` is the other side, if that evolves too.
 pub fn network_plan(
     input: &InputFile<'_>,
     evolve: &EvolveSection,
     start: &Policy,
-    is_coevolution: bool,
+    opponent: Option<Role>,
 ) -> Result<Option<NetworkPlan>> {
     let (role, own) = (start.role(), start.network().map(|network| network.shape()));
     let controller = input.read(&evolve.controller, |name| {
@@ -48,41 +44,10 @@ pub fn network_plan(
     }
     let defaults = if controller == "staged" { STAGED } else { NEURAL };
     let switch = |key, value: &Given<Value>| input.read(value, |value| value.switch(key));
-    let least =
-        |key: &str, least: String| Err(Error::input(format!("`{key}` must be {least}, as in the start")));
-
-    let memory = input.read(&evolve.memory, |value| match (Shape::read_memory(value)?, own) {
-        (memory, Some(own)) if memory < own.memory => {
-            least("memory", format!("at least {}", own.memory)).map(|()| 0)
-        }
-        (memory, _) => Ok(memory),
-    })?;
-    let has_say = !(is_coevolution && role.side == Side::Prey);
-    let targeting =
-        input.read(&evolve.targeting, |value| match has_say && role.read_targeting(value)? {
-            false if own.is_some_and(|own| own.targeting) => {
-                least("targeting", "`true`".to_owned()).map(|()| true)
-            }
-            targeting => Ok(targeting),
-        })?;
-    let may_steer = !(is_coevolution && role.side == Side::Predator);
-    let steering =
-        input.read(&evolve.steering, |value| match (may_steer && role.read_steering(value)?, own) {
-            (steering, Some(own)) if steering != own.steering => {
-                least("steering", format!("`{}`", own.steering)).map(|()| own.steering)
-            }
-            (steering, _) => Ok(steering),
-        })?;
     let hidden = evolve.hidden.as_ref().map_or(&DEFAULT_HIDDEN[..], |hidden| &hidden.get_ref().0);
+    let shape = (defaults.shape)(hidden.to_vec());
     let plan = NetworkPlan {
-        shape: Shape {
-            hidden: own.map_or(hidden, |own| &own.hidden).to_vec(),
-            memory: memory.or(own.map(|own| own.memory)).unwrap_or(defaults.memory),
-            targeting: (targeting.or(own.map(|own| own.targeting)))
-                .unwrap_or(defaults.targeting && role.side == Side::Predator),
-            steering: (steering.or(own.map(|own| own.steering)))
-                .unwrap_or(defaults.steering && role.species.can_steer),
-        },
+        shape: shape.read_options(input, "evolve", role, opponent, own)?,
         is_staged: controller == "staged",
         evolves_genes: switch("evolve_genes", &evolve.evolve_genes)?.unwrap_or(defaults.evolves_genes),
         grows: switch("grow", &evolve.grow)?.unwrap_or(defaults.grows),

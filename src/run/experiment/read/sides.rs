@@ -147,7 +147,9 @@ impl SideReader<'_> {
         is_coevolution: bool,
     ) -> Result<EvolvingSide> {
         let ((start, population_of), evolve) = (starts.remove(0), &self.file.evolve);
-        let (network, side) = (network_plan(self.input, evolve, &start, is_coevolution)?, start.role().side);
+        let side = start.role().side;
+        let opponent = is_coevolution.then(|| self.spec.role(side.other()));
+        let network = network_plan(self.input, evolve, &start, opponent)?;
         let ancestor = match &network {
             Some(plan) if !plan.is_staged || start.network().is_some() => plan.fitted_to(&start)?,
             _ => start.clone(),
