@@ -1,33 +1,14 @@
 //! Worlds: simulations with two sides, which declare all else about themselves as data.
 
-mod agents;
-mod arena;
-mod bodies;
-mod catches;
-mod clocks;
 mod conditions;
-mod decision;
-pub(crate) mod declare;
 mod distinct;
 mod episode;
+mod kernel;
 mod key;
-mod layout;
 mod objective;
-mod odometer;
-mod play;
 mod prelude;
 mod registry;
-pub(crate) mod scene;
-mod setting_spec;
-mod settings;
-mod side_by_side;
 mod spec;
-#[cfg(feature = "python")]
-pub(crate) mod stepper;
-mod tally;
-mod team_lanes;
-#[cfg(test)]
-mod testing;
 
 mod pack;
 mod reef;
@@ -35,11 +16,16 @@ mod savanna;
 mod shoal;
 mod swarm;
 
-pub use arena::{Arena, Snapshot};
 pub(crate) use conditions::{Assignment, Conditions};
 pub(crate) use distinct::Likeness;
-pub(crate) use episode::{Calibration, CalibrationResult};
-pub use episode::{Episode, Outcome};
+pub use episode::arena::{Arena, Snapshot};
+pub(crate) use episode::episode::{Calibration, CalibrationResult};
+pub use episode::episode::{Episode, Outcome};
+pub(crate) use episode::scene;
+pub(crate) use episode::tally::{Recorder, Tally};
+pub(crate) use kernel::side_by_side::SideBySide;
+#[cfg(feature = "python")]
+pub(crate) use kernel::stepper;
 pub(crate) use key::Key;
 pub(crate) use objective::Objective;
 #[cfg(test)]
@@ -47,13 +33,12 @@ pub(crate) use objective::Source;
 pub use registry::Registry;
 #[cfg(feature = "python")]
 pub(crate) use registry::stepped;
-pub use setting_spec::Setting;
-pub(crate) use setting_spec::{Kind, show_all};
-pub use settings::Settings;
-pub(crate) use side_by_side::SideBySide;
-pub(crate) use spec::PaperFiles;
-pub use spec::{Agents, Metric, Spec};
-pub(crate) use tally::{Recorder, Tally};
+pub(crate) use spec::declare;
+pub use spec::setting_spec::Setting;
+pub(crate) use spec::setting_spec::{Kind, show_all};
+pub use spec::settings::Settings;
+pub(crate) use spec::spec::PaperFiles;
+pub use spec::spec::{Agents, Metric, Spec};
 
 use crate::error::Result;
 

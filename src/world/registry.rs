@@ -9,8 +9,8 @@ const BUILT_IN: &[&dyn World] = &[&savanna::Savanna, &swarm::Swarm, &shoal::Shoa
 
 /// How to begin an episode of each of those that is stepped from outside.
 #[cfg(feature = "python")]
-pub(crate) fn stepped(world: &str) -> Option<super::stepper::Begin> {
-    use super::stepper::{Begin, begin};
+pub(crate) fn stepped(world: &str) -> Option<super::kernel::stepper::Begin> {
+    use super::kernel::stepper::{Begin, begin};
 
     let all: [Begin; BUILT_IN.len()] = [
         begin::<savanna::Savanna>,

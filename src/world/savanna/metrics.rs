@@ -172,8 +172,8 @@ impl Counts {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::world::kernel::testing::TestCase;
     use crate::world::savanna::Savanna;
-    use crate::world::testing::TestCase;
 
     #[test]
     fn metrics_of_three_prey_match_a_hand_calculation() {

@@ -9,8 +9,8 @@ use super::body::State::{self, Collect, Eat, Escape, Formation, Hunt, Stalk, Sto
 use super::metrics::Metrics;
 use super::simulation::Simulation;
 use super::start::Start;
+use crate::world::kernel::testing::{Baseline, TestCase, assert_at, play_steps};
 use crate::world::prelude::*;
-use crate::world::testing::{Baseline, TestCase, assert_at, play_steps};
 
 type Spot = (f32, f32);
 

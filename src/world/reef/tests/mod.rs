@@ -10,8 +10,8 @@ use super::body::Body;
 use super::predators::Intent;
 use super::simulation::Simulation;
 use crate::simd::Operand;
+use crate::world::kernel::testing::{Baseline, TestCase, baseline, play_steps};
 use crate::world::prelude::*;
-use crate::world::testing::{Baseline, TestCase, baseline, play_steps};
 
 type Triple = [f32; 3];
 

@@ -1,11 +1,11 @@
 //! What a network can and cannot sense, and how it steers.
 
 use crate::policy::{Network, Policy, Shape};
+use crate::world::kernel::testing::{TestCase, assert_at, baseline, let_decide};
 use crate::world::prelude::*;
 use crate::world::savanna::Savanna;
 use crate::world::savanna::simulation::Simulation;
 use crate::world::savanna::targeting::Lock;
-use crate::world::testing::{TestCase, assert_at, baseline, let_decide};
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {

@@ -8,8 +8,8 @@ use super::Shoal;
 use super::body::NewFish;
 use super::family::PreyNumber;
 use super::simulation::Simulation;
+use crate::world::kernel::testing::{Baseline, TestCase, let_decide, play_steps};
 use crate::world::prelude::*;
-use crate::world::testing::{Baseline, TestCase, let_decide, play_steps};
 
 const HUNGRY: f64 = 0.3;
 const FED: f64 = 0.9;

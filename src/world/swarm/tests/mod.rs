@@ -12,8 +12,8 @@ use super::obstacles::Obstacle;
 use super::simulation::Simulation;
 use super::start::Start;
 use crate::simd::{InstructionSet, Kernel};
+use crate::world::kernel::testing::{Baseline, TestCase, assert_at, play_steps};
 use crate::world::prelude::*;
-use crate::world::testing::{Baseline, TestCase, assert_at, play_steps};
 
 /// A start at the default settings. An agent is x, y and its velocity, and an obstacle is x, y and its radius.
 #[derive(Clone, Copy, Default)]

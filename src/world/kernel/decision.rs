@@ -1,10 +1,10 @@
 //! A side's decision, in two halves: it observes, and then it acts. An episode can pause between them.
 
-use super::Recorder;
-use super::declare::Genes;
 use super::team_lanes::TeamLanes;
 use crate::policy::{NetworkState, Signals};
 use crate::simd::{Lanes, Mask, Simd, U32};
+use crate::world::Recorder;
+use crate::world::spec::declare::Genes;
 
 /// Marks the [`Decides`] of the prey.
 pub struct OfPrey;

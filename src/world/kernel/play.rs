@@ -1,14 +1,14 @@
 //! The loop of an episode, which the built-in worlds share.
 
 use super::decision::{Decides, OfPredators, OfPrey, decide};
-use super::declare::{Genes, Parameters};
-use super::scene::Visible;
 use super::team_lanes::TeamLanes;
-use super::{CalibrationResult, Episode, Outcome, Recorder};
 use crate::error::Result;
 use crate::policy::Side;
 use crate::random::Now;
 use crate::simd::{Kernel, Simd, outlined};
+use crate::world::episode::scene::Visible;
+use crate::world::spec::declare::{Genes, Parameters};
+use crate::world::{CalibrationResult, Episode, Outcome, Recorder};
 
 /// A world whose simulation is written once, for vectors of any width.
 pub trait Vectorised: Sized {

@@ -3,15 +3,15 @@
 use std::ptr;
 
 use super::decision::{Decides, OfPredators, OfPrey};
-use super::declare::{Genes, Parameters};
 use super::layout::Layout;
 use super::play::{Setup, Stepped, Vectorised};
 use super::team_lanes::TeamLanes;
-use super::{Episode, Outcome, Recorder, Settings};
 use crate::error::Result;
 use crate::policy::{Inference, Side, Team};
 use crate::random::Now;
 use crate::simd::{Baseline, Kernel, Lanes, MOST_LANES, Mask, Simd, U32, outlined};
+use crate::world::spec::declare::{Genes, Parameters};
+use crate::world::{Episode, Outcome, Recorder, Settings};
 
 /// With more agents than this for each lane, both sides together, an episode is as fast by itself.
 const MOST_AGENTS_A_LANE: f64 = 1.25;
@@ -55,7 +55,7 @@ pub trait Small: Vectorised {
 pub struct SideBySide(fn(&mut [Episode<'_>]) -> Result<Vec<Outcome>>);
 
 impl SideBySide {
-    pub(super) fn of<W: Small + Default>() -> Self {
+    pub(in crate::world) fn of<W: Small + Default>() -> Self {
         Self(|episodes| {
             // As in `play`, the unit tests keep to one instruction set.
             #[cfg(all(test, target_arch = "x86_64"))]

@@ -120,7 +120,7 @@ impl Setting {
     }
 
     /// Refuses a default that the user could not have given. `all` are the settings of its world.
-    pub(super) fn check(&self, all: &[Self]) -> Result<()> {
+    pub(in crate::world) fn check(&self, all: &[Self]) -> Result<()> {
         let allow = |default| {
             self.read(&self.show(default).as_str().map_or(Value::new(default), Value::word)).map(drop)
         };

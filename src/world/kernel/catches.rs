@@ -1,6 +1,6 @@
 //! A predator's own outcome, in the worlds where that is what it catches.
 
-use super::Metric;
+use crate::world::Metric;
 
 pub const CATCHES: Metric = Metric::new("catches", "prey")
     .range(0.0, f64::INFINITY)

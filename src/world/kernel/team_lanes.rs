@@ -2,10 +2,10 @@
 
 use std::borrow::Borrow;
 
-use super::declare::Genes;
 use super::layout::Layout;
 use crate::policy::{Inference, NetworkState, Policy, Signals};
 use crate::simd::{F32, Lanes, Mask, Simd, U32, outlined};
+use crate::world::spec::declare::Genes;
 
 /// A side's team, in the form that its rules use: each agent's genes `G`, and perhaps its network.
 ///

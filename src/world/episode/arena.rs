@@ -87,7 +87,7 @@ pub struct Snapshot<'a> {
 }
 
 impl<'a> Snapshot<'a> {
-    pub(super) fn of(arena: &'a Arena, describe: impl FnOnce(&mut Self)) -> Result<Self> {
+    pub(in crate::world) fn of(arena: &'a Arena, describe: impl FnOnce(&mut Self)) -> Result<Self> {
         let mut snapshot = Self { arena, scene: Scene::default(), escaped: Vec::new() };
         describe(&mut snapshot);
         let fault = snapshot.fault();

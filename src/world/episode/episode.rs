@@ -6,11 +6,12 @@ use serde::{Deserialize, Serialize};
 
 use super::arena::{Arena, Snapshot};
 use super::scene::{Viewer, Visible};
-use super::{Recorder, Settings, Tally};
+use super::tally::{Recorder, Tally};
 use crate::error::{Error, Result};
 use crate::input::shown;
 use crate::policy::{Policy, Side, Team};
 use crate::simd::InstructionSet;
+use crate::world::Settings;
 
 /// One play of a world: its settings, two teams and a seed.
 pub struct Episode<'a> {
@@ -45,7 +46,7 @@ impl Episode<'_> {
         &self.teams[1].members()[0]
     }
 
-    /// The policy of each agent of a side. It is empty unless the world has declared [`Spec::agents`](super::Spec::agents).
+    /// The policy of each agent of a side. It is empty unless the world has declared [`Spec::agents`](crate::world::Spec::agents).
     pub fn agents(&self, side: Side) -> Vec<&Policy> {
         let (members, deal) = (self.teams[side as usize].members(), &self.deals[side as usize]);
         let agents = 0..self.settings.agents(side).map_or(0, |(_, count)| count);

@@ -3,14 +3,14 @@
 use std::fmt::Display;
 
 use super::decision::{Decides, decide};
-use super::declare::Parameters;
 use super::play::{Setup, Stepped};
 use super::team_lanes::TeamLanes;
-use super::{Recorder, Settings, World};
 use crate::policy::{Network, Policy, Shape, Side};
 use crate::random::Now;
 use crate::simd::Point;
 pub use crate::simd::{Baseline, baseline};
+use crate::world::spec::declare::Parameters;
+use crate::world::{Recorder, Settings, World};
 
 /// The settings and the two policies of an episode whose seed is 1.
 pub struct TestCase {

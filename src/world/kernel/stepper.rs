@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use super::decision::{Control, Decides, OfPredators, OfPrey, decide};
 use super::play::{Setup, Stepped, Vectorised};
-use super::scene::Visible;
-use super::{Episode, Outcome, Recorder};
 use crate::error::Result;
 use crate::policy::{Side, Signals};
 use crate::simd::{F32, Kernel, Lanes, Simd, outlined};
+use crate::world::episode::scene::Visible;
+use crate::world::{Episode, Outcome, Recorder};
 
 /// Begins an episode, in which the caller drives one side.
 pub type Begin = fn(&Episode<'_>, Driven) -> Result<Box<dyn Stepper>>;

@@ -1,6 +1,6 @@
 //! What a world declares about the single agents of a side, which lets mixed teams play it.
 
-use super::Settings;
+use super::settings::Settings;
 use super::spec::Agents;
 use crate::error::{Error, Result};
 use crate::policy::{Side, Team};

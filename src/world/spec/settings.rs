@@ -2,10 +2,10 @@
 
 use std::fmt::{self, Debug};
 
-use super::World;
 use super::setting_spec::show_all;
 use crate::error::Result;
 use crate::input::Value;
+use crate::world::World;
 
 /// A world, with a value for each of its settings. Two are equal if their values are, however they were reached.
 #[derive(Clone)]
@@ -71,7 +71,7 @@ impl Settings {
     }
 
     /// For a number that is known to be within its bounds.
-    pub(super) fn put(&mut self, name: &str, value: f64) {
+    pub(in crate::world) fn put(&mut self, name: &str, value: f64) {
         if let Some(place) = self.world.spec().settings.iter().position(|setting| setting.name == name) {
             (self.values[place], self.given[place]) = (value, true);
         }

@@ -1,10 +1,12 @@
 //! What a world declares about itself.
 
-use super::{Calibration, Setting, Settings};
+use super::setting_spec::Setting;
+use super::settings::Settings;
 use crate::error::{At, Error, Result};
 use crate::input::{choose, same_name};
 use crate::policy::{Role, Side, Species, Team};
 use crate::stats::Range;
+use crate::world::Calibration;
 
 /// Says which episodes must be played before a prey and a predator can meet, if any.
 type Calibrate = fn(prey: &Team, predator: &Team) -> Option<Calibration>;
@@ -21,7 +23,7 @@ pub struct Spec {
     pub(crate) settings: &'static [Setting],
     pub(crate) metrics: &'static [Metric],
     pub(crate) calibrate: Calibrate,
-    pub(super) idle_genes: IdleGenes,
+    pub(in crate::world) idle_genes: IdleGenes,
     pub(crate) paper: Option<PaperFiles>,
     /// The prey's, and then the predators'.
     pub(crate) agents: [Option<Agents>; 2],
@@ -64,7 +66,7 @@ impl Spec {
     }
 
     /// Lets mixed teams play a side. The world must then give each agent its own of the
-    /// [`Episode::agents`](super::Episode::agents), and tell what came of it in [`Outcome::with_agents`](super::Outcome::with_agents).
+    /// [`Episode::agents`](crate::world::Episode::agents), and tell what came of it in [`Outcome::with_agents`](crate::world::Outcome::with_agents).
     pub const fn agents(mut self, side: Side, agents: Agents) -> Self {
         self.agents[side as usize] = Some(agents);
         self
@@ -108,7 +110,7 @@ impl Spec {
         )
     }
 
-    pub(super) fn check(&'static self) -> Result<()> {
+    pub(in crate::world) fn check(&'static self) -> Result<()> {
         for side in Side::BOTH {
             self.role(side).check()?;
             let Species { genes, presets, .. } = self.role(side).species;
@@ -143,8 +145,8 @@ impl Spec {
 #[derive(Clone, Copy, Debug)]
 pub struct Agents {
     pub(crate) outcome: Metric,
-    pub(super) count: fn(&Settings) -> usize,
-    pub(super) setting: Option<&'static str>,
+    pub(in crate::world) count: fn(&Settings) -> usize,
+    pub(in crate::world) setting: Option<&'static str>,
 }
 
 impl Agents {

@@ -2,13 +2,14 @@
 
 use std::borrow::Cow;
 
-use super::{Settings, Spec};
+use super::settings::Settings;
+use super::spec::Spec;
 use crate::error::{Error, Result};
 use crate::policy::{Gene, Policy, Side, Team};
 
 impl Spec {
     /// Refuses a body with a part that is no numeric setting, or that has two owners or a gene's name.
-    pub(super) fn check_bodies(&'static self) -> Result<()> {
+    pub(in crate::world) fn check_bodies(&'static self) -> Result<()> {
         for side in Side::BOTH {
             for part in self.role(side).species.body {
                 let is_declared =
@@ -42,7 +43,7 @@ impl Settings {
     }
 
     /// Refuses a team whose members would need different settings. A side's agents all have one body.
-    pub(super) fn check_one_body(&self, team: &Team) -> Result<()> {
+    pub(in crate::world) fn check_one_body(&self, team: &Team) -> Result<()> {
         let members = team.members();
         let carried = |place: &usize| members.iter().any(|member| member.own_setting(*place).is_some());
         for place in (0..team.role().species.body.len()).filter(carried) {
