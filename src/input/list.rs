@@ -7,8 +7,15 @@ use crate::error::{Error, Result};
 
 /// The items of `a, b` or `["a", "b"]`, without the empty ones. A comma in quotes, braces or inner brackets does not end an item.
 pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
-    let mut rest = Some(within_list(text).unwrap_or(text));
-    let items = std::iter::from_fn(move || {
+    pieces(within_list(text).unwrap_or(text))
+        .map(|(_, piece)| unquoted(piece))
+        .filter(|item| !item.is_empty())
+}
+
+/// What stands between the commas of a `list` that has no brackets, each piece with its place.
+fn pieces(list: &str) -> impl Iterator<Item = (usize, &str)> {
+    let mut rest = Some(list);
+    std::iter::from_fn(move || {
         let text = rest?.trim_start();
         let closing = text.chars().next().and_then(|first| match first {
             '"' | '\'' => text[1..].find(first),
@@ -21,9 +28,8 @@ pub fn split_list(text: &str) -> impl Iterator<Item = &str> {
         let quoted_length = closing.map_or(0, |end| end + 2).min(text.len());
         let comma = text[quoted_length..].find(',').map(|comma| quoted_length + comma);
         rest = comma.map(|comma| &text[comma + 1..]);
-        Some(unquoted(&text[..comma.unwrap_or(text.len())]))
-    });
-    items.filter(|item| !item.is_empty())
+        Some((list.len() - text.len(), &text[..comma.unwrap_or(text.len())]))
+    })
 }
 
 /// What stands within the brackets of `[a, b]`. In `[a], [b]` the first and the last bracket are no pair.
@@ -54,17 +60,21 @@ fn list_end(text: &str) -> Option<usize> {
 /// Like [`split_list`], but a comma stays in its item within brackets. So does one between two digits, which is a decimal
 /// comma that the item's reader refuses.
 pub fn split_expressions(text: &str) -> Vec<&str> {
-    let (mut items, mut open, mut last) = (Vec::new(), 0_usize, None::<Range<usize>>);
-    for part in split_list(text) {
-        let start = part.as_ptr().addr() - text.as_ptr().addr();
+    let list = within_list(text).unwrap_or(text);
+    let mut items: Vec<Range<usize>> = Vec::new();
+    let mut open = 0_usize;
+    for (start, piece) in pieces(list).filter(|(_, piece)| !unquoted(piece).is_empty()) {
+        let end = start + piece.len();
         let is_in_number = |item: &Range<usize>| {
-            matches!(text.as_bytes()[item.end - 1..=start], [b'0'..=b'9', b',', b'0'..=b'9'])
+            matches!(list.as_bytes()[item.end - 1..=start], [b'0'..=b'9', b',', b'0'..=b'9'])
         };
-        let begun = last.take_if(|item| open > 0 || is_in_number(item)).map_or(start, |item| item.start);
-        items.extend(last.replace(begun..start + part.len()));
-        open = (open + part.matches('(').count()).saturating_sub(part.matches(')').count());
+        match items.last_mut() {
+            Some(item) if open > 0 || is_in_number(item) => item.end = end,
+            _ => items.push(start..end),
+        }
+        open = (open + piece.matches('(').count()).saturating_sub(piece.matches(')').count());
     }
-    items.into_iter().chain(last).map(|item| &text[item]).collect()
+    items.into_iter().map(|item| unquoted(&list[item])).collect()
 }
 
 /// The two halves of `KEY=VALUE`.

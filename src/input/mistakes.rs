@@ -55,6 +55,11 @@ pub fn may_be_thousands(word: &str) -> bool {
     is_digits(before) && before.len() <= 3 && !before.starts_with('0') && is_digits(after) && after.len() == 3
 }
 
+/// Whether a comma stands between two digits.
+pub fn has_comma_in_number(text: &str) -> bool {
+    text.as_bytes().windows(3).any(|bytes| matches!(bytes, [b'0'..=b'9', b',', b'0'..=b'9']))
+}
+
 pub fn is_digits(text: &str) -> bool {
     !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit())
 }

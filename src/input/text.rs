@@ -36,6 +36,13 @@ pub fn lines_before(text: &str, offset: usize) -> usize {
     text.bytes().take(offset).filter(|&byte| byte == b'\n').count()
 }
 
+/// All the lines before the one that holds this byte, and that line.
+pub fn line_around(text: &str, offset: usize) -> (&str, &str) {
+    let ends = text.match_indices('\n').map(|(place, _)| place + 1);
+    let (before, rest) = text.split_at(ends.take_while(|&end| end <= offset).last().unwrap_or(0));
+    (before, rest.lines().next().unwrap_or_default())
+}
+
 /// The text, or else the number of the first line that is not text.
 fn decode(bytes: &[u8]) -> Result<String, usize> {
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
