@@ -248,12 +248,12 @@ fn every_form_of_a_comparison_names_the_changed_settings() {
 }
 
 #[test]
-fn the_raw_episodes_have_no_column_of_conditions_at_the_defaults() {
+fn the_raw_episodes_have_an_empty_column_of_conditions_at_the_defaults() {
     let desk = desk();
     desk.run(
         "compare --world pack --set wolf_speed=0.5 --prey paper --predator paper --episodes 1 --raw raw.csv",
     );
-    assert!(!desk.read("raw.csv").contains("conditions"));
+    assert_eq!(column(&desk.read("raw.csv"), "conditions"), [""]);
 }
 
 #[test]

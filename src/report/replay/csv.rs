@@ -13,17 +13,15 @@ use crate::world::scene::SceneSpec;
 pub struct Rows {
     /// Whether several pairs share the table, so that each row must name its own.
     names_pairs: bool,
-    /// What ends the header and each row: a column of conditions, unless they are the defaults.
-    endings: [String; 2],
+    /// What ends each row: a comma, the conditions and a line break.
+    ending: String,
     has_header: bool,
 }
 
 impl Rows {
     pub fn new(pairs: usize, conditions: &Conditions) -> Self {
-        let changes = conditions.changes();
-        let ending =
-            |last: &str| if changes.is_empty() { "\n".to_owned() } else { table::csv([row!["", last]]) };
-        Self { names_pairs: pairs > 1, endings: [CONDITIONS, &changes].map(ending), has_header: false }
+        let ending = table::csv([row!["", &conditions.changes()]]);
+        Self { names_pairs: pairs > 1, ending, has_header: false }
     }
 
     pub fn write(
@@ -47,8 +45,7 @@ impl Rows {
                 (if is_mixed { ",member" } else { "" }, if has_parents { ",parent" } else { "" });
             write!(
                 file,
-                "{header}step,side,id,x,y,{z}heading,state,target,fate{member}{parent}{}",
-                self.endings[0]
+                "{header}step,side,id,x,y,{z}heading,state,target,fate{member}{parent},{CONDITIONS}\n"
             )?;
         }
         let cell = |name: &String| table::csv([row!["", name]]).trim_end_matches('\n').to_owned();
@@ -73,7 +70,7 @@ impl Rows {
             if has_parents {
                 write!(file, ",{}", agent.parent.map(|parent| parent.to_string()).unwrap_or_default())?;
             }
-            write!(file, "{}", self.endings[1])?;
+            write!(file, "{}", self.ending)?;
         }
         Ok(())
     }

@@ -72,9 +72,9 @@ impl Presentable for Tournament {
 }
 
 impl Tournament {
-    /// The CSV of `--raw`: a row for each pair and episode. It has a column of conditions only away from the defaults.
+    /// The CSV of `--raw`: a row for each pair and episode.
     pub(crate) fn episodes_csv(&self) -> String {
-        let changes = Some(self.conditions.changes()).filter(|changes| !changes.is_empty());
+        let changes = self.conditions.changes();
         let members = self.member_columns();
         let rows = self.played.agent_steps.indexed_iter().map(|((pair, episode), &agent_steps)| {
             let value = |metric| Some(self.played.metrics[[pair, episode, metric]]).filter(|it| !it.is_nan());
@@ -90,10 +90,9 @@ impl Tournament {
                 ..(0..self.spec.metrics.len()).map(value),
                 ..expressions,
                 ..outcomes,
-                ..&changes
+                &changes
             ]
         });
-        let last = changes.as_ref().map(|_| CONDITIONS);
         let header = row![
             "prey",
             "predator",
@@ -101,7 +100,7 @@ impl Tournament {
             "agent_steps",
             ..self.metric_names(),
             ..members.iter().map(|(name, _)| name),
-            ..last
+            CONDITIONS
         ];
         csv(std::iter::once(header).chain(rows))
     }
