@@ -85,7 +85,7 @@ pub struct Played {
     pub metrics: Array3<f64>,
     /// By pairing and episode.
     pub agent_steps: Array2<u64>,
-    seeds: Seeds,
+    pub seeds: Seeds,
 }
 
 impl Played {

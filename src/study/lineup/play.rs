@@ -59,12 +59,13 @@ pub fn mean_over_sets(mut by_set: Vec<Played>) -> Played {
         return by_set.remove(0);
     }
     let metric = |place: (usize, usize, usize)| mean_or_nan(by_set.iter().map(|set| set.metrics[place]));
-    let metrics = Array3::from_shape_fn(by_set[0].metrics.dim(), metric);
-    // Every set is played on the same seeds, so the first one's stand for all.
-    let mut all = by_set.remove(0);
-    all.metrics = metrics;
-    by_set.iter().for_each(|set| all.agent_steps += &set.agent_steps);
-    all
+    Played {
+        metrics: Array3::from_shape_fn(by_set[0].metrics.dim(), metric),
+        agent_steps: by_set[1..]
+            .iter()
+            .fold(by_set[0].agent_steps.clone(), |sum, set| sum + &set.agent_steps),
+        seeds: by_set[0].seeds,
+    }
 }
 
 fn mean_or_nan(values: impl Iterator<Item = f64>) -> f64 {
