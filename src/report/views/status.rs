@@ -103,7 +103,7 @@ impl FolderStatus {
             state: overview.state(),
             counts: RunState::ALL.into_iter().map(count).collect(),
             seconds_left,
-            ends_at: end.map(|end| humantime::format_rfc3339_seconds(end).to_string()),
+            ends_at: end.and_then(|end| jiff::Timestamp::try_from(end).ok()).map(|end| format!("{end:.0}")),
             runs,
             counted: counts(overview),
         }
