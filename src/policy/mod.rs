@@ -20,7 +20,6 @@ mod team;
 mod traits;
 
 pub(crate) use built_in_champions::{BuiltInChampion, champions};
-pub(crate) use controller::Controller;
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;

@@ -8,7 +8,7 @@ use crate::grouping::unique_by;
 use crate::input::Value;
 use crate::policy::{Policy, Side, Team};
 use crate::stats::{Difference, holm};
-use crate::world::{Metric, Objective, Settings};
+use crate::world::{Objective, Quantity, Settings, Source};
 
 /// A tournament to be played.
 #[derive(Clone, Debug)]
@@ -54,10 +54,10 @@ impl Comparison {
         let lineup = &self.lineup;
         let objectives = self.objectives()?;
         let by_set = lineup.play("comparing", self.episodes, self.seed, evaluator)?;
-        let values = objectives.map(|objective| lineup.values(&by_set, &objective));
+        let values = objectives.each_ref().map(|objective| lineup.values(&by_set, objective));
         let played = mean_over_sets(by_set);
         let mut differences = Side::BOTH
-            .map(|side| self.contrasts(side, objectives[side as usize], &values[side as usize]))
+            .map(|side| self.contrasts(side, &objectives[side as usize], &values[side as usize]))
             .concat();
         holm(differences.iter_mut().map(|contrast| &mut contrast.difference));
         let mut members = Vec::new();
@@ -65,18 +65,16 @@ impl Comparison {
             members.extend(MemberOutcome::all(&pairing, lineup.sets(), &played, index)?);
         }
         holm(members.iter_mut().filter_map(|member| member.lead.as_mut()));
-        let expressions =
-            objectives.into_iter().zip(values).filter(|(objective, _)| objective.is_expression());
-        let expressions = unique_by(expressions, |one, other| one.0.source == other.0.source);
+        let expressions = objectives.iter().zip(values).filter(|(objective, _)| objective.is_expression());
+        let expressions = unique_by(expressions, |one, other| one.0.is_same(other.0));
         let cell = |(index, pairing): (usize, _)| {
             let own =
-                expressions.iter().map(|(objective, values)| (objective.metric.name, &values[index][..]));
+                expressions.iter().map(|(objective, values)| (&*objective.metric.name, &values[index][..]));
             Cell::new(&pairing, &played, index, own)
         };
         let minimises = |side: Side| {
             let fitnesses = [lineup.objective(None, side), lineup.spec().fitness(side)];
-            let own =
-                fitnesses.into_iter().flatten().find(|own| own.source == objectives[side as usize].source);
+            let own = fitnesses.into_iter().flatten().find(|own| own.is_same(&objectives[side as usize]));
             own.map(|own| own.minimise)
         };
         Ok(Tournament {
@@ -107,7 +105,7 @@ impl Comparison {
             return Ok([prey, predators]);
         }
         // The two sides of a coevolution may give one name to two expressions, and a table needs two.
-        let metric = Metric { name: "predator's fitness", ..predators.metric };
+        let metric = Quantity { name: "predator's fitness".into(), ..predators.metric };
         Ok([prey, Objective { metric, ..predators }])
     }
 
@@ -118,9 +116,13 @@ impl Comparison {
     }
 
     /// The differences between the policies of one side, against each opponent in turn.
-    fn contrasts(&self, side: Side, objective: Objective, values: &[Vec<f64>]) -> Vec<Contrast> {
+    fn contrasts(&self, side: Side, objective: &Objective, values: &[Vec<f64>]) -> Vec<Contrast> {
         let (own, opponents) = (self.lineup.of_side(side), self.lineup.of_side(side.other()));
         let series = |policy, opponent| values[self.lineup.pair(side, policy, opponent)].iter().copied();
+        let metric = match objective.source {
+            Source::Metric(place) => self.lineup.spec().metrics[place].name,
+            Source::Formula(_) => "",
+        };
         let mut contrasts = Vec::new();
         for (opponent, against) in opponents.iter().enumerate() {
             for baseline in 0..if self.all_pairs { own.len() } else { 1 } {
@@ -129,7 +131,8 @@ impl Comparison {
                     policy: own[policy].name().to_owned(),
                     baseline: own[baseline].name().to_owned(),
                     against: against.name().to_owned(),
-                    metric: objective.metric.name,
+                    metric,
+                    measured: objective.metric.name.to_string(),
                     difference: Difference::paired_within(
                         series(policy, opponent),
                         series(baseline, opponent),

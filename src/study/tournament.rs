@@ -51,8 +51,8 @@ pub struct Tournament {
 
 impl Tournament {
     /// What the side's policies are compared in.
-    pub(crate) fn objective(&self, side: Side) -> Objective {
-        self.objectives[side as usize]
+    pub(crate) fn objective(&self, side: Side) -> &Objective {
+        &self.objectives[side as usize]
     }
 }
 
@@ -68,7 +68,7 @@ pub struct Cell {
     /// Agent-steps played, over all the episodes.
     pub agent_steps: u64,
     #[serde(serialize_with = "as_map")]
-    pub(crate) metrics: Vec<(&'static str, Estimate)>,
+    pub(crate) metrics: Vec<(String, Estimate)>,
 }
 
 impl Cell {
@@ -77,13 +77,17 @@ impl Cell {
         pairing: &Pairing<'_>,
         played: &Played,
         index: usize,
-        expressions: impl IntoIterator<Item = (&'static str, &'a [f64])>,
+        expressions: impl IntoIterator<Item = (&'a str, &'a [f64])>,
     ) -> Self {
         let metrics = pairing.settings.world().spec().metrics.iter().enumerate().map(|(place, metric)| {
-            (metric.name, Estimate::within(played.series(index, place).iter().copied(), metric.range))
+            (
+                metric.name.to_owned(),
+                Estimate::within(played.series(index, place).iter().copied(), metric.range),
+            )
         });
-        let expressions =
-            expressions.into_iter().map(|(name, values)| (name, Estimate::of(values.iter().copied())));
+        let expressions = expressions
+            .into_iter()
+            .map(|(name, values)| (name.to_owned(), Estimate::of(values.iter().copied())));
         Self {
             prey: pairing.prey.name().to_owned(),
             predator: pairing.predator.name().to_owned(),
@@ -95,12 +99,12 @@ impl Cell {
 
     /// The metric of this name, over the episodes that have it.
     pub fn metric(&self, name: &str) -> Option<Estimate> {
-        self.metrics.iter().find(|(known, _)| *known == name).map(|(_, estimate)| *estimate)
+        self.metrics.iter().find(|(known, _)| known == name).map(|(_, estimate)| *estimate)
     }
 }
 
-fn as_map<S: Serializer>(metrics: &[(&'static str, Estimate)], serializer: S) -> Result<S::Ok, S::Error> {
-    serializer.collect_map(metrics.iter().copied())
+fn as_map<S: Serializer>(metrics: &[(String, Estimate)], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_map(metrics.iter().map(|(name, estimate)| (name, estimate)))
 }
 
 /// How one member of a mixed team fared, in one pair.
@@ -179,7 +183,11 @@ pub struct Contrast {
     /// The opponent of both.
     pub against: String,
     /// The metric's name.
+    #[serde(skip)]
     pub metric: &'static str,
+    /// The same, or the name of an expression. Only the program compares in one, and `metric` is then empty.
+    #[serde(rename = "metric")]
+    pub(crate) measured: String,
     /// The difference and its test.
     #[serde(flatten)]
     pub difference: Difference,

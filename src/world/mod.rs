@@ -27,9 +27,7 @@ pub(crate) use kernel::side_by_side::SideBySide;
 #[cfg(feature = "python")]
 pub(crate) use kernel::stepper;
 pub(crate) use key::Key;
-pub(crate) use objective::Objective;
-#[cfg(test)]
-pub(crate) use objective::Source;
+pub(crate) use objective::{Objective, Quantity, Source};
 pub use registry::Registry;
 #[cfg(feature = "python")]
 pub(crate) use registry::stepped;

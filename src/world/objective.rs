@@ -1,7 +1,7 @@
 //! What is measured of an episode: one of the world's metrics, or an expression over metrics, genes and settings.
 
 use std::fmt::{self, Display};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
 use ndarray::ArrayView2;
 
@@ -19,24 +19,38 @@ const COLUMNS: [&str; 5] = ["prey", "predator", "episode", "agent_steps", "condi
 pub type Constants = [(String, f64)];
 
 /// A metric or an expression, and whether less of it is better.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub struct Objective {
-    /// An expression has no unit and no range. Its name is its text, unless it was given one.
-    pub metric: Metric,
+    pub metric: Quantity,
     pub minimise: bool,
     pub source: Source,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What tables and axes need to know of a metric or an expression.
+#[derive(Clone, Debug)]
+pub struct Quantity {
+    /// An expression's name is its text, unless it was given one.
+    pub name: Arc<str>,
+    /// An expression has no unit, and any range.
+    pub unit: &'static str,
+    pub range: Range,
+}
+
+impl From<&Metric> for Quantity {
+    fn from(metric: &Metric) -> Self {
+        Self { name: metric.name.into(), unit: metric.unit, range: metric.range }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq)]
 pub enum Source {
     /// A place among the world's metrics.
     Metric(usize),
-    Formula(&'static Formula),
+    Formula(Arc<Formula>),
 }
 
 #[derive(Debug, PartialEq)]
 pub struct Formula {
-    name: String,
     /// As it was written, with any name and without the sign that minimises it.
     text: String,
     expression: Expression<Variable>,
@@ -49,19 +63,6 @@ enum Variable {
     Constant(String, f64),
 }
 
-impl Formula {
-    /// Each formula is kept once for the whole process, so its name can stand wherever a metric's does.
-    fn interned(self) -> &'static Self {
-        static ALL: Mutex<Vec<&'static Formula>> = Mutex::new(Vec::new());
-        let mut all = ALL.lock().unwrap_or_else(PoisonError::into_inner);
-        all.iter().copied().find(|known| **known == self).unwrap_or_else(|| {
-            let new: &'static Self = Box::leak(Box::new(self));
-            all.push(new);
-            new
-        })
-    }
-}
-
 impl Spec {
     /// The side's default fitness, which is a metric.
     pub(crate) fn fitness(&'static self, side: Side) -> Result<Objective> {
@@ -72,7 +73,11 @@ impl Spec {
     fn plain_objective(&self, text: &str) -> Result<Objective> {
         let (minimise, name) = split_sign(text);
         let place = self.metric_place(name)?;
-        Ok(Objective { metric: self.metrics[place], minimise, source: Source::Metric(place) })
+        Ok(Objective {
+            metric: Quantity::from(&self.metrics[place]),
+            minimise,
+            source: Source::Metric(place),
+        })
     }
 
     /// Reads a metric, an expression or `NAME = EXPRESSION`. A minus before the whole minimises it.
@@ -97,9 +102,8 @@ impl Spec {
         let mut expression = Expression::parse(text, start, |name| self.variable(name, constants))?;
         let minimise = has_sign && (name.is_some() || expression.remove_sign());
         let text = if minimise { unsigned } else { text }.to_owned();
-        let formula =
-            Formula { name: name.map_or_else(|| text.clone(), str::to_owned), text, expression }.interned();
-        Ok(Objective { metric: Metric::new(&formula.name, ""), minimise, source: Source::Formula(formula) })
+        let metric = Quantity { name: name.unwrap_or(&text).into(), unit: "", range: Range::ANY };
+        Ok(Objective { metric, minimise, source: Source::Formula(Arc::new(Formula { text, expression })) })
     }
 
     fn checked_name<'a>(&self, name: &'a str) -> Result<&'a str> {
@@ -152,7 +156,7 @@ impl Objective {
 
     /// Bounds on the fitness in these `sets` of settings, also of an expression. They need not be the tightest.
     pub fn bounds(&self, sets: &[Settings]) -> Range {
-        let Source::Formula(formula) = self.source else { return self.range() };
+        let Source::Formula(formula) = &self.source else { return self.range() };
         let [min, max] = formula.expression.bounds(|variable| {
             let Range { min, max } = match *variable {
                 Variable::Metric(place) => sets[0].world().spec().metrics[place].range,
@@ -172,8 +176,8 @@ impl Objective {
         metrics: ArrayView2<'_, f64>,
         seed: impl Fn(usize) -> u64,
     ) -> Vec<f64> {
-        let expression = match self.source {
-            Source::Metric(place) => return metrics.column(place).to_vec(),
+        let expression = match &self.source {
+            Source::Metric(place) => return metrics.column(*place).to_vec(),
             Source::Formula(formula) => &formula.expression,
         };
         let in_episode = |episode: usize| {
@@ -186,12 +190,17 @@ impl Objective {
         (0..metrics.nrows()).map(in_episode).collect()
     }
 
+    /// Whether both measure the same thing under the same name, whichever way is better.
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.metric.name == other.metric.name && self.source == other.source
+    }
+
     pub fn is_expression(&self) -> bool {
         matches!(self.source, Source::Formula(_))
     }
 
-    fn variables(&self) -> impl Iterator<Item = &'static Variable> {
-        let formula = if let Source::Formula(formula) = self.source { Some(formula) } else { None };
+    fn variables(&self) -> impl Iterator<Item = &Variable> {
+        let formula = if let Source::Formula(formula) = &self.source { Some(formula) } else { None };
         formula.into_iter().flat_map(|formula| formula.expression.variables())
     }
 
@@ -200,7 +209,7 @@ impl Objective {
     }
 
     /// Those that it reads, with their values. One may come twice.
-    pub fn constants(&self) -> impl Iterator<Item = (&'static str, f64)> {
+    pub fn constants(&self) -> impl Iterator<Item = (&str, f64)> {
         self.variables().filter_map(|variable| match variable {
             Variable::Constant(name, value) => Some((name.as_str(), *value)),
             _ => None,
@@ -209,7 +218,7 @@ impl Objective {
 
     /// As an experiment has it.
     pub fn text(&self) -> String {
-        match self.source {
+        match &self.source {
             Source::Metric(_) => self.to_string(),
             Source::Formula(formula) => format!("{}{}", if self.minimise { "-" } else { "" }, formula.text),
         }

@@ -94,7 +94,7 @@ impl ExplainArgs {
         let named = role.side.arrange(Some(vec![policy.into(), base.into()]), Some(against));
         let request = request(world, None, named.into(), &self.set)?;
         let mut lineup = resolve(LineupRequest { sets: Sets::Several, ..request }, registry)?;
-        lineup.known = vec![objective];
+        lineup.known = vec![objective.clone()];
         if self.metric.is_some() {
             objective = lineup.objective(self.metric.as_deref(), role.side).at("--metric")?;
         }

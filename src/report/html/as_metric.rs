@@ -7,20 +7,20 @@ use crate::stats::Estimate;
 use crate::world::Objective;
 
 /// Shows the fitnesses of this objective. If it minimises a metric, their signs are turned back.
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct AsMetric(pub Objective);
 
 impl AsMetric {
-    pub fn name(self) -> &'static str {
-        self.0.metric.name
+    pub fn name(&self) -> &str {
+        &self.0.metric.name
     }
 
     /// Of a fitness, or of a difference between two.
-    pub fn value(self, fitness: f64) -> f64 {
+    pub fn value(&self, fitness: f64) -> f64 {
         self.0.fitness(fitness)
     }
 
-    pub fn estimate(self, fitness: &Estimate) -> Estimate {
+    pub fn estimate(&self, fitness: &Estimate) -> Estimate {
         let ends = |[low, high]: [f64; 2]| if self.0.minimise { [high, low] } else { [low, high] };
         Estimate {
             mean: fitness.mean.map(|mean| self.value(mean)),
@@ -29,26 +29,26 @@ impl AsMetric {
         }
     }
 
-    pub fn goal(self) -> &'static str {
+    pub fn goal(&self) -> &'static str {
         better(self.0.minimise)
     }
 
     /// To follow a number in a sentence. A share is a plain number.
-    pub fn unit(self) -> String {
+    pub fn unit(&self) -> String {
         match self.0.metric.unit {
             "" | "share" => String::new(),
             unit => format!(" {unit}"),
         }
     }
 
-    pub fn difference_axis(self) -> Axis {
+    pub fn difference_axis(&self) -> Axis {
         let axis = Axis::new(format!("difference in {}", self.name()), self.0.metric.unit);
         with_goal(axis, self.0.minimise, "")
     }
 
     /// Such as `lower by 50 steps (95% interval of the difference: −70 to −30)`. The ends have the signs that tables
     /// give them.
-    pub fn lead(self, lead: &Estimate) -> String {
+    pub fn lead(&self, lead: &Estimate) -> String {
         let Estimate { mean, ci95, .. } = self.estimate(lead);
         let mean = mean.unwrap_or_default();
         let way = if mean < 0.0 { "lower" } else { "higher" };
@@ -76,7 +76,11 @@ mod tests {
     #[test]
     fn a_gain_in_a_minimised_metric_reads_as_lower_and_its_interval_has_the_signs_of_the_table() {
         let metric = |minimise| {
-            AsMetric(Objective { source: Source::Metric(0), metric: Metric::new("time", "steps"), minimise })
+            AsMetric(Objective {
+                source: Source::Metric(0),
+                metric: (&Metric::new("time", "steps")).into(),
+                minimise,
+            })
         };
         let gain = Estimate { mean: Some(3.0), se: Some(2.0), ci95: Some([-1.5, 7.5]), n: 9 };
         let [higher, lower] = [false, true].map(|minimise| metric(minimise).lead(&gain));

@@ -31,9 +31,10 @@ pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Markup> 
 
 fn how_to_read(experiment: &Experiment) -> Markup {
     let goals = experiment.sides.iter().map(|evolving| evolving.fitness());
-    let negated: Vec<_> = goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name).collect();
+    let negated: Vec<_> =
+        goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name.to_string()).collect();
     html! {
-        "Higher is better" @if !negated.is_empty() { ", so " (names(negated)) " appears negated" } ". "
+        "Higher is better" @if !negated.is_empty() { ", so " (names(negated.iter().map(String::as_str))) " appears negated" } ". "
         @if experiment.sides[0].individuals.is_some() {
             "Individuals are selected here, so the lead in a shared team is the measure of progress. The population's own \
              outcome, and its winners' score as teams of their own, may fall while that lead grows."

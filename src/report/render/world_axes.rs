@@ -1,14 +1,13 @@
 //! The axes of things that a world declares.
 
 use super::chart::Axis;
-use crate::world::Key;
-use crate::world::{Metric, Spec};
+use crate::world::{Key, Quantity, Spec};
 
 /// A setting or a gene gives its unit in its description, as in "Longest fast, in steps".
 const UNITS: [&str; 5] = ["steps", "seconds", "degrees", "metres", "m/s"];
 
-pub fn metric_axis(metric: &Metric) -> Axis {
-    Axis::new(metric.name, metric.unit)
+pub fn metric_axis(metric: &Quantity) -> Axis {
+    Axis::new(&*metric.name, metric.unit)
 }
 
 pub fn better(minimise: bool) -> &'static str {

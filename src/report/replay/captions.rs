@@ -22,7 +22,7 @@ pub fn member_names(spec: &AgentSpec) -> Vec<String> {
 pub fn result(recording: &Recording) -> String {
     let (spec, metrics) = (recording.spec, &recording.outcome.metrics);
     let fitnesses = Side::BOTH.into_iter().flat_map(|side| spec.fitness(side));
-    let mut places = Vec::from_iter(fitnesses.flat_map(|fitness| spec.metric_place(fitness.metric.name)));
+    let mut places = Vec::from_iter(fitnesses.flat_map(|fitness| spec.metric_place(&fitness.metric.name)));
     places.dedup();
     let figures =
         places.iter().map(|&place| format!("{} {}", spec.metrics[place].name, significant(metrics[place])));

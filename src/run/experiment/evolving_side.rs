@@ -68,7 +68,7 @@ impl EvolvingSide {
     }
 
     pub fn fitness(&self) -> Objective {
-        self.objectives[0]
+        self.objectives[0].clone()
     }
 
     /// What the optimiser is told of each episode.

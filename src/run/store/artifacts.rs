@@ -24,8 +24,8 @@ pub struct Measure {
 
 impl From<&Objective> for Measure {
     fn from(objective: &Objective) -> Self {
-        let Objective { metric, minimise, .. } = *objective;
-        Self { metric: metric.name.to_owned(), unit: metric.unit.to_owned(), minimise }
+        let Objective { metric, minimise, .. } = objective;
+        Self { metric: metric.name.to_string(), unit: metric.unit.to_owned(), minimise: *minimise }
     }
 }
 

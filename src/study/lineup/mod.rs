@@ -73,7 +73,7 @@ impl Lineup {
             assigned: Vec::new(),
             labels: Labels::default(),
             known: Vec::new(),
-            fitness: [None; 2],
+            fitness: [None, None],
         }
     }
 
@@ -186,14 +186,14 @@ impl Lineup {
     /// The `metric` that was asked for, or else the side's fitness: that of the run, or the world's.
     pub fn objective(&self, metric: Option<&str>, side: Side) -> Result<Objective> {
         let Some(metric) = metric else {
-            return self.fitness[side as usize].map_or_else(|| self.spec().fitness(side), Ok);
+            return self.fitness[side as usize].clone().map_or_else(|| self.spec().fitness(side), Ok);
         };
         let constants = Vec::from_iter(
             self.known.iter().flat_map(Objective::constants).map(|(name, value)| (name.to_owned(), value)),
         );
         let named =
-            self.known.iter().find(|known| known.is_expression() && same_name(known.metric.name, metric));
-        named.map_or_else(|| self.spec().objective(metric, &constants), |&named| Ok(named))
+            self.known.iter().find(|known| known.is_expression() && same_name(&known.metric.name, metric));
+        named.map_or_else(|| self.spec().objective(metric, &constants), |named| Ok(named.clone()))
     }
 
     pub(super) fn check_policies(&self) -> Result<()> {

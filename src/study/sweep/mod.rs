@@ -154,7 +154,7 @@ impl Sweep {
         let keep = |place: usize, played: Played| {
             let index = batch[place];
             let values = objective.is_expression().then(|| played.values(0, &pairings[place], &objective));
-            let expression = values.as_deref().map(|values| (objective.metric.name, values));
+            let expression = values.as_deref().map(|values| (&*objective.metric.name, values));
             let cell = Cell::new(&pairings[place], &played, 0, expression);
             let episodes = if self.keeps_episodes {
                 raw_episodes(&played, &pairings[place], &objective)
@@ -226,10 +226,11 @@ impl Sweep {
     }
 
     /// The world's metrics, and then any expression that is shown.
-    fn metric_names(&self) -> Result<Vec<&'static str>> {
-        let expression =
-            Some(self.objective()?).filter(Objective::is_expression).map(|objective| objective.metric);
-        Ok(self.lineup.spec().metrics.iter().chain(&expression).map(|metric| metric.name).collect())
+    fn metric_names(&self) -> Result<Vec<String>> {
+        let expression = Some(self.objective()?)
+            .filter(Objective::is_expression)
+            .map(|objective| objective.metric.name.to_string());
+        Ok(self.lineup.spec().metrics.iter().map(|metric| metric.name.to_owned()).chain(expression).collect())
     }
 
     fn points_per_pair(&self) -> usize {

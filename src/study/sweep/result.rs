@@ -8,7 +8,7 @@ use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::study::lineup::Labels;
 use crate::study::tournament::Cell;
-use crate::world::{Conditions, Metric};
+use crate::world::{Conditions, Quantity};
 
 /// What a [`Sweep`](super::Sweep) found. It serialises as `sweep --format json` prints it.
 #[derive(Serialize)]
@@ -30,7 +30,7 @@ pub struct SweepResult {
     pub episodes: usize,
     /// The metric that the table and the pictures show.
     #[serde(skip)]
-    pub metric: Metric,
+    pub metric: Quantity,
     #[serde(skip)]
     pub labels: Labels,
     /// The side whose policies share a panel.
@@ -70,7 +70,7 @@ impl SweepResult {
 
     /// The metric to show, at one of the points.
     pub fn shown(&self, point: &SweepPoint) -> Estimate {
-        point.cell.metric(self.metric.name).expect("a cell has each metric of its world")
+        point.cell.metric(&self.metric.name).expect("a cell has each metric of its world")
     }
 }
 

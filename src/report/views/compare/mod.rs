@@ -24,10 +24,10 @@ impl Presentable for Tournament {
             format!("{conditions}, seed {seed}, episodes for each pair: {episodes}. Mean ± 95% interval.");
         let mut document = Document::default().captioned(caption, cells.keyed(2));
         if !self.differences.is_empty() {
-            let line = |Contrast { policy, baseline, against, metric, difference, .. }: &Contrast| {
+            let line = |Contrast { policy, baseline, against, measured, difference, .. }: &Contrast| {
                 let verdict = if difference.significant { "yes" } else { "not shown" };
                 let (lead, p) = (interval(&difference.estimate, episodes), p_value(difference.p_holm));
-                row![policy, baseline, against, *metric, lead, p, verdict]
+                row![policy, baseline, against, &**measured, lead, p, verdict]
             };
             let header =
                 ["policy", "minus", "against", "metric", "difference [95%]", "p (Holm)", "different"];
@@ -35,8 +35,8 @@ impl Presentable for Tournament {
             document = document.captioned(format!("Differences in {conditions}, paired by seed:"), table);
         }
         let fewest = self.differences.iter().min_by_key(|contrast| contrast.difference.estimate.n);
-        let caution = fewest.and_then(|Contrast { metric, difference, .. }| {
-            missing::caution("One of these differences rests", metric, [[difference.estimate.n, episodes]])
+        let caution = fewest.and_then(|Contrast { measured, difference, .. }| {
+            missing::caution("One of these differences rests", measured, [[difference.estimate.n, episodes]])
         });
         document.notes(caution).then(self.members_document())
     }
@@ -45,17 +45,17 @@ impl Presentable for Tournament {
         let mut rows = Vec::new();
         for Cell { prey, predator, metrics, .. } in &self.cells {
             for (metric, estimate) in metrics.iter() {
-                rows.push(row!["mean", prey, predator, *metric, ..estimate_fields(estimate), ..[""; 4]]);
+                rows.push(row!["mean", prey, predator, &**metric, ..estimate_fields(estimate), ..[""; 4]]);
             }
         }
-        for Contrast { side, policy, baseline, against, metric, difference } in &self.differences {
+        for Contrast { side, policy, baseline, against, measured, difference, .. } in &self.differences {
             let (prey, predator) = side.arrange(policy, against);
             let test = row![side.name(), baseline, difference.p, difference.p_holm];
             rows.push(row![
                 "difference",
                 prey,
                 predator,
-                *metric,
+                &**measured,
                 ..estimate_fields(&difference.estimate),
                 ..test
             ]);
@@ -105,7 +105,7 @@ impl Tournament {
         csv(std::iter::once(header).chain(rows))
     }
 
-    fn metric_names(&self) -> impl Iterator<Item = &'static str> {
-        self.cells[0].metrics.iter().map(|(name, _)| *name)
+    fn metric_names(&self) -> impl Iterator<Item = &str> {
+        self.cells[0].metrics.iter().map(|(name, _)| &**name)
     }
 }

@@ -95,6 +95,6 @@ impl Tournament {
     }
 
     fn shown(&self, side: Side, cell: &Cell) -> Estimate {
-        cell.metric(self.objective(side).metric.name).expect("a cell has each metric, and any expression")
+        cell.metric(&self.objective(side).metric.name).expect("a cell has each metric, and any expression")
     }
 }

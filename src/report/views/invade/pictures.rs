@@ -48,7 +48,7 @@ impl InvasionResult {
         let outcomes = Chart {
             title: "an agent's own outcome".to_owned(),
             x: x.clone(),
-            y: metric_axis(&self.outcome),
+            y: metric_axis(&(&self.outcome).into()),
             series: [curve(residents, |point| &point.resident), curve(mutants, |point| &point.mutant)]
                 .concat(),
             ..Chart::default()

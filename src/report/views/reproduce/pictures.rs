@@ -25,14 +25,19 @@ pub fn figure(world: &'static dyn World, plot: &PlotData) -> Figure {
             Panel::Chart(Chart {
                 title: title.clone(),
                 x,
-                y: metric_axis(metric),
+                y: metric_axis(&metric.into()),
                 series,
                 ..Chart::default()
             })
         }
         PanelData::Rows { metric, rows, range } => {
             let rows = forest_rows(rows, &policy_pens(world, title, rows), *range, &mut legend);
-            Panel::Forest(Forest { title: title.clone(), x: metric_axis(metric), rows, ..Forest::default() })
+            Panel::Forest(Forest {
+                title: title.clone(),
+                x: metric_axis(&metric.into()),
+                rows,
+                ..Forest::default()
+            })
         }
         PanelData::Tally { x, y, histogram, lines } => {
             let style = if *histogram { Style::Histogram } else { Style::Steps };

@@ -16,7 +16,7 @@ impl Presentable for SweepResult {
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
         let caption =
             format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
-        let caption = |of: String| Prose::from(format!("{caption}\n")).code(self.metric.name).verbatim(&of);
+        let caption = |of: String| Prose::from(format!("{caption}\n")).code(&self.metric.name).verbatim(&of);
         let pair =
             |points: &[SweepPoint]| format!("{} against {}", points[0].cell.prey, points[0].cell.predator);
         let tables = match &self.variations[..] {
@@ -38,7 +38,7 @@ impl Presentable for SweepResult {
         };
         let played = self.points.iter().filter(|point| point.error.is_none());
         let present = played.map(|point| [self.shown(point).n, episodes]);
-        let caution = missing::caution("One of these means rests", self.metric.name, present);
+        let caution = missing::caution("One of these means rests", &self.metric.name, present);
         tables.notes(caution)
     }
 
@@ -67,7 +67,7 @@ impl SweepResult {
     /// The CSV of `--raw`: a row for each point and episode.
     pub fn episodes_csv(&self) -> String {
         let (changes, metrics) =
-            (self.conditions.changes(), self.points[0].cell.metrics.iter().map(|(name, _)| *name));
+            (self.conditions.changes(), self.points[0].cell.metrics.iter().map(|(name, _)| &**name));
         let header = self.header(&Vec::from_iter(
             ["episode", "agent_steps"].into_iter().chain(metrics).chain([CONDITIONS]),
         ));
@@ -97,7 +97,7 @@ impl SweepResult {
             let error = has_errors.then(|| point.error.as_deref().unwrap_or_default());
             let end = row![&changes, ..error];
             point.cell.metrics.iter().map(move |(metric, estimate)| {
-                row![..place(point), *metric, ..estimate_fields(estimate), ..end.clone()]
+                row![..place(point), &**metric, ..estimate_fields(estimate), ..end.clone()]
             })
         })
     }

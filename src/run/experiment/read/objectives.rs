@@ -67,12 +67,8 @@ impl<'a> ObjectiveReader<'a> {
 
     /// One that nothing reads is most likely misspelled.
     pub fn refuse_unused_constants(&self, sides: &[EvolvingSide]) -> Result<()> {
-        let used = Vec::from_iter(
-            sides
-                .iter()
-                .flat_map(EvolvingSide::columns)
-                .flat_map(|column| Vec::from_iter(column.constants())),
-        );
+        let columns = Vec::from_iter(sides.iter().flat_map(EvolvingSide::columns));
+        let used = Vec::from_iter(columns.iter().flat_map(Objective::constants));
         for entry in self
             .constant_entries()?
             .iter()
@@ -144,7 +140,7 @@ impl<'a> ObjectiveReader<'a> {
                 )));
             }
             let objective = self.spec.objective(name, &self.constants)?;
-            if metrics.iter().any(|other| same_name(other.metric.name, objective.metric.name)) {
+            if metrics.iter().any(|other| same_name(&other.metric.name, &objective.metric.name)) {
                 let name = objective.metric.name;
                 return Err(Error::input(format!("the list names `{name}` twice; keep one")));
             }
