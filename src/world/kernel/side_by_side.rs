@@ -2,16 +2,16 @@
 
 use std::ptr;
 
-use super::controller::Controller;
 use super::decision::{Decides, OfPredators, OfPrey};
-use super::declare::{Genes, Parameters};
 use super::layout::Layout;
 use super::play::{Setup, Stepped, Vectorised};
-use super::{Episode, Outcome, Recorder, Settings};
+use super::team_lanes::TeamLanes;
 use crate::error::Result;
 use crate::policy::{Inference, Side, Team};
 use crate::random::Now;
 use crate::simd::{Baseline, Kernel, Lanes, MOST_LANES, Mask, Simd, U32, outlined};
+use crate::world::spec::declare::{Genes, Parameters};
+use crate::world::{Episode, Outcome, Recorder, Settings};
 
 /// With more agents than this for each lane, both sides together, an episode is as fast by itself.
 const MOST_AGENTS_A_LANE: f64 = 1.25;
@@ -55,7 +55,7 @@ pub trait Small: Vectorised {
 pub struct SideBySide(fn(&mut [Episode<'_>]) -> Result<Vec<Outcome>>);
 
 impl SideBySide {
-    pub(super) fn of<W: Small + Default>() -> Self {
+    pub(in crate::world) fn of<W: Small + Default>() -> Self {
         Self(|episodes| {
             // As in `play`, the unit tests keep to one instruction set.
             #[cfg(all(test, target_arch = "x86_64"))]
@@ -102,8 +102,8 @@ impl<W: Small> Kernel for (W, &mut [Episode<'_>]) {
             simd,
             now: Now { seed: 0, step: 0 },
             config: Parameters::from_values(episodes[0].settings.values()),
-            prey_controller: casts[0].controller(simd),
-            predator_controller: casts[1].controller(simd),
+            prey_team: casts[0].team_lanes(simd),
+            predator_team: casts[1].team_lanes(simd),
             calibration_result: None,
         };
         let mut simulation = W::Slots::<S>::empty(setup, Layout::Episodes);
@@ -161,12 +161,12 @@ impl<'a> Cast<'a> {
         Self { side, teams, first_members }
     }
 
-    fn controller<S: Simd, G: Genes>(&self, simd: S) -> Controller<S, G> {
+    fn team_lanes<S: Simd, G: Genes>(&self, simd: S) -> TeamLanes<S, G> {
         let members = Vec::from_iter(self.teams.iter().flat_map(|team| team.members()));
         outlined(
             simd,
             #[inline(always)]
-            || Controller::of_members(simd, &members),
+            || TeamLanes::of_members(simd, &members),
         )
     }
 
@@ -183,10 +183,10 @@ impl<'a> Cast<'a> {
         let (first, deal) = (self.first_members[place], &episode.deals[self.side as usize]);
         if self.teams.iter().any(|team| team.is_mixed()) {
             for agent in 0..simulation.blocks() {
-                simulation.controller(agent).0.seat(Some(agent), slot, first + deal.get(agent).unwrap_or(&0));
+                simulation.team_lanes(agent).0.seat(Some(agent), slot, first + deal.get(agent).unwrap_or(&0));
             }
         } else if self.teams.len() > 1 && simulation.blocks() > 0 {
-            simulation.controller(0).0.seat(None, slot, first);
+            simulation.team_lanes(0).0.seat(None, slot, first);
         }
     }
 }

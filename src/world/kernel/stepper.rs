@@ -4,11 +4,11 @@ use std::marker::PhantomData;
 
 use super::decision::{Control, Decides, OfPredators, OfPrey, decide};
 use super::play::{Setup, Stepped, Vectorised};
-use super::scene::Visible;
-use super::{Episode, Outcome, Recorder};
 use crate::error::Result;
 use crate::policy::{Side, Signals};
 use crate::simd::{F32, Kernel, Lanes, Simd, outlined};
+use crate::world::episode::scene::Visible;
+use crate::world::{Episode, Outcome, Recorder};
 
 /// Begins an episode, in which the caller drives one side.
 pub type Begin = fn(&Episode<'_>, Driven) -> Result<Box<dyn Stepper>>;
@@ -218,11 +218,11 @@ impl<S: Simd, Whose, W: Decides<S, Whose>> Waiting<S, Whose, W> {
                     .observations
                     .extend(self.units[..W::Observation::COUNT].iter().map(|unit| unit.get(lane)));
             }
-            let (controller, state) = simulation.controller(block);
+            let (team_lanes, state) = simulation.team_lanes(block);
             let own = if driven.is_direct {
                 W::Action::zero(simd)
             } else {
-                controller.act(block, &observation, state)
+                team_lanes.act(block, &observation, state)
             };
             self.blocks.push((block, percept, own));
         }
