@@ -12,8 +12,6 @@ CHECK_EPISODES = 3
 # The world, side and name of each champion that is made here, and its cell.
 SOURCES = {
     **{(world, side, "evolved-staged"): f"{world}-{side}_controller-staged" for world, side in SIDES},
-    ("savanna", "prey", "evolved-individual"): "savanna-individual",
-    ("shoal", "prey", "evolved-individual"): "shoal-individual",
     ("shoal", "predator", "evolved-generalist"): "shoal-worst-lead",
     ("reef", "predator", "evolved-generalist"): "reef-worst-lead",
 }

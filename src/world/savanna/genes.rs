@@ -127,7 +127,7 @@ pub const PREY: Species = Species::new(
 )
 .body(&[body_setting(Config::TABLE, "prey_sight"), body_setting(Config::TABLE, "mfi")])
 .champions(
-    champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`", "evolved-neural-16": "A larger network on top of `evolved`, trained for longer", "evolved-individual": "Factors selected among individuals"),
+    champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`", "evolved-neural-16": "A larger network on top of `evolved`, trained for longer", "evolved-individual": "The best invader from a selection among individuals"),
 )
 .network_spec(PREY_NETWORK)
 .steerable();
