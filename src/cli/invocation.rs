@@ -17,7 +17,7 @@ use crate::report::views::grid::GridResult;
 use crate::report::views::status::counts;
 use crate::report::{draw_grid, draw_run, save_report};
 use crate::run::job::grid::GridJob;
-use crate::run::job::overview::{Overview, RunState};
+use crate::run::job::record::{JobRecord, RunState};
 use crate::run::job::replicates::Job;
 use crate::run::store::lock::LockState;
 use crate::run::store::paths::{GRID_TABLE, REPORT};
@@ -84,31 +84,31 @@ impl Invocation<'_> {
 
     pub fn play_grid(&self, grid: GridJob) -> Result<()> {
         let Self { folder, flags, evaluator, registry } = *self;
-        let refresh = || draw_grid(&Overview::read(folder, registry)?, registry);
+        let refresh = || draw_grid(&JobRecord::read(folder, registry)?, registry);
         let ended = refreshing(refresh, || grid.finish_within(flags.limits().duration, evaluator));
         evaluator.progress().end();
-        // An overview tells by the lock whether its grid is going.
+        // A record tells by the lock whether its grid is going.
         drop(grid);
-        let (overview, resume) =
-            (Overview::read(folder, registry)?, format!("redqueen resume {}", shell_word(folder)));
-        let drawn = draw_grid(&overview, registry);
+        let (record, resume) =
+            (JobRecord::read(folder, registry)?, format!("redqueen resume {}", shell_word(folder)));
+        let drawn = draw_grid(&record, registry);
         ended.map_err(|error| match error.kind() {
             ErrorKind::Interrupted => Error::interrupted(format!(
                 "Stopped and saved. Runs: {}. Go on with: {resume}",
-                counts(&overview)
+                counts(&record)
             )),
             _ => Error::failure(format!("{error}\nThen go on with: {resume}")),
         })?;
-        flags.output.print(&GridResult(&overview)).and(drawn)?;
+        flags.output.print(&GridResult(&record)).and(drawn)?;
         tell(&format!(
             "\nThe results are in {}\nOpen {} to read them",
             folder.join(GRID_TABLE).display(),
             folder.join(REPORT).display()
         ));
-        match overview.state() {
+        match record.state() {
             RunState::Failed => Err(Error::failure(format!(
                 "runs that failed: {}; all others are saved. Try them again with: {resume}",
-                overview.count(RunState::Failed)
+                record.count(RunState::Failed)
             ))),
             RunState::Done => Ok(()),
             _ => {

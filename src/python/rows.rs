@@ -9,16 +9,16 @@ use serde_json::{Map, Value};
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Field, Table};
 use crate::report::views::grid::GridResult;
-use crate::run::job::overview::Overview;
+use crate::run::job::record::JobRecord;
 use crate::world::Registry;
 
 /// The rows of a grid's table, as JSON.
 #[pyfunction]
 pub fn grid_rows(py: Python<'_>, folder: PathBuf) -> PyResult<String> {
-    let overview = py.detach(|| Overview::read(&folder, &Registry::default()))?;
+    let record = py.detach(|| JobRecord::read(&folder, &Registry::default()))?;
     // The keys follow the names of the cell and of any case.
-    let first = 1 + usize::from(overview.cells.iter().any(|own| own.cell.case.is_some()));
-    Ok(rows(&GridResult(&overview).tidy(), first..first + overview.keys.len()))
+    let first = 1 + usize::from(record.cells.iter().any(|own| own.cell.case.is_some()));
+    Ok(rows(&GridResult(&record).tidy(), first..first + record.keys.len()))
 }
 
 /// A list of objects, as JSON. The columns of `varied` keys may hold switches and lists.

@@ -12,7 +12,7 @@ use super::policy::Policy;
 use crate::error::{At, Error, Result};
 use crate::input::{Value, listing};
 use crate::policy::{self, Gene, NetworkOption, OPTIONS, OptionKind, Role, Shape};
-use crate::run::experiment::network_plan::reshaped;
+use crate::run::experiment::stages::reshaped;
 use crate::search;
 
 /// A genome is the base's traits, its weights, or the one and then the other.

@@ -18,7 +18,7 @@ use self::views::population::draw_populations;
 use crate::error::Result;
 use crate::files;
 use crate::run::job::lookup::experiment_of;
-use crate::run::job::overview::Overview;
+use crate::run::job::record::JobRecord;
 use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, GRID_TABLE, PLOTS, REPORT};
 use crate::study::runs::curves::Group;
@@ -37,14 +37,14 @@ pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
 }
 
 /// Writes a grid's table, picture and report into its folder.
-pub(crate) fn draw_grid(overview: &Overview, registry: &Registry) -> Result<()> {
-    let result = GridResult(overview);
-    let folder = &overview.folder;
+pub(crate) fn draw_grid(record: &JobRecord, registry: &Registry) -> Result<()> {
+    let result = GridResult(record);
+    let folder = &record.folder;
     Guard::default().by_default(&drawn_paths(folder))?;
     files::write(&folder.join(GRID_TABLE), result.tidy().into_csv())?;
     let figure = result.draw(None)?;
     GRID_PLOTS.iter().try_for_each(|name| figure.save(&Picture::at(&folder.join(name))?))?;
-    save_report(folder, html::grid_report(overview, registry)?)
+    save_report(folder, html::grid_report(record, registry)?)
 }
 
 /// Writes the report of a run or a grid into its folder, where a file of the user's may have appeared since its start.

@@ -16,7 +16,7 @@ use crate::report::views::curves::{Curves, XAxis};
 use crate::report::views::grid::{GridResult, short};
 use crate::report::views::population::draw_populations;
 use crate::run::job::lookup::experiment_of;
-use crate::run::job::overview::Overview;
+use crate::run::job::record::JobRecord;
 use crate::run::store::grid::GridFile;
 use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, PLOTS};
@@ -138,10 +138,10 @@ impl PlotArgs {
     }
 
     fn draw_grid(&self, folder: &Path, registry: &Registry) -> Result<()> {
-        let mut overview = Overview::read(folder, registry)?;
+        let mut record = JobRecord::read(folder, registry)?;
         // A key also goes by the short name that the picture gives it.
-        let (keys, measures) = (overview.keys.clone(), GridResult(&overview).measures());
-        let rivals = GridResult(&overview).rivals();
+        let (keys, measures) = (record.keys.clone(), GridResult(&record).measures());
+        let rivals = GridResult(&record).rivals();
         let shorts = Vec::from_iter(keys.iter().map(|key| short(key)));
         let place = |key: &String| {
             position(key, shorts.iter().copied())
@@ -152,16 +152,16 @@ impl PlotArgs {
 
         // Keys, cases, values that are words, what is measured and the paper's policies can all be labelled.
         let of_cells =
-            overview.cells.iter_mut().flat_map(|own| own.cell.case.iter_mut().chain(&mut own.cell.values));
+            record.cells.iter_mut().flat_map(|own| own.cell.case.iter_mut().chain(&mut own.cell.values));
         let words = Vec::from_iter(
-            overview.keys.iter_mut().chain(of_cells).filter(|word| word.parse::<f64>().is_err()),
+            record.keys.iter_mut().chain(of_cells).filter(|word| word.parse::<f64>().is_err()),
         );
         let names = words.iter().map(|word| word.as_str()).chain(shorts.iter().copied());
         let in_table = Vec::from_iter(measures.iter().map(|[name, _]| name).chain(&rivals));
         let names = Vec::from_iter(names.chain(in_table.iter().map(|name| name.as_str())));
         let mut labels = self.figures.labels(&names)?.into_iter();
         words.into_iter().zip(&mut labels).for_each(|(word, label)| *word = label);
-        for ((key, short), label) in overview.keys.iter_mut().zip(shorts).zip(&mut labels) {
+        for ((key, short), label) in record.keys.iter_mut().zip(shorts).zip(&mut labels) {
             if label != short {
                 *key = label;
             }
@@ -169,7 +169,7 @@ impl PlotArgs {
         let labels =
             Vec::from_iter(in_table.into_iter().zip(labels).map(|(name, label)| [name.clone(), label]));
         let renamed = measures.iter().zip(&labels).filter(|(_, [name, label])| name != label);
-        let figure = GridResult(&overview).draw(over).at("--over")?;
+        let figure = GridResult(&record).draw(over).at("--over")?;
         let figure =
             renamed.fold(figure, |figure, ([_, axis], [_, label])| figure.with_axis_renamed(axis, label));
         let paths = self
@@ -177,7 +177,7 @@ impl PlotArgs {
             .clone()
             .map_or_else(|| GRID_PLOTS.map(|name| folder.join(name)).to_vec(), |path| vec![path]);
         self.save(figure, &paths)?;
-        self.output.print(&GridResult(&overview).labelled(labels))
+        self.output.print(&GridResult(&record).labelled(labels))
     }
 
     fn save(&self, figure: Figure, paths: &[PathBuf]) -> Result<()> {

@@ -9,7 +9,7 @@ use crate::cli::output::save;
 use crate::error::{At, Error, Result};
 use crate::report::html::{grid_report, report};
 use crate::report::output::{Format, Guard};
-use crate::run::job::overview::Overview;
+use crate::run::job::record::JobRecord;
 use crate::run::store::grid::GridFile;
 use crate::run::store::paths::REPORT;
 use crate::study::ChampionReplay;
@@ -43,9 +43,9 @@ impl ReportArgs {
         if let [grid] = &self.folders[..]
             && GridFile::is_in(grid)
         {
-            let overview = Overview::read(grid, registry)?;
+            let record = JobRecord::read(grid, registry)?;
             guard.check()?;
-            return save(&path, grid_report(&overview, registry)?);
+            return save(&path, grid_report(&record, registry)?);
         }
         let summaries = JobSummaries::read(&self.folders, registry)?;
         guard.check()?;

@@ -7,7 +7,7 @@ use clap::Args;
 use crate::cli::output::Output;
 use crate::error::Result;
 use crate::report::views::status::Status;
-use crate::run::job::overview::Overview;
+use crate::run::job::record::JobRecord;
 use crate::world::Registry;
 
 /// Say which runs are done, going, waiting or failed, how good their best is, and when they will end
@@ -25,8 +25,11 @@ pub struct StatusArgs {
 
 impl StatusArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let overviews =
-            self.folders.iter().map(|folder| Overview::read(folder, registry)).collect::<Result<Vec<_>>>()?;
-        self.output.print(&Status::new(&overviews))
+        let records = self
+            .folders
+            .iter()
+            .map(|folder| JobRecord::read(folder, registry))
+            .collect::<Result<Vec<_>>>()?;
+        self.output.print(&Status::new(&records))
     }
 }

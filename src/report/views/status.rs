@@ -9,7 +9,7 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, duration, row, significant};
-use crate::run::job::overview::{Overview, RunOverview, RunState, SideOverview};
+use crate::run::job::record::{JobRecord, RunRecord, RunState, SideRecord};
 
 /// It serialises as `status --format json` prints it.
 #[derive(Serialize)]
@@ -59,23 +59,23 @@ struct SideStatus {
 }
 
 /// Such as `4 done, 2 going, 12 waiting`.
-pub fn counts(overview: &Overview) -> String {
-    let present = RunState::ALL.into_iter().filter(|&state| overview.count(state) > 0);
-    Vec::from_iter(present.map(|state| format!("{} {}", overview.count(state), state.name()))).join(", ")
+pub fn counts(record: &JobRecord) -> String {
+    let present = RunState::ALL.into_iter().filter(|&state| record.count(state) > 0);
+    Vec::from_iter(present.map(|state| format!("{} {}", record.count(state), state.name()))).join(", ")
 }
 
 impl Status {
-    pub fn new(overviews: &[Overview]) -> Self {
-        Self { folders: overviews.iter().map(FolderStatus::new).collect() }
+    pub fn new(records: &[JobRecord]) -> Self {
+        Self { folders: records.iter().map(FolderStatus::new).collect() }
     }
 }
 
 impl FolderStatus {
-    fn new(overview: &Overview) -> Self {
+    fn new(record: &JobRecord) -> Self {
         const CENTURY: f64 = 3e9;
-        let run = |cell: &str, run: &RunOverview| RunStatus {
-            run: overview.name_of(run),
-            cell: overview.is_grid.then(|| cell.to_owned()),
+        let run = |cell: &str, run: &RunRecord| RunStatus {
+            run: record.name_of(run),
+            cell: record.is_grid.then(|| cell.to_owned()),
             replicate: run.replicate,
             state: run.state,
             generations: run.generations,
@@ -85,27 +85,27 @@ impl FolderStatus {
             error: run.error.clone(),
             sides: run.sides.iter().map(|side| SideStatus::new(side, run.summary.is_some())).collect(),
         };
-        let runs = Vec::from_iter(overview.runs().map(|(cell, own)| run(&cell.cell.name, own)));
-        let seconds_left = overview.seconds_left();
+        let runs = Vec::from_iter(record.runs().map(|(cell, own)| run(&cell.cell.name, own)));
+        let seconds_left = record.seconds_left();
         let end = seconds_left
             .filter(|left| (0.0..CENTURY).contains(left))
             .map(|left| SystemTime::now() + Duration::from_secs_f64(left));
-        let count = |state: RunState| (state.name().replace(' ', "_"), overview.count(state).into());
+        let count = |state: RunState| (state.name().replace(' ', "_"), record.count(state).into());
         Self {
-            folder: overview.folder.display().to_string(),
-            kind: if overview.is_grid {
+            folder: record.folder.display().to_string(),
+            kind: if record.is_grid {
                 "grid"
             } else if runs[0].run.is_empty() {
                 "run"
             } else {
                 "replicates"
             },
-            state: overview.state(),
+            state: record.state(),
             counts: RunState::ALL.into_iter().map(count).collect(),
             seconds_left,
             ends_at: end.and_then(|end| jiff::Timestamp::try_from(end).ok()).map(|end| format!("{end:.0}")),
             runs,
-            counted: counts(overview),
+            counted: counts(record),
         }
     }
 
@@ -176,7 +176,7 @@ impl FolderStatus {
 }
 
 impl SideStatus {
-    fn new(side: &SideOverview, is_tested: bool) -> Self {
+    fn new(side: &SideRecord, is_tested: bool) -> Self {
         let (paper, paper_score) = side.paper.clone().unzip();
         let seeds = if is_tested { "test" } else { "validation" };
         Self {

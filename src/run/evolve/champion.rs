@@ -2,7 +2,7 @@
 
 use ndarray::{Array3, ArrayView1, Axis};
 
-use super::cost::Selection;
+use super::cost::Choice;
 use super::evolution::Evolution;
 use super::scorer::Scorer;
 use crate::error::Result;
@@ -35,13 +35,13 @@ pub fn artifact_seeds(experiment: &Experiment, count: usize) -> Seeds {
     experiment.seeds(Purpose::Validation, 1, count)
 }
 
-/// The shortlist. With it come the population's mean genome, if the selection has one, and the last stage's champion.
-fn candidates(evolution: &Evolution, selection: Selection) -> Vec<Champion> {
+/// The shortlist. With it come the population's mean genome, if the choice has one, and the last stage's champion.
+fn candidates(evolution: &Evolution, choice: Choice) -> Vec<Champion> {
     let Evolution { evolving, optimiser, state, .. } = evolution;
-    let listed = state.shortlist.candidates(selection.candidates);
+    let listed = state.shortlist.candidates(choice.candidates);
     let mut all =
         Vec::from_iter(listed.iter().map(|one| Champion::new(one.policy(evolving), one.generation)));
-    if selection.has_mean {
+    if choice.has_mean {
         let mean = evolving.policies_at([centre(optimiser.ask()).view()]).swap_remove(0);
         all.push(Champion::new(mean, state.generation));
     }
@@ -69,12 +69,12 @@ pub fn choose(
     if let Some(typical) = evolving.individuals.and(evolution.state.shortlist.last_winner()) {
         return Ok(Champion::new(typical.policy(evolving), typical.generation));
     }
-    let (scorer, selection) =
-        (Scorer::new(experiment, evolving, evaluator), experiment.selection(evolving, trained));
-    let mut candidates = candidates(evolution, selection);
+    let (scorer, choice) =
+        (Scorer::new(experiment, evolving, evaluator), experiment.choice(evolving, trained));
+    let mut candidates = candidates(evolution, choice);
     let policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy.clone()).collect();
     let judge = |policies: &[Policy], opponents: &[Team]| {
-        let episodes = (selection.seeds * evolving.against.len()).div_ceil(opponents.len());
+        let episodes = (choice.seeds * evolving.against.len()).div_ceil(opponents.len());
         scorer.score(policies, opponents, seeds(experiment, evolution, episodes))
     };
     let merits = if hall.is_empty() {

@@ -8,12 +8,12 @@ use crate::search::Columns;
 /// A fresh curve plays at least one episode for this many of training.
 const TRAINING_A_CURVE_EPISODE: usize = 8;
 /// The share of its training episodes that a long run spends on choosing its champion, and on its level lines.
-const SELECTION_SHARE: f64 = 0.01;
+const CHOICE_SHARE: f64 = 0.01;
 /// The same for the champion of a run with a fresh curve, whose user has not set the sizes by hand.
-const FRESH_SELECTION_SHARE: f64 = 0.04;
+const FRESH_CHOICE_SHARE: f64 = 0.04;
 /// A selection grows only beyond the default one's episodes, and no further than this.
-const LEAST_GROWN_SELECTION: f64 = 512.0;
-const MOST_SELECTION_EPISODES: f64 = 500_000.0;
+const LEAST_GROWN_CHOICE: f64 = 512.0;
+const MOST_CHOICE_EPISODES: f64 = 500_000.0;
 /// More would not move a line by a pixel.
 const MOST_REFERENCE_SEEDS: usize = 1024;
 
@@ -27,7 +27,7 @@ pub struct Sizes {
 
 /// How a champion is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Selection {
+pub struct Choice {
     /// The length of the shortlist.
     pub candidates: usize,
     pub seeds: usize,
@@ -89,7 +89,7 @@ impl Experiment {
         let a_seed = (evolving.benchmarks().len() * self.fixed_pairings(evolving)) as f64;
         while self.has_fresh_curve()
             && 2 * seeds <= MOST_REFERENCE_SEEDS
-            && (2 * seeds) as f64 * a_seed <= (SELECTION_SHARE * trained as f64).min(MOST_SELECTION_EPISODES)
+            && (2 * seeds) as f64 * a_seed <= (CHOICE_SHARE * trained as f64).min(MOST_CHOICE_EPISODES)
         {
             seeds *= 2;
         }
@@ -97,14 +97,14 @@ impl Experiment {
     }
 
     /// How a champion is chosen, once a side has `trained` for so many episodes.
-    pub(crate) fn selection(&self, evolving: &EvolvingSide, trained: u64) -> Selection {
+    pub(crate) fn choice(&self, evolving: &EvolvingSide, trained: u64) -> Choice {
         let (Budget { shortlist, validation_episodes, .. }, pairings) =
             (self.budget(), self.fixed_pairings(evolving));
-        let share = if self.has_fresh_curve() { FRESH_SELECTION_SHARE } else { SELECTION_SHARE };
-        let earned = (share * trained as f64).min(MOST_SELECTION_EPISODES);
+        let share = if self.has_fresh_curve() { FRESH_CHOICE_SHARE } else { CHOICE_SHARE };
+        let earned = (share * trained as f64).min(MOST_CHOICE_EPISODES);
         let growth = earned / (shortlist * validation_episodes * pairings) as f64;
-        if growth <= 1.0 || earned <= LEAST_GROWN_SELECTION {
-            return Selection {
+        if growth <= 1.0 || earned <= LEAST_GROWN_CHOICE {
+            return Choice {
                 candidates: shortlist,
                 seeds: validation_episodes,
                 has_mean: self.has_fresh_curve(),
@@ -113,15 +113,15 @@ impl Experiment {
         // Most goes to the episodes, since a longer list only adds chances for luck unless they grow faster.
         let candidates = (shortlist as f64 * growth.sqrt().sqrt()).round() as usize;
         let seeds = (earned as usize / (candidates * pairings)).max(validation_episodes);
-        Selection { candidates, seeds, has_mean: true }
+        Choice { candidates, seeds, has_mean: true }
     }
 
     /// Episodes in choosing a champion. In coevolution, as many again are against the hall of fame.
-    pub(crate) fn selection_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
+    pub(crate) fn choice_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
         if evolving.individuals.is_some() {
             return 0;
         }
-        let Selection { candidates, seeds, has_mean } = self.selection(evolving, trained);
+        let Choice { candidates, seeds, has_mean } = self.choice(evolving, trained);
         let policies = candidates + usize::from(has_mean) + usize::from(evolving.has_stages());
         (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64
     }
@@ -164,7 +164,7 @@ impl Experiment {
             Columns::OneObjective => 0,
         };
         artifact as u64
-            + self.sides.iter().map(|evolving| self.selection_episodes(evolving, trained)).sum::<u64>()
+            + self.sides.iter().map(|evolving| self.choice_episodes(evolving, trained)).sum::<u64>()
     }
 
     /// The bins along each descriptor, or 0 if the algorithm keeps no archive.
@@ -198,8 +198,7 @@ mod tests {
         let selection = |keys: &str, trained| {
             let experiment =
                 Experiment::parse(&format!("world = 'reef'\n{keys}"), &Registry::default()).unwrap();
-            let Selection { candidates, seeds, has_mean } =
-                experiment.selection(&experiment.sides[0], trained);
+            let Choice { candidates, seeds, has_mean } = experiment.choice(&experiment.sides[0], trained);
             (candidates, seeds, has_mean)
         };
         assert_eq!(selection("", 51_200), (8, 64, false));

@@ -105,7 +105,7 @@ impl Evolution {
 
         // A sample that noise has favoured is seldom as good as the average that `auto` believes in.
         let is_winner_alone = experiment.algorithm.chooses_sizes && optimiser.favourite().is_some();
-        let count = if is_winner_alone { 1 } else { experiment.selection(evolving, row.episodes).candidates };
+        let count = if is_winner_alone { 1 } else { experiment.choice(evolving, row.episodes).candidates };
         let leaders = std::iter::once(winner).chain(ranking.into_iter().filter(|&place| place != winner));
         let leaders = leaders
             .take(count)
@@ -184,7 +184,7 @@ impl Evolution {
         }
         // Scores on different seeds are ranked by a mean of several, or the list would keep the earliest flukes.
         let merit = if experiment.has_fresh_curve() { trend.level() } else { row.merit() };
-        state.shortlist.update(leaders, merit, experiment.selection(evolving, row.episodes).candidates);
+        state.shortlist.update(leaders, merit, experiment.choice(evolving, row.episodes).candidates);
         state.parents = if experiment.records_genomes { optimiser.parents().to_vec() } else { Vec::new() };
         (state.generation, state.training_episodes, state.curve_episodes) =
             (row.generation, row.episodes, row.validation_episodes);

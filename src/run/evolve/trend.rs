@@ -10,8 +10,8 @@ use crate::stats::{Estimate, mean};
 
 /// The generations whose mean score is the run's present level.
 const RECENT_GENERATIONS: usize = 5;
-/// When there are this many cells, neighbours are merged.
-const MOST_CELLS: usize = 256;
+/// When there are this many spans, neighbours are merged.
+const MOST_SPANS: usize = 256;
 /// The last half is cut into about this many batches, whose means are nearly independent though single scores may not be.
 const BATCHES: usize = 12;
 /// With fewer batches than this, no gain is estimated.
@@ -25,7 +25,7 @@ const LONG_STAGE: u64 = 100;
 
 /// The scores of some generations in a row. Each counts as much as its generation's episodes.
 #[derive(Clone, Copy, Default)]
-struct Cell {
+struct Span {
     generations: u64,
     /// The training episodes at its end.
     end: u64,
@@ -34,7 +34,7 @@ struct Cell {
     sums: [f64; 2],
 }
 
-impl Cell {
+impl Span {
     fn joined(self, next: &Self) -> Self {
         let sums = [0, 1].map(|axis| self.sums[axis] + next.sums[axis]);
         Self {
@@ -45,8 +45,8 @@ impl Cell {
         }
     }
 
-    fn merged(cells: &[Self]) -> Self {
-        cells.iter().fold(Self::default(), Self::joined)
+    fn merged(spans: &[Self]) -> Self {
+        spans.iter().fold(Self::default(), Self::joined)
     }
 }
 
@@ -57,41 +57,41 @@ struct Stretch {
     begin: u64,
     first_score: Option<f64>,
     /// All but the last have as many generations as the first.
-    cells: Vec<Cell>,
+    spans: Vec<Span>,
     doublings: u32,
 }
 
 impl Stretch {
     fn end(&self) -> u64 {
-        self.cells.last().map_or(self.begin, |cell| cell.end)
+        self.spans.last().map_or(self.begin, |span| span.end)
     }
 
     fn add(&mut self, row: &Row) {
         let (episodes, validation) = (row.episodes, row.merit());
         let weight = validation.map_or(0.0, |_| episodes.saturating_sub(self.end()) as f64);
         let sums = [episodes as f64, validation.unwrap_or(0.0)].map(|value| value * weight);
-        let cell = Cell { generations: 1, end: episodes, weight, sums };
+        let span = Span { generations: 1, end: episodes, weight, sums };
         self.first_score = self.first_score.or(validation);
-        match self.cells.last_mut() {
-            Some(last) if last.generations < 1 << self.doublings => *last = last.joined(&cell),
-            _ => self.cells.push(cell),
+        match self.spans.last_mut() {
+            Some(last) if last.generations < 1 << self.doublings => *last = last.joined(&span),
+            _ => self.spans.push(span),
         }
-        if self.cells.len() > MOST_CELLS {
-            (self.cells, self.doublings) =
-                (self.cells.chunks(2).map(Cell::merged).collect(), self.doublings + 1);
+        if self.spans.len() > MOST_SPANS {
+            (self.spans, self.doublings) =
+                (self.spans.chunks(2).map(Span::merged).collect(), self.doublings + 1);
         }
     }
 
     /// Of the last half of its episodes.
     fn last_half(&self) -> Option<Gain> {
         let (middle, end) = (self.begin.midpoint(self.end()), self.end());
-        let cells = &self.cells[self.cells.partition_point(|cell| cell.end <= middle)..];
-        let (count, span) = (cells.len().min(BATCHES), end.saturating_sub(middle) as f64);
+        let spans = &self.spans[self.spans.partition_point(|span| span.end <= middle)..];
+        let (count, length) = (spans.len().min(BATCHES), end.saturating_sub(middle) as f64);
         let batch = |place: usize| {
-            Cell::merged(&cells[place * cells.len() / count..(place + 1) * cells.len() / count])
+            Span::merged(&spans[place * spans.len() / count..(place + 1) * spans.len() / count])
         };
         let point =
-            |Cell { weight, sums: [x, y], .. }| (weight > 0.0).then(|| [x / weight / span, y / weight]);
+            |Span { weight, sums: [x, y], .. }| (weight > 0.0).then(|| [x / weight / length, y / weight]);
         let points: Vec<[f64; 2]> = (0..count).map(batch).filter_map(point).collect();
         let gain = Estimate::slope(&points).filter(|_| points.len() >= LEAST_BATCHES)?;
         Some(Gain { episodes: [middle, end], gain, level: mean(points.iter().map(|[_, y]| *y))? })
@@ -165,7 +165,7 @@ impl Trend {
 
     /// Whether the present stage has little left to gain.
     pub fn has_stalled(&self) -> bool {
-        let generations: u64 = self.stage.cells.iter().map(|cell| cell.generations).sum();
+        let generations: u64 = self.stage.spans.iter().map(|span| span.generations).sum();
         let Some((half, first)) = self.stage.last_half().zip(self.stage.first_score) else { return false };
         let is_slight = half.gain.ci95.is_some_and(|[_, most]| most < STALL_SHARE * (half.level - first));
         generations >= LEAST_STAGE && is_slight || generations >= LONG_STAGE && !half.is_shown()
@@ -202,7 +202,7 @@ mod tests {
             assert!((half.gain.mean.unwrap() / (3.0 * middle) - 1.0).abs() < 1e-9 && half.is_shown());
             assert!(
                 half.episodes == [50 * generations, 100 * generations]
-                    && trend.whole.cells.len() <= MOST_CELLS
+                    && trend.whole.spans.len() <= MOST_SPANS
             );
         }
         assert!(trend(18, |at| at).last_half().is_none());

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use ndarray::{Array1, ArrayView1};
 
-use super::individual_selection::IndividualSelection;
-use super::network_plan::NetworkPlan;
+use super::scoring::IndividualSelection;
+use super::stages::NetworkPlan;
 use crate::error::{Error, Result};
 use crate::grouping::group_by;
 use crate::policy::{Gene, Policy, Role, Side, Team};

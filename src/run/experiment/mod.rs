@@ -1,14 +1,14 @@
 //! An experiment, with every default filled in and every name resolved.
 
 mod budget;
+mod end;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
 pub mod grid;
-mod individual_selection;
-pub(crate) mod network_plan;
 mod read;
-mod stop_rules;
+mod scoring;
+pub(crate) mod stages;
 pub mod templates;
 pub mod test_plan;
 mod write;
@@ -16,11 +16,11 @@ mod write;
 use std::path::PathBuf;
 
 pub use self::budget::{Budget, DEFAULT_GENERATIONS, MAX_GENERATIONS};
+pub use self::end::StopRules;
 use self::evolving_side::EvolvingSide;
 pub use self::file::Override;
-pub use self::individual_selection::{IndividualSelection, SELECTIONS};
 pub use self::read::MAX_STARTS;
-pub use self::stop_rules::StopRules;
+pub use self::scoring::{IndividualSelection, SELECTIONS};
 use crate::error::Result;
 use crate::eval::{MAX_SEED, Purpose, Seeds};
 use crate::policy::{Gene, Policy, Side, Team, champion_file};

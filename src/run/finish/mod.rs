@@ -99,7 +99,7 @@ impl FinalEvaluation<'_> {
         let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
         let choose = |side: usize, hall: &[Team]| {
             let Evolution { evolving, state, .. } = &evolutions[side];
-            let episodes = experiment.selection_episodes(evolving, state.training_episodes);
+            let episodes = experiment.choice_episodes(evolving, state.training_episodes);
             self.evaluator.progress().begin("choosing a champion", Goal::Episodes(episodes));
             champion::choose(experiment, &evolutions[side], state.training_episodes, self.evaluator, hall)
         };

@@ -4,7 +4,9 @@ pub mod ancestry;
 pub mod forecast;
 pub mod grid;
 pub mod lookup;
-pub mod overview;
+mod player;
+mod queue;
+pub mod record;
 pub mod replicates;
 pub mod run;
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use crate::grouping::group_by;
 use crate::policy::Origin;
-use crate::run::job::overview::CellOverview;
+use crate::run::job::record::CellRecord;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Difference, mean};
 
@@ -89,7 +89,7 @@ fn paper_best(block: &[Standing]) -> Option<&Standing> {
     block.iter().find(|row| row.paper_best)
 }
 
-impl CellOverview {
+impl CellRecord {
     /// Of the side at this place, over the runs that have been tested.
     pub fn verdict(&self, side: usize) -> Option<Verdict> {
         Verdict::of(&Vec::from_iter(

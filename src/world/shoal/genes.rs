@@ -55,7 +55,9 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .body(&[body_setting(Config::TABLE, "vision"), body_setting(Config::TABLE, "alarm_range")])
-.champions(champions!("shoal/prey", "evolved-individual": "The best invader from a selection among individuals"))
+.champions(
+    champions!("shoal/prey", "evolved-individual": "The best invader from a selection among individuals"),
+)
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(

@@ -18,7 +18,7 @@ use crate::report::views::curves::Curves;
 use crate::report::views::grid::{Answer, GridResult, Looks};
 use crate::report::views::status::counts;
 use crate::run::job::lookup::name_of;
-use crate::run::job::overview::{CellOverview, Overview, RunState};
+use crate::run::job::record::{CellRecord, JobRecord, RunState};
 use crate::run::store::paths::{CELLS, GRID_TABLE, PARENT};
 use crate::study::runs::curves::{Group, measure};
 use crate::world::Registry;
@@ -30,13 +30,13 @@ const MOST_COMPARISONS: usize = 4;
 const SOURCE: &str = "grid.toml";
 
 /// A cell that has begun, with the curves of each of its sides.
-type Begun<'a> = (&'a CellOverview, Vec<Group>);
+type Begun<'a> = (&'a CellRecord, Vec<Group>);
 
 /// The whole page.
-pub fn grid_report(overview: &Overview, registry: &Registry) -> Result<String> {
-    let result = GridResult(overview);
-    let looks = Looks::new(overview, None)?;
-    let begun = Vec::from_iter(overview.cells.iter().filter_map(|cell| {
+pub fn grid_report(record: &JobRecord, registry: &Registry) -> Result<String> {
+    let result = GridResult(record);
+    let looks = Looks::new(record, None)?;
+    let begun = Vec::from_iter(record.cells.iter().filter_map(|cell| {
         let mut groups = Group::read(&cell.folder, cell.experiment.as_ref().ok()).ok()?;
         groups.iter_mut().for_each(|group| group.name = looks.curve_name(&cell.cell));
         Some((cell, groups))
@@ -44,8 +44,8 @@ pub fn grid_report(overview: &Overview, registry: &Registry) -> Result<String> {
     let figures = group_by(begun.iter().take(MOST_CELLS), |a, b| {
         measure(&a.1) == measure(&b.1) && looks.block(&a.0.cell) == looks.block(&b.0.cell)
     });
-    let links = |cell: &CellOverview| {
-        let own = format!("#{}", anchor(overview, cell));
+    let links = |cell: &CellRecord| {
+        let own = format!("#{}", anchor(record, cell));
         let figure =
             figures.iter().position(|cells| cells.iter().any(|(other, _)| other.folder == cell.folder));
         html! {
@@ -65,16 +65,16 @@ pub fn grid_report(overview: &Overview, registry: &Registry) -> Result<String> {
     let sections = vec![
         ("results", "Evolved and paper", Some(results)),
         ("curves", "Fitness curves", curves(&figures, begun.len(), &looks, registry)?),
-        ("champions", "Champions", Some(champions(overview, &looks))),
-        ("recipe", "Make it again", recipe(overview, &looks)),
+        ("champions", "Champions", Some(champions(record, &looks))),
+        ("recipe", "Make it again", recipe(record, &looks)),
     ];
-    let is_going = overview.state() == RunState::Going;
-    Ok(Frame { title: name_of(&overview.folder), is_going, lead: lead(overview, &begun, &looks), sections }
+    let is_going = record.state() == RunState::Going;
+    Ok(Frame { title: name_of(&record.folder), is_going, lead: lead(record, &begun, &looks), sections }
         .page())
 }
 
-fn lead(overview: &Overview, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
-    let state = overview.state();
+fn lead(record: &JobRecord, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
+    let state = record.state();
     let comparisons = Answer::between_cells(begun, looks);
     let (shown, others) = comparisons.split_at(comparisons.len().min(MOST_COMPARISONS));
     let class = |answer: &Answer| match answer.counts {
@@ -84,7 +84,7 @@ fn lead(overview: &Overview, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
         _ => "mixed",
     };
     html! {
-        @for answer in Answer::all(overview, looks) {
+        @for answer in Answer::all(record, looks) {
             div class={ "verdict " (class(&answer)) } {
                 p { (answer.headline) }
                 @if let Some(losses) = &answer.losses { p.caution { (losses) } }
@@ -100,20 +100,20 @@ fn lead(overview: &Overview, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
             } }
         }
         p class=(if state == RunState::Done { "quiet" } else { "caution" }) {
-            "This grid is " strong { (state.name()) } ". Runs: " (counts(overview)) ". "
+            "This grid is " strong { (state.name()) } ". Runs: " (counts(record)) ". "
             @match state {
                 RunState::Going => (RELOADING),
                 RunState::Done => {},
                 _ => { code { "redqueen resume" } " goes on with it." },
             }
         }
-        @for remark in GridResult(overview).remarks() { p.caution { (remark) } }
+        @for remark in GridResult(record).remarks() { p.caution { (remark) } }
     }
 }
 
 /// By its number, since its name may be any text.
-fn anchor(overview: &Overview, cell: &CellOverview) -> String {
-    format!("cell-{}", overview.cells.iter().take_while(|other| other.folder != cell.folder).count() + 1)
+fn anchor(record: &JobRecord, cell: &CellRecord) -> String {
+    format!("cell-{}", record.cells.iter().take_while(|other| other.folder != cell.folder).count() + 1)
 }
 
 /// With one more column, which holds each row's `links`.
@@ -162,21 +162,21 @@ fn curves(
     Ok((begun > 0).then_some(markup))
 }
 
-fn champions(overview: &Overview, looks: &Looks<'_>) -> Markup {
+fn champions(record: &JobRecord, looks: &Looks<'_>) -> Markup {
     html! {
         p { "Each cell's folder is an ordinary run or its replicates. In the grid's folder, its command writes a report with its genes and replays." }
-        @for (place, cell) in overview.cells.iter().enumerate() {
-            div id=(anchor(overview, cell)) {
+        @for (place, cell) in record.cells.iter().enumerate() {
+            div id=(anchor(record, cell)) {
                 h4 { (looks.name(&cell.cell)) }
                 pre.command { "redqueen report " (CELLS) "/" (cell.cell.name) }
-                @if place < MOST_CELLS { (champions_of(overview, cell)) }
+                @if place < MOST_CELLS { (champions_of(record, cell)) }
             }
         }
     }
 }
 
 /// For each side, that of the run with the median test score.
-fn champions_of(overview: &Overview, cell: &CellOverview) -> Markup {
+fn champions_of(record: &JobRecord, cell: &CellRecord) -> Markup {
     let Ok(experiment) = &cell.experiment else { return html! {} };
     let of_side = |(place, evolving): (usize, _)| {
         let tested = cell.runs.iter().filter_map(|run| {
@@ -191,7 +191,7 @@ fn champions_of(overview: &Overview, cell: &CellOverview) -> Markup {
             String::new()
         };
         let about =
-            format!("from {}, with a test score of {}{which}", overview.name_of(run), significant(score));
+            format!("from {}, with a test score of {}{which}", record.name_of(run), significant(score));
         Some(file(
             &format!("{}-{}", cell.cell.name, experiment.champion_file(evolving)),
             &about,
@@ -205,15 +205,15 @@ fn champions_of(overview: &Overview, cell: &CellOverview) -> Markup {
     }
 }
 
-fn recipe(overview: &Overview, looks: &Looks<'_>) -> Option<Markup> {
-    let Source { text, policies } = Source::of(overview, looks)?;
-    let has_parent = overview.cells.iter().flat_map(|cell| &cell.experiment).any(|it| it.parent.is_some());
+fn recipe(record: &JobRecord, looks: &Looks<'_>) -> Option<Markup> {
+    let Source { text, policies } = Source::of(record, looks)?;
+    let has_parent = record.cells.iter().flat_map(|cell| &cell.experiment).any(|it| it.parent.is_some());
     Some(html! {
         p {
             "Save " code { (SOURCE) } @if !policies.is_empty() { ", and the policies that it needs at the paths shown," }
             " and run this. It gives the same genomes on any machine."
             @if has_parent { " It also needs " code { (PARENT) } " from a cell's folder, which holds the state that it went on from." }
-            @if overview.cells.iter().any(|cell| cell.is_timed) {
+            @if record.cells.iter().any(|cell| cell.is_timed) {
                 " Time ended these runs, and this takes each cell to the most generations that any of its runs reached."
             }
         }

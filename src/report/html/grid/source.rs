@@ -7,7 +7,7 @@ use crate::grouping::{group_by, unique_by};
 use crate::policy::Policy;
 use crate::report::views::grid::Looks;
 use crate::run::experiment::grid::{Cell, is_same_key};
-use crate::run::job::overview::{CellOverview, Overview};
+use crate::run::job::record::{CellRecord, JobRecord};
 
 pub struct Source {
     /// As TOML.
@@ -23,14 +23,13 @@ impl Source {
     /// `None` if no cell can be read.
     ///
     /// It has the grid's own keys and cases if those say all that the cells differ in. Otherwise each cell is a case.
-    pub fn of(overview: &Overview, looks: &Looks<'_>) -> Option<Self> {
+    pub fn of(record: &JobRecord, looks: &Looks<'_>) -> Option<Self> {
         let mut policies = Vec::new();
         let cells = Vec::from_iter(
-            overview.cells.iter().filter_map(|own| Some((&own.cell, entries(own, &mut policies)?))),
+            record.cells.iter().filter_map(|own| Some((&own.cell, entries(own, &mut policies)?))),
         );
-        let is_regular =
-            cells.len() == overview.cells.len() && overview.cells.iter().all(|cell| !cell.is_timed);
-        let varied = varied(&overview.keys, &cells).filter(|_| is_regular);
+        let is_regular = cells.len() == record.cells.len() && record.cells.iter().all(|cell| !cell.is_timed);
+        let varied = varied(&record.keys, &cells).filter(|_| is_regular);
         let case = |cell: &Cell| if varied.is_some() { cell.case.clone() } else { Some(looks.name(cell)) };
         let shared = |cells: &[&(&Cell, Vec<Entry>)]| {
             let is_varied = |path: &[String]| {
@@ -74,7 +73,7 @@ fn varied(keys: &[String], cells: &[(&Cell, Vec<Entry>)]) -> Option<Table> {
 }
 
 /// A cell's experiment. Two cells can hold different `policies` of one name, so each gets a name that no other has.
-fn entries(cell: &CellOverview, policies: &mut Vec<Policy>) -> Option<Vec<Entry>> {
+fn entries(cell: &CellRecord, policies: &mut Vec<Policy>) -> Option<Vec<Entry>> {
     let mut experiment = cell.experiment.as_ref().ok()?.clone();
     if cell.is_timed {
         experiment.set_budget("generations", cell.runs.iter().map(|run| run.generations).fold(1, u64::max));

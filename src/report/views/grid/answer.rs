@@ -5,7 +5,7 @@ use super::point::Point;
 use crate::grouping::group_by;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, interval, significant};
-use crate::run::job::overview::{CellOverview, Overview};
+use crate::run::job::record::{CellRecord, JobRecord};
 use crate::study::runs::curves::{Group, measure};
 use crate::study::runs::ranking::{Ranking, Scores};
 use crate::study::runs::verdict::{Judgement, Verdict};
@@ -25,8 +25,8 @@ pub struct Answer {
 
 impl Answer {
     /// One for each fitness of each side that has been tested.
-    pub fn all(overview: &Overview, looks: &Looks<'_>) -> Vec<Self> {
-        let points = Vec::from_iter(overview.cells.iter().flat_map(Point::all));
+    pub fn all(record: &JobRecord, looks: &Looks<'_>) -> Vec<Self> {
+        let points = Vec::from_iter(record.cells.iter().flat_map(Point::all));
         let measure = |point: &Point<'_>| {
             format!(
                 "{} of {} {}",
@@ -84,7 +84,7 @@ impl Answer {
     }
 
     /// A sentence for each set of cells that met the same settings and opponents, and so can be set against each other.
-    pub fn between_cells(curves: &[(&CellOverview, Vec<Group>)], looks: &Looks<'_>) -> Vec<Prose> {
+    pub fn between_cells(curves: &[(&CellRecord, Vec<Group>)], looks: &Looks<'_>) -> Vec<Prose> {
         let mut sentences = Vec::new();
         for cells in group_by(curves, |a, b| measure(&a.1) == measure(&b.1)) {
             let tested = cells

@@ -5,7 +5,7 @@ use crate::error::{Error, Result};
 use crate::grouping::unique_by;
 use crate::report::render::chart::Pen;
 use crate::run::experiment::grid::Cell;
-use crate::run::job::overview::Overview;
+use crate::run::job::record::JobRecord;
 
 /// One of the things in which cells differ.
 #[derive(Clone, Copy, PartialEq)]
@@ -16,7 +16,7 @@ enum Factor {
 }
 
 pub struct Looks<'a> {
-    overview: &'a Overview,
+    record: &'a JobRecord,
     /// The key on the x axis, if there is one.
     pub over: Option<usize>,
     /// What colours stand for. `None` if cells differ only along the x axis.
@@ -27,12 +27,11 @@ pub struct Looks<'a> {
 
 impl<'a> Looks<'a> {
     /// Over the key at this place, or else the last one whose values are all numbers.
-    pub fn new(overview: &'a Overview, over: Option<usize>) -> Result<Self> {
-        let Overview { keys, cells, .. } = overview;
+    pub fn new(record: &'a JobRecord, over: Option<usize>) -> Result<Self> {
+        let JobRecord { keys, cells, .. } = record;
         let cells = || cells.iter().map(|own| &own.cell);
         let is_numeric = |&key: &usize| cells().all(|cell| number(&cell.values[key]).is_some());
-        let varies =
-            |&key: &usize| cells().any(|cell| cell.values[key] != overview.cells[0].cell.values[key]);
+        let varies = |&key: &usize| cells().any(|cell| cell.values[key] != record.cells[0].cell.values[key]);
         if let Some(key) = over.filter(|key| !is_numeric(key)) {
             let why =
                 format!("the values of `{}` are not all numbers; name a key whose values are", keys[key]);
@@ -40,19 +39,19 @@ impl<'a> Looks<'a> {
         }
         let over = over.or_else(|| (0..keys.len()).rfind(|key| is_numeric(key) && varies(key)));
         let others = || (0..keys.len()).filter(|key| Some(*key) != over && varies(key));
-        let has_cases = cells().any(|cell| cell.case != overview.cells[0].cell.case);
+        let has_cases = cells().any(|cell| cell.case != record.cells[0].cell.case);
         // Words come first, since they keep their colours whichever key is on the x axis.
         let coloured = (others().find(|key| !is_numeric(key)).map(Factor::Key))
             .or(has_cases.then_some(Factor::Case))
             .or(others().next().map(Factor::Key));
-        let mut this = Self { overview, over, coloured, kinds: Default::default() };
+        let mut this = Self { record, over, coloured, kinds: Default::default() };
         this.kinds = [Self::colour_name, Self::shared_line, Self::line]
             .map(|name| unique_by(cells().map(|cell| name(&this, cell)), PartialEq::eq));
         Ok(this)
     }
 
     fn label(&self, cell: &Cell, is_named: impl Fn(Factor) -> bool) -> String {
-        let values = self.overview.keys.iter().zip(&cell.values).enumerate();
+        let values = self.record.keys.iter().zip(&cell.values).enumerate();
         let values = values.filter(|&(place, _)| is_named(Factor::Key(place)));
         let values = values.map(|(_, (key, value))| format!("{}={value}", short(key)));
         Vec::from_iter(cell.case.clone().filter(|_| is_named(Factor::Case)).into_iter().chain(values))
@@ -103,7 +102,7 @@ impl<'a> Looks<'a> {
 
     /// The same, unless cells differ only along the x axis. Their curves then need a colour each.
     pub fn curve_pen(&self, cell: &Cell) -> Pen {
-        let place = || self.overview.cells.iter().position(|own| own.cell.name == cell.name).unwrap_or(0);
+        let place = || self.record.cells.iter().position(|own| own.cell.name == cell.name).unwrap_or(0);
         if self.coloured.is_some() { self.pen(cell) } else { Pen::evolved(place()) }
     }
 }

@@ -23,10 +23,10 @@ use crate::report::render::presentation::{CONDITIONS, Presentable};
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Table, row};
 use crate::run::experiment::Experiment;
-use crate::run::job::overview::{CellOverview, Overview, RunOverview, RunState};
+use crate::run::job::record::{CellRecord, JobRecord, RunRecord, RunState};
 
 /// What a grid has found so far.
-pub struct GridResult<'a>(pub &'a Overview);
+pub struct GridResult<'a>(pub &'a JobRecord);
 
 impl GridResult<'_> {
     fn labels(&self) -> Labels<'_> {
@@ -35,7 +35,7 @@ impl GridResult<'_> {
 
     /// With other names for some fitnesses, traits and policies of the paper. Each name comes before its label.
     pub fn labelled(&self, labels: Vec<[String; 2]>) -> Labelled<'_> {
-        Labelled { overview: self.0, labels }
+        Labelled { record: self.0, labels }
     }
 
     /// The policies of the paper that the table names.
@@ -49,15 +49,15 @@ impl GridResult<'_> {
     }
 
     /// One for each side of each run.
-    fn lines(&self) -> impl Iterator<Item = (&CellOverview, &RunOverview, usize)> {
+    fn lines(&self) -> impl Iterator<Item = (&CellRecord, &RunRecord, usize)> {
         let sides =
-            |cell: &CellOverview| cell.experiment.as_ref().map_or(1, |experiment| experiment.sides.len());
+            |cell: &CellRecord| cell.experiment.as_ref().map_or(1, |experiment| experiment.sides.len());
         self.0.runs().flat_map(move |(cell, run)| (0..sides(cell)).map(move |side| (cell, run, side)))
     }
 
     /// What the reader of the table must know besides.
     pub fn remarks(&self) -> Vec<Prose> {
-        let failure = |(_, run): (_, &RunOverview)| {
+        let failure = |(_, run): (_, &RunRecord)| {
             Some(format!("{} failed: {}", self.0.name_of(run), run.error.as_ref()?))
         };
         let conditions = self.0.cells.iter().flat_map(|cell| &cell.experiment).map(Experiment::conditions);
@@ -65,7 +65,7 @@ impl GridResult<'_> {
         let bodies = (!bodies.is_empty()).then(|| {
             format!("These policies, and champions that descend from them, carry settings that hold whatever a cell says: {}", bodies.join(" "))
         });
-        let is_cut_short = |(_, run): (_, &RunOverview)| run.summary.is_some() && run.state != RunState::Done;
+        let is_cut_short = |(_, run): (_, &RunRecord)| run.summary.is_some() && run.state != RunState::Done;
         let caution = self.0.runs().any(is_cut_short).then(|| "Some of these champions are from runs that have not reached their end, so their budgets differ.".to_owned());
         caution
             .into_iter()
@@ -89,7 +89,7 @@ impl Presentable for GridResult<'_> {
             self.0.cells.iter().flat_map(|cell| &cell.experiment).flat_map(|experiment| &experiment.sides);
         let traits =
             unique_by(sides.flat_map(|side| side.free_traits().map(|(_, gene)| gene.name)), PartialEq::eq);
-        let line = |(cell, run, place): (&CellOverview, &RunOverview, usize)| {
+        let line = |(cell, run, place): (&CellRecord, &RunRecord, usize)| {
             let (experiment, test) =
                 (cell.experiment.as_ref().ok(), run.sides.get(place).filter(|_| run.summary.is_some()));
             let (evolving, lead) =
@@ -149,8 +149,8 @@ impl Presentable for GridResult<'_> {
 /// As `evolve --format json` prints it: each cell with its runs' summaries.
 impl Serialize for GridResult<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        let run = |run: &RunOverview| json!({ "replicate": run.replicate, "folder": self.0.name_of(run), "state": run.state, "error": run.error, "summary": run.summary });
-        let cell = |CellOverview { cell, runs, .. }: &CellOverview| {
+        let run = |run: &RunRecord| json!({ "replicate": run.replicate, "folder": self.0.name_of(run), "state": run.state, "error": run.error, "summary": run.summary });
+        let cell = |CellRecord { cell, runs, .. }: &CellRecord| {
             let value = |text: &String| {
                 serde_json::from_str::<serde_json::Number>(text).map_or_else(|_| json!(text), Value::Number)
             };

@@ -3,7 +3,7 @@
 use crate::policy::Gene;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::job::overview::{CellOverview, SideOverview};
+use crate::run::job::record::{CellRecord, SideRecord};
 use crate::stats::{Estimate, mean};
 use crate::study::runs::verdict::Verdict;
 
@@ -11,18 +11,18 @@ use crate::study::runs::verdict::Verdict;
 const FEW_TRAITS: usize = 3;
 
 pub struct Point<'a> {
-    pub cell: &'a CellOverview,
+    pub cell: &'a CellRecord,
     pub experiment: &'a Experiment,
     pub evolving: &'a EvolvingSide,
     pub verdict: Option<Verdict>,
     /// Over the replicates that have been tested, or for a single one over its seeds.
     pub champion: Estimate,
     pub paper: Estimate,
-    tested: Vec<&'a SideOverview>,
+    tested: Vec<&'a SideRecord>,
 }
 
 impl<'a> Point<'a> {
-    pub fn all(cell: &'a CellOverview) -> impl Iterator<Item = Self> {
+    pub fn all(cell: &'a CellRecord) -> impl Iterator<Item = Self> {
         let sides = cell
             .experiment
             .iter()

@@ -11,11 +11,11 @@ use crate::report::render::presentation::Presentable;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, count, interval, plus_minus, row, significant};
 use crate::report::views::status::counts;
-use crate::run::job::overview::{CellOverview, Overview, RunState};
+use crate::run::job::record::{CellRecord, JobRecord, RunState};
 
 /// A grid's result, with its user's labels for fitnesses, traits and the paper's policies.
 pub struct Labelled<'a> {
-    pub(super) overview: &'a Overview,
+    pub(super) record: &'a JobRecord,
     /// Each name with its label.
     pub(super) labels: Vec<[String; 2]>,
 }
@@ -37,7 +37,7 @@ impl Detail {
 
 impl<'a> Labelled<'a> {
     fn points(&self) -> Vec<Point<'a>> {
-        self.overview.cells.iter().flat_map(Point::all).collect()
+        self.record.cells.iter().flat_map(Point::all).collect()
     }
 
     fn label(&self, name: &str) -> Option<String> {
@@ -52,7 +52,7 @@ impl<'a> Labelled<'a> {
     }
 
     /// The cell of each row of the [table](Self::table).
-    pub fn cells(&self) -> Vec<&'a CellOverview> {
+    pub fn cells(&self) -> Vec<&'a CellRecord> {
         self.points().iter().map(|point| point.cell).collect()
     }
 
@@ -65,13 +65,13 @@ impl<'a> Labelled<'a> {
         let columns = || details.iter().filter(|detail| detail.shared().is_none());
         let scores = ["champion", "paper's best", "lead [95%]"];
         let taken = Vec::from_iter(columns().map(|detail| detail.header).chain(scores).chain(["case"]));
-        let all = &self.overview.keys;
+        let all = &self.record.keys;
         let is_plain =
             |key: &str| !taken.contains(&key) && all.iter().filter(|other| short(other) == key).count() == 1;
         let keys = Vec::from_iter(
             all.iter().map(|key| if is_plain(short(key)) { short(key) } else { key }.to_owned()),
         );
-        let labels = Labels { keys: &keys, has_cases: self.overview.cells[0].cell.case.is_some() };
+        let labels = Labels { keys: &keys, has_cases: self.record.cells[0].cell.case.is_some() };
         let line = |(place, point): (usize, &Point<'_>)| {
             row![
                 ..labels.fields(&point.cell.cell),
@@ -137,19 +137,19 @@ impl Presentable for Labelled<'_> {
 
     fn document(&self) -> Document {
         let (caption, table) = self.table();
-        let is_unfinished = self.overview.runs().any(|(_, run)| run.state != RunState::Done);
-        let state = is_unfinished.then(|| Prose::from(format!("Runs: {}.", counts(self.overview))));
-        let remarks = state.into_iter().chain(GridResult(self.overview).remarks());
+        let is_unfinished = self.record.runs().any(|(_, run)| run.state != RunState::Done);
+        let state = is_unfinished.then(|| Prose::from(format!("Runs: {}.", counts(self.record))));
+        let remarks = state.into_iter().chain(GridResult(self.record).remarks());
         remarks.fold(Document::default().captioned(caption, table), Document::paragraph)
     }
 
     fn tidy(&self) -> Table {
-        GridResult(self.overview).tidy()
+        GridResult(self.record).tidy()
     }
 }
 
 impl Serialize for Labelled<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        GridResult(self.overview).serialize(serializer)
+        GridResult(self.record).serialize(serializer)
     }
 }

@@ -2,11 +2,11 @@
 
 mod across;
 mod limits;
-mod network;
 mod objectives;
-mod selection;
+mod scoring;
 mod sides;
 mod space;
+mod stages;
 mod unknown_keys;
 
 use std::path::Path;
@@ -14,14 +14,14 @@ use std::path::Path;
 use self::across::settings_sets;
 use self::limits::check_limits;
 use self::objectives::ObjectiveReader;
-use self::selection::individual_selection;
+use self::scoring::individual_selection;
 pub use self::sides::MAX_STARTS;
 use self::sides::{SideReader, evolving_sides};
 use self::space::SpaceReader;
 use self::unknown_keys::refuse_unknown_keys;
 use super::budget::{Budget, MAX_GENERATIONS};
+use super::end::StopRules;
 use super::file::{self, ExperimentFile, Override};
-use super::stop_rules::StopRules;
 use super::{Experiment, Parent, assign};
 use crate::error::{At, Error, Result};
 use crate::eval::MAX_SEED;

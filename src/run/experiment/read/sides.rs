@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use super::network::{network_plan, refuse_unused_keys};
 use super::objectives::{ObjectiveReader, algorithms_for};
 use super::space::SpaceReader;
+use super::stages::{network_plan, refuse_unused_keys};
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Names, choose, locate, same_name, shown};
 use crate::policy::{Policy, Role, Side, Team};

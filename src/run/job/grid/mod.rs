@@ -1,8 +1,6 @@
 //! Playing a grid. Each of its runs is an ordinary one, and several share the evaluator at a time.
 
 mod forecast;
-mod player;
-mod queue;
 
 use std::path::Path;
 use std::sync::Mutex;
@@ -10,10 +8,10 @@ use std::thread;
 use std::time::Duration;
 
 pub use self::forecast::{CellForecast, GridForecast};
-use self::player::Player;
-use self::queue::{Queue, share};
 use super::ancestry;
-use super::overview::{Overview, RunState};
+use super::player::Player;
+use super::queue::{Queue, share};
+use super::record::{JobRecord, RunState};
 use super::replicates::{Replicated, with_stop_rules};
 use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal};
@@ -97,8 +95,8 @@ impl GridJob {
                     .at(flag));
                 }
             }
-            let overview = Overview::read(path, registry)?;
-            let furthest = overview.runs().map(|(_, run)| run.generations).max().unwrap_or(0);
+            let record = JobRecord::read(path, registry)?;
+            let furthest = record.runs().map(|(_, run)| run.generations).max().unwrap_or(0);
             if let Some(asked) = generations.filter(|&asked| asked < furthest) {
                 return Err(too_few_generations(asked, furthest).at(path.display()));
             }
@@ -109,7 +107,7 @@ impl GridJob {
                 Ok(experiment)
             };
             // No cell changes unless all can. One that is damaged has failed anyway.
-            let sound = file.cells.iter_mut().zip(&overview.cells).filter(|(_, own)| own.experiment.is_ok());
+            let sound = file.cells.iter_mut().zip(&record.cells).filter(|(_, own)| own.experiment.is_ok());
             let changed = sound.map(|(cell, _)| Ok((changed(cell)?, cell))).collect::<Result<Vec<_>>>()?;
             for (experiment, cell) in changed {
                 Folder::open(&cell_folder(path, cell))?.write_experiment(&experiment)?;
@@ -122,7 +120,7 @@ impl GridJob {
 
     /// Plays the runs that are left, or as many as `time` allows. One that fails is noted, and the rest go on.
     pub fn finish_within(&self, time: Option<Duration>, evaluator: &Evaluator) -> Result<()> {
-        let (began, before) = ((evaluator.now)(), Overview::read(self.folder.path(), &self.registry)?);
+        let (began, before) = ((evaluator.now)(), JobRecord::read(self.folder.path(), &self.registry)?);
         self.folder.write_json(
             CLOCK,
             &SavedClock { seconds_left: time.map(|time| time.as_secs_f64()), ..SavedClock::default() },
@@ -176,7 +174,7 @@ impl GridJob {
 
     /// Gives each finished folder of replicates the summary that it would have by itself.
     fn write_summaries(&self) -> Result<()> {
-        for cell in Overview::read(self.folder.path(), &self.registry)?.cells {
+        for cell in JobRecord::read(self.folder.path(), &self.registry)?.cells {
             if cell.runs[0].folder != cell.folder && cell.runs.iter().all(|run| run.state == RunState::Done) {
                 let replicated =
                     Replicated::new(cell.runs.into_iter().filter_map(|run| run.summary).collect());

@@ -7,7 +7,7 @@ use super::queue::{Queue, Turn};
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::{Evaluator, Progress};
 use crate::run::evolve::time_limit::Limits;
-use crate::run::job::overview::{Overview, RunState};
+use crate::run::job::record::{JobRecord, RunState};
 use crate::run::job::replicates::open_replicate;
 use crate::run::job::run::Run;
 use crate::run::store::failure;
@@ -22,7 +22,7 @@ pub struct Player<'a> {
     pub folder: &'a Folder,
     pub registry: &'a Registry,
     /// The grid as this invocation found it.
-    pub before: &'a Overview,
+    pub before: &'a JobRecord,
     pub evaluator: &'a Evaluator,
     pub queue: Mutex<Queue>,
     pub deadline: Option<Instant>,

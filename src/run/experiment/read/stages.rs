@@ -4,7 +4,7 @@ use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Value, choose};
 use crate::policy::{Policy, Role, Shape};
 use crate::run::experiment::file::EvolveSection;
-use crate::run::experiment::network_plan::NetworkPlan;
+use crate::run::experiment::stages::NetworkPlan;
 
 const CONTROLLERS: [&str; 3] = ["factors", "neural", "staged"];
 const DEFAULT_HIDDEN: [usize; 1] = [16];

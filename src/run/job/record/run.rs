@@ -32,7 +32,7 @@ pub enum RunState {
     GoingOrStopped,
 }
 
-pub struct RunOverview {
+pub struct RunRecord {
     pub folder: PathBuf,
     /// Counted from 1.
     pub replicate: usize,
@@ -42,7 +42,7 @@ pub struct RunOverview {
     pub planned_generations: Option<u64>,
     pub training_episodes: u64,
     /// Empty until a generation has finished.
-    pub sides: Vec<SideOverview>,
+    pub sides: Vec<SideRecord>,
     /// Only that of its last generation.
     pub summary: Option<Summary>,
     pub error: Option<String>,
@@ -50,7 +50,7 @@ pub struct RunOverview {
 }
 
 /// One side's best so far, beside the paper's. Scores are fitnesses, so higher is better.
-pub struct SideOverview {
+pub struct SideRecord {
     pub side: Side,
     /// What the scores measure.
     pub fitness: String,
@@ -79,7 +79,7 @@ impl RunState {
     }
 }
 
-impl RunOverview {
+impl RunRecord {
     fn waiting(folder: PathBuf, replicate: usize) -> Self {
         Self {
             folder,
@@ -160,16 +160,16 @@ impl RunOverview {
                     let fix = |error| {
                         Error::input(format!("{error}. If it is deleted, `redqueen resume` makes it again"))
                     };
-                    SideOverview::tested(test, champion.map_err(fix)?)
+                    SideRecord::tested(test, champion.map_err(fix)?)
                 }
-                None => SideOverview::untested(history, evolving),
+                None => SideRecord::untested(history, evolving),
             });
         }
         Ok(())
     }
 }
 
-impl SideOverview {
+impl SideRecord {
     fn tested(test: &Summary, champion: Policy) -> Self {
         let papers = test.panel().iter().filter(|row| row.origin == "paper" && row.fitness.mean.is_some());
         let best =

@@ -4,7 +4,7 @@ use crate::error::Result;
 use crate::input::{InputFile, choose};
 use crate::run::experiment::evolving_side::Aggregate;
 use crate::run::experiment::file::{EvolveSection, ExperimentFile};
-use crate::run::experiment::individual_selection::IndividualSelection;
+use crate::run::experiment::scoring::IndividualSelection;
 use crate::run::experiment::{Experiment, SELECTIONS};
 
 /// `None` if groups are selected. All else of the `experiment` has been read.

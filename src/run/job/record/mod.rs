@@ -5,7 +5,7 @@ mod time_left;
 
 use std::path::{Path, PathBuf};
 
-pub use self::run::{RunOverview, RunState, SideOverview};
+pub use self::run::{RunRecord, RunState, SideRecord};
 use self::time_left::read_clock;
 use super::lookup::experiment_of;
 use crate::error::Result;
@@ -16,17 +16,17 @@ use crate::run::store::lock::LockState;
 use crate::stats::mean;
 use crate::world::Registry;
 
-pub struct Overview {
+pub struct JobRecord {
     pub folder: PathBuf,
     pub is_grid: bool,
     /// Those that a grid varies.
     pub keys: Vec<String>,
     /// Just one, unless it is a grid.
-    pub cells: Vec<CellOverview>,
+    pub cells: Vec<CellRecord>,
     pub lock: LockState,
 }
 
-pub struct CellOverview {
+pub struct CellRecord {
     pub cell: Cell,
     pub folder: PathBuf,
     /// A cell whose experiment cannot be read has one run, which has failed.
@@ -34,10 +34,10 @@ pub struct CellOverview {
     /// Whether time alone ends its runs.
     pub is_timed: bool,
     /// At least one.
-    pub runs: Vec<RunOverview>,
+    pub runs: Vec<RunRecord>,
 }
 
-impl Overview {
+impl JobRecord {
     pub fn read(folder: &Path, registry: &Registry) -> Result<Self> {
         let (lock, is_grid) = (LockState::of(folder), GridFile::is_in(folder));
         let cell = |cell: &Cell, folder: PathBuf, is_timed: bool| {
@@ -46,16 +46,15 @@ impl Overview {
                 Ok(experiment) => {
                     // Only a grid holds all of a cell's runs to one end.
                     let end = (is_grid && !is_timed).then_some(experiment);
-                    let run = |(replicate, path)| {
-                        RunOverview::read(path, replicate, experiment, end, lock, registry)
-                    };
+                    let run =
+                        |(replicate, path)| RunRecord::read(path, replicate, experiment, end, lock, registry);
                     (1..).zip(planned_runs(&folder, experiment)).map(run).collect()
                 }
-                Err(error) => vec![RunOverview::failed(folder.clone(), 1, error)],
+                Err(error) => vec![RunRecord::failed(folder.clone(), 1, error)],
             };
             runs.iter_mut()
                 .for_each(|run| run.planned_generations = run.planned_generations.filter(|_| !is_timed));
-            CellOverview { cell: cell.clone(), folder, experiment, is_timed, runs }
+            CellRecord { cell: cell.clone(), folder, experiment, is_timed, runs }
         };
         let (keys, cells) = if is_grid {
             let file = GridFile::read(folder)?;
@@ -73,7 +72,7 @@ impl Overview {
         Ok(Self { folder: folder.to_owned(), is_grid, keys, cells, lock })
     }
 
-    pub fn runs(&self) -> impl Iterator<Item = (&CellOverview, &RunOverview)> {
+    pub fn runs(&self) -> impl Iterator<Item = (&CellRecord, &RunRecord)> {
         self.cells.iter().flat_map(|cell| cell.runs.iter().map(move |run| (cell, run)))
     }
 
@@ -82,7 +81,7 @@ impl Overview {
     }
 
     /// The path of a run within the folder, with `/` on every system. It is empty for a lone run.
-    pub fn name_of(&self, run: &RunOverview) -> String {
+    pub fn name_of(&self, run: &RunRecord) -> String {
         let within = run.folder.strip_prefix(&self.folder).unwrap_or(&run.folder);
         Vec::from_iter(within.iter().map(|part| part.to_string_lossy())).join("/")
     }
@@ -100,18 +99,18 @@ impl Overview {
     }
 }
 
-impl Overview {
+impl JobRecord {
     /// For the whole folder, if it is going and its pace is known. A run that has not begun is taken to last as long as the
     /// others of its cell, or else as long as all others.
     pub fn seconds_left(&self) -> Option<f64> {
         if self.state() != RunState::Going {
             return None;
         }
-        let whole = |run: &RunOverview| {
+        let whole = |run: &RunRecord| {
             Some(run.time?.spent + if run.state == RunState::Done { 0.0 } else { run.time?.left? })
         };
         let usual = mean(self.runs().filter_map(|(_, run)| whole(run)));
-        let left = |(cell, run): (&CellOverview, &RunOverview)| match run.time {
+        let left = |(cell, run): (&CellRecord, &RunRecord)| match run.time {
             _ if matches!(run.state, RunState::Done | RunState::Failed) => Some(0.0),
             Some(time) => run.seconds_left().or(time.left),
             None => mean(cell.runs.iter().filter_map(whole)).or(usual),
