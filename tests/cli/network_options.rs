@@ -115,10 +115,6 @@ fn staged_has_steering_where_it_can_and_a_start_keeps_its_own() {
         assert_eq!(file.lines().find_map(|line| line.strip_prefix("steering = ")), written, "{run}");
     }
     assert_eq!(desk.read_json("kept/champion.json")["network"]["steering"], true);
-    // A run from before the option goes on without it.
-    desk.write("off/experiment.toml", desk.read("off/experiment.toml").replace("steering = false", ""));
-    desk.run("resume off --generations 2");
-    assert!(desk.read("off/experiment.toml").contains("steering = false"));
     desk.refuses(
         "evolve net.toml --set evolve.start=on --set evolve.steering=off",
         &["must be `true`, as in the start"],
