@@ -10,8 +10,7 @@ use super::signals;
 use crate::error::Result;
 use crate::eval::{Evaluator, MAX_EPISODES, MAX_SEED, MAX_THREADS};
 use crate::input::{Value, duration};
-use crate::run::evolve::time_limit::Limits;
-use crate::run::experiment::MAX_GENERATIONS;
+use crate::run::experiment::{End, MAX_GENERATIONS, Override};
 use crate::study::Comparison;
 
 #[derive(Args)]
@@ -53,7 +52,10 @@ pub struct RunFlags {
     generations: Option<u64>,
     /// End within this time, such as 90s, 20m or 8h, with a tested champion; without --generations, use all of it
     #[arg(long = "for", value_name = "TIME", value_parser = duration)]
-    duration: Option<Duration>,
+    pub duration: Option<Duration>,
+    /// Independent runs to have in all, in the one folder or in each cell [default: the experiment's]
+    #[arg(long, value_name = "N")]
+    replicates: Option<String>,
     #[command(flatten)]
     pub threads: Threads,
     #[command(flatten)]
@@ -61,9 +63,27 @@ pub struct RunFlags {
 }
 
 impl RunFlags {
-    pub fn limits(&self) -> Limits {
-        Limits { generations: self.generations, duration: self.duration }
+    /// What `--generations` and `--replicates` change in an experiment.
+    pub fn overrides(&self) -> impl Iterator<Item = Override> {
+        let generations =
+            self.generations.map(|count| Override::new(End::GENERATIONS, count, "--generations"));
+        generations.into_iter().chain(
+            self.replicates.as_ref().map(|count| Override::new("search.replicates", count, "--replicates")),
+        )
     }
+
+    /// Whether `--for` is given without `--generations`.
+    pub fn has_only_time(&self) -> bool {
+        self.duration.is_some() && self.generations.is_none()
+    }
+}
+
+/// The `assignments` of each flag of this `name`.
+pub fn overrides(name: &str, assignments: &[String]) -> Vec<Override> {
+    assignments
+        .iter()
+        .map(|assignment| Override { assignment: assignment.clone(), flag: format!("{name} {assignment}") })
+        .collect()
 }
 
 pub fn seed(text: &str) -> Result<u64> {
@@ -79,5 +99,5 @@ fn threads(text: &str) -> Result<usize> {
 }
 
 fn generations(text: &str) -> Result<u64> {
-    Value::word(text).whole("generations", 1..=MAX_GENERATIONS.into())
+    Value::word(text).whole("generations", 1..=MAX_GENERATIONS)
 }

@@ -7,20 +7,21 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use super::flags::RunFlags;
+use super::narration::Narrator;
 use super::output::{shell_word, tell};
 use super::refresh::refreshing;
 use crate::error::{Error, ErrorKind, Result};
 use crate::eval::Evaluator;
 use crate::report::html::report;
-use crate::report::render::presentation::Presentable;
 use crate::report::views::grid::GridResult;
 use crate::report::views::status::counts;
 use crate::report::{draw_grid, draw_run, save_report};
-use crate::run::job::grid::GridJob;
 use crate::run::job::record::{JobRecord, RunState};
-use crate::run::job::replicates::Job;
+use crate::run::job::{Job, Replicated};
+use crate::run::store::grid::GridFile;
 use crate::run::store::lock::LockState;
 use crate::run::store::paths::{GRID_TABLE, REPORT};
+use crate::run::store::summary::Summary;
 use crate::study::ChampionReplay;
 use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
@@ -33,14 +34,15 @@ const WRITING_TIME: Duration = Duration::from_millis(200);
 pub struct Invocation<'a> {
     pub folder: &'a Path,
     pub flags: &'a RunFlags,
+    /// When the command began, from which `--for` is counted.
+    pub began: Instant,
     pub evaluator: &'a Evaluator,
     pub registry: &'a Registry,
 }
 
 impl Invocation<'_> {
-    pub fn play(&self, mut job: Job) -> Result<()> {
-        let Self { folder, flags, evaluator, .. } = *self;
-        let (limits, began) = (flags.limits(), Instant::now());
+    pub fn play(&self, job: Job, narrator: &Narrator<'_>) -> Result<()> {
+        let Self { folder, flags, began, evaluator, registry } = *self;
         if LockState::of(folder) == LockState::Unknown {
             tell(&format!(
                 "warning: cannot lock {}, since its file system has no locks. If two processes work on this run, the \
@@ -48,29 +50,42 @@ impl Invocation<'_> {
                 folder.display()
             ));
         }
-        let refresh = || save_report(folder, report(&self.summaries()?, &[], self.registry)?);
-        let ended = match &mut job {
-            Job::Single(run) => refreshing(refresh, || run.finish_within(limits, evaluator))
-                .map(|summary| self.show(&summary)),
-            Job::Replicates(all) => refreshing(refresh, || all.finish_within(limits, evaluator))
-                .map(|summary| self.show(&summary)),
+        let is_grid = GridFile::is_in(folder);
+        let refresh = || match is_grid {
+            true => draw_grid(&JobRecord::read(folder, registry)?, registry),
+            false => save_report(folder, report(&self.summaries()?, &[], registry)?),
         };
+        let ended = refreshing(refresh, || {
+            job.play(began, flags.duration.is_some(), evaluator, &|run, event| narrator.hear(run, event))
+        });
         evaluator.progress().end();
-        let (position, resume) = (job.position(), format!("redqueen resume {}", shell_word(folder)));
-        // A report tells by the lock whether its run is going.
+        // A record tells by the lock whether its job is going.
         drop(job);
-        let with_fix = |error: Error| Error::failure(format!("{error}\nThen go on with: {resume}"));
-        let shown = ended.map_err(|error| match error.kind() {
-            ErrorKind::Input => error,
-            ErrorKind::Failure => with_fix(error),
-            ErrorKind::Interrupted => {
+        if is_grid {
+            self.show_grid(ended)
+        } else {
+            self.show_runs(ended.and_then(|results| results.into_iter().collect()))
+        }
+    }
+
+    fn show_runs(&self, ended: Result<Vec<Summary>>) -> Result<()> {
+        let Self { folder, flags, registry, .. } = *self;
+        let summaries = ended.map_err(|error| {
+            if error.kind() == ErrorKind::Interrupted {
                 // Before the first generation there is nothing to draw or report.
-                let _ = (draw_run(folder, self.registry), self.write_report(began));
-                Error::interrupted(format!("Stopped and saved {position}. Go on with: {resume}"))
+                let _ = (draw_run(folder, registry), self.write_report());
             }
+            self.with_advice(error)
         })?;
-        let reported = self.write_report(began);
-        shown.map_err(with_fix)?;
+        let drawn = draw_run(folder, registry);
+        let printed = match &summaries[..] {
+            [only] => flags.output.print(only),
+            _ => flags.output.print(&Replicated::new(summaries)),
+        };
+        let reported = self.write_report();
+        printed
+            .and(drawn)
+            .map_err(|error| Error::failure(format!("{error}\nThen go on with: {}", self.resume())))?;
         tell(&format!("\nThe results and curves are in {}", folder.display()));
         match reported {
             Ok(()) => tell(&format!("Open {} to read them", folder.join(REPORT).display())),
@@ -82,57 +97,66 @@ impl Invocation<'_> {
         Ok(())
     }
 
-    pub fn play_grid(&self, grid: GridJob) -> Result<()> {
-        let Self { folder, flags, evaluator, registry } = *self;
-        let refresh = || draw_grid(&JobRecord::read(folder, registry)?, registry);
-        let ended = refreshing(refresh, || grid.finish_within(flags.limits().duration, evaluator));
-        evaluator.progress().end();
-        // A record tells by the lock whether its grid is going.
-        drop(grid);
-        let (record, resume) =
-            (JobRecord::read(folder, registry)?, format!("redqueen resume {}", shell_word(folder)));
+    fn show_grid(&self, ended: Result<Vec<Result<Summary>>>) -> Result<()> {
+        let Self { folder, flags, registry, .. } = *self;
+        let record = JobRecord::read(folder, registry)?;
         let drawn = draw_grid(&record, registry);
-        ended.map_err(|error| match error.kind() {
-            ErrorKind::Interrupted => Error::interrupted(format!(
-                "Stopped and saved. Runs: {}. Go on with: {resume}",
-                counts(&record)
-            )),
-            _ => Error::failure(format!("{error}\nThen go on with: {resume}")),
-        })?;
+        let failures =
+            ended.map_err(|error| self.with_advice(error))?.iter().filter(|result| result.is_err()).count();
         flags.output.print(&GridResult(&record)).and(drawn)?;
         tell(&format!(
             "\nThe results are in {}\nOpen {} to read them",
             folder.join(GRID_TABLE).display(),
             folder.join(REPORT).display()
         ));
-        match record.state() {
-            RunState::Failed => Err(Error::failure(format!(
-                "runs that failed: {}; all others are saved. Try them again with: {resume}",
-                record.count(RunState::Failed)
-            ))),
-            RunState::Done => Ok(()),
-            _ => {
-                tell(&format!("note: not every run has reached its end. Go on with: {resume}"));
-                Ok(())
+        match failures.max(record.count(RunState::Failed)) {
+            0 if record.state() == RunState::Done => {}
+            0 => tell(&format!("note: not every run has reached its end. Go on with: {}", self.resume())),
+            failed => {
+                let why = format!(
+                    "runs that failed: {failed}; all others are saved. Do what each one's error says, and then go on with: {}",
+                    self.resume()
+                );
+                return Err(Error::failure(why));
             }
         }
+        Ok(())
+    }
+
+    /// Says how to go on, unless the input is at fault.
+    fn with_advice(&self, error: Error) -> Error {
+        let position = || {
+            let record = JobRecord::read(self.folder, self.registry).ok()?;
+            let (_, run) = record.runs().next()?;
+            Some(if record.is_lone_run() {
+                format!(" after generation {}", run.generations)
+            } else {
+                format!(". Runs: {}", counts(&record))
+            })
+        };
+        match error.kind() {
+            ErrorKind::Input => error,
+            ErrorKind::Failure => Error::failure(format!("{error}\nThen go on with: {}", self.resume())),
+            ErrorKind::Interrupted => Error::interrupted(format!(
+                "Stopped and saved{}. Go on with: {}",
+                position().unwrap_or_default(),
+                self.resume()
+            )),
+        }
+    }
+
+    fn resume(&self) -> String {
+        format!("redqueen resume {}", shell_word(self.folder))
     }
 
     fn summaries(&self) -> Result<JobSummaries> {
         JobSummaries::read(&[self.folder.to_owned()], self.registry)
     }
 
-    fn show(&self, result: &impl Presentable) -> Result<()> {
-        self.evaluator.progress().end();
-        let drawn = draw_run(self.folder, self.registry);
-        self.flags.output.print(result)?;
-        drawn
-    }
-
     /// After a signal the evaluator plays nothing, so the report has no replays.
-    fn write_report(&self, began: Instant) -> Result<()> {
+    fn write_report(&self) -> Result<()> {
         let summaries = self.summaries()?;
-        let left = self.flags.limits().duration.map(|all| all.saturating_sub(began.elapsed() + WRITING_TIME));
+        let left = self.flags.duration.map(|all| all.saturating_sub(self.began.elapsed() + WRITING_TIME));
         let time = left.map_or(REPLAY_TIME, |left| left.min(REPLAY_TIME));
         let replays =
             stop_after(time, self.evaluator, || ChampionReplay::all(summaries.sides(), self.evaluator));

@@ -7,6 +7,7 @@ mod flags;
 mod invocation;
 mod lineup_flags;
 mod mpi_launch;
+mod narration;
 mod output;
 mod outputs;
 mod progress;

@@ -17,5 +17,5 @@ mod work;
 pub(crate) use batch::{Failure, MAX_BATCH, MAX_EPISODES, Pairing, Played};
 pub use evaluator::Evaluator;
 pub(crate) use evaluator::MAX_THREADS;
-pub(crate) use progress::{Goal, Progress};
+pub(crate) use progress::{Goal, Progress, Silent};
 pub(crate) use seeds::{MAX_SEED, Purpose, Seeds};

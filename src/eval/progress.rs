@@ -30,11 +30,6 @@ pub trait Progress: Send + Sync {
     /// Something that the user should read.
     fn note(&self, _message: &str) {}
 
-    /// The same, about a time limit that has cut the work short.
-    fn note_on_time(&self, message: &str) {
-        self.note(message);
-    }
-
     /// The task is over, and results are about to be printed.
     fn end(&self) {}
 }

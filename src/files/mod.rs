@@ -2,6 +2,7 @@
 
 mod draft;
 pub mod limited_read;
+pub mod lines;
 mod links;
 mod names;
 mod write;

@@ -165,6 +165,17 @@ impl<'a> InputFile<'a> {
         read(&self.typed(entry.value.clone())?).at(self.place_of(entry))
     }
 
+    /// An entry's value, for a file that we write. Text that is just a number becomes one, unless it `is_name`.
+    pub fn toml_of(&self, entry: &Entry<'a>, is_name: bool) -> Result<toml::Value> {
+        let value: toml::Value = self.typed(entry.value.clone())?;
+        let number = value.as_str().and_then(|text| text.parse().ok()).filter(|number: &toml::Value| {
+            !is_name
+                && (number.is_integer() || number.is_float())
+                && value.as_str() == Some(&number.to_string())
+        });
+        Ok(number.unwrap_or(value))
+    }
+
     pub fn place_of(&self, entry: &Entry<'a>) -> String {
         self.place(entry.value.span())
     }

@@ -2,6 +2,7 @@
 
 use super::gene::Gene;
 use super::network::{Network, WEIGHT};
+#[cfg(feature = "mpi")]
 use super::role::Role;
 
 /// The part of a policy that turns observations into actions.
@@ -69,7 +70,8 @@ impl Controller {
         }
     }
 
-    /// Whether one that came from a checkpoint or a message can play this role.
+    /// Whether one that came from a message can play this role.
+    #[cfg(feature = "mpi")]
     pub(super) fn fits(&self, role: Role) -> bool {
         match self {
             Self::Factors => true,

@@ -9,6 +9,7 @@ mod gene;
 pub(crate) mod median;
 mod network;
 mod origin;
+#[cfg(feature = "mpi")]
 mod packed;
 #[expect(clippy::module_inception)]
 mod policy;
@@ -20,17 +21,19 @@ mod team;
 mod traits;
 
 pub(crate) use built_in_champions::{BuiltInChampion, champions};
+pub(crate) use controller::Controller;
 pub(crate) use file::PolicyFile;
 pub(crate) use find::{champion_file, champion_path};
 pub use gene::Gene;
+#[cfg(test)]
+pub(crate) use network::Network;
 pub use network::{AgentNetwork, Signal};
 pub(crate) use network::{
-    HiddenLayers, Inference, LocalAxes, LocalAxes3, Nearby, Network, NetworkOption, NetworkSpec,
-    NetworkState, OPTIONS, OptionKind, PREFERENCES, Preference, Shape, SignalNames, Signals, WEIGHT, flatten,
-    gain, nearness, signals,
+    HiddenLayers, Inference, LocalAxes, LocalAxes3, Nearby, NetworkOption, NetworkSpec, NetworkState,
+    OPTIONS, OptionKind, PREFERENCES, Preference, Shape, SignalNames, Signals, WEIGHT, flatten, gain,
+    nearness, signals,
 };
 pub use origin::Origin;
-pub(crate) use packed::PackedPolicy;
 #[cfg(feature = "mpi")]
 pub(crate) use packed::PackedTeam;
 pub use policy::Policy;

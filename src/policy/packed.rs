@@ -1,4 +1,4 @@
-//! A policy or a team as numbers alone, for a checkpoint or another process.
+//! A policy or a team as numbers alone, for another process.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,16 +7,14 @@ use super::network::Network;
 use super::policy::Policy;
 use super::role::Role;
 use super::species::Species;
-#[cfg(feature = "mpi")]
 use super::team::Team;
 
 #[derive(Clone, Serialize, Deserialize)]
-pub struct PackedPolicy {
+struct PackedPolicy {
     /// A place among the presets.
     base: usize,
     genes: Vec<f64>,
     network: Option<Network>,
-    #[serde(default)]
     body: Vec<Option<f64>>,
 }
 
@@ -34,11 +32,11 @@ impl From<&Policy> for PackedPolicy {
 
 impl PackedPolicy {
     /// `None` if it does not fit the role.
-    pub fn unpack(mut self, role: Role) -> Option<Policy> {
+    fn unpack(self, role: Role) -> Option<Policy> {
         let Species { genes, body, presets, .. } = role.species;
-        self.body.resize(body.len(), None);
         let controller = self.network.map_or(Controller::Factors, Controller::Network);
         let fits = self.genes.len() == genes.len()
+            && self.body.len() == body.len()
             && genes.iter().zip(&self.genes).all(|(gene, value)| gene.bounds().contains(value))
             && body
                 .iter()
@@ -51,11 +49,9 @@ impl PackedPolicy {
 }
 
 /// Each member, with its share.
-#[cfg(feature = "mpi")]
 #[derive(Serialize, Deserialize)]
 pub struct PackedTeam(Vec<(PackedPolicy, f64)>);
 
-#[cfg(feature = "mpi")]
 impl PackedTeam {
     pub fn new(team: &Team) -> Self {
         Self(team.members().iter().map(PackedPolicy::from).zip(team.shares().iter().copied()).collect())

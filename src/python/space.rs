@@ -12,7 +12,7 @@ use super::policy::Policy;
 use crate::error::{At, Error, Result};
 use crate::input::{Value, listing};
 use crate::policy::{self, Gene, NetworkOption, OPTIONS, OptionKind, Role, Shape};
-use crate::run::experiment::stages::reshaped;
+use crate::run::experiment::layout::Layout;
 use crate::search;
 
 /// A genome is the base's traits, its weights, or the one and then the other.
@@ -160,7 +160,7 @@ fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
 /// A policy without a network gets one that corrects nothing.
 fn fitted(policy: policy::Policy, shape: &Shape) -> Result<policy::Policy> {
     match policy.network().map(|network| network.shape()) {
-        None => reshaped(&policy, shape.clone()),
+        None => Layout::of(policy.role()).reshaped(&policy, shape.clone()),
         Some(own) if own == shape => Ok(policy),
         Some(own) => Err(Error::input(format!(
             "the network of `{}` has {own}, and the space's has {shape}; make a space with it as `base`, and no `hidden`",

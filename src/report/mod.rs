@@ -17,8 +17,7 @@ use self::views::grid::GridResult;
 use self::views::population::draw_populations;
 use crate::error::Result;
 use crate::files;
-use crate::run::job::lookup::experiment_of;
-use crate::run::job::record::JobRecord;
+use crate::run::job::record::{CellRecord, JobRecord};
 use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, GRID_TABLE, PLOTS, REPORT};
 use crate::study::runs::curves::Group;
@@ -27,12 +26,12 @@ use crate::world::Registry;
 /// Draws a run's fitness curves and population into its folder, and its front, archive or CIAO matrix if it has one.
 pub(crate) fn draw_run(folder: &Path, registry: &Registry) -> Result<()> {
     Guard::default().by_default(&drawn_paths(folder))?;
-    let experiment = experiment_of(folder, registry).ok();
-    let groups = [Group::read(folder, experiment.as_ref())?];
+    let cell = CellRecord::read(folder, registry);
+    let groups = [Group::of(&cell)?];
     let curves = Curves::new(&groups, None)?.draw(registry);
     let drawn = PLOTS.iter().try_for_each(|name| curves.save(&Picture::at(&folder.join(name))?));
     let populations =
-        experiment.map_or(Ok(()), |experiment| draw_populations(folder, &experiment, |_| ()).map(drop));
+        cell.experiment.map_or(Ok(()), |experiment| draw_populations(folder, &experiment, |_| ()).map(drop));
     drawn.and(populations).and(draw_artifacts(folder, registry).map(drop))
 }
 

@@ -1,26 +1,25 @@
 //! `redqueen evolve`
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use clap::Args;
 
 use super::init::refuse_unwritten;
 use crate::cli::destination::RUNS;
-use crate::cli::flags::{RunFlags, seed};
+use crate::cli::flags::{RunFlags, overrides, seed};
 use crate::cli::invocation::Invocation;
+use crate::cli::narration::{Narrator, preamble};
 use crate::cli::output::tell;
 use crate::error::{At, Result};
 use crate::eval::Evaluator;
-use crate::grouping::unique_by;
+use crate::input::read_text;
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
 use crate::run::experiment::Override;
-use crate::run::experiment::grid::Plan;
-use crate::run::job::ancestry;
-use crate::run::job::forecast::{Forecast, PROBE};
-use crate::run::job::grid::{GridForecast, GridJob};
-use crate::run::job::lookup::replicate_notes;
-use crate::run::job::replicates::Job;
+use crate::run::experiment::plan::{Flags, Plan};
+use crate::run::job::forecast::{Forecast, GridForecast, PROBE};
+use crate::run::job::{Job, ancestry};
 use crate::run::store::folder::unused_path;
 use crate::run::store::ownership::{check_unused, check_unused_for_grid};
 use crate::run::store::paths::CHECKPOINT;
@@ -48,9 +47,6 @@ pub struct EvolveArgs {
     /// Make a grid, with a cell for each of these values of a key, as a list (ga,cmaes) or a range (0.4..0.6:0.1); may be repeated
     #[arg(long, value_name = "KEY=VALUES")]
     vary: Vec<String>,
-    /// Make this many independent runs in the one folder, or in each cell [default: the experiment's]
-    #[arg(long, value_name = "N")]
-    replicates: Option<String>,
     /// Check the experiment or every cell, and estimate the time, and write nothing
     #[arg(long)]
     dry_run: bool,
@@ -60,84 +56,61 @@ pub struct EvolveArgs {
 
 impl EvolveArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        refuse_unwritten(&self.experiment, registry)?;
-        let mut plan =
-            Plan::read(&self.experiment, &self.overrides(), &flags("--vary", &self.vary), registry)?;
-        let (warnings, check): (_, fn(&Path) -> Result<()>) = match &mut plan {
-            Plan::One(experiment) => {
-                (ancestry::resolve(experiment).map(|()| experiment.warnings())?, check_unused)
-            }
-            Plan::Grid(grid) => {
-                grid.resolve()?;
-                (
-                    unique_by(
-                        grid.cells.iter().flat_map(|(_, experiment)| experiment.warnings()),
-                        PartialEq::eq,
-                    ),
-                    check_unused_for_grid,
-                )
-            }
-        };
-        warnings.iter().for_each(|warning| tell(&format!("warning: {warning}")));
-        replicate_notes(plan.experiments()).iter().for_each(|note| tell(&format!("note: {note}")));
-        let (limits, evaluator) = (self.flags.limits(), self.flags.threads.evaluator()?);
+        let began = Instant::now();
+        let plan = self.plan(registry)?;
+        preamble(&plan.experiments()).iter().for_each(|line| tell(line));
+        let time = self.flags.duration;
+        let evaluator = self.flags.threads.evaluator()?;
         if let Some(folder) = &self.out {
-            check(folder)?;
+            if plan.source.is_some() { check_unused_for_grid(folder) } else { check_unused(folder) }?;
             // So nothing in the folder is replaced. What is left to ask is whether it lies among another run's data.
             Guard::default().by_default(&[folder.join(CHECKPOINT)]).at("--out")?;
         }
         if self.dry_run {
-            return match plan {
-                Plan::One(experiment) => {
-                    self.show(&Forecast::measure(&experiment, limits, PROBE, &evaluator)?, &evaluator)
+            return match (&plan.source, &plan.cells[..]) {
+                (None, [(_, only)]) => {
+                    self.show(&Forecast::measure(only, time, PROBE, &evaluator)?, &evaluator)
                 }
-                Plan::Grid(grid) => self.show(&GridForecast::measure(grid, limits, &evaluator)?, &evaluator),
+                _ => self.show(&GridForecast::measure(plan, time, &evaluator)?, &evaluator),
             };
         }
         let name = self.experiment.file_stem().unwrap_or_default().to_string_lossy();
         let folder = self.out.map_or_else(|| unused_path(Path::new(RUNS), &name), Ok)?;
-        let announce = || {
-            let ranks =
-                if evaluator.ranks() > 1 { format!("ranks: {}, ", evaluator.ranks()) } else { String::new() };
-            let (threads, simd) = (evaluator.threads(), evaluator.instruction_set());
-            tell(&format!("Evolving in {} ({ranks}threads: {threads}, SIMD: {simd})", folder.display()));
-        };
-        let invocation = Invocation { folder: &folder, flags: &self.flags, evaluator: &evaluator, registry };
-        match plan {
-            Plan::One(experiment) => {
-                invocation.play(Job::create(*experiment, &folder, registry).inspect(|_| announce())?)
-            }
-            Plan::Grid(grid) => invocation.play_grid(
-                GridJob::create(grid, &folder, limits, &evaluator, registry).inspect(|_| announce())?,
-            ),
-        }
+        let job = Job::create(plan, &folder, time, registry)?;
+        let ranks =
+            if evaluator.ranks() > 1 { format!("ranks: {}, ", evaluator.ranks()) } else { String::new() };
+        tell(&format!(
+            "Evolving in {} ({ranks}threads: {}, SIMD: {})",
+            folder.display(),
+            evaluator.threads(),
+            evaluator.instruction_set()
+        ));
+        let invocation =
+            Invocation { folder: &folder, flags: &self.flags, began, evaluator: &evaluator, registry };
+        invocation.play(job, &Narrator::new(evaluator.progress(), None))
     }
 
-    fn overrides(&self) -> Vec<Override> {
-        let own = [
-            ("--seed", "seed", self.seed.map(|seed| seed.to_string())),
-            (
-                "--generations",
-                "search.generations",
-                self.flags.limits().generations.map(|count| count.to_string()),
-            ),
-            ("--replicates", "search.replicates", self.replicates.clone()),
-        ];
-        let own = own.into_iter().filter_map(|(flag, key, value)| {
-            Some(Override { assignment: format!("{key}={}", value?), flag: flag.into() })
-        });
-        flags("--set", &self.set).into_iter().chain(own).collect()
+    fn plan(&self, registry: &Registry) -> Result<Plan> {
+        refuse_unwritten(&self.experiment, registry)?;
+        let mut changes = overrides("--set", &self.set);
+        changes.extend(
+            self.seed
+                .map(|seed| Override::new("seed", seed, "--seed"))
+                .into_iter()
+                .chain(self.flags.overrides()),
+        );
+        let flags = Flags { overrides: &changes, varied: &overrides("--vary", &self.vary), enlarges: false };
+        let mut plan = Plan::parse(&self.experiment, &read_text(&self.experiment)?, flags, registry)?;
+        // To a grid, `--for` is a deadline. One experiment uses all of it, whatever its own `generations`.
+        if plan.source.is_none() && self.flags.has_only_time() {
+            plan.cells.iter_mut().for_each(|(_, experiment)| experiment.end.generations = None);
+        }
+        plan.settle_ends(self.flags.duration.is_some());
+        ancestry::resolve_all(&mut plan).map(|()| plan)
     }
 
     fn show(&self, forecast: &impl Presentable, evaluator: &Evaluator) -> Result<()> {
         evaluator.progress().end();
         self.flags.output.print(forecast)
     }
-}
-
-fn flags(name: &str, assignments: &[String]) -> Vec<Override> {
-    assignments
-        .iter()
-        .map(|assignment| Override { assignment: assignment.clone(), flag: format!("{name} {assignment}") })
-        .collect()
 }

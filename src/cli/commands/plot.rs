@@ -16,7 +16,7 @@ use crate::report::views::curves::{Curves, XAxis};
 use crate::report::views::grid::{GridResult, short};
 use crate::report::views::population::draw_populations;
 use crate::run::job::lookup::experiment_of;
-use crate::run::job::record::JobRecord;
+use crate::run::job::record::{CellRecord, JobRecord};
 use crate::run::store::grid::GridFile;
 use crate::run::store::ownership::drawn_paths;
 use crate::run::store::paths::{GRID_PLOTS, PLOTS};
@@ -192,9 +192,9 @@ impl PlotArgs {
 }
 
 fn read(folder: &Path, registry: &Registry) -> Result<Vec<Group>> {
-    let experiment = experiment_of(folder, registry);
-    let groups = Group::read(folder, experiment.as_ref().ok())?;
-    if let Err(error) = experiment {
+    let cell = CellRecord::read(folder, registry);
+    let groups = Group::of(&cell)?;
+    if let Err(error) = cell.experiment {
         tell(&format!("note: the settings and opponents of this run are unknown: {error}"));
     }
     Ok(groups)

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::shape::{NetworkSpec, Shape, weight_count};
+#[cfg(test)]
 use crate::error::Result;
 use crate::policy::gene::Gene;
 use crate::random::Stream;
@@ -22,6 +23,7 @@ pub struct Network {
 
 impl Network {
     /// One that corrects nothing yet. The weights of its hidden units and its memory are random, so that they differ.
+    #[cfg(test)]
     pub fn silent(spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
         Ok(Self::drawn(shape.sizes(spec)?, shape, seed))
     }
@@ -43,6 +45,7 @@ impl Network {
 
     /// One that behaves just like this, in a `shape` that has the same layers and no fewer units of any kind. The
     /// new units are those of a silent network, and no old unit listens to them.
+    #[cfg(test)]
     pub fn extended(&self, spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
         Ok(self.copied_into(Self::silent(spec, shape, seed)?))
     }
@@ -68,6 +71,7 @@ impl Network {
     }
 
     /// `None` unless the `weights` fit the shape.
+    #[cfg(test)]
     pub fn from_weights(spec: NetworkSpec, shape: Shape, weights: Vec<f64>) -> Option<Self> {
         Some(Self { sizes: shape.sizes(spec).ok()?, shape, weights }).filter(|network| network.fits(spec))
     }

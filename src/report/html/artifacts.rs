@@ -5,14 +5,14 @@ use maud::{Markup, html};
 use super::blocks::{figure, table};
 use crate::error::Result;
 use crate::report::views::artifacts::{ArtifactKind, artifact_figures};
-use crate::study::runs::best::State;
+use crate::run::job::record::RunState;
 use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// An unfinished run's artifacts would be those of an earlier end, so they are left out.
 pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Option<Markup>> {
     let mut artifacts = Vec::new();
-    for job in summaries.folders.iter().filter(|job| job.state == State::Finished) {
+    for job in summaries.folders.iter().filter(|job| job.state == RunState::Done) {
         for (kind, picture, files) in artifact_figures(&job.typical().folder, registry)? {
             let (name, caption) = words(kind);
             artifacts.push(html! {

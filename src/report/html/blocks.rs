@@ -4,6 +4,7 @@ use base64::prelude::{BASE64_STANDARD, Engine};
 use maud::{Markup, PreEscaped, html};
 
 use crate::error::Result;
+use crate::policy::Side;
 use crate::report::render::chart::Figure;
 use crate::report::render::table::{Table, trimmed};
 use crate::study::runs::summaries::{JobSummaries, SideSummary};
@@ -50,7 +51,7 @@ pub fn file(path: &str, about: &str, text: &str) -> Markup {
 /// What tells one side of one folder from the report's others. It is empty if there are none.
 pub fn label(summaries: &JobSummaries, side: SideSummary<'_>) -> String {
     let name = (summaries.folders.len() > 1).then_some(&*side.job.name);
-    let which = side.job.experiment.is_coevolution().then(|| side.evolving.side().name());
+    let which = side.evolving.label().map(Side::name);
     name.into_iter().chain(which).collect::<Vec<_>>().join(": ")
 }
 

@@ -35,7 +35,7 @@ fn how_to_read(experiment: &Experiment) -> Markup {
         goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name.to_string()).collect();
     html! {
         "Higher is better" @if !negated.is_empty() { ", so " (names(negated.iter().map(String::as_str))) " appears negated" } ". "
-        @if experiment.sides[0].individuals.is_some() {
+        @if experiment.sides.iter().any(|side| side.scoring.individuals().is_some()) {
             "Individuals are selected here, so the lead in a shared team is the measure of progress. The population's own \
              outcome, and its winners' score as teams of their own, may fall while that lead grows."
         } @else if experiment.has_fresh_curve() {
@@ -45,7 +45,7 @@ fn how_to_read(experiment: &Experiment) -> Markup {
             "Read the validation scores against the fixed policies' level lines, which were scored on the same few seeds. \
              The best so far is a maximum, and partly luck, so only the final test says how good a champion is."
         }
-        @if experiment.is_coevolution() {
+        @if experiment.sides.len() > 1 {
             " Scores against evolving opponents can stay flat while both sides improve."
         }
     }

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::blocks::{file, subheading};
 use crate::files;
+use crate::policy::champion_file;
 use crate::policy::{Policy, PolicyFile};
 use crate::report::render::table::{count_range, duration};
 use crate::run::store::paths::EXPERIMENT;
@@ -105,7 +106,7 @@ fn versions(job: &JobSummary) -> Markup {
 
 fn result(side: SideSummary<'_>, names: &mut DownloadNames) -> Markup {
     let SideSummary { job, evolving, best, .. } = side;
-    let champion = job.experiment.champion_file(evolving);
+    let champion = champion_file(evolving.label());
     let (name, what) = match best.test {
         Some(_) => (champion, "champion"),
         None => (champion.replace("champion", "latest-best"), "untested latest best"),

@@ -10,7 +10,7 @@ use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::Difference;
-use crate::study::runs::best::RunStatus;
+use crate::study::runs::best::RunBest;
 use crate::study::runs::summaries::{JobSummaries, SideSummary};
 use crate::study::runs::verdict::{Judgement, Verdict};
 
@@ -58,7 +58,7 @@ impl<'a> TestTables<'a> {
     fn replicates(&self, verdict: &Verdict) -> Result<Markup> {
         let SideSummary { job, place, .. } = self.side;
         let runs = || job.runs.iter().zip(&verdict.leads);
-        let line = |(run, lead): (&RunStatus, &Difference)| {
+        let line = |(run, lead): (&RunBest, &Difference)| {
             let champion = run.sides[place].test.as_ref()?.test.first()?;
             Some(row![&run.name, run.generations, self.mean(champion), ..self.lead(Some(lead))])
         };
@@ -74,7 +74,7 @@ impl<'a> TestTables<'a> {
             (self.figure(title, vec![self.forest(String::new(), rows.collect())])?)
             p {
                 "The rest is of " code { (job.typical().name) } ", whose "
-                @if job.experiment.is_coevolution() { "prey " } "champion has the median score."
+                @if self.side.evolving.label().is_some() { "prey " } "champion has the median score."
             }
         })
     }

@@ -19,8 +19,8 @@ mod verdict;
 use self::frame::Frame;
 pub use self::grid::grid_report;
 use crate::error::Result;
+use crate::run::job::record::RunState;
 use crate::study::ChampionReplay;
-use crate::study::runs::best::State;
 use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
@@ -45,6 +45,6 @@ pub fn report(
         ("replays", "Replays", Some(replays::section(summaries, replays))),
         ("recipe", "Make it again", Some(downloads::section(summaries))),
     ];
-    let is_going = summaries.folders.iter().any(|job| job.state == State::Going);
+    let is_going = summaries.folders.iter().any(|job| job.state == RunState::Going);
     Ok(Frame { title, is_going, lead: verdict::section(summaries), sections }.page())
 }

@@ -30,7 +30,7 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
                     @for &units in &network.shape().hidden { "a hidden layer of " (count(units, "unit")) ", " }
                     "and " (count(network_spec.actions.len(), "output")) ". "
                     @for sentence in network.shape().option_sentences() { (with_code(&sentence)) " " }
-                    @if side.evolving.network.as_ref().is_some_and(|plan| plan.evolves_genes) {
+                    @if side.evolving.stages.evolves_genes {
                         "The genes evolved along with the weights."
                     } @else if side.evolving.evolves_genes() {
                         "The genes evolved first, and then the weights."

@@ -5,15 +5,16 @@ use maud::{Markup, html};
 use super::as_metric::AsMetric;
 use super::blocks::names;
 use super::frame::RELOADING;
+use crate::grouping::unique_by;
 use crate::policy::Team;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, count_range, significant};
 use crate::report::views::progress::{course, outlook, replicates_outlook, stages};
 use crate::report::views::shared_team;
 use crate::report::views::verdict::{LOSS_ADVICE, caution, losses, remarks};
-use crate::run::experiment::MAX_GENERATIONS;
-use crate::run::store::summary::{StopRule, Summary, needs_staging};
-use crate::study::runs::best::State;
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::job::record::RunState;
+use crate::run::store::summary::needs_staging;
 use crate::study::runs::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::study::runs::verdict::{Judgement, Verdict};
 
@@ -24,7 +25,7 @@ pub fn section(summaries: &JobSummaries) -> Markup {
                 div {
                     @if summaries.folders.len() > 1 { h3 { (job.name) } }
                     p.quiet { (outline(job)) }
-                    @if job.state == State::Finished {
+                    @if job.state == RunState::Done {
                         @for side in job.sides() { (verdict(side)) }
                     } @else {
                         (unfinished(job))
@@ -37,16 +38,19 @@ pub fn section(summaries: &JobSummaries) -> Markup {
 }
 
 fn outline(job: &JobSummary) -> String {
-    let (experiment, budget) = (&job.experiment, job.experiment.budget());
-    let evolving = &experiment.sides[0];
-    let side = if experiment.is_coevolution() { "coevolution" } else { evolving.side().name() };
-    let mut facts = vec![experiment.conditions().to_string(), side.to_owned()];
-    facts.extend(evolving.network.as_ref().map(|_| evolving.controller().to_owned()));
-    facts.extend(
-        evolving
-            .individuals
-            .map(|selection| format!("individual selection, relatedness {}", selection.relatedness)),
-    );
+    let experiment = &job.experiment;
+    let budget = experiment.budget();
+    let of_side = |evolving: &EvolvingSide| {
+        let side = evolving.label().map_or(evolving.side().name(), |_| "coevolution");
+        let controller = evolving.stages.network.as_ref().map(|_| evolving.controller().to_owned());
+        let selection = evolving
+            .scoring
+            .individuals()
+            .map(|it| format!("individual selection, relatedness {}", it.relatedness));
+        [side.to_owned()].into_iter().chain(controller).chain(selection)
+    };
+    let mut facts = vec![experiment.conditions().to_string()];
+    facts.extend(unique_by(experiment.sides.iter().flat_map(of_side), PartialEq::eq));
     facts.push(match experiment.algorithm {
         sized if sized.chooses_sizes => sized.name.to_owned(),
         fixed => format!("{}, population {}", fixed.name, budget.population),
@@ -67,8 +71,8 @@ fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> 
             let outlook = outlook(
                 last_half,
                 trend.stages(),
-                &evolving.individuals.map_or_else(|| evolving.curve_name(), |_| "lead".to_owned()),
-                needs_staging(&job.experiment, last_half),
+                &evolving.merit_name(),
+                needs_staging(&job.experiment, evolving, last_half),
             );
             [vec![outlook], test.as_ref().map_or_else(|| Vec::from_iter(stages(trend.stages())), course)]
                 .concat()
@@ -76,7 +80,7 @@ fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> 
     };
     html! {
         @if !sentences.is_empty() {
-            p { @if job.experiment.is_coevolution() { "The " (evolving.side()) ": " } (Prose::from(sentences.join(" "))) }
+            p { @if let Some(side) = evolving.label() { "The " (side) ": " } (Prose::from(sentences.join(" "))) }
         }
     }
 }
@@ -89,8 +93,8 @@ fn unfinished(job: &JobSummary) -> Markup {
     };
     let resume = html! { code { "redqueen resume" } " goes on with the run." };
     let (state, advice) = match job.state {
-        State::Going => ("is still going", html! { (RELOADING) }),
-        State::GoingOrInterrupted => (
+        RunState::Going => ("is still going", html! { (RELOADING) }),
+        RunState::GoingOrStopped => (
             "is going or interrupted",
             html! { "Its file system has no locks, which would tell. Once you are sure that it has stopped, " (resume) },
         ),
@@ -144,7 +148,7 @@ fn verdict(side: SideSummary<'_>) -> Markup {
             }
             @if let Some(caution) = caution(verdict) { p.caution { (Prose::from(caution)) } }
             @for loss in &losses { p.caution { (Prose::from(&**loss)) } }
-            @if !losses.is_empty() { p { (Prose::from(LOSS_ADVICE)) } }
+            @if !losses.is_empty() && side.evolving.scoring.individuals().is_none() { p { (Prose::from(LOSS_ADVICE)) } }
             @if let Some(shared) = shared_team::sentence(&side.job.tests(side.place)) { p { (Prose::from(shared)) } }
             p.quiet {
                 "That is in " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Team::name))) "; " (metric.goal()) "."
@@ -167,11 +171,10 @@ fn remarks_on_experiment(SideSummary { job, evolving, place, .. }: SideSummary<'
     if job.tests(place).iter().any(|test| test.test_episodes < budget.test_episodes) {
         remarks.push(format!("Time ran out before all {} test seeds were played.", budget.test_episodes));
     }
-    let is_by_rule = |rule| !matches!(rule, StopRule::Generations | StopRule::Time);
     let is_cut_short =
-        |test: &&Summary| test.generations < budget.generations && !test.stopped_by.is_some_and(is_by_rule);
-    if budget.generations < MAX_GENERATIONS.into() && job.tests(place).iter().any(is_cut_short) {
-        remarks.push(format!("The run stopped short of the {} generations asked for.", budget.generations));
+        |asked: &u64| job.tests(place).iter().any(|test| test.generations < *asked && !test.has_met_a_rule());
+    if let Some(asked) = job.experiment.end.generations.filter(is_cut_short) {
+        remarks.push(format!("The run stopped short of the {asked} generations asked for."));
     }
     remarks
 }

@@ -33,7 +33,7 @@ pub fn draw_populations(folder: &Path, experiment: &Experiment, skipped: fn(&Err
 /// Of the side at this place in one run. `None` if the folder has no rows for it.
 pub fn population_figure(folder: &Path, experiment: &Experiment, side: usize) -> Result<Option<Figure>> {
     let Some(evolving) = experiment.sides.get(side) else { return Ok(None) };
-    let rows = PopulationRow::sample(&folder.join(POPULATIONS[side]), evolving.traits.len())?;
+    let rows = PopulationRow::sample(&folder.join(POPULATIONS[side]), evolving)?;
     if rows.is_empty() {
         return Ok(None);
     }

@@ -1,9 +1,12 @@
 //! What the terminal and the report both say of a run's course: what ended it, and whether more would help.
 
 use crate::report::render::table::{count, interval, significant};
-use crate::run::evolve::generation_loop::STAGING_ADVICE;
 use crate::run::store::logs::generations::StageName;
 use crate::run::store::summary::{Gain, StageStart, StopRule, Summary, WorstLead};
+
+/// What a run that has stalled on the default search is told.
+pub const STAGING_ADVICE: &str = "To go further, set `controller = \"staged\"` in [evolve] and `algorithm = \"auto\"` in \
+    [search], and start a new run.";
 
 /// Whether the `last_half` of a run was worth its episodes, and whether more would be.
 pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, needs_staging: bool) -> String {
@@ -89,7 +92,7 @@ pub fn course(summary: &Summary) -> Vec<String> {
         let raised = summary
             .relatedness_played
             .map(|played| format!(", which its small population raised to {}", significant(Some(played))));
-        let champion = match summary.champion_is_typical {
+        let champion = match !summary.champion_by_lead {
             true => "The champion is the most typical member of its last generation.",
             false => {
                 "The champion was chosen by its lead in a shared team, so it may be unlike its population."

@@ -75,11 +75,11 @@ impl FolderStatus {
         const CENTURY: f64 = 3e9;
         let run = |cell: &str, run: &RunRecord| RunStatus {
             run: record.name_of(run),
-            cell: record.is_grid.then(|| cell.to_owned()),
+            cell: record.grid.as_ref().map(|_| cell.to_owned()),
             replicate: run.replicate,
             state: run.state,
             generations: run.generations,
-            planned_generations: run.planned_generations,
+            planned_generations: run.end.generations,
             training_episodes: run.training_episodes,
             seconds_left: run.seconds_left(),
             error: run.error.clone(),
@@ -93,7 +93,7 @@ impl FolderStatus {
         let count = |state: RunState| (state.name().replace(' ', "_"), record.count(state).into());
         Self {
             folder: record.folder.display().to_string(),
-            kind: if record.is_grid {
+            kind: if record.grid.is_some() {
                 "grid"
             } else if runs[0].run.is_empty() {
                 "run"

@@ -7,8 +7,8 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
 use crate::report::render::text::wrap;
+use crate::run::job::Replicated;
 use crate::run::job::forecast::Forecast;
-use crate::run::job::replicates::Replicated;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Estimate, median};
 use crate::study::runs::verdict::{Judgement, Verdict};
@@ -162,7 +162,7 @@ fn verdict(runs: &[&Summary]) -> Document {
         interval(&lead.estimate, 0).as_str()
     );
     let losses = losses(&verdict, |fitness| *fitness);
-    let advice = losses.first().map(|_| LOSS_ADVICE.to_owned());
+    let advice = losses.first().filter(|_| runs[0].relatedness.is_none()).map(|_| LOSS_ADVICE.to_owned());
     let rest = caution(&verdict)
         .into_iter()
         .chain(losses)

@@ -4,10 +4,10 @@ use ndarray::{Array3, ArrayView1, Axis};
 
 use super::cost::Choice;
 use super::evolution::Evolution;
-use super::scorer::Scorer;
+use super::scorer::{Panel, Scorer};
 use crate::error::Result;
-use crate::eval::{Evaluator, Purpose, Seeds};
-use crate::policy::{Policy, Team};
+use crate::eval::{Purpose, Seeds};
+use crate::policy::Policy;
 use crate::run::experiment::Experiment;
 use crate::search::{centre, fitnesses, ranking};
 use crate::stats::Estimate;
@@ -26,7 +26,7 @@ impl Champion {
 
 /// The seeds on which a champion is chosen. Each stage has its own, since the last one's favoured its champion.
 pub fn seeds(experiment: &Experiment, Evolution { evolving, state, .. }: &Evolution, count: usize) -> Seeds {
-    let stage = state.stage.as_ref().map_or(0, |_| evolving.ancestor.weights().len());
+    let stage = state.stage.as_ref().map_or(0, |_| evolving.weight_count());
     experiment.seeds(Purpose::Validation, stage as u64, count)
 }
 
@@ -58,30 +58,24 @@ fn candidates(evolution: &Evolution, choice: Choice) -> Vec<Champion> {
 ///
 /// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
 /// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
-pub fn choose(
-    experiment: &Experiment,
-    evolution: &Evolution,
-    trained: u64,
-    evaluator: &Evaluator,
-    hall: &[Team],
-) -> Result<Champion> {
-    let evolving = &evolution.evolving;
-    if let Some(typical) = evolving.individuals.and(evolution.state.shortlist.last_winner()) {
+pub fn choose(scorer: Scorer<'_>, evolution: &Evolution, trained: u64, hall: &Panel) -> Result<Champion> {
+    let Scorer { experiment, evolving, .. } = scorer;
+    if let Some(typical) = evolving.scoring.individuals().and(evolution.state.shortlist.last_winner()) {
         return Ok(Champion::new(typical.policy(evolving), typical.generation));
     }
-    let (scorer, choice) =
-        (Scorer::new(experiment, evolving, evaluator), experiment.choice(evolving, trained));
+    let choice = experiment.choice(evolving, trained);
     let mut candidates = candidates(evolution, choice);
-    let policies: Vec<Policy> = candidates.iter().map(|candidate| candidate.policy.clone()).collect();
-    let judge = |policies: &[Policy], opponents: &[Team]| {
-        let episodes = (choice.seeds * evolving.against.len()).div_ceil(opponents.len());
-        scorer.score(policies, opponents, seeds(experiment, evolution, episodes))
+    let policies = Vec::from_iter(candidates.iter().map(|candidate| candidate.policy.clone()));
+    let judge = |policies: &[Policy], panel: &Panel| {
+        let episodes = (choice.seeds * evolving.against.len()).div_ceil(panel.0.len());
+        scorer.score(policies, panel, seeds(experiment, evolution, episodes)).map(|(scores, _)| scores)
     };
-    let merits = if hall.is_empty() {
-        fitnesses(judge(&policies, &evolving.against)?.view())
+    let merits = if hall.0.is_empty() {
+        fitnesses(judge(&policies, &Panel::fixed(evolving))?.view())
     } else {
         let field = [std::slice::from_ref(&evolving.start), &policies].concat();
-        let (fixed, past) = (leads(&judge(&field, &evolving.against)?), leads(&judge(&field, hall)?));
+        let fixed = leads(&judge(&field, &Panel::fixed(evolving))?);
+        let past = leads(&judge(&field, hall)?);
         fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
     };
     Ok(candidates.swap_remove(ranking(&merits)[0]))

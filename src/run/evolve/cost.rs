@@ -1,8 +1,8 @@
 //! How many episodes each part of a run plays.
 
-use crate::run::experiment::evolving_side::{Aggregate, EvolvingSide};
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::test_plan::{self, shared_test_seeds};
-use crate::run::experiment::{Budget, Experiment};
+use crate::run::experiment::{Budget, Experiment, Sizes};
 use crate::search::Columns;
 
 /// A fresh curve plays at least one episode for this many of training.
@@ -11,19 +11,11 @@ const TRAINING_A_CURVE_EPISODE: usize = 8;
 const CHOICE_SHARE: f64 = 0.01;
 /// The same for the champion of a run with a fresh curve, whose user has not set the sizes by hand.
 const FRESH_CHOICE_SHARE: f64 = 0.04;
-/// A selection grows only beyond the default one's episodes, and no further than this.
+/// A choice grows only beyond the default one's episodes, and no further than this.
 const LEAST_GROWN_CHOICE: f64 = 512.0;
 const MOST_CHOICE_EPISODES: f64 = 500_000.0;
 /// More would not move a line by a pixel.
 const MOST_REFERENCE_SEEDS: usize = 1024;
-
-/// Of one generation.
-#[derive(Clone, Copy)]
-pub struct Sizes {
-    pub population: usize,
-    /// For each genome, opponent and set of settings.
-    pub episodes: usize,
-}
 
 /// How a champion is chosen.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -36,35 +28,6 @@ pub struct Choice {
 }
 
 impl Experiment {
-    /// The side's fixed opponents, times the sets of settings.
-    pub(crate) fn fixed_pairings(&self, evolving: &EvolvingSide) -> usize {
-        evolving.against.len() * self.settings_sets().len()
-    }
-
-    /// The opponents that a genome meets in a generation, times the sets of settings.
-    pub(crate) fn training_pairings(&self, evolving: &EvolvingSide) -> usize {
-        let opponents = if self.is_coevolution() { self.budget().opponents } else { evolving.against.len() };
-        opponents * self.settings_sets().len()
-    }
-
-    /// Those of the first generation. An algorithm that chooses its sizes needs two episodes to measure noise.
-    pub(crate) fn first_sizes(&self) -> Sizes {
-        let Budget { population, episodes, .. } = self.budget();
-        Sizes { population, episodes: episodes.max(1 + usize::from(self.algorithm.chooses_sizes)) }
-    }
-
-    /// One side's training episodes in a generation of these sizes.
-    pub(crate) fn training_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
-        let Some(selection) = evolving.individuals else {
-            // A lead needs the start's episodes too.
-            let teams = sizes.population + usize::from(evolving.aggregate == Aggregate::WorstLead);
-            return (teams * sizes.episodes * self.training_pairings(evolving)) as u64;
-        };
-        let sets = self.settings_sets().iter().flat_map(|settings| settings.agents(evolving.side()));
-        let teams: usize = sets.map(|(_, agents)| selection.team_count(sizes.population, agents)).sum();
-        (teams * sizes.episodes * evolving.against.len()) as u64
-    }
-
     /// The seeds behind the point of the validation curve that follows a generation of these sizes.
     pub(crate) fn curve_seeds(&self, sizes: Sizes) -> usize {
         let grown = if self.has_fresh_curve() {
@@ -77,10 +40,9 @@ impl Experiment {
 
     /// One side's episodes in a generation of these sizes, with its point on the validation curve.
     pub(crate) fn generation_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
-        // Under individual selection the winner plays in a shared team too.
-        let teams = 1 + usize::from(evolving.individuals.is_some());
-        self.training_episodes(evolving, sizes)
-            + (teams * self.curve_seeds(sizes) * self.fixed_pairings(evolving)) as u64
+        let validation =
+            evolving.scoring.validated_teams() * self.curve_seeds(sizes) * self.fixed_pairings(evolving);
+        evolving.scoring.episodes(self, evolving, sizes) + validation as u64
     }
 
     /// The seeds behind the curves' level lines, once a side has `trained` for so many episodes.
@@ -98,8 +60,8 @@ impl Experiment {
 
     /// How a champion is chosen, once a side has `trained` for so many episodes.
     pub(crate) fn choice(&self, evolving: &EvolvingSide, trained: u64) -> Choice {
-        let (Budget { shortlist, validation_episodes, .. }, pairings) =
-            (self.budget(), self.fixed_pairings(evolving));
+        let Budget { shortlist, validation_episodes, .. } = self.budget();
+        let pairings = self.fixed_pairings(evolving);
         let share = if self.has_fresh_curve() { FRESH_CHOICE_SHARE } else { CHOICE_SHARE };
         let earned = (share * trained as f64).min(MOST_CHOICE_EPISODES);
         let growth = earned / (shortlist * validation_episodes * pairings) as f64;
@@ -118,11 +80,11 @@ impl Experiment {
 
     /// Episodes in choosing a champion. In coevolution, as many again are against the hall of fame.
     pub(crate) fn choice_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
-        if evolving.individuals.is_some() {
+        if evolving.scoring.individuals().is_some() {
             return 0;
         }
         let Choice { candidates, seeds, has_mean } = self.choice(evolving, trained);
-        let policies = candidates + usize::from(has_mean) + usize::from(evolving.has_stages());
+        let policies = candidates + usize::from(has_mean) + usize::from(evolving.stages.are_several());
         (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64
     }
 
@@ -146,25 +108,24 @@ impl Experiment {
     /// About the most episodes between the last of so many `generations` and the final tests, if each side has
     /// `trained` for so many.
     pub(crate) fn choosing_episodes(&self, generations: u64, trained: u64) -> u64 {
-        let (budget, pairings) = (self.budget(), self.fixed_pairings(&self.sides[0]));
+        let budget = self.budget();
+        // Two sides meet in a CIAO matrix.
+        let sampled =
+            if self.sides.len() > 1 { (budget.hall_of_fame + 2).min(generations as usize + 1) } else { 0 };
+        let ciao = sampled * sampled * budget.curve_episodes * self.settings_sets().len();
         let artifact = match self.algorithm.columns {
-            _ if self.is_coevolution() => {
-                let sampled = (budget.hall_of_fame + 2).min(generations as usize + 1);
-                sampled * sampled * budget.curve_episodes * self.settings_sets().len()
-            }
-            Columns::SeveralObjectives => {
-                budget.population.div_ceil(2) * budget.validation_episodes * pairings
-            }
-            Columns::Mapped => {
-                // A genome fills at most one cell.
-                let elites =
-                    self.archive_bins().pow(2).min(budget.population.saturating_mul(generations as usize));
-                elites * self.archive_episodes() * pairings
-            }
             Columns::OneObjective => 0,
+            Columns::SeveralObjectives => budget.population.div_ceil(2) * budget.validation_episodes,
+            // A genome fills at most one bin.
+            Columns::Mapped => {
+                self.archive_bins().pow(2).min(budget.population.saturating_mul(generations as usize))
+                    * self.archive_episodes()
+            }
         };
-        artifact as u64
-            + self.sides.iter().map(|evolving| self.choice_episodes(evolving, trained)).sum::<u64>()
+        let of_side = |evolving| {
+            (artifact * self.fixed_pairings(evolving)) as u64 + self.choice_episodes(evolving, trained)
+        };
+        ciao as u64 + self.sides.iter().map(of_side).sum::<u64>()
     }
 
     /// The bins along each descriptor, or 0 if the algorithm keeps no archive.
@@ -194,17 +155,17 @@ mod tests {
     }
 
     #[test]
-    fn the_selection_of_a_long_run_grows_with_its_work() {
-        let selection = |keys: &str, trained| {
+    fn the_choice_of_a_long_run_grows_with_its_work() {
+        let choice = |keys: &str, trained| {
             let experiment =
                 Experiment::parse(&format!("world = 'reef'\n{keys}"), &Registry::default()).unwrap();
             let Choice { candidates, seeds, has_mean } = experiment.choice(&experiment.sides[0], trained);
             (candidates, seeds, has_mean)
         };
-        assert_eq!(selection("", 51_200), (8, 64, false));
+        assert_eq!(choice("", 51_200), (8, 64, false));
         // A hundredth is 16 times the default 512 episodes, so there are twice the candidates on eight times the seeds.
-        assert_eq!(selection("", 819_200), (16, 512, true));
-        assert_eq!(selection("search.algorithm = 'auto'", 204_800), (16, 512, true));
-        assert_eq!(selection("search.validation_episodes = 2000", 819_200), (8, 2000, false));
+        assert_eq!(choice("", 819_200), (16, 512, true));
+        assert_eq!(choice("search.algorithm = 'auto'", 204_800), (16, 512, true));
+        assert_eq!(choice("search.validation_episodes = 2000", 819_200), (8, 2000, false));
     }
 }

@@ -1,37 +1,37 @@
 //! The search of one side, between two generations.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::cost::Sizes;
-use super::hall_of_fame::HallOfFame;
+use super::hall_of_fame::{HallOfFame, Winner};
 use super::shortlist::{Candidate, Shortlist};
 use super::trend::Trend;
 use crate::error::{At, Error, Result};
-use crate::files::limited_read::damaged;
-use crate::policy::{PackedPolicy, Policy};
+use crate::policy::Policy;
 use crate::random::mix;
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::experiment::{Experiment, MAX_GENERATIONS, Parent};
+use crate::run::experiment::layout::StoredPolicy;
+use crate::run::experiment::{Experiment, Sizes};
+use crate::run::store::checkpoint::SavedSide;
 use crate::run::store::parent::ParentState;
 use crate::search::{Optimiser, Parents, Task};
+
+/// No run counts this far, so sums of its counts cannot overflow.
+const LARGEST_COUNT: u64 = 1 << 60;
 
 /// What one generation hands to the next, apart from the optimiser's own state.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct SideState {
-    /// Generations finished.
+    /// The generations that have finished.
     pub generation: u64,
     pub training_episodes: u64,
     pub curve_episodes: u64,
-    /// Of the present stage.
+    /// The candidates of the present stage.
     pub shortlist: Shortlist,
-    /// Empty unless both sides evolve.
+    /// It is empty unless both sides evolve.
     pub hall: HallOfFame,
     /// `None` in the first stage.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stage: Option<Stage>,
-    /// Of the next generation's genomes, if the experiment records them.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    /// The parents of the next generation's genomes, if the experiment records them.
     pub parents: Vec<Parents>,
 }
 
@@ -39,25 +39,28 @@ pub struct SideState {
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Stage {
     /// The last stage's champion, with the units that this stage adds.
-    ancestor: PackedPolicy,
+    pub ancestor: StoredPolicy,
     /// The generation that found it, or 0 if a parent run did.
     pub ancestor_generation: u64,
     /// The champion of the factors alone, if they had a stage.
-    factors: Option<PackedPolicy>,
+    pub factors: Option<StoredPolicy>,
 }
 
 impl SideState {
-    /// Whether a run of this side, in its present stage, could have left it after `generation`.
-    fn fits(&self, evolving: &EvolvingSide, generation: u64) -> bool {
-        let is_sound =
-            |one: &Candidate| (1..=generation).contains(&one.generation) && evolving.admits(&one.genes);
-        self.generation == generation
-            && generation <= MAX_GENERATIONS.into()
-            && self.training_episodes.max(self.curve_episodes) < 1 << 60
-            && (generation == 0 || self.shortlist.all().next().is_some())
-            && self.shortlist.all().all(is_sound)
-            && self.hall.fits(is_sound)
-            && self.stage.iter().all(|stage| stage.ancestor_generation <= generation)
+    /// Whether a run of this side, in its present stage, could have left it.
+    fn fits(&self, evolving: &EvolvingSide) -> bool {
+        let is_candidate =
+            |one: &Candidate| (1..=self.generation).contains(&one.generation) && evolving.admits(&one.genes);
+        let is_winner = |(generation, policy): &Winner| {
+            (1..=self.generation).contains(generation)
+                && evolving.layout.restore(policy, &evolving.ancestor).is_some()
+        };
+        self.generation <= u32::MAX.into()
+            && self.training_episodes.max(self.curve_episodes) < LARGEST_COUNT
+            && (self.generation == 0 || self.shortlist.all().next().is_some())
+            && self.shortlist.all().all(is_candidate)
+            && self.hall.fits(is_winner)
+            && self.stage.iter().all(|stage| stage.ancestor_generation <= self.generation)
     }
 
     /// What a new run takes over of it. Its counts and scores were of other conditions, so they begin anew.
@@ -78,103 +81,91 @@ pub struct Evolution {
 }
 
 impl Evolution {
-    fn new(experiment: &Experiment, evolving: &EvolvingSide) -> Self {
-        let optimiser = (experiment.algorithm.begin)(&experiment.task(evolving));
-        Self {
-            evolving: evolving.clone(),
-            optimiser,
-            state: SideState::default(),
-            trend: Trend::default(),
-            partner: evolving.start.clone(),
-        }
+    fn new(evolving: EvolvingSide, optimiser: Box<dyn Optimiser>, state: SideState) -> Self {
+        Self { partner: evolving.start.clone(), evolving, optimiser, state, trend: Trend::default() }
     }
 
     /// Each side's search before the first generation: a new one, or its parent's.
     pub fn begin(experiment: &Experiment) -> Result<Vec<Self>> {
-        let Some((parent, Parent { path, .. })) =
-            ParentState::of(experiment)?.zip(experiment.parent.as_ref())
-        else {
-            return Ok(experiment.sides.iter().map(|side| Self::new(experiment, side)).collect());
+        let Some((parent, named)) = ParentState::of(experiment)?.zip(experiment.parent.as_ref()) else {
+            let begin = |side: &EvolvingSide| {
+                Self::new(
+                    side.clone(),
+                    (experiment.algorithm.begin)(&experiment.task(side)),
+                    SideState::default(),
+                )
+            };
+            return Ok(experiment.sides.iter().map(begin).collect());
         };
-        let inherit = |(state, saved)| Ok((serde_json::from_value::<SideState>(state)?.inherited(), saved));
-        let sides: serde_json::Result<_> = parent.sides.into_iter().map(inherit).collect();
-        Self::restore(experiment, sides.map_err(|cause| damaged(path, cause))?).at(path.display())
+        parent
+            .check(experiment)
+            .and_then(|()| Self::restore_as(experiment, parent.sides, SideState::inherited))
+            .at(named.path.display())
     }
 
     /// Each side's search, from its part of a checkpoint. Their trends are empty.
-    pub fn restore(experiment: &Experiment, sides: Vec<(SideState, Value)>) -> Result<Vec<Self>> {
-        let refusal = |why: &str| Error::input(format!("{why}; restore it from a copy"));
-        let misfit = || refusal("its genomes do not fit the experiment");
-        let generation =
-            sides.first().filter(|_| sides.len() == experiment.sides.len()).ok_or_else(misfit)?.0.generation;
-        let restore = |(first, (state, saved)): (&EvolvingSide, (SideState, Value))| {
-            let evolving = match &state.stage {
-                None => first.clone(),
-                Some(Stage { ancestor, .. }) => {
-                    let ancestor = ancestor.clone().unpack(first.role()).filter(|it| it.network().is_some());
-                    first.descending_from(ancestor.filter(|_| first.network.is_some()).ok_or_else(misfit)?)
-                }
-            };
-            if !state.fits(&evolving, generation) {
-                return Err(misfit());
-            }
-            let optimiser = (experiment.algorithm.restore)(&task(experiment, &evolving, &state), saved);
-            let optimiser = optimiser.map_err(|cause| refusal(&cause.to_string()))?;
-            Ok(Self { evolving, optimiser, state, trend: Trend::default(), partner: first.start.clone() })
-        };
-        experiment.sides.iter().zip(sides).map(restore).collect()
+    pub fn restore(experiment: &Experiment, sides: Vec<SavedSide>) -> Result<Vec<Self>> {
+        Self::restore_as(experiment, sides, |state| state)
     }
 
-    /// Of the next generation.
+    fn restore_as(
+        experiment: &Experiment,
+        sides: Vec<SavedSide>,
+        taken: fn(SideState) -> SideState,
+    ) -> Result<Vec<Self>> {
+        let refusal = |why: serde_json::Error| Error::input(format!("{why}; restore it from a copy"));
+        let misfit = || Error::input("its genomes do not fit the experiment; restore it from a copy");
+        let restore = |(side, saved): (&EvolvingSide, SavedSide)| {
+            let state = taken(serde_json::from_value(saved.state).map_err(refusal)?);
+            let evolving = match &state.stage {
+                None => Some(side.clone()),
+                Some(stage) => {
+                    let ancestor = side.layout.restore(&stage.ancestor, &side.ancestor);
+                    let is_planned =
+                        |ancestor: &Policy| ancestor.network().is_some() && side.stages.network.is_some();
+                    ancestor.filter(is_planned).map(|ancestor| side.descending_from(ancestor))
+                }
+            };
+            let evolving = evolving.filter(|evolving| state.fits(evolving)).ok_or_else(misfit)?;
+            let optimiser =
+                (experiment.algorithm.restore)(&task(experiment, &evolving, &state), saved.optimiser);
+            Ok(Self::new(evolving, optimiser.map_err(refusal)?, state))
+        };
+        let count = sides.len();
+        let all = experiment.sides.iter().zip(sides).map(restore).collect::<Result<Vec<_>>>()?;
+        let is_in_step = all.iter().all(|side| side.state.generation == generation(&all));
+        if count == experiment.sides.len() && is_in_step { Ok(all) } else { Err(misfit()) }
+    }
+
+    pub fn save(&self) -> serde_json::Result<SavedSide> {
+        Ok(SavedSide { state: serde_json::to_value(&self.state)?, optimiser: self.optimiser.save()? })
+    }
+
+    /// The sizes of the next generation.
     pub fn sizes(&self, experiment: &Experiment) -> Sizes {
         let episodes = self.optimiser.episodes().unwrap_or(experiment.budget().episodes);
         Sizes { population: self.optimiser.ask().nrows(), episodes }
     }
 
-    /// Of the next generation.
+    /// The training episodes of the next generation.
     pub fn training_episodes(&self, experiment: &Experiment) -> u64 {
-        experiment.training_episodes(&self.evolving, self.sizes(experiment))
+        self.evolving.scoring.episodes(experiment, &self.evolving, self.sizes(experiment))
     }
 
-    /// Whether the next generation begins a new stage. A network grows only if the stage that made it has paid.
-    pub fn is_due_for_next_stage(&self) -> bool {
-        let Self { evolving: EvolvingSide { ancestor, network: Some(plan), .. }, trend, .. } = self else {
-            return false;
-        };
-        let may_end = ancestor.network().is_none() || plan.grows && trend.has_paid();
-        may_end && trend.has_stalled() && plan.next_ancestor(ancestor).is_some()
-    }
-
-    /// The search of the stage that goes on from this one's `champion`, which was found in `generation`.
-    pub fn next_stage(&self, experiment: &Experiment, champion: &Policy, generation: u64) -> Option<Self> {
-        let ancestor = self.evolving.network.as_ref()?.next_ancestor(champion)?;
-        let factors = match &self.state.stage {
-            Some(stage) => stage.factors.clone(),
-            None => champion.network().is_none().then(|| champion.into()),
-        };
-        let stage = Some(Stage { ancestor: (&ancestor).into(), ancestor_generation: generation, factors });
-        let state =
-            SideState { stage, shortlist: Shortlist::default(), parents: Vec::new(), ..self.state.clone() };
-        let evolving = self.evolving.descending_from(ancestor);
-        let mut task = task(experiment, &evolving, &state);
-        // A first network has much to gain at little cost. A grown one is as near to its limit as the last was.
-        if champion.network().is_some() {
-            Sizes { population: task.population, episodes: task.episodes } = self.sizes(experiment);
-        }
-        let optimiser = (experiment.algorithm.begin)(&task);
-        Some(Self { evolving, optimiser, state, trend: self.trend.clone(), partner: self.partner.clone() })
-    }
-
-    /// The champion of the factors' stage, if a network has followed it.
-    pub fn factors_champion(&self) -> Option<Policy> {
-        let packed = self.state.stage.as_ref()?.factors.clone()?;
-        Some(packed.unpack(self.evolving.role())?.named("champion-factors"))
+    /// The same, with those of its validation.
+    pub fn generation_episodes(&self, experiment: &Experiment) -> u64 {
+        experiment.generation_episodes(&self.evolving, self.sizes(experiment))
     }
 }
 
+/// The generations that these sides have finished.
+pub fn generation(sides: &[Evolution]) -> u64 {
+    sides.iter().map(|side| side.state.generation).max().unwrap_or(0)
+}
+
 /// Each stage's optimiser has draws of its own.
-fn task<'a>(experiment: &'a Experiment, evolving: &EvolvingSide, state: &SideState) -> Task<'a> {
+pub fn task<'a>(experiment: &'a Experiment, evolving: &EvolvingSide, state: &SideState) -> Task<'a> {
     let first = experiment.task(evolving);
-    let later = state.stage.as_ref().map(|_| mix(first.seed, !(evolving.ancestor.weights().len() as u64)));
+    let later = state.stage.as_ref().map(|_| mix(first.seed, !(evolving.weight_count() as u64)));
     Task { seed: later.unwrap_or(first.seed), ..first }
 }

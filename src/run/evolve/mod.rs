@@ -1,15 +1,17 @@
-//! Playing generations: the one loop, the scoring of genomes, and what is remembered of past winners.
+//! Playing generations: the one loop, and what it asks of each side's opponents, scoring and stages.
 
 pub mod champion;
 pub mod cost;
+pub mod event;
 pub mod evolution;
-pub mod generation;
+mod generation;
 pub mod generation_loop;
-pub mod hall_of_fame;
+mod hall_of_fame;
+mod opponents;
 mod references;
 pub mod scorer;
-pub mod scoring;
-pub mod shortlist;
-pub mod stop;
+mod scoring;
+mod shortlist;
+mod stages;
 pub mod time_limit;
 pub mod trend;

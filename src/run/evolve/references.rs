@@ -1,28 +1,26 @@
 //! Scoring the start and the paper's policies, for the level lines of the curves.
 
+use super::event::{Event, Tell};
 use super::evolution::Evolution;
-use super::scorer::Scorer;
+use super::scorer::{Panel, Scorer};
 use crate::error::Result;
 use crate::eval::{Evaluator, Purpose};
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
+use crate::run::experiment::evolving_side::paper_best;
 use crate::run::store::folder::Folder;
 use crate::run::store::paths::REFERENCES;
 use crate::run::store::references::{LeadMeasure, Reference, References};
-use crate::search::ranking;
 
 /// For each side, the references in a run's folder and the seeds behind them, if it has any.
 pub struct ReferenceFiles(Vec<Option<(References, usize)>>);
 
 impl ReferenceFiles {
-    pub fn open(folder: &Folder, experiment: &Experiment, evaluator: &Evaluator) -> Self {
+    pub fn open(folder: &Folder, experiment: &Experiment, tell: Tell<'_>) -> Self {
         let of_side = |(evolving, name)| {
             let old: References = folder.read_json(name)?;
             if !old.exact_curve && experiment.is_training_approximate(evolving) {
-                evaluator.progress().note(
-                    "the version that began this run scored its validation curve approximately, so `best_so_far` may \
-                     be too high; new generations, the champion and its test are scored exactly",
-                );
+                tell(Event::ApproximateCurve);
             }
             let seeds = old.fresh_seeds.unwrap_or(experiment.budget().curve_episodes);
             Some((old, seeds))
@@ -62,20 +60,21 @@ impl ReferenceFiles {
 
 /// On so many of the curve's seeds.
 fn references(scorer: Scorer<'_>, seeds: usize) -> Result<References> {
-    let (Scorer { experiment, evolving, .. }, benchmarks) = (scorer, scorer.evolving.benchmarks());
+    let Scorer { experiment, evolving, .. } = scorer;
+    let benchmarks = evolving.benchmarks();
     let scores =
-        scorer.fitness(&benchmarks, &evolving.against, experiment.seeds(Purpose::Curve, 0, seeds))?;
+        scorer.fitness(&benchmarks, &Panel::fixed(evolving), experiment.seeds(Purpose::Curve, 0, seeds))?;
     let reference = |(policy, fitness): (&Policy, _)| Reference { name: policy.name().to_owned(), fitness };
-    let is_papers = |policy: &Policy| evolving.papers().any(|paper| paper == *policy);
-    let of_papers = Vec::from_iter(
-        benchmarks.iter().zip(&scores).map(|(policy, score)| score.filter(|_| is_papers(policy))),
-    );
-    let agents = evolving.individuals.map(|_| experiment.settings.agents(evolving.side())).transpose()?;
+    let papers =
+        benchmarks.iter().zip(&scores).filter(|(policy, _)| evolving.papers().any(|paper| paper == **policy));
+    let best = paper_best(papers, |(_, score)| **score).map_or(&evolving.start, |((policy, _), _)| policy);
+    let agents =
+        evolving.scoring.individuals().map(|_| experiment.settings.agents(evolving.side())).transpose()?;
     Ok(References {
         lead: agents.map(|(agents, _)| LeadMeasure {
             outcome: agents.outcome.name.to_owned(),
             unit: agents.outcome.unit.to_owned(),
-            over: benchmarks[ranking(&of_papers)[0]].name().to_owned(),
+            over: best.name().to_owned(),
         }),
         world: evolving.role().world.to_owned(),
         side: evolving.side(),

@@ -8,13 +8,28 @@ use crate::error::Result;
 use crate::eval::{Evaluator, Pairing, Played, Seeds};
 use crate::policy::{Policy, Team};
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::{Aggregate, EvolvingSide};
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::scoring::Scoring;
 use crate::search::fitnesses;
-use crate::stats::{Estimate, mean};
+use crate::stats::Estimate;
 use crate::world::{Objective, Settings};
 
 /// Many policies are scored in batches of about this many episodes, which bounds the memory that they take.
 pub(super) const BATCH_EPISODES: usize = 20_000;
+
+/// Opponents, each with its weight in a genome's mean score.
+pub struct Panel(pub Vec<(Team, f64)>);
+
+impl Panel {
+    pub fn even(teams: impl IntoIterator<Item = Team>) -> Self {
+        Self(teams.into_iter().map(|team| (team, 1.0)).collect())
+    }
+
+    /// The side's fixed opponents.
+    pub fn fixed(evolving: &EvolvingSide) -> Self {
+        Self::even(evolving.against.iter().cloned())
+    }
+}
 
 /// One side of an experiment, and the means to play it.
 #[derive(Clone, Copy)]
@@ -48,50 +63,56 @@ impl<'a> Scorer<'a> {
         Self { shares_calibration: true, ..self }
     }
 
-    /// By genome, episode and column, the side's aggregate over `opponents` and the experiment's sets of settings.
-    pub fn score(self, genomes: &[Policy], opponents: &[Team], seeds: Seeds) -> Result<Array3<f64>> {
-        Ok(self.score_and_count(genomes, opponents, seeds)?.0)
-    }
-
-    /// The same, and the agent-steps that it took.
-    pub fn score_and_count(
-        self,
-        genomes: &[Policy],
-        opponents: &[Team],
-        seeds: Seeds,
-    ) -> Result<(Array3<f64>, u64)> {
-        let start = (self.evolving.aggregate == Aggregate::WorstLead).then_some(&self.evolving.start);
+    /// Plays each genome as a team of its own. Gives by genome, episode and column its score over the `panel` and the
+    /// sets of settings, and then the agent-steps that it took.
+    pub fn score(self, genomes: &[Policy], panel: &Panel, seeds: Seeds) -> Result<(Array3<f64>, u64)> {
+        let start = (self.evolving.scoring == Scoring::WorstLead).then_some(&self.evolving.start);
         let teams = Vec::from_iter(genomes.iter().chain(start).cloned().map(Team::from));
-        let matches: Vec<_> = teams.iter().flat_map(|team| self.matches(team, opponents)).collect();
+        let matches = Vec::from_iter(
+            teams.iter().flat_map(|team| self.matches(team, panel.0.iter().map(|(team, _)| team))),
+        );
         let (played, agent_steps) = self.play_and_count(&matches, seeds)?;
-        let mut by_genome = played.axis_chunks_iter(Axis(0), matches.len() / teams.len());
-        let pooled = match start.and_then(|_| by_genome.next_back()) {
-            Some(of_start) => by_genome.flat_map(|own| worst_lead((&own - &of_start).view()).1).collect(),
-            None => by_genome.flat_map(pool).collect(),
-        };
-        let (_, episodes, columns) = played.dim();
-        Ok((
-            Array3::from_shape_vec((genomes.len(), episodes, columns), pooled).expect("one shape for all"),
-            agent_steps,
-        ))
+        let sets = self.experiment.settings_sets().len();
+        let weights = Vec::from_iter(panel.0.iter().flat_map(|&(_, weight)| vec![weight; sets]));
+        let mut by_genome = played.axis_chunks_iter(Axis(0), weights.len());
+        let of_start = start.and_then(|_| by_genome.next_back());
+        let mut scores = Array3::zeros((genomes.len(), seeds.count, played.dim().2));
+        for (own, mut pooled) in by_genome.zip(scores.outer_iter_mut()) {
+            pooled.assign(&weighted_pool(own, &weights));
+            // Each objective has its own worst case. A descriptor stays a mean.
+            for (of_start, column) in of_start
+                .iter()
+                .flat_map(|start| (0..self.evolving.objectives.len()).map(move |column| (start, column)))
+            {
+                let leads = (&own - of_start).slice_move(s![.., .., column..=column]);
+                pooled.column_mut(column).assign(&worst_lead(leads.view()).1.column(0));
+            }
+        }
+        Ok((scores, agent_steps))
     }
 
     /// Each genome's mean of the first objective.
-    pub fn fitness(self, genomes: &[Policy], opponents: &[Team], seeds: Seeds) -> Result<Vec<Option<f64>>> {
-        Ok(fitnesses(self.score(genomes, opponents, seeds)?.view()))
+    pub fn fitness(self, genomes: &[Policy], panel: &Panel, seeds: Seeds) -> Result<Vec<Option<f64>>> {
+        Ok(fitnesses(self.score(genomes, panel, seeds)?.0.view()))
     }
 
-    /// For each policy against the fixed opponents, the metric of each column. None is negated.
+    /// For each policy against the fixed opponents, its score in each column. None is negated.
     pub fn metrics(self, policies: &[Policy], seeds: Seeds) -> Result<Vec<Vec<Estimate>>> {
-        let (against, columns) = (&self.evolving.against, self.evolving.columns());
+        let columns = self.evolving.columns();
         let episodes = self.experiment.fixed_pairings(self.evolving) * seeds.count;
         let mut metrics = Vec::new();
         for batch in policies.chunks(BATCH_EPISODES.div_ceil(episodes)) {
-            for scores in self.score(batch, against, seeds)?.outer_iter() {
+            for scores in self.score(batch, &Panel::fixed(self.evolving), seeds)?.0.outer_iter() {
                 // Turning a fitness back into its metric is the same change of sign.
                 let estimate = |(place, column): (usize, &Objective)| {
-                    let values = scores.column(place).into_iter().map(|&score| column.fitness(score));
-                    Estimate::within(values, column.metric.range)
+                    let is_lead =
+                        self.evolving.scoring == Scoring::WorstLead && place < self.evolving.objectives.len();
+                    let range =
+                        if is_lead { column.metric.range.of_differences() } else { column.metric.range };
+                    Estimate::within(
+                        scores.column(place).into_iter().map(|&score| column.fitness(score)),
+                        range,
+                    )
                 };
                 metrics.push(columns.iter().enumerate().map(estimate).collect());
             }
@@ -100,12 +121,16 @@ impl<'a> Scorer<'a> {
     }
 
     /// A team against each opponent, in each set of settings.
-    pub fn matches(self, team: &'a Team, opponents: &'a [Team]) -> impl Iterator<Item = Match<'a>> {
+    pub fn matches(
+        self,
+        team: &'a Team,
+        opponents: impl IntoIterator<Item = &'a Team>,
+    ) -> impl Iterator<Item = Match<'a>> {
         let sets = self.experiment.settings_sets();
         let in_each_set = move |opponent| {
             sets.iter().map(move |settings| Match { team, opponent, settings, skipped_seeds: 0 })
         };
-        opponents.iter().flat_map(in_each_set)
+        opponents.into_iter().flat_map(in_each_set)
     }
 
     /// Scores by match, episode and column.
@@ -119,10 +144,10 @@ impl<'a> Scorer<'a> {
         matches: &[Match<'a>],
         seeds: Seeds,
     ) -> Result<(Played, Vec<Range<usize>>)> {
-        let (evolving, side) = (self.evolving, self.evolving.side());
-        let rival = self.experiment.sides.iter().find(|other| other.side() != side);
-        let (start, rival_start) =
-            (Team::from(evolving.start.clone()), rival.map(|rival| Team::from(rival.start.clone())));
+        let evolving = self.evolving;
+        let side = evolving.side();
+        let start = Team::from(evolving.start.clone());
+        let rival_start = self.experiment.evolving(side.other()).map(|rival| Team::from(rival.start.clone()));
         let pairing = |&Match { team, opponent, settings, skipped_seeds }: &Match<'a>| {
             let (prey, predator) = side.arrange(team, opponent);
             let calibrated_as = match &rival_start {
@@ -138,7 +163,8 @@ impl<'a> Scorer<'a> {
     }
 
     fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
-        let (columns, (played, _)) = (self.evolving.columns(), self.play_teams(matches, seeds)?);
+        let columns = self.evolving.columns();
+        let (played, _) = self.play_teams(matches, seeds)?;
         let mut scores = Array3::zeros((matches.len(), seeds.count, columns.len()));
         for (number, &Match { team, opponent, settings, skipped_seeds }) in matches.iter().enumerate() {
             let (prey, predator) = self.evolving.side().arrange(team, opponent);
@@ -161,7 +187,17 @@ impl<'a> Scorer<'a> {
 
 /// From scores by match, episode and column, the mean over the matches that gave one.
 pub fn pool(scores: ArrayView3<'_, f64>) -> Array2<f64> {
-    scores.map_axis(Axis(0), |matches| mean(matches.iter().copied()).unwrap_or(f64::NAN))
+    weighted_pool(scores, &vec![1.0; scores.dim().0])
+}
+
+/// The same, with a weight for each match.
+fn weighted_pool(scores: ArrayView3<'_, f64>, weights: &[f64]) -> Array2<f64> {
+    scores.map_axis(Axis(0), |matches| {
+        let present = matches.iter().zip(weights).filter(|(score, _)| !score.is_nan());
+        let (sum, total) =
+            present.fold((0.0, 0.0), |(sum, total), (score, weight)| (sum + score * weight, total + weight));
+        sum / total
+    })
 }
 
 /// From `leads` by match, episode and column, the place and the leads of the match whose mean is least. One that has no
@@ -177,6 +213,12 @@ mod tests {
     use ndarray::array;
 
     use super::*;
+
+    #[test]
+    fn an_opponent_counts_by_its_weight_unless_it_gave_no_score() {
+        let scores = array![[[1.0], [1.0]], [[5.0], [f64::NAN]]];
+        assert_eq!(weighted_pool(scores.view(), &[1.0, 3.0]), array![[4.0], [1.0]]);
+    }
 
     #[test]
     fn the_worst_lead_is_the_least_mean_and_not_the_least_episode() {

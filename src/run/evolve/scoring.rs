@@ -1,26 +1,73 @@
-//! Scoring policies by the outcomes of their own agents in mixed teams.
+//! What each way of scoring plays, and how many episodes that takes.
 
 use ndarray::{Array2, Array3, Axis};
 
-use super::scorer::{BATCH_EPISODES, Match, Scorer, pool};
+use super::scorer::{BATCH_EPISODES, Match, Panel, Scorer, pool};
 use crate::error::Result;
 use crate::eval::Seeds;
 use crate::policy::{Policy, Team};
 use crate::random::mix;
-use crate::run::experiment::IndividualSelection;
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::scoring::{IndividualSelection, Scoring};
+use crate::run::experiment::{Experiment, Sizes};
+use crate::search::{Optimiser, most_typical};
 use crate::stats::mean;
 
+impl Scoring {
+    /// The scores of a generation by genome, episode and column, and the agent-steps that they took.
+    pub(super) fn play(
+        self,
+        scorer: Scorer<'_>,
+        genomes: &[Policy],
+        panel: &Panel,
+        seeds: Seeds,
+    ) -> Result<(Array3<f64>, u64)> {
+        match self {
+            Self::Group | Self::WorstLead => scorer.score(genomes, panel, seeds),
+            Self::Individual(selection) => scorer.score_individuals(selection, genomes, panel, seeds),
+        }
+    }
+
+    /// The episodes that [`Self::play`] takes for a generation of these `sizes`.
+    pub fn episodes(self, experiment: &Experiment, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
+        let sets = experiment.settings_sets().len();
+        let teams = match self {
+            Self::Group => sizes.population * sets,
+            // A lead needs the start's episodes too.
+            Self::WorstLead => (sizes.population + 1) * sets,
+            Self::Individual(selection) => {
+                experiment.agents(evolving).map(|agents| selection.team_count(sizes.population, agents)).sum()
+            }
+        };
+        (teams * sizes.episodes * experiment.training_opponents(evolving)) as u64
+    }
+
+    /// The teams in which a generation's winner is validated. An individual plays in a shared team as well as its own.
+    pub(super) fn validated_teams(self) -> usize {
+        1 + usize::from(self.individuals().is_some())
+    }
+
+    /// The place of the genome that stands for a generation, of which one is the `fittest`.
+    pub(super) fn winner(self, optimiser: &dyn Optimiser, fittest: usize) -> usize {
+        match self {
+            Self::Group | Self::WorstLead => optimiser.favourite().unwrap_or(fittest),
+            // The fittest individual is often one that cheats on the others, and so is not what evolves.
+            Self::Individual(_) => most_typical(optimiser.ask().view()),
+        }
+    }
+}
+
 impl Scorer<'_> {
-    /// Deals the `genomes` into teams, once for each of the `seeds`. Gives by genome and deal, in one column, the mean
-    /// outcome of that genome's agents, and then the agent-steps that it took.
-    pub fn score_individuals(
+    /// Deals the `genomes` into teams, once for each of the `seeds`. A genome's score in a deal is the mean outcome of its agents.
+    fn score_individuals(
         self,
         selection: IndividualSelection,
         genomes: &[Policy],
+        panel: &Panel,
         seeds: Seeds,
     ) -> Result<(Array3<f64>, u64)> {
-        let (mut sums, mut agent_steps) =
-            (Array2::from_elem((genomes.len(), seeds.count), (0.0, 0.0)), 0_u64);
+        let mut sums = Array2::from_elem((genomes.len(), seeds.count), (0.0, 0.0));
+        let mut agent_steps = 0_u64;
         let sets = self.experiment.settings_sets();
         let deals_at_once = BATCH_EPISODES.div_ceil(genomes.len() * sets.len());
         for first in (0..seeds.count).step_by(deals_at_once) {
@@ -35,25 +82,28 @@ impl Scorer<'_> {
                     );
                 }
             }
-            let (matches, places): (Vec<_>, Vec<_>) = teams
-                .iter()
-                .flat_map(|&(ref team, ref places, skipped_seeds, settings)| {
-                    self.evolving
-                        .against
-                        .iter()
-                        .map(move |opponent| (Match { team, opponent, settings, skipped_seeds }, places))
-                })
-                .unzip();
+            let mut matches = Vec::new();
+            let mut counted = Vec::new();
+            for &(ref team, ref places, skipped_seeds, settings) in &teams {
+                matches.extend(panel.0.iter().map(|(opponent, _)| Match {
+                    team,
+                    opponent,
+                    settings,
+                    skipped_seeds,
+                }));
+                counted.extend(panel.0.iter().map(|&(_, weight)| (places, weight)));
+            }
             let (played, members) = self.play_teams(&matches, seeds.part(0, 1))?;
-            for (number, (columns, places)) in members.into_iter().zip(places).enumerate() {
+            for (number, (columns, (places, weight))) in members.into_iter().zip(counted).enumerate() {
                 for (column, &genome) in columns.zip(places.iter().cycle()) {
-                    let (sum, count) = &mut sums[[genome, matches[number].skipped_seeds]];
-                    (*sum, *count) = (*sum + played.metrics[[number, 0, column]], *count + 1.0);
+                    let (sum, total) = &mut sums[[genome, matches[number].skipped_seeds]];
+                    *sum += weight * played.metrics[[number, 0, column]];
+                    *total += weight;
                 }
             }
             agent_steps = agent_steps.saturating_add(played.all_agent_steps());
         }
-        Ok((sums.mapv(|(sum, count)| sum / count).insert_axis(Axis(2)), agent_steps))
+        Ok((sums.mapv(|(sum, total)| sum / total).insert_axis(Axis(2)), agent_steps))
     }
 
     /// Plays each of the `policies` in a team of which a `partner` has the other half, with that policy's body. Gives for each, by episode, its

@@ -2,9 +2,8 @@
 
 use std::time::{Duration, Instant};
 
-use serde::{Deserialize, Serialize};
-
 use crate::run::experiment::Experiment;
+use crate::run::store::clock::SavedClock;
 
 /// Time kept at the very end, for writing the summary and the plots.
 pub const WRAP_UP: Duration = Duration::from_millis(500);
@@ -14,27 +13,6 @@ const CAUTION: f64 = 1.5;
 const MEMORY: f64 = 0.9;
 /// The least and most of an invocation that is kept for the ending, unless choosing alone needs more.
 const RESERVE: [f64; 2] = [0.005, 0.5];
-
-/// What the user asked of one invocation.
-#[derive(Clone, Copy, Default)]
-pub struct Limits {
-    /// The total to reach, in place of the experiment's.
-    pub generations: Option<u64>,
-    pub duration: Option<Duration>,
-}
-
-/// The content of `clock.json`.
-#[derive(Clone, Copy, Default, Serialize, Deserialize)]
-pub struct SavedClock {
-    /// Spent so far, over all invocations.
-    pub seconds: f64,
-    /// Of a `--for` that was cut short.
-    pub seconds_left: Option<f64>,
-    /// Whether only time ends the run.
-    pub open_ended: bool,
-    /// How long a generation has lately taken.
-    pub pace: f64,
-}
 
 /// What follows the last generation, as multiples of a generation's time.
 #[derive(Clone, Copy)]
@@ -70,30 +48,13 @@ pub struct Clock {
     pace: f64,
     /// The episodes of the generation that `pace` is for.
     episodes: Option<u64>,
-    pub open_ended: bool,
 }
 
 impl Clock {
-    /// With no limits, it continues with the time that was left of the last ones.
-    pub fn start(last: SavedClock, limits: Limits, now: fn() -> Instant) -> Self {
-        let (duration, open_ended) = match limits {
-            Limits { generations: None, duration: None } => {
-                (last.seconds_left.and_then(|left| Duration::try_from_secs_f64(left).ok()), last.open_ended)
-            }
-            Limits { generations, duration } => (duration, generations.is_none()),
-        };
+    pub fn start(last: SavedClock, deadline: Option<Instant>, now: fn() -> Instant) -> Self {
         let began = now();
-        let duration = duration.filter(|&duration| began.checked_add(duration).is_some());
-        let open_ended = open_ended && duration.is_some();
-        Self {
-            now,
-            began,
-            earlier_seconds: last.seconds,
-            pace: last.pace,
-            episodes: None,
-            duration,
-            open_ended,
-        }
+        let duration = deadline.map(|deadline| deadline.saturating_duration_since(began));
+        Self { now, began, earlier_seconds: last.seconds, pace: last.pace, episodes: None, duration }
     }
 
     pub fn elapsed(&self) -> Duration {
@@ -132,14 +93,13 @@ impl Clock {
 
     /// What is saved of a run that has ended, and so has no time left to continue with.
     pub fn saved_at_end(&self) -> SavedClock {
-        SavedClock { seconds_left: None, open_ended: false, ..self.saved() }
+        SavedClock { seconds_left: None, ..self.saved() }
     }
 
     pub fn saved(&self) -> SavedClock {
         SavedClock {
             seconds: self.earlier_seconds + self.elapsed().as_secs_f64(),
             seconds_left: self.time_left().map(|left| left.as_secs_f64()),
-            open_ended: self.open_ended,
             pace: self.pace,
         }
     }
@@ -154,20 +114,10 @@ mod tests {
     #[test]
     fn time_is_kept_for_the_final_test() {
         let last = SavedClock { pace: 7200.0, ..SavedClock::default() };
-        let mut clock =
-            Clock::start(last, Limits { generations: None, duration: Some(8 * HOUR) }, Instant::now);
+        let mut clock = Clock::start(last, Some(Instant::now() + 8 * HOUR), Instant::now);
         let test = |test| Ending { choosing: 0.0, test };
-        assert!(clock.open_ended && clock.allows(test(1.0)));
+        assert!(clock.allows(test(1.0)));
         clock.record_generation(3 * HOUR);
         assert!(clock.allows(test(0.5)) && !clock.allows(test(1.0)));
-    }
-
-    #[test]
-    fn an_invocation_without_limits_takes_up_the_time_that_was_left() {
-        let last = SavedClock { seconds: 1.0, seconds_left: Some(3600.0), open_ended: true, pace: 0.0 };
-        let resumed = Clock::start(last, Limits::default(), Instant::now);
-        assert_eq!((resumed.duration, resumed.open_ended), (Some(HOUR), true));
-        let counted = Clock::start(last, Limits { generations: Some(9), duration: None }, Instant::now);
-        assert_eq!((counted.duration, counted.open_ended), (None, false));
     }
 }

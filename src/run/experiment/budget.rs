@@ -3,15 +3,12 @@
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
-pub const DEFAULT_GENERATIONS: u32 = 30;
-pub const MAX_GENERATIONS: u32 = 1_000_000_000;
 const MAX_EPISODES: u32 = crate::eval::MAX_EPISODES as u32;
 
 parameters! {
     /// The keys of `[search]` that every algorithm has. A line here is all it takes to read, check and write one.
     pub struct Budget: Setting {
         population: usize = whole(32, 2, 100_000),
-        generations: u64 = whole(DEFAULT_GENERATIONS, 1, MAX_GENERATIONS),
         episodes: usize = whole(4, 1, MAX_EPISODES),
         shortlist: usize = whole(8, 1, 1000),
         curve_episodes: usize = whole(16, 1, MAX_EPISODES),

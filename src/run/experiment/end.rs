@@ -1,84 +1,115 @@
-//! What ends a run, apart from `generations` and `--for`.
+//! What ends a run, apart from `--for`.
 
-use super::evolving_side::{Aggregate, EvolvingSide};
+use super::evolving_side::EvolvingSide;
 use super::file::SearchSection;
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Value, given, same_name};
 use crate::world::Settings;
 
+/// What a run plays if nothing else ends it.
+pub const DEFAULT_GENERATIONS: u64 = 30;
+/// The most that may be asked for.
+pub const MAX_GENERATIONS: u64 = 1_000_000_000;
 /// Far more than any run plays, and still exact as a JSON number.
 const MOST_EPISODES: u64 = 1 << 53;
+/// The key of each side's target, by its place.
+const TARGETS: [&str; 2] = ["target", "predator_target"];
 
-/// They decide only where a run ends, so they may change between its invocations.
+/// The first of these that holds ends a run. With none of them, only time does. They decide nothing else, so they may
+/// change between its invocations.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct StopRules {
+pub struct End {
+    pub generations: Option<u64>,
     /// Training episodes, over all stages and sides.
     pub max_episodes: Option<u64>,
-    /// A fitness.
-    pub target: Option<f64>,
+    /// The score that the curve of each side must reach, by its place.
+    pub targets: [Option<f64>; 2],
     /// Generations without progress.
     pub patience: Option<u64>,
 }
 
-impl StopRules {
-    /// As a run's fingerprint and `--set` name them.
-    pub const KEYS: [&str; 3] = ["search.max_episodes", "search.target", "search.patience"];
+impl End {
+    pub const GENERATIONS: &str = "search.generations";
+    /// The keys of the stop rules, which are all the others.
+    pub const RULES: [&str; 4] =
+        ["search.max_episodes", "search.target", "search.predator_target", "search.patience"];
 
+    /// The word `none` stands for a key that is left out, which is how `--set` removes one.
     pub fn read(input: &InputFile<'_>, search: &SearchSection) -> Result<Self> {
-        let target = |value: &Value| {
-            value.real("target", f64::MIN..=f64::MAX).map(Some).map_err(|_| not_a_number(value))
-        };
-        let count = |key, value: &Given<Value>| {
-            input.read(value, |value| {
-                unless_none(value, |value| value.whole(key, 1..=MOST_EPISODES).map(Some))
+        let set =
+            |key: &Given<Value>| key.clone().filter(|value| !same_name(&value.get_ref().to_string(), "none"));
+        let count = |name, key, most| input.read(&set(key), |value| value.whole(name, 1..=most));
+        let target = |name, key| {
+            input.read(&set(key), |value| {
+                let why = format!(
+                    "`{name}` is {}; give one number, with a point for decimals, such as 0.95",
+                    value.quoted()
+                );
+                value.real(name, f64::MIN..=f64::MAX).or(Err(Error::input(why)))
             })
         };
         Ok(Self {
-            max_episodes: count("max_episodes", &search.max_episodes)?.flatten(),
-            target: input.read(&search.target, |value| unless_none(value, target))?.flatten(),
-            patience: count("patience", &search.patience)?.flatten(),
+            generations: count("generations", &search.generations, MAX_GENERATIONS)?,
+            max_episodes: count("max_episodes", &search.max_episodes, MOST_EPISODES)?,
+            targets: [target(TARGETS[0], &search.target)?, target(TARGETS[1], &search.predator_target)?],
+            patience: count("patience", &search.patience, MOST_EPISODES)?,
         })
     }
 
+    /// A `[search]` that has these keys alone.
+    pub fn written(self) -> SearchSection {
+        let count = |count: Option<u64>| given(Value::new(count?.cast_signed()));
+        let [target, predator_target] = self.targets.map(|target| given(Value::new(target?)));
+        SearchSection {
+            generations: count(self.generations),
+            max_episodes: count(self.max_episodes),
+            target,
+            predator_target,
+            patience: count(self.patience),
+            ..SearchSection::default()
+        }
+    }
+
     /// Refuses a target that the curve of the `evolving` side cannot reach in these `sets` of settings, or cannot miss.
-    pub fn check_target(&self, evolving: &EvolvingSide, sets: &[Settings]) -> Result<()> {
-        let fitness = evolving.fitness().bounds(sets);
-        let range =
-            if evolving.aggregate == Aggregate::WorstLead { fitness.of_differences() } else { fitness };
-        let Some(target) = self.target.filter(|&target| !range.contains(target)) else { return Ok(()) };
+    pub fn check_target(
+        self,
+        input: &InputFile<'_>,
+        evolving: &EvolvingSide,
+        sets: &[Settings],
+    ) -> Result<()> {
+        let range = evolving.scoring.range(evolving, sets);
+        let Some(target) = self.targets[evolving.place].filter(|&target| !range.contains(target)) else {
+            return Ok(());
+        };
         let fix = match range.contains(-target) {
             true => format!("write {}", -target),
             false => format!("use a number from {} to {}", range.min, range.max),
         };
+        let key = TARGETS[evolving.place];
+        let why =
+            format!("`{key}` is {target}, which the fitness `{}` cannot be; {fix}", evolving.merit_name());
+        input.refuse(&input.get::<Value>("search", key)?, why)
+    }
+
+    /// Whether only time can end the run.
+    pub fn is_open(self) -> bool {
+        self == Self::default()
+    }
+
+    pub fn with_generations(self, generations: Option<u64>) -> Self {
+        Self { generations, ..self }
+    }
+
+    /// For a run that has no time limit, and has `reached` so many generations.
+    pub fn or_default(self, reached: u64) -> Self {
+        if self.is_open() { self.with_generations(Some(reached.max(DEFAULT_GENERATIONS))) } else { self }
+    }
+
+    /// Refuses fewer generations than a run has `reached`.
+    pub fn check_reached(self, reached: u64) -> Result<()> {
+        let Some(asked) = self.generations.filter(|&asked| asked < reached) else { return Ok(()) };
         Err(Error::input(format!(
-            "`target` is {target}, which the fitness `{}` cannot be; {fix}",
-            evolving.curve_name()
+            "`generations` is the total to reach, and is {asked}, but this run has {reached}; give --generations {reached} or more"
         )))
     }
-
-    pub fn is_empty(&self) -> bool {
-        *self == Self::default()
-    }
-
-    /// `max_episodes`, `target` and `patience`, for a file.
-    pub fn values(&self) -> [Given<Value>; 3] {
-        let count = |count: Option<u64>| count.and_then(|count| given(Value::new(count.cast_signed())));
-        [
-            count(self.max_episodes),
-            self.target.and_then(|target| given(Value::new(target))),
-            count(self.patience),
-        ]
-    }
-}
-
-/// The word `none` switches a rule off, which is how `--set` removes one.
-fn unless_none<T>(value: &Value, read: impl FnOnce(&Value) -> Result<Option<T>>) -> Result<Option<T>> {
-    if same_name(&value.to_string(), "none") { Ok(None) } else { read(value) }
-}
-
-fn not_a_number(value: &Value) -> Error {
-    Error::input(format!(
-        "`target` is {}; give one number, with a point for decimals, such as 0.95",
-        value.quoted()
-    ))
 }

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::error::{At, Error, Result};
 use crate::input::{
-    Entry, Given, InputFile, Name, Names, Value, choose, keys_of, position, split_assignment,
+    Entry, Given, InputFile, Name, Names, Value, choose, fold, keys_of, position, split_assignment,
 };
 use crate::policy::HiddenLayers;
 
@@ -37,6 +37,7 @@ pub struct ExperimentFile {
 pub struct EvolveSection {
     pub side: Given<Name>,
     pub controller: Given<Name>,
+    pub predator_controller: Given<Name>,
     pub selection: Given<Name>,
     pub relatedness: Given<Value>,
     pub start: Given<Names>,
@@ -45,9 +46,9 @@ pub struct EvolveSection {
     pub keep_alike: Given<Value>,
     pub across: Given<Value>,
     pub hidden: Given<HiddenLayers>,
-    pub memory: Given<Value>,
-    pub targeting: Given<Value>,
-    pub steering: Given<Value>,
+    /// The options of a network, each of which is read by its declaration.
+    #[serde(flatten, skip_deserializing)]
+    pub options: DeclaredKeys,
     pub evolve_genes: Given<Value>,
     pub grow: Given<Value>,
     pub fitness: Given<Names>,
@@ -67,8 +68,10 @@ pub struct EvolveSection {
 pub struct SearchSection {
     pub algorithm: Given<Name>,
     pub descriptors: Given<Names>,
+    pub generations: Given<Value>,
     pub max_episodes: Given<Value>,
     pub target: Given<Value>,
+    pub predator_target: Given<Value>,
     pub patience: Given<Value>,
     pub record_genomes: Given<Value>,
     #[serde(flatten, skip_deserializing)]
@@ -76,11 +79,29 @@ pub struct SearchSection {
 }
 
 /// A change to an experiment from the command line.
+#[derive(Clone, Deserialize, Serialize)]
 pub struct Override {
     /// `KEY=VALUE`. A key without a dot is a setting, unless it stands at the top of a file.
     pub assignment: String,
     /// What an error names, such as `--seed` or `--set ratio=2`.
     pub flag: String,
+}
+
+impl Override {
+    pub fn new(key: &str, value: impl std::fmt::Display, flag: &str) -> Self {
+        Self { assignment: format!("{key}={value}"), flag: flag.to_owned() }
+    }
+
+    /// Whether it sets this dotted key.
+    pub fn sets(&self, key: &str) -> bool {
+        split_assignment(&self.assignment).is_ok_and(|(own, _)| is_same_key(own, key))
+    }
+}
+
+/// Whether two dotted keys are one key of an experiment.
+pub fn is_same_key(a: &str, b: &str) -> bool {
+    let [a, b] = [a, b].map(|key| key_path(key).map_or_else(|_| fold(key), |path| fold(&path.join("."))));
+    a == b
 }
 
 /// The keys that stand above every section.

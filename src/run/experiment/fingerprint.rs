@@ -2,8 +2,9 @@
 
 use serde_json::{Map, Value, json};
 
-use super::evolving_side::Aggregate;
-use super::{Experiment, SELECTIONS, StopRules};
+use super::layout::StoredPolicy;
+use super::scoring::{AGGREGATES, SELECTIONS};
+use super::{End, Experiment};
 use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 
@@ -30,26 +31,27 @@ const FREE_OF_PARENT: [&str; 16] = [
 impl Experiment {
     /// All that the generations depend on, by dotted key. A run's length is not part of it.
     pub(crate) fn fingerprint(&self) -> Map<String, Value> {
-        let mut all = self.dotted_keys();
-        for policy in self
-            .sides
-            .iter()
-            .flat_map(|side| std::iter::once(&side.start).chain(side.against.iter().flat_map(Team::members)))
-        {
-            describe(policy, &format!("of {} {}", policy.role().side, policy.name()), &mut all);
-        }
-        if let others @ [_, ..] = &self.sides[0].other_starts[..] {
+        let mut all = self.keys_of_search();
+        for side in &self.sides {
+            for policy in std::iter::once(&side.start).chain(side.against.iter().flat_map(Team::members)) {
+                self.describe(policy, &format!("of {} {}", policy.role().side, policy.name()), &mut all);
+            }
+            let others = side.other_starts.iter().map(|policy| side.layout.store(policy));
             let numbers = Vec::from_iter(
-                others.iter().flat_map(|policy| [policy.trait_values(), policy.weights().to_vec()].concat()),
+                others.flat_map(|StoredPolicy { traits, weights, .. }| [traits, weights].concat()),
             );
-            all.insert("checksum of the other starts".to_owned(), checksum(&numbers).into());
+            all.extend(
+                side.other_starts
+                    .first()
+                    .map(|_| ("checksum of the other starts".to_owned(), checksum(&numbers).into())),
+            );
         }
         all
     }
 
     /// All that a run must share with its parent, by dotted key.
     pub(crate) fn search_fingerprint(&self) -> Map<String, Value> {
-        let mut all = self.dotted_keys();
+        let mut all = self.keys_of_search();
         all.retain(|key, _| !key.starts_with("settings.") && !FREE_OF_PARENT.contains(&key.as_str()));
         // An algorithm that chooses its episodes hands them on with its state.
         if !self.algorithm.chooses_sizes {
@@ -57,12 +59,12 @@ impl Experiment {
         }
         self.sides
             .iter()
-            .for_each(|side| describe(&side.start, &format!("of the {} start", side.side()), &mut all));
+            .for_each(|side| self.describe(&side.start, &format!("of the {} start", side.side()), &mut all));
         all
     }
 
-    /// Refuses to go on with a run that began with another fingerprint. A key that an older program did not
-    /// record is no change.
+    /// Refuses to go on with a run that began with another fingerprint. A key that only one of the two has, such as
+    /// a setting that the world has gained since, is no change.
     pub(crate) fn check_unchanged(&self, then: &Map<String, Value>) -> Result<()> {
         changes(then, &self.fingerprint()).map_or(Ok(()), |changes| {
             Err(Error::input(format!(
@@ -83,7 +85,14 @@ impl Experiment {
     }
 
     /// The keys of its file, without those that only say where it ends.
-    fn dotted_keys(&self) -> Map<String, Value> {
+    fn keys_of_search(&self) -> Map<String, Value> {
+        let mut all = self.dotted_keys();
+        all.retain(|key, _| key != End::GENERATIONS && !End::RULES.contains(&key.as_str()));
+        all
+    }
+
+    /// The keys of its file.
+    pub(crate) fn dotted_keys(&self) -> Map<String, Value> {
         let mut all = Map::new();
         for (key, value) in json!(self.to_file()).as_object().into_iter().flatten() {
             if let Value::Object(section) = value {
@@ -92,20 +101,19 @@ impl Experiment {
                 all.insert(key.clone(), value.clone());
             }
         }
-        all.retain(|key, value| {
-            !value.is_null() && key != "search.generations" && !StopRules::KEYS.contains(&key.as_str())
-        });
+        all.retain(|_, value| !value.is_null());
         all
     }
-}
 
-fn describe(policy: &Policy, whose: &str, all: &mut Map<String, Value>) {
-    all.extend(policy.traits().map(|(gene, value)| (format!("{} {whose}", gene.name), value.into())));
-    all.insert(format!("senses {whose}"), policy.senses().into());
-    all.insert(
-        format!("network checksum {whose}"),
-        policy.network().map(|_| checksum(policy.weights())).into(),
-    );
+    fn describe(&self, policy: &Policy, whose: &str, all: &mut Map<String, Value>) {
+        let stored = self.layouts[policy.role().side as usize].store(policy);
+        all.extend(policy.traits().map(|(gene, value)| (format!("{} {whose}", gene.name), value.into())));
+        all.insert(format!("senses {whose}"), policy.senses().into());
+        all.insert(
+            format!("network checksum {whose}"),
+            stored.network.map(|_| checksum(&stored.weights)).into(),
+        );
+    }
 }
 
 fn checksum<'a>(numbers: impl IntoIterator<Item = &'a f64>) -> u32 {
@@ -119,7 +127,9 @@ fn changes(then: &Map<String, Value>, now: &Map<String, Value>) -> Option<String
     let [then, now] = [then, now].map(|keys| {
         let mut keys = keys.clone();
         keys.entry("evolve.selection").or_insert(SELECTIONS[0].into());
-        keys.entry("evolve.aggregate").or_insert(Aggregate::NAMES[0].into());
+        keys.entry("evolve.aggregate").or_insert(AGGREGATES[0].into());
+        let controller = keys.get("evolve.controller").cloned().unwrap_or_default();
+        keys.entry("evolve.predator_controller").or_insert(controller);
         keys.entry("evolve.bounds").or_insert(json!({}));
         keys
     });

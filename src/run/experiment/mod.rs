@@ -5,28 +5,36 @@ mod end;
 pub mod evolving_side;
 mod file;
 mod fingerprint;
-pub mod grid;
+mod genome;
+pub mod layout;
+pub mod plan;
 mod read;
-mod scoring;
-pub(crate) mod stages;
+pub mod scoring;
+pub mod source;
+mod stages;
 pub mod templates;
 pub mod test_plan;
 mod write;
 
 use std::path::PathBuf;
 
-pub use self::budget::{Budget, DEFAULT_GENERATIONS, MAX_GENERATIONS};
-pub use self::end::StopRules;
-use self::evolving_side::EvolvingSide;
-pub use self::file::Override;
+pub use self::budget::Budget;
+pub use self::end::{DEFAULT_GENERATIONS, End, MAX_GENERATIONS};
+use self::evolving_side::{EvolvingSide, Opponents};
+pub use self::file::{Override, is_same_key};
+use self::layout::Layout;
 pub use self::read::MAX_STARTS;
-pub use self::scoring::{IndividualSelection, SELECTIONS};
-use crate::error::Result;
+use self::scoring::Scoring;
+use crate::error::{Error, Result};
 use crate::eval::{MAX_SEED, Purpose, Seeds};
-use crate::policy::{Gene, Policy, Side, Team, champion_file};
+use crate::policy::{Policy, Side, Team};
 use crate::random::mix;
 use crate::search::{Algorithm, Task};
-use crate::world::{Conditions, Key, Setting, Settings};
+use crate::world::{Conditions, Setting, Settings};
+
+/// How far the search strays from a network's start, as a share of a weight's bounds. Weights that are all drawn
+/// anew give actions that are always at their limits.
+const NETWORK_REACH: f64 = 0.06;
 
 /// What to evolve, against whom, and with how much effort. `docs/files.md` lists its keys.
 #[derive(Clone, Debug)]
@@ -37,12 +45,14 @@ pub struct Experiment {
     pub(crate) across: Vec<Settings>,
     /// The side that evolves, or else the prey and then the predators.
     pub(crate) sides: Vec<EvolvingSide>,
+    /// The prey's and the predators', whether they evolve or not.
+    pub(crate) layouts: [Layout; 2],
     pub(crate) algorithm: &'static Algorithm,
     /// The values of [`Budget::TABLE`].
     pub(crate) budget: Vec<f64>,
     /// The values of the algorithm's options.
     pub(crate) options: Vec<f64>,
-    pub(crate) stop: StopRules,
+    pub(crate) end: End,
     /// Whether every genome is logged.
     pub(crate) records_genomes: bool,
     pub(crate) parent: Option<Parent>,
@@ -57,11 +67,15 @@ pub struct Parent {
     pub path: PathBuf,
 }
 
-impl Experiment {
-    pub(crate) fn is_coevolution(&self) -> bool {
-        self.sides.len() > 1
-    }
+/// The sizes of one generation.
+#[derive(Clone, Copy)]
+pub struct Sizes {
+    pub population: usize,
+    /// For each genome, opponent and set of settings.
+    pub episodes: usize,
+}
 
+impl Experiment {
     /// Each set of settings that is played.
     pub(crate) fn settings_sets(&self) -> &[Settings] {
         if self.across.is_empty() { std::slice::from_ref(&self.settings) } else { &self.across }
@@ -75,45 +89,36 @@ impl Experiment {
         Conditions::across(self.settings_sets()).with_bodies(fixed)
     }
 
-    /// What a new run should be told before it begins.
-    pub(crate) fn warnings(&self) -> Vec<String> {
-        let mut warnings = Vec::new();
-        for side in &self.sides {
-            if !side.left_out.is_empty() && !self.is_coevolution() {
-                let names = Vec::from_iter(side.left_out.iter().map(Team::name)).join(", ");
-                warnings.push(format!(
-                    "these opponents play exactly like an earlier one in these settings, and so are left out: {names}"
-                ));
-            }
-            let is_counted = |name| side.columns().iter().any(|column| column.reads(Key::Setting(name)));
-            for (_, Gene { name, .. }) in
-                side.free_settings().filter(|(_, setting)| !is_counted(setting.name))
-            {
-                warnings.push(format!(
-                    "`{name}` evolves, and the fitness does not name it. Unless the world itself punishes it, it has no cost, and will \
-                     go to a bound or drift. To give it one, write something like `fitness = \"{} - 0.1 * {name}\"`",
-                    side.fitness().text()
-                ));
-            }
-        }
-        warnings
-    }
-
     /// `None` if this side does not evolve.
     pub(crate) fn evolving(&self, side: Side) -> Option<&EvolvingSide> {
         self.sides.iter().find(|evolving| evolving.side() == side)
     }
 
+    /// The same experiment, for a run that began when its world had these genes and signals.
+    pub(crate) fn with_layouts(mut self, layouts: [Layout; 2]) -> Result<Self> {
+        let spec = self.settings.world().spec();
+        Side::BOTH.into_iter().try_for_each(|side| layouts[side as usize].check(spec.role(side)))?;
+        for side in &mut self.sides {
+            side.layout = layouts[side.side() as usize].clone();
+            side.ancestor =
+                side.ancestor.clone().with_controller(side.first_ancestor()?.controller().clone());
+            if side.space().start().is_empty() {
+                return Err(Error::input("it names no gene that evolves; restore it from a copy"));
+            }
+        }
+        Ok(Self { layouts, ..self })
+    }
+
     /// Whether a calibration depends on the genomes that evolve. Training uses the start's, so its scores are then
     /// approximate.
     pub(crate) fn is_training_approximate(&self, evolving: &EvolvingSide) -> bool {
-        let (EvolvingSide { start, against, .. }, side) = (evolving, evolving.side());
-        let start = &Team::from(start.clone());
-        against.iter().any(|opponent| {
+        let side = evolving.side();
+        let start = &Team::from(evolving.start.clone());
+        evolving.against.iter().any(|opponent| {
             let (prey, predator) = side.arrange(start, opponent);
             (self.settings.world().spec().calibrate)(prey, predator).is_some_and(|calibration| {
                 let (own, other) = side.arrange(&calibration.prey, &calibration.predator);
-                own == start || self.is_coevolution() && other == opponent
+                own == start || self.evolving(side.other()).is_some() && other == opponent
             })
         })
     }
@@ -121,15 +126,15 @@ impl Experiment {
     /// Whether the validation curve plays new seeds in each generation, and more of them as generations grow. Then
     /// its scores are independent, and their mean over many generations can tell whether a search has stalled.
     pub(crate) fn has_fresh_curve(&self) -> bool {
-        self.algorithm.chooses_sizes || self.sides[0].has_stages()
+        self.algorithm.chooses_sizes || self.sides.iter().any(|side| side.stages.are_several())
     }
 
-    /// Whether it is left on `ga` and `factors`, and could use `auto` and `staged`.
-    pub(crate) fn could_be_staged(&self) -> bool {
-        let [evolving] = &self.sides[..] else { return false };
+    /// Whether a side is left on `ga` and `factors` against fixed opponents, and would go further with `auto` and `staged`.
+    pub(crate) fn could_be_staged(&self, evolving: &EvolvingSide) -> bool {
         self.algorithm.name == "ga"
-            && evolving.network.is_none()
-            && evolving.individuals.is_none()
+            && evolving.opponents == Opponents::Fixed
+            && !matches!(evolving.scoring, Scoring::Individual(_))
+            && evolving.stages.network.is_none()
             && evolving.role().network_spec().is_ok()
     }
 
@@ -137,8 +142,27 @@ impl Experiment {
         Budget::read(&self.budget)
     }
 
-    pub(crate) fn set_budget(&mut self, key: &str, value: u64) {
+    pub(crate) fn set_budget(&mut self, key: &str, value: usize) {
         assign(Budget::TABLE, &mut self.budget, key, value as f64);
+    }
+
+    /// The side's fixed opponents, times the sets of settings.
+    pub(crate) fn fixed_pairings(&self, evolving: &EvolvingSide) -> usize {
+        evolving.against.len() * self.settings_sets().len()
+    }
+
+    /// The opponents that a genome meets in a generation.
+    pub(crate) fn training_opponents(&self, evolving: &EvolvingSide) -> usize {
+        match evolving.opponents {
+            Opponents::Fixed => evolving.against.len(),
+            Opponents::HallOfFame => self.budget().opponents,
+        }
+    }
+
+    /// Those of the first generation. An algorithm that chooses its sizes needs two episodes to measure noise.
+    pub(crate) fn first_sizes(&self) -> Sizes {
+        let Budget { population, episodes, .. } = self.budget();
+        Sizes { population, episodes: episodes.max(1 + usize::from(self.algorithm.chooses_sizes)) }
     }
 
     /// The single run with this `number`. Experiments with different seeds share no replicate.
@@ -154,26 +178,23 @@ impl Experiment {
 
     /// For the first stage.
     pub(crate) fn task(&self, evolving: &EvolvingSide) -> Task<'_> {
-        let place = self.sides.iter().position(|other| other.side() == evolving.side()).unwrap_or(0);
         Task {
             start: evolving.space().start(),
             other_starts: evolving.other_points(),
-            reach: evolving.reach(),
+            reach: evolving.ancestor.network().map_or(1.0, |_| NETWORK_REACH),
             population: self.budget().population,
             episodes: self.budget().episodes,
             options: &self.options,
-            seed: self.seeds(Purpose::Search, 0, self.sides.len()).get(place),
+            seed: self.seeds(Purpose::Search, 0, self.sides.len()).get(evolving.place),
         }
     }
 
-    pub(crate) fn champion_file(&self, evolving: &EvolvingSide) -> String {
-        champion_file(self.is_coevolution().then(|| evolving.side()))
-    }
-
-    /// The agents of a side, in the set of settings that has most.
-    pub(crate) fn most_agents(&self, evolving: &EvolvingSide) -> usize {
-        let sets = self.settings_sets().iter().flat_map(|settings| settings.agents(evolving.side()));
-        sets.map(|(_, agents)| agents).max().unwrap_or(0)
+    /// The agents of a side in each set of settings.
+    pub(crate) fn agents(&self, evolving: &EvolvingSide) -> impl Iterator<Item = usize> {
+        self.settings_sets()
+            .iter()
+            .flat_map(|settings| settings.agents(evolving.side()))
+            .map(|(_, agents)| agents)
     }
 
     /// Whether mixed teams can play a side in every set of settings.

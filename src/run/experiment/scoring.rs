@@ -1,11 +1,48 @@
-//! Selection among individuals: how a population is dealt into teams.
+//! The ways to score a genome, and how individuals are dealt into teams.
 
+use super::evolving_side::EvolvingSide;
 use crate::random::Stream;
+use crate::stats::Range;
+use crate::world::Settings;
 
-/// The values of the key `selection`.
+/// The values of the keys `selection` and `aggregate`. The first of each is the default.
 pub const SELECTIONS: [&str; 2] = ["group", "individual"];
+pub const AGGREGATES: [&str; 2] = ["mean", "worst-lead"];
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Scoring {
+    /// A genome plays as a team of its own, and gets its mean over the opponents and sets of settings.
+    Group,
+    /// Likewise, but it gets its lead over the start where that is least.
+    WorstLead,
+    /// Genomes share teams, and each gets the outcome of its own agents.
+    Individual(IndividualSelection),
+}
+
+impl Scoring {
+    pub fn individuals(self) -> Option<IndividualSelection> {
+        if let Self::Individual(selection) = self { Some(selection) } else { None }
+    }
+
+    /// What it makes of an objective of this name, for a team of one policy.
+    pub fn name_of(self, objective: &str) -> String {
+        if self == Self::WorstLead { format!("worst lead in {objective}") } else { objective.to_owned() }
+    }
+
+    /// The scores by which the `evolving` side can be judged in these `sets` of settings.
+    pub fn range(self, evolving: &EvolvingSide, sets: &[Settings]) -> Range {
+        let mut agents = sets.iter().flat_map(|settings| settings.agents(evolving.side()));
+        match self {
+            Self::Group => evolving.fitness().bounds(sets),
+            Self::WorstLead => evolving.fitness().bounds(sets).of_differences(),
+            Self::Individual(_) => {
+                agents.next().map_or(Range::ANY, |(agents, _)| agents.outcome.range.of_differences())
+            }
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
 pub struct IndividualSelection {
     /// The share of an agent's team-mates that are its clones, on average.
     pub relatedness: f64,

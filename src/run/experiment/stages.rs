@@ -1,7 +1,9 @@
-//! What an experiment says of the network that evolves.
+//! What evolves in each stage of a run.
 
+use super::evolving_side::EvolvingSide;
+use super::layout::Layout;
 use crate::error::Result;
-use crate::policy::{Network, Policy, Shape};
+use crate::policy::{Policy, Shape, SignalNames};
 use crate::random::mix;
 
 /// A new network is the same in every run, as the genes of the start are.
@@ -9,40 +11,69 @@ const NETWORK_SEED: u64 = 1;
 /// No hidden layer grows past this. An episode's time soon grows in step with the units.
 const MOST_GROWN_UNITS: usize = 64;
 
-#[derive(Clone, Debug, PartialEq)]
-pub struct NetworkPlan {
-    /// Of the first network.
-    pub shape: Shape,
-    /// Whether the network waits until the genes alone have stalled.
+/// By default there is one stage, in which the genes evolve.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Stages {
+    /// The shape of the first network, if one evolves.
+    pub network: Option<Shape>,
+    /// Whether that network waits until the genes alone have stalled.
     pub is_staged: bool,
-    /// Whether the genes evolve along with the weights.
+    /// Whether the genes evolve along with its weights.
     pub evolves_genes: bool,
     /// Whether a network that has stalled gets more hidden units.
     pub grows: bool,
 }
 
-impl NetworkPlan {
-    /// The policy with a network of the plan's shape, behaving just as it did.
-    pub fn fitted_to(&self, policy: &Policy) -> Result<Policy> {
-        reshaped(policy, self.shape.clone())
+impl Stages {
+    /// Whether a run may change what evolves as it goes.
+    pub fn are_several(&self) -> bool {
+        self.is_staged || self.grows
+    }
+}
+
+impl EvolvingSide {
+    /// The policy with the first network that evolves, if any does, behaving just as it did.
+    pub fn with_first_network(&self, policy: &Policy) -> Result<Policy> {
+        self.stages
+            .network
+            .clone()
+            .map_or_else(|| Ok(policy.clone()), |shape| self.layout.reshaped(policy, shape))
+    }
+
+    /// What the genomes of the first stage are variants of, before any bounds.
+    pub fn first_ancestor(&self) -> Result<Policy> {
+        let waits = self.stages.is_staged && self.start.network().is_none();
+        if waits { Ok(self.start.clone()) } else { self.with_first_network(&self.start) }
+    }
+
+    /// Whether the present stage is the one before the first network.
+    pub fn awaits_network(&self) -> bool {
+        self.stages.network.is_some() && self.ancestor.network().is_none()
     }
 
     /// The ancestor of the stage that follows one with this `champion`, if there is such a stage.
     pub fn next_ancestor(&self, champion: &Policy) -> Option<Policy> {
-        let Some(network) = champion.network() else { return self.fitted_to(champion).ok() };
+        let Some(network) = champion.network() else {
+            return self.layout.reshaped(champion, self.stages.network.clone()?).ok();
+        };
         let doubled = |&units: &usize| (2 * units).min(MOST_GROWN_UNITS).max(units);
         let shape =
             Shape { hidden: network.shape().hidden.iter().map(doubled).collect(), ..*network.shape() };
-        (self.grows && shape != *network.shape()).then(|| reshaped(champion, shape).ok())?
+        (self.stages.grows && shape != *network.shape())
+            .then(|| self.layout.reshaped(champion, shape).ok())?
     }
 }
 
-/// The policy with a network of this `shape`, which has no fewer units than any that it has.
-pub fn reshaped(policy: &Policy, shape: Shape) -> Result<Policy> {
-    let (spec, seed) = (policy.role().network_spec()?, mix(NETWORK_SEED, policy.role().side as u64));
-    let network = match policy.network() {
-        Some(network) => network.extended(spec, shape, seed)?,
-        None => Network::silent(spec, shape, seed)?,
-    };
-    Ok(policy.clone().with_network(network))
+impl Layout {
+    /// The policy with a network of this `shape`, which has no fewer units than any that it has.
+    pub fn reshaped(&self, policy: &Policy, shape: Shape) -> Result<Policy> {
+        let spec = policy.role().network_spec()?;
+        let signals = self.signals.clone().unwrap_or_else(|| SignalNames::of(spec));
+        let seed = mix(NETWORK_SEED, policy.role().side as u64);
+        let network = match policy.network() {
+            Some(network) => signals.extended(network, spec, shape, seed)?,
+            None => signals.silent(spec, shape, seed)?,
+        };
+        Ok(policy.clone().with_network(network))
+    }
 }

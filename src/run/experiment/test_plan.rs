@@ -111,5 +111,5 @@ pub fn shared_test_seeds(seeds: usize) -> usize {
 
 /// The test of one side, with the start in the place of its champions.
 pub fn of_start<'a>(experiment: &'a Experiment, evolving: &EvolvingSide) -> TestPlan<'a> {
-    TestPlan::new(experiment, evolving, &evolving.start, evolving.is_staged().then_some(&evolving.start))
+    TestPlan::new(experiment, evolving, &evolving.start, evolving.stages.is_staged.then_some(&evolving.start))
 }

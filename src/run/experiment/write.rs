@@ -1,11 +1,14 @@
 //! Writing an experiment out in full, for its run's folder.
 
-use super::budget::{Budget, MAX_GENERATIONS};
-use super::evolving_side::{Aggregate, EvolvingSide};
+use super::Experiment;
+use super::budget::Budget;
+use super::evolving_side::EvolvingSide;
 use super::file::{DeclaredKeys, EvolveSection, ExperimentFile, SearchSection};
-use super::{Experiment, SELECTIONS};
+use super::scoring::{AGGREGATES, SELECTIONS, Scoring};
+use super::stages::Stages;
+use crate::grouping::unique_by;
 use crate::input::{Given, Names, Value, given};
-use crate::policy::{HiddenLayers, Policy, Team};
+use crate::policy::{HiddenLayers, NetworkOption, Policy, Side, Team};
 use crate::world::{Objective, show_all};
 
 impl Experiment {
@@ -32,75 +35,90 @@ impl Experiment {
     }
 
     pub(super) fn to_file(&self) -> ExperimentFile {
-        let (first, predators) = (&self.sides[0], self.sides.get(1));
-        let against = match predators {
-            Some(predators) => Names::of([predators.start.name()]),
-            None => Names::of(first.against.iter().chain(&first.left_out).map(Team::name)),
-        };
-        let mut without_network = self.sides.iter().filter(|side| side.start.network().is_none());
-        let new_network = without_network.find_map(|side| side.network.as_ref());
-        // The last side's, since `targeting` is the predators'. Two sides' memories differ only if their starts' do.
-        let plan = predators.unwrap_or(first).network.as_ref();
-        let memory = plan
-            .map(|plan| plan.shape.memory)
-            .filter(|&memory| first.network.iter().all(|own| own.shape.memory == memory));
-        let steerable = first.network.as_ref().filter(|_| first.role().species.can_steer);
-        let switch = |is_on: Option<bool>| is_on.and_then(|is_on| given(Value::new(is_on)));
-        let start = match &first.other_starts[..] {
-            [] => Names::Text(first.start.name().to_owned()),
-            others => Names::of(std::iter::once(&first.start).chain(others).map(Policy::name)),
-        };
-        let [max_episodes, target, patience] = self.stop.values();
-        let across = Vec::from_iter((0..self.across.len()).map(|set| self.set_name(set)));
         let mut budget_and_options = show_all(Budget::TABLE, &self.budget);
         budget_and_options.extend(show_all(self.algorithm.options, &self.options));
-        if !self.stop.is_empty() && self.budget().generations == u64::from(MAX_GENERATIONS) {
-            budget_and_options.shift_remove("generations");
+        let mut evolve = self.shared_keys();
+        let mut search = SearchSection {
+            algorithm: given(self.algorithm.name),
+            record_genomes: switch(self.records_genomes.then_some(true)),
+            budget_and_options,
+            ..self.end.written()
+        };
+        for side in &self.sides {
+            write_side(side, &mut evolve);
+            search.descriptors =
+                side.descriptors.first().and(given(Names::of(side.descriptors.iter().map(Objective::text))));
         }
-        let columns = Vec::from_iter(self.sides.iter().flat_map(EvolvingSide::columns));
-        let constants = columns.iter().flat_map(Objective::constants);
         ExperimentFile {
-            world: given(first.role().world),
+            world: given(self.settings.world().spec().name),
             seed: given(Value::new(self.seed.cast_signed())),
             settings: self.settings.shown(),
-            evolve: EvolveSection {
-                side: given(predators.map_or(first.side().name(), |_| "both")),
-                controller: given(first.controller()),
-                selection: first.individuals.and_then(|_| given(SELECTIONS[1])),
-                relatedness: first.individuals.and_then(|selection| given(Value::new(selection.relatedness))),
-                start: given(start),
-                parent: self.parent.as_ref().and_then(|parent| given(&*parent.name)),
-                against: given(against),
-                keep_alike: switch(self.keeps_alike()),
-                across: given(Value::new(across)),
-                hidden: new_network.and_then(|plan| given(HiddenLayers(plan.shape.hidden.clone()))),
-                memory: memory.and_then(|memory| given(Value::new(memory as u32))),
-                targeting: switch(plan.map(|plan| plan.shape.targeting)),
-                steering: switch(steerable.map(|plan| plan.shape.steering)),
-                evolve_genes: switch(plan.map(|plan| plan.evolves_genes)),
-                grow: switch(plan.map(|plan| plan.grows)),
-                fitness: fitness(first),
-                aggregate: given(Aggregate::NAMES[first.aggregate as usize])
-                    .filter(|_| first.aggregate != Aggregate::Mean),
-                free: None,
-                frozen: frozen(first),
-                predator_fitness: predators.and_then(fitness),
-                predator_frozen: predators.and_then(frozen),
-                bounds: table(self.sides.iter().flat_map(|side| bounds(side, self.is_coevolution()))),
-                constants: table(constants.map(|(name, value)| (name.to_owned(), value.into()))),
-            },
-            search: SearchSection {
-                algorithm: given(self.algorithm.name),
-                descriptors: given(Names::of(first.descriptors.iter().map(Objective::text)))
-                    .filter(|_| !first.descriptors.is_empty()),
-                max_episodes,
-                target,
-                patience,
-                record_genomes: switch(self.records_genomes.then_some(true)),
-                budget_and_options,
-            },
+            evolve,
+            search,
         }
     }
+
+    /// The keys of `[evolve]` that hold for every side. One on which two networks differ is left out, since each then has
+    /// its own default.
+    fn shared_keys(&self) -> EvolveSection {
+        let neural =
+            Vec::from_iter(self.sides.iter().filter_map(|side| Some((side, side.stages.network.as_ref()?))));
+        let shared = |value: fn(&Stages) -> bool| {
+            let values = unique_by(neural.iter().map(|(side, _)| value(&side.stages)), PartialEq::eq);
+            switch(<[bool; 1]>::try_from(values).ok().map(|[only]| only))
+        };
+        let new_network = neural.iter().find(|(side, _)| side.start.network().is_none());
+        let columns = Vec::from_iter(self.sides.iter().flat_map(EvolvingSide::columns));
+        let constants = columns.iter().flat_map(Objective::constants);
+        EvolveSection {
+            parent: self.parent.as_ref().and_then(|parent| given(&*parent.name)),
+            keep_alike: switch(self.keeps_alike()),
+            across: given(Value::new(Vec::from_iter((0..self.across.len()).map(|set| self.set_name(set))))),
+            hidden: new_network.and_then(|(_, shape)| given(HiddenLayers(shape.hidden.clone()))),
+            options: NetworkOption::written(&Vec::from_iter(
+                neural.iter().map(|&(side, shape)| (side.role(), shape)),
+            )),
+            evolve_genes: shared(|stages| stages.evolves_genes),
+            grow: shared(|stages| stages.grows),
+            bounds: table(self.sides.iter().flat_map(bounds)),
+            constants: table(constants.map(|(name, value)| (name.to_owned(), value.into()))),
+            ..EvolveSection::default()
+        }
+    }
+}
+
+/// When both sides evolve, the plain keys are the prey's, and `against` is the predators' start.
+fn write_side(side: &EvolvingSide, evolve: &mut EvolveSection) {
+    evolve.side = given(side.label().map_or(side.side().name(), |_| "both"));
+    match side.scoring {
+        Scoring::Group => {}
+        Scoring::WorstLead => evolve.aggregate = given(AGGREGATES[1]),
+        Scoring::Individual(selection) => {
+            evolve.selection = given(SELECTIONS[1]);
+            evolve.relatedness = given(Value::new(selection.relatedness));
+        }
+    }
+    if side.label() == Some(Side::Predator) {
+        let is_the_preys =
+            evolve.controller.as_ref().is_some_and(|name| &**name.get_ref() == side.controller());
+        evolve.predator_controller = given(side.controller()).filter(|_| !is_the_preys);
+        evolve.against = given(Names::of([side.start.name()]));
+        evolve.predator_fitness = fitness(side);
+        evolve.predator_frozen = frozen(side);
+        return;
+    }
+    evolve.controller = given(side.controller());
+    evolve.start = given(match &side.other_starts[..] {
+        [] => Names::Text(side.start.name().to_owned()),
+        others => Names::of(std::iter::once(&side.start).chain(others).map(Policy::name)),
+    });
+    evolve.against = given(Names::of(side.against.iter().chain(&side.left_out).map(Team::name)));
+    evolve.fitness = fitness(side);
+    evolve.frozen = frozen(side);
+}
+
+fn switch(is_on: Option<bool>) -> Given<Value> {
+    given(Value::new(is_on?))
 }
 
 fn fitness(side: &EvolvingSide) -> Given<Names> {
@@ -115,12 +133,12 @@ fn frozen(side: &EvolvingSide) -> Given<Names> {
 }
 
 /// Those that are not a gene's own. Every setting that evolves has some, which is how the file says that it does.
-fn bounds(side: &EvolvingSide, names_side: bool) -> impl Iterator<Item = (String, serde_json::Value)> {
+fn bounds(side: &EvolvingSide) -> impl Iterator<Item = (String, serde_json::Value)> {
     side.free_traits().filter_map(move |(place, free)| {
         let prefix = match side.role().species.genes.get(place) {
             None => "settings.".to_owned(),
             Some(gene) if gene.bounds() == free.bounds() => return None,
-            Some(_) if names_side => format!("{}.", side.side()),
+            Some(_) if side.label().is_some() => format!("{}.", side.side()),
             Some(_) => String::new(),
         };
         Some((prefix + free.name, serde_json::json!([free.min, free.max])))

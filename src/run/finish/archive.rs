@@ -6,7 +6,9 @@ use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
 use crate::run::evolve::champion::artifact_seeds;
+use crate::run::evolve::event::{Event, Task, Tell};
 use crate::run::evolve::scorer::Scorer;
+use crate::run::experiment::scoring::Scoring;
 use crate::run::store::artifacts::{Archive, ArchiveCell, Measure};
 use crate::run::store::folder::Folder;
 use crate::run::store::member_files::MemberFiles;
@@ -24,11 +26,18 @@ struct Rescored<'a> {
 /// An elite holds its cell partly by luck, in its objective and in its descriptors. So each plays fresh episodes,
 /// which both score it and place it in a grid of `bins` along each descriptor. Of those that then share a cell, the
 /// fittest stays.
-pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder) -> Result<()> {
+pub fn write(
+    elites: &[Elite],
+    bins: usize,
+    scorer: Scorer<'_>,
+    folder: &Folder,
+    tell: Tell<'_>,
+) -> Result<()> {
     let Scorer { experiment, evolving, evaluator, .. } = scorer;
-    let (seeds, goal) = (artifact_seeds(experiment, experiment.archive_episodes()), evolving.fitness());
+    let seeds = artifact_seeds(experiment, experiment.archive_episodes());
+    let goal = evolving.fitness();
     let episodes = elites.len() * experiment.fixed_pairings(evolving) * seeds.count;
-    evaluator.progress().begin("scoring the archive", Goal::Episodes(episodes as u64));
+    tell(Event::Began(Task::Archive, Goal::Episodes(episodes as u64)));
     let policies = evolving.policies_at(elites.iter().map(|elite| elite.point.view()));
     let metrics = scorer.metrics(&policies, seeds)?;
     let mut rescored: Vec<_> = (elites.iter().zip(policies).zip(metrics))
@@ -46,11 +55,7 @@ pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder)
     }
     for (descriptor, edges) in evolving.descriptors.iter().zip(&edges) {
         if edges.len() == 2 && !holders.is_empty() {
-            evaluator.progress().note(&format!(
-                "`{}` is {} for every policy, so it does not tell them apart; choose another in `descriptors`, or \
-                 settings in which it varies",
-                descriptor.metric.name, edges[0]
-            ));
+            tell(Event::ConstantDescriptor { name: &descriptor.metric.name, value: edges[0] });
         }
     }
 
@@ -65,10 +70,10 @@ pub fn write(elites: &[Elite], bins: usize, scorer: Scorer<'_>, folder: &Folder)
         training_descriptors: Some(one.elite.descriptors),
         training_episodes: one.elite.episodes,
     };
-    MemberFiles::ARCHIVE.replace(folder, evolving.role(), &files, evaluator, |names, checksums| Archive {
+    MemberFiles::ARCHIVE.replace(folder, &files, evaluator, |names, checksums| Archive {
         world: evolving.role().world.to_owned(),
-        objective: Measure::from(&goal),
-        descriptors: [0, 1].map(|axis| Measure::from(&evolving.descriptors[axis])),
+        objective: Measure::new(&goal, evolving.scoring),
+        descriptors: [0, 1].map(|axis| Measure::new(&evolving.descriptors[axis], Scoring::Group)),
         edges,
         cells: names.into_iter().zip(&holders).map(cell).collect(),
         checksums,

@@ -6,12 +6,10 @@ use ndarray::{Array3, ArrayView3, Axis, s};
 
 use crate::error::Result;
 use crate::eval::{MAX_BATCH, Purpose};
-use crate::policy::Origin;
 use crate::run::evolve::scorer::{Match, Scorer, pool, worst_lead};
-use crate::run::experiment::evolving_side::Aggregate;
+use crate::run::experiment::scoring::Scoring;
 use crate::run::experiment::test_plan::{Block, TestPlan};
-use crate::run::store::summary::{Standing, WorstLead};
-use crate::search::ranking;
+use crate::run::store::summary::{Standing, WorstLead, mark_paper_best};
 use crate::stats::{Difference, Estimate, Range, holm};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
@@ -33,11 +31,7 @@ impl TestPlan<'_> {
         let mut standings = Vec::new();
         for (number, block) in self.blocks.iter().enumerate() {
             let mut rows = self.rows(block, scores, range);
-            let of_papers =
-                rows.iter().map(|row| row.fitness.mean.filter(|_| row.origin == Origin::Paper.name()));
-            let of_papers = Vec::from_iter(of_papers);
-            let best = ranking(&of_papers)[0];
-            rows[best].paper_best = of_papers[best].is_some();
+            mark_paper_best(&mut rows);
             // Only the first block lists every policy. The others have the champion, the start and the paper's best.
             let is_shown = |(place, row): &(usize, Standing)| number == 0 || *place < 2 || row.paper_best;
             standings.extend(rows.into_iter().enumerate().filter(is_shown).map(|(_, row)| row));
@@ -119,9 +113,11 @@ pub fn run(
     let mut scores = Array3::zeros((matches.len(), seeds.count, 1));
     // Any calibrations, which would otherwise make the first round look slow.
     scorer.play(&matches, seeds.part(0, 0))?;
-    let (mut played, now) = (0, scorer.evaluator.now);
+    let mut played = 0;
+    let now = scorer.evaluator.now;
     while played < seeds.count {
-        let (began, part) = (now(), seeds.part(played, round));
+        let began = now();
+        let part = seeds.part(played, round);
         scores
             .slice_mut(s![.., played..played + part.count, ..])
             .assign(&scorer.play(&matches, part)?.slice(s![.., .., ..1]));
@@ -131,6 +127,6 @@ pub fn run(
         }
     }
     let (scores, range) = (scores.slice(s![.., ..played, ..]), evolving.fitness().range());
-    let worst_lead = (evolving.aggregate == Aggregate::WorstLead).then(|| plan.worst_lead(scores, range));
+    let worst_lead = (evolving.scoring == Scoring::WorstLead).then(|| plan.worst_lead(scores, range));
     Ok(FinalTest { test: plan.standings(scores, range), test_episodes: played, worst_lead })
 }

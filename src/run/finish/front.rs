@@ -6,6 +6,7 @@ use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
 use crate::run::evolve::champion::{self, Champion};
+use crate::run::evolve::event::{Event, Task, Tell};
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::store::artifacts::{Front, Measure, Scored};
@@ -20,9 +21,11 @@ pub fn write(
     evolution: &Evolution,
     scorer: Scorer<'_>,
     folder: &Folder,
+    tell: Tell<'_>,
 ) -> Result<Champion> {
     let Scorer { experiment, evolving, evaluator, .. } = scorer;
-    let (state, budget) = (&evolution.state, experiment.budget());
+    let state = &evolution.state;
+    let budget = experiment.budget();
     let shortlist = state.shortlist.candidates(budget.shortlist);
     let shortlist = shortlist.into_iter().map(|candidate| (candidate.policy(evolving), candidate.generation));
     let survivors = evolving.policies_at(survivors.rows()).into_iter().map(|one| (one, state.generation));
@@ -31,10 +34,11 @@ pub fn write(
     let places = distinct(genomes.iter().map(Into::into));
     let (policies, generations): (Vec<Policy>, Vec<u64>) = places.map(|place| all[place].clone()).unzip();
 
-    let (benchmarks, objectives) = (evolving.benchmarks(), &evolving.objectives);
+    let benchmarks = evolving.benchmarks();
+    let objectives = &evolving.objectives;
     let seeds = champion::seeds(experiment, evolution, budget.validation_episodes);
     let pairings = (policies.len() + benchmarks.len()) * experiment.fixed_pairings(evolving);
-    evaluator.progress().begin("scoring the front", Goal::Episodes((pairings * seeds.count) as u64));
+    tell(Event::Began(Task::Front, Goal::Episodes((pairings * seeds.count) as u64)));
     let scores = scorer.metrics(&policies, seeds)?;
     let references = (benchmarks.iter().zip(scorer.metrics(&benchmarks, seeds)?))
         .map(|(policy, scores)| Scored { policy: policy.name().to_owned(), scores });
@@ -48,9 +52,9 @@ pub fn write(
 
     let files: Vec<_> =
         (1..).zip(&members).map(|(number, &place)| (format!("{number:03}"), &policies[place])).collect();
-    MemberFiles::FRONT.replace(folder, evolving.role(), &files, evaluator, |names, checksums| Front {
+    MemberFiles::FRONT.replace(folder, &files, evaluator, |names, checksums| Front {
         world: evolving.role().world.to_owned(),
-        objectives: objectives.iter().map(Measure::from).collect(),
+        objectives: objectives.iter().map(|objective| Measure::new(objective, evolving.scoring)).collect(),
         champion: names.first().cloned(),
         members: (names.into_iter().zip(&members))
             .map(|(policy, &place)| Scored { policy, scores: scores[place].clone() })

@@ -13,17 +13,18 @@ use ndarray::Axis;
 
 use self::final_test::FinalTest;
 use super::evolve::champion::{self, Champion};
+use super::evolve::event::{Event, Task, Tell};
 use super::evolve::evolution::Evolution;
 use super::evolve::generation_loop::GenerationLoop;
 use super::evolve::scorer::Scorer;
 use super::evolve::time_limit::Clock;
 use super::experiment::test_plan::TestPlan;
 use super::store::member_files::MemberFiles;
-use super::store::paths::{FACTORS_CHAMPION, PARENT, SUMMARY, TESTED};
-use super::store::summary::{FORMAT, StopRule, Summary, Timings};
+use super::store::paths::{FORMAT, PARENT, SUMMARY, TESTED, factors_champion_file};
+use super::store::summary::{StopRule, Summary, Timings};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal};
-use crate::policy::{Policy, PolicyFile, Team};
+use crate::policy::{Policy, PolicyFile, champion_file};
 use crate::search::Artifact;
 
 /// A run that has played its generations.
@@ -32,147 +33,132 @@ pub struct FinalEvaluation<'a> {
     pub stopped_by: StopRule,
     pub clock: &'a Clock,
     pub evaluator: &'a Evaluator,
+    pub tell: Tell<'a>,
 }
 
 impl FinalEvaluation<'_> {
     /// Chooses and tests each side's champion, unless that has been done for this generation.
     pub fn conclude(&self) -> Result<Summary> {
-        let (GenerationLoop { experiment, folder, .. }, progress) = (self.run, self.evaluator.progress());
-        let (generation, began) = (self.run.generation(), self.clock.elapsed());
-        if let Some(mut summary) = self.stored_result() {
-            // An older summary lacks it.
-            summary.last_half = self.run.evolutions[0].trend.last_half();
-            if let Some((predators, evolution)) = summary.predator.as_mut().zip(self.run.evolutions.get(1)) {
-                predators.last_half = evolution.trend.last_half();
-            }
-            progress.note(&format!(
-                "generation {generation} has been tested already, so this is the stored result"
-            ));
-            return Ok(summary.completed_from(experiment));
+        let GenerationLoop { experiment, folder, evolutions, .. } = self.run;
+        let generation = self.run.generation();
+        let began = self.clock.elapsed();
+        let earlier = folder.read_json::<Summary>(SUMMARY).filter(|old| old.generations == generation);
+        if let Some(stored) = earlier.clone().filter(|stored| self.suffices(stored)) {
+            (self.tell)(Event::AlreadyTested(generation));
+            let sides = stored
+                .sides()
+                .zip(evolutions)
+                .map(|(test, side)| Summary { last_half: side.trend.last_half(), ..test.clone() });
+            return Ok(Summary::joined(sides.collect()).completed_from(experiment));
         }
-        let champions = self.choose_champions()?;
+        // A run that time ended has that many `generations` now, which must not pass for its rule when it is only tested again.
+        let stopped_by = earlier.and_then(|old| old.stopped_by).unwrap_or(self.stopped_by);
+        if let [prey, predators] = &evolutions[..] {
+            ciao::write([prey.timeline(), predators.timeline()], self.scorer(prey), folder, self.tell)?;
+        }
+        let champions =
+            evolutions.iter().map(|side| self.choose_champion(side)).collect::<Result<Vec<_>>>()?;
         let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
         tested.insert(generation);
-        let test = |(side, champion)| self.test(side, champion, tested.len() as u64, began);
-        let mut summaries = champions.iter().enumerate().map(test).collect::<Result<Vec<_>>>()?;
+        let test = |(side, champion)| self.test(side, champion, tested.len() as u64, stopped_by, began);
+        let summaries = evolutions.iter().zip(&champions).map(test).collect::<Result<_>>()?;
 
         folder.write_json(TESTED, &tested)?;
-        for (evolving, champion) in experiment.sides.iter().zip(&champions) {
-            folder.write_json(
-                &experiment.champion_file(evolving),
-                &PolicyFile::from(&champion.policy.as_played()),
-            )?;
+        let write =
+            |name: String, policy: &Policy| folder.write_json(&name, &PolicyFile::from(&policy.as_played()));
+        for (side @ Evolution { evolving, .. }, Champion { policy, .. }) in evolutions.iter().zip(&champions)
+        {
+            write(champion_file(evolving.label()), policy)?;
+            // Until a network evolves, the champion of the factors is the champion itself.
+            let factors =
+                side.factors_champion().or_else(|| evolving.awaits_network().then(|| policy.clone()));
+            factors.iter().try_for_each(|factors| write(factors_champion_file(evolving.label()), factors))?;
         }
-        if let Some(factors) = self.factors_champion(&champions[0]) {
-            folder.write_json(FACTORS_CHAMPION, &PolicyFile::from(&factors.as_played()))?;
-        }
-        let mut summary = summaries.remove(0);
-        summary.predator = summaries.pop().map(Box::new);
-        summary.timings = self.timings(began);
-        let (played, wanted) = (summary.fewest_test_episodes(), experiment.budget().test_episodes);
+        let summary =
+            Summary { timings: self.timings(began), ..Summary::joined(summaries) }.completed_from(experiment);
+        let played = summary.fewest_test_episodes();
+        let wanted = experiment.budget().test_episodes;
         if played < wanted {
-            progress.note_on_time(&format!(
-                "there was time for {played} of the {wanted} test episodes; `redqueen resume` with --generations \
-                 {generation} plays them all"
-            ));
+            (self.tell)(Event::ShortTest { played, wanted, generation });
         }
         if self.clock.is_late() {
-            progress.note_on_time(
-                "--for was too short: the first generation and the choice of a champion are always played in full",
-            );
+            (self.tell)(Event::Overran);
         }
-        let summary = summary.completed_from(experiment);
         folder.write_json(SUMMARY, &summary)?;
         Ok(summary)
     }
 
-    /// The best policy without a network, if the run is staged and has had one. Until a network evolves, that is
-    /// the `champion` itself.
-    fn factors_champion(&self, champion: &Champion) -> Option<Policy> {
-        let evolution = &self.run.evolutions[0];
-        let is_own = evolution.evolving.is_staged() && champion.policy.network().is_none();
-        evolution.factors_champion().or(is_own.then(|| champion.policy.clone()))
-    }
-
-    /// Each side's champion. On the way it writes the run's CIAO matrix, front or archive, if it has one.
-    fn choose_champions(&self) -> Result<Vec<Champion>> {
+    /// On the way it writes the side's front or archive, if it has one.
+    fn choose_champion(&self, side: &Evolution) -> Result<Champion> {
         let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
-        let choose = |side: usize, hall: &[Team]| {
-            let Evolution { evolving, state, .. } = &evolutions[side];
-            let episodes = experiment.choice_episodes(evolving, state.training_episodes);
-            self.evaluator.progress().begin("choosing a champion", Goal::Episodes(episodes));
-            champion::choose(experiment, &evolutions[side], state.training_episodes, self.evaluator, hall)
-        };
-        if experiment.is_coevolution() {
-            let timelines = [0, 1].map(|side| evolutions[side].state.hall.timeline(&experiment.sides[side]));
-            ciao::write(&timelines, self.scorer(0), folder)?;
-            let winners = |side: usize| {
-                Vec::from_iter(timelines[side][1..].iter().map(|(_, winner)| winner.clone().into()))
-            };
-            return Ok(vec![choose(0, &winners(1))?, choose(1, &winners(0))?]);
-        }
-        Ok(vec![match evolutions[0].optimiser.artifact() {
+        let scorer = self.scorer(side);
+        match side.optimiser.artifact() {
             Some(Artifact::Front { members, runners_up }) => {
-                let survivors = ndarray::concatenate![Axis(0), members, runners_up];
-                front::write(&survivors, &evolutions[0], self.scorer(0), folder)?
+                return front::write(
+                    &ndarray::concatenate![Axis(0), members, runners_up],
+                    side,
+                    scorer,
+                    folder,
+                    self.tell,
+                );
             }
             Some(Artifact::Archive { edges, elites }) => {
-                archive::write(&elites, edges[0].len() - 1, self.scorer(0), folder)?;
-                choose(0, &[])?
+                archive::write(&elites, edges[0].len() - 1, scorer, folder, self.tell)?
             }
-            None => choose(0, &[])?,
-        }])
+            None => {}
+        }
+        let trained = side.state.training_episodes;
+        (self.tell)(Event::Began(
+            Task::Choosing,
+            Goal::Episodes(experiment.choice_episodes(&side.evolving, trained)),
+        ));
+        champion::choose(scorer, side, trained, &side.past_opponents(evolutions))
     }
 
-    /// A run that time ended has that many `generations` in its experiment, which must not pass for its rule when it
-    /// is only tested again.
-    fn stopped_by(&self) -> StopRule {
-        let earlier = self
-            .run
-            .folder
-            .read_json::<Summary>(SUMMARY)
-            .filter(|old| old.generations == self.run.generation());
-        earlier.and_then(|old| old.stopped_by).unwrap_or(self.stopped_by)
+    fn scorer<'a>(&'a self, side: &'a Evolution) -> Scorer<'a> {
+        Scorer::new(&self.run.experiment, &side.evolving, self.evaluator)
     }
 
-    fn scorer(&self, side: usize) -> Scorer<'_> {
-        Scorer::new(&self.run.experiment, &self.run.evolutions[side].evolving, self.evaluator)
-    }
-
-    fn stored_result(&self) -> Option<Summary> {
-        let GenerationLoop { experiment, folder, .. } = self.run;
-        let summary: Summary = folder.read_json(SUMMARY)?;
-        let is_full = summary.fewest_test_episodes() == experiment.budget().test_episodes;
+    /// Whether a `stored` result of this generation is whole, and as good as any that this invocation could make.
+    fn suffices(&self, stored: &Summary) -> bool {
+        let GenerationLoop { experiment, folder, evolutions, .. } = self.run;
+        let has_champions = |side: &Evolution| {
+            let label = side.evolving.label();
+            let factors = side.factors_champion().map(|_| factors_champion_file(label));
+            factors.into_iter().chain([champion_file(label)]).all(|name| folder.file(&name).exists())
+        };
         // A hurried invocation could only replace a short test with another.
-        let suffices = is_full || self.clock.deadline().is_some();
-        let has_champion = |evolving| folder.file(&experiment.champion_file(evolving)).exists();
-        let has_files = experiment.sides.iter().all(has_champion)
-            && (self.run.evolutions[0].factors_champion().is_none()
-                || folder.file(FACTORS_CHAMPION).exists())
-            && [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(folder));
-        (summary.generations == self.run.generation() && suffices && has_files).then_some(summary)
+        (stored.fewest_test_episodes() == experiment.budget().test_episodes
+            || self.clock.deadline().is_some())
+            && stored.sides().count() == evolutions.len()
+            && evolutions.iter().all(has_champions)
+            && [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(folder))
     }
 
-    fn test(&self, side: usize, champion: &Champion, tests: u64, began: Duration) -> Result<Summary> {
-        let (scorer, evolution @ Evolution { state, trend, .. }) =
-            (self.scorer(side), &self.run.evolutions[side]);
-        let Scorer { experiment, evolving, evaluator, .. } = scorer;
+    fn test(
+        &self,
+        side: &Evolution,
+        champion: &Champion,
+        tests: u64,
+        stopped_by: StopRule,
+        began: Duration,
+    ) -> Result<Summary> {
+        let Evolution { evolving, state, trend, .. } = side;
+        let experiment = &self.run.experiment;
+        let scorer = self.scorer(side);
         let episodes = experiment.test_episodes(evolving);
-        evaluator.progress().begin("testing the champion", Goal::Episodes(episodes));
-        // The sides that are still to be tested share the time that is left.
-        let (now, sides) = ((self.evaluator.now)(), (experiment.sides.len() - side) as u32);
-        // Of a side's time, some is kept for the shared team.
+        (self.tell)(Event::Began(Task::Testing, Goal::Episodes(episodes)));
+        // The sides that are still to be tested share the time that is left. Of a side's time, some is kept for the shared team.
+        let sides_left = experiment.sides.len() - evolving.place;
         let share =
-            (1.0 - experiment.shared_test_episodes(evolving) as f64 / episodes as f64) / f64::from(sides);
-        let deadline = self
-            .clock
-            .deadline()
-            .map(|deadline| now + deadline.saturating_duration_since(now).mul_f64(share));
-        let factors = evolution.factors_champion();
-        let plan = TestPlan::new(experiment, evolving, &champion.policy, factors.as_ref());
+            (1.0 - experiment.shared_test_episodes(evolving) as f64 / episodes as f64) / sides_left as f64;
+        let now = (self.evaluator.now)();
+        let deadline =
+            self.clock.deadline().map(|end| now + end.saturating_duration_since(now).mul_f64(share));
+        let plan = TestPlan::new(experiment, evolving, &champion.policy, side.factors_champion().as_ref());
         let FinalTest { test, test_episodes, worst_lead } =
             final_test::run(scorer, &plan, state.generation, deadline)?;
-        let shared_team = shared_test::run(scorer, &champion.policy, &test, state.generation, test_episodes)?;
+        let individuals = evolving.scoring.individuals();
         Ok(Summary {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").to_owned(),
@@ -187,24 +173,26 @@ impl FinalEvaluation<'_> {
             champion_generation: champion.generation,
             tests,
             test_episodes,
+            shared_team: shared_test::run(scorer, &champion.policy, &test, state.generation, test_episodes)?,
             test,
             timings: self.timings(began),
             predator: None,
             seed_text: experiment.seed.to_string(),
             conditions: experiment.conditions(),
-            stopped_by: Some(self.stopped_by()),
+            stopped_by: Some(stopped_by),
             last_half: trend.last_half(),
             stages: trend.stages().to_vec(),
             parent: experiment.parent.as_ref().and_then(|_| self.run.folder.read_json(PARENT)),
-            shared_team,
             definition: evolving.fitness().definition(),
             champion_settings: champion.policy.as_played().shown_settings(),
             worst_lead,
-            relatedness: evolving.individuals.map(|selection| selection.relatedness),
-            relatedness_played: evolving.individuals.and_then(|selection| {
-                selection.raised_relatedness(experiment.budget().population, experiment.most_agents(evolving))
+            relatedness: individuals.map(|selection| selection.relatedness),
+            relatedness_played: individuals.and_then(|selection| {
+                selection
+                    .raised_relatedness(side.sizes(experiment).population, experiment.agents(evolving).max()?)
             }),
-            champion_is_typical: evolving.individuals.is_some(),
+            champion_by_lead: false,
+            lacks_rivals: false,
             needs_staging: false,
         })
     }

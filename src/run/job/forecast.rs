@@ -4,21 +4,24 @@ use std::time::{Duration, Instant};
 
 use serde::Serialize;
 
+use super::queue::{runs_at_once, share};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
 use crate::policy::{Policy, Team};
-use crate::run::evolve::cost::Sizes;
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::{Match, Scorer};
-use crate::run::evolve::time_limit::{Ending, Limits, WRAP_UP};
+use crate::run::evolve::time_limit::{Ending, WRAP_UP};
 use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::plan::{Cell, Plan};
 use crate::run::experiment::test_plan::TestPlan;
-use crate::run::experiment::{DEFAULT_GENERATIONS, Experiment, MAX_GENERATIONS};
+use crate::run::experiment::{DEFAULT_GENERATIONS, Experiment, MAX_GENERATIONS, Sizes};
 use crate::run::store::logs::genomes::GenomeRow;
 use crate::world::Conditions;
 
 /// A timing is trusted once it has taken this long.
 pub const PROBE: Duration = Duration::from_millis(200);
+/// A grid's cells share about this much time for their timings, so a large one's are rougher.
+const ALL_PROBES: Duration = Duration::from_secs(2);
 /// The most episodes in a timing.
 const MAX_PROBE: usize = 100_000;
 /// The genomes of the first generation that are timed.
@@ -44,6 +47,57 @@ pub struct Forecast {
     pub is_open_ended: bool,
 }
 
+/// What `--dry-run` reports of a grid.
+#[derive(Serialize)]
+pub struct GridForecast {
+    pub keys: Vec<String>,
+    pub cells: Vec<CellForecast>,
+    pub runs: usize,
+    pub episodes: u64,
+    /// For all of them, whatever `--for` says.
+    pub seconds: f64,
+    pub threads: usize,
+    /// Whether `--for` is less than that.
+    pub too_short: bool,
+}
+
+#[derive(Serialize)]
+pub struct CellForecast {
+    #[serde(flatten)]
+    pub cell: Cell,
+    pub replicates: usize,
+    /// For all of its replicates, or why its first episodes could not be played.
+    #[serde(flatten)]
+    pub forecast: Option<Forecast>,
+    pub error: Option<String>,
+}
+
+impl GridForecast {
+    /// Times a few episodes of each cell, and writes nothing.
+    pub fn measure(plan: Plan, time: Option<Duration>, evaluator: &Evaluator) -> Result<Self> {
+        let threads = evaluator.threads();
+        let probe = PROBE.min(ALL_PROBES / plan.cells.len() as u32);
+        let runs = plan.cells.iter().map(|(_, experiment)| experiment.budget().replicates).sum();
+        let at_once = runs_at_once(&plan.experiments(), threads);
+        // A forecast is for a run that has all the threads.
+        let each = time.map(|time| share(time, runs, at_once) / at_once as u32);
+        let mut cells = Vec::new();
+        for (cell, experiment) in plan.cells {
+            let replicates = experiment.budget().replicates;
+            let own_time = each.filter(|_| cell.is_timed).map(|each| each * replicates as u32);
+            let forecast = Forecast::measure(&experiment, own_time, probe, evaluator);
+            evaluator.keep_going()?;
+            let error = forecast.as_ref().err().map(ToString::to_string);
+            cells.push(CellForecast { cell, replicates, forecast: forecast.ok(), error });
+        }
+        let forecasts = || cells.iter().flat_map(|cell| &cell.forecast);
+        let episodes = forecasts().fold(0, |sum: u64, it| sum.saturating_add(it.episodes));
+        let seconds = forecasts().map(|it| it.seconds).sum();
+        let too_short = time.is_some_and(|time| seconds > time.as_secs_f64() + 1.0);
+        Ok(Self { keys: plan.keys, cells, runs, episodes, seconds, threads, too_short })
+    }
+}
+
 /// The seconds that the parts of a run take.
 #[derive(Default)]
 struct Costs {
@@ -62,16 +116,21 @@ impl Forecast {
     /// Times a few episodes, for about `probe` at a time, and writes nothing.
     pub fn measure(
         experiment: &Experiment,
-        limits: Limits,
+        time_limit: Option<Duration>,
         probe: Duration,
         evaluator: &Evaluator,
     ) -> Result<Self> {
         evaluator.progress().begin("timing a few episodes", Goal::Time(6 * probe));
-        Ok(Self::of(experiment, limits, &Costs::measure(experiment, probe, evaluator)?, evaluator.threads()))
+        Ok(Self::of(
+            experiment,
+            time_limit,
+            &Costs::measure(experiment, probe, evaluator)?,
+            evaluator.threads(),
+        ))
     }
 
     /// It plans as the run itself does.
-    fn of(experiment: &Experiment, limits: Limits, costs: &Costs, threads: usize) -> Self {
+    fn of(experiment: &Experiment, time_limit: Option<Duration>, costs: &Costs, threads: usize) -> Self {
         let budget = experiment.budget();
         let sum = |part: fn(&Experiment, &EvolvingSide, Sizes) -> u64| -> u64 {
             experiment
@@ -80,8 +139,8 @@ impl Forecast {
                 .map(|evolving| part(experiment, evolving, costs.sizes.unwrap_or(experiment.first_sizes())))
                 .sum()
         };
-        let (generation, training) =
-            (sum(Experiment::generation_episodes), sum(Experiment::training_episodes));
+        let generation = sum(Experiment::generation_episodes);
+        let training = sum(|experiment, side, sizes| side.scoring.episodes(experiment, side, sizes));
         let choosing = |generations: u64| {
             experiment.choosing_episodes(generations, generations * training / experiment.sides.len() as u64)
         };
@@ -93,14 +152,12 @@ impl Forecast {
             played(generations) + choosing + calibrations + WRAP_UP.as_secs_f64()
         };
         let replicates = budget.replicates as u64;
-        let limit = limits.duration.map_or(f64::INFINITY, |limit| limit.as_secs_f64() / replicates as f64);
-        let asked = limits.generations.or(limits.duration.is_none().then_some(budget.generations));
-        let affordable = experiment.stop.max_episodes.map(|most| (most / training).max(1));
-        let most = asked.into_iter().chain(affordable).chain([MAX_GENERATIONS.into()]).min().unwrap_or(1);
-        let is_open_ended =
-            !experiment.stop.is_empty() && limits.duration.is_none() && most == u64::from(MAX_GENERATIONS);
+        let limit = time_limit.map_or(f64::INFINITY, |limit| limit.as_secs_f64() / replicates as f64);
+        let affordable = experiment.end.max_episodes.map(|most| (most / training).max(1));
+        let counted = experiment.end.generations.into_iter().chain(affordable).min();
+        let is_open_ended = counted.is_none() && time_limit.is_none();
         let has_time_after = |done: u64| {
-            limits.duration.is_none()
+            time_limit.is_none()
                 || Ending::of(experiment, generation, choosing(done + 1)).fits_after(
                     played(done),
                     pace,
@@ -108,7 +165,10 @@ impl Forecast {
                 )
         };
         // A binary search for the first generation after which there is no time for another.
-        let (mut generations, mut most) = (1, if is_open_ended { DEFAULT_GENERATIONS.into() } else { most });
+        let mut generations = 1;
+        let mut most = counted
+            .unwrap_or(if is_open_ended { DEFAULT_GENERATIONS } else { MAX_GENERATIONS })
+            .min(MAX_GENERATIONS);
         while generations < most {
             let middle = u64::midpoint(generations, most);
             (generations, most) =
@@ -170,9 +230,7 @@ impl Costs {
 
 /// The ancestor, with the network that a staged run spends most of its time on.
 fn with_network(evolving: &EvolvingSide) -> Policy {
-    let awaited = evolving.network.as_ref().filter(|_| evolving.ancestor.network().is_none());
-    let fitted = awaited.and_then(|plan| plan.fitted_to(&evolving.ancestor).ok());
-    fitted.unwrap_or_else(|| evolving.ancestor.clone())
+    evolving.with_first_network(&evolving.ancestor).unwrap_or_else(|_| evolving.ancestor.clone())
 }
 
 /// The seconds for the calibrations of these matches, and then for each of their episodes, with every thread busy.
@@ -198,9 +256,14 @@ mod tests {
 
     /// A generation is 32 × 4 + 16 episodes, and choosing 8 × 64. So they take 1.44 s and 5.12 s, and the test 10 s.
     fn forecast(seconds: u64) -> Forecast {
-        let experiment = Experiment::parse("world = 'pack'", &Registry::default()).unwrap();
-        let limits = Limits { generations: None, duration: Some(Duration::from_secs(seconds)) };
-        Forecast::of(&experiment, limits, &Costs { episode: 0.01, test: 10.0, ..Costs::default() }, 1)
+        let mut experiment = Experiment::parse("world = 'pack'", &Registry::default()).unwrap();
+        experiment.end.generations = None;
+        Forecast::of(
+            &experiment,
+            Some(Duration::from_secs(seconds)),
+            &Costs { episode: 0.01, test: 10.0, ..Costs::default() },
+            1,
+        )
     }
 
     #[test]

@@ -1,13 +1,11 @@
-//! Finding runs on the disk: the one that a path belongs to, and the replicates in a folder.
+//! Finding runs on the disk: the one that a path belongs to.
 
 use std::path::{Path, PathBuf};
 
 use crate::error::{Error, Result};
-use crate::grouping::unique_by;
-use crate::policy::Team;
-use crate::policy::median::replicate_folders;
 use crate::run::experiment::Experiment;
 use crate::run::store::grid::GridFile;
+use crate::run::store::manifest::read_experiment;
 use crate::run::store::paths::{ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, replicate_name};
 use crate::world::Registry;
 
@@ -22,7 +20,7 @@ pub fn experiment_of(path: &Path, registry: &Registry) -> Result<Experiment> {
         let why = format!("{why}; give a folder that `redqueen evolve` made");
         return Err(Error::input(why).at(path.display()));
     };
-    Experiment::read_stored(&folder.join(EXPERIMENT), registry)
+    read_experiment(&folder, &[], registry)
 }
 
 /// The folder of the run that `path` names, or whose file it names.
@@ -30,7 +28,7 @@ pub fn experiment_of(path: &Path, registry: &Registry) -> Result<Experiment> {
 /// The files in a run's `policies/` are copies of its start and its opponents, which did not evolve there.
 pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
     if path.is_dir() {
-        return path.join(EXPERIMENT).exists().then(|| path.to_owned());
+        return (path.join(EXPERIMENT).exists() && !GridFile::is_in(path)).then(|| path.to_owned());
     }
     let mut folder = path.canonicalize().ok()?.parent()?.to_owned();
     if folder.ends_with(FRONT_POLICIES) || folder.ends_with(ARCHIVE_POLICIES) {
@@ -39,28 +37,6 @@ pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
     // A working folder may hold an experiment.toml too.
     let has_played = folder.join(GENERATIONS).exists() || folder.join(replicate_name(1)).exists();
     enclosing_run(&folder).filter(|_| has_played)
-}
-
-/// For each start and opponent of these new experiments that is a folder of replicates, which one stands for it.
-pub fn replicate_notes<'a>(experiments: impl IntoIterator<Item = &'a Experiment>) -> Vec<String> {
-    let sides = experiments.into_iter().flat_map(|experiment| &experiment.sides);
-    let policies = sides.flat_map(|side| {
-        [&side.start].into_iter().chain(&side.other_starts).chain(side.against.iter().flat_map(Team::members))
-    });
-    let sources = policies.filter_map(|policy| policy.source());
-    let notes =
-        sources.filter_map(|source| Some(format!("`{}` is {}", source.name, source.replicate.as_ref()?)));
-    unique_by(notes, PartialEq::eq)
-}
-
-/// The folders of the replicates that have begun, in order, or else `folder` itself.
-pub fn run_folders(folder: &Path) -> Vec<PathBuf> {
-    let mut runs = replicate_folders(folder);
-    runs.retain(|run| run.join(GENERATIONS).exists());
-    if runs.is_empty() {
-        runs.push(folder.to_owned());
-    }
-    runs
 }
 
 /// A folder's own name, even if the path is `.` or a link.

@@ -1,13 +1,17 @@
-//! Whole runs: playing one, its replicates or a grid of them to the end, and reading them back to compare them.
+//! A job is cells × replicates, with one queue and one deadline. A lone run is a job of one.
 
 pub mod ancestry;
+mod change;
 pub mod forecast;
-pub mod grid;
+#[expect(clippy::module_inception)]
+mod job;
 pub mod lookup;
 mod player;
 mod queue;
 pub mod record;
-pub mod replicates;
 pub mod run;
 #[cfg(test)]
 mod time_limit_tests;
+
+pub use change::Request;
+pub use job::{Job, Replicated};

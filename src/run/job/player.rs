@@ -1,116 +1,268 @@
-//! Taking a grid's runs from its queue, and playing each to its end.
+//! Taking a job's runs from its queue, and playing each to its end.
 
-use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::collections::BTreeMap;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::thread;
 use std::time::{Duration, Instant};
 
-use super::queue::{Queue, Turn};
+use super::ancestry;
+use super::job::{Job, Observer};
+use super::queue::{Place, Queue, level, runs_at_once, share};
+use super::record::{CellRecord, JobRecord, RunRecord, RunState};
+use super::run::Run;
 use crate::error::{Error, ErrorKind, Result};
-use crate::eval::{Evaluator, Progress};
-use crate::run::evolve::time_limit::Limits;
-use crate::run::job::record::{JobRecord, RunState};
-use crate::run::job::replicates::open_replicate;
-use crate::run::job::run::Run;
+use crate::eval::{Evaluator, Goal, Silent};
+use crate::run::evolve::event::Event;
+use crate::run::evolve::generation_loop::Turn;
+use crate::run::store::clock::SavedClock;
 use crate::run::store::failure;
 use crate::run::store::folder::Folder;
-use crate::run::store::grid::planned_runs;
 use crate::run::store::lock::LockState;
-use crate::run::store::summary::Summary;
-use crate::world::Registry;
+use crate::run::store::manifest::read_experiment;
+use crate::run::store::paths::EXPERIMENT;
+use crate::run::store::summary::{StopRule, Summary};
 
-/// What the threads that play a grid's runs share.
-pub struct Player<'a> {
-    pub folder: &'a Folder,
-    pub registry: &'a Registry,
-    /// The grid as this invocation found it.
-    pub before: &'a JobRecord,
-    pub evaluator: &'a Evaluator,
-    pub queue: Mutex<Queue>,
-    pub deadline: Option<Instant>,
-    /// For a run that time alone ends.
-    pub time_for_each: Option<Duration>,
-    /// Whether such runs get more time though they have ended.
-    pub is_extended: bool,
+/// How often a job of several runs saves the time that it has left.
+const CLOCK_INTERVAL: Duration = Duration::from_secs(1);
+
+/// What the threads that play a job's runs share.
+struct Player<'a> {
+    job: &'a Job,
+    /// The job as this invocation found it.
+    before: &'a JobRecord,
+    evaluator: &'a Evaluator,
+    observer: Observer<'a>,
+    deadline: Option<Instant>,
+    queue: Mutex<Queue>,
+    /// How each run ended, by its cell and replicate.
+    results: Mutex<BTreeMap<(usize, usize), Result<Summary>>>,
+    /// When the job's clock was last saved. Whoever holds it may write in the job's own folder and its cells'.
+    last_save: Mutex<Instant>,
+}
+
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+impl Job {
+    /// Plays the runs that are left, or as many as its time allows, counted from when the invocation `began`. One that fails
+    /// does not stop the others. Gives the result of each that had a turn, in order.
+    ///
+    /// Runs that time has ended already get more only if the time `is_new`.
+    pub fn play(
+        &self,
+        began: Instant,
+        is_new: bool,
+        evaluator: &Evaluator,
+        observer: Observer<'_>,
+    ) -> Result<Vec<Result<Summary>>> {
+        let before = self.record()?;
+        let now = (evaluator.now)();
+        // Reading a grid back and drawing it take about as long as it has taken to get here.
+        let kept = before.grid.as_ref().map_or(Duration::ZERO, |_| 2 * (now - began));
+        let time = SavedClock::read(self.folder.path()).time_left().map(|time| time - kept.min(time / 2));
+        let deadline = time.and_then(|time| began.checked_add(time));
+        let left = deadline.map(|deadline| deadline.saturating_duration_since(now));
+        let queue = self.queue(&before, left, is_new, evaluator.threads())?;
+        let at_once = queue.at_once;
+        let is_shared = before.grid.is_some() || at_once > 1;
+        observer(
+            "",
+            Event::JobBegan {
+                goal: left.map_or(Goal::Runs(queue.waiting.len() as u64), Goal::Time),
+                is_shared,
+            },
+        );
+        let silent = evaluator.reporting_to(Silent);
+        let player = Player {
+            job: self,
+            before: &before,
+            evaluator: if is_shared { &silent } else { evaluator },
+            observer,
+            deadline,
+            queue: Mutex::new(queue),
+            results: Mutex::default(),
+            last_save: Mutex::new(now),
+        };
+        let played = thread::scope(|scope| {
+            // With no thread to spare, fewer runs play at once.
+            let others = Vec::from_iter(
+                (1..at_once).flat_map(|_| thread::Builder::new().spawn_scoped(scope, || player.play_turns())),
+            );
+            let own = player.play_turns();
+            others
+                .into_iter()
+                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .fold(own, Result::and)
+        });
+        let results = Vec::from_iter(std::mem::take(&mut *lock(&player.results)).into_values());
+        // A lone run keeps the clock itself, since its folder is the job's.
+        if !before.is_lone_run() {
+            let is_cut_short = played.is_err() || results.iter().any(Result::is_err);
+            let owed = lock(&player.queue).time_owed();
+            let saved = self.save_time_left(
+                player.time_left().filter(|_| is_cut_short).max(owed.filter(|_| played.is_ok())),
+            );
+            played.and(saved)?;
+            let mut made = before.cells.iter().filter(|cell| cell.has_replicates() && cell.has_folder());
+            return made
+                .try_for_each(|cell| self.conclude(cell.read_again(&self.registry)))
+                .map(|()| results);
+        }
+        played.map(|()| results)
+    }
+
+    /// The runs that need a turn. Those that only time ends share theirs so that all will have had as much.
+    fn queue(
+        &self,
+        record: &JobRecord,
+        left: Option<Duration>,
+        is_new: bool,
+        threads: usize,
+    ) -> Result<Queue> {
+        let at_once =
+            runs_at_once(&Vec::from_iter(record.cells.iter().flat_map(|cell| &cell.experiment)), threads);
+        let is_timed = |cell: &CellRecord, run: &RunRecord| {
+            let has_ended = run.state == RunState::Done
+                && (!is_new || run.summary.as_ref().is_some_and(Summary::has_met_a_rule));
+            left.is_some()
+                && cell.may_be_timed
+                && cell.experiment.as_ref().is_ok_and(|it| it.end.generations.is_none())
+                && !has_ended
+        };
+        let spent = Vec::from_iter(
+            record.runs().filter(|(cell, run)| is_timed(cell, run)).map(|(_, run)| run.seconds_spent()),
+        );
+        let unfinished =
+            record.runs().filter(|(cell, run)| run.state != RunState::Done || is_timed(cell, run)).count();
+        let level = level(
+            spent.clone(),
+            share(left.unwrap_or_default(), unfinished, at_once).as_secs_f64() * spent.len() as f64,
+        );
+        let mut queue = Queue::new(at_once, record.grid.is_some());
+        for (place, cell) in record.cells.iter().enumerate() {
+            for run in &cell.runs {
+                let own_time = is_timed(cell, run)
+                    .then(|| Duration::try_from_secs_f64(level - run.seconds_spent()).unwrap_or_default());
+                let own_time = own_time.filter(|time| run.state != RunState::Done || !time.is_zero());
+                if own_time.is_some() && run.end.generations.is_some() {
+                    // The run says itself that it has no end, so a kill cannot make it seem done.
+                    let mut experiment = read_experiment(&run.folder, &[], &self.registry)?;
+                    experiment.end.generations = None;
+                    self.folder_at(&run.folder)?.write_experiment(&experiment)?;
+                } else if left.is_none()
+                    && cell.experiment.is_ok()
+                    && run.end.is_open()
+                    && run.state != RunState::Done
+                {
+                    return Err(Error::input(
+                        "only time ends this run, and it has none left; give --for or --generations",
+                    )
+                    .at(run.folder.display()));
+                }
+                // Only the run itself can judge a rule, which may be new. And one cell's stored results are shown again.
+                let is_settled =
+                    run.state == RunState::Done && !run.summary.as_ref().is_some_and(Summary::has_met_a_rule);
+                if own_time.is_some() || !is_settled || record.grid.is_none() {
+                    queue.add(place, run.replicate, own_time);
+                }
+            }
+        }
+        Ok(queue)
+    }
 }
 
 impl Player<'_> {
-    fn queue(&self) -> MutexGuard<'_, Queue> {
-        self.queue.lock().unwrap_or_else(PoisonError::into_inner)
-    }
-
     fn time_left(&self) -> Option<Duration> {
         Some(self.deadline?.saturating_duration_since((self.evaluator.now)()))
     }
 
-    pub fn play_turns(&self) -> Result<()> {
+    fn play_turns(&self) -> Result<()> {
         loop {
-            self.folder.check_held()?;
+            self.job.folder.check_held()?;
             self.evaluator.keep_going()?;
-            let Some((turn, time)) = self.queue().next(self.time_left()) else { return Ok(()) };
-            let (run, notes) = (&self.before.cells[turn.cell].runs[turn.replicate - 1], Notes::default());
-            let played = self.play(turn, time, &self.evaluator.reporting_to(notes.clone()));
-            let name = self.before.name_of(run);
-            match played {
-                Ok((summary, is_cut_short)) => {
-                    if run.state != RunState::Done {
-                        notes
-                            .take()
-                            .iter()
-                            .for_each(|note| self.evaluator.progress().note(&format!("{name}: {note}")));
-                    }
+            let mut queue = lock(&self.queue);
+            let is_timed = queue.waiting.first_key_value().is_some_and(|(_, own_time)| own_time.is_some());
+            let Some((place, time)) = queue.next(self.time_left()) else { return Ok(()) };
+            drop(queue);
+            let run = &self.before.cells[place.cell].runs[place.replicate - 1];
+            let end = if is_timed { run.end.with_generations(None) } else { run.end };
+            let played = self.play(
+                place,
+                Turn { end, deadline: time.map(|time| (self.evaluator.now)() + time), is_timed },
+            );
+            match &played {
+                Err(error) if error.kind() == ErrorKind::Interrupted => return played.map(drop),
+                Err(_) => {}
+                Ok(summary) => {
+                    let wanted = self.before.cells[place.cell]
+                        .experiment
+                        .as_ref()
+                        .map_or(0, |it| it.budget().test_episodes);
+                    let has_more = summary.stopped_by == Some(StopRule::Time)
+                        && end.generations.is_none_or(|all| summary.generations < all);
                     let ending =
                         Duration::try_from_secs_f64(summary.timings.final_seconds).unwrap_or_default();
-                    self.queue().finished(turn, is_cut_short, ending);
-                }
-                Err(error) if error.kind() == ErrorKind::Interrupted => return Err(error),
-                Err(error) => {
-                    // The run has kept its own error, unless it could not even be opened.
-                    if run.folder.is_dir() && LockState::of(&run.folder) != LockState::Held {
-                        failure::record(&run.folder, &error);
-                    }
-                    self.evaluator.progress().note(&format!("{name} failed, and the others go on: {error}"));
+                    lock(&self.queue).finished(
+                        place,
+                        !is_timed && (has_more || summary.fewest_test_episodes() < wanted),
+                        ending,
+                    );
                 }
             }
-            self.evaluator.progress().run_ended();
+            (self.observer)(&self.before.name_of(run), Event::RunEnded(played.as_ref().err()));
+            lock(&self.results).insert((place.cell, place.replicate), played);
         }
     }
 
-    /// Also says whether `time` has cut the run short of its end.
-    fn play(&self, turn: Turn, time: Option<Duration>, evaluator: &Evaluator) -> Result<(Summary, bool)> {
-        let (cell, registry) = (&self.before.cells[turn.cell], self.registry);
-        let experiment = cell.experiment.as_ref().map_err(Error::clone)?;
-        let mut run = match &planned_runs(&cell.folder, experiment)[..] {
-            [only] if *only == cell.folder => Run::open(only, registry)?,
-            _ => open_replicate(&cell.folder, experiment, turn.replicate, registry)?,
+    fn play(&self, place: Place, turn: Turn) -> Result<Summary> {
+        let cell = &self.before.cells[place.cell];
+        let record = &cell.runs[place.replicate - 1];
+        let name = self.before.name_of(record);
+        let tell = |event: Event<'_>| {
+            self.save_clock();
+            (self.observer)(&name, event);
         };
-        if cell.is_timed {
-            let has_ended = cell.runs[turn.replicate - 1].summary.is_some() && !self.is_extended;
-            let own = run.0.time_left().or(self.time_for_each.filter(|_| !has_ended));
-            let duration = own.map(|own| self.time_left().map_or(own, |left| left.min(own)));
-            return Ok((run.finish_within(Limits { generations: None, duration }, evaluator)?, false));
+        tell(Event::RunBegan { replicate: place.replicate, replicates: cell.runs.len() });
+        cell.experiment.as_ref().map_err(Error::clone)?;
+        let opened = self
+            .make_folders(cell, record)
+            .and_then(|()| Run::open_in(self.job.folder_at(&record.folder)?, &self.job.registry, &tell));
+        let mut run = opened.inspect_err(|error| {
+            if record.folder.is_dir() && LockState::of(&record.folder) != LockState::Held {
+                failure::record(&record.folder, error);
+            }
+        })?;
+        run.play(turn, self.evaluator, &tell)
+    }
+
+    /// Makes the folder of the `cell` and that of its `run`, if they are not there yet.
+    fn make_folders(&self, cell: &CellRecord, run: &RunRecord) -> Result<()> {
+        let _one_at_a_time = lock(&self.last_save);
+        let mut experiment = cell.experiment.clone()?;
+        if !cell.has_folder() {
+            ancestry::resolve(&mut experiment)?;
+            Folder::create(&cell.folder, &mut experiment)?;
         }
-        let budget = experiment.budget();
-        let limits = Limits { generations: Some(budget.generations.max(run.0.generation())), duration: time };
-        let summary = run.finish_within(limits, evaluator)?;
-        let is_cut_short = summary.is_cut_short(budget.generations, budget.test_episodes);
-        Ok((summary, is_cut_short))
-    }
-}
-
-/// Keeps what one run would have told the user, until it has ended.
-#[derive(Clone, Default)]
-struct Notes(Arc<Mutex<Vec<String>>>);
-
-impl Notes {
-    fn take(&self) -> Vec<String> {
-        std::mem::take(&mut self.0.lock().unwrap_or_else(PoisonError::into_inner))
-    }
-}
-
-impl Progress for Notes {
-    fn note(&self, message: &str) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).push(message.to_owned());
+        if !run.folder.join(EXPERIMENT).exists() {
+            Folder::create(
+                &run.folder,
+                &mut read_experiment(&cell.folder, &[], &self.job.registry)?.replicate(run.replicate),
+            )?;
+        }
+        Ok(())
     }
 
-    /// The grid says that once, for all of its runs.
-    fn note_on_time(&self, _: &str) {}
+    /// A failure is left to the run, which is about to meet the same disk.
+    fn save_clock(&self) {
+        let Some(mut last_save) =
+            self.deadline.filter(|_| !self.before.is_lone_run()).and_then(|_| self.last_save.try_lock().ok())
+        else {
+            return;
+        };
+        if (self.evaluator.now)() - *last_save >= CLOCK_INTERVAL {
+            let _ = self.job.save_time_left(self.time_left());
+            *last_save = (self.evaluator.now)();
+        }
+    }
 }

@@ -8,8 +8,8 @@ use super::run::Run;
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::policy::{Gene, Preset, Species};
-use crate::run::evolve::time_limit::Limits;
-use crate::run::experiment::Experiment;
+use crate::run::evolve::generation_loop::Turn;
+use crate::run::experiment::{End, Experiment};
 use crate::world::{Episode, Metric, Outcome, Registry, Setting, Spec, World};
 
 static MILLISECONDS: AtomicU64 = AtomicU64::new(0);
@@ -54,8 +54,13 @@ fn a_run_uses_most_of_its_time_and_ends_within_it() {
         let experiment = Experiment::parse(&format!("world = 'slow'\n{keys}"), &registry).unwrap();
         let (folder, limit, began) = (tempfile::tempdir().unwrap(), Duration::from_secs(60 * minutes), now());
         let mut run = Run::create(experiment, folder.path()).unwrap();
-        let summary =
-            run.finish_within(Limits { generations: None, duration: Some(limit) }, &evaluator).unwrap();
+        let summary = run
+            .play(
+                Turn { end: End::default(), deadline: Some(began + limit), is_timed: true },
+                &evaluator,
+                &|_| (),
+            )
+            .unwrap();
         let share = (now() - began).div_duration_f64(limit);
         assert!((0.7..=1.0).contains(&share), "{keys} for {minutes} min took {share} of it");
         assert!(summary.generations > 1, "{keys} for {minutes} min");

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
+use crate::run::experiment::scoring::Scoring;
 use crate::stats::Estimate;
 use crate::world::Objective;
 
@@ -22,10 +23,10 @@ pub struct Measure {
     pub minimise: bool,
 }
 
-impl From<&Objective> for Measure {
-    fn from(objective: &Objective) -> Self {
-        let Objective { metric, minimise, .. } = objective;
-        Self { metric: metric.name.to_string(), unit: metric.unit.to_owned(), minimise: *minimise }
+impl Measure {
+    /// An `objective`, as this `scoring` scores it.
+    pub fn new(Objective { metric, minimise, .. }: &Objective, scoring: Scoring) -> Self {
+        Self { metric: scoring.name_of(&metric.name), unit: metric.unit.to_owned(), minimise: *minimise }
     }
 }
 
@@ -39,10 +40,8 @@ pub struct Front {
     pub members: Vec<Scored>,
     /// The start and the paper's policies.
     pub references: Vec<Scored>,
-    /// The member that is the run's champion. A front of format 1 may lack the champion.
-    #[serde(default)]
+    /// The member that is the run's champion, if it is among them.
     pub champion: Option<String>,
-    #[serde(default)]
     pub checksums: Checksums,
 }
 
@@ -63,7 +62,6 @@ pub struct Archive {
     /// For each descriptor, the edges of its bins, ascending. A descriptor that never varies has one bin of no width.
     pub edges: [Vec<f64>; 2],
     pub cells: Vec<ArchiveCell>,
-    #[serde(default)]
     pub checksums: Checksums,
 }
 
@@ -78,11 +76,9 @@ pub struct ArchiveCell {
     pub descriptors: [f64; 2],
     pub episodes: u64,
     /// Its means in training, and the episodes behind them.
-    #[serde(default)]
     pub training_objective: f64,
-    #[serde(default)]
+    /// `None` if the policy was placed by its training alone.
     pub training_descriptors: Option<[f64; 2]>,
-    #[serde(default)]
     pub training_episodes: u64,
 }
 

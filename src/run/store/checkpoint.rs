@@ -3,18 +3,20 @@
 use std::fs;
 use std::path::Path;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::logs::LogPositions;
-use super::paths::{BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, PREVIOUS_CHECKPOINT, SUMMARY};
+use super::migration;
+use super::paths::{
+    BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, FORMAT, PREVIOUS_CHECKPOINT, SUMMARY,
+};
+use super::repair::Repair;
 use crate::error::{Error, Result};
 use crate::files::limited_read::{has_content, read_checkpoint};
 use crate::files::{self, Draft};
-
-const FORMAT: u64 = 1;
+use crate::run::experiment::Experiment;
 
 /// The results version of the world from one generation on.
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
@@ -25,20 +27,24 @@ pub struct ResultsVersion {
 
 /// A run between two generations. It holds no time, path or host.
 #[derive(Serialize, Deserialize)]
-pub struct Checkpoint<L> {
+pub struct Checkpoint {
     pub fingerprint: Map<String, Value>,
-    #[serde(rename = "eras")]
     pub versions: Vec<ResultsVersion>,
-    /// For each side that evolves, its state `L` and its optimiser's state.
-    #[serde(rename = "camps")]
-    pub sides: Vec<(L, Value)>,
+    pub sides: Vec<SavedSide>,
     pub logs: LogPositions,
+}
+
+/// The search of one side. Its genomes are laid out by the names in the folder's manifest.
+#[derive(Serialize, Deserialize)]
+pub struct SavedSide {
+    pub state: Value,
+    pub optimiser: Value,
 }
 
 /// The file. The checksum is of the exact text of `state`.
 #[derive(Serialize, Deserialize)]
 struct Envelope<'a> {
-    format: u64,
+    format: u32,
     crc32: u32,
     #[serde(borrow)]
     state: &'a RawValue,
@@ -50,7 +56,7 @@ struct Header {
     format: u64,
 }
 
-impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
+impl Checkpoint {
     /// At every moment of this, one of the two files is whole.
     pub fn save(&self, folder: &Path) -> Result<()> {
         let path = folder.join(CHECKPOINT);
@@ -69,23 +75,22 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
         Ok(serde_json::to_string(&Envelope { format: FORMAT, crc32, state: &state })? + "\n")
     }
 
-    /// The newest checkpoint that is whole and that agrees with the log. If it passes over one, it adds to `notes`.
-    pub fn find(folder: &Path, notes: &mut Vec<String>) -> Result<Option<Self>> {
+    /// The newest checkpoint that is whole and that agrees with the log.
+    pub fn find(folder: &Path, experiment: &Experiment, repaired: impl Fn(Repair)) -> Result<Option<Self>> {
         let mut faults = Vec::new();
         for name in [CHECKPOINT, PREVIOUS_CHECKPOINT].into_iter().filter(|name| folder.join(name).exists()) {
-            match Self::read(folder, name) {
+            match Self::read(folder, name, experiment) {
                 Ok(checkpoint) => {
                     // Left in place, a bad newest file would displace this good one at the next save.
                     if name != CHECKPOINT {
                         let _ = files::set_aside(&folder.join(CHECKPOINT), DAMAGED_CHECKPOINT);
                     }
-                    notes
-                        .extend(faults.pop().map(|fault| format!("{fault}, so the run goes on from {name}")));
+                    faults.pop().map(Repair::PreviousCheckpoint).into_iter().for_each(&repaired);
                     return Ok(Some(checkpoint));
                 }
                 Err(fault) => faults.push(fault),
             }
-            if let Some(format) = format_of(&folder.join(name)).filter(|format| *format > FORMAT) {
+            if let Some(format) = format_of(&folder.join(name)).filter(|format| *format > FORMAT.into()) {
                 let why =
                     format!("{name} has format {format}, and this program knows {FORMAT}; update redqueen");
                 return Err(Error::input(why).at(folder.display()));
@@ -108,9 +113,9 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
     }
 
     /// The newest whole checkpoint of another run, which may be going. It changes nothing there.
-    pub fn newest(folder: &Path) -> Result<Self> {
-        Self::read(folder, CHECKPOINT)
-            .or_else(|fault| Self::read(folder, PREVIOUS_CHECKPOINT).or(Err(fault)))
+    pub fn newest(folder: &Path, experiment: &Experiment) -> Result<Self> {
+        Self::read(folder, CHECKPOINT, experiment)
+            .or_else(|fault| Self::read(folder, PREVIOUS_CHECKPOINT, experiment).or(Err(fault)))
             .map_err(|fault| {
                 Error::input(format!(
                     "{fault}; give the folder of one run that has played, or of one replicate"
@@ -120,18 +125,23 @@ impl<L: Serialize + DeserializeOwned> Checkpoint<L> {
     }
 
     /// The checkpoint in one file, or what is wrong with it.
-    fn read(folder: &Path, name: &str) -> Result<Self, String> {
+    fn read(folder: &Path, name: &str, experiment: &Experiment) -> Result<Self, String> {
         let bytes = read_checkpoint(&folder.join(name))
             .map_err(|cause| format!("{name} cannot be read ({cause})"))?;
-        let checkpoint = Self::parse(&bytes).ok_or_else(|| format!("{name} is damaged"))?;
+        let checkpoint = Self::parse(&bytes, experiment).ok_or_else(|| format!("{name} is damaged"))?;
         let agrees = checkpoint.logs.hold(folder);
         agrees.then_some(checkpoint).ok_or_else(|| format!("{BEST_GENOMES} has been cut or changed"))
     }
 
-    fn parse(bytes: &[u8]) -> Option<Self> {
+    fn parse(bytes: &[u8], experiment: &Experiment) -> Option<Self> {
         let Envelope { format, crc32, state } = serde_json::from_slice(bytes).ok()?;
-        let is_whole = format == FORMAT && crc32fast::hash(state.get().as_bytes()) == crc32;
-        if is_whole { serde_json::from_str(state.get()).ok() } else { None }
+        let text = Some(state.get()).filter(|text| crc32fast::hash(text.as_bytes()) == crc32)?;
+        match format {
+            FORMAT => serde_json::from_str(text).ok(),
+            1 => serde_json::from_value(migration::checkpoint(serde_json::from_str(text).ok()?, experiment))
+                .ok(),
+            _ => None,
+        }
     }
 }
 

@@ -1,39 +1,49 @@
 //! A run's folder, which one process at a time may write to.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::{fs, io};
 
 use super::lock::Lock;
+use super::manifest::Manifest;
+use super::migration;
 use super::ownership::{check_unused, is_grids_name, is_runs_name, would_overwrite};
 use super::parent::ParentState;
-use super::paths::{CHECKPOINT, EXPERIMENT, GENERATIONS, GRID, LOCK, PARENT, POLICIES, replicate_name};
+use super::paths::{
+    CHECKPOINT, EXPERIMENT, GENERATIONS, GRID, LOCK, MANIFEST, PARENT, POLICIES, replicate_name,
+};
 use crate::error::{Error, Result};
-use crate::files::limited_read;
 use crate::files::{self, Draft};
 use crate::policy::{Policy, PolicyFile};
 use crate::run::experiment::{Experiment, Parent};
 
-/// A folder that this process has to itself, until the value is dropped or the process ends.
+/// A folder that this process has to itself, until the value and its clones are dropped or the process ends.
+#[derive(Clone)]
 pub struct Folder {
     path: PathBuf,
-    lock: Lock,
+    lock: Arc<Lock>,
 }
 
 impl Folder {
     /// Makes the folder, and keeps in it the experiment and a copy of each policy file and parent that it names.
     pub fn create(path: &Path, experiment: &mut Experiment) -> Result<Self> {
-        check_unused(path)?;
-        let parent = ParentState::of(experiment)?;
         let folder = Self::claim(path, check_unused)?;
         files::remove_drafts(&path.join(POLICIES), |name| name.ends_with(".json"));
-        let mut copies = Vec::new();
-        experiment.rename_policies(|policy| folder.keep(policy, &mut copies))?;
-        if let Some(parent) = parent {
-            folder.write(PARENT, &serde_json::json!(parent).to_string())?;
-            experiment.parent = Some(Parent { name: PARENT.to_owned(), path: folder.file(PARENT) });
-        }
+        folder.keep_inputs("", experiment)?;
         folder.write_experiment(experiment)?;
         Ok(folder)
+    }
+
+    /// Copies the policy files and the parent that the `experiment` names to paths that begin with `within`, and makes it name the copies.
+    pub(super) fn keep_inputs(&self, within: &str, experiment: &mut Experiment) -> Result<()> {
+        let mut copies = Vec::new();
+        experiment.rename_policies(|policy| self.keep(within, policy, &mut copies))?;
+        if let Some(parent) = ParentState::of(experiment)? {
+            let name = format!("{within}{PARENT}");
+            self.write(&name, &serde_json::json!(parent).to_string())?;
+            experiment.parent = Some(Parent { path: self.file(&name), name });
+        }
+        Ok(())
     }
 
     /// Makes and locks a folder that passes the `check`.
@@ -48,20 +58,21 @@ impl Folder {
 
     /// The name by which the run finds `policy` again: a preset's own, or else the path of its copy in this folder.
     /// `copies` holds those made so far, each with the stem of its file.
-    fn keep(&self, policy: &Policy, copies: &mut Vec<(Policy, String)>) -> Result<String> {
+    fn keep(&self, within: &str, policy: &Policy, copies: &mut Vec<(Policy, String)>) -> Result<String> {
         if let Some(preset) = policy.as_preset() {
             return Ok(preset.name.to_owned());
         }
         if let Some((_, stem)) = copies.iter().find(|(copied, _)| copied == policy) {
-            return Ok(format!("{POLICIES}/{stem}.json"));
+            return Ok(format!("{within}{POLICIES}/{stem}.json"));
         }
-        let (mut stem, role) = (files::safe_stem(policy.name()), policy.role());
+        let mut stem = files::safe_stem(policy.name());
+        let role = policy.role();
         if copies.iter().any(|(copied, other)| *other == stem && copied.role().side != role.side) {
             stem = format!("{stem}-{}", role.side);
         }
         let taken: Vec<String> = copies.iter().map(|(_, stem)| stem.clone()).collect();
         let stem = files::distinct_name(&stem, &taken);
-        let name = format!("{POLICIES}/{stem}.json");
+        let name = format!("{within}{POLICIES}/{stem}.json");
         // A start that was killed may have left this very copy.
         if self.file(&name).exists() && role.find(&name, &self.path).ok().as_ref() != Some(policy) {
             return Err(would_overwrite(&name).at(self.path.display()));
@@ -92,7 +103,7 @@ impl Folder {
         files::remove_drafts(path, |name| {
             is_runs_name(name) || path.join(GRID).exists() && is_grids_name(name)
         });
-        Ok(Self { path: path.to_owned(), lock })
+        Ok(Self { path: path.to_owned(), lock: Arc::new(lock) })
     }
 
     /// Fails if the folder has been moved, or another process has taken it over.
@@ -109,7 +120,14 @@ impl Folder {
     }
 
     pub fn write_experiment(&self, experiment: &Experiment) -> Result<()> {
-        self.write(EXPERIMENT, &experiment.to_toml())
+        self.write(EXPERIMENT, &experiment.to_toml())?;
+        Manifest::read(&self.path)?
+            .map_or_else(|| self.write_json(MANIFEST, &Manifest::of(experiment)), |_| Ok(()))
+    }
+
+    /// Brings a folder without a manifest to the present format. Its `experiment` is known to be the one that it began with.
+    pub fn upgrade(&self, experiment: &Experiment) -> Result<()> {
+        Manifest::read(&self.path)?.map_or_else(|| self.write_experiment(experiment), |_| Ok(()))
     }
 
     pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {
@@ -117,7 +135,7 @@ impl Folder {
     }
 
     /// A symbolic link of this name is replaced, since the file that it leads to is not the run's.
-    fn write(&self, name: &str, text: &str) -> Result<()> {
+    pub(super) fn write(&self, name: &str, text: &str) -> Result<()> {
         self.check_held()?;
         let draft = Draft::write(&self.file(name), text.as_bytes())?;
         // Again, since syncing the draft takes a while.
@@ -127,7 +145,7 @@ impl Folder {
 
     /// A JSON file of the run that can be made again, or `None` if it is missing or damaged.
     pub fn read_json<T: serde::de::DeserializeOwned>(&self, name: &str) -> Option<T> {
-        limited_read::read_json(&self.file(name))
+        migration::read(&self.file(name)).ok()
     }
 }
 

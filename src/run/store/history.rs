@@ -3,12 +3,13 @@
 use std::io::BufReader;
 use std::path::Path;
 
-use super::logs::generations::{PREFIXES, Row, each_row};
+use super::logs::generations::{Row, each_row};
 use super::paths::{GENERATIONS, REFERENCES};
 use super::references::References;
 use super::summary::Summary;
 use crate::error::{Error, Result};
 use crate::files::limited_read::{self, damaged};
+use crate::run::experiment::evolving_side::PREFIXES;
 use crate::stats::Estimate;
 
 /// A longer run's curves are thinned as they are read, so that its end needs no more memory than this many rows.

@@ -13,7 +13,7 @@ use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
 use crate::files::limited_read;
-use crate::policy::{Policy, PolicyFile, Role};
+use crate::policy::{Policy, PolicyFile};
 
 /// A folder of policy files, and the file that lists them.
 #[derive(Clone, Copy)]
@@ -27,7 +27,6 @@ pub struct MemberFiles {
 struct Index {
     #[serde(alias = "cells")]
     members: Vec<Listed>,
-    #[serde(default)]
     checksums: Checksums,
 }
 
@@ -48,7 +47,6 @@ impl MemberFiles {
     pub fn replace<T: Serialize>(
         self,
         folder: &Folder,
-        role: Role,
         members: &[(String, &Policy)],
         evaluator: &Evaluator,
         index: impl FnOnce(Vec<String>, Checksums) -> T,
@@ -57,7 +55,7 @@ impl MemberFiles {
         let old: Index = folder.read_json(self.index).unwrap_or_default();
         for Listed { policy: name } in &old.members {
             evaluator.keep_going()?;
-            if self.is_as_written(folder, role, name, old.checksums.get(name)) {
+            if self.is_as_written(folder, name, old.checksums.get(name)) {
                 let path = folder.file(name);
                 fs::remove_file(&path).map_err(|cause| Error::cannot_write(&path, cause))?;
             }
@@ -92,18 +90,13 @@ impl MemberFiles {
         index.checksums.keys().all(|name| limited_read::has_content(&folder.file(name)))
     }
 
-    /// Format 1 kept no checksums. There a file counts as ours if it is laid out exactly as we write a policy.
-    fn is_as_written(self, folder: &Folder, role: Role, name: &str, checksum: Option<&u32>) -> bool {
+    /// An empty file is one of ours that a power cut has lost.
+    fn is_as_written(self, folder: &Folder, name: &str, checksum: Option<&u32>) -> bool {
         let path = folder.file(name);
         let is_plain = Path::new(name).parent() == Some(self.directory.as_ref()) && !path.is_symlink();
         is_plain
-            && limited_read::read(&path).is_ok_and(|bytes| match checksum {
-                _ if bytes.is_empty() => true,
-                Some(&checksum) => crc32fast::hash(&bytes) == checksum,
-                None => role
-                    .find(name, folder.path())
-                    .is_ok_and(|policy| PolicyFile::text(&policy).as_bytes() == bytes),
-            })
+            && limited_read::read(&path)
+                .is_ok_and(|bytes| bytes.is_empty() || checksum == Some(&crc32fast::hash(&bytes)))
     }
 
     /// The first of `STEM.json`, `STEM-2.json` and so on that holds nothing, or this very `text`.

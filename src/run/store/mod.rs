@@ -2,15 +2,19 @@
 
 pub mod artifacts;
 pub mod checkpoint;
+pub mod clock;
 pub mod failure;
 pub mod folder;
 pub mod grid;
 pub mod history;
 pub mod lock;
 pub mod logs;
+pub mod manifest;
 pub mod member_files;
+pub mod migration;
 pub mod ownership;
 pub mod parent;
 pub mod paths;
 pub mod references;
+pub mod repair;
 pub mod summary;

@@ -31,9 +31,9 @@ pub fn drawn_paths(folder: &Path) -> Vec<PathBuf> {
 
 fn is_data_file(name: &str) -> bool {
     let fixed = [
-        &[EXPERIMENT, LOCK, GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE, FAILURE][..],
+        &[EXPERIMENT, MANIFEST, LOCK, GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE, FAILURE][..],
         &[CHECKPOINT, PREVIOUS_CHECKPOINT, DAMAGED_CHECKPOINT],
-        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, FACTORS_CHAMPION, PARENT],
+        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, PARENT],
         &REFERENCES,
         &POPULATIONS,
         &GENOMES,
@@ -44,7 +44,9 @@ fn is_data_file(name: &str) -> bool {
             .chain(GENOMES)
             .chain([GENERATIONS])
             .any(|table| changed_name(table) == name)
-        || [None, Some(Side::Prey), Some(Side::Predator)].into_iter().any(|side| champion_file(side) == name)
+        || [None, Some(Side::Prey), Some(Side::Predator)]
+            .into_iter()
+            .any(|side| champion_file(side) == name || factors_champion_file(side) == name)
 }
 
 fn is_data_folder(name: &str) -> bool {
@@ -61,7 +63,9 @@ pub fn is_runs_name(name: &str) -> bool {
 
 /// The same for a grid.
 pub fn is_grids_name(name: &str) -> bool {
-    [&[GRID, CELLS, GRID_TABLE, REPORT, CLOCK, LOCK][..], &GRID_PLOTS].concat().contains(&name)
+    [&[GRID, GRID_SOURCE, INPUTS, CELLS, GRID_TABLE, REPORT, CLOCK, LOCK][..], &GRID_PLOTS]
+        .concat()
+        .contains(&name)
 }
 
 /// The name of `path`, if it lies directly in a run's folder.
@@ -82,7 +86,7 @@ pub fn is_runs_data(path: &Path, route: &Route) -> bool {
     let is_file_of_run = |path: &Path| {
         let is_among_policies =
             || path.parent().and_then(name_in_run).is_some_and(|name| POLICY_FOLDERS.contains(&name));
-        let is_of_grid = [GRID, LOCK, CLOCK].iter().any(|name| path.ends_with(name))
+        let is_of_grid = [GRID, GRID_SOURCE, INPUTS, LOCK, CLOCK].iter().any(|name| path.ends_with(name))
             && path.with_file_name(GRID).exists()
             && path.with_file_name(CELLS).is_dir();
         is_of_grid
@@ -113,24 +117,34 @@ pub fn check_unused(path: &Path) -> Result<()> {
         let why = "this folder holds a run; go on with it by `redqueen resume`, or choose another --out";
         return refuse(why.to_owned());
     }
-    // A start that was killed leaves an empty lock, and perhaps its copies of policy files and of its parent.
-    let was_started = fs::metadata(folder.join(LOCK)).is_ok_and(|lock| lock.len() == 0);
-    let is_taken =
-        |name: &String| is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT].contains(&&**name));
+    // A start that was killed or has failed may leave its copies of policy files and of its parent, and its error.
+    let was_started = was_started(&folder);
+    let is_taken = |name: &String| {
+        is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT, FAILURE].contains(&&**name))
+    };
     let taken = names.into_iter().filter(is_taken).min();
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
 }
 
-/// The same for a new grid. A start that was killed may have left its list of cells.
+/// The same for a new grid. A start that was killed may have left all but its list of cells.
 pub fn check_unused_for_grid(path: &Path) -> Result<()> {
-    let is_left = |name: &str| name == LOCK || name == GRID && path.join(CELLS_DRAFT).exists();
+    let is_left = |name: &str| match name {
+        LOCK | INPUTS | GRID_SOURCE => was_started(path),
+        CELLS => was_started(path) && names_in(&path.join(CELLS)).is_empty(),
+        _ => false,
+    };
     let taken = names_in(path).into_iter().filter(|name| is_grids_name(name) && !is_left(name)).min();
     // This comes second, so that it knows a grid that has started in the meantime.
     check_unused(path)?;
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
 }
 
-fn names_in(folder: &Path) -> Vec<String> {
+/// Whether a run or a grid has made its lock here, which is an empty file.
+fn was_started(folder: &Path) -> bool {
+    fs::metadata(folder.join(LOCK)).is_ok_and(|lock| lock.len() == 0)
+}
+
+pub fn names_in(folder: &Path) -> Vec<String> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
 }
@@ -165,9 +179,8 @@ mod tests {
         let run = |folder: &Path| [LOCK, EXPERIMENT].iter().for_each(|name| touch(&folder.join(name)));
         let grid = |folder: &Path| {
             touch(&folder.join(LOCK));
-            fs::create_dir(folder.join(CELLS_DRAFT)).unwrap();
+            fs::create_dir(folder.join(CELLS)).unwrap();
             touch(&folder.join(GRID));
-            fs::rename(folder.join(CELLS_DRAFT), folder.join(CELLS)).unwrap();
         };
         for _ in 0..300 {
             for refusal in [refusal_during(run, check_unused), refusal_during(grid, check_unused_for_grid)] {

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::migration;
 use crate::error::Result;
-use crate::files::limited_read::{self, damaged};
+use crate::files::limited_read::damaged;
 use crate::policy::Side;
 
 /// What the curves measure, and the levels to read them against.
@@ -17,16 +18,15 @@ pub struct References {
     pub fitness: String,
     /// The metric's unit, which may be empty.
     pub unit: String,
-    /// False in a run that began with format 1, whose validation curve was as approximate as its training.
-    #[serde(default)]
+    /// Whether the validation curve calibrates each policy itself. Only the migration makes it false.
     pub exact_curve: bool,
     /// Behind each of the policies' scores, if the curve plays new seeds in each generation.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub fresh_seeds: Option<usize>,
     /// The start policy first, then the paper's.
     pub policies: Vec<Reference>,
     /// `None` unless individuals are selected.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub lead: Option<LeadMeasure>,
 }
 
@@ -43,8 +43,12 @@ pub struct LeadMeasure {
 impl References {
     pub fn read(folder: &Path, name: &str) -> Result<Self> {
         let path = folder.join(name);
-        let text = limited_read::read(&path).map_err(|cause| damaged(&path, cause))?;
-        serde_json::from_slice(&text).map_err(|cause| damaged(&path, cause))
+        migration::read(&path).map_err(|cause| damaged(&path, cause))
+    }
+
+    /// The fitness of the policy of this name.
+    pub fn fitness_of(&self, name: &str) -> Option<f64> {
+        self.policies.iter().find(|policy| policy.name == name)?.fitness
     }
 }
 

@@ -7,16 +7,15 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
 use super::logs::generations::StageName;
+use super::migration;
 use super::parent::ParentName;
 use super::paths::SUMMARY;
 use crate::error::{Error, Result};
-use crate::files::limited_read::{self, damaged};
-use crate::policy::Side;
+use crate::policy::{Origin, Side};
 use crate::run::experiment::Experiment;
+use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
 use crate::stats::{Difference, Estimate, ROUNDING};
 use crate::world::Conditions;
-
-pub const FORMAT: u32 = 1;
 
 /// A finished run. It serialises as `summary.json` has it.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -48,48 +47,45 @@ pub struct Summary {
     pub(crate) seed_text: String,
     #[serde(skip_deserializing)]
     pub(crate) conditions: Conditions,
-    /// These are missing in a summary from before they were added.
-    #[serde(default)]
+    /// `None` if it was not recorded.
     pub(crate) stopped_by: Option<StopRule>,
     /// `None` if the run is too short to tell.
-    #[serde(default)]
     pub(crate) last_half: Option<Gain>,
     /// Empty unless the run can have several.
-    #[serde(default)]
     pub(crate) stages: Vec<StageStart>,
-    #[serde(default)]
     pub(crate) parent: Option<ParentName>,
     /// `None` if the side cannot be a mixed team.
-    #[serde(default)]
     pub(crate) shared_team: Option<SharedTeam>,
     /// `None` unless individuals were selected.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) relatedness: Option<f64>,
     /// The share of clones in the largest team, if a small population made that more than `relatedness`.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) relatedness_played: Option<f64>,
-    /// Whether the champion is the most typical member of the last generation, and not the best of a shortlist.
+    /// Whether an individual became the champion by its lead, and not by being typical. Only the migration sets it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub(crate) champion_is_typical: bool,
+    pub(crate) champion_by_lead: bool,
+    /// Whether only the first block of the test has the paper's best. Only the migration sets it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub(crate) lacks_rivals: bool,
     /// What the name of the `fitness` leaves out: its expression, or the values of its constants.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) definition: Option<String>,
     /// Those that the champion carries.
     #[serde(default, skip_serializing_if = "serde_json::Map::is_empty")]
     pub(crate) champion_settings: serde_json::Map<String, serde_json::Value>,
     /// `None` unless the run was scored by it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) worst_lead: Option<WorstLead>,
     /// See [`needs_staging`].
     #[serde(skip)]
     pub(crate) needs_staging: bool,
 }
 
-/// Whether a run that could be staged shows no gain in its `last_half`, though there is more to gain.
-pub fn needs_staging(experiment: &Experiment, last_half: Option<Gain>) -> bool {
-    experiment.could_be_staged()
-        && last_half
-            .is_some_and(|half| !half.is_shown() && half.level < experiment.sides[0].fitness().range().max)
+/// Whether a side that could be staged shows no gain in its `last_half`, though there is more to gain.
+pub fn needs_staging(experiment: &Experiment, evolving: &EvolvingSide, last_half: Option<Gain>) -> bool {
+    experiment.could_be_staged(evolving)
+        && last_half.is_some_and(|half| !half.is_shown() && half.level < evolving.fitness().range().max)
 }
 
 /// What ended a run. Each is named after its key or flag.
@@ -138,22 +134,29 @@ impl Summary {
     /// `None` if the run in this folder has not been tested.
     pub(crate) fn read(folder: &Path) -> Result<Option<Self>> {
         let path = folder.join(SUMMARY);
-        let bytes = match limited_read::read(&path) {
-            Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
-            read => read.map_err(|cause| damaged(&path, cause))?,
-        };
-        serde_json::from_slice(&bytes).map(Some).map_err(|cause| {
-            Error::input(format!("{cause}; restore the file, or make it again with `redqueen resume`"))
-                .at(path.display())
-        })
+        match migration::read(&path) {
+            Err(cause) if cause.kind() == ErrorKind::NotFound => Ok(None),
+            read => read.map(Some).map_err(|cause| {
+                Error::input(format!("{cause}; restore the file, or make it again with `redqueen resume`"))
+                    .at(path.display())
+            }),
+        }
     }
 
-    /// Fills in the fields that are not read from a file, because an older one lacks them.
+    /// The summary of a run, from that of each of its sides. There is at least one.
+    pub(crate) fn joined(sides: Vec<Self>) -> Self {
+        let join = |predator, prey| Self { predator: Some(Box::new(predator)), ..prey };
+        sides.into_iter().rev().reduce(join).expect("a side evolves")
+    }
+
+    /// Fills in the fields that follow from the experiment, and so are not read from the file.
     pub(crate) fn completed_from(self, experiment: &Experiment) -> Self {
+        let evolving = experiment.evolving(self.side);
         Self {
             seed_text: self.seed.to_string(),
             conditions: experiment.conditions(),
-            needs_staging: needs_staging(experiment, self.last_half),
+            needs_staging: evolving
+                .is_some_and(|evolving| needs_staging(experiment, evolving, self.last_half)),
             predator: self.predator.map(|predator| Box::new(predator.completed_from(experiment))),
             ..self
         }
@@ -191,11 +194,9 @@ impl Summary {
         }
     }
 
-    /// Whether it lacks any of the `generations` or the `test_episodes` that no other rule has spared it.
-    pub(crate) fn is_cut_short(&self, generations: u64, test_episodes: usize) -> bool {
-        let has_own_end =
-            matches!(self.stopped_by, Some(StopRule::MaxEpisodes | StopRule::Target | StopRule::Patience));
-        !has_own_end && self.generations < generations || self.fewest_test_episodes() < test_episodes
+    /// Whether a score or a count of episodes ended the run.
+    pub(crate) fn has_met_a_rule(&self) -> bool {
+        matches!(self.stopped_by, Some(StopRule::MaxEpisodes | StopRule::Target | StopRule::Patience))
     }
 
     pub(crate) fn fewest_test_episodes(&self) -> usize {
@@ -241,12 +242,17 @@ pub struct Standing {
     /// One set of the experiment's `across`. `None` if `fitness` is the mean over them all.
     pub settings: Option<String>,
     /// Whether this is the paper's policy that scored highest against these opponents, in these settings.
-    #[serde(default)]
     pub paper_best: bool,
     /// On the test seeds.
     pub fitness: Estimate,
     /// The champion's fitness minus this policy's. `None` in the champion's own rows.
     pub champion_lead: Option<Difference>,
+}
+
+/// Marks the paper's best among the rows of one block.
+pub fn mark_paper_best(rows: &mut [Standing]) {
+    let papers = rows.iter_mut().filter(|row| row.origin == Origin::Paper.name());
+    paper_best(papers, |row| row.fitness.mean).into_iter().for_each(|(row, _)| row.paper_best = true);
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -7,7 +7,7 @@ use crate::input::looks_like_path;
 use crate::policy::median::median_replicate;
 use crate::policy::{Policy, PolicyFile, Side, Team, champion_path};
 use crate::run::job::lookup::{enclosing_run, experiment_of};
-use crate::run::store::paths::FACTORS_CHAMPION;
+use crate::run::store::paths::factors_champion_file;
 use crate::world::{Objective, Registry, World};
 
 const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
@@ -28,7 +28,12 @@ impl Subject {
             return Self::built_in(path, world, side, registry);
         }
         // Of a staged run's two champions, only this one has genes that say all that it does.
-        let factors_in = |folder: &Path| Some(folder.join(FACTORS_CHAMPION)).filter(|file| file.exists());
+        let factors_in = |folder: &Path| {
+            [side, None]
+                .into_iter()
+                .map(|side| folder.join(factors_champion_file(side)))
+                .find(|file| file.exists())
+        };
         let label = factors_in(path).as_deref().unwrap_or(path).display().to_string();
         let factors = factors_in(path).or_else(|| factors_in(&median_replicate(path, side)?.0));
         let file = if path.is_dir() {

@@ -1,12 +1,10 @@
 //! A folder's fitness curves and test scores. Reading them takes no lock, so the run may be going.
 
-use std::path::Path;
-
 use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 use crate::run::evolve::trend::Trend;
-use crate::run::experiment::Experiment;
-use crate::run::job::lookup::{name_of, run_folders};
+use crate::run::job::lookup::name_of;
+use crate::run::job::record::CellRecord;
 use crate::run::store::grid::GridFile;
 use crate::run::store::history::History;
 use crate::run::store::logs::generations::Row;
@@ -42,15 +40,17 @@ pub struct Group {
 impl Group {
     /// One group, or after coevolution the prey's and then the predators'.
     ///
-    /// Curves can be drawn without the folder's `experiment`, such as those of a world that this program lacks.
-    pub fn read(folder: &Path, experiment: Option<&Experiment>) -> Result<Vec<Self>> {
+    /// Curves can be drawn without the folder's experiment, such as those of a world that this program lacks.
+    pub fn of(cell: &CellRecord) -> Result<Vec<Self>> {
+        let folder = &cell.folder;
+        let experiment = cell.experiment.as_ref().ok();
         if GridFile::is_in(folder) {
             let why = "this is a whole grid; give it alone, or give some of the folders in its `cells`";
             return Err(Error::input(why).at(folder.display()));
         }
         let mut sides = [Vec::new(), Vec::new()];
-        for run in &run_folders(folder) {
-            sides.iter_mut().zip(History::read(run)?).for_each(|(runs, history)| runs.push(history));
+        for run in cell.runs.iter().filter(|run| run.has_begun() || !cell.has_replicates()) {
+            sides.iter_mut().zip(run.histories()?).for_each(|(runs, history)| runs.push(history));
         }
         if sides[0].is_empty() {
             return Err(Error::input("no generation has finished yet; try again later").at(folder.display()));
@@ -59,7 +59,7 @@ impl Group {
             let evolving = experiment.and_then(|experiment| experiment.evolving(runs[0].references.side));
             Self {
                 name: name_of(folder),
-                planned: experiment.map_or(0, |experiment| experiment.budget().replicates).max(runs.len()),
+                planned: cell.runs.len(),
                 settings: experiment.map_or_else(Vec::new, |experiment| experiment.settings_sets().to_vec()),
                 opponents: evolving.map_or_else(Vec::new, |evolving| evolving.against.clone()),
                 start: evolving.map(|evolving| evolving.start.clone()),

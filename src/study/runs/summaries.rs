@@ -4,7 +4,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde_json::Value;
 
-use super::best::{BestPolicy, RunStatus, State};
+use super::best::{BestPolicy, RunBest};
 use super::curves::{Group, measure};
 use super::ranking::Ranking;
 use super::verdict::Verdict;
@@ -15,8 +15,9 @@ use crate::grouping::{group_by, unique_by};
 use crate::policy::Policy;
 use crate::policy::median::median_place;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::job::lookup::{experiment_of, name_of};
+use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
+use crate::run::job::lookup::name_of;
+use crate::run::job::record::{CellRecord, RunState};
 use crate::run::store::lock::LockState;
 use crate::run::store::summary::Summary;
 use crate::stats::mean;
@@ -31,9 +32,10 @@ pub struct JobSummaries {
 pub struct JobSummary {
     pub name: String,
     pub experiment: Experiment,
-    pub state: State,
+    /// It is `Done` once every run has been tested, even if time cut some short.
+    pub state: RunState,
     /// At least one.
-    pub runs: Vec<RunStatus>,
+    pub runs: Vec<RunBest>,
     /// One for each side, as are `verdicts` and `rivals`.
     pub curves: Vec<Group>,
     verdicts: Vec<Option<Verdict>>,
@@ -99,18 +101,30 @@ impl JobSummaries {
 
 impl JobSummary {
     fn read(folder: &Path, name: &str, registry: &Registry) -> Result<Self> {
-        // First, so that a run that ends meanwhile is not called finished on the logs of an earlier moment.
-        let lock = LockState::of(folder);
-        let experiment = experiment_of(folder, registry);
-        let mut curves = Group::read(folder, experiment.as_ref().ok())?;
-        let experiment = experiment?;
-        let (state, runs) = RunStatus::read_all(folder, lock, &experiment)?;
+        let cell = CellRecord::read(folder, registry);
+        let mut curves = Group::of(&cell)?;
+        let experiment = cell.experiment?;
+        let damage = cell.runs.iter().find_map(|run| run.damage.clone());
+        damage.filter(|_| cell.lock != LockState::Held).map_or(Ok(()), Err)?;
+        // A run that only time ends is still to get more of it.
+        let is_tested = cell.runs.iter().all(|run| run.summary.is_some() && !run.end.is_open());
+        let state = match cell.lock {
+            LockState::Held => RunState::Going,
+            _ if is_tested => RunState::Done,
+            LockState::Free => RunState::Stopped,
+            LockState::Unknown => RunState::GoingOrStopped,
+        };
+        let begun = Vec::from_iter(cell.runs.iter().filter(|run| run.has_begun()));
+        let best = begun.iter().filter_map(|run| {
+            RunBest::of(run, begun.len(), state == RunState::Done, &experiment).transpose()
+        });
+        let runs = best.collect::<Result<Vec<_>>>()?;
         if runs.is_empty() || curves.len() != experiment.sides.len() {
             return Err(damaged(folder, "its logs do not agree with each other or with its experiment"));
         }
         for group in &mut curves {
             group.name = name.to_owned();
-            group.runs.iter_mut().for_each(|run| run.test = run.test.filter(|_| state == State::Finished));
+            group.runs.iter_mut().for_each(|run| run.test = run.test.filter(|_| state == RunState::Done));
         }
         let verdicts: Vec<_> = (0..curves.len()).map(|side| Verdict::of(&tests(&runs, side))).collect();
         let rivals = (experiment.sides.iter().zip(&verdicts).zip(&curves))
@@ -123,7 +137,7 @@ impl JobSummary {
 
     /// The run itself. Of replicates, that with the median test score, as the best one's is partly luck; or the
     /// first, until they are tested.
-    pub fn typical(&self) -> &RunStatus {
+    pub fn typical(&self) -> &RunBest {
         &self.runs[self.typical]
     }
 
@@ -161,19 +175,14 @@ impl SideSummary<'_> {
     }
 }
 
-fn tests(runs: &[RunStatus], side: usize) -> Vec<&Summary> {
+fn tests(runs: &[RunBest], side: usize) -> Vec<&Summary> {
     runs.iter().filter_map(|run| run.sides[side].test.as_ref()).collect()
 }
 
 fn rival(evolving: &EvolvingSide, verdict: Option<&Verdict>, group: &Group) -> Policy {
-    let on_curve = |policy: &Policy| {
-        let scored = group.runs.iter().flat_map(|run| &run.references.policies);
-        mean(scored.filter(|scored| scored.name == policy.name()).filter_map(|scored| scored.fitness))
-    };
-    let by_curve = || {
-        let scored = evolving.papers().filter_map(|policy| Some((on_curve(&policy)?, policy)));
-        scored.reduce(|best, other| if other.0 > best.0 { other } else { best }).map(|(_, policy)| policy)
-    };
+    let on_curve =
+        |policy: &Policy| mean(group.runs.iter().filter_map(|run| run.references.fitness_of(policy.name())));
+    let by_curve = || paper_best(evolving.papers(), on_curve).map(|(policy, _)| policy);
     let by_test = verdict.and_then(|verdict| evolving.role().preset(&verdict.rival).ok());
     by_test.or_else(by_curve).unwrap_or_else(|| evolving.start.clone())
 }

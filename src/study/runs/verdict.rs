@@ -2,6 +2,7 @@
 
 use crate::grouping::group_by;
 use crate::policy::Origin;
+use crate::run::experiment::evolving_side::paper_best;
 use crate::run::job::record::CellRecord;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Difference, mean};
@@ -85,7 +86,7 @@ fn is_part_of(part: &Standing, whole: &Standing) -> bool {
     is_within && (&part.against, &part.settings) != (&whole.against, &whole.settings)
 }
 
-fn paper_best(block: &[Standing]) -> Option<&Standing> {
+fn best_row(block: &[Standing]) -> Option<&Standing> {
     block.iter().find(|row| row.paper_best)
 }
 
@@ -111,9 +112,7 @@ impl Verdict {
             |rows: &[&Standing]| Vec::from_iter(rows.iter().map(|row| row.fitness.mean.unwrap_or(f64::NAN)));
         let champions = means(&runs.iter().map(|run| run.test.first()).collect::<Option<Vec<_>>>()?);
         let papers = runs.first()?.panel().iter().filter_map(|row| rows_of(&row.policy));
-        let (rivals_mean, rivals) = papers
-            .filter_map(|rows| Some((mean(means(&rows))?, rows)))
-            .reduce(|best, other| if other.0 > best.0 { other } else { best })?;
+        let (rivals, rivals_mean) = paper_best(papers, |rows| mean(means(rows)))?;
         let leads: Vec<_> = rivals.iter().map(|row| row.champion_lead).collect::<Option<_>>()?;
         let lead =
             if let [only] = leads[..] { only } else { Difference::paired(champions.clone(), means(&rivals)) };
@@ -127,11 +126,11 @@ impl Verdict {
             episodes: episodes.collect(),
             leads,
             tests: runs.iter().map(|run| run.tests).max()?,
-            losses: Loss::all(runs, paper_best),
+            losses: Loss::all(runs, best_row),
             losses_to_start: Loss::all(runs, |block| {
-                block.get(1).filter(|_| !paper_best(block).is_some_and(beats_champion))
+                block.get(1).filter(|_| !best_row(block).is_some_and(beats_champion))
             }),
-            is_complete: runs.iter().all(|run| run.blocks().count() == 1 || paper_best(&run.test).is_some()),
+            is_complete: !runs.iter().any(|run| run.lacks_rivals),
         })
     }
 

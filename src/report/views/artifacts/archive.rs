@@ -70,7 +70,6 @@ impl Artifact for Archive {
         }
         let (heading, filled, all) = (run.heading(&self.world), self.cells.len(), values.len());
         let mut title = format!("{heading}: the archive, with {filled} of {all} cells filled. ");
-        // Format 1 kept no descriptors of training, because its cells had no others.
         title += match self.cells.iter().all(|holder| holder.training_descriptors.is_some()) {
             true => "Each is placed and scored on fresh seeds. ",
             false => "An older version placed them by their training, so a policy may lie outside its cell. ",

@@ -13,15 +13,15 @@ use serde::de::DeserializeOwned;
 
 use crate::error::{Error, Result};
 use crate::files;
-use crate::files::limited_read;
 use crate::report::render::chart::{Axis, Figure};
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::CONDITIONS;
 use crate::report::render::table::Table;
 use crate::report::render::world_axes::with_goal;
-use crate::run::experiment::Experiment;
 use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
-use crate::run::store::paths::{ARCHIVE, CIAO, EXPERIMENT, FRONT};
+use crate::run::store::manifest::read_experiment;
+use crate::run::store::migration;
+use crate::run::store::paths::{ARCHIVE, CIAO, FRONT};
 use crate::world::{Conditions, Registry};
 
 /// The content of a JSON file of a run.
@@ -48,7 +48,7 @@ struct RunContext {
 
 impl RunContext {
     fn read(folder: &Path, registry: &Registry) -> Self {
-        let Ok(experiment) = Experiment::read_stored(&folder.join(EXPERIMENT), registry) else {
+        let Ok(experiment) = read_experiment(folder, &[], registry) else {
             return Self { conditions: None, pens: Pens::evolved([]) };
         };
         Self { conditions: Some(experiment.conditions()), pens: Pens::new(experiment.sides[0].role(), []) }
@@ -85,22 +85,21 @@ impl ArtifactKind {
             Error::input(format!("{why}; restore the file as redqueen wrote it, or delete it"))
                 .at(path.display())
         };
-        let bytes = match limited_read::read(&path) {
+        let parsed = match self {
+            Self::Front => parse::<Front>(&path),
+            Self::Archive => parse::<Archive>(&path),
+            Self::Ciao => parse::<Ciao>(&path),
+        };
+        let artifact = match parsed {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
             read => read.map_err(|cause| damaged(cause.to_string()))?,
         };
-        let parsed = match self {
-            Self::Front => parse::<Front>(&bytes),
-            Self::Archive => parse::<Archive>(&bytes),
-            Self::Ciao => parse::<Ciao>(&bytes),
-        };
-        let artifact = parsed.map_err(|cause| damaged(cause.to_string()))?;
         artifact.flaw().map_or(Ok(Some(artifact)), |flaw| Err(damaged(flaw)))
     }
 }
 
-fn parse<E: Artifact + DeserializeOwned + 'static>(bytes: &[u8]) -> serde_json::Result<Box<dyn Artifact>> {
-    Ok(Box::new(serde_json::from_slice::<E>(bytes)?))
+fn parse<E: Artifact + DeserializeOwned + 'static>(path: &Path) -> std::io::Result<Box<dyn Artifact>> {
+    Ok(Box::new(migration::read::<E>(path)?))
 }
 
 /// The picture of each artifact that `folder` holds, and the table of its policy files. Nothing is written.

@@ -27,7 +27,7 @@ pub struct Curves<'a> {
 }
 
 impl<'a> Curves<'a> {
-    /// Takes what [`Group::read`] gave for each folder, and refuses those that do not measure the same thing.
+    /// Takes what [`Group::of`] gave for each folder, and refuses those that do not measure the same thing.
     pub fn new(folders: impl IntoIterator<Item = &'a Vec<Group>>, x: Option<XAxis>) -> Result<Self> {
         let folders: Vec<_> = folders.into_iter().map(Vec::as_slice).collect();
         let first =
@@ -71,8 +71,10 @@ impl<'a> Curves<'a> {
         let [prey, predators] = &sides[..] else {
             let mut own = sides[0].evolved();
             let Some([population, lead]) = sides[0].of_individuals() else { return own.into() };
-            let title =
-                std::mem::replace(&mut own.title, "each generation's best, as a team of its own".to_owned());
+            let title = std::mem::replace(
+                &mut own.title,
+                "each generation's typical genome, as a team of its own".to_owned(),
+            );
             return figure(title, vec![lead, population, own]);
         };
         let subject = match self.folders.len() {
@@ -80,7 +82,15 @@ impl<'a> Curves<'a> {
             several => format!("{several} folders"),
         };
         // A column for each side.
-        let rows = prey.coevolved().into_iter().zip(predators.coevolved());
+        let column = |side: &Panels<'_>| {
+            let mut charts = Vec::from(side.coevolved());
+            // Individuals are trained on their own outcomes, which are not on the scale of the fitness.
+            if let Some([population, lead]) = side.of_individuals() {
+                charts.splice(1.., [lead, population]);
+            }
+            charts
+        };
+        let rows = column(prey).into_iter().zip(column(predators));
         let title = format!("{}: coevolution in {subject}", labels::conditions(first));
         figure(title, rows.flat_map(<[_; 2]>::from).collect())
     }

@@ -5,8 +5,7 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, count, duration, row};
-use crate::run::job::forecast::Forecast;
-use crate::run::job::grid::{CellForecast, GridForecast};
+use crate::run::job::forecast::{CellForecast, Forecast, GridForecast};
 
 impl GridForecast {
     fn table(&self, time: &str, written: fn(f64) -> Field) -> Table {

@@ -1,7 +1,7 @@
 //! The columns that tell a grid's cells apart.
 
 use crate::report::render::table::{Field, row};
-use crate::run::experiment::grid::Cell;
+use crate::run::experiment::plan::Cell;
 
 pub struct Labels<'a> {
     pub keys: &'a [String],

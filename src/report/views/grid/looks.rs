@@ -4,7 +4,7 @@ use super::labels::{number, short};
 use crate::error::{Error, Result};
 use crate::grouping::unique_by;
 use crate::report::render::chart::Pen;
-use crate::run::experiment::grid::Cell;
+use crate::run::experiment::plan::Cell;
 use crate::run::job::record::JobRecord;
 
 /// One of the things in which cells differ.

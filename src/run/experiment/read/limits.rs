@@ -11,7 +11,7 @@ const MAX_POPULATION_SIZE: usize = 2_000_000;
 
 /// Of any stage.
 fn longest_genome(evolving: &EvolvingSide) -> usize {
-    let next = |ancestor: &Policy| evolving.network.as_ref()?.next_ancestor(ancestor);
+    let next = |ancestor: &Policy| evolving.next_ancestor(ancestor);
     let ancestors = std::iter::successors(Some(evolving.ancestor.clone()), next);
     ancestors
         .map(|ancestor| evolving.descending_from(ancestor.clone()).genome(&ancestor).len())
@@ -20,16 +20,17 @@ fn longest_genome(evolving: &EvolvingSide) -> usize {
 }
 
 pub fn check_limits(experiment: &Experiment) -> Result<()> {
-    let (budget, set_count) = (experiment.budget(), experiment.settings_sets().len());
+    let budget = experiment.budget();
+    let set_count = experiment.settings_sets().len();
     for evolving in &experiment.sides {
-        let trained = budget.population * experiment.training_pairings(evolving);
+        let trained = budget.population * experiment.training_opponents(evolving) * set_count;
         let shortlisted = budget.shortlist * experiment.fixed_pairings(evolving);
         // The paper's policies meet the other opponents in further batches, which the limit does not count.
         let plan = test_plan::of_start(experiment, evolving);
         let is_counted =
             |&&[policy, opponent, _]: &&[usize; 3]| policy < 2 || opponent < plan.trained_against;
         let tested = plan.pairings.iter().filter(is_counted).count();
-        let sampled = if experiment.is_coevolution() { (budget.hall_of_fame + 2) * set_count } else { 0 };
+        let sampled = evolving.label().map_or(0, |_| (budget.hall_of_fame + 2) * set_count);
         for (keys, pairings, episodes) in [
             ("`population` or `episodes`", trained, experiment.first_sizes().episodes),
             ("`shortlist` or `validation_episodes`", shortlisted, budget.validation_episodes),
@@ -42,7 +43,8 @@ pub fn check_limits(experiment: &Experiment) -> Result<()> {
                 )));
             }
         }
-        let (population, length) = (budget.population, longest_genome(evolving));
+        let population = budget.population;
+        let length = longest_genome(evolving);
         if population * length > MAX_POPULATION_SIZE {
             return Err(Error::input(format!(
                 "{population} genomes of {length} numbers is above the limit of {MAX_POPULATION_SIZE}; lower \

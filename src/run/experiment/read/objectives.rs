@@ -1,9 +1,9 @@
-//! Reading what is measured: the fitness, the descriptors, their constants, and how scores are aggregated.
+//! Reading what is measured: the fitness, the descriptors, and their constants.
 
 use crate::error::{Error, Result};
-use crate::input::{Entry, Given, InputFile, Names, choose, listing, same_name, shown};
+use crate::input::{Entry, Given, InputFile, Names, listing, same_name, shown};
 use crate::policy::Side;
-use crate::run::experiment::evolving_side::{Aggregate, EvolvingSide};
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::file::ExperimentFile;
 use crate::search::{ALGORITHMS, Algorithm, Columns};
 use crate::world::{Objective, Spec};
@@ -81,17 +81,6 @@ impl<'a> ObjectiveReader<'a> {
             self.input.read_entry(entry, |_| Err::<(), _>(Error::input(why)))?;
         }
         Ok(())
-    }
-
-    pub fn aggregate(&self, is_coevolution: bool) -> Result<Aggregate> {
-        let key = &self.file.evolve.aggregate;
-        if self.input.read(key, |name| choose(name, Aggregate::NAMES, "aggregate", ""))?.unwrap_or(0) == 0 {
-            return Ok(Aggregate::Mean);
-        }
-        if is_coevolution || self.algorithm.columns != Columns::OneObjective {
-            self.input.refuse(key, "`worst-lead` needs one evolving side and one objective; use `mean`")?;
-        }
-        Ok(Aggregate::WorstLead)
     }
 
     pub fn objectives(&self, fitness: &Given<Names>, side: Side) -> Result<Vec<Objective>> {

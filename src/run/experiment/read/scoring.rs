@@ -1,58 +1,65 @@
-//! Reading `selection` and `relatedness`.
+//! Reading `aggregate`, `selection` and `relatedness`.
 
 use crate::error::Result;
-use crate::input::{InputFile, choose};
-use crate::run::experiment::evolving_side::Aggregate;
-use crate::run::experiment::file::{EvolveSection, ExperimentFile};
-use crate::run::experiment::scoring::IndividualSelection;
-use crate::run::experiment::{Experiment, SELECTIONS};
+use crate::input::{InputFile, choose, listing};
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::file::EvolveSection;
+use crate::run::experiment::scoring::{AGGREGATES, IndividualSelection, SELECTIONS, Scoring};
+use crate::search::Algorithm;
+use crate::world::Settings;
 
-/// `None` if groups are selected. All else of the `experiment` has been read.
-pub fn individual_selection(
+/// The algorithms that breed each generation from the last one's ranks, and compare no scores across generations.
+const FOR_INDIVIDUALS: [&str; 3] = ["ga", "auto", "cmaes"];
+
+/// All else of the `evolving` side has been read.
+pub fn scoring(
     input: &InputFile<'_>,
-    file: &ExperimentFile,
-    experiment: &Experiment,
-) -> Result<Option<IndividualSelection>> {
-    let (EvolveSection { selection, relatedness, .. }, evolving) = (&file.evolve, &experiment.sides[0]);
-    if input.read(selection, |name| choose(name, SELECTIONS, "selection", ""))?.unwrap_or(0) == 0 {
+    evolve: &EvolveSection,
+    algorithm: &Algorithm,
+    evolving: &EvolvingSide,
+    sets: &[Settings],
+) -> Result<Scoring> {
+    let EvolveSection { selection, relatedness, aggregate, fitness, predator_fitness, .. } = evolve;
+    let is_worst_lead = input.read(aggregate, |name| choose(name, AGGREGATES, "aggregate", ""))? == Some(1);
+    if input.read(selection, |name| choose(name, SELECTIONS, "selection", ""))? != Some(1) {
         input.refuse(
             relatedness,
             "`relatedness` is for `selection = \"individual\"`; set that, or remove it",
         )?;
-        return Ok(None);
+        return Ok(if is_worst_lead { Scoring::WorstLead } else { Scoring::Group });
     }
-    let refusal = |what: &str, fix: &str| format!("individual selection cannot be used with {what}; {fix}");
-    if experiment.is_coevolution() {
-        input.refuse(selection, refusal("`side = \"both\"`", "evolve one side"))?;
+    let refuse = |what: &str, fix: &str| {
+        input.refuse(selection, format!("individual selection cannot be used with {what}; {fix}"))
+    };
+    if !FOR_INDIVIDUALS.contains(&algorithm.name) {
+        let what = format!(
+            "`{}`, since a genome's fitness depends on the population that it was bred in",
+            algorithm.name
+        );
+        refuse(&what, &format!("use {}", listing(FOR_INDIVIDUALS)))?;
     }
-    if experiment.algorithm.name != "ga" {
-        input.refuse(
-            selection,
-            refusal(&format!("`{}`", experiment.algorithm.name), "set `algorithm = \"ga\"`"),
-        )?;
-    }
-    if evolving.has_stages() {
-        input.refuse(selection, refusal("`staged` or `grow`", "use `factors` or `neural`"))?;
-    }
-    if evolving.aggregate != Aggregate::Mean {
-        input.refuse(selection, refusal("`worst-lead`", "remove `aggregate`"))?;
+    if is_worst_lead {
+        refuse("`worst-lead`, since each is a way of its own to score a genome", "remove `aggregate`")?;
     }
     if let Some((_, setting)) = evolving.free_settings().next() {
-        let what = format!("an evolving `{}`, since the agents of a team all have one body", setting.name);
-        input.refuse(selection, refusal(&what, "let only genes evolve"))?;
+        refuse(
+            &format!("an evolving `{}`, since the agents of a team all have one body", setting.name),
+            "let only genes evolve",
+        )?;
     }
-    if experiment.stop.target.is_some() {
-        input.refuse(selection, refusal("`target`", "end the run by `max_episodes` or `patience`"))?;
-    }
-    let (side, mut sets) = (evolving.side(), experiment.settings_sets().iter());
-    input.read(selection, |_| sets.try_for_each(|settings| settings.several_agents(side).map(drop)))?;
-    if evolving.fitness().text() != experiment.settings.world().spec().fitness(side)?.to_string() {
-        let outcome = experiment.settings.agents(side)?.0.outcome.name;
-        let why = format!(
-            "under individual selection a genome's fitness is the `{outcome}` of its own agents; remove `fitness`"
-        );
-        input.refuse(&file.evolve.fitness, why)?;
+    let side = evolving.side();
+    for settings in sets {
+        let agents = input.read(selection, |_| settings.several_agents(side))?;
+        if let Some((agents, _)) =
+            agents.filter(|_| evolving.fitness().text() != evolving.role().species.fitness)
+        {
+            let outcome = agents.outcome.name;
+            let why = format!(
+                "under individual selection a genome's fitness is the `{outcome}` of its own agents; remove `fitness`"
+            );
+            input.refuse([fitness, predator_fitness][evolving.place], why)?;
+        }
     }
     let relatedness = input.read(relatedness, |value| value.real("relatedness", 0.0..=1.0))?.unwrap_or(0.0);
-    Ok(Some(IndividualSelection { relatedness }))
+    Ok(Scoring::Individual(IndividualSelection { relatedness }))
 }

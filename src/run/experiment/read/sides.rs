@@ -4,12 +4,14 @@ use std::path::{Path, PathBuf};
 
 use super::objectives::{ObjectiveReader, algorithms_for};
 use super::space::SpaceReader;
-use super::stages::{network_plan, refuse_unused_keys};
+use super::stages::{check_stages, stages};
 use crate::error::{Error, Result};
-use crate::input::{Given, InputFile, Names, choose, locate, same_name, shown};
+use crate::input::{InputFile, Value, choose, locate, same_name, shown};
 use crate::policy::{Policy, Role, Side, Team};
-use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
 use crate::run::experiment::file::ExperimentFile;
+use crate::run::experiment::layout::Layout;
+use crate::run::experiment::scoring::Scoring;
 use crate::search::{Algorithm, Columns};
 use crate::world::Spec;
 
@@ -36,60 +38,42 @@ pub struct SideReader<'a> {
 
 impl SideReader<'_> {
     pub fn sides(&self) -> Result<Vec<EvolvingSide>> {
-        let (input, evolve) = (self.input, &self.file.evolve);
         let sides = match self.space.sides[..] {
             [side] => vec![self.one_side(side)?],
             _ => self.both_sides()?,
         };
         self.measures.refuse_unused_constants(&sides)?;
-        let plans: Vec<_> = sides.iter().filter_map(|side| side.network.as_ref()).collect();
-        refuse_unused_keys(input, evolve, &plans)?;
-        let why = match self.algorithm.columns {
-            _ if sides.len() > 1 => {
-                "cannot be used when both sides evolve, since neither side's scores then stall"
-            }
-            Columns::OneObjective => return Ok(sides),
-            _ => "needs an algorithm that seeks one best genome, such as `auto`",
-        };
-        if plans.iter().any(|plan| plan.is_staged) {
-            input.refuse(&evolve.controller, format!("`staged` {why}; use `factors` or `neural`"))?;
-        } else if plans.iter().any(|plan| plan.grows) {
-            input.refuse(&evolve.grow, format!("`grow` {why}; remove it"))?;
-        }
+        check_stages(self.input, &self.file.evolve, self.algorithm, &sides)?;
         Ok(sides)
     }
 
     fn one_side(&self, side: Side) -> Result<EvolvingSide> {
-        let evolve = &self.file.evolve;
         let starts = self.starts(side)?;
         let against = self.against(side.other(), MAX_OPPONENTS, "list at most", Role::find_team)?;
-        let why = |key| format!("`{key}` is for `side = \"both\"`; remove it");
-        self.input.refuse(&evolve.predator_fitness, why("predator_fitness"))?;
-        self.input.refuse(&evolve.predator_frozen, why("predator_frozen"))?;
-        Ok(EvolvingSide { against, ..self.side_from(starts, [&evolve.fitness, &evolve.frozen], false)? })
+        for key in ["predator_controller", "predator_fitness", "predator_frozen"] {
+            self.input.refuse(
+                &self.input.get::<Value>("evolve", key)?,
+                format!("`{key}` is for `side = \"both\"`; remove it"),
+            )?;
+        }
+        Ok(EvolvingSide { against, ..self.side_from(0, starts, Opponents::Fixed)? })
     }
 
     fn both_sides(&self) -> Result<Vec<EvolvingSide>> {
-        let evolve = &self.file.evolve;
         let prey_starts = self.starts(Side::Prey)?;
         let fix = "when both sides evolve it is the predators' start, so list";
         let predator_start = self.against(Side::Predator, 1, fix, Role::find)?.swap_remove(0);
         if self.algorithm.columns != Columns::OneObjective {
             let others = algorithms_for(Columns::OneObjective);
-            self.measures.refuse_algorithm(&format!("cannot coevolve; use {others}"))?;
+            let why = format!(
+                "cannot coevolve, since the scores that it keeps would be against other opponents; use {others}"
+            );
+            self.measures.refuse_algorithm(&why)?;
         }
-        let mut prey = self.side_from(prey_starts, [&evolve.fitness, &evolve.frozen], true)?;
-        let mut predators = self.side_from(
-            vec![(predator_start, None)],
-            [&evolve.predator_fitness, &evolve.predator_frozen],
-            true,
-        )?;
-        if prey.controller() != predators.controller() {
-            let why = "`side` is `both`, and only one start is neural; set `controller = \"neural\"`";
-            self.input.refuse(&evolve.side, why)?;
-        }
-        (prey.against, predators.against) =
-            [&predators, &prey].map(|side| side.benchmarks().into_iter().map(Team::from).collect()).into();
+        let mut prey = self.side_from(0, prey_starts, Opponents::HallOfFame)?;
+        let mut predators = self.side_from(1, vec![(predator_start, None)], Opponents::HallOfFame)?;
+        prey.against = predators.benchmarks().into_iter().map(Team::from).collect();
+        predators.against = prey.benchmarks().into_iter().map(Team::from).collect();
         Ok(vec![prey, predators])
     }
 
@@ -139,37 +123,45 @@ impl SideReader<'_> {
         Ok(policies.unwrap_or_else(|| vec![role.first_preset().into()]))
     }
 
-    /// A side that has no opponents yet. There is at least one of the `starts`.
+    /// The side at this `place`, with no fixed opponents yet. There is at least one of the `starts`.
     fn side_from(
         &self,
+        place: usize,
         mut starts: Vec<(Policy, Option<PathBuf>)>,
-        [fitness, frozen]: [&Given<Names>; 2],
-        is_coevolution: bool,
+        opponents: Opponents,
     ) -> Result<EvolvingSide> {
-        let ((start, population_of), evolve) = (starts.remove(0), &self.file.evolve);
-        let side = start.role().side;
-        let opponent = is_coevolution.then(|| self.spec.role(side.other()));
-        let network = network_plan(self.input, evolve, &start, opponent)?;
-        let ancestor = match &network {
-            Some(plan) if !plan.is_staged || start.network().is_some() => plan.fitted_to(&start)?,
-            _ => start.clone(),
+        let evolve = &self.file.evolve;
+        let (start, population_of) = starts.remove(0);
+        let role = start.role();
+        let predator_controller = if evolve.predator_controller.is_some() {
+            &evolve.predator_controller
+        } else {
+            &evolve.controller
         };
+        let (controller, fitness, frozen) = [
+            (&evolve.controller, &evolve.fitness, &evolve.frozen),
+            (predator_controller, &evolve.predator_fitness, &evolve.predator_frozen),
+        ][place];
+        let opponent = (opponents == Opponents::HallOfFame).then(|| self.spec.role(role.side.other()));
         let mut evolving = EvolvingSide {
-            objectives: self.measures.objectives(fitness, side)?,
+            place,
+            opponents,
+            scoring: Scoring::Group,
+            stages: stages(self.input, evolve, controller, &start, opponent)?,
+            objectives: self.measures.objectives(fitness, role.side)?,
             descriptors: self.measures.descriptors()?,
-            aggregate: self.measures.aggregate(is_coevolution)?,
             traits: Vec::new(),
-            individuals: None,
             frozen: Vec::new(),
-            presets: start.role().presets().collect(),
+            layout: Layout::of(role),
+            presets: role.presets().collect(),
+            ancestor: start.clone(),
             start,
             other_starts: Vec::new(),
             population_of,
-            ancestor,
-            network,
             against: Vec::new(),
             left_out: Vec::new(),
         };
+        evolving.ancestor = evolving.first_ancestor()?;
         self.space.apply(frozen, &mut evolving)?;
         self.input.read(&evolve.start, |_| {
             starts.into_iter().try_for_each(|(policy, population)| match population {

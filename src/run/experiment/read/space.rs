@@ -1,7 +1,7 @@
 //! Reading the search space: which genes and settings evolve, and within which bounds.
 
 use crate::error::{At, Error, Result};
-use crate::input::{Given, InputFile, Names, Value, choose, position, same_name};
+use crate::input::{Given, InputFile, Names, Value, choose, listing, position, same_name};
 use crate::policy::{Gene, Side, Team};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::file::ExperimentFile;
@@ -61,7 +61,7 @@ impl<'a> SpaceReader<'a> {
         self.sets[0].world().spec()
     }
 
-    /// A name without a prefix is the first evolving side's, if that side has it.
+    /// When both sides have a name without a prefix, it is the prey's.
     fn find(&self, name: &str) -> Result<(Side, &'static Gene)> {
         let (spec, mut all) = (self.spec(), Vec::new());
         for &side in &self.sides {
@@ -81,7 +81,7 @@ impl<'a> SpaceReader<'a> {
             Error::input(format!(
                 "`{key}` cannot evolve, since it is no gene of the {} and no setting of that side's own body; `redqueen list {}` shows \
                  those",
-                self.sides[0], spec.name
+                listing(self.sides.iter().map(|side| side.name())).replace('`', ""), spec.name
             ))
         })
     }

@@ -1,87 +1,89 @@
 //! Reading `controller`, and the keys that shape a network.
 
 use crate::error::{Error, Result};
-use crate::input::{Given, InputFile, Value, choose};
-use crate::policy::{Policy, Role, Shape};
+use crate::input::{Given, InputFile, Name, Value, choose};
+use crate::policy::{NetworkOption, Policy, Role, Shape};
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::file::EvolveSection;
-use crate::run::experiment::stages::NetworkPlan;
+use crate::run::experiment::layout::Layout;
+use crate::run::experiment::stages::Stages;
+use crate::search::{Algorithm, Columns};
 
 const CONTROLLERS: [&str; 3] = ["factors", "neural", "staged"];
 const DEFAULT_HIDDEN: [usize; 1] = [16];
 
-/// What a network has, where the experiment does not say.
-struct Defaults {
-    shape: fn(Vec<usize>) -> Shape,
-    evolves_genes: bool,
-    grows: bool,
-}
-
-const NEURAL: Defaults = Defaults { shape: Shape::plain, evolves_genes: false, grows: false };
-/// `docs/neural.md` says what is known of each option's worth.
-const STAGED: Defaults = Defaults { shape: Shape::recommended, evolves_genes: true, ..NEURAL };
-
-/// The network that is to evolve from `start`, if any. `opponent` is the other side, if that evolves too.
-pub fn network_plan(
+/// What is to evolve from `start`, by the key `controller`. `opponent` is the other side, if that evolves too.
+pub fn stages(
     input: &InputFile<'_>,
     evolve: &EvolveSection,
+    controller: &Given<Name>,
     start: &Policy,
     opponent: Option<Role>,
-) -> Result<Option<NetworkPlan>> {
-    let (role, own) = (start.role(), start.network().map(|network| network.shape()));
-    let controller = input.read(&evolve.controller, |name| {
-        match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {
+) -> Result<Stages> {
+    let role = start.role();
+    let own = start.network().map(|network| network.shape());
+    let named =
+        input.read(controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {
             "factors" if own.is_some() => Err(Error::input(format!(
                 "`{}` is neural, so its network must evolve; use `neural`",
                 start.name()
             ))),
             "factors" => Ok("factors"),
             with_network => role.network_spec().map(|_| with_network),
-        }
-    })?;
-    let controller = controller.unwrap_or(start.controller().name());
-    if controller == "factors" {
-        return Ok(None);
-    }
-    let defaults = if controller == "staged" { STAGED } else { NEURAL };
-    let switch = |key, value: &Given<Value>| input.read(value, |value| value.switch(key));
-    let hidden = evolve.hidden.as_ref().map_or(&DEFAULT_HIDDEN[..], |hidden| &hidden.get_ref().0);
-    let shape = (defaults.shape)(hidden.to_vec());
-    let plan = NetworkPlan {
-        shape: shape.read_options(input, "evolve", role, opponent, own)?,
-        is_staged: controller == "staged",
-        evolves_genes: switch("evolve_genes", &evolve.evolve_genes)?.unwrap_or(defaults.evolves_genes),
-        grows: switch("grow", &evolve.grow)?.unwrap_or(defaults.grows),
+        })?;
+    let is_staged = match named.unwrap_or(start.controller().name()) {
+        "factors" => return Ok(Stages::default()),
+        with_network => with_network == "staged",
     };
-    // The limits on a network's size.
-    input.read(&evolve.hidden, |_| plan.fitted_to(start))?;
-    input.read(&evolve.memory, |_| plan.fitted_to(start))?;
-    input.read(&evolve.targeting, |_| plan.fitted_to(start))?;
-    Ok(Some(plan))
+    let hidden = evolve.hidden.as_ref().map_or(&DEFAULT_HIDDEN[..], |hidden| &hidden.get_ref().0).to_vec();
+    let defaults = if is_staged { Shape::recommended(hidden) } else { Shape::plain(hidden) };
+    let shape = defaults.read_options(input, "evolve", role, opponent, own)?;
+    // A network that passes a limit is blamed on the first key that adds to it.
+    if let Err(error) = Layout::of(role).reshaped(start, shape.clone()) {
+        input.refuse(&evolve.hidden, error.to_string())?;
+        NetworkOption::keys()
+            .try_for_each(|key| input.refuse(&input.get::<Value>("evolve", key)?, error.to_string()))?;
+    }
+    let switch = |key, value: &Given<Value>| input.read(value, |value| value.switch(key));
+    Ok(Stages {
+        network: Some(shape),
+        is_staged,
+        evolves_genes: switch("evolve_genes", &evolve.evolve_genes)?.unwrap_or(is_staged),
+        grows: switch("grow", &evolve.grow)?.unwrap_or(false),
+    })
 }
 
-/// Refuses the keys of a network that none of the `plans` honours.
-pub fn refuse_unused_keys(
+/// Refuses the keys of a network that none of the `sides` honours, and stages that the `algorithm` cannot have.
+pub fn check_stages(
     input: &InputFile<'_>,
     evolve: &EvolveSection,
-    plans: &[&NetworkPlan],
+    algorithm: &Algorithm,
+    sides: &[EvolvingSide],
 ) -> Result<()> {
-    let why = |key| format!("`{key}` is for a network; set `controller = \"neural\"`, or remove it");
-    let Some(first) = plans.first() else {
-        input.refuse(&evolve.hidden, why("hidden"))?;
-        let keys = [
-            ("memory", &evolve.memory),
-            ("targeting", &evolve.targeting),
-            ("steering", &evolve.steering),
-            ("evolve_genes", &evolve.evolve_genes),
-            ("grow", &evolve.grow),
-        ];
-        return keys.into_iter().try_for_each(|(key, value)| input.refuse(value, why(key)));
+    let shapes = Vec::from_iter(sides.iter().flat_map(|side| &side.stages.network));
+    let Some(shape) = shapes.last() else {
+        return ["hidden", "evolve_genes", "grow"].into_iter().chain(NetworkOption::keys()).try_for_each(
+            |key| {
+                let why = format!("`{key}` is for a network; set `controller = \"neural\"`, or remove it");
+                input.refuse(&input.get::<Value>("evolve", key)?, why)
+            },
+        );
     };
     // `hidden` shapes each new network, and a start that has a network keeps it.
-    let is_honoured = |hidden: &[usize]| plans.iter().any(|plan| plan.shape.hidden == hidden);
-    if evolve.hidden.as_ref().is_some_and(|hidden| !is_honoured(&hidden.get_ref().0)) {
-        input
-            .refuse(&evolve.hidden, format!("`hidden` must be {:?}, as in the start", first.shape.hidden))?;
+    if evolve
+        .hidden
+        .as_ref()
+        .is_some_and(|hidden| shapes.iter().all(|shape| shape.hidden != hidden.get_ref().0))
+    {
+        input.refuse(&evolve.hidden, format!("`hidden` must be {:?}, as in the start", shape.hidden))?;
+    }
+    let why = "needs an algorithm that seeks one best genome, such as `auto`, since a stage goes on from one champion";
+    for EvolvingSide { stages, .. } in sides.iter().filter(|_| algorithm.columns != Columns::OneObjective) {
+        if stages.is_staged {
+            input.refuse(&evolve.controller, format!("`staged` {why}; use `factors` or `neural`"))?;
+        } else if stages.grows {
+            input.refuse(&evolve.grow, format!("`grow` {why}; remove it"))?;
+        }
     }
     Ok(())
 }

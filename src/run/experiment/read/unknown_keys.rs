@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result};
 use crate::input::{InputFile, choose, keys_of, nearest, shown};
+use crate::policy::NetworkOption;
 use crate::run::experiment::budget::Budget;
 use crate::run::experiment::file::{CASES, EvolveSection, SECTIONS, SearchSection, VARY, top_keys};
 use crate::search::Algorithm;
@@ -16,7 +17,13 @@ pub fn refuse_unknown_keys(input: &InputFile<'_>, spec: Option<&Spec>, algorithm
     let known: KnownKeys = [
         ("", top_keys()),
         ("settings", spec.map_or_else(Vec::new, |spec| names(spec.settings))),
-        ("evolve", keys_of(EvolveSection::default())),
+        (
+            "evolve",
+            keys_of(EvolveSection::default())
+                .into_iter()
+                .chain(NetworkOption::keys().map(str::to_owned))
+                .collect(),
+        ),
         ("search", search),
     ];
     for (section, own) in &known {

@@ -1,27 +1,30 @@
-//! Where every run of a folder stands, be it one run, replicates or a grid. Reading it changes nothing.
+//! The one reader of a job's folder, be it a run, replicates or a grid. Reading changes nothing, so the job may be going.
 
 mod run;
-mod time_left;
 
+use std::cell::LazyCell;
 use std::path::{Path, PathBuf};
 
+use self::run::Within;
 pub use self::run::{RunRecord, RunState, SideRecord};
-use self::time_left::read_clock;
 use super::lookup::experiment_of;
-use crate::error::Result;
+use crate::error::{Error, Result};
+use crate::policy::median::replicate_folders;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::grid::Cell;
-use crate::run::store::grid::{GridFile, cell_folder, planned_runs};
+use crate::run::experiment::plan::{Cell, Flags};
+use crate::run::store::clock::SavedClock;
+use crate::run::store::grid::{GridFile, cell_folder};
 use crate::run::store::lock::LockState;
+use crate::run::store::paths::{EXPERIMENT, FIRST_RUN, GENERATIONS, replicate_name};
 use crate::stats::mean;
 use crate::world::Registry;
 
 pub struct JobRecord {
     pub folder: PathBuf,
-    pub is_grid: bool,
-    /// Those that a grid varies.
+    pub grid: Option<GridFile>,
+    /// The keys that a grid varies.
     pub keys: Vec<String>,
-    /// Just one, unless it is a grid.
+    /// There is just one, unless it is a grid.
     pub cells: Vec<CellRecord>,
     pub lock: LockState,
 }
@@ -29,47 +32,117 @@ pub struct JobRecord {
 pub struct CellRecord {
     pub cell: Cell,
     pub folder: PathBuf,
-    /// A cell whose experiment cannot be read has one run, which has failed.
+    /// It is an error if it cannot be read, has been edited, or is not that of one of its runs. They have then all failed.
     pub experiment: Result<Experiment>,
-    /// Whether time alone ends its runs.
-    pub is_timed: bool,
-    /// At least one.
+    /// Whether `--for` ends its runs if no `generations` do. To the other cells of a grid it is only a deadline.
+    pub may_be_timed: bool,
+    /// Those that have not begun are among them, so there is at least one.
     pub runs: Vec<RunRecord>,
+    /// The lock of the whole job.
+    pub lock: LockState,
+}
+
+impl CellRecord {
+    /// The folder of a run or of replicates, by itself.
+    pub fn read(folder: &Path, registry: &Registry) -> Self {
+        // The lock comes first, so that a run that ends meanwhile is not judged by the logs of an earlier moment.
+        let lock = LockState::of(folder);
+        Self::new(Cell::default(), folder, experiment_of(folder, registry), true, lock, registry)
+    }
+
+    /// The same cell as it is now, once it has a folder.
+    pub fn read_again(&self, registry: &Registry) -> Self {
+        Self::new(
+            self.cell.clone(),
+            &self.folder,
+            experiment_of(&self.folder, registry),
+            self.may_be_timed,
+            self.lock,
+            registry,
+        )
+    }
+
+    fn new(
+        cell: Cell,
+        folder: &Path,
+        experiment: Result<Experiment>,
+        may_be_timed: bool,
+        lock: LockState,
+        registry: &Registry,
+    ) -> Self {
+        let holds = |name: &str| folder.join(name).exists();
+        let replicates =
+            experiment.as_ref().map_or_else(|_| replicate_folders(folder).len(), |it| it.budget().replicates);
+        let is_moving = replicates > 1 && folder.join(FIRST_RUN).join(EXPERIMENT).exists();
+        let is_lone = replicates <= 1 && !holds(&replicate_name(1)) || holds(GENERATIONS) && !is_moving;
+        let folders = match is_lone {
+            true => vec![folder.to_owned()],
+            false => (1..=replicates).map(|number| folder.join(replicate_name(number))).collect(),
+        };
+        let runs = experiment.as_ref().map_err(Error::clone).and_then(|experiment| {
+            let within = Within { folder, experiment, may_be_timed, lock };
+            (1..)
+                .zip(&folders)
+                .map(|(replicate, path)| RunRecord::read(path, replicate, &within, registry))
+                .collect()
+        });
+        let experiment = runs.as_ref().map_err(Error::clone).and(experiment);
+        let failed = |error| {
+            (1..).zip(&folders).map(|(replicate, path)| RunRecord::failed(path, replicate, &error)).collect()
+        };
+        Self {
+            cell,
+            folder: folder.to_owned(),
+            experiment,
+            may_be_timed,
+            runs: runs.unwrap_or_else(failed),
+            lock,
+        }
+    }
+
+    /// Whether its runs have folders of their own within its folder.
+    pub fn has_replicates(&self) -> bool {
+        self.runs.iter().any(|run| run.folder != self.folder)
+    }
+
+    /// A grid makes a cell's folder when its first run begins.
+    pub fn has_folder(&self) -> bool {
+        self.folder.join(EXPERIMENT).exists()
+    }
 }
 
 impl JobRecord {
     pub fn read(folder: &Path, registry: &Registry) -> Result<Self> {
-        let (lock, is_grid) = (LockState::of(folder), GridFile::is_in(folder));
-        let cell = |cell: &Cell, folder: PathBuf, is_timed: bool| {
-            let experiment = experiment_of(&folder, registry);
-            let mut runs: Vec<_> = match &experiment {
-                Ok(experiment) => {
-                    // Only a grid holds all of a cell's runs to one end.
-                    let end = (is_grid && !is_timed).then_some(experiment);
-                    let run =
-                        |(replicate, path)| RunRecord::read(path, replicate, experiment, end, lock, registry);
-                    (1..).zip(planned_runs(&folder, experiment)).map(run).collect()
-                }
-                Err(error) => vec![RunRecord::failed(folder.clone(), 1, error)],
+        let lock = LockState::of(folder);
+        let Some(grid) = GridFile::read(folder)? else {
+            let only = CellRecord::read(folder, registry);
+            only.experiment.as_ref().map_err(Error::clone)?;
+            return Ok(Self {
+                folder: folder.to_owned(),
+                grid: None,
+                keys: Vec::new(),
+                cells: vec![only],
+                lock,
+            });
+        };
+        let plan = LazyCell::new(|| grid.plan(folder, Flags::default(), registry));
+        let cell = |(place, cell): (usize, &Cell)| {
+            let path = cell_folder(folder, cell);
+            let planned = || {
+                plan.as_ref()
+                    .map_err(Error::clone)
+                    .map(|plan| plan.cells.get(place).map(|(_, it)| it.clone()))
             };
-            runs.iter_mut()
-                .for_each(|run| run.planned_generations = run.planned_generations.filter(|_| !is_timed));
-            CellRecord { cell: cell.clone(), folder, experiment, is_timed, runs }
+            let planned = if path.join(EXPERIMENT).exists() { None } else { planned().transpose() };
+            let experiment = planned.unwrap_or_else(|| experiment_of(&path, registry));
+            CellRecord::new(cell.clone(), &path, experiment, cell.is_timed, lock, registry)
         };
-        let (keys, cells) = if is_grid {
-            let file = GridFile::read(folder)?;
-            let cells = file
-                .cells
-                .iter()
-                .map(|own| cell(own, cell_folder(folder, own), file.is_timed(own)))
-                .collect();
-            (file.keys, cells)
-        } else {
-            let only = cell(&Cell::default(), folder.to_owned(), false);
-            only.experiment.as_ref().map_err(Clone::clone)?;
-            (Vec::new(), vec![only])
-        };
-        Ok(Self { folder: folder.to_owned(), is_grid, keys, cells, lock })
+        let cells = grid.cells.iter().enumerate().map(cell).collect();
+        Ok(Self { folder: folder.to_owned(), keys: grid.keys.clone(), cells, lock, grid: Some(grid) })
+    }
+
+    pub fn is_lone_run(&self) -> bool {
+        self.runs().all(|(_, run)| run.folder == self.folder)
     }
 
     pub fn runs(&self) -> impl Iterator<Item = (&CellRecord, &RunRecord)> {
@@ -97,30 +170,26 @@ impl JobRecord {
             LockState::Free => RunState::Stopped,
         }
     }
-}
 
-impl JobRecord {
     /// For the whole folder, if it is going and its pace is known. A run that has not begun is taken to last as long as the
     /// others of its cell, or else as long as all others.
     pub fn seconds_left(&self) -> Option<f64> {
-        if self.state() != RunState::Going {
-            return None;
-        }
         let whole = |run: &RunRecord| {
-            Some(run.time?.spent + if run.state == RunState::Done { 0.0 } else { run.time?.left? })
+            Some(run.seconds_spent() + if run.state == RunState::Done { 0.0 } else { run.left? })
         };
         let usual = mean(self.runs().filter_map(|(_, run)| whole(run)));
-        let left = |(cell, run): (&CellRecord, &RunRecord)| match run.time {
-            _ if matches!(run.state, RunState::Done | RunState::Failed) => Some(0.0),
-            Some(time) => run.seconds_left().or(time.left),
-            None => mean(cell.runs.iter().filter_map(whole)).or(usual),
+        let left = |(cell, run): (&CellRecord, &RunRecord)| match run.state {
+            RunState::Done | RunState::Failed => Some(0.0),
+            _ if run.generations > 0 => run.seconds_left().or(run.left),
+            _ => mean(cell.runs.iter().filter_map(whole)).or(usual),
         };
         let by_work = self.runs().map(left).collect::<Option<Vec<_>>>().map(|left| {
             let shared = left.iter().sum::<f64>() / self.count(RunState::Going).max(1) as f64;
             left.into_iter().fold(shared, f64::max)
         });
-        let clock = read_clock(&self.folder).filter(|_| self.is_grid);
-        let by_clock = clock.and_then(|(clock, age)| Some((clock.seconds_left? - age).max(0.0)));
-        by_work.into_iter().chain(by_clock).reduce(f64::min)
+        let by_clock = SavedClock::read(&self.folder)
+            .seconds_left
+            .map(|left| (left - SavedClock::age(&self.folder)).max(0.0));
+        by_work.into_iter().chain(by_clock).reduce(f64::min).filter(|_| self.state() == RunState::Going)
     }
 }

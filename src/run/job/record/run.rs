@@ -1,20 +1,22 @@
 //! Where one run stands.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::Serialize;
 
-use super::time_left::Time;
-use crate::error::{Error, Result};
-use crate::policy::{Policy, Side};
-use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::run::experiment::{Experiment, MAX_GENERATIONS};
-use crate::run::job::lookup::experiment_of;
+use crate::error::{At, Error, Result};
+use crate::files::limited_read::damaged;
+use crate::policy::{Policy, Side, champion_file};
+use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
+use crate::run::experiment::{End, Experiment};
+use crate::run::store::clock::SavedClock;
 use crate::run::store::failure;
 use crate::run::store::history::History;
 use crate::run::store::lock::LockState;
-use crate::run::store::paths::GENERATIONS;
-use crate::run::store::summary::Summary;
+use crate::run::store::logs::generations::Row;
+use crate::run::store::manifest::read_experiment;
+use crate::run::store::paths::{EXPERIMENT, GENERATIONS, SUMMARY};
+use crate::run::store::summary::{StopRule, Summary};
 use crate::stats::{Difference, Estimate};
 use crate::world::Registry;
 
@@ -38,15 +40,19 @@ pub struct RunRecord {
     pub replicate: usize,
     pub state: RunState,
     pub generations: u64,
-    /// `None` if no number of them ends it.
-    pub planned_generations: Option<u64>,
+    /// That of its cell, or where time has ended it.
+    pub end: End,
     pub training_episodes: u64,
     /// Empty until a generation has finished.
     pub sides: Vec<SideRecord>,
     /// Only that of its last generation.
     pub summary: Option<Summary>,
     pub error: Option<String>,
-    pub(super) time: Option<Time>,
+    /// Why its summary or a champion cannot be read, which `resume` can mend.
+    pub damage: Option<Error>,
+    pub(super) clock: SavedClock,
+    /// The seconds that it had left at its last checkpoint, if its pace tells.
+    pub(super) left: Option<f64>,
 }
 
 /// One side's best so far, beside the paper's. Scores are fitnesses, so higher is better.
@@ -79,125 +85,202 @@ impl RunState {
     }
 }
 
+/// What a run's record takes from its cell.
+pub(super) struct Within<'a> {
+    pub folder: &'a Path,
+    pub experiment: &'a Experiment,
+    pub may_be_timed: bool,
+    /// The lock of the whole job.
+    pub lock: LockState,
+}
+
 impl RunRecord {
-    fn waiting(folder: PathBuf, replicate: usize) -> Self {
+    fn waiting(folder: &Path, replicate: usize, end: End) -> Self {
         Self {
-            folder,
+            folder: folder.to_owned(),
             replicate,
             state: RunState::Waiting,
             generations: 0,
-            planned_generations: None,
+            end,
             training_episodes: 0,
             sides: Vec::new(),
             summary: None,
             error: None,
-            time: None,
+            damage: None,
+            clock: SavedClock::read(folder),
+            left: None,
         }
     }
 
-    pub(super) fn failed(folder: PathBuf, replicate: usize, error: &Error) -> Self {
-        Self { state: RunState::Failed, error: Some(error.to_string()), ..Self::waiting(folder, replicate) }
+    pub(super) fn failed(folder: &Path, replicate: usize, error: &Error) -> Self {
+        Self {
+            state: RunState::Failed,
+            error: Some(error.to_string()),
+            ..Self::waiting(folder, replicate, End::default())
+        }
     }
 
-    /// One of the runs of an `experiment`, in a folder with this `lock`. `end` says how far it must go, if its own file does not.
+    /// It is an error only if the run belongs to another experiment than its `cell` does.
     pub(super) fn read(
-        folder: PathBuf,
+        folder: &Path,
         replicate: usize,
-        experiment: &Experiment,
-        end: Option<&Experiment>,
-        lock: LockState,
+        cell: &Within<'_>,
         registry: &Registry,
-    ) -> Self {
-        // First, so that a run that ends meanwhile is not called stopped.
-        let (own_lock, mut this) = (LockState::of(&folder), Self::waiting(folder, replicate));
-        let own = end.map_or_else(|| experiment_of(&this.folder, registry).ok(), |_| None);
-        let (budget, has_begun) =
-            (end.or(own.as_ref()).unwrap_or(experiment).budget(), this.folder.join(GENERATIONS).exists());
-        let read = if has_begun { this.read_progress(experiment, budget.generations) } else { Ok(()) };
-        let least_test = end.map_or(0, |_| budget.test_episodes);
-        let is_done = this
-            .summary
-            .as_ref()
-            .is_some_and(|summary| !summary.is_cut_short(budget.generations, least_test));
-        if own_lock != LockState::Held {
-            this.error = read.err().map(|error| error.to_string()).or_else(|| failure::read(&this.folder));
+    ) -> Result<Self> {
+        // The lock comes first, so that a run that ends meanwhile is not called stopped.
+        let own_lock = LockState::of(folder);
+        let experiment = cell.experiment;
+        let mut this = Self::waiting(folder, replicate, experiment.end);
+        if folder != cell.folder && folder.join(EXPERIMENT).exists() {
+            let own = match read_experiment(folder, &[], registry) {
+                Ok(own) => own,
+                Err(error) => return Ok(Self { end: this.end, ..Self::failed(folder, replicate, &error) }),
+            };
+            experiment.replicate(replicate).check_unchanged(&own.fingerprint()).at(folder.display())?;
+            let is_ended_by_time = cell.may_be_timed && own.end.with_generations(None) == this.end;
+            this.end = if is_ended_by_time { own.end } else { this.end };
         }
-        let is_open_ended = this.time.is_some_and(|time| time.is_open_ended);
-        this.planned_generations =
-            Some(budget.generations).filter(|&total| total < MAX_GENERATIONS.into() && !is_open_ended);
+        let read = if this.has_begun() { this.read_progress(experiment) } else { Ok(()) };
+        // Time takes replicates to different generations, of which their cell names the fewest.
+        this.end.generations = this
+            .end
+            .generations
+            .map(|all| if folder == cell.folder { all } else { all.max(this.generations) });
+        let is_done = this.summary.as_ref().is_some_and(|summary| {
+            let has_whole_test = summary.fewest_test_episodes() >= experiment.budget().test_episodes;
+            let has_generations = this.end.generations.is_some_and(|all| summary.generations >= all);
+            (summary.has_met_a_rule() || has_generations)
+                && (has_whole_test || summary.stopped_by == Some(StopRule::Time))
+        });
+        if own_lock != LockState::Held {
+            this.error = read.err().map(|error| error.to_string()).or_else(|| failure::read(folder));
+        }
         this.state = match own_lock {
             LockState::Held => RunState::Going,
             _ if this.error.is_some() => RunState::Failed,
             _ if is_done => RunState::Done,
-            _ if !has_begun || lock == LockState::Held => RunState::Waiting,
-            LockState::Free => RunState::Stopped,
+            _ if !this.has_begun() || cell.lock == LockState::Held => RunState::Waiting,
             LockState::Unknown => RunState::GoingOrStopped,
+            LockState::Free => RunState::Stopped,
         };
-        this
+        Ok(this)
+    }
+
+    pub fn has_begun(&self) -> bool {
+        self.folder.join(GENERATIONS).exists()
+    }
+
+    /// The curves of each side. They are read anew, since those of a whole grid might not fit in memory.
+    pub fn histories(&self) -> Result<Vec<History>> {
+        History::read(&self.folder)
+    }
+
+    pub fn seconds_spent(&self) -> f64 {
+        self.clock.seconds
     }
 
     /// `None` unless it is going, and its pace is known.
     pub fn seconds_left(&self) -> Option<f64> {
-        let time = self.time.filter(|_| self.state == RunState::Going)?;
-        Some((time.left? - time.age).max(0.0))
+        Some((self.left.filter(|_| self.state == RunState::Going)? - SavedClock::age(&self.folder)).max(0.0))
     }
 
-    fn read_progress(&mut self, experiment: &Experiment, generations: u64) -> Result<()> {
-        let histories = History::read(&self.folder)?;
+    fn read_progress(&mut self, experiment: &Experiment) -> Result<()> {
+        let histories = self.histories()?;
         let last_rows = Vec::from_iter(histories.iter().filter_map(|history| history.rows.last()));
-        self.generations = last_rows.first().map_or(0, |row| row.generation);
+        self.generations = last_rows.iter().map(|row| row.generation).fold(0, u64::max);
         self.training_episodes = last_rows.iter().fold(0, |sum, row| sum.saturating_add(row.episodes));
-        self.time = Time::read(&self.folder, &last_rows, experiment, generations);
-        let summary = Summary::read(&self.folder)
+        self.left = seconds_left(self.clock, &last_rows, experiment, self.end);
+        self.sides = histories
+            .iter()
+            .zip(&experiment.sides)
+            .map(|(history, side)| SideRecord::untested(history, side))
+            .collect();
+        self.summary = self
+            .read_summary(experiment)
+            .inspect_err(|error| self.damage = Some(error.clone()))
             .ok()
-            .flatten()
-            .filter(|summary| summary.generations == self.generations);
-        self.summary = summary.map(|summary| summary.completed_from(experiment));
-        for (place, (history, evolving)) in histories.iter().zip(&experiment.sides).enumerate() {
-            self.sides.push(match self.summary.as_ref().and_then(|summary| summary.sides().nth(place)) {
-                Some(test) => {
-                    let champion = evolving.role().find(&experiment.champion_file(evolving), &self.folder);
-                    let fix = |error| {
-                        Error::input(format!("{error}. If it is deleted, `redqueen resume` makes it again"))
-                    };
-                    SideRecord::tested(test, champion.map_err(fix)?)
-                }
-                None => SideRecord::untested(history, evolving),
-            });
+            .flatten();
+        for (test, evolving) in self.summary.iter().flat_map(Summary::sides).zip(&experiment.sides) {
+            let fix =
+                |error| Error::input(format!("{error}. If it is deleted, `redqueen resume` makes it again"));
+            let champion = evolving.role().find(&champion_file(evolving.label()), &self.folder).map_err(fix);
+            let tested =
+                SideRecord::tested(test, champion.inspect_err(|error| self.damage = Some(error.clone()))?);
+            self.sides
+                .get_mut(evolving.place)
+                .into_iter()
+                .zip([tested])
+                .for_each(|(side, tested)| *side = tested);
         }
         Ok(())
+    }
+
+    /// The test of its last generation. That of an earlier end does not count.
+    fn read_summary(&self, experiment: &Experiment) -> Result<Option<Summary>> {
+        let Some(summary) = Summary::read(&self.folder)? else { return Ok(None) };
+        let fits = |(test, side): (&Summary, &EvolvingSide)| {
+            test.fitness == side.fitness().to_string() && test.panel().len() > 1
+        };
+        let why = match summary.generations {
+            earlier if earlier < self.generations => return Ok(None),
+            later if later > self.generations => {
+                format!("it is of generation {later}, and the log ends at {}", self.generations)
+            }
+            _ if summary.sides().count() == experiment.sides.len()
+                && summary.sides().zip(&experiment.sides).all(fits) =>
+            {
+                return Ok(Some(summary.completed_from(experiment)));
+            }
+            _ => "its test does not fit the experiment".to_owned(),
+        };
+        Err(damaged(&self.folder.join(SUMMARY), why))
     }
 }
 
 impl SideRecord {
     fn tested(test: &Summary, champion: Policy) -> Self {
-        let papers = test.panel().iter().filter(|row| row.origin == "paper" && row.fitness.mean.is_some());
-        let best =
-            papers.reduce(|best, other| if other.fitness.mean > best.fitness.mean { other } else { best });
+        let best = test.panel().iter().find(|row| row.paper_best);
         Self {
             side: test.side,
             fitness: test.fitness.clone(),
             score: test.test.first().map_or_else(|| Estimate::of([]), |row| row.fitness),
-            lead: best.and_then(|row| row.champion_lead),
             paper: best.and_then(|row| Some((row.policy.clone(), row.fitness.mean?))),
+            lead: best.and_then(|row| row.champion_lead),
             champion: Some(champion),
         }
     }
 
-    fn untested(history: &History, evolving: &EvolvingSide) -> Self {
+    fn untested(History { references, rows, .. }: &History, evolving: &EvolvingSide) -> Self {
         const LAST_FEW: usize = 5;
-        let (references, papers) = (&history.references, Vec::from_iter(evolving.papers()));
-        let of_papers =
-            references.policies.iter().filter(|one| papers.iter().any(|paper| paper.name() == one.name));
         Self {
             side: references.side,
             fitness: references.fitness.clone(),
-            score: Estimate::of(history.rows.iter().rev().take(LAST_FEW).filter_map(|row| row.validation)),
-            paper: of_papers
-                .filter_map(|one| Some((one.name.clone(), one.fitness?)))
-                .min_by(|a, b| b.1.total_cmp(&a.1)),
+            score: Estimate::of(rows.iter().rev().take(LAST_FEW).filter_map(|row| row.validation)),
+            paper: paper_best(evolving.papers().map(|paper| paper.name().to_owned()), |name| {
+                references.fitness_of(name)
+            }),
             lead: None,
             champion: None,
         }
     }
+}
+
+/// What a run with this `clock` had left at its last checkpoint, by its pace up to each side's last row. `None` if only its
+/// scores will end it.
+fn seconds_left(clock: SavedClock, last_rows: &[&Row], experiment: &Experiment, end: End) -> Option<f64> {
+    let reached = last_rows.last()?.generation as f64;
+    let trained: f64 = last_rows.iter().map(|row| row.episodes as f64).sum();
+    let played = trained + last_rows.iter().map(|row| row.validation_episodes as f64).sum::<f64>();
+    let multiples = end
+        .generations
+        .map(|all| all as f64 / reached)
+        .into_iter()
+        .chain(end.max_episodes.map(|most| most as f64 / trained));
+    let by_work = multiples.reduce(f64::min).map(|multiple| {
+        let each_side = (multiple * trained) as u64 / last_rows.len() as u64;
+        let ending = experiment.choosing_episodes((multiple * reached) as u64, each_side)
+            + experiment.all_test_episodes();
+        clock.seconds * ((multiple - 1.0).max(0.0) + ending as f64 / played)
+    });
+    by_work.into_iter().chain(clock.seconds_left).reduce(f64::min).filter(|left| left.is_finite())
 }

@@ -6,9 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::digits::exact;
 use crate::policy::Policy;
-
-/// What begins the names of the columns of the first side that evolves, and of the predators if both do.
-pub const PREFIXES: [&str; 2] = ["", "predator_"];
+use crate::run::experiment::evolving_side::{EvolvingSide, PREFIXES};
 
 /// What evolves in one stage of a run. Files have it as `factors`, or as `network-16` for 16 hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -70,45 +68,51 @@ pub struct Row {
     pub validation_episodes: u64,
     /// Only a run that selects individuals has this column: the winner's lead over the paper's best in a shared team,
     /// on the curve's seeds. `best`, `mean` and `sd` are then outcomes of agents.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub lead: Option<f64>,
     /// Only a run that can have several stages has this column.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    #[serde(skip_serializing_if = "Option::is_none")]
     pub stage: Option<StageName>,
 }
 
 impl Row {
-    /// After `generation`, in the order of [`Row::line`].
-    const COLUMNS: [&str; 7] =
-        ["episodes", "best", "mean", "sd", "validation", "best_so_far", "validation_episodes"];
-
     /// The score by which the run judges its winner.
     pub(crate) fn merit(&self) -> Option<f64> {
         self.lead.or(self.validation)
     }
 
-    pub(crate) fn header(sides: usize, has_lead: bool, has_stages: bool) -> String {
-        let columns =
-            PREFIXES[..sides].iter().flat_map(|prefix| Self::COLUMNS.map(|name| format!(",{prefix}{name}")));
-        std::iter::once("generation".to_owned())
-            .chain(columns)
-            .chain(has_lead.then(|| ",lead".to_owned()))
-            .chain(has_stages.then(|| ",stage".to_owned()))
-            .collect()
+    /// The names of the columns of the `sides`, and their fields in a generation that has these `rows`.
+    fn columns(rows: &[Self], sides: &[EvolvingSide]) -> (Vec<String>, Vec<String>) {
+        let figure = |figure: Option<f64>| figure.map_or_else(String::new, exact);
+        let mut columns =
+            Vec::from_iter(rows.last().map(|row| ("generation".to_owned(), row.generation.to_string())));
+        let mut optional = Vec::new();
+        for (row, side) in rows.iter().zip(sides) {
+            let named = |(name, field): (&str, String)| (format!("{}{name}", PREFIXES[side.place]), field);
+            let fields = [
+                ("episodes", row.episodes.to_string()),
+                ("best", figure(row.best)),
+                ("mean", figure(row.mean)),
+                ("sd", figure(row.sd)),
+                ("validation", figure(row.validation)),
+                ("best_so_far", figure(row.best_so_far)),
+                ("validation_episodes", row.validation_episodes.to_string()),
+            ];
+            columns.extend(fields.map(named));
+            optional.extend(side.scoring.individuals().map(|_| named(("lead", figure(row.lead)))));
+            let stage = row.stage.map(String::from).unwrap_or_default();
+            optional.extend(side.stages.are_several().then(|| named(("stage", stage))));
+        }
+        columns.into_iter().chain(optional).unzip()
+    }
+
+    pub(crate) fn header(sides: &[EvolvingSide]) -> String {
+        Self::columns(&vec![Self::default(); sides.len()], sides).0.join(",")
     }
 
     /// Each side's row of one generation, with the fewest digits that read back exactly.
-    pub(crate) fn line(sides: &[Self]) -> String {
-        let fields = sides.iter().map(|row| {
-            let figures = [row.best, row.mean, row.sd, row.validation, row.best_so_far];
-            let figures = figures.map(|figure| figure.map_or_else(String::new, exact));
-            format!(",{},{},{}", row.episodes, figures.join(","), row.validation_episodes)
-        });
-        std::iter::once(sides[0].generation.to_string())
-            .chain(fields)
-            .chain(sides[0].lead.map(|lead| format!(",{}", exact(lead))))
-            .chain(sides[0].stage.map(|stage| format!(",{stage}")))
-            .collect()
+    pub(crate) fn line(rows: &[Self], sides: &[EvolvingSide]) -> String {
+        Self::columns(rows, sides).1.join(",")
     }
 }
 

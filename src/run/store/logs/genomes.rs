@@ -1,10 +1,10 @@
 //! The rows of `genomes.csv`: every genome of every generation, with its fitness and its parents.
 
-use std::fmt::Write;
-
-use super::population::header_line;
+use super::population::{header_line, logged_traits};
 use crate::digits::exact;
 use crate::policy::Policy;
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::layout::StoredPolicy;
 use crate::search::Parents;
 
 /// About what a row takes without its genome, and what each gene or weight adds.
@@ -16,15 +16,18 @@ pub struct GenomeRow {
     pub parents: Parents,
     /// On its generation's seeds.
     pub fitness: Option<f64>,
-    pub policy: Policy,
+    /// It has the numbers that were played.
+    pub policy: StoredPolicy,
 }
 
 impl GenomeRow {
-    /// For policies like this one.
-    pub fn header(policy: &Policy) -> String {
+    pub fn header(evolving: &EvolvingSide) -> String {
         let names = ["generation", "genome", "parent", "other_parent", "fitness"].into_iter();
         header_line(
-            names.chain(policy.traits().map(|(gene, _)| gene.name)).chain(["weights"]).map(str::to_owned),
+            names
+                .chain(logged_traits(evolving).map(|(_, gene)| gene.name))
+                .chain(["weights"])
+                .map(str::to_owned),
         )
     }
 
@@ -34,14 +37,10 @@ impl GenomeRow {
         let [own, parent, other] = [Some(self.id), self.parents[0], self.parents[1]]
             .map(|id| id.map_or_else(String::new, |id| format!("g{id:014x}")));
         let fitness = self.fitness.map_or_else(String::new, exact);
-        let mut line = format!("{generation},{own},{parent},{other},{fitness},");
-        for (gene, value) in self.policy.traits() {
-            let _ = write!(line, "{},", exact(gene.played(value)));
-        }
-        if let weights @ [_, ..] = self.policy.weights() {
-            let _ = write!(line, "[{}]", Vec::from_iter(weights.iter().copied().map(exact)).join(" "));
-        }
-        line
+        let traits = String::from_iter(self.policy.traits.iter().map(|&value| exact(value) + ","));
+        let weights = Vec::from_iter(self.policy.weights.iter().copied().map(exact)).join(" ");
+        let weights = if weights.is_empty() { weights } else { format!("[{weights}]") };
+        format!("{generation},{own},{parent},{other},{fitness},{traits}{weights}")
     }
 
     /// About the length of the row of a policy like this one.

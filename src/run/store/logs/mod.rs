@@ -15,14 +15,16 @@ use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 
 use self::append_only::{AppendOnly, LogPosition};
-use self::generations::{PREFIXES, Row, each_row};
+use self::generations::{Row, each_row};
 use self::genomes::GenomeRow;
 use self::population::PopulationRow;
 use super::paths::{BEST_GENOMES, GENERATIONS, GENOMES, POPULATIONS, changed_name};
+use super::repair::Repair;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::policy::{Policy, PolicyFile};
 use crate::run::experiment::Experiment;
+use crate::run::experiment::evolving_side::{EvolvingSide, PREFIXES};
 
 /// Where the logs stood at a checkpoint.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -30,7 +32,6 @@ pub struct LogPositions {
     generations: LogPosition,
     best_genomes: LogPosition,
     /// Of each table of populations or genomes, by its name.
-    #[serde(default)]
     tables: BTreeMap<String, LogPosition>,
 }
 
@@ -89,56 +90,49 @@ pub fn replay_rows(folder: &Path, sides: usize, mut visit: impl FnMut(usize, &Ro
 
 impl Logs {
     /// Cuts the logs back to `positions`, which must [hold](LogPositions::hold). A `generations.csv` that has changed, as
-    /// it does when a spreadsheet saves it, is set aside and written again, with a line added to `notes`.
+    /// it does when a spreadsheet saves it, is set aside and written again.
     pub fn open(
         folder: &Path,
         positions: &LogPositions,
         experiment: &Experiment,
-        notes: &mut Vec<String>,
+        repaired: impl Fn(Repair),
     ) -> Result<Self> {
-        let (csv, record) = (folder.join(GENERATIONS), folder.join(BEST_GENOMES));
+        let csv = folder.join(GENERATIONS);
+        let record = folder.join(BEST_GENOMES);
         let best_genomes = AppendOnly::open(record.clone(), positions.best_genomes)?;
         let intact = positions.generations.holds(&csv);
         if !intact {
-            let mut note = format!("{GENERATIONS} had changed, so it is written again from {BEST_GENOMES}");
-            if csv.symlink_metadata().is_ok() {
-                let kept = files::set_aside(&csv, &changed_name(GENERATIONS))?;
-                note += &format!(", and what was there is now {kept}");
-            }
-            notes.push(note);
+            let kept =
+                csv.symlink_metadata().is_ok().then(|| files::set_aside(&csv, &changed_name(GENERATIONS)));
+            repaired(Repair::Rewritten(kept.transpose()?));
         }
         let mut generations =
             AppendOnly::open(csv, if intact { positions.generations } else { LogPosition::default() })?;
         if generations.is_empty() {
-            generations.append(&Row::header(
-                experiment.sides.len(),
-                experiment.sides[0].individuals.is_some(),
-                experiment.sides[0].has_stages(),
-            ))?;
+            generations.append(&Row::header(&experiment.sides))?;
             let unreadable = |cause: io::Error| Error::failure(cause.to_string()).at(record.display());
             for line in BufReader::new(File::open(&record).map_err(unreadable)?).lines() {
                 let line = line.and_then(|line| Ok(serde_json::from_str::<Line<IgnoredAny>>(&line)?));
-                generations.append(&Row::line(&line.map_err(unreadable)?.rows()))?;
+                generations.append(&Row::line(&line.map_err(unreadable)?.rows(), &experiment.sides))?;
             }
         }
-        let mut open = |names: &[&str]| {
-            names.iter().map(|name| open_table(folder, name, positions, notes)).collect::<Result<Vec<_>>>()
+        let open = |names: &[&'static str]| {
+            names
+                .iter()
+                .map(|name| open_table(folder, name, positions, &repaired))
+                .collect::<Result<Vec<_>>>()
         };
         let sides = experiment.sides.len();
-        let (populations, genomes) = (
-            open(&POPULATIONS[..sides])?,
-            open(&GENOMES[..if experiment.records_genomes { sides } else { 0 }])?,
-        );
+        let populations = open(&POPULATIONS[..sides])?;
+        let genomes = open(&GENOMES[..if experiment.records_genomes { sides } else { 0 }])?;
         Ok(Self { generations, best_genomes, populations, genomes })
     }
 
-    pub fn append(&mut self, sides: &[Entry]) -> Result<()> {
-        let line = |Entry { row, winner, .. }: &Entry, predator| Line {
-            row: *row,
-            policy: PolicyFile::from(&winner.as_played()),
-            predator,
-        };
-        let line = line(&sides[0], sides.get(1).map(|predators| Box::new(line(predators, None))));
+    /// Takes an entry for each of the `sides`.
+    pub fn append(&mut self, entries: &[Entry], sides: &[EvolvingSide]) -> Result<()> {
+        let line = entries.iter().rev().fold(None, |predator, Entry { row, winner, .. }| {
+            Some(Box::new(Line { row: *row, policy: PolicyFile::from(&winner.as_played()), predator }))
+        });
         let text = serde_json::to_string(&line)
             .map_err(|cause| Error::cannot_write(BEST_GENOMES.as_ref(), cause))?;
         // A second writer shows in the record, even where locks do not reach from one machine to another.
@@ -146,17 +140,17 @@ impl Logs {
         self.best_genomes.check_length()?;
         self.best_genomes.append(&text)?;
         self.best_genomes.check_length()?;
-        for (log, Entry { winner, population, .. }) in self.populations.iter_mut().zip(sides) {
-            append_rows(log, || PopulationRow::header(winner), [population.line()])?;
+        for (log, (entry, side)) in self.populations.iter_mut().zip(entries.iter().zip(sides)) {
+            append_rows(log, || PopulationRow::header(side), [entry.population.line()])?;
         }
-        for (log, Entry { row, winner, genomes, .. }) in self.genomes.iter_mut().zip(sides) {
+        for (log, (entry, side)) in self.genomes.iter_mut().zip(entries.iter().zip(sides)) {
             append_rows(
                 log,
-                || GenomeRow::header(winner),
-                genomes.iter().map(|one| one.line(row.generation)),
+                || GenomeRow::header(side),
+                entry.genomes.iter().map(|one| one.line(entry.row.generation)),
             )?;
         }
-        self.generations.append(&Row::line(&line.rows()))
+        self.generations.append(&Row::line(&Vec::from_iter(entries.iter().map(|entry| entry.row)), sides))
     }
 
     pub fn sync(&self) -> Result<LogPositions> {
@@ -175,17 +169,14 @@ impl Logs {
 /// and a new one begins with the next generation.
 fn open_table(
     folder: &Path,
-    name: &str,
+    name: &'static str,
     positions: &LogPositions,
-    notes: &mut Vec<String>,
+    repaired: impl Fn(Repair),
 ) -> Result<AppendOnly> {
     let path = folder.join(name);
     let position = positions.tables.get(name).copied().filter(|position| position.holds(&path));
     if position.is_none() && path.symlink_metadata().is_ok_and(|file| file.len() > 0) {
-        let kept = files::set_aside(&path, &changed_name(name))?;
-        notes.push(format!(
-            "{name} was not as the checkpoint left it, so it is now {kept}, and a new one begins here"
-        ));
+        repaired(Repair::SetAside { table: name, kept: files::set_aside(&path, &changed_name(name))? });
     }
     AppendOnly::open(path, position.unwrap_or_default())
 }

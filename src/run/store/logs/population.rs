@@ -3,10 +3,13 @@
 use std::io::BufReader;
 use std::path::Path;
 
+use super::generations::Row;
 use crate::digits::exact;
 use crate::error::Result;
 use crate::files::limited_read::{self, damaged};
 use crate::policy::{Gene, Policy, WEIGHT};
+use crate::run::experiment::Sizes;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::stats::{extremes, mean, quartiles, standard_deviation};
 
 const COLUMNS: [&str; 7] =
@@ -33,40 +36,39 @@ pub struct PopulationRow {
 }
 
 impl PopulationRow {
-    /// The diversity and the quantiles of two or more `policies` of one shape, which have these `traits`. The `frozen`
-    /// ones do not count toward the diversity.
-    pub fn spread_of(
+    /// For the two or more `policies` of the generation with this `row`.
+    pub fn new(
+        row: &Row,
+        sizes: Sizes,
+        noise: Option<f64>,
         policies: &[Policy],
-        traits: &[Gene],
-        frozen: &[usize],
-    ) -> ([Option<f64>; 2], Vec<[f64; 5]>) {
-        let genomes = Vec::from_iter(policies.iter().map(Policy::trait_values));
-        let values = |place: usize| genomes.iter().map(move |genome| genome[place]);
+        evolving: &EvolvingSide,
+    ) -> Self {
+        let stored = Vec::from_iter(policies.iter().map(|policy| evolving.layout.store(policy)));
         let spread = |values: Vec<f64>, gene: &Gene| {
             standard_deviation(&Vec::from_iter(values.into_iter().map(|value| gene.to_unit(value))))
         };
-        let free = traits.iter().enumerate().filter(|(place, _)| !frozen.contains(place));
-        let weights = |place: usize| policies.iter().map(|policy| policy.weights()[place]).collect();
-        let diversity = [
-            mean(free.filter_map(|(place, gene)| spread(values(place).collect(), gene))),
-            mean((0..policies[0].weights().len()).filter_map(|place| spread(weights(place), &WEIGHT))),
-        ];
-        let quantiles = |(place, gene): (usize, &Gene)| {
-            let played = Vec::from_iter(values(place).map(|value| gene.played(value)));
-            let [min, max] = extremes(played.iter().copied())?;
-            // A quartile can lie between two genomes, and a whole gene was never played there.
-            let at_most =
-                |quartile: f64| played.iter().copied().filter(|&value| value <= quartile).fold(min, f64::max);
-            let between = quartiles(played.clone())?;
-            let [q1, median, q3] = if gene.is_whole { between.map(at_most) } else { between };
-            Some([min, q1, median, q3, max])
-        };
-        (diversity, traits.iter().enumerate().filter_map(quantiles).collect())
+        let of_trait = |column: usize| Vec::from_iter(stored.iter().map(|policy| policy.traits[column]));
+        let of_weight = |column: usize| stored.iter().map(|policy| policy.weights[column]).collect();
+        let traits = || logged_traits(evolving).enumerate();
+        let free = traits().filter(|(_, (place, _))| !evolving.frozen.contains(place));
+        Self {
+            generation: row.generation,
+            episodes: row.episodes,
+            population: sizes.population,
+            episodes_each: sizes.episodes,
+            noise,
+            diversity: [
+                mean(free.filter_map(|(column, (_, gene))| spread(of_trait(column), gene))),
+                mean((0..evolving.weight_count()).filter_map(|column| spread(of_weight(column), &WEIGHT))),
+            ],
+            genes: traits().filter_map(|(column, (_, gene))| quantiles(of_trait(column), gene)).collect(),
+        }
     }
 
-    /// For policies like this one.
-    pub fn header(policy: &Policy) -> String {
-        let genes = policy.traits().flat_map(|(gene, _)| QUANTILES.map(|end| format!("{}_{end}", gene.name)));
+    pub fn header(evolving: &EvolvingSide) -> String {
+        let genes =
+            logged_traits(evolving).flat_map(|(_, gene)| QUANTILES.map(|end| format!("{}_{end}", gene.name)));
         header_line(COLUMNS.map(str::to_owned).into_iter().chain(genes))
     }
 
@@ -84,28 +86,48 @@ impl PopulationRow {
             .collect()
     }
 
-    /// Some hundreds of rows from the first to the last, for a side of so many `genes`. There are none if the run
-    /// is older than this file.
-    pub fn sample(path: &Path, genes: usize) -> Result<Vec<Self>> {
+    /// Some hundreds of rows from the first to the last, with every trait of the `evolving` side. There are none if the run
+    /// has no such file.
+    pub fn sample(path: &Path, evolving: &EvolvingSide) -> Result<Vec<Self>> {
         if !path.exists() {
             return Ok(Vec::new());
         }
         let table = limited_read::open(path)
             .and_then(|file| limited_read::read_rows(&mut BufReader::new(file), MOST_ROWS))
             .map_err(|cause| damaged(path, cause))?;
+        let places = evolving.layout.trait_places(&evolving.ancestor);
         type Fields = (u64, u64, usize, usize, Option<f64>, [Option<f64>; 2], Vec<f64>);
         let row = |record: csv::Result<csv::StringRecord>| {
             let fields: csv::Result<Fields> = record.and_then(|record| record.deserialize(None));
             let (generation, episodes, population, episodes_each, noise, diversity, quantiles) =
                 fields.map_err(|cause| damaged(path, cause))?;
-            if quantiles.len() != genes * QUANTILES.len() {
+            if quantiles.len() != places.len() * QUANTILES.len() {
                 return Err(damaged(path, "its columns are not those of the side's genes"));
             }
-            let genes = quantiles.as_chunks().0.to_vec();
+            // A gene that the run lacks has stayed at the start's value.
+            let mut genes = Vec::from_iter(evolving.ancestor.traits().map(|(_, value)| [value; 5]));
+            places.iter().zip(quantiles.as_chunks().0).for_each(|(&place, &five)| genes[place] = five);
             Ok(Self { generation, episodes, population, episodes_each, noise, diversity, genes })
         };
         csv::Reader::from_reader(&table[..]).records().map(row).collect()
     }
+}
+
+/// The [`QUANTILES`] of the numbers that were played for these `values` of a gene.
+fn quantiles(values: Vec<f64>, gene: &Gene) -> Option<[f64; 5]> {
+    let played = Vec::from_iter(values.into_iter().map(|value| gene.played(value)));
+    let [min, max] = extremes(played.iter().copied())?;
+    // A quartile can lie between two genomes, and a whole gene was never played there.
+    let at_most =
+        |quartile: f64| played.iter().copied().filter(|&value| value <= quartile).fold(min, f64::max);
+    let between = quartiles(played.clone())?;
+    let [q1, median, q3] = if gene.is_whole { between.map(at_most) } else { between };
+    Some([min, q1, median, q3, max])
+}
+
+/// The traits that a run's tables have columns for, each with its place among the side's.
+pub(super) fn logged_traits(evolving: &EvolvingSide) -> impl Iterator<Item = (usize, &Gene)> {
+    evolving.layout.trait_places(&evolving.ancestor).into_iter().map(|place| (place, &evolving.traits[place]))
 }
 
 /// The names as a line of CSV, without its end. A world's genes may have any names.
@@ -118,24 +140,18 @@ pub(super) fn header_line(names: impl IntoIterator<Item = String>) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::policy::{Preset, Role, Side, Species};
+    use crate::{Experiment, Registry};
 
     #[test]
-    fn a_spread_has_each_genes_quantiles_and_the_mean_deviation_of_the_free_ones() {
-        static SPECIES: Species = Species::new(
-            &[
-                Gene::linear("a", 0.0, 0.0, 10.0),
-                Gene::linear("b", 0.0, 0.0, 1.0),
-                Gene::linear("c", 0.0, 0.0, 1.0),
-            ],
-            &[Preset::new("", &[])],
-            "",
-        );
-        let start = Role { world: "", side: Side::Prey, species: &SPECIES }.first_preset();
-        let policies = [0.0, 4.0, 8.0].map(|a| start.clone().with_traits(&[a, 0.5, 0.5]));
-        let ([genes, weights], quantiles) = PopulationRow::spread_of(&policies, SPECIES.genes, &[2]);
-        // The deviations are 0.4 and 0.
-        assert!((genes.unwrap() - 0.2).abs() < 1e-12 && weights.is_none());
-        assert_eq!(quantiles[..2], [[0.0, 2.0, 4.0, 6.0, 8.0], [0.5; 5]]);
+    fn a_row_has_each_genes_quantiles_and_the_mean_deviation_of_the_free_ones() {
+        let text = "world = 'reef'\nevolve.free = ['cruise_speed', 'dodge']";
+        let experiment = Experiment::parse(text, &Registry::default()).unwrap();
+        let evolving = &experiment.sides[0];
+        let policies =
+            [0.0, 2.0, 4.0].map(|speed| evolving.start.clone().with_gene("cruise_speed", speed).unwrap());
+        let row = PopulationRow::new(&Row::default(), experiment.first_sizes(), None, &policies, evolving);
+        // The speed spans 0 to 5, so the deviations are 0.4 and 0.
+        assert!((row.diversity[0].unwrap() - 0.2).abs() < 1e-12 && row.diversity[1].is_none());
+        assert_eq!(row.genes[..2], [[0.0, 1.0, 2.0, 3.0, 4.0], [0.0; 5]]);
     }
 }

@@ -1,15 +1,16 @@
 //! The report on a whole grid.
 
-mod source;
+use std::path::Path;
 
 use maud::{Markup, html};
 
-use self::source::Source;
 use super::blocks::{figure, file, subheading};
 use super::frame::{Frame, RELOADING};
 use crate::error::Result;
 use crate::grouping::group_by;
+use crate::input::read_text;
 use crate::policy::PolicyFile;
+use crate::policy::champion_file;
 use crate::policy::median::median_place;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Table, significant};
@@ -17,9 +18,12 @@ use crate::report::render::text::visible;
 use crate::report::views::curves::Curves;
 use crate::report::views::grid::{Answer, GridResult, Looks};
 use crate::report::views::status::counts;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::job::lookup::name_of;
 use crate::run::job::record::{CellRecord, JobRecord, RunState};
+use crate::run::store::ownership::names_in;
 use crate::run::store::paths::{CELLS, GRID_TABLE, PARENT};
+use crate::run::store::paths::{GRID_SOURCE, INPUTS, POLICIES};
 use crate::study::runs::curves::{Group, measure};
 use crate::world::Registry;
 
@@ -27,7 +31,6 @@ use crate::world::Registry;
 const MOST_CELLS: usize = 100;
 /// A box shows this many comparisons between cells, and the rest on request.
 const MOST_COMPARISONS: usize = 4;
-const SOURCE: &str = "grid.toml";
 
 /// A cell that has begun, with the curves of each of its sides.
 type Begun<'a> = (&'a CellRecord, Vec<Group>);
@@ -37,7 +40,7 @@ pub fn grid_report(record: &JobRecord, registry: &Registry) -> Result<String> {
     let result = GridResult(record);
     let looks = Looks::new(record, None)?;
     let begun = Vec::from_iter(record.cells.iter().filter_map(|cell| {
-        let mut groups = Group::read(&cell.folder, cell.experiment.as_ref().ok()).ok()?;
+        let mut groups = Group::of(cell).ok()?;
         groups.iter_mut().for_each(|group| group.name = looks.curve_name(&cell.cell));
         Some((cell, groups))
     }));
@@ -66,7 +69,7 @@ pub fn grid_report(record: &JobRecord, registry: &Registry) -> Result<String> {
         ("results", "Evolved and paper", Some(results)),
         ("curves", "Fitness curves", curves(&figures, begun.len(), &looks, registry)?),
         ("champions", "Champions", Some(champions(record, &looks))),
-        ("recipe", "Make it again", recipe(record, &looks)),
+        ("recipe", "Make it again", Some(recipe(record))),
     ];
     let is_going = record.state() == RunState::Going;
     Ok(Frame { title: name_of(&record.folder), is_going, lead: lead(record, &begun, &looks), sections }
@@ -178,7 +181,7 @@ fn champions(record: &JobRecord, looks: &Looks<'_>) -> Markup {
 /// For each side, that of the run with the median test score.
 fn champions_of(record: &JobRecord, cell: &CellRecord) -> Markup {
     let Ok(experiment) = &cell.experiment else { return html! {} };
-    let of_side = |(place, evolving): (usize, _)| {
+    let of_side = |(place, evolving): (usize, &EvolvingSide)| {
         let tested = cell.runs.iter().filter_map(|run| {
             let side = run.sides.get(place)?;
             Some((run, side.score.mean, side.champion.as_ref()?))
@@ -193,7 +196,7 @@ fn champions_of(record: &JobRecord, cell: &CellRecord) -> Markup {
         let about =
             format!("from {}, with a test score of {}{which}", record.name_of(run), significant(score));
         Some(file(
-            &format!("{}-{}", cell.cell.name, experiment.champion_file(evolving)),
+            &format!("{}-{}", cell.cell.name, champion_file(evolving.label())),
             &about,
             &PolicyFile::text(champion),
         ))
@@ -205,21 +208,38 @@ fn champions_of(record: &JobRecord, cell: &CellRecord) -> Markup {
     }
 }
 
-fn recipe(record: &JobRecord, looks: &Looks<'_>) -> Option<Markup> {
-    let Source { text, policies } = Source::of(record, looks)?;
+fn recipe(record: &JobRecord) -> Markup {
+    let source = record.grid.as_ref().and_then(|grid| grid.source.as_ref());
+    let copies = input_policies(&record.folder);
     let has_parent = record.cells.iter().flat_map(|cell| &cell.experiment).any(|it| it.parent.is_some());
-    Some(html! {
-        p {
-            "Save " code { (SOURCE) } @if !policies.is_empty() { ", and the policies that it needs at the paths shown," }
-            " and run this. It gives the same genomes on any machine."
-            @if has_parent { " It also needs " code { (PARENT) } " from a cell's folder, which holds the state that it went on from." }
-            @if record.cells.iter().any(|cell| cell.is_timed) {
-                " Time ended these runs, and this takes each cell to the most generations that any of its runs reached."
+    let is_timed = record.cells.iter().any(|cell| cell.cell.is_timed);
+    html! {
+        @if let Some(source) = source {
+            p {
+                "Save " code { (GRID_SOURCE) } @if !copies.is_empty() { ", and the policies that it needs at the paths shown," }
+                " and run this. It gives the same genomes on any machine."
+                @if has_parent { " It also needs each " code { (PARENT) } " in the grid's " code { (INPUTS) } ", which holds the state that it went on from." }
+                @if is_timed { " Time ended these runs, so give it " code { "--for" } ". Each run's own experiment has the generations that it reached." }
             }
+            pre.command { "redqueen evolve " (GRID_SOURCE) }
+            .experiment { (file(GRID_SOURCE, "with the flags that it was given", source)) }
+            @for (path, text) in &copies { (file(path, "which the grid needs", text)) }
+        } @else {
+            p { "This grid kept no source. To make a cell again, give " code { "redqueen evolve" } " the " code { "experiment.toml" } " in its folder." }
         }
-        pre.command { "redqueen evolve " (SOURCE) }
-        .experiment { (file(SOURCE, "with the defaults that its cells share filled in", &text)) }
-        @for policy in &policies { (file(policy.name(), "which the grid needs", &PolicyFile::text(policy))) }
         footer.quiet { "Written by redqueen " (env!("CARGO_PKG_VERSION")) ". This file needs no network." }
-    })
+    }
+}
+
+/// The path and the text of each policy file that the grid in this `folder` has copied.
+fn input_policies(folder: &Path) -> Vec<(String, String)> {
+    let within =
+        |path: String| names_in(&folder.join(&path)).into_iter().map(move |name| format!("{path}/{name}"));
+    let mut paths =
+        Vec::from_iter(within(INPUTS.to_owned()).flat_map(|copies| within(format!("{copies}/{POLICIES}"))));
+    paths.sort();
+    paths
+        .into_iter()
+        .filter_map(|path| read_text(&folder.join(&path)).ok().map(|text| (path, text)))
+        .collect()
 }

@@ -1,0 +1,115 @@
+//! The numbers of a policy that evolve, and the search space that they span.
+
+use ndarray::{Array1, ArrayView1};
+
+use super::evolving_side::EvolvingSide;
+use super::layout::{gather, scatter};
+use crate::error::{Error, Result};
+use crate::policy::{Gene, Policy};
+use crate::search::Space;
+
+impl EvolvingSide {
+    /// Whether the traits are a part of the genome.
+    pub fn evolves_genes(&self) -> bool {
+        self.ancestor.network().is_none() || self.stages.evolves_genes
+    }
+
+    /// The traits that evolve in the present stage, each with its place.
+    pub fn free_traits(&self) -> impl Iterator<Item = (usize, &Gene)> {
+        let places = self.genome_places().0.into_iter().filter(|place| !self.frozen.contains(place));
+        places.map(|place| (place, &self.traits[place]))
+    }
+
+    /// Those of them that are settings of its body.
+    pub fn free_settings(&self) -> impl Iterator<Item = (usize, &Gene)> {
+        self.free_traits().filter(|(place, _)| *place >= self.role().species.genes.len())
+    }
+
+    /// Where the genome's traits lie among a policy's, and where its weights do.
+    fn genome_places(&self) -> (Vec<usize>, Vec<usize>) {
+        let traits = if self.evolves_genes() { self.layout.trait_places(&self.ancestor) } else { Vec::new() };
+        (traits, self.layout.weight_places(&self.ancestor))
+    }
+
+    /// The number of weights in a genome, which tells one stage from another.
+    pub fn weight_count(&self) -> usize {
+        self.genome_places().1.len()
+    }
+
+    /// What evolves of a policy that is like the ancestor: its traits, its weights, or both in that order.
+    pub fn genome(&self, policy: &Policy) -> Vec<f64> {
+        let (traits, weights) = self.genome_places();
+        [gather(&policy.trait_values(), &traits), gather(policy.weights(), &weights)].concat()
+    }
+
+    /// The inverse of [`Self::genome`], for genomes that it [admits](Self::admits).
+    pub fn policies(&self, genomes: impl IntoIterator<Item = impl AsRef<[f64]>>) -> Vec<Policy> {
+        let (trait_places, weight_places) = self.genome_places();
+        let policy = |genome: &[f64]| {
+            let (traits, weights) = genome.split_at(trait_places.len());
+            let traits = scatter(self.ancestor.trait_values(), &trait_places, traits);
+            let weights = scatter(self.ancestor.weights().to_vec(), &weight_places, weights);
+            self.ancestor.clone().with_traits(&traits).with_weights(&weights)
+        };
+        genomes.into_iter().map(|genome| policy(genome.as_ref())).collect()
+    }
+
+    /// The policy at each of these points of the [space](Self::space).
+    pub fn policies_at<'a>(&self, points: impl IntoIterator<Item = ArrayView1<'a, f64>>) -> Vec<Policy> {
+        let space = self.space();
+        self.policies(points.into_iter().map(|point| space.genome(point)))
+    }
+
+    /// The bounds and scale of each part of the genome.
+    fn genes(&self) -> Vec<Gene> {
+        let (traits, weights) = self.genome_places();
+        [gather(&self.traits, &traits), gather(&self.ancestor.controller().parameter_genes(), &weights)]
+            .concat()
+    }
+
+    pub fn space(&self) -> Space {
+        let traits = self.genome_places().0;
+        let frozen = Vec::from_iter((0..traits.len()).filter(|&place| self.frozen.contains(&traits[place])));
+        Space::new(&self.genes(), &self.genome(&self.ancestor), &frozen)
+    }
+
+    /// Whether a genome from a file has the right length and is within its bounds.
+    pub fn admits(&self, genome: &[f64]) -> bool {
+        let genes = self.genes();
+        genome.len() == genes.len()
+            && genes.iter().zip(genome).all(|(gene, value)| gene.bounds().contains(value))
+    }
+
+    /// Adds another start, unless no genome could stand for it.
+    pub fn add_start(&mut self, policy: Policy) -> Result<()> {
+        let differs = match self.like_ancestor(&policy) {
+            _ if policy.senses() != self.start.senses() => {
+                "has other senses than the first start; give starts of one `base`"
+            }
+            None => "does not have the first start's network; give starts whose networks have one shape",
+            Some(_) if !self.evolves_genes() && policy.trait_values() != self.start.trait_values() => {
+                "has other genes than the first start, and only weights evolve; set `evolve_genes = true`"
+            }
+            Some(_) => {
+                self.other_starts.push(policy);
+                return Ok(());
+            }
+        };
+        Err(Error::input(format!("`{}` {differs}", policy.name())))
+    }
+
+    /// The other starts, as points of the [space](Self::space).
+    pub fn other_points(&self) -> Vec<Array1<f64>> {
+        let space = self.space();
+        let policies = self.other_starts.iter().filter_map(|one| self.like_ancestor(one));
+        policies.map(|policy| space.point(&self.genome(&policy))).collect()
+    }
+
+    /// The policy with the units and the settings that the start was given. `None` if its network is not like the start's.
+    fn like_ancestor(&self, policy: &Policy) -> Option<Policy> {
+        let shape = |policy: &Policy| policy.network().map(|network| network.shape().clone());
+        let policy = Some(policy.clone().with_traits_like(&self.ancestor))
+            .filter(|own| shape(own) == shape(&self.start))?;
+        if self.awaits_network() { Some(policy) } else { self.with_first_network(&policy).ok() }
+    }
+}
