@@ -20,14 +20,14 @@ experiment=${1:?$usage}
 folder=${2:?$usage}
 shift 2
 
-if [ -e "$folder/experiment.toml" ]; then
+# The generations that each run has finished. It fails if the folder holds no run, replicates or grid yet.
+generations() { redqueen status "$folder" --format json 2>/dev/null | grep '"generations":'; }
+
+if before=$(generations); then
     command=(resume "$folder")
 else
     command=(evolve "$experiment" --out "$folder" "$@")
 fi
-
-generations() { cat "$folder"/generations.csv "$folder"/*/generations.csv 2>/dev/null | wc -l; }
-before=$(generations)
 
 # Two minutes before the limit, --signal reaches the ranks and not this script. The run saves and exits with 130.
 srun --mpi="${SLURM_MPI_TYPE:-pmix}" --kill-on-bad-exit --cpus-per-task="$SLURM_CPUS_PER_TASK" redqueen "${command[@]}"
@@ -35,7 +35,10 @@ status=$?
 
 # `scancel` ends this script too, so a cancelled job never gets here.
 if [ "$status" -eq 130 ]; then
-    [ "$(generations)" -eq "$before" ] || exec scontrol requeue "$SLURM_JOB_ID"
+    after=$(generations)
+    if [ "$after" != "$before" ] && grep -q '[1-9]' <<<"$after"; then
+        exec scontrol requeue "$SLURM_JOB_ID"
+    fi
     echo "This job finished no generation, so it is not requeued; submit it again with a longer --time." >&2
 fi
 exit "$status"

@@ -20,6 +20,12 @@ use crate::run::store::repair::Repair;
 use crate::run::store::summary::StopRule;
 use crate::world::Key;
 
+const APPROXIMATE_CURVE: &str = "the version that began this run scored its validation curve approximately, so \
+    `best_so_far` may be too high; new generations, the champion and its test are scored exactly";
+const STALLED: &str = "this search has stalled, and more time will add little.";
+const OVERRAN: &str =
+    "--for was too short: the first generation and the choice of a champion are always played in full";
+
 pub struct Narrator<'a> {
     progress: &'a dyn Progress,
     /// The folder that is being resumed, until that has been said.
@@ -47,65 +53,75 @@ impl<'a> Narrator<'a> {
             Event::JobBegan { goal, is_shared } => {
                 self.is_shared.store(is_shared, Ordering::Relaxed);
                 if is_shared {
-self.progress.begin("playing the runs", goal);
-}
-None
+                    self.progress.begin("playing the runs", goal);
+                }
+                None
             }
-            Event::Opened(generation) => {
-                let Some(folder) = self.resumed.lock().unwrap_or_else(PoisonError::into_inner).take() else { return };
-                let place = if run.is_empty() { format!(" after generation {generation}") } else { String::new() };
-                return tell(&format!("Resuming {}{place}", folder.display()));
-            }
+            Event::Opened(generation) => return self.say_resuming(run.is_empty().then_some(generation)),
+            Event::MovedAside(folder) => return tell(&moved_aside(folder)),
             Event::RunEnded(failure) => {
-                let failure = failure.filter(|_| !run.is_empty());
-                failure.inspect(|error| self.progress.note(&format!("{run} failed, and the others go on: {error}")));
+                if let Some(error) = failure.filter(|_| !run.is_empty()) {
+                    self.progress.note(&format!("{run} failed, and the others go on: {error}"));
+                }
                 if is_shared {
-self.progress.run_ended();
-}
-None
+                    self.progress.run_ended();
+                }
+                None
             }
             Event::Repaired(repair) => Some(repaired(repair)),
             Event::NewResultsVersion { world, old, new } => Some(format!(
-                "this run has used results version {old} of {world}; version {} applies from generation {}",
+                "this run has used results version {old} of {world}; version {} applies from \
+                 generation {}",
                 new.version, new.from_generation
             )),
-            Event::ApproximateCurve => Some(
-                "the version that began this run scored its validation curve approximately, so `best_so_far` may be too high; \
-                 new generations, the champion and its test are scored exactly"
-                    .to_owned(),
-            ),
-            Event::NewStage { side, from, after } => Some(format!(
-                "the {}stage `{from}` has stalled after generation {after}, so `{}` begins",
-                side.label().map_or("", |side| if side == Side::Prey { "prey's " } else { "predators' " }),
-                StageName::of(&side.ancestor)
-            )),
+            Event::ApproximateCurve => Some(APPROXIMATE_CURVE.to_owned()),
+            Event::NewStage { side, from, after } => Some(new_stage(side, from, after)),
             Event::MissingScores { side, generation, missing, all } => {
                 self.is_first(run, "missing", side).then(|| missing_scores(side, generation, missing, all))
             }
             Event::ConstantDescriptor { name, value } => Some(format!(
-                "`{name}` is {value} for every policy, so it does not tell them apart; choose another in `descriptors`, or \
-                 settings in which it varies"
+                "`{name}` is {value} for every policy, so it does not tell them apart; choose \
+                 another in `descriptors`, or settings in which it varies"
             )),
             Event::Played { experiment, sides, generation, is_timed } => {
-                sides.first().filter(|_| !is_shared).inspect(|side| self.progress.generation(generation, experiment.end.generations, score(experiment, side)));
+                if let Some(side) = sides.first().filter(|_| !is_shared) {
+                    self.progress.generation(generation, experiment.end.generations, score(experiment, side));
+                }
                 let has_stalled = |side: &Evolution| {
-                    experiment.could_be_staged(&side.evolving) && side.trend.has_stalled() && self.is_first(run, "stall", &side.evolving)
+                    experiment.could_be_staged(&side.evolving)
+                        && side.trend.has_stalled()
+                        && self.is_first(run, "stall", &side.evolving)
                 };
-                (is_timed && sides.iter().any(has_stalled)).then(|| format!("this search has stalled, and more time will add little. {STAGING_ADVICE}"))
+                (is_timed && sides.iter().any(has_stalled)).then(|| format!("{STALLED} {STAGING_ADVICE}"))
             }
             // The job says once, at its end, what time has cut short.
             _ if is_shared => None,
-            Event::RunBegan { replicate, replicates } => (replicates > 1).then(|| format!("replicate {replicate} of {replicates}")),
+            Event::RunBegan { replicate, replicates } => {
+                (replicates > 1).then(|| format!("replicate {replicate} of {replicates}"))
+            }
             Event::Began(task, goal) => return self.progress.begin(task_name(task), goal),
-            Event::Stopped { rule, generation, planned, has_played } => stopped(rule, generation, planned, has_played),
-            Event::AlreadyTested(generation) => Some(format!("generation {generation} has been tested already, so this is the stored result")),
+            Event::Stopped { rule, generation, planned, has_played } => {
+                stopped(rule, generation, planned, has_played)
+            }
+            Event::AlreadyTested(generation) => {
+                Some(format!("generation {generation} has been tested already, so this is the stored result"))
+            }
             Event::ShortTest { played, wanted, generation } => Some(format!(
-                "there was time for {played} of the {wanted} test episodes; `redqueen resume` with --generations {generation} plays them all"
+                "there was time for {played} of the {wanted} test episodes; `redqueen resume` \
+                 with --generations {generation} plays them all"
             )),
-            Event::Overran => Some("--for was too short: the first generation and the choice of a champion are always played in full".to_owned()),
+            Event::Overran => Some(OVERRAN.to_owned()),
         };
         let named = if is_shared { format!("{run}: ") } else { String::new() };
         note.inspect(|note| self.progress.note(&(named + note)));
+    }
+
+    /// Only a lone run has one `generation` to name.
+    fn say_resuming(&self, generation: Option<u64>) {
+        if let Some(folder) = self.resumed.lock().unwrap_or_else(PoisonError::into_inner).take() {
+            let after = generation.map(|generation| format!(" after generation {generation}"));
+            tell(&format!("Resuming {}{}", folder.display(), after.unwrap_or_default()));
+        }
     }
 
     fn is_first(&self, run: &str, what: &'static str, side: &EvolvingSide) -> bool {
@@ -134,6 +150,20 @@ fn score(
         None if experiment.has_fresh_curve() => ("validation", trend.level()),
         None => ("best so far", trend.best_so_far()),
     }
+}
+
+fn moved_aside(folder: &Path) -> String {
+    format!(
+        "note: the run that was here is now in {}. It is not one of the replicates, since each of \
+         those has a seed of its own",
+        folder.display()
+    )
+}
+
+fn new_stage(side: &EvolvingSide, from: StageName, after: u64) -> String {
+    let whose = side.label().map_or("", |side| if side == Side::Prey { "prey's " } else { "predators' " });
+    let next = StageName::of(&side.ancestor);
+    format!("the {whose}stage `{from}` has stalled after generation {after}, so `{next}` begins")
 }
 
 fn repaired(repair: Repair) -> String {
@@ -168,16 +198,16 @@ fn missing_scores(side: &EvolvingSide, generation: u64, missing: usize, all: usi
 }
 
 fn stopped(rule: StopRule, generation: u64, planned: Option<u64>, has_played: bool) -> Option<String> {
+    const BY_RULE: &str = "a stop rule has ended this run; to go on, change it, as in `redqueen resume DIR \
+        --set search.max_episodes=N`, or give it the value `none`";
     match (rule, planned) {
-        (StopRule::Time, Some(planned)) => Some(format!("time ran out after generation {generation} of {planned}; `redqueen resume` goes on")),
+        (StopRule::Time, Some(planned)) => Some(format!(
+            "time ran out after generation {generation} of {planned}; `redqueen resume` goes on"
+        )),
         _ if has_played => None,
         (StopRule::Generations, _) => None,
         (StopRule::Time, None) => Some("there is no time for another generation and a test".to_owned()),
-        _ => Some(
-            "a stop rule has ended this run; to go on, change it, as in `redqueen resume DIR --set search.max_episodes=N`, or give \
-             it the value `none`"
-                .to_owned(),
-        ),
+        _ => Some(BY_RULE.to_owned()),
     }
 }
 
@@ -187,7 +217,10 @@ pub fn preamble(experiments: &[&Experiment]) -> Vec<String> {
     for side in experiments.iter().flat_map(|experiment| &experiment.sides) {
         if !side.left_out.is_empty() && side.label().is_none() {
             let names = Vec::from_iter(side.left_out.iter().map(Team::name)).join(", ");
-            lines.push(format!("note: these opponents play exactly like an earlier one in these settings, and so are left out: {names}"));
+            lines.push(format!(
+                "note: these opponents play exactly like an earlier one in these settings, and so \
+                 are left out: {names}"
+            ));
         }
         let is_counted = |name| side.columns().iter().any(|column| column.reads(Key::Setting(name)));
         for name in side.free_settings().map(|(_, setting)| setting.name).filter(|name| !is_counted(name)) {

@@ -108,15 +108,15 @@ fn a_cell_that_fails_is_reported_and_the_rest_go_on() {
 }
 
 #[test]
-fn resume_changes_no_varied_key_and_extends_the_cells_that_are_sound() {
+fn resume_changes_no_varied_key_and_makes_again_what_is_missing() {
     let desk = Desk::new();
     desk.run("evolve small.toml --vary search.patience=50,60,70 --set steps=60 --out grid");
-    desk.refuses("resume grid --set search.patience=9", &["this grid varies `search.patience`"]);
+    desk.refuses("resume grid --set search.patience=9", &["differ in `search.patience`"]);
     fs::remove_dir_all(desk.path("grid/cells/patience-50")).unwrap();
     desk.write("grid/cells/patience-60/champion.json", "junk");
-    assert_eq!(desk.json("status grid")["folders"][0]["counts"]["failed"], 2);
-    assert_eq!(desk.command("resume grid --generations 5").output().unwrap().status.code(), Some(1));
-    assert_eq!(column(&desk.read("grid/grid.csv"), "state"), ["failed", "done", "done"]);
+    assert_eq!(desk.json("status grid")["folders"][0]["counts"]["failed"], 1);
+    desk.run("resume grid --generations 5");
+    assert_eq!(column(&desk.read("grid/grid.csv"), "state"), ["done"; 3]);
 }
 
 #[test]
@@ -178,10 +178,11 @@ fn a_grid_killed_at_random_moments_resumes_to_the_same_table() {
 }
 
 /// The text of a file that a report offers.
-fn download(page: &str, name: &str) -> Vec<u8> {
+/// The file that the page offers for this `path`.
+fn download(page: &str, path: &str) -> Vec<u8> {
     use base64::prelude::{BASE64_STANDARD, Engine};
 
-    let link = page.split_once(&format!("download=\"{name}\"")).unwrap().1;
+    let link = page.split_once(&format!("<summary><code>{path}</code>")).unwrap().1;
     BASE64_STANDARD.decode(link.split_once("base64,").unwrap().1.split_once('"').unwrap().0).unwrap()
 }
 
@@ -225,8 +226,8 @@ fn the_files_in_a_grids_report_make_the_same_champions() {
         desk.write("cases.toml", format!("{SMALL}{cases}"));
         desk.run(&format!("evolve cases.toml --set steps=60 {flags} --out grid"));
         let page = desk.read("grid/report.html");
-        for path in ["grid.toml", "policies/start.json", "policies/start-2.json"] {
-            desk.write(&format!("saved/{path}"), download(&page, path.trim_start_matches("policies/")));
+        for path in ["grid.toml", "inputs/1/policies/start.json", "inputs/2/policies/start.json"] {
+            desk.write(&format!("saved/{path}"), download(&page, path));
         }
         desk.run("evolve saved/grid.toml --out again");
         let [first, again] = ["grid", "again"].map(|folder| desk.read(&format!("{folder}/grid.csv")));

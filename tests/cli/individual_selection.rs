@@ -43,12 +43,10 @@ fn factors_and_networks_give_the_same_bytes_on_other_threads_and_after_a_resume(
 fn what_it_cannot_be_combined_with_is_refused() {
     let desk = Desk::new();
     for (keys, words) in [
-        ("search.algorithm=cmaes", "`cmaes`"),
-        ("evolve.side=both", "evolve one side"),
-        ("evolve.controller=staged", "`staged`"),
+        ("search.algorithm=random", "`random`"),
+        ("evolve.aggregate=worst-lead", "`worst-lead`"),
         ("evolve.fitness=meals", "`lifespan` of its own agents"),
         ("evolve.relatedness=1.5", "1.5"),
-        ("search.target=100", "`target`"),
         ("evolve.side=predator --set predators=1", "one agent"),
     ] {
         desk.refuses(&format!("{EVOLVE} --set {keys}"), &[words]);

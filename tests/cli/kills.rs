@@ -23,8 +23,6 @@ const KINDS: [&str; 8] = [
     "algorithm = 'cmaes'\n[evolve]\ncontroller = 'neural'\nhidden = [2]",
     "replicates = 2",
 ];
-/// Of each kind of run, which makes 104 in all.
-const LEAST_KILLS: usize = 13;
 /// On a busy machine a kill can come late, so they go on until each phase has had one.
 const MOST_KILLS: usize = 300;
 
@@ -51,7 +49,7 @@ fn phase(run: &Path, total: u64) -> Phase {
         Starting
     } else if (read("best.jsonl").lines().count() as u64) < total {
         Playing
-    } else if number("checkpoint.json", "/state/camps/0/0/generation") != Some(total) {
+    } else if number("checkpoint.json", "/state/sides/0/state/generation") != Some(total) {
         Saving
     } else if number("summary.json", "/generations") != Some(total) {
         Testing
@@ -62,12 +60,17 @@ fn phase(run: &Path, total: u64) -> Phase {
 
 /// Kills a run until the kills have fallen in every phase, and returns the generations that it was last asked for.
 /// Each invocation asks for more, since one that lives under a second saves only at its end.
-fn kill_again_and_again(desk: &Desk, runs: &[PathBuf], chance: &mut Xoshiro256PlusPlus) -> u64 {
+fn kill_again_and_again(
+    desk: &Desk,
+    runs: &[PathBuf],
+    least_kills: usize,
+    chance: &mut Xoshiro256PlusPlus,
+) -> u64 {
     let (mut hits, mut total) = (BTreeMap::new(), 0);
     for kill in 0..MOST_KILLS {
         let missed = PHASES.into_iter().find(|phase| !hits.contains_key(phase));
         let aim = match missed {
-            _ if kill < LEAST_KILLS => PHASES[kill % PHASES.len()],
+            _ if kill < least_kills => PHASES[kill % PHASES.len()],
             Some(phase) => phase,
             None => {
                 println!("{hits:?}");
@@ -93,24 +96,30 @@ fn kill_again_and_again(desk: &Desk, runs: &[PathBuf], chance: &mut Xoshiro256Pl
     panic!("the kills missed a phase: {hits:?}");
 }
 
+fn assert_survives_kills(kind: &str, least_kills: usize, seed: u64) {
+    let desk = Desk::new();
+    desk.write("start.json", r#"{"genes": {"food": 3}}"#);
+    desk.write("kind.toml", format!("{}{kind}", SMALL.replace("steps = 300", "steps = 60")));
+    let runs: &[&str] =
+        if kind.contains("replicates") { &["night/replicate-01", "night/replicate-02"] } else { &["night"] };
+    let runs: Vec<PathBuf> = runs.iter().map(|run| desk.path(run)).collect();
+    let total = kill_again_and_again(&desk, &runs, least_kills, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
+    let notes = desk.notes(&format!("resume night --generations {total}"));
+    assert!(!notes.contains("after generation 0") && !notes.contains("damaged"), "{kind}: {notes}");
+    desk.run(&format!("evolve kind.toml --generations {total} --out unbroken"));
+    desk.assert_same_run("night", "unbroken");
+}
+
+#[test]
+fn a_run_killed_once_in_every_phase_resumes_to_the_same_bytes() {
+    assert_survives_kills(KINDS[0], PHASES.len(), 100);
+}
+
 #[test]
 #[ignore = "slow"]
 fn every_kind_of_run_killed_in_every_phase_resumes_to_the_same_bytes() {
     for (seed, kind) in (0..).zip(KINDS) {
-        let desk = Desk::new();
-        desk.write("start.json", r#"{"genes": {"food": 3}}"#);
-        desk.write("kind.toml", format!("{}{kind}", SMALL.replace("steps = 300", "steps = 60")));
-        let runs: &[&str] = if kind.contains("replicates") {
-            &["night/replicate-01", "night/replicate-02"]
-        } else {
-            &["night"]
-        };
-        let runs: Vec<PathBuf> = runs.iter().map(|run| desk.path(run)).collect();
-        let total = kill_again_and_again(&desk, &runs, &mut Xoshiro256PlusPlus::seed_from_u64(seed));
-        let notes = desk.notes(&format!("resume night --generations {total}"));
-        assert!(!notes.contains("after generation 0") && !notes.contains("damaged"), "{kind}: {notes}");
-        desk.run(&format!("evolve kind.toml --generations {total} --out unbroken"));
-        desk.assert_same_run("night", "unbroken");
+        assert_survives_kills(kind, 13, seed);
     }
 }
 
@@ -142,7 +151,7 @@ fn a_staged_run_that_is_killed_or_interrupted_at_each_change_resumes_to_the_same
             };
             let saved = desk
                 .read_json("night/checkpoint.json")
-                .pointer("/state/camps/0/0/generation")
+                .pointer("/state/sides/0/state/generation")
                 .unwrap()
                 .as_u64();
             if saved >= Some(change) {

@@ -6,6 +6,7 @@ mod bad_input;
 mod champions;
 #[cfg(all(unix, feature = "mpi"))]
 mod cluster;
+mod combinations;
 mod compare;
 mod conditions;
 mod evolve;
@@ -20,6 +21,7 @@ mod honest_figures;
 mod individual_selection;
 mod init;
 mod invade;
+mod jobs;
 #[cfg(unix)]
 mod kills;
 mod limits;

@@ -137,10 +137,11 @@ fn a_mangled_checkpoint_is_resumed_or_refused_even_under_a_true_checksum() {
     for mut mangler in manglers(120) {
         reopen(&desk, mangler.pick(&runs).as_str(), "copy");
         let mut state = desk.read_json("copy/checkpoint.json")["state"].take();
-        let part = *mangler.pick(&["", "/camps", "/camps/0/0", "/camps/0/1", "/camps/0/1"]);
+        let part =
+            *mangler.pick(&["", "/sides", "/sides/0/state", "/sides/0/optimiser", "/sides/0/optimiser"]);
         mangler.json(state.pointer_mut(part).unwrap());
         let file =
-            json!({"format": 1, "crc32": crc32fast::hash(state.to_string().as_bytes()), "state": state});
+            json!({"format": 2, "crc32": crc32fast::hash(state.to_string().as_bytes()), "state": state});
         let bytes = if part.is_empty() && *mangler.pick(&[true, false]) {
             mangler.text(&file.to_string())
         } else {

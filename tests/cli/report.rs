@@ -164,8 +164,8 @@ fn the_names_of_runs_and_policies_stay_text() {
         // A run gives its copy of a policy a plain name, which the user may change.
         let renamed = format!("{name}.json");
         desk.write(&format!("{name}/{renamed}"), desk.read("own.json"));
-        for file in
-            ["experiment.toml", "summary.json", "references.json"].map(|file| format!("{name}/{file}"))
+        for file in ["experiment.toml", "format.json", "summary.json", "references.json"]
+            .map(|file| format!("{name}/{file}"))
         {
             desk.write(&file, desk.read(&file).replace("policies/own.json", &renamed));
         }

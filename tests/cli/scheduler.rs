@@ -54,7 +54,13 @@ fn each_task_of_srun_does_its_own_command() {
 }
 
 #[test]
-fn the_slurm_script_requeues_a_run_that_was_signalled_and_then_resumes_it() {
+fn the_slurm_script_requeues_a_run_or_a_grid_that_was_signalled_and_then_resumes_it() {
+    assert_requeues(&[], "a night");
+    assert_requeues(&["--vary", "ratio=1,2"], "a night/cells/ratio-1");
+}
+
+/// `run` is the folder of the first run that these `flags` make.
+fn assert_requeues(flags: &[&str], run: &str) {
     let desk = Desk::new();
     // Stand-ins for Slurm's commands. The first drops its three flags.
     for (name, body) in
@@ -67,13 +73,15 @@ fn the_slurm_script_requeues_a_run_that_was_signalled_and_then_resumes_it() {
     let path = format!("{}:{}:{}", desk.path("").display(), programs.display(), env::var("PATH").unwrap());
     let job = || {
         let mut job = Command::new(concat!(env!("CARGO_MANIFEST_DIR"), "/examples/slurm.sh"));
-        job.args(["small.toml", "a night", "--generations", "1000000"]).current_dir(desk.path(""));
+        job.args(["small.toml", "a night", "--generations", "1000000"])
+            .args(flags)
+            .current_dir(desk.path(""));
         job.envs([("PATH", &*path), ("SLURM_JOB_ID", "7"), ("SLURM_CPUS_PER_TASK", "1")]);
         job
     };
 
     let rows =
-        || fs::read_to_string(desk.path("a night/generations.csv")).map_or(0, |text| text.lines().count());
+        || fs::read_to_string(desk.path(run).join("generations.csv")).map_or(0, |text| text.lines().count());
     for _ in 0..2 {
         let (before, running) = (rows(), Running::start(job()));
         wait_until(|| rows() > before + 2);

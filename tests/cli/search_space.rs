@@ -94,7 +94,6 @@ fn a_faulty_search_space_is_refused_with_its_fix() {
         ("bounds.settings.mfi = [1.5, 9]", "a whole number"),
         ("free = ['prey_sight']\nselection = 'individual'", "one body"),
         ("free = ['prey_sight']\nacross = [{ prey_sight = 2 }, {}]", "choose one"),
-        ("aggregate = 'worst-lead'\nside = 'both'", "one evolving side"),
     ] {
         desk.write("bad.toml", format!("world = 'savanna'\n[evolve]\n{lines}"));
         desk.refuses("evolve bad.toml", &["bad.toml", words]);

@@ -23,12 +23,14 @@ fn runs_in_other_conditions_get_their_own_panel_and_no_test() {
     }
 
     // Opponents differ by their genes, whatever they are called.
-    let other = desk.read("a/experiment.toml").replace(r#"against = ["paper"]"#, r#"against = ["evolved"]"#);
-    desk.write("b/experiment.toml", other);
-    let ranking = desk.json("plot a b");
-    assert_eq!([&ranking["tests"], &ranking["groups"][1]["against"]], [&json!([]), &json!(["evolved"])]);
-    desk.write("b/experiment.toml", desk.read("a/experiment.toml"));
-    assert_eq!(desk.json("plot a b")["tests"][0]["paired"]["pairs"], 2);
+    desk.run(&format!("{TWO} --set evolve.against=evolved --out c"));
+    let ranking = desk.json("plot a c");
+    assert_eq!(
+        [&ranking["tests"], &ranking["groups"][1]["against"]],
+        [&json!([]), &json!(["policies/evolved.json"])]
+    );
+    desk.run(&format!("{TWO} --out d"));
+    assert_eq!(desk.json("plot a d")["tests"][0]["paired"]["pairs"], 2);
 }
 
 #[test]

@@ -122,12 +122,8 @@ fn a_staged_run_is_not_told_to_stop_before_its_network_has_had_a_chance() {
 }
 
 #[test]
-fn stages_are_refused_where_no_score_can_stall() {
+fn stages_are_refused_where_there_is_no_one_best_genome() {
     let desk = desk();
-    desk.refuses(
-        "evolve staged.toml --set evolve.side=both",
-        &["staged.toml:5", "both sides", "use `factors` or `neural`"],
-    );
     let front = "--set search.algorithm=nsga2 --set evolve.fitness=success,-caught";
     desk.refuses(&format!("evolve staged.toml {front}"), &["staged.toml:5", "one best genome"]);
     desk.refuses(

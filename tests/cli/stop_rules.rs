@@ -90,7 +90,7 @@ fn a_rule_that_cannot_hold_is_refused() {
     let swarm = "evolve swarm.toml --set search.target=0.1";
     desk.write("swarm.toml", "world = 'swarm'\nevolve.side = 'predator'");
     desk.refuses(swarm, &["--set search.target=0.1", "`-success`", "write -0.1"]);
-    desk.refuses(&format!("{swarm} --set evolve.side=both"), &["`target` is for one side"]);
+    desk.refuses("evolve swarm.toml --set search.predator_target=-0.1", &["is for `side = \"both\"`"]);
     desk.refuses("evolve open.toml --set search.target=0,9", &["`0,9`", "point for decimals"]);
     desk.refuses("evolve open.toml --set search.patience=0", &["`patience` is `0`", "from 1"]);
     desk.run("evolve open.toml --generations 1 --out run");

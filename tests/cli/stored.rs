@@ -166,3 +166,19 @@ fn a_stored_run_resumes_with_options_that_a_new_run_is_refused() {
         assert_eq!(desk.results("kept"), desk.results("nearest"));
     }
 }
+
+#[test]
+fn an_edit_to_a_stored_grids_cell_can_be_undone() {
+    let desk = desk_with("grid");
+    let files = files_in(&desk.path("kept")).into_iter().filter(|name| name.ends_with("experiment.toml"));
+    let files = Vec::from_iter(
+        files.filter(|name| name.starts_with("cells/1.10_prey-2/")).map(|name| format!("kept/{name}")),
+    );
+    let edit = |from: &str, to: &str| {
+        files.iter().for_each(|file| desk.write(file, desk.read(file).replace(from, to)))
+    };
+    edit("\nsteps = ", "\nsteps = 1");
+    desk.refuses("resume kept --generations 9", &["`settings.steps` was", "change it back"]);
+    edit("\nsteps = 1", "\nsteps = ");
+    desk.run("resume kept --generations 9");
+}

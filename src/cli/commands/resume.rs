@@ -11,6 +11,7 @@ use crate::cli::narration::Narrator;
 use crate::error::{At, Result};
 use crate::input::{choose, split_assignment};
 use crate::report::output::Guard;
+use crate::run::evolve::event::Event;
 use crate::run::experiment::{End, Override};
 use crate::run::job::{Job, Request};
 use crate::run::store::ownership::drawn_paths;
@@ -28,7 +29,7 @@ pub struct ResumeArgs {
     /// The run's folder
     #[arg(value_name = "DIR")]
     folder: PathBuf,
-    /// Change search.max_episodes, search.target or search.patience, or remove one with `none`; may be repeated
+    /// Change search.max_episodes, search.target, search.predator_target or search.patience, or remove one with `none`; may be repeated
     #[arg(long, value_name = "KEY=VALUE")]
     set: Vec<String>,
     /// Give a grid more values of a key that it varies; may be repeated
@@ -47,8 +48,10 @@ impl ResumeArgs {
         let evaluator = self.flags.threads.evaluator()?;
         Guard::default().by_default(&drawn_paths(&self.folder))?.by_default(&[self.folder.join(REPORT)])?;
         let narrator = Narrator::new(evaluator.progress(), Some(&self.folder));
-        let job = Job::open(&self.folder, registry, &|run, event| narrator.hear(run, event))?;
-        job.change(Request { time: self.flags.duration, changes, varied: overrides("--vary", &self.vary) })?;
+        let observer = |run: &str, event: Event<'_>| narrator.hear(run, event);
+        let job = Job::open(&self.folder, registry, &observer)?;
+        let request = Request { time: self.flags.duration, changes, varied: overrides("--vary", &self.vary) };
+        job.change(request, &observer)?;
         Invocation { folder: &self.folder, flags: &self.flags, began, evaluator: &evaluator, registry }
             .play(job, &narrator)
     }

@@ -87,7 +87,12 @@ pub const OPTIONS: &[NetworkOption] = &[
         recommended: 1,
         roles: Roles::Only {
             test: |role| role.species.can_steer,
-            whom: |role| format!("the savanna's prey, and not for the {} of {}", role.side, role.world),
+            whom: |role| {
+                format!(
+                    "a side whose world lets a network steer, and not for the {} of {}",
+                    role.side, role.world
+                )
+            },
         },
         change: Change::Never,
         is_always_written: false,

@@ -3,8 +3,8 @@
 use crate::grouping::unique_by;
 use crate::report::render::table::{count, interval, significant};
 use crate::run::store::summary::{SharedTeam, Summary};
-use crate::stats::{Difference, mean};
-use crate::study::runs::verdict::Judgement;
+use crate::stats::mean;
+use crate::study::runs::verdict::{Judgement, shared_lead};
 
 /// From one side's summary of each run. `None` if they have no such test.
 pub fn sentence(runs: &[&Summary]) -> Option<String> {
@@ -12,15 +12,11 @@ pub fn sentence(runs: &[&Summary]) -> Option<String> {
     let means =
         |half: fn(&SharedTeam) -> Option<f64>| tests.iter().map(move |test| half(test).unwrap_or(f64::NAN));
     let (own, papers) = (means(|test| test.champion.mean), means(|test| test.paper.mean));
-    let (lead, unit, who, [leads, trails, has]) = match tests[..] {
+    let lead = shared_lead(&tests);
+    let (unit, who, [leads, trails, has]) = match tests[..] {
         [] => return None,
-        [only] => (only.lead, "test seed", "the champion", ["leads", "trails", "has"]),
-        _ => (
-            Difference::paired(own.clone(), papers.clone()),
-            "replicate",
-            "the champions",
-            ["lead", "trail", "have"],
-        ),
+        [_] => ("test seed", "the champion", ["leads", "trails", "has"]),
+        _ => ("replicate", "the champions", ["lead", "trail", "have"]),
     };
     let verdict = match Judgement::of(&lead) {
         Judgement::Better => leads.to_owned(),

@@ -1,5 +1,7 @@
 //! What a run or a job tells whoever is listening. The listener finds the words.
 
+use std::path::Path;
+
 use super::evolution::Evolution;
 use crate::error::Error;
 use crate::eval::Goal;
@@ -25,6 +27,8 @@ pub enum Event<'a> {
     RunEnded(Option<&'a Error>),
     /// A run has been read from its folder, and has played so many generations.
     Opened(u64),
+    /// A lone run has made room for replicates, and is now in this folder.
+    MovedAside(&'a Path),
     Repaired(Repair),
     NewResultsVersion {
         world: &'a str,

@@ -150,6 +150,13 @@ fn written<'a>(input: &InputFile<'a>, cases: &[Case<'a>], axes: &[Axis<'a>]) -> 
             .collect::<Result<Table>>()
     };
     let mut table: Table = input.deserialize()?;
+    // `resume` adds keys to `[search]`, and must leave the text that a new grid has.
+    if let Some(toml::Value::Table(search)) = table.get_mut("search") {
+        let mut keys = Vec::from_iter(std::mem::take(search));
+        keys.sort_by(|a, b| a.0.cmp(&b.0));
+        let whole = |value: &toml::Value| value.as_str()?.parse().ok().map(toml::Value::Integer);
+        search.extend(keys.into_iter().map(|(key, value)| (key, whole(&value).unwrap_or(value))));
+    }
     let varied = axes.iter().map(axis).collect::<Result<Table>>()?;
     let named = cases.iter().filter(|case| case.name.is_some()).map(case).collect::<Result<Vec<_>>>()?;
     table.extend((!varied.is_empty()).then(|| (VARY.to_owned(), varied.into())));

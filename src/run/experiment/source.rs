@@ -16,8 +16,17 @@ pub struct Source {
     pub(super) table: Table,
     /// Each says `of` what it is a copy, and gives that key another value.
     copies: Vec<Value>,
-    /// What has no copy yet, each with its key and the first cell that names it.
-    uncopied: Vec<(String, &'static str, usize)>,
+    inputs: Vec<Input>,
+}
+
+/// The value of a key that can name files.
+struct Input {
+    /// What its copy says that it is a copy of.
+    description: String,
+    key: &'static str,
+    /// The place of the first cell that has it.
+    cell: usize,
+    has_copy: bool,
 }
 
 /// The keys of each copy in a file.
@@ -30,7 +39,7 @@ pub(super) fn names_files(key: &str) -> bool {
 impl Source {
     /// Takes the copies out of the `input`.
     pub(super) fn new<'a>(input: &mut InputFile<'a>) -> Result<(Self, Copies<'a>)> {
-        let mut this = Self { table: Table::new(), copies: Vec::new(), uncopied: Vec::new() };
+        let mut this = Self { table: Table::new(), copies: Vec::new(), inputs: Vec::new() };
         let mut copies = Vec::new();
         for item in input.take(COPIES).map_or_else(Vec::new, |list| input.items(&list)) {
             let members = input.members(&item, "leave [[copies]] as redqueen wrote it")?;
@@ -58,16 +67,19 @@ impl Source {
             let room = text("search", "population").filter(|_| named.contains(":population"));
             let within =
                 Vec::from_iter([text("", "world"), text("evolve", "side"), room].into_iter().flatten());
-            let of = format!("{key} = {named}, in {}", within.join(" "));
-            match copies.0.iter().find(|(own, _)| *own == of) {
-                Some((_, changes)) => changes.iter().try_for_each(|change| apply(input, change.clone()))?,
-                None if self.uncopied.iter().all(|(own, ..)| *own != of) => {
-                    self.uncopied.push((of, key, cell))
-                }
-                None => {}
+            let description = format!("{key} = {named}, in {}", within.join(" "));
+            let copy = copies.0.iter().find(|(of, _)| *of == description).map(|(_, changes)| changes);
+            copy.into_iter().flatten().try_for_each(|change| apply(input, change.clone()))?;
+            if self.inputs.iter().all(|known| known.description != description) {
+                self.inputs.push(Input { description, key, cell, has_copy: copy.is_some() });
             }
         }
         Ok(())
+    }
+
+    /// The same for another folder, which has none of the copies.
+    pub fn without_copies(self) -> Self {
+        Self { copies: Vec::new(), ..self }
     }
 
     /// The text of the source, once all that the `cells` name has been copied. `keep` takes a number that no copy has
@@ -80,15 +92,18 @@ impl Source {
         let written = |experiment: &Experiment| {
             Value::try_from(experiment.to_file().evolve).map_err(|cause| Error::failure(cause.to_string()))
         };
-        for named in self.uncopied.chunk_by(|a, b| a.2 == b.2) {
-            let mut experiment = cells[named[0].2].clone();
+        let is_new_folder = self.copies.is_empty();
+        self.inputs.retain(|input| is_new_folder || !input.has_copy);
+        for inputs in self.inputs.chunk_by(|a, b| a.cell == b.cell) {
+            let mut experiment = cells[inputs[0].cell].clone();
             let before = written(&experiment)?;
             keep(self.copies.len() + 1, &mut experiment)?;
             let after = written(&experiment)?;
-            for (of, key, _) in named.iter().filter(|(_, key, _)| before.get(key) != after.get(key)) {
-                let copy =
-                    [("of".to_owned(), of.as_str().into()), (format!("evolve.{key}"), after[key].clone())];
-                self.copies.push(Table::from_iter(copy).into());
+            let is_copied = |input: &&Input| input.has_copy || before.get(input.key) != after.get(input.key);
+            for Input { description, key, .. } in inputs.iter().filter(is_copied) {
+                let of = ("of".to_owned(), description.as_str().into());
+                let change = (format!("evolve.{key}"), after[key].clone());
+                self.copies.push(Table::from_iter([of, change]).into());
             }
         }
         self.table.extend((!self.copies.is_empty()).then(|| (COPIES.to_owned(), self.copies.into())));

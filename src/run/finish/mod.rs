@@ -43,16 +43,25 @@ impl FinalEvaluation<'_> {
         let generation = self.run.generation();
         let began = self.clock.elapsed();
         let earlier = folder.read_json::<Summary>(SUMMARY).filter(|old| old.generations == generation);
-        if let Some(stored) = earlier.clone().filter(|stored| self.suffices(stored)) {
-            (self.tell)(Event::AlreadyTested(generation));
-            let sides = stored
-                .sides()
-                .zip(evolutions)
-                .map(|(test, side)| Summary { last_half: side.trend.last_half(), ..test.clone() });
-            return Ok(Summary::joined(sides.collect()).completed_from(experiment));
-        }
         // A run that time ended has that many `generations` now, which must not pass for its rule when it is only tested again.
-        let stopped_by = earlier.and_then(|old| old.stopped_by).unwrap_or(self.stopped_by);
+        let earlier_rule = earlier.as_ref().and_then(|old| old.stopped_by);
+        let stopped_by = earlier_rule.filter(|_| !self.stopped_by.is_by_results()).unwrap_or(self.stopped_by);
+        if let Some(stored) = earlier.filter(|stored| self.suffices(stored)) {
+            (self.tell)(Event::AlreadyTested(generation));
+            let is_new_rule = stopped_by.is_by_results() && earlier_rule != Some(stopped_by);
+            let stopped_by = if is_new_rule { Some(stopped_by) } else { earlier_rule };
+            let updated = |(test, side): (&Summary, &Evolution)| Summary {
+                last_half: side.trend.last_half(),
+                stopped_by,
+                ..test.clone()
+            };
+            let sides = stored.sides().zip(evolutions).map(updated).collect();
+            let summary = Summary::joined(sides).completed_from(experiment);
+            if is_new_rule {
+                folder.write_json(SUMMARY, &summary)?;
+            }
+            return Ok(summary);
+        }
         if let [prey, predators] = &evolutions[..] {
             ciao::write([prey.timeline(), predators.timeline()], self.scorer(prey), folder, self.tell)?;
         }

@@ -12,10 +12,11 @@ use crate::error::{Error, Result};
 use crate::run::evolve::event::Event;
 use crate::run::experiment::plan::Plan;
 use crate::run::store::clock::SavedClock;
+use crate::run::store::failure;
 use crate::run::store::folder::Folder;
 use crate::run::store::grid::GridFile;
 use crate::run::store::manifest::Manifest;
-use crate::run::store::migration;
+use crate::run::store::migration::job::upgrade_job;
 use crate::run::store::ownership::{is_runs_name, names_in};
 use crate::run::store::paths::*;
 use crate::run::store::summary::Summary;
@@ -51,44 +52,35 @@ impl Job {
             _ => GridFile::create(path, plan)?,
         };
         let job = Self { folder, registry: registry.clone() };
-        job.save_time_left(time).map(|()| job)
+        job.folder.save_time_left(time).map(|()| job)
     }
 
-    /// Finishes any change that a kill has cut short, and brings the folder to the present format. Unless it is a grid, whose runs
-    /// fail one by one, a run that cannot be opened is an error.
+    /// Finishes any change that a kill has cut short, and brings the folder to the present format. A run that cannot be
+    /// opened is an error, except in a grid, whose runs fail one by one.
     pub fn open(path: &Path, registry: &Registry, observer: Observer<'_>) -> Result<Self> {
         let job = Self { folder: Folder::open(path)?, registry: registry.clone() };
-        job.finish_change()?;
+        job.finish_change(observer)?;
         let record = job.record()?;
         for cell in &record.cells {
-            job.move_first_run(cell)?;
+            job.move_first_run(cell, observer)?;
             for run in cell.runs.iter().filter(|run| run.folder.join(EXPERIMENT).exists()) {
-                let open = || {
-                    Run::open_in(job.folder_at(&run.folder)?, registry, &|event| {
-                        observer(&record.name_of(run), event)
-                    })
-                };
-                match record.grid {
-                    None => drop(open()?),
-                    Some(_) if matches!(Manifest::read(&run.folder), Ok(None)) => drop(open()),
-                    Some(_) => {}
+                let tell = |event: Event<'_>| observer(&record.name_of(run), event);
+                let open = || Run::open_in(job.folder_at(&run.folder)?, registry, &tell).map(drop);
+                if record.grid.is_none() {
+                    open()?;
+                } else if matches!(Manifest::read(&run.folder), Ok(None)) {
+                    open().unwrap_or_else(|error| failure::record(&run.folder, &error));
                 }
             }
-            if let Some(experiment) =
-                cell.experiment.as_ref().ok().filter(|_| cell.has_replicates() && cell.has_folder())
+            if let Ok(experiment) = &cell.experiment
+                && cell.has_replicates()
+                && cell.has_folder()
             {
                 job.folder_at(&cell.folder)?.upgrade(experiment)?;
             }
         }
-        let old_grid = record.grid.as_ref().filter(|grid| grid.format < FORMAT);
-        if old_grid.is_some() || job.folder.file(SCHEDULE).exists() {
-            job.save_time_left(migration::time_left(
-                path,
-                record.runs().count() - record.count(RunState::Done),
-            ))?;
-            old_grid.iter().try_for_each(|grid| grid.save(&job.folder, None))?;
-            let _ = fs::remove_file(job.folder.file(SCHEDULE));
-        }
+        let unfinished = record.runs().count() - record.count(RunState::Done);
+        upgrade_job(&job.folder, record.grid.as_ref(), unfinished)?;
         Ok(job)
     }
 
@@ -103,35 +95,33 @@ impl Job {
         if path == self.folder.path() { Ok(self.folder.clone()) } else { Folder::open(path) }
     }
 
-    pub(super) fn save_time_left(&self, time: Option<Duration>) -> Result<()> {
-        let seconds_left = time.map(|time| time.as_secs_f64());
-        self.folder.write_json(CLOCK, &SavedClock { seconds_left, ..SavedClock::read(self.folder.path()) })
-    }
-
-    /// A lone run has another seed than any replicate, so when its cell gains replicates, it goes into a folder of its own.
-    /// The experiment and its copies are there already.
-    pub(super) fn move_first_run(&self, cell: &CellRecord) -> Result<()> {
+    /// Moves a lone run into a folder of its own once its cell has gained replicates, since it has another seed than any
+    /// of them. The experiment and its copies are there already.
+    pub(super) fn move_first_run(&self, cell: &CellRecord, observer: Observer<'_>) -> Result<()> {
         if !cell.has_replicates() || !cell.folder.join(GENERATIONS).exists() {
             return Ok(());
         }
-        let is_moved = |name: &String| {
-            is_runs_name(name) && ![EXPERIMENT, MANIFEST, LOCK, POLICIES, PARENT].contains(&&**name)
-        };
-        let mut names = Vec::from_iter(names_in(&cell.folder).into_iter().filter(is_moved));
+        let first_run = Folder::open(&cell.folder.join(FIRST_RUN))?;
+        // The time that is left stays with the job.
+        first_run.write_json(CLOCK, &SavedClock { seconds_left: None, ..SavedClock::read(&cell.folder) })?;
+        let staying = [EXPERIMENT, MANIFEST, LOCK, POLICIES, PARENT, CLOCK];
+        let mut names = names_in(&cell.folder);
+        names.retain(|name| is_runs_name(name) && !staying.contains(&name.as_str()));
         // The table of generations goes last, so a move that is killed is found again.
         names.sort_by_key(|name| name == GENERATIONS);
-        names.iter().try_for_each(|name| {
-            let place = cell.folder.join(FIRST_RUN).join(name);
-            fs::rename(cell.folder.join(name), &place).map_err(|cause| Error::cannot_write(&place, cause))
-        })
+        for name in names {
+            let place = first_run.file(&name);
+            fs::rename(cell.folder.join(name), &place).map_err(|cause| Error::cannot_write(&place, cause))?;
+        }
+        observer("", Event::MovedAside(first_run.path()));
+        Ok(())
     }
 
     /// Gives a folder whose replicates have all been tested their summary. If time ended them, its experiment gets the
     /// generations that all of them reached.
     pub(super) fn conclude(&self, cell: CellRecord) -> Result<()> {
-        let (Ok(mut experiment), Some(summaries)) =
-            (cell.experiment, cell.runs.iter().map(|run| run.summary.clone()).collect())
-        else {
+        let Ok(mut experiment) = cell.experiment else { return Ok(()) };
+        let Some(summaries) = cell.runs.iter().map(|run| run.summary.clone()).collect() else {
             return Ok(());
         };
         let folder = self.folder_at(&cell.folder)?;

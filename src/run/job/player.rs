@@ -1,6 +1,7 @@
 //! Taking a job's runs from its queue, and playing each to its end.
 
 use std::collections::BTreeMap;
+use std::panic::resume_unwind;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -45,8 +46,8 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl Job {
-    /// Plays the runs that are left, or as many as its time allows, counted from when the invocation `began`. One that fails
-    /// does not stop the others. Gives the result of each that had a turn, in order.
+    /// Plays the runs that are left, or as many as its time allows, counted from when the invocation `began`. One that
+    /// fails does not stop the others. Gives the result of each that had a turn, in order.
     ///
     /// Runs that time has ended already get more only if the time `is_new`.
     pub fn play(
@@ -64,15 +65,10 @@ impl Job {
         let deadline = time.and_then(|time| began.checked_add(time));
         let left = deadline.map(|deadline| deadline.saturating_duration_since(now));
         let queue = self.queue(&before, left, is_new, evaluator.threads())?;
-        let at_once = queue.at_once;
-        let is_shared = before.grid.is_some() || at_once > 1;
-        observer(
-            "",
-            Event::JobBegan {
-                goal: left.map_or(Goal::Runs(queue.waiting.len() as u64), Goal::Time),
-                is_shared,
-            },
-        );
+        let is_shared = before.grid.is_some() || queue.at_once > 1;
+        let goal = left.map_or(Goal::Runs(queue.waiting.len() as u64), Goal::Time);
+        observer("", Event::JobBegan { goal, is_shared });
+
         let silent = evaluator.reporting_to(Silent);
         let player = Player {
             job: self,
@@ -84,32 +80,20 @@ impl Job {
             results: Mutex::default(),
             last_save: Mutex::new(now),
         };
-        let played = thread::scope(|scope| {
-            // With no thread to spare, fewer runs play at once.
-            let others = Vec::from_iter(
-                (1..at_once).flat_map(|_| thread::Builder::new().spawn_scoped(scope, || player.play_turns())),
-            );
-            let own = player.play_turns();
-            others
-                .into_iter()
-                .map(|other| other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
-                .fold(own, Result::and)
-        });
+        let played = player.play_side_by_side();
         let results = Vec::from_iter(std::mem::take(&mut *lock(&player.results)).into_values());
         // A lone run keeps the clock itself, since its folder is the job's.
-        if !before.is_lone_run() {
-            let is_cut_short = played.is_err() || results.iter().any(Result::is_err);
-            let owed = lock(&player.queue).time_owed();
-            let saved = self.save_time_left(
-                player.time_left().filter(|_| is_cut_short).max(owed.filter(|_| played.is_ok())),
-            );
-            played.and(saved)?;
-            let mut made = before.cells.iter().filter(|cell| cell.has_replicates() && cell.has_folder());
-            return made
-                .try_for_each(|cell| self.conclude(cell.read_again(&self.registry)))
-                .map(|()| results);
+        if before.is_lone_run() {
+            return played.map(|()| results);
         }
-        played.map(|()| results)
+        let is_cut_short = played.is_err() || results.iter().any(Result::is_err);
+        let unused = player.time_left().filter(|_| is_cut_short);
+        let owed = lock(&player.queue).time_owed().filter(|_| played.is_ok());
+        played.and(self.folder.save_time_left(unused.max(owed)))?;
+        for cell in before.cells.iter().filter(|cell| cell.has_replicates() && cell.has_folder()) {
+            self.conclude(cell.read_again(&self.registry))?;
+        }
+        Ok(results)
     }
 
     /// The runs that need a turn. Those that only time ends share theirs so that all will have had as much.
@@ -120,50 +104,38 @@ impl Job {
         is_new: bool,
         threads: usize,
     ) -> Result<Queue> {
-        let at_once =
-            runs_at_once(&Vec::from_iter(record.cells.iter().flat_map(|cell| &cell.experiment)), threads);
+        let experiments = Vec::from_iter(record.cells.iter().flat_map(|cell| &cell.experiment));
+        let at_once = runs_at_once(&experiments, threads);
         let is_timed = |cell: &CellRecord, run: &RunRecord| {
-            let has_ended = run.state == RunState::Done
-                && (!is_new || run.summary.as_ref().is_some_and(Summary::has_met_a_rule));
-            left.is_some()
-                && cell.may_be_timed
-                && cell.experiment.as_ref().is_ok_and(|it| it.end.generations.is_none())
-                && !has_ended
+            let has_ended = run.state == RunState::Done && (!is_new || run.has_met_a_rule());
+            let is_endless = cell.experiment.as_ref().is_ok_and(|it| it.end.generations.is_none());
+            left.is_some() && cell.may_be_timed && is_endless && !has_ended
         };
-        let spent = Vec::from_iter(
-            record.runs().filter(|(cell, run)| is_timed(cell, run)).map(|(_, run)| run.seconds_spent()),
-        );
+        let timed = record.runs().filter(|(cell, run)| is_timed(cell, run));
+        let spent = Vec::from_iter(timed.map(|(_, run)| run.seconds_spent()));
         let unfinished =
-            record.runs().filter(|(cell, run)| run.state != RunState::Done || is_timed(cell, run)).count();
-        let level = level(
-            spent.clone(),
-            share(left.unwrap_or_default(), unfinished, at_once).as_secs_f64() * spent.len() as f64,
-        );
+            record.runs().filter(|(cell, run)| run.state != RunState::Done || is_timed(cell, run));
+        let each = share(left.unwrap_or_default(), unfinished.count(), at_once);
+        let more = each.as_secs_f64() * spent.len() as f64;
+        let level = level(spent, more);
+
         let mut queue = Queue::new(at_once, record.grid.is_some());
         for (place, cell) in record.cells.iter().enumerate() {
             for run in &cell.runs {
-                let own_time = is_timed(cell, run)
-                    .then(|| Duration::try_from_secs_f64(level - run.seconds_spent()).unwrap_or_default());
-                let own_time = own_time.filter(|time| run.state != RunState::Done || !time.is_zero());
+                let is_done = run.state == RunState::Done;
+                let lacking = Duration::try_from_secs_f64(level - run.seconds_spent()).unwrap_or_default();
+                let own_time = (is_timed(cell, run) && !(is_done && lacking.is_zero())).then_some(lacking);
                 if own_time.is_some() && run.end.generations.is_some() {
                     // The run says itself that it has no end, so a kill cannot make it seem done.
                     let mut experiment = read_experiment(&run.folder, &[], &self.registry)?;
                     experiment.end.generations = None;
                     self.folder_at(&run.folder)?.write_experiment(&experiment)?;
-                } else if left.is_none()
-                    && cell.experiment.is_ok()
-                    && run.end.is_open()
-                    && run.state != RunState::Done
-                {
-                    return Err(Error::input(
-                        "only time ends this run, and it has none left; give --for or --generations",
-                    )
-                    .at(run.folder.display()));
+                } else if left.is_none() && cell.experiment.is_ok() && run.end.is_open() && !is_done {
+                    let why = "only time ends this run, and it has none left; give --for or --generations";
+                    return Err(Error::input(why).at(run.folder.display()));
                 }
                 // Only the run itself can judge a rule, which may be new. And one cell's stored results are shown again.
-                let is_settled =
-                    run.state == RunState::Done && !run.summary.as_ref().is_some_and(Summary::has_met_a_rule);
-                if own_time.is_some() || !is_settled || record.grid.is_none() {
+                if own_time.is_some() || !is_done || run.has_met_a_rule() || record.grid.is_none() {
                     queue.add(place, run.replicate, own_time);
                 }
             }
@@ -177,6 +149,19 @@ impl Player<'_> {
         Some(self.deadline?.saturating_duration_since((self.evaluator.now)()))
     }
 
+    /// With no thread to spare, fewer runs play at once.
+    fn play_side_by_side(&self) -> Result<()> {
+        let at_once = lock(&self.queue).at_once;
+        thread::scope(|scope| {
+            let spawn = |_| thread::Builder::new().spawn_scoped(scope, || self.play_turns());
+            let others = Vec::from_iter((1..at_once).flat_map(spawn));
+            let own = self.play_turns();
+            let others =
+                others.into_iter().map(|other| other.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            others.fold(own, Result::and)
+        })
+    }
+
     fn play_turns(&self) -> Result<()> {
         loop {
             self.job.folder.check_held()?;
@@ -185,30 +170,20 @@ impl Player<'_> {
             let is_timed = queue.waiting.first_key_value().is_some_and(|(_, own_time)| own_time.is_some());
             let Some((place, time)) = queue.next(self.time_left()) else { return Ok(()) };
             drop(queue);
-            let run = &self.before.cells[place.cell].runs[place.replicate - 1];
+            let cell = &self.before.cells[place.cell];
+            let run = &cell.runs[place.replicate - 1];
             let end = if is_timed { run.end.with_generations(None) } else { run.end };
-            let played = self.play(
-                place,
-                Turn { end, deadline: time.map(|time| (self.evaluator.now)() + time), is_timed },
-            );
-            match &played {
-                Err(error) if error.kind() == ErrorKind::Interrupted => return played.map(drop),
-                Err(_) => {}
-                Ok(summary) => {
-                    let wanted = self.before.cells[place.cell]
-                        .experiment
-                        .as_ref()
-                        .map_or(0, |it| it.budget().test_episodes);
-                    let has_more = summary.stopped_by == Some(StopRule::Time)
-                        && end.generations.is_none_or(|all| summary.generations < all);
-                    let ending =
-                        Duration::try_from_secs_f64(summary.timings.final_seconds).unwrap_or_default();
-                    lock(&self.queue).finished(
-                        place,
-                        !is_timed && (has_more || summary.fewest_test_episodes() < wanted),
-                        ending,
-                    );
-                }
+            let deadline = time.map(|time| (self.evaluator.now)() + time);
+            let played = self.play(place, Turn { end, deadline, is_timed });
+            if played.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted) {
+                return played.map(drop);
+            }
+            if let (Ok(summary), Ok(experiment)) = (&played, &cell.experiment) {
+                let lacks_generations = summary.stopped_by == Some(StopRule::Time)
+                    && end.generations.is_none_or(|all| summary.generations < all);
+                let lacks_test = summary.fewest_test_episodes() < experiment.budget().test_episodes;
+                let ending = Duration::try_from_secs_f64(summary.timings.final_seconds).unwrap_or_default();
+                lock(&self.queue).finished(place, !is_timed && (lacks_generations || lacks_test), ending);
             }
             (self.observer)(&self.before.name_of(run), Event::RunEnded(played.as_ref().err()));
             lock(&self.results).insert((place.cell, place.replicate), played);
@@ -245,23 +220,20 @@ impl Player<'_> {
             Folder::create(&cell.folder, &mut experiment)?;
         }
         if !run.folder.join(EXPERIMENT).exists() {
-            Folder::create(
-                &run.folder,
-                &mut read_experiment(&cell.folder, &[], &self.job.registry)?.replicate(run.replicate),
-            )?;
+            let stored = read_experiment(&cell.folder, &[], &self.job.registry)?;
+            Folder::create(&run.folder, &mut stored.replicate(run.replicate))?;
         }
         Ok(())
     }
 
     /// A failure is left to the run, which is about to meet the same disk.
     fn save_clock(&self) {
-        let Some(mut last_save) =
-            self.deadline.filter(|_| !self.before.is_lone_run()).and_then(|_| self.last_save.try_lock().ok())
-        else {
-            return;
-        };
-        if (self.evaluator.now)() - *last_save >= CLOCK_INTERVAL {
-            let _ = self.job.save_time_left(self.time_left());
+        if self.deadline.is_some()
+            && !self.before.is_lone_run()
+            && let Ok(mut last_save) = self.last_save.try_lock()
+            && (self.evaluator.now)() - *last_save >= CLOCK_INTERVAL
+        {
+            let _ = self.job.folder.save_time_left(self.time_left());
             *last_save = (self.evaluator.now)();
         }
     }

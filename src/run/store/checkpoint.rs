@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use super::logs::LogPositions;
-use super::migration;
+use super::migration::files as migration;
 use super::paths::{
     BEST_GENOMES, CHECKPOINT, DAMAGED_CHECKPOINT, EXPERIMENT, FORMAT, PREVIOUS_CHECKPOINT, SUMMARY,
 };

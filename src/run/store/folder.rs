@@ -2,15 +2,17 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
 use std::{fs, io};
 
+use super::clock::SavedClock;
 use super::lock::Lock;
 use super::manifest::Manifest;
-use super::migration;
+use super::migration::files as migration;
 use super::ownership::{check_unused, is_grids_name, is_runs_name, would_overwrite};
 use super::parent::ParentState;
 use super::paths::{
-    CHECKPOINT, EXPERIMENT, GENERATIONS, GRID, LOCK, MANIFEST, PARENT, POLICIES, replicate_name,
+    CHECKPOINT, CLOCK, EXPERIMENT, GENERATIONS, GRID, LOCK, MANIFEST, PARENT, POLICIES, replicate_name,
 };
 use crate::error::{Error, Result};
 use crate::files::{self, Draft};
@@ -128,6 +130,12 @@ impl Folder {
     /// Brings a folder without a manifest to the present format. Its `experiment` is known to be the one that it began with.
     pub fn upgrade(&self, experiment: &Experiment) -> Result<()> {
         Manifest::read(&self.path)?.map_or_else(|| self.write_experiment(experiment), |_| Ok(()))
+    }
+
+    /// Keeps what is left of a `--for`.
+    pub fn save_time_left(&self, time: Option<Duration>) -> Result<()> {
+        let seconds_left = time.map(|time| time.as_secs_f64());
+        self.write_json(CLOCK, &SavedClock { seconds_left, ..SavedClock::read(&self.path) })
     }
 
     pub fn write_json(&self, name: &str, value: &impl serde::Serialize) -> Result<()> {

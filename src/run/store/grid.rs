@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use serde::{Deserialize, Serialize};
 
 use super::folder::Folder;
-use super::migration;
+use super::migration::files as migration;
 use super::ownership::check_unused_for_grid;
 use super::paths::{CELLS, EXPERIMENT, FORMAT, GRID, GRID_SOURCE, INPUTS};
 use crate::error::{At, Error, Result};
@@ -14,6 +14,7 @@ use crate::files::limited_read::{self, damaged};
 use crate::files::{self, make_folder};
 use crate::run::experiment::Override;
 use crate::run::experiment::plan::{Cell, Flags, Plan};
+use crate::run::experiment::source::Source;
 use crate::world::Registry;
 
 /// The content of `grid.json`.
@@ -37,7 +38,8 @@ impl GridFile {
     pub fn create(path: &Path, plan: Plan) -> Result<Folder> {
         let folder = Folder::claim(path, check_unused_for_grid)?;
         make_folder(&folder.file(CELLS)).map_err(|cause| Error::cannot_write(&folder.file(CELLS), cause))?;
-        Self::of(plan, &folder)?.save(&folder, None)?;
+        let source = plan.source.map(Source::without_copies);
+        Self::of(Plan { source, ..plan }, &folder)?.save(&folder, None)?;
         Ok(folder)
     }
 

@@ -5,7 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::migration;
+use super::migration::files as migration;
 use super::paths::{EXPERIMENT, FORMAT, MANIFEST};
 use crate::error::{At, Result};
 use crate::files::limited_read;

@@ -5,7 +5,7 @@ use serde_json::{Map, Value};
 
 use super::checkpoint::{Checkpoint, SavedSide};
 use super::manifest::read_experiment;
-use super::migration;
+use super::migration::files as migration;
 use super::paths::{EXPERIMENT, FORMAT, PARENT};
 use crate::error::{At, Error, Result};
 use crate::files::limited_read;

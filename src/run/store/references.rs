@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-use super::migration;
+use super::migration::files as migration;
 use crate::error::Result;
 use crate::files::limited_read::damaged;
 use crate::policy::Side;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
 use super::logs::generations::StageName;
-use super::migration;
+use super::migration::files as migration;
 use super::parent::ParentName;
 use super::paths::SUMMARY;
 use crate::error::{Error, Result};
@@ -97,6 +97,13 @@ pub enum StopRule {
     MaxEpisodes,
     Target,
     Patience,
+}
+
+impl StopRule {
+    /// Whether it is a score or a count of episodes.
+    pub fn is_by_results(self) -> bool {
+        matches!(self, Self::MaxEpisodes | Self::Target | Self::Patience)
+    }
 }
 
 /// How the validation score changed over a stretch of a run.
@@ -196,7 +203,7 @@ impl Summary {
 
     /// Whether a score or a count of episodes ended the run.
     pub(crate) fn has_met_a_rule(&self) -> bool {
-        matches!(self.stopped_by, Some(StopRule::MaxEpisodes | StopRule::Target | StopRule::Patience))
+        self.stopped_by.is_some_and(StopRule::is_by_results)
     }
 
     pub(crate) fn fewest_test_episodes(&self) -> usize {

@@ -4,6 +4,7 @@ use crate::grouping::group_by;
 use crate::policy::Origin;
 use crate::run::experiment::evolving_side::paper_best;
 use crate::run::job::record::CellRecord;
+use crate::run::store::summary::SharedTeam;
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Difference, mean};
 
@@ -137,5 +138,15 @@ impl Verdict {
     /// The number of runs whose own test shows this.
     pub fn runs_judged(&self, judgement: Judgement) -> usize {
         self.leads.iter().filter(|lead| Judgement::of(lead) == judgement).count()
+    }
+}
+
+/// The champions' lead in a shared team: one run's over its test seeds, or that of several over the runs.
+pub fn shared_lead(tests: &[&SharedTeam]) -> Difference {
+    let means =
+        |half: fn(&SharedTeam) -> Option<f64>| tests.iter().map(move |test| half(test).unwrap_or(f64::NAN));
+    match tests {
+        [only] => only.lead,
+        _ => Difference::paired(means(|test| test.champion.mean), means(|test| test.paper.mean)),
     }
 }

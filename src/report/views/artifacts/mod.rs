@@ -20,7 +20,7 @@ use crate::report::render::table::Table;
 use crate::report::render::world_axes::with_goal;
 use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
 use crate::run::store::manifest::read_experiment;
-use crate::run::store::migration;
+use crate::run::store::migration::files as migration;
 use crate::run::store::paths::{ARCHIVE, CIAO, FRONT};
 use crate::world::{Conditions, Registry};
 

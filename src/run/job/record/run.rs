@@ -166,6 +166,11 @@ impl RunRecord {
         Ok(this)
     }
 
+    /// Whether a score or a count of episodes has ended it.
+    pub fn has_met_a_rule(&self) -> bool {
+        self.summary.as_ref().is_some_and(Summary::has_met_a_rule)
+    }
+
     pub fn has_begun(&self) -> bool {
         self.folder.join(GENERATIONS).exists()
     }

@@ -1,14 +1,12 @@
-//! Reading the files of format 1 as if they were of the present format. No other code knows what they lacked.
+//! Reading the files of format 1 as if they were of the present format.
 
 use std::io::{self, BufReader};
 use std::path::Path;
-use std::time::Duration;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use super::paths::*;
 use crate::error::{At, Error, Result};
 use crate::files::{limited_read, lines};
 use crate::input::read_text;
@@ -16,6 +14,7 @@ use crate::policy::Side;
 use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
 use crate::run::experiment::layout::Layout;
 use crate::run::experiment::{Experiment, Override};
+use crate::run::store::paths::*;
 use crate::world::Registry;
 
 /// Refuses a file of a later release.
@@ -184,17 +183,6 @@ fn generations(folder: &Path) -> Option<String> {
     let has_ended = folder.join(SUMMARY).exists() && folder.join(GENERATIONS).exists();
     let is_open = file(&folder, CLOCK)["open_ended"] == true || is_scheduled || is_timed_cell && !has_ended;
     schedule["generations"].as_u64().map(|count| count.to_string()).or(is_open.then(|| "none".to_owned()))
-}
-
-/// The time that so many unfinished runs have left, in a folder of format 1. It gave each run a fixed part.
-pub fn time_left(folder: &Path, unfinished_runs: usize) -> Option<Duration> {
-    let for_each = |name| {
-        Duration::deserialize(&limited_read::read_json::<Value>(&folder.join(name))?["time_for_each"]).ok()
-    };
-    for_each(SCHEDULE)
-        .or_else(|| for_each(GRID))?
-        .checked_mul(unfinished_runs as u32)
-        .filter(|time| !time.is_zero())
 }
 
 /// Some winners of the folder's first run, and its copies of policy files. They name their genes and signals in order.
