@@ -1,7 +1,7 @@
 //! The arguments that several calls share.
 
 use std::ops::RangeInclusive;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use pyo3::exceptions::PyUserWarning;
 use pyo3::prelude::*;
@@ -9,7 +9,7 @@ use pyo3::prelude::*;
 use super::policy::Policy;
 use crate::error::{At, Result};
 use crate::eval::{MAX_EPISODES, MAX_SEED};
-use crate::input::{self, Value};
+use crate::input::Value;
 use crate::policy::{Side, Team};
 use crate::study::{Change, LeftOut, Lineup, LineupRequest, Sets};
 use crate::world::{Assignment, Registry};
@@ -58,12 +58,6 @@ pub fn found_teams(lineup: &Lineup) -> Result<[Vec<FoundTeam>; 2]> {
     let [prey, predators] =
         [&lineup.prey, &lineup.predators].map(|teams| teams.iter().map(found).collect::<Result<_>>());
     Ok([prey?, predators?])
-}
-
-/// Where a path leads, as the program reads it: `~` is the home folder.
-#[pyfunction]
-pub fn locate(path: PathBuf) -> PathBuf {
-    path.to_str().map(|text| input::locate(text, Path::new(""))).unwrap_or(path)
 }
 
 #[derive(FromPyObject)]

@@ -5,6 +5,7 @@
 mod arguments;
 mod episode;
 mod interrupt;
+mod path;
 mod policy;
 mod rows;
 mod space;
@@ -35,9 +36,9 @@ impl From<Error> for PyErr {
 mod _core {
     #[pymodule_export]
     use super::{
-        arguments::locate,
         episode::{Environment, Episode},
         main,
+        path::locate,
         policy::{Policy, find, has_one_kind_of_senses, restore},
         rows::grid_rows,
         space::Space,

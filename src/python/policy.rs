@@ -6,7 +6,7 @@ use numpy::PyArray1;
 use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyDict};
 
-use super::arguments::locate;
+use super::path::locate;
 use crate::error::{Error, Result};
 use crate::files;
 use crate::policy::{PolicyFile, PolicySource, Role, Side};

@@ -8,8 +8,9 @@ use numpy::ToPyArray;
 use pyo3::prelude::*;
 use pyo3::types::PyDict;
 
-use super::arguments::{FoundTeam, Players, Whole, found_teams, locate};
+use super::arguments::{FoundTeam, Players, Whole, found_teams};
 use super::interrupt::interruptibly;
+use super::path::locate;
 use super::rows::rows;
 use crate::error::{Error, Result};
 use crate::policy::Side;

@@ -84,7 +84,7 @@ fn steering_matters_to_the_savannas_prey_and_is_refused_elsewhere() {
     desk.write("reef.json", with("reef", true).to_string());
     desk.refuses(
         "compare --world reef --prey reef.json",
-        &["reef.json", "`steering` is for the savanna's prey"],
+        &["reef.json", "`steering` is for a side whose world lets a network steer"],
     );
 }
 
@@ -121,7 +121,7 @@ fn staged_has_steering_where_it_can_and_a_start_keeps_its_own() {
     );
     desk.refuses(
         "evolve net.toml --set evolve.side=predator --set evolve.steering=on",
-        &["for the savanna's prey"],
+        &["for a side whose world lets a network steer"],
     );
     desk.refuses(
         "evolve net.toml --set evolve.controller=factors --set evolve.steering=on",

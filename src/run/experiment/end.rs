@@ -77,7 +77,7 @@ impl End {
         evolving: &EvolvingSide,
         sets: &[Settings],
     ) -> Result<()> {
-        let range = evolving.scoring.range(evolving, sets);
+        let range = evolving.score_range(sets);
         let Some(target) = self.targets[evolving.place].filter(|&target| !range.contains(target)) else {
             return Ok(());
         };

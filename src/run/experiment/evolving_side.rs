@@ -7,6 +7,7 @@ use super::scoring::Scoring;
 use super::stages::Stages;
 use crate::grouping::group_by;
 use crate::policy::{Gene, Policy, Role, Side, Team};
+use crate::stats::Range;
 use crate::world::{Likeness, Objective, Settings};
 
 /// What begins a side's keys and columns, by its place.
@@ -97,6 +98,18 @@ impl EvolvingSide {
     /// What its column `validation` measures.
     pub fn curve_name(&self) -> String {
         self.scoring.name_of(&self.fitness().to_string())
+    }
+
+    /// The scores by which it can be judged in these `sets` of settings.
+    pub fn score_range(&self, sets: &[Settings]) -> Range {
+        let mut agents = sets.iter().flat_map(|settings| settings.agents(self.side()));
+        match self.scoring {
+            Scoring::Group => self.fitness().bounds(sets),
+            Scoring::WorstLead => self.fitness().bounds(sets).of_differences(),
+            Scoring::Individual(_) => {
+                agents.next().map_or(Range::ANY, |(agents, _)| agents.outcome.range.of_differences())
+            }
+        }
     }
 
     /// What its stop rules and stages go by.

@@ -1,5 +1,6 @@
 //! An experiment, with every default filled in and every name resolved.
 
+mod ancestors;
 mod budget;
 mod end;
 pub mod evolving_side;

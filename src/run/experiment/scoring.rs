@@ -1,9 +1,6 @@
 //! The ways to score a genome, and how individuals are dealt into teams.
 
-use super::evolving_side::EvolvingSide;
 use crate::random::Stream;
-use crate::stats::Range;
-use crate::world::Settings;
 
 /// The values of the keys `selection` and `aggregate`. The first of each is the default.
 pub const SELECTIONS: [&str; 2] = ["group", "individual"];
@@ -27,18 +24,6 @@ impl Scoring {
     /// What it makes of an objective of this name, for a team of one policy.
     pub fn name_of(self, objective: &str) -> String {
         if self == Self::WorstLead { format!("worst lead in {objective}") } else { objective.to_owned() }
-    }
-
-    /// The scores by which the `evolving` side can be judged in these `sets` of settings.
-    pub fn range(self, evolving: &EvolvingSide, sets: &[Settings]) -> Range {
-        let mut agents = sets.iter().flat_map(|settings| settings.agents(evolving.side()));
-        match self {
-            Self::Group => evolving.fitness().bounds(sets),
-            Self::WorstLead => evolving.fitness().bounds(sets).of_differences(),
-            Self::Individual(_) => {
-                agents.next().map_or(Range::ANY, |(agents, _)| agents.outcome.range.of_differences())
-            }
-        }
     }
 }
 

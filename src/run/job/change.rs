@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::ancestry;
-use super::job::{Job, Observer};
+use super::job::{Job, Observer, check_unedited};
 use super::lookup::name_of;
 use super::record::{CellRecord, JobRecord, RunState};
 use crate::error::{At, Error, Result};
@@ -15,7 +15,6 @@ use crate::run::store::clock::SavedClock;
 use crate::run::store::folder::Folder;
 use crate::run::store::grid::GridFile;
 use crate::run::store::manifest::read_experiment;
-use crate::run::store::migration::job::check_unedited;
 use crate::run::store::paths::{EXPERIMENT, FIRST_RUN, GENERATIONS, is_replicate_name};
 
 const REPLICATES: &str = "search.replicates";
@@ -114,9 +113,7 @@ impl Job {
         let mut changed = Vec::new();
         for cell in record.cells.iter().filter(is_changed) {
             cell.experiment.as_ref().map_err(Error::clone)?;
-            for run in &cell.runs {
-                check_unedited(&run.folder, || read_experiment(&run.folder, &[], &self.registry))?;
-            }
+            check_unedited(cell, &self.registry)?;
             let experiment = read_experiment(&cell.folder, changes, &self.registry)?;
             if request.sets(End::GENERATIONS) {
                 experiment.end.check_reached(furthest(cell)).at(folder.display())?;

@@ -16,7 +16,7 @@ use crate::run::store::failure;
 use crate::run::store::folder::Folder;
 use crate::run::store::grid::GridFile;
 use crate::run::store::manifest::Manifest;
-use crate::run::store::migration::job::upgrade_job;
+use crate::run::store::migration::job::{check_old_run, upgrade_job};
 use crate::run::store::ownership::{is_runs_name, names_in};
 use crate::run::store::paths::*;
 use crate::run::store::summary::Summary;
@@ -75,6 +75,7 @@ impl Job {
             if let Ok(experiment) = &cell.experiment
                 && cell.has_replicates()
                 && cell.has_folder()
+                && check_unedited(cell, registry).is_ok()
             {
                 job.folder_at(&cell.folder)?.upgrade(experiment)?;
             }
@@ -132,4 +133,9 @@ impl Job {
         }
         folder.write_json(SUMMARY, &Replicated::new(summaries))
     }
+}
+
+/// Refuses a cell of an earlier format in which the experiment of a run has been edited.
+pub(super) fn check_unedited(cell: &CellRecord, registry: &Registry) -> Result<()> {
+    cell.runs.iter().try_for_each(|run| check_old_run(&run.folder, registry))
 }

@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use crate::error::{At, Result};
 use crate::files::limited_read;
-use crate::run::experiment::Experiment;
 use crate::run::store::checkpoint::Checkpoint;
 use crate::run::store::folder::Folder;
 use crate::run::store::grid::GridFile;
 use crate::run::store::paths::{CHECKPOINT, EXPERIMENT, FORMAT, GRID, MANIFEST, SCHEDULE};
+use crate::world::Registry;
 
 /// Brings the files of a job's own `folder` to the present format. Format 1 gave each run a fixed part of the time.
 pub fn upgrade_job(folder: &Folder, grid: Option<&GridFile>, unfinished_runs: usize) -> Result<()> {
@@ -33,11 +33,11 @@ pub fn upgrade_job(folder: &Folder, grid: Option<&GridFile>, unfinished_runs: us
 }
 
 /// Refuses an edited experiment in a run's `folder` that has no manifest, where only the checkpoint can tell.
-pub fn check_unedited(folder: &Path, experiment: impl FnOnce() -> Result<Experiment>) -> Result<()> {
+pub fn check_old_run(folder: &Path, registry: &Registry) -> Result<()> {
     if folder.join(MANIFEST).exists() || !folder.join(CHECKPOINT).exists() {
         return Ok(());
     }
-    let experiment = experiment()?;
+    let experiment = super::files::experiment(folder, &[], registry)?;
     let Ok(checkpoint) = Checkpoint::newest(folder, &experiment) else { return Ok(()) };
     experiment.check_unchanged(&checkpoint.fingerprint).at(folder.join(EXPERIMENT).display())
 }
