@@ -89,11 +89,8 @@ impl Evolution {
     pub fn begin(experiment: &Experiment) -> Result<Vec<Self>> {
         let Some((parent, named)) = ParentState::of(experiment)?.zip(experiment.parent.as_ref()) else {
             let begin = |side: &EvolvingSide| {
-                Self::new(
-                    side.clone(),
-                    (experiment.algorithm.begin)(&experiment.task(side)),
-                    SideState::default(),
-                )
+                let optimiser = (experiment.algorithm.begin)(&experiment.task(side));
+                Self::new(side.clone(), optimiser, SideState::default())
             };
             return Ok(experiment.sides.iter().map(begin).collect());
         };

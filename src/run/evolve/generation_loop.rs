@@ -52,11 +52,9 @@ impl GenerationLoop {
             None => (Evolution::begin(&experiment)?, Vec::new(), LogPositions::default()),
             Some(Checkpoint { fingerprint, versions, sides, logs }) => {
                 experiment.check_unchanged(&fingerprint).at(folder.file(EXPERIMENT).display())?;
-                (
-                    Evolution::restore(&experiment, sides).at(folder.file(CHECKPOINT).display())?,
-                    versions,
-                    logs,
-                )
+                let restored =
+                    Evolution::restore(&experiment, sides).at(folder.file(CHECKPOINT).display())?;
+                (restored, versions, logs)
             }
         };
         let logs = Logs::open(folder.path(), &positions, &experiment, repaired)?;

@@ -67,7 +67,8 @@ impl Stretch {
     }
 
     fn add(&mut self, row: &Row) {
-        let (episodes, validation) = (row.episodes, row.merit());
+        let episodes = row.episodes;
+        let validation = row.merit();
         let weight = validation.map_or(0.0, |_| episodes.saturating_sub(self.end()) as f64);
         let sums = [episodes as f64, validation.unwrap_or(0.0)].map(|value| value * weight);
         let span = Span { generations: 1, end: episodes, weight, sums };
@@ -84,9 +85,11 @@ impl Stretch {
 
     /// Of the last half of its episodes.
     fn last_half(&self) -> Option<Gain> {
-        let (middle, end) = (self.begin.midpoint(self.end()), self.end());
+        let middle = self.begin.midpoint(self.end());
+        let end = self.end();
         let spans = &self.spans[self.spans.partition_point(|span| span.end <= middle)..];
-        let (count, length) = (spans.len().min(BATCHES), end.saturating_sub(middle) as f64);
+        let count = spans.len().min(BATCHES);
+        let length = end.saturating_sub(middle) as f64;
         let batch = |place: usize| {
             Span::merged(&spans[place * spans.len() / count..(place + 1) * spans.len() / count])
         };

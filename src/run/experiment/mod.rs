@@ -15,6 +15,7 @@ pub mod source;
 mod stages;
 pub mod templates;
 pub mod test_plan;
+mod variation;
 mod write;
 
 use std::path::PathBuf;

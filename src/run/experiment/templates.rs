@@ -86,12 +86,14 @@ impl Template {
 fn for_prey_of(spec: &'static Spec) -> String {
     let quoted = |text: &str| toml::Value::from(text);
     let [start, against] = Side::BOTH.map(|side| quoted(spec.role(side).first_preset().name()));
-    let (name, fitness) = (spec.name, quoted(spec.role(Side::Prey).species.fitness));
+    let name = spec.name;
+    let fitness = quoted(spec.role(Side::Prey).species.fitness);
     let mut settings = String::new();
     for setting in spec.settings {
         let assignment =
             toml::to_string(&json!({ setting.name: setting.show(setting.default) })).unwrap_or_default();
-        let (line, about) = (format!("# {}", assignment.trim_end()), setting.about.replace('\n', " "));
+        let line = format!("# {}", assignment.trim_end());
+        let about = setting.about.replace('\n', " ");
         let _ = writeln!(settings, "{}", format!("{line:27} # {about}").trim_end_matches([' ', '#']));
     }
     format!(
@@ -132,7 +134,8 @@ mod tests {
         let registry = Registry::default();
         let resolved = |text: &str| Experiment::parse(text, &registry).unwrap().to_toml();
         for spec in registry.worlds().map(|world| world.spec()) {
-            let (text, defaults) = (for_prey_of(spec), resolved(&format!("world = '{}'", spec.name)));
+            let text = for_prey_of(spec);
+            let defaults = resolved(&format!("world = '{}'", spec.name));
             let (head, tail) = text.split_once("[settings]").unwrap();
             assert_eq!(tail.matches("\n# ").count(), spec.settings.len());
             assert_eq!(resolved(&text), defaults);

@@ -19,7 +19,8 @@ impl Experiment {
 
     /// How one of the [sets of settings](Self::settings_sets) differs from `[settings]`, as `key=value key=value`.
     pub(crate) fn set_name(&self, set: usize) -> String {
-        let (own, base) = (self.settings_sets()[set].shown(), self.settings.shown());
+        let own = self.settings_sets()[set].shown();
+        let base = self.settings.shown();
         let varies = |key: &String| self.across.iter().any(|other| other.shown().get(key) != base.get(key));
         let words = own.iter().filter(|(key, _)| varies(key)).map(|(key, value)| format!("{key}={value}"));
         words.collect::<Vec<_>>().join(" ").replace('"', "")

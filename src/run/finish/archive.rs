@@ -9,7 +9,7 @@ use crate::run::evolve::champion::artifact_seeds;
 use crate::run::evolve::event::{Event, Task, Tell};
 use crate::run::evolve::scorer::Scorer;
 use crate::run::experiment::scoring::Scoring;
-use crate::run::store::artifacts::{Archive, ArchiveCell, Measure};
+use crate::run::store::artifacts::{Archive, ArchiveBin, Measure};
 use crate::run::store::folder::Folder;
 use crate::run::store::member_files::MemberFiles;
 use crate::search::Elite;
@@ -60,7 +60,7 @@ pub fn write(
     }
 
     let files: Vec<_> = holders.iter().map(|([x, y], one)| (format!("{x:02}-{y:02}"), &one.policy)).collect();
-    let cell = |(policy, (&cell, one)): (String, (&[usize; 2], &&Rescored<'_>))| ArchiveCell {
+    let cell = |(policy, (&cell, one)): (String, (&[usize; 2], &&Rescored<'_>))| ArchiveBin {
         cell,
         policy,
         objective: one.objective,

@@ -81,7 +81,8 @@ impl TestPlan<'_> {
     /// Of the champion over the start, among the opponents and settings of the training.
     fn worst_lead(&self, scores: ArrayView3<'_, f64>, range: Range) -> WorstLead {
         let [own, starts] = [0, 1].map(|policy| self.scores_of(&self.blocks[0], policy, scores));
-        let (worst, sets) = (worst_lead((&own - &starts).view()).0, self.experiment.settings_sets().len());
+        let worst = worst_lead((&own - &starts).view()).0;
+        let sets = self.experiment.settings_sets().len();
         let [own, starts] = [own, starts].map(|scores| scores.slice(s![worst, .., 0]).to_vec());
         WorstLead {
             against: self.opponents[worst / sets].name().to_owned(),
@@ -126,7 +127,8 @@ pub fn run(
             break;
         }
     }
-    let (scores, range) = (scores.slice(s![.., ..played, ..]), evolving.fitness().range());
+    let scores = scores.slice(s![.., ..played, ..]);
+    let range = evolving.fitness().range();
     let worst_lead = (evolving.scoring == Scoring::WorstLead).then(|| plan.worst_lead(scores, range));
     Ok(FinalTest { test: plan.standings(scores, range), test_episodes: played, worst_lead })
 }

@@ -103,13 +103,8 @@ impl FinalEvaluation<'_> {
         let scorer = self.scorer(side);
         match side.optimiser.artifact() {
             Some(Artifact::Front { members, runners_up }) => {
-                return front::write(
-                    &ndarray::concatenate![Axis(0), members, runners_up],
-                    side,
-                    scorer,
-                    folder,
-                    self.tell,
-                );
+                let genomes = ndarray::concatenate![Axis(0), members, runners_up];
+                return front::write(&genomes, side, scorer, folder, self.tell);
             }
             Some(Artifact::Archive { edges, elites }) => {
                 archive::write(&elites, edges[0].len() - 1, scorer, folder, self.tell)?
@@ -117,10 +112,8 @@ impl FinalEvaluation<'_> {
             None => {}
         }
         let trained = side.state.training_episodes;
-        (self.tell)(Event::Began(
-            Task::Choosing,
-            Goal::Episodes(experiment.choice_episodes(&side.evolving, trained)),
-        ));
+        let episodes = experiment.choice_episodes(&side.evolving, trained);
+        (self.tell)(Event::Began(Task::Choosing, Goal::Episodes(episodes)));
         champion::choose(scorer, side, trained, &side.past_opponents(evolutions))
     }
 

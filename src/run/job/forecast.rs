@@ -239,9 +239,11 @@ fn time(scorer: Scorer<'_>, matches: &[Match<'_>], probe: Duration) -> Result<(f
         let began = Instant::now();
         scorer.play(matches, scorer.experiment.seeds(Purpose::Study, 0, count)).map(|_| began.elapsed())
     };
-    let (calibrations, mut count) = (play(0)?, scorer.evaluator.threads().div_ceil(matches.len()));
+    let calibrations = play(0)?;
+    let mut count = scorer.evaluator.threads().div_ceil(matches.len());
     loop {
-        let (took, episodes) = (play(count)?, count * matches.len());
+        let took = play(count)?;
+        let episodes = count * matches.len();
         if took >= probe || episodes >= MAX_PROBE {
             return Ok((calibrations.as_secs_f64(), took.as_secs_f64() / episodes as f64));
         }

@@ -49,10 +49,8 @@ impl Queue {
         }
         let rivals = self.waiting.keys().take_while(|other| !other.is_later).count();
         self.waiting.remove(&place);
-        Some((
-            place,
-            left.map(|left| own_time.map_or_else(|| share(left, rivals, self.at_once), |own| own.min(left))),
-        ))
+        let part = |left| own_time.map_or_else(|| share(left, rivals, self.at_once), |own| own.min(left));
+        Some((place, left.map(part)))
     }
 
     /// A first replicate that its part of the time has cut short goes on before any second begins.

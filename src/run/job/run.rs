@@ -41,16 +41,12 @@ impl Run {
 
     /// Plays the generations that are left, chooses a champion, tests it, and writes both to the folder.
     pub fn finish(mut self, evaluator: &Evaluator) -> Result<Summary> {
-        let deadline = SavedClock::read(self.0.folder.path())
-            .time_left()
-            .and_then(|left| (evaluator.now)().checked_add(left));
+        let time_left = SavedClock::read(self.0.folder.path()).time_left();
+        let deadline = time_left.and_then(|left| (evaluator.now)().checked_add(left));
         let end = self.0.experiment.end;
         let end = if deadline.is_some() { end } else { end.or_default(self.0.generation()) };
-        self.play(
-            Turn { end, deadline, is_timed: deadline.is_some() && end.generations.is_none() },
-            evaluator,
-            &|_| (),
-        )
+        let is_timed = deadline.is_some() && end.generations.is_none();
+        self.play(Turn { end, deadline, is_timed }, evaluator, &|_| ())
     }
 
     /// Any error is kept for `status`, unless the folder is no longer this run's.
@@ -64,9 +60,10 @@ impl Run {
             }
             self.0.folder.write_json(CLOCK, &clock.saved_at_end()).map(|()| summary)
         });
-        played.inspect_err(|error| {
-            self.0.folder.check_held().iter().for_each(|()| failure::record(self.0.folder.path(), error))
-        })
+        if let (Err(error), Ok(())) = (&played, self.0.folder.check_held()) {
+            failure::record(self.0.folder.path(), error);
+        }
+        played
     }
 }
 

@@ -52,7 +52,9 @@ fn a_run_uses_most_of_its_time_and_ends_within_it() {
         ("search = { algorithm = 'nsga2', population = 64 }\nevolve.fitness = ['x', '-y']", 120, false),
     ] {
         let experiment = Experiment::parse(&format!("world = 'slow'\n{keys}"), &registry).unwrap();
-        let (folder, limit, began) = (tempfile::tempdir().unwrap(), Duration::from_secs(60 * minutes), now());
+        let folder = tempfile::tempdir().unwrap();
+        let limit = Duration::from_secs(60 * minutes);
+        let began = now();
         let mut run = Run::create(experiment, folder.path()).unwrap();
         let summary = run
             .play(

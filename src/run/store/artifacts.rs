@@ -61,13 +61,13 @@ pub struct Archive {
     pub descriptors: [Measure; 2],
     /// For each descriptor, the edges of its bins, ascending. A descriptor that never varies has one bin of no width.
     pub edges: [Vec<f64>; 2],
-    pub cells: Vec<ArchiveCell>,
+    pub cells: Vec<ArchiveBin>,
     pub checksums: Checksums,
 }
 
 /// A filled cell. Its objective and its descriptors are means over the same `episodes`, on validation seeds.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ArchiveCell {
+pub struct ArchiveBin {
     /// Its bin along each descriptor, from 0.
     pub cell: [usize; 2],
     /// The path of a policy file within the run's folder.

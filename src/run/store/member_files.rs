@@ -60,7 +60,8 @@ impl MemberFiles {
                 fs::remove_file(&path).map_err(|cause| Error::cannot_write(&path, cause))?;
             }
         }
-        let (mut names, mut checksums) = (Vec::new(), Checksums::new());
+        let mut names = Vec::new();
+        let mut checksums = Checksums::new();
         for (stem, policy) in members {
             evaluator.keep_going()?;
             let text = PolicyFile::text(&policy.as_played()).into_bytes();

@@ -7,7 +7,7 @@ use ndarray::Array2;
 use super::{Artifact, RunContext, goal_axis};
 use crate::report::render::chart::{Axis, Figure, HeatMap};
 use crate::report::render::table::{Field, Table, decimals, rounded, row, trimmed};
-use crate::run::store::artifacts::{Archive, ArchiveCell};
+use crate::run::store::artifacts::{Archive, ArchiveBin};
 use crate::stats::extremes;
 
 const MOST_CELLS: usize = 1_000_000;
@@ -24,7 +24,7 @@ impl Artifact for Archive {
             return Some("the edges of the bins do not ascend".to_owned());
         }
         let mut seen = HashSet::new();
-        self.cells.iter().find_map(|&ArchiveCell { cell, .. }| {
+        self.cells.iter().find_map(|&ArchiveBin { cell, .. }| {
             if cell[0] >= columns || cell[1] >= rows {
                 return Some(format!("cell {cell:?} is outside the {columns} × {rows} bins"));
             }
@@ -33,7 +33,7 @@ impl Artifact for Archive {
     }
 
     fn table(&self) -> Table {
-        let line = |holder: &ArchiveCell| {
+        let line = |holder: &ArchiveBin| {
             let along = |axis: usize| {
                 let (bin, edges) = (holder.cell[axis], &self.edges[axis]);
                 let metric = &self.descriptors[axis].metric;
@@ -48,7 +48,7 @@ impl Artifact for Archive {
     }
 
     fn files(&self) -> Option<Table> {
-        let line = |holder: &ArchiveCell| {
+        let line = |holder: &ArchiveBin| {
             let figures = [holder.descriptors[0], holder.descriptors[1], holder.objective];
             row![&holder.policy, ..figures.map(|figure| Field::Number(rounded(figure, 4)))]
         };
@@ -74,7 +74,7 @@ impl Artifact for Archive {
             true => "Each is placed and scored on fresh seeds. ",
             false => "An older version placed them by their training, so a policy may lie outside its cell. ",
         };
-        let is_usual = |ArchiveCell { cell: [x, y], policy, .. }: &ArchiveCell| {
+        let is_usual = |ArchiveBin { cell: [x, y], policy, .. }: &ArchiveBin| {
             policy.ends_with(&format!("/{x:02}-{y:02}.json"))
         };
         title += match self.cells.iter().all(is_usual) {

@@ -94,7 +94,8 @@ impl<'a> ObjectiveReader<'a> {
                     format!("takes one; give one, or use {}", algorithms_for(Columns::SeveralObjectives))
                 }
             };
-            let (count, name) = (objectives.len(), self.algorithm.name);
+            let count = objectives.len();
+            let name = self.algorithm.name;
             Err(Error::input(format!("the fitness names {count} metrics, and `{name}` {fix}")))
         })?;
         if objectives.is_none() && takes_several {

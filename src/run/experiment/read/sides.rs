@@ -79,7 +79,8 @@ impl SideReader<'_> {
 
     /// At least one, each with the run whose population it stands for, if it does.
     fn starts(&self, side: Side) -> Result<Vec<(Policy, Option<PathBuf>)>> {
-        let (role, start) = (self.spec.role(side), &self.file.evolve.start);
+        let role = self.spec.role(side);
+        let start = &self.file.evolve.start;
         let folder = self.input.folder(start);
         let find = |name: &&str| match name.rsplit_once(':') {
             Some((run, word)) if same_name(word, POPULATION) && !locate(name, folder).exists() => {
@@ -108,7 +109,8 @@ impl SideReader<'_> {
         fix: &str,
         find: fn(Role, &str, &Path) -> Result<T>,
     ) -> Result<Vec<T>> {
-        let (role, against) = (self.spec.role(side), &self.file.evolve.against);
+        let role = self.spec.role(side);
+        let against = &self.file.evolve.against;
         let folder = self.input.folder(against);
         let policies = self.input.read(against, |names| {
             let names = names.paths(folder);

@@ -63,7 +63,8 @@ impl<'a> SpaceReader<'a> {
 
     /// When both sides have a name without a prefix, it is the prey's.
     fn find(&self, name: &str) -> Result<(Side, &'static Gene)> {
-        let (spec, mut all) = (self.spec(), Vec::new());
+        let spec = self.spec();
+        let mut all = Vec::new();
         for &side in &self.sides {
             let species = spec.role(side).species;
             all.extend(species.genes.iter().map(|gene| (side, gene, Key::Gene(side, gene.name))));
@@ -88,7 +89,9 @@ impl<'a> SpaceReader<'a> {
 
     /// Gives a side its traits, with their bounds, and freezes those that do not evolve.
     pub fn apply(&self, frozen: &Given<Names>, evolving: &mut EvolvingSide) -> Result<()> {
-        let (role, side, free_key) = (evolving.role(), evolving.side(), &self.file.evolve.free);
+        let role = evolving.role();
+        let side = evolving.side();
+        let free_key = &self.file.evolve.free;
         let bounds_of = |name| self.bounds.iter().find(|bounds| bounds.of == (side, name));
         let is_listed = |name| self.free.as_ref().map(|free| free.contains(&(side, name)));
         let is_free_setting = |name| is_listed(name).unwrap_or(bounds_of(name).is_some());
@@ -105,7 +108,8 @@ impl<'a> SpaceReader<'a> {
         let named = self.input.read(frozen, |genes| {
             genes.to_vec().iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()
         })?;
-        let (named, mut values) = (named.unwrap_or_default(), Vec::new());
+        let named = named.unwrap_or_default();
+        let mut values = Vec::new();
         for (place, (&gene, value)) in evolving.ancestor.traits().enumerate() {
             if named.contains(&place) && is_listed(gene.name) == Some(true) {
                 self.input.refuse(
@@ -154,7 +158,8 @@ impl<'a> SpaceReader<'a> {
         has_frozen: bool,
         evolving: &EvolvingSide,
     ) -> Result<()> {
-        let (free, role) = (&self.file.evolve.free, evolving.role());
+        let free = &self.file.evolve.free;
+        let role = evolving.role();
         match evolving.ancestor.network() {
             Some(_) if evolving.evolves_genes() => Ok(()),
             Some(_) if has_frozen => self.input.refuse(frozen, "genes are frozen, but under a network no gene evolves; empty the list, or set `evolve_genes = true`"),

@@ -52,14 +52,8 @@ impl CellRecord {
 
     /// The same cell as it is now, once it has a folder.
     pub fn read_again(&self, registry: &Registry) -> Self {
-        Self::new(
-            self.cell.clone(),
-            &self.folder,
-            experiment_of(&self.folder, registry),
-            self.may_be_timed,
-            self.lock,
-            registry,
-        )
+        let experiment = experiment_of(&self.folder, registry);
+        Self::new(self.cell.clone(), &self.folder, experiment, self.may_be_timed, self.lock, registry)
     }
 
     fn new(
@@ -81,23 +75,14 @@ impl CellRecord {
         };
         let runs = experiment.as_ref().map_err(Error::clone).and_then(|experiment| {
             let within = Within { folder, experiment, may_be_timed, lock };
-            (1..)
-                .zip(&folders)
-                .map(|(replicate, path)| RunRecord::read(path, replicate, &within, registry))
-                .collect()
+            let read = |(replicate, path): (_, &PathBuf)| RunRecord::read(path, replicate, &within, registry);
+            (1..).zip(&folders).map(read).collect()
         });
         let experiment = runs.as_ref().map_err(Error::clone).and(experiment);
-        let failed = |error| {
+        let runs = runs.unwrap_or_else(|error| {
             (1..).zip(&folders).map(|(replicate, path)| RunRecord::failed(path, replicate, &error)).collect()
-        };
-        Self {
-            cell,
-            folder: folder.to_owned(),
-            experiment,
-            may_be_timed,
-            runs: runs.unwrap_or_else(failed),
-            lock,
-        }
+        });
+        Self { cell, folder: folder.to_owned(), experiment, may_be_timed, runs, lock }
     }
 
     /// Whether its runs have folders of their own within its folder.
@@ -117,24 +102,19 @@ impl JobRecord {
         let Some(grid) = GridFile::read(folder)? else {
             let only = CellRecord::read(folder, registry);
             only.experiment.as_ref().map_err(Error::clone)?;
-            return Ok(Self {
-                folder: folder.to_owned(),
-                grid: None,
-                keys: Vec::new(),
-                cells: vec![only],
-                lock,
-            });
+            let cells = vec![only];
+            return Ok(Self { folder: folder.to_owned(), grid: None, keys: Vec::new(), cells, lock });
         };
         let plan = LazyCell::new(|| grid.plan(folder, Flags::default(), registry));
         let cell = |(place, cell): (usize, &Cell)| {
             let path = cell_folder(folder, cell);
-            let planned = || {
-                plan.as_ref()
-                    .map_err(Error::clone)
-                    .map(|plan| plan.cells.get(place).map(|(_, it)| it.clone()))
+            // A cell that has no folder yet is read from the grid's source.
+            let planned = (!path.join(EXPERIMENT).exists()).then(|| plan.as_ref());
+            let experiment = match planned.map(|plan| plan.map(|plan| plan.cells.get(place))) {
+                Some(Ok(Some((_, experiment)))) => Ok(experiment.clone()),
+                Some(Err(error)) => Err(error.clone()),
+                Some(Ok(None)) | None => experiment_of(&path, registry),
             };
-            let planned = if path.join(EXPERIMENT).exists() { None } else { planned().transpose() };
-            let experiment = planned.unwrap_or_else(|| experiment_of(&path, registry));
             CellRecord::new(cell.clone(), &path, experiment, cell.is_timed, lock, registry)
         };
         let cells = grid.cells.iter().enumerate().map(cell).collect();

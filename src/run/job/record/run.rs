@@ -142,10 +142,9 @@ impl RunRecord {
         }
         let read = if this.has_begun() { this.read_progress(experiment) } else { Ok(()) };
         // Time takes replicates to different generations, of which their cell names the fewest.
-        this.end.generations = this
-            .end
-            .generations
-            .map(|all| if folder == cell.folder { all } else { all.max(this.generations) });
+        if folder != cell.folder {
+            this.end.generations = this.end.generations.map(|all| all.max(this.generations));
+        }
         let is_done = this.summary.as_ref().is_some_and(|summary| {
             let has_whole_test = summary.fewest_test_episodes() >= experiment.budget().test_episodes;
             let has_generations = this.end.generations.is_some_and(|all| summary.generations >= all);
@@ -195,27 +194,19 @@ impl RunRecord {
         self.generations = last_rows.iter().map(|row| row.generation).fold(0, u64::max);
         self.training_episodes = last_rows.iter().fold(0, |sum, row| sum.saturating_add(row.episodes));
         self.left = seconds_left(self.clock, &last_rows, experiment, self.end);
-        self.sides = histories
-            .iter()
-            .zip(&experiment.sides)
-            .map(|(history, side)| SideRecord::untested(history, side))
-            .collect();
-        self.summary = self
-            .read_summary(experiment)
-            .inspect_err(|error| self.damage = Some(error.clone()))
-            .ok()
-            .flatten();
-        for (test, evolving) in self.summary.iter().flat_map(Summary::sides).zip(&experiment.sides) {
+        let sides = histories.iter().zip(&experiment.sides);
+        self.sides = sides.map(|(history, side)| SideRecord::untested(history, side)).collect();
+        match self.read_summary(experiment) {
+            Ok(summary) => self.summary = summary,
+            Err(error) => self.damage = Some(error),
+        }
+        let tests = self.summary.iter().flat_map(Summary::sides);
+        for ((side, test), evolving) in self.sides.iter_mut().zip(tests).zip(&experiment.sides) {
             let fix =
                 |error| Error::input(format!("{error}. If it is deleted, `redqueen resume` makes it again"));
             let champion = evolving.role().find(&champion_file(evolving.label()), &self.folder).map_err(fix);
-            let tested =
+            *side =
                 SideRecord::tested(test, champion.inspect_err(|error| self.damage = Some(error.clone()))?);
-            self.sides
-                .get_mut(evolving.place)
-                .into_iter()
-                .zip([tested])
-                .for_each(|(side, tested)| *side = tested);
         }
         Ok(())
     }

@@ -28,8 +28,8 @@ impl LogPosition {
     /// Whether the file still begins as it did at this position.
     pub fn holds(self, path: &Path) -> bool {
         let read = || -> io::Result<Self> {
-            let (mut reader, mut found) =
-                (BufReader::new(limited_read::open(path)?.take(self.bytes)), Self::default());
+            let mut reader = BufReader::new(limited_read::open(path)?.take(self.bytes));
+            let mut found = Self::default();
             while let chunk @ [_, ..] = reader.fill_buf()? {
                 let length = chunk.len();
                 found.extend(chunk);

@@ -130,7 +130,8 @@ fn sides(saved: &[Value], experiment: &Experiment) -> Value {
             Some(json!([candidate["generation"], evolving.layout.store(&evolving.policies([genome])[0])]))
         };
         let Value::Object(mut state) = saved[0].clone() else { return Value::Null };
-        let (hall, stage) = (&saved[0]["hall"], &saved[0]["stage"]);
+        let hall = &saved[0]["hall"];
+        let stage = &saved[0]["stage"];
         let members = Vec::from_iter(hall["members"].as_array().into_iter().flatten().map(winner));
         state.insert(
             "hall".into(),
