@@ -43,9 +43,9 @@ impl Rows {
             let z = if scene_spec.is_flat() { "" } else { "z," };
             let (member, parent) =
                 (if is_mixed { ",member" } else { "" }, if has_parents { ",parent" } else { "" });
-            write!(
+            writeln!(
                 file,
-                "{header}step,side,id,x,y,{z}heading,state,target,fate{member}{parent},{CONDITIONS}\n"
+                "{header}step,side,id,x,y,{z}heading,state,target,fate{member}{parent},{CONDITIONS}"
             )?;
         }
         let cell = |name: &String| table::csv([row!["", name]]).trim_end_matches('\n').to_owned();
