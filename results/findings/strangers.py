@@ -41,7 +41,10 @@ def conditions(lab: Lab, trained: Trial) -> Iterator[tuple[str, Trial]]:
         label = " ".join(f"{key}={value}" for key, value in change.items())
         yield label, replace(trial, settings={**trial.settings, **change})
     if world == "shoal":
-        yield "the full sea", replace(trial, settings={}, episodes=FULL_SEA_EPISODES)
+        # A run's champion plays in the settings that it evolved in, unless each is set back.
+        defaults = {one["name"]: one["default"] for one in lab.program.worlds[world]["settings"]}
+        full_sea = {key: defaults[key] for key in trial.settings}
+        yield "the full sea", replace(trial, settings=full_sea, episodes=FULL_SEA_EPISODES)
 
 
 def outcomes(lab: Lab, world: str, side: str) -> Iterator[Outcome]:

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use crate::support::{Desk, SMALL, column, texts};
+use crate::support::{Desk, SMALL, column, succeeded, texts};
 
 const EVOLVE: &str = "evolve small.toml --set steps=60 --generations 2";
 
@@ -113,4 +113,14 @@ fn a_timed_job_grows_only_with_more_time() {
     desk.run("resume grid");
     desk.refuses("resume grid --vary ratio=3", &["add --for"]);
     assert_eq!(desk.read("grid/grid.json"), before);
+}
+
+#[test]
+fn the_copy_of_a_folder_of_replicates_names_the_one_that_stood_for_it() {
+    let desk = Desk::new();
+    desk.run(&format!("{EVOLVE} --replicates 3 --out several"));
+    let (table, notes) =
+        succeeded(&mut desk.command(&format!("{EVOLVE} --set evolve.start=several --out next")));
+    let replicate = notes.split_once("`several` is ").unwrap().1.split(',').next().unwrap();
+    assert!(table.contains(&format!("policies/several-{replicate}.json")), "{table}");
 }

@@ -105,3 +105,18 @@ fn replicates_are_each_set_beside_the_papers_best_and_not_their_start() {
     let printed = desk.run("evolve specialist.toml --replicates 2 --out run");
     assert!(printed.contains("lead over ") && !printed.contains("lead over baseline"), "{printed}");
 }
+
+#[test]
+fn a_grid_and_its_replicates_name_each_loss() {
+    let desk = Desk::new();
+    desk.write("specialist.toml", SPECIALIST);
+    let words = |text: String| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    let grid =
+        words(desk.run("evolve specialist.toml --vary search.algorithm=ga,cmaes --replicates 2 --out grid"));
+    let loss = "the paper's `split-evasive` beats a champion of `algorithm-ga`; `algorithm-cmaes`.";
+    assert!(grid.contains(&format!("Against `center`, {loss}")), "{grid}");
+    assert!(desk.read("grid/report.html").contains("<p class=\"caution\">Against <code>center</code>"));
+    let cell = words(desk.run("resume grid/cells/algorithm-ga"));
+    let evidence = cell.split_once("`split-evasive` in 2 of 2 replicates: ").unwrap().1;
+    assert!(evidence.split_once(']').unwrap().0.contains("a difference of -0."), "{cell}");
+}

@@ -178,7 +178,7 @@ fn an_edit_to_a_stored_grids_cell_can_be_undone() {
         files.iter().for_each(|file| desk.write(file, desk.read(file).replace(from, to)))
     };
     edit("\nsteps = ", "\nsteps = 1");
-    desk.refuses("resume kept --generations 9", &["`settings.steps` was", "change it back"]);
+    desk.refuses("resume kept --generations 13", &["`settings.steps` was", "change it back"]);
     edit("\nsteps = 1", "\nsteps = ");
-    desk.run("resume kept --generations 9");
+    desk.run("resume kept --generations 13");
 }

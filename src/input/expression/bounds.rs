@@ -7,24 +7,38 @@ type Bounds = [f64; 2];
 
 const ANY: Bounds = [f64::NEG_INFINITY, f64::INFINITY];
 
-impl<V> Expression<V> {
+impl<V: PartialEq> Expression<V> {
     /// No value lies outside these, if each variable keeps to the bounds that `bounds_of` gives.
     pub fn bounds(&self, bounds_of: impl Fn(&V) -> Bounds) -> Bounds {
-        let mut stack = Vec::new();
-        for step in &self.0 {
+        // Each operand comes with the place of its first step.
+        let mut stack: Vec<(usize, Bounds)> = Vec::new();
+        for (place, step) in self.0.iter().enumerate() {
             let mut operand = || stack.pop().expect("the parser has put it there");
-            let bounds = match step {
-                Step::Number(number) => [*number; 2],
-                Step::Variable(variable) => bounds_of(variable),
-                Step::Unary(operation) => unary(*operation, operand()),
+            let result = match step {
+                Step::Number(number) => (place, [*number; 2]),
+                Step::Variable(variable) => (place, bounds_of(variable)),
+                Step::Unary(operation) => {
+                    let (start, only) = operand();
+                    (start, unary(*operation, only))
+                }
                 Step::Binary(operation) => {
-                    let right = operand();
-                    binary(*operation, operand(), right)
+                    let (middle, right) = operand();
+                    let (start, left) = operand();
+                    let is_square =
+                        *operation == Binary::Multiply && self.0[start..middle] == self.0[middle..place];
+                    (
+                        start,
+                        if is_square {
+                            binary(Binary::Power, left, [2.0; 2])
+                        } else {
+                            binary(*operation, left, right)
+                        },
+                    )
                 }
             };
-            stack.push(bounds);
+            stack.push(result);
         }
-        stack[0]
+        stack[0].1
     }
 }
 
@@ -72,6 +86,7 @@ mod tests {
             ("share / -count", [-INFINITY, 0.0]),
             ("1 / (share - 0.5)", ANY),
             ("(share - 0.75) ^ 2", [0.0, 0.5625]),
+            ("(share - 0.75) * (share - 0.75)", [0.0, 0.5625]),
             ("abs(share - 3)", [2.0, 3.0]),
             ("ln(share)", [-INFINITY, 0.0]),
             ("min(count, 5) - sqrt(4 * share)", [-2.0, 5.0]),

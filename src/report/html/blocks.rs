@@ -14,6 +14,8 @@ const LEAST_SCALE: f64 = 0.8;
 
 /// The page holds the plot twice. A phone shows the narrow one, and other screens and paper the wide one.
 pub fn figure(picture: &Figure, caption: &Markup) -> Result<Markup> {
+    // Three panels abreast would not fit the page.
+    let picture = picture.clone().in_pairs();
     let width = f64::from(picture.width());
     Ok(html! {
         figure {

@@ -81,7 +81,7 @@ fn lead(record: &JobRecord, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
     let comparisons = Answer::between_cells(begun, looks);
     let (shown, others) = comparisons.split_at(comparisons.len().min(MOST_COMPARISONS));
     let class = |answer: &Answer| match answer.counts {
-        [_, 0, 0] => "better",
+        [_, 0, 0] if !answer.loses_a_case => "better",
         [0, _, 0] => "worse",
         [0, 0, _] => "level",
         _ => "mixed",

@@ -38,13 +38,15 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
         let mut runs = side.job.runs.iter();
         runs.all(|run| run.sides[side.place].trail.len() as u64 >= run.generations)
     });
+    let is_typical = sides.iter().all(|side| side.evolving.scoring.individuals().is_some());
+    let winner = if is_typical { "most typical" } else { "best" };
     html! {
         h4 { "How the genes moved" }
         p {
             @if is_whole {
-                "Each generation's best genome, from the start to generation " (last) "."
+                "Each generation's " (winner) " genome, from the start to generation " (last) "."
             } @else {
-                "The best genomes of a sample of the " (last) " generations: each of the first ones, and then at even steps."
+                "The " (winner) " genomes of a sample of the " (last) " generations: each of the first ones, and then at even steps."
             }
             " A gene's plot spans its bounds, on \
              the scale of the search. Dashes are the paper's values, and a dot is the value in the table. "

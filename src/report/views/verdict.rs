@@ -15,31 +15,38 @@ pub fn caution(verdict: &Verdict) -> Option<String> {
 
 /// A sentence for each part of the test that the champion loses. `shown` turns a fitness into what the reader sees.
 pub fn losses(verdict: &Verdict, shown: impl Fn(&Estimate) -> Estimate) -> Vec<String> {
-    let sentence = |Loss { rows }: &Loss, whose: &str| {
-        let rival: &Standing = &rows[0][1];
+    let sentence = |loss @ Loss { rows }: &Loss, whose: &str| {
+        let rival = loss.rival();
         let [own, rivals] = [0, 1]
             .map(|place| significant(mean(rows.iter().filter_map(|pair| shown(&pair[place].fitness).mean))));
-        let evidence = match (verdict.leads.len(), rival.champion_lead) {
-            (1, Some(lead)) => format!(
-                ": {own} against {rivals}, a difference of {}",
-                interval(&shown(&lead.estimate), 0).as_str()
-            ),
-            (runs, _) => {
-                format!(" in {} of {runs} replicates, by {own} against {rivals} in their mean", rows.len())
-            }
+        let leads = Vec::from_iter(rows.iter().filter_map(|[_, rival]| Some(rival.champion_lead?.estimate)));
+        let lead = match leads[..] {
+            [only] => only,
+            _ => Estimate::of(leads.iter().filter_map(|lead| lead.mean)),
         };
-        let against = match &rival.against[..] {
-            [one] => format!("`{}`", one.replace('`', "'")),
-            panel => format!("the panel of {}", panel.len()),
+        let share = match verdict.leads.len() {
+            1 => String::new(),
+            runs => format!(" in {} of {runs} replicates", rows.len()),
         };
-        let at = rival.settings.as_ref().map(|settings| format!(" at {settings}")).unwrap_or_default();
         format!(
-            "Against {against}{at}, the champion loses to {whose} `{}`{evidence}.",
-            rival.policy.replace('`', "'")
+            "Against {}, the champion loses to {whose} `{}`{share}: {own} against {rivals}, a \
+             difference of {}.",
+            case(rival),
+            rival.policy.replace('`', "'"),
+            interval(&shown(&lead), 0).as_str()
         )
     };
     let to_papers = verdict.losses.iter().map(|loss| sentence(loss, "the paper's"));
     to_papers.chain(verdict.losses_to_start.iter().map(|loss| sentence(loss, "its start"))).collect()
+}
+
+/// The opponents of a row of the test, and its settings if the run has several sets.
+pub fn case(row: &Standing) -> String {
+    let against = match &row.against[..] {
+        [one] => format!("`{}`", one.replace('`', "'")),
+        panel => format!("the panel of {}", panel.len()),
+    };
+    row.settings.as_ref().map_or_else(|| against.clone(), |settings| format!("{against} at {settings}"))
 }
 
 /// What to do about any [`losses`].

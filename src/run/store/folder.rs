@@ -68,6 +68,11 @@ impl Folder {
             return Ok(format!("{within}{POLICIES}/{stem}.json"));
         }
         let mut stem = files::safe_stem(policy.name());
+        // The name tells which replicate has stood for a folder of them.
+        let source = policy.source().filter(|source| source.replicate.is_some());
+        if let Some(replicate) = source.and_then(|source| source.file.parent()?.file_name()) {
+            stem = format!("{stem}-{}", replicate.display());
+        }
         let role = policy.role();
         if copies.iter().any(|(copied, other)| *other == stem && copied.role().side != role.side) {
             stem = format!("{stem}-{}", role.side);

@@ -57,6 +57,11 @@ pub struct Loss {
 }
 
 impl Loss {
+    /// That policy's row in the first of those runs.
+    pub fn rival(&self) -> &Standing {
+        &self.rows[0][1]
+    }
+
     /// The losses to the policy that `rival` picks from each block of rows after the first.
     fn all(runs: &[&Summary], rival: fn(&[Standing]) -> Option<&Standing>) -> Vec<Self> {
         let mut lost = Vec::new();

@@ -46,6 +46,8 @@ pub struct Figure {
     legend: Vec<LegendKey>,
     /// Whether the panels are small, and four abreast.
     is_compact: bool,
+    /// The most panels that stand abreast, unless they are small.
+    most_columns: usize,
     /// In millimetres, if it is laid out for paper.
     printed_width: Option<f64>,
     /// Whether every character must be drawn as itself.
@@ -78,6 +80,7 @@ impl Figure {
             panels: panels.into_iter().collect(),
             legend: Vec::new(),
             is_compact: false,
+            most_columns: 3,
             printed_width: None,
             is_exact: false,
         }
@@ -103,6 +106,11 @@ impl Figure {
     /// For many simple charts.
     pub fn compact(self) -> Self {
         Self { is_compact: true, ..self }
+    }
+
+    /// With at most two panels abreast.
+    pub fn in_pairs(self) -> Self {
+        Self { most_columns: 2, ..self }
     }
 
     /// With another title. An empty one takes no room.
@@ -182,7 +190,7 @@ impl Figure {
         }
         Err(Error::input(format!(
             "at a width of {millimetres:.0} mm this figure is {lowest:.0} mm tall, and a page has room for {page:.0} mm; \
-             draw fewer things, give a larger --width, or leave --width out"
+             draw fewer things, give --title \"\" or a larger --width, or leave --width out"
         )))
     }
 
@@ -207,7 +215,7 @@ impl Figure {
             [Panel::HeatMap(map)] => (1, [map.most_width().clamp(LEAST_WIDTH, ALONE[0]), ALONE[1]]),
             _ if panels.len() < 2 || panels.iter().any(is_wide) => (1, ALONE),
             [_, _] | [_, _, _, _] => (2, size),
-            _ => (3, size),
+            _ => (self.most_columns, size),
         }
     }
 

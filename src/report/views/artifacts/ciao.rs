@@ -33,7 +33,7 @@ impl Artifact for Ciao {
         let [x, y] = ["predator", "prey"].map(|side| Axis::new(format!("{side} generation"), ""));
         let values = Array2::from_shape_fn([labels.len(); 2], |(predator, prey)| self.values[prey][predator]);
         let title = format!(
-            "{}: each generation's best prey against each one's best predators, over {} episodes",
+            "{}: each generation's prey against each generation's predators, over {} episodes",
             run.heading(&self.world),
             self.episodes
         );

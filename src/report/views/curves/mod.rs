@@ -86,13 +86,15 @@ impl<'a> Curves<'a> {
             let mut charts = Vec::from(side.coevolved());
             // Individuals are trained on their own outcomes, which are not on the scale of the fitness.
             if let Some([population, lead]) = side.of_individuals() {
-                charts.splice(1.., [lead, population]);
+                let titled =
+                    |chart: Chart| Chart { title: format!("{}: {}", side.side(), chart.title), ..chart };
+                charts.splice(1.., [lead, population].map(titled));
             }
             charts
         };
         let rows = column(prey).into_iter().zip(column(predators));
         let title = format!("{}: coevolution in {subject}", labels::conditions(first));
-        figure(title, rows.flat_map(<[_; 2]>::from).collect())
+        figure(title, rows.flat_map(<[_; 2]>::from).collect()).in_pairs()
     }
 
     /// The places of the folders, with those together that met the same opponents in the same settings.

@@ -3,6 +3,7 @@
 use super::labels::{conditions_and_opponents, rules};
 use super::lines::{Column, line, median};
 use super::x_axis::XAxis;
+use crate::policy::Side;
 use crate::report::render::chart::{
     Axis, CHAMPION, Chart, GREY, INK, LegendKey, PALE, Pen, Sample, Series, Style, Weight,
 };
@@ -96,7 +97,7 @@ impl Panels<'_> {
 
     /// In coevolution the training scores are against moving opponents, and share no chart with the others.
     pub fn coevolved(&self) -> [Chart; 2] {
-        let side = self.references().side;
+        let side = self.side();
         let fixed = |chart, what: &str| Chart {
             title: format!("{side} against the fixed paper policies{what}"),
             ..self.with_rules(chart)
@@ -104,7 +105,7 @@ impl Panels<'_> {
         let Some(run) = self.lone_run() else {
             return [
                 fixed(self.side_by_side(self.progress_line()), &format!(": {}", self.progress_name())),
-                fixed(self.side_by_side(Line::Validation), ": each generation's best"),
+                fixed(self.side_by_side(Line::Validation), &format!(": {}", self.winner_name())),
             ];
         };
         let mut validation = self.validation_curve(run);
@@ -119,6 +120,17 @@ impl Panels<'_> {
         self.is_training_approximate() || self.groups().any(|group| group.references().lead.is_some())
     }
 
+    pub fn side(&self) -> Side {
+        self.references().side
+    }
+
+    fn winner_name(&self) -> &'static str {
+        match self.groups().all(|group| group.references().lead.is_some()) {
+            true => "each generation's typical genome",
+            false => "each generation's best",
+        }
+    }
+
     fn is_training_approximate(&self) -> bool {
         self.groups().any(|group| group.is_training_approximate)
     }
@@ -127,7 +139,7 @@ impl Panels<'_> {
         let pen = BEST_PEN.faint();
         Chart {
             series: vec![line(run, self.x, |row| row.validation, pen)],
-            legend: vec![key("each generation's best (validation seeds)", pen)],
+            legend: vec![key(&format!("{} (validation seeds)", self.winner_name()), pen)],
             ..self.blank()
         }
     }

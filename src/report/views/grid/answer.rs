@@ -5,6 +5,7 @@ use super::point::Point;
 use crate::grouping::group_by;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, interval, significant};
+use crate::report::views::verdict::case;
 use crate::run::job::record::{CellRecord, JobRecord};
 use crate::study::runs::curves::{Group, measure};
 use crate::study::runs::ranking::{Ranking, Scores};
@@ -20,6 +21,8 @@ pub struct Answer {
     pub headline: Prose,
     /// The cells that are worse, if some are.
     pub losses: Option<Prose>,
+    /// Whether some cell loses against one opponent or in one set of settings. [`losses_in_cases`] names those.
+    pub loses_a_case: bool,
     pub details: Vec<Prose>,
 }
 
@@ -80,7 +83,8 @@ impl Answer {
         }
         let losses =
             (!worse.is_empty()).then(|| listed(Prose::from("The paper's best wins in "), &worse).words("."));
-        Some(Self { counts, headline, losses, details })
+        let loses_a_case = tested.iter().any(|(_, verdict)| !verdict.losses.is_empty());
+        Some(Self { counts, headline, losses, loses_a_case, details })
     }
 
     /// A sentence for each set of cells that met the same settings and opponents, and so can be set against each other.
@@ -110,6 +114,22 @@ impl Answer {
         }
         sentences
     }
+}
+
+/// A sentence for each opponent and set of settings in which one of the paper's policies beats some cells' champions.
+pub fn losses_in_cases(points: &[Point<'_>]) -> Vec<Prose> {
+    let mut lost = Vec::new();
+    for point in points {
+        let losses = point.verdict.iter().flat_map(|verdict| &verdict.losses);
+        lost.extend(losses.map(|loss| (case(loss.rival()), &loss.rival().policy, &*point.cell.cell.name)));
+    }
+    let sentence = |alike: Vec<(String, &String, &str)>| {
+        let (case, rival, _) = &alike[0];
+        let start =
+            Prose::from(format!("Against {case}, the paper's ")).code(rival).words(" beats a champion of ");
+        listed(start, &Vec::from_iter(alike.iter().map(|&(.., cell)| cell))).words(".")
+    };
+    group_by(lost, |a, b| (&a.0, a.1) == (&b.0, b.1)).into_iter().map(sentence).collect()
 }
 
 /// The group with the highest median among those at some `places`, and which of the others it is shown to beat.

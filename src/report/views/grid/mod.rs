@@ -25,6 +25,11 @@ use crate::report::render::table::{Table, row};
 use crate::run::experiment::Experiment;
 use crate::run::job::record::{CellRecord, JobRecord, RunRecord, RunState};
 
+const OWN_BODIES: &str =
+    "These policies, and champions that descend from them, carry settings that hold whatever a cell says";
+const CUT_SHORT: &str =
+    "Some of these champions are from runs that have not reached their end, so their budgets differ.";
+
 /// What a grid has found so far.
 pub struct GridResult<'a>(pub &'a JobRecord);
 
@@ -62,17 +67,12 @@ impl GridResult<'_> {
         };
         let conditions = self.0.cells.iter().flat_map(|cell| &cell.experiment).map(Experiment::conditions);
         let bodies = unique_by(conditions.flat_map(|conditions| conditions.bodies().to_vec()), PartialEq::eq);
-        let bodies = (!bodies.is_empty()).then(|| {
-            format!("These policies, and champions that descend from them, carry settings that hold whatever a cell says: {}", bodies.join(" "))
-        });
+        let bodies = (!bodies.is_empty()).then(|| format!("{OWN_BODIES}: {}", bodies.join(" ")));
         let is_cut_short = |(_, run): (_, &RunRecord)| run.summary.is_some() && run.state != RunState::Done;
-        let caution = self.0.runs().any(is_cut_short).then(|| "Some of these champions are from runs that have not reached their end, so their budgets differ.".to_owned());
-        caution
-            .into_iter()
-            .chain(bodies)
-            .chain(self.0.runs().filter_map(failure))
-            .map(|text| Prose::default().message(&text))
-            .collect()
+        let caution = self.0.runs().any(is_cut_short).then(|| CUT_SHORT.to_owned());
+        let messages = caution.into_iter().chain(bodies).chain(self.0.runs().filter_map(failure));
+        let messages = messages.map(|text| Prose::default().message(&text));
+        answer::losses_in_cases(&self.points()).into_iter().chain(messages).collect()
     }
 }
 
