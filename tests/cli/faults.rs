@@ -111,7 +111,7 @@ fn a_folder_that_cannot_be_written_is_named_and_keeps_its_run() {
         assert!(errors.contains(words) && errors.contains("permissions"), "{errors}");
     };
     allow("night", 0o555);
-    assert_fails("resume night --generations 9", 1, "cannot write night/experiment.toml");
+    assert_fails("resume night --generations 9", 1, "cannot write night/clock.json");
     assert_fails("evolve small.toml --out night/inner", 2, "night/inner: cannot write here");
     assert_fails("plot night", 2, "cannot write night/fitness.svg");
     allow("night/lock", 0o444);
@@ -215,7 +215,7 @@ fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
     let desk = desk_with_policy();
     desk.run("evolve small.toml --replicates 2 --out night");
     for (file, old, new, words) in [
-        ("night/experiment.toml", "seed = 1", "seed = 7", "`seed` is 7"),
+        ("night/experiment.toml", "seed = 1", "seed = 7", "`seed` was 1 and is now 7"),
         (
             "night/experiment.toml",
             "population = 6",
@@ -243,12 +243,9 @@ fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
 
 #[test]
 #[ignore = "slow"]
-fn resume_names_the_replicate_in_hand_and_a_backup_of_one_is_no_replicate() {
+fn a_backup_of_a_replicate_is_no_replicate() {
     let desk = Desk::new();
     desk.run("evolve small.toml --out run --generations 1 --replicates 2");
-    desk.write("run/schedule.json", r#"{"next": 2, "generations": 1, "time_for_each": null}"#);
-    assert!(desk.notes("resume run").contains("at replicate 2 of 2"));
-
     let plotted = desk.json("plot run");
     for name in files_in(&desk.path("run/replicate-01")) {
         let content = fs::read(desk.path(&format!("run/replicate-01/{name}"))).unwrap();

@@ -191,7 +191,7 @@ fn an_edited_experiment_or_a_newer_checkpoint_is_refused_and_the_run_is_kept() {
     desk.run("evolve small.toml --out night");
     for (file, old, new, words) in [
         ("night/experiment.toml", "ratio = 4", "ratio = 5", "`settings.ratio` was 4 and is now 5"),
-        ("night/checkpoint.json", "\"format\":1", "\"format\":2", "update redqueen"),
+        ("night/checkpoint.json", "\"format\":2", "\"format\":3", "update redqueen"),
     ] {
         let original = desk.read(file);
         desk.write(file, original.replace(old, new));

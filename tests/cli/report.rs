@@ -62,12 +62,11 @@ fn the_verdict_is_against_the_best_of_the_papers_policies_and_reads_a_minimised_
         desk.run("report both");
         let verdicts = [
             format!("The prey champion is {prey} the paper's best, proximity: mean lifespan is"),
-            format!(
-                "The predator champion is {prey} the paper's best, chaser: mean time_uneaten is {predators} on 6 fresh \
-                 test seeds."
-            ),
+            format!("The predator champion is {prey} the paper's best, chaser: mean time_uneaten is"),
+            format!("against 100.0, which is {predators} on 6 fresh test seeds."),
         ];
-        assert_says(&text(&desk, "both/report.html"), &[&verdicts[0], &verdicts[1], "coevolution matrix"]);
+        let [first, second, third] = &verdicts;
+        assert_says(&text(&desk, "both/report.html"), &[first, second, third, "coevolution matrix"]);
     }
 
     // The replays are of the same rivals, and are `compare`'s episodes in the run's settings.

@@ -32,7 +32,9 @@ impl Folder {
         let folder = Self::claim(path, check_unused)?;
         files::remove_drafts(&path.join(POLICIES), |name| name.ends_with(".json"));
         folder.keep_inputs("", experiment)?;
-        folder.write_experiment(experiment)?;
+        // The manifest comes first, since an experiment without one is taken for format 1.
+        folder.write_json(MANIFEST, &Manifest::of(experiment))?;
+        folder.write(EXPERIMENT, &experiment.to_toml())?;
         Ok(folder)
     }
 

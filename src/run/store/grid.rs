@@ -34,12 +34,12 @@ impl GridFile {
         folder.join(GRID).is_file() && (folder.join(CELLS).is_dir() || !folder.join(EXPERIMENT).exists())
     }
 
-    /// Makes the folder. The list of cells comes last, so a start that is killed can be begun again.
+    /// Makes the folder. A start that is killed before the list of cells is written can be begun again.
     pub fn create(path: &Path, plan: Plan) -> Result<Folder> {
         let folder = Folder::claim(path, check_unused_for_grid)?;
-        make_folder(&folder.file(CELLS)).map_err(|cause| Error::cannot_write(&folder.file(CELLS), cause))?;
         let source = plan.source.map(Source::without_copies);
         Self::of(Plan { source, ..plan }, &folder)?.save(&folder, None)?;
+        make_folder(&folder.file(CELLS)).map_err(|cause| Error::cannot_write(&folder.file(CELLS), cause))?;
         Ok(folder)
     }
 

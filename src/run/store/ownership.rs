@@ -112,27 +112,23 @@ pub fn check_unused(path: &Path) -> Result<()> {
     if holds(CHECKPOINT)
         || holds(GENERATIONS)
         || holds(LOCK) && holds(EXPERIMENT)
-        || holds(GRID) && holds(CELLS)
+        || holds(GRID) && (holds(LOCK) || holds(CELLS))
     {
         let why = "this folder holds a run; go on with it by `redqueen resume`, or choose another --out";
         return refuse(why.to_owned());
     }
-    // A start that was killed or has failed may leave its copies of policy files and of its parent, and its error.
+    // A start that was killed or has failed may leave its copies of policy files and of its parent, its manifest and its error.
     let was_started = was_started(&folder);
     let is_taken = |name: &String| {
-        is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT, FAILURE].contains(&&**name))
+        is_runs_name(name) && !(was_started && [LOCK, POLICIES, PARENT, MANIFEST, FAILURE].contains(&&**name))
     };
     let taken = names.into_iter().filter(is_taken).min();
     taken.map_or(Ok(()), |name| Err(would_overwrite(&name).at(path.display())))
 }
 
-/// The same for a new grid. A start that was killed may have left all but its list of cells.
+/// The same for a new grid. A start that was killed may have left its source and its copies.
 pub fn check_unused_for_grid(path: &Path) -> Result<()> {
-    let is_left = |name: &str| match name {
-        LOCK | INPUTS | GRID_SOURCE => was_started(path),
-        CELLS => was_started(path) && names_in(&path.join(CELLS)).is_empty(),
-        _ => false,
-    };
+    let is_left = |name: &str| [LOCK, INPUTS, GRID_SOURCE].contains(&name) && was_started(path);
     let taken = names_in(path).into_iter().filter(|name| is_grids_name(name) && !is_left(name)).min();
     // This comes second, so that it knows a grid that has started in the meantime.
     check_unused(path)?;
@@ -179,8 +175,8 @@ mod tests {
         let run = |folder: &Path| [LOCK, EXPERIMENT].iter().for_each(|name| touch(&folder.join(name)));
         let grid = |folder: &Path| {
             touch(&folder.join(LOCK));
-            fs::create_dir(folder.join(CELLS)).unwrap();
             touch(&folder.join(GRID));
+            fs::create_dir(folder.join(CELLS)).unwrap();
         };
         for _ in 0..300 {
             for refusal in [refusal_during(run, check_unused), refusal_during(grid, check_unused_for_grid)] {
