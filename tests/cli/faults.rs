@@ -52,9 +52,11 @@ fn a_second_ctrl_c_ends_a_run_that_is_stuck_on_its_terminal() {
 #[ignore = "slow"]
 fn whichever_file_fills_the_disk_is_named_and_the_run_goes_on_once_there_is_room() {
     let (desk, mut failed) = (desk_with_policy(), BTreeSet::new());
-    for blocks in [0, 1, 2, 4, 6, 9, 14, 20, 32, 64, 100_000] {
+    for blocks in [0, 1, 2, 4, 9, 8, 14, 20, 32, 64, 100_000] {
         let begun = desk.path("night/experiment.toml").exists();
-        let command = if begun { "resume night" } else { "evolve small.toml --generations 9 --out night" };
+        let command = if begun { "resume night" } else { "evolve small.toml --out night" };
+        // After one generation the checkpoint is still larger than the logs.
+        let command = format!("{command} --generations {}", if blocks == 8 { 1 } else { 9 });
         let mut limited = Command::new("sh");
         limited.args(["-c", &format!("ulimit -f {blocks} && exec \"$0\" {command}"), PROGRAM]);
         let output = limited.current_dir(desk.path("")).output().unwrap();
@@ -70,7 +72,9 @@ fn whichever_file_fills_the_disk_is_named_and_the_run_goes_on_once_there_is_room
             );
         }
     }
-    for name in ["policies/start.json", "checkpoint.json", "best.jsonl", "summary.json", "fitness.png"] {
+    for name in
+        ["policies/start.json", "format.json", "checkpoint.json", "best.jsonl", "summary.json", "fitness.png"]
+    {
         assert!(failed.contains(name), "{name} is not among {failed:?}");
     }
     desk.run("evolve small.toml --generations 9 --out unbroken");
@@ -237,6 +241,9 @@ fn an_edited_policy_or_a_missing_experiment_is_named_also_among_replicates() {
 
     desk.write("night/experiment.toml", experiment.replace("generations = 4", "generations = 6 # longer"));
     desk.run("resume night");
+    let kept = desk.read("night/experiment.toml");
+    assert!(kept.contains(" # longer"));
+    desk.write("night/experiment.toml", kept.replace(" # longer", ""));
     desk.run("evolve small.toml --replicates 2 --generations 6 --out unbroken");
     desk.assert_same_run("night", "unbroken");
 }

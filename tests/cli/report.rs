@@ -46,6 +46,7 @@ fn the_verdict_is_against_the_best_of_the_papers_policies_and_reads_a_minimised_
     // `flocking` is better still, but is not the paper's.
     assert_eq!([2, 4].map(|row| summary["test"][row + 1]["origin"].clone()), ["paper", "ours"]);
     rig(&mut summary["test"][5], 9000.0, 1.0, true);
+    (1..5).for_each(|row| summary["test"][row]["paper_best"] = json!(row == 3));
     for (lead, significant, prey, predators) in [
         (50.0, true, "better than", "lower by 50 steps (95% interval of the difference: −70 to −30)"),
         (-50.0, true, "worse than", "higher by 50 steps (95% interval of the difference: +30 to +70)"),

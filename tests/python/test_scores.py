@@ -152,7 +152,7 @@ FAULTS: list[tuple[Callable[[], object], type[Exception], str]] = [
     (lambda: SPACE.policy(np.zeros((2, GENES)) + SPACE.bounds[:, 0]), ValueError, "give one"),
     (lambda: redqueen.space("reef", "prey", hidden=[10**6]), ValueError, "`hidden`"),
     (lambda: redqueen.space("reef", "prey", memory=1), ValueError, "`hidden`"),
-    (lambda: redqueen.space("reef", "prey", hidden=[], steering=True), ValueError, "the savanna's prey"),
+    (lambda: redqueen.space("reef", "prey", hidden=[], steering=True), ValueError, "lets a network steer"),
     (lambda: redqueen.space("reef", "prey", base="evolved-neural", hidden=[2]), ValueError, "network"),
 ]
 
