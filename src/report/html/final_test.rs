@@ -8,7 +8,7 @@ use crate::error::Result;
 use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Style};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
-use crate::run::store::summary::{Standing, Summary};
+use crate::run::store::summary::{Standing, Summary, paper_best_row};
 use crate::stats::Difference;
 use crate::study::runs::best::RunBest;
 use crate::study::runs::summaries::{JobSummaries, SideSummary};
@@ -98,10 +98,7 @@ impl<'a> TestTables<'a> {
 
     /// For each opponent and each set of settings, the champion's row and that of the paper's best there, or else the start's.
     fn beside_rivals(&self) -> impl Iterator<Item = [&Standing; 2]> {
-        let rival = |block: &'a [Standing]| {
-            let is_best = |row: &&Standing| row.paper_best;
-            Some([block.first()?, block.iter().find(is_best).or(block.get(1))?])
-        };
+        let rival = |block: &'a [Standing]| Some([block.first()?, paper_best_row(block).or(block.get(1))?]);
         self.test.blocks().filter_map(rival)
     }
 

@@ -13,8 +13,7 @@ use crate::policy::PolicyFile;
 use crate::policy::champion_file;
 use crate::policy::median::median_place;
 use crate::report::render::presentation::Presentable;
-use crate::report::render::table::{Table, significant};
-use crate::report::render::text::visible;
+use crate::report::render::table::significant;
 use crate::report::views::curves::Curves;
 use crate::report::views::grid::{Answer, GridResult, Looks};
 use crate::report::views::status::counts;
@@ -62,7 +61,7 @@ pub fn grid_report(record: &JobRecord, registry: &Registry) -> Result<String> {
     let results = html! {
         (figure(&result.draw(None)?, &caption)?)
         p { (about) }
-        (linked_table(&table, labelled.cells().into_iter().map(links)))
+        .scroll tabindex="0" { (table.to_html_with(&Vec::from_iter(labelled.cells().into_iter().map(links)))) }
         (file(GRID_TABLE, "with a row for each cell and replicate", &result.tidy().into_csv()))
     };
     let sections = vec![
@@ -117,29 +116,6 @@ fn lead(record: &JobRecord, begun: &[Begun<'_>], looks: &Looks<'_>) -> Markup {
 /// By its number, since its name may be any text.
 fn anchor(record: &JobRecord, cell: &CellRecord) -> String {
     format!("cell-{}", record.cells.iter().take_while(|other| other.folder != cell.folder).count() + 1)
-}
-
-/// With one more column, which holds each row's `links`.
-fn linked_table(table: &Table, links: impl Iterator<Item = Markup>) -> Markup {
-    let lines = table.lines();
-    let classes =
-        Vec::from_iter((0..lines[0].len()).map(|column| table.has_numbers(column).then_some("figure")));
-    html! {
-        .scroll tabindex="0" { table {
-            thead { tr {
-                @for (field, class) in lines[0].iter().zip(&classes) { th scope="col" class=[class] { (visible(field.as_str())) } }
-                th scope="col" { "see" }
-            } }
-            tbody {
-                @for (line, links) in lines[1..].iter().zip(links) {
-                    tr {
-                        @for (field, class) in line.iter().zip(&classes) { td class=[class] { (visible(field.as_str())) } }
-                        td.links { (links) }
-                    }
-                }
-            }
-        } }
-    }
 }
 
 fn curves(

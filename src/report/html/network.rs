@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use super::blocks::{policy_label, table};
 use crate::policy::{PREFERENCES, Signal};
+use crate::report::render::prose::Prose;
 use crate::report::render::table::{Table, count, row};
 use crate::study::runs::summaries::{JobSummaries, SideSummary};
 
@@ -29,7 +30,7 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
                     (count(network_spec.observations.len(), "input")) ", "
                     @for &units in &network.shape().hidden { "a hidden layer of " (count(units, "unit")) ", " }
                     "and " (count(network_spec.actions.len(), "output")) ". "
-                    @for sentence in network.shape().option_sentences() { (with_code(&sentence)) " " }
+                    @for sentence in network.shape().option_sentences() { (Prose::from(sentence)) " " }
                     @if side.evolving.stages.evolves_genes {
                         "The genes evolved along with the weights."
                     } @else if side.evolving.evolves_genes() {
@@ -41,15 +42,6 @@ pub fn subsection(summaries: &JobSummaries, sides: &[SideSummary<'_>]) -> Markup
             }
             .signals { (signals("input", network_spec.observations)) (signals("output", &[network_spec.actions, preferences].concat())) }
             h4 { "The genes" }
-        }
-    }
-}
-
-/// Sets what stands between backticks as code.
-fn with_code(text: &str) -> Markup {
-    html! {
-        @for (place, part) in text.split('`').enumerate() {
-            @if place % 2 == 1 { code { (part) } } @else { (part) }
         }
     }
 }

@@ -5,11 +5,10 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use crate::policy::PolicyFile;
+use crate::run::experiment::MAX_KILOBYTES;
 
 /// Enough for the whole of any PDF or text report that we write, since those are known by their ends.
 const MAX_READ_BYTES: u64 = 8 << 20;
-/// An experiment is never longer.
-const MAX_TOML_BYTES: usize = 256 << 10;
 /// How the tables of `--raw` and of a replay begin. `--raw` takes any name, so an extension may not tell.
 const EPISODE_HEADERS: [&str; 2] = ["prey,predator,", "step,side,id,"];
 
@@ -84,7 +83,7 @@ impl Format {
 }
 
 fn is_toml(content: &str) -> bool {
-    content.len() <= MAX_TOML_BYTES && content.parse::<toml::Table>().is_ok_and(|keys| !keys.is_empty())
+    content.len() <= MAX_KILOBYTES << 10 && content.parse::<toml::Table>().is_ok_and(|keys| !keys.is_empty())
 }
 
 /// As much of a file as tells what it is.

@@ -92,9 +92,9 @@ pub fn course(summary: &Summary) -> Vec<String> {
         let raised = summary
             .relatedness_played
             .map(|played| format!(", which its small population raised to {}", significant(Some(played))));
-        let champion = match !summary.champion_by_lead {
-            true => "The champion is the most typical member of its last generation.",
-            false => {
+        let champion = match summary.champion_by_lead {
+            false => "The champion is the most typical member of its last generation.",
+            true => {
                 "The champion was chosen by its lead in a shared team, so it may be unlike its population."
             }
         };

@@ -3,16 +3,12 @@
 use crate::grouping::unique_by;
 use crate::report::render::table::{count, interval, significant};
 use crate::run::store::summary::{SharedTeam, Summary};
-use crate::stats::mean;
 use crate::study::runs::verdict::{Judgement, shared_lead};
 
 /// From one side's summary of each run. `None` if they have no such test.
 pub fn sentence(runs: &[&Summary]) -> Option<String> {
     let tests: Vec<&SharedTeam> = runs.iter().map(|run| run.shared_team.as_ref()).collect::<Option<_>>()?;
-    let means =
-        |half: fn(&SharedTeam) -> Option<f64>| tests.iter().map(move |test| half(test).unwrap_or(f64::NAN));
-    let (own, papers) = (means(|test| test.champion.mean), means(|test| test.paper.mean));
-    let lead = shared_lead(&tests);
+    let (lead, [own, papers]) = shared_lead(&tests);
     let (unit, who, [leads, trails, has]) = match tests[..] {
         [] => return None,
         [_] => ("test seed", "the champion", ["leads", "trails", "has"]),
@@ -27,8 +23,8 @@ pub fn sentence(runs: &[&Summary]) -> Option<String> {
     Some(format!(
         "In a team shared half and half with {partners}, {who} {verdict}: an agent's own `{}` is {} against {}, a lead of {} over {}.",
         tests[0].metric,
-        significant(mean(own)),
-        significant(mean(papers)),
+        significant(own),
+        significant(papers),
         interval(&lead.estimate, 0).as_str(),
         count(lead.estimate.n, unit),
     ))

@@ -1,7 +1,7 @@
 //! What ends a run, apart from `--for`.
 
 use super::evolving_side::EvolvingSide;
-use super::file::SearchSection;
+use super::file::{Override, SearchSection};
 use crate::error::{Error, Result};
 use crate::input::{Given, InputFile, Value, given, same_name};
 use crate::world::Settings;
@@ -33,6 +33,11 @@ impl End {
     /// The keys of the stop rules, which are all the others.
     pub const RULES: [&str; 4] =
         ["search.max_episodes", "search.target", "search.predator_target", "search.patience"];
+
+    /// Whether the `change` is of a stop rule.
+    pub fn is_rule(change: &Override) -> bool {
+        Self::RULES.iter().any(|rule| change.sets(rule))
+    }
 
     /// The word `none` stands for a key that is left out, which is how `--set` removes one.
     pub fn read(input: &InputFile<'_>, search: &SearchSection) -> Result<Self> {

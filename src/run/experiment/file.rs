@@ -17,7 +17,7 @@ pub const CASES: &str = "cases";
 /// The tables within `[evolve]`.
 const EVOLVE_TABLES: [&str; 2] = ["bounds", "constants"];
 /// Parsing TOML can take 300 times its length in memory.
-const MAX_KILOBYTES: usize = 256;
+pub const MAX_KILOBYTES: usize = 256;
 
 /// Keys that are declared as data, by a world, an algorithm or the budget. Each is read by its declaration.
 pub type DeclaredKeys = serde_json::Map<String, serde_json::Value>;

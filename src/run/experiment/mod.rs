@@ -23,7 +23,7 @@ use std::path::PathBuf;
 pub use self::budget::Budget;
 pub use self::end::{DEFAULT_GENERATIONS, End, MAX_GENERATIONS};
 use self::evolving_side::{EvolvingSide, Opponents};
-pub use self::file::{Override, is_same_key};
+pub use self::file::{MAX_KILOBYTES, Override, is_same_key};
 use self::layout::Layout;
 pub use self::read::MAX_STARTS;
 use self::scoring::Scoring;

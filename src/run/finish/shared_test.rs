@@ -5,7 +5,7 @@ use crate::eval::Purpose;
 use crate::policy::Policy;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::experiment::test_plan::shared_test_seeds;
-use crate::run::store::summary::{SharedTeam, Standing};
+use crate::run::store::summary::{SharedTeam, Standing, paper_best_row};
 use crate::stats::{Difference, Estimate};
 
 /// After a `test` on so many `seeds`. `None` if the side cannot be mixed, or the paper has no policy for it.
@@ -17,7 +17,7 @@ pub fn run(
     seeds: usize,
 ) -> Result<Option<SharedTeam>> {
     let Scorer { experiment, evolving, .. } = scorer;
-    let best = test.iter().find(|row| row.paper_best);
+    let best = paper_best_row(test);
     let partner = evolving.papers().find(|paper| best.is_none_or(|best| best.policy == paper.name()));
     let Some(partner) = partner.filter(|_| experiment.can_mix(evolving.side())) else { return Ok(None) };
     let seeds = experiment.seeds(Purpose::Test, generation, shared_test_seeds(seeds));

@@ -35,11 +35,10 @@ impl Request {
 
     /// The first change that gives a stop rule a value.
     fn new_rule(&self) -> Option<&Override> {
-        let is_rule = |change: &&Override| End::RULES.iter().any(|rule| change.sets(rule));
         let has_value = |change: &&Override| {
             !split_assignment(&change.assignment).is_ok_and(|(_, value)| same_name(value, "none"))
         };
-        self.changes.iter().filter(is_rule).find(has_value)
+        self.changes.iter().filter(|change| End::is_rule(change)).find(has_value)
     }
 
     fn has_end(&self) -> bool {

@@ -214,8 +214,8 @@ impl Player<'_> {
     /// Makes the folder of the `cell` and that of its `run`, if they are not there yet.
     fn make_folders(&self, cell: &CellRecord, run: &RunRecord) -> Result<()> {
         let _one_at_a_time = lock(&self.last_save);
-        let mut experiment = cell.experiment.clone()?;
         if !cell.has_folder() {
+            let mut experiment = cell.experiment.clone()?;
             ancestry::resolve(&mut experiment)?;
             Folder::create(&cell.folder, &mut experiment)?;
         }

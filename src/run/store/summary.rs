@@ -256,6 +256,11 @@ pub struct Standing {
     pub champion_lead: Option<Difference>,
 }
 
+/// The first of the `rows` that is marked as the paper's best.
+pub fn paper_best_row(rows: &[Standing]) -> Option<&Standing> {
+    rows.iter().find(|row| row.paper_best)
+}
+
 /// Marks the paper's best among the rows of one block.
 pub fn mark_paper_best(rows: &mut [Standing]) {
     let papers = rows.iter_mut().filter(|row| row.origin == Origin::Paper.name());

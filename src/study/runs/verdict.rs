@@ -4,8 +4,7 @@ use crate::grouping::group_by;
 use crate::policy::Origin;
 use crate::run::experiment::evolving_side::paper_best;
 use crate::run::job::record::CellRecord;
-use crate::run::store::summary::SharedTeam;
-use crate::run::store::summary::{Standing, Summary};
+use crate::run::store::summary::{SharedTeam, Standing, Summary, paper_best_row};
 use crate::stats::{Difference, mean};
 
 /// What a test shows of a difference in fitness.
@@ -92,10 +91,6 @@ fn is_part_of(part: &Standing, whole: &Standing) -> bool {
     is_within && (&part.against, &part.settings) != (&whole.against, &whole.settings)
 }
 
-fn best_row(block: &[Standing]) -> Option<&Standing> {
-    block.iter().find(|row| row.paper_best)
-}
-
 impl CellRecord {
     /// Of the side at this place, over the runs that have been tested.
     pub fn verdict(&self, side: usize) -> Option<Verdict> {
@@ -132,9 +127,9 @@ impl Verdict {
             episodes: episodes.collect(),
             leads,
             tests: runs.iter().map(|run| run.tests).max()?,
-            losses: Loss::all(runs, best_row),
+            losses: Loss::all(runs, paper_best_row),
             losses_to_start: Loss::all(runs, |block| {
-                block.get(1).filter(|_| !best_row(block).is_some_and(beats_champion))
+                block.get(1).filter(|_| !paper_best_row(block).is_some_and(beats_champion))
             }),
             is_complete: !runs.iter().any(|run| run.lacks_rivals),
         })
@@ -146,12 +141,13 @@ impl Verdict {
     }
 }
 
-/// The champions' lead in a shared team: one run's over its test seeds, or that of several over the runs.
-pub fn shared_lead(tests: &[&SharedTeam]) -> Difference {
+/// The champions' lead in a shared team, and the mean outcomes of their half and of the paper's. The lead of one run is
+/// over its test seeds, and that of several over the runs.
+pub fn shared_lead(tests: &[&SharedTeam]) -> (Difference, [Option<f64>; 2]) {
     let means =
         |half: fn(&SharedTeam) -> Option<f64>| tests.iter().map(move |test| half(test).unwrap_or(f64::NAN));
-    match tests {
-        [only] => only.lead,
-        _ => Difference::paired(means(|test| test.champion.mean), means(|test| test.paper.mean)),
-    }
+    let own = means(|test| test.champion.mean);
+    let papers = means(|test| test.paper.mean);
+    let lead = if let [only] = tests { only.lead } else { Difference::paired(own.clone(), papers.clone()) };
+    (lead, [mean(own), mean(papers)])
 }

@@ -73,6 +73,11 @@ impl Table {
 
     /// A `<table>`. The cells of a column that is set flush right have the class `figure`.
     pub fn to_html(&self) -> Markup {
+        self.to_html_with(&[])
+    }
+
+    /// The same, with a last column that holds each row's `links`, if there are any.
+    pub fn to_html_with(&self, links: &[Markup]) -> Markup {
         let classes: Vec<_> =
             (0..self.lines[0].len()).map(|column| self.has_numbers(column).then_some("figure")).collect();
         html! {
@@ -81,14 +86,16 @@ impl Table {
                     @for (field, class) in self.lines[0].iter().zip(&classes) {
                         th scope="col" class=[class] { (visible(field.as_str())) }
                     }
+                    @if !links.is_empty() { th scope="col" { "see" } }
                 } }
                 tbody {
-                    @for line in &self.lines[1..] {
+                    @for (place, line) in self.lines[1..].iter().enumerate() {
                         tr {
                             @for (column, (field, class)) in line.iter().zip(&classes).enumerate() {
                                 @let text = visible(field.as_str());
                                 td class=[class] { @if self.is_prose(column) { (Prose::from(&*text)) } @else { (text) } }
                             }
+                            @if let Some(links) = links.get(place) { td.links { (links) } }
                         }
                     }
                 }

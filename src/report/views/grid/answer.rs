@@ -1,5 +1,6 @@
 //! What a grid has found, in words: where evolution beats the paper, and which cells beat each other.
 
+use super::GridResult;
 use super::looks::Looks;
 use super::point::Point;
 use crate::grouping::group_by;
@@ -29,7 +30,7 @@ pub struct Answer {
 impl Answer {
     /// One for each fitness of each side that has been tested.
     pub fn all(record: &JobRecord, looks: &Looks<'_>) -> Vec<Self> {
-        let points = Vec::from_iter(record.cells.iter().flat_map(Point::all));
+        let points = GridResult(record).points();
         let measure = |point: &Point<'_>| {
             format!(
                 "{} of {} {}",

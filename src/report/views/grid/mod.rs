@@ -33,7 +33,7 @@ const CUT_SHORT: &str =
 /// What a grid has found so far.
 pub struct GridResult<'a>(pub &'a JobRecord);
 
-impl GridResult<'_> {
+impl<'a> GridResult<'a> {
     fn labels(&self) -> Labels<'_> {
         Labels { keys: &self.0.keys, has_cases: self.0.cells[0].cell.case.is_some() }
     }
@@ -49,7 +49,7 @@ impl GridResult<'_> {
     }
 
     /// One for each side of each cell.
-    fn points(&self) -> Vec<Point<'_>> {
+    fn points(&self) -> Vec<Point<'a>> {
         self.0.cells.iter().flat_map(Point::all).collect()
     }
 

@@ -37,7 +37,7 @@ impl Detail {
 
 impl<'a> Labelled<'a> {
     fn points(&self) -> Vec<Point<'a>> {
-        self.record.cells.iter().flat_map(Point::all).collect()
+        GridResult(self.record).points()
     }
 
     fn label(&self, name: &str) -> Option<String> {

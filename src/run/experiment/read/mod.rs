@@ -53,7 +53,7 @@ impl Experiment {
         let text = read_text(path)?;
         let input = file::parse(path, &text, overrides)?;
         let this = Self::from_file(&input, registry)?;
-        if overrides.iter().any(|change| End::RULES.iter().any(|rule| change.sets(rule))) {
+        if overrides.iter().any(End::is_rule) {
             this.check_targets(&input)?;
         }
         Ok(this)

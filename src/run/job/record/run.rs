@@ -16,7 +16,7 @@ use crate::run::store::lock::LockState;
 use crate::run::store::logs::generations::Row;
 use crate::run::store::manifest::read_experiment;
 use crate::run::store::paths::{EXPERIMENT, GENERATIONS, SUMMARY};
-use crate::run::store::summary::{StopRule, Summary};
+use crate::run::store::summary::{StopRule, Summary, paper_best_row};
 use crate::stats::{Difference, Estimate};
 use crate::world::Registry;
 
@@ -235,7 +235,7 @@ impl RunRecord {
 
 impl SideRecord {
     fn tested(test: &Summary, champion: Policy) -> Self {
-        let best = test.panel().iter().find(|row| row.paper_best);
+        let best = paper_best_row(test.panel());
         Self {
             side: test.side,
             fitness: test.fitness.clone(),

@@ -44,14 +44,14 @@ impl PopulationRow {
         policies: &[Policy],
         evolving: &EvolvingSide,
     ) -> Self {
-        let stored = Vec::from_iter(policies.iter().map(|policy| evolving.layout.store(policy)));
+        let traits = Vec::from_iter(policies.iter().map(Policy::trait_values));
         let spread = |values: Vec<f64>, gene: &Gene| {
             standard_deviation(&Vec::from_iter(values.into_iter().map(|value| gene.to_unit(value))))
         };
-        let of_trait = |column: usize| Vec::from_iter(stored.iter().map(|policy| policy.traits[column]));
-        let of_weight = |column: usize| stored.iter().map(|policy| policy.weights[column]).collect();
-        let traits = || logged_traits(evolving).enumerate();
-        let free = traits().filter(|(_, (place, _))| !evolving.frozen.contains(place));
+        let of_trait = |place: usize| Vec::from_iter(traits.iter().map(|values| values[place]));
+        let of_weight = |place: usize| policies.iter().map(|policy| policy.weights()[place]).collect();
+        let free = logged_traits(evolving).filter(|(place, _)| !evolving.frozen.contains(place));
+        let weights = evolving.layout.weight_places(&evolving.ancestor);
         Self {
             generation: row.generation,
             episodes: row.episodes,
@@ -59,10 +59,12 @@ impl PopulationRow {
             episodes_each: sizes.episodes,
             noise,
             diversity: [
-                mean(free.filter_map(|(column, (_, gene))| spread(of_trait(column), gene))),
-                mean((0..evolving.weight_count()).filter_map(|column| spread(of_weight(column), &WEIGHT))),
+                mean(free.filter_map(|(place, gene)| spread(of_trait(place), gene))),
+                mean(weights.into_iter().filter_map(|place| spread(of_weight(place), &WEIGHT))),
             ],
-            genes: traits().filter_map(|(column, (_, gene))| quantiles(of_trait(column), gene)).collect(),
+            genes: logged_traits(evolving)
+                .filter_map(|(place, gene)| quantiles(of_trait(place), gene))
+                .collect(),
         }
     }
 

@@ -13,7 +13,7 @@ use crate::input::read_text;
 use crate::policy::Side;
 use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
 use crate::run::experiment::layout::Layout;
-use crate::run::experiment::{Experiment, Override};
+use crate::run::experiment::{End, Experiment, Override};
 use crate::run::store::paths::*;
 use crate::world::Registry;
 
@@ -152,7 +152,7 @@ pub fn experiment(folder: &Path, overrides: &[Override], registry: &Registry) ->
     let file = folder.join(EXPERIMENT);
     let place = file.display().to_string();
     let mut changes =
-        Vec::from_iter(generations(folder).map(|value| Override::new("search.generations", value, &place)));
+        Vec::from_iter(generations(folder).map(|value| Override::new(End::GENERATIONS, value, &place)));
     // Opponents that cannot differ each counted.
     if !read_text(&file)?.lines().any(|line| line.starts_with("keep_alike")) {
         changes.push(Override::new("evolve.keep_alike", true, &place));
