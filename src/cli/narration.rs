@@ -9,7 +9,6 @@ use super::output::tell;
 use crate::eval::Progress;
 use crate::grouping::unique_by;
 use crate::policy::{Side, Team};
-use crate::report::views::progress::STAGING_ADVICE;
 use crate::run::evolve::event::{Event, Task};
 use crate::run::evolve::evolution::Evolution;
 use crate::run::experiment::Experiment;
@@ -21,8 +20,7 @@ use crate::run::store::summary::StopRule;
 use crate::world::Key;
 
 const APPROXIMATE_CURVE: &str = "the version that began this run scored its validation curve approximately, so \
-    `best_so_far` may be too high; new generations, the champion and its test are scored exactly";
-const STALLED: &str = "this search has stalled, and more time will add little.";
+    its part of the curve may be too high; new generations, the champion and its test are scored exactly";
 const OVERRAN: &str =
     "--for was too short: the first generation and the choice of a champion are always played in full";
 
@@ -75,6 +73,9 @@ impl<'a> Narrator<'a> {
                 new.version, new.from_generation
             )),
             Event::ApproximateCurve => Some(APPROXIMATE_CURVE.to_owned()),
+            Event::NewSearch(generation) => Some(format!(
+                "an earlier version began this run, with another search; today's search applies from generation {generation}"
+            )),
             Event::NewStage { side, from, after } => Some(new_stage(side, from, after)),
             Event::MissingScores { side, generation, missing, all } => {
                 self.is_first(run, "missing", side).then(|| missing_scores(side, generation, missing, all))
@@ -83,16 +84,11 @@ impl<'a> Narrator<'a> {
                 "`{name}` is {value} for every policy, so it does not tell them apart; choose \
                  another in `descriptors`, or settings in which it varies"
             )),
-            Event::Played { experiment, sides, generation, is_timed } => {
+            Event::Played { experiment, sides, generation } => {
                 if let Some(side) = sides.first().filter(|_| !is_shared) {
-                    self.progress.generation(generation, experiment.end.generations, score(experiment, side));
+                    self.progress.generation(generation, experiment.end.generations, score(side));
                 }
-                let has_stalled = |side: &Evolution| {
-                    experiment.could_be_staged(&side.evolving)
-                        && side.trend.has_stalled()
-                        && self.is_first(run, "stall", &side.evolving)
-                };
-                (is_timed && sides.iter().any(has_stalled)).then(|| format!("{STALLED} {STAGING_ADVICE}"))
+                None
             }
             // The job says once, at its end, what time has cut short.
             _ if is_shared => None,
@@ -141,15 +137,8 @@ fn task_name(task: Task) -> &'static str {
 }
 
 /// The figure that says most of how far a side has come, with its name.
-fn score(
-    experiment: &Experiment,
-    Evolution { evolving, trend, .. }: &Evolution,
-) -> (&'static str, Option<f64>) {
-    match evolving.scoring.individuals() {
-        Some(_) => ("lead", trend.level()),
-        None if experiment.has_fresh_curve() => ("validation", trend.level()),
-        None => ("best so far", trend.best_so_far()),
-    }
+fn score(Evolution { evolving, trend, .. }: &Evolution) -> (&'static str, Option<f64>) {
+    (evolving.scoring.individuals().map_or("validation", |_| "lead"), trend.level())
 }
 
 fn moved_aside(folder: &Path) -> String {
@@ -163,7 +152,7 @@ fn moved_aside(folder: &Path) -> String {
 fn new_stage(side: &EvolvingSide, from: StageName, after: u64) -> String {
     let whose = side.label().map_or("", |side| if side == Side::Prey { "prey's " } else { "predators' " });
     let next = StageName::of(&side.ancestor);
-    format!("the {whose}stage `{from}` has stalled after generation {after}, so `{next}` begins")
+    format!("the {whose}stage `{from}` has ended after generation {after}, and `{next}` begins")
 }
 
 fn repaired(repair: Repair) -> String {

@@ -41,8 +41,16 @@ pub fn own_options<'a>(task: &Task<'a>) -> &'a [f64] {
     &task.options[..task.options.len() - Variation::TABLE.len()]
 }
 
+/// How one axis mutates: with this chance, by a normal step of this standard deviation.
+#[derive(Clone, Copy)]
+pub struct Mutation {
+    pub rate: f64,
+    pub size: f64,
+}
+
 pub struct Breeder {
-    variation: Variation,
+    crossover_rate: f64,
+    mutations: Vec<Mutation>,
     population: usize,
     seed: u64,
     /// Of the genomes that it last bred. One that was kept is its own parent.
@@ -51,9 +59,14 @@ pub struct Breeder {
 
 impl Breeder {
     pub fn new(task: &Task<'_>) -> Self {
-        let mut variation = Variation::read(&task.options[own_options(task).len()..]);
-        variation.mutation_size *= task.reach;
-        Self { variation, population: task.population, seed: task.seed, parents: Vec::new() }
+        let variation = Variation::read(&task.options[own_options(task).len()..]);
+        let mutation = Mutation { rate: variation.mutation_rate, size: variation.mutation_size * task.reach };
+        Self::with(variation.crossover_rate, vec![mutation; task.start.len()], task.population, task.seed)
+    }
+
+    /// With one of the `mutations` for each axis.
+    pub fn with(crossover_rate: f64, mutations: Vec<Mutation>, population: usize, seed: u64) -> Self {
+        Self { crossover_rate, mutations, population, seed, parents: Vec::new() }
     }
 
     /// The first `kept` of the `parents` unchanged, and then children. Each parent of a child is the earliest of
@@ -93,7 +106,7 @@ impl Breeder {
             draws.min().unwrap_or(0) as usize
         };
         let first = select(stream);
-        let second = chance(stream, self.variation.crossover_rate).then(|| select(stream));
+        let second = chance(stream, self.crossover_rate).then(|| select(stream));
         let mut child = parents[first].to_owned();
         if let Some(second) = second {
             for (gene, other) in child.iter_mut().zip(parents[second]) {
@@ -101,9 +114,9 @@ impl Breeder {
                 *gene += share * (other - *gene);
             }
         }
-        for gene in &mut child {
-            if chance(stream, self.variation.mutation_rate) {
-                *gene += self.variation.mutation_size * f64::from(stream.normal());
+        for (gene, mutation) in child.iter_mut().zip(&self.mutations) {
+            if chance(stream, mutation.rate) {
+                *gene += mutation.size * f64::from(stream.normal());
             }
             // Clamping, unlike reflecting, lands on the bound itself, so a gene can switch off altogether.
             *gene = gene.clamp(0.0, 1.0);
@@ -115,7 +128,7 @@ impl Breeder {
 /// A first generation: the starts, and copies of them in turn with some genes drawn anew.
 pub fn founders(task: &Task<'_>) -> Array2<f64> {
     let stream = &mut Stream::new(mix(task.seed, 0));
-    let starts = Vec::from_iter(std::iter::once(&task.start).chain(&task.other_starts));
+    let starts = task.starts();
     Array2::from_shape_fn((task.population, task.start.len()), |(genome, gene)| {
         let start = starts[genome % starts.len()][gene];
         let novel = genome >= starts.len() && chance(stream, FOUNDER_NOVELTY);

@@ -3,6 +3,7 @@
 mod auto;
 mod breeding;
 mod cmaes;
+mod es;
 mod ga;
 mod lineage;
 mod map_elites;
@@ -19,16 +20,22 @@ mod tests;
 
 pub use lineage::{Parents, genome_id};
 pub use noise::noise_share;
-pub use optimiser::{Algorithm, Artifact, Columns, Elite, Optimiser, Task, UnsupportedOption};
+pub use optimiser::{
+    Algorithm, Artifact, Axis, Columns, Elite, NetworkTask, Optimiser, Task, UnsupportedOption,
+};
 pub use pareto::fronts;
 pub use ranking::{distinct, fitnesses, most_typical, ranking};
 pub use space::{Space, centre};
 
+pub use auto::ALGORITHM as AUTO;
+pub use ga::ALGORITHM as GA;
+
 pub const ALGORITHMS: &[Algorithm] = &[
+    auto::ALGORITHM,
     ga::ALGORITHM,
+    es::ALGORITHM,
     cmaes::ALGORITHM,
     nsga2::ALGORITHM,
     map_elites::ALGORITHM,
     random::ALGORITHM,
-    auto::ALGORITHM,
 ];

@@ -22,9 +22,9 @@ pub trait Optimiser {
     /// then the descriptors. NaN is a missing score.
     fn tell(&mut self, scores: ArrayView3<'_, f64>);
 
-    /// The row of [`Optimiser::ask`] that it believes in most before it is told any score, if it has one.
-    fn favourite(&self) -> Option<usize> {
-        None
+    /// The points that it believes in before it is told any score, the best first. Without any, scores must tell.
+    fn favourites(&self) -> Vec<Array1<f64>> {
+        Vec::new()
     }
 
     /// Straight after [`Optimiser::tell`], the parents of each new genome. It is empty if they were not bred.
@@ -103,8 +103,12 @@ pub struct Task<'a> {
     pub start: Array1<f64>,
     /// And these after it, as far as there is room.
     pub other_starts: Vec<Array1<f64>>,
+    /// What each axis of the cube stands for.
+    pub axes: Vec<Axis>,
+    /// `None` unless several searches are to take turns on a network.
+    pub network: Option<NetworkTask>,
     /// The share of each axis within which good points are likely to lie around `start`, up to 1. It scales
-    /// every step size.
+    /// every step size of an algorithm that does not go by the `axes`.
     pub reach: f64,
     /// Two or more.
     pub population: usize,
@@ -113,4 +117,40 @@ pub struct Task<'a> {
     /// In the order of [`Algorithm::options`].
     pub options: &'a [f64],
     pub seed: u64,
+}
+
+impl Task<'_> {
+    /// The start, and then the others.
+    pub(super) fn starts(&self) -> Vec<Array1<f64>> {
+        [&self.start].into_iter().chain(&self.other_starts).cloned().collect()
+    }
+}
+
+/// What an axis of the cube stands for. The genes come first, and the middle of a weight's axis is zero.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Axis {
+    Gene,
+    /// A weight of a linear layer that treats left and right alike.
+    Symmetric,
+    /// Another weight of a linear layer.
+    Asymmetric,
+    /// A weight that is no part of a linear layer.
+    Hidden,
+}
+
+impl Axis {
+    pub fn is_linear(self) -> bool {
+        matches!(self, Self::Symmetric | Self::Asymmetric)
+    }
+}
+
+/// What it takes to run several searches of a network side by side.
+#[derive(Clone)]
+pub struct NetworkTask {
+    /// The run's own start, from which a search can begin anew. In a later stage it is not the task's `start`.
+    pub origin: Array1<f64>,
+    /// Whether the genes must go on evolving by themselves too, with the origin's network, which is then silent.
+    pub keeps_factors: bool,
+    /// The genomes × episodes of earlier stages.
+    pub work: u64,
 }

@@ -1,6 +1,6 @@
 //! The map between a policy's free genes and the unit cube.
 
-use ndarray::{Array1, ArrayView1, ArrayView2};
+use ndarray::{Array1, Array2, ArrayView1, ArrayView2};
 
 use crate::policy::Gene;
 use crate::stats::mean;
@@ -43,6 +43,16 @@ impl Space {
 /// The mean of some points, one a row.
 pub fn centre(points: ArrayView2<'_, f64>) -> Array1<f64> {
     points.columns().into_iter().map(|axis| mean(axis.iter().copied()).unwrap_or(0.0).min(1.0)).collect()
+}
+
+/// One or more points of one length, each as a row.
+pub fn stacked(points: &[Array1<f64>]) -> Array2<f64> {
+    Array2::from_shape_fn((points.len(), points[0].len()), |(row, axis)| points[row][axis])
+}
+
+/// Moves a `point` toward a `goal`, by the distance between them divided by `span`.
+pub fn approach(point: &mut Array1<f64>, goal: &Array1<f64>, span: f64) {
+    point.zip_mut_with(goal, |old, new| *old = (*old + (new - *old) / span).clamp(0.0, 1.0));
 }
 
 #[cfg(test)]

@@ -57,7 +57,7 @@ fn a_child_takes_up_its_parents_whole_search_in_other_conditions_and_names_it() 
     let child = "--set evolve.parent=old --set evolve.against=center --set obstacles=3 --generations 2";
     let summary = desk.json(&format!("evolve old/experiment.toml {child} --out new"));
     assert!(summary["parent"]["name"] == "old" && summary["parent"]["generations"] == 110);
-    assert_eq!(summary["stages"][0]["stage"], "network-2");
+    assert_eq!(summary["stages"][0]["stage"], *column(&desk.read("old/generations.csv"), "stage")[109]);
     assert_eq!(desk.read("new/champion-factors.json"), desk.read("old/champion-factors.json"));
     assert!(desk.read("new/report.html").contains("went on from the state of"));
 
@@ -67,7 +67,7 @@ fn a_child_takes_up_its_parents_whole_search_in_other_conditions_and_names_it() 
         let rows = column(&table, "generation").into_iter().zip(column(&table, "weights"));
         Vec::from_iter(rows.filter(|(own, _)| own == generation).map(|(_, weights)| weights))
     };
-    assert!(genomes("new", "1").len() >= 8 && genomes("new", "1") == genomes("old", "111"));
+    assert!(genomes("new", "1").len() >= 2 && genomes("new", "1") == genomes("old", "111"));
 
     desk.refuses("evolve small.toml --set evolve.parent=old", &["old", "`world` was \"swarm\""]);
     desk.refuses("evolve small.toml --set evolve.parent=nowhere", &["nowhere", "is no run"]);

@@ -30,21 +30,23 @@ fn evolve_warns_once_when_many_episodes_lack_the_fitness() {
 /// `cautious` prey imagine locks like those that their predator really makes. A second run that starts from the first
 /// one's winner scores it as a reference, on the same seeds.
 #[test]
-fn the_curve_scores_a_genome_exactly_as_a_reference_is_scored() {
+fn the_curve_calibrates_a_genome_as_a_reference_is_calibrated() {
     let desk = Desk::new();
     desk.write(
         "cautious.toml",
         "world = 'savanna'\nseed = 2\nsettings.steps = 150\nevolve = { side = 'predator', against = 'cautious' }\n\
-         [search]\npopulation = 8\ngenerations = 1\nshortlist = 1\nvalidation_episodes = 1\ntest_episodes = 1",
+         [search]\nalgorithm = 'ga'\npopulation = 8\ngenerations = 1\nshortlist = 1\nvalidation_episodes = 1\ntest_episodes = 1",
     );
     desk.run("evolve cautious.toml --out first");
-    desk.run("evolve cautious.toml --set evolve.start=first --out second");
-    let on_curve = numbers(&desk.read("first/generations.csv"), "validation")[0];
-    let as_reference =
-        |run: &str| desk.read_json(&format!("{run}/references.json"))["policies"][0]["fitness"].take();
-    assert_ne!(as_reference("first"), on_curve, "the start itself won, so this shows nothing");
-    assert_eq!(as_reference("second"), on_curve);
-    assert!(!desk.read("first/fitness.svg").contains("best of generation"));
+    // The start is the first winner of `es`, so that run scores it with its own calibration in any case.
+    let winner: serde_json::Value = serde_json::from_str(&desk.read("first/best.jsonl")).unwrap();
+    desk.write("winner.json", winner["policy"].to_string());
+    desk.run("evolve cautious.toml --set evolve.start=winner.json --set search.algorithm=es --out second");
+    let on_curve = |run: &str| numbers(&desk.read(&format!("{run}/generations.csv")), "validation")[0];
+    desk.run("evolve cautious.toml --set search.algorithm=es --out start");
+    assert_ne!(on_curve("start"), on_curve("first"), "the start itself won, so this shows nothing");
+    assert_eq!(on_curve("second"), on_curve("first"));
+    assert!(!desk.read("first/fitness.svg").contains("population"));
 
     // As a run of format 1 has it.
     assert!(!desk.read("first/fitness.svg").contains("older"));
@@ -72,7 +74,7 @@ fn two_starts_of_one_name_each_get_their_own_line() {
 #[test]
 fn the_verdict_names_an_opponent_against_which_the_champion_loses() {
     let desk = Desk::new();
-    let search = "population = 48\ngenerations = 30\nepisodes = 8\ntest_episodes = 1000";
+    let search = "algorithm = 'ga'\npopulation = 48\ngenerations = 30\nepisodes = 8\ntest_episodes = 1000";
     desk.write("hunt.toml", format!("world = 'reef'\n[evolve]\nside = 'predator'\n[search]\n{search}"));
     let verdict = desk.run("evolve hunt.toml --out run").replace('\n', " ");
     assert!(verdict.contains("Against `sneaker`, the champion loses to the paper's `paper`: "), "{verdict}");

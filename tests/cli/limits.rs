@@ -61,7 +61,7 @@ fn a_number_past_its_limit_is_refused() {
 #[test]
 fn the_default_elites_give_way_to_a_population_of_two() {
     let desk = Desk::new();
-    desk.run("evolve small.toml --set search.population=2 --out pair");
+    desk.run("evolve small.toml --set search.algorithm=ga --set search.population=2 --out pair");
     assert!(desk.read("pair/experiment.toml").contains("\nelites = 1\n"));
     desk.run("evolve pair/experiment.toml --out again");
 }

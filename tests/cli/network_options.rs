@@ -134,7 +134,7 @@ fn a_network_takes_each_option_and_genes_move_only_if_asked() {
     let desk = Desk::new();
     desk.write(
         "net.toml",
-        format!("{SMALL}record_genomes = true\n[evolve]\nside = 'predator'\nstart = 'evolved-neural'"),
+        format!("{SMALL}record_genomes = true\n[evolve]\nside = 'predator'\ncontroller = 'neural'\nstart = 'evolved-neural'"),
     );
     let leads = |run: &str| crate::support::numbers(&desk.read(&format!("{run}/genomes.csv")), "lead");
     desk.run("evolve net.toml --set evolve.memory=3 --set evolve.targeting=on --out weights");
@@ -152,5 +152,8 @@ fn a_network_takes_each_option_and_genes_move_only_if_asked() {
         "evolve net.toml --set evolve.side=prey --set evolve.targeting=on",
         &["`targeting` is for predators"],
     );
-    desk.refuses("evolve small.toml --set evolve.memory=1", &["`memory` is for a network"]);
+    desk.refuses(
+        "evolve small.toml --set search.algorithm=ga --set evolve.memory=1",
+        &["`memory` is for a network"],
+    );
 }

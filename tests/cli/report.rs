@@ -184,7 +184,7 @@ fn a_report_on_ten_thousand_generations_stays_small() {
     let line = log.lines().next().unwrap().to_owned();
     for generation in 5..=10_000_u64 {
         let noise = generation * generation % 211;
-        csv += &format!("{generation},{generation},{},{noise},9,{noise},211,3\n", noise + 20);
+        csv += &format!("{generation},{generation},{},{noise},9,{noise},211,3,linear\n", noise + 20);
         log += &(line.replacen("\"generation\":1,", &format!("\"generation\":{generation},"), 1) + "\n");
     }
     desk.write("long/generations.csv", csv);

@@ -7,7 +7,7 @@ use crate::support::{Desk, column};
 /// Its champion can only explode, which `center` punishes.
 const SPECIALIST: &str = "world = 'swarm'\n[evolve]\nagainst = 'png'\nfree = ['explode']\n\
     [search]\npopulation = 8\ngenerations = 4\ntest_episodes = 100\n";
-const TINY: &str = "[search]\npopulation = 4\ngenerations = 2\nepisodes = 1\ncurve_episodes = 2\n\
+const TINY: &str = "[search]\nalgorithm = 'ga'\npopulation = 4\ngenerations = 2\nepisodes = 1\ncurve_episodes = 2\n\
     validation_episodes = 2\ntest_episodes = 4\n";
 
 fn rows(summary: &Value) -> &[Value] {

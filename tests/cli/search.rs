@@ -194,7 +194,7 @@ fn keys_that_do_not_go_together_are_refused() {
         ("search.algorithm=map-elites evolve.side=both", "cannot coevolve"),
         ("evolve.side=both evolve.against=chaser,png", "the predators' start"),
         ("evolve.predator_fitness=kills", "side = \"both\""),
-        ("evolve.hidden=8", "is for a network"),
+        ("search.algorithm=ga evolve.hidden=8", "is for a network"),
         ("evolve.controller=neural evolve.hidden=0", "from 1 to 256"),
         ("evolve.controller=neural evolve.hidden=256,256", "use smaller layers"),
         ("evolve.controller=neural evolve.frozen=food", "no gene evolves"),

@@ -7,7 +7,10 @@ use crate::support::{Desk, SMALL, numbers};
 /// Every episode lasts its five steps, so every `lifespan` is 5. A generation trains on 12 episodes.
 fn desk() -> Desk {
     let desk = Desk::new();
-    desk.write("open.toml", SMALL.replace("generations = 4\n", "").replace("steps = 300", "steps = 5"));
+    desk.write(
+        "open.toml",
+        SMALL.replace("generations = 4", "algorithm = 'ga'").replace("steps = 300", "steps = 5"),
+    );
     desk
 }
 
@@ -34,17 +37,23 @@ fn each_rule_ends_a_run_and_lifts_the_default_of_thirty_generations() {
 }
 
 #[test]
-fn a_target_waits_for_the_mean_of_five_generations() {
+fn a_target_waits_for_the_mean_of_five_generations_or_of_twenty_small_ones() {
     let desk = Desk::new();
     desk.write(
         "swarm.toml",
         "world = 'swarm'\nevolve.against = 'png'\nsearch = { target = 0.95, test_episodes = 2 }",
     );
-    assert_eq!(desk.json("evolve swarm.toml --out run")["stopped_by"], "target");
-    let scores = numbers(&desk.read("run/generations.csv"), "validation");
-    let is_reached = |end: usize| scores[end - 5..end].iter().sum::<f64>() / 5.0 >= 0.95;
-    assert_eq!((5..=scores.len()).find(|&end| is_reached(end)), Some(scores.len()));
-    assert!(scores.len() > 5);
+    for (algorithm, window) in [("ga", 5), ("auto", 20)] {
+        let summary =
+            desk.json(&format!("evolve swarm.toml --set search.algorithm={algorithm} --out {algorithm}"));
+        assert_eq!(summary["stopped_by"], "target");
+        let scores = numbers(&desk.read(&format!("{algorithm}/generations.csv")), "validation");
+        // The first two generations of `auto` are a stage of their own.
+        let scores = &scores[if algorithm == "auto" { 2 } else { 0 }..];
+        let is_reached = |end: usize| scores[end - window..end].iter().sum::<f64>() / window as f64 >= 0.95;
+        assert_eq!((window..=scores.len()).find(|&end| is_reached(end)), Some(scores.len()));
+        assert!(scores.len() > window);
+    }
 }
 
 #[test]

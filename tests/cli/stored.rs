@@ -54,21 +54,19 @@ fn a_stored_run_of_each_kind_opens_and_resumes_as_if_it_had_never_stopped() {
         assert_eq!(numbers(&curves(), "generation"), [1.0, 2.0, 3.0, 4.0, 5.0], "{kind}");
         if !notes.contains("results version") {
             desk.run("evolve kept/experiment.toml --out unbroken");
-            // What these runs found must stay the same. How a later version lays out its files need not.
-            assert_eq!(
-                curves(),
-                desk.read(&format!("{}/generations.csv", run.replace("kept", "unbroken"))),
-                "{kind}"
-            );
-            for name in files_in(&desk.path("unbroken")).iter().filter(|name| name.contains("champion")) {
-                assert_eq!(
-                    desk.read(&format!("kept/{name}")),
-                    desk.read(&format!("unbroken/{name}")),
-                    "{kind}"
-                );
+            // What these runs found must stay the same. Their validation was on other seeds.
+            let unbroken = desk.read(&format!("{}/generations.csv", run.replace("kept", "unbroken")));
+            for name in training_columns(&unbroken) {
+                assert_eq!(column(&curves(), name), column(&unbroken, name), "{kind}: {name}");
             }
         }
     }
+}
+
+fn training_columns(curves: &str) -> impl Iterator<Item = &str> {
+    let is_training =
+        |name: &&str| ["episodes", "best", "mean", "sd"].contains(&name.trim_start_matches("predator_"));
+    curves.lines().next().unwrap().split(',').filter(is_training)
 }
 
 /// The run must end with the three rows that the release went on to play, which `continued/` keeps.
@@ -77,15 +75,29 @@ fn assert_continued(desk: &Desk, run: &str, rows: &str) {
     let header = curves.lines().next().unwrap();
     let stored = fs::read_to_string(fixture(&format!("continued/{rows}.csv"))).unwrap();
     let expected = format!("{header}\n{stored}");
-    // Under individual selection, the release validated the fittest genome and not the typical one.
-    let is_pinned = |name: &&str| rows != "individual" || ["episodes", "best", "mean", "sd"].contains(name);
-    for name in header.split(',').filter(is_pinned) {
+    for name in training_columns(&curves) {
         assert!(column(&curves, name).ends_with(&column(&expected, name)), "{rows}: {name}");
     }
 }
 
+/// The first generation of today's search must begin where the release's last one ended, give or take one of its steps.
+fn assert_keeps_its_winner(desk: &Desk, generation: usize) {
+    let log = desk.read("kept/best.jsonl");
+    let [old, new] = [generation - 2, generation - 1].map(|line| {
+        serde_json::from_str::<serde_json::Value>(log.lines().nth(line).unwrap()).unwrap()["policy"].take()
+    });
+    match [&old, &new].map(|policy| policy["network"]["weights"].as_array()) {
+        [Some(old), Some(new)] => {
+            let gaps =
+                old.iter().zip(new).map(|(old, new)| (old.as_f64().unwrap() - new.as_f64().unwrap()).abs());
+            assert!(old.len() == new.len() && gaps.fold(0.0, f64::max) < 0.3);
+        }
+        _ => assert_eq!(old["genes"], new["genes"]),
+    }
+}
+
 #[test]
-fn a_stored_run_goes_on_as_its_release_would_have() {
+fn a_stored_run_goes_on_as_its_release_would_have_unless_it_is_staged() {
     for file in files_in(&fixture("continued")).iter().filter(|file| !file.starts_with("grid")) {
         let kind = file.trim_end_matches(".csv");
         let desk = desk_with(kind);
@@ -95,7 +107,13 @@ fn a_stored_run_goes_on_as_its_release_would_have() {
         let notes = desk.notes(&format!("resume kept --generations {}", before.lines().count() + 2));
         assert!(!notes.contains("damaged") && !notes.contains("changed"), "{kind}: {notes}");
         assert!(desk.read("kept/generations.csv").starts_with(&before), "{kind}");
-        if !notes.contains("results version") {
+        let is_staged = kind.starts_with("staged");
+        let said = format!("search applies from generation {}", before.lines().count());
+        assert_eq!(notes.contains(&said), is_staged || kind == "auto", "{kind}: {notes}");
+        if is_staged {
+            assert_eq!(desk.read_json("kept/summary.json")["new_search_from"], before.lines().count());
+            assert_keeps_its_winner(&desk, before.lines().count());
+        } else if !notes.contains("results version") {
             assert_continued(&desk, "kept", kind);
         }
     }

@@ -24,7 +24,7 @@ validation_episodes = 4
 test_episodes = 6
 "#;
 
-/// A staged run whose factors stall, and whose network then stalls and grows, within [`STAGED_GENERATIONS`].
+/// A staged run whose network is too narrow to follow a linear layer, and stalls and grows within [`STAGED_GENERATIONS`].
 pub const STAGED: &str = r#"world = "swarm"
 seed = 3
 [evolve]

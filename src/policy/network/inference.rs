@@ -294,6 +294,8 @@ mod tests {
         };
         for (small, large) in [
             (shape(&[], 1, false), shape(&[], 3, true)),
+            (shape(&[], 0, false), shape(&[2], 0, false)),
+            (shape(&[], 1, true), shape(&[9, 6], 1, true)),
             (shape(&[3], 2, true), shape(&[6], 2, true)),
             (shape(&[2, 5], 2, false), shape(&[9, 10], 4, true)),
         ] {

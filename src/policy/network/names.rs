@@ -4,6 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::shape::{NetworkSpec, Shape, weight_count};
 use super::signals::Signal;
+use super::state::PREFERENCES;
 use super::weights::Network;
 use crate::error::{Error, Result};
 use crate::input::{choose, listing, position, shown};
@@ -84,6 +85,18 @@ impl SignalNames {
         self.network(spec, larger.shape, &larger.weights)
     }
 
+    /// For each weight of a linear layer with the options of this `shape`, whether it treats left and right alike. It does
+    /// if a mirror would change the signs of both its input and its output, or of neither.
+    pub fn symmetric_weights(&self, shape: &Shape) -> Vec<bool> {
+        let preferences = PREFERENCES[..shape.preferences()].iter().map(|signal| signal.name);
+        let memory = || std::iter::repeat_n(false, shape.memory);
+        let observations = self.observations.iter().map(|name| is_lateral(name));
+        let inputs = Vec::from_iter([false].into_iter().chain(observations).chain(memory()));
+        let outputs =
+            self.actions.iter().map(String::as_str).chain(preferences).map(is_lateral).chain(memory());
+        outputs.flat_map(|output| inputs.iter().map(move |&input| input == output)).collect()
+    }
+
     /// A silent network that has no other signals than these.
     fn narrow_silent(&self, spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Network> {
         self.check(spec)?;
@@ -95,6 +108,11 @@ impl SignalNames {
     fn layer_sizes(&self, shape: &Shape) -> Vec<usize> {
         shape.layer_sizes(self.observations.len(), self.actions.len())
     }
+}
+
+/// Whether a mirror changes the sign of the signal with this name.
+fn is_lateral(name: &str) -> bool {
+    name == "turn" || name.rsplit('_').next() == Some("left")
 }
 
 /// `kind` is `observation` or `action`.

@@ -68,6 +68,17 @@ impl Shape {
         }
     }
 
+    /// Whether it has hidden layers, and each has a unit for every output. It can then do just what a linear layer does.
+    pub fn can_hold_linear(&self, actions: usize) -> bool {
+        let outputs = actions + self.preferences() + self.memory;
+        self.hidden.iter().min().is_some_and(|&units| units >= outputs)
+    }
+
+    /// The same without its hidden layers.
+    pub fn linear(&self) -> Self {
+        Self { hidden: Vec::new(), ..*self }
+    }
+
     /// Of all its hidden layers.
     pub fn hidden_units(&self) -> usize {
         self.hidden.iter().sum()

@@ -43,8 +43,9 @@ impl Network {
         Self { shape, sizes, weights }
     }
 
-    /// One that behaves just like this, in a `shape` that has the same layers and no fewer units of any kind. The
-    /// new units are those of a silent network, and no old unit listens to them.
+    /// One that behaves just like this, in a `shape` that has no fewer units of any kind. It has the same layers, or
+    /// this is linear and the shape [can hold that](Shape::can_hold_linear). The new units are those of a silent network, and
+    /// no old unit listens to them.
     #[cfg(test)]
     pub fn extended(&self, spec: NetworkSpec, shape: Shape, seed: u64) -> Result<Self> {
         Ok(self.copied_into(Self::silent(spec, shape, seed)?))
@@ -52,6 +53,9 @@ impl Network {
 
     /// The `larger` network, with this one's units in place of its first ones.
     pub(super) fn copied_into(&self, mut larger: Self) -> Self {
+        if self.sizes.len() < larger.sizes.len() {
+            return self.deepened(larger.shape.hidden.len()).copied_into(larger);
+        }
         let mut old_rows = &self.weights[..];
         let mut new_rows = &mut larger.weights[..];
         for (layer, (old, new)) in self.sizes.windows(2).zip(larger.sizes.windows(2)).enumerate() {
@@ -68,6 +72,18 @@ impl Network {
             }
         }
         larger
+    }
+
+    /// This linear layer as the first of so many hidden `layers`. Each later one, and the outputs, pass its units on.
+    fn deepened(&self, layers: usize) -> Self {
+        let outputs = self.sizes[1];
+        let passing =
+            (0..outputs).flat_map(|unit| (0..=outputs).map(move |input| f64::from(input == unit + 1)));
+        Self {
+            shape: Shape { hidden: vec![outputs; layers], ..self.shape },
+            sizes: [&self.sizes[..], &vec![outputs; layers]].concat(),
+            weights: [self.weights.clone(), Vec::from_iter(passing).repeat(layers)].concat(),
+        }
     }
 
     /// `None` unless the `weights` fit the shape.

@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::blocks::{figure, names};
+use super::blocks::figure;
 use crate::error::Result;
 use crate::report::render::presentation::Presentable;
 use crate::report::views::curves::Curves;
@@ -30,20 +30,13 @@ pub fn section(summaries: &JobSummaries, registry: &Registry) -> Result<Markup> 
 }
 
 fn how_to_read(experiment: &Experiment) -> Markup {
-    let goals = experiment.sides.iter().map(|evolving| evolving.fitness());
-    let negated: Vec<_> =
-        goals.filter(|goal| goal.minimise).map(|goal| goal.metric.name.to_string()).collect();
     html! {
-        "Higher is better" @if !negated.is_empty() { ", so " (names(negated.iter().map(String::as_str))) " appears negated" } ". "
         @if experiment.sides.iter().any(|side| side.scoring.individuals().is_some()) {
             "Individuals are selected here, so the lead in a shared team is the measure of progress. The population's own \
              outcome, and its winners' score as teams of their own, may fall while that lead grows."
-        } @else if experiment.has_fresh_curve() {
+        } @else {
             "Each generation's winner plays validation seeds of its own, so their running mean is a fair measure of \
              progress. The final test says how good the champion is."
-        } @else {
-            "Read the validation scores against the fixed policies' level lines, which were scored on the same few seeds. \
-             The best so far is a maximum, and partly luck, so only the final test says how good a champion is."
         }
         @if experiment.sides.len() > 1 {
             " Scores against evolving opponents can stay flat while both sides improve."

@@ -14,7 +14,6 @@ use crate::report::views::shared_team;
 use crate::report::views::verdict::{LOSS_ADVICE, caution, losses, remarks};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::job::record::RunState;
-use crate::run::store::summary::needs_staging;
 use crate::study::runs::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::study::runs::verdict::{Judgement, Verdict};
 
@@ -68,12 +67,7 @@ fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> 
         test => {
             let trend = job.curves[place].runs[0].trend();
             let last_half = test.as_ref().and_then(|test| test.last_half).or_else(|| trend.last_half());
-            let outlook = outlook(
-                last_half,
-                trend.stages(),
-                &evolving.merit_name(),
-                needs_staging(&job.experiment, evolving, last_half),
-            );
+            let outlook = outlook(last_half, trend.stages(), &evolving.merit_name());
             [vec![outlook], test.as_ref().map_or_else(|| Vec::from_iter(stages(trend.stages())), course)]
                 .concat()
         }

@@ -4,12 +4,8 @@ use crate::report::render::table::{count, interval, significant};
 use crate::run::store::logs::generations::StageName;
 use crate::run::store::summary::{Gain, StageStart, StopRule, Summary, WorstLead};
 
-/// What a run that has stalled on the default search is told.
-pub const STAGING_ADVICE: &str = "To go further, set `controller = \"staged\"` in [evolve] and `algorithm = \"auto\"` in \
-    [search], and start a new run.";
-
 /// Whether the `last_half` of a run was worth its episodes, and whether more would be.
-pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, needs_staging: bool) -> String {
+pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str) -> String {
     let Some(half @ Gain { episodes: [from, to], gain, level }) = last_half else {
         return "The run is too short to tell whether more episodes would help.".to_owned();
     };
@@ -40,14 +36,9 @@ pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str, ne
         true => "did not change".to_owned(),
         false => format!("changed, with its 95% interval, by {}", interval(&gain, 0).as_str()),
     };
-    let advice = advice(needs_staging);
     format!(
-        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` {change}, {answer}.{advice}"
+        "In the last half of the run, from episode {from} to {to}, the validation `{fitness}` {change}, {answer}."
     )
-}
-
-fn advice(needs_staging: bool) -> String {
-    if needs_staging { format!(" The search seems to have stalled. {STAGING_ADVICE}") } else { String::new() }
 }
 
 /// Such as ``The stages were `factors`, then `network-16` from generation 51.``
@@ -117,16 +108,27 @@ pub fn course(summary: &Summary) -> Vec<String> {
     let body = Some(Vec::from_iter(own).join(", ")).filter(|body| !body.is_empty()).map(|body| {
         format!("The champion plays with settings of its own: {body}. In a shared team, its partners have them too.")
     });
+    let new_search = summary.new_search_from.map(|from| {
+        format!(
+            "An earlier version began it, with another search, and today's applies from generation {from}."
+        )
+    });
     let about = summary.definition.as_deref().map(definition).into_iter().chain(body);
-    about.chain(end).chain(worst).chain(selection).chain(parent).chain(stages(&summary.stages)).collect()
+    about
+        .chain(end)
+        .chain(worst)
+        .chain(selection)
+        .chain(parent)
+        .chain(stages(&summary.stages))
+        .chain(new_search)
+        .collect()
 }
 
 /// The same for replicates, in counts.
 pub fn replicates_outlook(runs: &[&Summary]) -> Option<String> {
     let halves: Vec<Gain> = runs.iter().filter_map(|run| run.last_half).collect();
     let gaining = halves.iter().filter(|half| half.is_shown()).count();
-    let advice = advice(runs.iter().all(|run| run.needs_staging));
     (!halves.is_empty()).then(|| {
-        format!("Of {} long enough to tell, {gaining} still gained in the last half, by the 95% interval of the validation scores.{advice}", count(halves.len(), "replicate"))
+        format!("Of {} long enough to tell, {gaining} still gained in the last half, by the 95% interval of the validation scores.", count(halves.len(), "replicate"))
     })
 }

@@ -93,7 +93,7 @@ impl Summary {
                 lead.map(|lead| p_value(lead.p_holm)),
             ]
         };
-        let outlook = outlook(self.last_half, &self.stages, self.curve_name(), self.needs_staging);
+        let outlook = outlook(self.last_half, &self.stages, self.curve_name());
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
         Document::default()

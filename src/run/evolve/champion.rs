@@ -5,10 +5,12 @@ use ndarray::{Array3, ArrayView1, Axis};
 use super::cost::Choice;
 use super::evolution::Evolution;
 use super::scorer::{Panel, Scorer};
+use super::shortlist::Candidate;
 use crate::error::Result;
 use crate::eval::{Purpose, Seeds};
-use crate::policy::Policy;
+use crate::policy::{Controller, Policy};
 use crate::run::experiment::Experiment;
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::search::{centre, fitnesses, ranking};
 use crate::stats::Estimate;
 
@@ -21,6 +23,10 @@ pub struct Champion {
 impl Champion {
     pub fn new(policy: Policy, generation: u64) -> Self {
         Self { policy: policy.named("champion"), generation }
+    }
+
+    pub(super) fn of(candidate: &Candidate, evolving: &EvolvingSide) -> Self {
+        Self::new(candidate.policy(evolving), candidate.generation)
     }
 }
 
@@ -35,16 +41,21 @@ pub fn artifact_seeds(experiment: &Experiment, count: usize) -> Seeds {
     experiment.seeds(Purpose::Validation, 1, count)
 }
 
-/// The shortlist. With it come the population's mean genome, if the choice has one, and the last stage's champion.
-fn candidates(evolution: &Evolution, choice: Choice) -> Vec<Champion> {
-    let Evolution { evolving, optimiser, state, .. } = evolution;
-    let listed = state.shortlist.candidates(choice.candidates);
-    let mut all =
-        Vec::from_iter(listed.iter().map(|one| Champion::new(one.policy(evolving), one.generation)));
-    if choice.has_mean {
-        let mean = evolving.policies_at([centre(optimiser.ask()).view()]).swap_remove(0);
-        all.push(Champion::new(mean, state.generation));
+/// What the optimiser believes in now, or else the mean of its population.
+fn favourites(Evolution { evolving, optimiser, .. }: &Evolution) -> Vec<Policy> {
+    let mut points = optimiser.favourites();
+    if points.is_empty() {
+        points.push(centre(optimiser.ask()));
     }
+    evolving.policies_at(points.iter().map(|point| point.view()))
+}
+
+/// The shortlist, the optimiser's favourites, and the last stage's champion.
+fn candidates(evolution: &Evolution, choice: Choice) -> Vec<Champion> {
+    let Evolution { evolving, state, .. } = evolution;
+    let listed = state.shortlist.candidates(choice.candidates);
+    let mut all = Vec::from_iter(listed.into_iter().map(|candidate| Champion::of(candidate, evolving)));
+    all.extend(favourites(evolution).into_iter().map(|policy| Champion::new(policy, state.generation)));
     all.extend(
         state.stage.iter().map(|stage| Champion::new(evolving.ancestor.clone(), stage.ancestor_generation)),
     );
@@ -55,30 +66,64 @@ fn candidates(evolution: &Evolution, choice: Choice) -> Vec<Champion> {
 /// The choice takes the effort that so many `trained` episodes have earned.
 ///
 /// Under individual selection nothing is played, since the champion is the last generation's most typical member.
-///
-/// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
-/// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
 pub fn choose(scorer: Scorer<'_>, evolution: &Evolution, trained: u64, hall: &Panel) -> Result<Champion> {
     let Scorer { experiment, evolving, .. } = scorer;
     if let Some(typical) = evolving.scoring.individuals().and(evolution.state.shortlist.last_winner()) {
-        return Ok(Champion::new(typical.policy(evolving), typical.generation));
+        return Ok(Champion::of(typical, evolving));
     }
-    let choice = experiment.choice(evolving, trained);
-    let mut candidates = candidates(evolution, choice);
+    let mut candidates = candidates(evolution, experiment.choice(evolving, trained));
     let policies = Vec::from_iter(candidates.iter().map(|candidate| candidate.policy.clone()));
+    Ok(candidates.swap_remove(best_of(&policies, scorer, evolution, trained, hall)?))
+}
+
+/// The best policy without a network, in a run that has or has had a stage of the factors. Until a network evolves, that is the
+/// `champion` itself. While the factors evolve beside the network, the favourites compete for it with their networks taken off.
+pub fn of_factors(
+    scorer: Scorer<'_>,
+    evolution: &Evolution,
+    champion: &Policy,
+    trained: u64,
+    hall: &Panel,
+) -> Result<Option<Policy>> {
+    let Scorer { experiment, evolving, .. } = scorer;
+    if evolving.awaits_network() {
+        return Ok(Some(champion.clone()));
+    }
+    let Some(earlier) = evolution.earlier_factors() else { return Ok(None) };
+    if !experiment.task(evolving).network.is_some_and(|network| network.keeps_factors) {
+        return Ok(Some(earlier));
+    }
+    let bare = favourites(evolution).into_iter().map(|policy| policy.with_controller(Controller::Factors));
+    let mut policies = Vec::from_iter(bare.chain([earlier]));
+    Ok(Some(policies.swap_remove(best_of(&policies, scorer, evolution, trained, hall)?)))
+}
+
+/// The place of the best of some `policies`.
+///
+/// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
+/// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
+fn best_of(
+    policies: &[Policy],
+    scorer: Scorer<'_>,
+    evolution: &Evolution,
+    trained: u64,
+    hall: &Panel,
+) -> Result<usize> {
+    let Scorer { experiment, evolving, .. } = scorer;
     let judge = |policies: &[Policy], panel: &Panel| {
-        let episodes = (choice.seeds * evolving.against.len()).div_ceil(panel.0.len());
-        scorer.score(policies, panel, seeds(experiment, evolution, episodes)).map(|(scores, _)| scores)
+        let episodes = experiment.choice(evolving, trained).seeds * evolving.against.len();
+        let seeds = seeds(experiment, evolution, episodes.div_ceil(panel.0.len()));
+        scorer.score(policies, panel, seeds).map(|(scores, _)| scores)
     };
     let merits = if hall.0.is_empty() {
-        fitnesses(judge(&policies, &Panel::fixed(evolving))?.view())
+        fitnesses(judge(policies, &Panel::fixed(evolving))?.view())
     } else {
-        let field = [std::slice::from_ref(&evolving.start), &policies].concat();
+        let field = [std::slice::from_ref(&evolving.start), policies].concat();
         let fixed = leads(&judge(&field, &Panel::fixed(evolving))?);
         let past = leads(&judge(&field, hall)?);
         fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
     };
-    Ok(candidates.swap_remove(ranking(&merits)[0]))
+    Ok(ranking(&merits)[0])
 }
 
 /// How far each of the other genomes leads the first, seed by seed, in standard errors. With too few seeds for

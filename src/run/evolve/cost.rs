@@ -5,12 +5,11 @@ use crate::run::experiment::test_plan::{self, shared_test_seeds};
 use crate::run::experiment::{Budget, Experiment, Sizes};
 use crate::search::Columns;
 
-/// A fresh curve plays at least one episode for this many of training.
+/// Where the algorithm chooses its sizes, the curve plays at least one episode for this many of training.
 const TRAINING_A_CURVE_EPISODE: usize = 8;
-/// The share of its training episodes that a long run spends on choosing its champion, and on its level lines.
-const CHOICE_SHARE: f64 = 0.01;
-/// The same for the champion of a run with a fresh curve, whose user has not set the sizes by hand.
-const FRESH_CHOICE_SHARE: f64 = 0.04;
+/// The shares of its training episodes that a long run spends on choosing its champion, and on its level lines.
+const CHOICE_SHARE: f64 = 0.04;
+const REFERENCE_SHARE: f64 = 0.01;
 /// A choice grows only beyond the default one's episodes, and no further than this.
 const LEAST_GROWN_CHOICE: f64 = 512.0;
 const MOST_CHOICE_EPISODES: f64 = 500_000.0;
@@ -23,14 +22,12 @@ pub struct Choice {
     /// The length of the shortlist.
     pub candidates: usize,
     pub seeds: usize,
-    /// Whether the population's mean genome is a candidate too.
-    pub has_mean: bool,
 }
 
 impl Experiment {
     /// The seeds behind the point of the validation curve that follows a generation of these sizes.
     pub(crate) fn curve_seeds(&self, sizes: Sizes) -> usize {
-        let grown = if self.has_fresh_curve() {
+        let grown = if self.algorithm.chooses_sizes {
             sizes.population * sizes.episodes / TRAINING_A_CURVE_EPISODE
         } else {
             0
@@ -47,11 +44,11 @@ impl Experiment {
 
     /// The seeds behind the curves' level lines, once a side has `trained` for so many episodes.
     pub(crate) fn reference_seeds(&self, evolving: &EvolvingSide, trained: u64) -> usize {
-        let mut seeds = self.budget().curve_episodes;
+        // A point of `auto`'s curve has few seeds, and a level line needs as many as several of them.
+        let mut seeds = self.budget().curve_episodes * if self.algorithm.chooses_sizes { 4 } else { 1 };
         let a_seed = (evolving.benchmarks().len() * self.fixed_pairings(evolving)) as f64;
-        while self.has_fresh_curve()
-            && 2 * seeds <= MOST_REFERENCE_SEEDS
-            && (2 * seeds) as f64 * a_seed <= (CHOICE_SHARE * trained as f64).min(MOST_CHOICE_EPISODES)
+        while 2 * seeds <= MOST_REFERENCE_SEEDS
+            && (2 * seeds) as f64 * a_seed <= (REFERENCE_SHARE * trained as f64).min(MOST_CHOICE_EPISODES)
         {
             seeds *= 2;
         }
@@ -62,20 +59,15 @@ impl Experiment {
     pub(crate) fn choice(&self, evolving: &EvolvingSide, trained: u64) -> Choice {
         let Budget { shortlist, validation_episodes, .. } = self.budget();
         let pairings = self.fixed_pairings(evolving);
-        let share = if self.has_fresh_curve() { FRESH_CHOICE_SHARE } else { CHOICE_SHARE };
-        let earned = (share * trained as f64).min(MOST_CHOICE_EPISODES);
+        let earned = (CHOICE_SHARE * trained as f64).min(MOST_CHOICE_EPISODES);
         let growth = earned / (shortlist * validation_episodes * pairings) as f64;
         if growth <= 1.0 || earned <= LEAST_GROWN_CHOICE {
-            return Choice {
-                candidates: shortlist,
-                seeds: validation_episodes,
-                has_mean: self.has_fresh_curve(),
-            };
+            return Choice { candidates: shortlist, seeds: validation_episodes };
         }
         // Most goes to the episodes, since a longer list only adds chances for luck unless they grow faster.
         let candidates = (shortlist as f64 * growth.sqrt().sqrt()).round() as usize;
         let seeds = (earned as usize / (candidates * pairings)).max(validation_episodes);
-        Choice { candidates, seeds, has_mean: true }
+        Choice { candidates, seeds }
     }
 
     /// Episodes in choosing a champion. In coevolution, as many again are against the hall of fame.
@@ -83,8 +75,12 @@ impl Experiment {
         if evolving.scoring.individuals().is_some() {
             return 0;
         }
-        let Choice { candidates, seeds, has_mean } = self.choice(evolving, trained);
-        let policies = candidates + usize::from(has_mean) + usize::from(evolving.stages.are_several());
+        let Choice { candidates, seeds } = self.choice(evolving, trained);
+        // Besides the shortlist there are the favourites and the last stage's champion, and then the same without networks.
+        let favourites =
+            if self.has_portfolio(evolving) && evolving.stages.network.is_some() { 3 } else { 1 };
+        let others = favourites + usize::from(evolving.stages.are_several());
+        let policies = candidates + others * (1 + usize::from(self.keeps_factors(evolving)));
         (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64
     }
 
@@ -149,9 +145,9 @@ mod tests {
     fn time_is_planned_for_every_cell_of_a_fine_archive() {
         let text = "world = 'swarm'\n[search]\nalgorithm = 'map-elites'\ndescriptors = ['success', 'caught']\nbins = 40";
         let experiment = Experiment::parse(text, &Registry::default()).unwrap();
-        // Each elite plays 64 episodes, and so does each of the 8 on the shortlist. A generation has 32 genomes.
+        // Each elite plays 64 episodes, and so do the 8 on the shortlist and the mean genome. A generation has 32 genomes.
         let episodes = [2, 1000].map(|generations| experiment.choosing_episodes(generations, 0));
-        assert_eq!(episodes, [(2 * 32 + 8) * 64, (40 * 40 + 8) * 64]);
+        assert_eq!(episodes, [(2 * 32 + 9) * 64, (40 * 40 + 9) * 64]);
     }
 
     #[test]
@@ -159,13 +155,12 @@ mod tests {
         let choice = |keys: &str, trained| {
             let experiment =
                 Experiment::parse(&format!("world = 'reef'\n{keys}"), &Registry::default()).unwrap();
-            let Choice { candidates, seeds, has_mean } = experiment.choice(&experiment.sides[0], trained);
-            (candidates, seeds, has_mean)
+            let Choice { candidates, seeds } = experiment.choice(&experiment.sides[0], trained);
+            (candidates, seeds)
         };
-        assert_eq!(choice("", 51_200), (8, 64, false));
-        // A hundredth is 16 times the default 512 episodes, so there are twice the candidates on eight times the seeds.
-        assert_eq!(choice("", 819_200), (16, 512, true));
-        assert_eq!(choice("search.algorithm = 'auto'", 204_800), (16, 512, true));
-        assert_eq!(choice("search.validation_episodes = 2000", 819_200), (8, 2000, false));
+        assert_eq!(choice("", 12_800), (8, 64));
+        // 4% is 16 times the default 512 episodes, so there are twice the candidates on eight times the seeds.
+        assert_eq!(choice("", 204_800), (16, 512));
+        assert_eq!(choice("search.validation_episodes = 2000", 204_800), (8, 2000));
     }
 }

@@ -37,6 +37,8 @@ pub enum Event<'a> {
     },
     /// The validation curve so far rests on the start's calibration.
     ApproximateCurve,
+    /// A release with another search began the run, and this is the first generation after it.
+    NewSearch(u64),
     Began(Task, Goal),
     NewStage {
         side: &'a EvolvingSide,
@@ -55,7 +57,6 @@ pub enum Event<'a> {
         experiment: &'a Experiment,
         sides: &'a [Evolution],
         generation: u64,
-        is_timed: bool,
     },
     Stopped {
         rule: StopRule,

@@ -33,6 +33,9 @@ pub struct SideState {
     pub stage: Option<Stage>,
     /// The parents of the next generation's genomes, if the experiment records them.
     pub parents: Vec<Parents>,
+    /// If a release with another search began the run, the first generation after it. Only the migration sets it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub new_search_from: Option<u64>,
 }
 
 /// A stage after the first.
@@ -63,6 +66,11 @@ impl SideState {
             && self.stage.iter().all(|stage| stage.ancestor_generation <= self.generation)
     }
 
+    /// The genomes × episodes so far.
+    pub fn work(&self, experiment: &Experiment, evolving: &EvolvingSide) -> u64 {
+        self.training_episodes / experiment.training_pairings(evolving) as u64
+    }
+
     /// What a new run takes over of it. Its counts and scores were of other conditions, so they begin anew.
     fn inherited(self) -> Self {
         let stage = |stage| Stage { ancestor_generation: 0, ..stage };
@@ -81,8 +89,14 @@ pub struct Evolution {
 }
 
 impl Evolution {
-    fn new(evolving: EvolvingSide, optimiser: Box<dyn Optimiser>, state: SideState) -> Self {
-        Self { partner: evolving.start.clone(), evolving, optimiser, state, trend: Trend::default() }
+    fn new(
+        experiment: &Experiment,
+        evolving: EvolvingSide,
+        optimiser: Box<dyn Optimiser>,
+        state: SideState,
+    ) -> Self {
+        let trend = Trend::new(experiment.algorithm.chooses_sizes);
+        Self { partner: evolving.start.clone(), evolving, optimiser, state, trend }
     }
 
     /// Each side's search before the first generation: a new one, or its parent's.
@@ -90,7 +104,7 @@ impl Evolution {
         let Some((parent, named)) = ParentState::of(experiment)?.zip(experiment.parent.as_ref()) else {
             let begin = |side: &EvolvingSide| {
                 let optimiser = (experiment.algorithm.begin)(&experiment.task(side));
-                Self::new(side.clone(), optimiser, SideState::default())
+                Self::new(experiment, side.clone(), optimiser, SideState::default())
             };
             return Ok(experiment.sides.iter().map(begin).collect());
         };
@@ -124,9 +138,17 @@ impl Evolution {
                 }
             };
             let evolving = evolving.filter(|evolving| state.fits(evolving)).ok_or_else(misfit)?;
-            let optimiser =
-                (experiment.algorithm.restore)(&task(experiment, &evolving, &state), saved.optimiser);
-            Ok(Self::new(evolving, optimiser.map_err(refusal)?, state))
+            let task = task(experiment, &evolving, &state);
+            let optimiser = match saved.restart {
+                None => (experiment.algorithm.restore)(&task, saved.optimiser).map_err(refusal)?,
+                Some(start)
+                    if start.len() == task.start.len() && start.iter().all(|at| (0.0..=1.0).contains(at)) =>
+                {
+                    (experiment.algorithm.begin)(&Task { start, other_starts: Vec::new(), ..task })
+                }
+                Some(_) => return Err(misfit()),
+            };
+            Ok(Self::new(experiment, evolving, optimiser, state))
         };
         let count = sides.len();
         let all = experiment.sides.iter().zip(sides).map(restore).collect::<Result<Vec<_>>>()?;
@@ -135,7 +157,11 @@ impl Evolution {
     }
 
     pub fn save(&self) -> serde_json::Result<SavedSide> {
-        Ok(SavedSide { state: serde_json::to_value(&self.state)?, optimiser: self.optimiser.save()? })
+        Ok(SavedSide {
+            state: serde_json::to_value(&self.state)?,
+            optimiser: self.optimiser.save()?,
+            restart: None,
+        })
     }
 
     /// The sizes of the next generation.
@@ -160,9 +186,14 @@ pub fn generation(sides: &[Evolution]) -> u64 {
     sides.iter().map(|side| side.state.generation).max().unwrap_or(0)
 }
 
-/// Each stage's optimiser has draws of its own.
+/// The task of a side's present stage. Each stage's optimiser has draws of its own.
 pub fn task<'a>(experiment: &'a Experiment, evolving: &EvolvingSide, state: &SideState) -> Task<'a> {
-    let first = experiment.task(evolving);
-    let later = state.stage.as_ref().map(|_| mix(first.seed, !(evolving.weight_count() as u64)));
-    Task { seed: later.unwrap_or(first.seed), ..first }
+    let mut task = experiment.task(evolving);
+    if state.stage.is_some() {
+        task.seed = mix(task.seed, !(evolving.weight_count() as u64));
+    }
+    if let Some(network) = &mut task.network {
+        network.work = state.work(experiment, evolving);
+    }
+    task
 }

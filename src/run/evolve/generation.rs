@@ -26,12 +26,12 @@ const MOST_EPISODES: f64 = 1e5;
 pub struct ScoredGeneration {
     scores: Array3<f64>,
     agent_steps: u64,
-    /// The generation's winner, and then the fittest of the rest.
+    /// The generation's winner, and then any runners-up.
     leaders: Vec<Candidate>,
     entry: Entry,
 }
 
-/// How a generation's winner did on the curve's seeds.
+/// How a generation's winner did on fresh seeds.
 struct Validation {
     /// Its score as a team of its own.
     fitness: Option<f64>,
@@ -42,7 +42,7 @@ struct Validation {
 }
 
 impl Evolution {
-    /// Plays the next generation against a `panel`, and its winner against the fixed opponents on the curve's seeds.
+    /// Plays the next generation against a `panel`, and its winner against the fixed opponents on fresh seeds.
     pub fn play(
         &self,
         experiment: &Experiment,
@@ -58,13 +58,16 @@ impl Evolution {
         let (scores, agent_steps) = evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
-        let winner = evolving.scoring.winner(&**optimiser, ranking[0]);
+        let leaders = evolving.scoring.leaders(&**optimiser, &ranking);
+        let episodes = state.training_episodes + self.training_episodes(experiment);
+        let shortlisted = leaders.iter().take(experiment.choice(evolving, episodes).candidates);
+        let leaders = evolving.policies_at(shortlisted.map(|point| point.view()));
 
-        let validation = self.validate(scorer, &genomes[winner])?;
+        let validation = self.validate(scorer, &leaders[0])?;
         let present = Vec::from_iter(fitness.iter().copied().flatten());
         let row = Row {
             generation,
-            episodes: state.training_episodes + self.training_episodes(experiment),
+            episodes,
             best: fitness[ranking[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
@@ -75,16 +78,10 @@ impl Evolution {
             stage: evolving.stages.are_several().then(|| StageName::of(&evolving.ancestor)),
         };
 
-        // A sample that noise has favoured is seldom as good as the average that `auto` believes in.
-        let is_winner_alone = experiment.algorithm.chooses_sizes && optimiser.favourite().is_some();
-        let count = if is_winner_alone { 1 } else { experiment.choice(evolving, row.episodes).candidates };
-        let leaders = std::iter::once(winner).chain(ranking.into_iter().filter(|&place| place != winner));
-        let leaders = leaders
-            .take(count)
-            .map(|place| Candidate { generation, genes: evolving.genome(&genomes[place]) });
+        let candidate = |policy| Candidate { generation, genes: evolving.genome(policy) };
         let entry = Entry {
             row,
-            winner: genomes[winner].clone(),
+            winner: leaders[0].clone(),
             population: PopulationRow::new(&row, sizes, noise_share(scores.view()), &genomes, evolving),
             genomes: if experiment.records_genomes {
                 self.genome_rows(&genomes, fitness)
@@ -92,25 +89,16 @@ impl Evolution {
                 Vec::new()
             },
         };
-        Ok(ScoredGeneration { scores, agent_steps, leaders: leaders.collect(), entry })
+        Ok(ScoredGeneration { scores, agent_steps, leaders: leaders.iter().map(candidate).collect(), entry })
     }
 
     fn validate(&self, scorer: Scorer<'_>, winner: &Policy) -> Result<Validation> {
-        let Scorer { experiment, evolving, evaluator, .. } = scorer;
+        let Scorer { experiment, evolving, .. } = scorer;
         let count = experiment.curve_seeds(self.sizes(experiment));
-        let is_fresh = experiment.has_fresh_curve();
         let has_lead = evolving.scoring.individuals().is_some();
         let episodes =
             (evolving.scoring.validated_teams() * experiment.fixed_pairings(evolving) * count) as u64;
-        if !is_fresh
-            && !has_lead
-            && let Some(known) = self.state.shortlist.known_fitness(&evolving.genome(winner))
-        {
-            evaluator.progress().advance(episodes);
-            return Ok(Validation { fitness: known, lead: None, episodes: 0 });
-        }
-        let seeds =
-            experiment.seeds(Purpose::Curve, if is_fresh { self.state.generation + 1 } else { 0 }, count);
+        let seeds = experiment.seeds(Purpose::Curve, self.state.generation + 1, count);
         let winner = std::slice::from_ref(winner);
         let fitness = scorer.fitness(winner, &Panel::fixed(evolving), seeds)?[0];
         let lead = if has_lead { scorer.leads(&self.partner, winner, seeds)?[0] } else { None };
@@ -145,13 +133,12 @@ impl Evolution {
             });
         }
         let by_steps = MOST_AGENT_STEPS * fitness.len() as f64 / agent_steps.max(1) as f64;
-        let pairings = experiment.training_opponents(evolving) * experiment.settings_sets().len();
+        let pairings = experiment.training_pairings(evolving);
         optimiser.limit(by_steps.min(MOST_EPISODES / pairings as f64) as usize);
         optimiser.tell(scores.view());
         trend.add(&row);
         // Scores on different seeds are ranked by a mean of several, or the list would keep the earliest flukes.
-        let merit = if experiment.has_fresh_curve() { trend.level() } else { row.merit() };
-        state.shortlist.update(leaders, merit, experiment.choice(evolving, row.episodes).candidates);
+        state.shortlist.update(leaders, trend.level(), experiment.choice(evolving, row.episodes).candidates);
         state.parents = if experiment.records_genomes { optimiser.parents().to_vec() } else { Vec::new() };
         state.generation = row.generation;
         state.training_episodes = row.episodes;

@@ -125,6 +125,9 @@ impl GenerationLoop {
                 tell(Event::Stopped { rule, generation, planned, has_played: generation > first });
                 return Ok(rule);
             }
+            if self.evolutions.iter().any(|side| side.state.new_search_from == Some(generation + 1)) {
+                tell(Event::NewSearch(generation + 1));
+            }
             self.play_generation(clock, evaluator, tell)?;
             if last_save.elapsed() >= CHECKPOINT_INTERVAL {
                 self.save(clock)?;
@@ -134,7 +137,6 @@ impl GenerationLoop {
                 experiment: &self.experiment,
                 sides: &self.evolutions,
                 generation: generation + 1,
-                is_timed,
             });
             references.update(&self.folder, &self.experiment, &mut self.evolutions, evaluator)?;
         }
@@ -146,7 +148,7 @@ impl GenerationLoop {
         let End { generations, max_episodes, targets, patience } = self.experiment.end;
         let sides = || self.evolutions.iter();
         let is_at_target = |side: &Evolution| side.trend.steady_level() >= targets[side.evolving.place];
-        // Factors that stall are followed by a network, so patience with them never runs out.
+        // The factors are followed by a network, so patience with them never runs out.
         let is_stuck = |side: &Evolution| {
             !side.evolving.awaits_network()
                 && patience.is_some_and(|most| side.trend.generations_without_progress() >= most)
@@ -168,7 +170,8 @@ impl GenerationLoop {
         let trained =
             self.evolutions.iter().map(|side| side.state.training_episodes).fold(0, u64::max) + episodes;
         // A new stage begins with a choice of its own.
-        let choices = 1 + u64::from(self.evolutions.iter().any(Evolution::is_due_for_next_stage));
+        let choices =
+            1 + u64::from(self.evolutions.iter().any(|side| side.is_due_for_next_stage(experiment)));
         let choosing = || choices * experiment.choosing_episodes(self.generation() + 1, trained);
         clock.expect(episodes);
         self.generation() > 0

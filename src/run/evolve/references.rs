@@ -42,7 +42,8 @@ impl ReferenceFiles {
         {
             let seeds = experiment.reference_seeds(evolving, state.training_episodes);
             if stored.as_ref().is_none_or(|(_, stored_seeds)| *stored_seeds != seeds) {
-                let new = references(Scorer::new(experiment, evolving, evaluator), seeds)?;
+                let mut new = references(Scorer::new(experiment, evolving, evaluator), seeds)?;
+                new.exact_curve = stored.as_ref().is_none_or(|(old, _)| old.exact_curve);
                 folder.write_json(name, &new)?;
                 *stored = Some((new, seeds));
             }
@@ -58,7 +59,7 @@ impl ReferenceFiles {
     }
 }
 
-/// On so many of the curve's seeds.
+/// On so many validation seeds.
 fn references(scorer: Scorer<'_>, seeds: usize) -> Result<References> {
     let Scorer { experiment, evolving, .. } = scorer;
     let benchmarks = evolving.benchmarks();
@@ -81,7 +82,7 @@ fn references(scorer: Scorer<'_>, seeds: usize) -> Result<References> {
         fitness: evolving.curve_name(),
         unit: evolving.fitness().metric.unit.to_owned(),
         exact_curve: true,
-        fresh_seeds: experiment.has_fresh_curve().then_some(seeds),
+        fresh_seeds: Some(seeds),
         policies: benchmarks.iter().zip(scores).map(reference).collect(),
     })
 }

@@ -1,6 +1,6 @@
 //! What each way of scoring plays, and how many episodes that takes.
 
-use ndarray::{Array2, Array3, Axis};
+use ndarray::{Array1, Array2, Array3, Axis};
 
 use super::scorer::{BATCH_EPISODES, Match, Panel, Scorer, pool};
 use crate::error::Result;
@@ -47,12 +47,16 @@ impl Scoring {
         1 + usize::from(self.individuals().is_some())
     }
 
-    /// The place of the genome that stands for a generation, of which one is the `fittest`.
-    pub(super) fn winner(self, optimiser: &dyn Optimiser, fittest: usize) -> usize {
-        match self {
-            Self::Group | Self::WorstLead => optimiser.favourite().unwrap_or(fittest),
+    /// The point that stands for a generation with this `ranking`, and then any runners-up. An optimiser's favourite has
+    /// none, since a sample that noise has favoured is seldom as good.
+    pub(super) fn leaders(self, optimiser: &dyn Optimiser, ranking: &[usize]) -> Vec<Array1<f64>> {
+        let genomes = optimiser.ask();
+        let at = |&place: &usize| genomes.row(place).to_owned();
+        match (self, optimiser.favourites().into_iter().next()) {
             // The fittest individual is often one that cheats on the others, and so is not what evolves.
-            Self::Individual(_) => most_typical(optimiser.ask().view()),
+            (Self::Individual(_), _) => vec![at(&most_typical(genomes))],
+            (_, Some(favourite)) => vec![favourite],
+            (_, None) => ranking.iter().map(at).collect(),
         }
     }
 }

@@ -19,11 +19,11 @@ impl Candidate {
     }
 }
 
-/// Two lists of bounded length, which hedge each other: an old genome may owe its place to the curve's few seeds,
+/// Two lists of bounded length, which hedge each other: an old genome may owe its place to a few validation seeds,
 /// and a new one to its generation's.
 #[derive(Clone, Default, Serialize, Deserialize)]
 pub struct Shortlist {
-    /// Winners of generations with their fitness on the curve's seeds, fittest first.
+    /// Winners of generations with the validation curve's level at the time, fittest first.
     winners: Vec<(Candidate, Option<f64>)>,
     /// The leaders of the last generation, fittest first.
     latest: Vec<Candidate>,
@@ -38,14 +38,9 @@ impl Shortlist {
         self.latest.first()
     }
 
-    /// The curve fitness of a genome that is listed as a winner already.
-    pub fn known_fitness(&self, genes: &[f64]) -> Option<Option<f64>> {
-        self.winners.iter().find(|(winner, _)| winner.genes == genes).map(|(_, fitness)| *fitness)
-    }
-
-    /// Takes in a generation's `leaders`, of which the first scored `fitness` on the curve's seeds.
+    /// Takes in a generation's `leaders`, of which the first is thought to have this `fitness`.
     pub fn update(&mut self, leaders: Vec<Candidate>, fitness: Option<f64>, length: usize) {
-        if self.known_fitness(&leaders[0].genes).is_none() {
+        if self.winners.iter().all(|(winner, _)| winner.genes != leaders[0].genes) {
             self.winners.push((leaders[0].clone(), fitness));
             let order = ranking(&self.winners.iter().map(|(_, fitness)| *fitness).collect::<Vec<_>>());
             self.winners = order.into_iter().take(length).map(|place| self.winners[place].clone()).collect();

@@ -1,5 +1,7 @@
 //! When a side moves on to its next stage, and what that begins with.
 
+use ndarray::{ArrayView1, s};
+
 use super::champion::{self, Champion};
 use super::evolution::{Evolution, SideState, Stage, task};
 use super::scorer::Scorer;
@@ -7,17 +9,35 @@ use super::shortlist::Shortlist;
 use crate::error::Result;
 use crate::eval::Evaluator;
 use crate::policy::Policy;
-use crate::run::experiment::{Experiment, Sizes};
+use crate::run::experiment::Experiment;
 
 /// The choice that ends a stage grows with the work of at most this many generations, since no checkpoint falls within it.
 const CHOICE_GENERATIONS: u64 = 200;
 
+/// Where the factors go on evolving beside the network, their own stage has only this many generations.
+const OPENING_GENERATIONS: u64 = 2;
+/// Where searches take turns, the curve rises in steps, so a stall says little. The linear layer's stage then ends after
+/// so many genomes × episodes. Up to there, hidden layers gained nothing in any built-in world that we tried.
+const LINEAR_WORK: u64 = 250_000;
+
 impl Evolution {
     /// Whether the next generation begins a new stage. A network grows only if the stage that made it has paid.
-    pub fn is_due_for_next_stage(&self) -> bool {
-        let Self { evolving, trend, .. } = self;
-        let may_end = evolving.awaits_network() || evolving.stages.grows && trend.has_paid();
-        may_end && trend.has_stalled() && evolving.next_ancestor(&evolving.ancestor).is_some()
+    pub fn is_due_for_next_stage(&self, experiment: &Experiment) -> bool {
+        let Self { evolving, trend, state, .. } = self;
+        let is_over = match evolving.awaits_stage() {
+            true if self.hands_factors_on(experiment) => state.generation >= OPENING_GENERATIONS,
+            true if !evolving.awaits_network() && experiment.has_portfolio(evolving) => {
+                state.work(experiment, evolving) >= LINEAR_WORK
+            }
+            true => trend.has_stalled(),
+            false => evolving.stages.grows && trend.has_paid() && trend.has_stalled(),
+        };
+        is_over && evolving.next_ancestor(&evolving.ancestor).is_some()
+    }
+
+    /// Whether this is a stage of the factors whose whole population goes on evolving in the next.
+    fn hands_factors_on(&self, experiment: &Experiment) -> bool {
+        self.evolving.awaits_network() && experiment.keeps_factors(&self.evolving)
     }
 
     /// The search of the next stage, if the present one is over. It goes on from this one's champion.
@@ -27,29 +47,32 @@ impl Evolution {
         all: &[Self],
         evaluator: &Evaluator,
     ) -> Result<Option<Self>> {
-        if !self.is_due_for_next_stage() {
+        if !self.is_due_for_next_stage(experiment) {
             return Ok(None);
         }
         let trained =
             self.state.training_episodes.min(CHOICE_GENERATIONS * self.training_episodes(experiment));
         let scorer = Scorer::new(experiment, &self.evolving, evaluator);
-        let Champion { policy, generation } =
-            champion::choose(scorer, self, trained, &self.past_opponents(all))?;
+        let past = self.past_opponents(all);
+        let hands_on = self.hands_factors_on(experiment);
+        let Champion { policy, generation } = match self.state.shortlist.last_winner().filter(|_| hands_on) {
+            Some(last) => Champion::of(last, &self.evolving),
+            None => champion::choose(scorer, self, trained, &past)?,
+        };
         let Some(ancestor) = self.evolving.next_ancestor(&policy) else { return Ok(None) };
         let layout = &self.evolving.layout;
-        let factors = match &self.state.stage {
-            Some(stage) => stage.factors.clone(),
-            None => policy.network().is_none().then(|| layout.store(&policy)),
-        };
+        let factors =
+            champion::of_factors(scorer, self, &policy, trained, &past)?.map(|best| layout.store(&best));
         let stage =
             Some(Stage { ancestor: layout.store(&ancestor), ancestor_generation: generation, factors });
         let state =
             SideState { stage, shortlist: Shortlist::default(), parents: Vec::new(), ..self.state.clone() };
         let evolving = self.evolving.descending_from(ancestor);
         let mut task = task(experiment, &evolving, &state);
-        // A first network has much to gain at little cost. A grown one is as near to its limit as the last was.
-        if policy.network().is_some() {
-            Sizes { population: task.population, episodes: task.episodes } = self.sizes(experiment);
+        if hands_on {
+            let weights = task.start.slice(s![self.optimiser.ask().ncols()..]);
+            let with_weights = |genes: ArrayView1<'_, f64>| genes.iter().chain(weights).copied().collect();
+            task.other_starts = self.optimiser.ask().rows().into_iter().map(with_weights).collect();
         }
         let optimiser = (experiment.algorithm.begin)(&task);
         Ok(Some(Self {
@@ -61,9 +84,9 @@ impl Evolution {
         }))
     }
 
-    /// The champion of the factors' stage, if a network has followed it.
-    pub fn factors_champion(&self) -> Option<Policy> {
+    /// The best factors of the stages before this one, if the factors had a stage.
+    pub fn earlier_factors(&self) -> Option<Policy> {
         let stored = self.state.stage.as_ref()?.factors.as_ref()?;
-        Some(self.evolving.layout.restore(stored, &self.evolving.ancestor)?.named("champion-factors"))
+        self.evolving.layout.restore(stored, &self.evolving.ancestor)
     }
 }

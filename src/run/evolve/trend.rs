@@ -8,8 +8,9 @@ use crate::run::store::logs::generations::Row;
 use crate::run::store::summary::{Gain, StageStart};
 use crate::stats::{Estimate, mean};
 
-/// The generations whose mean score is the run's present level.
+/// The generations whose mean score is the run's present level. Where they are small, it takes more of them.
 const RECENT_GENERATIONS: usize = 5;
+const RECENT_SMALL_GENERATIONS: usize = 20;
 /// When there are this many spans, neighbours are merged.
 const MOST_SPANS: usize = 256;
 /// The last half is cut into about this many batches, whose means are nearly independent though single scores may not be.
@@ -103,6 +104,7 @@ impl Stretch {
 
 #[derive(Clone, Default)]
 pub struct Trend {
+    has_small_generations: bool,
     whole: Stretch,
     stage: Stretch,
     /// Empty unless the run can have several.
@@ -117,6 +119,14 @@ pub struct Trend {
 }
 
 impl Trend {
+    pub fn new(has_small_generations: bool) -> Self {
+        Self { has_small_generations, ..Self::default() }
+    }
+
+    fn window(&self) -> usize {
+        if self.has_small_generations { RECENT_SMALL_GENERATIONS } else { RECENT_GENERATIONS }
+    }
+
     pub fn add(&mut self, row: &Row) {
         if self.last.is_none_or(|last| last.stage != row.stage) {
             let begin = self.whole.end();
@@ -131,7 +141,7 @@ impl Trend {
         self.stage.add(row);
         self.last = Some(*row);
         self.recent.push_front(row.merit());
-        self.recent.truncate(RECENT_GENERATIONS);
+        self.recent.truncate(self.window());
         if self.steady_level() > self.record.0 {
             self.record = (self.steady_level(), row.generation.max(self.record.1));
         }
@@ -148,12 +158,12 @@ impl Trend {
 
     /// The same once there are enough generations that one lucky score cannot raise it far.
     pub fn steady_level(&self) -> Option<f64> {
-        self.level().filter(|_| self.recent.len() == RECENT_GENERATIONS)
+        self.level().filter(|_| self.recent.len() == self.window())
     }
 
     /// Since the steady level was last at its highest.
     pub fn generations_without_progress(&self) -> u64 {
-        let last = self.last.filter(|_| self.recent.len() == RECENT_GENERATIONS);
+        let last = self.last.filter(|_| self.recent.len() == self.window());
         last.map_or(0, |last| last.generation.saturating_sub(self.record.1))
     }
 

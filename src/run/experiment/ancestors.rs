@@ -12,18 +12,14 @@ const NETWORK_SEED: u64 = 1;
 const MOST_GROWN_UNITS: usize = 64;
 
 impl EvolvingSide {
-    /// The policy with the first network that evolves, if any does, behaving just as it did.
-    pub fn with_first_network(&self, policy: &Policy) -> Result<Policy> {
-        self.stages
-            .network
-            .clone()
-            .map_or_else(|| Ok(policy.clone()), |shape| self.layout.reshaped(policy, shape))
-    }
-
-    /// What the genomes of the first stage are variants of, before any bounds.
-    pub fn first_ancestor(&self) -> Result<Policy> {
-        let waits = self.stages.is_staged && self.start.network().is_none();
-        if waits { Ok(self.start.clone()) } else { self.with_first_network(&self.start) }
+    /// The policy as the first stage has it, behaving just as it did.
+    pub fn in_first_stage(&self, policy: &Policy) -> Result<Policy> {
+        let Some(shape) = &self.stages.network else { return Ok(policy.clone()) };
+        match self.start.network() {
+            None if self.stages.is_staged => Ok(policy.clone()),
+            None => self.layout.reshaped(policy, shape.clone()),
+            Some(own) => self.layout.reshaped(policy, Shape { hidden: own.shape().hidden.clone(), ..*shape }),
+        }
     }
 
     /// Whether the present stage is the one before the first network.
@@ -31,16 +27,39 @@ impl EvolvingSide {
         self.stages.network.is_some() && self.ancestor.network().is_none()
     }
 
+    /// Whether a stage is planned after the present one, whatever this one gains.
+    pub fn awaits_stage(&self) -> bool {
+        self.planned_shape(&self.ancestor).is_some()
+    }
+
+    /// The network of the planned stage after the one of this `policy`. A linear layer comes before hidden ones that can hold it.
+    fn planned_shape(&self, policy: &Policy) -> Option<Shape> {
+        let planned = self.stages.network.clone()?;
+        match policy.network().map(|network| network.shape()) {
+            None if self.can_hold_linear(&planned) => Some(planned.linear()),
+            None => Some(planned),
+            Some(own) => Some(planned).filter(|planned| own.hidden.len() < planned.hidden.len()),
+        }
+    }
+
+    fn can_hold_linear(&self, shape: &Shape) -> bool {
+        self.layout.signals.as_ref().is_some_and(|signals| shape.can_hold_linear(signals.actions.len()))
+    }
+
     /// The ancestor of the stage that follows one with this `champion`, if there is such a stage.
     pub fn next_ancestor(&self, champion: &Policy) -> Option<Policy> {
-        let Some(network) = champion.network() else {
-            return self.layout.reshaped(champion, self.stages.network.clone()?).ok();
+        let grown = || {
+            let own = champion.network().filter(|_| self.stages.grows)?.shape();
+            let doubled = |&units: &usize| (2 * units).min(MOST_GROWN_UNITS).max(units);
+            Some(Shape { hidden: own.hidden.iter().map(doubled).collect(), ..*own })
+                .filter(|shape| shape != own)
         };
-        let doubled = |&units: &usize| (2 * units).min(MOST_GROWN_UNITS).max(units);
-        let shape =
-            Shape { hidden: network.shape().hidden.iter().map(doubled).collect(), ..*network.shape() };
-        (self.stages.grows && shape != *network.shape())
-            .then(|| self.layout.reshaped(champion, shape).ok())?
+        self.layout.reshaped(champion, self.planned_shape(champion).or_else(grown)?).ok()
+    }
+
+    /// The `policy`, and then what each later stage would make of it.
+    pub fn through_stages(&self, policy: Policy) -> impl Iterator<Item = Policy> {
+        std::iter::successors(Some(policy), |policy| self.next_ancestor(policy))
     }
 }
 

@@ -1,5 +1,6 @@
 //! The sizes of a search.
 
+use crate::search::Algorithm;
 use crate::world::Setting;
 use crate::world::declare::parameters;
 
@@ -17,5 +18,20 @@ parameters! {
         replicates: usize = whole(1, 1, 1000),
         opponents: usize = whole(3, 1, 100),
         hall_of_fame: usize = whole(10, 2, 100),
+    }
+}
+
+impl Budget {
+    /// Its keys, with the defaults for this `algorithm`. One that chooses its sizes begins with small generations.
+    pub fn keys(algorithm: &Algorithm) -> Vec<Setting> {
+        let mut keys = Self::TABLE.to_vec();
+        for key in keys.iter_mut().filter(|_| algorithm.chooses_sizes) {
+            key.default = match key.name {
+                "episodes" => 1.0,
+                "curve_episodes" => 4.0,
+                _ => key.default,
+            };
+        }
+        keys
     }
 }

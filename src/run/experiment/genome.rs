@@ -110,6 +110,6 @@ impl EvolvingSide {
         let shape = |policy: &Policy| policy.network().map(|network| network.shape().clone());
         let policy = Some(policy.clone().with_traits_like(&self.ancestor))
             .filter(|own| shape(own) == shape(&self.start))?;
-        if self.awaits_network() { Some(policy) } else { self.with_first_network(&policy).ok() }
+        self.in_first_stage(&policy).ok()
     }
 }

@@ -13,6 +13,7 @@ mod read;
 pub mod scoring;
 pub mod source;
 mod stages;
+mod task;
 pub mod templates;
 pub mod test_plan;
 mod variation;
@@ -26,17 +27,12 @@ use self::evolving_side::{EvolvingSide, Opponents};
 pub use self::file::{MAX_KILOBYTES, Override, is_same_key};
 use self::layout::Layout;
 pub use self::read::MAX_STARTS;
-use self::scoring::Scoring;
 use crate::error::{Error, Result};
 use crate::eval::{MAX_SEED, Purpose, Seeds};
 use crate::policy::{Policy, Side, Team};
 use crate::random::mix;
-use crate::search::{Algorithm, Task};
+use crate::search::Algorithm;
 use crate::world::{Conditions, Setting, Settings};
-
-/// How far the search strays from a network's start, as a share of a weight's bounds. Weights that are all drawn
-/// anew give actions that are always at their limits.
-const NETWORK_REACH: f64 = 0.06;
 
 /// What to evolve, against whom, and with how much effort. `docs/files.md` lists its keys.
 #[derive(Clone, Debug)]
@@ -103,7 +99,7 @@ impl Experiment {
         for side in &mut self.sides {
             side.layout = layouts[side.side() as usize].clone();
             side.ancestor =
-                side.ancestor.clone().with_controller(side.first_ancestor()?.controller().clone());
+                side.ancestor.clone().with_controller(side.in_first_stage(&side.start)?.controller().clone());
             if side.space().start().is_empty() {
                 return Err(Error::input("it names no gene that evolves; restore it from a copy"));
             }
@@ -123,21 +119,6 @@ impl Experiment {
                 own == start || self.evolving(side.other()).is_some() && other == opponent
             })
         })
-    }
-
-    /// Whether the validation curve plays new seeds in each generation, and more of them as generations grow. Then
-    /// its scores are independent, and their mean over many generations can tell whether a search has stalled.
-    pub(crate) fn has_fresh_curve(&self) -> bool {
-        self.algorithm.chooses_sizes || self.sides.iter().any(|side| side.stages.are_several())
-    }
-
-    /// Whether a side is left on `ga` and `factors` against fixed opponents, and would go further with `auto` and `staged`.
-    pub(crate) fn could_be_staged(&self, evolving: &EvolvingSide) -> bool {
-        self.algorithm.name == "ga"
-            && evolving.opponents == Opponents::Fixed
-            && !matches!(evolving.scoring, Scoring::Individual(_))
-            && evolving.stages.network.is_none()
-            && evolving.role().network_spec().is_ok()
     }
 
     pub(crate) fn budget(&self) -> Budget {
@@ -161,6 +142,11 @@ impl Experiment {
         }
     }
 
+    /// The episodes that a genome plays on each training seed.
+    pub(crate) fn training_pairings(&self, evolving: &EvolvingSide) -> usize {
+        self.training_opponents(evolving) * self.settings_sets().len()
+    }
+
     /// Those of the first generation. An algorithm that chooses its sizes needs two episodes to measure noise.
     pub(crate) fn first_sizes(&self) -> Sizes {
         let Budget { population, episodes, .. } = self.budget();
@@ -176,19 +162,6 @@ impl Experiment {
 
     pub(crate) fn seeds(&self, purpose: Purpose, generation: u64, count: usize) -> Seeds {
         Seeds::new(self.seed, purpose, generation, count)
-    }
-
-    /// For the first stage.
-    pub(crate) fn task(&self, evolving: &EvolvingSide) -> Task<'_> {
-        Task {
-            start: evolving.space().start(),
-            other_starts: evolving.other_points(),
-            reach: evolving.ancestor.network().map_or(1.0, |_| NETWORK_REACH),
-            population: self.budget().population,
-            episodes: self.budget().episodes,
-            options: &self.options,
-            seed: self.seeds(Purpose::Search, 0, self.sides.len()).get(evolving.place),
-        }
     }
 
     /// The agents of a side in each set of settings.

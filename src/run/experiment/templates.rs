@@ -111,11 +111,8 @@ start = {:19} # a preset, a policy file or a run's folder
 against = {:17} # fitness is the mean over these opponents
 fitness = {:17} # a metric, or \"-metric\" to minimise it
 
-[search]
-algorithm = \"ga\"            # or \"cmaes\" or \"random\"
-population = 32             # genomes in a generation
+[search]                    # the default search chooses its own methods and sizes
 generations = 30            # or give `evolve` a time, such as --for 8h
-episodes = 4                # for each genome and opponent; more make selection surer and slower
 ",
         quoted(name),
         start.to_string(),

@@ -68,7 +68,10 @@ impl Experiment {
             let values = unique_by(neural.iter().map(|(side, _)| value(&side.stages)), PartialEq::eq);
             switch(<[bool; 1]>::try_from(values).ok().map(|[only]| only))
         };
-        let new_network = neural.iter().find(|(side, _)| side.start.network().is_none());
+        let gets_layers = |side: &EvolvingSide| {
+            side.start.network().is_none_or(|own| side.stages.is_staged && own.shape().hidden.is_empty())
+        };
+        let new_network = neural.iter().find(|(side, _)| gets_layers(side));
         let columns = Vec::from_iter(self.sides.iter().flat_map(EvolvingSide::columns));
         let constants = columns.iter().flat_map(Objective::constants);
         EvolveSection {

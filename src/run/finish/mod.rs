@@ -36,6 +36,13 @@ pub struct FinalEvaluation<'a> {
     pub tell: Tell<'a>,
 }
 
+/// The best policies of one side.
+struct Champions {
+    whole: Champion,
+    /// The best without a network, if the side is staged.
+    factors: Option<Policy>,
+}
+
 impl FinalEvaluation<'_> {
     /// Chooses and tests each side's champion, unless that has been done for this generation.
     pub fn conclude(&self) -> Result<Summary> {
@@ -66,21 +73,17 @@ impl FinalEvaluation<'_> {
             ciao::write([prey.timeline(), predators.timeline()], self.scorer(prey), folder, self.tell)?;
         }
         let champions =
-            evolutions.iter().map(|side| self.choose_champion(side)).collect::<Result<Vec<_>>>()?;
+            evolutions.iter().map(|side| self.choose_champions(side)).collect::<Result<Vec<_>>>()?;
         let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
         tested.insert(generation);
-        let test = |(side, champion)| self.test(side, champion, tested.len() as u64, stopped_by, began);
+        let test = |(side, champions)| self.test(side, champions, tested.len() as u64, stopped_by, began);
         let summaries = evolutions.iter().zip(&champions).map(test).collect::<Result<_>>()?;
 
         folder.write_json(TESTED, &tested)?;
         let write =
             |name: String, policy: &Policy| folder.write_json(&name, &PolicyFile::from(&policy.as_played()));
-        for (side @ Evolution { evolving, .. }, Champion { policy, .. }) in evolutions.iter().zip(&champions)
-        {
-            write(champion_file(evolving.label()), policy)?;
-            // Until a network evolves, the champion of the factors is the champion itself.
-            let factors =
-                side.factors_champion().or_else(|| evolving.awaits_network().then(|| policy.clone()));
+        for (Evolution { evolving, .. }, Champions { whole, factors }) in evolutions.iter().zip(&champions) {
+            write(champion_file(evolving.label()), &whole.policy)?;
             factors.iter().try_for_each(|factors| write(factors_champion_file(evolving.label()), factors))?;
         }
         let summary =
@@ -95,6 +98,14 @@ impl FinalEvaluation<'_> {
         }
         folder.write_json(SUMMARY, &summary)?;
         Ok(summary)
+    }
+
+    fn choose_champions(&self, side: &Evolution) -> Result<Champions> {
+        let whole = self.choose_champion(side)?;
+        let past = side.past_opponents(&self.run.evolutions);
+        let trained = side.state.training_episodes;
+        let factors = champion::of_factors(self.scorer(side), side, &whole.policy, trained, &past)?;
+        Ok(Champions { whole, factors: factors.map(|policy| policy.named("champion-factors")) })
     }
 
     /// On the way it writes the side's front or archive, if it has one.
@@ -126,7 +137,7 @@ impl FinalEvaluation<'_> {
         let GenerationLoop { experiment, folder, evolutions, .. } = self.run;
         let has_champions = |side: &Evolution| {
             let label = side.evolving.label();
-            let factors = side.factors_champion().map(|_| factors_champion_file(label));
+            let factors = side.earlier_factors().map(|_| factors_champion_file(label));
             factors.into_iter().chain([champion_file(label)]).all(|name| folder.file(&name).exists())
         };
         // A hurried invocation could only replace a short test with another.
@@ -140,7 +151,7 @@ impl FinalEvaluation<'_> {
     fn test(
         &self,
         side: &Evolution,
-        champion: &Champion,
+        Champions { whole: champion, factors }: &Champions,
         tests: u64,
         stopped_by: StopRule,
         began: Duration,
@@ -157,7 +168,9 @@ impl FinalEvaluation<'_> {
         let now = (self.evaluator.now)();
         let deadline =
             self.clock.deadline().map(|end| now + end.saturating_duration_since(now).mul_f64(share));
-        let plan = TestPlan::new(experiment, evolving, &champion.policy, side.factors_champion().as_ref());
+        // Until a network evolves, the champion of the factors is the champion itself, and needs no row.
+        let factors = factors.as_ref().filter(|_| !evolving.awaits_network());
+        let plan = TestPlan::new(experiment, evolving, &champion.policy, factors);
         let FinalTest { test, test_episodes, worst_lead } =
             final_test::run(scorer, &plan, state.generation, deadline)?;
         let individuals = evolving.scoring.individuals();
@@ -185,6 +198,7 @@ impl FinalEvaluation<'_> {
             last_half: trend.last_half(),
             stages: trend.stages().to_vec(),
             parent: experiment.parent.as_ref().and_then(|_| self.run.folder.read_json(PARENT)),
+            new_search_from: state.new_search_from.filter(|&from| from <= state.generation),
             definition: evolving.fitness().definition(),
             champion_settings: champion.policy.as_played().shown_settings(),
             worst_lead,
@@ -195,7 +209,6 @@ impl FinalEvaluation<'_> {
             }),
             champion_by_lead: false,
             lacks_rivals: false,
-            needs_staging: false,
         })
     }
 

@@ -192,7 +192,8 @@ impl Forecast {
                     experiment.sides.iter().map(|side| GenomeRow::bytes(&with_network(side))).sum(),
                 )
             }),
-            may_slow_down: experiment.has_fresh_curve(),
+            may_slow_down: experiment.algorithm.chooses_sizes
+                || experiment.sides.iter().any(|side| side.stages.are_several()),
             is_open_ended,
         }
     }
@@ -218,7 +219,8 @@ impl Costs {
                 probe,
             )?;
 
-            let references = evolving.benchmarks().len() * start.len() * experiment.budget().curve_episodes;
+            let references =
+                evolving.benchmarks().len() * start.len() * experiment.reference_seeds(evolving, 0);
             costs.episode += of_start.max(of_genomes) / experiment.sides.len() as f64;
             costs.calibration += if experiment.is_training_approximate(evolving) { calibration } else { 0.0 };
             costs.references += calibration + other_calibrations + references as f64 * of_test;
@@ -228,9 +230,10 @@ impl Costs {
     }
 }
 
-/// The ancestor, with the network that a staged run spends most of its time on.
+/// The ancestor, with the first network of a staged run.
 fn with_network(evolving: &EvolvingSide) -> Policy {
-    evolving.with_first_network(&evolving.ancestor).unwrap_or_else(|_| evolving.ancestor.clone())
+    let mut stages = evolving.through_stages(evolving.ancestor.clone());
+    stages.find(|policy| policy.network().is_some()).unwrap_or_else(|| evolving.ancestor.clone())
 }
 
 /// The seconds for the calibrations of these matches, and then for each of their episodes, with every thread busy.
@@ -256,9 +259,10 @@ mod tests {
     use super::*;
     use crate::world::Registry;
 
-    /// A generation is 32 × 4 + 16 episodes, and choosing 8 × 64. So they take 1.44 s and 5.12 s, and the test 10 s.
+    /// A generation is 32 × 4 + 16 episodes, and choosing 9 × 64. So they take 1.44 s and 5.76 s, and the test 10 s.
     fn forecast(seconds: u64) -> Forecast {
-        let mut experiment = Experiment::parse("world = 'pack'", &Registry::default()).unwrap();
+        let mut experiment =
+            Experiment::parse("world = 'pack'\nsearch.algorithm = 'ga'", &Registry::default()).unwrap();
         experiment.end.generations = None;
         Forecast::of(
             &experiment,
@@ -272,7 +276,7 @@ mod tests {
     fn a_time_that_is_too_short_is_not_promised() {
         let Forecast { generations, seconds, too_short, least_seconds, .. } = forecast(2);
         assert!(generations == 1 && too_short);
-        assert!((seconds - 7.06).abs() < 1e-9 && (least_seconds - 17.06).abs() < 1e-9);
+        assert!((seconds - 7.7).abs() < 1e-9 && (least_seconds - 17.7).abs() < 1e-9);
         assert!(forecast(17).too_short && !forecast(18).too_short);
     }
 }

@@ -46,7 +46,7 @@ fn a_run_uses_most_of_its_time_and_ends_within_it() {
     evaluator.now = now;
     for (keys, minutes, is_test_whole) in [
         ("", 480, true),
-        ("", 60, true),
+        ("", 90, true),
         ("", 30, false),
         ("evolve.side = 'both'", 480, true),
         ("search = { algorithm = 'nsga2', population = 64 }\nevolve.fitness = ['x', '-y']", 120, false),

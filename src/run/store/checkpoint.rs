@@ -3,6 +3,7 @@
 use std::fs;
 use std::path::Path;
 
+use ndarray::Array1;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
@@ -39,6 +40,9 @@ pub struct Checkpoint {
 pub struct SavedSide {
     pub state: Value,
     pub optimiser: Value,
+    /// The point from which a new optimiser begins, in place of the saved one. Only the migration sets it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub restart: Option<Array1<f64>>,
 }
 
 /// The file. The checksum is of the exact text of `state`.

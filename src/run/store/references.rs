@@ -20,7 +20,7 @@ pub struct References {
     pub unit: String,
     /// Whether the validation curve calibrates each policy itself. Only the migration makes it false.
     pub exact_curve: bool,
-    /// Behind each of the policies' scores, if the curve plays new seeds in each generation.
+    /// Behind each of the policies' scores. `None` if a release began the run with a curve on a few fixed seeds, which these share.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub fresh_seeds: Option<usize>,
     /// The start policy first, then the paper's.
@@ -52,7 +52,7 @@ impl References {
     }
 }
 
-/// A fixed policy's fitness on the seeds of the validation curve.
+/// A fixed policy's fitness on validation seeds.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Reference {
     pub name: String,

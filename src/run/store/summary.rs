@@ -13,7 +13,7 @@ use super::paths::SUMMARY;
 use crate::error::{Error, Result};
 use crate::policy::{Origin, Side};
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
+use crate::run::experiment::evolving_side::paper_best;
 use crate::stats::{Difference, Estimate, ROUNDING};
 use crate::world::Conditions;
 
@@ -54,6 +54,9 @@ pub struct Summary {
     /// Empty unless the run can have several.
     pub(crate) stages: Vec<StageStart>,
     pub(crate) parent: Option<ParentName>,
+    /// If a release with another search began the run, the first generation of today's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) new_search_from: Option<u64>,
     /// `None` if the side cannot be a mixed team.
     pub(crate) shared_team: Option<SharedTeam>,
     /// `None` unless individuals were selected.
@@ -77,15 +80,6 @@ pub struct Summary {
     /// `None` unless the run was scored by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) worst_lead: Option<WorstLead>,
-    /// See [`needs_staging`].
-    #[serde(skip)]
-    pub(crate) needs_staging: bool,
-}
-
-/// Whether a side that could be staged shows no gain in its `last_half`, though there is more to gain.
-pub fn needs_staging(experiment: &Experiment, evolving: &EvolvingSide, last_half: Option<Gain>) -> bool {
-    experiment.could_be_staged(evolving)
-        && last_half.is_some_and(|half| !half.is_shown() && half.level < evolving.fitness().range().max)
 }
 
 /// What ended a run. Each is named after its key or flag.
@@ -158,12 +152,9 @@ impl Summary {
 
     /// Fills in the fields that follow from the experiment, and so are not read from the file.
     pub(crate) fn completed_from(self, experiment: &Experiment) -> Self {
-        let evolving = experiment.evolving(self.side);
         Self {
             seed_text: self.seed.to_string(),
             conditions: experiment.conditions(),
-            needs_staging: evolving
-                .is_some_and(|evolving| needs_staging(experiment, evolving, self.last_half)),
             predator: self.predator.map(|predator| Box::new(predator.completed_from(experiment))),
             ..self
         }

@@ -1,4 +1,4 @@
-//! How many genomes and episodes a generation of `auto` has.
+//! How many genomes and episodes a generation of `auto` has when it searches the factors alone.
 //!
 //! Under noise, a search of fixed sizes ends up wandering around the optimum, at a distance that only larger sizes
 //! shrink. But large sizes buy few generations. So the sizes grow while there is noise, and no faster than the work done.

@@ -278,8 +278,8 @@ impl Optimiser for Cmaes {
         self.next_generation(self.population.nrows());
     }
 
-    fn favourite(&self) -> Option<usize> {
-        (!self.is_choosing_start()).then_some(0)
+    fn favourites(&self) -> Vec<Array1<f64>> {
+        Vec::from_iter((!self.is_choosing_start()).then(|| self.mean()))
     }
 
     fn save(&self) -> serde_json::Result<serde_json::Value> {

@@ -95,7 +95,7 @@ fn the_favourite_lands_exactly_on_bounds_and_finds_an_optimum_just_inside_one() 
         for _ in 0..120 {
             generation(&mut *search, |genome| [-(&genome - &optimum).abs().sum()]);
         }
-        let best = search.ask().row(search.favourite().unwrap()).to_owned();
+        let best = search.favourites().remove(0);
         assert_eq!([best[0], best[1], best[2]], [0.0, 1.0, 0.0]);
         assert!((&best - &optimum).abs().sum() < 1e-4, "{best}");
     }

@@ -2,13 +2,14 @@
 
 mod auto;
 mod cmaes;
+mod es;
 mod ga;
 mod map_elites;
 mod nsga2;
 
 use ndarray::{Array1, Array3, ArrayView1};
 
-use super::{ALGORITHMS, Algorithm, Columns, Optimiser, Task};
+use super::{ALGORITHMS, Algorithm, Axis, Columns, NetworkTask, Optimiser, Task};
 use crate::random::Stream;
 
 /// A [`Task`] that owns its options, and starts in the middle of the cube.
@@ -16,6 +17,8 @@ struct Setup {
     algorithm: &'static Algorithm,
     start: Array1<f64>,
     other_starts: Vec<Array1<f64>>,
+    axes: Vec<Axis>,
+    network: Option<NetworkTask>,
     reach: f64,
     population: usize,
     episodes: usize,
@@ -31,6 +34,8 @@ impl Setup {
             algorithm,
             start: Array1::from_elem(genes, 0.5),
             other_starts: Vec::new(),
+            axes: vec![Axis::Gene; genes],
+            network: None,
             reach: 1.0,
             population,
             episodes: 2,
@@ -44,11 +49,19 @@ impl Setup {
         self
     }
 
+    /// With its axes after the first two as the weights of a network, which are of these kinds in turn.
+    fn with_network(mut self, weights: &[Axis], keeps_factors: bool) -> Self {
+        self.axes[2..].iter_mut().zip(weights.iter().cycle()).for_each(|(axis, &kind)| *axis = kind);
+        Self { network: Some(NetworkTask { origin: self.start.clone(), keeps_factors, work: 0 }), ..self }
+    }
+
     fn task(&self) -> Task<'_> {
         let &Self { reach, population, episodes, seed, .. } = self;
         Task {
             start: self.start.clone(),
             other_starts: self.other_starts.clone(),
+            axes: self.axes.clone(),
+            network: self.network.clone(),
             reach,
             population,
             episodes,
@@ -131,8 +144,8 @@ fn no_state_grows_with_the_generations() {
 }
 
 #[test]
-fn every_step_scales_with_the_reach() {
-    for algorithm in ALGORITHMS {
+fn every_step_scales_with_the_reach_unless_it_goes_by_the_axes() {
+    for algorithm in ALGORITHMS.iter().filter(|algorithm| algorithm.name != "es") {
         let [near, far] = [0.001, 0.01].map(|reach| {
             let setup = Setup { reach, ..Setup::new(algorithm.name, 5, 8) };
             let mut search = setup.begin();

@@ -3,16 +3,18 @@
 use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 use crate::run::evolve::trend::Trend;
+use crate::run::experiment::scoring::Scoring;
 use crate::run::job::lookup::name_of;
 use crate::run::job::record::CellRecord;
 use crate::run::store::grid::GridFile;
 use crate::run::store::history::History;
 use crate::run::store::logs::generations::Row;
 use crate::run::store::references::References;
+use crate::stats::{Estimate, Range};
 use crate::world::{Conditions, Settings};
 
 /// A smoothed curve averages at least this many generations, once there are so many.
-const LEAST_SMOOTHED: usize = 3;
+const LEAST_SMOOTHED: usize = 10;
 
 /// One side of one folder: a single run, or its replicates.
 #[derive(Clone, Debug)]
@@ -35,6 +37,10 @@ pub struct Group {
     pub definition: Option<String>,
     /// Whether the population's scores rest on the start's calibration.
     pub is_training_approximate: bool,
+    /// Whether its scores are a metric's negative.
+    pub is_minimised: bool,
+    /// The validation scores that are possible.
+    pub range: Range,
 }
 
 impl Group {
@@ -67,6 +73,12 @@ impl Group {
                 definition: evolving.and_then(|evolving| evolving.fitness().definition()),
                 is_training_approximate: (experiment.zip(evolving))
                     .is_some_and(|(experiment, evolving)| experiment.is_training_approximate(evolving)),
+                is_minimised: evolving
+                    .is_some_and(|it| it.fitness().minimise && it.scoring != Scoring::WorstLead),
+                range: experiment.zip(evolving).map_or(Range::ANY, |(experiment, evolving)| {
+                    let own = evolving.fitness().bounds(experiment.settings_sets());
+                    if evolving.scoring == Scoring::WorstLead { own.of_differences() } else { own }
+                }),
                 runs,
             }
         };
@@ -124,12 +136,17 @@ impl History {
         Self { rows: rows.collect(), references: self.references.clone(), test: self.test }
     }
 
+    /// The [running mean](Self::smoothed) of a `column` at this `place` among the rows, with its interval.
+    pub fn running_estimate(&self, place: usize, column: fn(&Row) -> Option<f64>, range: Range) -> Estimate {
+        let window = self.rows[first_smoothed(place)..=place].iter();
+        Estimate::within(window.filter(|row| row.stage == self.rows[place].stage).filter_map(column), range)
+    }
+
     fn running_means(&self, column: fn(&Row) -> Option<f64>) -> impl Iterator<Item = Option<f64>> {
         let (mut first, mut sum, mut count) = (0, 0.0, 0_u32);
         self.rows.iter().enumerate().map(move |(place, row)| {
             (sum, count) = column(row).map_or((sum, count), |score| (sum + score, count + 1));
-            while self.rows[first].stage != row.stage || place - first > (place / 10).max(LEAST_SMOOTHED - 1)
-            {
+            while self.rows[first].stage != row.stage || first < first_smoothed(place) {
                 (sum, count) =
                     column(&self.rows[first]).map_or((sum, count), |score| (sum - score, count - 1));
                 first += 1;
@@ -137,4 +154,9 @@ impl History {
             (count > 0).then(|| sum / f64::from(count))
         })
     }
+}
+
+/// The earliest row of the running mean at this `place`. Early in a run the scores rise fast, so it has at most half of them.
+fn first_smoothed(place: usize) -> usize {
+    place - (place / 10).max(LEAST_SMOOTHED - 1).min(place / 2)
 }

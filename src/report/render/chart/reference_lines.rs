@@ -73,8 +73,14 @@ impl<'a> Rules<'a> {
     }
 }
 
-/// Vertical lines. Each name stands upright at the foot of its line. If the next line is in its way, it joins that line's.
-pub fn draw_marks(marks: &[(f64, String)], axes: &Axes<'_>) -> Drawn {
+/// Vertical lines. Each name stands upright beside its line, where the `rules` leave most room. If the next line is in its
+/// way, it joins that line's.
+pub fn draw_marks(marks: &[(f64, String)], rules: &[Rule], axes: &Axes<'_>) -> Drawn {
+    let heights = rules.iter().filter(|rule| rule.y.is_finite()).map(|rule| axes.position(1.0, rule.y).1);
+    let mut heights = Vec::from_iter(heights.chain([0, axes.bottom]));
+    heights.sort_unstable();
+    let widest = heights.windows(2).max_by_key(|pair| pair[1] - pair[0]);
+    let middle = widest.map_or(0, |pair| pair[0].midpoint(pair[1]));
     let places: Vec<i32> = marks.iter().map(|(x, _)| axes.position(*x, 0.0).0).chain([i32::MAX]).collect();
     let mut names = Vec::new();
     for ((_, name), pair) in marks.iter().zip(places.windows(2)) {
@@ -84,7 +90,8 @@ pub fn draw_marks(marks: &[(f64, String)], axes: &Axes<'_>) -> Drawn {
         if !names.is_empty() && pair[0] + label.height < pair[1] {
             let across =
                 (pair[0] + (label.height + GAP / 2) / 2).min(width_of(&axes.area) - label.height / 2);
-            label.draw(&axes.area, (across, axes.bottom - GAP / 2 - label.width / 2), Anchor::Upright)?;
+            let down = middle.max(label.width / 2).min(axes.bottom - GAP / 2 - label.width / 2);
+            label.draw(&axes.area, (across, down), Anchor::Upright)?;
             names.clear();
         }
     }

@@ -18,7 +18,7 @@ fn changed(mut curves: Curves, change: impl Fn(u64, f64) -> Option<f64>) -> Curv
     let run = &mut curves.runs[0];
     for row in &mut run.rows {
         let edge = row.mean.zip(row.sd).and_then(|(mean, sd)| change(row.generation, mean + sd));
-        for value in [&mut row.best, &mut row.mean, &mut row.best_so_far] {
+        for value in [&mut row.best, &mut row.mean, &mut row.validation] {
             *value = value.and_then(|value| change(row.generation, value));
         }
         row.sd = edge.zip(row.mean).map(|(edge, mean)| (edge - mean).abs());
@@ -285,7 +285,7 @@ fn a_crowded_columns_index_goes_under_its_number() {
 
 #[test]
 fn one_generation_shows_as_dots() {
-    assert_eq!(svg_of(&[run("night", 1, 0)]).matches("<circle").count(), 4);
+    assert_eq!(svg_of(&[run("night", 1, 0)]).matches("<circle").count(), 2);
 }
 
 #[test]

@@ -57,7 +57,7 @@ impl Chart {
         let mut axes = Axes::draw(area, scales, [left, right, height], true)?;
         self.series.iter().try_for_each(|series| series.draw_bands(&mut axes))?;
         rules.draw(&axes)?;
-        draw_marks(&self.marks, &axes)?;
+        draw_marks(&self.marks, &self.rules, &axes)?;
         self.series.iter().try_for_each(|series| series.draw(&mut axes))?;
         scatter::draw(&self.points, &axes)?;
         if values(1).find_map(drawable).is_none() {

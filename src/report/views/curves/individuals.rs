@@ -1,11 +1,12 @@
 //! The further charts of runs that select individuals.
 
-use super::lines::{Column, line, median};
-use super::panels::{BEST_PEN, Curve, Panels, RUNNING_MEAN, key};
+use super::lines::{Column, median, running_mean};
+use super::panels::{BEST_PEN, Curve, Panels};
 use crate::grouping::unique_by;
 use crate::report::render::chart::{Axis, Chart, GREY, Rule, Series};
 use crate::run::store::history::History;
 use crate::run::store::references::LeadMeasure;
+use crate::stats::Range;
 
 impl Panels<'_> {
     /// The population's outcomes, and its winners' leads in a shared team. `None` if no run selects individuals.
@@ -15,10 +16,10 @@ impl Panels<'_> {
         let LeadMeasure { outcome, unit, .. } = measures.first()?;
         let over = unique_by(measures.iter().map(|measure| &*measure.over), PartialEq::eq).join(" or ");
         let (population, series) = match self.lone_run() {
-            Some(run) => {
-                let lines = [(run, BEST_PEN.faint()), (&run.smoothed(), BEST_PEN)];
-                (self.training(run), lines.map(|(run, pen)| line(run, self.x, |row| row.lead, pen)).into())
-            }
+            Some(run) => (
+                self.population(run, Range::ANY),
+                vec![running_mean(run, self.x, |row| row.lead, Range::ANY, BEST_PEN)],
+            ),
             None => (
                 Chart { series: self.each_group(|row| row.mean), ..self.blank() },
                 self.each_group(|row| row.lead),
@@ -29,7 +30,6 @@ impl Panels<'_> {
             y: Axis::new(format!("lead in {outcome}"), unit),
             series,
             rules: vec![Rule { label: "no lead".to_owned(), colour: GREY, y: 0.0, band: None }],
-            legend: Vec::from_iter(self.lone_run().map(|_| key(RUNNING_MEAN, BEST_PEN))),
             ..self.blank()
         };
         let title = "the population, among itself".to_owned();

@@ -2,20 +2,70 @@
 
 use std::collections::BTreeSet;
 
-use super::x_axis::XAxis;
+use super::x_axis::{XAxis, has_even_generations};
 use crate::report::render::chart::{Pen, Sample, Series, Style};
 use crate::run::store::history::History;
 use crate::run::store::logs::generations::Row;
-use crate::stats::quartiles;
+use crate::stats::{Range, mean, quartiles};
 
 /// A median is taken at about this many places at most, which is more than a picture has pixels across.
 const MOST_PLACES: usize = 2000;
+
+/// A running mean has a band where it rests on at least this many scores.
+const LEAST_FOR_A_BAND: usize = 4;
+/// The population is pooled into about this many steps along a linear axis. On a log axis, each step adds this share of the
+/// generations before it.
+const POOLS: usize = 60;
+const POOL_GROWTH: usize = 6;
+/// Where generations differ in size, several searches may take turns, so a pool has enough for each to have had one.
+const LEAST_UNEVEN_POOL: usize = 10;
 
 pub type Column = fn(&Row) -> Option<f64>;
 
 pub fn line(run: &History, x: XAxis, column: Column, pen: Pen) -> Series {
     let sample = |row: &Row| Sample { x: x.of(row) as f64, y: column(row), band: None };
     Series { pen, style: Style::Line, samples: run.rows.iter().map(sample).collect() }
+}
+
+/// The running mean of a `column`, with its 95% interval as a band. A long run has it at every hundredth of its length so far.
+pub fn running_mean(run: &History, x: XAxis, column: Column, range: Range, pen: Pen) -> Series {
+    let last = run.rows.len() - 1;
+    let places =
+        std::iter::successors(Some(0), |&place| (place < last).then(|| last.min(place + 1 + place / 100)));
+    let sample = |place: usize| {
+        let estimate = run.running_estimate(place, column, range);
+        let band = estimate.ci95.filter(|_| estimate.n >= LEAST_FOR_A_BAND);
+        Sample { x: x.of(&run.rows[place]) as f64, y: estimate.mean, band }
+    };
+    Series { pen, style: Style::Line, samples: places.map(sample).collect() }
+}
+
+/// The population's mean, with a band of one standard deviation that stays within the `range`. Generations that would crowd
+/// on the axis are pooled, as if their genomes were one population.
+pub fn population(run: &History, x: XAxis, is_log: bool, range: Range, pen: Pen) -> Series {
+    let least = if has_even_generations(run) { 1 } else { LEAST_UNEVEN_POOL };
+    let (mut samples, mut first) = (Vec::new(), 0);
+    while first < run.rows.len() {
+        let length = if is_log { first / POOL_GROWTH } else { run.rows.len() / POOLS };
+        // The first pools are short, so that the band begins where the run does.
+        let end = run.rows.len().min(first + length.max(least).min(first + 1));
+        samples.push(pooled(&run.rows[first..end], x, range));
+        first = end;
+    }
+    // The band reaches as far as the run does.
+    if let Some((sample, row)) = samples.last_mut().zip(run.rows.last()) {
+        sample.x = x.of(row) as f64;
+    }
+    Series { pen, style: Style::Line, samples }
+}
+
+fn pooled(rows: &[Row], x: XAxis, range: Range) -> Sample {
+    let middle = mean(rows.iter().filter_map(|row| row.mean));
+    let variance = |row: &Row| Some(row.sd?.powi(2) + (row.mean? - middle?).powi(2));
+    let sd = mean(rows.iter().filter_map(variance)).map(f64::sqrt);
+    let band =
+        middle.zip(sd).map(|(middle, sd)| [(middle - sd).max(range.min), (middle + sd).min(range.max)]);
+    Sample { x: x.of(&rows[rows.len() / 2]) as f64, y: middle, band }
 }
 
 /// The median with a band between the quartiles, as far as every replicate has come.

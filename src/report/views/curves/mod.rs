@@ -9,12 +9,12 @@ pub mod tests;
 mod x_axis;
 
 use crate::error::{Error, Result};
-use crate::grouping::{group_by, unique_by};
+use crate::grouping::group_by;
 use crate::report::render::chart::{Chart, Figure, Panel, Pen};
 use crate::report::render::palette::Pens;
 use crate::study::runs::curves::{Group, measure};
 use crate::world::Registry;
-use panels::{Curve, Panels};
+use panels::{Curve, Panels, RUNNING_MEAN};
 pub use x_axis::XAxis;
 
 /// Folders that can share a picture: one side of each, or after coevolution both.
@@ -62,10 +62,8 @@ impl<'a> Curves<'a> {
         // A lone run's own charts are in the champion's colour.
         let keeps_pen = self.pens.is_some() && self.folders.len() == 1;
         let ([sides], false) = (&all[..], keeps_pen) else {
-            let names =
-                unique_by(all.iter().flatten().map(Panels::progress_name), PartialEq::eq).join(" or ");
             let differ = if all.len() > 1 { ", in different conditions" } else { "" };
-            let title = format!("{}: {names}{differ}", first.references().world);
+            let title = format!("{}: {RUNNING_MEAN}{differ}", first.references().world);
             return figure(title, all.iter().flatten().map(Panels::among_others).collect());
         };
         let [prey, predators] = &sides[..] else {
@@ -83,7 +81,7 @@ impl<'a> Curves<'a> {
         };
         // A column for each side.
         let column = |side: &Panels<'_>| {
-            let mut charts = Vec::from(side.coevolved());
+            let mut charts = side.coevolved();
             // Individuals are trained on their own outcomes, which are not on the scale of the fitness.
             if let Some([population, lead]) = side.of_individuals() {
                 let titled =

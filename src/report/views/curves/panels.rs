@@ -1,34 +1,23 @@
 //! The charts of one side's curves.
 
 use super::labels::{conditions_and_opponents, rules};
-use super::lines::{Column, line, median};
+use super::lines::{Column, line, median, population, running_mean};
 use super::x_axis::XAxis;
 use crate::policy::Side;
 use crate::report::render::chart::{
-    Axis, CHAMPION, Chart, GREY, INK, LegendKey, PALE, Pen, Sample, Series, Style, Weight,
+    Axis, CHAMPION, Chart, GREY, LegendKey, Pen, Sample, Series, Style, Weight,
 };
 use crate::report::render::labels::{LONG_LABEL, distinct_labels};
 use crate::report::render::palette::Pens;
 use crate::run::store::history::History;
 use crate::run::store::references::References;
+use crate::stats::Range;
 use crate::study::runs::curves::Group;
 
-/// With more generations a noisy curve is a solid block, and a dark one would hide the rest.
-const MOST_DISTINCT_ROWS: usize = 400;
-
-/// With more runs than this, bold lines and the populations' means would hide the curves that matter.
+/// With more runs than this, bold lines would hide one another.
 const FEW_RUNS: usize = 4;
-const BEST_SO_FAR: &str = "best so far (a running maximum of noisy validation scores)";
 pub const RUNNING_MEAN: &str = "running mean of the validation scores";
 pub const BEST_PEN: Pen = Pen::solid(CHAMPION, Weight::Bold);
-
-/// The one line that stands for a run beside others.
-#[derive(Clone, Copy, PartialEq)]
-enum Line {
-    BestSoFar,
-    RunningMean,
-    Validation,
-}
 
 /// One side of one folder, with the label and the pen that it has throughout the picture.
 #[derive(Clone)]
@@ -66,22 +55,18 @@ impl Panels<'_> {
         let (first, runs) =
             (self.curves[0].group, self.groups().map(|group| group.runs.len()).sum::<usize>());
         let heading = conditions_and_opponents(first);
-        let chart = if let Some(run) = self.lone_run() {
-            let mut chart =
-                if self.is_training_apart() { self.validation_curve(run) } else { self.training(run) };
-            self.add_progress(&mut chart, run);
-            Chart { title: format!("{heading}: {}{}", first.name, begun(first)), ..chart }
-        } else {
-            let mut chart = self.side_by_side(self.progress_line());
-            if runs == self.curves.len() && runs <= FEW_RUNS && !self.is_training_apart() {
-                let mean =
-                    |curve: &Curve<'_>| line(&curve.group.runs[0], self.x, |row| row.mean, curve.pen.faint());
-                chart.series.splice(0..0, self.curves.iter().map(mean));
-                chart.legend.push(key("population mean", Pen::solid(GREY, Weight::Hair).faint()));
+        self.with_rules(match self.lone_run() {
+            Some(run) => {
+                let behind = if self.is_training_apart() { self.blank() } else { self.training(run) };
+                Chart {
+                    title: format!("{heading}: {}{}", first.name, begun(first)),
+                    ..self.with_progress(behind, run)
+                }
             }
-            Chart { title: format!("{heading}: {} in {runs} runs", self.progress_name()), ..chart }
-        };
-        self.with_rules(chart)
+            None => {
+                Chart { title: format!("{heading}: {RUNNING_MEAN} in {runs} runs"), ..self.side_by_side() }
+            }
+        })
     }
 
     /// The progress, in a figure whose other panels are of other conditions.
@@ -92,27 +77,23 @@ impl Panels<'_> {
         if group.opponents.iter().any(|opponent| opponent.as_preset().is_none()) {
             title += &format!(" of {label}");
         }
-        self.with_rules(Chart { title, ..self.side_by_side(self.progress_line()) })
+        self.with_rules(Chart { title, ..self.side_by_side() })
     }
 
     /// In coevolution the training scores are against moving opponents, and share no chart with the others.
-    pub fn coevolved(&self) -> [Chart; 2] {
+    pub fn coevolved(&self) -> Vec<Chart> {
         let side = self.side();
-        let fixed = |chart, what: &str| Chart {
-            title: format!("{side} against the fixed paper policies{what}"),
+        let fixed = |chart| Chart {
+            title: format!("{side} against the fixed paper policies"),
             ..self.with_rules(chart)
         };
-        let Some(run) = self.lone_run() else {
-            return [
-                fixed(self.side_by_side(self.progress_line()), &format!(": {}", self.progress_name())),
-                fixed(self.side_by_side(Line::Validation), &format!(": {}", self.winner_name())),
-            ];
-        };
-        let mut validation = self.validation_curve(run);
-        self.add_progress(&mut validation, run);
+        let Some(run) = self.lone_run() else { return vec![fixed(self.side_by_side())] };
         let approximate = if self.is_training_approximate() { "approximate, and " } else { "" };
         let title = format!("{side} against evolving opponents: {approximate}no measure of progress");
-        [fixed(validation, ""), Chart { title, ..self.training(run) }]
+        vec![
+            fixed(self.with_progress(self.blank(), run)),
+            self.as_metric(Chart { title, ..self.training(run) }),
+        ]
     }
 
     /// Whether the population's scores cannot be read against the reference lines, and share no chart with them.
@@ -124,24 +105,8 @@ impl Panels<'_> {
         self.references().side
     }
 
-    fn winner_name(&self) -> &'static str {
-        match self.groups().all(|group| group.references().lead.is_some()) {
-            true => "each generation's typical genome",
-            false => "each generation's best",
-        }
-    }
-
     fn is_training_approximate(&self) -> bool {
         self.groups().any(|group| group.is_training_approximate)
-    }
-
-    fn validation_curve(&self, run: &History) -> Chart {
-        let pen = BEST_PEN.faint();
-        Chart {
-            series: vec![line(run, self.x, |row| row.validation, pen)],
-            legend: vec![key(&format!("{} (validation seeds)", self.winner_name()), pen)],
-            ..self.blank()
-        }
     }
 
     fn groups(&self) -> impl Iterator<Item = &Group> + Clone {
@@ -159,76 +124,58 @@ impl Panels<'_> {
 
     pub fn blank(&self) -> Chart {
         let References { fitness, unit, .. } = self.references();
-        Chart {
-            x: self.x.axis(self.groups().flat_map(|group| &group.runs)),
-            y: Axis::new(format!("fitness: {fitness}"), unit),
-            ..Chart::default()
-        }
+        let y = match fitness.strip_prefix('-').filter(|_| self.curves[0].group.is_minimised) {
+            Some(metric) if unit.is_empty() => Axis::new(metric, "lower is better"),
+            Some(metric) => Axis::new(metric, &format!("{unit}, lower is better")),
+            None => Axis::new(fitness, unit),
+        };
+        Chart { x: self.x.axis(self.groups().flat_map(|group| &group.runs)), y, ..Chart::default() }
     }
 
-    pub fn training(&self, run: &History) -> Chart {
+    /// The chart of a run's population, whose scores lie in this `range`.
+    pub fn population(&self, run: &History, range: Range) -> Chart {
         // Colours are for policies.
-        let best = if run.rows.len() > MOST_DISTINCT_ROWS { PALE } else { INK };
-        let [best, mean] = [best, GREY].map(|colour| Pen::solid(colour, Weight::Thin));
-        let mut spread = line(run, self.x, |row| row.mean, mean);
-        for (sample, row) in spread.samples.iter_mut().zip(&run.rows) {
-            sample.band = row.mean.zip(row.sd).map(|(mean, sd)| [mean - sd, mean + sd]);
-        }
+        let pen = Pen::solid(GREY, Weight::Hair).faint();
+        let blank = self.blank();
         Chart {
-            series: vec![line(run, self.x, |row| row.best, best), spread],
-            legend: vec![key("best of generation", best), key("mean ± 1 sd", mean).banded()],
-            ..self.blank()
+            series: vec![population(run, self.x, blank.x.log, range, pen)],
+            legend: vec![key("population: mean ± 1 sd", pen).banded()],
+            ..blank
         }
     }
 
-    /// Scores on fresh seeds are independent, so their maximum would be mostly luck, and their mean is exact. Under
-    /// individual selection, a team's own score may fall.
-    fn progress_line(&self) -> Line {
-        let is_fresh = self
-            .groups()
-            .flat_map(|group| &group.runs)
-            .any(|run| run.references.fresh_seeds.is_some() || run.references.lead.is_some());
-        if is_fresh { Line::RunningMean } else { Line::BestSoFar }
+    fn training(&self, run: &History) -> Chart {
+        self.population(run, self.curves[0].group.range)
     }
 
-    pub fn progress_name(&self) -> &'static str {
-        if self.progress_line() == Line::BestSoFar { BEST_SO_FAR } else { RUNNING_MEAN }
-    }
-
-    /// A lone run's running mean and stages. On fixed seeds its best so far comes too, since that chooses candidates.
-    fn add_progress(&self, chart: &mut Chart, run: &History) {
-        if self.progress_line() == Line::BestSoFar {
-            let pen = Pen { weight: Weight::Thin, ..BEST_PEN };
-            chart
-                .series
-                .push(Series { style: Style::Steps, ..line(run, self.x, |row| row.best_so_far, pen) });
-            chart.legend.insert(0, key(BEST_SO_FAR, pen));
-        }
-        chart.series.push(line(&run.smoothed(), self.x, |row| row.validation, BEST_PEN));
-        chart.legend.insert(0, key(RUNNING_MEAN, BEST_PEN));
-        let stages = run.rows.chunk_by(|a, b| a.stage == b.stage);
+    /// With a lone run's validation curve on top, and its stages.
+    fn with_progress(&self, mut chart: Chart, run: &History) -> Chart {
+        let range = self.curves[0].group.range;
+        chart.series.push(running_mean(run, self.x, |row| row.validation, range, BEST_PEN));
+        let seeds = if run.references.fresh_seeds.is_some() { "fresh" } else { "a few fixed" };
+        chart.legend.insert(
+            0,
+            key(&format!("validation on {seeds} seeds: running mean, 95% interval"), BEST_PEN).banded(),
+        );
+        let stages = run.rows.chunk_by(|a, b| a.stage == b.stage).skip(1);
         chart.marks = stages
             .filter_map(|rows| Some((self.x.of(&rows[0]) as f64, rows[0].stage?.to_string())))
             .collect();
         chart.legend.extend(chart.marks.first().map(|_| key("a stage begins", Pen::MARK)));
+        chart
     }
 
-    /// A colour for each group, and a ring where a run begins a later stage.
-    fn side_by_side(&self, kind: Line) -> Chart {
-        let (column, style): (Column, _) = match kind {
-            Line::BestSoFar => (|row| row.best_so_far, Style::Steps),
-            Line::RunningMean | Line::Validation => (|row| row.validation, Style::Line),
-        };
+    /// A running mean in its own colour for each group, and a ring where a run begins a later stage.
+    fn side_by_side(&self) -> Chart {
+        let column: Column = |row| row.validation;
         let (mut chart, mut rings) = (self.blank(), Vec::new());
         for &Curve { group, ref label, pen } in &self.curves {
-            let smoothed =
-                (kind == Line::RunningMean).then(|| Vec::from_iter(group.runs.iter().map(History::smoothed)));
-            let runs = smoothed.as_ref().unwrap_or(&group.runs);
+            let runs = Vec::from_iter(group.runs.iter().map(History::smoothed));
             if let [run] = &runs[..] {
-                chart.series.push(Series { style, ..line(run, self.x, column, pen) });
+                chart.series.push(line(run, self.x, column, pen));
                 chart.legend.push(key(&format!("{label}{}", begun(group)), pen));
             } else {
-                chart.series.extend(median(runs, self.x, column, pen));
+                chart.series.extend(median(&runs, self.x, column, pen));
                 let label = format!("{label}: median and quartiles of {}{}", runs.len(), begun(group));
                 chart.legend.push(key(&label, pen).banded());
             }
@@ -259,10 +206,28 @@ impl Panels<'_> {
                 ". An older version scored this curve approximately, so it may overstate the gain.";
         }
         chart.rules = rules(self.groups(), &self.presets);
-        if chart.rules.iter().any(|rule| rule.band.is_some()) {
-            chart.legend.push(key("fixed policy: median and range over runs", Pen::RULE).banded());
-        } else if !chart.rules.is_empty() {
-            chart.legend.push(key("fixed policy", Pen::RULE));
+        let of_rules = match chart.rules.iter().any(|rule| rule.band.is_some()) {
+            true => key("fixed policy: median and range over runs", Pen::RULE).banded(),
+            false => key("fixed policy", Pen::RULE),
+        };
+        if !chart.rules.is_empty() {
+            // They come straight after the validation curves.
+            chart.legend.insert(self.curves.len(), of_rules);
+        }
+        self.as_metric(chart)
+    }
+
+    /// Turns a chart of fitnesses into one of their metric, if that is minimised.
+    fn as_metric(&self, mut chart: Chart) -> Chart {
+        if self.curves[0].group.is_minimised {
+            // Subtracting, unlike negating, makes no −0.
+            let negated = |band: Option<[f64; 2]>| band.map(|[low, high]| [0.0 - high, 0.0 - low]);
+            for sample in chart.series.iter_mut().flat_map(|series| &mut series.samples) {
+                (sample.y, sample.band) = (sample.y.map(|y| 0.0 - y), negated(sample.band));
+            }
+            for rule in &mut chart.rules {
+                (rule.y, rule.band) = (0.0 - rule.y, negated(rule.band));
+            }
         }
         chart
     }

@@ -3,21 +3,20 @@ use std::collections::HashMap;
 use super::*;
 use crate::error::ErrorKind;
 use crate::policy::Side;
-use crate::report::render::chart::{Chart, Pen, Rule, Series, Style, Weight};
+use crate::report::render::chart::{Chart, Pen, Rule, Series, Weight};
 use crate::run::store::history::History;
 use crate::run::store::logs::generations::{Row, StageName};
 use crate::run::store::references::{Reference, References};
+use crate::stats::Range;
 use crate::world::Settings;
 
 /// A noisy rise with the savanna's figures.
 fn history(generations: u64, seed: u64) -> History {
     let noise = |index: u64| libm::sin((index * 7 + seed * 1_000_003) as f64 * 12.9898) * 43_758.5 % 1.0;
-    let mut record = f64::MIN;
     let row = |generation: u64| {
         let rise = 1.0 - libm::exp(-4.0 * (generation - 1) as f64 / generations as f64);
         let level = 4000.0 + (2300.0 - 70.0 * seed as f64) * rise;
         let validation = level + 200.0 * noise(3 * generation);
-        record = record.max(validation);
         Row {
             generation,
             episodes: 128 * generation,
@@ -25,14 +24,13 @@ fn history(generations: u64, seed: u64) -> History {
             best: Some(level + 200.0 + 300.0 * noise(3 * generation + 1)),
             mean: Some(2000.0 + 3000.0 * rise + 250.0 * noise(3 * generation + 2)),
             sd: Some(1300.0 - 600.0 * rise),
-            best_so_far: Some(record),
             ..Row::default()
         }
     };
     let policies = [("intention", 4080.0), ("cautious", 810.0), ("proximity", 630.0), ("unaware", 385.0)];
     let references = References {
         lead: None,
-        fresh_seeds: None,
+        fresh_seeds: Some(16),
         world: "savanna".to_owned(),
         side: Side::Prey,
         fitness: "lifespan".to_owned(),
@@ -64,6 +62,8 @@ fn group(name: &str, runs: Vec<History>) -> Group {
         definition: None,
         labels: Vec::new(),
         is_training_approximate: false,
+        is_minimised: false,
+        range: Range::ANY,
     }
 }
 
@@ -80,32 +80,59 @@ pub fn fitness_chart(runs: &[Group]) -> Result<Chart> {
 }
 
 #[test]
-fn one_run_has_the_steady_curve_on_top_and_a_band_of_one_sd() {
-    let night = run("night", 5, 0);
+fn one_run_has_its_validation_interval_on_top_of_a_band_of_one_sd() {
+    let mut night = run("night", 7, 0);
+    for (row, score) in night.runs[0].rows.iter_mut().zip([0.0, 0.0, 0.0, 1.0, 3.0, 3.0, 5.0]) {
+        row.validation = Some(score);
+    }
     let chart = fitness_chart(std::slice::from_ref(&night)).unwrap();
-    let [best, mean, record, steady] = &chart.series[..] else { panic!("there are not four curves") };
-    let row = night.runs[0].rows[2];
-    let (centre, sd) = (row.mean.unwrap(), row.sd.unwrap());
-    assert_eq!(mean.samples[2].band, Some([centre - sd, centre + sd]));
-    assert_eq!((best.samples[2].x, best.samples[2].y), (3.0, row.best));
-    assert_eq!((record.samples[2].y, record.style), (row.best_so_far, Style::Steps));
-    let scores = night.runs[0].rows[..3].iter().filter_map(|row| row.validation);
-    assert_eq!((steady.samples[2].y, steady.pen.weight), (Some(scores.sum::<f64>() / 3.0), Weight::Bold));
+    let [population, validation] = &chart.series[..] else { panic!("there are not two curves") };
+    let (centre, sd) = night.runs[0].rows[2].mean.zip(night.runs[0].rows[2].sd).unwrap();
+    assert_eq!(population.samples[2].band, Some([centre - sd, centre + sd]));
+    // The last four have a mean of 3 and a standard error of √(2/3), and Student's t is 3.182.
+    let [low, high] = validation.samples[6].band.unwrap();
+    assert!(
+        (low - 0.4016).abs() < 1e-3 && (high - 5.5984).abs() < 1e-3 && validation.samples[5].band.is_none()
+    );
+    assert_eq!((validation.samples[6].y, validation.pen.weight), (Some(3.0), Weight::Bold));
+    let keys = Vec::from_iter(chart.legend.iter().map(|key| key.label.split([' ', ':']).next().unwrap()));
+    assert_eq!(keys, ["validation", "fixed", "population"]);
+}
+
+#[test]
+fn a_long_runs_population_is_pooled_and_a_minimised_share_appears_as_itself_within_its_range() {
+    let mut night =
+        Group { is_minimised: true, range: Range { min: -1.0, max: 0.0 }, ..run("night", 6000, 0) };
+    let History { references, rows, .. } = &mut night.runs[0];
+    (references.fitness, references.unit) = ("-success".to_owned(), String::new());
+    references.policies.iter_mut().for_each(|policy| policy.fitness = Some(-0.75));
+    for row in rows {
+        // Two generations differ from their mean by 0.125, and each has that deviation within it too.
+        let mean = if row.generation % 2 == 0 { -0.25 } else { 0.0 };
+        (row.mean, row.sd, row.validation) = (Some(mean), Some(0.125), Some(-0.0625));
+    }
+    let chart = fitness_chart(&[night]).unwrap();
+    let [population, validation] = &chart.series[..] else { panic!("there are not two curves") };
+    assert!(population.samples.len() < 70 && validation.samples.len() < 600);
+    assert_eq!(population.samples[30].band, Some([0.0, 0.125 + 0.125 * 2.0_f64.sqrt()]));
+    assert_eq!(
+        (validation.samples[99].y, chart.rules[0].y, &*chart.y.label),
+        (Some(0.0625), 0.75, "success")
+    );
 }
 
 #[test]
 fn a_staged_run_has_marks_and_a_running_mean_that_begins_anew_in_each_stage() {
     let mut night = run("night", 6, 0);
-    night.runs[0].references.fresh_seeds = Some(16);
     for (row, score) in night.runs[0].rows.iter_mut().zip([3.0, 9.0, 6.0, 0.0, 20.0, 10.0]) {
-        let stage = if row.generation < 5 { StageName::Factors } else { StageName::Network { units: 8 } };
+        let stage = if row.generation < 5 { StageName::Factors } else { StageName::Network { units: 0 } };
         (row.episodes, row.validation, row.stage) =
             (4_u64.pow(row.generation as u32), Some(score), Some(stage));
     }
     let chart = fitness_chart(&[night]).unwrap();
-    let [_, _, steady] = &chart.series[..] else { panic!("there are not three curves") };
-    assert_eq!(Vec::from_iter(steady.samples.iter().filter_map(|at| at.y)), [3.0, 6.0, 6.0, 5.0, 20.0, 15.0]);
-    assert_eq!(chart.marks, [(4.0, "factors".to_owned()), (1024.0, "network-8".to_owned())]);
+    let [_, steady] = &chart.series[..] else { panic!("there are not two curves") };
+    assert_eq!(Vec::from_iter(steady.samples.iter().filter_map(|at| at.y)), [3.0, 9.0, 7.5, 3.0, 20.0, 15.0]);
+    assert_eq!(chart.marks, [(1024.0, "linear".to_owned())]);
     assert!(chart.x.log);
 }
 
@@ -188,11 +215,11 @@ fn runs_that_measure_different_things_are_refused_by_name() {
     assert_eq!(fitness_chart(&[]).unwrap_err().kind(), ErrorKind::Input);
 }
 
-/// A run whose best so far has these values, at this cost a generation.
+/// A run whose validation has these values, at this cost a generation.
 fn climbing(values: &[f64], episodes: u64) -> History {
     let mut run = history(values.len() as u64, 0);
     for (row, &value) in run.rows.iter_mut().zip(values) {
-        (row.episodes, row.best_so_far) = (row.generation * episodes, Some(value));
+        (row.episodes, row.validation) = (row.generation * episodes, Some(value));
     }
     run
 }
@@ -205,13 +232,14 @@ fn replicates_are_a_median_with_quartiles_until_the_first_of_them_ends() {
     let [all, fewer] = &chart.series[..] else { panic!("there are not two lines") };
     let points = |series: &Series| series.samples.iter().map(|at| (at.x, at.y, at.band)).collect::<Vec<_>>();
     assert_eq!(points(all), [(10.0, Some(3.0), Some([2.0, 6.0])), (20.0, Some(4.0), Some([3.0, 7.0]))]);
-    assert_eq!(points(fewer), [(20.0, Some(4.0), None), (30.0, Some(4.0), None)]);
+    // The third running mean is of the last two scores.
+    assert_eq!(points(fewer), [(20.0, Some(4.0), None), (30.0, Some(3.5), None)]);
 }
 
 #[test]
 fn a_replicate_with_dearer_generations_holds_its_value_between_them() {
     let runs = [climbing(&[1.0, 2.0, 3.0, 4.0], 10), climbing(&[10.0, 20.0], 20)];
-    let median = lines::median(&runs, XAxis::Episodes, |row| row.best_so_far, Pen::RULE);
+    let median = lines::median(&runs, XAxis::Episodes, |row| row.validation, Pen::RULE);
     let values: Vec<_> = median[0].samples.iter().filter_map(|sample| sample.y).collect();
     assert_eq!((median.len(), values), (1, vec![1.0, 6.0, 6.5, 12.0]));
 }
@@ -235,12 +263,12 @@ fn coevolved(name: &str, lengths: &[u64]) -> Vec<Group> {
 fn coevolution_keeps_scores_against_moving_opponents_apart_from_the_fixed_policies() {
     let folders = [coevolved("race", &[5])];
     let sides = Curves::new(&folders, None).unwrap().panels(&Registry::default()).remove(0);
-    let [fixed, moving] = sides[1].coevolved();
+    let [fixed, moving] = &sides[1].coevolved()[..] else { panic!("there are not two charts") };
     let row = folders[0][1].runs[0].rows[4];
     let running_mean = folders[0][1].runs[0].smoothed().rows[4].validation;
     let last = |chart: &Chart| chart.series.iter().map(|series| series.samples[4].y).collect::<Vec<_>>();
-    assert_eq!((last(&fixed), fixed.rules.len()), (vec![row.validation, row.best_so_far, running_mean], 4));
-    assert_eq!((last(&moving), moving.rules.len()), (vec![row.best, row.mean], 0));
+    assert!((last(fixed)[0].unwrap() - running_mean.unwrap()).abs() < 1e-9 && fixed.rules.len() == 4);
+    assert_eq!((last(moving), moving.rules.len()), (vec![row.mean], 0));
     assert!(fixed.title.starts_with("predator") && sides.len() == 2);
 }
 

@@ -36,7 +36,7 @@ impl XAxis {
         let is_wide = extremes(episodes).is_some_and(|[first, last]| last >= LOG_FROM * first);
         let log = self == Self::Episodes
             && is_wide
-            && runs.into_iter().any(|run| run.references.fresh_seeds.is_some() || !has_even_generations(run));
+            && runs.into_iter().any(|run| run.rows[0].stage.is_some() || !has_even_generations(run));
         Axis { whole: true, log, ..Axis::new(self.label(), if log { "log scale" } else { "" }) }
     }
 
@@ -55,7 +55,7 @@ impl XAxis {
     }
 }
 
-fn has_even_generations(run: &History) -> bool {
+pub(super) fn has_even_generations(run: &History) -> bool {
     let costs_as_first =
         |row: &Row| u128::from(row.episodes) == u128::from(row.generation) * u128::from(run.rows[0].episodes);
     run.rows.iter().all(costs_as_first)

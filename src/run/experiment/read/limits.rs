@@ -2,7 +2,6 @@
 
 use crate::error::{Error, Result};
 use crate::eval::MAX_BATCH;
-use crate::policy::Policy;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::{Experiment, test_plan};
 
@@ -11,9 +10,7 @@ const MAX_POPULATION_SIZE: usize = 2_000_000;
 
 /// Of any stage.
 fn longest_genome(evolving: &EvolvingSide) -> usize {
-    let next = |ancestor: &Policy| evolving.next_ancestor(ancestor);
-    let ancestors = std::iter::successors(Some(evolving.ancestor.clone()), next);
-    ancestors
+    (evolving.through_stages(evolving.ancestor.clone()))
         .map(|ancestor| evolving.descending_from(ancestor.clone()).genome(&ancestor).len())
         .max()
         .unwrap_or(0)
@@ -23,7 +20,7 @@ pub fn check_limits(experiment: &Experiment) -> Result<()> {
     let budget = experiment.budget();
     let set_count = experiment.settings_sets().len();
     for evolving in &experiment.sides {
-        let trained = budget.population * experiment.training_opponents(evolving) * set_count;
+        let trained = budget.population * experiment.training_pairings(evolving);
         let shortlisted = budget.shortlist * experiment.fixed_pairings(evolving);
         // The paper's policies meet the other opponents in further batches, which the limit does not count.
         let plan = test_plan::of_start(experiment, evolving);

@@ -14,7 +14,7 @@ use std::path::Path;
 use self::across::settings_sets;
 use self::limits::check_limits;
 use self::objectives::ObjectiveReader;
-use self::scoring::scoring;
+use self::scoring::{scoring, selects_individuals};
 pub use self::sides::MAX_STARTS;
 use self::sides::{SideReader, evolving_sides};
 use self::space::SpaceReader;
@@ -28,7 +28,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::MAX_SEED;
 use crate::input::{InputFile, Value, choose, listing, locate, read_text};
 use crate::policy::Side;
-use crate::search::{ALGORITHMS, UnsupportedOption};
+use crate::search::{ALGORITHMS, AUTO, Algorithm, GA, UnsupportedOption};
 use crate::world::{Registry, Setting, Settings};
 
 impl Experiment {
@@ -88,10 +88,7 @@ impl Experiment {
 
     fn from_file(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
         let file: ExperimentFile = input.deserialize()?;
-        let algorithms = ALGORITHMS.iter().map(|algorithm| algorithm.name);
-        let algorithm =
-            input.read(&file.search.algorithm, |name| choose(name, algorithms, "algorithm", ""))?;
-        let algorithm = &ALGORITHMS[algorithm.unwrap_or(0)];
+        let algorithm = algorithm(input, &file)?;
         let world = input.read(&file.world, |name| registry.find(name))?;
         refuse_unknown_keys(input, world.map(|world| world.spec()), algorithm)?;
         let world = world.ok_or_else(|| {
@@ -114,7 +111,7 @@ impl Experiment {
             SideReader { input, file: &file, spec: world.spec(), algorithm, space, measures }.sides()?;
         let keeps_alike =
             input.read(&file.evolve.keep_alike, |value| value.switch("keep_alike"))?.unwrap_or(false);
-        let budget = Budget::TABLE.iter().map(|key| search_key(input, key)).collect::<Result<Vec<_>>>()?;
+        let budget = search_keys(input, &Budget::keys(algorithm))?;
         let population = Budget::read(&budget).population;
         for side in &mut sides {
             side.count_presets_once(sets, keeps_alike);
@@ -132,7 +129,7 @@ impl Experiment {
                 input.refuse(&file.evolve.start, why)?;
             }
         }
-        let options = algorithm.options.iter().map(|key| search_key(input, key)).collect::<Result<_>>()?;
+        let options = search_keys(input, algorithm.options)?;
         let end = End::read(input, &file.search)?;
         if end.targets[sides.len()..].iter().any(Option::is_some) {
             input.refuse(
@@ -164,6 +161,20 @@ impl Experiment {
     }
 }
 
-fn search_key(input: &InputFile<'_>, key: &Setting) -> Result<f64> {
-    Ok(input.read(&input.get("search", key.name)?, |value| key.read(value))?.unwrap_or(key.default))
+/// The algorithm that is named. Otherwise it is `auto`, unless the file has an option of `ga` or selects individuals.
+fn algorithm(input: &InputFile<'_>, file: &ExperimentFile) -> Result<&'static Algorithm> {
+    let names = ALGORITHMS.iter().map(|algorithm| algorithm.name);
+    if let Some(place) = input.read(&file.search.algorithm, |name| choose(name, names, "algorithm", ""))? {
+        return Ok(&ALGORITHMS[place]);
+    }
+    let has_ga_option = GA.options.iter().any(|option| input.entry("search", option.name).is_some());
+    Ok(if has_ga_option || selects_individuals(input, &file.evolve)? { &GA } else { &AUTO })
+}
+
+/// The value of each of these `keys` of `[search]`, or its default.
+fn search_keys(input: &InputFile<'_>, keys: &[Setting]) -> Result<Vec<f64>> {
+    let read = |key: &Setting| {
+        Ok(input.read(&input.get("search", key.name)?, |value| key.read(value))?.unwrap_or(key.default))
+    };
+    keys.iter().map(read).collect()
 }

@@ -11,6 +11,10 @@ use crate::world::Settings;
 /// The algorithms that breed each generation from the last one's ranks, and compare no scores across generations.
 const FOR_INDIVIDUALS: [&str; 3] = ["ga", "auto", "cmaes"];
 
+pub fn selects_individuals(input: &InputFile<'_>, evolve: &EvolveSection) -> Result<bool> {
+    Ok(input.read(&evolve.selection, |name| choose(name, SELECTIONS, "selection", ""))? == Some(1))
+}
+
 /// All else of the `evolving` side has been read.
 pub fn scoring(
     input: &InputFile<'_>,
@@ -21,7 +25,7 @@ pub fn scoring(
 ) -> Result<Scoring> {
     let EvolveSection { selection, relatedness, aggregate, fitness, predator_fitness, .. } = evolve;
     let is_worst_lead = input.read(aggregate, |name| choose(name, AGGREGATES, "aggregate", ""))? == Some(1);
-    if input.read(selection, |name| choose(name, SELECTIONS, "selection", ""))? != Some(1) {
+    if !selects_individuals(input, evolve)? {
         input.refuse(
             relatedness,
             "`relatedness` is for `selection = \"individual\"`; set that, or remove it",

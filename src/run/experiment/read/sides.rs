@@ -145,11 +145,15 @@ impl SideReader<'_> {
             (predator_controller, &evolve.predator_fitness, &evolve.predator_frozen),
         ][place];
         let opponent = (opponents == Opponents::HallOfFame).then(|| self.spec.role(role.side.other()));
+        let narrows =
+            frozen.is_some() || evolve.free.is_some() || self.input.entry("evolve", "bounds").is_some();
+        let is_staged = self.algorithm.chooses_sizes && !narrows && role.network_spec().is_ok();
+        let default = if is_staged { "staged" } else { start.controller().name() };
         let mut evolving = EvolvingSide {
             place,
             opponents,
             scoring: Scoring::Group,
-            stages: stages(self.input, evolve, controller, &start, opponent)?,
+            stages: stages(self.input, evolve, controller, default, &start, opponent)?,
             objectives: self.measures.objectives(fitness, role.side)?,
             descriptors: self.measures.descriptors()?,
             traits: Vec::new(),
@@ -163,7 +167,7 @@ impl SideReader<'_> {
             against: Vec::new(),
             left_out: Vec::new(),
         };
-        evolving.ancestor = evolving.first_ancestor()?;
+        evolving.ancestor = evolving.in_first_stage(&evolving.start)?;
         self.space.apply(frozen, &mut evolving)?;
         self.input.read(&evolve.start, |_| {
             starts.into_iter().try_for_each(|(policy, population)| match population {

@@ -12,11 +12,12 @@ use crate::search::{Algorithm, Columns};
 const CONTROLLERS: [&str; 3] = ["factors", "neural", "staged"];
 const DEFAULT_HIDDEN: [usize; 1] = [16];
 
-/// What is to evolve from `start`, by the key `controller`. `opponent` is the other side, if that evolves too.
+/// What is to evolve from `start`, by the key `controller`, or else by its `default`. `opponent` is the other side, if that evolves too.
 pub fn stages(
     input: &InputFile<'_>,
     evolve: &EvolveSection,
     controller: &Given<Name>,
+    default: &str,
     start: &Policy,
     opponent: Option<Role>,
 ) -> Result<Stages> {
@@ -31,15 +32,20 @@ pub fn stages(
             "factors" => Ok("factors"),
             with_network => role.network_spec().map(|_| with_network),
         })?;
-    let is_staged = match named.unwrap_or(start.controller().name()) {
+    let is_staged = match named.unwrap_or(default) {
         "factors" => return Ok(Stages::default()),
         with_network => with_network == "staged",
     };
     let hidden = evolve.hidden.as_ref().map_or(&DEFAULT_HIDDEN[..], |hidden| &hidden.get_ref().0).to_vec();
     let defaults = if is_staged { Shape::recommended(hidden) } else { Shape::plain(hidden) };
-    let shape = defaults.read_options(input, "evolve", role, opponent, own)?;
+    let mut shape = defaults.read_options(input, "evolve", role, opponent, own)?;
+    // A start's network keeps its layers, but a linear one still has the stage of hidden layers before it.
+    let deeper = Shape { hidden: defaults.hidden, ..shape };
+    if is_staged && shape.hidden.is_empty() && deeper.can_hold_linear(role.network_spec()?.actions.len()) {
+        shape = deeper;
+    }
     // A network that passes a limit is blamed on the first key that adds to it.
-    if let Err(error) = Layout::of(role).reshaped(start, shape.clone()) {
+    if let Err(error) = Layout::of(role).reshaped(&start.base(), shape.clone()) {
         input.refuse(&evolve.hidden, error.to_string())?;
         NetworkOption::keys()
             .try_for_each(|key| input.refuse(&input.get::<Value>("evolve", key)?, error.to_string()))?;

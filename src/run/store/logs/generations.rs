@@ -8,7 +8,7 @@ use crate::digits::exact;
 use crate::policy::Policy;
 use crate::run::experiment::evolving_side::{EvolvingSide, PREFIXES};
 
-/// What evolves in one stage of a run. Files have it as `factors`, or as `network-16` for 16 hidden units.
+/// What evolves in one stage of a run. Files have it as `factors`, `linear`, or `network-16` for 16 hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum StageName {
@@ -28,6 +28,7 @@ impl Display for StageName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Factors => f.write_str("factors"),
+            Self::Network { units: 0 } => f.write_str("linear"),
             Self::Network { units } => write!(f, "network-{units}"),
         }
     }
@@ -43,9 +44,12 @@ impl TryFrom<String> for StageName {
     type Error = &'static str;
 
     fn try_from(name: String) -> Result<Self, Self::Error> {
-        let network = name.strip_prefix("network-").and_then(|units| units.parse().ok());
-        let factors = (name == "factors").then_some(Self::Factors);
-        network.map(|units| Self::Network { units }).or(factors).ok_or("unknown stage")
+        let units = match name.as_str() {
+            "factors" => return Ok(Self::Factors),
+            "linear" => Some(0),
+            other => other.strip_prefix("network-").and_then(|units| units.parse().ok()),
+        };
+        units.map(|units| Self::Network { units }).ok_or("unknown stage")
     }
 }
 
@@ -60,14 +64,14 @@ pub struct Row {
     pub best: Option<f64>,
     pub mean: Option<f64>,
     pub sd: Option<f64>,
-    /// This generation's winner on the curve's seeds.
+    /// This generation's winner on fresh seeds.
     pub validation: Option<f64>,
     /// The highest `validation` so far.
     pub best_so_far: Option<f64>,
     /// Episodes spent on `validation` so far.
     pub validation_episodes: u64,
     /// Only a run that selects individuals has this column: the winner's lead over the paper's best in a shared team,
-    /// on the curve's seeds. `best`, `mean` and `sd` are then outcomes of agents.
+    /// on the same seeds. `best`, `mean` and `sd` are then outcomes of agents.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub lead: Option<f64>,
     /// Only a run that can have several stages has this column.

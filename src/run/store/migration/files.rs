@@ -142,7 +142,13 @@ fn sides(saved: &[Value], experiment: &Experiment) -> Value {
         });
         state.insert("stage".into(), stage.into());
         state.entry("parents").or_insert(json!([]));
-        json!({ "state": state, "optimiser": saved[1] })
+        let next_generation = saved[0]["generation"].as_u64().and_then(|last| last.checked_add(1));
+        let has_new_search = experiment.algorithm.chooses_sizes || evolving.stages.is_staged;
+        state.insert("new_search_from".into(), next_generation.filter(|_| has_new_search).into());
+        // On a network, `auto` was CMA-ES. Today's search goes on from the average of its means.
+        let has_network = saved[0]["stage"].is_object() || evolving.ancestor.network().is_some();
+        let restart = Some(&saved[1]["cmaes"]["average"]).filter(|_| has_network);
+        json!({ "state": state, "optimiser": saved[1], "restart": restart })
     };
     saved.iter().zip(experiment.sides.iter().cycle()).map(side).collect()
 }
