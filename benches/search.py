@@ -21,13 +21,11 @@ ROOT = Path(__file__).resolve().parent.parent
 SEEDS = {"savanna": 100, "swarm": 2000, "shoal": 200, "reef": 4000, "pack": 4000}
 SETTINGS = {"shoal": ["prey=50", "predators=5", "side=1500", "pace=4"]}
 COSTLY = ("savanna", "shoal")
-# Ten mirrored pairs with a standard deviation of 0.25 in each weight, and Adam's moves of 0.1.
+# A standard deviation of 0.25 in each weight, and moves of 0.1.
 BASELINE = [
     "evolve.controller=neural",
     "evolve.hidden=[]",
     "search.algorithm=es",
-    "search.population=21",
-    "search.episodes=1",
     "search.curve_episodes=2",
     "search.weight_step=0.03125",
 ]
@@ -48,6 +46,12 @@ class Problem:
     @property
     def side(self) -> str:
         return self.name.split("-")[1]
+
+    def baseline(self) -> list[str]:
+        """The keys of `es`. The cheap worlds are noisy, and there it does better with larger generations."""
+        population, episodes = (21, 1) if self.world in COSTLY else (33, 4)
+        steering = ["evolve.steering=true"] if self.name == "savanna-prey" else []
+        return [*BASELINE, *steering, f"search.population={population}", f"search.episodes={episodes}"]
 
     def cells(self) -> list[str]:
         metric = f"`{self.fitness[1:]}` ↓" if self.fitness.startswith("-") else f"`{self.fitness}`"
@@ -160,8 +164,7 @@ def main() -> None:
     for problem in [one for one in (SHORT if is_short else LONG) if one.name in options.sides]:
         for budget in problem.budgets:
             if is_short:
-                steering = ["evolve.steering=true"] if problem.name == "savanna-prey" else []
-                cells = bench.cells(problem, budget, BASELINE + steering, ["champion"])
+                cells = bench.cells(problem, budget, problem.baseline(), ["champion"])
                 cells += bench.cells(problem, budget * 3 // 2, [], ["champion"])
             else:
                 cells = bench.cells(problem, budget, [], ["champion", "champion-factors"])

@@ -10,7 +10,12 @@ pub trait Optimiser {
     /// The genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
     fn ask(&self) -> ArrayView2<'_, f64>;
 
-    /// The episodes that each of them should play, if the algorithm [chooses its sizes](Algorithm::chooses_sizes).
+    /// The population that stands for the search, from which another run can begin.
+    fn population(&self) -> Array2<f64> {
+        self.ask().to_owned()
+    }
+
+    /// The episodes that each genome that is asked for should play, if the algorithm [chooses its sizes](Algorithm::chooses_sizes).
     fn episodes(&self) -> Option<usize> {
         None
     }
@@ -81,7 +86,7 @@ pub struct Algorithm {
     pub columns: Columns,
     /// Its own keys in an experiment's `[search]`.
     pub options: &'static [Setting],
-    /// Whether the task's `population` and `episodes` are only where it begins.
+    /// Whether it chooses its own methods and sizes. The task's `population` and `episodes` are then only where it begins.
     pub chooses_sizes: bool,
     pub unsupported: fn(&Task<'_>) -> Option<UnsupportedOption>,
     pub begin: fn(&Task<'_>) -> Box<dyn Optimiser>,

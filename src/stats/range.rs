@@ -31,7 +31,7 @@ impl Range {
         (self.max - self.min).is_finite()
     }
 
-    pub(super) fn clamp(self, interval: [f64; 2]) -> [f64; 2] {
+    pub fn clamp(self, interval: [f64; 2]) -> [f64; 2] {
         interval.map(|end| end.clamp(self.min, self.max))
     }
 

@@ -197,3 +197,23 @@ fn stages_are_refused_where_there_is_no_one_best_genome() {
         &["staged.toml:7", "`grow`"],
     );
 }
+
+#[test]
+fn a_change_of_stage_does_not_pass_max_episodes() {
+    // Each of the factors' two generations has 16 episodes, and so has the network's first.
+    let summary = desk().json("evolve staged.toml --set search.max_episodes=48");
+    assert!(summary["generations"] == 3 && summary["training_episodes"] == 48);
+}
+
+#[test]
+fn a_last_population_is_the_leaders_even_if_a_match_is_next() {
+    let desk = Desk::new();
+    desk.write("plain.toml", "world = 'reef'\nsearch = { test_episodes = 2, validation_episodes = 2 }");
+    // The first round ends after 3,000 episodes.
+    desk.run("evolve plain.toml --set search.episodes=20 --generations 5 --out old");
+    desk.run("evolve plain.toml --set evolve.start=old:population --generations 1 --out new");
+    assert!(desk.read("new/experiment.toml").contains("population-031"));
+    desk.run("resume old --generations 6");
+    assert_eq!(numbers(&desk.read("old/population.csv"), "population")[5], 2.0);
+    desk.refuses("evolve plain.toml --set evolve.start=old --set evolve.hidden=2", &["at least 4 units"]);
+}

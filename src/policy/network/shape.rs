@@ -42,8 +42,12 @@ impl Shape {
     /// The inputs, each hidden layer, and the outputs. The inputs are the observations and then the memory. The
     /// outputs are the actions, the preference, and then the memory.
     pub(super) fn layer_sizes(&self, observations: usize, actions: usize) -> Vec<usize> {
-        let outputs = actions + self.preferences() + self.memory;
-        [&[observations + self.memory], &self.hidden[..], &[outputs]].concat()
+        [&[observations + self.memory], &self.hidden[..], &[self.outputs(actions)]].concat()
+    }
+
+    /// The units of its last layer, on a side with so many `actions`.
+    pub fn outputs(&self, actions: usize) -> usize {
+        actions + self.preferences() + self.memory
     }
 
     /// The [sizes of its layers](Self::layer_sizes) on this side, unless they pass a limit.
@@ -70,8 +74,7 @@ impl Shape {
 
     /// Whether it has hidden layers, and each has a unit for every output. It can then do just what a linear layer does.
     pub fn can_hold_linear(&self, actions: usize) -> bool {
-        let outputs = actions + self.preferences() + self.memory;
-        self.hidden.iter().min().is_some_and(|&units| units >= outputs)
+        self.hidden.iter().min().is_some_and(|&units| units >= self.outputs(actions))
     }
 
     /// The same without its hidden layers.

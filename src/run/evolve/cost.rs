@@ -76,7 +76,8 @@ impl Experiment {
             return 0;
         }
         let Choice { candidates, seeds } = self.choice(evolving, trained);
-        // Besides the shortlist there are the favourites and the last stage's champion, and then the same without networks.
+        // Besides the shortlist there are the favourites, which may be those of a leader, a challenger and the factors, and the
+        // last stage's champion. The same may then compete without their networks.
         let favourites =
             if self.has_portfolio(evolving) && evolving.stages.network.is_some() { 3 } else { 1 };
         let others = favourites + usize::from(evolving.stages.are_several());

@@ -79,10 +79,19 @@ impl Evolution {
         };
 
         let candidate = |policy| Candidate { generation, genes: evolving.genome(policy) };
+        // Where searches take turns, the spread that is logged is the leader's, whichever of them played.
+        let population = Some(optimiser.population()).filter(|population| population != optimiser.ask());
+        let population = population.map(|population| evolving.policies_at(population.rows()));
         let entry = Entry {
             row,
             winner: leaders[0].clone(),
-            population: PopulationRow::new(&row, sizes, noise_share(scores.view()), &genomes, evolving),
+            population: PopulationRow::new(
+                &row,
+                sizes,
+                noise_share(scores.view()),
+                population.as_ref().unwrap_or(&genomes),
+                evolving,
+            ),
             genomes: if experiment.records_genomes {
                 self.genome_rows(&genomes, fitness)
             } else {

@@ -24,13 +24,13 @@ impl Evolution {
     /// Whether the next generation begins a new stage. A network grows only if the stage that made it has paid.
     pub fn is_due_for_next_stage(&self, experiment: &Experiment) -> bool {
         let Self { evolving, trend, state, .. } = self;
-        let is_over = match evolving.awaits_stage() {
-            true if self.hands_factors_on(experiment) => state.generation >= OPENING_GENERATIONS,
-            true if !evolving.awaits_network() && experiment.has_portfolio(evolving) => {
-                state.work(experiment, evolving) >= LINEAR_WORK
-            }
-            true => trend.has_stalled(),
-            false => evolving.stages.grows && trend.has_paid() && trend.has_stalled(),
+        let is_over = if self.hands_factors_on(experiment) {
+            state.generation >= OPENING_GENERATIONS
+        } else if evolving.awaits_hidden_layers() && experiment.has_portfolio(evolving) {
+            state.work(experiment, evolving) >= LINEAR_WORK
+        } else {
+            let is_planned = evolving.awaits_network() || evolving.awaits_hidden_layers();
+            (is_planned || evolving.stages.grows && trend.has_paid()) && trend.has_stalled()
         };
         is_over && evolving.next_ancestor(&evolving.ancestor).is_some()
     }

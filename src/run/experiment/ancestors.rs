@@ -27,9 +27,9 @@ impl EvolvingSide {
         self.stages.network.is_some() && self.ancestor.network().is_none()
     }
 
-    /// Whether a stage is planned after the present one, whatever this one gains.
-    pub fn awaits_stage(&self) -> bool {
-        self.planned_shape(&self.ancestor).is_some()
+    /// Whether the present stage is a linear layer that hidden ones are to follow.
+    pub fn awaits_hidden_layers(&self) -> bool {
+        self.ancestor.network().is_some() && self.planned_shape(&self.ancestor).is_some()
     }
 
     /// The network of the planned stage after the one of this `policy`. A linear layer comes before hidden ones that can hold it.

@@ -16,14 +16,15 @@ impl Experiment {
         let space = evolving.space();
         let start = space.start();
         let has_network = evolving.ancestor.network().is_some();
-        let earlier = evolving.start_in_each_stage();
-        let origin = earlier.last().filter(|last| shape_of(last) == shape_of(&evolving.ancestor));
+        let stages = evolving.start_in_each_stage();
+        let origin = stages.last().filter(|last| shape_of(last) == shape_of(&evolving.ancestor));
         let origin = origin.map_or_else(|| start.clone(), |origin| space.point(&evolving.genome(origin)));
-        let follows_factors = matches!(&earlier[..], [first, own] if first.network().is_none() && shape_of(own) == shape_of(&evolving.ancestor));
+        // Only the stage straight after the factors' own keeps them evolving.
+        let follows_factors = matches!(&stages[..], [first, own] if first.network().is_none() && shape_of(own) == shape_of(&evolving.ancestor));
         let network =
             NetworkTask { origin, keeps_factors: follows_factors && self.keeps_factors(evolving), work: 0 };
         Task {
-            axes: evolving.axes(start.len(), &earlier),
+            axes: evolving.axes(start.len(), &stages),
             network: Some(network).filter(|_| has_network && self.has_portfolio(evolving)),
             start,
             other_starts: evolving.other_points(),

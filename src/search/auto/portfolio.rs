@@ -22,10 +22,12 @@ const GROWTH_DIVISOR: f64 = 14.0;
 /// All genomes share their seeds, so a generation has one episode for about this many genomes, lest it fit those seeds.
 const GENOMES_AN_EPISODE: usize = 32;
 const MAX_POPULATION: usize = 256;
+/// Each of several starts plays this many episodes, if only one of them can go on.
+const START_EPISODES: usize = 32;
 
 /// What a generation is for.
 #[derive(Clone, Copy)]
-enum Turn {
+enum Kind {
     /// An evolution strategy has one mean, so with several starts the first generation only finds the best of them.
     Starts,
     Play(Player),
@@ -109,12 +111,14 @@ impl Portfolio {
         this
     }
 
-    fn turn(&self) -> Turn {
+    fn kind(&self) -> Kind {
         let State { generation, rounds, .. } = &self.state;
-        if *generation == 0 && !self.task.other_starts.is_empty() && !rounds.leader.recipe.breeds() {
-            return Turn::Starts;
+        // Where the factors go on, the other starts are their population.
+        let has_rivals = !self.task.other_starts.is_empty() && self.factors.is_none();
+        if *generation == 0 && has_rivals && !rounds.leader.recipe.breeds() {
+            return Kind::Starts;
         }
-        rounds.next_player(self.factors.is_some()).map_or(Turn::Match, Turn::Play)
+        rounds.next_player(self.factors.is_some()).map_or(Kind::Match, Kind::Play)
     }
 
     /// The population and the episodes of a member's generation. They are never below the task's, and at first they are those.
@@ -149,18 +153,18 @@ impl Portfolio {
                 parents: Vec::new(),
             }
         };
-        match (self.turn(), &rounds.challenger, &self.factors) {
-            (Turn::Starts, ..) => of_entrants(self.task.starts(), 0),
-            (Turn::Match, ..) => of_entrants(rounds.entrants(), rounds.match_episodes()),
-            (Turn::Play(Player::Challenger), Some(challenger), _) => of_member(challenger),
-            (Turn::Play(Player::Factors), _, Some(factors)) => {
+        match (self.kind(), &rounds.challenger, &self.factors) {
+            (Kind::Starts, ..) => of_entrants(self.task.starts(), START_EPISODES),
+            (Kind::Match, ..) => of_entrants(rounds.entrants(), rounds.match_episodes()),
+            (Kind::Play(Player::Challenger), Some(challenger), _) => of_member(challenger),
+            (Kind::Play(Player::Factors), _, Some(factors)) => {
                 let asked = factors.ask();
                 let genomes =
                     Vec::from_iter(asked.rows().into_iter().map(|genes| self.with_silent_network(genes)));
                 let episodes = factors.episodes().unwrap_or(episodes);
                 Generation { genomes: stacked(&genomes), episodes, parents: Vec::new() }
             }
-            (Turn::Play(_), ..) => of_member(&rounds.leader),
+            (Kind::Play(_), ..) => of_member(&rounds.leader),
         }
     }
 
@@ -183,6 +187,14 @@ impl Optimiser for Portfolio {
         self.next.genomes.view()
     }
 
+    fn population(&self) -> Array2<f64> {
+        self.state
+            .rounds
+            .leader
+            .ask(&self.task.axes, self.sizes().0, mix(self.task.seed, self.state.generation))
+            .0
+    }
+
     fn episodes(&self) -> Option<usize> {
         Some(self.next.episodes)
     }
@@ -193,7 +205,7 @@ impl Optimiser for Portfolio {
     }
 
     fn tell(&mut self, scores: ArrayView3<'_, f64>) {
-        let turn = self.turn();
+        let kind = self.kind();
         let best_factors = self.best_factors();
         let Self { task: Task { axes, .. }, origin, state, factors, next } = self;
         let work = (next.genomes.nrows() * next.episodes) as u64;
@@ -201,16 +213,16 @@ impl Optimiser for Portfolio {
         state.work += work;
         let rounds = &mut state.rounds;
         let teach = |member: &mut Member| member.tell(next.genomes.view(), &fitnesses(scores), axes, origin);
-        match turn {
-            Turn::Starts => {
+        match kind {
+            Kind::Starts => {
                 let best = next.genomes.row(ranking(&fitnesses(scores))[0]).to_owned();
                 rounds.leader = Member::new(rounds.leader.recipe, &[best]);
             }
-            Turn::Match => {
+            Kind::Match => {
                 let beginnings = [&*origin, best_factors.as_ref().unwrap_or(origin)];
                 rounds.judge(scores.slice(s![.., .., 0]), state.work, axes, beginnings);
             }
-            Turn::Play(player) => {
+            Kind::Play(player) => {
                 match player {
                     Player::Leader => teach(&mut rounds.leader),
                     Player::Challenger => rounds.challenger.iter_mut().for_each(teach),

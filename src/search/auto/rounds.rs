@@ -50,7 +50,8 @@ pub struct Rounds {
 }
 
 impl Rounds {
-    /// A linear layer that does nothing yet is opened by the genetic algorithm. Any other network is refined.
+    /// A linear layer that does nothing yet is opened by the genetic algorithm. Any other network is refined, and its
+    /// first challenger is the last of the list, which goes on from the leader too.
     pub fn begin(starts: &[Array1<f64>], axes: &[Axis], work: u64) -> Self {
         let mut linear = axes.iter().zip(&starts[0]).filter(|(axis, _)| axis.is_linear()).peekable();
         let is_silent = linear.peek().is_some() && linear.all(|(_, &weight)| weight == 0.5);
@@ -121,6 +122,7 @@ impl Rounds {
     ) {
         let main = scores.row(scores.nrows() - 1);
         let [gain, lead] = [0, 1].map(|other| Estimate::of(&main - &scores.row(other)));
+        // Without a challenger the main search is the leader, whose lead over itself is zero.
         let lead = lead.mean.unwrap_or(0.0);
         let goes_on =
             gain.mean.zip(gain.se).is_some_and(|(gain, se)| gain > SURE * se && lead + 2.0 * gain > 0.0);

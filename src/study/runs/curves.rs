@@ -37,6 +37,8 @@ pub struct Group {
     pub definition: Option<String>,
     /// Whether the population's scores rest on the start's calibration.
     pub is_training_approximate: bool,
+    /// Whether several searches took turns, so that its generations are not of one population.
+    pub has_challengers: bool,
     /// Whether its scores are a metric's negative.
     pub is_minimised: bool,
     /// The validation scores that are possible.
@@ -73,6 +75,9 @@ impl Group {
                 definition: evolving.and_then(|evolving| evolving.fitness().definition()),
                 is_training_approximate: (experiment.zip(evolving))
                     .is_some_and(|(experiment, evolving)| experiment.is_training_approximate(evolving)),
+                has_challengers: (experiment.zip(evolving)).is_some_and(|(experiment, it)| {
+                    experiment.has_portfolio(it) && it.stages.network.is_some()
+                }),
                 is_minimised: evolving
                     .is_some_and(|it| it.fitness().minimise && it.scoring != Scoring::WorstLead),
                 range: experiment.zip(evolving).map_or(Range::ANY, |(experiment, evolving)| {
@@ -137,9 +142,9 @@ impl History {
     }
 
     /// The [running mean](Self::smoothed) of a `column` at this `place` among the rows, with its interval.
-    pub fn running_estimate(&self, place: usize, column: fn(&Row) -> Option<f64>, range: Range) -> Estimate {
+    pub fn running_estimate(&self, place: usize, column: fn(&Row) -> Option<f64>) -> Estimate {
         let window = self.rows[first_smoothed(place)..=place].iter();
-        Estimate::within(window.filter(|row| row.stage == self.rows[place].stage).filter_map(column), range)
+        Estimate::of(window.filter(|row| row.stage == self.rows[place].stage).filter_map(column))
     }
 
     fn running_means(&self, column: fn(&Row) -> Option<f64>) -> impl Iterator<Item = Option<f64>> {

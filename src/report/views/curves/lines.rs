@@ -33,8 +33,8 @@ pub fn running_mean(run: &History, x: XAxis, column: Column, range: Range, pen: 
     let places =
         std::iter::successors(Some(0), |&place| (place < last).then(|| last.min(place + 1 + place / 100)));
     let sample = |place: usize| {
-        let estimate = run.running_estimate(place, column, range);
-        let band = estimate.ci95.filter(|_| estimate.n >= LEAST_FOR_A_BAND);
+        let estimate = run.running_estimate(place, column);
+        let band = estimate.ci95.filter(|_| estimate.n >= LEAST_FOR_A_BAND).map(|band| range.clamp(band));
         Sample { x: x.of(&run.rows[place]) as f64, y: estimate.mean, band }
     };
     Series { pen, style: Style::Line, samples: places.map(sample).collect() }
@@ -48,7 +48,9 @@ pub fn population(run: &History, x: XAxis, is_log: bool, range: Range, pen: Pen)
     while first < run.rows.len() {
         let length = if is_log { first / POOL_GROWTH } else { run.rows.len() / POOLS };
         // The first pools are short, so that the band begins where the run does.
-        let end = run.rows.len().min(first + length.max(least).min(first + 1));
+        let length = length.max(least).min(first + 1);
+        // The last takes in what would be too few for another.
+        let end = if first + 2 * length > run.rows.len() { run.rows.len() } else { first + length };
         samples.push(pooled(&run.rows[first..end], x, range));
         first = end;
     }
@@ -63,8 +65,7 @@ fn pooled(rows: &[Row], x: XAxis, range: Range) -> Sample {
     let middle = mean(rows.iter().filter_map(|row| row.mean));
     let variance = |row: &Row| Some(row.sd?.powi(2) + (row.mean? - middle?).powi(2));
     let sd = mean(rows.iter().filter_map(variance)).map(f64::sqrt);
-    let band =
-        middle.zip(sd).map(|(middle, sd)| [(middle - sd).max(range.min), (middle + sd).min(range.max)]);
+    let band = middle.zip(sd).map(|(middle, sd)| range.clamp([middle - sd, middle + sd]));
     Sample { x: x.of(&rows[rows.len() / 2]) as f64, y: middle, band }
 }
 

@@ -137,9 +137,10 @@ impl Panels<'_> {
         // Colours are for policies.
         let pen = Pen::solid(GREY, Weight::Hair).faint();
         let blank = self.blank();
+        let with = if self.curves[0].group.has_challengers { ", with challengers" } else { "" };
         Chart {
             series: vec![population(run, self.x, blank.x.log, range, pen)],
-            legend: vec![key("population: mean ± 1 sd", pen).banded()],
+            legend: vec![key(&format!("population{with}: mean ± 1 sd"), pen).banded()],
             ..blank
         }
     }

@@ -62,6 +62,7 @@ fn group(name: &str, runs: Vec<History>) -> Group {
         definition: None,
         labels: Vec::new(),
         is_training_approximate: false,
+        has_challengers: false,
         is_minimised: false,
         range: Range::ANY,
     }

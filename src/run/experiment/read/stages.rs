@@ -41,8 +41,18 @@ pub fn stages(
     let mut shape = defaults.read_options(input, "evolve", role, opponent, own)?;
     // A start's network keeps its layers, but a linear one still has the stage of hidden layers before it.
     let deeper = Shape { hidden: defaults.hidden, ..shape };
-    if is_staged && shape.hidden.is_empty() && deeper.can_hold_linear(role.network_spec()?.actions.len()) {
-        shape = deeper;
+    if is_staged && shape.hidden.is_empty() && own.is_some() && !deeper.hidden.is_empty() {
+        let actions = role.network_spec()?.actions.len();
+        if deeper.can_hold_linear(actions) {
+            shape = deeper;
+        } else {
+            let (name, outputs) = (start.name(), shape.outputs(actions));
+            let why = format!(
+                "`hidden` is {:?}, which cannot hold the linear layer of `{name}`; give each layer at least {outputs} units, or write []",
+                deeper.hidden
+            );
+            input.refuse(&evolve.hidden, why)?;
+        }
     }
     // A network that passes a limit is blamed on the first key that adds to it.
     if let Err(error) = Layout::of(role).reshaped(&start.base(), shape.clone()) {
