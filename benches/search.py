@@ -117,7 +117,9 @@ class Bench:
         policies = [f"--{problem.side}", str(champion), f"--{other}", problem.against]
         settings = flags(SETTINGS.get(problem.world, []))
         episodes = str(SEEDS[problem.world])
-        self.run("compare", "--world", problem.world, *settings, *policies, "--episodes", episodes, "--raw", raw)
+        self.run(
+            "compare", "--world", problem.world, *settings, *policies, "--episodes", episodes, "--raw", raw
+        )
 
     def cells(self, problem: Problem, budget: int, keys: list[str], champions: list[str]) -> list[str]:
         """For each of the `champions` of a run, the median over the replicates, with their range."""
@@ -130,13 +132,17 @@ class Bench:
                     self.evolve(problem, run, seed, budget, keys)
                     self.score(problem, run / f"{champion}.json", raw)
                 rows = csv.DictReader(raw.read_text().splitlines())
-                scores[champion].append(statistics.mean(float(row[problem.fitness.lstrip("-")]) for row in rows))
+                scores[champion].append(
+                    statistics.mean(float(row[problem.fitness.lstrip("-")]) for row in rows)
+                )
         return [spread(values) for values in scores.values()]
 
 
 def spread(values: list[float]) -> str:
     digits = 0 if max(values) > 100 else 1 if max(values) > 2 else 3
-    median, least, most = (f"{value:.{digits}f}" for value in [statistics.median(values), min(values), max(values)])
+    median, least, most = (
+        f"{value:.{digits}f}" for value in [statistics.median(values), min(values), max(values)]
+    )
     return f"{median} ({least} to {most})" if len(values) > 1 else f"{median} (one run)"
 
 
@@ -145,7 +151,9 @@ def show(cells: list[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
     names = [problem.name for problem in SHORT]
     parser.add_argument("--table", choices=["short", "long"], default="short")
     parser.add_argument("--sides", nargs="+", choices=names, default=names)

@@ -11,7 +11,7 @@ fn the_first_generation_of_every_algorithm_holds_each_start() {
     let desk = Desk::new();
     desk.write("a.json", r#"{"genes": {"food": 3}}"#);
     desk.write("b.json", r#"{"genes": {"food": 0.25}}"#);
-    for algorithm in ["ga", "cmaes", "random", "auto"] {
+    for algorithm in ["ga", "es", "cmaes", "random", "auto"] {
         desk.run(&format!("evolve small.toml --set evolve.start=a.json,b.json {RECORD} --set search.algorithm={algorithm} --out {algorithm}"));
         let food = numbers(&desk.read(&format!("{algorithm}/genomes.csv")), "food");
         assert!(food[0] == 3.0 && (food[1] - 0.25).abs() < 1e-12, "{algorithm}: {food:?}");

@@ -13,7 +13,7 @@ const GENERATIONS: u64 = 8;
 
 const SIDES: [&str; 3] = ["prey", "predator", "both"];
 const CONTROLLERS: [&str; 3] = ["factors", "neural", "staged"];
-const ALGORITHMS: [&str; 6] = ["ga", "auto", "cmaes", "random", "nsga2", "map-elites"];
+const ALGORITHMS: [&str; 7] = ["ga", "auto", "es", "cmaes", "random", "nsga2", "map-elites"];
 const SCORINGS: [&str; 3] =
     ["evolve.aggregate=mean", "evolve.aggregate=worst-lead", "evolve.selection=individual"];
 const STOP_RULES: [&str; 4] =
@@ -53,7 +53,7 @@ fn draw(seed: u64) -> Draw {
         (keeps_many && side == "both", "cannot coevolve"),
         (keeps_many && controller == "staged", "a stage goes on from one champion"),
         (
-            (keeps_many || algorithm == "random") && scoring == SCORINGS[2],
+            (keeps_many || ["random", "es"].contains(&algorithm)) && scoring == SCORINGS[2],
             "the population that it was bred in",
         ),
     ];

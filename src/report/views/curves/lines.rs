@@ -63,7 +63,8 @@ pub fn population(run: &History, x: XAxis, is_log: bool, range: Range, pen: Pen)
 
 fn pooled(rows: &[Row], x: XAxis, range: Range) -> Sample {
     let middle = mean(rows.iter().filter_map(|row| row.mean));
-    let variance = |row: &Row| Some(row.sd?.powi(2) + (row.mean? - middle?).powi(2));
+    let square = |value: f64| value * value;
+    let variance = |row: &Row| Some(square(row.sd?) + square(row.mean? - middle?));
     let sd = mean(rows.iter().filter_map(variance)).map(f64::sqrt);
     let band = middle.zip(sd).map(|(middle, sd)| range.clamp([middle - sd, middle + sd]));
     Sample { x: x.of(&rows[rows.len() / 2]) as f64, y: middle, band }
