@@ -54,7 +54,8 @@ fn whichever_file_fills_the_disk_is_named_and_the_run_goes_on_once_there_is_room
     let (desk, mut failed) = (desk_with_policy(), BTreeSet::new());
     for blocks in [0, 1, 2, 4, 9, 8, 14, 20, 32, 64, 100_000] {
         let begun = desk.path("night/experiment.toml").exists();
-        let command = if begun { "resume night" } else { "evolve small.toml --out night" };
+        let command =
+            if begun { "resume night" } else { "evolve small.toml --set search.algorithm=ga --out night" };
         // After one generation the checkpoint is still larger than the logs.
         let command = format!("{command} --generations {}", if blocks == 8 { 1 } else { 9 });
         let mut limited = Command::new("sh");
@@ -77,7 +78,7 @@ fn whichever_file_fills_the_disk_is_named_and_the_run_goes_on_once_there_is_room
     {
         assert!(failed.contains(name), "{name} is not among {failed:?}");
     }
-    desk.run("evolve small.toml --generations 9 --out unbroken");
+    desk.run("evolve small.toml --set search.algorithm=ga --generations 9 --out unbroken");
     desk.assert_same_run("night", "unbroken");
 }
 

@@ -154,7 +154,7 @@ fn a_grid_killed_at_random_moments_resumes_to_the_same_table() {
     desk.run(&format!("{grid} --out unbroken"));
     let mut chance = rand_xoshiro::Xoshiro256PlusPlus::seed_from_u64(1);
     let command = || {
-        if desk.path("night/cells").exists() {
+        if desk.path("night/grid.json").exists() {
             "resume night".to_owned()
         } else {
             format!("{grid} --out night")

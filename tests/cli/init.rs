@@ -59,7 +59,7 @@ fn evolve_points_to_init_and_init_to_evolve() {
 
     let (_, told) = succeeded(desk.command("init Savanna_Prey --out").arg("my work/a night.toml"));
     assert!(told.ends_with("  redqueen evolve 'my work/a night.toml'\n"), "{told}");
-    assert!(desk.read("my work/a night.toml").contains("redqueen explain 'runs/a night'\n"));
+    assert!(desk.read("my work/a night.toml").contains("redqueen resume 'runs/a night' --for 8h\n"));
 }
 
 #[test]

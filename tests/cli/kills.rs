@@ -130,8 +130,8 @@ fn a_staged_run_that_is_killed_or_interrupted_at_each_change_resumes_to_the_same
     desk.write("staged.toml", format!("{STAGED}record_genomes = true"));
     let summary = desk.json(&format!("evolve staged.toml --generations {STAGED_GENERATIONS} --out unbroken"));
     let stages = summary["stages"].as_array().unwrap().iter().skip(1);
-    // The hand-over to CMA-ES, and the last generation of each stage, after which its champion is chosen.
-    let changes = [40].into_iter().chain(stages.map(|stage| stage["from_generation"].as_u64().unwrap() - 1));
+    // The last generation of each stage, after which its champion is chosen.
+    let changes = stages.map(|stage| stage["from_generation"].as_u64().unwrap() - 1);
     let mut chance = Xoshiro256PlusPlus::seed_from_u64(1);
     desk.run("evolve staged.toml --generations 1 --out night");
     for change in changes {

@@ -130,17 +130,17 @@ fn a_run_that_is_being_extended_or_was_interrupted_says_so_and_shows_no_test() {
 fn several_folders_are_compared_even_if_some_cannot_share_a_plot() {
     let desk = Desk::new();
     let small = "evolve small.toml --generations 1 --set steps=100 --set mfi=50";
-    desk.run(&format!("{small} --replicates 2 --out ga"));
+    desk.run(&format!("{small} --set search.algorithm=ga --replicates 2 --out ga"));
     desk.run(&format!("{small} --set search.algorithm=random --out random"));
-    desk.run(&format!("{small} --set evolve.side=predator --set evolve.controller=neural --out net"));
+    desk.run(&format!("{small} --set search.algorithm=ga --set evolve.side=predator --set evolve.controller=neural --out net"));
     desk.run("report ga random net");
     let phrases = [
         "over 2 replicates of 6 fresh test seeds each",
         "Rank tests",
         "search.algorithmgarandomga",
         "The predator champion is",
-        "fitness: -time_uneaten",
-        "fitness: lifespan",
+        "time_uneaten (steps, lower is better)",
+        "lifespan (steps)",
         "a hidden layer of 16 units",
     ];
     let text = text(&desk, "report.html");
