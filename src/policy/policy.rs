@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::controller::Controller;
 use super::gene::Gene;
-use super::network::{AgentNetwork, Network};
+use super::network::{AgentNetwork, Network, Shape};
 use super::origin::Origin;
 use super::role::Role;
 use super::source::PolicySource;
@@ -82,6 +82,11 @@ impl Policy {
 
     pub(crate) fn network(&self) -> Option<&Network> {
         self.controller.network()
+    }
+
+    /// The shape of its network, if it has one.
+    pub(crate) fn shape(&self) -> Option<&Shape> {
+        self.network().map(Network::shape)
     }
 
     pub(crate) fn with_network(self, network: Network) -> Self {

@@ -5,9 +5,10 @@ use ndarray::{Array1, Array2, ArrayView2, ArrayView3, Zip};
 use serde::{Deserialize, Serialize};
 
 use super::optimiser::{Algorithm, Axis, Columns, Optimiser, Task};
-use super::ranking::{fitnesses, ranking};
+use super::ranking::fitnesses;
 use super::restore::{self, is_within};
 use super::space::approach;
+use super::starts::OtherStarts;
 use crate::random::{Stream, mix};
 use crate::stats::{extremes, mean, standard_deviation};
 use crate::world::Setting;
@@ -140,7 +141,7 @@ impl State {
 struct Es {
     steps: Vec<f64>,
     learning_rate: f64,
-    other_starts: Vec<Array1<f64>>,
+    other_starts: OtherStarts,
     seed: u64,
     state: State,
     /// It follows from the state.
@@ -154,7 +155,7 @@ impl Es {
         let mut this = Self {
             steps: task.axes.iter().map(step).collect(),
             learning_rate: options.learning_rate,
-            other_starts: task.other_starts.clone(),
+            other_starts: OtherStarts(task.other_starts.clone()),
             seed: task.seed,
             state,
             population: Array2::zeros((task.population, 0)),
@@ -163,17 +164,15 @@ impl Es {
         Box::new(this)
     }
 
-    /// There is one mean, so with several starts the first generation only finds the best of them.
     fn is_choosing_start(&self) -> bool {
-        self.state.generation == 0 && !self.other_starts.is_empty()
+        self.other_starts.are_due(self.state.generation)
     }
 
     fn sample(&mut self) {
         let stream = &mut Stream::new(mix(self.seed, self.state.generation));
         self.population = self.state.gradient.sample(&self.steps, self.population.nrows(), stream);
         if self.is_choosing_start() {
-            let rows = self.population.rows_mut().into_iter().skip(1);
-            rows.zip(&self.other_starts).for_each(|(mut row, start)| row.assign(start));
+            self.other_starts.put_into(&mut self.population);
         }
     }
 }
@@ -186,8 +185,7 @@ impl Optimiser for Es {
     fn tell(&mut self, scores: ArrayView3<'_, f64>) {
         let fitnesses = fitnesses(scores);
         if self.is_choosing_start() {
-            let starts = fitnesses.len().min(1 + self.other_starts.len());
-            self.state.gradient.mean = self.population.row(ranking(&fitnesses[..starts])[0]).to_owned();
+            self.state.gradient.mean = self.other_starts.best(&self.population, &fitnesses);
         } else {
             self.state.gradient.learn(self.population.view(), &fitnesses, &self.steps, self.learning_rate);
         }

@@ -15,6 +15,7 @@ mod random;
 mod ranking;
 mod restore;
 mod space;
+mod starts;
 #[cfg(test)]
 mod tests;
 
@@ -25,7 +26,7 @@ pub use optimiser::{
 };
 pub use pareto::fronts;
 pub use ranking::{distinct, fitnesses, most_typical, ranking};
-pub use space::{Space, centre};
+pub use space::Space;
 
 pub use auto::ALGORITHM as AUTO;
 pub use ga::ALGORITHM as GA;

@@ -3,6 +3,7 @@
 use ndarray::{Array1, Array2, ArrayView2, ArrayView3};
 
 use super::lineage::Parents;
+use super::space::centre;
 use crate::world::Setting;
 
 /// A search in progress.
@@ -10,9 +11,9 @@ pub trait Optimiser {
     /// The genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
     fn ask(&self) -> ArrayView2<'_, f64>;
 
-    /// The population that stands for the search, from which another run can begin.
-    fn population(&self) -> Array2<f64> {
-        self.ask().to_owned()
+    /// The population that stands for the search, if that is not the one that it asks for.
+    fn other_population(&self) -> Option<Array2<f64>> {
+        None
     }
 
     /// The episodes that each genome that is asked for should play, if the algorithm [chooses its sizes](Algorithm::chooses_sizes).
@@ -30,6 +31,12 @@ pub trait Optimiser {
     /// The points that it believes in before it is told any score, the best first. Without any, scores must tell.
     fn favourites(&self) -> Vec<Array1<f64>> {
         Vec::new()
+    }
+
+    /// Its favourites, or without any the mean of its population.
+    fn best_guesses(&self) -> Vec<Array1<f64>> {
+        let favourites = self.favourites();
+        if favourites.is_empty() { vec![centre(self.ask())] } else { favourites }
     }
 
     /// Straight after [`Optimiser::tell`], the parents of each new genome. It is empty if they were not bred.

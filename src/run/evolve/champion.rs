@@ -11,7 +11,7 @@ use crate::eval::{Purpose, Seeds};
 use crate::policy::{Controller, Policy};
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
-use crate::search::{centre, fitnesses, ranking};
+use crate::search::{fitnesses, ranking};
 use crate::stats::Estimate;
 
 /// The winner of the shortlist.
@@ -43,11 +43,7 @@ pub fn artifact_seeds(experiment: &Experiment, count: usize) -> Seeds {
 
 /// What the optimiser believes in now, or else the mean of its population.
 fn favourites(Evolution { evolving, optimiser, .. }: &Evolution) -> Vec<Policy> {
-    let mut points = optimiser.favourites();
-    if points.is_empty() {
-        points.push(centre(optimiser.ask()));
-    }
-    evolving.policies_at(points.iter().map(|point| point.view()))
+    evolving.policies_at(optimiser.best_guesses().iter().map(|point| point.view()))
 }
 
 /// The shortlist, the optimiser's favourites, and the last stage's champion.

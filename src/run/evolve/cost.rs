@@ -78,8 +78,7 @@ impl Experiment {
         let Choice { candidates, seeds } = self.choice(evolving, trained);
         // Besides the shortlist there are the favourites, which may be those of a leader, a challenger and the factors, and the
         // last stage's champion. The same may then compete without their networks.
-        let favourites =
-            if self.has_portfolio(evolving) && evolving.stages.network.is_some() { 3 } else { 1 };
+        let favourites = if self.has_portfolio(evolving) { 3 } else { 1 };
         let others = favourites + usize::from(evolving.stages.are_several());
         let policies = candidates + others * (1 + usize::from(self.keeps_factors(evolving)));
         (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64

@@ -58,10 +58,10 @@ impl Evolution {
         let (scores, agent_steps) = evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
-        let leaders = evolving.scoring.leaders(&**optimiser, &ranking);
         let episodes = state.training_episodes + self.training_episodes(experiment);
-        let shortlisted = leaders.iter().take(experiment.choice(evolving, episodes).candidates);
-        let leaders = evolving.policies_at(shortlisted.map(|point| point.view()));
+        let shortlisted = experiment.choice(evolving, episodes).candidates.min(ranking.len());
+        let leaders = evolving.scoring.leaders(&**optimiser, &ranking[..shortlisted]);
+        let leaders = evolving.policies_at(leaders.iter().map(|point| point.view()));
 
         let validation = self.validate(scorer, &leaders[0])?;
         let present = Vec::from_iter(fitness.iter().copied().flatten());
@@ -80,8 +80,7 @@ impl Evolution {
 
         let candidate = |policy| Candidate { generation, genes: evolving.genome(policy) };
         // Where searches take turns, the spread that is logged is the leader's, whichever of them played.
-        let population = Some(optimiser.population()).filter(|population| population != optimiser.ask());
-        let population = population.map(|population| evolving.policies_at(population.rows()));
+        let population = optimiser.other_population().map(|points| evolving.policies_at(points.rows()));
         let entry = Entry {
             row,
             winner: leaders[0].clone(),

@@ -47,16 +47,16 @@ impl Scoring {
         1 + usize::from(self.individuals().is_some())
     }
 
-    /// The point that stands for a generation with this `ranking`, and then any runners-up. An optimiser's favourite has
+    /// The point that stands for a generation with these `fittest` places, and then any runners-up. An optimiser's favourite has
     /// none, since a sample that noise has favoured is seldom as good.
-    pub(super) fn leaders(self, optimiser: &dyn Optimiser, ranking: &[usize]) -> Vec<Array1<f64>> {
+    pub(super) fn leaders(self, optimiser: &dyn Optimiser, fittest: &[usize]) -> Vec<Array1<f64>> {
         let genomes = optimiser.ask();
         let at = |&place: &usize| genomes.row(place).to_owned();
         match (self, optimiser.favourites().into_iter().next()) {
             // The fittest individual is often one that cheats on the others, and so is not what evolves.
             (Self::Individual(_), _) => vec![at(&most_typical(genomes))],
             (_, Some(favourite)) => vec![favourite],
-            (_, None) => ranking.iter().map(at).collect(),
+            (_, None) => fittest.iter().map(at).collect(),
         }
     }
 }

@@ -35,7 +35,7 @@ impl EvolvingSide {
     /// The network of the planned stage after the one of this `policy`. A linear layer comes before hidden ones that can hold it.
     fn planned_shape(&self, policy: &Policy) -> Option<Shape> {
         let planned = self.stages.network.clone()?;
-        match policy.network().map(|network| network.shape()) {
+        match policy.shape() {
             None if self.can_hold_linear(&planned) => Some(planned.linear()),
             None => Some(planned),
             Some(own) => Some(planned).filter(|planned| own.hidden.len() < planned.hidden.len()),

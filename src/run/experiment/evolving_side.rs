@@ -100,12 +100,17 @@ impl EvolvingSide {
         self.scoring.name_of(&self.fitness().to_string())
     }
 
+    /// The values that that column can have in these `sets` of settings.
+    pub fn curve_range(&self, sets: &[Settings]) -> Range {
+        let own = self.fitness().bounds(sets);
+        if self.scoring == Scoring::WorstLead { own.of_differences() } else { own }
+    }
+
     /// The scores by which it can be judged in these `sets` of settings.
     pub fn score_range(&self, sets: &[Settings]) -> Range {
         let mut agents = sets.iter().flat_map(|settings| settings.agents(self.side()));
         match self.scoring {
-            Scoring::Group => self.fitness().bounds(sets),
-            Scoring::WorstLead => self.fitness().bounds(sets).of_differences(),
+            Scoring::Group | Scoring::WorstLead => self.curve_range(sets),
             Scoring::Individual(_) => {
                 agents.next().map_or(Range::ANY, |(agents, _)| agents.outcome.range.of_differences())
             }

@@ -107,9 +107,8 @@ impl EvolvingSide {
 
     /// The policy with the units and the settings that the start was given. `None` if its network is not like the start's.
     fn like_ancestor(&self, policy: &Policy) -> Option<Policy> {
-        let shape = |policy: &Policy| policy.network().map(|network| network.shape().clone());
         let policy = Some(policy.clone().with_traits_like(&self.ancestor))
-            .filter(|own| shape(own) == shape(&self.start))?;
+            .filter(|own| own.shape() == self.start.shape())?;
         self.in_first_stage(&policy).ok()
     }
 }

@@ -3,7 +3,7 @@
 use super::Experiment;
 use super::evolving_side::EvolvingSide;
 use crate::eval::Purpose;
-use crate::policy::{Policy, Shape};
+use crate::policy::Policy;
 use crate::search::{Axis, NetworkTask, Task};
 
 /// How far the search strays from a network's start, as a share of a weight's bounds. Weights that are all drawn
@@ -17,10 +17,10 @@ impl Experiment {
         let start = space.start();
         let has_network = evolving.ancestor.network().is_some();
         let stages = evolving.start_in_each_stage();
-        let origin = stages.last().filter(|last| shape_of(last) == shape_of(&evolving.ancestor));
+        let origin = stages.last().filter(|last| last.shape() == evolving.ancestor.shape());
         let origin = origin.map_or_else(|| start.clone(), |origin| space.point(&evolving.genome(origin)));
         // Only the stage straight after the factors' own keeps them evolving.
-        let follows_factors = matches!(&stages[..], [first, own] if first.network().is_none() && shape_of(own) == shape_of(&evolving.ancestor));
+        let follows_factors = matches!(&stages[..], [first, own] if first.network().is_none() && own.shape() == evolving.ancestor.shape());
         let network =
             NetworkTask { origin, keeps_factors: follows_factors && self.keeps_factors(evolving), work: 0 };
         Task {
@@ -38,7 +38,9 @@ impl Experiment {
 
     /// Whether several searches take turns on the side's networks. Individuals must stay one population.
     pub(crate) fn has_portfolio(&self, evolving: &EvolvingSide) -> bool {
-        self.algorithm.chooses_sizes && evolving.scoring.individuals().is_none()
+        self.algorithm.chooses_sizes
+            && evolving.stages.network.is_some()
+            && evolving.scoring.individuals().is_none()
     }
 
     /// Whether the factors go on evolving by themselves beside the first network, so that they need not stall before it.
@@ -57,7 +59,7 @@ impl EvolvingSide {
 
     /// What each of so many axes stands for. A network that grew from a linear layer has that layer's weights first.
     fn axes(&self, count: usize, stages: &[Policy]) -> Vec<Axis> {
-        let linear = stages.iter().filter_map(shape_of).find(|shape| shape.hidden.is_empty());
+        let linear = stages.iter().filter_map(Policy::shape).find(|shape| shape.hidden.is_empty());
         let symmetric =
             linear.zip(self.layout.signals.as_ref()).map(|(shape, names)| names.symmetric_weights(shape));
         let mut axes = vec![Axis::Gene; count - self.weight_count()];
@@ -67,8 +69,4 @@ impl EvolvingSide {
         axes.resize(count, Axis::Hidden);
         axes
     }
-}
-
-fn shape_of(policy: &Policy) -> Option<&Shape> {
-    policy.network().map(|network| network.shape())
 }

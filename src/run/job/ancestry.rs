@@ -60,7 +60,8 @@ fn add_population(
     let why = format!("no {} evolved here; give a run of this world and side", evolving.side());
     let search = searches.iter().find(is_same_side).ok_or(Error::input(why)).at(folder.display())?;
     let room = population.min(MAX_STARTS) - 1 - evolving.other_starts.len();
-    let policies = search.evolving.policies_at(search.optimiser.population().rows().into_iter().take(room));
+    let points = search.optimiser.other_population().unwrap_or_else(|| search.optimiser.ask().to_owned());
+    let policies = search.evolving.policies_at(points.rows().into_iter().take(room));
     (1..)
         .zip(policies)
         .try_for_each(|(number, policy)| evolving.add_start(policy.named(format!("population-{number:03}"))))

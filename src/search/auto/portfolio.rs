@@ -14,7 +14,7 @@ use crate::search::lineage::Parents;
 use crate::search::optimiser::{Axis, NetworkTask, Optimiser, Task};
 use crate::search::ranking::{fitnesses, ranking};
 use crate::search::restore;
-use crate::search::space::{centre, stacked};
+use crate::search::space::stacked;
 
 /// A generation's genomes × episodes are the work so far to the power of ⅔, divided by this. So generations grow, which noise
 /// calls for, and yet each round has more of them than the last.
@@ -135,14 +135,16 @@ impl Portfolio {
         (all / episodes, episodes)
     }
 
-    fn plan(&self) -> Generation {
-        let State { generation, limit, rounds, .. } = &self.state;
+    fn generation_of(&self, member: &Member) -> Generation {
         let (population, episodes) = self.sizes();
-        let of_member = |member: &Member| {
-            let (genomes, parents) =
-                member.ask(&self.task.axes, population, mix(self.task.seed, *generation));
-            Generation { genomes, episodes, parents }
-        };
+        let (genomes, parents) =
+            member.ask(&self.task.axes, population, mix(self.task.seed, self.state.generation));
+        Generation { genomes, episodes, parents }
+    }
+
+    fn plan(&self) -> Generation {
+        let State { limit, rounds, .. } = &self.state;
+        let (population, episodes) = self.sizes();
         // It is at least as large as a member's generation, so that it keeps as many threads busy.
         let of_entrants = |entrants: Vec<Array1<f64>>, wanted: usize| {
             let episodes =
@@ -156,7 +158,7 @@ impl Portfolio {
         match (self.kind(), &rounds.challenger, &self.factors) {
             (Kind::Starts, ..) => of_entrants(self.task.starts(), START_EPISODES),
             (Kind::Match, ..) => of_entrants(rounds.entrants(), rounds.match_episodes()),
-            (Kind::Play(Player::Challenger), Some(challenger), _) => of_member(challenger),
+            (Kind::Play(Player::Challenger), Some(challenger), _) => self.generation_of(challenger),
             (Kind::Play(Player::Factors), _, Some(factors)) => {
                 let asked = factors.ask();
                 let genomes =
@@ -164,7 +166,7 @@ impl Portfolio {
                 let episodes = factors.episodes().unwrap_or(episodes);
                 Generation { genomes: stacked(&genomes), episodes, parents: Vec::new() }
             }
-            (Kind::Play(_), ..) => of_member(&rounds.leader),
+            (Kind::Play(_), ..) => self.generation_of(&rounds.leader),
         }
     }
 
@@ -173,12 +175,7 @@ impl Portfolio {
     }
 
     fn best_factors(&self) -> Option<Array1<f64>> {
-        let search = self.factors.as_ref()?;
-        Some(
-            self.with_silent_network(
-                search.favourites().pop().unwrap_or_else(|| centre(search.ask())).view(),
-            ),
-        )
+        Some(self.with_silent_network(self.factors.as_ref()?.best_guesses().first()?.view()))
     }
 }
 
@@ -187,12 +184,9 @@ impl Optimiser for Portfolio {
         self.next.genomes.view()
     }
 
-    fn population(&self) -> Array2<f64> {
-        self.state
-            .rounds
-            .leader
-            .ask(&self.task.axes, self.sizes().0, mix(self.task.seed, self.state.generation))
-            .0
+    fn other_population(&self) -> Option<Array2<f64>> {
+        let is_asked = matches!(self.kind(), Kind::Play(Player::Leader));
+        (!is_asked).then(|| self.generation_of(&self.state.rounds.leader).genomes)
     }
 
     fn episodes(&self) -> Option<usize> {
@@ -206,7 +200,7 @@ impl Optimiser for Portfolio {
 
     fn tell(&mut self, scores: ArrayView3<'_, f64>) {
         let kind = self.kind();
-        let best_factors = self.best_factors();
+        let best_factors = matches!(kind, Kind::Match).then(|| self.best_factors()).flatten();
         let Self { task: Task { axes, .. }, origin, state, factors, next } = self;
         let work = (next.genomes.nrows() * next.episodes) as u64;
         state.generation += 1;

@@ -15,6 +15,7 @@ use super::breeding::within_reach;
 use super::optimiser::{Algorithm, Columns, Optimiser, Task, UnsupportedOption};
 use super::ranking::{fitnesses, ranking};
 use super::restore::{self, is_within};
+use super::starts::OtherStarts;
 use crate::random::{Stream, mix};
 use crate::world::Setting;
 use crate::world::declare::parameters;
@@ -120,7 +121,7 @@ pub struct Cmaes {
     diagonal: bool,
     rates: Rates,
     start: Array1<f64>,
-    other_starts: Vec<Array1<f64>>,
+    other_starts: OtherStarts,
     reach: f64,
     seed: u64,
     state: State,
@@ -146,7 +147,7 @@ impl Cmaes {
             diagonal,
             rates: Rates::new(genes as f64, (task.population - 1).max(2), diagonal),
             start: task.start.clone(),
-            other_starts: task.other_starts.clone(),
+            other_starts: OtherStarts(task.other_starts.clone()),
             reach: task.reach,
             seed: task.seed,
             state,
@@ -169,15 +170,13 @@ impl Cmaes {
             self.samples.push(Sample { z, y });
         }
         if self.is_choosing_start() {
-            let rows = self.population.rows_mut().into_iter().skip(1);
-            rows.zip(&self.other_starts).for_each(|(mut row, start)| row.assign(start));
+            self.other_starts.put_into(&mut self.population);
         }
         self.population.mapv_inplace(|gene| gene.clamp(0.0, 1.0));
     }
 
-    /// A distribution has one mean, so with several starts the first generation only finds the best of them.
-    pub fn is_choosing_start(&self) -> bool {
-        self.state.generation == 0 && !self.other_starts.is_empty()
+    fn is_choosing_start(&self) -> bool {
+        self.other_starts.are_due(self.state.generation)
     }
 
     /// The mean of the logarithms of the genes' standard deviations.
@@ -193,8 +192,7 @@ impl Cmaes {
     /// Learns from the scores of a generation. Call [`Cmaes::next_generation`] afterwards.
     pub fn learn(&mut self, fitnesses: Vec<Option<f64>>, damping: Damping) {
         if self.is_choosing_start() {
-            let starts = fitnesses.len().min(1 + self.other_starts.len());
-            self.state.distribution.mean = self.population.row(ranking(&fitnesses[..starts])[0]).to_owned();
+            self.state.distribution.mean = self.other_starts.best(&self.population, &fitnesses);
         } else {
             self.adapt(fitnesses, damping);
         }

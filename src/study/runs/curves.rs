@@ -75,15 +75,12 @@ impl Group {
                 definition: evolving.and_then(|evolving| evolving.fitness().definition()),
                 is_training_approximate: (experiment.zip(evolving))
                     .is_some_and(|(experiment, evolving)| experiment.is_training_approximate(evolving)),
-                has_challengers: (experiment.zip(evolving)).is_some_and(|(experiment, it)| {
-                    experiment.has_portfolio(it) && it.stages.network.is_some()
-                }),
+                has_challengers: (experiment.zip(evolving))
+                    .is_some_and(|(experiment, it)| experiment.has_portfolio(it)),
                 is_minimised: evolving
                     .is_some_and(|it| it.fitness().minimise && it.scoring != Scoring::WorstLead),
-                range: experiment.zip(evolving).map_or(Range::ANY, |(experiment, evolving)| {
-                    let own = evolving.fitness().bounds(experiment.settings_sets());
-                    if evolving.scoring == Scoring::WorstLead { own.of_differences() } else { own }
-                }),
+                range: (experiment.zip(evolving))
+                    .map_or(Range::ANY, |(experiment, it)| it.curve_range(experiment.settings_sets())),
                 runs,
             }
         };

@@ -22,7 +22,7 @@ pub fn stages(
     opponent: Option<Role>,
 ) -> Result<Stages> {
     let role = start.role();
-    let own = start.network().map(|network| network.shape());
+    let own = start.shape();
     let named =
         input.read(controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {
             "factors" if own.is_some() => Err(Error::input(format!(
