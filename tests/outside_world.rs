@@ -60,11 +60,11 @@ fn evolution_finds_the_known_optimum_of_a_cost_or_else_the_nearer_bound() {
     }
 }
 
-/// The leads over `timid` are `d − 0.1` without danger and `d (1 − d) − 0.09` with it. The least is greatest at 0.5,
-/// and their mean at 1.
+/// `bold` is the paper's best in both sets. The leads over it are `d − 0.8` without danger and `d (1 − d) − 0.16` with it.
+/// The least is greatest at 0.8, and their mean at 1.
 #[test]
 fn the_worst_lead_and_the_mean_have_their_own_known_optima() {
-    for (aggregate, distance) in [("worst-lead", 0.5), ("mean", 1.0)] {
+    for (aggregate, distance) in [("worst-lead", 0.8), ("mean", 1.0)] {
         let (champion, _) = evolve(&format!(
             "evolve.across = [{{ danger = 0 }}, {{ danger = 1 }}]\nevolve.aggregate = '{aggregate}'"
         ));

@@ -12,7 +12,7 @@ use crate::policy::{Side, Team};
 use crate::run::evolve::event::{Event, Task};
 use crate::run::evolve::evolution::Evolution;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
 use crate::run::store::logs::generations::StageName;
 use crate::run::store::paths::{BEST_GENOMES, GENERATIONS, PREVIOUS_CHECKPOINT};
 use crate::run::store::repair::Repair;
@@ -132,6 +132,8 @@ fn task_name(task: Task) -> &'static str {
         Task::Front => "scoring the front",
         Task::Archive => "scoring the archive",
         Task::Ciao => "playing the generations against each other",
+        Task::League => "playing the league's members against each other",
+        Task::Auditing => "auditing the champion",
         Task::Testing => "testing the champion",
     }
 }
@@ -204,7 +206,7 @@ fn stopped(rule: StopRule, generation: u64, planned: Option<u64>, has_played: bo
 pub fn preamble(experiments: &[&Experiment]) -> Vec<String> {
     let mut lines = Vec::new();
     for side in experiments.iter().flat_map(|experiment| &experiment.sides) {
-        if !side.left_out.is_empty() && side.label().is_none() {
+        if !side.left_out.is_empty() && side.opponents == Opponents::Fixed {
             let names = Vec::from_iter(side.left_out.iter().map(Team::name)).join(", ");
             lines.push(format!(
                 "note: these opponents play exactly like an earlier one in these settings, and so \

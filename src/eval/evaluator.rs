@@ -18,8 +18,8 @@ use crate::world::scene::Viewer;
 use crate::world::{Calibration, CalibrationResult, Outcome, Settings, Tally};
 
 pub const MAX_THREADS: usize = 1024;
-/// The most calibration results kept. The oldest goes first.
-const MAX_CALIBRATIONS: usize = 64;
+/// The most calibration results kept. The oldest goes first. Wide training needs one for each of its cases.
+const MAX_CALIBRATIONS: usize = 512;
 /// The most tallies held at once.
 const MAX_TALLIES: usize = 2048;
 

@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 
 use super::batch::{Batch, Outcomes, Pairing};
 use crate::error::{At, Error, ErrorKind, Result};
-use crate::policy::Side;
+use crate::policy::{Side, Team};
 use crate::simd::InstructionSet;
 use crate::world::scene::Viewer;
 use crate::world::{CalibrationResult, Episode, Outcome, Settings, SideBySide, Tally};
@@ -46,20 +46,26 @@ impl EpisodeRunner {
         batch: &Batch<'_>,
         job: Range<usize>,
     ) -> Result<()> {
-        let (count, mut tallies) = (batch.seeds.count, tallies.iter_mut());
-        let first = job.start / count;
-        let settings =
-            Vec::from_iter(batch.pairings[first..job.end.div_ceil(count)].iter().map(played_settings));
-        let mut episodes = Vec::with_capacity(job.len());
-        let set_up = job.into_iter().try_for_each(|number| {
-            let (place, settings) =
-                (number / count, settings[number / count - first].as_ref().map_err(Error::clone)?);
-            let (pairing, calibration) = (&batch.pairings[place], batch.calibrations[place].as_deref());
-            let seed = batch.seeds.get(pairing.skipped_seeds + number % count);
-            episodes.push(Episode {
-                recorder: tallies.next(),
-                ..self.episode(pairing, settings, calibration, seed)?
-            });
+        let count = batch.seeds.count;
+        let seed =
+            |number: usize| batch.seeds.get(batch.pairings[number / count].skipped_seeds + number % count);
+        // The episodes of a pairing have the same players, unless a mixture draws them.
+        let numbers = Vec::from_iter(job);
+        let runs = Vec::from_iter(numbers.chunk_by(|one, next| {
+            let Pairing { prey, predator, .. } = batch.pairings[one / count];
+            one / count == next / count && !prey.has_mixture() && !predator.has_mixture()
+        }));
+        let players =
+            Vec::from_iter(runs.iter().map(|run| Players::of(&batch.pairings[run[0] / count], seed(run[0]))));
+        let mut tallies = tallies.iter_mut();
+        let mut episodes = Vec::with_capacity(numbers.len());
+        let set_up = runs.iter().zip(&players).try_for_each(|(run, players)| {
+            let players = players.as_ref().map_err(Error::clone)?;
+            let calibration = batch.calibrations[run[0] / count].as_deref();
+            for &number in *run {
+                let episode = self.episode(players, calibration, seed(number))?;
+                episodes.push(Episode { recorder: tallies.next(), ..episode });
+            }
             Ok(())
         });
         let lanes = self.instruction_set.width();
@@ -85,7 +91,7 @@ impl EpisodeRunner {
         seed: u64,
         play: impl FnOnce(&Episode<'_>) -> Result<T>,
     ) -> Result<T> {
-        play(&self.episode(pairing, played_settings(pairing)?.as_ref(), calibration_result, seed)?)
+        play(&self.episode(&Players::of(pairing, seed)?, calibration_result, seed)?)
     }
 
     /// Plays one episode before a `viewer`.
@@ -96,26 +102,22 @@ impl EpisodeRunner {
         seed: u64,
         viewer: &mut dyn Viewer,
     ) -> Result<Outcome> {
-        let settings = played_settings(pairing)?;
+        let players = Players::of(pairing, seed)?;
         let mut episode =
-            Episode { viewer: Some(viewer), ..self.episode(pairing, &settings, calibration_result, seed)? };
+            Episode { viewer: Some(viewer), ..self.episode(&players, calibration_result, seed)? };
         checked(play_alone(&mut episode)?, &episode)
     }
 
     fn episode<'a>(
         &'a self,
-        pairing: &Pairing<'a>,
-        settings: &'a Settings,
+        Players { settings, teams: [prey, predator] }: &'a Players<'_>,
         calibration_result: Option<&'a CalibrationResult>,
         seed: u64,
     ) -> Result<Episode<'a>> {
         Ok(Episode {
             settings,
-            teams: [pairing.prey, pairing.predator],
-            deals: [
-                pairing.settings.deal(pairing.prey, seed)?,
-                pairing.settings.deal(pairing.predator, seed)?,
-            ],
+            teams: [prey, predator],
+            deals: [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
             seed,
             instruction_set: self.instruction_set,
             calibration_result,
@@ -126,13 +128,21 @@ impl EpisodeRunner {
     }
 }
 
-/// With those that the teams carry.
-fn played_settings<'a>(pairing: &Pairing<'a>) -> Result<Cow<'a, Settings>> {
-    let settings = pairing.settings.with_bodies([pairing.prey, pairing.predator]);
-    if let Cow::Owned(changed) = &settings {
-        changed.check()?;
+/// Who plays an episode once any mixtures have been drawn, and the settings with those that they carry.
+struct Players<'a> {
+    settings: Cow<'a, Settings>,
+    teams: [Cow<'a, Team>; 2],
+}
+
+impl<'a> Players<'a> {
+    fn of(pairing: &Pairing<'a>, seed: u64) -> Result<Self> {
+        let teams = [pairing.prey.drawn(seed), pairing.predator.drawn(seed)];
+        let settings = pairing.settings.with_bodies([&teams[0], &teams[1]]);
+        if let Cow::Owned(changed) = &settings {
+            changed.check()?;
+        }
+        Ok(Self { settings, teams })
     }
-    Ok(settings)
 }
 
 fn play_alone(episode: &mut Episode<'_>) -> Result<Outcome> {

@@ -26,6 +26,10 @@ pub enum Purpose {
     Calibration = 5,
     /// The optimiser's own draws.
     Search = 6,
+    /// Picking the paper's best in a case.
+    Rival = 7,
+    /// Finding out which cases are hard, and the payoffs of a league that is going.
+    Probe = 8,
 }
 
 /// The seeds of a number of episodes.
@@ -45,6 +49,11 @@ impl Seeds {
     /// The seed of the episode of that number which a comparison plays with that `seed`.
     pub fn of_compared_episode(seed: u64, episode: usize) -> u64 {
         Self::new(seed, Purpose::Study, 0, episode + 1).get(episode)
+    }
+
+    /// So many seeds for another `purpose`, which are as fresh as these are.
+    pub fn for_another(self, purpose: Purpose, count: usize) -> Self {
+        Self::new(self.stream, purpose, 0, count)
     }
 
     /// At most `count` of these seeds, from the one numbered `first`.
@@ -69,7 +78,7 @@ mod tests {
     fn no_two_runs_purposes_generations_or_episodes_share_a_seed() {
         use Purpose::*;
         let mut seen = HashSet::new();
-        for purpose in [Training, Curve, Validation, Test, Study] {
+        for purpose in [Training, Curve, Validation, Test, Study, Rival, Probe] {
             for number in 0..400 {
                 let seeds = Seeds::new(number / 20, purpose, number % 20, 20);
                 assert!((0..seeds.count).all(|episode| seen.insert(seeds.get(episode))));

@@ -25,5 +25,5 @@ pub use mistakes::{look_alike, shown};
 pub use names::{Name, Names};
 pub use path::{locate, looks_like_path, split_paths};
 pub use range::expand_list;
-pub use text::read_text;
+pub use text::{MAX_MEGABYTES, read_text};
 pub use value::Value;

@@ -7,7 +7,7 @@ use std::path::Path;
 use crate::error::{Error, Result};
 
 /// The largest experiment or policy file.
-const MAX_MEGABYTES: u64 = 1;
+pub const MAX_MEGABYTES: u64 = 1;
 
 /// The file's text with `\n` line ends, from UTF-8, or from UTF-16 that has a byte-order mark.
 pub fn read_text(path: &Path) -> Result<String> {

@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::controller::Controller;
-use super::network;
 use super::policy::Policy;
 use super::role::Role;
+use super::{mixture, network};
 use crate::error::{Error, Result};
 use crate::input::{
     Given, InputFile, Name, Value, choose, given, keys_of, look_alike, read_text, same_name, shown,
@@ -21,17 +21,25 @@ pub struct PolicyFile {
     format: Given<Value>,
     pub world: Given<Name>,
     pub side: Given<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     controller: Given<Name>,
+    #[serde(skip_serializing_if = "Option::is_none")]
     base: Given<Name>,
     /// The world declares its keys, so each is read by its gene.
-    #[serde(skip_deserializing)]
-    genes: serde_json::Map<String, serde_json::Value>,
+    #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
+    genes: Option<serde_json::Map<String, serde_json::Value>>,
     /// Likewise for the settings of its body.
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     settings: Option<serde_json::Map<String, serde_json::Value>>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     network: Option<serde_json::Map<String, serde_json::Value>>,
+    /// A mixture has this in place of the five keys above.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) mixture: Given<serde_json::Value>,
 }
+
+/// The keys of a single policy, which a mixture lacks.
+const OWN_KEYS: [&str; 5] = ["controller", "base", "genes", "settings", "network"];
 
 impl PolicyFile {
     /// The whole text of a policy's file.
@@ -45,15 +53,22 @@ impl From<&Policy> for PolicyFile {
         let Role { world, side, species } = policy.role;
         let genes = species.genes.iter().zip(&policy.genes);
         let network = policy.network().zip(species.network_spec);
-        Self {
+        let header = Self {
             format: given(Value::new(FORMAT)),
             world: given(world),
             side: given(side.name()),
+            ..Self::default()
+        };
+        if policy.is_mixture() {
+            return Self { mixture: given(mixture::write(policy)), ..header };
+        }
+        Self {
             controller: given(policy.controller().name()),
             base: given(policy.base.name),
-            genes: genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect(),
+            genes: Some(genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect()),
             settings: Some(policy.shown_settings()).filter(|settings| !settings.is_empty()),
             network: network.map(|(network, spec)| network::file::write(network, spec)),
+            ..header
         }
     }
 }
@@ -70,7 +85,7 @@ impl PolicyFile {
         Ok(Self::parse(path, &read_text(path)?)?.0)
     }
 
-    fn parse<'a>(path: &'a Path, text: &'a str) -> Result<(Self, InputFile<'a>)> {
+    pub(super) fn parse<'a>(path: &'a Path, text: &'a str) -> Result<(Self, InputFile<'a>)> {
         if text.trim().is_empty() {
             let why =
                 r#"the file is empty; a policy is JSON such as {"base": "NAME", "genes": {"GENE": 1.5}}"#;
@@ -79,11 +94,10 @@ impl PolicyFile {
         let input = InputFile::json(path, text)?;
         // First, because a later format may have keys that this one lacks.
         input.read(&input.get("", "format")?, check_format)?;
-        let every_key =
-            Self { settings: Some(Default::default()), network: Some(Default::default()), ..Self::default() };
-        let known = keys_of(every_key);
+        let known = keys_of(Self::default());
         input.check_keys("", |key| {
-            choose(key, known.iter().map(String::as_str), "key", "in a policy").map(drop)
+            let known = known.iter().map(String::as_str).chain(OWN_KEYS).chain([mixture::KEY]);
+            choose(key, known, "key", "in a policy").map(drop)
         })?;
         input.check_keys(network::file::SECTION, |key| {
             choose(key, network::file::keys(), "key", "in `network`").map(drop)
@@ -116,6 +130,14 @@ fn parse_with(role: Role, path: &Path, text: &str, weights: Option<Vec<f64>>) ->
     let (file, input) = PolicyFile::parse(path, text)?;
     input.read(&file.world, |world| require("world", world, role.world))?;
     input.read(&file.side, |side| require("side", side, role.side.name()))?;
+    let folder = input.folder(&file.mixture);
+    if let Some(mixture) = input.read(&file.mixture, |members| mixture::read(members, role, folder))? {
+        for key in OWN_KEYS {
+            let why = format!("a mixture has no `{key}` of its own; give it to each member's `policy`");
+            input.refuse(&input.get::<serde_json::Value>("", key)?, why)?;
+        }
+        return Ok(mixture);
+    }
     let mut policy = input.read(&file.base, |base| role.preset(base))?.unwrap_or_else(|| role.first_preset());
     input.read_each("genes", |gene, value| policy.assign(gene, value))?;
     input.read_each("settings", |setting, value| policy.assign_setting(setting, value))?;

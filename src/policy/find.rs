@@ -65,6 +65,10 @@ impl Role {
         self.preset_names().chain(self.species.champions.iter().map(|champion| champion.name))
     }
 
+    pub(crate) fn champions(self) -> Result<Vec<Policy>> {
+        self.species.champions.iter().map(|champion| self.built_in(champion.name)).collect()
+    }
+
     /// The preset or champion of this name.
     pub(crate) fn built_in(self, name: &str) -> Result<Policy> {
         let Species { presets, champions, .. } = self.species;

@@ -4,12 +4,9 @@ use std::path::Path;
 
 use super::policy::Policy;
 use super::role::Role;
-use super::team::{SHARES, Team};
+use super::team::{MAX_MEMBERS, SHARES, Team};
 use crate::error::{At, Error, Result};
 use crate::input::{Value, shown};
-
-/// More could not be read in a table.
-const MAX_MEMBERS: usize = 100;
 
 impl Role {
     /// The team of the one policy that [`Role::find`] has for `text`, or else a mixed team. Its members are joined

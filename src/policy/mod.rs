@@ -7,6 +7,7 @@ mod find;
 mod find_team;
 mod gene;
 pub(crate) mod median;
+mod mixture;
 mod network;
 mod origin;
 #[cfg(feature = "mpi")]

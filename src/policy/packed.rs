@@ -16,12 +16,16 @@ struct PackedPolicy {
     genes: Vec<f64>,
     network: Option<Network>,
     body: Vec<Option<f64>>,
+    /// Empty unless it is a mixture.
+    members: Vec<(Self, f64)>,
 }
 
 impl From<&Policy> for PackedPolicy {
     fn from(policy: &Policy) -> Self {
         let presets = policy.role.species.presets;
+        let members = policy.alternatives().filter(|_| policy.is_mixture());
         Self {
+            members: members.map(|(member, share)| (member.into(), share)).collect(),
             base: presets.iter().take_while(|preset| preset.name != policy.base.name).count(),
             genes: policy.genes.clone(),
             network: policy.network().cloned(),
@@ -33,6 +37,9 @@ impl From<&Policy> for PackedPolicy {
 impl PackedPolicy {
     /// `None` if it does not fit the role.
     fn unpack(self, role: Role) -> Option<Policy> {
+        if !self.members.is_empty() {
+            return unpack_all(self.members, role).map(Policy::mixture);
+        }
         let Species { genes, body, presets, .. } = role.species;
         let controller = self.network.map_or(Controller::Factors, Controller::Network);
         let fits = self.genes.len() == genes.len()
@@ -59,7 +66,10 @@ impl PackedTeam {
 
     /// `None` if it does not fit the role.
     pub fn unpack(self, role: Role) -> Option<Team> {
-        let members = self.0.into_iter().map(|(member, share)| Some((member.unpack(role)?, share)));
-        Team::new(members.collect::<Option<Vec<_>>>()?).ok()
+        Team::new(unpack_all(self.0, role)?).ok()
     }
+}
+
+fn unpack_all(members: Vec<(PackedPolicy, f64)>, role: Role) -> Option<Vec<(Policy, f64)>> {
+    members.into_iter().map(|(member, share)| Some((member.unpack(role)?, share))).collect()
 }

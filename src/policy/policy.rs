@@ -24,6 +24,8 @@ pub struct Policy {
     /// For each setting of the side's body, its own value if it has one.
     pub(super) body: Vec<Option<f64>>,
     pub(super) controller: Controller,
+    /// If it is a mixture, each member with its share.
+    pub(super) mixture: Option<Arc<Vec<(Policy, f64)>>>,
     /// `None` unless it was read from a file.
     pub(super) source: Option<Arc<PolicySource>>,
 }
@@ -69,7 +71,8 @@ impl Policy {
         let place = self.role.gene_place(name)?;
         let gene = &self.role.species.genes[place];
         self.genes[place] = value.real(gene.name, gene.bounds())?;
-        Ok(())
+        let mut members = self.mixture.iter_mut().flat_map(|members| Arc::make_mut(members));
+        members.try_for_each(|(member, _)| member.assign(name, value))
     }
 
     pub(crate) fn controller(&self) -> &Controller {
@@ -130,6 +133,7 @@ impl PartialEq for Policy {
         (self.role.world, self.role.side, self.senses())
             == (other.role.world, other.role.side, other.senses())
             && (&self.genes, &self.body, &self.controller) == (&other.genes, &other.body, &other.controller)
+            && self.mixture == other.mixture
     }
 }
 
@@ -178,6 +182,7 @@ impl Role {
             genes,
             body,
             controller: Controller::Factors,
+            mixture: None,
             source: None,
         }
     }

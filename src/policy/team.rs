@@ -1,5 +1,7 @@
 //! What plays one side of an episode: one policy, or several that share its agents.
 
+use std::borrow::Cow;
+
 use super::policy::Policy;
 use super::role::Role;
 use super::species::Preset;
@@ -9,6 +11,8 @@ use crate::random::{Stream, mix};
 
 /// The least and the greatest share. Sums of shares then keep enough digits to count agents by.
 pub(super) const SHARES: std::ops::RangeInclusive<f64> = 1e-6..=1e6;
+/// More could not be read in a table.
+pub(super) const MAX_MEMBERS: usize = 100;
 
 /// The policies of one side's agents. A [`Policy`] converts into the team in which every agent follows it.
 ///
@@ -80,6 +84,24 @@ impl Team {
 
     pub(crate) fn is_mixed(&self) -> bool {
         self.members.len() > 1
+    }
+
+    /// Every policy that one of its agents may follow.
+    pub(crate) fn alternatives(&self) -> impl Iterator<Item = &Policy> {
+        self.members.iter().flat_map(Policy::alternatives).map(|(policy, _)| policy)
+    }
+
+    pub(crate) fn has_mixture(&self) -> bool {
+        self.members.iter().any(Policy::is_mixture)
+    }
+
+    /// The team that plays the episode with this `seed`, in which each mixture has become one of its members.
+    pub(crate) fn drawn(&self, seed: u64) -> Cow<'_, Self> {
+        if !self.has_mixture() {
+            return Cow::Borrowed(self);
+        }
+        let members = self.members.iter().map(|member| member.drawn(seed).clone()).collect();
+        Cow::Owned(Self { name: self.name.clone(), members, shares: self.shares.clone() })
     }
 
     /// The preset that this is, if it is one policy and no gene was changed.

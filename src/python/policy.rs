@@ -49,6 +49,7 @@ impl Policy {
     /// The value of each gene, by name.
     #[getter]
     fn genes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
+        self.0.require_single("`genes`")?;
         self.0.role().species.genes.iter().map(|gene| gene.name).zip(self.0.genes()).into_py_dict(py)
     }
 

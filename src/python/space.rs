@@ -36,6 +36,7 @@ impl Space {
         evolve_genes: bool,
     ) -> PyResult<Self> {
         let Policy(mut base) = base;
+        base.require_single("a search space")?;
         let shape = read_options(options, base.role())?;
         if let Some(hidden) = hidden {
             let hidden = hidden

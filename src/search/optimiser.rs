@@ -28,6 +28,9 @@ pub trait Optimiser {
     /// then the descriptors. NaN is a missing score.
     fn tell(&mut self, scores: ArrayView3<'_, f64>);
 
+    /// Tells it of a point that has proved better than its own favourite. One that keeps to a single method ignores it.
+    fn go_on_from(&mut self, _point: Array1<f64>) {}
+
     /// The points that it believes in before it is told any score, the best first. Without any, scores must tell.
     fn favourites(&self) -> Vec<Array1<f64>> {
         Vec::new()

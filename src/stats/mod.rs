@@ -3,6 +3,7 @@
 mod difference;
 mod estimate;
 pub(crate) mod fixation;
+mod maximin;
 mod range;
 mod rank;
 
@@ -10,5 +11,6 @@ pub use difference::Difference;
 pub(crate) use difference::{LEVEL, holm, holm_adjusted};
 pub use estimate::Estimate;
 pub(crate) use estimate::{ROUNDING, extremes, is_often_missing, mean, median, standard_deviation};
+pub(crate) use maximin::Maximin;
 pub(crate) use range::{Range, unseen_share};
 pub(crate) use rank::{RankTest, SignedRankTest, quartiles};

@@ -1,8 +1,11 @@
 //! Questions about fixed policies.
 
+pub(crate) mod audit;
 mod champion_replay;
 mod compare;
 mod explain;
+#[cfg(test)]
+mod hands_tests;
 pub(crate) mod invade;
 mod lineup;
 #[cfg(test)]
@@ -14,13 +17,14 @@ mod request;
 pub(crate) mod runs;
 #[cfg(feature = "python")]
 pub(crate) mod scores;
+mod subject;
 mod sweep;
 mod tournament;
 mod trial;
 
 pub(crate) use champion_replay::ChampionReplay;
 pub use compare::Comparison;
-pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss, Subject};
+pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss};
 #[cfg(feature = "python")]
 pub(crate) use lineup::with_evolved_settings;
 pub(crate) use lineup::{Change, LeftOut, Lineup, LineupRequest, Sets};
@@ -28,5 +32,8 @@ pub(crate) use lineup::{Change, LeftOut, Lineup, LineupRequest, Sets};
 pub(crate) use replay::moment;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
 pub(crate) use request::Request;
-pub(crate) use sweep::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed, path_of};
+pub(crate) use subject::{Subject, SubjectReader};
+pub(crate) use sweep::{
+    Level, PaperLead, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed, path_of,
+};
 pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};

@@ -40,6 +40,11 @@ impl PartialResults {
         Ok(Self { path: path.to_owned(), file: Mutex::new(file), earlier, added: AtomicUsize::new(0) })
     }
 
+    /// The folder that the file lies in.
+    pub fn folder(&self) -> &Path {
+        self.path.parent().unwrap_or(Path::new(""))
+    }
+
     /// The number of finished parts.
     pub fn count(&self) -> usize {
         self.earlier.len() + self.added.load(Ordering::Relaxed)

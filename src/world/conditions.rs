@@ -72,8 +72,10 @@ impl Conditions {
 
     /// Adds the settings that any of these policies carry.
     pub fn with_bodies<'a>(mut self, policies: impl IntoIterator<Item = &'a Policy>) -> Self {
-        for policy in policies.into_iter().filter(|policy| policy.own_settings().next().is_some()) {
-            let own = policy
+        let played =
+            policies.into_iter().flat_map(|policy| policy.alternatives().map(move |(one, _)| (policy, one)));
+        for (policy, played) in played.filter(|(_, played)| played.own_settings().next().is_some()) {
+            let own = played
                 .own_settings()
                 .map(|(setting, value)| format!("{}={}", setting.name, four_digits(setting.played(value))));
             let body = format!("[{} has {}]", policy.name(), spaced(own));

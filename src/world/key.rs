@@ -59,6 +59,8 @@ impl Key {
     /// The number that is played when these `teams` meet in these `settings`, in the episode with this `seed`. A mixed
     /// team's gene is the mean over that episode's agents.
     pub fn value(self, settings: &Settings, teams: [&Team; 2], seed: u64) -> Option<f64> {
+        let [prey, predators] = &teams.map(|team| team.drawn(seed));
+        let teams = [&**prey, predators];
         let Self::Gene(side, name) = self else { return settings.with_bodies(teams).get(self.name()) };
         let team = teams[side as usize];
         let place = team.role().gene_place(name).ok()?;

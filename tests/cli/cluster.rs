@@ -56,6 +56,15 @@ fn one_process_and_two_or_three_ranks_evolve_the_same_bytes() {
 }
 
 #[test]
+fn ranks_change_no_byte_of_a_league_or_its_mixtures() {
+    let desk = Desk::new();
+    desk.write("league.toml", crate::league::LEAGUE);
+    desk.run("evolve league.toml --generations 60 --out alone");
+    succeeded(&mut mpirun(&desk, 3, "evolve league.toml --generations 60 --threads 1 --out shared"));
+    desk.assert_same_run("alone", "shared");
+}
+
+#[test]
 fn the_runs_of_a_grid_share_the_ranks_and_give_the_same_table() {
     let desk = Desk::new();
     let grid = format!("{} --vary evolve.free=food,prey_sight", crate::grid::GRID);

@@ -13,7 +13,7 @@ use serde_json::Value;
 use crate::overnight::{Running, generations};
 use crate::support::{Desk, SMALL, STAGED, STAGED_GENERATIONS};
 
-const KINDS: [&str; 8] = [
+const KINDS: [&str; 10] = [
     "[evolve]\nstart = 'start.json'",
     "algorithm = 'cmaes'",
     "algorithm = 'random'",
@@ -21,6 +21,8 @@ const KINDS: [&str; 8] = [
     "algorithm = 'map-elites'\ndescriptors = ['meals', 'kills']",
     "hall_of_fame = 2\nopponents = 2\n[evolve]\nside = 'both'",
     "algorithm = 'cmaes'\n[evolve]\ncontroller = 'neural'\nhidden = [2]",
+    "[evolve]\nside = 'both'",
+    "[evolve]\nagainst = 'all'\nacross = 'wide'\nwide_sets = ['ratio=2']",
     "replicates = 2",
 ];
 /// On a busy machine a kill can come late, so they go on until each phase has had one.
@@ -160,5 +162,28 @@ fn a_staged_run_that_is_killed_or_interrupted_at_each_change_resumes_to_the_same
         }
     }
     desk.run(&format!("resume night --generations {STAGED_GENERATIONS}"));
+    desk.assert_same_run("night", "unbroken");
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_league_that_is_killed_and_interrupted_over_several_rounds_resumes_to_the_same_bytes() {
+    const GENERATIONS: usize = 120;
+    let desk = Desk::new();
+    desk.write("league.toml", crate::league::LEAGUE);
+    desk.run(&format!("evolve league.toml --generations {GENERATIONS} --out unbroken"));
+    desk.run("evolve league.toml --generations 1 --out night");
+    let resume = format!("resume night --generations {GENERATIONS} --threads 1");
+    // The steps are small enough that some stops fall at the end of a round.
+    for (reached, signal) in (3..GENERATIONS).step_by(3).zip(["KILL", "INT"].iter().cycle()) {
+        let mut invocation = Running::start(desk.command(&resume));
+        while generations(&desk) < reached && invocation.is_alive() {
+            yield_now();
+        }
+        if invocation.is_alive() {
+            invocation.end_with(signal);
+        }
+    }
+    desk.run(&resume);
     desk.assert_same_run("night", "unbroken");
 }

@@ -2,6 +2,7 @@
 
 mod ancestry;
 mod artifacts;
+mod audit;
 mod bad_input;
 mod champions;
 #[cfg(all(unix, feature = "mpi"))]
@@ -24,12 +25,14 @@ mod invade;
 mod jobs;
 #[cfg(unix)]
 mod kills;
+mod league;
 mod limits;
 mod list;
 mod mangled;
 mod mangler;
 mod manual;
 mod mixed_teams;
+mod mixtures;
 mod network_options;
 #[cfg(target_os = "linux")]
 mod no_locks;
@@ -62,3 +65,4 @@ mod stored;
 mod support;
 mod sweep;
 mod typed_input;
+mod wide;

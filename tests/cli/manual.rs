@@ -45,7 +45,10 @@ fn shrunk(words: &[&str]) -> String {
         "explain" if words[1].starts_with("runs/") => {
             format!("{kept} {SHORT} --episodes 2 --base altruistic")
         }
-        "compare" | "sweep" | "invade" | "explain" => format!("{kept} {SHORT} --episodes 2"),
+        "audit" if words.contains(&"--exploiters") => {
+            format!("{kept} {SHORT} --episodes 2 --exploiter-episodes 64")
+        }
+        "audit" | "compare" | "sweep" | "invade" | "explain" => format!("{kept} {SHORT} --episodes 2"),
         "replay" => format!("{kept} {SHORT}"),
         _ => kept,
     }

@@ -66,6 +66,7 @@ fn a_killed_study_goes_on_to_the_bytes_of_an_unbroken_one() {
             "sweep --world savanna --prey cautious --predator chaser --set steps=200 --vary ratio=1..12",
             "sweep-savanna-2",
         ),
+        ("audit evolved --world swarm --side prey", "audit-swarm"),
         ("reproduce swarm --episodes 1500", "reproduce-swarm"),
     ] {
         let (desk, folder) = (Desk::new(), format!("runs/{folder}"));

@@ -116,23 +116,3 @@ fn a_whole_gene_is_shown_as_the_number_that_is_played() {
         3.0
     );
 }
-
-#[test]
-fn the_worst_lead_is_the_least_of_the_tests_leads_over_the_start() {
-    let desk = Desk::new();
-    let summary = desk.json(
-        "evolve small.toml --out run --set evolve.aggregate=worst-lead --set evolve.against=chaser,png",
-    );
-    let is_single =
-        |row: &&Value| row["trained_against"] == true && row["against"].as_array().unwrap().len() == 1;
-    let leads = summary["test"]
-        .as_array()
-        .unwrap()
-        .iter()
-        .filter(is_single)
-        .filter_map(|row| row["champion_lead"]["mean"].as_f64());
-    assert_eq!(summary["worst_lead"]["lead"]["mean"].as_f64(), leads.reduce(f64::min));
-    assert_eq!(desk.read_json("run/references.json")["policies"][0]["fitness"], 0.0);
-    // Six genomes and the start, against two opponents, in two episodes of four generations.
-    assert_eq!(summary["training_episodes"], 7 * 2 * 2 * 4);
-}

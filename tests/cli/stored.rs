@@ -97,7 +97,7 @@ fn assert_keeps_its_winner(desk: &Desk, generation: usize) {
 }
 
 #[test]
-fn a_stored_run_goes_on_as_its_release_would_have_unless_it_is_staged() {
+fn a_stored_run_goes_on_as_its_release_would_have_unless_it_says_otherwise() {
     for file in files_in(&fixture("continued")).iter().filter(|file| !file.starts_with("grid")) {
         let kind = file.trim_end_matches(".csv");
         let desk = desk_with(kind);
@@ -109,10 +109,22 @@ fn a_stored_run_goes_on_as_its_release_would_have_unless_it_is_staged() {
         assert!(desk.read("kept/generations.csv").starts_with(&before), "{kind}");
         let is_staged = kind.starts_with("staged");
         let said = format!("search applies from generation {}", before.lines().count());
-        assert_eq!(notes.contains(&said), is_staged || kind == "auto", "{kind}: {notes}");
+        assert_eq!(
+            notes.contains(&said),
+            is_staged || ["auto", "worst-lead"].contains(&kind),
+            "{kind}: {notes}"
+        );
         if is_staged {
             assert_eq!(desk.read_json("kept/summary.json")["new_search_from"], before.lines().count());
             assert_keeps_its_winner(&desk, before.lines().count());
+        } else if kind == "worst-lead" {
+            // Each of the paper's policies is now at or below the best of them.
+            let references = desk.read_json("kept/references.json");
+            let is_behind = |policy: &serde_json::Value| policy["fitness"].as_f64().unwrap() <= 0.0;
+            assert!(
+                references["fresh_seeds"].is_u64()
+                    && references["policies"].as_array().unwrap().iter().all(is_behind)
+            );
         } else if !notes.contains("results version") {
             assert_continued(&desk, "kept", kind);
         }

@@ -116,7 +116,10 @@ impl Desk {
         for name in names(run) {
             let paths = [run, other].map(|run| format!("{run}/{name}"));
             if name.ends_with("summary.json") {
-                assert_eq!(self.read_json(&paths[0])["test"], self.read_json(&paths[1])["test"], "{name}");
+                let [own, others] = paths.map(|path| self.read_json(&path));
+                for key in ["test", "audit", "league"] {
+                    assert_eq!(own[key], others[key], "{name}");
+                }
             } else if !["clock.json", "tested.json", ".html", ".svg", ".png"]
                 .iter()
                 .any(|end| name.ends_with(end))

@@ -12,7 +12,7 @@ use crate::error::{At, Result};
 use crate::policy::Side;
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
-use crate::study::{Ablation, LineupRequest, Sets, Subject};
+use crate::study::{Ablation, LineupRequest, Sets, Subject, SubjectReader};
 use crate::world::Registry;
 
 const TABLE: &str = "explain.csv";
@@ -60,7 +60,8 @@ pub struct ExplainArgs {
 
 impl ExplainArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
-        let subject = Subject::read(&self.policy, self.world.as_deref(), self.side, registry)?;
+        let subject = SubjectReader { world: self.world.as_deref(), side: self.side, registry }
+            .factors(&self.policy)?;
         let mut ablation = self.ablation(subject, registry)?;
         ablation.check()?;
         let evaluator = self.flags.threads.evaluator()?;
@@ -83,7 +84,7 @@ impl ExplainArgs {
 
     /// The subject's conditions, with the flags in their place.
     fn ablation(&self, subject: Subject, registry: &Registry) -> Result<Ablation> {
-        let Subject { policy, world, mut against, mut objective } = subject;
+        let Subject { policy, world, mut against, mut objective, .. } = subject;
         let (spec, role) = (world.spec(), policy.role());
         let base =
             self.base.as_ref().map_or_else(|| Ok(policy.base()), |name| role.preset(name)).at("--base")?;

@@ -1,5 +1,6 @@
 //! The commands. Each parses its arguments, calls the library and prints.
 
+mod audit;
 mod compare;
 mod completions;
 mod evolve;
@@ -38,6 +39,7 @@ enum Command {
     Evolve(evolve::EvolveArgs),
     Resume(resume::ResumeArgs),
     Status(status::StatusArgs),
+    Audit(audit::AuditArgs),
     Compare(compare::CompareArgs),
     Sweep(sweep::SweepArgs),
     Invade(invade::InvadeArgs),
@@ -68,6 +70,7 @@ impl Cli {
             Command::Evolve(args) => args.run(registry),
             Command::Resume(args) => args.run(registry),
             Command::Status(args) => args.run(registry),
+            Command::Audit(args) => args.run(registry),
             Command::Compare(args) => args.run(registry),
             Command::Sweep(args) => args.run(registry),
             Command::Invade(args) => args.run(registry),

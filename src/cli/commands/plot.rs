@@ -9,17 +9,18 @@ use crate::cli::output::{Output, tell, wrote};
 use crate::error::{At, Error, Result};
 use crate::grouping::unique_by;
 use crate::input::{choose, position};
+use crate::policy::median::median_replicate;
 use crate::report::output::{Format, Guard};
 use crate::report::render::chart::{Figure, Picture};
-use crate::report::views::artifacts::draw_artifacts;
+use crate::report::views::artifacts::{artifact_figures, draw_artifacts};
 use crate::report::views::curves::{Curves, XAxis};
 use crate::report::views::grid::{GridResult, short};
-use crate::report::views::population::draw_populations;
+use crate::report::views::population::{draw_populations, population_figure};
 use crate::run::job::lookup::experiment_of;
 use crate::run::job::record::{CellRecord, JobRecord};
 use crate::run::store::grid::GridFile;
 use crate::run::store::ownership::drawn_paths;
-use crate::run::store::paths::{GRID_PLOTS, PLOTS};
+use crate::run::store::paths::{GRID_PLOTS, PLOTS, POPULATION_PLOTS};
 use crate::study::runs::curves::Group;
 use crate::study::runs::ranking::Ranking;
 use crate::world::Registry;
@@ -30,7 +31,8 @@ use crate::world::Registry;
   redqueen plot runs/night
   redqueen plot runs/night runs/night-2 --out nights.png
   redqueen plot runs/ga runs/cmaes runs/random --x episodes --format csv
-  redqueen plot runs/night --out night.pdf --width 85mm --title Night --label runs/night=staged")]
+  redqueen plot runs/night --out night.pdf --width 85mm --title Night --label runs/night=staged
+  redqueen plot runs/league --picture race --out race.pdf --width 170mm")]
 pub struct PlotArgs {
     /// Run folders, or the folder of one grid
     #[arg(value_name = "DIR", required = true)]
@@ -38,6 +40,9 @@ pub struct PlotArgs {
     /// The picture to write [default: all of one folder's own pictures, or ./fitness.svg for several]
     #[arg(long, value_name = "FILE.svg|FILE.png|FILE.pdf")]
     out: Option<PathBuf>,
+    /// Draw another of one run's pictures into --out: population, front, archive, ciao, race, payoffs-prey or payoffs-predator
+    #[arg(long, value_name = "NAME", requires = "out", conflicts_with_all = ["x", "over", "label"])]
+    picture: Option<String>,
     /// What the x axis counts [default: training episodes if there are replicates or generations differ in cost]
     #[arg(long, value_enum, ignore_case = true, value_name = "COUNT")]
     x: Option<XFlag>,
@@ -59,6 +64,9 @@ enum XFlag {
 
 impl PlotArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
+        if let Some(name) = &self.picture {
+            return self.draw_picture(name, registry);
+        }
         if let [grid] = &self.folders[..]
             && GridFile::is_in(grid)
         {
@@ -100,6 +108,28 @@ impl PlotArgs {
             .zip(&folders)
             .flat_map(|(name, groups)| groups.iter().map(move |group| (name.clone(), group)));
         Ranking::of(named).map_or(Ok(()), |ranking| self.output.print(&ranking))
+    }
+
+    /// Of a folder of replicates, it is the median one's.
+    fn draw_picture(&self, name: &str, registry: &Registry) -> Result<()> {
+        let [folder] = &self.folders[..] else {
+            return Err(Error::input("--picture draws one run; give one folder"));
+        };
+        let run = median_replicate(folder, None).map_or_else(|| folder.clone(), |(run, _)| run);
+        let experiment = experiment_of(&run, registry)?;
+        let artifacts = artifact_figures(&run, registry)?.into_iter();
+        let mut figures = Vec::from_iter(artifacts.map(|(kind, figure, _)| (kind.name(), figure)));
+        for (side, file) in POPULATION_PLOTS.into_iter().enumerate() {
+            let figure = population_figure(&run, &experiment, side)?;
+            figures.extend(figure.map(|figure| (file.trim_end_matches(".svg"), figure)));
+        }
+        if figures.is_empty() {
+            return Err(Error::input("it has no picture yet; try again once a generation has finished")
+                .at(run.display()));
+        }
+        let place =
+            choose(name, figures.iter().map(|(name, _)| *name), "picture", "in this run").at("--picture")?;
+        self.save(figures.swap_remove(place).1, self.out.as_slice())
     }
 
     /// A run is labelled by its path or its folder's name, and a fixed policy by its name. Gives what tables call each run.

@@ -1,4 +1,4 @@
-//! The front, the archive or the coevolution matrix.
+//! The front, the archive, or what coevolution leaves.
 
 use maud::{Markup, html};
 
@@ -39,6 +39,16 @@ fn words(kind: ArtifactKind) -> (&'static str, &'static str) {
             "archive",
             "The best policy found for each mix of the two descriptors. Each \
              has a policy file in the run's archive/ folder. A crossed cell is empty.",
+        ),
+        ArtifactKind::Race => (
+            "race",
+            "Each side's past winners, against the built-in champions and the exploiters that were kept out of the other \
+             pool. A worst case that rises is progress. Lines that fall and rise in turn are cycles.",
+        ),
+        ArtifactKind::Payoffs(side) => (
+            side.arrange("prey's payoffs", "predators' payoffs").0,
+            "Every prey of the pool against every predator, on fresh seeds, in this side's own fitness. The founders come \
+             first, and then the members in the order in which they joined. Each has a file in the run's pool/ folder.",
         ),
         ArtifactKind::Ciao => (
             "coevolution matrix",

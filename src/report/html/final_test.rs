@@ -8,6 +8,7 @@ use crate::error::Result;
 use crate::report::render::chart::{Figure, Forest, ForestRow, Marker, Panel, Style};
 use crate::report::render::palette::Pens;
 use crate::report::render::table::{Field, Table, count, interval, p_value, plus_minus, row};
+use crate::report::views::audit::lead_table;
 use crate::run::store::summary::{Standing, Summary, paper_best_row};
 use crate::stats::Difference;
 use crate::study::runs::best::RunBest;
@@ -31,6 +32,7 @@ pub fn section(summaries: &JobSummaries) -> Result<Option<Markup>> {
             @if let Some(verdict) = side.verdict.filter(|_| side.job.has_replicates()) { (tables.replicates(verdict)?) }
             (tables.policies())
             (tables.opponents())
+            (tables.audit())
             (tables.forests()?)
         }
     };
@@ -135,6 +137,20 @@ impl<'a> TestTables<'a> {
                      lead that is lost against opponents that it never trained on marks a specialist."
                 }
                 (table(&Table::new(header, self.test.blocks().flat_map(lines))))
+            }
+        }
+    }
+
+    fn audit(&self) -> Markup {
+        html! {
+            @if let Some(audit) = &self.test.audit {
+                h4 { "The brief audit" }
+                p {
+                    "The champion's lead in " code { (self.test.fitness) } " over the paper's best in each case, on "
+                    (count(audit.episodes, "seed")) ". A lead in brackets is level, and a * marks a case that it trained on."
+                    @if audit.cases.len() < audit.all_cases { " The cases are a random sample of " (audit.all_cases) "." }
+                }
+                (table(&lead_table(&audit.cases)))
             }
         }
     }

@@ -9,10 +9,11 @@ use crate::grouping::unique_by;
 use crate::policy::Team;
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{count, count_range, significant};
-use crate::report::views::progress::{course, outlook, replicates_outlook, stages};
+use crate::report::views::audit::brief_sentence;
+use crate::report::views::progress::{course, final_outlook, outlook, replicates_outlook, stages};
 use crate::report::views::shared_team;
-use crate::report::views::verdict::{LOSS_ADVICE, caution, losses, remarks};
-use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::report::views::verdict::{caution, has_losses, loss_advice, losses, remarks};
+use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
 use crate::run::job::record::RunState;
 use crate::study::runs::summaries::{JobSummaries, JobSummary, SideSummary};
 use crate::study::runs::verdict::{Judgement, Verdict};
@@ -41,12 +42,13 @@ fn outline(job: &JobSummary) -> String {
     let budget = experiment.budget();
     let of_side = |evolving: &EvolvingSide| {
         let side = evolving.label().map_or(evolving.side().name(), |_| "coevolution");
+        let training = evolving.opponents.are_drawn().then(|| evolving.opponents.name().to_owned());
         let controller = evolving.stages.network.as_ref().map(|_| evolving.controller().to_owned());
         let selection = evolving
             .scoring
             .individuals()
             .map(|it| format!("individual selection, relatedness {}", it.relatedness));
-        [side.to_owned()].into_iter().chain(controller).chain(selection)
+        [side.to_owned()].into_iter().chain(training).chain(controller).chain(selection)
     };
     let mut facts = vec![experiment.conditions().to_string()];
     facts.extend(unique_by(experiment.sides.iter().flat_map(of_side), PartialEq::eq));
@@ -64,6 +66,10 @@ fn outline(job: &JobSummary) -> String {
 fn progress(SideSummary { job, evolving, best, place, .. }: SideSummary<'_>) -> Markup {
     let sentences = match &best.test {
         _ if job.has_replicates() => Vec::from_iter(replicates_outlook(&job.tests(place))),
+        Some(test) if test.league.is_some() => [vec![final_outlook(test)], course(test)].concat(),
+        None if evolving.opponents == Opponents::League => {
+            vec!["Whether the race progresses is measured at the league's end, against opponents that it never met.".to_owned()]
+        }
         test => {
             let trend = job.curves[place].runs[0].trend();
             let last_half = test.as_ref().and_then(|test| test.last_half).or_else(|| trend.last_half());
@@ -118,8 +124,9 @@ fn verdict(side: SideSummary<'_>) -> Markup {
     };
     let Verdict { rival, means, lead, leads, .. } = verdict;
     let losses = losses(verdict, |fitness| metric.estimate(fitness));
+    let tests = &side.job.tests(side.place);
     let (class, words, link) = match Judgement::of(lead) {
-        Judgement::Better if !losses.is_empty() => ("mixed", "better", "than"),
+        Judgement::Better if has_losses(verdict, tests) => ("mixed", "better", "than"),
         Judgement::Better => ("better", "better", "than"),
         Judgement::Worse => ("worse", "worse", "than"),
         Judgement::NotShown => ("level", "not shown to differ", "from"),
@@ -140,10 +147,11 @@ fn verdict(side: SideSummary<'_>) -> Markup {
                     " on " (seeds) "."
                 }
             }
+            @if let Some(audit) = brief_sentence(tests, |fitness| metric.estimate(fitness)) { p { (Prose::from(audit)) } }
             @if let Some(caution) = caution(verdict) { p.caution { (Prose::from(caution)) } }
             @for loss in &losses { p.caution { (Prose::from(&**loss)) } }
-            @if !losses.is_empty() && side.evolving.scoring.individuals().is_none() { p { (Prose::from(LOSS_ADVICE)) } }
-            @if let Some(shared) = shared_team::sentence(&side.job.tests(side.place)) { p { (Prose::from(shared)) } }
+            @if let Some(advice) = loss_advice(verdict, tests) { p { (Prose::from(advice)) } }
+            @if let Some(shared) = shared_team::sentence(tests) { p { (Prose::from(shared)) } }
             p.quiet {
                 "That is in " (side.job.experiment.conditions()) ", against " (names(side.evolving.against.iter().map(Team::name))) "; " (metric.goal()) "."
                 @for remark in remarks(verdict).into_iter().chain(remarks_on_experiment(side)) { " " (Prose::from(remark)) }

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::format::{Format, beginning};
 
 /// How the header of each table with a default name begins and ends. A column that a user has added changes that.
-const TABLES: [[&str; 2]; 11] = [
+const TABLES: [[&str; 2]; 14] = [
     ["kind,prey,predator,metric,", ",conditions"],
     ["prey,predator,", ",ci95_high,conditions"],
     ["prey,predator,", ",ci95_high,conditions,error"],
@@ -19,6 +19,9 @@ const TABLES: [[&str; 2]; 11] = [
     ["kind,policy,metric,minimise,", ",conditions"],
     ["policy,episodes,metric,mean,", ",conditions"],
     ["prey_generation,predator_generation,", ",conditions"],
+    ["kind,policy,against,settings,", ",budget,conditions"],
+    ["prey,predator,fitness,episodes,", ",mean,conditions"],
+    ["side,generation,against,fitness,", ",ci95_high,conditions"],
     ["cell,", ",folder,error,conditions"],
 ];
 

@@ -71,6 +71,9 @@ struct Item {
     default: Option<Value>,
     #[serde(skip_serializing_if = "Option::is_none")]
     follows: Option<Following>,
+    /// The ends of the range over which an audit moves a setting.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    plausible: Option<[Value; 2]>,
     #[serde(skip_serializing_if = "Option::is_none")]
     min: Option<f64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -119,13 +122,34 @@ impl Item {
         };
         let (default, (min, max)) = (Some(setting.show(setting.default)), bounds.unzip());
         let (follows, origin) = (Following::of(setting, all), Some(setting.origin.name()));
-        Self { name: setting.name, default, follows, min, max, detail, origin, about: setting.about }
+        let plausible = setting.plausible.map(|ends| ends.map(|end| setting.show(end)));
+        Self {
+            name: setting.name,
+            default,
+            follows,
+            plausible,
+            min,
+            max,
+            detail,
+            origin,
+            about: setting.about,
+        }
     }
 
     fn gene(&Gene { name, about, origin, default, min, max, knee, is_whole }: &Gene) -> Self {
         let (default, origin) = (Some(default.into()), Some(origin.name()));
         let detail = knee.map_or("linear", |_| "log").to_owned() + if is_whole { ", rounded" } else { "" };
-        Self { name, default, follows: None, min: Some(min), max: Some(max), detail, origin, about }
+        Self {
+            name,
+            default,
+            follows: None,
+            plausible: None,
+            min: Some(min),
+            max: Some(max),
+            detail,
+            origin,
+            about,
+        }
     }
 
     fn preset(&Preset { name, about, origin, senses, changes }: &Preset) -> Self {
@@ -160,8 +184,15 @@ impl Item {
             Value::String(word) => Field::from(word),
             other => other.as_f64().map_or_else(|| Field::Number(other.to_string()), Field::from),
         });
-        let about =
-            self.about.to_owned() + &self.follows.as_ref().map(Following::sentence).unwrap_or_default();
+        let word = |end: &Value| {
+            end.as_f64().map_or_else(|| end.to_string().replace('"', ""), |end| end.to_string())
+        };
+        let plausible = self
+            .plausible
+            .iter()
+            .map(|[low, high]| format!(". Plausible from {} to {}", word(low), word(high)));
+        let about = self.about.to_owned()
+            + &String::from_iter(self.follows.iter().map(Following::sentence).chain(plausible));
         row![default, self.min, self.max, &self.detail, self.origin, &about]
     }
 }

@@ -1,11 +1,13 @@
 //! A view for each kind of result: its tables and its pictures.
 
 pub mod artifacts;
+pub mod audit;
 pub mod compare;
 pub mod curves;
 pub mod explain;
 pub mod grid;
 pub mod invade;
+pub mod league;
 pub mod list;
 pub mod missing;
 pub mod population;

@@ -1,8 +1,18 @@
 //! What the terminal and the report both say of a run's course: what ended it, and whether more would help.
 
+use super::league;
 use crate::report::render::table::{count, interval, significant};
 use crate::run::store::logs::generations::StageName;
 use crate::run::store::summary::{Gain, StageStart, StopRule, Summary, WorstLead};
+
+/// Whether more episodes would help a run that has been tested. A league's validation is on opponents that it trains on, so
+/// there the race tells.
+pub fn final_outlook(summary: &Summary) -> String {
+    match &summary.league {
+        Some(result) => league::race(&result.race),
+        None => outlook(summary.last_half, &summary.stages, summary.curve_name()),
+    }
+}
 
 /// Whether the `last_half` of a run was worth its episodes, and whether more would be.
 pub fn outlook(last_half: Option<Gain>, stages: &[StageStart], fitness: &str) -> String {
@@ -94,10 +104,12 @@ pub fn course(summary: &Summary) -> Vec<String> {
             raised.unwrap_or_default()
         )
     });
-    let worst = summary.worst_lead.as_ref().map(|WorstLead { against, settings, lead }| {
+    let worst = summary.worst_lead.as_ref().map(|WorstLead { against, settings, lead, over }| {
         let at = settings.as_ref().map(|settings| format!(" at {settings}")).unwrap_or_default();
+        let whom = over.as_ref().map_or("the start", |_| "the paper's best");
+        let there = over.as_ref().map(|paper| format!(", where that is `{paper}`")).unwrap_or_default();
         format!(
-            "It was scored by its worst lead over the start. In the test that is {}, against `{against}`{at}.",
+            "It was scored by its worst lead over {whom}. In the test that is {}, against `{against}`{at}{there}.",
             interval(&lead.estimate, 0).as_str()
         )
     });
@@ -113,19 +125,30 @@ pub fn course(summary: &Summary) -> Vec<String> {
             "An earlier version began it, with another search, and today's applies from generation {from}."
         )
     });
+    let wide = summary.wide_cases.map(|cases| {
+        format!(
+            "It trained widely, on draws from {} of an opponent and a set of settings.",
+            count(cases, "case")
+        )
+    });
     let about = summary.definition.as_deref().map(definition).into_iter().chain(body);
     about
         .chain(end)
+        .chain(wide)
         .chain(worst)
         .chain(selection)
         .chain(parent)
         .chain(stages(&summary.stages))
         .chain(new_search)
+        .chain(league::safety(summary))
         .collect()
 }
 
 /// The same for replicates, in counts.
 pub fn replicates_outlook(runs: &[&Summary]) -> Option<String> {
+    if let races @ Some(_) = league::races(runs) {
+        return races;
+    }
     let halves: Vec<Gain> = runs.iter().filter_map(|run| run.last_half).collect();
     let gaining = halves.iter().filter(|half| half.is_shown()).count();
     (!halves.is_empty()).then(|| {

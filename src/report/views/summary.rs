@@ -1,8 +1,9 @@
 //! The closing table of a run, and the forecast of a dry run.
 
-use super::progress::{course, definition, outlook, replicates_outlook};
+use super::audit::brief_sentence;
+use super::progress::{course, definition, final_outlook, replicates_outlook};
 use super::shared_team;
-use super::verdict::{LOSS_ADVICE, caution, losses, remarks};
+use super::verdict::{caution, loss_advice, losses, remarks};
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::table::{Field, Table, duration, interval, p_value, plus_minus, row, significant};
@@ -93,7 +94,7 @@ impl Summary {
                 lead.map(|lead| p_value(lead.p_holm)),
             ]
         };
-        let outlook = outlook(self.last_half, &self.stages, self.curve_name());
+        let outlook = final_outlook(self);
         let header =
             ["policy", "origin", "against", "trained on", fitness, "champion's lead [95%]", "p (Holm)"];
         Document::default()
@@ -162,9 +163,10 @@ fn verdict(runs: &[&Summary]) -> Document {
         interval(&lead.estimate, 0).as_str()
     );
     let losses = losses(&verdict, |fitness| *fitness);
-    let advice = losses.first().filter(|_| runs[0].relatedness.is_none()).map(|_| LOSS_ADVICE.to_owned());
-    let rest = caution(&verdict)
+    let advice = loss_advice(&verdict, runs).map(str::to_owned);
+    let rest = brief_sentence(runs, |fitness| *fitness)
         .into_iter()
+        .chain(caution(&verdict))
         .chain(losses)
         .chain(advice)
         .chain(remarks(&verdict))

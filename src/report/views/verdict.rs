@@ -2,7 +2,7 @@
 
 use super::missing;
 use crate::report::render::table::{interval, significant};
-use crate::run::store::summary::Standing;
+use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Estimate, mean};
 use crate::study::runs::verdict::{Judgement, Loss, Verdict};
 
@@ -49,9 +49,21 @@ pub fn case(row: &Standing) -> String {
     row.settings.as_ref().map_or_else(|| against.clone(), |settings| format!("{against} at {settings}"))
 }
 
-/// What to do about any [`losses`].
-pub const LOSS_ADVICE: &str =
-    "To guard against such a loss, train on those conditions too, with `aggregate = \"worst-lead\"`.";
+/// Whether the test or the brief audit of any of the `runs` shows a loss.
+pub fn has_losses(verdict: &Verdict, runs: &[&Summary]) -> bool {
+    let trails = |run: &&Summary| run.audit.as_ref().is_some_and(|audit| audit.counts.trails > 0);
+    !verdict.losses.is_empty() || !verdict.losses_to_start.is_empty() || runs.iter().any(trails)
+}
+
+/// What to do about such a loss, unless both sides evolved or the run has done it.
+pub fn loss_advice(verdict: &Verdict, runs: &[&Summary]) -> Option<&'static str> {
+    let is_narrow = |run: &&Summary| {
+        run.wide_cases.is_none() && run.relatedness.is_none() && !run.has_met_other_champion()
+    };
+    (has_losses(verdict, runs) && runs.iter().all(is_narrow)).then_some(
+        "To guard against such losses, train with `against = \"all\"` and `across = \"wide\"` in [evolve].",
+    )
+}
 
 /// What else a reader must know before quoting it.
 pub fn remarks(verdict: &Verdict) -> Vec<String> {

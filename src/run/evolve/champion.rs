@@ -4,7 +4,8 @@ use ndarray::{Array3, ArrayView1, Axis};
 
 use super::cost::Choice;
 use super::evolution::Evolution;
-use super::scorer::{Panel, Scorer};
+use super::panel::Panel;
+use super::scorer::Scorer;
 use super::shortlist::Candidate;
 use crate::error::Result;
 use crate::eval::{Purpose, Seeds};
@@ -62,14 +63,19 @@ fn candidates(evolution: &Evolution, choice: Choice) -> Vec<Champion> {
 /// The choice takes the effort that so many `trained` episodes have earned.
 ///
 /// Under individual selection nothing is played, since the champion is the last generation's most typical member.
-pub fn choose(scorer: Scorer<'_>, evolution: &Evolution, trained: u64, hall: &Panel) -> Result<Champion> {
+pub fn choose(
+    scorer: Scorer<'_>,
+    evolution: &Evolution,
+    trained: u64,
+    panels: &[Panel<'_>],
+) -> Result<Champion> {
     let Scorer { experiment, evolving, .. } = scorer;
     if let Some(typical) = evolving.scoring.individuals().and(evolution.state.shortlist.last_winner()) {
         return Ok(Champion::of(typical, evolving));
     }
     let mut candidates = candidates(evolution, experiment.choice(evolving, trained));
     let policies = Vec::from_iter(candidates.iter().map(|candidate| candidate.policy.clone()));
-    Ok(candidates.swap_remove(best_of(&policies, scorer, evolution, trained, hall)?))
+    Ok(candidates.swap_remove(best_of(&policies, scorer, evolution, trained, panels)?))
 }
 
 /// The best policy without a network, in a run that has or has had a stage of the factors. Until a network evolves, that is the
@@ -79,7 +85,7 @@ pub fn of_factors(
     evolution: &Evolution,
     champion: &Policy,
     trained: u64,
-    hall: &Panel,
+    panels: &[Panel<'_>],
 ) -> Result<Option<Policy>> {
     let Scorer { experiment, evolving, .. } = scorer;
     if evolving.awaits_network() {
@@ -91,33 +97,35 @@ pub fn of_factors(
     }
     let bare = favourites(evolution).into_iter().map(|policy| policy.with_controller(Controller::Factors));
     let mut policies = Vec::from_iter(bare.chain([earlier]));
-    Ok(Some(policies.swap_remove(best_of(&policies, scorer, evolution, trained, hall)?)))
+    Ok(Some(policies.swap_remove(best_of(&policies, scorer, evolution, trained, panels)?)))
 }
 
 /// The place of the best of some `policies`.
 ///
-/// With the other side's `hall` of fame, it is the one that most surely beats the start against both the
-/// fixed opponents and the hall. A mean of the two would let a specialist against one of them win.
+/// With several `panels`, it is the one that most surely beats the start in all of them. A mean would let a specialist in one win.
 fn best_of(
     policies: &[Policy],
     scorer: Scorer<'_>,
     evolution: &Evolution,
     trained: u64,
-    hall: &Panel,
+    panels: &[Panel<'_>],
 ) -> Result<usize> {
     let Scorer { experiment, evolving, .. } = scorer;
-    let judge = |policies: &[Policy], panel: &Panel| {
-        let episodes = experiment.choice(evolving, trained).seeds * evolving.against.len();
-        let seeds = seeds(experiment, evolution, episodes.div_ceil(panel.0.len()));
+    let judge = |policies: &[Policy], panel: &Panel<'_>| {
+        let episodes = experiment.choice(evolving, trained).seeds * experiment.fixed_pairings(evolving);
+        let seeds = seeds(experiment, evolution, episodes.div_ceil(panel.cases.len()));
         scorer.score(policies, panel, seeds).map(|(scores, _)| scores)
     };
-    let merits = if hall.0.is_empty() {
-        fitnesses(judge(policies, &Panel::fixed(evolving))?.view())
+    let merits = if let [only] = panels {
+        fitnesses(judge(policies, only)?.view())
     } else {
         let field = [std::slice::from_ref(&evolving.start), policies].concat();
-        let fixed = leads(&judge(&field, &Panel::fixed(evolving))?);
-        let past = leads(&judge(&field, hall)?);
-        fixed.into_iter().zip(past).map(|(fixed, past)| Some(fixed?.min(past?))).collect()
+        let mut least = vec![Some(f64::INFINITY); policies.len()];
+        for panel in panels {
+            let leads = leads(&judge(&field, panel)?);
+            least = least.into_iter().zip(leads).map(|(least, lead)| Some(least?.min(lead?))).collect();
+        }
+        least
     };
     Ok(ranking(&merits)[0])
 }

@@ -1,15 +1,25 @@
 //! How many episodes each part of a run plays.
 
-use crate::run::experiment::evolving_side::EvolvingSide;
+use super::opponents::{LEAGUE_TIMELINE, league};
+use super::scorer::Effort;
+use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
 use crate::run::experiment::test_plan::{self, shared_test_seeds};
 use crate::run::experiment::{Budget, Experiment, Sizes};
-use crate::search::Columns;
+use crate::search::{Columns, Optimiser};
 
+/// No generation grows past this many agent-steps, which take one core about a minute, or past this many episodes.
+/// That bounds what a stop loses, without a look at the clock.
+const MOST_AGENT_STEPS: f64 = 5e8;
+const MOST_EPISODES: f64 = 1e5;
 /// Where the algorithm chooses its sizes, the curve plays at least one episode for this many of training.
 const TRAINING_A_CURVE_EPISODE: usize = 8;
+/// Where cases are drawn, the curve has half of that, and the probes of their hardness the other half.
+const TRAINING_A_PROBE_EPISODE: usize = 2 * TRAINING_A_CURVE_EPISODE;
 /// The shares of its training episodes that a long run spends on choosing its champion, and on its level lines.
 const CHOICE_SHARE: f64 = 0.04;
 const REFERENCE_SHARE: f64 = 0.01;
+/// The share of the episodes of its training and its choice that a run spends on its brief audit.
+const AUDIT_SHARE: f64 = 0.1;
 /// A choice grows only beyond the default one's episodes, and no further than this.
 const LEAST_GROWN_CHOICE: f64 = 512.0;
 const MOST_CHOICE_EPISODES: f64 = 500_000.0;
@@ -24,22 +34,86 @@ pub struct Choice {
     pub seeds: usize,
 }
 
+/// The seeds of what is played at a league's end.
+pub struct LeagueSeeds {
+    /// For each pair of members.
+    pub payoffs: usize,
+    /// For each side's champion and mixture, against each member of the other pool.
+    pub test: usize,
+    /// For each past winner, against each opponent that it never met.
+    pub race: usize,
+    /// About the most episodes of all three.
+    pub episodes: u64,
+}
+
+/// Those of the generation that an `optimiser` asks for.
+pub(super) fn sizes_of(optimiser: &dyn Optimiser, experiment: &Experiment) -> Sizes {
+    let episodes = optimiser.episodes().unwrap_or(experiment.budget().episodes);
+    Sizes { population: optimiser.ask().nrows(), episodes }
+}
+
+/// Bounds the next generations of an `optimiser`, by the `effort` of one of these `sizes` with so many `pairings`.
+pub(super) fn limit_growth(optimiser: &mut dyn Optimiser, sizes: Sizes, effort: Effort, pairings: usize) {
+    let by_steps =
+        MOST_AGENT_STEPS * (sizes.population * sizes.episodes) as f64 / effort.agent_steps.max(1) as f64;
+    optimiser.limit(by_steps.min(MOST_EPISODES / pairings as f64) as usize);
+}
+
 impl Experiment {
     /// The seeds behind the point of the validation curve that follows a generation of these sizes.
-    pub(crate) fn curve_seeds(&self, sizes: Sizes) -> usize {
-        let grown = if self.algorithm.chooses_sizes {
-            sizes.population * sizes.episodes / TRAINING_A_CURVE_EPISODE
-        } else {
-            0
+    pub(crate) fn curve_seeds(&self, evolving: &EvolvingSide, sizes: Sizes) -> usize {
+        let grown = match (self.algorithm.chooses_sizes, evolving.opponents.are_drawn()) {
+            (false, _) => 0,
+            (true, false) => sizes.population * sizes.episodes / TRAINING_A_CURVE_EPISODE,
+            (true, true) => self.probe_episodes(evolving, sizes) / self.fixed_pairings(evolving),
         };
         grown.max(self.budget().curve_episodes)
     }
 
-    /// One side's episodes in a generation of these sizes, with its point on the validation curve.
+    /// About those that find out which cases are hard, after a generation of these sizes.
+    fn probe_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> usize {
+        let pairings = if evolving.opponents.are_drawn() { self.training_pairings(evolving) } else { 0 };
+        (sizes.population * sizes.episodes * pairings).div_ceil(TRAINING_A_PROBE_EPISODE)
+    }
+
+    /// The cases that the winner plays of them. Under wide training, a policy of the paper's plays each too.
+    pub(crate) fn probes(&self, evolving: &EvolvingSide, sizes: Sizes) -> usize {
+        self.probe_episodes(evolving, sizes).div_ceil(1 + usize::from(evolving.opponents == Opponents::Wide))
+    }
+
+    /// One side's training episodes in a generation of these sizes. A league's exploiter has as many as the main search.
+    pub(crate) fn training_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
+        evolving.scoring.episodes(self, evolving, sizes)
+            * (1 + u64::from(evolving.opponents == Opponents::League))
+    }
+
+    /// The same, with its point on the validation curve and its probes.
     pub(crate) fn generation_episodes(&self, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
-        let validation =
-            evolving.scoring.validated_teams() * self.curve_seeds(sizes) * self.fixed_pairings(evolving);
-        evolving.scoring.episodes(self, evolving, sizes) + validation as u64
+        let teams = evolving.scoring.validated_teams(evolving);
+        let validation = teams * self.curve_seeds(evolving, sizes) * self.fixed_pairings(evolving);
+        self.training_episodes(evolving, sizes) + (validation + self.probe_episodes(evolving, sizes)) as u64
+    }
+
+    /// The most that a side's brief audit may take, once it has `trained` for so many episodes.
+    pub(crate) fn audit_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
+        (AUDIT_SHARE * (trained + self.choice_episodes(evolving, trained)) as f64).min(MOST_CHOICE_EPISODES)
+            as u64
+    }
+
+    /// For a league whose sides have `trained` for so many episodes together.
+    pub(crate) fn league_seeds(&self, trained: u64) -> LeagueSeeds {
+        let [evolved, held_out] = league::most_members(trained);
+        let members = [1, 0].map(|other| self.sides[other].against.len() + evolved);
+        let champions: usize = self.sides.iter().map(|side| side.role().species.champions.len()).sum();
+        let sets = self.settings_sets().len();
+        let pairs = members[0] * members[1] * sets;
+        let earned = (CHOICE_SHARE * trained as f64).min(MOST_CHOICE_EPISODES) as usize / pairs;
+        let least = self.budget().validation_episodes;
+        let (payoffs, race) = (earned.max(least), earned.max(least.div_ceil(4)));
+        let test = 2 * payoffs;
+        let tested = 2 * (members[0] + members[1]) * sets * test;
+        let raced = (LEAGUE_TIMELINE + 2) * (champions + 2 * held_out) * sets * race;
+        LeagueSeeds { payoffs, test, race, episodes: (pairs * payoffs + tested + raced) as u64 }
     }
 
     /// The seeds behind the curves' level lines, once a side has `trained` for so many episodes.
@@ -70,7 +144,7 @@ impl Experiment {
         Choice { candidates, seeds }
     }
 
-    /// Episodes in choosing a champion. In coevolution, as many again are against the hall of fame.
+    /// Episodes in choosing a champion. With a hall of fame, as many again are against that.
     pub(crate) fn choice_episodes(&self, evolving: &EvolvingSide, trained: u64) -> u64 {
         if evolving.scoring.individuals().is_some() {
             return 0;
@@ -81,7 +155,8 @@ impl Experiment {
         let favourites = if self.has_portfolio(evolving) { 3 } else { 1 };
         let others = favourites + usize::from(evolving.stages.are_several());
         let policies = candidates + others * (1 + usize::from(self.keeps_factors(evolving)));
-        (policies * seeds * self.fixed_pairings(evolving) * self.sides.len()) as u64
+        let panels = 1 + usize::from(evolving.opponents == Opponents::HallOfFame);
+        (policies * seeds * self.fixed_pairings(evolving) * panels) as u64
     }
 
     /// Episodes in one side's final test.
@@ -105,10 +180,14 @@ impl Experiment {
     /// `trained` for so many.
     pub(crate) fn choosing_episodes(&self, generations: u64, trained: u64) -> u64 {
         let budget = self.budget();
-        // Two sides meet in a CIAO matrix.
-        let sampled =
-            if self.sides.len() > 1 { (budget.hall_of_fame + 2).min(generations as usize + 1) } else { 0 };
-        let ciao = sampled * sampled * budget.curve_episodes * self.settings_sets().len();
+        let sampled = (budget.hall_of_fame + 2).min(generations as usize + 1);
+        let meetings = match self.sides[0].opponents {
+            Opponents::Fixed | Opponents::Wide => 0,
+            Opponents::HallOfFame => {
+                (sampled * sampled * budget.curve_episodes * self.settings_sets().len()) as u64
+            }
+            Opponents::League => self.league_seeds(2 * trained).episodes,
+        };
         let artifact = match self.algorithm.columns {
             Columns::OneObjective => 0,
             Columns::SeveralObjectives => budget.population.div_ceil(2) * budget.validation_episodes,
@@ -119,9 +198,11 @@ impl Experiment {
             }
         };
         let of_side = |evolving| {
-            (artifact * self.fixed_pairings(evolving)) as u64 + self.choice_episodes(evolving, trained)
+            (artifact * self.fixed_pairings(evolving)) as u64
+                + self.choice_episodes(evolving, trained)
+                + self.audit_episodes(evolving, trained)
         };
-        ciao as u64 + self.sides.iter().map(of_side).sum::<u64>()
+        meetings + self.sides.iter().map(of_side).sum::<u64>()
     }
 
     /// The bins along each descriptor, or 0 if the algorithm keeps no archive.
@@ -146,8 +227,9 @@ mod tests {
         let text = "world = 'swarm'\n[search]\nalgorithm = 'map-elites'\ndescriptors = ['success', 'caught']\nbins = 40";
         let experiment = Experiment::parse(text, &Registry::default()).unwrap();
         // Each elite plays 64 episodes, and so do the 8 on the shortlist and the mean genome. A generation has 32 genomes.
+        // The audit has a tenth of those nine's episodes.
         let episodes = [2, 1000].map(|generations| experiment.choosing_episodes(generations, 0));
-        assert_eq!(episodes, [(2 * 32 + 9) * 64, (40 * 40 + 9) * 64]);
+        assert_eq!(episodes, [(2 * 32 + 9) * 64 + 57, (40 * 40 + 9) * 64 + 57]);
     }
 
     #[test]

@@ -85,5 +85,7 @@ pub enum Task {
     Front,
     Archive,
     Ciao,
+    League,
+    Auditing,
     Testing,
 }

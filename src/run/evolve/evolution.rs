@@ -2,11 +2,14 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::hall_of_fame::{HallOfFame, Winner};
+use super::cost::sizes_of;
+use super::opponents::hall_of_fame::{HallOfFame, Winner};
+use super::opponents::hardness::Hardness;
+use super::opponents::league::League;
 use super::shortlist::{Candidate, Shortlist};
 use super::trend::Trend;
 use crate::error::{At, Error, Result};
-use crate::policy::Policy;
+use crate::policy::{Policy, Team};
 use crate::random::mix;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::layout::StoredPolicy;
@@ -16,7 +19,7 @@ use crate::run::store::parent::ParentState;
 use crate::search::{Optimiser, Parents, Task};
 
 /// No run counts this far, so sums of its counts cannot overflow.
-const LARGEST_COUNT: u64 = 1 << 60;
+pub(super) const LARGEST_COUNT: u64 = 1 << 60;
 
 /// What one generation hands to the next, apart from the optimiser's own state.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -29,6 +32,14 @@ pub struct SideState {
     pub shortlist: Shortlist,
     /// It is empty unless both sides evolve.
     pub hall: HallOfFame,
+    /// It is empty unless cases are drawn.
+    #[serde(default, skip_serializing_if = "Hardness::is_empty")]
+    pub hardness: Hardness,
+    #[serde(default, skip_serializing_if = "League::is_empty")]
+    pub league: League,
+    /// The part of the training episodes that a league's exploiters have played.
+    #[serde(default, skip_serializing_if = "is_zero")]
+    pub exploiter_episodes: u64,
     /// `None` in the first stage.
     pub stage: Option<Stage>,
     /// The parents of the next generation's genomes, if the experiment records them.
@@ -36,6 +47,10 @@ pub struct SideState {
     /// If a release with another search began the run, the first generation after it. Only the migration sets it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub new_search_from: Option<u64>,
+}
+
+fn is_zero(count: &u64) -> bool {
+    *count == 0
 }
 
 /// A stage after the first.
@@ -63,12 +78,15 @@ impl SideState {
             && (self.generation == 0 || self.shortlist.all().next().is_some())
             && self.shortlist.all().all(is_candidate)
             && self.hall.fits(is_winner)
+            && self.exploiter_episodes <= self.training_episodes
+            && self.league.rounds <= self.generation
+            && self.league.held_out.iter().all(|member| member.restore(evolving).is_some())
             && self.stage.iter().all(|stage| stage.ancestor_generation <= self.generation)
     }
 
-    /// The genomes × episodes so far.
+    /// The genomes × episodes of its own search so far.
     pub fn work(&self, experiment: &Experiment, evolving: &EvolvingSide) -> u64 {
-        self.training_episodes / experiment.training_pairings(evolving) as u64
+        (self.training_episodes - self.exploiter_episodes) / experiment.training_pairings(evolving) as u64
     }
 
     /// What a new run takes over of it. Its counts and scores were of other conditions, so they begin anew.
@@ -86,6 +104,8 @@ pub struct Evolution {
     pub trend: Trend,
     /// Under individual selection, the policy over which leads are measured. The references choose it.
     pub partner: Policy,
+    /// In a league, the members of its pool, ready to play.
+    pub pool: Vec<Team>,
 }
 
 impl Evolution {
@@ -96,7 +116,9 @@ impl Evolution {
         state: SideState,
     ) -> Self {
         let trend = Trend::new(experiment.algorithm.chooses_sizes);
-        Self { partner: evolving.start.clone(), evolving, optimiser, state, trend }
+        // Members that do not fit leave it empty, for which `restore` refuses the side.
+        let pool = state.league.pool.teams(experiment, &evolving).unwrap_or_default();
+        Self { partner: evolving.start.clone(), pool, evolving, optimiser, state, trend }
     }
 
     /// Each side's search before the first generation: a new one, or its parent's.
@@ -153,7 +175,15 @@ impl Evolution {
         let count = sides.len();
         let all = experiment.sides.iter().zip(sides).map(restore).collect::<Result<Vec<_>>>()?;
         let is_in_step = all.iter().all(|side| side.state.generation == generation(&all));
-        if count == experiment.sides.len() && is_in_step { Ok(all) } else { Err(misfit()) }
+        let has_sound_league = |(own, other): (&Self, &Self)| {
+            let league = &own.state.league;
+            (all.len() == 1 || !own.pool.is_empty())
+                && league.rounds == other.state.league.rounds
+                && league.pool.fits(own.pool.len(), other.pool.len())
+                && own.has_sound_exploiter(experiment)
+        };
+        let are_sound = is_in_step && all.iter().zip(all.iter().rev()).all(has_sound_league);
+        if count == experiment.sides.len() && are_sound { Ok(all) } else { Err(misfit()) }
     }
 
     pub fn save(&self) -> serde_json::Result<SavedSide> {
@@ -166,13 +196,13 @@ impl Evolution {
 
     /// The sizes of the next generation.
     pub fn sizes(&self, experiment: &Experiment) -> Sizes {
-        let episodes = self.optimiser.episodes().unwrap_or(experiment.budget().episodes);
-        Sizes { population: self.optimiser.ask().nrows(), episodes }
+        sizes_of(&*self.optimiser, experiment)
     }
 
-    /// The training episodes of the next generation.
+    /// The most training episodes that the next generation can have.
     pub fn training_episodes(&self, experiment: &Experiment) -> u64 {
-        self.evolving.scoring.episodes(experiment, &self.evolving, self.sizes(experiment))
+        experiment.training_episodes(&self.evolving, self.sizes(experiment))
+            + self.state.league.exploiter.credit
     }
 
     /// The same, with those of its validation.

@@ -2,9 +2,12 @@
 
 use ndarray::{Array3, Axis};
 
+use super::cost::limit_growth;
 use super::event::{Event, Tell};
 use super::evolution::Evolution;
-use super::scorer::{Panel, Scorer};
+use super::opponents::Findings;
+use super::panel::Panel;
+use super::scorer::{Effort, Scorer};
 use super::shortlist::Candidate;
 use crate::error::Result;
 use crate::eval::{Evaluator, Purpose};
@@ -17,15 +20,11 @@ use crate::run::store::logs::population::PopulationRow;
 use crate::search::{fitnesses, genome_id, noise_share, ranking};
 use crate::stats::{is_often_missing, mean, standard_deviation};
 
-/// No generation grows past this many agent-steps, which take one core about a minute, or past this many episodes.
-/// That bounds what a stop loses, without a look at the clock.
-const MOST_AGENT_STEPS: f64 = 5e8;
-const MOST_EPISODES: f64 = 1e5;
-
 /// A generation that has been played, and that has changed nothing yet.
 pub struct ScoredGeneration {
     scores: Array3<f64>,
-    agent_steps: u64,
+    effort: Effort,
+    findings: Findings,
     /// The generation's winner, and then any runners-up.
     leaders: Vec<Candidate>,
     entry: Entry,
@@ -42,12 +41,14 @@ struct Validation {
 }
 
 impl Evolution {
-    /// Plays the next generation against a `panel`, and its winner against the fixed opponents on fresh seeds.
-    pub fn play(
+    /// Plays the next generation against its opponents, and its winner against the fixed ones on fresh seeds. `all` has every
+    /// side that evolves, and `next_round` this one's part of a round of a league that begins afterwards.
+    pub(super) fn play(
         &self,
         experiment: &Experiment,
         evaluator: &Evaluator,
-        panel: &Panel,
+        all: &[&Self],
+        next_round: Option<Findings>,
     ) -> Result<ScoredGeneration> {
         let Self { evolving, optimiser, state, trend, .. } = self;
         let scorer = Scorer::new(experiment, evolving, evaluator);
@@ -55,25 +56,28 @@ impl Evolution {
         let generation = state.generation + 1;
         let genomes = evolving.policies_at(optimiser.ask().rows());
         let seeds = experiment.seeds(Purpose::Training, generation, sizes.episodes);
-        let (scores, agent_steps) = evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds)?;
+        let panel = &self.panel(experiment, all);
+        let (scores, effort) = evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds)?;
         let fitness = fitnesses(scores.view());
         let ranking = ranking(&fitness);
-        let episodes = state.training_episodes + self.training_episodes(experiment);
+        let episodes = state.training_episodes + effort.episodes;
         let shortlisted = experiment.choice(evolving, episodes).candidates.min(ranking.len());
         let leaders = evolving.scoring.leaders(&**optimiser, &ranking[..shortlisted]);
         let leaders = evolving.policies_at(leaders.iter().map(|point| point.view()));
 
         let validation = self.validate(scorer, &leaders[0])?;
+        let findings =
+            self.study_opponents(scorer, all, (panel, &leaders[0], effort.episodes), next_round)?;
         let present = Vec::from_iter(fitness.iter().copied().flatten());
         let row = Row {
             generation,
-            episodes,
+            episodes: episodes + findings.exploiter_episodes,
             best: fitness[ranking[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
             validation: validation.fitness,
             best_so_far: trend.best_so_far().into_iter().chain(validation.fitness).max_by(f64::total_cmp),
-            validation_episodes: state.curve_episodes + validation.episodes,
+            validation_episodes: state.curve_episodes + validation.episodes + findings.probe_episodes,
             lead: validation.lead,
             stage: evolving.stages.are_several().then(|| StageName::of(&evolving.ancestor)),
         };
@@ -97,18 +101,24 @@ impl Evolution {
                 Vec::new()
             },
         };
-        Ok(ScoredGeneration { scores, agent_steps, leaders: leaders.iter().map(candidate).collect(), entry })
+        Ok(ScoredGeneration {
+            scores,
+            effort,
+            findings,
+            leaders: leaders.iter().map(candidate).collect(),
+            entry,
+        })
     }
 
     fn validate(&self, scorer: Scorer<'_>, winner: &Policy) -> Result<Validation> {
         let Scorer { experiment, evolving, .. } = scorer;
-        let count = experiment.curve_seeds(self.sizes(experiment));
+        let count = experiment.curve_seeds(evolving, self.sizes(experiment));
         let has_lead = evolving.scoring.individuals().is_some();
         let episodes =
-            (evolving.scoring.validated_teams() * experiment.fixed_pairings(evolving) * count) as u64;
+            (evolving.scoring.validated_teams(evolving) * experiment.fixed_pairings(evolving) * count) as u64;
         let seeds = experiment.seeds(Purpose::Curve, self.state.generation + 1, count);
         let winner = std::slice::from_ref(winner);
-        let fitness = scorer.fitness(winner, &Panel::fixed(evolving), seeds)?[0];
+        let fitness = scorer.fitness(winner, &Panel::fixed(experiment, evolving), seeds)?[0];
         let lead = if has_lead { scorer.leads(&self.partner, winner, seeds)?[0] } else { None };
         Ok(Validation { fitness, lead, episodes })
     }
@@ -126,9 +136,9 @@ impl Evolution {
 
     /// Tells the optimiser of a generation, and returns what the logs need of it.
     pub fn advance(&mut self, scored: ScoredGeneration, experiment: &Experiment, tell: Tell<'_>) -> Entry {
-        let ScoredGeneration { scores, agent_steps, leaders, entry } = scored;
+        let ScoredGeneration { scores, effort, findings, leaders, entry } = scored;
         let row = entry.row;
-        self.remember(&entry.winner, row.generation, experiment);
+        let sizes = self.sizes(experiment);
         let Self { evolving, optimiser, state, trend, .. } = self;
         let fitness = scores.index_axis(Axis(2), 0);
         let missing = fitness.iter().filter(|score| score.is_nan()).count();
@@ -140,17 +150,17 @@ impl Evolution {
                 all: fitness.len(),
             });
         }
-        let by_steps = MOST_AGENT_STEPS * fitness.len() as f64 / agent_steps.max(1) as f64;
-        let pairings = experiment.training_pairings(evolving);
-        optimiser.limit(by_steps.min(MOST_EPISODES / pairings as f64) as usize);
+        limit_growth(&mut **optimiser, sizes, effort, experiment.training_pairings(evolving));
         optimiser.tell(scores.view());
         trend.add(&row);
         // Scores on different seeds are ranked by a mean of several, or the list would keep the earliest flukes.
         state.shortlist.update(leaders, trend.level(), experiment.choice(evolving, row.episodes).candidates);
-        state.parents = if experiment.records_genomes { optimiser.parents().to_vec() } else { Vec::new() };
         state.generation = row.generation;
         state.training_episodes = row.episodes;
         state.curve_episodes = row.validation_episodes;
+        self.remember(findings, &entry.winner, experiment);
+        self.state.parents =
+            if experiment.records_genomes { self.optimiser.parents().to_vec() } else { Vec::new() };
         entry
     }
 }

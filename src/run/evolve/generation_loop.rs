@@ -4,6 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::event::{Event, Task, Tell};
 use super::evolution::{self, Evolution};
+use super::opponents::league;
 use super::references::ReferenceFiles;
 use super::time_limit::{Clock, Ending};
 use crate::error::{At, Error, ErrorKind, Result};
@@ -172,7 +173,10 @@ impl GenerationLoop {
         // A new stage begins with a choice of its own.
         let choices =
             1 + u64::from(self.evolutions.iter().any(|side| side.is_due_for_next_stage(experiment)));
-        let choosing = || choices * experiment.choosing_episodes(self.generation() + 1, trained);
+        let choosing = || {
+            choices * experiment.choosing_episodes(self.generation() + 1, trained)
+                + league::next_round_episodes(experiment, &Vec::from_iter(&self.evolutions))
+        };
         clock.expect(episodes);
         self.generation() > 0
             && clock.time_left().is_some()
@@ -204,17 +208,18 @@ impl GenerationLoop {
     }
 
     /// Plays and logs the next generation of each side. Nothing changes until every episode is played, so it can be
-    /// interrupted. That holds for the first generation of a stage too, so no checkpoint falls between the two.
+    /// interrupted. That holds for the end of a stage or of a league's round too, so no checkpoint falls within one.
     fn play_generation(&mut self, clock: &mut Clock, evaluator: &Evaluator, tell: Tell<'_>) -> Result<()> {
         let Self { experiment, evolutions, .. } = self;
-        let next_stages = evolutions.iter().map(|side| side.next_stage(experiment, evolutions, evaluator));
+        let present = Vec::from_iter(evolutions.iter());
+        let next_stages = present.iter().map(|side| side.next_stage(experiment, &present, evaluator));
         let next_stages = next_stages.collect::<Result<Vec<_>>>()?;
-        let began = clock.elapsed();
         let sides = Vec::from_iter(
             evolutions.iter().zip(&next_stages).map(|(side, next)| next.as_ref().unwrap_or(side)),
         );
-        let played =
-            sides.iter().map(|side| side.play(experiment, evaluator, &side.panel(experiment, &sides)));
+        let mut next_round = league::next_round(experiment, &sides, evaluator)?.into_iter();
+        let began = clock.elapsed();
+        let played = sides.iter().map(|side| side.play(experiment, evaluator, &sides, next_round.next()));
         let played = played.collect::<Result<Vec<_>>>()?;
         clock.expect(sides.iter().map(|side| side.generation_episodes(experiment)).sum());
 

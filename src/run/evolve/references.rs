@@ -2,12 +2,14 @@
 
 use super::event::{Event, Tell};
 use super::evolution::Evolution;
-use super::scorer::{Panel, Scorer};
+use super::panel::Panel;
+use super::scorer::Scorer;
 use crate::error::Result;
-use crate::eval::{Evaluator, Purpose};
+use crate::eval::{Evaluator, Purpose, paper_best};
 use crate::policy::Policy;
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::paper_best;
+use crate::run::experiment::evolving_side::EvolvingSide;
+use crate::run::experiment::scoring::Scoring;
 use crate::run::store::folder::Folder;
 use crate::run::store::paths::REFERENCES;
 use crate::run::store::references::{LeadMeasure, Reference, References};
@@ -17,12 +19,15 @@ pub struct ReferenceFiles(Vec<Option<(References, usize)>>);
 
 impl ReferenceFiles {
     pub fn open(folder: &Folder, experiment: &Experiment, tell: Tell<'_>) -> Self {
-        let of_side = |(evolving, name)| {
+        let of_side = |(evolving, name): (&EvolvingSide, _)| {
             let old: References = folder.read_json(name)?;
             if !old.exact_curve && experiment.is_training_approximate(evolving) {
                 tell(Event::ApproximateCurve);
             }
-            let seeds = old.fresh_seeds.unwrap_or(experiment.budget().curve_episodes);
+            // Where the seeds are not given, a worst lead is over the start, and so must be scored again.
+            let fixed_seeds =
+                if evolving.scoring == Scoring::WorstLead { 0 } else { experiment.budget().curve_episodes };
+            let seeds = old.fresh_seeds.unwrap_or(fixed_seeds);
             Some((old, seeds))
         };
         Self(experiment.sides.iter().zip(REFERENCES).map(of_side).collect())
@@ -63,8 +68,11 @@ impl ReferenceFiles {
 fn references(scorer: Scorer<'_>, seeds: usize) -> Result<References> {
     let Scorer { experiment, evolving, .. } = scorer;
     let benchmarks = evolving.benchmarks();
-    let scores =
-        scorer.fitness(&benchmarks, &Panel::fixed(evolving), experiment.seeds(Purpose::Curve, 0, seeds))?;
+    let scores = scorer.fitness(
+        &benchmarks,
+        &Panel::fixed(experiment, evolving),
+        experiment.seeds(Purpose::Curve, 0, seeds),
+    )?;
     let reference = |(policy, fitness): (&Policy, _)| Reference { name: policy.name().to_owned(), fitness };
     let papers =
         benchmarks.iter().zip(&scores).filter(|(policy, _)| evolving.papers().any(|paper| paper == **policy));

@@ -2,32 +2,33 @@
 
 use std::ops::Range;
 
-use ndarray::{Array2, Array3, ArrayView3, Axis, s};
+use ndarray::{Array2, Array3, ArrayView2, ArrayView3, Axis, s};
 
+use super::panel::{Panel, Slot};
 use crate::error::Result;
-use crate::eval::{Evaluator, Pairing, Played, Seeds};
+use crate::eval::{Case, Evaluator, Pairing, Played, Seeds, paper_best};
 use crate::policy::{Policy, Team};
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::scoring::Scoring;
 use crate::search::fitnesses;
-use crate::stats::Estimate;
+use crate::stats::{Estimate, mean};
 use crate::world::{Objective, Settings};
 
 /// Many policies are scored in batches of about this many episodes, which bounds the memory that they take.
-pub(super) const BATCH_EPISODES: usize = 20_000;
+pub const BATCH_EPISODES: usize = 20_000;
 
-/// Opponents, each with its weight in a genome's mean score.
-pub struct Panel(pub Vec<(Team, f64)>);
+/// What some scores took.
+#[derive(Clone, Copy, Default)]
+pub struct Effort {
+    pub episodes: u64,
+    pub agent_steps: u64,
+}
 
-impl Panel {
-    pub fn even(teams: impl IntoIterator<Item = Team>) -> Self {
-        Self(teams.into_iter().map(|team| (team, 1.0)).collect())
-    }
-
-    /// The side's fixed opponents.
-    pub fn fixed(evolving: &EvolvingSide) -> Self {
-        Self::even(evolving.against.iter().cloned())
+impl Effort {
+    pub(super) fn add(&mut self, played: &Played) {
+        self.episodes += played.agent_steps.len() as u64;
+        self.agent_steps = self.agent_steps.saturating_add(played.all_agent_steps());
     }
 }
 
@@ -51,6 +52,12 @@ pub struct Match<'a> {
     pub skipped_seeds: usize,
 }
 
+impl<'a> Match<'a> {
+    pub fn new(team: &'a Team, case: &'a Case<'_>, skipped_seeds: usize) -> Self {
+        Self { team, opponent: &case.opponent, settings: case.settings, skipped_seeds }
+    }
+}
+
 impl<'a> Scorer<'a> {
     /// One whose scores are exactly those of `compare`.
     pub fn new(experiment: &'a Experiment, evolving: &'a EvolvingSide, evaluator: &'a Evaluator) -> Self {
@@ -63,36 +70,45 @@ impl<'a> Scorer<'a> {
         Self { shares_calibration: true, ..self }
     }
 
-    /// Plays each genome as a team of its own. Gives by genome, episode and column its score over the `panel` and the
-    /// sets of settings, and then the agent-steps that it took.
-    pub fn score(self, genomes: &[Policy], panel: &Panel, seeds: Seeds) -> Result<(Array3<f64>, u64)> {
-        let start = (self.evolving.scoring == Scoring::WorstLead).then_some(&self.evolving.start);
-        let teams = Vec::from_iter(genomes.iter().chain(start).cloned().map(Team::from));
-        let matches = Vec::from_iter(
-            teams.iter().flat_map(|team| self.matches(team, panel.0.iter().map(|(team, _)| team))),
-        );
-        let (played, agent_steps) = self.play_and_count(&matches, seeds)?;
-        let sets = self.experiment.settings_sets().len();
-        let weights = Vec::from_iter(panel.0.iter().flat_map(|&(_, weight)| vec![weight; sets]));
-        let mut by_genome = played.axis_chunks_iter(Axis(0), weights.len());
-        let of_start = start.and_then(|_| by_genome.next_back());
-        let mut scores = Array3::zeros((genomes.len(), seeds.count, played.dim().2));
-        for (own, mut pooled) in by_genome.zip(scores.outer_iter_mut()) {
-            pooled.assign(&weighted_pool(own, &weights));
-            // Each objective has its own worst case. A descriptor stays a mean.
-            for (of_start, column) in of_start
-                .iter()
-                .flat_map(|start| (0..self.evolving.objectives.len()).map(move |column| (start, column)))
-            {
-                let leads = (&own - of_start).slice_move(s![.., .., column..=column]);
-                pooled.column_mut(column).assign(&worst_lead(leads.view()).1.column(0));
+    /// Plays each genome as a team of its own. Gives by genome, episode and column its score over the `panel`.
+    ///
+    /// Drawn cases already favour the least leads, so over them a score is always the mean.
+    pub fn score(self, genomes: &[Policy], panel: &Panel<'_>, seeds: Seeds) -> Result<(Array3<f64>, Effort)> {
+        let is_worst_lead = self.evolving.scoring == Scoring::WorstLead && panel.draws.is_none();
+        let rivals = if is_worst_lead { self.evolving.rivals() } else { Vec::new() };
+        let teams = Vec::from_iter(genomes.iter().cloned().chain(rivals).map(Team::from));
+        let (slots, slot_seeds) = panel.slots(seeds);
+        // A case's episodes lie together, so that they can be played side by side.
+        let in_slot = |slot: &Slot| {
+            let Slot { case, skipped_seeds } = *slot;
+            teams.iter().map(move |team| Match::new(team, &panel.cases[case], skipped_seeds))
+        };
+        let (played, effort) =
+            self.play_and_count(&Vec::from_iter(slots.iter().flat_map(in_slot)), slot_seeds)?;
+        let weights = panel.weights_in_an_episode();
+        let shape = (weights.len(), seeds.count, played.dim().2);
+        let of_team = |place: usize| {
+            let own = played.slice(s![place..;teams.len(), .., ..]);
+            Array3::from_shape_vec(shape, own.iter().copied().collect()).expect("the slots fill the table")
+        };
+        let rivals = Vec::from_iter((genomes.len()..teams.len()).map(of_team));
+        // Each objective has its own worst case. A descriptor stays a mean.
+        let objectives = if is_worst_lead { self.evolving.objectives.len() } else { 0 };
+        let best = Vec::from_iter((0..objectives).map(|column| best_in_each_case(&rivals, column)));
+        let mut scores = Array3::zeros((genomes.len(), shape.1, shape.2));
+        for (place, mut pooled) in scores.outer_iter_mut().enumerate() {
+            let own = of_team(place);
+            pooled.assign(&weighted_pool(own.view(), &weights));
+            for (column, best) in best.iter().enumerate() {
+                let leads = &own.index_axis(Axis(2), column) - best;
+                pooled.column_mut(column).assign(&leads.row(worst_case(leads.view())));
             }
         }
-        Ok((scores, agent_steps))
+        Ok((scores, effort))
     }
 
     /// Each genome's mean of the first objective.
-    pub fn fitness(self, genomes: &[Policy], panel: &Panel, seeds: Seeds) -> Result<Vec<Option<f64>>> {
+    pub fn fitness(self, genomes: &[Policy], panel: &Panel<'_>, seeds: Seeds) -> Result<Vec<Option<f64>>> {
         Ok(fitnesses(self.score(genomes, panel, seeds)?.0.view()))
     }
 
@@ -102,7 +118,9 @@ impl<'a> Scorer<'a> {
         let episodes = self.experiment.fixed_pairings(self.evolving) * seeds.count;
         let mut metrics = Vec::new();
         for batch in policies.chunks(BATCH_EPISODES.div_ceil(episodes)) {
-            for scores in self.score(batch, &Panel::fixed(self.evolving), seeds)?.0.outer_iter() {
+            for scores in
+                self.score(batch, &Panel::fixed(self.experiment, self.evolving), seeds)?.0.outer_iter()
+            {
                 // Turning a fitness back into its metric is the same change of sign.
                 let estimate = |(place, column): (usize, &Objective)| {
                     let is_lead =
@@ -150,10 +168,12 @@ impl<'a> Scorer<'a> {
         let rival_start = self.experiment.evolving(side.other()).map(|rival| Team::from(rival.start.clone()));
         let pairing = |&Match { team, opponent, settings, skipped_seeds }: &Match<'a>| {
             let (prey, predator) = side.arrange(team, opponent);
+            // A preset may have other senses than the start, and so need a calibration that the start does not.
+            let own = if team.members()[0].senses() == evolving.start.senses() { &start } else { team };
             let calibrated_as = match &rival_start {
                 _ if !self.shares_calibration => (prey, predator),
-                Some(rival) if !evolving.against.contains(opponent) => side.arrange(&start, rival),
-                _ => side.arrange(&start, opponent),
+                Some(rival) if !evolving.against.contains(opponent) => side.arrange(own, rival),
+                _ => side.arrange(own, opponent),
             };
             Pairing { settings, prey, predator, calibrated_as, skipped_seeds }
         };
@@ -162,7 +182,7 @@ impl<'a> Scorer<'a> {
         Ok((self.evaluator.play(&pairings, seeds)?, members))
     }
 
-    fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, u64)> {
+    fn play_and_count(self, matches: &[Match<'a>], seeds: Seeds) -> Result<(Array3<f64>, Effort)> {
         let columns = self.evolving.columns();
         let (played, _) = self.play_teams(matches, seeds)?;
         let mut scores = Array3::zeros((matches.len(), seeds.count, columns.len()));
@@ -181,7 +201,9 @@ impl<'a> Scorer<'a> {
                     .for_each(|(score, value)| *score = column.fitness(value));
             }
         }
-        Ok((scores, played.all_agent_steps()))
+        let mut effort = Effort::default();
+        effort.add(&played);
+        Ok((scores, effort))
     }
 }
 
@@ -200,12 +222,20 @@ fn weighted_pool(scores: ArrayView3<'_, f64>, weights: &[f64]) -> Array2<f64> {
     })
 }
 
-/// From `leads` by match, episode and column, the place and the leads of the match whose mean is least. One that has no
-/// lead at all is the worst.
-pub fn worst_lead(leads: ArrayView3<'_, f64>) -> (usize, Array2<f64>) {
-    let means = fitnesses(leads).into_iter().map(|mean| mean.unwrap_or(f64::NEG_INFINITY));
-    let worst = means.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place);
-    (worst, leads.index_axis(Axis(0), worst).to_owned())
+/// From each rival's scores by case, episode and column, the scores in one `column` of the best rival in each case.
+pub fn best_in_each_case(rivals: &[Array3<f64>], column: usize) -> Array2<f64> {
+    let mut best = rivals[0].index_axis(Axis(2), column).to_owned();
+    for (case, mut row) in best.outer_iter_mut().enumerate() {
+        let rows = rivals.iter().map(|rival| rival.slice(s![case, .., column]));
+        paper_best(rows, |row| mean(row.iter().copied())).inspect(|(best, _)| row.assign(best));
+    }
+    best
+}
+
+/// From `leads` by case and episode, the place of the case whose mean is least. One that has no lead at all is the worst.
+pub fn worst_case(leads: ArrayView2<'_, f64>) -> usize {
+    let means = leads.outer_iter().map(|row| mean(row.iter().copied()).unwrap_or(f64::NEG_INFINITY));
+    means.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
 }
 
 #[cfg(test)]
@@ -222,7 +252,12 @@ mod tests {
 
     #[test]
     fn the_worst_lead_is_the_least_mean_and_not_the_least_episode() {
-        let leads = array![[[-9.0], [15.0]], [[1.0], [3.0]], [[4.0], [f64::NAN]]];
-        assert_eq!(worst_lead(leads.view()), (1, array![[1.0], [3.0]]));
+        assert_eq!(worst_case(array![[-9.0, 15.0], [1.0, 3.0], [4.0, f64::NAN]].view()), 1);
+    }
+
+    #[test]
+    fn each_case_has_its_own_best_rival() {
+        let rivals = [array![[[1.0], [5.0]], [[7.0], [7.0]]], array![[[4.0], [3.0]], [[9.0], [1.0]]]];
+        assert_eq!(best_in_each_case(&rivals, 0), array![[4.0, 3.0], [7.0, 7.0]]);
     }
 }

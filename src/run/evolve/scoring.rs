@@ -2,9 +2,11 @@
 
 use ndarray::{Array1, Array2, Array3, Axis};
 
-use super::scorer::{BATCH_EPISODES, Match, Panel, Scorer, pool};
+use super::panel::Panel;
+use super::scorer::{BATCH_EPISODES, Effort, Match, Scorer, pool};
 use crate::error::Result;
 use crate::eval::Seeds;
+use crate::grouping::group_by;
 use crate::policy::{Policy, Team};
 use crate::random::mix;
 use crate::run::experiment::evolving_side::EvolvingSide;
@@ -14,37 +16,49 @@ use crate::search::{Optimiser, most_typical};
 use crate::stats::mean;
 
 impl Scoring {
-    /// The scores of a generation by genome, episode and column, and the agent-steps that they took.
+    /// The scores of a generation by genome, episode and column, and what they took.
     pub(super) fn play(
         self,
         scorer: Scorer<'_>,
         genomes: &[Policy],
-        panel: &Panel,
+        panel: &Panel<'_>,
         seeds: Seeds,
-    ) -> Result<(Array3<f64>, u64)> {
+    ) -> Result<(Array3<f64>, Effort)> {
         match self {
             Self::Group | Self::WorstLead => scorer.score(genomes, panel, seeds),
             Self::Individual(selection) => scorer.score_individuals(selection, genomes, panel, seeds),
         }
     }
 
-    /// The episodes that [`Self::play`] takes for a generation of these `sizes`.
+    /// The episodes that [`Self::play`] takes for a generation of these `sizes`, or at most takes if that depends on the draws.
     pub fn episodes(self, experiment: &Experiment, evolving: &EvolvingSide, sizes: Sizes) -> u64 {
-        let sets = experiment.settings_sets().len();
+        let pairings = experiment.training_pairings(evolving);
+        let are_drawn = evolving.opponents.are_drawn();
         let teams = match self {
-            Self::Group => sizes.population * sets,
-            // A lead needs the start's episodes too.
-            Self::WorstLead => (sizes.population + 1) * sets,
+            Self::WorstLead if !are_drawn => (sizes.population + evolving.rivals().len()) * pairings,
+            Self::Group | Self::WorstLead => sizes.population * pairings,
             Self::Individual(selection) => {
-                experiment.agents(evolving).map(|agents| selection.team_count(sizes.population, agents)).sum()
+                let sets = experiment.training_sets();
+                let agents = sets.iter().flat_map(|set| set.agents(evolving.side()));
+                let teams = agents.map(|(_, agents)| selection.team_count(sizes.population, agents));
+                if are_drawn {
+                    teams.fold(0, usize::max) * pairings
+                } else {
+                    teams.sum::<usize>() * pairings / sets.len()
+                }
             }
         };
-        (teams * sizes.episodes * experiment.training_opponents(evolving)) as u64
+        (teams * sizes.episodes) as u64
     }
 
-    /// The teams in which a generation's winner is validated. An individual plays in a shared team as well as its own.
-    pub(super) fn validated_teams(self) -> usize {
-        1 + usize::from(self.individuals().is_some())
+    /// The teams that play when a generation's winner is validated.
+    pub(super) fn validated_teams(self, evolving: &EvolvingSide) -> usize {
+        match self {
+            Self::Group => 1,
+            Self::WorstLead => 1 + evolving.rivals().len(),
+            // It plays in a shared team as well as its own.
+            Self::Individual(_) => 2,
+        }
     }
 
     /// The point that stands for a generation with these `fittest` places, and then any runners-up. An optimiser's favourite has
@@ -67,47 +81,54 @@ impl Scorer<'_> {
         self,
         selection: IndividualSelection,
         genomes: &[Policy],
-        panel: &Panel,
+        panel: &Panel<'_>,
         seeds: Seeds,
-    ) -> Result<(Array3<f64>, u64)> {
+    ) -> Result<(Array3<f64>, Effort)> {
         let mut sums = Array2::from_elem((genomes.len(), seeds.count), (0.0, 0.0));
-        let mut agent_steps = 0_u64;
-        let sets = self.experiment.settings_sets();
-        let deals_at_once = BATCH_EPISODES.div_ceil(genomes.len() * sets.len());
+        let mut effort = Effort::default();
+        let (slots, weights) = (panel.slots(seeds).0, panel.weights_in_an_episode());
+        let deals_at_once = BATCH_EPISODES.div_ceil(genomes.len() * self.experiment.settings_sets().len());
         for first in (0..seeds.count).step_by(deals_at_once) {
             let mut teams = Vec::new();
             for deal in first..seeds.count.min(first + deals_at_once) {
-                for (set, settings) in (0..).zip(sets) {
-                    let agents = settings.agents(self.evolving.side())?.1;
-                    // The teams of one deal play the same seed.
+                let slot =
+                    |row: usize| slots[if panel.draws.is_some() { row * seeds.count + deal } else { row }];
+                let cases = weights.iter().enumerate().map(|(row, &weight)| {
+                    // Drawn cases have a seed each, and the others share that of the deal.
+                    let skipped_seeds = panel.draws.map_or(deal, |_| slot(row).skipped_seeds);
+                    (&panel.cases[slot(row).case], skipped_seeds, weight)
+                });
+                for (set, cases) in
+                    (0..).zip(group_by(cases, |a, b| std::ptr::eq(a.0.settings, b.0.settings)))
+                {
+                    let agents = cases[0].0.settings.agents(self.evolving.side())?.1;
                     let dealt = selection.deal(genomes.len(), agents, mix(!seeds.get(deal), set));
                     teams.extend(
-                        dealt.into_iter().map(|places| (team_of(&places, genomes), places, deal, settings)),
+                        dealt
+                            .into_iter()
+                            .map(|places| (team_of(&places, genomes), places, deal, cases.clone())),
                     );
                 }
             }
             let mut matches = Vec::new();
             let mut counted = Vec::new();
-            for &(ref team, ref places, skipped_seeds, settings) in &teams {
-                matches.extend(panel.0.iter().map(|(opponent, _)| Match {
-                    team,
-                    opponent,
-                    settings,
-                    skipped_seeds,
-                }));
-                counted.extend(panel.0.iter().map(|&(_, weight)| (places, weight)));
+            for (team, places, deal, cases) in &teams {
+                matches.extend(
+                    cases.iter().map(|&(case, skipped_seeds, _)| Match::new(team, case, skipped_seeds)),
+                );
+                counted.extend(cases.iter().map(|&(.., weight)| (places, *deal, weight)));
             }
             let (played, members) = self.play_teams(&matches, seeds.part(0, 1))?;
-            for (number, (columns, (places, weight))) in members.into_iter().zip(counted).enumerate() {
+            for (number, (columns, (places, deal, weight))) in members.into_iter().zip(counted).enumerate() {
                 for (column, &genome) in columns.zip(places.iter().cycle()) {
-                    let (sum, total) = &mut sums[[genome, matches[number].skipped_seeds]];
+                    let (sum, total) = &mut sums[[genome, deal]];
                     *sum += weight * played.metrics[[number, 0, column]];
                     *total += weight;
                 }
             }
-            agent_steps = agent_steps.saturating_add(played.all_agent_steps());
+            effort.add(&played);
         }
-        Ok((sums.mapv(|(sum, total)| sum / total).insert_axis(Axis(2)), agent_steps))
+        Ok((sums.mapv(|(sum, total)| sum / total).insert_axis(Axis(2)), effort))
     }
 
     /// Plays each of the `policies` in a team of which a `partner` has the other half, with that policy's body. Gives for each, by episode, its

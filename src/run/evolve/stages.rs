@@ -44,7 +44,7 @@ impl Evolution {
     pub fn next_stage(
         &self,
         experiment: &Experiment,
-        all: &[Self],
+        all: &[&Self],
         evaluator: &Evaluator,
     ) -> Result<Option<Self>> {
         if !self.is_due_for_next_stage(experiment) {
@@ -53,16 +53,16 @@ impl Evolution {
         let trained =
             self.state.training_episodes.min(CHOICE_GENERATIONS * self.training_episodes(experiment));
         let scorer = Scorer::new(experiment, &self.evolving, evaluator);
-        let past = self.past_opponents(all);
+        let panels = self.panels_of_choice(experiment, all);
         let hands_on = self.hands_factors_on(experiment);
         let Champion { policy, generation } = match self.state.shortlist.last_winner().filter(|_| hands_on) {
             Some(last) => Champion::of(last, &self.evolving),
-            None => champion::choose(scorer, self, trained, &past)?,
+            None => champion::choose(scorer, self, trained, &panels)?,
         };
         let Some(ancestor) = self.evolving.next_ancestor(&policy) else { return Ok(None) };
         let layout = &self.evolving.layout;
         let factors =
-            champion::of_factors(scorer, self, &policy, trained, &past)?.map(|best| layout.store(&best));
+            champion::of_factors(scorer, self, &policy, trained, &panels)?.map(|best| layout.store(&best));
         let stage =
             Some(Stage { ancestor: layout.store(&ancestor), ancestor_generation: generation, factors });
         let state =
@@ -81,6 +81,7 @@ impl Evolution {
             state,
             trend: self.trend.clone(),
             partner: self.partner.clone(),
+            pool: self.pool.clone(),
         }))
     }
 

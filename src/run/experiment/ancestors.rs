@@ -57,6 +57,12 @@ impl EvolvingSide {
         self.layout.reshaped(champion, self.planned_shape(champion).or_else(grown)?).ok()
     }
 
+    /// The ancestor, with the first network of a staged run.
+    pub fn with_first_network(&self) -> Policy {
+        let mut stages = self.through_stages(self.ancestor.clone());
+        stages.find(|policy| policy.network().is_some()).unwrap_or_else(|| self.ancestor.clone())
+    }
+
     /// The `policy`, and then what each later stage would make of it.
     pub fn through_stages(&self, policy: Policy) -> impl Iterator<Item = Policy> {
         std::iter::successors(Some(policy), |policy| self.next_ancestor(policy))

@@ -6,6 +6,9 @@ use crate::world::declare::parameters;
 
 const MAX_EPISODES: u32 = crate::eval::MAX_EPISODES as u32;
 
+/// The keys that only a hall of fame has. A file in which both sides evolve gets one by giving either.
+pub const HALL_OF_FAME_KEYS: [&str; 2] = ["opponents", "hall_of_fame"];
+
 parameters! {
     /// The keys of `[search]` that every algorithm has. A line here is all it takes to read, check and write one.
     pub struct Budget: Setting {

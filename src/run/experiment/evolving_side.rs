@@ -28,10 +28,13 @@ pub struct EvolvingSide {
     pub population_of: Option<PathBuf>,
     /// What every genome is a variant of. At first it is the start, with a silent network if one evolves at once.
     pub ancestor: Policy,
-    /// The fixed opponents: the listed ones, or in coevolution the other side's start and the paper's policies.
+    /// The fixed opponents: the listed ones, or else the other side's start with the paper's policies, or in a league with
+    /// all presets.
     pub against: Vec<Team>,
     /// The presets that were left out of them, because each plays like an earlier one.
     pub left_out: Vec<Team>,
+    /// Under wide training, the cases as places among the [listed opponents](Self::listed) and the sets of training.
+    pub wide_cases: Vec<[usize; 2]>,
     /// The side's own presets, of which those that play alike count once.
     pub presets: Vec<Policy>,
     /// There is at least one, and the first is the fitness.
@@ -44,22 +47,35 @@ pub struct EvolvingSide {
     pub layout: Layout,
 }
 
-/// Whom a side's generations meet.
+/// Which cases a side's generations play. It is the key `training`.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Opponents {
-    /// All of its fixed opponents.
+    /// All of its fixed opponents, in every set of settings.
     Fixed,
+    /// A few of its wide cases, drawn anew in each generation.
+    Wide,
     /// Past winners of the other side, which evolves too, and the fixed opponents in turn.
     HallOfFame,
+    /// A few members of the other side's pool, drawn anew in each generation.
+    League,
 }
 
-/// The one of the paper's policies that has the highest score, with that score. Of equals, it is the first.
-pub fn paper_best<T>(
-    papers: impl IntoIterator<Item = T>,
-    score: impl Fn(&T) -> Option<f64>,
-) -> Option<(T, f64)> {
-    let scored = papers.into_iter().filter_map(|paper| score(&paper).map(|score| (paper, score)));
-    scored.reduce(|best, other| if other.1 > best.1 { other } else { best })
+impl Opponents {
+    pub const ALL: [Self; 4] = [Self::Fixed, Self::Wide, Self::HallOfFame, Self::League];
+
+    pub fn name(self) -> &'static str {
+        ["fixed", "wide", "hall-of-fame", "league"][self as usize]
+    }
+
+    /// Whether the other side evolves too.
+    pub fn evolve(self) -> bool {
+        matches!(self, Self::HallOfFame | Self::League)
+    }
+
+    /// Whether each episode has cases of its own, of which the hardest come most often.
+    pub fn are_drawn(self) -> bool {
+        matches!(self, Self::Wide | Self::League)
+    }
 }
 
 impl EvolvingSide {
@@ -73,7 +89,7 @@ impl EvolvingSide {
 
     /// The side, if it must be named because the other one evolves too.
     pub fn label(&self) -> Option<Side> {
-        (self.opponents == Opponents::HallOfFame).then(|| self.side())
+        self.opponents.evolve().then(|| self.side())
     }
 
     pub fn fitness(&self) -> Objective {
@@ -125,6 +141,18 @@ impl EvolvingSide {
     /// Every policy that the experiment names for this side: its starts, and the members of its fixed opponents.
     pub fn named_policies(&self) -> impl Iterator<Item = &Policy> {
         [&self.start].into_iter().chain(self.against.iter().flat_map(Team::members)).chain(&self.other_starts)
+    }
+
+    /// Its fixed opponents, and then those that were left out.
+    pub fn listed(&self) -> Vec<&Team> {
+        self.against.iter().chain(&self.left_out).collect()
+    }
+
+    /// The policies over whose best its worst lead is measured: the paper's, or without any the start.
+    pub fn rivals(&self) -> Vec<Policy> {
+        Some(Vec::from_iter(self.papers()))
+            .filter(|all| !all.is_empty())
+            .unwrap_or_else(|| vec![self.start.clone()])
     }
 
     /// The paper's policies for this side.

@@ -45,6 +45,8 @@ pub struct EvolveSection {
     pub against: Given<Names>,
     pub keep_alike: Given<Value>,
     pub across: Given<Value>,
+    pub wide_sets: Given<Value>,
+    pub training: Given<Name>,
     pub hidden: Given<HiddenLayers>,
     /// The options of a network, each of which is read by its declaration.
     #[serde(flatten, skip_deserializing)]

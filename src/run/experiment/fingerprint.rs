@@ -9,7 +9,7 @@ use crate::error::{Error, Result};
 use crate::policy::{Policy, Team};
 
 /// The keys in which a run may differ from its parent, besides `[settings]`. None changes what an optimiser's state means.
-const FREE_OF_PARENT: [&str; 16] = [
+const FREE_OF_PARENT: [&str; 18] = [
     "seed",
     "evolve.constants",
     "evolve.start",
@@ -17,6 +17,8 @@ const FREE_OF_PARENT: [&str; 16] = [
     "evolve.against",
     "evolve.keep_alike",
     "evolve.across",
+    "evolve.wide_sets",
+    "evolve.training",
     "evolve.grow",
     "search.shortlist",
     "search.curve_episodes",
@@ -106,6 +108,13 @@ impl Experiment {
     }
 
     fn describe(&self, policy: &Policy, whose: &str, all: &mut Map<String, Value>) {
+        if policy.is_mixture() {
+            let (members, shares): (Vec<_>, Vec<_>) = policy.alternatives().unzip();
+            all.insert(format!("shares {whose}"), shares.into());
+            for (number, member) in (1..).zip(members) {
+                self.describe(member, &format!("of member {number} {whose}"), all);
+            }
+        }
         let stored = self.layouts[policy.role().side as usize].store(policy);
         all.extend(policy.traits().map(|(gene, value)| (format!("{} {whose}", gene.name), value.into())));
         all.insert(format!("senses {whose}"), policy.senses().into());
@@ -130,6 +139,7 @@ fn changes(then: &Map<String, Value>, now: &Map<String, Value>) -> Option<String
         keys.entry("evolve.aggregate").or_insert(AGGREGATES[0].into());
         let controller = keys.get("evolve.controller").cloned().unwrap_or_default();
         keys.entry("evolve.predator_controller").or_insert(controller);
+        keys.entry("evolve.training").or_insert("not given".into());
         keys.entry("evolve.bounds").or_insert(json!({}));
         keys
     });

@@ -105,6 +105,13 @@ impl EvolvingSide {
         policies.map(|policy| space.point(&self.genome(&policy))).collect()
     }
 
+    /// The point of a `policy` of this or an earlier stage. `None` if the present stage has no network that can hold its own.
+    pub fn point_of(&self, policy: &Policy) -> Option<Array1<f64>> {
+        let grown =
+            self.through_stages(policy.clone()).find(|grown| grown.shape() == self.ancestor.shape())?;
+        Some(self.space().point(&self.genome(&grown)))
+    }
+
     /// The policy with the units and the settings that the start was given. `None` if its network is not like the start's.
     fn like_ancestor(&self, policy: &Policy) -> Option<Policy> {
         let policy = Some(policy.clone().with_traits_like(&self.ancestor))

@@ -2,6 +2,7 @@
 
 mod ancestors;
 mod budget;
+mod cases;
 mod end;
 pub mod evolving_side;
 mod file;
@@ -23,7 +24,7 @@ use std::path::PathBuf;
 
 pub use self::budget::Budget;
 pub use self::end::{DEFAULT_GENERATIONS, End, MAX_GENERATIONS};
-use self::evolving_side::{EvolvingSide, Opponents};
+use self::evolving_side::EvolvingSide;
 pub use self::file::{MAX_KILOBYTES, Override, is_same_key};
 use self::layout::Layout;
 pub use self::read::MAX_STARTS;
@@ -41,6 +42,8 @@ pub struct Experiment {
     pub(crate) settings: Settings,
     /// Other sets of settings to play in its place, if any.
     pub(crate) across: Vec<Settings>,
+    /// Further sets, which only training plays.
+    pub(crate) wide_sets: Vec<Settings>,
     /// The side that evolves, or else the prey and then the predators.
     pub(crate) sides: Vec<EvolvingSide>,
     /// The prey's and the predators', whether they evolve or not.
@@ -127,24 +130,6 @@ impl Experiment {
 
     pub(crate) fn set_budget(&mut self, key: &str, value: usize) {
         assign(Budget::TABLE, &mut self.budget, key, value as f64);
-    }
-
-    /// The side's fixed opponents, times the sets of settings.
-    pub(crate) fn fixed_pairings(&self, evolving: &EvolvingSide) -> usize {
-        evolving.against.len() * self.settings_sets().len()
-    }
-
-    /// The opponents that a genome meets in a generation.
-    pub(crate) fn training_opponents(&self, evolving: &EvolvingSide) -> usize {
-        match evolving.opponents {
-            Opponents::Fixed => evolving.against.len(),
-            Opponents::HallOfFame => self.budget().opponents,
-        }
-    }
-
-    /// The episodes that a genome plays on each training seed.
-    pub(crate) fn training_pairings(&self, evolving: &EvolvingSide) -> usize {
-        self.training_opponents(evolving) * self.settings_sets().len()
     }
 
     /// Those of the first generation. An algorithm that chooses its sizes needs two episodes to measure noise.

@@ -10,7 +10,7 @@ pub const AGGREGATES: [&str; 2] = ["mean", "worst-lead"];
 pub enum Scoring {
     /// A genome plays as a team of its own, and gets its mean over the opponents and sets of settings.
     Group,
-    /// Likewise, but it gets its lead over the start where that is least.
+    /// Likewise, but it gets its lead over the paper's best where that is least.
     WorstLead,
     /// Genomes share teams, and each gets the outcome of its own agents.
     Individual(IndividualSelection),

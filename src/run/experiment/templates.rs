@@ -35,6 +35,7 @@ const FILES: &[(&str, &str)] = files![
     "shoal-predator",
     "reef-prey",
     "reef-predator",
+    "reef-league",
     "reef-worst-lead",
     "pack-prey",
     "pack-predator",

@@ -30,8 +30,10 @@ pub struct TestPlan<'a> {
     pub policies: Vec<Team>,
     /// The place of that last one.
     pub factors_champion: Option<usize>,
-    /// The side's fixed opponents, and then the other presets of their side.
+    /// The side's fixed opponents, then the other presets of their side, and last its champion if it evolved too.
     pub opponents: Vec<Team>,
+    /// The place of that last one.
+    pub other_champion: Option<usize>,
     pub trained_against: usize,
     pub blocks: Vec<Block>,
     /// Those of all the blocks, each once, in order.
@@ -44,6 +46,7 @@ impl<'a> TestPlan<'a> {
         evolving: &EvolvingSide,
         champion: &Policy,
         factors: Option<&Policy>,
+        other_champion: Option<Team>,
     ) -> Self {
         let EvolvingSide { start, against, .. } = evolving;
         let likeness = Likeness { sets: experiment.settings_sets(), objectives: &evolving.columns() };
@@ -59,7 +62,11 @@ impl<'a> TestPlan<'a> {
         let presets = likeness.distinct(against[0].role().presets()).into_iter().map(Team::from);
         let unseen =
             presets.filter(|preset| !against.iter().any(|met| likeness.are_alike_teams(met, preset)));
-        let opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
+        let mut opponents: Vec<_> = against.iter().cloned().chain(unseen).collect();
+        let other_champion = other_champion.map(|team| {
+            opponents.push(team);
+            opponents.len() - 1
+        });
 
         let factors_champion = factors.map(|_| policies.len() - 1);
         let panel = Vec::from_iter(0..against.len());
@@ -96,6 +103,7 @@ impl<'a> TestPlan<'a> {
             factors_champion,
             policies,
             opponents,
+            other_champion,
             trained_against: panel.len(),
             blocks,
             pairings,
@@ -111,5 +119,7 @@ pub fn shared_test_seeds(seeds: usize) -> usize {
 
 /// The test of one side, with the start in the place of its champions.
 pub fn of_start<'a>(experiment: &'a Experiment, evolving: &EvolvingSide) -> TestPlan<'a> {
-    TestPlan::new(experiment, evolving, &evolving.start, evolving.stages.is_staged.then_some(&evolving.start))
+    let factors = evolving.stages.is_staged.then_some(&evolving.start);
+    let other_champion = evolving.label().map(|_| evolving.against[0].clone());
+    TestPlan::new(experiment, evolving, &evolving.start, factors, other_champion)
 }

@@ -1,15 +1,16 @@
 //! Writing an experiment out in full, for its run's folder.
 
 use super::Experiment;
-use super::budget::Budget;
-use super::evolving_side::EvolvingSide;
+use super::budget::{Budget, HALL_OF_FAME_KEYS};
+use super::evolving_side::{EvolvingSide, Opponents};
 use super::file::{DeclaredKeys, EvolveSection, ExperimentFile, SearchSection};
+use super::read::WIDE;
 use super::scoring::{AGGREGATES, SELECTIONS, Scoring};
 use super::stages::Stages;
 use crate::grouping::unique_by;
 use crate::input::{Given, Names, Value, given};
 use crate::policy::{HiddenLayers, NetworkOption, Policy, Side, Team};
-use crate::world::{Objective, show_all};
+use crate::world::{Objective, Settings, show_all};
 
 impl Experiment {
     /// A file that reads back as this experiment.
@@ -38,6 +39,9 @@ impl Experiment {
     pub(super) fn to_file(&self) -> ExperimentFile {
         let mut budget_and_options = show_all(Budget::TABLE, &self.budget);
         budget_and_options.extend(show_all(self.algorithm.options, &self.options));
+        if self.sides[0].opponents == Opponents::League {
+            budget_and_options.retain(|key, _| !HALL_OF_FAME_KEYS.contains(&key.as_str()));
+        }
         let mut evolve = self.shared_keys();
         let mut search = SearchSection {
             algorithm: given(self.algorithm.name),
@@ -75,10 +79,23 @@ impl Experiment {
             .or_else(|| neural.iter().find(|(side, _)| side.stages.is_staged && is_linear(side)));
         let columns = Vec::from_iter(self.sides.iter().flat_map(EvolvingSide::columns));
         let constants = columns.iter().flat_map(Objective::constants);
+        let opponents = self.sides[0].opponents;
+        let changes = |set: &Settings| {
+            Vec::from_iter(set.changes_from(&self.settings).iter().map(ToString::to_string)).join(" ")
+        };
         EvolveSection {
             parent: self.parent.as_ref().and_then(|parent| given(&*parent.name)),
             keep_alike: switch(self.keeps_alike()),
-            across: given(Value::new(Vec::from_iter((0..self.across.len()).map(|set| self.set_name(set))))),
+            across: given(match self.wide_sets.is_empty() {
+                true => Value::new(Vec::from_iter((0..self.across.len()).map(|set| self.set_name(set)))),
+                false => Value::new(WIDE),
+            }),
+            // They are written out, so that the run does not change with the ranges of its world.
+            wide_sets: self
+                .wide_sets
+                .first()
+                .and(given(Value::new(Vec::from_iter(self.wide_sets.iter().map(changes))))),
+            training: given(opponents.name()).filter(|_| opponents.are_drawn()),
             hidden: new_network.and_then(|(_, shape)| given(HiddenLayers(shape.hidden.clone()))),
             options: NetworkOption::written(&Vec::from_iter(
                 neural.iter().map(|&(side, shape)| (side.role(), shape)),
@@ -117,7 +134,7 @@ fn write_side(side: &EvolvingSide, evolve: &mut EvolveSection) {
         [] => Names::Text(side.start.name().to_owned()),
         others => Names::of(std::iter::once(&side.start).chain(others).map(Policy::name)),
     });
-    evolve.against = given(Names::of(side.against.iter().chain(&side.left_out).map(Team::name)));
+    evolve.against = given(Names::of(side.listed().into_iter().map(Team::name)));
     evolve.fitness = fitness(side);
     evolve.frozen = frozen(side);
 }

@@ -1,11 +1,14 @@
 //! The CIAO matrix of coevolution: each sampled generation's prey against each one's predators.
 
+use std::borrow::Cow;
+
 use crate::error::Result;
 use crate::eval::Goal;
 use crate::policy::Policy;
 use crate::run::evolve::champion::artifact_seeds;
 use crate::run::evolve::event::{Event, Task, Tell};
-use crate::run::evolve::scorer::{Panel, Scorer};
+use crate::run::evolve::panel::Panel;
+use crate::run::evolve::scorer::Scorer;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::scoring::Scoring;
 use crate::run::store::artifacts::{Ciao, Measure};
@@ -30,7 +33,8 @@ pub fn write(
     let (generations, policies): (Vec<u64>, Vec<Policy>) = prey.iter().cloned().unzip();
     let mut values = vec![Vec::new(); prey.len()];
     for (_, predator) in predators {
-        let column = scorer.fitness(&policies, &Panel::even([predator.into()]), seeds)?;
+        let column =
+            scorer.fitness(&policies, &Panel::even(experiment, [Cow::Owned(predator.into())]), seeds)?;
         for (row, fitness) in values.iter_mut().zip(column) {
             row.push(fitness.map(|fitness| goal.fitness(fitness)));
         }

@@ -5,12 +5,12 @@ use std::time::Instant;
 use ndarray::{Array3, ArrayView3, Axis, s};
 
 use crate::error::Result;
-use crate::eval::{MAX_BATCH, Purpose};
-use crate::run::evolve::scorer::{Match, Scorer, pool, worst_lead};
+use crate::eval::{MAX_BATCH, Purpose, paper_best};
+use crate::run::evolve::scorer::{Match, Scorer, best_in_each_case, pool, worst_case};
 use crate::run::experiment::scoring::Scoring;
 use crate::run::experiment::test_plan::{Block, TestPlan};
 use crate::run::store::summary::{Standing, WorstLead, mark_paper_best};
-use crate::stats::{Difference, Estimate, Range, holm};
+use crate::stats::{Difference, Estimate, Range, holm, mean};
 
 /// A test with a deadline is played in about this many rounds, so that it can stop between them.
 const ROUNDS: usize = 40;
@@ -61,7 +61,8 @@ impl TestPlan<'_> {
                     .iter()
                     .map(|&place| self.opponents[place].name().to_owned())
                     .collect(),
-                trained_against: block.opponents[0] < self.trained_against,
+                trained_against: block.opponents[0] < self.trained_against
+                    || Some(block.opponents[0]) == self.other_champion,
                 settings: is_one_set.then(|| self.experiment.set_name(block.settings_sets[0])),
                 paper_best: false,
                 champion_lead: (place > 0)
@@ -78,16 +79,26 @@ impl TestPlan<'_> {
         scores.select(Axis(0), &Vec::from_iter(places))
     }
 
-    /// Of the champion over the start, among the opponents and settings of the training.
+    /// Of the champion over the paper's best, or without any over the start, among the fixed opponents and settings.
     fn worst_lead(&self, scores: ArrayView3<'_, f64>, range: Range) -> WorstLead {
-        let [own, starts] = [0, 1].map(|policy| self.scores_of(&self.blocks[0], policy, scores));
-        let worst = worst_lead((&own - &starts).view()).0;
+        let of = |policy| self.scores_of(&self.blocks[0], policy, scores);
+        let is_papers = |&place: &usize| {
+            Some(place) != self.factors_champion && self.policies[place].members()[0].is_papers()
+        };
+        let papers = Vec::from_iter((1..self.policies.len()).filter(is_papers));
+        let rivals =
+            Vec::from_iter(papers.iter().chain(papers.is_empty().then_some(&1)).map(|&place| of(place)));
+        let (own, best) = (of(0).index_axis_move(Axis(2), 0), best_in_each_case(&rivals, 0));
+        let worst = worst_case((&own - &best).view());
+        let over = paper_best(papers.iter().zip(&rivals), |(_, scores)| {
+            mean(scores.slice(s![worst, .., 0]).iter().copied())
+        });
         let sets = self.experiment.settings_sets().len();
-        let [own, starts] = [own, starts].map(|scores| scores.slice(s![worst, .., 0]).to_vec());
         WorstLead {
             against: self.opponents[worst / sets].name().to_owned(),
             settings: (sets > 1).then(|| self.experiment.set_name(worst % sets)),
-            lead: Difference::paired_within(own, starts, range),
+            lead: Difference::paired_within(own.row(worst).to_vec(), best.row(worst).to_vec(), range),
+            over: over.map(|((&place, _), _)| self.policies[place].name().to_owned()),
         }
     }
 }

@@ -1,9 +1,11 @@
 //! The end of a run: its champions, its artifacts and its summary.
 
 mod archive;
+mod brief_audit;
 mod ciao;
 mod final_test;
 mod front;
+mod league;
 mod shared_test;
 
 use std::collections::BTreeSet;
@@ -16,15 +18,18 @@ use super::evolve::champion::{self, Champion};
 use super::evolve::event::{Event, Task, Tell};
 use super::evolve::evolution::Evolution;
 use super::evolve::generation_loop::GenerationLoop;
+use super::evolve::panel::Panel;
 use super::evolve::scorer::Scorer;
 use super::evolve::time_limit::Clock;
+use super::experiment::evolving_side::Opponents;
 use super::experiment::test_plan::TestPlan;
+use super::store::league::LeagueResult;
 use super::store::member_files::MemberFiles;
-use super::store::paths::{FORMAT, PARENT, SUMMARY, TESTED, factors_champion_file};
-use super::store::summary::{StopRule, Summary, Timings};
+use super::store::paths::{FORMAT, LEAGUE, MIXTURES, PARENT, RACE, SUMMARY, TESTED, factors_champion_file};
+use super::store::summary::{BriefAudit, StopRule, Summary, Timings, champion_name};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal};
-use crate::policy::{Policy, PolicyFile, champion_file};
+use crate::policy::{Policy, PolicyFile, Team, champion_file};
 use crate::search::Artifact;
 
 /// A run that has played its generations.
@@ -41,6 +46,8 @@ struct Champions {
     whole: Champion,
     /// The best without a network, if the side is staged.
     factors: Option<Policy>,
+    audit: BriefAudit,
+    league: Option<LeagueResult>,
 }
 
 impl FinalEvaluation<'_> {
@@ -69,20 +76,18 @@ impl FinalEvaluation<'_> {
             }
             return Ok(summary);
         }
-        if let [prey, predators] = &evolutions[..] {
-            ciao::write([prey.timeline(), predators.timeline()], self.scorer(prey), folder, self.tell)?;
-        }
-        let champions =
-            evolutions.iter().map(|side| self.choose_champions(side)).collect::<Result<Vec<_>>>()?;
+        let champions = self.choose_champions()?;
         let mut tested: BTreeSet<u64> = folder.read_json(TESTED).unwrap_or_default();
         tested.insert(generation);
-        let test = |(side, champions)| self.test(side, champions, tested.len() as u64, stopped_by, began);
-        let summaries = evolutions.iter().zip(&champions).map(test).collect::<Result<_>>()?;
+        let test = |side| self.test(side, &champions, tested.len() as u64, stopped_by, began);
+        let summaries = evolutions.iter().map(test).collect::<Result<_>>()?;
 
         folder.write_json(TESTED, &tested)?;
         let write =
             |name: String, policy: &Policy| folder.write_json(&name, &PolicyFile::from(&policy.as_played()));
-        for (Evolution { evolving, .. }, Champions { whole, factors }) in evolutions.iter().zip(&champions) {
+        for (Evolution { evolving, .. }, Champions { whole, factors, .. }) in
+            evolutions.iter().zip(&champions)
+        {
             write(champion_file(evolving.label()), &whole.policy)?;
             factors.iter().try_for_each(|factors| write(factors_champion_file(evolving.label()), factors))?;
         }
@@ -100,17 +105,46 @@ impl FinalEvaluation<'_> {
         Ok(summary)
     }
 
-    fn choose_champions(&self, side: &Evolution) -> Result<Champions> {
-        let whole = self.choose_champion(side)?;
-        let past = side.past_opponents(&self.run.evolutions);
-        let trained = side.state.training_episodes;
-        let factors = champion::of_factors(self.scorer(side), side, &whole.policy, trained, &past)?;
-        Ok(Champions { whole, factors: factors.map(|policy| policy.named("champion-factors")) })
+    /// On the way it writes what coevolution leaves, and audits the champions.
+    fn choose_champions(&self) -> Result<Vec<Champions>> {
+        let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
+        let all = Vec::from_iter(evolutions);
+        let (mut wholes, mut factors) = (Vec::new(), Vec::new());
+        for side in evolutions {
+            let panels = side.panels_of_choice(experiment, &all);
+            let whole = self.choose_champion(side, &panels)?;
+            let trained = side.state.training_episodes;
+            factors.push(champion::of_factors(self.scorer(side), side, &whole.policy, trained, &panels)?);
+            wholes.push(whole);
+        }
+        let mut leagues = Vec::new();
+        match evolutions[0].evolving.opponents {
+            Opponents::Fixed | Opponents::Wide => {}
+            Opponents::HallOfFame => {
+                ciao::write(
+                    [0, 1].map(|place| all[place].timeline()),
+                    self.scorer(all[0]),
+                    folder,
+                    self.tell,
+                )?;
+            }
+            Opponents::League => {
+                (wholes, leagues) =
+                    league::conclude(self.run, &wholes, self.evaluator, self.tell)?.into_iter().unzip();
+            }
+        }
+        let mut leagues = leagues.into_iter();
+        let audited = |(side, (whole, factors)): (&Evolution, (Champion, Option<Policy>))| {
+            let audit = brief_audit::run(self.scorer(side), &whole.policy, &side.state, self.tell)?;
+            let factors = factors.map(|policy| policy.named("champion-factors"));
+            Ok(Champions { whole, factors, audit, league: leagues.next() })
+        };
+        evolutions.iter().zip(wholes.into_iter().zip(factors)).map(audited).collect()
     }
 
     /// On the way it writes the side's front or archive, if it has one.
-    fn choose_champion(&self, side: &Evolution) -> Result<Champion> {
-        let GenerationLoop { experiment, evolutions, folder, .. } = self.run;
+    fn choose_champion(&self, side: &Evolution, panels: &[Panel<'_>]) -> Result<Champion> {
+        let GenerationLoop { experiment, folder, .. } = self.run;
         let scorer = self.scorer(side);
         match side.optimiser.artifact() {
             Some(Artifact::Front { members, runners_up }) => {
@@ -125,7 +159,7 @@ impl FinalEvaluation<'_> {
         let trained = side.state.training_episodes;
         let episodes = experiment.choice_episodes(&side.evolving, trained);
         (self.tell)(Event::Began(Task::Choosing, Goal::Episodes(episodes)));
-        champion::choose(scorer, side, trained, &side.past_opponents(evolutions))
+        champion::choose(scorer, side, trained, panels)
     }
 
     fn scorer<'a>(&'a self, side: &'a Evolution) -> Scorer<'a> {
@@ -145,18 +179,23 @@ impl FinalEvaluation<'_> {
             || self.clock.deadline().is_some())
             && stored.sides().count() == evolutions.len()
             && evolutions.iter().all(has_champions)
-            && [MemberFiles::FRONT, MemberFiles::ARCHIVE].iter().all(|files| files.are_whole(folder))
+            && (stored.league.is_none()
+                || [LEAGUE, RACE].iter().chain(&MIXTURES).all(|name| folder.file(name).exists()))
+            && [MemberFiles::FRONT, MemberFiles::ARCHIVE, MemberFiles::POOL]
+                .iter()
+                .all(|files| files.are_whole(folder))
     }
 
     fn test(
         &self,
         side: &Evolution,
-        Champions { whole: champion, factors }: &Champions,
+        champions: &[Champions],
         tests: u64,
         stopped_by: StopRule,
         began: Duration,
     ) -> Result<Summary> {
         let Evolution { evolving, state, trend, .. } = side;
+        let Champions { whole: champion, factors, audit, league } = &champions[evolving.place];
         let experiment = &self.run.experiment;
         let scorer = self.scorer(side);
         let episodes = experiment.test_episodes(evolving);
@@ -169,8 +208,13 @@ impl FinalEvaluation<'_> {
         let deadline =
             self.clock.deadline().map(|end| now + end.saturating_duration_since(now).mul_f64(share));
         // Until a network evolves, the champion of the factors is the champion itself, and needs no row.
-        let factors = factors.as_ref().filter(|_| !evolving.awaits_network());
-        let plan = TestPlan::new(experiment, evolving, &champion.policy, factors);
+        let factors =
+            factors.as_ref().filter(|factors| !evolving.awaits_network() || **factors != champion.policy);
+        let other_champion = evolving.label().map(|side| {
+            let other = &champions[1 - evolving.place].whole.policy;
+            Team::from(other.clone().named(champion_name(side.other())))
+        });
+        let plan = TestPlan::new(experiment, evolving, &champion.policy, factors, other_champion);
         let FinalTest { test, test_episodes, worst_lead } =
             final_test::run(scorer, &plan, state.generation, deadline)?;
         let individuals = evolving.scoring.individuals();
@@ -202,6 +246,9 @@ impl FinalEvaluation<'_> {
             definition: evolving.fitness().definition(),
             champion_settings: champion.policy.as_played().shown_settings(),
             worst_lead,
+            wide_cases: Some(evolving.wide_cases.len()).filter(|&count| count > 0),
+            audit: Some(audit.clone()),
+            league: league.clone(),
             relatedness: individuals.map(|selection| selection.relatedness),
             relatedness_played: individuals.and_then(|selection| {
                 selection

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::queue::{runs_at_once, share};
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose};
-use crate::policy::{Policy, Team};
+use crate::policy::Team;
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::scorer::{Match, Scorer};
 use crate::run::evolve::time_limit::{Ending, WRAP_UP};
@@ -140,7 +140,7 @@ impl Forecast {
                 .sum()
         };
         let generation = sum(Experiment::generation_episodes);
-        let training = sum(|experiment, side, sizes| side.scoring.episodes(experiment, side, sizes));
+        let training = sum(Experiment::training_episodes);
         let choosing = |generations: u64| {
             experiment.choosing_episodes(generations, generations * training / experiment.sides.len() as u64)
         };
@@ -189,7 +189,7 @@ impl Forecast {
             genomes_bytes: experiment.records_genomes.then(|| {
                 let rows = generations.saturating_mul(replicates * budget.population as u64);
                 rows.saturating_mul(
-                    experiment.sides.iter().map(|side| GenomeRow::bytes(&with_network(side))).sum(),
+                    experiment.sides.iter().map(|side| GenomeRow::bytes(&side.with_first_network())).sum(),
                 )
             }),
             may_slow_down: experiment.algorithm.chooses_sizes
@@ -206,7 +206,7 @@ impl Costs {
         for evolution @ Evolution { evolving, optimiser, .. } in &Evolution::begin(experiment)? {
             costs.sizes = Some(evolution.sizes(experiment));
             let scorer = Scorer::new(experiment, evolving, evaluator);
-            let ancestor = Team::from(with_network(evolving));
+            let ancestor = Team::from(evolving.with_first_network());
             let start: Vec<_> = scorer.matches(&ancestor, &evolving.against).collect();
             let (calibration, of_start) = time(scorer, &start, probe)?;
             let genomes = evolving.policies_at(optimiser.ask().rows().into_iter().take(SAMPLE));
@@ -215,7 +215,7 @@ impl Costs {
             let (_, of_genomes) = time(scorer.for_training(), &Vec::from_iter(sample), probe)?;
             let (other_calibrations, of_test) = time(
                 scorer,
-                &TestPlan::new(experiment, evolving, &evolving.ancestor, None).matches(),
+                &TestPlan::new(experiment, evolving, &evolving.ancestor, None, None).matches(),
                 probe,
             )?;
 
@@ -228,12 +228,6 @@ impl Costs {
         }
         Ok(costs)
     }
-}
-
-/// The ancestor, with the first network of a staged run.
-fn with_network(evolving: &EvolvingSide) -> Policy {
-    let mut stages = evolving.through_stages(evolving.ancestor.clone());
-    stages.find(|policy| policy.network().is_some()).unwrap_or_else(|| evolving.ancestor.clone())
 }
 
 /// The seconds for the calibrations of these matches, and then for each of their episodes, with every thread busy.
@@ -259,7 +253,8 @@ mod tests {
     use super::*;
     use crate::world::Registry;
 
-    /// A generation is 32 × 4 + 16 episodes, and choosing 9 × 64. So they take 1.44 s and 5.76 s, and the test 10 s.
+    /// A generation is 32 × 4 + 16 episodes, choosing 9 × 64, and the audit a tenth of 32 × 4 + 9 × 64. So they take 1.44 s,
+    /// 5.76 s and 0.7 s, and the test 10 s.
     fn forecast(seconds: u64) -> Forecast {
         let mut experiment =
             Experiment::parse("world = 'pack'\nsearch.algorithm = 'ga'", &Registry::default()).unwrap();
@@ -276,7 +271,7 @@ mod tests {
     fn a_time_that_is_too_short_is_not_promised() {
         let Forecast { generations, seconds, too_short, least_seconds, .. } = forecast(2);
         assert!(generations == 1 && too_short);
-        assert!((seconds - 7.7).abs() < 1e-9 && (least_seconds - 17.7).abs() < 1e-9);
-        assert!(forecast(17).too_short && !forecast(18).too_short);
+        assert!((seconds - 8.4).abs() < 1e-9 && (least_seconds - 18.4).abs() < 1e-9);
+        assert!(forecast(18).too_short && !forecast(19).too_short);
     }
 }

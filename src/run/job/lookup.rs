@@ -6,7 +6,9 @@ use crate::error::{Error, Result};
 use crate::run::experiment::Experiment;
 use crate::run::store::grid::GridFile;
 use crate::run::store::manifest::read_experiment;
-use crate::run::store::paths::{ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, replicate_name};
+use crate::run::store::paths::{
+    ARCHIVE_POLICIES, EXPERIMENT, FRONT_POLICIES, GENERATIONS, POOL_POLICIES, replicate_name,
+};
 use crate::world::Registry;
 
 /// The experiment of a run, given its folder or a file such as `RUN/champion.json` or `RUN/front/001.json`.
@@ -31,7 +33,7 @@ pub fn enclosing_run(path: &Path) -> Option<PathBuf> {
         return (path.join(EXPERIMENT).exists() && !GridFile::is_in(path)).then(|| path.to_owned());
     }
     let mut folder = path.canonicalize().ok()?.parent()?.to_owned();
-    if folder.ends_with(FRONT_POLICIES) || folder.ends_with(ARCHIVE_POLICIES) {
+    if [FRONT_POLICIES, ARCHIVE_POLICIES, POOL_POLICIES].iter().any(|name| folder.ends_with(name)) {
         folder = enclosing_run(&folder).or_else(|| folder.parent().map(Path::to_owned))?;
     }
     // A working folder may hold an experiment.toml too.

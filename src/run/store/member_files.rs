@@ -1,4 +1,4 @@
-//! The policy files in `front/` and `archive/`. A user may keep files there too, so only the run's own are replaced.
+//! The policy files in `front/`, `archive/` and `pool/`. A user may keep files there too, so only the run's own are replaced.
 
 use std::fs::{self, File};
 use std::io::Write;
@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 
 use super::artifacts::Checksums;
 use super::folder::Folder;
-use super::paths::{ARCHIVE, ARCHIVE_POLICIES, FRONT, FRONT_POLICIES};
+use super::paths::{ARCHIVE, ARCHIVE_POLICIES, FRONT, FRONT_POLICIES, LEAGUE, POOL_POLICIES};
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
@@ -22,7 +22,7 @@ pub struct MemberFiles {
     index: &'static str,
 }
 
-/// What `front.json` and `archive.json` both say of their files.
+/// What `front.json`, `archive.json` and `league.json` all say of their files.
 #[derive(Default, Deserialize)]
 struct Index {
     #[serde(alias = "cells")]
@@ -38,6 +38,7 @@ struct Listed {
 impl MemberFiles {
     pub const FRONT: Self = Self { directory: FRONT_POLICIES, index: FRONT };
     pub const ARCHIVE: Self = Self { directory: ARCHIVE_POLICIES, index: ARCHIVE };
+    pub const POOL: Self = Self { directory: POOL_POLICIES, index: LEAGUE };
 
     /// Puts `members`, each with the stem of its name, in place of those that were written before. `index` makes the
     /// content of the list from their paths and checksums.

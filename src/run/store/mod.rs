@@ -7,6 +7,7 @@ pub mod failure;
 pub mod folder;
 pub mod grid;
 pub mod history;
+pub mod league;
 pub mod lock;
 pub mod logs;
 pub mod manifest;

@@ -9,15 +9,18 @@ use crate::files::Route;
 use crate::policy::{Side, champion_file};
 
 /// The folders in which a run keeps policy files.
-const POLICY_FOLDERS: [&str; 3] = [POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES];
+const POLICY_FOLDERS: [&str; 4] = [POLICIES, FRONT_POLICIES, ARCHIVE_POLICIES, POOL_POLICIES];
 
 /// The pictures and tables of a run that `holds` certain data files. `plot` can make them again.
 fn drawings(holds: impl Fn(&str) -> bool) -> Vec<String> {
     let populations = POPULATIONS.into_iter().zip(POPULATION_PLOTS).filter(|(table, _)| holds(table));
     let own = PLOTS.into_iter().chain(populations.map(|(_, plot)| plot)).map(str::to_owned);
-    let artifacts = [FRONT, ARCHIVE, CIAO].into_iter().filter(|name| holds(name));
-    let of_artifact = |name: &str| ["csv", "svg", "png"].map(|extension| name.replace("json", extension));
-    own.chain(artifacts.flat_map(of_artifact)).collect()
+    let artifacts = [FRONT, ARCHIVE, CIAO, RACE].into_iter().filter(|name| holds(name));
+    let stems = artifacts
+        .map(|name| name.trim_end_matches(".json"))
+        .chain(PAYOFF_STEMS.into_iter().filter(|_| holds(LEAGUE)));
+    own.chain(stems.flat_map(|stem| ["csv", "svg", "png"].map(|extension| format!("{stem}.{extension}"))))
+        .collect()
 }
 
 /// The pictures and tables that are drawn from the data which the folder of a run or a grid now holds.
@@ -33,7 +36,8 @@ fn is_data_file(name: &str) -> bool {
     let fixed = [
         &[EXPERIMENT, MANIFEST, LOCK, GENERATIONS, BEST_GENOMES, CLOCK, SCHEDULE, FAILURE][..],
         &[CHECKPOINT, PREVIOUS_CHECKPOINT, DAMAGED_CHECKPOINT],
-        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, PARENT],
+        &[SUMMARY, TESTED, FRONT, ARCHIVE, CIAO, LEAGUE, RACE, PARENT],
+        &MIXTURES,
         &REFERENCES,
         &POPULATIONS,
         &GENOMES,

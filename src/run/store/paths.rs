@@ -19,6 +19,11 @@ pub const PARENT: &str = "parent.json";
 pub const FRONT: &str = "front.json";
 pub const ARCHIVE: &str = "archive.json";
 pub const CIAO: &str = "ciao.json";
+pub const LEAGUE: &str = "league.json";
+pub const RACE: &str = "race.json";
+/// By side.
+pub const PAYOFF_STEMS: [&str; 2] = ["payoffs-prey", "payoffs-predator"];
+pub const MIXTURES: [&str; 2] = ["mixture-prey.json", "mixture-predator.json"];
 pub const BEST_GENOMES: &str = "best.jsonl";
 pub const CHECKPOINT: &str = "checkpoint.json";
 pub const PREVIOUS_CHECKPOINT: &str = "checkpoint.previous.json";
@@ -40,6 +45,7 @@ pub const GRID_PLOTS: [&str; 2] = ["grid.svg", "grid.png"];
 pub const SCHEDULE: &str = "schedule.json";
 pub const FRONT_POLICIES: &str = "front";
 pub const ARCHIVE_POLICIES: &str = "archive";
+pub const POOL_POLICIES: &str = "pool";
 pub const POLICIES: &str = "policies";
 pub const LOCK: &str = "lock";
 

@@ -6,14 +6,15 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::checkpoint::ResultsVersion;
+use super::league::LeagueResult;
 use super::logs::generations::StageName;
 use super::migration::files as migration;
 use super::parent::ParentName;
 use super::paths::SUMMARY;
 use crate::error::{Error, Result};
+use crate::eval::{CaseResult, Counts, paper_best};
 use crate::policy::{Origin, Side};
 use crate::run::experiment::Experiment;
-use crate::run::experiment::evolving_side::paper_best;
 use crate::stats::{Difference, Estimate, ROUNDING};
 use crate::world::Conditions;
 
@@ -80,6 +81,25 @@ pub struct Summary {
     /// `None` unless the run was scored by it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) worst_lead: Option<WorstLead>,
+    /// Under wide training, the number of cases that it drew from.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) wide_cases: Option<usize>,
+    /// `None` if a release without audits tested the run.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) audit: Option<BriefAudit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) league: Option<LeagueResult>,
+}
+
+/// As much of an audit of the champion as a tenth of the run's cost allows.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct BriefAudit {
+    /// For each case.
+    pub episodes: usize,
+    /// The cases of a whole audit.
+    pub all_cases: usize,
+    pub counts: Counts,
+    pub cases: Vec<CaseResult>,
 }
 
 /// What ended a run. Each is named after its key or flag.
@@ -183,6 +203,11 @@ impl Summary {
             .find(|row| row.paper_best && row.against == [opponent] && row.settings.as_deref() == settings)
     }
 
+    /// Whether its test has the other side's champion, as it does when both sides evolve.
+    pub(crate) fn has_met_other_champion(&self) -> bool {
+        self.test.iter().any(|row| row.against == [champion_name(self.side.other())])
+    }
+
     /// What its validation curve measures, or for individual selection its column `lead`.
     pub(crate) fn curve_name(&self) -> &str {
         match (self.relatedness, &self.worst_lead) {
@@ -216,13 +241,16 @@ pub struct SharedTeam {
     pub lead: Difference,
 }
 
-/// The champion's lead over the start in the final test, where it is least.
+/// The champion's lead over the paper's best in the final test, where it is least.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct WorstLead {
     pub against: String,
     /// One set of the experiment's `across`, if it has any.
     pub settings: Option<String>,
     pub lead: Difference,
+    /// The paper's best there. `None` if the lead is over the start.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub over: Option<String>,
 }
 
 /// One row of the final test.
@@ -245,6 +273,11 @@ pub struct Standing {
     pub fitness: Estimate,
     /// The champion's fitness minus this policy's. `None` in the champion's own rows.
     pub champion_lead: Option<Difference>,
+}
+
+/// What a side's champion is called in the other side's test.
+pub fn champion_name(side: Side) -> String {
+    format!("champion-{side}")
 }
 
 /// The first of the `rows` that is marked as the paper's best.

@@ -228,6 +228,11 @@ impl Optimiser for Portfolio {
         self.next = self.plan();
     }
 
+    fn go_on_from(&mut self, point: Array1<f64>) {
+        self.state.rounds = Rounds::begin(&[point], &self.task.axes, self.state.work);
+        self.next = self.plan();
+    }
+
     fn favourites(&self) -> Vec<Array1<f64>> {
         self.state
             .rounds

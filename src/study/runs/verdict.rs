@@ -1,8 +1,8 @@
 //! How a folder's champions stand against the best of the paper's policies.
 
+use crate::eval::paper_best;
 use crate::grouping::group_by;
 use crate::policy::Origin;
-use crate::run::experiment::evolving_side::paper_best;
 use crate::run::job::record::CellRecord;
 use crate::run::store::summary::{SharedTeam, Standing, Summary, paper_best_row};
 use crate::stats::{Difference, mean};

@@ -1,20 +1,24 @@
 //! Every pair of policies at every value of one or two keys, on the same seeds.
 
+mod leads;
 mod path;
 mod result;
 #[cfg(test)]
 mod tests;
 mod variation;
 
+pub use leads::PaperLead;
 pub use path::{RunPath, path_of};
 pub use result::{RawEpisode, SweepPoint, SweepResult};
 pub(super) use variation::settings_at_each_point;
 pub use variation::{Level, Variation, as_typed};
 
+use std::collections::HashSet;
 use std::sync::OnceLock;
 
 use serde::Serialize;
 
+use self::leads::Rivals;
 use self::variation::{MAX_POINTS, as_value};
 use super::lineup::Lineup;
 use super::partial::PartialResults;
@@ -22,7 +26,7 @@ use super::request::{Request, checksum};
 use super::tournament::Cell;
 use super::trial::Trial;
 use crate::error::{At, Error, Result};
-use crate::eval::{Evaluator, Goal, MAX_THREADS, Pairing, Played, Purpose, Seeds};
+use crate::eval::{Evaluator, Goal, LeadTest, MAX_THREADS, Pairing, Played, Purpose, Seeds};
 use crate::policy::Side;
 use crate::stats::Estimate;
 use crate::world::Key;
@@ -39,8 +43,8 @@ const EPISODES_PER_THREAD: usize = 512;
 /// A batch has at most this many points for each thread, since its calibrations come first and show no progress.
 const POINTS_PER_THREAD: usize = 32;
 
-/// What the partial results keep of a point: its agent-steps, an estimate of each metric, and any episodes.
-type KeptPoint = (u64, Vec<Estimate>, Vec<RawEpisode>);
+/// What the partial results keep of a point: its agent-steps, an estimate of each metric, any episodes, and any lead.
+type KeptPoint = (u64, Vec<Estimate>, Vec<RawEpisode>, Option<PaperLead>);
 
 /// A sweep to be played.
 #[derive(Serialize)]
@@ -116,12 +120,18 @@ impl Sweep {
             }
         }
         let missing = || (0..points.len()).filter(|&index| points[index].get().is_none());
-        let episodes = missing().count() as u64 * self.episodes as u64;
+        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
+        let test = LeadTest { evaluator, fitness: &self.lineup.objective(None, self.subject())?, seeds };
+        let cases = HashSet::<_>::from_iter(missing().filter_map(|index| self.case_name(index))).len() as u64;
+        let of_rivals = cases * test.episodes(&self.case(&self.trial(0)?), 0);
+        let episodes = missing().count() as u64 * self.episodes as u64 + of_rivals;
         evaluator.progress().begin("sweeping", Goal::Episodes(episodes));
         let threads = evaluator.threads().min(MAX_THREADS);
         let size = (threads * EPISODES_PER_THREAD).div_ceil(self.episodes).min(threads * POINTS_PER_THREAD);
+        let mut rivals = Rivals::default();
         while let batch @ [_, ..] = &Vec::from_iter(missing().take(size))[..] {
-            self.play(batch, &points, evaluator, partial)?;
+            let batch = rivals.prepare(self, batch, test)?;
+            self.play(batch, &points, &rivals, test, partial)?;
         }
         let settings = self.settings_at_each_point()?;
         Ok(SweepResult {
@@ -145,7 +155,8 @@ impl Sweep {
         &self,
         batch: &[usize],
         points: &[OnceLock<SweepPoint>],
-        evaluator: &Evaluator,
+        rivals: &Rivals,
+        LeadTest { evaluator, seeds, .. }: LeadTest<'_>,
         partial: &PartialResults,
     ) -> Result<()> {
         let trials = batch.iter().map(|&index| self.trial(index)).collect::<Result<Vec<_>>>()?;
@@ -161,13 +172,14 @@ impl Sweep {
             } else {
                 Vec::new()
             };
-            let kept: KeptPoint =
-                (cell.agent_steps, cell.metrics.iter().map(|(_, estimate)| *estimate).collect(), episodes);
+            let own = || played.values(0, &pairings[place], &objective);
+            let lead = rivals.at(self, index).map(|rival| rival.lead_of(own(), &objective));
+            let estimates = cell.metrics.iter().map(|(_, estimate)| *estimate).collect();
+            let kept: KeptPoint = (cell.agent_steps, estimates, episodes, lead);
             partial.add(&index.to_string(), &kept)?;
             let _ = points[index].set(self.point(index, Ok(kept))?);
             Ok(())
         };
-        let seeds = Seeds::new(self.seed, Purpose::Study, 0, self.episodes);
         if let Err(failure) = evaluator.try_play(&pairings, seeds, Some(&keep))? {
             let (index, names) = (batch[failure.pairing], pairings[failure.pairing].names());
             let error = failure.in_episode();
@@ -181,8 +193,8 @@ impl Sweep {
     fn point(&self, index: usize, played: Result<KeptPoint>) -> Result<SweepPoint> {
         let (Trial { prey, predator, .. }, metrics) = (self.trial(index)?, self.metric_names()?);
         let error = played.as_ref().err().map(Error::to_string);
-        let (agent_steps, estimates, episodes) =
-            played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()], Vec::new()));
+        let (agent_steps, estimates, episodes, lead) =
+            played.unwrap_or_else(|_| (0, vec![Estimate::of([]); metrics.len()], Vec::new(), None));
         let cell = Cell {
             prey: prey.name().to_owned(),
             predator: predator.name().to_owned(),
@@ -191,7 +203,7 @@ impl Sweep {
             metrics: metrics.into_iter().zip(estimates).collect(),
         };
         let at = self.levels(index).map(|(key, level)| (key.to_string(), level.clone())).collect();
-        Ok(SweepPoint { at, cell, error, episodes })
+        Ok(SweepPoint { at, cell, lead, error, episodes })
     }
 
     /// Such as `ratio=2, prey.food=0.5`.

@@ -3,6 +3,7 @@
 use serde::{Serialize, Serializer};
 use serde_json::Map;
 
+use super::leads::PaperLead;
 use super::variation::{Level, Variation};
 use crate::policy::Side;
 use crate::stats::Estimate;
@@ -47,6 +48,9 @@ pub struct SweepPoint {
     pub at: Map<String, Level>,
     #[serde(flatten)]
     pub cell: Cell,
+    /// `None` for the paper's own policies.
+    #[serde(flatten)]
+    pub lead: Option<PaperLead>,
     /// Why the world could not play it.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub error: Option<String>,

@@ -14,11 +14,11 @@ parameters! {
         /// Several prey among obstacles, wolves alone among obstacles, or one prey in the open
         scenario: usize = choice(&["forage", "formation", "chase"]),
         /// Wolves besides the alpha; 24 fit around it
-        betas: usize = whole(4, 0, 1000),
+        betas: usize = whole(4, 0, 1000).plausible(2.0, 6.0),
         /// Number of prey; 100 fit
-        prey: usize = whole(4, 0, 1000).follows("scenario", &[4.0, 0.0, 1.0]).origin(Fitted),
+        prey: usize = whole(4, 0, 1000).follows("scenario", &[4.0, 0.0, 1.0]).origin(Fitted).plausible(2.0, 8.0),
         /// Number of obstacles; 16 fit
-        obstacles: usize = whole(5, 0, 1000).follows("scenario", &[5.0, 5.0, 0.0]).origin(Fitted),
+        obstacles: usize = whole(5, 0, 1000).follows("scenario", &[5.0, 5.0, 0.0]).origin(Fitted).plausible(0.0, 10.0),
         /// Number of food items
         food: usize = whole(8, 0, 1000).follows("scenario", &[8.0, 0.0, 0.0]).origin(Ours),
         /// Longest episode
@@ -26,13 +26,13 @@ parameters! {
         /// Seconds in a step
         dt: f64 = real(0.1, 0.001, 1.0).origin(Ours),
         /// A wolf's top speed, in m/s
-        wolf_speed: f32 = real(0.5, 0.01, 10.0).origin(Fitted),
+        wolf_speed: f32 = real(0.5, 0.01, 10.0).origin(Fitted).plausible(0.4, 0.6),
         /// A prey's top speed, in m/s
         prey_speed: f32 = real(0.55, 0.0, 10.0).origin(Fitted),
         /// How far a wolf sees, all round, in metres
-        wolf_sight: f32 = real(2.5, 0.0, 10.0).origin(Fitted),
+        wolf_sight: f32 = real(2.5, 0.0, 10.0).origin(Fitted).plausible(1.5, 3.5),
         /// How far a prey sees, all round, in metres
-        prey_sight: f32 = real(1.0, 0.0, 10.0).origin(Fitted),
+        prey_sight: f32 = real(1.0, 0.0, 10.0).origin(Fitted).plausible(0.7, 1.5),
         /// Widest gap between bodies across which a wolf kills, in metres
         bite: f32 = real(0.06, 0.0, 2.0),
         /// Steps for which a wolf stands still after a kill

@@ -11,17 +11,17 @@ const MAX_PAIRS: usize = 100_000;
 parameters! {
     pub struct Config: Setting {
         /// Number of predators
-        predators: usize = whole(1, 1, 1000),
+        predators: usize = whole(1, 1, 1000).plausible(1.0, 2.0),
         /// Number of prey
-        prey: usize = whole(4, 1, 10_000).origin(Ours),
+        prey: usize = whole(4, 1, 10_000).origin(Ours).plausible(2.0, 8.0),
         /// Longest episode
         steps: u32 = whole(1200, 1, 10_000_000).origin(Ours),
         /// Length of a step, in seconds
         dt: f32 = real(0.1, 0.001, 1.0).origin(Ours),
         /// The side wall: fleeing prey pass an open one, and nobody leaves a closed one
-        boundary: Boundary = choice(&["open", "closed", "none"]),
+        boundary: Boundary = choice(&["open", "closed", "none"]).plausible(0.0, 1.0),
         /// Radius of the cylinder, in metres
-        radius: f32 = real(40.0, 2.0, 1000.0).origin(Fitted),
+        radius: f32 = real(40.0, 2.0, 1000.0).origin(Fitted).plausible(30.0, 50.0),
         /// Height of the cylinder, in metres
         height: f32 = real(16.0, 1.0, 1000.0).origin(Fitted),
         /// Share of its velocity that a fish keeps when it meets the wall
@@ -33,7 +33,7 @@ parameters! {
         /// A predator's speed in a chase once its stamina is spent, in m/s
         run_speed: f32 = real(4.0, 0.0, 100.0).origin(Fitted),
         /// A predator's speed in a chase while its stamina lasts, in m/s
-        sprint_speed: f32 = real(8.0, 0.1, 100.0).origin(Fitted),
+        sprint_speed: f32 = real(8.0, 0.1, 100.0).origin(Fitted).plausible(6.0, 10.0),
         /// A predator's full stamina, in seconds of sprinting
         sprint_time: f32 = real(2.5, 0.0, 1000.0).origin(Fitted),
         /// Stamina regained in each second outside a chase
@@ -41,7 +41,7 @@ parameters! {
         /// Deviation of the logarithm of the factor by which a predator misjudges a distance
         estimate_sd: f32 = real(0.3, 0.0, 5.0).origin(Fitted),
         /// Share of the usual range at which a fish in the seaweed is seen
-        cover: f32 = real(0.25, 0.0, 1.0).origin(Fitted),
+        cover: f32 = real(0.25, 0.0, 1.0).origin(Fitted).plausible(0.1, 0.5),
         /// Sight identifies a fish within this share of its range
         tau1: f32 = real(0.6, 0.0, 10.0).origin(Fitted),
         /// Sight notices a fish within this share of its range

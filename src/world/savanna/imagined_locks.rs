@@ -14,7 +14,7 @@ const EPISODES: usize = 100;
 const BANDWIDTH: f32 = 1.0;
 
 pub fn calibration(prey: &Team, predator: &Team) -> Option<Calibration> {
-    prey.members().iter().any(|member| Senses::named(member.senses()) == Senses::Cautious).then(|| {
+    prey.alternatives().any(|member| Senses::named(member.senses()) == Senses::Cautious).then(|| {
         Calibration {
             prey: prey.role().first_preset().into(),
             predator: predator.clone(),

@@ -10,17 +10,17 @@ parameters! {
         /// Number of predators
         predators: usize = whole(5, 1, 200),
         /// Prey for each predator
-        ratio: usize = whole(4, 1, 1000),
+        ratio: usize = whole(4, 1, 1000).plausible(2.0, 8.0),
         /// Longest episode
         steps: u32 = whole(10_000, 1, 10_000_000),
         /// How far a prey sees, all round
-        prey_sight: f32 = real(10.0, 0.0, 400.0),
+        prey_sight: f32 = real(10.0, 0.0, 400.0).plausible(5.0, 20.0),
         /// How far a predator sees
-        predator_sight: f32 = real(20.0, 0.0, 400.0),
+        predator_sight: f32 = real(20.0, 0.0, 400.0).plausible(10.0, 40.0),
         /// A predator's whole cone of sight, in degrees
         predator_angle: f32 = real(90.0, 0.0, 360.0),
         /// The predators' top speed, as a share of the prey's
-        speed_fraction: f32 = real(0.8, 0.01, 10.0),
+        speed_fraction: f32 = real(0.8, 0.01, 10.0).plausible(0.6, 1.0),
         /// Longest fast that a prey survives, in steps
         mfi: u32 = whole(2000, 1, 10_000_000),
         /// Whether a starved prey leaves, or is only counted and plays on

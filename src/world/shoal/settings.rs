@@ -8,9 +8,9 @@ const LONGEST: u32 = 10_000_000;
 parameters! {
     pub struct Config: Setting {
         /// Founding prey; famine strikes at twice as many
-        prey: usize = whole(200, 1, 5000),
+        prey: usize = whole(200, 1, 5000).plausible(100.0, 300.0),
         /// Founding predators
-        predators: usize = whole(20, 1, 1000),
+        predators: usize = whole(20, 1, 1000).plausible(10.0, 30.0),
         /// Side of the square that the fish are pulled back into
         side: f32 = real(3000.0, 10.0, 100_000.0),
         /// Longest episode
@@ -18,9 +18,9 @@ parameters! {
         /// Compresses time: it multiplies speeds, and divides `steps` and every other duration
         pace: f64 = real(1.0, 0.1, 100.0).origin(Ours),
         /// How far a prey sees its mates
-        vision: f32 = real(150.0, 1.0, 100_000.0).origin(Ours),
+        vision: f32 = real(150.0, 1.0, 100_000.0).origin(Ours).plausible(100.0, 250.0),
         /// A target calls for help when its predator first comes nearer than this
-        alarm_range: f32 = real(900.0, 0.0, 1_000_000.0).origin(Ours),
+        alarm_range: f32 = real(900.0, 0.0, 1_000_000.0).origin(Ours).plausible(450.0, 1350.0),
         /// Age at which a prey has its first child
         prey_maturity: u32 = whole(5600, 1, LONGEST).origin(Fitted),
         /// Steps between a prey's children
@@ -38,7 +38,7 @@ parameters! {
         /// Age at which a predator dies
         predator_lifespan: u32 = whole(20_000, 1, LONGEST).origin(Fitted),
         /// Steps in which a full predator starves
-        hunger_steps: u32 = whole(3700, 1, LONGEST).origin(Fitted),
+        hunger_steps: u32 = whole(3700, 1, LONGEST).origin(Fitted).plausible(3000.0, 4500.0),
         /// Founders are aged up to this share of their lifespan
         founder_age: f64 = real(0.24, 0.0, 1.0).origin(Fitted),
     }

@@ -3,6 +3,7 @@
 mod agents;
 mod bodies;
 pub(crate) mod declare;
+mod ranges;
 pub(super) mod setting_spec;
 pub(super) mod settings;
 #[expect(clippy::module_inception)]

@@ -31,11 +31,12 @@ pub struct Setting {
     pub(crate) kind: Kind,
     pub(crate) default: f64,
     pub(crate) follows: Option<Follows>,
+    pub(crate) plausible: Option<[f64; 2]>,
 }
 
 impl Setting {
     const fn new(name: &'static str, kind: Kind, default: f64) -> Self {
-        Self { name, about: "", origin: Origin::Paper, kind, default, follows: None }
+        Self { name, about: "", origin: Origin::Paper, kind, default, follows: None, plausible: None }
     }
 
     /// A whole number.
@@ -72,6 +73,12 @@ impl Setting {
     /// own default. A value that the user gives wins, whether before the choice or after.
     pub const fn follows(self, leader: &'static str, defaults: &'static [f64]) -> Self {
         Self { follows: Some(Follows { leader, defaults }), ..self }
+    }
+
+    /// Says that it matters, and that values from `low` to `high` are as plausible as its default. An audit and wide
+    /// training play both ends. For a choice they are places among its words, and for a switch 0 and 1.
+    pub const fn plausible(self, low: f64, high: f64) -> Self {
+        Self { plausible: Some([low, high]), ..self }
     }
 
     /// A number's declaration as a part of a side's [body](crate::Species::body). It is searched in equal steps up to
@@ -124,6 +131,13 @@ impl Setting {
         let allow = |default| {
             self.read(&self.show(default).as_str().map_or(Value::new(default), Value::word)).map(drop)
         };
+        if let Some([low, high]) = self.plausible {
+            if !(low..=high).contains(&self.default) {
+                let why = format!("the plausible range of `{}` lacks its default; widen it", self.name);
+                return Err(Error::input(why));
+            }
+            [low, high].into_iter().try_for_each(allow)?;
+        }
         let Some(Follows { leader, defaults }) = self.follows else { return allow(self.default) };
         if self.defaults_by_word(all).is_none() || defaults.first() != Some(&self.default) {
             return Err(Error::input(format!(

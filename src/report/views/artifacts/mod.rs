@@ -1,8 +1,10 @@
-//! The pictures and tidy tables of a run's front, archive and CIAO matrix.
+//! The pictures and tidy tables of a run's front, archive, CIAO matrix, league and race.
 
 mod archive;
 mod ciao;
 mod front;
+mod payoffs;
+mod race;
 #[cfg(test)]
 mod tests;
 
@@ -11,17 +13,20 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
+use self::payoffs::PayoffMatrix;
 use crate::error::{Error, Result};
 use crate::files;
+use crate::policy::Side;
 use crate::report::render::chart::{Axis, Figure};
 use crate::report::render::palette::Pens;
 use crate::report::render::presentation::CONDITIONS;
 use crate::report::render::table::Table;
 use crate::report::render::world_axes::with_goal;
 use crate::run::store::artifacts::{Archive, Ciao, Front, Measure};
+use crate::run::store::league::Race;
 use crate::run::store::manifest::read_experiment;
 use crate::run::store::migration::files as migration;
-use crate::run::store::paths::{ARCHIVE, CIAO, FRONT};
+use crate::run::store::paths::{ARCHIVE, CIAO, FRONT, LEAGUE, PAYOFF_STEMS, RACE};
 use crate::world::{Conditions, Registry};
 
 /// The content of a JSON file of a run.
@@ -65,16 +70,35 @@ pub enum ArtifactKind {
     Front,
     Archive,
     Ciao,
+    Payoffs(Side),
+    Race,
 }
 
 impl ArtifactKind {
-    const ALL: [Self; 3] = [Self::Front, Self::Archive, Self::Ciao];
+    const ALL: [Self; 6] = [
+        Self::Front,
+        Self::Archive,
+        Self::Ciao,
+        Self::Race,
+        Self::Payoffs(Side::Prey),
+        Self::Payoffs(Side::Predator),
+    ];
+
+    /// The stem of its files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Payoffs(side) => PAYOFF_STEMS[side as usize],
+            _ => self.file().trim_end_matches(".json"),
+        }
+    }
 
     fn file(self) -> &'static str {
         match self {
             Self::Front => FRONT,
             Self::Archive => ARCHIVE,
             Self::Ciao => CIAO,
+            Self::Payoffs(_) => LEAGUE,
+            Self::Race => RACE,
         }
     }
 
@@ -89,6 +113,10 @@ impl ArtifactKind {
             Self::Front => parse::<Front>(&path),
             Self::Archive => parse::<Archive>(&path),
             Self::Ciao => parse::<Ciao>(&path),
+            Self::Payoffs(side) => {
+                migration::read(&path).map(|league| Box::new(PayoffMatrix { league, side }) as _)
+            }
+            Self::Race => parse::<Race>(&path),
         };
         let artifact = match parsed {
             Err(cause) if cause.kind() == ErrorKind::NotFound => return Ok(None),
@@ -119,12 +147,11 @@ pub fn artifact_figures(
 pub fn draw_artifacts(folder: &Path, registry: &Registry) -> Result<Vec<PathBuf>> {
     let write = |kind: ArtifactKind| {
         let Some(artifact) = kind.read(folder)? else { return Ok(Vec::new()) };
-        let csv = folder.join(kind.file()).with_extension("csv");
+        let csv = folder.join(kind.name()).with_extension("csv");
         let run = RunContext::read(folder, registry);
         let changes = run.conditions.as_ref().map(Conditions::changes).unwrap_or_default();
         files::write(&csv, artifact.table().with_column(CONDITIONS, &changes).into_csv())?;
-        let stem = kind.file().trim_end_matches(".json");
-        let [svg, png] = artifact.draw(&run).save_both(folder, stem)?;
+        let [svg, png] = artifact.draw(&run).save_both(folder, kind.name())?;
         Ok(vec![svg, png, csv])
     };
     // All are tried, so that a damaged one does not cost the others their pictures.

@@ -83,10 +83,8 @@ impl Panels<'_> {
     /// In coevolution the training scores are against moving opponents, and share no chart with the others.
     pub fn coevolved(&self) -> Vec<Chart> {
         let side = self.side();
-        let fixed = |chart| Chart {
-            title: format!("{side} against the fixed paper policies"),
-            ..self.with_rules(chart)
-        };
+        let fixed =
+            |chart| Chart { title: format!("{side} against the fixed policies"), ..self.with_rules(chart) };
         let Some(run) = self.lone_run() else { return vec![fixed(self.side_by_side())] };
         let approximate = if self.is_training_approximate() { "approximate, and " } else { "" };
         let title = format!("{side} against evolving opponents: {approximate}no measure of progress");

@@ -6,36 +6,35 @@ use super::missing;
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::prose::Prose;
-use crate::report::render::table::{Field, Table, csv, plus_minus, row};
-use crate::study::{Level, SweepPoint, SweepResult, Variation, as_typed};
+use crate::report::render::table::{Field, Table, csv, interval, plus_minus, row};
+use crate::study::{Level, PaperLead, SweepPoint, SweepResult, Variation, as_typed};
+
+/// In the column `metric`, the lead in the shown one over the paper's best.
+const LEAD: &str = "lead over paper";
 
 impl Presentable for SweepResult {
     const NAME: &str = "sweep";
 
     fn document(&self) -> Document {
         let (conditions, seed, episodes) = (&self.conditions, self.seed, self.episodes);
-        let caption =
-            format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.");
-        let caption = |of: String| Prose::from(format!("{caption}\n")).code(&self.metric.name).verbatim(&of);
-        let pair =
-            |points: &[SweepPoint]| format!("{} against {}", points[0].cell.prey, points[0].cell.predator);
-        let tables = match &self.variations[..] {
-            [rows, columns] => self.pairs().fold(Document::default(), |document, points| {
-                let headings = columns.levels.iter().map(as_typed);
-                let table = self.pivoted(rows, headings.collect(), |row, column| {
-                    &points[row * columns.levels.len() + column]
-                });
-                document
-                    .captioned(caption(format!(" of {}, with {} across:", pair(points), columns.key)), table)
-            }),
-            one => {
-                let table = self.pivoted(&one[0], self.pairs().map(pair).collect(), |row, pair| {
-                    &self.points[pair * one[0].levels.len() + row]
-                });
-                Document::default()
-                    .captioned(caption(" of each prey against each predator:".to_owned()), table)
-            }
+        let heading =
+            format!("{conditions}, seed {seed}, episodes for each point: {episodes}. Mean ± 95% interval.\n");
+        let means = |point: &SweepPoint| plus_minus(&self.shown(point), episodes);
+        let leads = |point: &SweepPoint| {
+            let words =
+                |own: &PaperLead| format!("{} over {}", interval(&own.lead, episodes).as_str(), own.paper);
+            Field::Number(point.lead.as_ref().map(words).unwrap_or_default())
         };
+        let with_leads = self.pairs().filter(|points| points.iter().any(|point| point.lead.is_some()));
+        let lead_heading = format!(
+            "The {} minus the paper's best there, paired by seed, with its 95% interval, in ",
+            self.subject
+        );
+        let tables = self.tables(&heading, self.pairs().collect(), &means).then(self.tables(
+            &lead_heading,
+            with_leads.collect(),
+            &leads,
+        ));
         let played = self.points.iter().filter(|point| point.error.is_none());
         let present = played.map(|point| [self.shown(point).n, episodes]);
         let caution = missing::caution("One of these means rests", &self.metric.name, present);
@@ -48,20 +47,36 @@ impl Presentable for SweepResult {
 }
 
 impl SweepResult {
-    /// The shown metric, with a row for each value of one key.
-    fn pivoted<'a>(
+    /// A `figure` for each point of these `pairs`, with a row for each value of the first key.
+    fn tables(
         &self,
-        rows: &Variation,
-        columns: Vec<String>,
-        point: impl Fn(usize, usize) -> &'a SweepPoint,
-    ) -> Table {
-        let figure = |point: &SweepPoint| match point.error {
-            Some(_) => Field::Number("failed".to_owned()),
-            None => plus_minus(&self.shown(point), self.episodes),
+        heading: &str,
+        pairs: Vec<&[SweepPoint]>,
+        figure: &dyn Fn(&SweepPoint) -> Field,
+    ) -> Document {
+        let caption = |of: String| Prose::from(heading).code(&self.metric.name).verbatim(&of);
+        let pair =
+            |points: &&[SweepPoint]| format!("{} against {}", points[0].cell.prey, points[0].cell.predator);
+        let field = |point: &SweepPoint| {
+            point.error.as_ref().map_or_else(|| figure(point), |_| Field::Number("failed".to_owned()))
         };
-        let line =
-            |(row, level)| row![field(level), ..(0..columns.len()).map(|column| figure(point(row, column)))];
-        Table::new(row![rows.key.to_string(), ..&columns], rows.levels.iter().enumerate().map(line)).keyed(1)
+        match &self.variations[..] {
+            _ if pairs.is_empty() => Document::default(),
+            [rows, columns] => pairs.iter().fold(Document::default(), |document, points| {
+                let headings = columns.levels.iter().map(as_typed).collect();
+                let table = pivoted(rows, headings, |row, column| {
+                    field(&points[row * columns.levels.len() + column])
+                });
+                document
+                    .captioned(caption(format!(" of {}, with {} across:", pair(points), columns.key)), table)
+            }),
+            one => {
+                let table =
+                    pivoted(&one[0], pairs.iter().map(pair).collect(), |row, pair| field(&pairs[pair][row]));
+                Document::default()
+                    .captioned(caption(" of each prey against each predator:".to_owned()), table)
+            }
+        }
     }
 
     /// The CSV of `--raw`: a row for each point and episode.
@@ -96,8 +111,10 @@ impl SweepResult {
         self.points.iter().flat_map(move |point| {
             let error = has_errors.then(|| point.error.as_deref().unwrap_or_default());
             let end = row![&changes, ..error];
-            point.cell.metrics.iter().map(move |(metric, estimate)| {
-                row![..place(point), &**metric, ..estimate_fields(estimate), ..end.clone()]
+            let metrics = point.cell.metrics.iter().map(|(metric, estimate)| (&**metric, estimate));
+            let rows = metrics.chain(point.lead.iter().map(|own| (LEAD, &own.lead)));
+            rows.map(move |(metric, estimate)| {
+                row![..place(point), metric, ..estimate_fields(estimate), ..end.clone()]
             })
         })
     }
@@ -112,6 +129,12 @@ impl SweepResult {
         });
         row![..sides, ..keys, ..rest.iter().copied()]
     }
+}
+
+/// With a row for each value of one key.
+fn pivoted(rows: &Variation, columns: Vec<String>, figure: impl Fn(usize, usize) -> Field) -> Table {
+    let line = |(row, level)| row![field(level), ..(0..columns.len()).map(|column| figure(row, column))];
+    Table::new(row![rows.key.to_string(), ..&columns], rows.levels.iter().enumerate().map(line)).keyed(1)
 }
 
 fn place(point: &SweepPoint) -> Vec<Field> {

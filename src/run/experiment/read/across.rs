@@ -3,19 +3,21 @@
 use std::collections::HashSet;
 
 use crate::error::{At, Error, Result};
-use crate::input::{Value, enclosed, fold, split_assignment};
+use crate::input::{Value, enclosed, fold, nearest, split_assignment};
 use crate::world::Settings;
 
+/// As the value of `across`, it stands for the world's plausible ranges.
+pub const WIDE: &str = "wide";
 const MAX_SETS: usize = 100;
 
 /// Each item is a table of changes to `base`, or the same as text, which is how a run's folder keeps it.
-pub fn settings_sets(across: &Value, base: &Settings) -> Result<Vec<Settings>> {
+pub fn settings_sets(key: &str, across: &Value, base: &Settings) -> Result<Vec<Settings>> {
     let items = across.items()?;
     let count = items.len();
     if count > MAX_SETS {
-        return Err(Error::input(format!("`across` has {count} sets of settings; list at most {MAX_SETS}")));
+        return Err(Error::input(format!("`{key}` has {count} sets of settings; list at most {MAX_SETS}")));
     }
-    items.iter().map(|item| changed(base, item).at(format_args!("{} in `across`", item.quoted()))).collect()
+    items.iter().map(|item| changed(base, item).at(format_args!("{} in `{key}`", item.quoted()))).collect()
 }
 
 fn changed(base: &Settings, item: &Value) -> Result<Settings> {
@@ -23,6 +25,11 @@ fn changed(base: &Settings, item: &Value) -> Result<Settings> {
     match &item.0 {
         toml::Value::Table(changes) => {
             changes.iter().try_for_each(|(key, value)| settings.assign(key, &Value(value.clone())))?;
+        }
+        toml::Value::String(text) if nearest(text, &[WIDE]).is_some() => {
+            return Err(Error::input(format!(
+                "for the world's own ranges, write `across = \"{WIDE}\"`, with no other set"
+            )));
         }
         toml::Value::String(text) => assign_all(&mut settings, enclosed(text, '{', '}').unwrap_or(text))?,
         _ => return Err(Error::input("write a set of settings as { KEY = VALUE }")),

@@ -7,10 +7,12 @@ mod scoring;
 mod sides;
 mod space;
 mod stages;
+mod training;
 mod unknown_keys;
 
 use std::path::Path;
 
+pub(super) use self::across::WIDE;
 use self::across::settings_sets;
 use self::limits::check_limits;
 use self::objectives::ObjectiveReader;
@@ -20,7 +22,7 @@ use self::sides::{SideReader, evolving_sides};
 use self::space::SpaceReader;
 use self::unknown_keys::refuse_unknown_keys;
 use super::budget::Budget;
-use super::evolving_side::EvolvingSide;
+use super::evolving_side::{EvolvingSide, Opponents};
 use super::file::{self, ExperimentFile, Override};
 use super::layout::Layout;
 use super::{End, Experiment, Parent, assign};
@@ -102,13 +104,16 @@ impl Experiment {
         settings.check().at(input.last_place("settings"))?;
 
         let seed = input.read(&file.seed, |seed| seed.whole("seed", 0..=MAX_SEED))?.unwrap_or(1);
+        let listed = file.evolve.across.clone().filter(|_| !training::is_wide(&file.evolve));
         let across =
-            input.read(&file.evolve.across, |sets| settings_sets(sets, &settings))?.unwrap_or_default();
+            input.read(&listed, |sets| settings_sets("across", sets, &settings))?.unwrap_or_default();
         let sets = if across.is_empty() { std::slice::from_ref(&settings) } else { &across };
         let space = &SpaceReader::new(input, &file, sets, evolving_sides(input, &file)?)?;
         let measures = &ObjectiveReader::new(input, &file, world.spec(), algorithm)?;
+        let spec = world.spec();
+        let opponents = training::opponents(input, &file.evolve, spec, algorithm, &space.sides)?;
         let mut sides =
-            SideReader { input, file: &file, spec: world.spec(), algorithm, space, measures }.sides()?;
+            SideReader { input, file: &file, spec, algorithm, opponents, space, measures }.sides()?;
         let keeps_alike =
             input.read(&file.evolve.keep_alike, |value| value.switch("keep_alike"))?.unwrap_or(false);
         let budget = search_keys(input, &Budget::keys(algorithm))?;
@@ -143,8 +148,9 @@ impl Experiment {
             Ok(Parent { name: name.to_string(), path: locate(name, input.folder(&file.evolve.parent)) })
         })?;
         let layouts = Side::BOTH.map(|side| Layout::of(world.spec().role(side)));
-        let experiment = Self {
+        let mut experiment = Self {
             seed,
+            wide_sets: training::wide_sets(input, &file.evolve, &settings, &sides)?,
             settings,
             across,
             sides,
@@ -156,6 +162,9 @@ impl Experiment {
             records_genomes,
             parent,
         };
+        if opponents == Opponents::Wide {
+            experiment.sides[0].wide_cases = experiment.wide_cases(&experiment.sides[0]);
+        }
         check_limits(&experiment).at(input.path().display())?;
         Ok(experiment)
     }

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use super::objectives::{ObjectiveReader, algorithms_for};
 use super::space::SpaceReader;
 use super::stages::{check_stages, stages};
+use super::training::is_all;
 use crate::error::{Error, Result};
+use crate::grouping::unique_by;
 use crate::input::{InputFile, Value, choose, locate, same_name, shown};
 use crate::policy::{Policy, Role, Side, Team};
 use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
@@ -32,6 +34,7 @@ pub struct SideReader<'a> {
     pub file: &'a ExperimentFile,
     pub spec: &'static Spec,
     pub algorithm: &'static Algorithm,
+    pub opponents: Opponents,
     pub space: &'a SpaceReader<'a>,
     pub measures: &'a ObjectiveReader<'a>,
 }
@@ -56,13 +59,15 @@ impl SideReader<'_> {
                 format!("`{key}` is for `side = \"both\"`; remove it"),
             )?;
         }
-        Ok(EvolvingSide { against, ..self.side_from(0, starts, Opponents::Fixed)? })
+        Ok(EvolvingSide { against, ..self.side_from(0, starts)? })
     }
 
     fn both_sides(&self) -> Result<Vec<EvolvingSide>> {
         let prey_starts = self.starts(Side::Prey)?;
         let fix = "when both sides evolve it is the predators' start, so list";
+        // A league's pool begins with every preset anyway, so `all` leaves the first as the start.
         let predator_start = self.against(Side::Predator, 1, fix, Role::find)?.swap_remove(0);
+        self.input.read(&self.file.evolve.against, |_| predator_start.require_single("a start"))?;
         if self.algorithm.columns != Columns::OneObjective {
             let others = algorithms_for(Columns::OneObjective);
             let why = format!(
@@ -70,10 +75,13 @@ impl SideReader<'_> {
             );
             self.measures.refuse_algorithm(&why)?;
         }
-        let mut prey = self.side_from(0, prey_starts, Opponents::HallOfFame)?;
-        let mut predators = self.side_from(1, vec![(predator_start, None)], Opponents::HallOfFame)?;
-        prey.against = predators.benchmarks().into_iter().map(Team::from).collect();
-        predators.against = prey.benchmarks().into_iter().map(Team::from).collect();
+        let mut prey = self.side_from(0, prey_starts)?;
+        let mut predators = self.side_from(1, vec![(predator_start, None)])?;
+        let fixed = |other: &EvolvingSide| {
+            let ours = other.presets.iter().filter(|_| self.opponents == Opponents::League).cloned();
+            unique_by(other.benchmarks().into_iter().chain(ours).map(Team::from), PartialEq::eq)
+        };
+        (prey.against, predators.against) = (fixed(&predators), fixed(&prey));
         Ok(vec![prey, predators])
     }
 
@@ -98,7 +106,10 @@ impl SideReader<'_> {
             }
             names => names.iter().map(find).collect(),
         })?;
-        Ok(starts.unwrap_or_else(|| vec![(role.first_preset(), None)]))
+        let starts = starts.unwrap_or_else(|| vec![(role.first_preset(), None)]);
+        self.input
+            .read(start, |_| starts.iter().try_for_each(|(policy, _)| policy.require_single("a start")))?;
+        Ok(starts)
     }
 
     /// From one to `most` policies or teams of `side`, as `find` has them. In an error, `fix` comes before that number.
@@ -120,18 +131,17 @@ impl SideReader<'_> {
             if names.is_empty() {
                 role.check_policies(&[])?;
             }
-            names.iter().map(|name| find(role, name, folder)).collect()
+            let found = |name: &&str| match is_all(name, role) {
+                true => Ok(role.presets().map(T::from).collect()),
+                false => find(role, name, folder).map(|one| vec![one]),
+            };
+            Ok(names.iter().map(found).collect::<Result<Vec<_>>>()?.into_iter().flatten().collect())
         })?;
         Ok(policies.unwrap_or_else(|| vec![role.first_preset().into()]))
     }
 
     /// The side at this `place`, with no fixed opponents yet. There is at least one of the `starts`.
-    fn side_from(
-        &self,
-        place: usize,
-        mut starts: Vec<(Policy, Option<PathBuf>)>,
-        opponents: Opponents,
-    ) -> Result<EvolvingSide> {
+    fn side_from(&self, place: usize, mut starts: Vec<(Policy, Option<PathBuf>)>) -> Result<EvolvingSide> {
         let evolve = &self.file.evolve;
         let (start, population_of) = starts.remove(0);
         let role = start.role();
@@ -144,14 +154,14 @@ impl SideReader<'_> {
             (&evolve.controller, &evolve.fitness, &evolve.frozen),
             (predator_controller, &evolve.predator_fitness, &evolve.predator_frozen),
         ][place];
-        let opponent = (opponents == Opponents::HallOfFame).then(|| self.spec.role(role.side.other()));
+        let opponent = self.opponents.evolve().then(|| self.spec.role(role.side.other()));
         let narrows =
             frozen.is_some() || evolve.free.is_some() || self.input.entry("evolve", "bounds").is_some();
         let is_staged = self.algorithm.chooses_sizes && !narrows && role.network_spec().is_ok();
         let default = if is_staged { "staged" } else { start.controller().name() };
         let mut evolving = EvolvingSide {
             place,
-            opponents,
+            opponents: self.opponents,
             scoring: Scoring::Group,
             stages: stages(self.input, evolve, controller, default, &start, opponent)?,
             objectives: self.measures.objectives(fitness, role.side)?,
@@ -166,6 +176,7 @@ impl SideReader<'_> {
             population_of,
             against: Vec::new(),
             left_out: Vec::new(),
+            wide_cases: Vec::new(),
         };
         evolving.ancestor = evolving.in_first_stage(&evolving.start)?;
         self.space.apply(frozen, &mut evolving)?;

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde::Serialize;
 
 use crate::error::{At, Error, Result};
+use crate::eval::paper_best;
 use crate::files::limited_read::damaged;
 use crate::policy::{Policy, Side, champion_file};
-use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::{End, Experiment};
 use crate::run::store::clock::SavedClock;
 use crate::run::store::failure;

@@ -8,11 +8,13 @@ use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
 use crate::error::{At, Error, Result};
+use crate::eval::paper_best;
 use crate::files::{limited_read, lines};
 use crate::input::read_text;
 use crate::policy::Side;
-use crate::run::experiment::evolving_side::{EvolvingSide, paper_best};
+use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::layout::Layout;
+use crate::run::experiment::scoring::Scoring;
 use crate::run::experiment::{End, Experiment, Override};
 use crate::run::store::paths::*;
 use crate::world::Registry;
@@ -143,7 +145,11 @@ fn sides(saved: &[Value], experiment: &Experiment) -> Value {
         state.insert("stage".into(), stage.into());
         state.entry("parents").or_insert(json!([]));
         let next_generation = saved[0]["generation"].as_u64().and_then(|last| last.checked_add(1));
-        let has_new_search = experiment.algorithm.chooses_sizes || evolving.stages.is_staged;
+        // A worst lead was over the start.
+        let has_new_rivals =
+            evolving.scoring == Scoring::WorstLead && evolving.rivals() != [evolving.start.clone()];
+        let has_new_search =
+            experiment.algorithm.chooses_sizes || evolving.stages.is_staged || has_new_rivals;
         state.insert("new_search_from".into(), next_generation.filter(|_| has_new_search).into());
         // On a network, `auto` was CMA-ES. Today's search goes on from the average of its means.
         let has_network = saved[0]["stage"].is_object() || evolving.ancestor.network().is_some();

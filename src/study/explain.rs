@@ -1,7 +1,5 @@
 //! What an evolved genome owes to each of its genes.
 
-mod subject;
-
 use serde::Serialize;
 
 use super::lineup::Lineup;
@@ -10,7 +8,6 @@ use crate::eval::Evaluator;
 use crate::policy::{Gene, Policy, Side, Team};
 use crate::stats::{Difference, Estimate, holm, mean};
 use crate::world::{Conditions, Objective};
-pub use subject::Subject;
 
 /// A policy whose genes are to be put back, one at a time.
 pub struct Ablation {
