@@ -5,9 +5,9 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::controller::Controller;
+use super::network;
 use super::policy::Policy;
 use super::role::Role;
-use super::{mixture, network};
 use crate::error::{Error, Result};
 use crate::input::{
     Given, InputFile, Name, Value, choose, given, keys_of, look_alike, read_text, same_name, shown,
@@ -39,7 +39,7 @@ pub struct PolicyFile {
 }
 
 /// The keys of a single policy, which a mixture lacks.
-const OWN_KEYS: [&str; 5] = ["controller", "base", "genes", "settings", "network"];
+pub(super) const OWN_KEYS: [&str; 5] = ["controller", "base", "genes", "settings", "network"];
 
 impl PolicyFile {
     /// The whole text of a policy's file.
@@ -60,7 +60,9 @@ impl From<&Policy> for PolicyFile {
             ..Self::default()
         };
         if policy.is_mixture() {
-            return Self { mixture: given(mixture::write(policy)), ..header };
+            let member =
+                |(member, share)| serde_json::json!({ "share": share, "policy": Self::from(member) });
+            return Self { mixture: given(Vec::from_iter(policy.alternatives().map(member))), ..header };
         }
         Self {
             controller: given(policy.controller().name()),
@@ -74,18 +76,46 @@ impl From<&Policy> for PolicyFile {
 }
 
 impl PolicyFile {
-    /// The inverse of [`Self::text`].
-    #[cfg(feature = "python")]
-    pub fn from_text(role: Role, text: &str) -> Result<Policy> {
-        parse(role, Path::new("policy"), text)
-    }
-
     /// For its `world` and `side`, which say for which role to read the rest.
     pub fn read(path: &Path) -> Result<Self> {
         Ok(Self::parse(path, &read_text(path)?)?.0)
     }
 
-    pub(super) fn parse<'a>(path: &'a Path, text: &'a str) -> Result<(Self, InputFile<'a>)> {
+    /// The file, unless it is for another `role`.
+    pub(super) fn parse_for<'a>(role: Role, path: &'a Path, text: &'a str) -> Result<(Self, InputFile<'a>)> {
+        let (file, input) = Self::parse(path, text)?;
+        input.read(&file.world, |world| require("world", world, role.world))?;
+        input.read(&file.side, |side| require("side", side, role.side.name()))?;
+        Ok((file, input))
+    }
+
+    /// The one policy that it holds, whose `weights` may have been read already.
+    pub(super) fn single(
+        &self,
+        role: Role,
+        input: &InputFile<'_>,
+        weights: Option<Vec<f64>>,
+    ) -> Result<Policy> {
+        input.refuse(&self.mixture, "a mixture cannot hold a mixture; list that one's members instead")?;
+        let mut policy =
+            input.read(&self.base, |base| role.preset(base))?.unwrap_or_else(|| role.first_preset());
+        input.read_each("genes", |gene, value| policy.assign(gene, value))?;
+        input.read_each("settings", |setting, value| policy.assign_setting(setting, value))?;
+        if let Some(network) = network::file::read(input, role, weights)? {
+            policy = policy.with_network(network);
+        }
+        input.read(&self.controller, |name| {
+            match Controller::NAMES[choose(name, Controller::NAMES, "controller", "")?] {
+                named if named == policy.controller().name() => Ok(()),
+                named => Err(Error::input(format!(
+                    "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
+                ))),
+            }
+        })?;
+        Ok(policy)
+    }
+
+    fn parse<'a>(path: &'a Path, text: &'a str) -> Result<(Self, InputFile<'a>)> {
         if text.trim().is_empty() {
             let why =
                 r#"the file is empty; a policy is JSON such as {"base": "NAME", "genes": {"GENE": 1.5}}"#;
@@ -96,7 +126,7 @@ impl PolicyFile {
         input.read(&input.get("", "format")?, check_format)?;
         let known = keys_of(Self::default());
         input.check_keys("", |key| {
-            let known = known.iter().map(String::as_str).chain(OWN_KEYS).chain([mixture::KEY]);
+            let known = known.iter().map(String::as_str).chain(OWN_KEYS).chain(["mixture"]);
             choose(key, known, "key", "in a policy").map(drop)
         })?;
         input.check_keys(network::file::SECTION, |key| {
@@ -120,39 +150,15 @@ impl Role {
     }
 }
 
-/// `path` is only for errors to name.
+/// A policy that is no mixture. `path` is only for errors to name.
 pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
     parse_with(role, path, text, None)
 }
 
 /// The same for a `text` whose `weights` may have been read already.
 fn parse_with(role: Role, path: &Path, text: &str, weights: Option<Vec<f64>>) -> Result<Policy> {
-    let (file, input) = PolicyFile::parse(path, text)?;
-    input.read(&file.world, |world| require("world", world, role.world))?;
-    input.read(&file.side, |side| require("side", side, role.side.name()))?;
-    let folder = input.folder(&file.mixture);
-    if let Some(mixture) = input.read(&file.mixture, |members| mixture::read(members, role, folder))? {
-        for key in OWN_KEYS {
-            let why = format!("a mixture has no `{key}` of its own; give it to each member's `policy`");
-            input.refuse(&input.get::<serde_json::Value>("", key)?, why)?;
-        }
-        return Ok(mixture);
-    }
-    let mut policy = input.read(&file.base, |base| role.preset(base))?.unwrap_or_else(|| role.first_preset());
-    input.read_each("genes", |gene, value| policy.assign(gene, value))?;
-    input.read_each("settings", |setting, value| policy.assign_setting(setting, value))?;
-    if let Some(network) = network::file::read(&input, role, weights)? {
-        policy = policy.with_network(network);
-    }
-    input.read(&file.controller, |name| {
-        match Controller::NAMES[choose(name, Controller::NAMES, "controller", "")?] {
-            named if named == policy.controller().name() => Ok(()),
-            named => Err(Error::input(format!(
-                "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
-            ))),
-        }
-    })?;
-    Ok(policy)
+    let (file, input) = PolicyFile::parse_for(role, path, text)?;
+    file.single(role, &input, weights)
 }
 
 fn check_format(value: &Value) -> Result<()> {

@@ -3,20 +3,32 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use super::file;
 use super::median::{CELLS, median_replicate, median_words};
 use super::policy::Policy;
 use super::role::Role;
 use super::side::Side;
 use super::source::PolicySource;
 use super::species::Species;
+use super::{file, mixture_file};
 use crate::error::{Error, Result};
 use crate::input::{choose, locate, looks_like_path, position, read_text, shown};
+
+/// Makes a policy of the text that was read from a path.
+type Parse = fn(Role, &Path, &str) -> Result<Policy>;
 
 impl Role {
     /// The preset of this name, or else the policy file or run folder at this path, taken from `folder`, or else
     /// the built-in champion of this name.
     pub fn find(self, name: &str, folder: &Path) -> Result<Policy> {
+        self.find_by(Self::policy_from_text, name, folder)
+    }
+
+    /// The policy or the mixture in the `text` of a policy file at `path`.
+    pub(crate) fn policy_from_text(self, path: &Path, text: &str) -> Result<Policy> {
+        mixture_file::parse(self, path, text, &|member, folder| self.find_by(file::parse, member, folder))
+    }
+
+    fn find_by(self, parse: Parse, name: &str, folder: &Path) -> Result<Policy> {
         if self.is_team(name, folder) {
             return Err(Error::input(format!(
                 "`{}` is no file or folder, and a mixed team cannot stand here; name one policy",
@@ -28,19 +40,23 @@ impl Role {
         let policy = if name.is_empty() || !is_path || position(name, self.preset_names()).is_some() {
             self.built_in(name)
         } else if path.is_dir() {
-            self.read(name, &path, &champion_path(&path, Some(self.side))?)
+            self.read_by(parse, name, &path, &champion_path(&path, Some(self.side))?)
         } else if !path.exists() && Path::new(name).exists() {
             let why = "no such file; a path starts from the folder of the file that holds it, not from the working one";
             Err(Error::input(why).at(path.display()))
         } else {
-            self.read(name, &path, &path)
+            self.read_by(parse, name, &path, &path)
         };
         Ok(policy?.named(name))
     }
 
     /// The policy in `file`, which is the `path` that `name` leads to, or lies within it.
     pub(crate) fn read(self, name: &str, path: &Path, file: &Path) -> Result<Policy> {
-        let policy = file::parse(self, file, &read_text(file)?)?;
+        self.read_by(Self::policy_from_text, name, path, file)
+    }
+
+    fn read_by(self, parse: Parse, name: &str, path: &Path, file: &Path) -> Result<Policy> {
+        let policy = parse(self, file, &read_text(file)?)?;
         let absolute = |path: &Path| std::path::absolute(path).unwrap_or_else(|_| path.to_owned());
         Ok(policy.named(name).with_source(PolicySource {
             name: name.to_owned(),

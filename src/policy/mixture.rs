@@ -1,28 +1,16 @@
 //! Mixtures: several policies, of which one is drawn for each episode.
 
-use std::path::Path;
 use std::sync::Arc;
 
-use serde_json::{Value as Json, json};
-
-use super::file::{self, PolicyFile};
-use super::find::champion_path;
 use super::policy::Policy;
-use super::role::Role;
-use super::team::{MAX_MEMBERS, SHARES};
-use crate::error::{At, Error, Result};
-use crate::input::{MAX_MEGABYTES, Value, choose, locate};
+use crate::error::{Error, Result};
 use crate::random::{Stream, mix};
-
-/// The key of a policy file that lists them.
-pub(super) const KEY: &str = "mixture";
-const EXAMPLE: &str = r#"{"policy": "NAME", "share": 1}"#;
 
 impl Policy {
     /// In each episode it plays as one of the `members`, which is drawn in proportion to its share. There is at least
     /// one, all are of one role, and none is a mixture.
     pub(crate) fn mixture(members: Vec<(Self, f64)>) -> Self {
-        let plain = members[0].0.base().named(KEY);
+        let plain = members[0].0.base().named("mixture");
         Self { mixture: Some(Arc::new(members)), ..plain }
     }
 
@@ -57,64 +45,12 @@ impl Policy {
     }
 }
 
-/// The value of the key, with every member written out.
-pub(super) fn write(policy: &Policy) -> Json {
-    let member = |(member, share)| json!({ "share": share, "policy": PolicyFile::from(member) });
-    policy.alternatives().map(member).collect()
-}
-
-/// From the value of the key, in a file that lies in `folder`.
-pub(super) fn read(list: &Json, role: Role, folder: &Path) -> Result<Policy> {
-    let items =
-        list.as_array().filter(|items| (1..=MAX_MEMBERS).contains(&items.len())).ok_or_else(|| {
-            Error::input(format!("`{KEY}` must be a list of 1 to {MAX_MEMBERS} members, as in [{EXAMPLE}]"))
-        })?;
-    let member = |(number, item)| read_member(item, role, folder).at(format_args!("member {number}"));
-    let mixture = Policy::mixture((1..).zip(items).map(member).collect::<Result<_>>()?);
-    // A run keeps a copy with every member written out, which it must be able to read again.
-    if PolicyFile::text(&mixture).len() as u64 > MAX_MEGABYTES << 20 {
-        return Err(Error::input(format!(
-            "its members take more than {MAX_MEGABYTES} MB together; list fewer"
-        )));
-    }
-    Ok(mixture)
-}
-
-fn read_member(item: &Json, role: Role, folder: &Path) -> Result<(Policy, f64)> {
-    let mut fields = [None; 2];
-    for (key, value) in item.as_object().into_iter().flatten() {
-        fields[choose(key, ["policy", "share"], "key", "in a member")?] = Some(value);
-    }
-    let [Some(policy), Some(share)] = fields else {
-        return Err(Error::input(format!("it needs a `policy` and a `share`, as in {EXAMPLE}")));
-    };
-    let share = share.as_str().map_or_else(|| Value::word(share), Value::word).real("share", SHARES)?;
-    // So deep in a file, an object arrives as its text.
-    let text = policy
-        .as_str()
-        .ok_or_else(|| Error::input(format!("`policy` is {policy}; give a name, a path or {{ ... }}")))?;
-    let is_written_out = text.starts_with('{');
-    let own = Path::new("policy");
-    // This is checked before the member is read, since a file could name itself.
-    let header = if is_written_out {
-        PolicyFile::parse(own, text).map(|(file, _)| file)
-    } else {
-        header_of(text, role, folder)
-    };
-    if header.is_ok_and(|file| file.mixture.is_some()) {
-        return Err(Error::input("a mixture cannot hold a mixture; list that one's members here"));
-    }
-    Ok((if is_written_out { file::parse(role, own, text) } else { role.find(text, folder) }?, share))
-}
-
-fn header_of(name: &str, role: Role, folder: &Path) -> Result<PolicyFile> {
-    let path = locate(name, folder);
-    PolicyFile::read(&if path.is_dir() { champion_path(&path, Some(role.side))? } else { path })
-}
-
 #[cfg(test)]
 mod tests {
+    use std::path::Path;
+
     use super::*;
+    use crate::policy::PolicyFile;
     use crate::{Registry, Side};
 
     #[test]
@@ -124,6 +60,6 @@ mod tests {
         let mixture = Policy::mixture(vec![(rare.clone(), 0.5), (common, 1.5)]);
         // Binomial, with a mean of 1000 and a standard deviation of 27.
         assert!((0..4000).filter(|&seed| *mixture.drawn(seed) == rare).count().abs_diff(1000) < 100);
-        assert_eq!(role.policy_from_json(&json!(PolicyFile::from(&mixture))).unwrap(), mixture);
+        assert_eq!(role.policy_from_text(Path::new(""), &PolicyFile::text(&mixture)).unwrap(), mixture);
     }
 }

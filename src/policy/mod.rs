@@ -8,6 +8,7 @@ mod find_team;
 mod gene;
 pub(crate) mod median;
 mod mixture;
+mod mixture_file;
 mod network;
 mod origin;
 #[cfg(feature = "mpi")]

@@ -71,7 +71,7 @@ impl Policy {
         let place = self.role.gene_place(name)?;
         let gene = &self.role.species.genes[place];
         self.genes[place] = value.real(gene.name, gene.bounds())?;
-        let mut members = self.mixture.iter_mut().flat_map(|members| Arc::make_mut(members));
+        let mut members = self.mixture.iter_mut().flat_map(Arc::make_mut);
         members.try_for_each(|(member, _)| member.assign(name, value))
     }
 

@@ -121,7 +121,7 @@ type Pickled = (&'static str, &'static str, String, String, Option<String>);
 #[pyfunction]
 #[pyo3(signature = (world, side, name, text, source = None))]
 pub fn restore(world: &str, side: &str, name: &str, text: &str, source: Option<&str>) -> PyResult<Policy> {
-    let policy = PolicyFile::from_text(role(world, side)?, text)?.named(name);
+    let policy = role(world, side)?.policy_from_text(Path::new("policy"), text)?.named(name);
     let source = source.map(serde_json::from_str).transpose();
     let source =
         source.map_err(|cause| Error::input(format!("the pickle is damaged: {cause}; make it again")))?;

@@ -95,3 +95,18 @@ fn the_hall_of_fame_is_for_a_file_that_names_it_or_gives_its_keys() {
         &["is for the hall of fame"],
     );
 }
+
+#[test]
+fn a_founder_outside_the_search_space_is_never_the_champion() {
+    let desk = Desk::new();
+    desk.write("league.toml", LEAGUE);
+    // So little evolves that another preset has the best worst case.
+    desk.run("evolve league.toml --generations 2 --set evolve.start=heedless --set evolve.free=dodge,predator.jitter --out run");
+    for (side, start) in [("prey", "heedless"), ("predator", "paper")] {
+        let [mut champion, mut start] = [format!("champion-{side}"), format!("pool/{side}-{start}")]
+            .map(|name| desk.read_json(&format!("run/{name}.json"))["genes"].take());
+        let free = if side == "prey" { "dodge" } else { "jitter" };
+        (champion[free], start[free]) = (Value::Null, Value::Null);
+        assert_eq!(champion, start);
+    }
+}

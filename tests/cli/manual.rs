@@ -46,7 +46,7 @@ fn shrunk(words: &[&str]) -> String {
             format!("{kept} {SHORT} --episodes 2 --base altruistic")
         }
         "audit" if words.contains(&"--exploiters") => {
-            format!("{kept} {SHORT} --episodes 2 --exploiter-episodes 64")
+            format!("{kept} {SHORT} --episodes 2 --exploiter-episodes 100")
         }
         "audit" | "compare" | "sweep" | "invade" | "explain" => format!("{kept} {SHORT} --episodes 2"),
         "replay" => format!("{kept} {SHORT}"),

@@ -59,6 +59,19 @@ fn a_mixture_stands_wherever_a_policy_plays_and_a_run_keeps_its_own_copy() {
 }
 
 #[test]
+fn a_members_body_holds_in_its_own_episodes_and_is_never_lent_to_a_team_mate() {
+    let desk = Desk::new();
+    desk.write("mix.json", r#"{"mixture": [{"policy": {"settings": {"bite_radius": 100}}, "share": 1}, {"policy": "paper", "share": 1}]}"#);
+    let compare =
+        "compare --world reef --prey paper --set predators=2 --set steps=2 --episodes 400 --predator";
+    // The long bite takes every prey at once, and the paper's takes none so soon.
+    let caught =
+        desk.json(&format!("{compare} mix.json"))["cells"][0]["metrics"]["capture_rate"]["mean"].as_f64();
+    assert!((caught.unwrap() - 0.5).abs() < 0.1);
+    desk.refuses(&format!("{compare} mix.json+paper"), &["differ in `bite_radius`"]);
+}
+
+#[test]
 fn a_faulty_mixture_is_refused_with_its_place() {
     let desk = Desk::new();
     for (members, words) in [

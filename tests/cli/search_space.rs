@@ -1,7 +1,5 @@
 //! What evolves and within which bounds, the settings that a policy carries, and the worst lead.
 
-use serde_json::Value;
-
 use crate::support::{Desk, SMALL, numbers};
 
 const SIGHT: &str = "[evolve]\nfitness = 'lifespan - 1000 * prey_sight'\nfree = ['food', 'settings.prey_sight']\n\

@@ -1,5 +1,6 @@
 //! `redqueen audit`
 
+use std::ops::RangeInclusive;
 use std::path::PathBuf;
 
 use clap::Args;
@@ -10,6 +11,7 @@ use crate::cli::flags::StudyFlags;
 use crate::cli::lineup_flags::{find_teams, request, resolve};
 use crate::cli::outputs::Outputs;
 use crate::error::{At, Result};
+use crate::grouping::unique_by;
 use crate::input::Value;
 use crate::policy::Side;
 use crate::report::output::Guard;
@@ -21,7 +23,8 @@ use crate::world::Registry;
 const TABLE: &str = "audit.csv";
 const PICTURE_STEM: &str = "audit";
 const MAX_EXPLOITERS: u64 = 100;
-const MAX_EXPLOITER_EPISODES: u64 = 1_000_000_000_000;
+/// With fewer, the first generation alone would overrun them.
+const EXPLOITER_EPISODES: RangeInclusive<u64> = 100..=1_000_000_000_000;
 
 /// Ask whether a lead over the paper's best holds against every opponent, in other settings, and against exploiters
 #[derive(Args)]
@@ -94,6 +97,7 @@ impl AuditArgs {
         for path in &self.policies {
             subjects.extend(reader.champions(path)?);
         }
+        let subjects = unique_by(subjects, |one, other| one.policy.name() == other.policy.name());
         let (world, side) = (subjects[0].world, subjects[0].policy.role().side);
         let more = find_teams(world.spec().role(side.other()), &self.against).at("--against")?;
         let opponents = opponents_of(&subjects, more)?;
@@ -122,5 +126,5 @@ fn exploiters(text: &str) -> Result<usize> {
 }
 
 fn exploiter_episodes(text: &str) -> Result<u64> {
-    Value::word(text).whole("exploiter-episodes", 1..=MAX_EXPLOITER_EPISODES)
+    Value::word(text).whole("exploiter-episodes", EXPLOITER_EPISODES)
 }

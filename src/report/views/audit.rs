@@ -219,7 +219,14 @@ fn positions(
         let [own, papers] =
             [worst.score, worst.paper_score].map(|score| significant(shown(&Estimate::of(score)).mean));
         let [against, paper] = [&worst.against, worst.paper.as_deref().unwrap_or_default()].map(plain);
-        text += &format!(" The worst is against `{against}`{at}, with {own} where `{paper}` has {papers}.");
+        let whose = cases
+            .iter()
+            .any(|case| case.policy != worst.policy)
+            .then(|| format!("`{}` ", plain(&worst.policy)));
+        let whose = whose.unwrap_or_default();
+        text += &format!(
+            " The worst is {whose}against `{against}`{at}, with {own} where `{paper}` has {papers}."
+        );
     }
     match cases.iter().filter(|case| case.position().is_none()).count() {
         0 => text,

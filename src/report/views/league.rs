@@ -21,16 +21,24 @@ pub fn safety(summary: &Summary) -> Option<String> {
     let worst = |WorstCase { against, fitness }: &WorstCase| {
         format!("{}, against `{}`", significant(fitness.mean), plain(against))
     };
+    let why = match (summary.relatedness, summary.champion_generation) {
+        (Some(_), _) => " in its pool",
+        (None, 0) => ", a founder, so no member that evolved has a better worst case",
+        (None, _) => ", the member with the best worst case",
+    };
     let own = format!(
-        "The champion is `{}`, the member with the best worst case over the other pool's {}. In the test, that `{}` is {}.",
+        "The champion is `{}`{why}. In the test, its worst `{}` over the other pool's {} is {}.",
         plain(champion),
-        count(opponents, "member"),
         plain(&summary.fitness),
+        count(opponents, "member"),
         worst(worst_case)
     );
     let file = MIXTURES[summary.side as usize];
     if mixture.len() == 1 {
-        return Some(format!("{own} No mixture guarantees more, so `{file}` has one member."));
+        return Some(format!(
+            "{own} No mixture guarantees more than `{}` alone, which is all that `{file}` holds.",
+            plain(&mixture[0].0)
+        ));
     }
     let lesson =
         if *is_mixture_safer { " So no single champion is safe: name the mixture instead." } else { "" };
@@ -43,12 +51,21 @@ pub fn safety(summary: &Summary) -> Option<String> {
 }
 
 /// Whether the race progresses or cycles for one side, and so whether more episodes would help.
-pub fn race(RaceResult { course, opponents, first, last, gain, setbacks }: &RaceResult) -> String {
+pub fn race(RaceResult { course, opponents, first, last, unbeaten, gain, setbacks }: &RaceResult) -> String {
     let Some(gain) = gain.filter(|_| *course != Course::TooShort) else {
         return "The league is too short to tell whether the race progresses or cycles, or whether more episodes would help."
             .to_owned();
     };
-    let fallen = Vec::from_iter(setbacks.iter().take(3).map(|name| format!("`{}`", plain(name)))).join(", ");
+    let named =
+        |names: &[String]| Vec::from_iter(names.iter().map(|name| format!("`{}`", plain(name)))).join(", ");
+    let fallen = named(setbacks);
+    let measured = match &unbeaten[..] {
+        [] => "In the last half it".to_owned(),
+        some => format!(
+            "No winner did well against {}. In the last half, the worst case against the others",
+            named(some)
+        ),
+    };
     let answer = match course {
         Course::Progresses => "So the race progresses for this side, and more episodes should help".to_owned(),
         Course::Cycles => format!(
@@ -60,7 +77,7 @@ pub fn race(RaceResult { course, opponents, first, last, gain, setbacks }: &Race
         }
     };
     format!(
-        "Against {} that it never met, this side's worst case went from {} to {}. In the last half it changed, with its 95% \
+        "Against {} that it never met, this side's worst case went from {} to {}. {measured} changed, with its 95% \
          interval, by {}. {answer}.",
         count(opponents, "opponent"),
         significant(*first),

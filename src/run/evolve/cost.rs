@@ -1,6 +1,6 @@
 //! How many episodes each part of a run plays.
 
-use super::opponents::{LEAGUE_TIMELINE, league};
+use super::opponents::league::state::{LEAGUE_TIMELINE, most_members};
 use super::scorer::Effort;
 use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
 use crate::run::experiment::test_plan::{self, shared_test_seeds};
@@ -102,7 +102,7 @@ impl Experiment {
 
     /// For a league whose sides have `trained` for so many episodes together.
     pub(crate) fn league_seeds(&self, trained: u64) -> LeagueSeeds {
-        let [evolved, held_out] = league::most_members(trained);
+        let [evolved, held_out] = most_members(trained);
         let members = [1, 0].map(|other| self.sides[other].against.len() + evolved);
         let champions: usize = self.sides.iter().map(|side| side.role().species.champions.len()).sum();
         let sets = self.settings_sets().len();

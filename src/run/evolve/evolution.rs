@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::cost::sizes_of;
 use super::opponents::hall_of_fame::{HallOfFame, Winner};
 use super::opponents::hardness::Hardness;
-use super::opponents::league::League;
+use super::opponents::league::state::League;
 use super::shortlist::{Candidate, Shortlist};
 use super::trend::Trend;
 use crate::error::{At, Error, Result};

@@ -5,7 +5,7 @@ use ndarray::{Array3, Axis};
 use super::cost::limit_growth;
 use super::event::{Event, Tell};
 use super::evolution::Evolution;
-use super::opponents::Findings;
+use super::opponents::findings::Findings;
 use super::panel::Panel;
 use super::scorer::{Effort, Scorer};
 use super::shortlist::Candidate;
@@ -66,8 +66,10 @@ impl Evolution {
         let leaders = evolving.policies_at(leaders.iter().map(|point| point.view()));
 
         let validation = self.validate(scorer, &leaders[0])?;
-        let findings =
-            self.study_opponents(scorer, all, (panel, &leaders[0], effort.episodes), next_round)?;
+        let findings = match next_round {
+            Some(findings) => findings,
+            None => self.study_opponents(scorer, all, panel, &leaders[0], effort.episodes)?,
+        };
         let present = Vec::from_iter(fitness.iter().copied().flatten());
         let row = Row {
             generation,

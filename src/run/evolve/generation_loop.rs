@@ -4,7 +4,7 @@ use std::time::{Duration, Instant};
 
 use super::event::{Event, Task, Tell};
 use super::evolution::{self, Evolution};
-use super::opponents::league;
+use super::opponents::league::rounds;
 use super::references::ReferenceFiles;
 use super::time_limit::{Clock, Ending};
 use crate::error::{At, Error, ErrorKind, Result};
@@ -175,7 +175,7 @@ impl GenerationLoop {
             1 + u64::from(self.evolutions.iter().any(|side| side.is_due_for_next_stage(experiment)));
         let choosing = || {
             choices * experiment.choosing_episodes(self.generation() + 1, trained)
-                + league::next_round_episodes(experiment, &Vec::from_iter(&self.evolutions))
+                + rounds::next_round_episodes(experiment, &Vec::from_iter(&self.evolutions))
         };
         clock.expect(episodes);
         self.generation() > 0
@@ -217,7 +217,7 @@ impl GenerationLoop {
         let sides = Vec::from_iter(
             evolutions.iter().zip(&next_stages).map(|(side, next)| next.as_ref().unwrap_or(side)),
         );
-        let mut next_round = league::next_round(experiment, &sides, evaluator)?.into_iter();
+        let mut next_round = rounds::next_round(experiment, &sides, evaluator)?.into_iter();
         let began = clock.elapsed();
         let played = sides.iter().map(|side| side.play(experiment, evaluator, &sides, next_round.next()));
         let played = played.collect::<Result<Vec<_>>>()?;

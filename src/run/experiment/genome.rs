@@ -80,6 +80,17 @@ impl EvolvingSide {
             && genes.iter().zip(genome).all(|(gene, value)| gene.bounds().contains(value))
     }
 
+    /// Whether a `preset` has the start's senses and frozen genes, and lies within the bounds of the search.
+    pub fn could_evolve(&self, preset: &Policy) -> bool {
+        let is_reachable = |(place, (gene, value)): (usize, (&Gene, &f64))| match self.frozen.contains(&place)
+        {
+            true => *value == self.start.genes()[place],
+            false => gene.bounds().contains(value),
+        };
+        preset.senses() == self.start.senses()
+            && self.traits.iter().zip(preset.genes()).enumerate().all(is_reachable)
+    }
+
     /// Adds another start, unless no genome could stand for it.
     pub fn add_start(&mut self, policy: Policy) -> Result<()> {
         let differs = match self.like_ancestor(&policy) {

@@ -10,8 +10,9 @@ use crate::run::evolve::champion::{Champion, artifact_seeds};
 use crate::run::evolve::event::{Event, Task, Tell};
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::generation_loop::GenerationLoop;
-use crate::run::evolve::opponents::league::{League, with_newcomers};
-use crate::run::evolve::opponents::pool::{Pool, fill_payoffs, least, meet};
+use crate::run::evolve::opponents::league::pool::{Pool, fill_payoffs, least, meet};
+use crate::run::evolve::opponents::league::rounds::with_newcomers;
+use crate::run::evolve::opponents::league::state::League;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::league::{
@@ -51,12 +52,8 @@ pub fn conclude(
         fill_payoffs(leagues.each_mut().map(|league| &mut league.pool), experiment, seeds, evaluator)?;
     let pools = [0, 1].map(|place| {
         let variance = mean(played.iter().filter_map(|both| both[place].se).map(|error| error * error));
-        FinalPool::of(
-            &leagues[place].pool,
-            variance.unwrap_or(0.0).sqrt(),
-            experiment,
-            &experiment.sides[place],
-        )
+        let error = variance.unwrap_or(0.0).sqrt();
+        FinalPool::of(&leagues[place].pool, error, &mains[place].policy, experiment, &experiment.sides[place])
     });
 
     let test_seeds = |count| experiment.seeds(Purpose::Test, run.generation(), count);
@@ -124,18 +121,24 @@ pub fn conclude(
 }
 
 impl FinalPool {
-    /// `error` is the usual standard error of a payoff.
-    fn of(pool: &Pool, error: f64, experiment: &Experiment, evolving: &EvolvingSide) -> Self {
+    /// `error` is the usual standard error of a payoff, and `main` the best policy of the side's own search.
+    fn of(pool: &Pool, error: f64, main: &Policy, experiment: &Experiment, evolving: &EvolvingSide) -> Self {
         let teams = pool.teams(experiment, evolving).expect("they were stored just now");
+        let founders = teams.len() - pool.evolved.len();
         let payoffs = pool.table();
         let worst = payoffs.map_axis(Axis(1), least);
+        let main = teams.iter().position(|team| team == main).or(pool.newest_main()).unwrap_or(0);
+        let may_be_champion = |&place: &usize| match evolving.scoring.individuals() {
+            // What evolves among individuals is the question, and a choice by the team's score would overrule it.
+            Some(_) => place == main,
+            None => place >= founders || place == main || evolving.could_evolve(&teams[place].members()[0]),
+        };
+        let candidates = Vec::from_iter((0..teams.len()).filter(may_be_champion));
         // Where one opponent defeats every member, their worst cases differ only by luck. The best mean then decides.
-        let best = worst.fold(f64::NEG_INFINITY, |best, &own| best.max(own));
-        let merits =
-            payoffs.outer_iter().zip(&worst).map(|(row, &own)| (own >= best - error).then(|| row.sum()));
-        let champion = ranking(&Vec::from_iter(merits))[0];
+        let best = candidates.iter().fold(f64::NEG_INFINITY, |best, &place| best.max(worst[place]));
+        let merit = |&place: &usize| (worst[place] >= best - error).then(|| payoffs.row(place).sum());
+        let champion = candidates[ranking(&Vec::from_iter(candidates.iter().map(merit)))[0]];
         let Maximin { shares, guarantee } = Maximin::of(payoffs.view());
-        let founders = teams.len() - pool.evolved.len();
         let listed = |(place, team): (usize, &Team)| {
             let evolved = place.checked_sub(founders).map(|place| &pool.evolved[place]);
             ListedMember {

@@ -11,6 +11,8 @@ const LEAST_POINTS: usize = 4;
 /// A setback is a fall by this share of the range of all scores, and by so many standard errors.
 const SETBACK_SHARE: f64 = 0.25;
 const SETBACK_ERRORS: f64 = 4.0;
+/// The bottom of that range is this share of it.
+const BOTTOM_SHARE: f64 = 0.1;
 
 /// How a member came into its pool.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -132,7 +134,9 @@ pub struct RaceResult {
     /// The worst case against them of the start, and of the last winner.
     pub first: Option<f64>,
     pub last: Option<f64>,
-    /// The rise over the last half of a line that is fitted to the worst cases.
+    /// Those that have held every winner at the bottom of the range, while others have not. They would hide any progress.
+    pub unbeaten: Vec<String>,
+    /// The rise over the last half of a line that is fitted to the worst cases against the rest.
     pub gain: Option<Estimate>,
     /// The opponents against which there was a setback in the last half.
     pub setbacks: Vec<String>,
@@ -151,44 +155,46 @@ impl RaceSide {
     }
 
     pub fn result(&self) -> RaceResult {
-        let worst = |place: usize| self.worst_case(place)?.mean;
         let count = self.generations.len();
         let half = self.generations[count - 1] as f64 / 2.0;
         let late = self.generations.partition_point(|&generation| (generation as f64) < half).max(1)..count;
-        let points =
-            late.clone().filter_map(|place| Some([self.generations[place] as f64 / half, worst(place)?]));
-        let gain = Some(Vec::from_iter(points)).filter(|points| points.len() >= LEAST_POINTS);
-        let gain = gain.and_then(|points| Estimate::slope(&points));
-
         let [least, most] =
             extremes(self.scores.iter().flatten().filter_map(|score| score.mean)).unwrap_or_default();
-        let is_setback = |earlier: &Estimate, later: &Estimate| {
-            let error = libm::hypot(earlier.se?, later.se?);
-            Some(earlier.mean? - later.mean? > (SETBACK_SHARE * (most - least)).max(SETBACK_ERRORS * error))
+        let is_unbeaten = |&opponent: &usize| {
+            self.scores.iter().all(|row| row[opponent].mean < Some(least + BOTTOM_SHARE * (most - least)))
         };
+        let (unbeaten, rest): (Vec<_>, Vec<_>) = (0..self.opponents.len()).partition(is_unbeaten);
+        let point = |place: usize| {
+            let scores = Vec::from_iter(rest.iter().map(|&opponent| self.scores[place][opponent]));
+            Some([self.generations[place] as f64 / half, scores[worst_place(&scores)?].mean?])
+        };
+        let points = Vec::from_iter(late.clone().filter_map(point));
+        let gain = (points.len() >= LEAST_POINTS).then(|| Estimate::slope(&points)).flatten();
+
         let has_setback = |&opponent: &usize| {
-            let score = |place: usize| &self.scores[place][opponent];
-            late.clone().any(|later| {
-                (late.start..later).any(|earlier| is_setback(score(earlier), score(later)) == Some(true))
+            let scores = Vec::from_iter(self.scores[late.clone()].iter().map(|row| row[opponent]));
+            let is_setback = |earlier: &Estimate, later: &Estimate| {
+                let error = libm::hypot(earlier.se?, later.se?);
+                Some(
+                    earlier.mean? - later.mean?
+                        > (SETBACK_SHARE * (most - least)).max(SETBACK_ERRORS * error),
+                )
+            };
+            (0..scores.len()).any(|later| {
+                scores[..later].iter().any(|earlier| is_setback(earlier, &scores[later]) == Some(true))
             })
         };
-        let setbacks = Vec::from_iter(
-            (0..self.opponents.len()).filter(has_setback).map(|place| self.opponents[place].clone()),
-        );
+        let setbacks = Vec::from_iter(rest.iter().copied().filter(has_setback));
         let course = match gain.and_then(|gain| gain.ci95) {
             None => Course::TooShort,
             Some([low, _]) if low > ROUNDING * least.abs().max(most.abs()) => Course::Progresses,
             Some(_) if setbacks.is_empty() => Course::Level,
             Some(_) => Course::Cycles,
         };
-        RaceResult {
-            course,
-            opponents: self.opponents.len(),
-            first: worst(0),
-            last: worst(count - 1),
-            gain,
-            setbacks,
-        }
+        let [first, last] = [0, count - 1].map(|place| self.worst_case(place)?.mean);
+        let [unbeaten, setbacks] = [unbeaten, setbacks]
+            .map(|places| places.into_iter().map(|place| self.opponents[place].clone()).collect());
+        RaceResult { course, opponents: self.opponents.len(), first, last, unbeaten, gain, setbacks }
     }
 }
 
@@ -214,6 +220,8 @@ mod tests {
         let rising = |generation| [generation as f64 / 20.0, 0.9];
         assert_eq!([course(12, rising), course(5, rising)], [Course::Progresses, Course::TooShort]);
         assert_eq!(course(12, |generation| rising(generation.min(4))), Course::Level);
+        // An opponent that nobody beats does not hide the progress against the other.
+        assert_eq!(course(12, |generation| [rising(generation)[0], 0.0]), Course::Progresses);
         // An early specialist has given way to a generalist, once and for all.
         assert_eq!(
             course(12, |generation| if generation < 5 { [1.0, 0.0] } else { [0.5, 0.5] }),

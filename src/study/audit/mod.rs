@@ -125,8 +125,9 @@ impl Audit {
         let test = LeadTest { evaluator, fitness: &self.objective, seeds };
         let by_case = self.play(test, &cases, partial)?;
         let of_policy = |(place, run): (usize, &Option<Experiment>)| {
-            let trained =
-                run.iter().flat_map(|run| Some(run.training_cases(run.evolving(self.side)?))).flatten();
+            // A preset in a league's pool has trained on nothing.
+            let run = run.iter().filter(|_| self.policies()[place].as_preset().is_none());
+            let trained = run.flat_map(|run| Some(run.training_cases(run.evolving(self.side)?))).flatten();
             let trained = Vec::from_iter(trained);
             let marked = |(results, case): (&Vec<CaseResult>, &Case<'_>)| CaseResult {
                 trained_on: case.is_among(&trained),

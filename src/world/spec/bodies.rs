@@ -44,14 +44,14 @@ impl Settings {
 
     /// Refuses a team whose members would need different settings. A side's agents all have one body.
     pub(in crate::world) fn check_one_body(&self, team: &Team) -> Result<()> {
-        let members = team.members();
+        let members = Vec::from_iter(team.alternatives());
         let carried = |place: &usize| members.iter().any(|member| member.own_setting(*place).is_some());
         for place in (0..team.role().species.body.len()).filter(carried) {
             let setting = &team.role().species.body[place];
             let value = |member: &Policy| {
                 member.own_setting(place).map(|own| setting.played(own)).or(self.get(setting.name))
             };
-            if let Some(other) = members.iter().find(|other| value(other) != value(&members[0])) {
+            if let Some(other) = members.iter().find(|other| value(other) != value(members[0])) {
                 return Err(Error::input(format!(
                     "`{}` and `{}` differ in `{}`, and the agents of a team all have one body; remove it from the `settings` of \
                      their files, or give both the same value there",

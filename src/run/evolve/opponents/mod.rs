@@ -1,59 +1,39 @@
 //! Which cases each generation plays, and what a side learns of its opponents on the way.
 
-mod exploiter;
+pub(super) mod findings;
 pub(super) mod hall_of_fame;
 pub(super) mod hardness;
 pub mod league;
-pub mod pool;
 
 use std::borrow::Cow;
 
+use self::findings::Findings;
 use self::hall_of_fame::Winner;
-use self::hardness::Hardness;
-use self::league::League;
+use self::league::state::LEAGUE_TIMELINE;
 use super::evolution::Evolution;
 use super::panel::Panel;
 use super::scorer::Scorer;
 use crate::error::Result;
-use crate::eval::{Case, Purpose};
+use crate::eval::Purpose;
 use crate::policy::{Policy, Team};
 use crate::random::Stream;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::{EvolvingSide, Opponents};
 
-/// The most past winners that a league keeps, to show its progress by.
-pub const LEAGUE_TIMELINE: usize = 20;
-
-/// What was played beside one side's generation, and what came of it.
-#[derive(Default)]
-pub struct Findings {
-    pub hardness: Option<Hardness>,
-    pub league: Option<League>,
-    /// The training episodes of a league's exploiter.
-    pub exploiter_episodes: u64,
-    /// The others, which count with those of the validation.
-    pub probe_episodes: u64,
-}
-
 impl Evolution {
     /// The cases of its next generation. `all` has every side that evolves.
     pub fn panel<'a>(&'a self, experiment: &'a Experiment, all: &[&'a Self]) -> Panel<'a> {
-        let Self { evolving, state, .. } = self;
-        let (cases, weights) = match evolving.opponents {
-            Opponents::Fixed => return Panel::fixed(experiment, evolving),
-            Opponents::HallOfFame => return self.hall_of_fame_panel(experiment, self.other(all)),
+        let evolving = &self.evolving;
+        match evolving.opponents {
+            Opponents::Fixed => Panel::fixed(experiment, evolving),
             Opponents::Wide => {
                 let cases = experiment.training_cases(evolving);
-                let weights = state.hardness.weights(cases.len());
-                (cases, weights)
+                let weights = self.state.hardness.weights(cases.len());
+                Panel { cases, weights, draws: Some(experiment.training_pairings(evolving)) }
             }
-            Opponents::League => {
-                let cases = self.against_pool(experiment, self.other(all));
-                let weights = league::weights(&state.hardness, cases.len(), evolving.against.len());
-                (cases, weights)
-            }
-        };
-        Panel { cases, weights, draws: Some(experiment.training_pairings(evolving)) }
+            Opponents::HallOfFame => self.hall_of_fame_panel(experiment, self.other(all)),
+            Opponents::League => self.league_panel(experiment, self.other(all)),
+        }
     }
 
     /// The panels in each of which a champion must do well.
@@ -67,17 +47,17 @@ impl Evolution {
         both.into_iter().filter(|panel| !panel.cases.is_empty()).collect()
     }
 
-    /// Plays what must be played beside a generation of so many `episodes`, which had this `panel` and this `winner`. In a
-    /// league, `next_round` is the side's part of a round that begins after it.
+    /// Plays what must be played beside a generation of so many `episodes`, which had this `panel` and this `winner`.
     pub(super) fn study_opponents(
         &self,
         scorer: Scorer<'_>,
         all: &[&Self],
-        (panel, winner, episodes): (&Panel<'_>, &Policy, u64),
-        next_round: Option<Findings>,
+        panel: &Panel<'_>,
+        winner: &Policy,
+        episodes: u64,
     ) -> Result<Findings> {
-        if let Some(findings) = next_round.or_else(|| panel.draws.is_none().then(Findings::default)) {
-            return Ok(findings);
+        if panel.draws.is_none() {
+            return Ok(Findings::default());
         }
         let Scorer { experiment, evolving, .. } = scorer;
         let count = experiment.probes(evolving, self.sizes(experiment));
@@ -87,7 +67,7 @@ impl Evolution {
         let mut findings = Findings { hardness: Some(hardness), probe_episodes, ..Findings::default() };
         if evolving.opponents == Opponents::League {
             let (exploiter, episodes) = self.train_exploiter(scorer, self.other(all), episodes)?;
-            findings.league = Some(League { exploiter, ..self.state.league.clone() });
+            findings.league = Some(self.state.league.with_exploiter(exploiter));
             findings.exploiter_episodes = episodes;
         }
         Ok(findings)
@@ -141,18 +121,6 @@ impl Evolution {
         });
         let opponents = [latest.clone().into(), in_turn].into_iter().chain(drawn);
         Panel::even(experiment, opponents.take(experiment.budget().opponents).map(Cow::Owned))
-    }
-
-    /// A case for each member of the `other` side's pool. Over the generations, each is met in every set of settings.
-    fn against_pool<'a>(&self, experiment: &'a Experiment, other: &'a Self) -> Vec<Case<'a>> {
-        let sets = experiment.training_sets();
-        let seeds = experiment.seeds(Purpose::Search, self.state.generation + 1, experiment.sides.len());
-        let mut stream = Stream::new(seeds.get(self.evolving.place));
-        other
-            .pool
-            .iter()
-            .map(|member| Case::new(member, sets[stream.below(sets.len() as u64) as usize]))
-            .collect()
     }
 
     /// When both sides evolve.

@@ -1,64 +1,18 @@
 //! The rounds of a league. At the end of each, both sides' pools gain members, and the payoffs are filled in.
 
-use serde::{Deserialize, Serialize};
-
-use super::Findings;
-use super::exploiter::Exploiter;
-use super::hardness::Hardness;
-use super::pool::{MOST_EVOLVED, Member, Pool, fill_payoffs};
+use super::pool::{Member, fill_payoffs};
+use super::state::{Exploiter, League, MOST_HELD_OUT, ROUND_EPISODES, ROUNDS_A_HELD_OUT};
 use crate::error::Result;
 use crate::eval::{Evaluator, Purpose};
 use crate::policy::Policy;
 use crate::run::evolve::champion::Champion;
 use crate::run::evolve::evolution::Evolution;
+use crate::run::evolve::opponents::findings::Findings;
+use crate::run::evolve::opponents::hardness::Hardness;
 use crate::run::evolve::scorer::Scorer;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::Opponents;
 use crate::run::store::league::Kind;
-
-/// Each round has so many more training episodes than the last, over both sides. So later exploiters search harder, and
-/// the payoffs take an ever smaller share of the work.
-const ROUND_EPISODES: u64 = 8000;
-/// The share of the draws that is kept for the founders, which an evolved pool would otherwise crowd out.
-const FOUNDERS_SHARE: f64 = 0.25;
-/// The exploiter of one round in so many never joins the pool, so that progress can be measured against it.
-const ROUNDS_A_HELD_OUT: u64 = 4;
-pub const MOST_HELD_OUT: usize = 8;
-
-/// One side's part of a league.
-#[derive(Clone, Default, Serialize, Deserialize)]
-pub struct League {
-    /// Those that have ended.
-    pub rounds: u64,
-    /// The side's training episodes when the last one did.
-    pub(super) round_began: u64,
-    pub pool: Pool,
-    /// The latest exploiters that the other side has never met.
-    pub held_out: Vec<Member>,
-    pub(in crate::run::evolve) exploiter: Exploiter,
-}
-
-impl League {
-    /// Whether nothing has been played in it, as in any run that is no league.
-    pub fn is_empty(&self) -> bool {
-        self.rounds == 0 && self.exploiter.is_new()
-    }
-}
-
-/// For each of so many `members` of the other pool, of which the first are its `founders`.
-pub(super) fn weights(hardness: &Hardness, members: usize, founders: usize) -> Vec<f64> {
-    let share = FOUNDERS_SHARE;
-    let mut weights = Vec::from_iter(hardness.weights(members).iter().map(|weight| (1.0 - share) * weight));
-    weights.iter_mut().zip(hardness.weights(founders)).for_each(|(weight, own)| *weight += share * own);
-    weights
-}
-
-/// The most members of a pool that have evolved, and the most that are held out, after so many training episodes of both sides.
-pub fn most_members(trained: u64) -> [usize; 2] {
-    let rounds = (2 * trained / ROUND_EPISODES).isqrt() + 1;
-    let held_out = rounds.div_ceil(ROUNDS_A_HELD_OUT).min(MOST_HELD_OUT as u64);
-    [(2 * rounds as usize).min(MOST_EVOLVED + 2), held_out as usize + 1]
-}
 
 fn is_round_over(sides: &[&Evolution]) -> bool {
     let spent =
@@ -83,11 +37,9 @@ pub(in crate::run::evolve) fn next_round(
 ) -> Result<Vec<Findings>> {
     let rounds = sides[0].state.league.rounds;
     let latest = |side: &&Evolution| Some(Champion::of(side.state.shortlist.last_winner()?, &side.evolving));
-    let Some(mains) =
-        is_round_over(sides).then(|| sides.iter().map(latest).collect::<Option<Vec<_>>>()).flatten()
-    else {
-        return Ok(Vec::new());
-    };
+    let mains = is_round_over(sides).then(|| sides.iter().map(latest).collect::<Option<Vec<_>>>());
+    let Some(mains) = mains.flatten() else { return Ok(Vec::new()) };
+    // The first is held out early, so that even a short league has one.
     let joins = (rounds + 1) % ROUNDS_A_HELD_OUT != 2;
     let ([mut prey, mut predators], mut episodes) =
         with_newcomers(experiment, sides, &mains, [joins, !joins], evaluator)?;
@@ -140,11 +92,8 @@ pub fn with_newcomers(
             exploiter: Exploiter::default(),
             ..state.league.clone()
         };
-        league
-            .pool
-            .evolved
-            .extend(Some(main).filter(is_new).map(|main| member(Kind::Main, *generation, main)));
-        league.pool.evolved.extend(exploit.clone().filter(|_| joins));
+        let main = Some(main).filter(is_new).map(|main| member(Kind::Main, *generation, main));
+        league.pool.evolved.extend(main.into_iter().chain(exploit.clone().filter(|_| joins)));
         league.held_out.extend(exploit.filter(|_| is_held_out));
         Ok(league)
     };
