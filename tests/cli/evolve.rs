@@ -93,9 +93,9 @@ fn a_run_with_no_time_still_gives_a_champion_and_resume_completes_its_test() {
 fn a_dry_run_counts_the_episodes_and_writes_nothing() {
     let desk = Desk::new();
     let forecast = desk.json("evolve small.toml --dry-run");
-    // 4 × (6 × 2 + 3) in generations, (3 + 4 + 4) × 4 in choosing both champions, (10 + 5 × 3) × 6 in the test, and 6 in a
-    // shared team.
-    assert_eq!(forecast["episodes"], 260);
+    // 4 × (6 × 2 + 3) in generations, (3 + 4 + 4) × 4 in choosing both champions, (10 + 5 × 3) × 6 in the test, 6 in a
+    // shared team, and in the audit a tenth of 4 × 6 × 2 + 44.
+    assert_eq!(forecast["episodes"], 269);
     assert_eq!(forecast["conditions"], "steps=300 mfi=200");
     assert!(!desk.path("runs").exists());
 }

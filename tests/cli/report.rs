@@ -41,7 +41,9 @@ fn rig(row: &mut Value, fitness: f64, lead: f64, significant: bool) {
 #[ignore = "slow"]
 fn the_verdict_is_against_the_best_of_the_papers_policies_and_reads_a_minimised_metric_rightly() {
     let desk = Desk::new();
-    desk.run("evolve small.toml --set evolve.side=both --generations 2 --out both");
+    desk.run(
+        "evolve small.toml --set evolve.side=both --set search.hall_of_fame=2 --generations 2 --out both",
+    );
     let mut summary = desk.read_json("both/summary.json");
     // `flocking` is better still, but is not the paper's.
     assert_eq!([2, 4].map(|row| summary["test"][row + 1]["origin"].clone()), ["paper", "ours"]);

@@ -171,7 +171,7 @@ fn replicates_differ_from_each_other_and_resume_as_one() {
 fn coevolution_from_one_neural_start_resumes_with_each_sides_own_layers() {
     let desk = Desk::new();
     desk.run(&format!("{} --out net", evolve("evolve.controller=neural evolve.hidden=3")));
-    let both = evolve("evolve.controller=neural evolve.side=both evolve.start=net");
+    let both = evolve("evolve.controller=neural evolve.side=both evolve.start=net search.hall_of_fame=2");
     desk.run(&format!("{both} --out at-once"));
     desk.run(&format!("{both} --generations 2 --out extended"));
     desk.run("resume extended --generations 4");

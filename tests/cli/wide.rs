@@ -1,6 +1,6 @@
 //! Wide training.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::Desk;
 
@@ -42,8 +42,14 @@ fn a_wide_predator_trails_in_few_cases_where_a_narrow_one_trails_in_many() {
     desk.write("wide.toml", format!("{WIDE}max_episodes = 200000"));
     desk.run("evolve wide.toml --out wide");
     let audit = desk.json("audit wide evolved-staged --world reef --side predator");
-    let trails = |policy: usize| audit["policies"][policy]["counts"]["trails"].as_u64().unwrap();
-    assert!(trails(0) <= 6 && trails(1) >= 20, "{}", audit["policies"]);
+    let trails = |policy: &str| {
+        let is_loss =
+            |case: &&Value| case["policy"] == policy && case["lead"]["ci95"][1].as_f64() < Some(0.0);
+        let losses = audit["cases"].as_array().unwrap().iter().filter(is_loss);
+        losses.filter(|case| !case["against"].as_str().unwrap().starts_with("evolved")).count()
+    };
+    // Of the 33 cases with presets.
+    assert!(trails("wide") <= 1 && trails("evolved-staged") >= 10, "{}", audit["policies"]);
 }
 
 #[test]
@@ -57,7 +63,7 @@ fn a_worst_lead_is_over_the_papers_best_whatever_the_start() {
     let rows = summary["test"].as_array().unwrap().iter();
     let is_listed = |against| [json!(["center"]), json!(["png"])].contains(against);
     let papers = rows.filter(|row| row["paper_best"] == true && is_listed(&row["against"]));
-    let lead = |row: &&serde_json::Value| row["champion_lead"]["mean"].as_f64().unwrap();
+    let lead = |row: &&Value| row["champion_lead"]["mean"].as_f64().unwrap();
     let least = papers.min_by(|a, b| lead(a).total_cmp(&lead(b))).unwrap();
     let worst = &summary["worst_lead"];
     assert_eq!([&worst["over"], &worst["lead"]["mean"]], [&least["policy"], &least["champion_lead"]["mean"]]);

@@ -125,7 +125,7 @@ impl AuditResult {
         let names = Vec::from_iter(self.policies.iter().map(|policy| policy.name.as_str())).join(", ");
         let order = if self.policies.len() > 1 { ", from the top in each row" } else { "" };
         let title = format!(
-            "{}: the lead over the paper's best of {names}{order}",
+            "{}: the lead of {names} over the paper's best{order}",
             self.conditions.for_side(self.side)
         );
         let key = |position| LegendKey::new(look(position).0, look(position).1, Style::Filled).banded();

@@ -138,7 +138,11 @@ impl FinalPool {
         let best = candidates.iter().fold(f64::NEG_INFINITY, |best, &place| best.max(worst[place]));
         let merit = |&place: &usize| (worst[place] >= best - error).then(|| payoffs.row(place).sum());
         let champion = candidates[ranking(&Vec::from_iter(candidates.iter().map(merit)))[0]];
-        let Maximin { shares, guarantee } = Maximin::of(payoffs.view());
+        let Maximin { mut shares, guarantee } = Maximin::of(payoffs.view());
+        // Where every mixture has the same worst case, the solver's answer may be the weakest member.
+        if guarantee <= worst[champion] {
+            shares = (0..teams.len()).map(|place| f64::from(place == champion)).collect();
+        }
         let listed = |(place, team): (usize, &Team)| {
             let evolved = place.checked_sub(founders).map(|place| &pool.evolved[place]);
             ListedMember {

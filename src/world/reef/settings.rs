@@ -29,7 +29,7 @@ parameters! {
         /// A prey has crossed once it is nearer than this to its goal, in metres
         goal_radius: f32 = real(5.0, 0.0, 1000.0).origin(Fitted),
         /// A predator eats any prey within this, in metres
-        bite_radius: f32 = real(1.0, 0.0, 100.0).origin(Fitted),
+        bite_radius: f32 = real(1.0, 0.0, 100.0).origin(Fitted).plausible(0.6, 1.0),
         /// A predator's speed in a chase once its stamina is spent, in m/s
         run_speed: f32 = real(4.0, 0.0, 100.0).origin(Fitted),
         /// A predator's speed in a chase while its stamina lasts, in m/s
@@ -41,7 +41,7 @@ parameters! {
         /// Deviation of the logarithm of the factor by which a predator misjudges a distance
         estimate_sd: f32 = real(0.3, 0.0, 5.0).origin(Fitted),
         /// Share of the usual range at which a fish in the seaweed is seen
-        cover: f32 = real(0.25, 0.0, 1.0).origin(Fitted).plausible(0.1, 0.5),
+        cover: f32 = real(0.25, 0.0, 1.0).origin(Fitted).plausible(0.25, 1.0),
         /// Sight identifies a fish within this share of its range
         tau1: f32 = real(0.6, 0.0, 10.0).origin(Fitted),
         /// Sight notices a fish within this share of its range

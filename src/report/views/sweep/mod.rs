@@ -27,7 +27,7 @@ impl Presentable for SweepResult {
         };
         let with_leads = self.pairs().filter(|points| points.iter().any(|point| point.lead.is_some()));
         let lead_heading = format!(
-            "The {} minus the paper's best there, paired by seed, with its 95% interval, in ",
+            "The {} minus the paper's best there, paired by seed, with its 95% interval.\n",
             self.subject
         );
         let tables = self.tables(&heading, self.pairs().collect(), &means).then(self.tables(
