@@ -291,3 +291,16 @@ redqueen.VectorEnv("reef", "prey", 4096, settings={"prey": 1000, "predators": 10
 """
     ended = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert ended.returncode == 1 and "lower `num_envs`" in ended.stderr
+
+
+def test_a_mixture_pickles_and_is_drawn_in_a_stepped_episode_as_in_any_other() -> None:
+    Path("mix.json").write_text(
+        '{"mixture": [{"policy": "png", "share": 1}, {"policy": "evolved", "share": 1}]}'
+    )
+    mixture = pickle.loads(pickle.dumps(redqueen.policy("swarm", "predator", "mix.json")))
+    env = redqueen.VectorEnv("swarm", "prey", 12, against=mixture, autoreset=False)
+    play(env)
+    scores = redqueen.evaluate("swarm", predator="mix.json", episodes=12, seed=SEED)
+    assert_array_equal(env.metrics["success"], scores["success"][0])
+    with pytest.raises(ValueError, match="is a mixture"):
+        _ = mixture.genes
