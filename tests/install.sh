@@ -10,7 +10,8 @@ trap 'rm -rf "$scratch"' EXIT
 
 # Unoptimised, and with the dependencies built once for both.
 export CARGO_TARGET_DIR=$repository/target/install CARGO_PROFILE_DEV_OPT_LEVEL=0 CARGO_INCREMENTAL=0
-readonly LARGEST_PACKAGE_BYTES=1000000
+# The sources and docs take about 1 MB, so this catches fixtures or pictures that slip in.
+readonly LARGEST_PACKAGE_BYTES=1500000
 
 # Takes the folder to install in, and then where from.
 install_in() {
