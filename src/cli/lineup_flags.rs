@@ -1,4 +1,4 @@
-//! The flags that say who plays in which world, which `compare`, `sweep`, `invade` and `replay` share.
+//! The flags that say who plays in which world, which the studies share.
 
 use std::path::Path;
 
@@ -10,7 +10,7 @@ use crate::input::{locate, split_assignment, split_paths};
 use crate::policy::{Role, Side, Team};
 use crate::run::experiment::Experiment;
 use crate::run::job::lookup::experiment_of;
-use crate::study::{Change, LeftOut, Lineup, LineupRequest, Sets};
+use crate::study::{Change, LeftOut, Lineup, LineupRequest, Sets, Subject};
 use crate::world::{Assignment, Registry, World};
 
 #[derive(Args)]
@@ -111,6 +111,21 @@ fn as_flags(assignments: &[Assignment]) -> String {
 pub fn resolve(request: LineupRequest<'_>, registry: &Registry) -> Result<Lineup> {
     let (lineup, notes) = request.resolve(registry)?;
     notes.iter().for_each(|note| tell(&format!("note: {note}")));
+    Ok(lineup)
+}
+
+/// That of a study about a `subject`: these teams of its `own` side `against` those, in every set of settings of their runs.
+pub fn lineup_of(
+    subject: &Subject,
+    own: Vec<Team>,
+    against: Vec<Team>,
+    set: &[String],
+    registry: &Registry,
+) -> Result<Lineup> {
+    let named = subject.policy.role().side.arrange(Some(own), Some(against));
+    let request = request(subject.world, None, named.into(), set)?;
+    let mut lineup = resolve(LineupRequest { sets: Sets::Several, ..request }, registry)?;
+    lineup.known = vec![subject.objective.clone()];
     Ok(lineup)
 }
 

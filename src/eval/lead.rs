@@ -9,7 +9,7 @@ use super::seeds::{Purpose, Seeds};
 use crate::error::{ErrorKind, Result};
 use crate::policy::{Policy, Team};
 use crate::stats::{Difference, Estimate, mean};
-use crate::world::{Objective, Settings};
+use crate::world::{Objective, Settings, as_typed};
 
 /// Plays policies and their rival on the same seeds. The *rival* in a case is the paper's best there.
 #[derive(Clone, Copy)]
@@ -160,10 +160,7 @@ impl CaseResult {
 
     /// Such as `ratio=2`. It is empty in the audit's own settings.
     pub fn changes(&self) -> String {
-        let word = |(name, value): (&String, &Value)| match value.as_f64() {
-            Some(number) => format!("{name}={number}"),
-            None => format!("{name}={value}").replace('"', ""),
-        };
+        let word = |(name, value): (&String, &Value)| format!("{name}={}", as_typed(value));
         Vec::from_iter(self.settings.iter().map(word)).join(" ")
     }
 }

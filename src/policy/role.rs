@@ -57,7 +57,7 @@ impl Role {
         format!("for the {} of {}", self.side, self.world)
     }
 
-    pub(super) fn preset_names(self) -> impl Iterator<Item = &'static str> {
+    pub(crate) fn preset_names(self) -> impl Iterator<Item = &'static str> {
         self.species.presets.iter().map(|preset| preset.name)
     }
 }

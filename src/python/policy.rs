@@ -62,7 +62,7 @@ impl Policy {
     /// The units of each hidden layer, or `None` without a network.
     #[getter]
     fn hidden(&self) -> Option<Vec<usize>> {
-        self.0.network().map(|network| network.shape().hidden.clone())
+        self.0.shape().map(|shape| shape.hidden.clone())
     }
 
     /// The preset whose senses it has.

@@ -160,7 +160,7 @@ fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
 
 /// A policy without a network gets one that corrects nothing.
 fn fitted(policy: policy::Policy, shape: &Shape) -> Result<policy::Policy> {
-    match policy.network().map(|network| network.shape()) {
+    match policy.shape() {
         None => Layout::of(policy.role()).reshaped(&policy, shape.clone()),
         Some(own) if own == shape => Ok(policy),
         Some(own) => Err(Error::input(format!(

@@ -115,6 +115,12 @@ pub fn extremes(values: impl Iterator<Item = f64>) -> Option<[f64; 2]> {
     values.map(|value| [value; 2]).reduce(|a, b| [a[0].min(b[0]), a[1].max(b[1])])
 }
 
+/// The place of the least of some `means`, in which one that is missing is the least. Of equals, it is the first.
+pub fn worst_place(means: impl IntoIterator<Item = Option<f64>>) -> Option<usize> {
+    let means = means.into_iter().map(|mean| mean.unwrap_or(f64::NEG_INFINITY));
+    means.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(place, _)| place)
+}
+
 /// The middle of values, none of them missing.
 pub fn median(mut values: Vec<f64>) -> Option<f64> {
     values.sort_by(f64::total_cmp);

@@ -10,7 +10,9 @@ mod rank;
 pub use difference::Difference;
 pub(crate) use difference::{LEVEL, holm, holm_adjusted};
 pub use estimate::Estimate;
-pub(crate) use estimate::{ROUNDING, extremes, is_often_missing, mean, median, standard_deviation};
+pub(crate) use estimate::{
+    ROUNDING, extremes, is_often_missing, mean, median, standard_deviation, worst_place,
+};
 pub(crate) use maximin::Maximin;
 pub(crate) use range::{Range, unseen_share};
 pub(crate) use rank::{RankTest, SignedRankTest, quartiles};

@@ -33,7 +33,5 @@ pub(crate) use replay::moment;
 pub(crate) use replay::{Frame, Recording, Removal, Replay, SizeLimit};
 pub(crate) use request::Request;
 pub(crate) use subject::{Subject, SubjectReader};
-pub(crate) use sweep::{
-    Level, PaperLead, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed, path_of,
-};
+pub(crate) use sweep::{Level, PaperLead, RunPath, Sweep, SweepPoint, SweepResult, Variation, path_of};
 pub use tournament::{Cell, Contrast, MemberOutcome, Tournament};

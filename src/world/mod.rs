@@ -33,7 +33,7 @@ pub use registry::Registry;
 pub(crate) use registry::stepped;
 pub(crate) use spec::declare;
 pub use spec::setting_spec::Setting;
-pub(crate) use spec::setting_spec::{Kind, show_all};
+pub(crate) use spec::setting_spec::{Kind, as_typed, show_all};
 pub use spec::settings::Settings;
 pub(crate) use spec::spec::PaperFiles;
 pub use spec::spec::{Agents, Metric, Spec};

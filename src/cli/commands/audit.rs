@@ -8,7 +8,7 @@ use clap::Args;
 use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::{find_teams, request, resolve};
+use crate::cli::lineup_flags::{find_teams, lineup_of};
 use crate::cli::outputs::Outputs;
 use crate::error::{At, Result};
 use crate::grouping::unique_by;
@@ -16,8 +16,8 @@ use crate::input::Value;
 use crate::policy::Side;
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
+use crate::study::SubjectReader;
 use crate::study::audit::{Audit, AuditResult, Exploiters, opponents_of, shared_fitness};
-use crate::study::{LineupRequest, Sets, SubjectReader};
 use crate::world::Registry;
 
 const TABLE: &str = "audit.csv";
@@ -102,9 +102,7 @@ impl AuditArgs {
         let more = find_teams(world.spec().role(side.other()), &self.against).at("--against")?;
         let opponents = opponents_of(&subjects, more)?;
         let policies = subjects.iter().map(|subject| subject.policy.clone().into()).collect();
-        let request = request(world, None, side.arrange(Some(policies), Some(opponents)).into(), &self.set)?;
-        let mut lineup = resolve(LineupRequest { sets: Sets::Several, ..request }, registry)?;
-        lineup.known = vec![subjects[0].objective.clone()];
+        let lineup = lineup_of(&subjects[0], policies, opponents, &self.set, registry)?;
         let objective = match &self.metric {
             Some(metric) => lineup.objective(Some(metric), side).at("--metric")?,
             None => shared_fitness(&subjects)?,

@@ -7,12 +7,12 @@ use clap::Args;
 use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
-use crate::cli::lineup_flags::{find_teams, request, resolve};
+use crate::cli::lineup_flags::{find_teams, lineup_of};
 use crate::error::{At, Result};
 use crate::policy::Side;
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
-use crate::study::{Ablation, LineupRequest, Sets, Subject, SubjectReader};
+use crate::study::{Ablation, Subject, SubjectReader};
 use crate::world::Registry;
 
 const TABLE: &str = "explain.csv";
@@ -62,7 +62,7 @@ impl ExplainArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let subject = SubjectReader { world: self.world.as_deref(), side: self.side, registry }
             .factors(&self.policy)?;
-        let mut ablation = self.ablation(subject, registry)?;
+        let mut ablation = self.ablation(&subject, registry)?;
         ablation.check()?;
         let evaluator = self.flags.threads.evaluator()?;
 
@@ -83,22 +83,22 @@ impl ExplainArgs {
     }
 
     /// The subject's conditions, with the flags in their place.
-    fn ablation(&self, subject: Subject, registry: &Registry) -> Result<Ablation> {
-        let Subject { policy, world, mut against, mut objective, .. } = subject;
-        let (spec, role) = (world.spec(), policy.role());
+    fn ablation(&self, subject: &Subject, registry: &Registry) -> Result<Ablation> {
+        let Subject { policy, world, .. } = subject;
+        let role = policy.role();
         let base =
             self.base.as_ref().map_or_else(|| Ok(policy.base()), |name| role.preset(name)).at("--base")?;
-        if !self.against.is_empty() {
-            against = find_teams(spec.role(role.side.other()), &self.against).at("--against")?;
-        }
+        let against = match &self.against[..] {
+            [] => subject.against.clone(),
+            named => find_teams(world.spec().role(role.side.other()), named).at("--against")?,
+        };
         // The base gets a changed gene too, so that putting genes back cannot undo the change.
-        let named = role.side.arrange(Some(vec![policy.into(), base.into()]), Some(against));
-        let request = request(world, None, named.into(), &self.set)?;
-        let mut lineup = resolve(LineupRequest { sets: Sets::Several, ..request }, registry)?;
-        lineup.known = vec![objective.clone()];
-        if self.metric.is_some() {
-            objective = lineup.objective(self.metric.as_deref(), role.side).at("--metric")?;
-        }
+        let lineup =
+            lineup_of(subject, vec![policy.clone().into(), base.into()], against, &self.set, registry)?;
+        let objective = match &self.metric {
+            Some(metric) => lineup.objective(Some(metric), role.side).at("--metric")?,
+            None => subject.objective.clone(),
+        };
         let StudyFlags { episodes, seed, .. } = self.flags;
         Ok(Ablation { lineup, side: role.side, objective, episodes, seed })
     }

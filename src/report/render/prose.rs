@@ -5,7 +5,7 @@ use maud::{Markup, Render, html};
 use super::text::visible;
 
 /// A string converts to one as our own words: backticks mark code, and a line break holds only in a terminal. So a
-/// user's text must come in by [`Prose::code`] or [`Prose::verbatim`].
+/// user's text must come in by [`Prose::code`] or [`Prose::verbatim`], or be made [`plain`] first.
 #[derive(Default)]
 pub struct Prose(Vec<Span>);
 
@@ -51,6 +51,11 @@ impl Prose {
             |Span { text, is_code }: &Span| (if *is_code { code } else { words })(&text.replace('\n', " "));
         self.0.iter().map(span).collect::<String>().trim_end().to_owned()
     }
+}
+
+/// A user's text as it can stand between backticks.
+pub fn plain(text: &str) -> String {
+    text.replace('`', "'")
 }
 
 impl From<&str> for Prose {

@@ -8,7 +8,7 @@ use crate::report::render::chart::{
 };
 use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
-use crate::report::render::prose::Prose;
+use crate::report::render::prose::{Prose, plain};
 use crate::report::render::table::{Field, Table, count, decimals, plus_minus, row, signed, significant};
 use crate::run::store::summary::{BriefAudit, Summary};
 use crate::stats::{Estimate, extremes};
@@ -149,11 +149,6 @@ fn look(position: Position) -> (&'static str, Pen) {
 
 fn set_label(changes: &str) -> String {
     if changes.is_empty() { OWN_SETTINGS } else { changes }.to_owned()
-}
-
-/// A name as it can stand between backticks.
-pub fn plain(name: &str) -> String {
-    name.replace('`', "'")
 }
 
 /// The leads of one policy, with a row for each set of settings and a column for each opponent.

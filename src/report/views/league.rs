@@ -1,6 +1,6 @@
 //! What the terminal and the report both say of a league.
 
-use super::audit::plain;
+use crate::report::render::prose::plain;
 use crate::report::render::table::{count, interval, significant};
 use crate::run::store::league::{Course, LeagueResult, RaceResult, WorstCase};
 use crate::run::store::paths::MIXTURES;

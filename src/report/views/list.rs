@@ -7,7 +7,7 @@ use crate::policy::{Gene, NetworkOption, OPTIONS, OptionKind, Preset, Role, Side
 use crate::report::render::document::Document;
 use crate::report::render::presentation::Presentable;
 use crate::report::render::table::{Field, Table, row};
-use crate::world::{Kind, Metric, Setting, Spec};
+use crate::world::{Kind, Metric, Setting, Spec, as_typed};
 
 /// Every world, a line each.
 #[derive(Serialize)]
@@ -184,13 +184,10 @@ impl Item {
             Value::String(word) => Field::from(word),
             other => other.as_f64().map_or_else(|| Field::Number(other.to_string()), Field::from),
         });
-        let word = |end: &Value| {
-            end.as_f64().map_or_else(|| end.to_string().replace('"', ""), |end| end.to_string())
-        };
         let plausible = self
             .plausible
             .iter()
-            .map(|[low, high]| format!(". Plausible from {} to {}", word(low), word(high)));
+            .map(|[low, high]| format!(". Plausible from {} to {}", as_typed(low), as_typed(high)));
         let about = self.about.to_owned()
             + &String::from_iter(self.follows.iter().map(Following::sentence).chain(plausible));
         row![default, self.min, self.max, &self.detail, self.origin, &about]

@@ -1,6 +1,7 @@
 //! What the terminal and the report both say of a run's course: what ended it, and whether more would help.
 
 use super::league;
+use crate::report::render::prose::plain;
 use crate::report::render::table::{count, interval, significant};
 use crate::run::store::logs::generations::StageName;
 use crate::run::store::summary::{Gain, StageStart, StopRule, Summary, WorstLead};
@@ -64,7 +65,7 @@ pub fn stages(stages: &[StageStart]) -> Option<String> {
 }
 
 pub fn definition(definition: &str) -> String {
-    format!("The fitness is `{}`.", definition.replace('`', "'"))
+    format!("The fitness is `{}`.", plain(definition))
 }
 
 /// What a finished run measured, where it came from, its stages, and what ended it.

@@ -1,6 +1,7 @@
 //! What the terminal and the report both say beside a verdict.
 
 use super::missing;
+use crate::report::render::prose::plain;
 use crate::report::render::table::{interval, significant};
 use crate::run::store::summary::{Standing, Summary};
 use crate::stats::{Estimate, mean};
@@ -32,7 +33,7 @@ pub fn losses(verdict: &Verdict, shown: impl Fn(&Estimate) -> Estimate) -> Vec<S
             "Against {}, the champion loses to {whose} `{}`{share}: {own} against {rivals}, a \
              difference of {}.",
             case(rival),
-            rival.policy.replace('`', "'"),
+            plain(&rival.policy),
             interval(&shown(&lead), 0).as_str()
         )
     };
@@ -43,7 +44,7 @@ pub fn losses(verdict: &Verdict, shown: impl Fn(&Estimate) -> Estimate) -> Vec<S
 /// The opponents of a row of the test, and its settings if the run has several sets.
 pub fn case(row: &Standing) -> String {
     let against = match &row.against[..] {
-        [one] => format!("`{}`", one.replace('`', "'")),
+        [one] => format!("`{}`", plain(one)),
         panel => format!("the panel of {}", panel.len()),
     };
     row.settings.as_ref().map_or_else(|| against.clone(), |settings| format!("{against} at {settings}"))

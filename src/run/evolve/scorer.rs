@@ -12,7 +12,7 @@ use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::scoring::Scoring;
 use crate::search::fitnesses;
-use crate::stats::{Estimate, mean};
+use crate::stats::{Estimate, mean, worst_place};
 use crate::world::{Objective, Settings};
 
 /// Many policies are scored in batches of about this many episodes, which bounds the memory that they take.
@@ -234,8 +234,7 @@ pub fn best_in_each_case(rivals: &[Array3<f64>], column: usize) -> Array2<f64> {
 
 /// From `leads` by case and episode, the place of the case whose mean is least. One that has no lead at all is the worst.
 pub fn worst_case(leads: ArrayView2<'_, f64>) -> usize {
-    let means = leads.outer_iter().map(|row| mean(row.iter().copied()).unwrap_or(f64::NEG_INFINITY));
-    means.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).map_or(0, |(place, _)| place)
+    worst_place(leads.outer_iter().map(|row| mean(row.iter().copied()))).unwrap_or(0)
 }
 
 #[cfg(test)]

@@ -58,7 +58,7 @@ impl Layout {
     pub fn store(&self, policy: &Policy) -> StoredPolicy {
         StoredPolicy {
             traits: gather(&policy.trait_values(), &self.trait_places(policy)),
-            network: policy.network().map(|network| network.shape().clone()),
+            network: policy.shape().cloned(),
             weights: gather(policy.weights(), &self.weight_places(policy)),
         }
     }

@@ -72,8 +72,7 @@ impl Experiment {
             let values = unique_by(neural.iter().map(|(side, _)| value(&side.stages)), PartialEq::eq);
             switch(<[bool; 1]>::try_from(values).ok().map(|[only]| only))
         };
-        let is_linear =
-            |side: &EvolvingSide| side.start.network().is_some_and(|own| own.shape().hidden.is_empty());
+        let is_linear = |side: &EvolvingSide| side.start.shape().is_some_and(|own| own.hidden.is_empty());
         // `hidden` is for a new network, or else for the stage that follows a start's linear layer.
         let new_network = (neural.iter().find(|(side, _)| side.start.network().is_none()))
             .or_else(|| neural.iter().find(|(side, _)| side.stages.is_staged && is_linear(side)));

@@ -16,12 +16,12 @@ use crate::run::evolve::opponents::league::state::League;
 use crate::run::experiment::Experiment;
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::store::league::{
-    Kind, LeagueFile, LeagueResult, ListedMember, Payoffs, Race, RaceSide, WorstCase, worst_place,
+    Kind, LeagueFile, LeagueResult, ListedMember, Payoffs, Race, RaceSide, WorstCase,
 };
 use crate::run::store::member_files::MemberFiles;
 use crate::run::store::paths::{MIXTURES, RACE};
 use crate::search::ranking;
-use crate::stats::{Estimate, Maximin, mean};
+use crate::stats::{Estimate, Maximin, mean, worst_place};
 
 /// One side's pool, once all payoffs are known.
 struct FinalPool {
@@ -67,7 +67,7 @@ pub fn conclude(
         let tested = [teams[*champion].clone(), mixture.clone().into()];
         let scores = table(experiment, place, &tested, opponents, test_seeds(counts.test), evaluator)?;
         let [worst_case, mixture_worst_case] = [&scores[0], &scores[1]].map(|scores| {
-            let worst = worst_place(scores).expect("a pool has its founders");
+            let worst = worst_place(scores.iter().map(|score| score.mean)).expect("a pool has its founders");
             WorstCase { against: opponents[worst].name().to_owned(), fitness: scores[worst] }
         });
         let intervals = worst_case.fitness.ci95.zip(mixture_worst_case.fitness.ci95);

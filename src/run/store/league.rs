@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::artifacts::Checksums;
 use crate::policy::Side;
-use crate::stats::{Estimate, ROUNDING, extremes};
+use crate::stats::{Estimate, ROUNDING, extremes, worst_place};
 
 /// With fewer past winners in the last half of a run, nothing is said of its course.
 const LEAST_POINTS: usize = 4;
@@ -142,16 +142,10 @@ pub struct RaceResult {
     pub setbacks: Vec<String>,
 }
 
-/// The place of the least of some `scores`. One that is missing is the least.
-pub fn worst_place(scores: &[Estimate]) -> Option<usize> {
-    let mean = |place: &usize| scores[*place].mean.unwrap_or(f64::NEG_INFINITY);
-    (0..scores.len()).min_by(|a, b| mean(a).total_cmp(&mean(b)))
-}
-
 impl RaceSide {
     /// That of the winner at this `place`. `None` if there are no opponents.
     pub fn worst_case(&self, place: usize) -> Option<&Estimate> {
-        self.scores[place].get(worst_place(&self.scores[place])?)
+        self.scores[place].get(worst_place(self.scores[place].iter().map(|score| score.mean))?)
     }
 
     pub fn result(&self) -> RaceResult {
@@ -165,8 +159,8 @@ impl RaceSide {
         };
         let (unbeaten, rest): (Vec<_>, Vec<_>) = (0..self.opponents.len()).partition(is_unbeaten);
         let point = |place: usize| {
-            let scores = Vec::from_iter(rest.iter().map(|&opponent| self.scores[place][opponent]));
-            Some([self.generations[place] as f64 / half, scores[worst_place(&scores)?].mean?])
+            let mean = |&opponent: &usize| self.scores[place][opponent].mean;
+            Some([self.generations[place] as f64 / half, mean(&rest[worst_place(rest.iter().map(mean))?])?])
         };
         let points = Vec::from_iter(late.clone().filter_map(point));
         let gain = (points.len() >= LEAST_POINTS).then(|| Estimate::slope(&points)).flatten();

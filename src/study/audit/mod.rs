@@ -168,8 +168,9 @@ impl Audit {
         let kept = |number: usize| {
             partial.get::<Vec<CaseResult>>(&number.to_string()).filter(|kept| kept.len() == policies.len())
         };
-        let missing = cases.iter().enumerate().filter(|(number, _)| kept(*number).is_none());
-        let episodes = missing.map(|(_, case)| test.episodes(case, policies.len())).sum();
+        let kept = Vec::from_iter((0..cases.len()).map(kept));
+        let missing = cases.iter().zip(&kept).filter(|(_, kept)| kept.is_none());
+        let episodes = missing.map(|(case, _)| test.episodes(case, policies.len())).sum();
         test.evaluator.progress().begin("auditing", Goal::Episodes(episodes));
         let play = |number: usize, case| {
             let results = test.results(policies, case, &self.lineup.settings)?;
@@ -182,10 +183,9 @@ impl Audit {
             }
             Ok(results)
         };
-        cases
-            .iter()
+        kept.into_iter()
             .enumerate()
-            .map(|(number, case)| kept(number).map_or_else(|| play(number, case), Ok))
+            .map(|(number, kept)| kept.map_or_else(|| play(number, &cases[number]), Ok))
             .collect()
     }
 

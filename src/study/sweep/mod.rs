@@ -11,7 +11,7 @@ pub use leads::PaperLead;
 pub use path::{RunPath, path_of};
 pub use result::{RawEpisode, SweepPoint, SweepResult};
 pub(super) use variation::settings_at_each_point;
-pub use variation::{Level, Variation, as_typed};
+pub use variation::{Level, Variation};
 
 use std::collections::HashSet;
 use std::sync::OnceLock;
@@ -29,8 +29,7 @@ use crate::error::{At, Error, Result};
 use crate::eval::{Evaluator, Goal, LeadTest, MAX_THREADS, Pairing, Played, Purpose, Seeds};
 use crate::policy::Side;
 use crate::stats::Estimate;
-use crate::world::Key;
-use crate::world::{Conditions, Objective, Settings};
+use crate::world::{Conditions, Key, Objective, Settings, as_typed};
 
 const MAX_KEYS: usize = 2;
 /// Each pair has a curve or a picture of its own.

@@ -64,11 +64,6 @@ pub fn settings_at_each_point(sets: &[Settings], variations: &[Variation]) -> Op
     Some(points)
 }
 
-/// A level as a user would type it. A number has no exponent and no `.0`.
-pub fn as_typed(level: &Level) -> String {
-    level.as_f64().map_or_else(|| as_value(level).to_string(), |number| number.to_string())
-}
-
 /// A level as a setting or a gene is assigned it.
 pub(super) fn as_value(level: &Level) -> Value {
     match level {

@@ -166,3 +166,11 @@ pub fn show_all(settings: &[Setting], values: &[f64]) -> serde_json::Map<String,
         .map(|(setting, &value)| (setting.name.to_owned(), setting.show(value)))
         .collect()
 }
+
+/// A [shown](Setting::show) value as a user would type it. A number has no exponent and no `.0`.
+pub fn as_typed(shown: &serde_json::Value) -> String {
+    match shown {
+        serde_json::Value::String(choice) => choice.clone(),
+        other => other.as_f64().map_or_else(|| other.to_string(), |number| number.to_string()),
+    }
+}

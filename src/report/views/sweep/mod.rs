@@ -7,7 +7,8 @@ use crate::report::render::document::Document;
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::prose::Prose;
 use crate::report::render::table::{Field, Table, csv, interval, plus_minus, row};
-use crate::study::{Level, PaperLead, SweepPoint, SweepResult, Variation, as_typed};
+use crate::study::{Level, PaperLead, SweepPoint, SweepResult, Variation};
+use crate::world::as_typed;
 
 /// In the column `metric`, the lead in the shown one over the paper's best.
 const LEAD: &str = "lead over paper";

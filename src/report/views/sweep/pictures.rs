@@ -13,8 +13,8 @@ use crate::report::render::table::count;
 use crate::report::render::world_axes::{key_axis, metric_axis, suits_log_axis};
 use crate::report::views::missing::episodes_behind;
 use crate::stats::extremes;
-use crate::study::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation, as_typed};
-use crate::world::{Key, Spec};
+use crate::study::{Level, RunPath, Sweep, SweepPoint, SweepResult, Variation};
+use crate::world::{Key, Spec, as_typed};
 
 /// Every picture's name begins so, and no file of a run does.
 const STEM: &str = "sweep";

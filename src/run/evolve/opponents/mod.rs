@@ -67,7 +67,7 @@ impl Evolution {
         let mut findings = Findings { hardness: Some(hardness), probe_episodes, ..Findings::default() };
         if evolving.opponents == Opponents::League {
             let (exploiter, episodes) = self.train_exploiter(scorer, self.other(all), episodes)?;
-            findings.league = Some(self.state.league.with_exploiter(exploiter));
+            findings.exploiter = Some(exploiter);
             findings.exploiter_episodes = episodes;
         }
         Ok(findings)
@@ -86,13 +86,14 @@ impl Evolution {
         if let Some(hardness) = findings.hardness {
             state.hardness = hardness;
         }
+        if let Some(exploiter) = findings.exploiter {
+            state.league.exploiter = exploiter;
+        }
         if let Some(league) = findings.league {
-            if league.rounds != state.league.rounds {
-                *pool = league.pool.teams(experiment, evolving).expect("they were stored just now");
-                let ahead = league.pool.exploiter_ahead().filter(|member| member.round == league.rounds);
-                if let Some(point) = ahead.and_then(|member| evolving.point_of(&member.restore(evolving)?)) {
-                    optimiser.go_on_from(point);
-                }
+            *pool = league.pool.teams(experiment, evolving).expect("they were stored just now");
+            let ahead = league.pool.exploiter_ahead().filter(|member| member.round == league.rounds);
+            if let Some(point) = ahead.and_then(|member| evolving.point_of(&member.restore(evolving)?)) {
+                optimiser.go_on_from(point);
             }
             state.league = league;
         }
@@ -114,13 +115,18 @@ impl Evolution {
         let (generation, latest) = &timeline[timeline.len() - 1];
         let fixed = &self.evolving.against;
         let in_turn = fixed[(generation % fixed.len() as u64) as usize].clone();
-        let seeds = experiment.seeds(Purpose::Search, self.state.generation + 1, experiment.sides.len());
-        let mut stream = Stream::new(seeds.get(self.evolving.place));
+        let mut stream = self.panel_stream(experiment);
         let drawn = std::iter::repeat_with(|| {
             Team::from(timeline[stream.below(timeline.len() as u64) as usize].1.clone())
         });
         let opponents = [latest.clone().into(), in_turn].into_iter().chain(drawn);
         Panel::even(experiment, opponents.take(experiment.budget().opponents).map(Cow::Owned))
+    }
+
+    /// For the draws that make up the panel of its next generation.
+    fn panel_stream(&self, experiment: &Experiment) -> Stream {
+        let seeds = experiment.seeds(Purpose::Search, self.state.generation + 1, experiment.sides.len());
+        Stream::new(seeds.get(self.evolving.place))
     }
 
     /// When both sides evolve.

@@ -15,8 +15,7 @@ const ALL: &str = "all";
 
 /// Whether a name in `against` stands for every preset of this `role`.
 pub fn is_all(name: &str, role: Role) -> bool {
-    let presets = role.species.presets.iter().map(|preset| preset.name);
-    same_name(name, ALL) && position(name, presets).is_none()
+    same_name(name, ALL) && position(name, role.preset_names()).is_none()
 }
 
 pub fn is_wide(evolve: &EvolveSection) -> bool {

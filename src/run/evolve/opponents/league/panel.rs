@@ -1,7 +1,6 @@
 //! The cases that a side meets in a league.
 
-use crate::eval::{Case, Purpose};
-use crate::random::Stream;
+use crate::eval::Case;
 use crate::run::evolve::evolution::Evolution;
 use crate::run::evolve::panel::Panel;
 use crate::run::experiment::Experiment;
@@ -40,8 +39,7 @@ impl Evolution {
     /// A case for each member of the `other` side's pool. Over the generations, each is met in every set of settings.
     fn against_pool<'a>(&self, experiment: &'a Experiment, other: &'a Self) -> Vec<Case<'a>> {
         let sets = experiment.training_sets();
-        let seeds = experiment.seeds(Purpose::Search, self.state.generation + 1, experiment.sides.len());
-        let mut stream = Stream::new(seeds.get(self.evolving.place));
+        let mut stream = self.panel_stream(experiment);
         let in_some_set = |member| Case::new(member, sets[stream.below(sets.len() as u64) as usize]);
         other.pool.iter().map(in_some_set).collect()
     }

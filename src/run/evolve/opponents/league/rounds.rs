@@ -55,7 +55,7 @@ pub(in crate::run::evolve) fn next_round(
         let hardness = payoffs.map(|payoffs| Hardness::knowing(payoffs)).unwrap_or_default();
         // Both sides are scored in each of these episodes.
         let probe_episodes = (episodes + place as u64) / 2;
-        Findings { hardness: Some(hardness), league: Some(league), exploiter_episodes: 0, probe_episodes }
+        Findings { hardness: Some(hardness), league: Some(league), probe_episodes, ..Findings::default() }
     };
     Ok([prey, predators].into_iter().enumerate().map(findings).collect())
 }

@@ -28,10 +28,6 @@ pub struct League {
 }
 
 impl League {
-    pub fn with_exploiter(&self, exploiter: Exploiter) -> Self {
-        Self { exploiter, ..self.clone() }
-    }
-
     /// Whether nothing has been played in it, as in any run that is no league.
     pub fn is_empty(&self) -> bool {
         self.rounds == 0 && self.exploiter.optimiser.is_none() && self.exploiter.credit == 0
