@@ -11,6 +11,7 @@ steps = 300
 [evolve]
 side = 'both'
 [search]
+episodes = 4
 validation_episodes = 8
 test_episodes = 10
 ";
