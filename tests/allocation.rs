@@ -49,7 +49,9 @@ fn assert_steps_allocate_nothing(
     let role = world.spec().role(Side::Prey);
     let neural =
         (world.spec().name() == "savanna").then(|| role.find("evolved-neural", "".as_ref()).unwrap());
-    for (prey, predator) in role.presets().chain(neural).zip(predators.iter().cycle()) {
+    let rules = (world.spec().name() == "swarm")
+        .then(|| role.find("examples/rules/swerve.toml", "".as_ref()).unwrap());
+    for (prey, predator) in role.presets().chain(neural).chain(rules).zip(predators.iter().cycle()) {
         let [short, long] = [1, 2000].map(|steps| {
             let settings = settings.clone().with("steps", steps).unwrap();
             count(

@@ -276,3 +276,22 @@ fn a_network_evolves_in_an_outside_world_and_beats_its_start() {
     let gain = &tournament.differences[0].difference;
     assert!(gain.significant && gain.estimate.mean > Some(0.0), "{gain:?}");
 }
+
+#[test]
+fn rules_play_in_an_outside_world_with_noise_that_follows_the_seed() {
+    let folder = tempfile::tempdir().unwrap();
+    let play = |text: &str, threads| {
+        std::fs::write(folder.path().join("hare.toml"), text).unwrap();
+        let [hares, fox] = [Side::Prey, Side::Predator].map(|side| Meadow.spec().role(side));
+        let prey = vec![hares.find("hare.toml", folder.path()).unwrap()];
+        let comparison = Comparison::new(Settings::new(&Meadow), prey, fox.presets().collect()).episodes(20);
+        comparison.run(&Evaluator::new(Some(threads)).unwrap()).map(|all| serde_json::json!(all.cells))
+    };
+    let linear =
+        "[network]\nobservations = ['fox']\nactions = ['swerve']\nhidden = []\nweights = [0.25, 0.5]";
+    assert_eq!(play("rules.swerve = '0.25 + 0.5 * fox'", 1).unwrap(), play(linear, 1).unwrap());
+    let noisy = play("rules.swerve = 'noise'", 1).unwrap();
+    assert_eq!(play("rules.swerve = 'noise'", 3).unwrap(), noisy);
+    assert_ne!(play("rules.swerve = '0'", 1).unwrap(), noisy);
+    assert!(play("direct = true\nrules.swerve = 1", 1).unwrap_err().to_string().contains("remove `direct`"));
+}

@@ -67,7 +67,7 @@ class Replay:
     episode: int
 
     def save(self, path: str | os.PathLike[str]) -> None:
-        """Writes it as the command does: a page, a GIF or a table, for a name that ends in .html, .gif or .csv."""
+        """Writes it as the command does, in the format of the name: .html, .gif, .csv, .pdf, .svg or .png."""
         _core.save_replay(self._lineup, self.seed, self.episode, path)
 
     def _repr_html_(self) -> str:

@@ -29,13 +29,13 @@ impl Threads {
     }
 }
 
-// The flags of `audit`, `compare`, `sweep`, `invade` and `explain`.
+// The flags of `audit`, `compare`, `sweep`, `invade`, `explain` and `distil`.
 #[derive(Args)]
 pub struct StudyFlags {
     /// Episodes for each pair of policies
     #[arg(long, value_name = "N", value_parser = episodes, default_value_t = Comparison::DEFAULT_EPISODES)]
     pub episodes: usize,
-    /// The seed; it gives `audit`, `compare`, `sweep`, `invade` and `explain` the same episodes, which no run has played
+    /// The seed; it gives `compare` and every other study the same episodes, which no run has played
     #[arg(long, value_name = "N", value_parser = seed, default_value_t = 1)]
     pub seed: u64,
     #[command(flatten)]

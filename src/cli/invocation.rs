@@ -27,7 +27,7 @@ use crate::study::runs::summaries::JobSummaries;
 use crate::world::Registry;
 
 /// The longest that a run's end waits for its report's replays.
-const REPLAY_TIME: Duration = Duration::from_secs(3);
+const REPLAY_TIME: Duration = Duration::from_secs(8);
 /// The part of a `--for` that is kept for writing the report after them.
 const WRITING_TIME: Duration = Duration::from_millis(200);
 

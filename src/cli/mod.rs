@@ -13,6 +13,7 @@ mod outputs;
 mod progress;
 mod refresh;
 mod signals;
+mod subject_flags;
 
 use std::any::TypeId;
 use std::ffi::OsString;

@@ -5,6 +5,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use ndarray::{Array2, Axis};
+use rayon::prelude::{IntoParallelIterator, ParallelIterator};
 
 use super::batch::{Batch, Failure, Outcomes, Pairing, Played};
 use super::progress::{Progress, Silent};
@@ -141,6 +142,16 @@ impl Evaluator {
     /// Plays one episode on this thread, before a viewer.
     pub(crate) fn show(&self, pairing: &Pairing<'_>, seed: u64, viewer: &mut dyn Viewer) -> Result<Outcome> {
         self.runner.show(pairing, self.calibration_result(pairing)?.as_deref(), seed, viewer)
+    }
+
+    /// What `work` gives for each number below `count`, in order. It is shared among the threads of this process.
+    pub(crate) fn map<T: Send>(
+        &self,
+        count: usize,
+        work: impl Fn(usize) -> Result<T> + Sync,
+    ) -> Result<Vec<T>> {
+        let all: Vec<_> = self.pool.install(|| (0..count).into_par_iter().map(&work).collect());
+        all.into_iter().collect()
     }
 
     fn run(

@@ -118,6 +118,7 @@ impl EpisodeRunner {
             settings,
             teams: [prey, predator],
             deals: [settings.deal(prey, seed)?, settings.deal(predator, seed)?],
+            members: Default::default(),
             seed,
             instruction_set: self.instruction_set,
             calibration_result,

@@ -17,7 +17,9 @@ mod value;
 
 pub use duration::duration;
 pub use entry::Entry;
-pub use expression::Expression;
+#[cfg(test)]
+pub use expression::tests::random_formula;
+pub use expression::{Binary, Expression, Part, Unary, WORDS, naming_sign};
 pub use file::{Given, InputFile, given, keys_of};
 pub use list::{enclosed, split_assignment};
 pub use matching::{choose, fold, listing, nearest, position, same_name};

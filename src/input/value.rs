@@ -68,6 +68,25 @@ impl Value {
         Ok(number + 0.0)
     }
 
+    /// The bounds of the number called `key`, as `[LEAST, MOST]` or `LEAST..MOST`. Both lie `within` these.
+    pub fn ends(&self, key: &str, within: RangeInclusive<f64>) -> Result<[f64; 2]> {
+        let items = match self.to_string().split_once("..") {
+            Some((low, high)) => vec![Self::word(low), Self::word(high)],
+            None => self.items()?,
+        };
+        let [low, high] = &items[..] else {
+            let why =
+                format!("the bounds of `{key}` are {}; give two numbers, as [LEAST, MOST]", self.quoted());
+            return Err(Error::input(why));
+        };
+        match [low.real(key, within.clone())?, high.real(key, within)?] {
+            [low, high] if low < high => Ok([low, high]),
+            [low, high] => Err(Error::input(format!(
+                "the bounds of `{key}` are {low} and {high}; put a lower one first, or to hold it at one value, freeze it"
+            ))),
+        }
+    }
+
     /// A whole number, which may be spelled `4.0`, `1e4` or `10_000`.
     pub fn whole(&self, key: &str, bounds: RangeInclusive<u64>) -> Result<u64> {
         let value = self.single(key)?;

@@ -2,8 +2,7 @@
 
 use super::gene::Gene;
 use super::network::{Network, WEIGHT};
-#[cfg(feature = "mpi")]
-use super::role::Role;
+use super::rules::Rules;
 
 /// The part of a policy that turns observations into actions.
 #[derive(Clone, Debug, PartialEq)]
@@ -12,18 +11,21 @@ pub enum Controller {
     Factors,
     /// A network corrects what the genes would do.
     Network(Network),
+    /// Formulas correct it, or steer alone. Their constants count as genes.
+    Rules(Rules),
 }
 
 impl Controller {
     /// Every [name](Self::name).
-    pub const NAMES: [&str; 2] = ["factors", "neural"];
+    pub const NAMES: [&str; 3] = ["factors", "neural", "rules"];
 
     /// What a file calls this kind.
     pub fn name(&self) -> &'static str {
-        let [factors, neural] = Self::NAMES;
+        let [factors, neural, rules] = Self::NAMES;
         match self {
             Self::Factors => factors,
             Self::Network(_) => neural,
+            Self::Rules(_) => rules,
         }
     }
 
@@ -35,7 +37,7 @@ impl Controller {
     /// The numbers that can evolve beside the genes.
     pub fn parameters(&self) -> &[f64] {
         match self {
-            Self::Factors => &[],
+            Self::Factors | Self::Rules(_) => &[],
             Self::Network(network) => network.weights(),
         }
     }
@@ -50,7 +52,7 @@ impl Controller {
     /// The bounds and the search scale of each parameter.
     pub fn parameter_genes(&self) -> Vec<Gene> {
         match self {
-            Self::Factors => Vec::new(),
+            Self::Factors | Self::Rules(_) => Vec::new(),
             Self::Network(network) => vec![WEIGHT; network.weights().len()],
         }
     }
@@ -58,24 +60,22 @@ impl Controller {
     /// Takes a value for each parameter, which the caller has kept within bounds.
     pub fn set_parameters(&mut self, values: &[f64]) {
         match self {
-            Self::Factors => {}
+            Self::Factors | Self::Rules(_) => {}
             Self::Network(network) => network.weights.copy_from_slice(values),
         }
     }
 
     pub fn network(&self) -> Option<&Network> {
         match self {
-            Self::Factors => None,
+            Self::Factors | Self::Rules(_) => None,
             Self::Network(network) => Some(network),
         }
     }
 
-    /// Whether one that came from a message can play this role.
-    #[cfg(feature = "mpi")]
-    pub(super) fn fits(&self, role: Role) -> bool {
+    pub fn rules(&self) -> Option<&Rules> {
         match self {
-            Self::Factors => true,
-            Self::Network(network) => role.species.network_spec.is_some_and(|spec| network.fits(spec)),
+            Self::Factors | Self::Network(_) => None,
+            Self::Rules(rules) => Some(rules),
         }
     }
 }

@@ -1,13 +1,13 @@
-//! Policies as JSON files.
+//! Policies as files. We write JSON, and a person may write TOML too.
 
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use super::controller::Controller;
-use super::network;
 use super::policy::Policy;
 use super::role::Role;
+use super::{network, rules};
 use crate::error::{Error, Result};
 use crate::input::{
     Given, InputFile, Name, Value, choose, given, keys_of, look_alike, read_text, same_name, shown,
@@ -33,18 +33,30 @@ pub struct PolicyFile {
     settings: Option<serde_json::Map<String, serde_json::Value>>,
     #[serde(skip_deserializing, skip_serializing_if = "Option::is_none")]
     network: Option<serde_json::Map<String, serde_json::Value>>,
-    /// A mixture has this in place of the five keys above.
+    /// And for the keys of any rules.
+    #[serde(skip_deserializing, flatten)]
+    rules: serde_json::Map<String, serde_json::Value>,
+    /// A mixture has this in place of the keys of a single policy.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(super) mixture: Given<serde_json::Value>,
 }
 
 /// The keys of a single policy, which a mixture lacks.
-pub(super) const OWN_KEYS: [&str; 5] = ["controller", "base", "genes", "settings", "network"];
+pub(super) fn own_keys() -> impl Iterator<Item = &'static str> {
+    ["controller", "base", "genes", "settings", network::file::SECTION].into_iter().chain(rules::file::KEYS)
+}
 
 impl PolicyFile {
     /// The whole text of a policy's file.
     pub fn text(policy: &Policy) -> String {
         serde_json::to_string_pretty(&Self::from(policy)).expect("a policy is names and numbers") + "\n"
+    }
+
+    /// The same as TOML, if the name of the file asks for that.
+    #[cfg(any(test, feature = "python"))]
+    pub fn text_at(path: &Path, policy: &Policy) -> String {
+        let as_toml = || toml::to_string(&Self::from(policy)).expect("a policy is names and numbers");
+        if is_toml(path) { as_toml() } else { Self::text(policy) }
     }
 }
 
@@ -70,6 +82,7 @@ impl From<&Policy> for PolicyFile {
             genes: Some(genes.map(|(gene, &value)| (gene.name.to_owned(), value.into())).collect()),
             settings: Some(policy.shown_settings()).filter(|settings| !settings.is_empty()),
             network: network.map(|(network, spec)| network::file::write(network, spec)),
+            rules: policy.rules().map(rules::file::write).unwrap_or_default(),
             ..header
         }
     }
@@ -103,12 +116,17 @@ impl PolicyFile {
         input.read_each("settings", |setting, value| policy.assign_setting(setting, value))?;
         if let Some(network) = network::file::read(input, role, weights)? {
             policy = policy.with_network(network);
+            let why = "a policy has `rules` or a `network`, and not both; remove one";
+            input.refuse(&input.get::<serde_json::Value>("", "rules")?, why)?;
+        }
+        if let Some(rules) = rules::file::read(input, role)? {
+            policy = policy.with_rules(rules);
         }
         input.read(&self.controller, |name| {
             match Controller::NAMES[choose(name, Controller::NAMES, "controller", "")?] {
                 named if named == policy.controller().name() => Ok(()),
                 named => Err(Error::input(format!(
-                    "`controller` is `{named}`; a policy is `neural` if it has a `network`, and only then"
+                    "`controller` is `{named}`; a policy is `neural` if it has a `network`, `rules` if it has `rules`, and else `factors`"
                 ))),
             }
         })?;
@@ -121,18 +139,24 @@ impl PolicyFile {
                 r#"the file is empty; a policy is JSON such as {"base": "NAME", "genes": {"GENE": 1.5}}"#;
             return Err(Error::input(why).at(path.display()));
         }
-        let input = InputFile::json(path, text)?;
+        let input = if is_toml(path) { InputFile::toml(path, text) } else { InputFile::json(path, text) }?;
+        if input.has_section("evolve") || input.has_section("search") {
+            let why = "this is an experiment, and no policy; run it with `redqueen evolve`, and name its run's folder";
+            return Err(Error::input(why).at(path.display()));
+        }
         // First, because a later format may have keys that this one lacks.
         input.read(&input.get("", "format")?, check_format)?;
         let known = keys_of(Self::default());
         input.check_keys("", |key| {
-            let known = known.iter().map(String::as_str).chain(OWN_KEYS).chain(["mixture"]);
+            let known =
+                known.iter().map(String::as_str).chain(own_keys().map(|key| key as &str)).chain(["mixture"]);
             choose(key, known, "key", "in a policy").map(drop)
         })?;
         input.check_keys(network::file::SECTION, |key| {
             choose(key, network::file::keys(), "key", "in `network`").map(drop)
         })?;
-        for section in ["genes", "settings", network::file::SECTION] {
+        for section in ["genes", "settings", network::file::SECTION].into_iter().chain(rules::file::SECTIONS)
+        {
             input.require_table(section, "expected an object, so write its keys and values in { }")?;
         }
         Ok((input.deserialize()?, input))
@@ -159,6 +183,11 @@ pub(super) fn parse(role: Role, path: &Path, text: &str) -> Result<Policy> {
 fn parse_with(role: Role, path: &Path, text: &str, weights: Option<Vec<f64>>) -> Result<Policy> {
     let (file, input) = PolicyFile::parse_for(role, path, text)?;
     file.single(role, &input, weights)
+}
+
+/// Whether a policy file of this name is read as TOML.
+pub fn is_toml(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("toml"))
 }
 
 fn check_format(value: &Value) -> Result<()> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::Value as Json;
 
-use super::file::{self, OWN_KEYS, PolicyFile};
+use super::file::{self, PolicyFile, own_keys};
 use super::policy::Policy;
 use super::role::Role;
 use super::team::{MAX_MEMBERS, SHARES};
@@ -23,7 +23,7 @@ pub(super) fn parse(role: Role, path: &Path, text: &str, find: FindMember<'_>) -
     let Some(mixture) = input.read(&file.mixture, |list| read(list, role, folder, find))? else {
         return file.single(role, &input, None);
     };
-    for key in OWN_KEYS {
+    for key in own_keys() {
         let why = format!("a mixture has no `{key}` of its own; give it to each member's `policy`");
         input.refuse(&input.get::<Json>("", key)?, why)?;
     }
@@ -56,9 +56,10 @@ fn read_member(item: &Json, role: Role, folder: &Path, find: FindMember<'_>) -> 
     };
     let share = share.as_str().map_or_else(|| Value::word(share), Value::word).real("share", SHARES)?;
     let policy = match policy.as_str() {
-        // So deep in a file, an object arrives as its text.
+        // So deep in a JSON file, an object arrives as its text.
         Some(text) if text.starts_with('{') => file::parse(role, Path::new("policy"), text),
         Some(name) => find(name, folder),
+        None if policy.is_object() => file::parse(role, Path::new("policy"), &policy.to_string()),
         None => Err(Error::input(format!("`policy` is {policy}; give a name, a path or {{ ... }}"))),
     };
     Ok((policy?, share))

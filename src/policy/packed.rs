@@ -1,4 +1,4 @@
-//! A policy or a team as numbers alone, for another process.
+//! A policy or a team as plain data, for another process.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,6 +6,7 @@ use super::controller::Controller;
 use super::network::Network;
 use super::policy::Policy;
 use super::role::Role;
+use super::rules::{Rules, RulesText};
 use super::species::Species;
 use super::team::Team;
 
@@ -15,6 +16,7 @@ struct PackedPolicy {
     base: usize,
     genes: Vec<f64>,
     network: Option<Network>,
+    rules: Option<RulesText>,
     body: Vec<Option<f64>>,
     /// Empty unless it is a mixture.
     members: Vec<(Self, f64)>,
@@ -29,6 +31,7 @@ impl From<&Policy> for PackedPolicy {
             base: presets.iter().take_while(|preset| preset.name != policy.base.name).count(),
             genes: policy.genes.clone(),
             network: policy.network().cloned(),
+            rules: policy.rules().map(Rules::text),
             body: policy.body.clone(),
         }
     }
@@ -41,15 +44,21 @@ impl PackedPolicy {
             return unpack_all(self.members, role).map(Policy::mixture);
         }
         let Species { genes, body, presets, .. } = role.species;
-        let controller = self.network.map_or(Controller::Factors, Controller::Network);
+        let controller = match (self.network, self.rules) {
+            (Some(network), _) => Controller::Network(
+                Some(network)
+                    .filter(|network| role.network_spec().is_ok_and(|spec| network.can_run(spec)))?,
+            ),
+            (None, Some(text)) => Controller::Rules(Rules::new(role, text).ok()?),
+            (None, None) => Controller::Factors,
+        };
         let fits = self.genes.len() == genes.len()
             && self.body.len() == body.len()
             && genes.iter().zip(&self.genes).all(|(gene, value)| gene.bounds().contains(value))
             && body
                 .iter()
                 .zip(&self.body)
-                .all(|(setting, value)| value.is_none_or(|value| setting.bounds().contains(&value)))
-            && controller.fits(role);
+                .all(|(setting, value)| value.is_none_or(|value| setting.bounds().contains(&value)));
         let base = presets.get(self.base).filter(|_| fits)?;
         Some(Policy { genes: self.genes, body: self.body, controller, ..role.policy(base) })
     }

@@ -2,17 +2,20 @@
 
 use std::sync::Arc;
 
+use super::agent::AgentCount;
 use super::controller::Controller;
 use super::gene::Gene;
-use super::network::{AgentNetwork, Network, Shape};
+use super::listener::Listener;
+use super::network::{Network, Shape};
 use super::origin::Origin;
 use super::role::Role;
+use super::rules::Rules;
 use super::source::PolicySource;
 use super::species::Preset;
 use crate::error::{Error, Result};
-use crate::input::{Value, choose, listing};
+use crate::input::{Value, choose, listing, same_name};
 
-/// How one side behaves: the senses of a preset, a value for each gene, and perhaps a network that corrects them.
+/// How one side behaves: the senses of a preset, a value for each gene, and perhaps a network or rules that correct them.
 ///
 /// A paper's policy and an evolved one are the same kind of thing, and the same code runs both.
 #[derive(Clone, Debug)]
@@ -28,6 +31,9 @@ pub struct Policy {
     pub(super) mixture: Option<Arc<Vec<(Policy, f64)>>>,
     /// `None` unless it was read from a file.
     pub(super) source: Option<Arc<PolicySource>>,
+    /// Only the copy that a world is given in an episode has this.
+    pub(super) agent_count: Option<Arc<AgentCount>>,
+    pub(super) listener: Option<Arc<dyn Listener>>,
 }
 
 impl Policy {
@@ -46,9 +52,9 @@ impl Policy {
         &self.genes
     }
 
-    /// The value of the gene of this name.
+    /// The value of the gene of this name, which may be a constant of its rules.
     pub fn gene(&self, name: &str) -> Option<f64> {
-        self.role.gene_place(name).ok().map(|place| self.genes[place])
+        self.all_genes().find(|(gene, _)| same_name(gene.name, name)).map(|(_, value)| value)
     }
 
     /// The same policy under another name.
@@ -62,17 +68,21 @@ impl Policy {
         Ok(self)
     }
 
-    /// Its network, if it has one, for one agent to use throughout an episode.
-    pub fn agent_network(&self) -> Option<AgentNetwork> {
-        Some(AgentNetwork::new(self.network()?, self.role.species.network_spec?))
+    /// Refuses a gene that it lacks.
+    pub(crate) fn assign(&mut self, name: &str, value: &Value) -> Result<()> {
+        self.role.gene_among(name, [&*self])?;
+        self.assign_if_present(name, value)
     }
 
-    pub(crate) fn assign(&mut self, name: &str, value: &Value) -> Result<()> {
-        let place = self.role.gene_place(name)?;
-        let gene = &self.role.species.genes[place];
-        self.genes[place] = value.real(gene.name, gene.bounds())?;
+    /// A constant of some rules is a gene that other policies of the side lack.
+    pub(super) fn assign_if_present(&mut self, name: &str, value: &Value) -> Result<()> {
+        let found = self.all_genes().enumerate().find(|(_, (gene, _))| same_name(gene.name, name));
+        if let Some((place, (&gene, _))) = found {
+            let value = value.real(gene.name, gene.bounds())?;
+            self.traits_mut().nth(place).into_iter().for_each(|own| *own = value);
+        }
         let mut members = self.mixture.iter_mut().flat_map(Arc::make_mut);
-        members.try_for_each(|(member, _)| member.assign(name, value))
+        members.try_for_each(|(member, _)| member.assign_if_present(name, value))
     }
 
     pub(crate) fn controller(&self) -> &Controller {
@@ -85,6 +95,22 @@ impl Policy {
 
     pub(crate) fn network(&self) -> Option<&Network> {
         self.controller.network()
+    }
+
+    pub(crate) fn rules(&self) -> Option<&Rules> {
+        self.controller.rules()
+    }
+
+    /// Whether both have no rules, or the same ones apart from the values of their constants.
+    pub(crate) fn has_formulas_of(&self, other: &Self) -> bool {
+        match (self.rules(), other.rules()) {
+            (Some(own), Some(theirs)) => own.has_formulas_of(theirs),
+            (own, theirs) => own.is_none() && theirs.is_none(),
+        }
+    }
+
+    pub(crate) fn with_rules(self, rules: Rules) -> Self {
+        self.with_controller(Controller::Rules(rules))
     }
 
     /// The shape of its network, if it has one.
@@ -184,6 +210,8 @@ impl Role {
             controller: Controller::Factors,
             mixture: None,
             source: None,
+            agent_count: None,
+            listener: None,
         }
     }
 }

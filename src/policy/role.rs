@@ -1,6 +1,6 @@
 //! One side of one world.
 
-use super::network::NetworkSpec;
+use super::network::{NetworkSpec, PREFERENCES, Signal};
 use super::side::Side;
 use super::species::Species;
 use crate::error::{Error, Result};
@@ -21,9 +21,15 @@ impl Role {
 
     pub(crate) fn network_spec(self) -> Result<NetworkSpec> {
         let Self { world, side, species } = self;
-        species
-            .network_spec
-            .ok_or_else(|| Error::input(format!("the {side} of {world} cannot be `neural`; use `factors`")))
+        species.network_spec.ok_or_else(|| {
+            Error::input(format!("the {side} of {world} cannot be `neural` or have `rules`; use `factors`"))
+        })
+    }
+
+    /// What a network or rules can give: the side's actions, and then a predator's preference among prey.
+    pub(crate) fn outputs(self) -> Vec<Signal> {
+        let preferences = if self.side == Side::Predator { PREFERENCES } else { &[] };
+        self.species.network_spec.map_or(Vec::new(), |spec| [spec.actions, preferences].concat())
     }
 
     /// Refuses a declaration that would make [`Role::presets`] panic or break a gene's bounds.

@@ -109,9 +109,9 @@ impl Team {
         self.members[0].as_preset().filter(|_| !self.is_mixed())
     }
 
-    /// Changes a gene in every member.
+    /// Changes a gene in every member that has it.
     pub(crate) fn assign(&mut self, gene: &str, value: &Value) -> Result<()> {
-        self.members.iter_mut().try_for_each(|member| member.assign(gene, value))
+        self.members.iter_mut().try_for_each(|member| member.assign_if_present(gene, value))
     }
 
     /// Gives each member the name that `rename` has for it, and the team the name that follows.

@@ -46,11 +46,11 @@ impl Policy {
         self.0.role().side.name()
     }
 
-    /// The value of each gene, by name.
+    /// The value of each gene, and of each constant of any rules, by name.
     #[getter]
     fn genes<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyDict>> {
         self.0.require_single("`genes`")?;
-        self.0.role().species.genes.iter().map(|gene| gene.name).zip(self.0.genes()).into_py_dict(py)
+        self.0.all_genes().map(|(gene, value)| (gene.name, value)).into_py_dict(py)
     }
 
     /// For each unit of its network in turn, the bias and then a weight for each unit of the layer before.
@@ -91,7 +91,7 @@ impl Policy {
     fn save(&self, path: PathBuf) -> PyResult<()> {
         let path = locate(path);
         Guard::default().typed(Some(&path), Format::Policy)?.check()?;
-        Ok(files::write(&path, PolicyFile::text(&self.0))?)
+        Ok(files::write(&path, PolicyFile::text_at(&path, &self.0))?)
     }
 
     fn __repr__(&self) -> String {

@@ -1,6 +1,6 @@
 //! The genomes of one side as rows of numbers, and their places on the search scale.
 
-use std::ops::RangeInclusive;
+use std::ops::{Range, RangeInclusive};
 
 use ndarray::{Array1, Array2, ArrayView1};
 use numpy::{IntoPyArray, PyArray1, PyArray2, PyReadonlyArray2};
@@ -15,12 +15,12 @@ use crate::policy::{self, Gene, NetworkOption, OPTIONS, OptionKind, Role, Shape}
 use crate::run::experiment::layout::Layout;
 use crate::search;
 
-/// A genome is the base's traits, its weights, or the one and then the other.
+/// A genome is the base's traits, its weights, or the one and then the other. Under rules, it may be their constants alone.
 #[pyclass(module = "redqueen._core", frozen)]
 pub struct Space {
     base: policy::Policy,
-    /// How many of the axes are traits.
-    traits: usize,
+    /// The places of the traits that are axes.
+    traits: Range<usize>,
     axes: Vec<Gene>,
     names: Vec<String>,
     scale: search::Space,
@@ -48,17 +48,18 @@ impl Space {
             let keys = listing(NetworkOption::keys());
             return Err(Error::input(format!("{keys} describes a network; give its `hidden` too")).into());
         }
-        let has_traits = evolve_genes || !base.controller().corrects();
-        let traits = Vec::from_iter(base.traits().filter(|_| has_traits).map(|(gene, _)| *gene));
-        let axes = [&traits[..], &base.controller().parameter_genes()].concat();
-        let trait_name = |(axis, gene): (usize, &Gene)| match axis < base.genes().len() {
-            true => gene.name.to_owned(),
-            false => format!("settings.{}", gene.name),
+        let genes = base.all_genes().count();
+        let traits = match base.controller().corrects() && !evolve_genes {
+            true => base.genes().len()..genes,
+            false => 0..base.traits().count(),
         };
-        let names =
-            traits.iter().enumerate().map(trait_name).chain(base.controller().parameter_names()).collect();
-        let scale = search::Space::new(&axes, &genome(&base, traits.len()), &[]);
-        Ok(Self { base, traits: traits.len(), axes, names, scale })
+        let own = Vec::from_iter(base.traits().map(|(gene, value)| gene.searched_from(value)));
+        let axes = [&own[traits.clone()], &base.controller().parameter_genes()].concat();
+        let trait_name =
+            |place: usize| format!("{}{}", if place < genes { "" } else { "settings." }, own[place].name);
+        let names = traits.clone().map(trait_name).chain(base.controller().parameter_names()).collect();
+        let scale = search::Space::new(&axes, &genome(&base, &traits), &[]);
+        Ok(Self { base, traits, axes, names, scale })
     }
 
     #[getter]
@@ -83,7 +84,14 @@ impl Space {
         if let Some(network) = self.base.network() {
             policy = fitted(policy, network.shape())?;
         }
-        let genome = genome(&policy.clone().with_traits_like(&self.base), self.traits);
+        if !policy.has_formulas_of(&self.base) {
+            let why = format!(
+                "`{}` does not have the space's rules; make a space with it as `base`",
+                policy.name()
+            );
+            return Err(Error::input(why).into());
+        }
+        let genome = genome(&policy.clone().with_traits_like(&self.base), &self.traits);
         let genome = &genome[..self.axes.len()];
         Ok((self.scale.point(genome).into_pyarray(py), self.policy(genome) == policy))
     }
@@ -132,8 +140,9 @@ impl Space {
     }
 
     fn policy(&self, genome: &[f64]) -> policy::Policy {
-        let (traits, weights) = genome.split_at(self.traits);
-        self.base.clone().with_traits(traits).with_weights(weights)
+        let (traits, weights) = genome.split_at(self.traits.len());
+        let traits = [&self.base.trait_values()[..self.traits.start], traits].concat();
+        self.base.clone().with_traits(&traits).with_weights(weights)
     }
 }
 
@@ -153,14 +162,18 @@ fn read_options(options: &Bound<'_, PyDict>, role: Role) -> PyResult<Shape> {
     Ok(shape)
 }
 
-/// The first `traits` of a policy, and then its weights.
-fn genome(policy: &policy::Policy, traits: usize) -> Vec<f64> {
-    [&policy.trait_values()[..traits], policy.weights()].concat()
+/// These `traits` of a policy, and then its weights.
+fn genome(policy: &policy::Policy, traits: &Range<usize>) -> Vec<f64> {
+    [&policy.trait_values()[traits.clone()], policy.weights()].concat()
 }
 
 /// A policy without a network gets one that corrects nothing.
 fn fitted(policy: policy::Policy, shape: &Shape) -> Result<policy::Policy> {
     match policy.shape() {
+        None if policy.rules().is_some() => Err(Error::input(format!(
+            "`{}` has rules, so it can have no network; leave out `hidden`",
+            policy.name()
+        ))),
         None => Layout::of(policy.role()).reshaped(&policy, shape.clone()),
         Some(own) if own == shape => Ok(policy),
         Some(own) => Err(Error::input(format!(

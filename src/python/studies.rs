@@ -138,7 +138,7 @@ pub fn save_replay(
     let replay = read_replay(py, players, seed, episode)?;
     let path = locate(path);
     let file = ReplayFile::new(&replay, Some(&path))?;
-    interruptibly(py, None, |evaluator| file.write(&evaluator).map(drop))
+    interruptibly(py, None, |evaluator| file.write(&evaluator, |figure| figure).map(drop))
 }
 
 fn read_replay(py: Python<'_>, players: Players, seed: Whole, episode: Whole) -> PyResult<Replay> {

@@ -13,9 +13,12 @@ block! {
     }
 }
 
-/// An [`RngKey`] for each lane, or as much of it as a uniform draw reads.
-#[derive(Clone, Copy)]
-pub struct LaneKeys<S: Simd>(U32<S>);
+block! {
+    /// An [`RngKey`] for each lane, or as much of it as a uniform draw reads.
+    pub struct LaneKeys<S> {
+        bits: U32<S>,
+    }
+}
 
 impl<S: Simd> LaneKeys<S> {
     #[inline(always)]
@@ -24,7 +27,7 @@ impl<S: Simd> LaneKeys<S> {
         for (lane, bits) in keys[..F32::<S>::WIDTH].iter_mut().enumerate() {
             *bits = key(lane).0 as u32;
         }
-        Self(U32::load(simd, &keys))
+        Self { bits: U32::load(simd, &keys) }
     }
 }
 
@@ -38,11 +41,17 @@ impl<S: Simd> Operand<S, Self> for LaneKeys<S> {
 impl<S: Simd> Operand<S, LaneKeys<S>> for RngKey {
     #[inline(always)]
     fn spread(self, simd: S) -> LaneKeys<S> {
-        LaneKeys(U32::splat(simd, self.0 as u32))
+        LaneKeys { bits: U32::splat(simd, self.0 as u32) }
     }
 }
 
 impl<S: Simd> CounterRng<S> {
+    /// For agents that have a number and no seed, and several draws with one key. Both factors are odd and far apart.
+    #[inline(always)]
+    pub fn numbered(agents: U32<S>, draw: u32) -> Self {
+        Self { seed: agents * 0x9E37_79B9 + draw.wrapping_mul(0x85EB_CA6B) }
+    }
+
     /// Gives the agent in `lane` a seed of its own.
     #[inline(always)]
     pub fn seed_lane(&mut self, lane: usize, stream: &mut Stream) {
@@ -52,7 +61,7 @@ impl<S: Simd> CounterRng<S> {
     /// From 0, up to but not including 1.
     #[inline(always)]
     pub fn uniform(self, key: impl Operand<S, LaneKeys<S>>) -> F32<S> {
-        self.hash(key.spread(self.seed.simd()).0)
+        self.hash(key.spread(self.seed.simd()).bits)
     }
 
     /// A standard normal, by the Box–Muller method.

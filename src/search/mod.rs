@@ -29,6 +29,7 @@ pub use ranking::{distinct, fitnesses, most_typical, ranking};
 pub use space::Space;
 
 pub use auto::ALGORITHM as AUTO;
+pub use es::ALGORITHM as ES;
 pub use ga::ALGORITHM as GA;
 
 pub const ALGORITHMS: &[Algorithm] = &[

@@ -1,5 +1,7 @@
-//! The episodes that a report shows: each evolved policy beside the paper's best.
+//! What a report plays: each evolved policy beside the paper's best, and its brief explanation.
 
+use super::champion_explanation::explain_briefly;
+use super::explain::Explanation;
 use super::lineup::Lineup;
 use super::replay::{Recording, Replay, SizeLimit};
 use crate::error::{ErrorKind, Result};
@@ -19,6 +21,8 @@ pub struct ChampionReplay<'a> {
     pub replay: Replay,
     /// An error here spoils nothing else in a report.
     pub recordings: Result<Vec<Recording>>,
+    /// Nor does one here.
+    pub explanation: Result<Option<Explanation>>,
 }
 
 impl<'a> ChampionReplay<'a> {
@@ -32,13 +36,25 @@ impl<'a> ChampionReplay<'a> {
             let (prey, predators) = side.evolving.side().arrange(own, side.evolving.against[..1].to_vec());
             let lineup = Lineup::new(side.job.experiment.settings_sets()[0].clone(), prey, predators);
             let replay = Replay { lineup, seed: 1, episode: 0, window: 0..=u32::MAX };
-            Self { side, rival, recordings: replay.recordings(limit, evaluator), replay }
+            Self {
+                side,
+                rival,
+                recordings: replay.recordings(limit, evaluator),
+                replay,
+                explanation: Ok(None),
+            }
         };
-        sides.into_iter().map(record).collect()
+        // The replays come first, in case time runs out.
+        let recorded = Vec::from_iter(sides.into_iter().map(record));
+        recorded
+            .into_iter()
+            .map(|one| Self { explanation: explain_briefly(one.side, evaluator), ..one })
+            .collect()
     }
 
     pub fn was_interrupted(&self) -> bool {
-        self.recordings.as_ref().is_err_and(|error| error.kind() == ErrorKind::Interrupted)
+        let errors = [self.recordings.as_ref().err(), self.explanation.as_ref().err()];
+        errors.into_iter().flatten().any(|error| error.kind() == ErrorKind::Interrupted)
     }
 }
 

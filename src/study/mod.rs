@@ -1,9 +1,11 @@
 //! Questions about fixed policies.
 
 pub(crate) mod audit;
+mod champion_explanation;
 mod champion_replay;
 mod compare;
-mod explain;
+pub(crate) mod distil;
+pub(crate) mod explain;
 #[cfg(test)]
 mod hands_tests;
 pub(crate) mod invade;
@@ -17,6 +19,7 @@ mod request;
 pub(crate) mod runs;
 #[cfg(feature = "python")]
 pub(crate) mod scores;
+mod states;
 mod subject;
 mod sweep;
 mod tournament;
@@ -24,7 +27,6 @@ mod trial;
 
 pub(crate) use champion_replay::ChampionReplay;
 pub use compare::Comparison;
-pub(crate) use explain::{Ablation, Explanation, GeneLoss, Loss};
 #[cfg(feature = "python")]
 pub(crate) use lineup::with_evolved_settings;
 pub(crate) use lineup::{Change, LeftOut, Lineup, LineupRequest, Sets};

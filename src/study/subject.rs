@@ -4,15 +4,15 @@ use std::path::Path;
 
 use crate::error::{At, Error, Result};
 use crate::input::looks_like_path;
-use crate::policy::median::{median_replicate, replicate_folders};
+use crate::policy::median::replicate_folders;
 use crate::policy::{Policy, PolicyFile, Side, Team, champion_path};
 use crate::run::experiment::Experiment;
 use crate::run::job::lookup::{enclosing_run, experiment_of};
 use crate::run::store::paths::factors_champion_file;
 use crate::world::{Objective, Registry, World};
 
-const NEURAL: &str = "this is a `neural` policy, whose weights have no names and no paper's values to go back to; \
-                      give a `factors` policy, or measure this one with `redqueen compare`";
+/// The built-in champion that has no network.
+const FACTORS_CHAMPION: &str = "evolved";
 
 /// A policy, with its run's opponents and fitness if it is from a run, and otherwise its world's defaults.
 pub struct Subject {
@@ -38,34 +38,22 @@ impl SubjectReader<'_> {
     pub fn champions(self, path: &Path) -> Result<Vec<Subject>> {
         let replicates = Some(replicate_folders(path)).filter(|all| !all.is_empty());
         let runs = replicates.unwrap_or_else(|| vec![path.to_owned()]);
-        runs.iter().map(|run| self.read(run, None, &run.display().to_string())).collect()
+        runs.iter().map(|run| self.read(run)).collect()
     }
 
-    /// A policy whose genes say all that it does. Of a staged run's two champions, that is the one without a network.
-    pub fn factors(self, path: &Path) -> Result<Subject> {
-        let factors_in = |folder: &Path| {
-            let files = [self.side, None].map(|side| folder.join(factors_champion_file(side)));
-            files.into_iter().find(|file| file.exists())
-        };
-        let label = factors_in(path).as_deref().unwrap_or(path).display().to_string();
-        let file = factors_in(path).or_else(|| factors_in(&median_replicate(path, self.side)?.0));
-        let subject = self.read(path, file.as_deref(), &label)?;
-        subject.policy.require_single("`explain`")?;
-        if subject.policy.controller().corrects() {
-            return Err(Error::input(NEURAL).at(subject.policy.name()));
-        }
-        Ok(subject)
+    /// The one policy at a `path`, for a command that `needs` no mixture.
+    pub fn single(self, path: &Path, needs: &str) -> Result<Subject> {
+        let subject = self.read(path)?;
+        subject.policy.require_single(needs).map(|()| subject)
     }
 
-    /// Within a folder, the policy is in this `file`, or else it is the champion.
-    fn read(self, path: &Path, file: Option<&Path>, label: &str) -> Result<Subject> {
+    /// Within a folder, it is the champion.
+    fn read(self, path: &Path) -> Result<Subject> {
         let Self { world, side, registry } = self;
-        let file = match file {
-            _ if !path.exists() => return self.built_in(path),
-            Some(file) => file.to_owned(),
-            None if path.is_dir() => champion_path(path, side)?,
-            None => path.to_owned(),
-        };
+        if !path.exists() {
+            return self.built_in(path);
+        }
+        let file = if path.is_dir() { champion_path(path, side)? } else { path.to_owned() };
         let header = PolicyFile::read(&file)?;
         let unnamed = |key| Error::input(format!("it names no `{key}`; give --{key}")).at(file.display());
         let world = match (world, header.world) {
@@ -79,8 +67,9 @@ impl SubjectReader<'_> {
             (None, None) => return Err(unnamed("side")),
         };
         let (spec, role) = (world.spec(), world.spec().role(side));
-        let mut subject = Subject::with_defaults(role.read(label, path, &file)?, world)?;
-        if path.is_dir() || enclosing_run(path).is_some() {
+        let mut subject =
+            Subject::with_defaults(role.read(&path.display().to_string(), path, &file)?, world)?;
+        if enclosing_run(path).is_some() {
             let experiment = experiment_of(path, registry)?;
             if let Some(evolving) = experiment.evolving(side).filter(|it| it.role().world == spec.name) {
                 subject.against = evolving.against.clone();
@@ -105,6 +94,24 @@ impl SubjectReader<'_> {
 }
 
 impl Subject {
+    /// The policy that its run began from.
+    pub fn start(&self) -> Option<&Policy> {
+        Some(&self.experiment.as_ref()?.evolving(self.policy.role().side)?.start)
+    }
+
+    /// The best policy without a network that its run found, if it kept one. For a built-in champion it is `evolved`.
+    pub fn factors(&self) -> Result<Option<Policy>> {
+        let role = self.policy.role();
+        let Some(source) = self.policy.source() else {
+            return Ok(role.built_in(FACTORS_CHAMPION).ok().filter(|_| self.policy.network().is_some()));
+        };
+        let beside =
+            [Some(role.side), None].map(|side| source.file.with_file_name(factors_champion_file(side)));
+        let file = beside.into_iter().find(|file| self.experiment.is_some() && file.exists());
+        file.map(|file| role.read(&file.file_name().unwrap_or_default().to_string_lossy(), &file, &file))
+            .transpose()
+    }
+
     fn with_defaults(policy: Policy, world: &'static dyn World) -> Result<Self> {
         let (spec, side) = (world.spec(), policy.role().side);
         let against = vec![spec.role(side.other()).first_preset().into()];

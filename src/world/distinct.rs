@@ -106,6 +106,7 @@ mod tests {
                     settings: &settings,
                     teams: [prey, predator],
                     deals: Default::default(),
+                    members: Default::default(),
                     seed,
                     instruction_set: InstructionSet::available()[0],
                     calibration_result: None,

@@ -5,7 +5,7 @@ use std::fmt::{self, Display};
 use super::{Settings, Spec};
 use crate::error::{Error, Result};
 use crate::input::{choose, same_name};
-use crate::policy::{Side, Team};
+use crate::policy::{Policy, Side, Team};
 use crate::stats::{Range, extremes, mean};
 
 /// A setting or a gene.
@@ -18,23 +18,27 @@ pub enum Key {
 impl Key {
     /// Reads `SETTING`, `prey.GENE` or `predator.GENE`. A gene needs no side if nothing else has its name.
     pub fn parse(text: &str, spec: &'static Spec) -> Result<Self> {
+        Self::parse_among(text, spec, &[])
+    }
+
+    /// The same, where the constants of these `policies` are genes too.
+    pub fn parse_among(text: &str, spec: &'static Spec, policies: &[&Policy]) -> Result<Self> {
         let (prefix, name) = text.split_once('.').unwrap_or(("", text));
         if let Some(side) = Side::BOTH.into_iter().find(|side| same_name(prefix, side.name())) {
-            let role = spec.role(side);
-            return Ok(Self::Gene(side, role.species.genes[role.gene_place(name)?].name));
+            return Ok(Self::Gene(side, spec.role(side).gene_among(name, policies.iter().copied())?.name));
         }
         if same_name(prefix, "settings") {
             return Ok(Self::Setting(spec.settings[spec.setting_place(name)?].name));
         }
-        Self::bare(text, spec)
+        Self::bare(text, spec, policies)
     }
 
     /// A setting wins over a gene of its name.
-    fn bare(text: &str, spec: &'static Spec) -> Result<Self> {
-        let keys = Vec::from_iter(Self::all(spec));
+    fn bare(text: &str, spec: &'static Spec, policies: &[&Policy]) -> Result<Self> {
+        let keys = Vec::from_iter(Self::all_among(spec, policies));
         let names = keys.iter().map(|key| key.name());
         match keys[choose(text, names, "setting or gene", &format!("in {}", spec.name))?] {
-            Self::Gene(side, name) if spec.role(side.other()).gene_place(name).is_ok() => Err(Error::input(
+            Self::Gene(side, name) if keys.contains(&Self::Gene(side.other(), name)) => Err(Error::input(
                 format!("both sides have a gene `{name}`; write `prey.{name}` or `predator.{name}`"),
             )),
             key => Ok(key),
@@ -43,7 +47,14 @@ impl Key {
 
     /// The settings, and then each side's genes.
     pub fn all(spec: &'static Spec) -> impl Iterator<Item = Self> {
-        let genes = |side| spec.role(side).species.genes.iter().map(move |gene| Self::Gene(side, gene.name));
+        Self::all_among(spec, &[])
+    }
+
+    fn all_among(spec: &'static Spec, policies: &[&Policy]) -> impl Iterator<Item = Self> {
+        let genes = move |side| {
+            let genes = spec.role(side).genes_among(policies.iter().copied());
+            genes.into_iter().map(move |gene| Self::Gene(side, gene.name))
+        };
         spec.settings
             .iter()
             .map(|setting| Self::Setting(setting.name))
@@ -114,9 +125,9 @@ mod tests {
         const PREY: Species = Species::new(&[gene("pace"), gene("size")], &[], "");
         const PREDATOR: Species = Species::new(&[gene("pace"), gene("bite")], &[], "");
         static SPEC: Spec = Spec::new("test", &[Setting::switch("size", true)], PREY, PREDATOR, &[]);
-        assert_eq!(Key::bare("size", &SPEC).unwrap(), Key::Setting("size"));
-        assert_eq!(Key::bare("Bite", &SPEC).unwrap(), Key::Gene(Side::Predator, "bite"));
-        let error = Key::bare("pace", &SPEC).unwrap_err().to_string();
+        assert_eq!(Key::bare("size", &SPEC, &[]).unwrap(), Key::Setting("size"));
+        assert_eq!(Key::bare("Bite", &SPEC, &[]).unwrap(), Key::Gene(Side::Predator, "bite"));
+        let error = Key::bare("pace", &SPEC, &[]).unwrap_err().to_string();
         assert!(error.ends_with("`prey.pace` or `predator.pace`"));
     }
 }

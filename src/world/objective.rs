@@ -7,7 +7,7 @@ use ndarray::ArrayView2;
 
 use super::{Key, Metric, Settings, Spec};
 use crate::error::{Error, Result};
-use crate::input::{Expression, choose, nearest, position, shown};
+use crate::input::{Expression, choose, naming_sign, nearest, position, shown};
 use crate::policy::{Side, Team};
 use crate::stats::Range;
 
@@ -87,8 +87,8 @@ impl Spec {
         if plain.is_ok() || unsigned.is_empty() {
             return plain;
         }
-        let name = unsigned.split_once('=').map(|(name, _)| self.checked_name(name.trim())).transpose()?;
-        let start = text.find('=').map_or(0, |place| place + 1);
+        let name = naming_sign(unsigned).map(|end| self.checked_name(unsigned[..end].trim())).transpose()?;
+        let start = naming_sign(text).map_or(0, |place| place + 1);
         // A lone word that is near no other name was meant for a metric, and is told so.
         let others = Vec::from_iter(
             constants

@@ -3,7 +3,7 @@
 pub(super) use super::distinct::genes_where;
 pub(super) use super::kernel::catches::{CATCHES, Catches};
 pub(super) use super::kernel::clocks::Clocks;
-pub(super) use super::kernel::decision::{Control, Decides, OfPredators, OfPrey};
+pub(super) use super::kernel::decision::{Control, Decides, OfPredators, OfPrey, Timed};
 pub(super) use super::kernel::layout::{Layout, Turn};
 pub(super) use super::kernel::odometer::Odometer;
 pub(super) use super::kernel::play::{Setup, Stepped, Vectorised, play, shared_step};
@@ -20,5 +20,6 @@ pub(super) use crate::policy::{
 };
 pub(super) use crate::random::{CounterRng, LaneKeys, Now, Stream, StreamId};
 pub(super) use crate::simd::{
-    Crowd, F32, Lanes, MOST_LANES, Mask, Point, Point3, Simd, TINY, U32, Vec2, Vec3, block, outlined, unit,
+    Crowd, F32, Lanes, MOST_LANES, Mask, Operand, Point, Point3, Simd, TINY, U32, Vec2, Vec3, block,
+    outlined, unit,
 };

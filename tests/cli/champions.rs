@@ -123,7 +123,6 @@ fn replay_sweep_and_explain_take_a_champion_by_name() {
     let gene = &explained["genes"][0];
     assert_eq!(gene["evolved"], stored("swarm/predator/evolved")["genes"][text(&gene["gene"])]);
     desk.refuses("explain evolved", &["--world", "--side"]);
-    desk.refuses("explain evolved-neural --world swarm --side prey", &["`neural`", "redqueen compare"]);
 }
 
 #[test]
@@ -164,9 +163,9 @@ fn a_neural_champion_is_a_network_on_the_factors_of_evolved() {
 }
 
 #[test]
-fn explain_refuses_a_network_whose_file_names_no_controller() {
+fn explain_takes_a_network_whose_file_names_no_controller() {
     let (desk, mut policy) = (Desk::new(), stored("swarm/prey/evolved-neural"));
     policy.as_object_mut().unwrap().remove("controller");
     desk.write("network.json", policy.to_string());
-    desk.refuses("explain network.json", &["network.json: ", "`neural`"]);
+    assert!(desk.run("explain network.json --episodes 2").contains("each observation held at its mean"));
 }

@@ -56,6 +56,16 @@ fn one_process_and_two_or_three_ranks_evolve_the_same_bytes() {
 }
 
 #[test]
+fn ranks_change_no_byte_of_rules_or_of_what_is_taken_from_them() {
+    let desk = Desk::new();
+    desk.write("zigzag.toml", crate::rules::ZIGZAG);
+    for policy in ["zigzag.toml", "evolved-staged --world swarm --side prey"] {
+        let explain = format!("explain {policy} --episodes 200 --threads 1 --format csv");
+        assert_eq!(succeeded(&mut mpirun(&desk, 2, &explain)).0, desk.run(&explain));
+    }
+}
+
+#[test]
 fn ranks_change_no_byte_of_a_league_or_its_mixtures() {
     let desk = Desk::new();
     desk.write("league.toml", crate::league::LEAGUE);

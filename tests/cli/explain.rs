@@ -95,12 +95,10 @@ fn bad_input_is_refused_before_any_folder_is_made() {
     write_prey(&desk, "a.json", json!({"food": 3}));
     write_prey(&desk, "same.json", json!({}));
     desk.write("bare.json", "{}");
-    desk.write("net.json", include_str!("../../results/champions/savanna/prey/evolved-neural.json"));
     for (arguments, reason) in [
         ("gone.json", "no such file"),
         (".", "no champion"),
-        ("small.toml", "write JSON such as"),
-        ("net.json", "weights have no names"),
+        ("small.toml", "is an experiment"),
         ("bare.json", "--world"),
         ("bare.json --world savanna", "--side"),
         ("same.json", "none can be put back"),

@@ -71,7 +71,7 @@ fn a_faulty_expression_names_its_line_its_column_and_the_nearest_name() {
         ("fitness = 'meals = 2 * kills'", &["a metric or a column has that name"]),
         ("constants.price = 2", &["bad.toml:3", "no expression reads"]),
         ("constants.ratio = 2", &["has that name already"]),
-        (&format!("fitness = '{}1'", "1+".repeat(300)), &["longer than 500"]),
+        (&format!("fitness = '{}1'", "1+".repeat(3000)), &["longer than 4000"]),
     ] {
         desk.write("bad.toml", format!("world = 'savanna'\n[evolve]\n{lines}"));
         desk.refuses("evolve bad.toml", words);

@@ -45,6 +45,7 @@ fn shrunk(words: &[&str]) -> String {
         "explain" if words[1].starts_with("runs/") => {
             format!("{kept} {SHORT} --episodes 2 --base altruistic")
         }
+        "distil" => format!("{kept} {SHORT} --episodes 2 --search-episodes 200"),
         "audit" if words.contains(&"--exploiters") => {
             format!("{kept} {SHORT} --episodes 2 --exploiter-episodes 100")
         }
@@ -60,7 +61,7 @@ fn the_commands_of_each_page_run_in_order() {
     let mut count = 0;
     for page in pages() {
         let desk = Desk::new();
-        for name in shipped("experiments").chain(shipped("results")) {
+        for name in ["experiments", "results", "examples/rules"].into_iter().flat_map(shipped) {
             desk.write(&name, fs::read(Path::new(ROOT).join(&name)).unwrap());
         }
         for words in fs::read_to_string(&page).unwrap().lines().filter_map(command) {

@@ -185,7 +185,10 @@ fn a_name_stays_text_in_the_page_and_is_no_formula_in_the_rows() {
 fn what_cannot_be_shown_is_refused_and_leaves_the_old_file() {
     let desk = Desk::new();
     desk.write("old.csv", "kept");
-    desk.refuses("replay --world swarm --out replay.mp4", &["replay.mp4", ".html, .gif or .csv"]);
+    desk.refuses(
+        "replay --world swarm --out replay.mp4",
+        &["replay.mp4", ".html, .gif, .csv, .pdf, .svg or .png"],
+    );
     desk.refuses("replay --world swarm --from 9 --to 3", &["--from 9", "--to 3"]);
     desk.refuses("replay --world swarm --set steps=5 --from 6 --out old.csv", &["--from 6", "step 5"]);
     desk.refuses(

@@ -47,7 +47,12 @@ fn a_staged_run_goes_from_factors_to_a_growing_network_and_keeps_both_champions(
     let plot = desk.read("night/fitness.svg");
     assert!(plot.contains("network-2") && plot.contains("log scale") && !plot.contains("best so far"));
     assert!(desk.read("night/report.html").contains("In the last half of the run"));
-    assert!(desk.run("explain night --episodes 4").contains("champion-factors.json"));
+    assert!(desk.read("night/report.html").contains("each observation held at its mean"));
+    assert!(desk.run("explain night --episodes 4").contains("each observation held at its mean"));
+    assert_eq!(
+        desk.json("distil night --search-episodes 200 --episodes 4")["factors"],
+        "champion-factors.json"
+    );
     desk.run("replay --like night --prey night --out night.html");
     desk.run("evolve staged.toml --set evolve.start=night/champion-factors.json --generations 1 --out again");
 }

@@ -227,3 +227,20 @@ def test_pycma_beats_the_papers_predator() -> None:
 def test_the_hand_written_rule_beats_the_baseline(capsys: pytest.CaptureFixture[str]) -> None:
     runpy.run_path(str(ROOT / "examples/python/rule.py"))
     assert re.search(r"`baseline` brings .* leads it by \+0\.[1-9]", capsys.readouterr().out)
+
+
+def test_the_same_rule_as_a_policy_file_gives_its_figure(capsys: pytest.CaptureFixture[str]) -> None:
+    runpy.run_path(str(ROOT / "examples/python/rule.py"))
+    figure = re.search(r"The rule brings ([\d.]+)", capsys.readouterr().out)
+    scores = redqueen.evaluate("swarm", ROOT / "examples/rules/swerve.toml", "png", episodes=1000, seed=2)
+    assert figure and f"{scores['success'].mean():.3f}" == figure[1]
+
+
+def test_the_constants_of_rules_are_the_axes_of_their_space() -> None:
+    space = redqueen.space("swarm", "prey", base=ROOT / "examples/rules/zigzag.toml")
+    assert list(space.names) == ["near", "slowness", "swing"]
+    policy = space.base.with_gene("swing", 0.25)
+    for name in ["mine.toml", "mine.json"]:
+        policy.save(name)
+        assert redqueen.policy("swarm", "prey", name).genes["swing"] == 0.25
+    assert pickle.loads(pickle.dumps(policy)) == policy

@@ -8,20 +8,23 @@ use crate::cli::destination::RUNS;
 use crate::cli::output::{Output, save, shell_word, tell};
 use crate::error::{At, Error, Result};
 use crate::files::Route;
-use crate::input::{nearest, shown};
+use crate::input::{fold, nearest, same_name, shown};
+use crate::policy::{Role, Side, is_toml};
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
+use crate::run::experiment::rules_template;
 use crate::run::experiment::templates::{Template, Templates};
 use crate::world::Registry;
 
-/// Write a commented experiment to start from
+/// Write a commented experiment to start from, or a policy of rules
 #[derive(Args)]
 #[command(after_help = "Examples:
   redqueen init
   redqueen init swarm-coevolution --out night.toml
+  redqueen init swarm-prey-rules --out zigzag.toml
   redqueen init --list")]
 pub struct InitArgs {
-    /// A built-in experiment, or a world for one that evolves its prey
+    /// A built-in experiment, a world for one that evolves its prey, or WORLD-SIDE-rules for a policy of your own
     #[arg(value_name = "NAME", default_value = Template::DEFAULT)]
     name: String,
     /// The file to write, which must not exist [default: NAME.toml]
@@ -39,15 +42,16 @@ impl InitArgs {
         if self.list {
             return self.output.print(&Templates::all());
         }
+        let is_named =
+            |role: &Role| rules_template::name(*role).is_some_and(|name| same_name(&name, &self.name));
+        if let Some(role) = roles(registry).find(is_named) {
+            return self.write_rules(role);
+        }
         let template =
             template_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
-        let path = self.out.unwrap_or_else(|| format!("{}.toml", template.name).into());
-        refuse_taken(&path)?;
-        Guard::default().by_default(&[&path]).and_then(Guard::check).at("--out")?;
-
+        let path = self.free_path(template.name)?;
         let run = Path::new(RUNS).join(path.file_stem().unwrap_or_default());
-        // A line break in a path would end the comment that it stands in.
-        let [file, run] = [&path, &run].map(|path| shell_word(path).replace(char::is_control, "?"));
+        let [file, run] = [&path, &run].map(|path| in_comment(path));
         let text = (template.text.replace(&format!("runs/{}", template.name), &run))
             .replace(&format!("experiments/{}.toml", template.name), &file);
         save(&path, text)?;
@@ -55,6 +59,39 @@ impl InitArgs {
         tell(&format!("Its comments say what to change. To run it:\n  redqueen evolve {file}"));
         Ok(())
     }
+
+    fn write_rules(&self, role: Role) -> Result<()> {
+        let path = self.free_path(&fold(&self.name).replace('_', "-"))?;
+        if !is_toml(&path) {
+            let why = "a policy with comments is TOML; give a name that ends in .toml";
+            return Err(Error::input(why).at(path.display()).at("--out"));
+        }
+        save(&path, rules_template::text(role, &in_comment(&path)))?;
+        let (Role { world, side, .. }, file) = (role, shell_word(&path));
+        let base = role.first_preset();
+        let base = base.name();
+        tell(&format!(
+            "Its comments say what to change. To try it:\n  redqueen compare --world {world} --{side} {base},{file}"
+        ));
+        Ok(())
+    }
+
+    /// That of `--out`, or else one with this `stem`.
+    fn free_path(&self, stem: &str) -> Result<PathBuf> {
+        let path = self.out.clone().unwrap_or_else(|| format!("{stem}.toml").into());
+        refuse_taken(&path)?;
+        Guard::default().by_default(&[&path]).and_then(Guard::check).at("--out")?;
+        Ok(path)
+    }
+}
+
+fn roles(registry: &Registry) -> impl Iterator<Item = Role> {
+    registry.worlds().flat_map(|world| Side::BOTH.map(|side| world.spec().role(side)))
+}
+
+/// A line break in a path would end the comment that it stands in.
+fn in_comment(path: &Path) -> String {
+    shell_word(path).replace(char::is_control, "?")
 }
 
 /// Refuses a missing experiment that `init` could write, and says how.
@@ -78,7 +115,9 @@ fn template_at(path: &Path, registry: &Registry) -> Option<Template> {
 fn unknown(name: &str, registry: &Registry) -> Error {
     let templates = Templates::all();
     let worlds = registry.worlds().map(|world| world.spec().name);
-    let names: Vec<&str> = templates.experiments.iter().map(|template| template.name).chain(worlds).collect();
+    let rules = Vec::from_iter(roles(registry).filter_map(rules_template::name));
+    let experiments = templates.experiments.iter().map(|template| template.name).chain(worlds);
+    let names = Vec::from_iter(experiments.map(|name| name as &str).chain(rules.iter().map(String::as_str)));
     let guess =
         nearest(name, &names).map_or_else(|| "use".to_owned(), |near| format!("did you mean `{near}`? Use"));
     let (name, table) = (shown(name), templates.document().to_text());

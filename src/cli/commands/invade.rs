@@ -146,7 +146,8 @@ impl InvadeArgs {
 fn vary(text: &str, lineup: &mut Lineup, side: Side) -> Result<Question> {
     let (name, values) = split_assignment(text)?;
     let name = if name.contains('.') { name.to_owned() } else { format!("{side}.{name}") };
-    let Variation { key, levels } = Variation::parse(&format!("{name}={values}"), &lineup.settings)?;
+    let Variation { key, levels } =
+        Variation::parse(&format!("{name}={values}"), &lineup.settings, &Vec::from_iter(lineup.policies()))?;
     let gene = match key {
         _ if lineup.assigned.contains(&key) => {
             Err(format!("`{key}` is also given to --set; either set it or vary it"))

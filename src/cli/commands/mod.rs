@@ -3,6 +3,7 @@
 mod audit;
 mod compare;
 mod completions;
+mod distil;
 mod evolve;
 mod explain;
 mod init;
@@ -44,6 +45,7 @@ enum Command {
     Sweep(sweep::SweepArgs),
     Invade(invade::InvadeArgs),
     Explain(explain::ExplainArgs),
+    Distil(distil::DistilArgs),
     Reproduce(reproduce::ReproduceArgs),
     Plot(plot::PlotArgs),
     Report(report::ReportArgs),
@@ -75,6 +77,7 @@ impl Cli {
             Command::Sweep(args) => args.run(registry),
             Command::Invade(args) => args.run(registry),
             Command::Explain(args) => args.run(registry),
+            Command::Distil(args) => args.run(registry),
             Command::Reproduce(args) => args.run(registry),
             Command::Plot(args) => args.run(registry),
             Command::Report(args) => args.run(registry),

@@ -52,8 +52,10 @@ impl SweepArgs {
     pub fn run(self, registry: &Registry) -> Result<()> {
         let (world, like) = self.lineup.world.read(registry)?;
         let request = self.lineup.request(world, like.as_ref())?;
-        let variation =
-            |text: &String| Variation::parse(text, &Settings::new(world)).at(format_args!("--vary {text}"));
+        let variation = |text: &String| {
+            Variation::parse(text, &Settings::new(world), &request.policies())
+                .at(format_args!("--vary {text}"))
+        };
         let variations: Vec<_> = self.vary.iter().map(variation).collect::<Result<_>>()?;
         let varied: Vec<_> = variations.iter().map(|variation| variation.key).collect();
         let metric = self.metric.as_deref();

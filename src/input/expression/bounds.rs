@@ -1,44 +1,39 @@
 //! Bounds on the value of an expression, by interval arithmetic.
 
-use super::{Binary, Expression, Step, Unary};
+use std::ops::Range;
+
+use super::{Binary, Expression, Part, Unary};
 
 /// The least and the greatest value. Either may be infinite.
 type Bounds = [f64; 2];
 
 const ANY: Bounds = [f64::NEG_INFINITY, f64::INFINITY];
+const TRUTH: Bounds = [0.0, 1.0];
 
 impl<V: PartialEq> Expression<V> {
     /// No value lies outside these, if each variable keeps to the bounds that `bounds_of` gives.
     pub fn bounds(&self, bounds_of: impl Fn(&V) -> Bounds) -> Bounds {
-        // Each operand comes with the place of its first step.
-        let mut stack: Vec<(usize, Bounds)> = Vec::new();
-        for (place, step) in self.0.iter().enumerate() {
-            let mut operand = || stack.pop().expect("the parser has put it there");
-            let result = match step {
-                Step::Number(number) => (place, [*number; 2]),
-                Step::Variable(variable) => (place, bounds_of(variable)),
-                Step::Unary(operation) => {
-                    let (start, only) = operand();
-                    (start, unary(*operation, only))
+        // Each operand comes with the places of its steps.
+        let mut end = 0;
+        let whole = self.fold(|part: Part<'_, V, (Range<usize>, Bounds)>| {
+            let (start, bounds) = match part {
+                Part::Number(number) => (end, [number; 2]),
+                Part::Variable(variable) => (end, bounds_of(variable)),
+                Part::Unary(operation, (steps, only)) => (steps.start, unary(operation, only)),
+                Part::Binary(Binary::Multiply, [(left, same), (right, _)])
+                    if self.0[left.clone()] == self.0[right.clone()] =>
+                {
+                    (left.start, binary(Binary::Power, same, [2.0; 2]))
                 }
-                Step::Binary(operation) => {
-                    let (middle, right) = operand();
-                    let (start, left) = operand();
-                    let is_square =
-                        *operation == Binary::Multiply && self.0[start..middle] == self.0[middle..place];
-                    (
-                        start,
-                        if is_square {
-                            binary(Binary::Power, left, [2.0; 2])
-                        } else {
-                            binary(*operation, left, right)
-                        },
-                    )
+                Part::Binary(operation, [(steps, left), (_, right)]) => {
+                    (steps.start, binary(operation, left, right))
                 }
+                Part::If([(steps, _), (_, [a, b]), (_, [c, d])]) => (steps.start, around([a, b, c, d])),
             };
-            stack.push(result);
-        }
-        stack[0].1
+            end += 1;
+            (start..end, bounds)
+        });
+        whole.1
     }
 }
 
@@ -46,7 +41,9 @@ fn unary(operation: Unary, [low, high]: Bounds) -> Bounds {
     match operation {
         Unary::Abs => around([low, high, 0.0_f64.max(low).min(high)].map(f64::abs)),
         Unary::Sqrt | Unary::Ln => around([low, high].map(|end| operation.apply(end.max(0.0)))),
-        Unary::Negate | Unary::Exp => around([low, high].map(|end| operation.apply(end))),
+        Unary::Negate | Unary::Exp | Unary::Sign => around([low, high].map(|end| operation.apply(end))),
+        Unary::Sin | Unary::Cos => [-1.0, 1.0],
+        Unary::Not => TRUTH,
     }
 }
 
@@ -62,7 +59,8 @@ fn binary(operation: Binary, left: Bounds, right: Bounds) -> Bounds {
         Binary::Divide => corners(left, right.map(f64::abs)),
         Binary::Power if is_even_power || left[0] >= 0.0 => corners(unary(Unary::Abs, left), right),
         Binary::Power => ANY,
-        _ => corners(left, right),
+        Binary::Add | Binary::Subtract | Binary::Multiply | Binary::Min | Binary::Max => corners(left, right),
+        _ => TRUTH,
     }
 }
 
@@ -90,6 +88,8 @@ mod tests {
             ("abs(share - 3)", [2.0, 3.0]),
             ("ln(share)", [-INFINITY, 0.0]),
             ("min(count, 5) - sqrt(4 * share)", [-2.0, 5.0]),
+            ("if(count > 3, 2 * share, -1) + (share == 1)", [-1.0, 3.0]),
+            ("clamp(count, 2, 4) * sin(count)", [-4.0, 4.0]),
         ] {
             let most = |name: &str| Ok(if name == "share" { 1.0 } else { INFINITY });
             assert_eq!(

@@ -1,10 +1,13 @@
-//! Arithmetic over named variables, as people type it.
+//! Formulas over named variables, as people type them. Fitnesses and rules share this one language.
 
 mod bounds;
+mod operations;
 mod parser;
 #[cfg(test)]
-mod tests;
+pub mod tests;
 
+pub use self::operations::{Binary, Unary};
+pub use self::parser::{WORDS, naming_sign};
 use crate::error::Result;
 
 /// A larger number counts as missing, so that sums of squares stay finite.
@@ -20,26 +23,17 @@ enum Step<V> {
     Variable(V),
     Unary(Unary),
     Binary(Binary),
+    If,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Unary {
-    Negate,
-    Abs,
-    Sqrt,
-    Exp,
-    Ln,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq)]
-enum Binary {
-    Add,
-    Subtract,
-    Multiply,
-    Divide,
-    Power,
-    Min,
-    Max,
+/// A part of an expression, with what has been made of its operands.
+pub enum Part<'a, V, T> {
+    Number(f64),
+    Variable(&'a V),
+    Unary(Unary, T),
+    Binary(Binary, [T; 2]),
+    /// The condition, and then the two branches.
+    If([T; 3]),
 }
 
 impl<V> Expression<V> {
@@ -59,52 +53,53 @@ impl<V> Expression<V> {
             .filter_map(|step| if let Step::Variable(variable) = step { Some(variable) } else { None })
     }
 
-    /// NaN if any part has no value, as after a division by zero.
-    pub fn evaluate(&self, value_of: impl Fn(&V) -> f64) -> f64 {
+    /// How many numbers and variables it has.
+    pub fn operands(&self) -> usize {
+        self.0.iter().filter(|step| matches!(step, Step::Number(_) | Step::Variable(_))).count()
+    }
+
+    /// What `make` makes of the whole. It is given each part after that part's operands.
+    pub fn fold<T>(&self, mut make: impl FnMut(Part<'_, V, T>) -> T) -> T {
+        fn operands<T, const N: usize>(stack: &mut Vec<T>) -> [T; N] {
+            let mut last = stack.drain(stack.len() - N..);
+            std::array::from_fn(|_| last.next().expect("the parser has put it there"))
+        }
         let mut stack = Vec::new();
         for step in &self.0 {
-            let mut operand = || stack.pop().expect("the parser has put it there");
-            let value = match step {
-                Step::Number(number) => *number,
-                Step::Variable(variable) => value_of(variable),
-                Step::Unary(operation) => operation.apply(operand()),
-                Step::Binary(operation) => {
-                    let right = operand();
-                    operation.apply(operand(), right)
+            let made = make(match step {
+                Step::Number(number) => Part::Number(*number),
+                Step::Variable(variable) => Part::Variable(variable),
+                Step::Unary(operation) => {
+                    let [only] = operands(&mut stack);
+                    Part::Unary(*operation, only)
                 }
-            };
-            if !(-LARGEST..=LARGEST).contains(&value) {
-                return f64::NAN;
-            }
-            stack.push(value);
+                Step::Binary(operation) => Part::Binary(*operation, operands(&mut stack)),
+                Step::If => Part::If(operands(&mut stack)),
+            });
+            stack.push(made);
         }
+        stack.swap_remove(0)
+    }
+
+    /// NaN if a part that it needs has no value, as after a division by zero.
+    pub fn evaluate(&self, value_of: impl Fn(&V) -> f64) -> f64 {
+        let whole = self.fold(|part| {
+            let value = part.value(&value_of);
+            if value.abs() <= LARGEST { value } else { f64::NAN }
+        });
         // Adding zero turns -0 into 0.
-        stack[0] + 0.0
+        whole + 0.0
     }
 }
 
-impl Unary {
-    fn apply(self, x: f64) -> f64 {
+impl<V> Part<'_, V, f64> {
+    pub fn value(self, value_of: impl Fn(&V) -> f64) -> f64 {
         match self {
-            Self::Negate => -x,
-            Self::Abs => x.abs(),
-            Self::Sqrt => x.sqrt(),
-            Self::Exp => libm::exp(x),
-            Self::Ln => libm::log(x),
-        }
-    }
-}
-
-impl Binary {
-    fn apply(self, a: f64, b: f64) -> f64 {
-        match self {
-            Self::Add => a + b,
-            Self::Subtract => a - b,
-            Self::Multiply => a * b,
-            Self::Divide => a / b,
-            Self::Power => libm::pow(a, b),
-            Self::Min => a.min(b),
-            Self::Max => a.max(b),
+            Self::Number(number) => number,
+            Self::Variable(variable) => value_of(variable),
+            Self::Unary(operation, x) => operation.apply(x),
+            Self::Binary(operation, [a, b]) => operation.apply(a, b),
+            Self::If(operands) => operations::branch(operands),
         }
     }
 }

@@ -78,34 +78,16 @@ impl<S: Simd> Inference<S> {
         }
     }
 
-    /// The actions in each lane of a `block`, from −1 to 1. Observations should be finite, and of about that size.
+    /// It begins with the room for the observations. Those should be finite, and of about the size of 1.
     #[inline(always)]
-    pub fn run<O: Signals<S>, A: Signals<S>>(
-        &mut self,
-        block: usize,
-        observation: &O,
-        state: &mut NetworkState<S>,
-    ) -> A {
-        observation.write(&mut self.layers[0]);
-        A::read(self.run_on_inputs(block, [O::COUNT, A::COUNT], state))
+    pub fn inputs(&mut self) -> &mut [F32<S>] {
+        &mut self.layers[0]
     }
 
-    /// The same for one agent, in the first lane. The outputs begin with its `actions`.
-    pub fn run_one(&mut self, observation: &[f32], actions: usize, state: &mut NetworkState<S>) -> &[F32<S>] {
-        for (unit, &value) in self.layers[0].iter_mut().zip(observation) {
-            *unit = F32::splat(self.simd, value);
-        }
-        self.run_on_inputs(0, [observation.len(), actions], state)
-    }
-
-    /// The outputs, once the first layer holds the observations.
+    /// The outputs in each lane of a `block`, from −1 to 1. They begin with so many `actions`.
     #[inline(always)]
-    fn run_on_inputs(
-        &mut self,
-        block: usize,
-        [observations, actions]: [usize; 2],
-        state: &mut NetworkState<S>,
-    ) -> &[F32<S>] {
+    pub fn run(&mut self, block: usize, actions: usize, state: &mut NetworkState<S>) -> &[F32<S>] {
+        let observations = self.sizes[0] - self.shape.memory;
         for unit in 0..self.shape.memory {
             self.layers[0][observations + unit] = state.memory[unit];
         }
@@ -146,16 +128,6 @@ fn propagate<S: Simd>(
             }
         },
     );
-}
-
-#[cfg(test)]
-impl<S: Simd> Inference<S> {
-    /// The last inputs in a lane. They outlast a run only if there is no hidden layer.
-    pub fn inputs(&self, lane: usize) -> Vec<f32> {
-        let inputs = Vec::from_iter(self.layers[0].iter().map(|unit| unit.get(lane)));
-        assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
-        inputs
-    }
 }
 
 /// Fills the `units` of one layer, each of which has one of the `rows` of weights.
@@ -232,7 +204,8 @@ mod tests {
             let (mut inference, mut state) = (Inference::new(simd, self.0), NetworkState::zero(simd));
             let step = |&a| {
                 let seen = Pair { a: F32::splat(simd, a), b: F32::splat(simd, -1.0) };
-                let Pair { a, b } = inference.run(0, &seen, &mut state);
+                seen.write(inference.inputs());
+                let Pair { a, b } = Pair::read(inference.run(0, 2, &mut state));
                 let factor =
                     state.preference.factor(Vec2::splat(simd, Point::new(1.0, 0.0)), F32::splat(simd, -0.5));
                 [a.get(1), b.get(1), factor.get(1)]

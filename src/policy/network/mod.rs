@@ -1,6 +1,5 @@
 //! The neural controller: a small network that corrects what a policy's genes would do.
 
-mod agent;
 mod egocentric;
 pub(super) mod file;
 mod inference;
@@ -11,12 +10,11 @@ mod signals;
 mod state;
 mod weights;
 
-pub use agent::AgentNetwork;
 pub use egocentric::{LocalAxes, LocalAxes3, Nearby, nearness};
 pub use inference::{Inference, gain};
-pub use names::SignalNames;
+pub use names::{SignalNames, is_lateral};
 pub use options::{NetworkOption, OPTIONS, OptionKind};
-pub use shape::{HiddenLayers, NetworkSpec, Shape};
+pub use shape::{HiddenLayers, MAX_MEMORY, NetworkSpec, Shape};
 pub(crate) use signals::signals;
 pub use signals::{Signal, Signals, flatten};
 pub use state::{NetworkState, PREFERENCES, Preference};

@@ -111,7 +111,7 @@ impl SignalNames {
 }
 
 /// Whether a mirror changes the sign of the signal with this name.
-fn is_lateral(name: &str) -> bool {
+pub fn is_lateral(name: &str) -> bool {
     name == "turn" || name.rsplit('_').next() == Some("left")
 }
 

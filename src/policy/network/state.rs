@@ -1,4 +1,4 @@
-//! What a network leaves with each agent from one step to the next: its memory, and its preference among prey.
+//! What a controller leaves with each agent from one step to the next: its memory, and its preference among prey.
 
 use super::egocentric::LocalAxes;
 use super::shape::MAX_MEMORY;
@@ -23,9 +23,9 @@ signals! {
 pub const PREFERENCES: &[Signal] = PREFERENCE_SIGNALS;
 
 block! {
-    /// It is all zero at birth, and stays so unless the network has memory or targeting.
+    /// It is all zero at birth, and stays so unless the controller has memory or a preference.
     pub struct NetworkState<S> {
-        pub(super) memory: [F32<S>; MAX_MEMORY],
+        pub(in crate::policy) memory: [F32<S>; MAX_MEMORY],
         pub preference: Preference<S>,
     }
 }

@@ -100,10 +100,31 @@ impl Network {
         &self.weights
     }
 
-    /// Whether one that was read from a checkpoint or a message can run on this side.
+    /// Whether one that was read from a checkpoint can run on this side, and can evolve.
     pub fn fits(&self, spec: NetworkSpec) -> bool {
+        self.can_run(spec) && self.weights.iter().all(|weight| WEIGHT.bounds().contains(weight))
+    }
+
+    /// A bias that has taken in a [held](Self::holding) input may lie beyond the bounds of a search.
+    pub fn can_run(&self, spec: NetworkSpec) -> bool {
         self.shape.sizes(spec).is_ok_and(|sizes| sizes == self.sizes)
             && self.weights.len() == weight_count(&self.sizes)
-            && self.weights.iter().all(|weight| WEIGHT.bounds().contains(weight))
+            && self.weights.iter().all(|weight| weight.is_finite())
+    }
+
+    /// The same, as if the input at this `place` always had this `value`.
+    pub fn holding(mut self, place: usize, value: f64) -> Self {
+        for row in self.weights.chunks_mut(self.sizes[0] + 1).take(self.sizes[1]) {
+            row[0] += value * std::mem::take(&mut row[1 + place]);
+        }
+        self
+    }
+
+    /// The same, with the output at this `place` always at zero.
+    pub fn silencing(mut self, place: usize) -> Self {
+        let last = self.sizes.len() - 1;
+        let (start, row) = (weight_count(&self.sizes[..last]), self.sizes[last - 1] + 1);
+        self.weights[start + place * row..][..row].fill(0.0);
+        self
     }
 }

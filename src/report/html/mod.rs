@@ -3,6 +3,7 @@
 mod artifacts;
 mod as_metric;
 mod blocks;
+mod controller;
 mod curves;
 mod differences;
 mod downloads;
@@ -10,7 +11,6 @@ mod final_test;
 mod frame;
 mod genes;
 mod grid;
-mod network;
 mod population;
 mod replays;
 mod trails;
@@ -39,7 +39,7 @@ pub fn report(
         ("curves", "Fitness curves", Some(curves::section(summaries, registry)?)),
         ("differences", "What differs", differences::section(summaries)),
         ("test", "Final test", final_test::section(summaries)?),
-        ("genes", "Genes", Some(genes::section(summaries))),
+        ("genes", "Genes", Some(genes::section(summaries, replays)?)),
         ("population", "Population", population::section(summaries)?),
         ("exhibits", "Beyond the champion", artifacts::section(summaries, registry)?),
         ("replays", "Replays", Some(replays::section(summaries, replays))),

@@ -7,7 +7,8 @@ use super::guard::Guard;
 use crate::error::{Error, Result};
 use crate::eval::Evaluator;
 use crate::files;
-use crate::report::replay::{GIF_LIMIT, PAGE_LIMIT, Rows, gif, omissions, replay_page};
+use crate::report::render::chart::{Figure, Picture};
+use crate::report::replay::{GIF_LIMIT, PAGE_LIMIT, Rows, TRACKS_LIMIT, gif, omissions, replay_page, tracks};
 use crate::study::Replay;
 
 /// A place that has passed the [`Guard`].
@@ -21,9 +22,9 @@ impl<'a> ReplayFile<'a> {
     /// The file that the user has `typed`, or else `replay.html`.
     pub fn new(replay: &'a Replay, typed: Option<&'a Path>) -> Result<Self> {
         let path = typed.unwrap_or(Path::new("replay.html"));
-        let Some(format @ (Format::Html | Format::Gif | Format::Csv)) = Format::of_name(path) else {
+        let Some(format) = Format::of_name(path) else {
             return Err(Error::input(format!(
-                "cannot tell the format of {}; give a file name that ends in .html, .gif or .csv",
+                "cannot tell the format of {}; give a file name that ends in .html, .gif, .csv, .pdf, .svg or .png",
                 path.display()
             )));
         };
@@ -32,19 +33,23 @@ impl<'a> ReplayFile<'a> {
     }
 
     /// Plays the replay into the file. Gives a note on each thing that was left out to keep the file small.
-    pub fn write(&self, evaluator: &Evaluator) -> Result<Vec<String>> {
+    ///
+    /// `style` has the last word on a still.
+    pub fn write(&self, evaluator: &Evaluator, style: impl FnOnce(Figure) -> Figure) -> Result<Vec<String>> {
         let Self { replay, path, format } = *self;
-        if format == Format::Csv {
-            return self.write_rows(evaluator).map(|()| Vec::new());
-        }
-        let is_gif = format == Format::Gif;
-        let recordings = replay.recordings(if is_gif { GIF_LIMIT } else { PAGE_LIMIT }, evaluator)?;
-        let bytes = if is_gif {
-            gif(&recordings, &replay.conditions())?
-        } else {
-            replay_page(replay, &recordings).into()
+        let limit = match format {
+            Format::Csv => return self.write_rows(evaluator).map(|()| Vec::new()),
+            Format::Gif => GIF_LIMIT,
+            Format::Html => PAGE_LIMIT,
+            _ => TRACKS_LIMIT,
         };
-        files::write(path, bytes).map(|()| omissions(&recordings))
+        let recordings = replay.recordings(limit, evaluator)?;
+        match format {
+            Format::Gif => files::write(path, gif(&recordings, &replay.conditions())?),
+            Format::Html => files::write(path, replay_page(replay, &recordings)),
+            _ => style(tracks(&recordings, &replay.conditions())).save(&Picture::at(path)?),
+        }?;
+        Ok(omissions(&recordings))
     }
 
     fn write_rows(&self, evaluator: &Evaluator) -> Result<()> {

@@ -8,7 +8,7 @@ use std::path::Path;
 use super::format::{Format, beginning};
 
 /// How the header of each table with a default name begins and ends. A column that a user has added changes that.
-const TABLES: [[&str; 2]; 14] = [
+const TABLES: [[&str; 2]; 15] = [
     ["kind,prey,predator,metric,", ",conditions"],
     ["prey,predator,", ",ci95_high,conditions"],
     ["prey,predator,", ",ci95_high,conditions,error"],
@@ -22,11 +22,12 @@ const TABLES: [[&str; 2]; 14] = [
     ["kind,policy,against,settings,", ",budget,conditions"],
     ["prey,predator,fitness,episodes,", ",mean,conditions"],
     ["side,generation,against,fitness,", ",ci95_high,conditions"],
+    ["policy,kind,terms,", ",ci95_high,conditions"],
     ["cell,", ",folder,error,conditions"],
 ];
 
 /// How each other kind of file begins, and what else it holds.
-const OTHERS: [(&str, &[&str]); 7] = [
+const OTHERS: [(&str, &[&str]); 8] = [
     (
         "<!DOCTYPE html><html lang=\"en\"><head><meta charset=\"utf-8\">",
         &["content=\"default-src 'none'; img-src data:;", "redqueen"],
@@ -40,6 +41,8 @@ const OTHERS: [(&str, &[&str]); 7] = [
     ("{\n  \"world\": ", &["\n  \"seed_text\": ", "\n  \"conditions\": "]),
     ("{\n  \"worlds\": [", &["\"out_of_tolerance\": "]),
     ("{\"redqueen\":", &[",\"study\":"]),
+    // The equations of `distil`.
+    ("% Needs \\usepackage{amsmath}\n\\begin{align*}\n", &[]),
     // The text of `reproduce`.
     ("", &["\nClaims\n", ": figures within tolerance: ", ". Claims that hold: "]),
 ];

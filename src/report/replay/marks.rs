@@ -20,6 +20,7 @@ const STATE_COLOURS: [[Colour; 5]; 2] = [
 /// The members of a mixed side take these of the side's colours, in place of its states. Any more are grey.
 const MEMBER_COLOURS: [[usize; COLOURED_MEMBERS]; 2] = [[0, 1, 4, 2], [0, 3, 1, 4]];
 const COLOURED_MEMBERS: usize = 4;
+const OTHER_MEMBERS: &str = "other members";
 const GOAL_COLOUR: Colour = RGBColor(0, 114, 178);
 
 const CIRCLE: &str = "M1 0A1 1 0 0 1-1 0A1 1 0 0 1 1 0Z";
@@ -47,6 +48,24 @@ const MOST_SENSING: usize = 12;
 /// Every colour that a mark can have.
 pub fn colours() -> impl Iterator<Item = Colour> {
     STATE_COLOURS.into_iter().flatten().chain([GREY, GOAL_COLOUR])
+}
+
+pub fn region_colour(effect: Effect) -> Colour {
+    match effect {
+        Effect::Encloses | Effect::Blocks => GREY,
+        Effect::Hides => GREEN,
+        Effect::Attracts => GOAL_COLOUR,
+    }
+}
+
+/// The name and the colour of an agent's state, or of its member if its side is mixed.
+pub fn look(scene_spec: &SceneSpec, agent: &Agent) -> (String, Colour) {
+    let (spec, side) = (scene_spec.side(agent.side), agent.side as usize);
+    match MEMBER_COLOURS[side].get(agent.member) {
+        _ if !spec.is_mixed => (spec.states[agent.state].name.to_owned(), STATE_COLOURS[side][agent.state]),
+        Some(&place) => (member_names(spec).swap_remove(agent.member), STATE_COLOURS[side][place]),
+        None => (OTHER_MEMBERS.to_owned(), GREY),
+    }
 }
 
 /// The place of an agent's mark among its side's [states](SideMarks::states).
@@ -203,16 +222,13 @@ impl SideMarks {
             let shapes = if matches!(fate, Fate::Left(_)) { &mut outlines } else { &mut crosses };
             let path = shapes.next().expect("a side has at most MAX_FATES fates").to_owned()
                 + side.arrange("", SQUARE).0;
-            let name = match (fate, spec.dead_state) {
-                (Fate::AlreadyDead(name), Some(state)) => format!("{}, then {name}", spec.states[state].name),
-                _ => fate.name().to_owned(),
-            };
+            let name = spec.fate_name(fate);
             Mark { least: LEAST_RADIUS + 1.0, ..mark(&name, &own(meaning), &path, dark) }
         };
         let mut states = Vec::from_iter(spec.states.iter().zip(colours).map(state));
         if spec.is_mixed {
             let palette = MEMBER_COLOURS[side as usize].map(|place| colours[place]);
-            let others = (spec.members.len() > COLOURED_MEMBERS).then(|| ("other members".to_owned(), GREY));
+            let others = (spec.members.len() > COLOURED_MEMBERS).then(|| (OTHER_MEMBERS.to_owned(), GREY));
             let members = Vec::from_iter(member_names(spec).into_iter().zip(palette).chain(others));
             let living =
                 members.iter().map(|(name, colour)| sized(1.0, mark(name, "", body, *colour).filled()));
@@ -257,11 +273,12 @@ pub struct RegionMarks {
 
 impl RegionMarks {
     fn of(region: &Region, viewport: &Viewport) -> Self {
-        let (colour, fill) = match region.effect {
-            Effect::Encloses => (GREY, 0.0),
-            Effect::Blocks => (GREY, 0.7),
-            Effect::Hides => (GREEN, 0.1),
-            Effect::Attracts => (GOAL_COLOUR, 0.15),
+        let colour = region_colour(region.effect);
+        let fill = match region.effect {
+            Effect::Encloses => 0.0,
+            Effect::Blocks => 0.7,
+            Effect::Hides => 0.1,
+            Effect::Attracts => 0.15,
         };
         let [low, high] = region.shape.extent().map(|corner| viewport.fit(corner));
         let (size, Term { name, meaning }) = (high - low, region.term);

@@ -1,4 +1,4 @@
-//! Replays: a page to play, a GIF, and a table.
+//! Replays: a page to play, a GIF, a still with tracks, and a table.
 
 mod captions;
 mod csv;
@@ -6,6 +6,8 @@ mod gif;
 mod legend;
 mod marks;
 mod page;
+pub(super) mod plan;
+mod tracks;
 mod viewport;
 
 pub use captions::omissions;
@@ -14,3 +16,4 @@ pub use csv::Rows;
 pub use gif::still::still;
 pub use gif::{GIF_LIMIT, gif};
 pub use page::{PAGE_LIMIT, player, player_assets, replay_page};
+pub use tracks::{TRACKS_LIMIT, tracks};

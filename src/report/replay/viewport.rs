@@ -2,10 +2,7 @@
 
 use crate::simd::Point3;
 use crate::study::Recording;
-use crate::world::scene::Effect;
 
-/// The view follows agents beyond the world's extent by at most this share of its size: in an enclosed world, and an open one.
-const MOST_OVERHANG: [f32; 2] = [0.15, 0.6];
 /// A deeper world is squeezed, so that its side view is at most this share of its width.
 const MOST_DEPTH: f32 = 0.5;
 const MARGIN: f32 = 0.02;
@@ -43,8 +40,7 @@ impl Viewport {
         let (lowest, highest) = agents.fold((low, high), |(lowest, highest), agent| {
             (lowest.inf(&agent.position), highest.sup(&agent.position))
         });
-        let is_open = scene_spec.regions.iter().all(|region| region.effect != Effect::Encloses);
-        let overhang = size * MOST_OVERHANG[usize::from(is_open)];
+        let overhang = size * scene_spec.overhang();
         let (mut low, mut high) = (lowest.sup(&(low - overhang)), highest.inf(&(high + overhang)));
         let squeeze = (MOST_DEPTH * size.x / size.z).min(1.0);
         (low.z, high.z) = (low.z * squeeze, high.z * squeeze);
@@ -65,6 +61,11 @@ impl Viewport {
     /// A point of the world, as it is shown.
     pub fn fit(&self, point: Point3) -> Point3 {
         Point3::new(point.x, point.y, point.z * self.squeeze)
+    }
+
+    /// The inverse of [`Viewport::fit`].
+    pub fn unfit(&self, point: Point3) -> Point3 {
+        Point3::new(point.x, point.y, point.z / self.squeeze)
     }
 
     pub fn size(&self) -> Point3 {

@@ -11,7 +11,7 @@ impl Presentable for Templates {
     fn document(&self) -> Document {
         Document::default()
             .table(self.tidy().ending_in_prose())
-            .paragraph("`redqueen init NAME` writes one of these. A world's name gives one for its prey.")
+            .paragraph("`redqueen init NAME` writes one of these. A world's name gives one for its prey.\nA name such as `swarm-prey-rules` gives a policy of rules, for any world and side.")
     }
 
     fn tidy(&self) -> Table {

@@ -117,6 +117,7 @@ impl Experiment {
         }
         let stored = self.layouts[policy.role().side as usize].store(policy);
         all.extend(policy.traits().map(|(gene, value)| (format!("{} {whose}", gene.name), value.into())));
+        all.extend(policy.rules().map(|rules| (format!("rules checksum {whose}"), rules.checksum().into())));
         all.insert(format!("senses {whose}"), policy.senses().into());
         all.insert(
             format!("network checksum {whose}"),

@@ -22,7 +22,7 @@ impl EvolvingSide {
 
     /// Those of them that are settings of its body.
     pub fn free_settings(&self) -> impl Iterator<Item = (usize, &Gene)> {
-        self.free_traits().filter(|(place, _)| *place >= self.role().species.genes.len())
+        self.free_traits().filter(|(place, _)| *place >= self.ancestor.all_genes().count())
     }
 
     /// Where the genome's traits lie among a policy's, and where its weights do.
@@ -88,6 +88,7 @@ impl EvolvingSide {
             false => gene.bounds().contains(value),
         };
         preset.senses() == self.start.senses()
+            && self.start.rules().is_none()
             && self.traits.iter().zip(preset.genes()).enumerate().all(is_reachable)
     }
 
@@ -96,6 +97,9 @@ impl EvolvingSide {
         let differs = match self.like_ancestor(&policy) {
             _ if policy.senses() != self.start.senses() => {
                 "has other senses than the first start; give starts of one `base`"
+            }
+            _ if !policy.has_formulas_of(&self.start) => {
+                "does not have the first start's rules; give starts that differ only in their constants and genes"
             }
             None => "does not have the first start's network; give starts whose networks have one shape",
             Some(_) if !self.evolves_genes() && policy.trait_values() != self.start.trait_values() => {

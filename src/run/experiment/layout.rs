@@ -42,9 +42,12 @@ impl Layout {
     pub fn trait_places(&self, policy: &Policy) -> Vec<usize> {
         let genes = policy.role().species.genes;
         let gene = |name: &String| genes.iter().position(|gene| gene.name == name);
-        let setting =
-            |name: &String| Some(genes.len() + policy.own_settings().position(|(own, _)| own.name == name)?);
-        self.genes.iter().filter_map(gene).chain(self.settings.iter().filter_map(setting)).collect()
+        let constants = genes.len()..policy.all_genes().count();
+        let setting = |name: &String| {
+            Some(constants.end + policy.own_settings().position(|(own, _)| own.name == name)?)
+        };
+        let genes = self.genes.iter().filter_map(gene).chain(constants.clone());
+        genes.chain(self.settings.iter().filter_map(setting)).collect()
     }
 
     /// The place of each stored weight among the policy's weights.
@@ -63,12 +66,13 @@ impl Layout {
         }
     }
 
-    /// The inverse of [`Self::store`], for a policy with the senses and the body of `like`. `None` if it does not fit.
+    /// The inverse of [`Self::store`], for a policy with the senses, the body and any rules of `like`. `None` if it does not fit.
     pub fn restore(&self, stored: &StoredPolicy, like: &Policy) -> Option<Policy> {
         let places = Some(self.trait_places(like)).filter(|places| places.len() == stored.traits.len())?;
         let traits = scatter(like.trait_values(), &places, &stored.traits);
-        let policy = like.clone().with_controller(Controller::Factors).with_traits(&traits);
+        let policy = like.clone().with_traits(&traits);
         let policy = match &stored.network {
+            None if like.network().is_some() => policy.with_controller(Controller::Factors),
             None => policy,
             Some(shape) => {
                 let spec = like.role().species.network_spec?;

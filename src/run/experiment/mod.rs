@@ -11,6 +11,7 @@ mod genome;
 pub mod layout;
 pub mod plan;
 mod read;
+pub(crate) mod rules_template;
 pub mod scoring;
 pub mod source;
 mod stages;
@@ -101,8 +102,9 @@ impl Experiment {
         Side::BOTH.into_iter().try_for_each(|side| layouts[side as usize].check(spec.role(side)))?;
         for side in &mut self.sides {
             side.layout = layouts[side.side() as usize].clone();
-            side.ancestor =
-                side.ancestor.clone().with_controller(side.in_first_stage(&side.start)?.controller().clone());
+            if let Some(network) = side.in_first_stage(&side.start)?.network() {
+                side.ancestor = side.ancestor.clone().with_network(network.clone());
+            }
             if side.space().start().is_empty() {
                 return Err(Error::input("it names no gene that evolves; restore it from a copy"));
             }

@@ -9,7 +9,7 @@ pub struct Stages {
     pub network: Option<Shape>,
     /// Whether that network waits until the genes alone have stalled.
     pub is_staged: bool,
-    /// Whether the genes evolve along with its weights.
+    /// Whether the genes evolve along with its weights, or with the constants of rules.
     pub evolves_genes: bool,
     /// Whether a network that has stalled gets more hidden units.
     pub grows: bool,

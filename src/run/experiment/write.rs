@@ -150,15 +150,20 @@ fn fitness(side: &EvolvingSide) -> Given<Names> {
 }
 
 fn frozen(side: &EvolvingSide) -> Given<Names> {
-    given(Names::of(side.frozen.iter().filter_map(|&place| Some(side.role().species.genes.get(place)?.name))))
+    given(Names::of(
+        side.frozen.iter().filter_map(|&place| Some(side.ancestor.all_genes().nth(place)?.0.name)),
+    ))
 }
 
-/// Those that are not a gene's own. Every setting that evolves has some, which is how the file says that it does.
+/// Those that are not a gene's own. Every setting that evolves has some, and so has every gene under rules, which
+/// is how the file says that it does.
 fn bounds(side: &EvolvingSide) -> impl Iterator<Item = (String, serde_json::Value)> {
     side.free_traits().filter_map(move |(place, free)| {
-        let prefix = match side.role().species.genes.get(place) {
+        let prefix = match side.ancestor.all_genes().nth(place) {
             None => "settings.".to_owned(),
-            Some(gene) if gene.bounds() == free.bounds() => return None,
+            Some((gene, _)) if gene.bounds() == free.bounds() && side.ancestor.rules().is_none() => {
+                return None;
+            }
             Some(_) if side.label().is_some() => format!("{}.", side.side()),
             Some(_) => String::new(),
         };

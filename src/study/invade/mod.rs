@@ -51,7 +51,7 @@ impl Question {
         values.sort_by(f64::total_cmp);
         let teams = side.arrange(&mut lineup.prey, &mut lineup.predators).0;
         let base = teams[0].members()[0].clone();
-        let gene = base.role().species.genes[base.role().gene_place(gene)?].name;
+        let gene = base.role().gene_among(gene, [&base])?.name;
         let variant =
             |&value: &f64| Ok(base.clone().with_gene(gene, value)?.named(format!("{gene}={value}")).into());
         *teams = values.iter().map(variant).collect::<Result<_>>()?;

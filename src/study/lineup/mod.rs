@@ -12,7 +12,7 @@ pub(super) use self::play::mean_over_sets;
 pub use self::resolve::{Change, LeftOut, LineupRequest, Sets};
 use super::request::{as_debug, as_settings, as_teams};
 use crate::error::{Error, Result};
-use crate::eval::{MAX_BATCH, Pairing};
+use crate::eval::{Case, MAX_BATCH, Pairing};
 use crate::input::{Value, same_name};
 use crate::policy::{Policy, Side, Team};
 use crate::world::{Assignment, Conditions, Key, Objective, Settings, Spec};
@@ -87,7 +87,7 @@ impl Lineup {
         let teams = side.arrange(&mut self.prey, &mut self.predators).0;
         teams.iter_mut().try_for_each(|team| team.assign(name, value))?;
         let key = Key::Gene(side, name).to_string();
-        let value = teams.first().and_then(|team| team.members()[0].gene(name));
+        let value = teams.iter().flat_map(Team::alternatives).find_map(|policy| policy.gene(name));
         self.genes.retain(|earlier| earlier.key != key);
         self.genes.extend(value.map(|value| Assignment { key, value: value.to_string() }));
         Ok(())
@@ -156,6 +156,12 @@ impl Lineup {
 
     pub(super) fn of_side(&self, side: Side) -> &[Team] {
         side.arrange(&self.prey, &self.predators).0
+    }
+
+    /// What a policy of this `side` meets: each opponent in each set of settings.
+    pub(super) fn cases(&self, side: Side) -> Vec<Case<'_>> {
+        let in_each_set = |opponent| self.sets().iter().map(move |set| Case::new(opponent, set));
+        self.of_side(side.other()).iter().flat_map(in_each_set).collect()
     }
 
     pub fn pairs(&self) -> usize {

@@ -5,6 +5,7 @@ use ndarray::Array3;
 use super::Lineup;
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Pairing, Played, Purpose, Seeds};
+use crate::policy::{Side, Team};
 use crate::stats::mean;
 use crate::world::{Objective, Settings};
 
@@ -38,6 +39,36 @@ impl Lineup {
             evaluator.try_play(&pairings, seeds, None)?.map_err(|failure| failure.among(&pairings))
         };
         self.sets().iter().map(play).collect()
+    }
+
+    /// Plays every pair, and gives by seed the fitness of each team of a `side`. That is the mean over the opponents and the
+    /// sets of settings that gave one, as in a run.
+    pub(in crate::study) fn fitnesses(
+        &self,
+        (side, objective): (Side, &Objective),
+        episodes: usize,
+        seed: u64,
+        evaluator: &Evaluator,
+    ) -> Result<Vec<Vec<f64>>> {
+        let played = self.play_pairings(&Vec::from_iter(self.pairings()), episodes, seed, evaluator)?;
+        let values = self.values(&played, objective);
+        let fitness = |team: usize, episode: usize| {
+            let pairs = (0..self.of_side(side.other()).len()).map(|opponent| self.pair(side, team, opponent));
+            objective.fitness(mean_or_nan(pairs.map(|pair| values[pair][episode])))
+        };
+        let by_seed = |team| (0..episodes).map(|episode| fitness(team, episode)).collect();
+        Ok((0..self.of_side(side).len()).map(by_seed).collect())
+    }
+
+    /// The same with other teams on one `side`.
+    pub(in crate::study) fn with_side(
+        &self,
+        side: Side,
+        teams: impl IntoIterator<Item = impl Into<Team>>,
+    ) -> Self {
+        let teams = teams.into_iter().map(Into::into).collect();
+        let (prey, predators) = side.arrange(teams, self.of_side(side.other()).to_vec());
+        self.with_teams(prey, predators)
     }
 
     /// The `objective` by pair and seed. It is taken in each set before the mean, since it may read a setting.

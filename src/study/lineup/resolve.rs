@@ -101,10 +101,19 @@ impl LineupRequest<'_> {
         Ok((lineup, notes))
     }
 
+    /// Those that are named, and the opponents of `like` that will play a side that was left out.
+    pub fn policies(&self) -> Vec<&Policy> {
+        let teams = |side: Side| {
+            let opponents = || Some(&self.like?.evolving(side.other())?.against);
+            self.named[side as usize].as_ref().or_else(opponents)
+        };
+        Side::BOTH.into_iter().flat_map(teams).flatten().flat_map(Team::members).collect()
+    }
+
     /// The key of each change.
     fn keys(&self) -> Result<Vec<Key>> {
         let key = |change: &Change| {
-            let key = Key::parse(&change.key, self.world.spec())?;
+            let key = Key::parse_among(&change.key, self.world.spec(), &self.policies())?;
             if self.variations.iter().any(|variation| variation.key == key) {
                 return Err(Error::input(format!(
                     "`{key}` is also given to --set; either set it or vary it"

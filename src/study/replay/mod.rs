@@ -111,19 +111,28 @@ impl Replay {
         evaluator: &Evaluator,
         take: &mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>,
     ) -> Result<(SceneSpec, Frame, Outcome)> {
+        let world = self.lineup.spec().name;
+        self.watch(pairing, evaluator, take)?.ok_or_else(|| {
+            Error::input(format!(
+                "the world `{world}` describes no scene, so it has no replays; use `compare`"
+            ))
+        })
+    }
+
+    /// The same, but `None` if the world describes no scene.
+    pub(super) fn watch(
+        &self,
+        pairing: &Pairing<'_>,
+        evaluator: &Evaluator,
+        take: &mut dyn FnMut(&SceneSpec, &Frame) -> Result<()>,
+    ) -> Result<Option<(SceneSpec, Frame, Outcome)>> {
         let mut take = |scene_spec: &SceneSpec, frame: &Frame| {
             if frame.step <= *self.window.end() { take(scene_spec, frame) } else { Ok(()) }
         };
         let seed = Seeds::of_compared_episode(self.seed, self.episode);
         let mut stream = FrameStream::new(&mut take, self.members(pairing)?);
         let outcome = evaluator.show(pairing, seed, &mut stream)?;
-        let world = self.lineup.spec().name;
-        let (scene_spec, last) = stream.finish()?.ok_or_else(|| {
-            Error::input(format!(
-                "the world `{world}` describes no scene, so it has no replays; use `compare`"
-            ))
-        })?;
-        Ok((scene_spec, last, outcome))
+        Ok(stream.finish()?.map(|(scene_spec, last)| (scene_spec, last, outcome)))
     }
 
     /// The prey's, and then the predators'.

@@ -9,7 +9,7 @@ fn sweep(vary: &[&str]) -> Sweep {
     let settings = Settings::new(world).with("steps", 100).unwrap();
     let [prey, predators] =
         Side::BOTH.map(|side| world.spec().role(side).presets().take(2).map(Into::into).collect());
-    let variations = vary.iter().map(|text| Variation::parse(text, &settings).unwrap()).collect();
+    let variations = vary.iter().map(|text| Variation::parse(text, &settings, &[]).unwrap()).collect();
     Sweep {
         lineup: Lineup::new(settings, prey, predators),
         variations,

@@ -4,6 +4,7 @@ use serde::Serialize;
 
 use crate::error::{Error, Result};
 use crate::input::{Value, expand_list, split_assignment};
+use crate::policy::Policy;
 use crate::study::request::as_debug;
 use crate::world::Key;
 use crate::world::{Setting, Settings};
@@ -25,11 +26,11 @@ pub struct Variation {
 pub type Level = serde_json::Value;
 
 impl Variation {
-    /// Reads `KEY=VALUES`.
-    pub fn parse(text: &str, settings: &Settings) -> Result<Self> {
+    /// Reads `KEY=VALUES`. The key may be a constant of one of the `policies`.
+    pub fn parse(text: &str, settings: &Settings, policies: &[&Policy]) -> Result<Self> {
         let (key, values) = split_assignment(text)?;
-        let key = Key::parse(key, settings.world().spec())?;
-        let declared = declaration(key, settings)?;
+        let key = Key::parse_among(key, settings.world().spec(), policies)?;
+        let declared = declaration(key, settings, policies)?;
         let mut levels = Vec::new();
         for value in expand_list(values, MAX_VALUES)? {
             let level = declared.show(declared.read(&value)?);
@@ -74,13 +75,12 @@ pub(super) fn as_value(level: &Level) -> Value {
 }
 
 /// A gene takes values just as a real setting does.
-fn declaration(key: Key, settings: &Settings) -> Result<Setting> {
+fn declaration(key: Key, settings: &Settings, policies: &[&Policy]) -> Result<Setting> {
     let spec = settings.world().spec();
     Ok(match key {
         Key::Setting(name) => spec.settings[settings.place(name)?],
         Key::Gene(side, name) => {
-            let role = spec.role(side);
-            let gene = role.species.genes[role.gene_place(name)?];
+            let gene = spec.role(side).gene_among(name, policies.iter().copied())?;
             Setting::real(name, gene.default, gene.min, gene.max)
         }
     })

@@ -1,5 +1,6 @@
 //! What a world is given to play, and what it gives back.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use serde::{Deserialize, Serialize};
@@ -20,6 +21,8 @@ pub struct Episode<'a> {
     pub(crate) teams: [&'a Team; 2],
     /// Each team's [deal](Settings::deal).
     pub(crate) deals: [Vec<usize>; 2],
+    /// Each team's members, once the world has asked for one.
+    pub(crate) members: [OnceLock<Vec<Policy>>; 2],
     pub(crate) seed: u64,
     #[cfg_attr(test, allow(dead_code, reason = "the unit tests play on the baseline"))]
     pub(crate) instruction_set: InstructionSet,
@@ -38,19 +41,23 @@ impl Episode<'_> {
 
     /// The prey's policy. A side that mixed teams may play asks for its [`Self::agents`] instead.
     pub fn prey(&self) -> &Policy {
-        &self.teams[0].members()[0]
+        &self.members(Side::Prey)[0]
     }
 
     /// The predators' policy, likewise.
     pub fn predator(&self) -> &Policy {
-        &self.teams[1].members()[0]
+        &self.members(Side::Predator)[0]
     }
 
     /// The policy of each agent of a side. It is empty unless the world has declared [`Spec::agents`](crate::world::Spec::agents).
     pub fn agents(&self, side: Side) -> Vec<&Policy> {
-        let (members, deal) = (self.teams[side as usize].members(), &self.deals[side as usize]);
+        let (members, deal) = (self.members(side), &self.deals[side as usize]);
         let agents = 0..self.settings.agents(side).map_or(0, |(_, count)| count);
         agents.map(|agent| &members[deal.get(agent).copied().unwrap_or(0)]).collect()
+    }
+
+    fn members(&self, side: Side) -> &[Policy] {
+        self.members[side as usize].get_or_init(|| self.teams[side as usize].members_in_episode(self.seed))
     }
 
     /// The source of every random draw. Use all 64 bits.

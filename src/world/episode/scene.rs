@@ -50,6 +50,11 @@ impl SceneSpec {
         side.arrange(&self.prey, &self.predators).0
     }
 
+    /// How far a picture may follow agents beyond the extent, as a share of its size. It is further in an open world.
+    pub fn overhang(&self) -> f32 {
+        if self.regions.iter().any(|region| region.effect == Effect::Encloses) { 0.15 } else { 0.6 }
+    }
+
     pub fn is_flat(&self) -> bool {
         self.extent[0].z == self.extent[1].z
     }
@@ -94,6 +99,14 @@ pub struct AgentSpec {
 impl AgentSpec {
     pub fn new(radius: f32, states: &'static [Term], fates: &'static [(Fate, &'static str)]) -> Self {
         Self { radius, states, fates, ..Self::default() }
+    }
+
+    /// What a legend calls one of its fates.
+    pub fn fate_name(&self, fate: Fate) -> String {
+        match (fate, self.dead_state) {
+            (Fate::AlreadyDead(name), Some(state)) => format!("{}, then {name}", self.states[state].name),
+            _ => fate.name().to_owned(),
+        }
     }
 
     /// A sense without range is switched off, and is left out.
@@ -210,19 +223,21 @@ impl Agent {
 /// How an agent left an episode.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fate {
+    /// The other side killed it.
+    Killed(&'static str),
     Died(&'static str),
     /// It left alive.
     Left(&'static str),
-    /// It was in its side's [`AgentSpec::dead_state`], and the metrics go on counting it as that.
+    /// It was killed in its side's [`AgentSpec::dead_state`], and the metrics go on counting it as that.
     AlreadyDead(&'static str),
 }
 
 impl Fate {
-    pub const EATEN: Self = Self::Died("eaten");
+    pub const EATEN: Self = Self::Killed("eaten");
     pub const STARVED: Self = Self::Died("starved");
 
     pub fn name(self) -> &'static str {
-        let (Self::Died(name) | Self::Left(name) | Self::AlreadyDead(name)) = self;
+        let (Self::Killed(name) | Self::Died(name) | Self::Left(name) | Self::AlreadyDead(name)) = self;
         name
     }
 }

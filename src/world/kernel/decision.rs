@@ -1,7 +1,8 @@
 //! A side's decision, in two halves: it observes, and then it acts. An episode can pause between them.
 
 use super::team_lanes::TeamLanes;
-use crate::policy::{NetworkState, Signals};
+use crate::policy::{Moment, NetworkState, Signals};
+use crate::random::{LaneKeys, StreamId};
 use crate::simd::{Lanes, Mask, Simd, U32};
 use crate::world::Recorder;
 use crate::world::spec::declare::Genes;
@@ -13,21 +14,32 @@ pub struct OfPredators;
 
 /// What steers a block of agents in one step.
 #[derive(Clone, Copy)]
-pub enum Control<A> {
-    /// The rules of their genes.
-    Genes,
-    /// Those rules, as an action corrects them. An action of zero changes nothing.
-    Corrected(A),
-    /// An action alone.
-    #[cfg_attr(not(feature = "python"), expect(dead_code, reason = "only a stepped episode has it"))]
-    Direct(A),
+pub struct Control<S: Simd, A> {
+    /// It corrects the rules of their genes, and one of zero changes nothing. `None` leaves the agents to those rules.
+    pub action: Option<A>,
+    /// The agents that it steers alone.
+    pub direct: Mask<S>,
+}
+
+impl<S: Simd, A: Copy> Control<S, A> {
+    /// The action, if it steers any agent alone.
+    #[inline(always)]
+    pub fn direct_action(&self) -> Option<A> {
+        if self.action.is_some() && self.direct.any() { self.action } else { None }
+    }
+}
+
+/// A simulation that tells the time to a policy's rules.
+pub trait Timed<S: Simd> {
+    /// The step of each lane's episode, and its key for this use of random numbers.
+    fn time(&self, id: StreamId) -> (U32<S>, LaneKeys<S>);
 }
 
 /// How one side of a simulation decides, a block of agents at a time. Mark every method `#[inline(always)]`.
 ///
 /// What a block senses and observes must not depend on how another block has acted in the same step. So it makes no
 /// difference whether each block acts at once, or all wait until all have observed.
-pub trait Decides<S: Simd, Whose> {
+pub trait Decides<S: Simd, Whose>: Timed<S> {
     /// Whether a block stays when all its agents have gone. If not, `decide` need not look.
     const KEEPS_EMPTY_BLOCKS: bool = false;
 
@@ -44,16 +56,16 @@ pub trait Decides<S: Simd, Whose> {
 
     fn sense(&mut self, block: usize, recorder: &mut Recorder<'_>) -> Self::Percept;
 
-    /// Sets the genes' course, on a side whose observation is relative to that. Direct control leaves it out.
+    /// Sets the genes' course, on a side whose observation is relative to that. It leaves out the `direct` agents.
     #[inline(always)]
-    fn follow_genes(&mut self, _block: usize, _percept: &Self::Percept) {}
+    fn follow_genes(&mut self, _block: usize, _percept: &Self::Percept, _direct: Mask<S>) {}
 
     fn observe(&mut self, block: usize, percept: &Self::Percept) -> Self::Observation;
 
-    /// The side's team, and what its networks have left with a block.
+    /// The side's team, and what its controllers have left with a block.
     fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, Self::Genes>, &mut NetworkState<S>);
 
-    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<Self::Action>);
+    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<S, Self::Action>);
 }
 
 /// Has a side decide by its own policies.
@@ -68,13 +80,30 @@ pub fn decide<S: Simd, Whose, W: Decides<S, Whose>>(
             continue;
         }
         let percept = simulation.sense(block, recorder);
-        simulation.follow_genes(block, &percept);
-        let mut control = Control::Genes;
-        if simulation.team_lanes(block).0.has_network() {
+        let mut control = Control { action: None, direct: simulation.team_lanes(block).0.direct(block) };
+        simulation.follow_genes(block, &percept, control.direct);
+        if simulation.team_lanes(block).0.has_controller() {
             let observation = simulation.observe(block, &percept);
-            let (team_lanes, state) = simulation.team_lanes(block);
-            control = Control::Corrected(team_lanes.act(block, &observation, state));
+            control.action = Some(own_action(simulation, block, &observation));
         }
         simulation.act(block, &percept, control);
     }
+}
+
+/// What the networks and rules of a `block` make of its `observation`.
+#[inline(always)]
+pub fn own_action<S: Simd, Whose, W: Decides<S, Whose>>(
+    simulation: &mut W,
+    block: usize,
+    observation: &W::Observation,
+) -> W::Action {
+    let (alive, agent) = simulation.agents(block);
+    let mut moment = Moment::zero(alive.simd());
+    if let Some(id) = simulation.team_lanes(block).0.noise_stream() {
+        let (step, key) = simulation.time(id);
+        moment = Moment { step, key, agent };
+        simulation.team_lanes(block).0.tell_listener(alive, &moment, observation);
+    }
+    let (team_lanes, state) = simulation.team_lanes(block);
+    team_lanes.act(block, observation, &moment, state)
 }

@@ -2,11 +2,11 @@
 
 use std::marker::PhantomData;
 
-use super::decision::{Control, Decides, OfPredators, OfPrey, decide};
+use super::decision::{Control, Decides, OfPredators, OfPrey, decide, own_action};
 use super::play::{Setup, Stepped, Vectorised};
 use crate::error::Result;
 use crate::policy::{Side, Signals};
-use crate::simd::{F32, Kernel, Lanes, Simd, outlined};
+use crate::simd::{F32, Kernel, Lanes, Mask, Simd, outlined};
 use crate::world::episode::scene::Visible;
 use crate::world::{Episode, Outcome, Recorder};
 
@@ -126,8 +126,8 @@ impl<S: Simd, W: Stepped<S>> Paused<S, W> {
                     (Part::Before, _) => simulation.before_decisions(recorder)?,
                     (Part::Observe, Side::Prey) => prey.observe(simd, simulation, driven, observed),
                     (Part::Observe, Side::Predator) => predators.observe(simd, simulation, driven, observed),
-                    (Part::Act, Side::Prey) => prey.act(simulation, driven, actions),
-                    (Part::Act, Side::Predator) => predators.act(simulation, driven, actions),
+                    (Part::Act, Side::Prey) => prey.act(simulation, actions),
+                    (Part::Act, Side::Predator) => predators.act(simulation, actions),
                     (Part::Decide, Side::Prey) => decide(OfPredators, simulation, recorder),
                     (Part::Decide, Side::Predator) => decide(OfPrey, simulation, recorder),
                     (Part::Between, _) => simulation.between_decisions(),
@@ -182,10 +182,18 @@ impl<S: Simd, W: Stepped<S>> Stepper for Paused<S, W> {
 
 /// The blocks of a side that have observed, and have yet to act.
 struct Waiting<S: Simd, Whose, W: Decides<S, Whose>> {
-    /// Each with what it has sensed, and the action of its own policy's network.
-    blocks: Vec<(usize, W::Percept, W::Action)>,
+    blocks: Vec<WaitingBlock<S, Whose, W>>,
     /// Room for the signals of an observation or an action.
     units: Vec<F32<S>>,
+}
+
+struct WaitingBlock<S: Simd, Whose, W: Decides<S, Whose>> {
+    block: usize,
+    percept: W::Percept,
+    /// The action of its own policy's controller.
+    own: W::Action,
+    /// The agents that actions steer alone.
+    direct: Mask<S>,
 }
 
 impl<S: Simd, Whose, W: Decides<S, Whose>> Default for Waiting<S, Whose, W> {
@@ -207,9 +215,8 @@ impl<S: Simd, Whose, W: Decides<S, Whose>> Waiting<S, Whose, W> {
                 continue;
             }
             let percept = simulation.sense(block, &mut Recorder(None));
-            if !driven.is_direct {
-                simulation.follow_genes(block, &percept);
-            }
+            let direct = simulation.team_lanes(block).0.direct(block) | driven.is_direct;
+            simulation.follow_genes(block, &percept, direct);
             let observation = simulation.observe(block, &percept);
             observation.write(&mut self.units);
             for lane in alive.lanes() {
@@ -218,20 +225,19 @@ impl<S: Simd, Whose, W: Decides<S, Whose>> Waiting<S, Whose, W> {
                     .observations
                     .extend(self.units[..W::Observation::COUNT].iter().map(|unit| unit.get(lane)));
             }
-            let (team_lanes, state) = simulation.team_lanes(block);
             let own = if driven.is_direct {
                 W::Action::zero(simd)
             } else {
-                team_lanes.act(block, &observation, state)
+                own_action(simulation, block, &observation)
             };
-            self.blocks.push((block, percept, own));
+            self.blocks.push(WaitingBlock { block, percept, own, direct });
         }
     }
 
     #[inline(always)]
-    fn act(&mut self, simulation: &mut W, driven: Driven, actions: &[f32]) {
+    fn act(&mut self, simulation: &mut W, actions: &[f32]) {
         let mut rows = actions.chunks_exact(W::Action::COUNT);
-        for (block, percept, own) in &self.blocks {
+        for WaitingBlock { block, percept, own, direct } in &self.blocks {
             let units = &mut self.units[..W::Action::COUNT];
             own.write(units);
             for (lane, row) in simulation.agents(*block).0.lanes().zip(&mut rows) {
@@ -239,9 +245,11 @@ impl<S: Simd, Whose, W: Decides<S, Whose>> Waiting<S, Whose, W> {
                     unit.set(lane, (unit.get(lane) + action).clamp(-1.0, 1.0));
                 }
             }
-            let action = W::Action::read(units);
-            let control = if driven.is_direct { Control::Direct(action) } else { Control::Corrected(action) };
-            simulation.act(*block, percept, control);
+            simulation.act(
+                *block,
+                percept,
+                Control { action: Some(W::Action::read(units)), direct: *direct },
+            );
         }
     }
 }

@@ -1,13 +1,15 @@
 //! The team that decides for one side inside a kernel.
 
 use std::borrow::Borrow;
+use std::sync::Arc;
 
 use super::layout::Layout;
-use crate::policy::{Inference, NetworkState, Policy, Signals};
-use crate::simd::{F32, Lanes, Mask, Simd, U32, outlined};
+use crate::policy::{ControllerLanes, Listener, Moment, NetworkState, Policy, Signals};
+use crate::random::StreamId;
+use crate::simd::{F32, Lanes, Mask, Simd, TrueLanes, U32, outlined};
 use crate::world::spec::declare::Genes;
 
-/// A side's team, in the form that its rules use: each agent's genes `G`, and perhaps its network.
+/// A side's team, in the form that its rules use: each agent's genes `G`, and perhaps its controller.
 ///
 /// An agent is known by the number that it was dealt its member by. At first the agents fill the lanes in that order.
 pub struct TeamLanes<S: Simd, G: Genes> {
@@ -18,25 +20,30 @@ pub struct TeamLanes<S: Simd, G: Genes> {
     uniform: Block<S, G>,
     /// One for each block of agents of a mixed team.
     blocks: Vec<Block<S, G>>,
-    /// One for each shape of network.
-    inferences: Vec<Inference<S>>,
+    /// One for each shape of network, and for each set of formulas.
+    controllers: Vec<ControllerLanes<S>>,
+    listener: Option<Arc<dyn Listener>>,
+    /// `None` unless a controller or the listener reads the [`Moment`].
+    noise_stream: Option<StreamId>,
 }
 
 struct Member<S: Simd, G: Genes> {
     genes: G,
     lanes: G::Lanes<S>,
-    /// The place of its inference, and of its network in that.
-    network: Option<(usize, usize)>,
+    /// A place among the team's controllers, and that of its own weights or constants there.
+    controller: Option<(usize, usize)>,
 }
 
 struct Block<S: Simd, G: Genes> {
     agents: U32<S>,
     genes: G::Lanes<S>,
-    /// The place of each lane's inference.
-    inferences: U32<S>,
+    /// The place of each lane's controller.
+    controllers: U32<S>,
+    /// The lanes whose controller steers alone.
+    direct: Mask<S>,
 }
 
-/// Stands for no agent, and for no inference.
+/// Stands for no agent, and for no controller.
 const NONE: u32 = u32::MAX;
 
 impl<S: Simd, G: Genes> TeamLanes<S, G> {
@@ -54,25 +61,44 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
     pub fn of_members(simd: S, policies: &[impl Borrow<Policy>]) -> Self {
         let (members, first) = (Vec::with_capacity(policies.len()), policies[0].borrow());
         let genes = G::from_values(first.genes()).splat(simd, first.senses());
-        let uniform = Block { agents: U32::splat(simd, NONE), genes, inferences: U32::zero(simd) };
-        let mut this =
-            Self { members, deal: Vec::new(), uniform, blocks: Vec::new(), inferences: Vec::new() };
+        let uniform = Block {
+            agents: U32::splat(simd, NONE),
+            genes,
+            controllers: U32::zero(simd),
+            direct: Mask::zero(simd),
+        };
+        let mut this = Self {
+            members,
+            deal: Vec::new(),
+            uniform,
+            blocks: Vec::new(),
+            controllers: Vec::new(),
+            listener: first.listener(),
+            noise_stream: None,
+        };
         for policy in policies.iter().map(Borrow::borrow) {
-            let (genes, network) = (G::from_values(policy.genes()), this.admit_network(simd, policy));
+            let (genes, controller) = (G::from_values(policy.genes()), this.admit_controller(simd, policy));
             let lanes =
                 if this.members.is_empty() { this.uniform.genes } else { genes.splat(simd, policy.senses()) };
-            this.members.push(Member { genes, lanes, network });
+            this.members.push(Member { genes, lanes, controller });
+        }
+        this.uniform.direct = Mask::splat(simd, this.is_direct(0));
+        if this.listener.is_some() || this.controllers.iter().any(ControllerLanes::reads_moment) {
+            this.noise_stream = Some(first.role().side.noise_stream());
         }
         this
     }
 
-    fn admit_network(&mut self, simd: S, policy: &Policy) -> Option<(usize, usize)> {
-        let network = policy.network()?;
-        let mut inferences = self.inferences.iter_mut().enumerate();
-        inferences.find_map(|(place, inference)| Some((place, inference.admit(network)?))).or_else(|| {
-            self.inferences.push(Inference::new(simd, network));
-            Some((self.inferences.len() - 1, 0))
+    fn admit_controller(&mut self, simd: S, policy: &Policy) -> Option<(usize, usize)> {
+        let mut known = self.controllers.iter_mut().enumerate();
+        known.find_map(|(place, lanes)| Some((place, lanes.admit(policy.controller())?))).or_else(|| {
+            self.controllers.push(ControllerLanes::new(simd, policy.controller())?);
+            Some((self.controllers.len() - 1, 0))
         })
+    }
+
+    fn is_direct(&self, member: usize) -> bool {
+        self.members[member].controller.is_some_and(|(place, _)| self.controllers[place].is_direct())
     }
 
     /// Says which `agents` are in the lanes of a `block`. A world whose agents change lanes calls it before they decide.
@@ -90,7 +116,7 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
         }
     }
 
-    /// Gives a `lane` the genes and network of a `member`: in one `block`, or in all if none is ever named.
+    /// Gives a `lane` the genes and controller of a `member`: in one `block`, or in all if none is ever named.
     pub fn seat(&mut self, block: Option<usize>, lane: usize, member: usize) {
         let simd = self.uniform.agents.simd();
         outlined(
@@ -100,12 +126,14 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
                 while block.is_some_and(|block| self.blocks.len() <= block) {
                     self.blocks.push(Block { ..self.uniform });
                 }
-                let Member { lanes, network, .. } = &self.members[member];
+                let (Member { lanes, controller, .. }, is_direct) =
+                    (&self.members[member], self.is_direct(member));
                 let seats = block.map_or(&mut self.uniform, |block| &mut self.blocks[block]);
                 seats.genes = Mask::only(simd, lane).select(*lanes, seats.genes);
-                seats.inferences.set(lane, network.map_or(NONE, |(inference, _)| inference as u32));
-                if let &Some((inference, network)) = network {
-                    self.inferences[inference].set_lane(block.unwrap_or(0), lane, network);
+                seats.direct.set(lane, is_direct);
+                seats.controllers.set(lane, controller.map_or(NONE, |(place, _)| place as u32));
+                if let &Some((place, own)) = controller {
+                    self.controllers[place].set_lane(block.unwrap_or(0), lane, own);
                 }
             },
         );
@@ -141,53 +169,89 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
 
     /// Whether any member has one. If not, there is no need to observe.
     #[inline(always)]
-    pub fn has_network(&self) -> bool {
-        !self.inferences.is_empty()
+    pub fn has_controller(&self) -> bool {
+        !self.controllers.is_empty()
     }
 
-    /// The agents of a `block` whose network has `steering`.
+    /// That of the side, if anything reads the [`Moment`].
+    #[inline(always)]
+    pub fn noise_stream(&self) -> Option<StreamId> {
+        self.noise_stream
+    }
+
+    /// The agents of a `block` whose controller steers alone.
+    #[inline(always)]
+    pub fn direct(&self, block: usize) -> Mask<S> {
+        self.block(block).direct
+    }
+
+    /// The agents of a `block` whose controller has `steering`.
     #[inline(always)]
     pub fn steering(&self, block: usize) -> Mask<S> {
-        let places = self.block(block).inferences;
+        let places = self.block(block).controllers;
         let mut lanes = Mask::zero(places.simd());
-        for (place, inference) in self.inferences.iter().enumerate() {
-            if inference.steers() {
+        for (place, controller) in self.controllers.iter().enumerate() {
+            if controller.steers() {
                 lanes |= places.eq(place as u32);
             }
         }
         lanes
     }
 
-    /// The actions of a `block` of agents, whose `state` it brings up to date. Those without a network get zero, which
+    /// The actions of a `block` of agents, whose `state` it brings up to date. Those without a controller get zero, which
     /// corrects nothing.
     #[inline(always)]
     pub fn act<A: Signals<S> + Lanes<S>>(
         &mut self,
         block: usize,
         observation: &impl Signals<S>,
+        moment: &Moment<S>,
         state: &mut NetworkState<S>,
     ) -> A {
-        let (places, block) = (self.block(block).inferences, if self.blocks.is_empty() { 0 } else { block });
+        let (places, block) = (self.block(block).controllers, if self.blocks.is_empty() { 0 } else { block });
         let mut action = A::zero(places.simd());
-        if let [only] = &mut self.inferences[..]
+        if let [only] = &mut self.controllers[..]
             && places.eq(0).all()
         {
-            return only.run(block, observation, state);
+            observation.write(only.inputs());
+            return A::read(only.run(block, A::COUNT, moment, state));
         }
-        for (place, inference) in self.inferences.iter_mut().enumerate() {
+        for (place, controller) in self.controllers.iter_mut().enumerate() {
             let lanes = places.eq(place as u32);
             if lanes.any() {
                 let mut next = *state;
-                action = lanes.select(inference.run(block, observation, &mut next), action);
+                observation.write(controller.inputs());
+                action = lanes.select(A::read(controller.run(block, A::COUNT, moment, &mut next)), action);
                 *state = lanes.select(next, *state);
             }
         }
         action
     }
 
-    /// What the agent in the first lane last observed.
+    /// Tells any listener what the agents in these `lanes` observe.
+    #[inline(always)]
+    pub fn tell_listener<O: Signals<S>>(&mut self, lanes: Mask<S>, moment: &Moment<S>, observation: &O) {
+        if let (Some(listener), Some(controller)) = (&self.listener, self.controllers.first_mut()) {
+            observation.write(controller.inputs());
+            tell(&**listener, lanes.lanes(), moment, &controller.inputs()[..O::COUNT]);
+        }
+    }
+
+    /// What the agent in the first lane last observed. It outlasts a run only if there is no hidden layer.
     #[cfg(test)]
-    pub fn observed(&self) -> Vec<f32> {
-        self.inferences[0].inputs(0)
+    pub fn observed(&mut self) -> Vec<f32> {
+        let inputs = Vec::from_iter(self.controllers[0].inputs().iter().map(|unit| unit.get(0)));
+        assert!(inputs.iter().all(|input| input.is_finite()), "{inputs:?}");
+        inputs
+    }
+}
+
+#[inline(never)]
+fn tell<S: Simd>(listener: &dyn Listener, lanes: TrueLanes, moment: &Moment<S>, observation: &[F32<S>]) {
+    let mut own = Vec::with_capacity(observation.len());
+    for lane in lanes {
+        own.clear();
+        own.extend(observation.iter().map(|signal| signal.get(lane)));
+        listener.hear(moment.step.get(lane), moment.agent.get(lane), &own);
     }
 }

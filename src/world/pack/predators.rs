@@ -56,23 +56,22 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
         &mut self,
         block: usize,
         Percept { target, leader }: &Percept<S>,
-        control: Control<PredatorAction<S>>,
+        control: Control<S, PredatorAction<S>>,
     ) {
         let (wolf, genes) = (&self.predators.blocks[block], self.predator_team.genes(block));
-        let command = if let Control::Direct(action) = control {
-            LocalAxes::along(wolf.velocity).world(action.push)
-        } else {
-            let mut push = wolf.spacing(&self.predators, genes);
-            let (mut ring, mut chase) =
-                (ring_pull(leader, genes), chase_pull(target, leader, genes, &self.config));
-            if let Control::Corrected(action) = control {
-                (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
-                push += wolf.own_pull(action.push);
-            }
-            let drive = wolf.drive(ring, chase, genes) + push;
-            self.terrain.avoid(&mut self.predators.blocks[block], drive, Avoidance::ordinary(self.simd))
-        };
+        let mut push = wolf.spacing(&self.predators, genes);
+        let (mut ring, mut chase) =
+            (ring_pull(leader, genes), chase_pull(target, leader, genes, &self.config));
+        if let Some(action) = control.action {
+            (ring, chase) = (ring * gain(action.ring), chase * gain(action.chase));
+            push += wolf.own_pull(action.push);
+        }
+        let drive = wolf.drive(ring, chase, genes) + push;
         let wolf = &mut self.predators.blocks[block];
+        let mut command = self.terrain.avoid(wolf, drive, Avoidance::ordinary(self.simd));
+        if let Some(action) = control.direct_action() {
+            command = control.direct.select(LocalAxes::along(wolf.velocity).world(action.push), command);
+        }
         wolf.command = command.only(wolf.alive & !wolf.is(Eat));
         self.counts.note_sight(wolf, target, leader);
     }

@@ -87,17 +87,13 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, percept: &Percept<S>, control: Control<PreyAction<S>>) {
+    fn act(&mut self, block: usize, percept: &Percept<S>, control: Control<S, PreyAction<S>>) {
         let prey = &mut self.prey.blocks[block];
-        let action = match control {
-            Control::Genes => None,
-            Control::Corrected(action) => Some(action),
-            Control::Direct(action) => {
-                prey.command = LocalAxes::along(prey.velocity).world(action.push).limit(1.0);
-                return;
-            }
-        };
-        prey.steer(percept, action, &self.terrain, self.prey_team.genes(block));
+        prey.steer(percept, control.action, &self.terrain, self.prey_team.genes(block));
+        if let Some(action) = control.direct_action() {
+            let push = LocalAxes::along(prey.velocity).world(action.push).limit(1.0);
+            prey.command = control.direct.select(push, prey.command);
+        }
     }
 }
 

@@ -104,6 +104,13 @@ impl<S: Simd> Slotted<S> for Simulation<S> {
     }
 }
 
+impl<S: Simd> Timed<S> for Simulation<S> {
+    #[inline(always)]
+    fn time(&self, id: StreamId) -> (U32<S>, LaneKeys<S>) {
+        (self.clocks.steps, self.clocks.keys(id))
+    }
+}
+
 impl<S: Simd> Stepped<S> for Simulation<S> {
     const FIRST: Side = Side::Predator;
 

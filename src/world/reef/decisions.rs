@@ -38,22 +38,20 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, (): &(), control: Control<PredatorAction<S>>) {
+    fn act(&mut self, block: usize, (): &(), control: Control<S, PredatorAction<S>>) {
         let (predator, config) = (&mut self.predators[block], &self.config);
-        let action = match control {
-            Control::Genes => None,
+        let mut action = control.action;
+        if let Some(action) = &mut action {
             // An action from outside is only in the lane that `agents` has named.
-            Control::Corrected(action) | Control::Direct(action) => Some(self.layout.turn(0).of(&action)),
-        };
+            *action = self.layout.turn(0).of(action);
+        }
         let reach = match action {
             Some(action) => gain(action.reach),
             None => F32::splat(self.simd, 1.0),
         };
         let mut intent = predator.decide(self.predator_team.genes(block), reach, config, &self.clocks);
-        if let Control::Direct(_) = control {
-            intent = Intent::zero(self.simd);
-        }
         if let Some(action) = action {
+            intent = self.layout.turn(0).of(&control.direct).select(Intent::zero(self.simd), intent);
             intent = predator.correct(intent, action, config);
         }
         predator.update_stamina(config);
@@ -98,12 +96,11 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, intents: &Intents<S>, control: Control<PreyAction<S>>) {
-        let velocity = match control {
-            Control::Genes => intents.velocity,
-            Control::Corrected(action) => self.prey[block].correct(intents.velocity, action),
-            Control::Direct(action) => self.prey[block].correct(Vec3::zero(self.simd), action),
-        };
+    fn act(&mut self, block: usize, intents: &Intents<S>, control: Control<S, PreyAction<S>>) {
+        let mut velocity = intents.velocity;
+        if let Some(action) = control.action {
+            velocity = self.prey[block].correct(velocity.only(!control.direct), action);
+        }
         self.prey[block].intents = Intents { velocity, ..*intents };
     }
 }

@@ -62,9 +62,9 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn follow_genes(&mut self, block: usize, &aim: &Aim<S>) {
-        self.wander(block);
-        self.chase(block, aim);
+    fn follow_genes(&mut self, block: usize, &aim: &Aim<S>, direct: Mask<S>) {
+        self.wander(block, !direct);
+        self.chase(block, aim, !direct);
     }
 
     #[inline(always)]
@@ -73,14 +73,11 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, _: &Aim<S>, control: Control<PredatorAction<S>>) {
-        match control {
-            Control::Genes => {}
-            Control::Corrected(action) => self.correct_predators(block, action),
-            Control::Direct(action) => {
-                self.predators[block].body.speed = F32::zero(self.simd);
-                self.correct_predators(block, action);
-            }
+    fn act(&mut self, block: usize, _: &Aim<S>, control: Control<S, PredatorAction<S>>) {
+        if let Some(action) = control.action {
+            let body = &mut self.predators[block].body;
+            body.speed = body.speed.only(!control.direct);
+            self.correct_predators(block, action);
         }
     }
 }
@@ -120,9 +117,9 @@ impl<S: Simd> Simulation<S> {
     }
 
     #[inline(always)]
-    fn wander(&mut self, index: usize) {
+    fn wander(&mut self, index: usize, lanes: Mask<S>) {
         let Predator { body, locked, .. } = &mut self.predators[index];
-        let (lanes, genes) = (body.alive & !*locked, self.predator_team.genes(index));
+        let (lanes, genes) = (lanes & body.alive & !*locked, self.predator_team.genes(index));
         if !lanes.any() {
             return;
         }
@@ -135,9 +132,9 @@ impl<S: Simd> Simulation<S> {
         body.heading = lanes.select(choice.heading, body.heading);
     }
 
-    /// Steers each locked predator at its aim, or ahead of it.
+    /// Steers each locked predator in these `lanes` at its aim, or ahead of it.
     #[inline(always)]
-    fn chase(&mut self, index: usize, aim: Aim<S>) {
+    fn chase(&mut self, index: usize, aim: Aim<S>, lanes: Mask<S>) {
         let genes = self.predator_team.genes(index);
         let Predator { body, locked, .. } = &mut self.predators[index];
         let speed = body.speed_share().min(genes.chase) * (CHASE * self.predator_spec.top_speed);
@@ -146,8 +143,8 @@ impl<S: Simd> Simulation<S> {
         let toward = offset * (1.0 / distance.max(TINY));
         let sin = (toward.cross(aim.drift) * (genes.lead / (speed * GRIP))).clamp(-MAX_LEAD, MAX_LEAD);
         let heading = toward.turned((1.0 - sin * sin).sqrt(), sin);
-        body.speed = locked.select(speed, body.speed);
-        body.heading = (*locked & distance.ge(TINY)).select(heading, body.heading);
+        body.speed = (lanes & *locked).select(speed, body.speed);
+        body.heading = (lanes & *locked & distance.ge(TINY)).select(heading, body.heading);
     }
 
     #[inline(always)]

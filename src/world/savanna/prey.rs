@@ -92,11 +92,33 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, &imagining: &Mask<S>, control: Control<PreyAction<S>>) {
-        let (action, push) = match control {
-            Control::Genes => (PreyAction::zero(self.simd), None),
-            Control::Corrected(action) => (action, Some(action.push)),
-            Control::Direct(action) => return steer_directly(&mut self.prey[block].body, &action),
+    fn act(&mut self, block: usize, &imagining: &Mask<S>, control: Control<S, PreyAction<S>>) {
+        let heading = self.prey[block].body.heading;
+        if !control.direct.all() {
+            self.weigh_stimuli(block, imagining, control.action);
+        }
+        if let Some(action) = control.direct_action() {
+            steer_directly(&mut self.prey[block].body, control.direct, heading, &action);
+        }
+    }
+}
+
+/// A prey in these `lanes` turns from its old `heading` to face its push, if it has one, and moves at its pace.
+#[inline(always)]
+fn steer_directly<S: Simd>(body: &mut Body<S>, lanes: Mask<S>, heading: Vec2<S>, action: &PreyAction<S>) {
+    let push = LocalAxes::facing(heading).world(action.push);
+    body.heading = lanes.select(push.length_squared().gt(TINY).select(push.unit(), heading), body.heading);
+    body.speed =
+        lanes.select(action.pace.max(0.0).min(body.speed_share()) * BodySpec::PREY.top_speed, body.speed);
+}
+
+impl<S: Simd> Simulation<S> {
+    /// The rules of the genes, as an `action` may correct them.
+    #[inline(always)]
+    fn weigh_stimuli(&mut self, block: usize, imagining: Mask<S>, action: Option<PreyAction<S>>) {
+        let (action, push) = match action {
+            None => (PreyAction::zero(self.simd), None),
+            Some(action) => (action, Some(action.push)),
         };
         let danger = self.watch_predators(block, gain(action.flight));
         self.flee_imagined_locks(block, gain(action.flight));
@@ -107,17 +129,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
         }
         self.set_course(block, danger.urgent | imagining, push, action.pace);
     }
-}
 
-/// It turns to face its push, if it has one, and moves at its pace.
-#[inline(always)]
-fn steer_directly<S: Simd>(body: &mut Body<S>, action: &PreyAction<S>) {
-    let push = body.axes().world(action.push);
-    body.heading = push.length_squared().gt(TINY).select(push.unit(), body.heading);
-    body.speed = action.pace.max(0.0).min(body.speed_share()) * BodySpec::PREY.top_speed;
-}
-
-impl<S: Simd> Simulation<S> {
     #[inline(always)]
     pub fn prey_commit(&mut self) {
         self.food_in_sight.clear();

@@ -45,6 +45,13 @@ pub struct Simulation<S: Simd> {
     pub sightings: Vec<Sighting>,
 }
 
+impl<S: Simd> Timed<S> for Simulation<S> {
+    #[inline(always)]
+    fn time(&self, id: StreamId) -> (U32<S>, LaneKeys<S>) {
+        (U32::splat(self.simd, self.now.step), self.now.key(id).spread(self.simd))
+    }
+}
+
 impl<S: Simd> Stepped<S> for Simulation<S> {
     const FIRST: Side = Side::Prey;
 

@@ -65,6 +65,14 @@ impl BodySpec {
 }
 
 impl<S: Simd> Body<S> {
+    /// In these `lanes`, a `push` in its own axes is all of its steering.
+    #[inline(always)]
+    pub fn steer_directly(&mut self, lanes: Mask<S>, push: Vec2<S>) {
+        if lanes.any() {
+            self.steering = lanes.select(LocalAxes::along(self.velocity).world(push), self.steering);
+        }
+    }
+
     #[inline(always)]
     pub fn enter(&mut self, lane: usize, fish: NewFish, life: &LifeHistory) {
         self.alive.set(lane, true);

@@ -86,15 +86,12 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, target: &Target<S>, control: Control<PredatorAction<S>>) {
+    fn act(&mut self, block: usize, target: &Target<S>, control: Control<S, PredatorAction<S>>) {
         let (predator, genes) = (&mut self.predators[block], self.predator_team.genes(block));
         predator.body.steering = steering(genes, predator, target, self.predator_spec.top_speed);
-        match control {
-            Control::Genes => {}
-            Control::Corrected(action) => self.correct_predators(block, action, target.locked),
-            Control::Direct(action) => {
-                predator.body.steering = LocalAxes::along(predator.body.velocity).world(action.push);
-            }
+        if let Some(action) = control.action {
+            self.correct_predators(block, action, target.locked);
+            self.predators[block].body.steer_directly(control.direct, action.push);
         }
     }
 }

@@ -79,14 +79,13 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
         &mut self,
         block: usize,
         Percept { mates, danger, .. }: &Percept<S>,
-        control: Control<PreyAction<S>>,
+        control: Control<S, PreyAction<S>>,
     ) {
         let body = &mut self.prey.crowd[block].body;
         body.steering = steering(self.prey_team.genes(block), mates, *danger);
-        match control {
-            Control::Genes => {}
-            Control::Corrected(action) => self.correct_prey(block, action, mates, *danger),
-            Control::Direct(action) => body.steering = LocalAxes::along(body.velocity).world(action.push),
+        if let Some(action) = control.action {
+            self.correct_prey(block, action, mates, *danger);
+            self.prey.crowd[block].body.steer_directly(control.direct, action.push);
         }
     }
 }

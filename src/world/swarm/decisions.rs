@@ -40,7 +40,7 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<PreyAction<S>>) {
+    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<S, PreyAction<S>>) {
         self.prey.set_course(block, percept, control, &self.obstacles, self.now);
     }
 }
@@ -79,7 +79,7 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
     }
 
     #[inline(always)]
-    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<PredatorAction<S>>) {
+    fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<S, PredatorAction<S>>) {
         self.predators.set_course(block, percept, control);
     }
 }

@@ -56,14 +56,15 @@ impl<S: Simd> Predators<S> {
     }
 
     #[inline(always)]
-    pub fn set_course(&mut self, block: usize, percept: &Percept<S>, control: Control<PredatorAction<S>>) {
+    pub fn set_course(&mut self, block: usize, percept: &Percept<S>, control: Control<S, PredatorAction<S>>) {
         let (body, genes) = (&mut self.bodies.crowd[block], self.team_lanes.genes(block));
-        let desired = desired(genes, body, percept);
-        let desired = match control {
-            Control::Genes => desired,
-            Control::Corrected(action) => correct(genes, desired, action, body, percept),
-            Control::Direct(action) => pushed(body.velocity, body.velocity, action.push),
-        };
+        let mut desired = desired(genes, body, percept);
+        if let Some(action) = control.action {
+            desired = correct(genes, desired, action, body, percept);
+        }
+        if let Some(action) = control.direct_action() {
+            desired = control.direct.select(pushed(body.velocity, body.velocity, action.push), desired);
+        }
         body.course = desired.limit(TOP_SPEED);
     }
 

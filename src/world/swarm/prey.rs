@@ -103,22 +103,22 @@ impl<S: Simd> Prey<S> {
         &mut self,
         block: usize,
         percept: &Percept<S>,
-        control: Control<PreyAction<S>>,
+        control: Control<S, PreyAction<S>>,
         obstacles: &[Obstacle],
         now: Now,
     ) {
         let (body, memory, genes) =
             (&mut self.bodies.crowd[block], &mut self.memories[block], self.team_lanes.genes(block));
-        body.course = if let Control::Direct(action) = control {
-            pushed(body.velocity, body.velocity, action.push).limit(TOP_SPEED)
-        } else {
-            let mut desired = desired(genes, body, memory, percept);
-            if let Control::Corrected(action) = control {
-                desired = correct(genes, desired, action, body, percept);
-            }
-            let course = steer_away(genes, body, desired, obstacles).limit(TOP_SPEED);
-            jump(genes, course, memory, percept.sees_predator, now)
-        };
+        let mut desired = desired(genes, body, memory, percept);
+        if let Some(action) = control.action {
+            desired = correct(genes, desired, action, body, percept);
+        }
+        let course = steer_away(genes, body, desired, obstacles).limit(TOP_SPEED);
+        body.course = jump(genes, course, memory, percept.sees_predator, now);
+        if let Some(action) = control.direct_action() {
+            let course = pushed(body.velocity, body.velocity, action.push).limit(TOP_SPEED);
+            body.course = control.direct.select(course, body.course);
+        }
         memory.note(percept.sees_predator);
     }
 

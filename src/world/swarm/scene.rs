@@ -10,8 +10,8 @@ use crate::world::scene::{
     Agent, AgentSpec, Effect, Fate, Region, Scene, SceneSpec, Sense, Term, Visible, on_floor, term,
 };
 
-const CAUGHT: Fate = Fate::Died("caught");
-const RAMMED: Fate = Fate::Died("rammed");
+const CAUGHT: Fate = Fate::Killed("caught");
+const RAMMED: Fate = Fate::Killed("rammed");
 const CRASHED: Fate = Fate::Died("crashed");
 const HOME: Fate = Fate::Left("home");
 

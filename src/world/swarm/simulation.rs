@@ -22,6 +22,13 @@ pub struct Simulation<S: Simd> {
     pub predators: Predators<S>,
 }
 
+impl<S: Simd> Timed<S> for Simulation<S> {
+    #[inline(always)]
+    fn time(&self, id: StreamId) -> (U32<S>, LaneKeys<S>) {
+        (U32::splat(self.simd, self.now.step), self.now.key(id).spread(self.simd))
+    }
+}
+
 impl<S: Simd> Stepped<S> for Simulation<S> {
     const FIRST: Side = Side::Prey;
 

@@ -3,6 +3,7 @@
 use super::forest::Forest;
 use super::heat_map::HeatMap;
 use super::legend::{self, LegendKey};
+use super::plan::Plan;
 use super::room::Room;
 use super::svg::{self, Drawn, GAP, PHONE_WIDTH, PX, SvgArea, below, width_of};
 use super::text::{self, Anchor, CAPTION, Label, SMALL, TITLE};
@@ -59,6 +60,7 @@ pub enum Panel {
     Chart(Chart),
     Forest(Forest),
     HeatMap(HeatMap),
+    Plan(Plan),
 }
 
 impl From<Chart> for Figure {
@@ -266,7 +268,8 @@ impl Panel {
         match self {
             Self::Chart(Chart { title, .. })
             | Self::Forest(Forest { title, .. })
-            | Self::HeatMap(HeatMap { title, .. }) => title,
+            | Self::HeatMap(HeatMap { title, .. })
+            | Self::Plan(Plan { title, .. }) => title,
         }
     }
 
@@ -290,6 +293,11 @@ impl Panel {
             Self::HeatMap(HeatMap { title, x, y, colour, columns, rows, .. }) => {
                 (title, vec![x, y, colour], columns.iter_mut().chain(rows).collect())
             }
+            Self::Plan(Plan { title, x, y, shading, .. }) => (
+                title,
+                [x, y].into_iter().chain(shading.as_mut().map(|shading| &mut shading.axis)).collect(),
+                Vec::new(),
+            ),
         };
         let captions = axes.into_iter().flat_map(|axis| [&mut axis.label, &mut axis.unit]);
         captions.chain(labels).chain([title]).collect()
@@ -300,6 +308,7 @@ impl Panel {
             Self::Chart(chart) => chart.draw_on(area, room),
             Self::Forest(forest) => forest.draw_on(area, room),
             Self::HeatMap(map) => map.draw_on(area, room),
+            Self::Plan(plan) => plan.draw_on(area, room),
         }
     }
 }

@@ -105,7 +105,7 @@ impl Scale {
     }
 
     /// Plotters chooses among whole multiples of a power of ten. Among floats, it finds no ticks in a tiny range.
-    fn with_ticks(range: Range<f64>, whole: bool, most: usize) -> Self {
+    pub fn with_ticks(range: Range<f64>, whole: bool, most: usize) -> Self {
         let power = if whole { fine_power(&range).max(0.0) } else { fine_power(&range) };
         let unit = libm::exp10(power);
         let (first, last) = ((range.start / unit).ceil() as i64, (range.end / unit).floor() as i64);

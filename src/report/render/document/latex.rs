@@ -23,6 +23,7 @@ pub(super) fn block(block: &Block, labels: &mut impl Iterator<Item = String>) ->
     match block {
         Block::Heading(heading) => format!("\\subsection*{{{}}}\n", prose(heading)),
         Block::Paragraph(paragraph) => prose(paragraph) + "\n",
+        Block::Equations(equations) => equations.to_latex(),
         Block::Table { caption, table } => {
             floats(caption.as_ref().and_then(|caption| Some((caption, labels.next()?))), table)
         }
@@ -97,7 +98,7 @@ fn tabular(table: &Table, columns: &[usize], rows: &[Vec<Field>]) -> String {
     )
 }
 
-fn escape(text: &str) -> String {
+pub(super) fn escape(text: &str) -> String {
     let (mut escaped, mut before) = (String::new(), None);
     for letter in text.chars() {
         match (letter, command(letter)) {

@@ -14,6 +14,7 @@ pub(super) fn block(block: &Block) -> String {
     match block {
         Block::Heading(heading) => format!("## {}\n", prose(heading)),
         Block::Paragraph(paragraph) => prose(paragraph) + "\n",
+        Block::Equations(equations) => format!("```\n{}```\n", equations.to_text()),
         Block::Table { caption: None, table } => grid(table),
         Block::Table { caption: Some(caption), table } => prose(caption) + "\n\n" + &grid(table),
     }

@@ -1,6 +1,7 @@
 //! A result as people read it: headings, paragraphs and tables, which can be set in any of four forms.
 
 mod block;
+mod equations;
 mod latex;
 mod markdown;
 #[cfg(test)]
@@ -13,6 +14,7 @@ use super::table::Table;
 use super::text::wrap;
 use crate::files::numbered;
 use block::Block;
+pub use equations::Equations;
 
 #[derive(Default)]
 pub struct Document(Vec<Block>);
@@ -29,6 +31,10 @@ impl Document {
     /// A paragraph for each note, wrapped for a terminal. An `Option` gives one or none.
     pub fn notes(self, notes: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         notes.into_iter().fold(self, |document, note| document.paragraph(wrap(note.as_ref())))
+    }
+
+    pub fn equations(self, equations: Equations) -> Self {
+        self.with(Block::Equations(equations))
     }
 
     pub fn table(self, table: Table) -> Self {
@@ -52,6 +58,7 @@ impl Document {
     pub fn to_text(&self) -> String {
         self.set(|block| match block {
             Block::Heading(prose) | Block::Paragraph(prose) => prose.to_text(),
+            Block::Equations(equations) => equations.to_text(),
             Block::Table { caption: None, table } => table.to_text(),
             Block::Table { caption: Some(caption), table } => caption.to_text() + "\n" + &table.to_text(),
         })
@@ -75,6 +82,7 @@ impl Document {
                 @match block {
                     Block::Heading(prose) => h2 { (prose) },
                     Block::Paragraph(prose) => p { (prose) },
+                    Block::Equations(equations) => pre { (equations.to_text()) },
                     Block::Table { caption, table } => {
                         @if let Some(caption) = caption { p { (caption) } }
                         (table.to_html())

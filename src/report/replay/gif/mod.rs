@@ -11,6 +11,7 @@ use maud::{Markup, html};
 use super::captions::{title, unmarked_deaths};
 use super::legend::Legend;
 use super::marks::{Marks, shows_senses};
+use super::plan::Up;
 use super::viewport::Viewport;
 use crate::error::{Error, Result};
 use crate::policy::Side;
@@ -20,7 +21,7 @@ use crate::report::render::labels::distinct_labels;
 use crate::study::{Frame, Recording, SizeLimit};
 use crate::world::Conditions;
 use caption::{Caption, LINE, PANE_WIDTH, TEXT_SIZE, line, wrapped};
-use painter::{Painter, Up};
+use painter::Painter;
 use screen::Screen;
 
 /// From 125 to 250 frames, or fewer of a large crowd.
@@ -37,7 +38,7 @@ const LAST_DELAY: u16 = 200;
 pub fn gif(recordings: &[Recording], conditions: &Conditions) -> Result<Vec<u8>> {
     let viewport = Viewport::of(recordings);
     let marks = gif_marks(recordings, &viewport);
-    let ups = if recordings[0].scene_spec.is_flat() { &[Up::Y][..] } else { &[Up::Y, Up::Z] };
+    let ups = Up::all(&recordings[0].scene_spec);
     let painters: Vec<_> = ups.iter().map(|&up| Painter::new(&marks, &viewport, up, PANE_WIDTH)).collect();
 
     let columns = if recordings.len() == 4 { 2 } else { recordings.len().min(MOST_COLUMNS) };

@@ -4,6 +4,7 @@ use maud::{Markup, html};
 
 use crate::report::render::chart::{PALE, css};
 use crate::report::replay::marks::{Mark, Marks, body_mark};
+use crate::report::replay::plan::Up;
 use crate::report::replay::viewport::Viewport;
 use crate::simd::{Point, Point3};
 use crate::study::{Frame, Recording, Removal};
@@ -11,13 +12,6 @@ use crate::world::scene::{Agent, on_floor};
 
 /// A smaller mark could not be seen, and its outline's width would overflow.
 const LEAST_PIXELS: f32 = 0.1;
-
-/// The axis of the world that points up in a picture.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Up {
-    Y = 1,
-    Z = 2,
-}
 
 pub struct Painter<'a> {
     marks: &'a Marks,

@@ -3,10 +3,11 @@
 use maud::html;
 use ndarray::Array3;
 
-use super::painter::{Painter, Up};
+use super::painter::Painter;
 use super::{PANE_WIDTH, gif_marks};
 use crate::error::Result;
 use crate::report::render::raster;
+use crate::report::replay::plan::Up;
 use crate::report::replay::viewport::Viewport;
 use crate::study::Recording;
 

@@ -19,7 +19,6 @@ use self::objectives::ObjectiveReader;
 use self::scoring::{scoring, selects_individuals};
 pub use self::sides::MAX_STARTS;
 use self::sides::{SideReader, evolving_sides};
-use self::space::SpaceReader;
 use self::unknown_keys::refuse_unknown_keys;
 use super::budget::Budget;
 use super::evolving_side::{EvolvingSide, Opponents};
@@ -89,6 +88,11 @@ impl Experiment {
     }
 
     fn from_file(input: &InputFile<'_>, registry: &Registry) -> Result<Self> {
+        if input.has_section("rules") {
+            let why =
+                "this is a policy, and no experiment; to tune its constants, name it as the `start` of one";
+            return Err(Error::input(why).at(input.path().display()));
+        }
         let file: ExperimentFile = input.deserialize()?;
         let algorithm = algorithm(input, &file)?;
         let world = input.read(&file.world, |name| registry.find(name))?;
@@ -108,12 +112,12 @@ impl Experiment {
         let across =
             input.read(&listed, |sets| settings_sets("across", sets, &settings))?.unwrap_or_default();
         let sets = if across.is_empty() { std::slice::from_ref(&settings) } else { &across };
-        let space = &SpaceReader::new(input, &file, sets, evolving_sides(input, &file)?)?;
+        let evolving = evolving_sides(input, &file)?;
         let measures = &ObjectiveReader::new(input, &file, world.spec(), algorithm)?;
         let spec = world.spec();
-        let opponents = training::opponents(input, &file.evolve, spec, algorithm, &space.sides)?;
+        let opponents = training::opponents(input, &file.evolve, spec, algorithm, &evolving)?;
         let mut sides =
-            SideReader { input, file: &file, spec, algorithm, opponents, space, measures }.sides()?;
+            SideReader { input, file: &file, spec, algorithm, opponents, sets, measures }.sides(&evolving)?;
         let keeps_alike =
             input.read(&file.evolve.keep_alike, |value| value.switch("keep_alike"))?.unwrap_or(false);
         let budget = search_keys(input, &Budget::keys(algorithm))?;

@@ -15,7 +15,7 @@ use crate::run::experiment::file::ExperimentFile;
 use crate::run::experiment::layout::Layout;
 use crate::run::experiment::scoring::Scoring;
 use crate::search::{Algorithm, Columns};
-use crate::world::Spec;
+use crate::world::{Settings, Spec};
 
 const MAX_OPPONENTS: usize = 100;
 pub const MAX_STARTS: usize = 1000;
@@ -35,13 +35,14 @@ pub struct SideReader<'a> {
     pub spec: &'static Spec,
     pub algorithm: &'static Algorithm,
     pub opponents: Opponents,
-    pub space: &'a SpaceReader<'a>,
+    /// Each set of settings that is played.
+    pub sets: &'a [Settings],
     pub measures: &'a ObjectiveReader<'a>,
 }
 
 impl SideReader<'_> {
-    pub fn sides(&self) -> Result<Vec<EvolvingSide>> {
-        let sides = match self.space.sides[..] {
+    pub fn sides(&self, evolving: &[Side]) -> Result<Vec<EvolvingSide>> {
+        let sides = match *evolving {
             [side] => vec![self.one_side(side)?],
             _ => self.both_sides()?,
         };
@@ -59,7 +60,8 @@ impl SideReader<'_> {
                 format!("`{key}` is for `side = \"both\"`; remove it"),
             )?;
         }
-        Ok(EvolvingSide { against, ..self.side_from(0, starts)? })
+        let space = SpaceReader::new(self.input, self.file, self.sets, vec![starts[0].0.clone()])?;
+        Ok(EvolvingSide { against, ..self.side_from(0, starts, &space)? })
     }
 
     fn both_sides(&self) -> Result<Vec<EvolvingSide>> {
@@ -75,8 +77,10 @@ impl SideReader<'_> {
             );
             self.measures.refuse_algorithm(&why)?;
         }
-        let mut prey = self.side_from(0, prey_starts)?;
-        let mut predators = self.side_from(1, vec![(predator_start, None)])?;
+        let starts = vec![prey_starts[0].0.clone(), predator_start.clone()];
+        let space = SpaceReader::new(self.input, self.file, self.sets, starts)?;
+        let mut prey = self.side_from(0, prey_starts, &space)?;
+        let mut predators = self.side_from(1, vec![(predator_start, None)], &space)?;
         let fixed = |other: &EvolvingSide| {
             let ours = other.presets.iter().filter(|_| self.opponents == Opponents::League).cloned();
             unique_by(other.benchmarks().into_iter().chain(ours).map(Team::from), PartialEq::eq)
@@ -141,7 +145,12 @@ impl SideReader<'_> {
     }
 
     /// The side at this `place`, with no fixed opponents yet. There is at least one of the `starts`.
-    fn side_from(&self, place: usize, mut starts: Vec<(Policy, Option<PathBuf>)>) -> Result<EvolvingSide> {
+    fn side_from(
+        &self,
+        place: usize,
+        mut starts: Vec<(Policy, Option<PathBuf>)>,
+        space: &SpaceReader<'_>,
+    ) -> Result<EvolvingSide> {
         let evolve = &self.file.evolve;
         let (start, population_of) = starts.remove(0);
         let role = start.role();
@@ -157,7 +166,10 @@ impl SideReader<'_> {
         let opponent = self.opponents.evolve().then(|| self.spec.role(role.side.other()));
         let narrows =
             frozen.is_some() || evolve.free.is_some() || self.input.entry("evolve", "bounds").is_some();
-        let is_staged = self.algorithm.chooses_sizes && !narrows && role.network_spec().is_ok();
+        let is_staged = self.algorithm.chooses_sizes
+            && !narrows
+            && role.network_spec().is_ok()
+            && start.rules().is_none();
         let default = if is_staged { "staged" } else { start.controller().name() };
         let mut evolving = EvolvingSide {
             place,
@@ -179,7 +191,7 @@ impl SideReader<'_> {
             wide_cases: Vec::new(),
         };
         evolving.ancestor = evolving.in_first_stage(&evolving.start)?;
-        self.space.apply(frozen, &mut evolving)?;
+        space.apply(frozen, &mut evolving)?;
         self.input.read(&evolve.start, |_| {
             starts.into_iter().try_for_each(|(policy, population)| match population {
                 Some(_) => Err(Error::input("a run's population must come first in `start`, and only one")),

@@ -2,7 +2,7 @@
 
 use crate::error::{At, Error, Result};
 use crate::input::{Given, InputFile, Names, Value, choose, listing, position, same_name};
-use crate::policy::{Gene, Side, Team};
+use crate::policy::{Gene, Policy, Role, Side, Team};
 use crate::run::experiment::evolving_side::EvolvingSide;
 use crate::run::experiment::file::ExperimentFile;
 use crate::world::{Key, Settings, Spec};
@@ -22,8 +22,8 @@ pub struct SpaceReader<'a> {
     file: &'a ExperimentFile,
     /// Each set of settings that is played.
     sets: &'a [Settings],
-    /// Those that evolve.
-    pub sides: Vec<Side>,
+    /// That of each side that evolves.
+    starts: Vec<Policy>,
     free: Option<Vec<Trait>>,
     bounds: Vec<Bounds>,
 }
@@ -33,9 +33,9 @@ impl<'a> SpaceReader<'a> {
         input: &'a InputFile<'a>,
         file: &'a ExperimentFile,
         sets: &'a [Settings],
-        sides: Vec<Side>,
+        starts: Vec<Policy>,
     ) -> Result<Self> {
-        let mut this = Self { input, file, sets, sides, free: None, bounds: Vec::new() };
+        let mut this = Self { input, file, sets, starts, free: None, bounds: Vec::new() };
         let find = |name: &&str| this.find(name).map(|(side, gene)| (side, gene.name));
         this.free = input.read(&file.evolve.free, |names| names.to_vec().iter().map(find).collect())?;
         let fix = "write [evolve.bounds] above lines such as `food = [1, 3]`";
@@ -62,19 +62,19 @@ impl<'a> SpaceReader<'a> {
     }
 
     /// When both sides have a name without a prefix, it is the prey's.
-    fn find(&self, name: &str) -> Result<(Side, &'static Gene)> {
+    fn find(&self, name: &str) -> Result<(Side, &Gene)> {
         let spec = self.spec();
         let mut all = Vec::new();
-        for &side in &self.sides {
-            let species = spec.role(side).species;
-            all.extend(species.genes.iter().map(|gene| (side, gene, Key::Gene(side, gene.name))));
+        for start in &self.starts {
+            let Role { side, species, .. } = start.role();
+            all.extend(start.all_genes().map(|(gene, _)| (side, gene, Key::Gene(side, gene.name))));
             all.extend(species.body.iter().map(|setting| (side, setting, Key::Setting(setting.name))));
         }
         let names = || all.iter().map(|(_, gene, _)| gene.name);
         let key = match position(name, names()) {
             Some(place) => all[place].2,
             None if name.contains('.') || Key::all(spec).any(|key| same_name(key.name(), name)) => {
-                Key::parse(name, spec)?
+                Key::parse_among(name, spec, &Vec::from_iter(&self.starts))?
             }
             None => all[choose(name, names(), "gene or setting", &format!("in {}", spec.name))?].2,
         };
@@ -82,7 +82,7 @@ impl<'a> SpaceReader<'a> {
             Error::input(format!(
                 "`{key}` cannot evolve, since it is no gene of the {} and no setting of that side's own body; `redqueen list {}` shows \
                  those",
-                listing(self.sides.iter().map(|side| side.name())).replace('`', ""), spec.name
+                listing(self.starts.iter().map(|start| start.role().side.name())).replace('`', ""), spec.name
             ))
         })
     }
@@ -106,7 +106,7 @@ impl<'a> SpaceReader<'a> {
             evolving.ancestor.assign_setting(setting.name, &Value::new(value))?;
         }
         let named = self.input.read(frozen, |genes| {
-            genes.to_vec().iter().map(|name| role.gene_place(name)).collect::<Result<Vec<_>>>()
+            genes.to_vec().iter().map(|name| evolving.start.gene_place(name)).collect::<Result<Vec<_>>>()
         })?;
         let named = named.unwrap_or_default();
         let mut values = Vec::new();
@@ -117,12 +117,16 @@ impl<'a> SpaceReader<'a> {
                     format!("`{}` is both free and frozen; take it out of one list", gene.name),
                 )?;
             }
-            let is_gene = place < role.species.genes.len();
-            let is_free = is_listed(gene.name).unwrap_or(if is_gene {
-                !named.contains(&place)
-            } else {
-                is_free_setting(gene.name)
+            let is_free = is_listed(gene.name).unwrap_or(match place {
+                _ if place >= evolving.start.all_genes().count() => is_free_setting(gene.name),
+                _ if named.contains(&place) => false,
+                // Rules were written for their base, so it stays as it is unless the experiment says otherwise.
+                _ if place < role.species.genes.len() && evolving.start.rules().is_some() => {
+                    evolving.stages.evolves_genes || bounds_of(gene.name).is_some()
+                }
+                _ => true,
             });
+            let gene = gene.searched_from(value);
             let [min, max] = match bounds_of(gene.name) {
                 Some(bounds) if is_free && evolving.evolves_genes() => bounds.ends,
                 Some(bounds) => return Err(unused(bounds, evolving)),
@@ -170,6 +174,10 @@ impl<'a> SpaceReader<'a> {
                 if has_frozen {
                     self.input.refuse(frozen, "every gene is frozen, so nothing can evolve; leave one out")?;
                 }
+                if evolving.start.rules().is_some() {
+                    let why = "the start's rules have no constants, so nothing can evolve; name some of their numbers in `constants`";
+                    return Err(Error::input(why).at(evolving.start.name()));
+                }
                 Err(Error::input(format!("the {} of {} has no genes, so nothing can evolve; set `side` to the other side", role.side, role.world)))
             }
         }
@@ -202,23 +210,10 @@ fn unused(bounds: &Bounds, evolving: &EvolvingSide) -> Error {
 
 fn read_ends(value: &Value, gene: &Gene) -> Result<[f64; 2]> {
     let name = gene.name;
-    let items = match value.to_string().split_once("..") {
-        Some((low, high)) => vec![Value::word(low), Value::word(high)],
-        None => value.items()?,
-    };
-    let [low, high] = &items[..] else {
-        return Err(Error::input(format!(
-            "the bounds of `{name}` are {}; give two numbers, as [LEAST, MOST]",
-            value.quoted()
-        )));
-    };
-    match [low.real(name, gene.bounds())?, high.real(name, gene.bounds())?] {
+    match value.ends(name, gene.bounds())? {
         [low, high] if gene.is_whole && (low.fract() != 0.0 || high.fract() != 0.0) => Err(Error::input(
             format!("the bounds of `{name}` are {low} and {high}; it is a whole number, so give whole ones"),
         )),
-        [low, high] if low < high => Ok([low, high]),
-        [low, high] => Err(Error::input(format!(
-            "the bounds of `{name}` are {low} and {high}; put a lower one first, or to hold it at one value, freeze it"
-        ))),
+        ends => Ok(ends),
     }
 }

@@ -9,7 +9,7 @@ use crate::run::experiment::layout::Layout;
 use crate::run::experiment::stages::Stages;
 use crate::search::{Algorithm, Columns};
 
-const CONTROLLERS: [&str; 3] = ["factors", "neural", "staged"];
+const CONTROLLERS: [&str; 4] = ["factors", "neural", "staged", "rules"];
 const DEFAULT_HIDDEN: [usize; 1] = [16];
 
 /// What is to evolve from `start`, by the key `controller`, or else by its `default`. `opponent` is the other side, if that evolves too.
@@ -25,6 +25,17 @@ pub fn stages(
     let own = start.shape();
     let named =
         input.read(controller, |name| match CONTROLLERS[choose(name, CONTROLLERS, "controller", "")?] {
+            "rules" if start.rules().is_some() => Ok("rules"),
+            "rules" => Err(Error::input(format!(
+                "`{}` has no rules; make the start a policy that has, as `redqueen init {}-{}-rules` writes",
+                start.name(),
+                role.world,
+                role.side
+            ))),
+            other if start.rules().is_some() => Err(Error::input(format!(
+                "`{}` has rules, so it cannot be `{other}`; use `rules`, which evolves their constants",
+                start.name()
+            ))),
             "factors" if own.is_some() => Err(Error::input(format!(
                 "`{}` is neural, so its network must evolve; use `neural`",
                 start.name()
@@ -32,8 +43,11 @@ pub fn stages(
             "factors" => Ok("factors"),
             with_network => role.network_spec().map(|_| with_network),
         })?;
+    let switch = |key, value: &Given<Value>| input.read(value, |value| value.switch(key));
+    let evolves_genes = switch("evolve_genes", &evolve.evolve_genes)?;
     let is_staged = match named.unwrap_or(default) {
         "factors" => return Ok(Stages::default()),
+        "rules" => return Ok(Stages { evolves_genes: evolves_genes.unwrap_or(false), ..Stages::default() }),
         with_network => with_network == "staged",
     };
     let hidden = evolve.hidden.as_ref().map_or(&DEFAULT_HIDDEN[..], |hidden| &hidden.get_ref().0).to_vec();
@@ -60,11 +74,10 @@ pub fn stages(
         NetworkOption::keys()
             .try_for_each(|key| input.refuse(&input.get::<Value>("evolve", key)?, error.to_string()))?;
     }
-    let switch = |key, value: &Given<Value>| input.read(value, |value| value.switch(key));
     Ok(Stages {
         network: Some(shape),
         is_staged,
-        evolves_genes: switch("evolve_genes", &evolve.evolve_genes)?.unwrap_or(is_staged),
+        evolves_genes: evolves_genes.unwrap_or(is_staged),
         grows: switch("grow", &evolve.grow)?.unwrap_or(false),
     })
 }
@@ -78,12 +91,12 @@ pub fn check_stages(
 ) -> Result<()> {
     let shapes = Vec::from_iter(sides.iter().flat_map(|side| &side.stages.network));
     let Some(shape) = shapes.last() else {
-        return ["hidden", "evolve_genes", "grow"].into_iter().chain(NetworkOption::keys()).try_for_each(
-            |key| {
-                let why = format!("`{key}` is for a network; set `controller = \"neural\"`, or remove it");
-                input.refuse(&input.get::<Value>("evolve", key)?, why)
-            },
-        );
+        let has_rules = sides.iter().any(|side| side.start.rules().is_some());
+        let keys = ["hidden", "evolve_genes", "grow"].into_iter().chain(NetworkOption::keys());
+        return keys.filter(|&key| key != "evolve_genes" || !has_rules).try_for_each(|key| {
+            let why = format!("`{key}` is for a network; set `controller = \"neural\"`, or remove it");
+            input.refuse(&input.get::<Value>("evolve", key)?, why)
+        });
     };
     // `hidden` shapes each new network, and a start that has a network keeps it.
     if evolve

@@ -5,22 +5,25 @@ use std::fmt::{self, Display};
 use serde::{Deserialize, Serialize};
 
 use crate::digits::exact;
-use crate::policy::Policy;
+use crate::policy::{Controller, Policy};
 use crate::run::experiment::evolving_side::{EvolvingSide, PREFIXES};
 
-/// What evolves in one stage of a run. Files have it as `factors`, `linear`, or `network-16` for 16 hidden units.
+/// What evolves in one stage of a run. Files have it as `factors`, `rules`, `linear`, or `network-16` for 16 hidden units.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(into = "String", try_from = "String")]
 pub enum StageName {
     Factors,
+    Rules,
     Network { units: usize },
 }
 
 impl StageName {
     pub fn of(ancestor: &Policy) -> Self {
-        ancestor
-            .network()
-            .map_or(Self::Factors, |network| Self::Network { units: network.shape().hidden_units() })
+        match ancestor.controller() {
+            Controller::Factors => Self::Factors,
+            Controller::Rules(_) => Self::Rules,
+            Controller::Network(network) => Self::Network { units: network.shape().hidden_units() },
+        }
     }
 }
 
@@ -28,6 +31,7 @@ impl Display for StageName {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Self::Factors => f.write_str("factors"),
+            Self::Rules => f.write_str("rules"),
             Self::Network { units: 0 } => f.write_str("linear"),
             Self::Network { units } => write!(f, "network-{units}"),
         }
@@ -46,6 +50,7 @@ impl TryFrom<String> for StageName {
     fn try_from(name: String) -> Result<Self, Self::Error> {
         let units = match name.as_str() {
             "factors" => return Ok(Self::Factors),
+            "rules" => return Ok(Self::Rules),
             "linear" => Some(0),
             other => other.strip_prefix("network-").and_then(|units| units.parse().ok()),
         };

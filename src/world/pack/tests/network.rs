@@ -10,7 +10,7 @@ fn observed(wolves: &[Spot], prey: Spot, obstacles: &[Spot]) -> [Vec<f32>; 2] {
         has_networks: true,
         ..situation(&wolves, &[(prey, Wander)])
     };
-    let pack = situation.play().pack;
+    let mut pack = situation.play().pack;
     [pack.predator_team.observed(), pack.prey_team.observed()]
 }
 
