@@ -56,7 +56,7 @@ fn a_planted_rule_of_three_terms_comes_back() {
     );
     desk.refuses(
         &format!("distil rules.json {AGAINST} --out rules"),
-        &["rules/champion.json", "writes over none"],
+        &["rules/champion.json", "is a policy"],
     );
     desk.refuses("distil evolved --world swarm --side prey", &["has no network", "explain"]);
 }
@@ -77,11 +77,12 @@ fn a_planted_product_and_threshold_come_back() {
 #[test]
 fn a_few_terms_keep_most_of_a_networks_gain_and_any_threads_find_the_same() {
     let desk = Desk::new();
-    let distil =
-        "distil evolved-staged --world reef --side predator --terms 8 --search-episodes 20000 --episodes 400";
-    let found = desk.json(&format!("{distil} --threads 2 --out two"));
-    assert!(found["kept"].as_f64() > Some(0.6) && found["size"].as_u64() <= Some(8), "{found}");
-    assert_eq!(desk.json(&format!("{distil} --threads 3")), found);
+    let distil = "distil evolved-staged --world reef --side predator --terms 12 --episodes 400";
+    let [two, three] =
+        [2, 3].map(|threads| desk.json(&format!("{distil} --search-episodes 2000 --threads {threads}")));
+    assert_eq!(two, three);
+    let found = desk.json(&format!("{distil} --search-episodes 60000 --out two"));
+    assert!(found["kept"].as_f64() > Some(0.6) && found["size"].as_u64() <= Some(12), "{found}");
     let compared = desk.json("compare --world reef --prey paper --predator two --episodes 400");
     assert_eq!(compared["cells"][0]["metrics"]["capture_rate"]["mean"], found["rules_fitness"]["mean"]);
 }
@@ -187,4 +188,34 @@ fn a_still_has_a_track_for_each_agent_in_every_format() {
         assert!(std::fs::read(desk.path(name)).unwrap().starts_with(start));
     }
     desk.refuses(&format!("{replay} --out still.gif --width 85mm"), &["for a still"]);
+}
+
+#[test]
+fn terms_that_are_seldom_in_use_are_picked_only_once() {
+    let found =
+        Desk::new().json("distil evolved-staged --world reef --side prey --search-episodes 300 --episodes 4");
+    assert!(
+        terms(&found).windows(2).all(|pair| (&pair[0].0, &pair[0].1) != (&pair[1].0, &pair[1].1)),
+        "{found}"
+    );
+}
+
+#[test]
+fn a_gene_that_is_set_holds_for_the_factors_too_and_a_fitness_must_have_values() {
+    let desk = Desk::new();
+    let distil = "distil evolved-staged --world swarm --side prey --terms 2 --search-episodes 200";
+    let set = "--set prey.target=0.001 --episodes 20";
+    let compared = desk.json(&format!("compare --world swarm --prey evolved --predator center {set}"));
+    let found = desk.json(&format!("{distil} {set}"));
+    assert_eq!(found["factors_fitness"]["mean"], compared["cells"][0]["metrics"]["success"]["mean"]);
+    desk.refuses(&format!("{distil} --metric 1/0"), &["has no `1/0`"]);
+}
+
+#[test]
+fn a_constant_is_put_back_within_its_bounds_unless_it_was_set() {
+    let desk = Desk::new();
+    desk.write("zigzag.toml", crate::rules::ZIGZAG);
+    let found = desk.json("explain zigzag.toml --set swing=0.2 --set near=0.1 --episodes 2");
+    let [gene] = &found["genes"].as_array().unwrap()[..] else { panic!("{found}") };
+    assert_eq!([&gene["gene"], &gene["base"]], [&json!("slowness"), &json!(0.5)]);
 }

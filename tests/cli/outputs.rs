@@ -267,7 +267,7 @@ fn a_default_name_replaces_no_file_of_the_users() {
         ("plot grid", "grid/grid.svg", "mine"),
     ] {
         desk.write(name, content);
-        desk.refuses(command, &[name, "not as redqueen writes it"]);
+        desk.refuses(command, &[name, "so it is not replaced"]);
         assert_eq!(desk.read(name), content);
         fs::remove_file(desk.path(name)).unwrap();
     }

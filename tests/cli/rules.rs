@@ -237,3 +237,26 @@ fn what_rules_cannot_do_is_refused_with_the_fix() {
         desk.refuses(arguments, &[words]);
     }
 }
+
+#[test]
+fn the_search_of_a_constant_without_bounds_holds_every_start() {
+    let desk = Desk::new();
+    write_experiment(&desk, "");
+    desk.write("wide.toml", ZIGZAG.replace("swing = 0.5", "swing = 9"));
+    let record = "--generations 1 --set search.record_genomes=true";
+    desk.run(&format!("evolve tune.toml --set evolve.start=zigzag.toml,wide.toml {record} --out first"));
+    assert!(numbers(&desk.read("first/genomes.csv"), "swing").contains(&9.0));
+    desk.run(&format!("evolve tune.toml --set evolve.start=first:population {record} --out second"));
+    for run in ["first", "second"] {
+        desk.run(&format!("resume {run} --generations 2"));
+    }
+    // The first run's second generation is the population that the other began with.
+    let swings = |run: &str, generation: f64| {
+        let rows = desk.read(&format!("{run}/genomes.csv"));
+        let all = numbers(&rows, "swing").into_iter().zip(numbers(&rows, "generation"));
+        Vec::from_iter(all.filter(|&(_, own)| own == generation).map(|(swing, _)| swing))
+    };
+    let (begun, bred) = (swings("second", 1.0), swings("first", 2.0));
+    let kept = bred.iter().filter(|swing| begun.iter().any(|own| (own - *swing).abs() < 1e-6));
+    assert!(kept.count() + 1 >= bred.len(), "{begun:?} {bred:?}");
+}

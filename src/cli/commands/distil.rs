@@ -8,7 +8,7 @@ use crate::cli::destination::Destination;
 use crate::cli::figure_flags::FigureFlags;
 use crate::cli::flags::StudyFlags;
 use crate::cli::subject_flags::SubjectFlags;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::input::Value;
 use crate::policy::median::replicate_name;
 use crate::policy::{PolicyFile, champion_file};
@@ -63,12 +63,6 @@ impl DistilArgs {
         let of_replicates = replicates.map(|number| format!("champion-{}.json", replicate_name(number)));
         let policy_files = Vec::from_iter([champion_file(None)].into_iter().chain(of_replicates));
         let files = Vec::from_iter(policy_files.iter().map(String::as_str).chain([TABLE, EQUATIONS]));
-        if let Some(taken) =
-            self.out.as_ref().map(|folder| folder.join(&policy_files[0])).filter(|file| file.exists())
-        {
-            let why = "this policy exists, and `distil` writes over none; move it, or choose another folder";
-            return Err(Error::input(why).at(taken.display()).at("--out"));
-        }
         Destination::new(self.out, &name, &files, &[PICTURE_STEM], Some(self.figures), guard).run(|outputs| {
             let played = distillation.run(&evaluator);
             evaluator.progress().end();

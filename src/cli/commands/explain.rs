@@ -79,7 +79,6 @@ impl ExplainArgs {
         let (policy, role) = (&subject.policy, subject.policy.role());
         let base =
             self.base.as_ref().map_or_else(|| Ok(policy.base()), |name| role.preset(name)).at("--base")?;
-        // The base gets a changed gene too, so that putting genes back cannot undo the change.
         let (lineup, objective) =
             self.subject.lineup(&subject, vec![policy.clone().into(), base.into()], registry)?;
         let StudyFlags { episodes, seed, .. } = self.flags;

@@ -208,6 +208,14 @@ impl<V> Parser<'_, V> {
                 self.next_argument([Step::If])?;
             }
         }
+        // `abs(0,5)` has a decimal comma, but `if(a,1,0,1)` has an argument too many.
+        if self.rest.starts_with(',') && matches!(FUNCTIONS[place].1, Function::Clamp | Function::If) {
+            let why = format!(
+                "`{}` takes three arguments; write `)`, and any decimals with a point",
+                FUNCTIONS[place].0
+            );
+            return Err(self.here(Error::input(why)));
+        }
         self.require(")")
     }
 

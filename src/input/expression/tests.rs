@@ -81,6 +81,7 @@ fn an_error_names_its_column_and_its_fix() {
         ("a && b", 3, "write `and`"),
         ("if(a = 1, 2, 3)", 6, "`==`"),
         ("if(a, b)", 8, "write `,`"),
+        ("if(a,1,0,1)", 9, "three arguments"),
         ("a and or b", 7, "write a number"),
         ("min(a)", 6, "write `,`"),
         ("a - 0,5", 6, "a point for decimals"),

@@ -30,9 +30,13 @@ impl Constant {
 }
 
 impl Gene {
+    pub(crate) fn is_unbounded(&self) -> bool {
+        [self.min, self.max] == ANY
+    }
+
     /// The same with the bounds of a search that starts at this `value`. Only a constant that has none gets others.
     pub(crate) fn searched_from(self, value: f64) -> Self {
-        if [self.min, self.max] != ANY {
+        if !self.is_unbounded() {
             return self;
         }
         let reach = if value.abs() < 1e-9 { 1.0 } else { REACH * value.abs() };

@@ -14,6 +14,8 @@ pub(super) const RULES: &str = "rules";
 pub(super) const VALUES: &str = "values";
 pub(super) const CONSTANTS: &str = "constants";
 
+/// Those that stand beside the genes of a genome.
+const COLUMNS: [&str; 6] = ["generation", "genome", "parent", "other_parent", "fitness", "weights"];
 /// The most constants, and the most values.
 const MAX_NAMES: usize = 100;
 const MAX_NAME_CHARACTERS: usize = 40;
@@ -70,6 +72,7 @@ impl RulesText {
         check_names(VALUES, self.values.iter().map(|(name, _)| name), &taken)?;
         taken.push(("a value", self.values.iter().map(|(name, _)| name.as_str()).collect()));
         taken.push(("a gene or a setting of this side", genes.collect()));
+        taken.push(("a column of a run's genomes.csv", COLUMNS.to_vec()));
         check_names(CONSTANTS, self.constants.iter().map(|constant| &constant.name), &taken)?;
 
         self.rules.sort_by_key(|(action, _)| position(action, outputs.iter().copied()));

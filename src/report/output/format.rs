@@ -20,7 +20,6 @@ pub enum Format {
     Png,
     Pdf,
     Gif,
-    #[cfg_attr(not(feature = "python"), expect(dead_code, reason = "only Python saves a policy by name"))]
     Policy,
 }
 

@@ -110,6 +110,9 @@ fn check_replaceable(path: &Path, format: Option<Format>) -> Result<(), String> 
             "this file is not {0}, so {0} does not replace it; move it, or choose another name",
             format.noun()
         )),
+        None if !is_ours(path, &bytes) && Format::Policy.is_of(path, "") => {
+            Err("this file is a policy, so it is not replaced; move it, or write elsewhere".to_owned())
+        }
         None if !is_ours(path, &bytes) => {
             Err("this file is not as redqueen writes it, so it is not replaced; move it, or write elsewhere"
                 .to_owned())

@@ -6,7 +6,7 @@ use crate::report::render::chart::{
 use crate::report::render::document::{Document, Equations};
 use crate::report::render::presentation::{CONDITIONS, ESTIMATE_COLUMNS, Presentable, estimate_fields};
 use crate::report::render::prose::Prose;
-use crate::report::render::table::{Field, Table, count, interval, plus_minus, row};
+use crate::report::render::table::{Field, Table, count, fixed, interval, plus_minus, row};
 use crate::stats::Estimate;
 use crate::study::distil::{Distilled, DistilledPolicy, NamedTerm, SharedTerm};
 
@@ -18,8 +18,10 @@ impl Presentable for Distilled {
         let introduction =
             Prose::from(conditions.for_side(*side) + " ").code(&typical.policy).words(" against ");
         let introduction = introduction.verbatim(&self.against.join(", "));
-        let introduction = introduction
-            .words(&format!(", as {}. Each action is clamped to ±1:", count(typical.size, "term")));
+        let introduction = introduction.words(&match typical.terms.len() {
+            0 => " needs no rules, since no term earns anything.".to_owned(),
+            _ => format!(", as {}. Each action is clamped to ±1:", count(typical.size, "term")),
+        });
         let line = |name: &str, fitness| row![name, plus_minus(fitness, *episodes)];
         let rows = [
             line(&typical.policy, &typical.policy_fitness),
@@ -149,5 +151,5 @@ impl DistilledPolicy {
 }
 
 fn percent(share: f64) -> String {
-    format!("{:.0}%", 100.0 * share)
+    format!("{}%", fixed(100.0 * share, 0))
 }

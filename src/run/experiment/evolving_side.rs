@@ -44,6 +44,8 @@ pub struct EvolvingSide {
     pub traits: Vec<Gene>,
     /// The places among them of those that keep their values.
     pub frozen: Vec<usize>,
+    /// The places of the constants that nobody has given bounds. Theirs hold every start.
+    pub unbounded: Vec<usize>,
     pub layout: Layout,
 }
 

@@ -106,6 +106,11 @@ impl EvolvingSide {
                 "has other genes than the first start, and only weights evolve; set `evolve_genes = true`"
             }
             Some(_) => {
+                let values = policy.trait_values();
+                for &place in &self.unbounded {
+                    let Gene { min, max, .. } = &mut self.traits[place];
+                    (*min, *max) = (min.min(values[place]), max.max(values[place]));
+                }
                 self.other_starts.push(policy);
                 return Ok(());
             }

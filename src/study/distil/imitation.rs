@@ -63,12 +63,17 @@ fn fits(
         Fit::new(output, features, states.outputs.row(output), states, ridge)
     };
     let best_addition = |output: usize, fit: &Fit| {
+        let present = fit.features();
         let gains = fit.gains(candidates.iter().map(|(_, values)| values));
         let weighed = |(gain, &(feature, _)): (f64, &(Feature, _))| {
             let share = if matches!(feature, Feature::Plain(_)) { 1.0 } else { NONLINEAR_SHARE };
             (gain * share * weight(output, feature), feature)
         };
-        let all = gains.into_iter().zip(&candidates).map(weighed).filter(|&(gain, _)| gain > 0.0);
+        let all = gains
+            .into_iter()
+            .zip(&candidates)
+            .map(weighed)
+            .filter(|(gain, feature)| *gain > 0.0 && !present.contains(feature));
         all.filter(|_| fit.error > EXACT).max_by(|a, b| a.0.total_cmp(&b.0))
     };
     let mut fits = Vec::from_iter((0..outputs).map(|output| fit(output, &[Feature::One])));
@@ -84,14 +89,14 @@ fn fits(
     fits
 }
 
-/// Each observation, each product of two, and each threshold at a tenth that parts the states in a way of its own.
+/// Each observation, each product of two, and each threshold at a multiple of 0.05 that parts the states in a way of its own.
 fn candidates(states: &States) -> Vec<(Feature, Array1<f64>)> {
     let mut features = Vec::new();
     for (place, observed) in states.observations.axis_iter(Axis(0)).enumerate() {
         features.push(Feature::Plain(place));
         features.extend((0..=place).map(|earlier| Feature::Product(earlier, place)));
         // Of thresholds that are alike, the one nearest to zero is kept.
-        let mut thresholds = Vec::from_iter((-9..=9).map(|tenths| f64::from(tenths) / 10.0));
+        let mut thresholds = Vec::from_iter((-19..=19).map(|step| f64::from(step) / 20.0));
         thresholds.sort_by(|a, b| a.abs().total_cmp(&b.abs()));
         let mut shares = Vec::new();
         for threshold in thresholds {

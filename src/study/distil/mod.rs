@@ -22,7 +22,7 @@ use crate::grouping::group_by;
 use crate::policy::median::median_place;
 use crate::policy::{Controller, Policy, Side};
 use crate::stats::{Difference, Estimate};
-use crate::world::{Conditions, Objective};
+use crate::world::{Conditions, Key, Objective};
 
 /// Twice as many, and the offsets, still fit among the constants of rules.
 pub const MAX_TERMS: usize = 40;
@@ -31,6 +31,8 @@ const AGENT_STEPS: u64 = 600_000_000;
 pub const SEARCH_EPISODES: [usize; 2] = [200, 300_000];
 /// It plays so many episodes to learn their length.
 const PILOT_EPISODES: usize = 4;
+/// It gives up on a fitness that so many episodes all lack.
+const MOST_UNSCORED: usize = 50;
 /// The test of each size that was not chosen has at most this share of the search's episodes.
 const CURVE_SHARE: usize = 200;
 
@@ -177,8 +179,16 @@ impl Distillation {
             seed: self.seed,
             draws: 0.into(),
         };
-        let (_, agent_steps) =
-            trials.play_and_count(vec![teacher.clone()], trials.fresh_seeds(PILOT_EPISODES))?;
+        let pilot = trials.fresh_seeds(PILOT_EPISODES);
+        let (scores, agent_steps) = trials.play_and_count(vec![teacher.clone()], pilot)?;
+        let lacks = |scores: &[Vec<f64>]| scores[0].iter().all(|score| score.is_nan());
+        if lacks(&scores) && lacks(&trials.play(vec![teacher.clone()], trials.fresh_seeds(MOST_UNSCORED))?) {
+            let (name, fitness) = (teacher.name(), &self.objective);
+            let why = format!(
+                "`{name}` has no `{fitness}` in {MOST_UNSCORED} episodes; give a --metric that its episodes have"
+            );
+            return Err(Error::input(why));
+        }
         let afforded =
             ((AGENT_STEPS / agent_steps.max(1)) as usize).clamp(SEARCH_EPISODES[0], SEARCH_EPISODES[1]);
         let episodes = self.search_episodes.unwrap_or(afforded);
@@ -187,7 +197,16 @@ impl Distillation {
             .begin(&format!("distilling {}", teacher.name()), Goal::Episodes(episodes as u64));
         let found = Search { trials: &trials, teacher, terms: self.terms, episodes }.run()?;
         let bare = || teacher.clone().with_controller(Controller::Factors).named("its genes alone");
-        self.test(teacher, factors.cloned().unwrap_or_else(bare), &found, episodes, evaluator)
+        let factors = factors.map_or_else(|| Ok(bare()), |factors| self.with_set_genes(factors, teacher))?;
+        self.test(teacher, factors, &found, episodes, evaluator)
+    }
+
+    /// The `factors` with each gene that was set for the whole side, as the `teacher` has it.
+    fn with_set_genes(&self, factors: &Policy, teacher: &Policy) -> Result<Policy> {
+        let genes = teacher.role().species.genes.iter().zip(teacher.genes());
+        let mut set =
+            genes.filter(|(gene, _)| self.lineup.assigned.contains(&Key::Gene(self.side, gene.name)));
+        set.try_fold(factors.clone(), |factors, (gene, &value)| factors.with_gene(gene.name, value))
     }
 
     fn test(

@@ -39,7 +39,7 @@ impl Pruning<'_> {
             .map(|(variant, own)| self.cost([student, variant], [&scores[0], own]));
         let mut ranked = Vec::from_iter(costs.zip(counted));
         ranked.sort_by(|a, b| a.0.total_cmp(&b.0));
-        let dropped = &ranked[..student.size() - size];
+        let dropped = &ranked[..student.size().saturating_sub(size)];
         Ok(dropped.iter().fold(student.clone(), |student, (_, term)| self.without(&student, term)))
     }
 

@@ -15,7 +15,7 @@ use crate::error::{Error, Result};
 use crate::eval::{Evaluator, Goal, Purpose, Seeds};
 use crate::policy::{Gene, Policy, Side};
 use crate::stats::{Difference, Estimate, holm};
-use crate::world::{Conditions, Objective};
+use crate::world::{Conditions, Key, Objective};
 
 /// The means and the responses rest on about so many states, from at most so many episodes.
 const STATES: usize = 20_000;
@@ -26,7 +26,7 @@ pub struct Ablation {
     /// On `side` it has the policy, and then the base whose values the genes go back to. The senses stay the policy's.
     pub lineup: Lineup,
     pub side: Side,
-    /// That of the policy's run. The constants of rules go back to their values in it, or else to zero.
+    /// That of the policy's run. The constants of rules go back to their values in it, or else as near to zero as they can.
     pub start: Option<Policy>,
     pub objective: Objective,
     pub episodes: usize,
@@ -210,14 +210,15 @@ impl Ablation {
         let change = |(gene, value): (&Gene, f64)| {
             let value_in = |other: &Policy| Some(other.traits().find(|(own, _)| own.name == gene.name)?.1);
             let base = if policy.constants().any(|(constant, _)| constant.name == gene.name) {
-                self.start.as_ref().and_then(value_in).unwrap_or(0.0)
+                self.start.as_ref().and_then(value_in).unwrap_or(0.0_f64.clamp(gene.min, gene.max))
             } else {
                 value_in(&base).or(self.lineup.settings.get(gene.name))?
             };
             Some(Change { gene: gene.name, evolved: gene.played(value), base })
                 .filter(|change| change.evolved != base)
         };
-        policy.traits().filter_map(change).collect()
+        let is_set = |gene: &Gene| self.lineup.assigned.contains(&Key::Gene(self.side, gene.name));
+        policy.traits().filter(|(gene, _)| !is_set(gene)).filter_map(change).collect()
     }
 
     /// An error in one of its episodes calls it by its name.

@@ -30,8 +30,8 @@ impl Equations {
         };
         let all = Vec::from_iter(self.0.iter().map(equation));
         format!(
-            "% Needs \\usepackage{{amsmath}}\n\\begin{{align*}}\n{}\n\\end{{align*}}\n",
-            all.join(" \\\\\n")
+            "% Needs \\usepackage{{amsmath}}\n\\begin{{align*}}\n{}\\end{{align*}}\n",
+            all.join(" \\\\\n") + if all.is_empty() { "" } else { "\n" }
         )
     }
 }

@@ -42,10 +42,11 @@ impl Presentable for Explanation {
                 row![name, ..values.map(Field::Number), ..self.fields(loss)]
             };
             let genes = self.genes.iter().map(|gene| line(gene.gene, values(gene), &gene.loss));
+            let base_column = if self.constants.is_empty() { base } else { "put back to" };
             let header = [
                 "gene",
                 "evolved",
-                base,
+                base_column,
                 "fitness, put back",
                 "fitness lost [95%]",
                 "p (Holm)",
@@ -55,7 +56,7 @@ impl Presentable for Explanation {
             document = document.captioned(caption(&format!("genes put back to `{base}`")), table);
         }
         let constants = (self.genes.iter().any(|gene| self.constants.contains(&gene.gene))).then_some(
-            "A constant of the rules goes back to its value at the start of its run, or without a run to 0.",
+            "A constant of the rules goes back to its value at the start of its run, or without a run as near to 0 as its bounds allow.",
         );
         let unchanged =
             (!self.unchanged.is_empty()).then(|| format!("Unchanged: {}.", self.unchanged.join(", ")));

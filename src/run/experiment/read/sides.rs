@@ -180,6 +180,7 @@ impl SideReader<'_> {
             descriptors: self.measures.descriptors()?,
             traits: Vec::new(),
             frozen: Vec::new(),
+            unbounded: Vec::new(),
             layout: Layout::of(role),
             presets: role.presets().collect(),
             ancestor: start.clone(),

@@ -126,6 +126,9 @@ impl<'a> SpaceReader<'a> {
                 }
                 _ => true,
             });
+            if gene.is_unbounded() && bounds_of(gene.name).is_none() {
+                evolving.unbounded.push(place);
+            }
             let gene = gene.searched_from(value);
             let [min, max] = match bounds_of(gene.name) {
                 Some(bounds) if is_free && evolving.evolves_genes() => bounds.ends,
