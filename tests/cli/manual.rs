@@ -45,6 +45,10 @@ fn shrunk(words: &[&str]) -> String {
         "explain" if words[1].starts_with("runs/") => {
             format!("{kept} {SHORT} --episodes 2 --base altruistic")
         }
+        // Nor does it reach a network, so a built-in champion stands in.
+        "distil" if words[1].starts_with("runs/") => shrunk(
+            &[&["distil", "evolved-staged", "--world", "savanna", "--side", "prey"], &words[2..]].concat(),
+        ),
         "distil" => format!("{kept} {SHORT} --episodes 2 --search-episodes 200"),
         "audit" if words.contains(&"--exploiters") => {
             format!("{kept} {SHORT} --episodes 2 --exploiter-episodes 100")
