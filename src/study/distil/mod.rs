@@ -28,10 +28,7 @@ use crate::world::{Conditions, Key, Objective};
 pub const MAX_TERMS: usize = 40;
 /// Unless it is told otherwise, a search has the episodes that make about so many agent-steps, within these limits.
 const AGENT_STEPS: u64 = 600_000_000;
-pub const SEARCH_EPISODES: [usize; 2] = [200, 800_000];
-/// A shorter episode has few agents, whose steps are so many times cheaper.
-const SHORT_EPISODE: u64 = 10_000;
-const SHORT_FACTOR: u64 = 3;
+pub const SEARCH_EPISODES: [usize; 2] = [200, 300_000];
 /// It plays so many episodes to learn their length.
 const PILOT_EPISODES: usize = 4;
 /// It gives up on a fitness that so many episodes all lack.
@@ -192,8 +189,8 @@ impl Distillation {
             );
             return Err(Error::input(why));
         }
-        let budget = AGENT_STEPS * if agent_steps < SHORT_EPISODE { SHORT_FACTOR } else { 1 };
-        let afforded = ((budget / agent_steps.max(1)) as usize).clamp(SEARCH_EPISODES[0], SEARCH_EPISODES[1]);
+        let afforded =
+            ((AGENT_STEPS / agent_steps.max(1)) as usize).clamp(SEARCH_EPISODES[0], SEARCH_EPISODES[1]);
         let episodes = self.search_episodes.unwrap_or(afforded);
         evaluator
             .progress()

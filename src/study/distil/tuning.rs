@@ -18,7 +18,7 @@ const SHARE_OF_SIZE: f64 = 0.15;
 const REACH: f64 = 32.0;
 const LEARNING_RATE: f64 = 0.4;
 const POPULATION: [usize; 2] = [9, 65];
-const MOST_GENERATIONS: usize = 300;
+const MOST_GENERATIONS: usize = 150;
 
 /// The `student` after a search of about so many `episodes`.
 pub fn tuned(student: &Student, episodes: usize, states: &States, trials: &Trials<'_>) -> Result<Student> {
