@@ -193,7 +193,7 @@ def catches(bench: Bench) -> None:
 
 def gap(bench: Bench) -> None:
     """Every policy meets exploiters with the same seeds and budget."""
-    leagues = bench.each(lambda seed: bench.league("swarm", seed, LONG_LEAGUE), bench.seeds)
+    leagues = bench.each(lambda seed: bench.league("swarm", seed, COMPARED_LEAGUE), bench.seeds)
 
     def home(side: str) -> list[float]:
         policies = ["evolved-staged", *leagues, *(f"{run}/mixture-{side}.json" for run in leagues)]

@@ -11,7 +11,6 @@ steps = 300
 [evolve]
 side = 'both'
 [search]
-episodes = 4
 validation_episodes = 8
 test_episodes = 10
 ";

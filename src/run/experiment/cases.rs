@@ -5,7 +5,7 @@ use super::evolving_side::{EvolvingSide, Opponents};
 use crate::eval::Case;
 use crate::world::Settings;
 
-/// Under wide training, a genome plays so many drawn cases for each of its episodes.
+/// Where cases are drawn, a genome plays so many for each of its episodes.
 const DRAWS: usize = 4;
 
 impl Experiment {
@@ -55,8 +55,7 @@ impl Experiment {
             Opponents::Fixed => self.fixed_pairings(evolving),
             Opponents::Wide => DRAWS.min(evolving.wide_cases.len()),
             Opponents::HallOfFame => self.budget().opponents * self.settings_sets().len(),
-            // More genomes pay better there than more cases for each.
-            Opponents::League => 1,
+            Opponents::League => DRAWS,
         }
     }
 }

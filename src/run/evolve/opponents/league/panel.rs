@@ -24,7 +24,7 @@ impl Evolution {
     }
 
     /// That of its exploiter: in turn, the `other` side's best mixture and its newest main member. The first hardens mixtures, and the second single
-    /// champions. In the first round it is the founders.
+    /// champions. In the first round it is the founders. An episode of a genome is one case.
     pub(super) fn exploiter_panel<'a>(&self, experiment: &'a Experiment, other: &'a Self) -> Panel<'a> {
         let cases = self.against_pool(experiment, other);
         let pool = &other.state.league.pool;
@@ -33,7 +33,7 @@ impl Evolution {
             None if pool.shares.is_empty() => vec![1.0; cases.len()],
             None => pool.shares.clone(),
         };
-        Panel { cases, weights, draws: Some(experiment.training_pairings(&self.evolving)) }
+        Panel { cases, weights, draws: Some(1) }
     }
 
     /// A case for each member of the `other` side's pool. Over the generations, each is met in every set of settings.
