@@ -8,7 +8,7 @@ use crate::cli::destination::RUNS;
 use crate::cli::output::{Output, save, shell_word, tell};
 use crate::error::{At, Error, Result};
 use crate::files::Route;
-use crate::input::{fold, nearest, same_name, shown};
+use crate::input::{nearest, same_name, shown};
 use crate::policy::{Role, Side, is_toml};
 use crate::report::output::Guard;
 use crate::report::render::presentation::Presentable;
@@ -42,10 +42,9 @@ impl InitArgs {
         if self.list {
             return self.output.print(&Templates::all());
         }
-        let is_named =
-            |role: &Role| rules_template::name(*role).is_some_and(|name| same_name(&name, &self.name));
-        if let Some(role) = roles(registry).find(is_named) {
-            return self.write_rules(role);
+        let mut rules = roles(registry).filter_map(|role| Some((role, rules_template::name(role)?)));
+        if let Some((role, name)) = rules.find(|(_, name)| same_name(name, &self.name)) {
+            return self.write_rules(role, &name);
         }
         let template =
             template_at(Path::new(&self.name), registry).ok_or_else(|| unknown(&self.name, registry))?;
@@ -60,8 +59,8 @@ impl InitArgs {
         Ok(())
     }
 
-    fn write_rules(&self, role: Role) -> Result<()> {
-        let path = self.free_path(&fold(&self.name).replace('_', "-"))?;
+    fn write_rules(&self, role: Role, name: &str) -> Result<()> {
+        let path = self.free_path(name)?;
         if !is_toml(&path) {
             let why = "a policy with comments is TOML; give a name that ends in .toml";
             return Err(Error::input(why).at(path.display()).at("--out"));

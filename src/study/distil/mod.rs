@@ -141,12 +141,7 @@ impl Distillation {
         Ok(Distilled {
             world: self.lineup.spec().name,
             side: self.side,
-            against: self
-                .lineup
-                .of_side(self.side.other())
-                .iter()
-                .map(|team| team.name().to_owned())
-                .collect(),
+            against: self.lineup.opponent_names(self.side),
             fitness: self.objective.to_string(),
             unit: self.objective.metric.unit,
             seed: self.seed,

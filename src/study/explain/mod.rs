@@ -166,12 +166,7 @@ impl Ablation {
             side: self.side,
             policy: self.policy().name().to_owned(),
             base: self.base().name().to_owned(),
-            against: self
-                .lineup
-                .of_side(self.side.other())
-                .iter()
-                .map(|opponent| opponent.name().to_owned())
-                .collect(),
+            against: self.lineup.opponent_names(self.side),
             fitness: self.objective.to_string(),
             unit: self.objective.metric.unit,
             seed: self.seed,

@@ -164,6 +164,10 @@ impl Lineup {
         self.of_side(side.other()).iter().flat_map(in_each_set).collect()
     }
 
+    pub fn opponent_names(&self, side: Side) -> Vec<String> {
+        self.of_side(side.other()).iter().map(|team| team.name().to_owned()).collect()
+    }
+
     pub fn pairs(&self) -> usize {
         self.prey.len() * self.predators.len()
     }
