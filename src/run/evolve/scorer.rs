@@ -60,7 +60,8 @@ impl<'a> Match<'a> {
 }
 
 impl<'a> Scorer<'a> {
-    /// One whose scores are exactly those of `compare`.
+    /// One whose scores are exactly those of `compare`, in the settings that the experiment tests. No score is reported from
+    /// the other sets of wide training, so there it shares the start's calibration as [training](Self::for_training) does.
     pub fn new(experiment: &'a Experiment, evolving: &'a EvolvingSide, evaluator: &'a Evaluator) -> Self {
         Self { experiment, evolving, evaluator, shares_calibration: false }
     }
@@ -175,8 +176,9 @@ impl<'a> Scorer<'a> {
             let (prey, predator) = side.arrange(team, opponent);
             // A preset may have other senses than the start, and so need a calibration that the start does not.
             let own = if team.members()[0].senses() == evolving.start.senses() { &start } else { team };
+            let is_exact = !self.shares_calibration && self.experiment.settings_sets().contains(settings);
             let calibrated_as = match &rival_start {
-                _ if !self.shares_calibration => (prey, predator),
+                _ if is_exact => (prey, predator),
                 Some(rival) if !evolving.against.contains(opponent) => side.arrange(own, rival),
                 _ => side.arrange(own, opponent),
             };
@@ -247,6 +249,26 @@ mod tests {
     use ndarray::array;
 
     use super::*;
+    use crate::eval::Purpose;
+    use crate::world::Registry;
+
+    #[test]
+    fn a_policy_is_calibrated_itself_only_in_the_settings_that_are_tested() {
+        let text = "world = 'savanna'\nsettings.steps = 150\nevolve = { side = 'predator', against = 'cautious', across = 'wide' }";
+        let experiment = Experiment::parse(text, &Registry::default()).unwrap();
+        let (evolving, evaluator) = (&experiment.sides[0], Evaluator::new(Some(1)).unwrap());
+        let scorer = Scorer::new(&experiment, evolving, &evaluator);
+        let team = Team::from(evolving.role().find("evolved", "".as_ref()).unwrap());
+        let is_shared = |settings| {
+            let case = Case::new(&evolving.against[0], settings);
+            let [own, shared] = [scorer, scorer.for_training()].map(|scorer| {
+                let seeds = experiment.seeds(Purpose::Validation, 0, 4);
+                scorer.play_teams(&[Match::new(&team, &case, 0)], seeds).unwrap().0.metrics.mapv(f64::to_bits)
+            });
+            own == shared
+        };
+        assert_eq!([0, 1].map(|set| is_shared(experiment.training_sets()[set])), [false, true]);
+    }
 
     #[test]
     fn an_opponent_counts_by_its_weight_unless_it_gave_no_score() {
