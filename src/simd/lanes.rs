@@ -115,7 +115,7 @@ macro_rules! common {
 
             #[inline(always)]
             fn blend(mask: Mask<S>, yes: Self, no: Self) -> Self {
-                Self(mask.0.select(yes.0, no.0))
+                Self::blended(mask, yes, no)
             }
 
             #[inline(always)]
@@ -192,6 +192,13 @@ impl<S: Simd> F32<S> {
     pub const WIDTH: usize = S::f32s::LEN;
     /// With AVX-512 any operation can skip lanes for free. Elsewhere a mask is a vector, and a blend is slow.
     const HAS_MASK_REGISTERS: bool = Self::WIDTH == 16;
+
+    /// It blends the bits as whole numbers. LLVM would turn a blend of reals in place into AVX2's masked store, which is
+    /// very slow on AMD's CPUs.
+    #[inline(always)]
+    fn blended(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        Self::from_bits(mask.select(yes.to_bits(), no.to_bits()))
+    }
 
     /// As many of the `values` as there are lanes.
     #[inline(always)]
@@ -293,6 +300,11 @@ impl<S: Simd> Neg for F32<S> {
 }
 
 impl<S: Simd> U32<S> {
+    #[inline(always)]
+    fn blended(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        Self(mask.0.select(yes.0, no.0))
+    }
+
     /// 0, 1, 2, ...
     #[inline(always)]
     pub fn lane_numbers(simd: S) -> Self {
@@ -308,6 +320,13 @@ impl<S: Simd> U32<S> {
     #[inline(always)]
     pub fn get(&self, lane: usize) -> u32 {
         self.0.as_slice()[lane % S::u32s::LEN]
+    }
+
+    /// Adds 1 in the lanes of `mask`.
+    #[inline(always)]
+    pub fn count_where(&mut self, mask: Mask<S>) {
+        // A true lane has all its bits set, which is −1.
+        *self -= Self(mask.0.to_vector().bitcast());
     }
 
     #[inline(always)]
@@ -341,6 +360,11 @@ impl<S: Simd> Shr<u32> for U32<S> {
 }
 
 impl<S: Simd> Mask<S> {
+    #[inline(always)]
+    fn blended(mask: Mask<S>, yes: Self, no: Self) -> Self {
+        Self(mask.0.select(yes.0, no.0))
+    }
+
     /// True in one lane.
     #[inline(always)]
     pub fn only(simd: S, lane: usize) -> Self {

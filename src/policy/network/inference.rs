@@ -8,6 +8,8 @@ use crate::simd::{F32, Lanes, Operand, Simd, outlined};
 
 /// Units that are summed side by side, since each addition of one sum must wait for the one before.
 const GROUP: usize = 8;
+/// A layer is filled up to a multiple of this, with units that nothing reads.
+const SMALL_GROUP: usize = GROUP / 2;
 
 /// The most weights of networks that share a vector. Larger ones would no longer fit in a cache, and run one by one.
 const MOST_WEIGHTS_IN_LANES: usize = 2000;
@@ -16,7 +18,7 @@ const MOST_WEIGHTS_IN_LANES: usize = 2000;
 pub struct Inference<S: Simd> {
     simd: S,
     sizes: Vec<usize>,
-    /// The weights of each network.
+    /// The weights of each network, [in the order of their use](in_order_of_use).
     networks: Vec<Vec<f32>>,
     /// With several networks: for each block of agents, the weights of each lane's own.
     blocks: Vec<Vec<F32<S>>>,
@@ -26,12 +28,13 @@ pub struct Inference<S: Simd> {
 }
 
 impl<S: Simd> Inference<S> {
-    pub fn new(simd: S, Network { shape, sizes, weights }: &Network) -> Self {
-        let units = vec![F32::zero(simd); sizes.iter().copied().max().unwrap_or(0)];
+    pub fn new(simd: S, network @ Network { shape, sizes, .. }: &Network) -> Self {
+        let units =
+            vec![F32::zero(simd); sizes.iter().copied().fold(0, usize::max).next_multiple_of(SMALL_GROUP)];
         Self {
             simd,
             sizes: sizes.clone(),
-            networks: vec![rounded(weights).collect()],
+            networks: vec![in_order_of_use(network)],
             blocks: Vec::new(),
             shape: shape.clone(),
             layers: [units.clone(), units],
@@ -44,14 +47,14 @@ impl<S: Simd> Inference<S> {
     }
 
     /// The place that a network has, or now gets, among those that this runs. `None` if it cannot run beside them.
-    pub fn admit(&mut self, network @ Network { shape, sizes, weights }: &Network) -> Option<usize> {
+    pub fn admit(&mut self, network @ Network { shape, sizes, .. }: &Network) -> Option<usize> {
         if (sizes, shape) != (&self.sizes, &self.shape) {
             return None;
         }
-        let known = self.networks.iter().position(|known| known.iter().copied().eq(rounded(weights)));
-        known.or_else(|| {
+        let weights = in_order_of_use(network);
+        self.networks.iter().position(|known| *known == weights).or_else(|| {
             Self::shares_lanes(network).then(|| {
-                self.networks.push(rounded(weights).collect());
+                self.networks.push(weights);
                 self.networks.len() - 1
             })
         })
@@ -105,8 +108,24 @@ impl<S: Simd> Inference<S> {
     }
 }
 
-fn rounded(weights: &[f64]) -> impl Iterator<Item = f32> {
-    weights.iter().map(|&weight| weight as f32)
+/// A network has a row of weights for each unit, which begins with its bias. Here each group of units has its biases, then
+/// its weights for the first input, and so on.
+fn in_order_of_use(Network { sizes, weights, .. }: &Network) -> Vec<f32> {
+    let (mut ordered, mut weights) = (Vec::with_capacity(2 * weights.len()), &weights[..]);
+    for pair in sizes.windows(2) {
+        let row = pair[0] + 1;
+        let (rows, rest) = weights.split_at(row * pair[1]);
+        weights = rest;
+        for group in rows.chunks(GROUP * row) {
+            let units = (group.len() / row).next_multiple_of(SMALL_GROUP);
+            for place in 0..row {
+                ordered.extend(
+                    (0..units).map(|unit| group.get(unit * row + place).map_or(0.0, |&weight| weight as f32)),
+                );
+            }
+        }
+    }
+    ordered
 }
 
 /// Computes each layer from the one before, in the two buffers by turns. A weight is a scalar that all lanes share, or a vector.
@@ -122,43 +141,37 @@ fn propagate<S: Simd>(
         move || {
             let (mut below, mut above, mut weights) = (&mut below[..], &mut above[..], weights);
             for pair in sizes.windows(2) {
-                let (rows, rest) = weights.split_at((pair[0] + 1) * pair[1]);
-                layer(simd, &below[..pair[0]], rows, &mut above[..pair[1]]);
-                (below, above, weights) = (above, below, rest);
+                let (inputs, units) =
+                    (&below[..pair[0]], &mut above[..pair[1].next_multiple_of(SMALL_GROUP)]);
+                let (groups, rest) = units.as_chunks_mut::<GROUP>();
+                for group in groups {
+                    *group = activate(simd, inputs, &mut weights);
+                }
+                if let Some(group) = rest.first_chunk_mut::<SMALL_GROUP>() {
+                    *group = activate(simd, inputs, &mut weights);
+                }
+                (below, above) = (above, below);
             }
         },
     );
 }
 
-/// Fills the `units` of one layer, each of which has one of the `rows` of weights.
-#[inline(always)]
-fn layer<S: Simd>(simd: S, inputs: &[F32<S>], mut rows: &[impl Operand<S, F32<S>>], units: &mut [F32<S>]) {
-    let (groups, odd_units) = units.as_chunks_mut::<GROUP>();
-    for group in groups {
-        *group = activate(simd, inputs, rows);
-        rows = &rows[GROUP * (inputs.len() + 1)..];
-    }
-    for unit in odd_units {
-        [*unit] = activate(simd, inputs, rows);
-        rows = &rows[inputs.len() + 1..];
-    }
-}
-
-/// `N` units, whose rows of weights lie end to end at the start of `rows`.
+/// A group of `N` units, which takes its `weights` from the front.
 #[inline(always)]
 fn activate<S: Simd, const N: usize>(
     simd: S,
     inputs: &[F32<S>],
-    rows: &[impl Operand<S, F32<S>>],
+    weights: &mut &[impl Operand<S, F32<S>>],
 ) -> [F32<S>; N] {
-    let (mut sums, mut weights) = ([F32::zero(simd); N], [rows; N]);
+    let own;
+    (own, *weights) = weights.split_at(N * (inputs.len() + 1));
+    let (own, mut sums) = (own.as_chunks::<N>().0, [F32::zero(simd); N]);
     for unit in 0..N {
-        let row = &rows[unit * (inputs.len() + 1)..];
-        (sums[unit], weights[unit]) = (row[0].spread(simd), &row[1..][..inputs.len()]);
+        sums[unit] = own[0][unit].spread(simd);
     }
-    for (place, &input) in inputs.iter().enumerate() {
+    for (&input, weights) in inputs.iter().zip(&own[1..]) {
         for unit in 0..N {
-            sums[unit] += input * weights[unit][place];
+            sums[unit] += input * weights[unit];
         }
     }
     for sum in &mut sums {

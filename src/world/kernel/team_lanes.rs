@@ -16,9 +16,7 @@ pub struct TeamLanes<S: Simd, G: Genes> {
     members: Vec<Member<S, G>>,
     /// The place of each agent's member. It is empty unless the team is mixed.
     deal: Vec<usize>,
-    /// It serves all blocks unless a team is mixed.
-    uniform: Block<S, G>,
-    /// One for each block of agents of a mixed team.
+    /// One for each block of agents of a mixed team, and then one that serves all other blocks.
     blocks: Vec<Block<S, G>>,
     /// One for each shape of network, and for each set of formulas.
     controllers: Vec<ControllerLanes<S>>,
@@ -70,19 +68,21 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
         let mut this = Self {
             members,
             deal: Vec::new(),
-            uniform,
-            blocks: Vec::new(),
+            blocks: vec![uniform],
             controllers: Vec::new(),
             listener: first.listener(),
             noise_stream: None,
         };
         for policy in policies.iter().map(Borrow::borrow) {
             let (genes, controller) = (G::from_values(policy.genes()), this.admit_controller(simd, policy));
-            let lanes =
-                if this.members.is_empty() { this.uniform.genes } else { genes.splat(simd, policy.senses()) };
+            let lanes = if this.members.is_empty() {
+                this.blocks[0].genes
+            } else {
+                genes.splat(simd, policy.senses())
+            };
             this.members.push(Member { genes, lanes, controller });
         }
-        this.uniform.direct = Mask::splat(simd, this.is_direct(0));
+        this.blocks[0].direct = Mask::splat(simd, this.is_direct(0));
         if this.listener.is_some() || this.controllers.iter().any(ControllerLanes::reads_moment) {
             this.noise_stream = Some(first.role().side.noise_stream());
         }
@@ -118,17 +118,17 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
 
     /// Gives a `lane` the genes and controller of a `member`: in one `block`, or in all if none is ever named.
     pub fn seat(&mut self, block: Option<usize>, lane: usize, member: usize) {
-        let simd = self.uniform.agents.simd();
+        let simd = self.blocks[0].agents.simd();
         outlined(
             simd,
             #[inline(always)]
             || {
-                while block.is_some_and(|block| self.blocks.len() <= block) {
-                    self.blocks.push(Block { ..self.uniform });
+                while block.is_some_and(|block| self.blocks.len() - 1 <= block) {
+                    self.blocks.push(Block { ..*self.block(usize::MAX) });
                 }
                 let (Member { lanes, controller, .. }, is_direct) =
                     (&self.members[member], self.is_direct(member));
-                let seats = block.map_or(&mut self.uniform, |block| &mut self.blocks[block]);
+                let seats = &mut self.blocks[block.unwrap_or(0)];
                 seats.genes = Mask::only(simd, lane).select(*lanes, seats.genes);
                 seats.direct.set(lane, is_direct);
                 seats.controllers.set(lane, controller.map_or(NONE, |(place, _)| place as u32));
@@ -147,7 +147,7 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
 
     #[inline(always)]
     fn block(&self, index: usize) -> &Block<S, G> {
-        self.blocks.get(index).unwrap_or(&self.uniform)
+        &self.blocks[index.min(self.blocks.len() - 1)]
     }
 
     /// Those of each agent of a `block`.
@@ -208,7 +208,7 @@ impl<S: Simd, G: Genes> TeamLanes<S, G> {
         moment: &Moment<S>,
         state: &mut NetworkState<S>,
     ) -> A {
-        let (places, block) = (self.block(block).controllers, if self.blocks.is_empty() { 0 } else { block });
+        let (places, block) = (self.block(block).controllers, if self.blocks.len() == 1 { 0 } else { block });
         let mut action = A::zero(places.simd());
         if let [only] = &mut self.controllers[..]
             && places.eq(0).all()

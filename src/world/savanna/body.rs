@@ -125,6 +125,25 @@ impl<S: Simd> Body<S> {
     }
 }
 
+/// Whether any agent is within `range` of any of the `points`. That is rare, and this finds it out with a single branch.
+#[inline(always)]
+pub fn any_within<S: Simd, B: Embodied<S>>(
+    simd: S,
+    crowd: &[B],
+    range: f32,
+    points: impl Iterator<Item = Point> + Clone,
+) -> bool {
+    let mut within = Mask::zero(simd);
+    for block in crowd {
+        let (body, mut least) = (block.body(), F32::splat(simd, f32::INFINITY));
+        for point in points.clone() {
+            least = least.min(body.position.to(point).length_squared());
+        }
+        within |= body.alive & least.le(range * range);
+    }
+    within.any()
+}
+
 /// The place of the first agent within `range` of `point`.
 #[inline(always)]
 pub fn first_within<S: Simd, B: Embodied<S>>(crowd: &Crowd<S, B>, range: f32, point: Point) -> Option<usize> {
@@ -150,17 +169,11 @@ pub fn advance<S: Simd, B: Embodied<S>>(
         body.position += body.stride;
     }
     let diameter = 2.0 * spec.radius;
+    let has_overlap = has_overlap(simd, crowd, diameter);
     for index in 0..crowd.len() {
         let Body { position, alive, .. } = *crowd[index].body();
         let mut push = Vec2::zero(simd);
-        // Overlaps are rare, and counting them takes no branch. Each agent counts itself.
-        let mut near = U32::zero(simd);
-        for others in crowd.iter() {
-            for lane in others.body().alive.lanes() {
-                near += position.nearer_than(diameter, others.body().position.get(lane)).ones();
-            }
-        }
-        if (alive & !near.lt(2)).any() {
+        if has_overlap {
             for (other, lane) in crowd.agents() {
                 let offset = position.to(other.body().position.get(lane));
                 let square = offset.length_squared();
@@ -177,4 +190,21 @@ pub fn advance<S: Simd, B: Embodied<S>>(
         let Vec2 { x, y } = body.position + body.push;
         body.position = Vec2 { x: x.clamp(-WALL, WALL), y: y.clamp(-WALL, WALL) };
     }
+}
+
+/// Whether any two agents are nearer than a `diameter`. That is rare, and counting them takes no branch.
+#[inline(always)]
+fn has_overlap<S: Simd, B: Embodied<S>>(simd: S, crowd: &[B], diameter: f32) -> bool {
+    let mut overlaps = Mask::zero(simd);
+    for (index, block) in crowd.iter().enumerate() {
+        // Each agent counts itself. Its pairs with earlier blocks have been counted.
+        let (body, mut near) = (block.body(), U32::zero(simd));
+        for others in &crowd[index..] {
+            for lane in others.body().alive.lanes() {
+                near.count_where(body.position.nearer_than(diameter, others.body().position.get(lane)));
+            }
+        }
+        overlaps |= body.alive & !near.lt(2);
+    }
+    overlaps.any()
 }

@@ -61,14 +61,16 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn mean_offset_to_mates(&self, body: &Body<S>) -> Vec2<S> {
-        // The count starts below zero because each prey finds itself.
-        let (mut offsets, mut count) = (Vec2::zero(self.simd), F32::splat(self.simd, -1.0));
-        for (mate, lane) in self.prey.agents() {
-            let position = mate.body.position.get(lane);
-            let sees = body.within(self.config.prey_sight, position);
-            offsets.add_where(sees, body.position.to(position));
-            count += sees.pick(1.0, 0.0);
+        let (mut offsets, mut count) = (Vec2::zero(self.simd), U32::zero(self.simd));
+        for Prey { body: mates, .. } in self.prey.iter() {
+            for lane in mates.alive.lanes() {
+                let offset = body.position.to(mates.position.get(lane));
+                let sees = offset.length_squared().le(self.config.prey_sight * self.config.prey_sight);
+                offsets.add_where(sees, offset);
+                count.count_where(sees);
+            }
         }
-        offsets * (1.0 / count.max(1.0))
+        // Each prey has found itself.
+        offsets * (1.0 / (count.to_real() - 1.0).max(1.0))
     }
 }

@@ -1,6 +1,6 @@
 //! Food: where it appears, who sees it and eats it, and who starves.
 
-use super::body::first_within;
+use super::body::{any_within, first_within};
 use super::network::PreyAction;
 use super::sight::Occluder;
 use super::simulation::Simulation;
@@ -48,9 +48,19 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    /// Each item goes to the first prey that can reach it.
     #[inline(always)]
     pub fn graze(&mut self) {
+        if any_within(self.simd, &self.prey, REACH, self.food.iter().copied()) {
+            self.eat_food();
+        }
+        for prey in self.prey.iter_mut() {
+            prey.satiety -= HUNGER;
+        }
+    }
+
+    /// Each item goes to the first prey that can reach it.
+    #[inline(always)]
+    fn eat_food(&mut self) {
         for item in (0..self.food.len()).rev() {
             let Some(place) = first_within(&self.prey, REACH, self.food[item]) else { continue };
             self.food.swap_remove(item);
@@ -58,9 +68,6 @@ impl<S: Simd> Simulation<S> {
             self.counts.fed(prey.number.get(lane), prey.last_meal.get(lane), self.now.step);
             prey.last_meal.set(lane, self.now.step);
             prey.satiety.set(lane, (prey.satiety.get(lane) + MEAL).min(1.0));
-        }
-        for prey in self.prey.iter_mut() {
-            prey.satiety -= HUNGER;
         }
     }
 
@@ -85,16 +92,18 @@ impl<S: Simd> Simulation<S> {
     /// Finds the items that the prey `looking` of a block see. Each block does so once in a step, and in order.
     #[inline(always)]
     pub fn look_for_food(&mut self, index: usize, looking: Mask<S>) {
-        let body = &self.prey[index].body;
+        let (position, range) = (self.prey[index].body.position, self.config.prey_sight + RADIUS);
         self.food_in_sight.begin_block();
         for &item in &self.food {
-            let mut sees = looking & body.position.within(self.config.prey_sight + RADIUS, item);
-            for lane in sees.lanes() {
-                if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, body.position.get(lane), item) {
-                    sees.set(lane, false);
+            let mut sees = looking & position.within(range, item);
+            if sees.any() {
+                for lane in sees.lanes() {
+                    if Occluder::FOOD_BY_PREY.hides(self.simd, &self.prey, position.get(lane), item) {
+                        sees.set(lane, false);
+                    }
                 }
+                self.food_in_sight.add(sees, position.to(item));
             }
-            self.food_in_sight.add(sees, body.position.to(item));
         }
     }
 }
@@ -144,9 +153,6 @@ impl<S: Simd> FoodInSight<S> {
 
     #[inline(always)]
     fn add(&mut self, mut lanes: Mask<S>, offset: Vec2<S>) {
-        if !lanes.any() {
-            return;
-        }
         for item in &mut self.items[self.starts[self.starts.len() - 1]..] {
             item.offset = item.lanes.select(item.offset, offset);
             (item.lanes, lanes) = (item.lanes | lanes, item.lanes & lanes);

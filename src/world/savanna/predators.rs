@@ -1,6 +1,6 @@
 //! How predators eat and steer.
 
-use super::body::{Body, BodySpec, Embodied, GRIP, HOME_RADIUS, first_within};
+use super::body::{Body, BodySpec, Embodied, GRIP, HOME_RADIUS, any_within, first_within};
 use super::genes::PredatorGenes;
 use super::network::{PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
@@ -97,6 +97,10 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     pub fn eat(&mut self) {
+        let positions = (0..self.predators.count()).map(|number| self.eye(number).position);
+        if !any_within(self.simd, &self.prey, REACH, positions) {
+            return;
+        }
         for number in 0..self.predators.count() {
             let position = self.eye(number).position;
             while let Some(place) = first_within(&self.prey, REACH, position) {

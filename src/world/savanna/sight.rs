@@ -24,8 +24,8 @@ impl Occluder {
     pub fn hides<S: Simd, B: Embodied<S>>(self, simd: S, bodies: &[B], looker: Point, thing: Point) -> bool {
         // Both offsets below are scaled by the distance. `along` is exactly 0 for the looker itself and exactly
         // `square` for the thing, so neither needs leaving out.
-        let square = (thing - looker).length_squared();
         let (line, looker) = (Vec2::splat(simd, thing - looker), Vec2::splat(simd, looker));
+        let square = line.length_squared();
         for block in bodies {
             let offset = block.body().position - looker;
             let (along, across) = (offset.dot(line), offset.cross(line));
@@ -33,7 +33,8 @@ impl Occluder {
             let is_near = (across * across).le(square * (self.half_width * self.half_width * MARGIN));
             let between = block.body().alive & along.gt(0.0) & along.lt(square) & is_near;
             if between.any() {
-                let distance = square.sqrt();
+                // This keeps the compiler from taking the root before the loop, where it is seldom needed.
+                let distance = std::hint::black_box(square).sqrt();
                 let (taper, width) = (self.thing_radius / distance, self.half_width * distance);
                 if (between & (across.abs() + along * taper).lt(width)).any() {
                     return true;

@@ -100,13 +100,13 @@ impl<S: Simd> Stimuli<S> {
         }
         let total = running[BINS - 1];
         let drawn = rng.uniform(now.key(streams::BIN)) * total;
-        let (mut chosen, mut weight) = (F32::zero(simd), weights[0]);
+        let (mut chosen, mut weight) = (U32::zero(simd), weights[0]);
         for bin in 1..BINS {
             let reached = running[bin - 1].le(drawn);
-            chosen = reached.pick(bin as f32, chosen);
+            chosen.count_where(reached);
             weight = reached.pick(weights[bin], weight);
         }
-        let turns = (chosen + rng.uniform(now.key(streams::ANGLE))) * (1.0 / BINS as f32);
+        let turns = (chosen.to_real() + rng.uniform(now.key(streams::ANGLE))) * (1.0 / BINS as f32);
         Choice { heading: Vec2::at_turns(turns), share: weight / total }
     }
 
