@@ -32,6 +32,7 @@ fn a_long_episode_allocates_as_often_as_one_of_a_single_step() {
     assert_steps_allocate_nothing("pack", &[("betas", 8)], 2, &evaluator);
     assert_steps_allocate_nothing("reef", &[("predators", 2), ("prey", 20)], 2, &evaluator);
     // So many play side by side.
+    assert_steps_allocate_nothing("swarm", &[("obstacles", 10)], 20, &evaluator);
     assert_steps_allocate_nothing("pack", &[], 20, &evaluator);
     assert_steps_allocate_nothing("reef", &[], 20, &evaluator);
 }

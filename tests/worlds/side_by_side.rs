@@ -67,3 +67,20 @@ fn pack_episodes_end_as_they_do_alone() {
         ],
     );
 }
+
+#[test]
+fn swarm_episodes_end_as_they_do_alone() {
+    const PREY: &[&str] = &["jump", "split-evasive", "explode", "evolved-staged"];
+    const PREDATORS: &[&str] = &["png", "cluster", "center clusters=3", "evolved-staged"];
+    const MIXED_PREY: &[&str] = &["split + evolved-neural", "jump + explode"];
+    const MIXED_PREDATORS: &[&str] = &["cluster + evolved-neural", "png + cluster"];
+    assert_same_outcomes(
+        &OneByOne("swarm"),
+        &[
+            ("", &["baseline"], &["center"]),
+            ("obstacles=10", PREY, PREDATORS),
+            ("prey=11 predators=9 obstacles=30 steps=70", MIXED_PREY, MIXED_PREDATORS),
+            ("prey=1 predators=0", &["baseline", "avoid-none"], &["cluster"]),
+        ],
+    );
+}

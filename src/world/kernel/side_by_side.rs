@@ -13,9 +13,6 @@ use crate::simd::{Baseline, Kernel, Lanes, MOST_LANES, Mask, Simd, U32, outlined
 use crate::world::spec::declare::{Genes, Parameters};
 use crate::world::{Episode, Outcome, Recorder, Settings};
 
-/// With more agents than this for each lane, both sides together, an episode is as fast by itself.
-const MOST_AGENTS_A_LANE: f64 = 1.25;
-
 /// A simulation whose rules serve either [`Layout`]. Its other methods are for the layout of one episode.
 pub trait Slotted<S: Simd>: Stepped<S> {
     /// With every slot empty. The `setup`'s seed is not read.
@@ -47,29 +44,36 @@ pub trait Slotted<S: Simd>: Stepped<S> {
 
 /// A world whose simulation is [`Slotted`].
 pub trait Small: Vectorised {
+    /// With more agents than this for each lane, both sides together, an episode is as fast by itself.
+    const MOST_AGENTS_A_LANE: f64;
+
     type Slots<S: Simd>: Slotted<S>;
 }
 
 /// How a world plays episodes side by side. Each has the outcome that it would have alone.
 #[derive(Clone, Copy)]
-pub struct SideBySide(fn(&mut [Episode<'_>]) -> Result<Vec<Outcome>>);
+pub struct SideBySide {
+    play: fn(&mut [Episode<'_>]) -> Result<Vec<Outcome>>,
+    most_agents_a_lane: f64,
+}
 
 impl SideBySide {
     pub(in crate::world) fn of<W: Small + Default>() -> Self {
-        Self(|episodes| {
+        let play = |episodes: &mut [Episode<'_>]| {
             // As in `play`, the unit tests keep to one instruction set.
             #[cfg(all(test, target_arch = "x86_64"))]
             return (W::default(), episodes).enter(crate::simd::baseline());
             #[cfg(not(all(test, target_arch = "x86_64")))]
             episodes[0].instruction_set.run((W::default(), episodes))
-        })
+        };
+        Self { play, most_agents_a_lane: W::MOST_AGENTS_A_LANE }
     }
 
     /// That of the world, if its episodes gain by it under these `settings`, in vectors of so many `lanes`.
     pub(crate) fn under(settings: &Settings, lanes: usize) -> Option<Self> {
         let side_by_side = settings.world().side_by_side()?;
         let [prey, predators] = Side::BOTH.map(|side| settings.agents(side).map_or(0, |(_, count)| count));
-        ((prey + predators) as f64 <= MOST_AGENTS_A_LANE * lanes as f64).then_some(side_by_side)
+        ((prey + predators) as f64 <= side_by_side.most_agents_a_lane * lanes as f64).then_some(side_by_side)
     }
 
     /// Whether two episodes may be among those that it plays.
@@ -86,7 +90,7 @@ impl SideBySide {
     }
 
     pub(crate) fn play(self, episodes: &mut [Episode<'_>]) -> Result<Vec<Outcome>> {
-        self.0(episodes)
+        (self.play)(episodes)
     }
 }
 

@@ -6,7 +6,7 @@ use super::decision::{Control, Decides, OfPredators, OfPrey, decide, own_action}
 use super::play::{Setup, Stepped, Vectorised};
 use crate::error::Result;
 use crate::policy::{Side, Signals};
-use crate::simd::{F32, Kernel, Lanes, Mask, Simd, outlined};
+use crate::simd::{F32, Kernel, Lanes, MOST_LANES, Mask, Simd, outlined};
 use crate::world::episode::scene::Visible;
 use crate::world::{Episode, Outcome, Recorder};
 
@@ -199,6 +199,8 @@ struct Waiting<S: Simd, Whose, W: Decides<S, Whose>> {
     blocks: Vec<WaitingBlock<S, Whose, W>>,
     /// Room for the signals of an observation or an action.
     units: Vec<F32<S>>,
+    /// Room for each action of a block, by lane.
+    columns: Vec<[f32; MOST_LANES]>,
 }
 
 struct WaitingBlock<S: Simd, Whose, W: Decides<S, Whose>> {
@@ -212,7 +214,7 @@ struct WaitingBlock<S: Simd, Whose, W: Decides<S, Whose>> {
 
 impl<S: Simd, Whose, W: Decides<S, Whose>> Default for Waiting<S, Whose, W> {
     fn default() -> Self {
-        Self { blocks: Vec::new(), units: Vec::new() }
+        Self { blocks: Vec::new(), units: Vec::new(), columns: vec![[0.0; MOST_LANES]; W::Action::COUNT] }
     }
 }
 
@@ -252,12 +254,15 @@ impl<S: Simd, Whose, W: Decides<S, Whose>> Waiting<S, Whose, W> {
     fn act(&mut self, simulation: &mut W, actions: &[f32]) {
         let mut rows = actions.chunks_exact(W::Action::COUNT);
         for WaitingBlock { block, percept, own, direct } in &self.blocks {
+            for (lane, row) in simulation.agents(*block).0.lanes().zip(&mut rows) {
+                for (column, &action) in self.columns.iter_mut().zip(row) {
+                    column[lane] = action;
+                }
+            }
             let units = &mut self.units[..W::Action::COUNT];
             own.write(units);
-            for (lane, row) in simulation.agents(*block).0.lanes().zip(&mut rows) {
-                for (unit, action) in units.iter_mut().zip(row) {
-                    unit.set(lane, (unit.get(lane) + action).clamp(-1.0, 1.0));
-                }
+            for (unit, column) in units.iter_mut().zip(&mut self.columns) {
+                *unit = (*unit + F32::load(direct.simd(), &std::mem::take(column))).clamp(-1.0, 1.0);
             }
             simulation.act(
                 *block,

@@ -45,6 +45,8 @@ static SPEC: Spec = Spec::new("pack", Config::TABLE, PREY, PREDATOR, Metrics::TA
 pub struct Pack;
 
 impl Small for Pack {
+    const MOST_AGENTS_A_LANE: f64 = 1.25;
+
     type Slots<S: Simd> = simulation::Simulation<S>;
 }
 

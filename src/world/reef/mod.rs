@@ -44,6 +44,8 @@ static SPEC: Spec = Spec::new("reef", Config::TABLE, PREY, PREDATOR, Metrics::TA
 pub struct Reef;
 
 impl Small for Reef {
+    const MOST_AGENTS_A_LANE: f64 = 1.25;
+
     type Slots<S: Simd> = simulation::Simulation<S>;
 }
 

@@ -1,6 +1,5 @@
 //! What prey and predators have in common: flocking, moving and leaving.
 
-use crate::simd::TrueLanes;
 use crate::world::prelude::*;
 
 pub const PREY_RADIUS: f32 = 0.5;
@@ -11,6 +10,8 @@ pub const TOP_SPEED: f32 = 1.0;
 pub const TOUCH: f32 = PREY_RADIUS + PREDATOR_RADIUS;
 /// Neighbours within this distance repel.
 const PERSONAL_SPACE: f32 = 3.0;
+/// An agent that has left is put here, out of every range. So a rule about near agents need not ask who is alive.
+const NOWHERE: Point = Point::new(1e9, 1e9);
 
 block! {
     pub struct Body<S> {
@@ -40,60 +41,36 @@ pub enum Exit {
     Home,
 }
 
-/// One agent, as the others see it.
+/// One agent of one episode.
 #[derive(Clone, Copy)]
 pub struct Boid {
     pub number: u32,
-    pub group: u32,
     pub position: Point,
     pub velocity: Point,
 }
 
-impl Boid {
-    pub fn new(number: u32, position: Point, velocity: Point) -> Self {
-        Self { number, group: 0, position, velocity }
-    }
+/// One agent of each episode, as the others see it. It is in every lane of its episode.
+#[derive(Clone, Copy)]
+pub struct Other<S: Simd> {
+    pub alive: Mask<S>,
+    pub number: u32,
+    pub group: U32<S>,
+    pub position: Vec2<S>,
+    pub velocity: Vec2<S>,
 }
 
-/// One side. A rule about pairs takes one block of the `crowd`, and goes through the [`Bodies::boids`] one by one.
+/// One side. A rule about pairs takes one of the `blocks`, and goes through [each](Bodies::each) agent in turn.
 pub struct Bodies<S: Simd> {
+    pub layout: Layout,
     /// Every agent, at the place of its number, even after it has left.
-    pub crowd: Crowd<S, Body<S>>,
-    /// Of those alive.
-    count: u32,
-    groups: u32,
+    pub blocks: Vec<Body<S>>,
+    /// Of an episode at its start.
+    agents: usize,
+    /// Of those alive in each lane's episode.
+    pub count: U32<S>,
+    /// Into which those are divided.
+    pub groups: U32<S>,
     pub odometer: Odometer<S>,
-}
-
-/// The agents that are alive, in order.
-pub struct Boids<'a, S: Simd> {
-    block: &'a Body<S>,
-    lanes: TrueLanes,
-    first_number: u32,
-    later_blocks: std::slice::Iter<'a, Body<S>>,
-}
-
-impl<S: Simd> Iterator for Boids<'_, S> {
-    type Item = Boid;
-
-    #[inline(always)]
-    fn next(&mut self) -> Option<Boid> {
-        loop {
-            if let Some(lane) = self.lanes.next() {
-                let Body { group, position, velocity, .. } = self.block;
-                let number = self.first_number + lane as u32;
-                return Some(Boid {
-                    number,
-                    group: group.get(lane),
-                    position: position.get(lane),
-                    velocity: velocity.get(lane),
-                });
-            }
-            self.block = self.later_blocks.next()?;
-            self.lanes = self.block.alive.lanes();
-            self.first_number += F32::<S>::WIDTH as u32;
-        }
-    }
 }
 
 /// What each boid senses of its neighbours. With none, all is zero†.
@@ -113,11 +90,12 @@ impl<S: Simd> Body<S> {
 
     /// The lanes whose agent touches one of the other side.
     #[inline(always)]
-    pub fn touching(&self, simd: S, enemies: &Bodies<S>) -> Mask<S> {
-        let mut nearest = F32::splat(simd, f32::INFINITY);
-        for enemy in enemies.boids() {
-            nearest = nearest.min(self.position.to(enemy.position).length_squared());
-        }
+    pub fn touching(&self, enemies: &Bodies<S>) -> Mask<S> {
+        let mut nearest = F32::splat(self.alive.simd(), f32::INFINITY);
+        enemies.each(
+            #[inline(always)]
+            |enemy| nearest = nearest.min((enemy.position - self.position).length_squared()),
+        );
         self.alive & nearest.lt(TOUCH * TOUCH)
     }
 
@@ -138,41 +116,87 @@ impl<S: Simd> Body<S> {
 }
 
 impl<S: Simd> Bodies<S> {
-    /// `boids` are numbered from 0.
+    /// With room for so many `agents` of each episode, and none alive.
     #[inline(always)]
-    pub fn new(simd: S, boids: &[Boid]) -> Self {
-        let mut crowd = Crowd::<S, Body<S>>::with_capacity(simd, boids.len());
+    pub fn new(simd: S, layout: Layout, agents: usize) -> Self {
+        let absent = Body { position: Vec2::splat(simd, NOWHERE), ..Body::zero(simd) };
+        Self {
+            layout,
+            blocks: vec![absent; layout.blocks::<S>(agents)],
+            agents,
+            count: U32::zero(simd),
+            groups: U32::splat(simd, 1),
+            odometer: Odometer::new(simd, TOP_SPEED),
+        }
+    }
+
+    /// Puts `boids` into an empty `slot`, all in one group.
+    #[inline(always)]
+    pub fn enter(&mut self, slot: usize, boids: &[Boid]) {
+        let simd = self.count.simd();
         for boid in boids {
-            let (body, lane) = crowd.push();
-            body.alive.set(lane, true);
-            body.position.set(lane, boid.position);
-            body.velocity.set(lane, boid.velocity);
+            let (block, lane) = self.layout.place::<S>(slot, boid.number as usize);
+            let (position, velocity) = (Vec2::splat(simd, boid.position), Vec2::splat(simd, boid.velocity));
+            let new = Body { alive: Mask::splat(simd, true), position, velocity, ..Body::zero(simd) };
+            self.blocks[block] = Mask::only(simd, lane).select(new, self.blocks[block]);
         }
-        // An empty side keeps an empty block, so that there always is a first.
-        if boids.is_empty() {
-            crowd.push();
+        let lanes = self.layout.lanes(simd, slot);
+        self.count = lanes.select(U32::splat(simd, boids.len() as u32), self.count);
+        self.groups = lanes.select(U32::splat(simd, 1), self.groups);
+        self.odometer.clear(lanes);
+    }
+
+    /// Visits the agents in the order of their numbers. Some that have left may be among them.
+    #[inline(always)]
+    pub fn each(&self, mut visit: impl FnMut(Other<S>)) {
+        if self.layout == Layout::Episodes {
+            for (number, &Body { alive, group, position, velocity, .. }) in (0..).zip(&self.blocks) {
+                visit(Other { alive, number, group, position, velocity });
+            }
+            return;
         }
-        Self { crowd, count: boids.len() as u32, groups: 1, odometer: Odometer::new(simd, TOP_SPEED) }
+        for (block, body) in self.blocks.iter().enumerate() {
+            for lane in body.alive.lanes() {
+                visit(Other {
+                    alive: Mask::splat(body.alive.simd(), true),
+                    number: (block * F32::<S>::WIDTH + lane) as u32,
+                    group: body.group.of_lane(lane),
+                    position: body.position.of_lane(lane),
+                    velocity: body.velocity.of_lane(lane),
+                });
+            }
+        }
     }
 
+    /// The block and lane of an agent of the episode in a `slot`.
     #[inline(always)]
-    pub fn count(&self) -> u32 {
-        self.count
+    fn at(&self, slot: usize, number: usize) -> (&Body<S>, usize) {
+        let (block, lane) = self.layout.place::<S>(slot, number);
+        (&self.blocks[block], lane)
     }
 
+    /// Those that are alive in a `slot`, in order.
     #[inline(always)]
-    pub fn boids(&self) -> Boids<'_, S> {
-        let block = &self.crowd[0];
-        Boids { block, lanes: block.alive.lanes(), first_number: 0, later_blocks: self.crowd[1..].iter() }
+    pub fn boids(&self, slot: usize) -> impl Iterator<Item = Boid> {
+        (0..self.agents).filter_map(
+            #[inline(always)]
+            move |number| {
+                let (body, lane) = self.at(slot, number);
+                let (position, velocity) = (body.position.get(lane), body.velocity.get(lane));
+                body.alive.get(lane).then_some(Boid { number: number as u32, position, velocity })
+            },
+        )
     }
 
-    /// Puts agent i in group i mod `groups`.
+    /// Puts agent i of the episode in a `slot` in group i mod `groups`.
     #[inline(always)]
-    pub fn form_groups(&mut self, groups: u32) {
-        if std::mem::replace(&mut self.groups, groups) != groups {
-            for number in 0..self.crowd.count() {
-                let (body, lane) = self.crowd.at_mut(number);
-                body.group.set(lane, number as u32 % groups);
+    pub fn form_groups(&mut self, slot: usize, groups: u32) {
+        if self.groups.get(slot) != groups {
+            let simd = self.groups.simd();
+            self.groups = self.layout.lanes(simd, slot).select(U32::splat(simd, groups), self.groups);
+            for number in 0..self.agents {
+                let (block, lane) = self.layout.place::<S>(slot, number);
+                self.blocks[block].group.set(lane, number as u32 % groups);
             }
         }
     }
@@ -180,7 +204,7 @@ impl<S: Simd> Bodies<S> {
     /// Those in the lanes that keep `apart` sense only their own group.
     #[inline(always)]
     pub fn neighbours(&self, apart: Mask<S>, body: &Body<S>, sight: f32) -> Neighbours<S> {
-        if self.groups > 1 {
+        if apart.any() {
             self.sum_neighbours::<true>(apart, body, sight)
         } else {
             self.sum_neighbours::<false>(apart, body, sight)
@@ -197,54 +221,69 @@ impl<S: Simd> Bodies<S> {
         let (simd, close, estrangement) =
             (apart.simd(), PERSONAL_SPACE.min(sight), apart.pick(f32::INFINITY, 0.0));
         let (mut offsets, mut crowding) = (Vec2::zero(simd), Vec2::zero(simd));
-        // The loop includes the boid itself, so these sums start by subtracting it.
-        let (mut velocities, mut count) = (-body.velocity, F32::splat(simd, -1.0));
-        // Two plain loops take fewer instructions than `boids`, and this is where most of a step goes.
-        for others in self.crowd.iter() {
-            for lane in others.alive.lanes() {
-                let offset = body.position.to(others.position.get(lane));
+        // The loop includes the boid itself, which is taken off the velocities before it and off the count after it.
+        let (mut velocities, mut count) = (-body.velocity, U32::zero(simd));
+        self.each(
+            #[inline(always)]
+            |other| {
+                let offset = other.position - body.position;
                 let mut square = offset.length_squared();
                 if IN_GROUPS {
                     // One of another group counts as out of sight.
-                    square += estrangement.only(!body.group.eq(others.group.get(lane)));
+                    square += estrangement.only(!body.group.eq(other.group));
                 }
                 let in_sight = square.le(sight * sight);
                 offsets.add_where(in_sight, offset);
-                velocities.add_where(in_sight, Vec2::splat(simd, others.velocity.get(lane)));
-                count.add_where(in_sight, 1.0);
+                velocities.add_where(in_sight, other.velocity);
+                count.count_where(in_sight);
                 crowding.add_where(square.le(close * close), offset);
-            }
-        }
-        let share = 1.0 / count.max(1.0);
+            },
+        );
+        let share = 1.0 / (count.to_real() - 1.0).max(1.0);
         Neighbours { mean_offset: offsets * share, mean_velocity: velocities * share, crowding }
+    }
+
+    /// The mean position of each episode's living agents, and their mean velocity.
+    #[inline(always)]
+    pub fn mean(&self) -> [Vec2<S>; 2] {
+        let [mut positions, mut velocities] = [Vec2::zero(self.count.simd()); 2];
+        self.each(
+            #[inline(always)]
+            |other| {
+                positions.add_where(other.alive, other.position);
+                velocities.add_where(other.alive, other.velocity);
+            },
+        );
+        let share = 1.0 / self.count.to_real().max(1.0);
+        [positions * share, velocities * share]
     }
 
     /// Moves every agent along its course.
     #[inline(always)]
     pub fn advance(&mut self) {
-        for body in self.crowd.iter_mut() {
+        for body in &mut self.blocks {
             body.velocity = body.course.only(body.alive);
             body.position += body.velocity;
             self.odometer.add(body.alive, body.velocity.length());
         }
     }
 
-    /// Of an agent that has left. One that has not reads as crashed.
-    pub fn exit(&self, number: u32) -> Exit {
-        let (body, lane) = self.crowd.at(number as usize);
-        [Exit::Crashed, Exit::Collided, Exit::Home][body.exit.get(lane) as usize]
+    /// `None` if that agent of the episode in a `slot` is alive.
+    pub fn exit(&self, slot: usize, number: usize) -> Option<Exit> {
+        let (body, lane) = self.at(slot, number);
+        (!body.alive.get(lane))
+            .then(|| [Exit::Crashed, Exit::Collided, Exit::Home][body.exit.get(lane) as usize])
     }
 
-    /// Removes some `lanes` of a block, which must be alive, and returns their number.
+    /// Removes some `lanes` of a block, which must be alive.
     #[inline(always)]
-    pub fn remove(&mut self, block: usize, lanes: Mask<S>, exit: Exit) -> u32 {
-        if !lanes.any() {
-            return 0;
+    pub fn remove(&mut self, block: usize, lanes: Mask<S>, exit: Exit) {
+        if lanes.any() {
+            let (body, simd) = (&mut self.blocks[block], lanes.simd());
+            body.alive &= !lanes;
+            body.position = lanes.select(Vec2::splat(simd, NOWHERE), body.position);
+            body.exit = lanes.select(U32::splat(simd, exit as u32), body.exit);
+            self.count -= self.layout.count(lanes);
         }
-        let (body, count) = (&mut self.crowd[block], lanes.count());
-        body.alive &= !lanes;
-        body.exit = lanes.select(U32::splat(lanes.simd(), exit as u32), body.exit);
-        self.count -= count;
-        count
     }
 }

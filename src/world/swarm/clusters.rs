@@ -18,17 +18,6 @@ pub struct Cluster {
 }
 
 impl Cluster {
-    /// The mean position and velocity of one or more `prey`.
-    #[inline(always)]
-    pub fn of(prey: impl Iterator<Item = Boid>) -> Self {
-        let (mut positions, mut velocities, mut count) = (Point::ZERO, Point::ZERO, 0_u32);
-        for prey in prey {
-            (positions, velocities, count) =
-                (positions + prey.position, velocities + prey.velocity, count + 1);
-        }
-        Self::mean(positions, velocities, count)
-    }
-
     #[inline(always)]
     fn mean(positions: Point, velocities: Point, count: u32) -> Self {
         let share = 1.0 / count as f32;
@@ -38,8 +27,6 @@ impl Cluster {
 
 /// Has its full capacity from the start, so splitting allocates nothing.
 pub struct Clustering<S: Simd> {
-    /// The greatest k to try.
-    most: usize,
     /// A compact copy, since k-means reads them many times.
     prey: Vec<Boid>,
     /// Each prey's squared distance from the nearest seed.
@@ -52,40 +39,34 @@ pub struct Clustering<S: Simd> {
 
 impl<S: Simd> Clustering<S> {
     #[inline(always)]
-    pub fn new(simd: S, most: usize, prey: usize) -> Self {
-        // A curve of two points has no elbow.
-        let (most, prey) = if most > 2 { (most, prey) } else { (1, 0) };
-        let labels = vec![U32::zero(simd); prey * most.div_ceil(F32::<S>::WIDTH)];
+    pub fn new(simd: S, prey: usize) -> Self {
         Self {
-            most,
             prey: Vec::with_capacity(prey),
             gaps: vec![0.0; prey],
-            labels,
-            clusters: Vec::with_capacity(most),
+            labels: vec![U32::zero(simd); prey * MAX_CLUSTERS.div_ceil(F32::<S>::WIDTH)],
+            clusters: Vec::with_capacity(MAX_CLUSTERS),
         }
     }
 
-    /// Finds the `clusters` of one or more prey.
+    /// Finds the `clusters` of one or more prey, trying each k up to the `most`.
     #[inline(always)]
-    pub fn split(&mut self, simd: S, boids: impl Iterator<Item = Boid>) {
+    pub fn split(&mut self, simd: S, most: usize, boids: impl Iterator<Item = Boid>) {
         self.clusters.clear();
-        if self.most == 1 {
-            self.clusters.push(Cluster::of(boids));
-        } else {
-            self.prey.clear();
-            self.prey.extend(boids);
-            let place = elbow(&self.inertias(simd)[..self.most]) - 1;
-            self.gather(place / F32::<S>::WIDTH, place % F32::<S>::WIDTH);
+        self.prey.clear();
+        for boid in boids {
+            self.prey.push(boid);
         }
+        let place = elbow(&self.inertias(simd, most)[..most]) - 1;
+        self.gather(place / F32::<S>::WIDTH, place % F32::<S>::WIDTH);
     }
 
     /// Labels the prey for each k from 1, and returns the inertia curve.
     #[inline(always)]
-    fn inertias(&mut self, simd: S) -> [f32; MAX_CLUSTERS] {
+    fn inertias(&mut self, simd: S, most: usize) -> [f32; MAX_CLUSTERS] {
         let prey = &self.prey;
         let seeds = farthest_first(prey, &mut self.gaps);
         let mut inertias = [0.0; MAX_CLUSTERS];
-        let rows = inertias[..self.most].chunks_mut(F32::<S>::WIDTH).zip(self.labels.chunks_mut(prey.len()));
+        let rows = inertias[..most].chunks_mut(F32::<S>::WIDTH).zip(self.labels.chunks_mut(prey.len()));
         for (row, (inertias, labels)) in rows.enumerate() {
             let k = U32::lane_numbers(simd) + (row * F32::<S>::WIDTH + 1) as u32;
             let mut centres = [Vec2::splat(simd, NOWHERE); MAX_CLUSTERS];

@@ -16,32 +16,32 @@ impl<S: Simd> Decides<S, OfPrey> for Simulation<S> {
 
     #[inline(always)]
     fn blocks(&self) -> usize {
-        self.prey.bodies.crowd.len()
+        self.prey.bodies.blocks.len()
     }
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.prey.bodies.crowd[block].alive, Layout::Agents.numbers(self.simd, block))
+        (self.prey.bodies.blocks[block].alive, self.layout.numbers(self.simd, block))
     }
 
     #[inline(always)]
     fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PreyGenes>, &mut NetworkState<S>) {
-        (&mut self.prey.team_lanes, &mut self.prey.bodies.crowd[block].network_state)
+        (&mut self.prey.team_lanes, &mut self.prey.bodies.blocks[block].network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Self::Percept {
-        self.prey.sense(block, &self.predators.bodies, &self.obstacles, self.now)
+        self.prey.sense(block, &self.predators.bodies, &self.obstacles, self.clocks.steps)
     }
 
     #[inline(always)]
     fn observe(&mut self, block: usize, percept: &Self::Percept) -> PreyObservation<S> {
-        self.prey.observe(&self.prey.bodies.crowd[block], percept, &self.predators.bodies)
+        self.prey.observe(&self.prey.bodies.blocks[block], percept, &self.predators.bodies)
     }
 
     #[inline(always)]
     fn act(&mut self, block: usize, percept: &Self::Percept, control: Control<S, PreyAction<S>>) {
-        self.prey.set_course(block, percept, control, &self.obstacles, self.now);
+        self.prey.set_course(block, percept, control, &self.obstacles, &self.clocks);
     }
 }
 
@@ -55,27 +55,27 @@ impl<S: Simd> Decides<S, OfPredators> for Simulation<S> {
 
     #[inline(always)]
     fn blocks(&self) -> usize {
-        self.predators.bodies.crowd.len()
+        self.predators.bodies.blocks.len()
     }
 
     #[inline(always)]
     fn agents(&self, block: usize) -> (Mask<S>, U32<S>) {
-        (self.predators.bodies.crowd[block].alive, Layout::Agents.numbers(self.simd, block))
+        (self.predators.bodies.blocks[block].alive, self.layout.numbers(self.simd, block))
     }
 
     #[inline(always)]
     fn team_lanes(&mut self, block: usize) -> (&mut TeamLanes<S, PredatorGenes>, &mut NetworkState<S>) {
-        (&mut self.predators.team_lanes, &mut self.predators.bodies.crowd[block].network_state)
+        (&mut self.predators.team_lanes, &mut self.predators.bodies.blocks[block].network_state)
     }
 
     #[inline(always)]
     fn sense(&mut self, block: usize, _: &mut Recorder<'_>) -> Self::Percept {
-        self.predators.sense(self.simd, block, &self.obstacles)
+        self.predators.sense(block, &self.obstacles)
     }
 
     #[inline(always)]
     fn observe(&mut self, block: usize, percept: &Self::Percept) -> PredatorObservation<S> {
-        self.predators.observe(&self.predators.bodies.crowd[block], percept, &self.prey.bodies)
+        self.predators.observe(&self.predators.bodies.blocks[block], percept, &self.prey.bodies)
     }
 
     #[inline(always)]

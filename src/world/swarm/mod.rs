@@ -4,6 +4,8 @@
 //! From Lupau, "Target-oriented predator and prey swarm control in obstacle-filled environments". Lengths are in
 //! prey diameters and times in steps. A constant is the poster's or its program's unless it says otherwise; †
 //! marks a rule that only the program has.
+//!
+//! The rules serve either [`Layout`].
 
 mod body;
 mod clusters;
@@ -43,7 +45,14 @@ static SPEC: Spec = Spec::new("swarm", Config::TABLE, PREY, PREDATOR, Metrics::T
     .citation(include_str!("paper.bib"))
     .paper(include_str!("paper.toml"), include_str!("figures.csv"));
 
+#[derive(Default)]
 pub struct Swarm;
+
+impl Small for Swarm {
+    const MOST_AGENTS_A_LANE: f64 = 6.0;
+
+    type Slots<S: Simd> = simulation::Simulation<S>;
+}
 
 impl Vectorised for Swarm {
     type Simulation<S: Simd> = simulation::Simulation<S>;
@@ -56,5 +65,9 @@ impl World for Swarm {
 
     fn play(&self, episode: &mut Episode<'_>) -> Result<Outcome> {
         play(self, episode)
+    }
+
+    fn side_by_side(&self) -> Option<SideBySide> {
+        Some(SideBySide::of::<Self>())
     }
 }

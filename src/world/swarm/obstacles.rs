@@ -1,6 +1,6 @@
 //! The target and the round obstacles: what each side senses of them, and who crashes.
 
-use super::body::{Body, PREY_RADIUS};
+use super::body::{Body, PREDATOR_RADIUS, PREY_RADIUS};
 use crate::world::prelude::*;
 
 /// The centre of the disc that the prey fly to.
@@ -12,34 +12,35 @@ const FIELD_RANGE: f32 = 3.0;
 /// A prey steers away from an obstacle whose surface is within this distance.
 const STEERING_RANGE: f32 = 30.0;
 
-pub struct Obstacle {
-    pub centre: Point,
-    pub radius: f32,
-    // Each range is measured from the centre and squared, so that no test needs a root.
-    field_squared: f32,
-    steering_squared: f32,
-    predator_sight_squared: f32,
-    /// The distance at which a prey touches it, squared.
-    clearance_squared: f32,
+block! {
+    /// One of each episode.
+    pub struct Obstacle<S> {
+        pub centre: Vec2<S>,
+        pub radius: F32<S>,
+        // Each range is measured from the centre and squared, so that no test needs a root.
+        field_squared: F32<S>,
+        steering_squared: F32<S>,
+        predator_sight_squared: F32<S>,
+        /// The distances at which a prey and a predator touch it, squared.
+        clearances_squared: [F32<S>; 2],
+    }
 }
 
-impl Obstacle {
-    pub fn new(centre: Point, radius: f32, predator_sight: f32) -> Self {
-        let squared = |range: f32| (radius + range) * (radius + range);
-        Self {
-            centre,
-            radius,
-            field_squared: squared(FIELD_RANGE),
-            steering_squared: squared(STEERING_RANGE),
-            predator_sight_squared: squared(predator_sight),
-            clearance_squared: squared(PREY_RADIUS),
-        }
-    }
-
-    /// The offset from the centre to each boid.
+impl<S: Simd> Obstacle<S> {
+    /// The same in every lane.
     #[inline(always)]
-    fn offset<S: Simd>(&self, simd: S, body: &Body<S>) -> Vec2<S> {
-        body.position - Vec2::splat(simd, self.centre)
+    pub fn new(simd: S, centre: Point, radius: f32, predator_sight: f32) -> Self {
+        let [field, steering, sight, prey, predator] =
+            [FIELD_RANGE, STEERING_RANGE, predator_sight, PREY_RADIUS, PREDATOR_RADIUS]
+                .map(|range| (radius + range) * (radius + range));
+        Self {
+            centre: Vec2::splat(simd, centre),
+            radius: F32::splat(simd, radius),
+            field_squared: F32::splat(simd, field),
+            steering_squared: F32::splat(simd, steering),
+            predator_sight_squared: F32::splat(simd, sight),
+            clearances_squared: [F32::splat(simd, prey), F32::splat(simd, predator)],
+        }
     }
 }
 
@@ -51,10 +52,11 @@ pub struct Fields<S: Simd> {
 
 /// A spiral turns anticlockwise, but a `directed` one clockwise while its obstacle lies toward the target.
 #[inline(always)]
-pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, directed: Mask<S>) -> Fields<S> {
-    let mut fields = Fields { outward: Vec2::zero(simd), spiral: Vec2::zero(simd) };
+pub fn fields<S: Simd>(obstacles: &[Obstacle<S>], prey: &Body<S>, directed: Mask<S>) -> Fields<S> {
+    let zero = Vec2::zero(prey.alive.simd());
+    let mut fields = Fields { outward: zero, spiral: zero };
     for obstacle in obstacles {
-        let offset = obstacle.offset(simd, prey);
+        let offset = prey.position - obstacle.centre;
         let square = offset.length_squared();
         let near = prey.alive & square.le(obstacle.field_squared);
         if near.any() {
@@ -68,23 +70,23 @@ pub fn fields<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, directed
 
 /// The prey whose `course` is in line with an obstacle, † even one behind them.
 #[inline(always)]
-pub fn in_line<S: Simd>(simd: S, obstacles: &[Obstacle], prey: &Body<S>, course: Vec2<S>) -> Mask<S> {
-    let mut in_line = Mask::zero(simd);
+pub fn in_line<S: Simd>(obstacles: &[Obstacle<S>], prey: &Body<S>, course: Vec2<S>) -> Mask<S> {
+    let mut in_line = Mask::zero(prey.alive.simd());
     for obstacle in obstacles {
-        let offset = obstacle.offset(simd, prey);
+        let offset = prey.position - obstacle.centre;
         let (square, along, across) = (offset.length_squared(), course.dot(offset), course.cross(offset));
         in_line |= square.le(obstacle.steering_squared)
-            & (across * across * square).le(along * along * obstacle.clearance_squared);
+            & (across * across * square).le(along * along * obstacle.clearances_squared[Side::Prey as usize]);
     }
     in_line
 }
 
 /// The push on each predator from the obstacles in its sight.
 #[inline(always)]
-pub fn repulsion<S: Simd>(simd: S, obstacles: &[Obstacle], predator: &Body<S>) -> Vec2<S> {
-    let mut push = Vec2::zero(simd);
+pub fn repulsion<S: Simd>(obstacles: &[Obstacle<S>], predator: &Body<S>) -> Vec2<S> {
+    let mut push = Vec2::zero(predator.alive.simd());
     for obstacle in obstacles {
-        let offset = obstacle.offset(simd, predator);
+        let offset = predator.position - obstacle.centre;
         let square = offset.length_squared();
         let near = predator.alive & square.le(obstacle.predator_sight_squared);
         if near.any() {
@@ -94,13 +96,13 @@ pub fn repulsion<S: Simd>(simd: S, obstacles: &[Obstacle], predator: &Body<S>) -
     push
 }
 
-/// The agents, of this `radius`, that overlap an obstacle.
+/// The agents of this `side` that overlap an obstacle.
 #[inline(always)]
-pub fn crashes<S: Simd>(simd: S, obstacles: &[Obstacle], body: &Body<S>, radius: f32) -> Mask<S> {
-    let mut overlaps = Mask::zero(simd);
+pub fn crashes<S: Simd>(obstacles: &[Obstacle<S>], body: &Body<S>, side: Side) -> Mask<S> {
+    let mut overlaps = Mask::zero(body.alive.simd());
     for obstacle in obstacles {
-        let touch = obstacle.radius + radius;
-        overlaps |= obstacle.offset(simd, body).length_squared().lt(touch * touch);
+        overlaps |=
+            (body.position - obstacle.centre).length_squared().lt(obstacle.clearances_squared[side as usize]);
     }
     body.alive & overlaps
 }

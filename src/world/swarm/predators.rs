@@ -1,11 +1,11 @@
 //! What predators sense, and how they steer.
 
-use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED};
-use super::clusters::Clustering;
+use super::body::{Bodies, Body, Neighbours, TOP_SPEED};
 use super::genes::{ON, PredatorGenes, PredatorLanes};
 use super::network::{CLOSE, FAR, PredatorAction, PredatorObservation, extra, pushed};
 use super::obstacles::{self, Obstacle};
-use super::targeting::{Quarry, nearest_prey};
+use super::settings::Config;
+use super::targeting::{Quarries, Quarry, nearest_prey};
 use crate::world::prelude::*;
 
 /// What each predator senses.
@@ -19,45 +19,41 @@ pub struct Predators<S: Simd> {
     pub bodies: Bodies<S>,
     pub team_lanes: TeamLanes<S, PredatorGenes>,
     pub sight: f32,
-    clustering: Clustering<S>,
+    quarries: Quarries<S>,
 }
 
 impl<S: Simd> Predators<S> {
     #[inline(always)]
-    pub fn new(
-        simd: S,
-        boids: &[Boid],
-        team_lanes: TeamLanes<S, PredatorGenes>,
-        sight: f32,
-        prey: usize,
-    ) -> Self {
-        // Ours. All share one set of clusters, so the first predator's gene holds for a mixed team.
-        let clustering = Clustering::new(simd, team_lanes.genes_of(0).clusters.round() as usize, prey);
-        Self { bodies: Bodies::new(simd, boids), team_lanes, sight, clustering }
-    }
-
-    /// Gives each group of predators a cluster of the `prey`, of which there must be some.
-    #[inline(always)]
-    pub fn share_out(&mut self, simd: S, prey: &Bodies<S>) {
-        if self.bodies.count() > 0 {
-            self.clustering.split(simd, prey.boids());
-            self.bodies.form_groups(self.clustering.clusters.len() as u32);
+    pub fn new(simd: S, layout: Layout, config: &Config, team_lanes: TeamLanes<S, PredatorGenes>) -> Self {
+        Self {
+            bodies: Bodies::new(simd, layout, config.predators as usize),
+            team_lanes,
+            sight: config.predator_sight,
+            quarries: Quarries::new(simd, config.prey as usize),
         }
     }
 
+    /// Gives each group of predators a cluster of the `prey`.
     #[inline(always)]
-    pub fn sense(&self, simd: S, block: usize, obstacles: &[Obstacle]) -> Percept<S> {
-        let body = &self.bodies.crowd[block];
+    pub fn share_out(&mut self, prey: &Bodies<S>) {
+        // Ours. All share one set of clusters, so the first predator's gene holds for a mixed team.
+        let most = prey.layout.turn(0).of(&self.team_lanes.genes(0).clusters);
+        self.quarries.share_out(most, prey, &mut self.bodies);
+    }
+
+    #[inline(always)]
+    pub fn sense(&self, block: usize, obstacles: &[Obstacle<S>]) -> Percept<S> {
+        let body = &self.bodies.blocks[block];
         Percept {
-            quarry: Quarry::of(simd, body, &self.clustering.clusters),
-            neighbours: self.bodies.neighbours(Mask::splat(simd, true), body, self.sight),
-            repulsion: obstacles::repulsion(simd, obstacles, body),
+            quarry: self.quarries.of(body),
+            neighbours: self.bodies.neighbours(!self.bodies.groups.eq(1), body, self.sight),
+            repulsion: obstacles::repulsion(obstacles, body),
         }
     }
 
     #[inline(always)]
     pub fn set_course(&mut self, block: usize, percept: &Percept<S>, control: Control<S, PredatorAction<S>>) {
-        let (body, genes) = (&mut self.bodies.crowd[block], self.team_lanes.genes(block));
+        let (body, genes) = (&mut self.bodies.blocks[block], self.team_lanes.genes(block));
         let mut desired = desired(genes, body, percept);
         if let Some(action) = control.action {
             desired = correct(genes, desired, action, body, percept);

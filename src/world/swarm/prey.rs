@@ -1,10 +1,10 @@
 //! What prey sense, and how they steer.
 
 use super::body::{Bodies, Body, Boid, Neighbours, TOP_SPEED};
-use super::clusters::Cluster;
 use super::genes::{ON, PreyGenes, PreyLanes};
 use super::network::{CLOSE, FAR, PreyAction, PreyObservation, extra, pushed};
 use super::obstacles::{self, Fields, Obstacle, TARGET};
+use super::settings::Config;
 use super::streams;
 use crate::world::prelude::*;
 
@@ -39,51 +39,60 @@ pub struct Percept<S: Simd> {
 pub struct Prey<S: Simd> {
     pub bodies: Bodies<S>,
     /// In the same lanes as the boids.
-    memories: Crowd<S, Memory<S>>,
+    memories: Vec<Memory<S>>,
     pub team_lanes: TeamLanes<S, PreyGenes>,
     pub sight: f32,
     /// Whether any prey may explode.
     explodes: bool,
     /// Of all prey, if one may explode.
-    middle: Point,
+    middle: Vec2<S>,
 }
 
 impl<S: Simd> Prey<S> {
     #[inline(always)]
-    pub fn new(simd: S, boids: &[Boid], team_lanes: TeamLanes<S, PreyGenes>, sight: f32, now: Now) -> Self {
-        let mut memories = Crowd::<S, Memory<S>>::with_capacity(simd, boids.len());
-        let mut stream =
-            team_lanes.all_genes().any(|genes| genes.jump > 0.0).then(|| now.stream(streams::AGENT_SEEDS));
-        for _ in boids {
-            let (memory, lane) = memories.push();
-            if let Some(stream) = &mut stream {
-                memory.rng.seed_lane(lane, stream);
-            }
-        }
-        let mut bodies = Bodies::new(simd, boids);
-        if team_lanes.all_genes().any(|genes| genes.split > 0.0) {
-            bodies.form_groups(2);
-        }
+    pub fn new(simd: S, layout: Layout, config: &Config, team_lanes: TeamLanes<S, PreyGenes>) -> Self {
+        let bodies = Bodies::new(simd, layout, config.prey as usize);
+        let memories = vec![Memory::zero(simd); bodies.blocks.len()];
         let explodes = team_lanes.all_genes().any(|genes| genes.explode > 0.0);
-        Self { bodies, memories, team_lanes, sight, explodes, middle: Point::ZERO }
+        Self { bodies, memories, team_lanes, sight: config.prey_sight, explodes, middle: Vec2::zero(simd) }
     }
 
-    /// Whether a prey has a predator in sight, and genes that react to one.
+    /// Puts `boids` into an empty `slot`, as the two halves of a flock.
+    #[inline(always)]
+    pub fn enter(&mut self, slot: usize, boids: &[Boid], now: Now) {
+        self.bodies.enter(slot, boids);
+        self.bodies.form_groups(slot, 2);
+        let (simd, mut stream) = (self.middle.x.simd(), now.stream(streams::AGENT_SEEDS));
+        for number in 0..boids.len() {
+            let (block, lane) = self.bodies.layout.place::<S>(slot, number);
+            let memory = &mut self.memories[block];
+            *memory = Mask::only(simd, lane).select(Memory::zero(simd), *memory);
+            memory.rng.seed_lane(lane, &mut stream);
+        }
+    }
+
+    /// Whether a prey of a lone episode has a predator in sight, and genes that react to one.
     pub fn is_alarmed(&self, number: u32) -> bool {
-        let (memory, lane) = self.memories.at(number as usize);
-        memory.saw_predator.get(lane)
+        let (block, lane) = self.bodies.layout.place::<S>(0, number as usize);
+        self.memories[block].saw_predator.get(lane)
     }
 
     #[inline(always)]
     pub fn find_middle(&mut self) {
         if self.explodes {
-            self.middle = Cluster::of(self.bodies.boids()).middle;
+            [self.middle, _] = self.bodies.mean();
         }
     }
 
     #[inline(always)]
-    pub fn sense(&self, block: usize, predators: &Bodies<S>, obstacles: &[Obstacle], now: Now) -> Percept<S> {
-        let (body, genes) = (&self.bodies.crowd[block], self.team_lanes.genes(block));
+    pub fn sense(
+        &self,
+        block: usize,
+        predators: &Bodies<S>,
+        obstacles: &[Obstacle<S>],
+        steps: U32<S>,
+    ) -> Percept<S> {
+        let (body, genes) = (&self.bodies.blocks[block], self.team_lanes.genes(block));
         // This comes first because the CPU can do it while the predators' last move is still being computed.
         let neighbours = self.bodies.neighbours(genes.split.gt(0.0), body, self.sight);
         let (sees_predator, to_predators) = self.watch(genes, body, predators);
@@ -92,9 +101,9 @@ impl<S: Simd> Prey<S> {
             to_target: body.position.to(TARGET),
             sees_predator,
             to_predators,
-            to_middle: body.position.to(self.middle),
-            to_other_half: self.other_half(genes, body, now.step),
-            fields: obstacles::fields(body.alive.simd(), obstacles, body, genes.directed.ge(ON)),
+            to_middle: self.middle - body.position,
+            to_other_half: self.other_half(genes, body, steps),
+            fields: obstacles::fields(obstacles, body, genes.directed.ge(ON)),
         }
     }
 
@@ -104,17 +113,17 @@ impl<S: Simd> Prey<S> {
         block: usize,
         percept: &Percept<S>,
         control: Control<S, PreyAction<S>>,
-        obstacles: &[Obstacle],
-        now: Now,
+        obstacles: &[Obstacle<S>],
+        clocks: &Clocks<S>,
     ) {
         let (body, memory, genes) =
-            (&mut self.bodies.crowd[block], &mut self.memories[block], self.team_lanes.genes(block));
+            (&mut self.bodies.blocks[block], &mut self.memories[block], self.team_lanes.genes(block));
         let mut desired = desired(genes, body, memory, percept);
         if let Some(action) = control.action {
             desired = correct(genes, desired, action, body, percept);
         }
         let course = steer_away(genes, body, desired, obstacles).limit(TOP_SPEED);
-        body.course = jump(genes, course, memory, percept.sees_predator, now);
+        body.course = jump(genes, course, memory, percept.sees_predator, clocks);
         if let Some(action) = control.direct_action() {
             let course = pushed(body.velocity, body.velocity, action.push).limit(TOP_SPEED);
             body.course = control.direct.select(course, body.course);
@@ -126,11 +135,14 @@ impl<S: Simd> Prey<S> {
     pub fn observe(&self, body: &Body<S>, percept: &Percept<S>, predators: &Bodies<S>) -> PreyObservation<S> {
         let (simd, sight, axes) = (body.alive.simd(), self.sight, LocalAxes::along(body.velocity));
         let (mut threats, mut close, reach) = (Nearby::new(simd), Nearby::new(simd), CLOSE.min(sight));
-        for predator in predators.boids() {
-            let offset = body.position.to(predator.position);
-            threats.add(body.within(sight, predator.position), offset, sight);
-            close.add(body.within(reach, predator.position), offset, reach);
-        }
+        predators.each(
+            #[inline(always)]
+            |predator| {
+                let offset = predator.position - body.position;
+                threats.add(body.alive & offset.length_squared().le(sight * sight), offset, sight);
+                close.add(body.alive & offset.length_squared().le(reach * reach), offset, reach);
+            },
+        );
         PreyObservation {
             speed: body.velocity.length(),
             target: nearness(percept.to_target.length(), FAR),
@@ -150,29 +162,38 @@ impl<S: Simd> Prey<S> {
         let (simd, watching) = (body.alive.simd(), body.alive & genes.heeds_predators);
         let (mut sees_any, mut offsets) = (Mask::zero(simd), Vec2::zero(simd));
         if watching.any() {
-            for predator in predators.boids() {
-                let offset = body.position.to(predator.position);
-                let sees = offset.length_squared().le(self.sight * self.sight);
-                sees_any |= sees;
-                offsets.add_where(sees, offset);
-            }
+            predators.each(
+                #[inline(always)]
+                |predator| {
+                    let offset = predator.position - body.position;
+                    let sees = offset.length_squared().le(self.sight * self.sight);
+                    sees_any |= sees;
+                    offsets.add_where(sees, offset);
+                },
+            );
         }
         (sees_any & watching, offsets)
     }
 
     /// The mean offset to the prey of the other half, while the halves push apart.
     #[inline(always)]
-    fn other_half(&self, genes: &PreyLanes<S>, body: &Body<S>, step: u32) -> Vec2<S> {
-        let (simd, splitting) = (body.alive.simd(), genes.split.gt(0.0) & genes.split_steps.ge(step as f32));
+    fn other_half(&self, genes: &PreyLanes<S>, body: &Body<S>, steps: U32<S>) -> Vec2<S> {
+        let (simd, splitting) =
+            (body.alive.simd(), genes.split.gt(0.0) & genes.split_steps.ge(steps.to_real()));
         let (mut offsets, mut count) = (Vec2::zero(simd), F32::zero(simd));
         if !splitting.any() {
             return offsets;
         }
-        for other in self.bodies.boids().filter(|other| other.number >= FIRST_REPELLENT) {
-            let repels = !body.group.eq(other.group) & body.within(SPLIT_RANGE, other.position);
-            offsets += body.position.to(other.position).only(repels);
-            count += repels.pick(1.0, 0.0);
-        }
+        self.bodies.each(
+            #[inline(always)]
+            |other| {
+                let offset = other.position - body.position;
+                let is_near = offset.length_squared().le(SPLIT_RANGE * SPLIT_RANGE);
+                let repels = is_near & !body.group.eq(other.group) & (other.number >= FIRST_REPELLENT);
+                offsets.add_where(repels, offset);
+                count.add_where(repels, 1.0);
+            },
+        );
         offsets.only(splitting) * (1.0 / count.max(1.0))
     }
 }
@@ -213,12 +234,12 @@ fn steer_away<S: Simd>(
     genes: &PreyLanes<S>,
     body: &Body<S>,
     course: Vec2<S>,
-    obstacles: &[Obstacle],
+    obstacles: &[Obstacle<S>],
 ) -> Vec2<S> {
     if obstacles.is_empty() || !genes.steer_away.gt(0.0).any() {
         return course;
     }
-    let in_line = obstacles::in_line(body.alive.simd(), obstacles, body, course);
+    let in_line = obstacles::in_line(obstacles, body, course);
     in_line.select(course.turned(genes.swerve.x, genes.swerve.y), course)
 }
 
@@ -229,12 +250,12 @@ fn jump<S: Simd>(
     mut course: Vec2<S>,
     memory: &Memory<S>,
     sees_predator: Mask<S>,
-    now: Now,
+    clocks: &Clocks<S>,
 ) -> Vec2<S> {
     let jumps = sees_predator & !memory.saw_predator & genes.jump.gt(0.0);
     if jumps.any() {
-        let x = memory.rng.uniform(now.key(streams::JUMP_X));
-        let y = memory.rng.uniform(now.key(streams::JUMP_Y));
+        let x = memory.rng.uniform(clocks.keys(streams::JUMP_X));
+        let y = memory.rng.uniform(clocks.keys(streams::JUMP_Y));
         course.add_where(jumps, Vec2 { x, y }.unit() * genes.jump);
     }
     course

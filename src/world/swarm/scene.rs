@@ -32,7 +32,8 @@ const TARGET_AREA: Term = term("target", "the prey's home, deadly to predators")
 impl<S: Simd> Visible for Simulation<S> {
     fn scene_spec(&self) -> SceneSpec {
         let obstacles = self.obstacles.iter();
-        let obstacles = obstacles.map(|one| Region::disc(OBSTACLE, Effect::Blocks, one.centre, one.radius));
+        let obstacles =
+            obstacles.map(|one| Region::disc(OBSTACLE, Effect::Blocks, one.centre.get(0), one.radius.get(0)));
         SceneSpec {
             unit: "prey diameters",
             extent: FIELD.map(on_floor),
@@ -51,18 +52,18 @@ impl<S: Simd> Visible for Simulation<S> {
         let agent = |side, boid: Boid| {
             Agent::flat(side, boid.number, boid.position, boid.velocity).moving(on_floor(boid.velocity))
         };
-        for boid in self.prey.bodies.boids() {
+        for boid in self.prey.bodies.boids(0) {
             scene.agents.push(agent(Side::Prey, boid).in_state([self.prey.is_alarmed(boid.number)]));
         }
-        scene.agents.extend(self.predators.bodies.boids().map(|boid| agent(Side::Predator, boid)));
+        scene.agents.extend(self.predators.bodies.boids(0).map(|boid| agent(Side::Predator, boid)));
     }
 
     fn fate(&self, side: Side, id: u32) -> Fate {
-        match (side, side.arrange(&self.prey.bodies, &self.predators.bodies).0.exit(id)) {
-            (_, Exit::Crashed) => CRASHED,
-            (Side::Prey, Exit::Collided) => CAUGHT,
-            (Side::Predator, Exit::Collided) => RAMMED,
-            (_, Exit::Home) => HOME,
+        match (side, side.arrange(&self.prey.bodies, &self.predators.bodies).0.exit(0, id as usize)) {
+            (_, Some(Exit::Crashed) | None) => CRASHED,
+            (Side::Prey, Some(Exit::Collided)) => CAUGHT,
+            (Side::Predator, Some(Exit::Collided)) => RAMMED,
+            (_, Some(Exit::Home)) => HOME,
         }
     }
 }

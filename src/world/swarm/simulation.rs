@@ -1,8 +1,8 @@
-//! The state of an episode, and the order of a step.
+//! The state of the episodes, and the order of a step.
 
 use std::f32::consts::SQRT_2;
 
-use super::body::{Exit, PREDATOR_RADIUS, PREY_RADIUS, TOP_SPEED, TOUCH};
+use super::body::{Exit, PREY_RADIUS, TOP_SPEED, TOUCH};
 use super::genes::{LONGEST_JUMP, PredatorGenes, PreyGenes};
 use super::metrics::Counts;
 use super::obstacles::{Obstacle, TARGET, TARGET_RADIUS, crashes};
@@ -15,19 +15,72 @@ use crate::world::prelude::*;
 /// Every list has its full capacity from the start, so a step allocates nothing.
 pub struct Simulation<S: Simd> {
     pub simd: S,
-    pub now: Now,
+    pub layout: Layout,
+    pub clocks: Clocks<S>,
     pub config: Config,
-    pub counts: Counts,
-    catches: Catches,
-    pub obstacles: Vec<Obstacle>,
+    /// By slot.
+    catches: Vec<Catches>,
+    pub obstacles: Vec<Obstacle<S>>,
     pub prey: Prey<S>,
     pub predators: Predators<S>,
+}
+
+impl<S: Simd> Slotted<S> for Simulation<S> {
+    #[inline(always)]
+    fn empty(setup: Setup<'_, S, Self>, layout: Layout) -> Self {
+        let Setup { simd, config, prey_team, predator_team, .. } = setup;
+        Self {
+            simd,
+            layout,
+            clocks: Clocks::new(simd, layout),
+            config,
+            catches: (0..layout.slots::<S>()).map(|_| Catches::new(config.predators as usize)).collect(),
+            obstacles: vec![Obstacle::zero(simd); config.obstacles as usize],
+            prey: Prey::new(simd, layout, &config, prey_team),
+            predators: Predators::new(simd, layout, &config, predator_team),
+        }
+    }
+
+    fn enter(&mut self, slot: usize, seed: u64) -> Result<()> {
+        self.populate(slot, seed, &Start::draw(&self.config, Now { seed, step: 0 }));
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn finished(&self) -> Mask<S> {
+        self.clocks.playing & (self.clocks.steps.eq(self.config.steps) | self.prey.bodies.count.eq(0))
+    }
+
+    #[inline(always)]
+    fn living(&self) -> U32<S> {
+        self.prey.bodies.count + self.predators.bodies.count
+    }
+
+    fn outcome(&self, slot: usize, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
+        let lanes = self.layout.lanes(self.simd, slot);
+        let distances = [&self.prey.bodies, &self.predators.bodies].map(|side| side.odometer.total_in(lanes));
+        self.counts(slot)
+            .metrics(&self.config, self.clocks.now(slot).step, distances)
+            .outcome(agent_steps)
+            .with_agents(Side::Prey, (0..self.config.prey as usize).map(|number| self.success(slot, number)))
+            .with_agents(Side::Predator, self.catches[slot].totals())
+    }
+
+    #[inline(always)]
+    fn leave(&mut self, slot: usize) {
+        self.clocks.stop(slot);
+        for side in [&mut self.prey.bodies, &mut self.predators.bodies] {
+            for block in 0..side.blocks.len() {
+                side.remove(block, side.blocks[block].alive & !self.clocks.playing, Exit::Crashed);
+            }
+        }
+    }
 }
 
 impl<S: Simd> Timed<S> for Simulation<S> {
     #[inline(always)]
     fn time(&self, id: StreamId) -> (U32<S>, LaneKeys<S>) {
-        (U32::splat(self.simd, self.now.step), self.now.key(id).spread(self.simd))
+        (self.clocks.steps, self.clocks.keys(id))
     }
 }
 
@@ -40,8 +93,12 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn begin(setup: Setup<'_, S, Self>) -> Result<Self> {
-        let start = Start::draw(&setup.config, setup.now);
-        Ok(Self::new(setup, start))
+        Self::alone(setup)
+    }
+
+    #[inline(always)]
+    fn step(&mut self, recorder: &mut Recorder<'_>) -> Result<()> {
+        shared_step(self.simd, self, recorder)
     }
 
     #[inline(always)]
@@ -53,7 +110,7 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     #[inline(always)]
     fn between_decisions(&mut self) {
         self.prey.bodies.advance();
-        self.predators.share_out(self.simd, &self.prey.bodies);
+        self.predators.share_out(&self.prey.bodies);
     }
 
     #[inline(always)]
@@ -62,24 +119,24 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
         self.crash();
         self.ram();
         self.arrive();
-        self.now.step += 1;
+        self.clocks.tick();
         Ok(())
     }
 
     #[inline(always)]
     fn is_out_of_time(&self) -> bool {
-        self.now.step == self.config.steps
+        self.clocks.now(0).step == self.config.steps
     }
 
     #[inline(always)]
     fn is_decided(&self) -> bool {
-        self.prey.bodies.count() == 0
+        self.prey.bodies.count.get(0) == 0
     }
 
     fn earned(&self, side: Side, agent: usize) -> f64 {
         match side {
-            Side::Prey => self.success(agent as u32),
-            Side::Predator => self.catches.of(agent),
+            Side::Prey => self.success(0, agent),
+            Side::Predator => self.catches[0].of(agent),
         }
     }
 
@@ -94,53 +151,53 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
 
     #[inline(always)]
     fn agents_alive(&self) -> usize {
-        (self.prey.bodies.count() + self.predators.bodies.count()) as usize
+        self.living().get(0) as usize
     }
 
-    fn end(&mut self, _: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        self.counts
-            .metrics(
-                &self.config,
-                self.now.step,
-                [&self.prey.bodies, &self.predators.bodies].map(|side| side.odometer.total()),
-            )
-            .outcome(agent_steps)
-            .with_agents(Side::Prey, (0..self.config.prey).map(|number| self.success(number)))
-            .with_agents(Side::Predator, self.catches.totals())
+    fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
+        self.outcome(0, recorder, agent_steps)
     }
 }
 
 impl<S: Simd> Simulation<S> {
-    #[inline(always)]
-    pub fn new(setup: Setup<'_, S, Self>, Start { prey, predators, obstacles }: Start) -> Self {
-        let Setup { simd, now, config, prey_team, predator_team, .. } = setup;
-        Self {
-            simd,
-            now,
-            config,
-            counts: Counts::default(),
-            catches: Catches::new(predators.len()),
-            obstacles,
-            prey: Prey::new(simd, &prey, prey_team, config.prey_sight, now),
-            predators: Predators::new(simd, &predators, predator_team, config.predator_sight, prey.len()),
-        }
+    /// Begins an episode in an empty `slot`, from a `start` that has as much of everything as the settings say.
+    pub fn populate(&mut self, slot: usize, seed: u64, start: &Start) {
+        outlined(
+            self.simd,
+            #[inline(always)]
+            || {
+                self.clocks.start(slot, seed);
+                self.catches[slot].clear();
+                self.prey.enter(slot, &start.prey, self.clocks.now(slot));
+                self.predators.bodies.enter(slot, &start.predators);
+                for (obstacle, &(centre, radius)) in self.obstacles.iter_mut().zip(&start.obstacles) {
+                    let new = Obstacle::new(self.simd, centre, radius, self.config.predator_sight);
+                    *obstacle = self.layout.lanes(self.simd, slot).select(new, *obstacle);
+                }
+            },
+        );
     }
 
-    fn success(&self, prey: u32) -> f64 {
-        f64::from(self.prey.bodies.exit(prey) == Exit::Home)
+    /// Those of the episode in a `slot`, so far.
+    pub fn counts(&self, slot: usize) -> Counts {
+        let exits = (0..self.config.prey as usize).map(|number| self.prey.bodies.exit(slot, number));
+        let count = |exit| exits.clone().filter(|&own| own == Some(exit)).count() as u32;
+        Counts { home: count(Exit::Home), caught: count(Exit::Collided), crashed: count(Exit::Crashed) }
+    }
+
+    fn success(&self, slot: usize, prey: usize) -> f64 {
+        f64::from(self.prey.bodies.exit(slot, prey) == Some(Exit::Home))
     }
 
     #[inline(always)]
     fn crash(&mut self) {
         let (prey, predators) = (&mut self.prey.bodies, &mut self.predators.bodies);
-        for block in 0..prey.crowd.len() {
-            let lanes = crashes(self.simd, &self.obstacles, &prey.crowd[block], PREY_RADIUS);
-            self.counts.crashed += prey.remove(block, lanes, Exit::Crashed);
+        for block in 0..prey.blocks.len() {
+            prey.remove(block, crashes(&self.obstacles, &prey.blocks[block], Side::Prey), Exit::Crashed);
         }
-        for block in 0..predators.crowd.len() {
-            let body = &predators.crowd[block];
-            let lanes = crashes(self.simd, &self.obstacles, body, PREDATOR_RADIUS)
-                | body.within(TARGET_RADIUS, TARGET);
+        for block in 0..predators.blocks.len() {
+            let body = &predators.blocks[block];
+            let lanes = crashes(&self.obstacles, body, Side::Predator) | body.within(TARGET_RADIUS, TARGET);
             predators.remove(block, lanes, Exit::Crashed);
         }
     }
@@ -148,25 +205,27 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn ram(&mut self) {
         let (prey, predators, mut any) = (&mut self.prey.bodies, &mut self.predators.bodies, false);
-        for body in predators.crowd.iter_mut() {
-            body.collides = body.touching(self.simd, prey);
+        for body in &mut predators.blocks {
+            body.collides = body.touching(prey);
             any |= body.collides.any();
         }
         if any {
-            for block in 0..prey.crowd.len() {
-                let lanes = prey.crowd[block].touching(self.simd, predators);
+            for block in 0..prey.blocks.len() {
+                let lanes = prey.blocks[block].touching(predators);
                 for lane in lanes.lanes() {
-                    for (index, body) in predators.crowd.iter().enumerate() {
-                        let touch = body.collides
-                            & body.position.nearer_than(TOUCH, prey.crowd[block].position.get(lane));
-                        touch.lanes().for_each(|lane| self.catches.join(predators.crowd.place(index, lane)));
+                    let (slot, position) = (self.layout.slot(lane), prey.blocks[block].position.get(lane));
+                    for (index, body) in predators.blocks.iter().enumerate() {
+                        let rams = body.collides & body.position.nearer_than(TOUCH, position);
+                        for lane in (rams & self.layout.lanes(self.simd, slot)).lanes() {
+                            self.catches[slot].join(self.layout.numbers(self.simd, index).get(lane) as usize);
+                        }
                     }
-                    self.catches.share();
+                    self.catches[slot].share();
                 }
-                self.counts.caught += prey.remove(block, lanes, Exit::Collided);
+                prey.remove(block, lanes, Exit::Collided);
             }
-            for block in 0..predators.crowd.len() {
-                predators.remove(block, predators.crowd[block].collides, Exit::Collided);
+            for block in 0..predators.blocks.len() {
+                predators.remove(block, predators.blocks[block].collides, Exit::Collided);
             }
         }
     }
@@ -174,9 +233,8 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn arrive(&mut self) {
         let prey = &mut self.prey.bodies;
-        for block in 0..prey.crowd.len() {
-            let lanes = prey.crowd[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET);
-            self.counts.home += prey.remove(block, lanes, Exit::Home);
+        for block in 0..prey.blocks.len() {
+            prey.remove(block, prey.blocks[block].within(TARGET_RADIUS - PREY_RADIUS, TARGET), Exit::Home);
         }
     }
 }

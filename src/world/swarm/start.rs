@@ -1,7 +1,6 @@
 //! Where everything is when an episode starts.
 
 use super::body::Boid;
-use super::obstacles::Obstacle;
 use super::settings::Config;
 use super::streams;
 use crate::world::prelude::*;
@@ -31,21 +30,23 @@ fn between((low, high): (f32, f32), stream: &mut Stream) -> f32 {
 pub struct Start {
     pub prey: Vec<Boid>,
     pub predators: Vec<Boid>,
-    pub obstacles: Vec<Obstacle>,
+    /// The centre and radius of each.
+    pub obstacles: Vec<(Point, f32)>,
 }
 
 impl Start {
     /// † Every draw is uniform.
     pub fn draw(config: &Config, now: Now) -> Self {
         let side = |count: u32, start: &Area, mut stream: Stream| {
-            let boid = |number| Boid::new(number, start.draw(&mut stream), START_VELOCITY.draw(&mut stream));
+            let boid = |number| Boid {
+                number,
+                position: start.draw(&mut stream),
+                velocity: START_VELOCITY.draw(&mut stream),
+            };
             (0..count).map(boid).collect()
         };
         let mut stream = now.stream(streams::OBSTACLES);
-        let obstacle = |_| {
-            let centre = OBSTACLE_CENTRES.draw(&mut stream);
-            Obstacle::new(centre, between(OBSTACLE_RADII, &mut stream), config.predator_sight)
-        };
+        let obstacle = |_| (OBSTACLE_CENTRES.draw(&mut stream), between(OBSTACLE_RADII, &mut stream));
         Self {
             prey: side(config.prey, &PREY_START, now.stream(streams::PREY)),
             predators: side(config.predators, &PREDATOR_START, now.stream(streams::PREDATORS)),

@@ -2,9 +2,13 @@
 //! the target is the disc that the prey fly to.
 
 use super::body::{Bodies, Body};
-use super::clusters::Cluster;
+use super::clusters::Clustering;
+use super::genes::MAX_CLUSTERS;
 use super::obstacles::TARGET;
 use crate::world::prelude::*;
+
+/// From this value the gene `clusters` rounds to three. With fewer, the curve of inertias has no elbow.
+const SPLITS: f32 = 2.5;
 
 /// How the prey that each predator hunts lie and move.
 pub struct Quarry<S: Simd> {
@@ -15,20 +19,61 @@ pub struct Quarry<S: Simd> {
     pub drift: F32<S>,
 }
 
-impl<S: Simd> Quarry<S> {
-    /// Group i hunts cluster i.
+block! {
+    /// A cluster of prey in each episode.
+    struct Hunted<S> {
+        middle: Vec2<S>,
+        velocity: Vec2<S>,
+        /// The direction from the middle to the target.
+        homeward: Vec2<S>,
+    }
+}
+
+/// The clusters that the groups of predators hunt. Group i hunts cluster i.
+pub struct Quarries<S: Simd> {
+    clusters: [Hunted<S>; MAX_CLUSTERS],
+    /// The most that any episode has.
+    count: usize,
+    clustering: Clustering<S>,
+}
+
+impl<S: Simd> Quarries<S> {
     #[inline(always)]
-    pub fn of(simd: S, body: &Body<S>, clusters: &[Cluster]) -> Self {
-        let mut middle = Vec2::splat(simd, clusters[0].middle);
-        let mut velocity = Vec2::splat(simd, clusters[0].velocity);
-        for (group, cluster) in (1..).zip(&clusters[1..]) {
-            let hunts = body.group.eq(group);
-            middle = hunts.select(Vec2::splat(simd, cluster.middle), middle);
-            velocity = hunts.select(Vec2::splat(simd, cluster.velocity), velocity);
+    pub fn new(simd: S, prey: usize) -> Self {
+        Self { clusters: Lanes::zero(simd), count: 1, clustering: Clustering::new(simd, prey) }
+    }
+
+    /// Splits each episode's `prey` into as many clusters as the gene `most` allows, and its `predators` into as many groups.
+    #[inline(always)]
+    pub fn share_out(&mut self, most: F32<S>, prey: &Bodies<S>, predators: &mut Bodies<S>) {
+        let (simd, layout) = (most.simd(), prey.layout);
+        [self.clusters[0].middle, self.clusters[0].velocity] = prey.mean();
+        self.count = 1;
+        for slot in layout.slots_among(most.ge(SPLITS) & !prey.count.eq(0) & !predators.count.eq(0)) {
+            self.clustering.split(simd, most.get(slot).round() as usize, prey.boids(slot));
+            let (found, lanes) = (&self.clustering.clusters, layout.lanes(simd, slot));
+            for (hunted, found) in self.clusters.iter_mut().zip(found) {
+                hunted.middle = lanes.select(Vec2::splat(simd, found.middle), hunted.middle);
+                hunted.velocity = lanes.select(Vec2::splat(simd, found.velocity), hunted.velocity);
+            }
+            predators.form_groups(slot, found.len() as u32);
+            self.count = self.count.max(found.len());
         }
-        let offset = middle - body.position;
-        let (line_of_sight, homeward) = (offset.unit(), middle.to(TARGET).unit());
-        Self { offset, line_of_sight, drift: velocity.dot(homeward) * line_of_sight.cross(homeward) }
+        for hunted in &mut self.clusters[..self.count] {
+            hunted.homeward = hunted.middle.to(TARGET).unit();
+        }
+    }
+
+    #[inline(always)]
+    pub fn of(&self, predator: &Body<S>) -> Quarry<S> {
+        let mut hunted = self.clusters[0];
+        for group in 1..self.count {
+            hunted = predator.group.eq(group as u32).select(self.clusters[group], hunted);
+        }
+        let Hunted { middle, velocity, homeward } = hunted;
+        let offset = middle - predator.position;
+        let line_of_sight = offset.unit();
+        Quarry { offset, line_of_sight, drift: velocity.dot(homeward) * line_of_sight.cross(homeward) }
     }
 }
 
@@ -40,16 +85,19 @@ pub fn nearest_prey<S: Simd>(body: &Body<S>, prey: &Bodies<S>) -> (Vec2<S>, Vec2
     let (axes, has_preference) = (LocalAxes::along(body.velocity), preference.exists());
     let (mut least, mut to_prey, mut drift) =
         (F32::splat(simd, f32::INFINITY), Vec2::zero(simd), Vec2::zero(simd));
-    for boid in prey.boids() {
-        let (offset, velocity) = (body.position.to(boid.position), Vec2::splat(simd, boid.velocity));
-        let mut square = offset.length_squared();
-        if has_preference {
-            square *= preference.factor_in_plane(axes, offset, velocity);
-        }
-        let nearer = square.lt(least);
-        least = least.min(square);
-        to_prey = nearer.select(offset, to_prey);
-        drift = nearer.select(velocity, drift);
-    }
+    prey.each(
+        #[inline(always)]
+        |prey| {
+            let offset = prey.position - body.position;
+            let mut square = offset.length_squared();
+            if has_preference {
+                square *= preference.factor_in_plane(axes, offset, prey.velocity);
+            }
+            let nearer = square.lt(least);
+            least = least.min(square);
+            to_prey = nearer.select(offset, to_prey);
+            drift = nearer.select(prey.velocity, drift);
+        },
+    );
     (to_prey, drift)
 }

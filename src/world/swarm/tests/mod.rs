@@ -8,7 +8,6 @@ use super::Swarm;
 use super::body::Boid;
 use super::clusters::{Clustering, elbow};
 use super::metrics::Counts;
-use super::obstacles::Obstacle;
 use super::simulation::Simulation;
 use super::start::Start;
 use crate::simd::{InstructionSet, Kernel};
@@ -36,18 +35,17 @@ impl Situation<'_> {
     fn after(self, steps: u32) -> After {
         let case = TestCase::new(&Swarm).zero_genes().set_all(self.genes);
         let case = if self.has_networks { case.with_networks() } else { case };
-        let setup = case.setup::<Simulation<_>>();
-        let obstacle =
-            |&[x, y, radius]: &[f32; 3]| Obstacle::new(Point::new(x, y), radius, setup.config.predator_sight);
-        let obstacles = self.obstacles.iter().map(obstacle).collect();
-        let mut swarm = Simulation::new(
-            setup,
-            Start { prey: boids(self.prey), predators: boids(self.predators), obstacles },
-        );
+        let (prey, predators) = (boids(self.prey), boids(self.predators));
+        let obstacles =
+            Vec::from_iter(self.obstacles.iter().map(|&[x, y, radius]| (Point::new(x, y), radius)));
+        let case =
+            case.set("prey", prey.len()).set("predators", predators.len()).set("obstacles", obstacles.len());
+        let mut swarm = Simulation::empty(case.setup(), Layout::Agents);
+        swarm.populate(0, 1, &Start { prey, predators, obstacles });
         play_steps(&mut swarm, steps);
         After {
-            prey: swarm.prey.bodies.boids().collect(),
-            predators: swarm.predators.bodies.boids().collect(),
+            prey: swarm.prey.bodies.boids(0).collect(),
+            predators: swarm.predators.bodies.boids(0).collect(),
             swarm,
         }
     }
@@ -59,8 +57,11 @@ fn assert_velocity(agent: Boid, x: f32, y: f32) {
 }
 
 fn boids(agents: &[[f32; 4]]) -> Vec<Boid> {
-    let boid =
-        |(number, &[x, y, u, v]): (u32, &[f32; 4])| Boid::new(number, Point::new(x, y), Point::new(u, v));
+    let boid = |(number, &[x, y, u, v]): (u32, &[f32; 4])| Boid {
+        number,
+        position: Point::new(x, y),
+        velocity: Point::new(u, v),
+    };
     (0..).zip(agents).map(boid).collect()
 }
 

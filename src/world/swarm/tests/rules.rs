@@ -147,7 +147,7 @@ fn crashes_come_before_ramming_and_ramming_before_arrival() {
         ..Situation::default()
     };
     let After { prey, predators, swarm } = situation.after(1);
-    assert_eq!(swarm.counts, Counts { home: 1, caught: 3, crashed: 1 });
+    assert_eq!(swarm.counts(0), Counts { home: 1, caught: 3, crashed: 1 });
     let numbers = |side: Vec<Boid>| side.iter().map(|agent| agent.number).collect::<Vec<_>>();
     assert_eq!([numbers(prey), numbers(predators)], [[5], [0]]);
 }

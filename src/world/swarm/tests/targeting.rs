@@ -25,8 +25,8 @@ impl Kernel for Middles<'_> {
     #[inline(always)]
     fn run<S: Simd>(self, simd: S) -> Vec<f32> {
         let prey = boids(&self.0.iter().map(|&x| still(x, 0.0)).collect::<Vec<_>>());
-        let mut clustering = Clustering::new(simd, self.1, prey.len());
-        clustering.split(simd, prey.into_iter());
+        let mut clustering = Clustering::new(simd, prey.len());
+        clustering.split(simd, self.1, prey.into_iter());
         clustering.clusters.iter().map(|cluster| cluster.middle.x).collect()
     }
 }
