@@ -1,7 +1,9 @@
 //! Playing batches of episodes on a pool of threads, and on other ranks if there are any.
 
+use std::panic::resume_unwind;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
+use std::thread;
 use std::time::Instant;
 
 use ndarray::{Array2, Axis};
@@ -154,6 +156,25 @@ impl Evaluator {
         all.into_iter().collect()
     }
 
+    /// Does two pieces of work at once, so that the episodes of each fill the threads while the other has none to give them.
+    /// If both fail, the error is the first one's.
+    pub(crate) fn join<A, B: Send>(
+        &self,
+        first: impl FnOnce() -> Result<A>,
+        second: impl FnOnce() -> Result<B> + Send,
+    ) -> Result<(A, B)> {
+        if self.threads() == 1 {
+            return Ok((first()?, second()?));
+        }
+        thread::scope(|scope| {
+            let second = thread::Builder::new()
+                .spawn_scoped(scope, second)
+                .map_err(|cause| Error::failure(format!("cannot start a thread: {cause}")))?;
+            let (first, second) = (first(), second.join().unwrap_or_else(|panic| resume_unwind(panic)));
+            Ok((first?, second?))
+        })
+    }
+
     fn run(
         &self,
         batch: &Batch<'_>,
@@ -195,5 +216,5 @@ impl Evaluator {
 
 /// Those that this process may use.
 pub fn cores() -> usize {
-    std::thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
+    thread::available_parallelism().map_or(1, |cores| cores.get().min(MAX_THREADS))
 }

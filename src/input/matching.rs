@@ -8,12 +8,16 @@ const MOST_COMPARED: usize = 100;
 
 /// The name in lower case, with `_` for `-`, and without spaces around it.
 pub fn fold(name: &str) -> String {
-    name.trim().to_lowercase().replace('-', "_")
+    folded(name).collect()
+}
+
+fn folded(name: &str) -> impl Iterator<Item = char> {
+    name.trim().chars().flat_map(char::to_lowercase).map(|letter| if letter == '-' { '_' } else { letter })
 }
 
 /// Whether two names are equal apart from letter case, `-` for `_`, and spaces around them.
 pub fn same_name(a: &str, b: &str) -> bool {
-    fold(a) == fold(b)
+    folded(a).eq(folded(b))
 }
 
 /// The place of `typed` among `known`.

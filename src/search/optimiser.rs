@@ -7,7 +7,7 @@ use super::space::centre;
 use crate::world::Setting;
 
 /// A search in progress.
-pub trait Optimiser {
+pub trait Optimiser: Sync {
     /// The genomes to score next, one a row. Asking changes nothing, so a generation can be abandoned.
     fn ask(&self) -> ArrayView2<'_, f64>;
 

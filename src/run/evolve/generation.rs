@@ -43,6 +43,8 @@ struct Validation {
 impl Evolution {
     /// Plays the next generation against its opponents, and its winner against the fixed ones on fresh seeds. `all` has every
     /// side that evolves, and `next_round` this one's part of a round of a league that begins afterwards.
+    ///
+    /// Where the winner does not depend on the generation's scores, it plays at the same time.
     pub(super) fn play(
         &self,
         experiment: &Experiment,
@@ -57,24 +59,39 @@ impl Evolution {
         let genomes = evolving.policies_at(optimiser.ask().rows());
         let seeds = experiment.seeds(Purpose::Training, generation, sizes.episodes);
         let panel = &self.panel(experiment, all);
-        let (scores, effort) = evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds)?;
-        let fitness = fitnesses(scores.view());
-        let ranking = ranking(&fitness);
-        let episodes = state.training_episodes + effort.episodes;
-        let shortlisted = experiment.choice(evolving, episodes).candidates.min(ranking.len());
-        let leaders = evolving.scoring.leaders(&**optimiser, &ranking[..shortlisted]);
-        let leaders = evolving.policies_at(leaders.iter().map(|point| point.view()));
-
-        let validation = self.validate(scorer, &leaders[0])?;
-        let findings = match next_round {
-            Some(findings) => findings,
-            None => self.study_opponents(scorer, all, panel, &leaders[0], effort.episodes)?,
+        let train = || evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds);
+        let follow_up = |winner: &Policy| {
+            let study = || match next_round {
+                Some(findings) => Ok(findings),
+                None => self.study_opponents(scorer, all, panel, winner),
+            };
+            let validate = || self.validate(scorer, winner);
+            // Unless cases are drawn, there is nothing to study.
+            if panel.draws.is_some() { evaluator.join(validate, study) } else { Ok((validate()?, study()?)) }
         };
+        let ((scores, effort), leaders, (validation, findings)) =
+            match evolving.scoring.foregone_winner(&**optimiser) {
+                Some(point) => {
+                    let leaders = evolving.policies_at([point.view()]);
+                    let (trained, followed_up) = evaluator.join(train, || follow_up(&leaders[0]))?;
+                    (trained, leaders, followed_up)
+                }
+                None => {
+                    let (scores, effort) = train()?;
+                    let count =
+                        experiment.choice(evolving, state.training_episodes + effort.episodes).candidates;
+                    let fittest = ranking(&fitnesses(scores.view())).into_iter().take(count);
+                    let leaders = Vec::from_iter(fittest.map(|place| genomes[place].clone()));
+                    let followed_up = follow_up(&leaders[0])?;
+                    ((scores, effort), leaders, followed_up)
+                }
+            };
+        let fitness = fitnesses(scores.view());
         let present = Vec::from_iter(fitness.iter().copied().flatten());
         let row = Row {
             generation,
-            episodes: episodes + findings.exploiter_episodes,
-            best: fitness[ranking[0]],
+            episodes: state.training_episodes + effort.episodes + findings.exploiter_episodes,
+            best: fitness[ranking(&fitness)[0]],
             mean: mean(present.iter().copied()),
             sd: standard_deviation(&present),
             validation: validation.fitness,

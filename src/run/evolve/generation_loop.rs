@@ -210,7 +210,7 @@ impl GenerationLoop {
     /// Plays and logs the next generation of each side. Nothing changes until every episode is played, so it can be
     /// interrupted. That holds for the end of a stage or of a league's round too, so no checkpoint falls within one.
     fn play_generation(&mut self, clock: &mut Clock, evaluator: &Evaluator, tell: Tell<'_>) -> Result<()> {
-        let Self { experiment, evolutions, .. } = self;
+        let (experiment, evolutions) = (&self.experiment, &mut self.evolutions);
         let present = Vec::from_iter(evolutions.iter());
         let next_stages = present.iter().map(|side| side.next_stage(experiment, &present, evaluator));
         let next_stages = next_stages.collect::<Result<Vec<_>>>()?;
@@ -219,8 +219,13 @@ impl GenerationLoop {
         );
         let mut next_round = rounds::next_round(experiment, &sides, evaluator)?.into_iter();
         let began = clock.elapsed();
-        let played = sides.iter().map(|side| side.play(experiment, evaluator, &sides, next_round.next()));
-        let played = played.collect::<Result<Vec<_>>>()?;
+        let play = |place: usize, round| sides[place].play(experiment, evaluator, &sides, round);
+        let played = match (sides.len(), next_round.next(), next_round.next()) {
+            (1, round, _) => vec![play(0, round)?],
+            (_, prey, predators) => {
+                <[_; 2]>::from(evaluator.join(|| play(0, prey), || play(1, predators))?).into()
+            }
+        };
         clock.expect(sides.iter().map(|side| side.generation_episodes(experiment)).sum());
 
         let mut entries = Vec::new();

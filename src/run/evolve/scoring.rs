@@ -61,16 +61,13 @@ impl Scoring {
         }
     }
 
-    /// The point that stands for a generation with these `fittest` places, and then any runners-up. An optimiser's favourite has
-    /// none, since a sample that noise has favoured is seldom as good.
-    pub(super) fn leaders(self, optimiser: &dyn Optimiser, fittest: &[usize]) -> Vec<Array1<f64>> {
-        let genomes = optimiser.ask();
-        let at = |&place: &usize| genomes.row(place).to_owned();
-        match (self, optimiser.favourites().into_iter().next()) {
+    /// The point that stands for a generation whatever its scores, if there is one. An optimiser's favourite needs no
+    /// runners-up, since a sample that noise has favoured is seldom as good.
+    pub(super) fn foregone_winner(self, optimiser: &dyn Optimiser) -> Option<Array1<f64>> {
+        match self {
             // The fittest individual is often one that cheats on the others, and so is not what evolves.
-            (Self::Individual(_), _) => vec![at(&most_typical(genomes))],
-            (_, Some(favourite)) => vec![favourite],
-            (_, None) => fittest.iter().map(at).collect(),
+            Self::Individual(_) => Some(optimiser.ask().row(most_typical(optimiser.ask())).to_owned()),
+            Self::Group | Self::WorstLead => optimiser.favourites().into_iter().next(),
         }
     }
 }

@@ -48,14 +48,13 @@ impl Evolution {
         both.into_iter().filter(|panel| !panel.cases.is_empty()).collect()
     }
 
-    /// Plays what must be played beside a generation of so many `episodes`, which had this `panel` and this `winner`.
+    /// Plays what must be played beside a generation that has this `panel` and this `winner`.
     pub(super) fn study_opponents(
         &self,
         scorer: Scorer<'_>,
         all: &[&Self],
         panel: &Panel<'_>,
         winner: &Policy,
-        episodes: u64,
     ) -> Result<Findings> {
         if panel.draws.is_none() {
             return Ok(Findings::default());
@@ -67,7 +66,8 @@ impl Evolution {
             self.state.hardness.after_probes(scorer, winner, &panel.cases, seeds)?;
         let mut findings = Findings { hardness: Some(hardness), probe_episodes, ..Findings::default() };
         if evolving.opponents == Opponents::League {
-            let (exploiter, episodes) = self.train_exploiter(scorer, self.other(all), episodes)?;
+            let granted = evolving.scoring.episodes(experiment, evolving, self.sizes(experiment));
+            let (exploiter, episodes) = self.train_exploiter(scorer, self.other(all), granted)?;
             findings.exploiter = Some(exploiter);
             findings.exploiter_episodes = episodes;
         }
