@@ -1,8 +1,9 @@
-//! How busy a generation of 256 genomes × 32 episodes would keep 64 cores.
+//! How busy the default search and a league would keep 64 cores, in their first generations and through a night.
 //!
-//! `cargo bench --bench cores [WORLD]` times every episode of such a generation on one thread, and then deals them out
-//! to 64 imagined cores by the rule in `src/eval/work.rs`. While the main thread breeds and logs, no core counts as
-//! busy. It is a model: it leaves out waking the threads, and their contention for memory. It needs Linux.
+//! `cargo bench --bench cores [WORLD]` runs each search with episodes of one step. That gives the episodes of a generation,
+//! and the time that the main thread takes to breed and log it, during which no core counts as busy. It then times whole
+//! episodes on one thread, and deals a generation of them to 64 imagined cores by the rule in `src/eval/work.rs`.
+//! It is a model: it leaves out waking the threads, and their contention for memory. It needs Linux.
 
 use std::fs;
 use std::path::Path;
@@ -13,13 +14,21 @@ use redqueen::{Comparison, Episode, Evaluator, Experiment, Outcome, Policy, Regi
 use redqueen::{Settings, Side, Spec, World};
 
 const CORES: usize = 64;
-const GENOMES: usize = 256;
-const EPISODES: usize = 32;
+/// Those whose episodes are timed.
+const GENOMES: usize = 64;
+const EPISODES: usize = 8;
 /// Those of `src/eval/work.rs`.
 const JOB_FRACTION: usize = 8;
 const LONGEST_JOB: usize = 64;
-/// In these worlds a job is the episodes of one genome, which play side by side.
-const SIDE_BY_SIDE: [&str; 2] = ["reef", "pack"];
+const JOBS_A_CORE: usize = 4;
+/// In these worlds a job of so many episodes or more plays them side by side.
+const SIDE_BY_SIDE: [&str; 3] = ["swarm", "reef", "pack"];
+const LANES: usize = 16;
+/// A generation grows up to these limits of `src/run/evolve/cost.rs`, and spends most of a night on 64 cores there.
+const MOST_AGENT_STEPS: f64 = 5e8;
+const MOST_EPISODES: f64 = 1e5;
+/// The cases that a genome of a league plays for each of its episodes.
+const DRAWS: usize = 4;
 const SMALL_SHOAL: &[(&str, u32)] = &[("prey", 50), ("predators", 5), ("side", 1500), ("pace", 4)];
 
 /// A world that notes how many seconds each of its episodes takes.
@@ -36,8 +45,8 @@ impl World for Timed {
     }
 }
 
-/// Evolves with episodes of one step, and returns the seconds of CPU that this thread spent. It plays none of them.
-fn evolve(world: &str, search: &str, folder: &Path, evaluator: &Evaluator) -> Result<f64> {
+/// Evolves with episodes of one step. Gives the seconds of CPU that this thread spent, and the episodes, of which it plays none.
+fn evolve(world: &str, keys: &str, folder: &Path, evaluator: &Evaluator) -> Result<[f64; 2]> {
     let busy = || {
         let counters =
             fs::read_to_string("/proc/thread-self/schedstat").expect("Linux counts a thread's time");
@@ -48,15 +57,31 @@ fn evolve(world: &str, search: &str, folder: &Path, evaluator: &Evaluator) -> Re
             .expect("nanoseconds come first")
             / 1e9
     };
-    let text = format!("world = '{world}'\n[settings]\nsteps = 1\n[search]\ntest_episodes = 2\n{search}");
+    let text = format!("world = '{world}'\nsettings.steps = 1\nsearch.test_episodes = 2\n{keys}");
     let (run, before) = (Run::create(Experiment::parse(&text, &Registry::default())?, folder)?, busy());
-    run.finish(evaluator)?;
-    Ok(busy() - before)
+    let summary = serde_json::to_value(run.finish(evaluator)?).unwrap();
+    let counts =
+        [&summary, &summary["predator"]].map(|side| [&side["training_episodes"], &side["curve_episodes"]]);
+    Ok([busy() - before, counts.as_flattened().iter().filter_map(|count| count.as_f64()).sum()])
+}
+
+/// The same for one generation of a search of a network, as the difference between a longer run and a shorter one.
+fn generation(world: &str, keys: &str, generations: [u32; 2], evaluator: &Evaluator) -> Result<[f64; 2]> {
+    let run = |generations| {
+        let keys = format!(
+            "{keys}\nevolve.controller = 'neural'\nevolve.hidden = [16]\nsearch.generations = {generations}"
+        );
+        evolve(world, &keys, &tempfile::tempdir().unwrap().path().join("run"), evaluator)
+    };
+    let [short, long] = [run(generations[0])?, run(generations[1])?];
+    Ok([0, 1].map(|place| (long[place] - short[place]) / f64::from(generations[1] - generations[0])))
 }
 
 /// Genomes from all over the space, whose episodes differ in length as much as a first generation's do.
 fn scattered(world: &'static dyn World, desk: &Path, evaluator: &Evaluator) -> Result<Vec<Policy>> {
-    let search = format!("algorithm = 'random'\npopulation = 2\nepisodes = 1\ngenerations = {GENOMES}");
+    let search = format!(
+        "search.algorithm = 'random'\nsearch.population = 2\nsearch.episodes = 1\nsearch.generations = {GENOMES}"
+    );
     evolve(world.spec().name(), &search, &desk.join("random"), evaluator)?;
     let policy = |line: &str| {
         let line: serde_json::Value = serde_json::from_str(line).unwrap();
@@ -66,13 +91,22 @@ fn scattered(world: &'static dyn World, desk: &Path, evaluator: &Evaluator) -> R
     fs::read_to_string(desk.join("random/best.jsonl")).unwrap().lines().map(policy).collect()
 }
 
+/// The seconds of each job, for so many `episodes` that play alone and take these `times` in turn.
+fn jobs_alone(times: &[f64], mut episodes: usize) -> Vec<f64> {
+    let (mut times, mut jobs) = (times.iter().cycle(), Vec::new());
+    while episodes > 0 {
+        let size = (episodes / (CORES * JOB_FRACTION)).clamp(1, LONGEST_JOB);
+        jobs.push(times.by_ref().take(size).sum());
+        episodes -= size;
+    }
+    jobs
+}
+
 /// The time at which the last core finishes.
-fn makespan(mut waiting: &[f64]) -> f64 {
+fn makespan(jobs: &[f64]) -> f64 {
     let mut free_at = [0.0_f64; CORES];
-    while !waiting.is_empty() {
-        let job;
-        (job, waiting) = waiting.split_at((waiting.len() / (CORES * JOB_FRACTION)).clamp(1, LONGEST_JOB));
-        *free_at.iter_mut().min_by(|a, b| a.total_cmp(b)).unwrap() += job.iter().sum::<f64>();
+    for job in jobs {
+        *free_at.iter_mut().min_by(|a, b| a.total_cmp(b)).unwrap() += job;
     }
     free_at.into_iter().fold(0.0, f64::max)
 }
@@ -80,44 +114,49 @@ fn makespan(mut waiting: &[f64]) -> f64 {
 fn main() -> Result<()> {
     let filter = std::env::args().skip(1).find(|argument| !argument.starts_with('-')).unwrap_or_default();
     let evaluator = Evaluator::new(Some(1))?;
-    println!("world     mean ms  longest ms  serial ms  busy in the batch  busy in the generation");
+    println!("world    search  when    episodes  playing ms  main thread ms  busy");
     for world in Registry::default().worlds().filter(|world| world.spec().name().contains(&filter)) {
         let (name, desk) = (world.spec().name(), tempfile::tempdir().unwrap());
-        let cpu = |generations: u32| {
-            let search =
-                format!("population = {GENOMES}\nepisodes = {EPISODES}\ngenerations = {generations}");
-            evolve(name, &search, &desk.path().join(generations.to_string()), &evaluator)
-        };
-        let serial = (cpu(55)? - cpu(5)?) / 50.0;
-
-        let timed: &Timed = Box::leak(Box::new(Timed(world, Mutex::default())));
-        let mut changes = SMALL_SHOAL.iter().filter(|_| name == "shoal");
-        let settings = changes.try_fold(Settings::new(timed), |all, (name, value)| all.with(name, value))?;
         let genomes = scattered(world, desk.path(), &evaluator)?;
-        let play = |settings: Settings, genomes: &[Policy]| {
-            let (opponent, began) = (
-                vec![world.spec().role(Side::Predator).presets().next().expect("every side has one")],
-                Instant::now(),
-            );
-            Comparison::new(settings, genomes.to_vec(), opponent).episodes(EPISODES).run(&evaluator)?;
-            Ok(began.elapsed().as_secs_f64())
+        // Gives the seconds, and the agent-steps of an episode.
+        let play = |world: &'static dyn World, genomes: &[Policy], episodes: usize| -> Result<_> {
+            let mut changes = SMALL_SHOAL.iter().filter(|_| name == "shoal");
+            let settings =
+                changes.try_fold(Settings::new(world), |all, (name, value)| all.with(name, value))?;
+            let opponent = Vec::from_iter(world.spec().role(Side::Predator).presets().take(1));
+            let began = Instant::now();
+            let cells = Comparison::new(settings, genomes.to_vec(), opponent)
+                .episodes(episodes)
+                .run(&evaluator)?
+                .cells;
+            let agent_steps: u64 = cells.iter().map(|cell| cell.agent_steps).sum();
+            Ok((began.elapsed().as_secs_f64(), agent_steps as f64 / (genomes.len() * episodes) as f64))
         };
-        play(settings, &genomes)?;
-
+        let timed: &Timed = Box::leak(Box::new(Timed(world, Mutex::default())));
+        let most = (MOST_AGENT_STEPS / play(timed, &genomes, EPISODES)?.1).min(MOST_EPISODES) as usize;
         let times = timed.1.lock().unwrap();
-        let (mut share, mut batch) = (times.iter().sum::<f64>() / CORES as f64, makespan(&times));
-        if SIDE_BY_SIDE.contains(&name) {
-            let jobs = genomes.chunks(1).map(|genomes| play(Settings::new(world), genomes));
-            let jobs = jobs.collect::<Result<Vec<f64>>>()?;
-            (share, batch) = (jobs.iter().sum::<f64>() / CORES as f64, makespan(&jobs));
+
+        for (search, side, draws) in [("default", "prey", 1), ("league", "both", DRAWS)] {
+            let population = (most / draws / 2).min(1024);
+            let night =
+                format!("search.population = {population}\nsearch.episodes = {}", most / draws / population);
+            for (when, sizes, generations) in [("first", "", [5, 55]), ("night", &night, [3, 9])] {
+                let keys = format!("evolve.side = '{side}'\n{sizes}");
+                let [serial, episodes] = generation(name, &keys, generations, &evaluator)?;
+                let size = episodes as usize / (CORES * JOBS_A_CORE);
+                let jobs = if SIDE_BY_SIDE.contains(&name) && size >= LANES {
+                    let sample = genomes.chunks(4).map(|genomes| Ok(play(world, genomes, size / 4)?.0));
+                    Vec::from_iter(
+                        sample.collect::<Result<Vec<f64>>>()?.into_iter().cycle().take(CORES * JOBS_A_CORE),
+                    )
+                } else {
+                    jobs_alone(&times, episodes as usize)
+                };
+                let busy = 100.0 * jobs.iter().sum::<f64>() / CORES as f64 / (makespan(&jobs) + serial);
+                let [playing, serial] = [makespan(&jobs), serial].map(|seconds| seconds * 1e3);
+                println!("{name:9}{search:8}{when:6}{episodes:10.0}{playing:12.2}{serial:16.2}{busy:5.0}%");
+            }
         }
-        let (mean, longest) =
-            (share * CORES as f64 / times.len() as f64, times.iter().copied().fold(0.0, f64::max));
-        // The winner's episodes for the validation curve follow, all at once.
-        let generation = batch + longest + serial;
-        let [mean, longest, serial] = [mean, longest, serial].map(|seconds| seconds * 1e3);
-        let [in_batch, in_generation] = [batch, generation].map(|seconds| 100.0 * share / seconds);
-        println!("{name:8}{mean:9.3}{longest:12.3}{serial:11.3}{in_batch:18.1}%{in_generation:23.1}%");
     }
     Ok(())
 }

@@ -200,27 +200,5 @@ fn main() -> Result<()> {
         let (gain, scaling) = (tuned / plain, both / tuned);
         println!("{:24}{plain:8.2}{tuned:8.2}{gain:13.2}{both:11.2}{scaling:13.2}", row.name);
     }
-    if "savanna/neural".contains(&filter) {
-        time_network(&one_thread)?;
-    }
-    Ok(())
-}
-
-/// The plain savanna has no network, so the neural champion is timed beside the factors that it corrects.
-fn time_network(evaluator: &Evaluator) -> Result<()> {
-    let factors = ROWS.iter().find(|row| row.name == "savanna/champion").expect("listed above");
-    let prey = |role: Role| role.find("evolved-neural", "".as_ref());
-    let (rows, mut best) = ([factors, &Row { prey, ..*factors }], [0.0_f64; 2]);
-    for _ in 0..ROUNDS {
-        for (row, best) in rows.iter().zip(&mut best) {
-            *best = best.max(row.time(plain::tuned("savanna"), row.episodes, evaluator)?);
-        }
-    }
-    println!(
-        "savanna/neural: {:.2}, which is {:.2} of its factors' {:.2}",
-        best[1],
-        best[1] / best[0],
-        best[0]
-    );
     Ok(())
 }

@@ -20,13 +20,16 @@ import numpy as np
 
 import redqueen
 
-ROUNDS = 5
+ROUNDS = 3
 #: Plays for a moment. It gives the agent-steps of all agents, and of those that observed and took a random action.
 Player = Callable[[], tuple[float, float]]
 
 
-def ours(world: str, episodes: int, steps: int) -> Player:
-    """The prey are driven, and the predators follow the paper's policy. Only whole episodes count as agent-steps."""
+def ours(world: str, episodes: int, steps: int, size: float = 1) -> Player:
+    """The prey are driven by random actions of up to this `size`, and the predators follow the paper's policy.
+
+    Only whole episodes count as agent-steps.
+    """
     env = redqueen.VectorEnv(world, "prey", episodes, threads=1)
     random, actions = np.random.default_rng(1), np.empty(env.action_shape, np.float32)
 
@@ -36,7 +39,7 @@ def ours(world: str, episodes: int, steps: int) -> Player:
         for _ in range(steps):
             driven += int(np.count_nonzero(env.alive))
             random.random(dtype=np.float32, out=actions)
-            env.step(np.subtract(np.add(actions, actions, out=actions), 1, out=actions))
+            env.step(np.subtract(np.multiply(actions, 2 * size, out=actions), size, out=actions))
             agent_steps += env.metrics["agent_steps"][env.done].sum()
         return agent_steps, driven
 
@@ -96,6 +99,8 @@ def mpe2_tag(steps: int) -> Player:
 def stepping() -> None:
     players = {
         "savanna": ours("savanna", 64, 10_000),
+        # Small corrections leave the prey of the paper as they are, so most live to the end.
+        "savanna, prey alive": ours("savanna", 64, 10_000, size=0.05),
         "swarm": ours("swarm", 256, 5000),
         "JaxMARL, batch of 256": jaxmarl_tag(256, 500),
         "JaxMARL, batch of 4096": jaxmarl_tag(4096, 50),

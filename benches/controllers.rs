@@ -1,6 +1,6 @@
-//! The speed of rules of twelve terms beside that of a network of 16 hidden units, on each side of each world.
+//! The speed of a linear layer, a network of 16 hidden units and rules of twelve terms, beside that of the factors alone.
 //!
-//! `cargo bench --bench rules`. Both have weights of zero, so both play the same episodes. They take turns, and each
+//! `cargo bench --bench controllers`. All have weights of zero, so all play the same episodes. They take turns, and each
 //! figure is the best of its rounds.
 
 use std::time::Instant;
@@ -13,17 +13,17 @@ const SIDES: [Side; 2] = [Side::Prey, Side::Predator];
 const TERMS: usize = 12;
 /// Each world with the episodes of a timing.
 const WORLDS: [(&str, usize); 5] =
-    [("savanna", 12), ("swarm", 1500), ("shoal", 1), ("reef", 1500), ("pack", 500)];
+    [("savanna", 6), ("swarm", 1500), ("shoal", 1), ("reef", 1500), ("pack", 300)];
 
-/// The silent network and the silent rules, with the signals of the built-in champion.
-fn policy_files(world: &str, side: Side) -> [Value; 2] {
+/// The first preset alone, and then with each silent controller. They have the signals of the built-in champion.
+fn policy_files(world: &str, side: Side) -> [Value; 4] {
     let path = format!("{}/results/champions/{world}/{side}/evolved-neural.json", env!("CARGO_MANIFEST_DIR"));
     let champion: Value = serde_json::from_str(&std::fs::read_to_string(path).unwrap()).unwrap();
     let [observations, actions] =
         ["observations", "actions"].map(|key| champion["network"][key].as_array().unwrap());
-    let weights = vec![0; 16 * (observations.len() + 1) + 17 * actions.len()];
-    let network =
-        json!({"observations": observations, "hidden": [16], "actions": actions, "weights": weights});
+    let network = |hidden: &[usize], weights: usize| json!({"network": {"observations": observations, "hidden": hidden, "actions": actions, "weights": vec![0; weights]}});
+    let linear = network(&[], (observations.len() + 1) * actions.len());
+    let network = network(&[16], 16 * (observations.len() + 1) + 17 * actions.len());
     let rule = |(place, action): (usize, &Value)| {
         let term =
             |term: usize| format!(" + zero * {}", observations[term % observations.len()].as_str().unwrap());
@@ -31,12 +31,12 @@ fn policy_files(world: &str, side: Side) -> [Value; 2] {
         (action.as_str().unwrap().to_owned(), json!(format!("zero{terms}")))
     };
     let rules = Map::from_iter(actions.iter().enumerate().map(rule));
-    [json!({"network": network}), json!({"rules": rules, "constants": {"zero": 0}})]
+    [json!({"genes": {}}), linear, network, json!({"rules": rules, "constants": {"zero": 0}})]
 }
 
 fn main() {
     let (evaluator, folder) = (Evaluator::new(Some(1)).unwrap(), tempfile::tempdir().unwrap());
-    println!("| side | speed of the rules, in that of the network |\n|---|---|");
+    println!("| side | linear | network | rules |\n|---|---|---|---|");
     for (name, episodes) in WORLDS {
         let world = Registry::default().find(name).unwrap();
         for side in SIDES {
@@ -53,7 +53,7 @@ fn main() {
                 Comparison::new(Settings::new(world), Vec::from_iter(prey), Vec::from_iter(predator))
                     .episodes(episodes)
             });
-            let mut best = [f64::INFINITY; 2];
+            let mut best = [f64::INFINITY; 4];
             for _ in 0..ROUNDS {
                 for (seconds, comparison) in best.iter_mut().zip(&comparisons) {
                     let began = Instant::now();
@@ -61,7 +61,8 @@ fn main() {
                     *seconds = seconds.min(began.elapsed().as_secs_f64());
                 }
             }
-            println!("| {name} {side} | {:.2} |", best[0] / best[1]);
+            let [_, linear, network, rules] = best.map(|seconds| best[0] / seconds);
+            println!("| {name} {side} | {linear:.2} | {network:.2} | {rules:.2} |");
         }
     }
 }
