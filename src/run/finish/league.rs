@@ -1,6 +1,6 @@
 //! The end of a league: the payoffs on fresh seeds, each side's champion and mixture, and the course of the race.
 
-use ndarray::Axis;
+use ndarray::{Array2, Axis};
 
 use crate::error::Result;
 use crate::eval::{Evaluator, Goal, Purpose, Seeds};
@@ -134,10 +134,7 @@ impl FinalPool {
             None => place >= founders || place == main || evolving.could_evolve(&teams[place].members()[0]),
         };
         let candidates = Vec::from_iter((0..teams.len()).filter(may_be_champion));
-        // Where one opponent defeats every member, their worst cases differ only by luck. The best mean then decides.
-        let best = candidates.iter().fold(f64::NEG_INFINITY, |best, &place| best.max(worst[place]));
-        let merit = |&place: &usize| (worst[place] >= best - error).then(|| payoffs.row(place).sum());
-        let champion = candidates[ranking(&Vec::from_iter(candidates.iter().map(merit)))[0]];
+        let champion = best_member(&payoffs, &candidates, evolving.against.len(), error);
         let Maximin { mut shares, guarantee } = Maximin::of(payoffs.view());
         // Where every mixture has the same worst case, the solver's answer may be the weakest member.
         if guarantee <= worst[champion] {
@@ -161,6 +158,21 @@ impl FinalPool {
             Policy::mixture(mixed.map(|(team, &share)| (team.members()[0].as_played(), share)).collect());
         Self { members: teams.iter().enumerate().map(listed).collect(), teams, champion, mixture, guarantee }
     }
+}
+
+/// The one of the `candidates` that has the best worst case. The first so many columns of the `payoffs` are the other pool's `founders`.
+///
+/// Where one opponent defeats every member, their worst cases differ only by luck, so those within an `error` count as equal. The
+/// best mean then decides, in which the founders weigh half. In a plain mean, many evolved opponents of one kind would make a specialist win.
+fn best_member(payoffs: &Array2<f64>, candidates: &[usize], founders: usize, error: f64) -> usize {
+    let worst = |place: usize| least(payoffs.row(place));
+    let best = candidates.iter().fold(f64::NEG_INFINITY, |best, &place| best.max(worst(place)));
+    let merit = |&place: &usize| {
+        let halves = <[_; 2]>::from(payoffs.row(place).split_at(Axis(0), founders));
+        mean(halves.iter().filter_map(|half| mean(half.iter().copied())))
+            .filter(|_| worst(place) >= best - error)
+    };
+    candidates[ranking(&Vec::from_iter(candidates.iter().map(merit)))[0]]
 }
 
 /// The past winners of the side at this `place`, against the built-in champions and the exploiters that the `other` side held out.
@@ -208,4 +220,20 @@ fn table(
 
 fn world(experiment: &Experiment) -> String {
     experiment.settings.world().spec().name.to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use ndarray::array;
+
+    use super::*;
+
+    #[test]
+    fn among_equal_worst_cases_the_founders_weigh_half() {
+        // The plain means are 0.3, 0.35 and 0.1. With the one founder as half, they are 0.5, 0.3 and 0.1.
+        let payoffs = array![[0.9, 0.0, 0.15, 0.15], [0.2, 0.01, 0.6, 0.59], [0.1, 0.1, 0.1, 0.1]];
+        assert_eq!(best_member(&payoffs, &[0, 1], 1, 0.02), 0);
+        assert_eq!(best_member(&payoffs, &[0, 1], 1, 0.005), 1);
+        assert_eq!(best_member(&payoffs, &[0, 1, 2], 1, 0.02), 2);
+    }
 }
