@@ -236,7 +236,7 @@ impl<'a> Methods<'a> {
             (Some(_), _) => "The champion was the most typical genome of the last generation.",
             (_, Opponents::League) => {
                 "Each champion was the member of its pool with the best worst case against the other pool on validation seeds. \
-                 The best mean decided among those within one standard error of it."
+                 The best mean decided among those within one standard error of it, with half of the weight on the hand-coded opponents."
             }
             (_, Opponents::HallOfFame) => {
                 "Each champion was chosen from a shortlist on validation seeds. It was the one whose lead over the start, in \
