@@ -64,11 +64,11 @@ pub struct Bodies<S: Simd> {
     pub layout: Layout,
     /// Every agent, at the place of its number, even after it has left.
     pub blocks: Vec<Body<S>>,
-    /// Of an episode at its start.
+    /// The number of agents with which an episode starts.
     agents: usize,
-    /// Of those alive in each lane's episode.
+    /// The number that are alive in each lane's episode.
     pub count: U32<S>,
-    /// Into which those are divided.
+    /// The number of groups in each lane's episode.
     pub groups: U32<S>,
     pub odometer: Odometer<S>,
 }
