@@ -322,13 +322,6 @@ impl<S: Simd> U32<S> {
         self.0.as_slice()[lane % S::u32s::LEN]
     }
 
-    /// Adds 1 in the lanes of `mask`.
-    #[inline(always)]
-    pub fn count_where(&mut self, mask: Mask<S>) {
-        // A true lane has all its bits set, which is −1.
-        *self -= Self(mask.0.to_vector().bitcast());
-    }
-
     #[inline(always)]
     pub fn is_odd(self) -> Mask<S> {
         (self & 1).eq(1)

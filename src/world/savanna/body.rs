@@ -201,7 +201,7 @@ fn has_overlap<S: Simd, B: Embodied<S>>(simd: S, crowd: &[B], diameter: f32) -> 
         let (body, mut near) = (block.body(), U32::zero(simd));
         for others in &crowd[index..] {
             for lane in others.body().alive.lanes() {
-                near.count_where(body.position.nearer_than(diameter, others.body().position.get(lane)));
+                near += body.position.nearer_than(diameter, others.body().position.get(lane)).ones();
             }
         }
         overlaps |= body.alive & !near.lt(2);

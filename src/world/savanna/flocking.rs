@@ -67,7 +67,7 @@ impl<S: Simd> Simulation<S> {
                 let offset = body.position.to(mates.position.get(lane));
                 let sees = offset.length_squared().le(self.config.prey_sight * self.config.prey_sight);
                 offsets.add_where(sees, offset);
-                count.count_where(sees);
+                count += sees.ones();
             }
         }
         // Each prey has found itself.

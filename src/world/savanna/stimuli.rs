@@ -103,7 +103,7 @@ impl<S: Simd> Stimuli<S> {
         let (mut chosen, mut weight) = (U32::zero(simd), weights[0]);
         for bin in 1..BINS {
             let reached = running[bin - 1].le(drawn);
-            chosen.count_where(reached);
+            chosen += reached.ones();
             weight = reached.pick(weights[bin], weight);
         }
         let turns = (chosen.to_real() + rng.uniform(now.key(streams::ANGLE))) * (1.0 / BINS as f32);

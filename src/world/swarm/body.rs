@@ -147,6 +147,8 @@ impl<S: Simd> Bodies<S> {
     }
 
     /// Visits the agents in the order of their numbers. Some that have left may be among them.
+    ///
+    /// Unlike a loop over [`Layout::turns`], it asks for the layout only once, since these loops are most of a step.
     #[inline(always)]
     pub fn each(&self, mut visit: impl FnMut(Other<S>)) {
         if self.layout == Layout::Episodes {
@@ -235,7 +237,7 @@ impl<S: Simd> Bodies<S> {
                 let in_sight = square.le(sight * sight);
                 offsets.add_where(in_sight, offset);
                 velocities.add_where(in_sight, other.velocity);
-                count.count_where(in_sight);
+                count += in_sight.ones();
                 crowding.add_where(square.le(close * close), offset);
             },
         );
