@@ -60,14 +60,10 @@ impl Evolution {
         let seeds = experiment.seeds(Purpose::Training, generation, sizes.episodes);
         let panel = &self.panel(experiment, all);
         let train = || evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds);
-        let follow_up = |winner: &Policy| {
-            let study = || match next_round {
-                Some(findings) => Ok(findings),
-                None => self.study_opponents(scorer, all, panel, winner),
-            };
-            let validate = || self.validate(scorer, winner);
-            // Unless cases are drawn, there is nothing to study.
-            if panel.draws.is_some() { evaluator.join(validate, study) } else { Ok((validate()?, study()?)) }
+        let follow_up = |winner: &Policy| match next_round {
+            None if panel.draws.is_some() => evaluator
+                .join(|| self.validate(scorer, winner), || self.study_opponents(scorer, all, panel, winner)),
+            known => Ok((self.validate(scorer, winner)?, known.unwrap_or_default())),
         };
         let ((scores, effort), leaders, (validation, findings)) =
             match evolving.scoring.foregone_winner(&**optimiser) {

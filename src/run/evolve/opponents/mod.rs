@@ -48,7 +48,7 @@ impl Evolution {
         both.into_iter().filter(|panel| !panel.cases.is_empty()).collect()
     }
 
-    /// Plays what must be played beside a generation that has this `panel` and this `winner`.
+    /// Plays what must be played beside a generation that draws its cases from this `panel`, and has this `winner`.
     pub(super) fn study_opponents(
         &self,
         scorer: Scorer<'_>,
@@ -56,9 +56,6 @@ impl Evolution {
         panel: &Panel<'_>,
         winner: &Policy,
     ) -> Result<Findings> {
-        if panel.draws.is_none() {
-            return Ok(Findings::default());
-        }
         let Scorer { experiment, evolving, .. } = scorer;
         let count = experiment.probes(evolving, self.sizes(experiment));
         let seeds = experiment.seeds(Purpose::Probe, self.state.generation + 1, count);
