@@ -36,6 +36,8 @@ WIDE = {
 # The episodes of both sides together.
 COMPARED_LEAGUE = 1_000_000
 LONG_LEAGUE = 3_000_000
+# The table of wide training leaves out the cases with these.
+UNCOUNTED = ("evolved-league", "evolved-rules")
 
 T = TypeVar("T")
 
@@ -123,7 +125,8 @@ def wide_run(bench: Bench, name: str, seed: int) -> tuple[list[Any], list[Any], 
     # A sweep's lead is in the metric itself.
     if audit["fitness"].startswith("-"):
         halfway = [{"lead": {"ci95": [-end for end in reversed(cell["lead"]["ci95"])]}} for cell in halfway]
-    return presets, halfway, [case for case in audit["cases"] if case not in presets]
+    champions = [case for case in audit["cases"] if case not in presets and case["against"] not in UNCOUNTED]
+    return presets, halfway, champions
 
 
 def wide(bench: Bench, names: list[str]) -> None:

@@ -18,8 +18,8 @@ fn case<'a>(audit: &'a Value, against: &str, settings: &Value) -> &'a Value {
 fn a_case_has_the_figures_of_a_comparison_and_of_a_sweep() {
     let desk = Desk::new();
     let audit = desk.json(&format!("audit {SPECIALIST} --episodes 60 --out audit"));
-    // Three presets and three champions, in the default settings and ten others.
-    assert_eq!(cases(&audit).len(), 6 * 11);
+    // Three presets and four champions, in the default settings and ten others.
+    assert_eq!(cases(&audit).len(), 7 * 11);
     let found = case(&audit, "heedless", &json!({"prey": 8}));
     let lineup = "--world reef --prey heedless --episodes 60";
     let compared = desk.json(&format!("compare {lineup} --predator paper,evolved-staged --set prey=8"));
@@ -40,11 +40,11 @@ fn a_case_has_the_figures_of_a_comparison_and_of_a_sweep() {
         cases(&audit).iter().filter(|case| holds(end(case, 0), end(case, 1))).count()
     };
     let [leads, trails] = [count(|low, _| low > 0.0), count(|_, high| high < 0.0)];
-    assert_eq!(audit["counts"], json!({"leads": leads, "level": 66 - leads - trails, "trails": trails}));
+    assert_eq!(audit["counts"], json!({"leads": leads, "level": 77 - leads - trails, "trails": trails}));
     assert!(leads >= 5 && trails >= 5, "this champion is known to be a specialist");
     assert!(
         desk.read("audit/audit.svg").contains("against sneaker")
-            && desk.read("audit/audit.csv").lines().count() == 67
+            && desk.read("audit/audit.csv").lines().count() == 78
     );
 }
 
@@ -65,7 +65,7 @@ fn every_replicate_counts_and_the_cases_that_it_trained_on_are_marked() {
     desk.write("run.toml", format!("world = 'reef'\nsettings.prey = 3\nevolve = {{ side = 'predator', against = 'sneaker' }}\nsearch = {search}"));
     desk.run("evolve run.toml --out run");
     let audit = desk.json("audit run --against mine.json --episodes 2");
-    assert_eq!((&audit["settings"]["prey"], cases(&audit).len()), (&json!(3), 2 * 7 * 11));
+    assert_eq!((&audit["settings"]["prey"], cases(&audit).len()), (&json!(3), 2 * 8 * 11));
     let trained = cases(&audit).iter().filter(|case| case["trained_on"] == true);
     let trained =
         Vec::from_iter(trained.map(|case| json!([case["policy"], case["against"], case["settings"]])));
@@ -104,7 +104,7 @@ fn a_brief_audit_stays_within_a_tenth_of_its_run_and_is_in_the_verdict() {
     let audit = &desk.read_json("run/summary.json")["audit"];
     // The champion and the paper's one predator play each case. The choice of the champion takes 16 × 64 episodes.
     let episodes = 2 * cases(audit).len() as u64 * audit["episodes"].as_u64().unwrap();
-    assert!((900..=(9000 + 16 * 64) / 10).contains(&episodes) && audit["all_cases"] == 66, "{episodes}");
+    assert!((900..=(9000 + 16 * 64) / 10).contains(&episodes) && audit["all_cases"] == 77, "{episodes}");
     let counts =
         format!("leads the paper's best in {} of {} cases", audit["counts"]["leads"], cases(audit).len());
     assert!(

@@ -82,7 +82,7 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .body(&[body_setting(Config::TABLE, "prey_speed"), body_setting(Config::TABLE, "prey_sight")])
-.champions(champions!("pack/prey"))
+.champions(champions!("pack/prey", "evolved-league"))
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
@@ -106,7 +106,7 @@ pub const PREDATOR: Species = Species::new(
     body_setting(Config::TABLE, "wolf_sight"),
     body_setting(Config::TABLE, "bite"),
 ])
-.champions(champions!("pack/predator"))
+.champions(champions!("pack/predator", "evolved-league", "evolved-rules"))
 .network_spec(PREDATOR_NETWORK);
 
 /// The genes that can have no effect in these settings.

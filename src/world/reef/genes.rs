@@ -72,7 +72,7 @@ pub const PREY: Species = Species::new(
     ],
     "prey_fitness",
 )
-.champions(champions!("reef/prey"))
+.champions(champions!("reef/prey", "evolved-league"))
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
@@ -99,5 +99,5 @@ pub const PREDATOR: Species = Species::new(
     body_setting(Config::TABLE, "recovery"),
     body_setting(Config::TABLE, "estimate_sd"),
 ])
-.champions(champions!("reef/predator", "evolved-generalist": "Like `evolved-staged`, scored by its worst lead over several prey"))
+.champions(champions!("reef/predator", "evolved-generalist", "evolved-league", "evolved-rules"))
 .network_spec(PREDATOR_NETWORK);

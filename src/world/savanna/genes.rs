@@ -126,9 +126,14 @@ pub const PREY: Species = Species::new(
     "lifespan",
 )
 .body(&[body_setting(Config::TABLE, "prey_sight"), body_setting(Config::TABLE, "mfi")])
-.champions(
-    champions!("savanna/prey", "evolved-proximity": "Tuned like `evolved`, with the senses of `proximity`", "evolved-neural-16": "A larger network on top of `evolved`, trained for longer", "evolved-individual": "The best invader from a selection among individuals"),
-)
+.champions(champions!(
+    "savanna/prey",
+    "evolved-proximity",
+    "evolved-neural-16",
+    "evolved-individual",
+    "evolved-league",
+    "evolved-rules"
+))
 .network_spec(PREY_NETWORK)
 .steerable();
 
@@ -149,7 +154,7 @@ pub const PREDATOR: Species = Species::new(
     body_setting(Config::TABLE, "predator_angle"),
     body_setting(Config::TABLE, "speed_fraction"),
 ])
-.champions(champions!("savanna/predator"))
+.champions(champions!("savanna/predator", "evolved-league", "evolved-rules"))
 .network_spec(PREDATOR_NETWORK);
 
 /// The genes that can have no effect in these settings.

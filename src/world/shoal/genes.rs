@@ -55,9 +55,7 @@ pub const PREY: Species = Species::new(
     "prey_fitness",
 )
 .body(&[body_setting(Config::TABLE, "vision"), body_setting(Config::TABLE, "alarm_range")])
-.champions(
-    champions!("shoal/prey", "evolved-individual": "The best invader from a selection among individuals"),
-)
+.champions(champions!("shoal/prey", "evolved-individual", "evolved-league"))
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
@@ -66,7 +64,7 @@ pub const PREDATOR: Species = Species::new(
     "predator_total",
 )
 .body(&[body_setting(Config::TABLE, "hunger_steps")])
-.champions(champions!("shoal/predator", "evolved-generalist": "Factors scored by their worst lead over several prey"))
+.champions(champions!("shoal/predator", "evolved-generalist"))
 .network_spec(PREDATOR_NETWORK);
 
 /// The genes that can have no effect in these settings.

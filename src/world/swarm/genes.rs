@@ -96,7 +96,7 @@ pub const PREY: Species = Species::new(
     "success",
 )
 .body(&[body_setting(Config::TABLE, "prey_sight")])
-.champions(champions!("swarm/prey"))
+.champions(champions!("swarm/prey", "evolved-league", "evolved-rules"))
 .network_spec(PREY_NETWORK);
 
 pub const PREDATOR: Species = Species::new(
@@ -113,7 +113,7 @@ pub const PREDATOR: Species = Species::new(
     "-success",
 )
 .body(&[body_setting(Config::TABLE, "predator_sight")])
-.champions(champions!("swarm/predator"))
+.champions(champions!("swarm/predator", "evolved-league", "evolved-rules"))
 .network_spec(PREDATOR_NETWORK);
 
 /// The genes that can have no effect in these settings.
