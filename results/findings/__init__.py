@@ -1,1 +1,1 @@
-"""The parts of make.py: a module for each question, and what they share."""
+"""The parts of make.py: calling redqueen, reading its scores, and showing them."""

@@ -1,29 +1,41 @@
-"""What it is worth to know whom a predator has picked, once both prey are tuned."""
+"""What it is worth to know whom a predator has picked, when both prey evolve and the predators adapt."""
 
-from dataclasses import replace
+from .program import replicates
+from .sides import FULL, Side
+from .tables import spread, table
 
-from .lab import Lab
-from .program import RESULTS, Policy
-from .tables import code, table
-
-EXPERIMENTS = ("savanna-prey", "savanna-prey-proximity")
-METRICS = ("lifespan", "starved", "eaten")
+SEEDS = 40
 
 
-def make(lab: Lab) -> dict[str, str]:
-    knowing, blind = map(lab.cell, EXPERIMENTS)
-    trials = [replace(knowing.trial, metric=metric) for metric in METRICS]
-    prey: dict[str, list[Policy]] = {
-        "the paper's `intention`": ["intention"],
-        "the paper's `proximity`": ["proximity"],
-        "tuned `intention`": knowing.champions,
-        "tuned `proximity`": blind.champions,
-    }
-    scores = {name: [lab.score(trial, policies) for trial in trials] for name, policies in prey.items()}
-    rows: list[list[object]] = [[name, *row] for name, row in scores.items()]
-    names = list(prey)
-    for first, second in [(names[0], names[1]), (names[2], names[3]), (names[3], names[0])]:
-        gaps = [(a - b).signed() for a, b in zip(scores[first], scores[second], strict=True)]
-        rows.append([f"{first} − {second}", *gaps])
-    lab.program.run("plot", *(lab.folders[name] for name in EXPERIMENTS), "--out", RESULTS / "intention.svg")
-    return {"intention": table(["prey", *map(code, METRICS)], rows)}
+def worth(predator: Side) -> str:
+    """Takes the savanna's predators."""
+    program, evolved = predator.program, predator.median[FULL].policy
+    prey = {}
+    exploiters = []
+    for senses in ("intention", "proximity"):
+        flags = f"--set evolve.start={senses} --set evolve.against=chaser,{evolved}"
+        prey[senses] = replicates(program.evolve("findings/intention", f"intention/{senses}", flags))
+        for number, run in enumerate(prey[senses], 1):
+            flags = f"--set evolve.start={evolved} --set evolve.against={run}"
+            exploiters.append(
+                program.evolve("findings/exploiter", f"intention/exploiter-{senses}-{number}", flags)
+            )
+
+    def lifespans(policy: str) -> tuple[float, float, float]:
+        predators = ",".join(["chaser", evolved, *exploiters])
+        played = program.study(
+            f"compare --world savanna --prey {policy} --predator {predators} --episodes {SEEDS}"
+        )
+        means = [cell["metrics"]["lifespan"]["mean"] for cell in played["cells"]]
+        return means[0], means[1], min(means[2:])
+
+    def row(kind: str, senses: str, policies: list[str]) -> list[str]:
+        return [kind, f"`{senses}`", *map(spread, zip(*map(lifespans, policies), strict=True))]
+
+    rows = [
+        *(row("the paper's", senses, [senses]) for senses in prey),
+        row("built-in factors", "intention", ["evolved"]),
+        row("built-in factors", "proximity", ["evolved-proximity"]),
+        *(row("full", senses, runs) for senses, runs in prey.items()),
+    ]
+    return table(["prey", "senses", "`chaser`", "the full predator", "the worst exploiter"], rows)

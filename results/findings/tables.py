@@ -3,8 +3,21 @@
 import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
+from statistics import median
 
 BLOCK = re.compile(r"<!-- make\.py: (\S+) -->\n.*?<!-- end -->", re.DOTALL)
+
+
+def number(value: float, sign: str = "") -> str:
+    """To three digits, or whole if it has more."""
+    decimals = sum(abs(value) < limit for limit in (100, 10, 1))
+    return f"{value:{sign}z.{decimals}f}".replace("-", "−")
+
+
+def spread(values: Sequence[float]) -> str:
+    """The median, and the range if there are several."""
+    extremes = f" ({number(min(values))} to {number(max(values))})" if len(values) > 1 else ""
+    return number(median(values)) + extremes
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -13,14 +26,10 @@ def table(header: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
     return "".join(lines)
 
 
-def code(*names: object) -> str:
-    return ", ".join(f"`{name}`" for name in names)
-
-
 def fill(page: Path, blocks: dict[str, str]) -> None:
     """Puts each block between the markers that bear its name."""
     text = page.read_text("utf-8")
     if odd := set(BLOCK.findall(text)) ^ set(blocks):
-        raise SystemExit(f"error: {page}: the markers and the tables differ in {code(*sorted(odd))}")
+        raise SystemExit(f"error: {page}: the markers and the tables differ in {', '.join(sorted(odd))}")
     filled = BLOCK.sub(lambda found: f"<!-- make.py: {found[1]} -->\n{blocks[found[1]]}<!-- end -->", text)
     page.write_text(filled, "utf-8", newline="\n")

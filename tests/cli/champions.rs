@@ -64,17 +64,26 @@ fn every_listed_champion_has_a_score_of_the_present_results_version() {
 
 #[test]
 fn the_champions_that_were_released_keep_their_genomes() {
-    let mut hasher = crc32fast::Hasher::new();
-    let names = sides()
-        .flat_map(|(world, side)| ["evolved", "evolved-neural"].map(|name| format!("{world}/{side}/{name}")));
-    for name in names.chain(["savanna/prey/evolved-proximity".to_owned()]) {
-        hasher.update(&std::fs::read(format!("{RESULTS}/champions/{name}.json")).unwrap());
+    let checksums = [
+        ("evolved", 2_645_736_390),
+        ("evolved-neural", 1_968_345_544),
+        ("evolved-staged", 4_175_069_585),
+        ("evolved-neural-16", 3_409_839_193),
+        ("evolved-proximity", 1_792_238_922),
+        ("evolved-individual", 2_128_932_970),
+        ("evolved-generalist", 1_370_292_850),
+        ("evolved-league", 606_170_579),
+        ("evolved-rules", 622_307_266),
+    ];
+    for (name, checksum) in checksums {
+        let files = sides().map(|(world, side)| format!("{RESULTS}/champions/{world}/{side}/{name}.json"));
+        let bytes = Vec::from_iter(files.filter_map(|file| std::fs::read(file).ok()).flatten());
+        assert_eq!(
+            crc32fast::hash(&bytes),
+            checksum,
+            "scripts rely on `{name}`; give a new champion a new name"
+        );
     }
-    assert_eq!(
-        hasher.finalize(),
-        2_158_279_055,
-        "scripts rely on these names; give a new champion a new name"
-    );
 }
 
 #[test]
@@ -139,17 +148,16 @@ fn a_slip_is_offered_the_champion_but_a_base_must_be_a_preset() {
 #[test]
 #[ignore = "slow"]
 fn every_experiment_behind_the_results_can_be_read() {
-    let (desk, mut cells) = (Desk::new(), 0);
-    for grid in ["budgets", "questions", "traits"] {
-        let mut dry_run = desk.command("evolve --dry-run --set steps=20 --format csv");
-        cells += column(
-            &succeeded(dry_run.arg(format!("{RESULTS}/../experiments/findings/{grid}.toml"))).0,
-            "cell",
-        )
-        .len();
+    let desk = Desk::new();
+    let dry_run = |name: &str| {
+        let mut command = desk.command("evolve --dry-run --set steps=20 --format csv");
+        succeeded(command.arg(format!("{RESULTS}/../experiments/findings/{name}.toml"))).0
+    };
+    assert_eq!(column(&dry_run("one-side"), "cell").len(), 2 * sides().count());
+    assert_eq!(column(&dry_run("leagues"), "cell").len(), worlds().len());
+    for name in ["intention", "exploiter"] {
+        assert_eq!(column(&dry_run(name), "episodes").len(), 1);
     }
-    // Two for each side, four for the questions, and eight for the traits.
-    assert_eq!(cells, 2 * sides().count() + 4 + 8);
 }
 
 #[test]
