@@ -4,7 +4,7 @@ use super::body::{Body, BodySpec, Embodied, GRIP, HOME_RADIUS, any_within, first
 use super::genes::PredatorGenes;
 use super::network::{PredatorAction, PredatorObservation};
 use super::simulation::Simulation;
-use super::targeting::Aim;
+use super::targeting::{Aim, Lock};
 use crate::world::prelude::*;
 
 /// † A predator eats a prey this near.
@@ -17,8 +17,7 @@ const MAX_LEAD: f32 = 0.7;
 block! {
     pub struct Predator<S> {
         pub body: Body<S>,
-        /// Whether it has a [`Lock`].
-        pub locked: Mask<S>,
+        pub lock: Lock<S>,
         pub network_state: NetworkState<S>,
     }
 }
@@ -88,9 +87,10 @@ impl<S: Simd> Simulation<S> {
         let top_speed = self.predator_spec.top_speed;
         for predator in self.predators.iter_mut() {
             // † A chase tires it from a lower speed.
-            predator
-                .body
-                .update_stamina(self.predator_spec, predator.locked.pick(top_speed / 3.0, top_speed / 2.0));
+            predator.body.update_stamina(
+                self.predator_spec,
+                predator.lock.exists.pick(top_speed / 3.0, top_speed / 2.0),
+            );
             predator.body.commit(self.predator_spec);
         }
     }
@@ -122,8 +122,8 @@ impl<S: Simd> Simulation<S> {
 
     #[inline(always)]
     fn wander(&mut self, index: usize, lanes: Mask<S>) {
-        let Predator { body, locked, .. } = &mut self.predators[index];
-        let (lanes, genes) = (lanes & body.alive & !*locked, self.predator_team.genes(index));
+        let Predator { body, lock, .. } = &mut self.predators[index];
+        let (lanes, genes) = (lanes & body.alive & !lock.exists, self.predator_team.genes(index));
         if !lanes.any() {
             return;
         }
@@ -140,30 +140,33 @@ impl<S: Simd> Simulation<S> {
     #[inline(always)]
     fn chase(&mut self, index: usize, aim: Aim<S>, lanes: Mask<S>) {
         let genes = self.predator_team.genes(index);
-        let Predator { body, locked, .. } = &mut self.predators[index];
+        let Predator { body, lock, .. } = &mut self.predators[index];
         let speed = body.speed_share().min(genes.chase) * (CHASE * self.predator_spec.top_speed);
         let offset = aim.point - body.position;
         let distance = offset.length();
         let toward = offset * (1.0 / distance.max(TINY));
-        let sin = (toward.cross(aim.drift) * (genes.lead / (speed * GRIP))).clamp(-MAX_LEAD, MAX_LEAD);
-        let heading = toward.turned((1.0 - sin * sin).sqrt(), sin);
-        body.speed = (lanes & *locked).select(speed, body.speed);
-        body.heading = (lanes & *locked & distance.ge(TINY)).select(heading, body.heading);
+        let (leads, mut heading) = (genes.lead.gt(0.0), toward);
+        if leads.any() {
+            let sin = (toward.cross(aim.drift) * (genes.lead / (speed * GRIP))).clamp(-MAX_LEAD, MAX_LEAD);
+            heading = leads.select(toward.turned((1.0 - sin * sin).sqrt(), sin), toward);
+        }
+        body.speed = (lanes & lock.exists).select(speed, body.speed);
+        body.heading = (lanes & lock.exists & distance.ge(TINY)).select(heading, body.heading);
     }
 
     #[inline(always)]
     fn observe_as_predator(&self, index: usize, aim: Aim<S>) -> PredatorObservation<S> {
-        let Predator { body, locked, .. } = &self.predators[index];
+        let Predator { body, lock, .. } = &self.predators[index];
         let (axes, offset) = (body.axes(), aim.point - body.position);
         let distance = offset.length().max(TINY);
         PredatorObservation {
             stamina: body.stamina_signal(self.predator_spec),
             tired: body.tired.pick(1.0, 0.0),
-            locked: locked.pick(1.0, 0.0),
+            locked: lock.exists.pick(1.0, 0.0),
             center: axes.local(body.position * (-1.0 / HOME_RADIUS)),
             aim: (1.0 - distance * (1.0 / (self.config.predator_sight + BodySpec::PREY.radius)))
-                .only(*locked),
-            to_aim: axes.local((offset * (1.0 / distance)).only(*locked)),
+                .only(lock.exists),
+            to_aim: axes.local((offset * (1.0 / distance)).only(lock.exists)),
             drift: axes.local(aim.drift * (1.0 / BodySpec::PREY.top_speed)),
         }
     }
@@ -171,9 +174,9 @@ impl<S: Simd> Simulation<S> {
     /// Corrects the course that a block of predators has just set.
     #[inline(always)]
     fn correct_predators(&mut self, index: usize, PredatorAction { turn, pace }: PredatorAction<S>) {
-        let (Predator { body, locked, .. }, top_speed) =
+        let (Predator { body, lock, .. }, top_speed) =
             (&mut self.predators[index], self.predator_spec.top_speed);
-        let limit = body.speed_share() * locked.pick(CHASE * top_speed, top_speed);
+        let limit = body.speed_share() * lock.exists.pick(CHASE * top_speed, top_speed);
         body.heading = body.heading.turned((1.0 - turn * turn).sqrt(), turn);
         body.speed = (body.speed + pace * top_speed).max(0.0).min(limit);
     }

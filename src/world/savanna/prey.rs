@@ -157,13 +157,13 @@ impl<S: Simd> Simulation<S> {
         let (body, axes) = (&prey.body, prey.body.axes());
         let (mut threats, mut hunters, mut foods) =
             (Nearby::new(self.simd), Nearby::new(self.simd), Nearby::new(self.simd));
-        for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
+        for (predator, lane) in self.predators.agents() {
             let (position, range) = (predator.body.position.get(lane), sight + PREDATOR_MARGIN);
             let sees = body.within(range, position) & genes.sees_predators;
             threats.add(sees, body.position.to(position), range);
-            if let Some(lock) = lock {
+            if let Some(target) = predator.lock.target(lane) {
                 hunters.add(
-                    sees & genes.knows_locks & prey.number.eq(lock.prey),
+                    sees & genes.knows_locks & prey.number.eq(target),
                     body.position.to(position),
                     range,
                 );
@@ -196,7 +196,7 @@ impl<S: Simd> Simulation<S> {
         if !genes.sees_predators.any() {
             return danger;
         }
-        for ((predator, lane), lock) in self.predators.agents().zip(&self.locks) {
+        for (predator, lane) in self.predators.agents() {
             let position = predator.body.position.get(lane);
             let sees =
                 prey.body.within(self.config.prey_sight + PREDATOR_MARGIN, position) & genes.sees_predators;
@@ -209,8 +209,8 @@ impl<S: Simd> Simulation<S> {
             danger.urgent |= sees & distance.lt(genes.panic_distance);
             let mut direction = flight(genes.sidestep_turn, prey.body.position, toward);
             let mut strength = genes.predator;
-            if let Some(lock) = lock {
-                let hunted = genes.knows_locks & prey.number.eq(lock.prey);
+            if let Some(target) = predator.lock.target(lane) {
+                let hunted = genes.knows_locks & prey.number.eq(target);
                 let is_willing = genes.knows_locks & genes.distract.gt(0.0);
                 let distracts = is_willing & !hunted & !prey.body.tired & distance.gt(genes.turn_back);
                 direction = distracts.select(toward, direction);

@@ -58,10 +58,10 @@ impl<S: Simd> Visible for Simulation<S> {
                 [knows || prey.imagining.get(lane), prey.body.tired.get(lane), prey.starved.get(lane)];
             scene.agents.push(agent(Side::Prey, prey.number.get(lane), &prey.body, lane).in_state(states));
         }
-        for (id, ((predator, lane), lock)) in (0..).zip(self.predators.agents().zip(&self.locks)) {
-            let hunter =
-                agent(Side::Predator, id, &predator.body, lane).with_target(lock.map(|lock| lock.prey));
-            scene.agents.push(hunter.in_state([lock.is_some(), predator.body.tired.get(lane)]));
+        for (id, (predator, lane)) in (0..).zip(self.predators.agents()) {
+            let target = predator.lock.target(lane);
+            let hunter = agent(Side::Predator, id, &predator.body, lane).with_target(target);
+            scene.agents.push(hunter.in_state([target.is_some(), predator.body.tired.get(lane)]));
         }
         scene.food.extend(&self.food);
     }

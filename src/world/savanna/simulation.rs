@@ -12,7 +12,7 @@ use super::prey::Prey;
 use super::settings::Config;
 use super::sight::Cone;
 use super::stimuli::Stimuli;
-use super::targeting::{Lock, Sighting};
+use super::targeting::Sighting;
 use crate::world::prelude::*;
 
 /// Stimuli besides those of predators and food: an imagined lock, the centre, the heading, five from mates and
@@ -42,7 +42,6 @@ pub struct Simulation<S: Simd> {
     pub predator_team: TeamLanes<S, PredatorGenes>,
     pub predator_spec: BodySpec,
     pub cone: Cone,
-    pub locks: Vec<Option<Lock>>,
     /// What the predator that last looked around saw.
     pub sightings: Vec<Sighting>,
 }
@@ -87,7 +86,6 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
             predator_team,
             predator_spec,
             cone: Cone::new(&config),
-            locks: vec![None; predators],
             sightings: Vec::with_capacity(prey),
         };
         savanna.populate()?;
@@ -150,8 +148,10 @@ impl<S: Simd> Stepped<S> for Simulation<S> {
     }
 
     fn end(&mut self, recorder: &mut Recorder<'_>, agent_steps: u64) -> Outcome {
-        for lock in self.locks.iter().flatten() {
-            self.counts.lock_ended(lock.steps, recorder);
+        for Predator { lock, .. } in self.predators.iter() {
+            for lane in lock.exists.lanes() {
+                self.counts.lock_ended(lock.steps.get(lane), recorder);
+            }
         }
         self.counts.record_fates(recorder);
         let [prey, predators] = &self.odometers;

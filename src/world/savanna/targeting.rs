@@ -13,12 +13,22 @@ pub const RANGE: f32 = 52.5;
 /// Out of any sight.
 const NOWHERE: Point = Point::new(1e9, 1e9);
 
-/// An unbroken run of steps in which one predator has one target.
-#[derive(Clone, Copy)]
-pub struct Lock {
-    /// The target's number.
-    pub prey: u32,
-    pub steps: u32,
+block! {
+    /// An unbroken run of steps in which one predator has one target.
+    pub struct Lock<S> {
+        pub exists: Mask<S>,
+        /// The target's number.
+        pub prey: U32<S>,
+        pub steps: U32<S>,
+    }
+}
+
+impl<S: Simd> Lock<S> {
+    /// The number of the prey that the predator in a `lane` has locked on.
+    #[inline(always)]
+    pub fn target(&self, lane: usize) -> Option<u32> {
+        self.exists.get(lane).then_some(self.prey.get(lane))
+    }
 }
 
 block! {
@@ -27,6 +37,15 @@ block! {
         pub point: Vec2<S>,
         /// Its target's movement in this step.
         pub drift: Vec2<S>,
+    }
+}
+
+impl<S: Simd> Aim<S> {
+    /// Aims the predator in a `lane` at the prey in a lane of another block.
+    #[inline(always)]
+    fn set(&mut self, lane: usize, prey: &Body<S>, prey_lane: usize) {
+        self.point.copy_lane(lane, &prey.position, prey_lane);
+        self.drift.copy_lane(lane, &prey.stride, prey_lane);
     }
 }
 
@@ -52,41 +71,74 @@ impl<S: Simd> Simulation<S> {
     /// Lets each predator of a block keep its target or pick a new one, and alarms the prey that are picked.
     #[inline(always)]
     pub fn choose_targets(&mut self, index: usize, recorder: &mut Recorder<'_>) -> Aim<S> {
-        let (looking, keep_target) = (self.looking(index), self.predator_team.genes(index).keep_target);
-        let Body { alive, rng, .. } = self.predators[index].body;
-        let keeping =
-            self.targets_in_cone(index, rng.uniform(self.now.key(streams::KEEP_TARGET)).lt(keep_target));
-        let picks = rng.uniform(self.now.key(streams::PICK_TARGET));
-        let (mut locked, mut aim, sight) =
-            (Mask::zero(self.simd), Aim::zero(self.simd), self.config.prey_sight);
-        for lane in alive.lanes() {
+        let (looking, genes) = (self.looking(index), self.predator_team.genes(index));
+        let (Body { rng, .. }, herd_aim) = (self.predators[index].body, genes.herd_aim);
+        let (mut aim, sees_target) = self.follow_targets(index);
+        let keeps = rng.uniform(self.now.key(streams::KEEP_TARGET)).lt(genes.keep_target);
+        let kept = looking & sees_target & keeps;
+        let (mut lock, mut herd) =
+            (Lock { exists: kept, ..self.predators[index].lock }, Vec2::zero(self.simd));
+        // In most steps the target is kept, and then the other prey matter only to `herd_aim`.
+        for lane in (looking & (!kept | herd_aim.gt(0.0))).lanes() {
             let number = self.predators.place(index, lane);
-            let target = if looking.get(lane) {
-                self.target(number, keeping.get(lane), picks.get(lane))
-            } else {
-                None
-            };
-            self.update_lock(number, target, recorder);
-            let Some(place) = target else { continue };
-            let herd_aim = self.predator_team.genes_of(number).herd_aim;
-            let (center, eye) = ((herd_aim > 0.0).then(|| self.center_of_sightings()), self.eye(number));
-            let (prey, prey_lane) = self.prey.at_mut(place);
-            let position = prey.body.position.get(prey_lane);
-            // † This overwrites the alarm of an earlier predator.
-            prey.alarmed.set(prey_lane, (position - eye.position).length_squared() < sight * sight);
-            locked.set(lane, true);
-            aim.point.set(lane, center.map_or(position, |center| position + (center - position) * herd_aim));
-            aim.drift.set(lane, prey.body.stride.get(prey_lane));
+            self.look_around(self.eye(number));
+            if self.sightings.is_empty() {
+                continue;
+            }
+            herd.set(lane, self.center_of_sightings());
+            if !kept.get(lane) {
+                let place = self.pick_target(number);
+                let (prey, prey_lane) = self.prey.at(place);
+                lock.exists.set(lane, true);
+                lock.prey.set(lane, prey.number.get(prey_lane));
+                aim.set(lane, &prey.body, prey_lane);
+            }
         }
-        self.predators[index].locked = locked;
-        aim
+        self.update_locks(index, lock, recorder);
+        self.raise_alarms(index, aim.point);
+        aim.point = herd_aim.gt(0.0).select(aim.point + (herd - aim.point) * herd_aim, aim.point);
+        lock.exists.select(aim, Aim::zero(self.simd))
     }
 
-    /// Ends the lock of predator `number`, if it has one.
+    /// The targets that a block had in the last step, and the predators that still see theirs.
     #[inline(always)]
-    fn release(&mut self, number: usize, recorder: &mut Recorder<'_>) {
-        if let Some(lock) = self.locks[number].take() {
-            self.counts.lock_ended(lock.steps, recorder);
+    fn follow_targets(&self, index: usize) -> (Aim<S>, Mask<S>) {
+        let Predator { body, lock, .. } = &self.predators[index];
+        let mut aim = Aim { point: Vec2::splat(self.simd, NOWHERE), ..Aim::zero(self.simd) };
+        let mut hidden = Mask::zero(self.simd);
+        for lane in lock.exists.lanes() {
+            let Some(place) = self.places[lock.prey.get(lane) as usize] else { continue };
+            let (prey, prey_lane) = self.prey.at(place);
+            aim.set(lane, &prey.body, prey_lane);
+            if self.is_hidden(body.position.get(lane), prey.body.position.get(prey_lane)) {
+                hidden.set(lane, true);
+            }
+        }
+        (aim, !hidden & self.cone.holds(aim.point - body.position, body.heading))
+    }
+
+    /// Counts the locks of a block that end, and takes the `new` ones.
+    #[inline(always)]
+    fn update_locks(&mut self, index: usize, new: Lock<S>, recorder: &mut Recorder<'_>) {
+        let old = &mut self.predators[index].lock;
+        let goes_on = old.exists & new.exists & old.prey.eq(new.prey);
+        for lane in (old.exists & !goes_on).lanes() {
+            self.counts.lock_ended(old.steps.get(lane), recorder);
+        }
+        *old = Lock { steps: goes_on.select(old.steps, U32::zero(self.simd)) + 1, ..new };
+    }
+
+    /// Alarms the prey that the predators of a block have locked on, which are at these `targets`, if they are near.
+    #[inline(always)]
+    fn raise_alarms(&mut self, index: usize, targets: Vec2<S>) {
+        let (Predator { body, lock, .. }, sight) = (&self.predators[index], self.config.prey_sight);
+        let is_near = (targets - body.position).length_squared().lt(sight * sight);
+        for prey in self.prey.iter_mut() {
+            for lane in lock.exists.lanes() {
+                // † This overwrites the alarm of an earlier predator.
+                prey.alarmed =
+                    prey.number.eq(lock.prey.get(lane)).select(is_near.of_lane(lane), prey.alarmed);
+            }
         }
     }
 
@@ -99,32 +151,20 @@ impl<S: Simd> Simulation<S> {
     /// The predators that are neither resting nor blind from straying too far.
     #[inline(always)]
     fn looking(&self, index: usize) -> Mask<S> {
-        let Predator { body, locked, .. } = &self.predators[index];
+        let Predator { body, lock, .. } = &self.predators[index];
         // Below a tenth of the range the chance is far less than the smallest draw, and its powers would underflow.
         let strayed = (body.position.length() * (1.0 / RANGE)).max(0.1);
         let cube = strayed * strayed * strayed;
         let blindness = (cube * cube) * (cube * cube) * cube;
         let sees = body.rng.uniform(self.now.key(streams::BLINDNESS)).ge(blindness);
-        sees & (*locked | body.stamina.ge(self.predator_team.genes(index).rest))
+        body.alive & sees & (lock.exists | body.stamina.ge(self.predator_team.genes(index).rest))
     }
 
-    /// The place of the prey that predator `number` goes for. With `keeping`, it holds on to a target that is
-    /// in its cone. `pick` is a uniform draw.
+    /// The place of the prey that predator `number` draws from the `sightings`, of which there must be one.
     #[inline(always)]
-    fn target(&mut self, number: usize, keeping: bool, pick: f32) -> Option<usize> {
-        let eye = self.eye(number);
-        let held = if keeping { self.target_place(number) } else { None };
-        let kept = match held {
-            Some(place) if !self.is_hidden(eye, self.prey_position(place)) => held,
-            _ => None,
-        };
-        // In most steps the target is kept, and then the other prey matter only to `herd_aim`.
-        if kept.is_none() || self.predator_team.genes_of(number).herd_aim > 0.0 {
-            self.look_around(eye);
-        }
-        if kept.is_some() {
-            return kept;
-        }
+    fn pick_target(&mut self, number: usize) -> usize {
+        let (eye, (predator, lane)) = (self.eye(number), self.predators.at(number));
+        let pick = predator.body.rng.uniform(self.now.key(streams::PICK_TARGET)).get(lane);
         self.apply_preference(number, eye);
         draw_by_nearness(
             &mut self.sightings,
@@ -151,34 +191,10 @@ impl<S: Simd> Simulation<S> {
         }
     }
 
-    /// Those of some `lanes` of a block whose target is alive and in their cone.
     #[inline(always)]
-    fn targets_in_cone(&self, index: usize, lanes: Mask<S>) -> Mask<S> {
-        let Predator { body, locked, .. } = &self.predators[index];
-        let (mut targets, lanes) = (Vec2::zero(self.simd), lanes & *locked);
-        for lane in lanes.lanes() {
-            let place = self.target_place(self.predators.place(index, lane));
-            targets.set(lane, place.map_or(NOWHERE, |place| self.prey_position(place)));
-        }
-        lanes & self.cone.holds(targets - body.position, body.heading)
-    }
-
-    /// The place of the prey that predator `number` has locked on, if that prey is alive.
-    #[inline(always)]
-    fn target_place(&self, number: usize) -> Option<usize> {
-        self.places[self.locks[number]?.prey as usize]
-    }
-
-    #[inline(always)]
-    fn prey_position(&self, place: usize) -> Point {
-        let (prey, lane) = self.prey.at(place);
-        prey.body.position.get(lane)
-    }
-
-    #[inline(always)]
-    fn is_hidden(&self, eye: Eye, prey: Point) -> bool {
-        Occluder::PREY_BY_PREY.hides(self.simd, &self.prey, eye.position, prey)
-            | Occluder::PREY_BY_PREDATOR.hides(self.simd, &self.predators, eye.position, prey)
+    fn is_hidden(&self, looker: Point, prey: Point) -> bool {
+        Occluder::PREY_BY_PREY.hides(self.simd, &self.prey, looker, prey)
+            | Occluder::PREY_BY_PREDATOR.hides(self.simd, &self.predators, looker, prey)
     }
 
     /// Fills `sightings`.
@@ -191,7 +207,7 @@ impl<S: Simd> Simulation<S> {
                 (prey.body.alive & self.cone.holds(offset, Vec2::splat(self.simd, eye.heading))).lanes()
             {
                 let position = prey.body.position.get(lane);
-                if !self.is_hidden(eye, position) {
+                if !self.is_hidden(eye.position, position) {
                     self.sightings.push(Sighting {
                         place: self.prey.place(index, lane),
                         position,
@@ -209,24 +225,12 @@ impl<S: Simd> Simulation<S> {
         let sum = self.sightings.iter().fold(Point::ZERO, |sum, sighting| sum + sighting.position);
         sum * (1.0 / self.sightings.len() as f32)
     }
-
-    #[inline(always)]
-    fn update_lock(&mut self, number: usize, target: Option<usize>, recorder: &mut Recorder<'_>) {
-        let target = target.map(|place| self.prey.at(place)).map(|(prey, lane)| prey.number.get(lane));
-        match &mut self.locks[number] {
-            Some(lock) if Some(lock.prey) == target => lock.steps += 1,
-            _ => {
-                self.release(number, recorder);
-                self.locks[number] = target.map(|prey| Lock { prey, steps: 1 });
-            }
-        }
-    }
 }
 
 /// The place of a sighted prey, drawn in proportion to its seeming distance to the power of −`nearness`.
-fn draw_by_nearness(sightings: &mut [Sighting], looker: Point, nearness: f32, pick: f32) -> Option<usize> {
-    if let [] | [_] = sightings {
-        return sightings.first().map(|only| only.place);
+fn draw_by_nearness(sightings: &mut [Sighting], looker: Point, nearness: f32, pick: f32) -> usize {
+    if let [only] = sightings {
+        return only.place;
     }
     let mut total = 0.0;
     for sighting in sightings.iter_mut() {
@@ -234,9 +238,6 @@ fn draw_by_nearness(sightings: &mut [Sighting], looker: Point, nearness: f32, pi
         total += libm::expf(-0.5 * nearness * libm::logf(square));
         sighting.running_weight = total;
     }
-    sightings
-        .iter()
-        .find(|sighting| sighting.running_weight > pick * total)
-        .or(sightings.last())
-        .map(|drawn| drawn.place)
+    let drawn = sightings.iter().find(|sighting| sighting.running_weight > pick * total);
+    drawn.unwrap_or(&sightings[sightings.len() - 1]).place
 }

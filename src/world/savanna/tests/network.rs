@@ -5,7 +5,6 @@ use crate::world::kernel::testing::{TestCase, assert_at, baseline, let_decide};
 use crate::world::prelude::*;
 use crate::world::savanna::Savanna;
 use crate::world::savanna::simulation::Simulation;
-use crate::world::savanna::targeting::Lock;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Change {
@@ -30,7 +29,7 @@ fn observed(senses: &str, change: Change) -> Vec<f32> {
     savanna.predators[0].body.position.set(0, Point::new(5.0 + shift(Change::MoveNearPredator), 0.0));
     savanna.predators[0].body.position.set(1, Point::new(-11.0 - shift(Change::MoveFarPredator), 0.0));
     savanna.prey[0].alarmed.set(0, change == Change::Lock);
-    savanna.locks[0] = (change == Change::Lock).then_some(Lock { prey: 0, steps: 1 });
+    savanna.predators[0].lock.exists.set(0, change == Change::Lock);
     savanna.food.extend((change == Change::HiddenFood).then_some(Point::new(0.0, 6.0)));
     savanna.food.extend((change == Change::OpenFood).then_some(Point::new(0.0, -6.0)));
     let_decide(OfPrey, &mut savanna);
