@@ -47,6 +47,12 @@ impl Policy {
         self.base.senses
     }
 
+    /// It compares byte by byte. Most senses are "", and glibc's AVX-512 `memcmp` is very slow on an empty string's
+    /// dangling pointer.
+    pub(crate) fn has_senses_of(&self, other: &Self) -> bool {
+        self.senses().bytes().eq(other.senses().bytes())
+    }
+
     /// The genes, in the order in which the world declares its genes.
     pub fn genes(&self) -> &[f64] {
         &self.genes
@@ -156,8 +162,8 @@ impl Policy {
 /// Policies are equal if they behave alike, whatever they are called.
 impl PartialEq for Policy {
     fn eq(&self, other: &Self) -> bool {
-        (self.role.world, self.role.side, self.senses())
-            == (other.role.world, other.role.side, other.senses())
+        (self.role.world, self.role.side) == (other.role.world, other.role.side)
+            && self.has_senses_of(other)
             && (&self.genes, &self.body, &self.controller) == (&other.genes, &other.body, &other.controller)
             && self.mixture == other.mixture
     }

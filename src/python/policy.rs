@@ -139,7 +139,7 @@ pub fn find(world: &str, side: &str, name: Option<&str>) -> PyResult<Policy> {
 #[pyfunction]
 pub fn has_one_kind_of_senses(world: &str, side: &str) -> PyResult<bool> {
     let role = role(world, side)?;
-    Ok(role.presets().all(|preset| preset.senses() == role.first_preset().senses()))
+    Ok(role.presets().all(|preset| preset.has_senses_of(&role.first_preset())))
 }
 
 fn role(world: &str, side: &str) -> Result<Role> {

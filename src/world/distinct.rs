@@ -29,8 +29,7 @@ impl Likeness<'_> {
         let play_alike = |settings: &Settings| {
             let idle = (settings.world().spec().idle_genes)(settings, side);
             let has_no_agents = settings.agents(side).is_ok_and(|(_, count)| count == 0);
-            has_no_agents
-                || one.senses() == other.senses() && differing.iter().all(|gene| idle.contains(gene))
+            has_no_agents || one.has_senses_of(other) && differing.iter().all(|gene| idle.contains(gene))
         };
         let are_presets = one.as_preset().is_some() && other.as_preset().is_some();
         one == other

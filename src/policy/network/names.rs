@@ -133,7 +133,9 @@ pub(super) fn check_list(kind: &str, listed: &[String], signals: &[Signal]) -> R
 
 /// The places in a layer of this `size` of the `listed` signals, and then of the units that options add.
 fn unit_places(listed: &[String], signals: &[Signal], size: usize) -> Vec<usize> {
-    let place = |name: &String| position(name, signals.iter().map(|signal| signal.name));
+    let known = || signals.iter().map(|signal| signal.name);
+    // A league asks many times in each generation, and nearly every name is spelt exactly.
+    let place = |name: &String| known().position(|known| known == name).or_else(|| position(name, known()));
     listed.iter().filter_map(place).chain(signals.len()..size).collect()
 }
 

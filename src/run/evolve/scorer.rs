@@ -175,7 +175,7 @@ impl<'a> Scorer<'a> {
         let pairing = |&Match { team, opponent, settings, skipped_seeds }: &Match<'a>| {
             let (prey, predator) = side.arrange(team, opponent);
             // A preset may have other senses than the start, and so need a calibration that the start does not.
-            let own = if team.members()[0].senses() == evolving.start.senses() { &start } else { team };
+            let own = if team.members()[0].has_senses_of(&evolving.start) { &start } else { team };
             let is_exact = !self.shares_calibration && self.experiment.settings_sets().contains(settings);
             let calibrated_as = match &rival_start {
                 _ if is_exact => (prey, predator),

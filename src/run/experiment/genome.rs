@@ -87,7 +87,7 @@ impl EvolvingSide {
             true => *value == self.start.genes()[place],
             false => gene.bounds().contains(value),
         };
-        preset.senses() == self.start.senses()
+        preset.has_senses_of(&self.start)
             && self.start.rules().is_none()
             && self.traits.iter().zip(preset.genes()).enumerate().all(is_reachable)
     }
@@ -95,7 +95,7 @@ impl EvolvingSide {
     /// Adds another start, unless no genome could stand for it.
     pub fn add_start(&mut self, policy: Policy) -> Result<()> {
         let differs = match self.like_ancestor(&policy) {
-            _ if policy.senses() != self.start.senses() => {
+            _ if !policy.has_senses_of(&self.start) => {
                 "has other senses than the first start; give starts of one `base`"
             }
             _ if !policy.has_formulas_of(&self.start) => {
