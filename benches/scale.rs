@@ -79,7 +79,7 @@ impl Watched {
         let folder = TempDir::new().unwrap();
         fs::write(folder.path().join("e.toml"), EXPERIMENT).unwrap();
         let arguments = format!("evolve e.toml --out run --set {}", changes.replace(' ', " --set "));
-        let mut child = program(&folder, &arguments).spawn().unwrap();
+        let mut child = program(&folder, &arguments).stdout(Stdio::null()).spawn().unwrap();
         loop {
             if let Ok(log) = File::open(folder.path().join("run/generations.csv")) {
                 return Self { child, log: BufReader::new(log), lines: 0, _folder: folder };
@@ -121,9 +121,14 @@ impl Watched {
             .sum()
     }
 
-    fn peak_megabytes(&self) -> f64 {
-        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
-        word(status.split_once("VmHWM:").unwrap().1, 0) / 1024.0
+    /// Waits for the run to end. Linux forgets the peak as it does, so this keeps the last that it could read.
+    fn peak_megabytes(self) -> f64 {
+        let read = || {
+            sleep(Duration::from_millis(1));
+            let status = fs::read_to_string(format!("/proc/{}/status", self.child.id())).unwrap();
+            Some(word(status.split_once("VmHWM:")?.1, 0) / 1024.0)
+        };
+        std::iter::from_fn(read).last().expect("the run has failed")
     }
 }
 
@@ -152,14 +157,16 @@ fn median_round(mut round: impl FnMut() -> [f64; 2]) -> [f64; 2] {
     rounds[ROUNDS / 2]
 }
 
-/// Seconds for a generation, and peak memory: in a run's second thousand generations, and in its tenth.
+/// Seconds for a generation in a run's second thousand and in its tenth, and the peak memory of runs that end after those.
 fn ageing(kind: &str) -> [[f64; 2]; 2] {
     let changes = format!("{kind} search.episodes=1 steps=20");
+    // A run ends a little after its timed generations, so that the timing leaves out its last pictures.
+    let start = |first: u64| Watched::start(&format!("{changes} search.generations={}", first + 1300));
     let thousand =
         |mut run: Watched, first| (run.pace(first, |latest| latest >= first + 1000), run.peak_megabytes());
-    let mut old = Watched::start(&changes);
+    let mut old = start(9000);
     old.reach(8000);
-    let [young, old] = together(|| thousand(Watched::start(&changes), 1000), || thousand(old, 9000));
+    let [young, old] = together(|| thousand(start(1000), 1000), || thousand(old, 9000));
     [[young.0, old.0], [young.1, old.1]]
 }
 
