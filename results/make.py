@@ -54,14 +54,12 @@ def champion_scores(program: Program) -> None:
     scores = json.loads(file.read_text("utf-8"))
     for score in scores:
         other = "predator" if score["side"] == "prey" else "prey"
-        command = "compare --world {world} --{side} {policy} --seed {seed} --episodes {episodes}".format(
-            **score
-        )
+        lineup = f"--world {score['world']} --{score['side']} {score['policy']} --{other} {score['against']}"
+        seeds = f"--seed {score['seed']} --episodes {score['episodes']}"
         changes = (f"--set={key}={value}" for key, value in score["settings"].items())
-        cell = json.loads(program.run(f"{command} --{other} {score['against']} --format json", *changes))[
-            "cells"
-        ][0]
-        score["results_version"] = program.study(f"list {score['world']}")["results_version"]
+        [cell] = json.loads(program.run(f"compare {lineup} {seeds} --format json", *changes))["cells"]
+        listed = json.loads(program.run(f"list {score['world']} --format json"))
+        score["results_version"] = listed["results_version"]
         score["agent_steps"] = cell["agent_steps"]
         score["means"] = {metric: estimate["mean"] for metric, estimate in cell["metrics"].items()}
     file.write_text(json.dumps(scores, indent=2) + "\n", "utf-8", newline="\n")

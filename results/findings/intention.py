@@ -5,6 +5,8 @@ from .sides import FULL, Side
 from .tables import spread, table
 
 SEEDS = 40
+# The evolved prey nearly outlast the usual 10,000, which could hide a difference.
+LONG_EPISODE = 40_000
 
 
 def worth(predator: Side) -> str:
@@ -16,21 +18,20 @@ def worth(predator: Side) -> str:
         flags = f"--set evolve.start={senses} --set evolve.against=chaser,{evolved}"
         prey[senses] = replicates(program.evolve("findings/intention", f"intention/{senses}", flags))
         for number, run in enumerate(prey[senses], 1):
-            flags = f"--set evolve.start={evolved} --set evolve.against={run}"
-            exploiters.append(
-                program.evolve("findings/exploiter", f"intention/exploiter-{senses}-{number}", flags)
-            )
+            out = f"intention/exploiter-{senses}-{number}"
+            exploiters.append(program.evolve("findings/exploiter", out, f"--set evolve.against={run}"))
 
-    def lifespans(policy: str) -> tuple[float, float, float]:
-        predators = ",".join(["chaser", evolved, *exploiters])
-        played = program.study(
-            f"compare --world savanna --prey {policy} --predator {predators} --episodes {SEEDS}"
-        )
-        means = [cell["metrics"]["lifespan"]["mean"] for cell in played["cells"]]
-        return means[0], means[1], min(means[2:])
+    def lifespans(policy: str, predators: list[str], flags: str = "") -> list[float]:
+        lineup = f"--world savanna --prey {policy} --predator {','.join(predators)}"
+        played = program.study(f"compare {lineup} --episodes {SEEDS} {flags}")
+        return [cell["metrics"]["lifespan"]["mean"] for cell in played["cells"]]
+
+    def scores(policy: str) -> list[float]:
+        long = lifespans(policy, ["chaser"], f"--set steps={LONG_EPISODE}")
+        return [*lifespans(policy, ["chaser", evolved]), min(lifespans(policy, exploiters)), *long]
 
     def row(kind: str, senses: str, policies: list[str]) -> list[str]:
-        return [kind, f"`{senses}`", *map(spread, zip(*map(lifespans, policies), strict=True))]
+        return [kind, f"`{senses}`", *map(spread, zip(*map(scores, policies), strict=True))]
 
     rows = [
         *(row("the paper's", senses, [senses]) for senses in prey),
@@ -38,4 +39,5 @@ def worth(predator: Side) -> str:
         row("built-in factors", "proximity", ["evolved-proximity"]),
         *(row("full", senses, runs) for senses, runs in prey.items()),
     ]
-    return table(["prey", "senses", "`chaser`", "the full predator", "the worst exploiter"], rows)
+    columns = ["`chaser`", "the full predator", "the worst exploiter", f"`chaser`, {LONG_EPISODE:,} steps"]
+    return table(["prey", "senses", *columns], rows)

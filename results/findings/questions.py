@@ -14,6 +14,7 @@ CHECKS = {
     "swarm predator": ("caught", ""),
     "reef prey": ("crossing_rate", ""),
     "pack prey": ("food_stored", ""),
+    "pack predator": ("formation_error", ""),
 }
 TRAITS = {
     "savanna prey": ("distract", "split", "explode"),
@@ -27,12 +28,12 @@ def leads(sides: list[Side]) -> str:
     for side in sides:
         trained, audited, exploited = ([number(score) for score in row] for row in side.measures().values())
         counts = [policy["counts"] for policy in side.audit()["policies"]]
-        trailing = ["", *(f" ({count['trails']})" for count in counts)]
+        trailing = ["", *(f" (trails in {count['trails']})" if count["trails"] else "" for count in counts)]
         name = f"{side}, `{side.metric}`{' ↓' if side.sign < 0 else ''}"
         rows += [
-            [name, "trained", f"{trained[0]} `{side.median[PAPER].policy}`", *trained[1:]],
-            ["", f"audit of {sum(counts[0].values())}", *map(str.__add__, audited, trailing)],
-            ["", "exploiters", *exploited],
+            [name, "where it trained", f"{trained[0]} `{side.median[PAPER].policy}`", *trained[1:]],
+            ["", f"audit, {sum(counts[0].values())} cases", *map(str.__add__, audited, trailing)],
+            ["", "against exploiters", *exploited],
         ]
     return table(["side", "measure", *KINDS], rows)
 
@@ -74,7 +75,7 @@ def shared_teams(sides: list[Side]) -> str:
         found = [member["lead"] for member in members if member["lead"]]
         is_clear = all(one["ci95"][0] > 0 for one in found) or all(one["ci95"][1] < 0 for one in found)
         text = number(fmean(one["mean"] for one in found), "+")
-        return text if is_clear else f"({text})"
+        return text if is_clear else f"{text}, unclear"
 
     kinds = (FACTORS, FULL, LEAGUE)
     rows = ([side, f"`{side.outcome}`", *(lead(side, kind) for kind in kinds)] for side in sides)

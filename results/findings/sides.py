@@ -114,9 +114,9 @@ class Side:
         cases = [[case for case in audit["cases"] if case["policy"] == name] for name in names]
         audited = [fmean(case["paper_score"] for case in cases[0])]
         audited += [fmean(case["score"] for case in own) for own in cases]
-        *evolved, paper = (exploited["worst"]["mean"] for exploited in audit["exploiters"])
+        exploited = sorted(audit["exploiters"], key=lambda one: not one["is_paper"])
         return {
             "where it trained": [self.median[kind].metrics[self.metric] for kind in KINDS],
             "over the audit": [self.sign * score for score in audited],
-            "against exploiters": [self.sign * score for score in (paper, *evolved)],
+            "against exploiters": [self.sign * one["worst"]["mean"] for one in exploited],
         }
