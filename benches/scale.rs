@@ -18,7 +18,7 @@ const KINDS: [(&str, &str); 6] = [
     ("nsga2", "search.algorithm=nsga2 evolve.fitness=lifespan,-meals"),
     ("map-elites", "search.algorithm=map-elites search.descriptors=meals,lock_rate"),
     ("random", "search.algorithm=random"),
-    ("hall of fame", "evolve.side=both search.opponents=2"),
+    ("hall of fame", "search.algorithm=ga evolve.side=both search.opponents=2"),
 ];
 
 /// Episodes are short, so that the search and the files weigh far more than in real use. Predators are slow, so that
