@@ -58,7 +58,9 @@ impl Evaluator {
         }
         let runner =
             EpisodeRunner { instruction_set: InstructionSet::from_environment()?, stop: Arc::default() };
-        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().map_err(|cause| {
+        // In an unoptimised build, the frame of an AVX-512 kernel can pass Rust's default of 2 MiB.
+        let builder = rayon::ThreadPoolBuilder::new().stack_size(16 << 20);
+        let pool = builder.num_threads(threads).build().map_err(|cause| {
             Error::failure(format!("cannot start {threads} threads: {cause}; ask for fewer with --threads"))
         })?;
         let (progress, calibrations) = (Box::new(Silent), Arc::default());
