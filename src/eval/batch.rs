@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::sync::Arc;
 
-use ndarray::{Array2, Array3, ArrayView1, s};
+use ndarray::{Array2, Array3, ArrayView1, Axis, s};
 use serde::{Deserialize, Serialize};
 
 use super::fault::Fault;
@@ -98,7 +98,7 @@ impl Played {
         objective.values(
             pairing.settings,
             [pairing.prey, pairing.predator],
-            self.metrics.slice(s![place, .., ..]),
+            self.metrics.index_axis(Axis(0), place),
             |episode| self.seeds.get(pairing.skipped_seeds + episode),
         )
     }

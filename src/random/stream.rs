@@ -45,6 +45,15 @@ impl Stream {
         (-2.0 * libm::logf(1.0 - self.uniform())).sqrt() * libm::cosf(TAU * self.uniform())
     }
 
+    /// A normal with this standard deviation. Zero takes as many draws as any other, but spares the arithmetic.
+    pub fn normal_with(&mut self, deviation: f64) -> f64 {
+        if deviation == 0.0 {
+            let _ = [self.uniform(), self.uniform()];
+            return 0.0;
+        }
+        deviation * f64::from(self.normal())
+    }
+
     pub fn direction(&mut self) -> Point {
         Point::at_radians(TAU * self.uniform())
     }
@@ -52,5 +61,18 @@ impl Stream {
     /// Uniform over the disc around the origin.
     pub fn in_disc(&mut self, radius: f32) -> Point {
         self.direction() * (radius * self.uniform().sqrt())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_deviation_of_zero_leaves_later_draws_as_they_were() {
+        let (mut scaled, mut standard) = (Stream::new(1), Stream::new(1));
+        for deviation in [2.0, 0.0, 0.0, 0.5] {
+            assert_eq!(scaled.normal_with(deviation), deviation * f64::from(standard.normal()));
+        }
     }
 }

@@ -75,13 +75,16 @@ impl Gradient {
     /// The mean, and then pairs of samples that mirror each other in it. `steps` has each axis's standard deviation.
     pub fn sample(&self, steps: &[f64], population: usize, stream: &mut Stream) -> Array2<f64> {
         let mut samples = Array2::zeros((population, steps.len()));
-        let mut offset = Array1::zeros(steps.len());
-        for (place, mut sample) in samples.rows_mut().into_iter().enumerate() {
-            offset = match place % 2 {
-                1 => steps.iter().map(|step| step * f64::from(stream.normal())).collect(),
-                _ => -offset,
+        let mut offsets = Array1::zeros(steps.len());
+        for (place, sample) in samples.rows_mut().into_iter().enumerate() {
+            offsets = match place % 2 {
+                1 => steps.iter().map(|&step| stream.normal_with(step)).collect(),
+                _ => -offsets,
             };
-            sample.assign(&(&self.mean + &offset).mapv(|gene| gene.clamp(0.0, 1.0)));
+            Zip::from(sample)
+                .and(&self.mean)
+                .and(&offsets)
+                .for_each(|gene, mean, offset| *gene = (mean + offset).clamp(0.0, 1.0));
         }
         samples
     }

@@ -56,7 +56,7 @@ impl Evolution {
         let scorer = Scorer::new(experiment, evolving, evaluator);
         let sizes = self.sizes(experiment);
         let generation = state.generation + 1;
-        let genomes = evolving.policies_at(optimiser.ask().rows());
+        let genomes = scorer.population(optimiser.ask())?;
         let seeds = experiment.seeds(Purpose::Training, generation, sizes.episodes);
         let panel = &self.panel(experiment, all);
         let train = || evolving.scoring.play(scorer.for_training(), &genomes, panel, seeds);
@@ -99,7 +99,8 @@ impl Evolution {
 
         let candidate = |policy| Candidate { generation, genes: evolving.genome(policy) };
         // Where searches take turns, the spread that is logged is the leader's, whichever of them played.
-        let population = optimiser.other_population().map(|points| evolving.policies_at(points.rows()));
+        let population =
+            optimiser.other_population().map(|points| scorer.population(points.view())).transpose()?;
         let entry = Entry {
             row,
             winner: leaders[0].clone(),
@@ -109,7 +110,8 @@ impl Evolution {
                 noise_share(scores.view()),
                 population.as_ref().unwrap_or(&genomes),
                 evolving,
-            ),
+                evaluator,
+            )?,
             genomes: if experiment.records_genomes {
                 self.genome_rows(&genomes, fitness)
             } else {

@@ -72,6 +72,12 @@ impl<'a> Scorer<'a> {
         Self { shares_calibration: true, ..self }
     }
 
+    /// The policy at each of a generation's `points`. All threads make them, since none has episodes to play yet.
+    pub fn population(self, points: ArrayView2<'_, f64>) -> Result<Vec<Policy>> {
+        let (space, policy) = (self.evolving.space(), self.evolving.to_policy());
+        self.evaluator.map(points.nrows(), |place| Ok(policy(&space.genome(points.row(place)))))
+    }
+
     /// Plays each genome as a team of its own. Gives by genome, episode and column its score over the `panel`.
     ///
     /// Drawn cases already favour the least leads, so over them a score is always the mean.
@@ -172,19 +178,22 @@ impl<'a> Scorer<'a> {
         let side = evolving.side();
         let start = Team::from(evolving.start.clone());
         let rival_start = self.experiment.evolving(side.other()).map(|rival| Team::from(rival.start.clone()));
-        let pairing = |&Match { team, opponent, settings, skipped_seeds }: &Match<'a>| {
+        let pairing = |&Match { team, opponent, settings, skipped_seeds }: &Match<'a>, other| {
             let (prey, predator) = side.arrange(team, opponent);
             // A preset may have other senses than the start, and so need a calibration that the start does not.
             let own = if team.members()[0].has_senses_of(&evolving.start) { &start } else { team };
             let is_exact = !self.shares_calibration && self.experiment.settings_sets().contains(settings);
-            let calibrated_as = match &rival_start {
-                _ if is_exact => (prey, predator),
-                Some(rival) if !evolving.against.contains(opponent) => side.arrange(own, rival),
-                _ => side.arrange(own, opponent),
-            };
+            let calibrated_as = if is_exact { (prey, predator) } else { side.arrange(own, other) };
             Pairing { settings, prey, predator, calibrated_as, skipped_seeds }
         };
-        let pairings = Vec::from_iter(matches.iter().map(pairing));
+        let mut pairings = Vec::with_capacity(matches.len());
+        for run in matches.chunk_by(|one, next| std::ptr::eq(one.opponent, next.opponent)) {
+            // The other side's start likewise stands in for an opponent that has evolved.
+            let opponent = run[0].opponent;
+            let other =
+                rival_start.as_ref().filter(|_| !evolving.against.contains(opponent)).unwrap_or(opponent);
+            pairings.extend(run.iter().map(|one| pairing(one, other)));
+        }
         let members = pairings.iter().map(|pairing| pairing.member_columns(side)).collect();
         Ok((self.evaluator.play(&pairings, seeds)?, members))
     }
@@ -201,11 +210,9 @@ impl<'a> Scorer<'a> {
                     &Pairing { skipped_seeds, ..Pairing::new(settings, prey, predator) },
                     column,
                 );
-                scores
-                    .slice_mut(s![number, .., place])
-                    .iter_mut()
-                    .zip(values)
-                    .for_each(|(score, value)| *score = column.fitness(value));
+                for (episode, value) in values.into_iter().enumerate() {
+                    scores[[number, episode, place]] = column.fitness(value);
+                }
             }
         }
         let mut effort = Effort::default();

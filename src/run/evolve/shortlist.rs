@@ -15,7 +15,7 @@ pub struct Candidate {
 
 impl Candidate {
     pub fn policy(&self, evolving: &EvolvingSide) -> Policy {
-        evolving.policies([&self.genes]).swap_remove(0)
+        evolving.to_policy()(&self.genes)
     }
 }
 

@@ -43,21 +43,20 @@ impl EvolvingSide {
     }
 
     /// The inverse of [`Self::genome`], for genomes that it [admits](Self::admits).
-    pub fn policies(&self, genomes: impl IntoIterator<Item = impl AsRef<[f64]>>) -> Vec<Policy> {
+    pub fn to_policy(&self) -> impl Fn(&[f64]) -> Policy + Sync {
         let (trait_places, weight_places) = self.genome_places();
-        let policy = |genome: &[f64]| {
+        move |genome| {
             let (traits, weights) = genome.split_at(trait_places.len());
             let traits = scatter(self.ancestor.trait_values(), &trait_places, traits);
             let weights = scatter(self.ancestor.weights().to_vec(), &weight_places, weights);
             self.ancestor.clone().with_traits(&traits).with_weights(&weights)
-        };
-        genomes.into_iter().map(|genome| policy(genome.as_ref())).collect()
+        }
     }
 
     /// The policy at each of these points of the [space](Self::space).
     pub fn policies_at<'a>(&self, points: impl IntoIterator<Item = ArrayView1<'a, f64>>) -> Vec<Policy> {
-        let space = self.space();
-        self.policies(points.into_iter().map(|point| space.genome(point)))
+        let (space, policy) = (self.space(), self.to_policy());
+        points.into_iter().map(|point| policy(&space.genome(point))).collect()
     }
 
     /// The bounds and scale of each part of the genome.

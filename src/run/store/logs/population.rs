@@ -6,6 +6,7 @@ use std::path::Path;
 use super::generations::Row;
 use crate::digits::exact;
 use crate::error::Result;
+use crate::eval::Evaluator;
 use crate::files::limited_read::{self, damaged};
 use crate::policy::{Gene, Policy, WEIGHT};
 use crate::run::experiment::Sizes;
@@ -43,7 +44,8 @@ impl PopulationRow {
         noise: Option<f64>,
         policies: &[Policy],
         evolving: &EvolvingSide,
-    ) -> Self {
+        evaluator: &Evaluator,
+    ) -> Result<Self> {
         let traits = Vec::from_iter(policies.iter().map(Policy::trait_values));
         let spread = |values: Vec<f64>, gene: &Gene| {
             standard_deviation(&Vec::from_iter(values.into_iter().map(|value| gene.to_unit(value))))
@@ -52,7 +54,9 @@ impl PopulationRow {
         let of_weight = |place: usize| policies.iter().map(|policy| policy.weights()[place]).collect();
         let free = logged_traits(evolving).filter(|(place, _)| !evolving.frozen.contains(place));
         let weights = evolving.layout.weight_places(&evolving.ancestor);
-        Self {
+        let weight_spreads =
+            evaluator.map(weights.len(), |place| Ok(spread(of_weight(weights[place]), &WEIGHT)))?;
+        Ok(Self {
             generation: row.generation,
             episodes: row.episodes,
             population: sizes.population,
@@ -60,12 +64,12 @@ impl PopulationRow {
             noise,
             diversity: [
                 mean(free.filter_map(|(place, gene)| spread(of_trait(place), gene))),
-                mean(weights.into_iter().filter_map(|place| spread(of_weight(place), &WEIGHT))),
+                mean(weight_spreads.into_iter().flatten()),
             ],
             genes: logged_traits(evolving)
                 .filter_map(|(place, gene)| quantiles(of_trait(place), gene))
                 .collect(),
-        }
+        })
     }
 
     pub fn header(evolving: &EvolvingSide) -> String {
@@ -148,10 +152,18 @@ mod tests {
     fn a_row_has_each_genes_quantiles_and_the_mean_deviation_of_the_free_ones() {
         let text = "world = 'reef'\nevolve.free = ['cruise_speed', 'dodge']";
         let experiment = Experiment::parse(text, &Registry::default()).unwrap();
-        let evolving = &experiment.sides[0];
+        let (evolving, evaluator) = (&experiment.sides[0], Evaluator::new(Some(2)).unwrap());
         let policies =
             [0.0, 2.0, 4.0].map(|speed| evolving.start.clone().with_gene("cruise_speed", speed).unwrap());
-        let row = PopulationRow::new(&Row::default(), experiment.first_sizes(), None, &policies, evolving);
+        let row = PopulationRow::new(
+            &Row::default(),
+            experiment.first_sizes(),
+            None,
+            &policies,
+            evolving,
+            &evaluator,
+        )
+        .unwrap();
         // The speed spans 0 to 5, so the deviations are 0.4 and 0.
         assert!((row.diversity[0].unwrap() - 0.2).abs() < 1e-12 && row.diversity[1].is_none());
         assert_eq!(row.genes[..2], [[0.0, 1.0, 2.0, 3.0, 4.0], [0.0; 5]]);

@@ -129,7 +129,7 @@ fn sides(saved: &[Value], experiment: &Experiment) -> Value {
         let winner = |candidate: &Value| {
             let genome =
                 Vec::<f64>::deserialize(&candidate["genes"]).ok().filter(|genome| evolving.admits(genome))?;
-            Some(json!([candidate["generation"], evolving.layout.store(&evolving.policies([genome])[0])]))
+            Some(json!([candidate["generation"], evolving.layout.store(&evolving.to_policy()(&genome))]))
         };
         let Value::Object(mut state) = saved[0].clone() else { return Value::Null };
         let hall = &saved[0]["hall"];
