@@ -33,7 +33,7 @@ def findings(program: Program) -> None:
         "leads": questions.leads(sides),
         **{f"{side.world}-{side.side}": questions.rules(side) for side in sides if side.network_pays},
         "loopholes": questions.loopholes(sides),
-        "intention": intention.worth(Side(program, "savanna", "predator")),
+        "intention": intention.worth(next(side for side in sides if str(side) == "savanna predator")),
         "shared": questions.shared_teams(sides),
         "traits": questions.traits(sides),
     }
