@@ -36,8 +36,6 @@ WIDE = {
 # The episodes of both sides together.
 COMPARED_LEAGUE = 1_000_000
 LONG_LEAGUE = 3_000_000
-# The table of wide training leaves out the cases with these.
-UNCOUNTED = ("evolved-league", "evolved-rules")
 
 T = TypeVar("T")
 
@@ -125,7 +123,7 @@ def wide_run(bench: Bench, name: str, seed: int) -> tuple[list[Any], list[Any], 
     # A sweep's lead is in the metric itself.
     if audit["fitness"].startswith("-"):
         halfway = [{"lead": {"ci95": [-end for end in reversed(cell["lead"]["ci95"])]}} for cell in halfway]
-    champions = [case for case in audit["cases"] if case not in presets and case["against"] not in UNCOUNTED]
+    champions = [case for case in audit["cases"] if case not in presets]
     return presets, halfway, champions
 
 
